@@ -1,0 +1,23 @@
+package dev.winnow.internal.backend;
+
+import dev.winnow.internal.sql.Identifier;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a dialect needs in order to read a database's catalog and session settings. */
+public interface CatalogSource {
+  /**
+   * Runs a query whose {@code ?} parameters are all text.
+   *
+   * @return each row's values as text, as the database spells them
+   */
+  List<List<@Nullable String>> query(String sql, String... parameters) throws DatabaseError;
+
+  /**
+   * Describes a table from the client's standard metadata, without CHECK constraints.
+   *
+   * @param name the table's name as a statement spells it, qualified or not
+   * @return null if the client knows no such table
+   */
+  @Nullable TableFacts standardMetadata(List<Identifier> name) throws DatabaseError;
+}

@@ -1,0 +1,79 @@
+package dev.winnow.internal.backend;
+
+import org.jspecify.annotations.Nullable;
+
+/** A failure of the database or of its client, as state, code and message. */
+public final class DatabaseError extends Exception {
+  private static final long serialVersionUID = 1L;
+
+  /** Where the failure arose. */
+  public enum Origin {
+    /** In running a statement. */
+    EXECUTION,
+    /** In turning one value into a parameter, before anything was sent. */
+    BINDING
+  }
+
+  /**
+   * What the error carries beside its message, where the protocol has fields for it.
+   *
+   * @param constraint the name of the violated constraint
+   * @param column the name of the column
+   * @param position where in the statement's text the fault lies, from 1; 0 if not given
+   */
+  public record Detail(@Nullable String constraint, @Nullable String column, int position) {
+    public static final Detail NONE = new Detail(null, null, 0);
+  }
+
+  private final Origin origin;
+  private final @Nullable String state;
+  private final int code;
+  private final transient Detail detail;
+
+  /**
+   * Creates an error.
+   *
+   * @param code the vendor's code; for SQLite, the extended result code
+   * @param cause what the front end throws to the application if the error is fatal
+   */
+  public DatabaseError(
+      Origin origin,
+      @Nullable String state,
+      int code,
+      String message,
+      Detail detail,
+      @Nullable Throwable cause) {
+    super(message, cause, true, false);
+    this.origin = origin;
+    this.state = state;
+    this.code = code;
+    this.detail = detail;
+  }
+
+  /** A failure that Winnow itself raises, with one of its own SQLStates. */
+  public static DatabaseError own(String state, String message) {
+    return new DatabaseError(Origin.EXECUTION, state, 0, message, Detail.NONE, null);
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  /** The SQLState, or an empty string where the vendor gives none. */
+  public String state() {
+    return state == null ? "" : state;
+  }
+
+  public int code() {
+    return code;
+  }
+
+  /** The vendor's message. It may hold row values, so it never goes into a log. */
+  public String message() {
+    return String.valueOf(getMessage());
+  }
+
+  public Detail detail() {
+    return detail;
+  }
+}

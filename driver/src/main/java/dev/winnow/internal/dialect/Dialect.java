@@ -1,0 +1,45 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Syntax;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One database's errors, catalog and habits. Implementations hold no state. */
+public interface Dialect {
+  /**
+   * Judges an error by this database's allow-list.
+   *
+   * @return null unless the error is known to be one row's fault
+   */
+  @Nullable RowError rowError(DatabaseError error);
+
+  /** Whether the database has rolled back the whole transaction when it reports this error. */
+  boolean endsTransaction(DatabaseError error);
+
+  /** Whether the error says that the user lacks a privilege. */
+  boolean deniesAccess(DatabaseError error);
+
+  /** Reads the session's lexical rules, which settings such as {@code sql_mode} change. */
+  Syntax syntax(CatalogSource source) throws DatabaseError;
+
+  /**
+   * Describes the table that a statement in this session would mean by this name.
+   *
+   * @return null if there is none
+   */
+  @Nullable TableFacts describe(CatalogSource source, List<Identifier> name) throws DatabaseError;
+
+  /**
+   * Whether a statement commits the open transaction before it runs, as DDL does on some databases.
+   *
+   * @param words the statement's first words, in upper case
+   */
+  boolean commitsImplicitly(List<String> words);
+
+  /** Spells a name from the catalog so that a statement means exactly it. */
+  String quote(String name);
+}
