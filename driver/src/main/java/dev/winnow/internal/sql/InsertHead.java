@@ -1,0 +1,28 @@
+package dev.winnow.internal.sql;
+
+import java.util.List;
+
+/**
+ * An INSERT's text before its first row, in four pieces that follow one another.
+ *
+ * @param target all up to the end of the table's name, alias and partitions
+ * @param columnList the column list with its brackets and the space before it; empty if none
+ * @param overriding the OVERRIDING clause with the space before it; empty if none
+ * @param keyword the rest, which holds VALUES or SET
+ */
+record InsertHead(String target, String columnList, String overriding, String keyword) {
+  String text() {
+    return target + columnList + overriding + keyword;
+  }
+
+  /** The head with these columns after any that it lists. */
+  InsertHead withColumns(List<String> more, boolean listsAny) {
+    String open = columnList.isEmpty() ? " (" : columnList.substring(0, columnList.length() - 1);
+    String list = open + (listsAny ? ", " : "") + String.join(", ", more) + ")";
+    return new InsertHead(target, list, overriding, keyword);
+  }
+
+  InsertHead overridingSystemValue() {
+    return new InsertHead(target, columnList, " OVERRIDING SYSTEM VALUE", keyword);
+  }
+}

@@ -1,0 +1,199 @@
+package dev.winnow.internal.sql;
+
+import dev.winnow.internal.sql.InsertRows.Shape;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An {@code INSERT … VALUES} or {@code INSERT … SET}, cut into the pieces that can be recombined.
+ */
+public final class InsertText implements Recognised {
+  private final String sql;
+  private final InsertTarget target;
+  private final InsertHead head;
+  private final Overriding overriding;
+  private final InsertRows rows;
+  private final InsertTail tail;
+  private final QuestionMarks marks;
+
+  InsertText(
+      String sql,
+      InsertTarget target,
+      InsertHead head,
+      Overriding overriding,
+      InsertRows rows,
+      InsertTail tail,
+      QuestionMarks marks) {
+    this.sql = sql;
+    this.target = target;
+    this.head = head;
+    this.overriding = overriding;
+    this.rows = rows;
+    this.tail = tail;
+    this.marks = marks;
+  }
+
+  /** The whole statement, as the application wrote it. */
+  public String sql() {
+    return sql;
+  }
+
+  /** The table's name, qualifiers first. */
+  public List<Identifier> table() {
+    return target.table();
+  }
+
+  /** The table's name as the application spelled it. */
+  public String tableText() {
+    return target.tableText();
+  }
+
+  /** The name that the statement gives the table, as in {@code INSERT INTO t AS alias}. */
+  public @Nullable String tableAlias() {
+    return target.alias();
+  }
+
+  /**
+   * The columns that the values are for: empty if the rows have no values, and null if they have
+   * some but the statement names no columns.
+   */
+  public @Nullable List<Identifier> columns() {
+    return rows.columns();
+  }
+
+  /** The rows. {@code INSERT … SET} and {@code DEFAULT VALUES} have one. */
+  public List<Tuple> tuples() {
+    return rows.tuples();
+  }
+
+  /** Whether {@link #sqlFor} takes more than one row: not for SET or DEFAULT VALUES. */
+  public boolean takesManyRows() {
+    return rows.shape() == Shape.VALUES;
+  }
+
+  /** Whether it says {@code OVERRIDING USER VALUE}, so that identity columns ignore its values. */
+  public boolean ignoresIdentityValues() {
+    return overriding == Overriding.USER_VALUE;
+  }
+
+  /** How many {@code ?} the whole statement holds. */
+  public int parameterCount() {
+    Tuple last = tuples().get(tuples().size() - 1);
+    return last.firstParameter() + last.parameterCount() + tail.parameterCount();
+  }
+
+  /** How many {@code ?} follow the last row. They are the statement's last parameters. */
+  public int tailParameterCount() {
+    return tail.parameterCount();
+  }
+
+  /** Whether the statement says what to do on a conflict, so that a row may write nothing new. */
+  public boolean upsert() {
+    return target.skipsOrReplaces() || tail.conflictClause();
+  }
+
+  /** The text after RETURNING, without a closing semicolon or comment; null if there is none. */
+  public @Nullable String returning() {
+    return tail.returning();
+  }
+
+  /**
+   * The statement with only these rows. Its parameters are each row's in turn, then the tail's.
+   * Given all of {@link #tuples()}, it is {@link #sql()}.
+   */
+  public String sqlFor(List<Tuple> rows) {
+    if (rows.size() == tuples().size() && rows.equals(tuples())) {
+      return sql;
+    }
+    if (rows.isEmpty() || (rows.size() > 1 && !takesManyRows())) {
+      throw new IllegalArgumentException(
+          "This INSERT cannot be written with " + rows.size() + " rows");
+    }
+    StringJoiner text = new StringJoiner(", ", head.text(), tail.text());
+    for (Tuple row : rows) {
+      text.add(row.text());
+    }
+    return text.toString();
+  }
+
+  /**
+   * The statement for one row, some of whose values become parameters. Its parameters are, for each
+   * value in turn, one if it is replaced and else its own; then one for each added column; then the
+   * tail's.
+   *
+   * @param replaced the positions, from 0, of the values that become {@code ?}
+   * @param added further columns, quoted, each of which gets a {@code ?}
+   * @param implied the quoted columns of the row's own values, used only where the statement names
+   *     none and columns are added
+   * @param overriding whether to say {@code OVERRIDING SYSTEM VALUE}, if it is not said already. It
+   *     takes the place of {@code OVERRIDING USER VALUE}.
+   */
+  public String sqlWithParameters(
+      Tuple row,
+      Set<Integer> replaced,
+      List<String> added,
+      List<String> implied,
+      boolean overriding) {
+    List<String> values = new ArrayList<>();
+    for (int i = 0; i < row.values().size(); i++) {
+      values.add(replaced.contains(i) ? "?" : marks.forPreparing(row.values().get(i).text()));
+    }
+    values.addAll(Collections.nCopies(added.size(), "?"));
+    InsertHead newHead = added.isEmpty() ? head : headWith(added, implied);
+    if (overriding && !values.isEmpty() && this.overriding != Overriding.SYSTEM_VALUE) {
+      newHead = newHead.overridingSystemValue();
+    }
+    String rowText = values.isEmpty() ? row.text() : rowText(row, values, added);
+    String tailText = marks.forPreparing(tail.textWithAddedColumns(added.size()));
+    // In SET a='x'ON DUPLICATE KEY, only the quote parted the value from the keyword.
+    boolean touches =
+        rows.shape() == Shape.SET && !tailText.isEmpty() && Character.isLetter(tailText.charAt(0));
+    return newHead.text() + rowText + (touches ? " " : "") + tailText;
+  }
+
+  /** The same statement, returning these quoted columns after any that it returns already. */
+  public InsertText alsoReturning(List<String> columns) {
+    if (columns.isEmpty()) {
+      return this;
+    }
+    InsertTail longer = tail.alsoReturning(columns);
+    String text = head.text() + rows.text() + longer.text();
+    return new InsertText(text, target, head, overriding, rows, longer, marks);
+  }
+
+  private InsertHead headWith(List<String> added, List<String> implied) {
+    if (rows.shape() == Shape.SET) {
+      return head;
+    }
+    List<Identifier> named = columns();
+    if (named != null) {
+      return head.withColumns(added, !named.isEmpty());
+    }
+    if (implied.size() != tuples().get(0).values().size()) {
+      throw new IllegalArgumentException("Each of the row's values needs one implied column");
+    }
+    List<String> all = new ArrayList<>(implied);
+    all.addAll(added);
+    return head.withColumns(all, false);
+  }
+
+  private String rowText(Tuple row, List<String> values, List<String> added) {
+    return switch (rows.shape()) {
+      case VALUES -> (row.text().startsWith("(") ? "(" : "ROW(") + String.join(", ", values) + ")";
+      case DEFAULT_VALUES -> "VALUES (" + String.join(", ", values) + ")";
+      case SET -> {
+        List<String> names = new ArrayList<>(rows.assigned());
+        names.addAll(added);
+        StringJoiner assignments = new StringJoiner(", ");
+        for (int i = 0; i < names.size(); i++) {
+          assignments.add(names.get(i) + " = " + values.get(i));
+        }
+        yield assignments.toString();
+      }
+    };
+  }
+}

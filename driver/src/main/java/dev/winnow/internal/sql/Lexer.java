@@ -1,0 +1,229 @@
+package dev.winnow.internal.sql;
+
+import dev.winnow.internal.sql.Syntax.Feature;
+
+/** Cuts a text into tokens, in one pass. */
+final class Lexer {
+  private final String sql;
+  private final Syntax syntax;
+  private final Family family;
+  private final boolean prepared;
+  private final Comments comments;
+  private final Tokens tokens;
+  private int at;
+
+  private Lexer(String sql, Syntax syntax, boolean prepared) {
+    this.sql = sql;
+    this.syntax = syntax;
+    this.family = Family.of(syntax);
+    this.prepared = prepared;
+    this.comments = new Comments(sql, syntax, family);
+    this.tokens = new Tokens(sql, syntax);
+  }
+
+  static Tokens lex(String sql, Syntax syntax, boolean prepared) {
+    return new Lexer(sql, syntax, prepared).readAll();
+  }
+
+  static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  private Tokens readAll() {
+    for (at = comments.skip(0); at < sql.length(); at = comments.skip(at)) {
+      int start = at;
+      Kind kind = read(sql.charAt(at));
+      tokens.add(kind, start, at);
+      if (comments.inExecutable()) {
+        tokens.markLastInExecutableComment(comments.versioned());
+      }
+    }
+    if (comments.leftOpen()) {
+      tokens.markMalformed();
+    }
+    tokens.pairBrackets();
+    return tokens;
+  }
+
+  private Kind read(char c) {
+    return switch (c) {
+      case '(', ')', ',' -> symbol(1);
+      // PostgreSQL continues an E'' string in the next one, under the same rules.
+      case '\'' ->
+          tokens.kind(tokens.size() - 1) == Kind.ESCAPE_STRING
+              ? quoted(Kind.ESCAPE_STRING, c, true)
+              : string(c);
+      case '"' -> syntax.has(Feature.DOUBLE_QUOTED_STRINGS) ? string(c) : quotedName(c);
+      case '`' -> syntax.has(Feature.BACKTICK_NAMES) ? quotedName(c) : symbol(1);
+      case '[' -> syntax.has(Feature.BRACKET_NAMES) ? quotedName(']') : symbol(1);
+      case '?' -> questionMark();
+      case '$' -> dollar();
+      case ':' -> colon();
+      case '@' -> variable();
+      case '.' -> isDigit(peek(1)) && !followsName() ? number() : symbol(1);
+      // SQLite and the C clients stop reading here, so the rest may or may not be run.
+      case '\0' -> unreadable(at + 1);
+      default -> isDigit(c) ? number() : isWordPart(c) ? wordOrPrefixedString(c) : symbol(1);
+    };
+  }
+
+  private Kind symbol(int length) {
+    at += length;
+    return Kind.SYMBOL;
+  }
+
+  private Kind string(char quote) {
+    return quoted(Kind.STRING, quote, syntax.has(Feature.BACKSLASH_ESCAPES));
+  }
+
+  private Kind quotedName(char closer) {
+    return quoted(Kind.QUOTED_NAME, closer, false);
+  }
+
+  private Kind quoted(Kind kind, char closer, boolean backslashes) {
+    at++;
+    while (at < sql.length()) {
+      char c = sql.charAt(at++);
+      if (c == closer && peek(0) != closer) {
+        return kind;
+      }
+      if (c == closer || (backslashes && c == '\\')) {
+        at++;
+      }
+    }
+    return unreadable(sql.length());
+  }
+
+  private Kind closedBy(Kind kind, String closer, int body) {
+    int found = sql.indexOf(closer, body);
+    if (found < 0) {
+      return unreadable(sql.length());
+    }
+    at = found + closer.length();
+    return kind;
+  }
+
+  private Kind unreadable(int end) {
+    tokens.markMalformed();
+    at = end;
+    return Kind.UNREADABLE;
+  }
+
+  private Kind wordOrPrefixedString(char c) {
+    if ((c == 'E' || c == 'e') && peek(1) == '\'' && syntax.has(Feature.ESCAPE_STRINGS)) {
+      at++;
+      return quoted(Kind.ESCAPE_STRING, '\'', true);
+    }
+    int q = c == 'N' || c == 'n' ? 1 : 0;
+    if ((peek(q) == 'Q' || peek(q) == 'q') && peek(q + 1) == '\'' && syntax.has(Feature.Q_QUOTES)) {
+      char opener = peek(q + 2);
+      int bracket = "([{<".indexOf(opener);
+      char closer = bracket < 0 ? opener : ")]}>".charAt(bracket);
+      return closedBy(Kind.Q_STRING, closer + "'", at + q + 3);
+    }
+    return restOfWord(Kind.WORD);
+  }
+
+  private Kind restOfWord(Kind kind) {
+    do {
+      at++;
+    } while (isWordPart(peek(0)));
+    return kind;
+  }
+
+  private Kind number() {
+    skipDigits();
+    boolean whole = peek(0) != '.';
+    if (!whole) {
+      at++;
+      skipDigits();
+    }
+    int sign = peek(1) == '+' || peek(1) == '-' ? 1 : 0;
+    if ((peek(0) == 'e' || peek(0) == 'E') && isDigit(peek(1 + sign))) {
+      at += 1 + sign;
+      skipDigits();
+      return Kind.NUMBER;
+    }
+    // 0x1F, 1_000, 5L, or a MySQL name such as 2024_claims.
+    return whole && isWordPart(peek(0)) ? restOfWord(Kind.WORD) : Kind.NUMBER;
+  }
+
+  private void skipDigits() {
+    while (isDigit(peek(0))) {
+      at++;
+    }
+  }
+
+  private Kind questionMark() {
+    if (peek(1) == '?' && syntax.has(Feature.DOUBLED_QUESTION_MARK)) {
+      return symbol(2);
+    }
+    if (!prepared) {
+      return symbol(1);
+    }
+    at++;
+    return isDigit(peek(0)) ? restOfWord(Kind.LABELLED_PARAMETER) : Kind.PARAMETER;
+  }
+
+  private Kind dollar() {
+    if (isDigit(peek(1)) && family != Family.MYSQL) {
+      return restOfWord(Kind.LABELLED_PARAMETER);
+    }
+    if (syntax.has(Feature.DOLLAR_QUOTES)) {
+      int length = 1;
+      while (peek(length) != '$' && isWordPart(peek(length))) {
+        length++;
+      }
+      if (peek(length) == '$') {
+        int body = at + length + 1;
+        return closedBy(Kind.DOLLAR_STRING, sql.substring(at, body), body);
+      }
+    }
+    return restOfWord(syntax.has(Feature.NAMED_PARAMETERS) ? Kind.LABELLED_PARAMETER : Kind.WORD);
+  }
+
+  private Kind colon() {
+    if (peek(1) == ':') {
+      return symbol(2);
+    }
+    // Elsewhere a colon may belong to an array slice, a JSON pair or a label.
+    int last = tokens.size() - 1;
+    boolean startsValue = tokens.is(last, '(') || tokens.is(last, ',') || tokens.is(last, '=');
+    return isWordPart(peek(1)) && (startsValue || syntax.has(Feature.NAMED_PARAMETERS))
+        ? restOfWord(Kind.LABELLED_PARAMETER)
+        : symbol(1);
+  }
+
+  private Kind variable() {
+    boolean system = peek(1) == '@';
+    if (family == Family.POSTGRESQL || !isWordPart(peek(system ? 2 : 1))) {
+      return symbol(1);
+    }
+    if (system) {
+      at++;
+    }
+    boolean parameter = !system && syntax.has(Feature.NAMED_PARAMETERS);
+    return restOfWord(parameter ? Kind.LABELLED_PARAMETER : Kind.VARIABLE);
+  }
+
+  private boolean followsName() {
+    int last = tokens.size() - 1;
+    return tokens.isName(last) && tokens.end(last) == at;
+  }
+
+  private boolean isWordPart(char c) {
+    if (c >= 0x80) {
+      return !comments.isSpace(c);
+    }
+    return (c >= 'a' && c <= 'z')
+        || (c >= 'A' && c <= 'Z')
+        || isDigit(c)
+        || c == '_'
+        || c == '$'
+        || (c == '#' && (family == Family.SQLITE_OR_SQL_SERVER || family == Family.ORACLE));
+  }
+
+  private char peek(int ahead) {
+    return at + ahead < sql.length() ? sql.charAt(at + ahead) : '\0';
+  }
+}

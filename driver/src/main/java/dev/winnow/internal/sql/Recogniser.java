@@ -1,0 +1,59 @@
+package dev.winnow.internal.sql;
+
+import dev.winnow.internal.sql.Recognised.Control;
+import dev.winnow.internal.sql.Recognised.Effect;
+import dev.winnow.internal.sql.Recognised.PassThrough;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tells what a statement's text is. */
+public final class Recogniser {
+  private Recogniser() {}
+
+  /**
+   * Recognises a text. Never fails: what it cannot make sense of passes through.
+   *
+   * @param prepared whether {@code ?} is a parameter
+   */
+  public static Recognised recognise(String sql, Syntax syntax, boolean prepared) {
+    Tokens tokens = Lexer.lex(sql, syntax, prepared);
+    List<Span> statements = Statements.split(tokens);
+    boolean alone = statements.size() == 1 && !tokens.malformed();
+    if (alone && tokens.is(statements.get(0).from(), "INSERT")) {
+      InsertText insert = InsertReader.read(tokens, statements.get(0), prepared);
+      if (insert != null) {
+        return insert;
+      }
+    }
+    Effect strongest = tokens.malformed() ? Effect.WRITE : Effect.READ;
+    int strictInserts = 0;
+    List<List<String>> openings = new ArrayList<>(statements.size());
+    for (Span written : statements) {
+      Span statement = withoutSettings(tokens, written);
+      Control control = ControlReader.read(tokens, statement);
+      if (control != null) {
+        return alone && !tokens.anyDependsOnVersion() ? control : ControlReader.UNTRACEABLE;
+      }
+      Effect effect = Effects.of(tokens, statement);
+      if (effect.compareTo(strongest) > 0) {
+        strongest = effect;
+      }
+      if (effect == Effect.WRITE && Effects.insertsRows(tokens, statement)) {
+        strictInserts++;
+      }
+      openings.add(Effects.opening(tokens, statement));
+    }
+    return new PassThrough(strongest, strictInserts, List.copyOf(openings));
+  }
+
+  /** The statement that MariaDB's {@code SET STATEMENT … FOR} runs, or else the one given. */
+  private static Span withoutSettings(Tokens tokens, Span statement) {
+    Cursor cursor = new Cursor(tokens, statement);
+    if (cursor.take("SET", "STATEMENT")) {
+      while (!cursor.done() && !cursor.take("FOR")) {
+        cursor.skip();
+      }
+    }
+    return cursor.done() ? statement : new Span(cursor.index(), statement.to());
+  }
+}

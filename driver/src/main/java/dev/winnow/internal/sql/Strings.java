@@ -1,0 +1,107 @@
+package dev.winnow.internal.sql;
+
+import dev.winnow.internal.sql.Syntax.Feature;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes string tokens. */
+final class Strings {
+  private Strings() {}
+
+  /** The token's value; null if it is no string, or if its value depends on the server. */
+  static @Nullable String decode(Tokens tokens, int i) {
+    return switch (tokens.kind(i)) {
+      case STRING -> plain(tokens.text(i), tokens.syntax());
+      case ESCAPE_STRING -> {
+        String text = tokens.text(i);
+        yield postgreSql(text.substring(text.indexOf('\'') + 1, text.length() - 1));
+      }
+      case DOLLAR_STRING -> {
+        String text = tokens.text(i);
+        int tag = text.indexOf('$', 1) + 1;
+        yield text.substring(tag, text.length() - tag);
+      }
+      case Q_STRING -> {
+        String text = tokens.text(i);
+        yield text.substring(text.indexOf('\'') + 2, text.length() - 2);
+      }
+      default -> null;
+    };
+  }
+
+  private static @Nullable String plain(String text, Syntax syntax) {
+    char quote = text.charAt(0);
+    String body = text.substring(1, text.length() - 1);
+    if (body.indexOf('\\') >= 0 && syntax.has(Feature.BACKSLASH_ESCAPES)) {
+      return Family.of(syntax) == Family.POSTGRESQL ? postgreSql(body) : mySql(body, quote);
+    }
+    return quote == '"' ? body.replace("\"\"", "\"") : body.replace("''", "'");
+  }
+
+  private static String mySql(String body, char quote) {
+    StringBuilder value = new StringBuilder(body.length());
+    int at = 0;
+    while (at < body.length()) {
+      char c = body.charAt(at++);
+      if (c != '\\') {
+        value.append(c);
+        at += c == quote ? 1 : 0;
+        continue;
+      }
+      char escaped = body.charAt(at++);
+      // These two keep their backslash, for the sake of LIKE.
+      if (escaped == '%' || escaped == '_') {
+        value.append('\\');
+      }
+      int known = "0bnrtZ".indexOf(escaped);
+      value.append(known < 0 ? escaped : "\0\b\n\r\t\032".charAt(known));
+    }
+    return value.toString();
+  }
+
+  private static @Nullable String postgreSql(String body) {
+    StringBuilder value = new StringBuilder(body.length());
+    int at = 0;
+    while (at < body.length()) {
+      char c = body.charAt(at++);
+      if (c == '\\') {
+        at = appendEscape(body, at, value);
+        if (at < 0) {
+          return null;
+        }
+      } else {
+        value.append(c);
+        at += c == '\'' ? 1 : 0;
+      }
+    }
+    return value.toString();
+  }
+
+  /** Returns the offset after the escape, or -1 if its meaning is not certain. */
+  private static int appendEscape(String body, int at, StringBuilder value) {
+    char escaped = body.charAt(at);
+    boolean octal = escaped >= '0' && escaped <= '7';
+    if (!octal && "xuU".indexOf(escaped) < 0) {
+      int known = "bfnrt".indexOf(escaped);
+      value.append(known < 0 ? escaped : "\b\f\n\r\t".charAt(known));
+      // Newer servers read \v as a vertical tab, older ones as the letter.
+      return escaped == 'v' ? -1 : at + 1;
+    }
+    int radix = octal ? 8 : 16;
+    int from = octal ? at : at + 1;
+    int most = octal ? 3 : escaped == 'x' ? 2 : escaped == 'u' ? 4 : 8;
+    int to = from;
+    while (to < Math.min(body.length(), from + most)
+        && body.charAt(to) < 0x80
+        && Character.digit(body.charAt(to), radix) >= 0) {
+      to++;
+    }
+    boolean unicode = most >= 4;
+    long code = to == from ? 0 : Long.parseLong(body, from, to, radix);
+    // A byte above ASCII means what the server's encoding makes of it.
+    if (code == 0 || (unicode ? to - from < most || code > Character.MAX_CODE_POINT : code > 127)) {
+      return -1;
+    }
+    value.appendCodePoint((int) code);
+    return to;
+  }
+}

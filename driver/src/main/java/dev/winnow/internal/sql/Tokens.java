@@ -1,0 +1,187 @@
+package dev.winnow.internal.sql;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A text's tokens, by index, without its comments. They lie in arrays because a large INSERT has
+ * hundreds of thousands. Any index may be asked for its kind, so that looking ahead needs no check.
+ */
+final class Tokens {
+  private final String sql;
+  private final Syntax syntax;
+  private final BitSet inExecutableComment = new BitSet();
+  private final BitSet dependsOnVersion = new BitSet();
+  private Kind[] kinds = new Kind[32];
+  private int[] starts = new int[32];
+  private int[] ends = new int[32];
+  private int[] closers = new int[32];
+  private int size;
+  private boolean malformed;
+
+  Tokens(String sql, Syntax syntax) {
+    this.sql = sql;
+    this.syntax = syntax;
+  }
+
+  void add(Kind kind, int start, int end) {
+    if (size == kinds.length) {
+      kinds = Arrays.copyOf(kinds, size * 2);
+      starts = Arrays.copyOf(starts, size * 2);
+      ends = Arrays.copyOf(ends, size * 2);
+      closers = Arrays.copyOf(closers, size * 2);
+    }
+    kinds[size] = kind;
+    starts[size] = start;
+    ends[size] = end;
+    closers[size] = size;
+    size++;
+  }
+
+  void markLastInExecutableComment(boolean versioned) {
+    inExecutableComment.set(size - 1);
+    dependsOnVersion.set(size - 1, versioned);
+  }
+
+  void markMalformed() {
+    malformed = true;
+  }
+
+  /** Pairs the brackets, so that a reader can step over any depth of nesting at once. */
+  void pairBrackets() {
+    int[] open = new int[8];
+    int depth = 0;
+    for (int i = 0; i < size; i++) {
+      char symbol = kinds[i] == Kind.SYMBOL ? sql.charAt(starts[i]) : ' ';
+      if (symbol == '(' || symbol == '[' || symbol == '{') {
+        if (depth == open.length) {
+          open = Arrays.copyOf(open, depth * 2);
+        }
+        open[depth++] = i;
+      } else if (symbol == ')' || symbol == ']' || symbol == '}') {
+        if (depth > 0 && is(open[depth - 1], "([{".charAt(")]}".indexOf(symbol)))) {
+          closers[open[--depth]] = i;
+        } else {
+          malformed = true;
+        }
+      }
+    }
+    malformed |= depth > 0;
+  }
+
+  String sql() {
+    return sql;
+  }
+
+  Syntax syntax() {
+    return syntax;
+  }
+
+  int size() {
+    return size;
+  }
+
+  /** Whether a string, name, comment or bracket is left open, so that nothing here is certain. */
+  boolean malformed() {
+    return malformed;
+  }
+
+  boolean anyInExecutableComment(int from, int to) {
+    int first = inExecutableComment.nextSetBit(from);
+    return first >= 0 && first < to;
+  }
+
+  /** Whether some token is run by one server version and is a comment to another. */
+  boolean anyDependsOnVersion() {
+    return !dependsOnVersion.isEmpty();
+  }
+
+  Kind kind(int i) {
+    return i >= 0 && i < size ? kinds[i] : Kind.END;
+  }
+
+  int count(Kind kind, int from, int to) {
+    int count = 0;
+    for (int i = from; i < to; i++) {
+      count += kinds[i] == kind ? 1 : 0;
+    }
+    return count;
+  }
+
+  int start(int i) {
+    return starts[i];
+  }
+
+  int end(int i) {
+    return ends[i];
+  }
+
+  /** The index after this token, or after the whole bracket that it opens. */
+  int after(int i) {
+    return closers[i] + 1;
+  }
+
+  boolean is(int i, char symbol) {
+    return kind(i) == Kind.SYMBOL && sql.charAt(starts[i]) == symbol && ends[i] - starts[i] == 1;
+  }
+
+  /** Whether the token is this keyword, given in upper case. */
+  boolean is(int i, String keyword) {
+    if (kind(i) != Kind.WORD || ends[i] - starts[i] != keyword.length()) {
+      return false;
+    }
+    for (int at = 0; at < keyword.length(); at++) {
+      char c = sql.charAt(starts[i] + at);
+      if ((c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c) != keyword.charAt(at)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  boolean isAny(int i, String... keywords) {
+    for (String keyword : keywords) {
+      if (is(i, keyword)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isDoubleColon(int i) {
+    return kind(i) == Kind.SYMBOL && sql.startsWith("::", starts[i]);
+  }
+
+  boolean isName(int i) {
+    return kind(i) == Kind.WORD || kind(i) == Kind.QUOTED_NAME;
+  }
+
+  String text(int i) {
+    return sql.substring(starts[i], ends[i]);
+  }
+
+  /** The text of the tokens from one index up to another, with the comments between them. */
+  String text(int from, int to) {
+    return sql.substring(starts[from], ends[to - 1]);
+  }
+
+  String upperCase(int i) {
+    return text(i).toUpperCase(Locale.ROOT);
+  }
+
+  /** The word in upper case; empty if the token is no word. */
+  String word(int i) {
+    return kind(i) == Kind.WORD ? upperCase(i) : "";
+  }
+
+  @Nullable Identifier identifier(int i) {
+    if (kind(i) != Kind.QUOTED_NAME) {
+      return kind(i) == Kind.WORD ? new Identifier(text(i), false) : null;
+    }
+    String quote = sql.substring(ends[i] - 1, ends[i]);
+    return new Identifier(
+        sql.substring(starts[i] + 1, ends[i] - 1).replace(quote + quote, quote), true);
+  }
+}

@@ -1,0 +1,50 @@
+package dev.winnow.internal.sql;
+
+import dev.winnow.internal.sql.ValueText.Form;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a statement's values in order, numbering their parameters as it goes. */
+final class ValueReader {
+  private final Tokens tokens;
+  private final Family family;
+  private final Literals literals;
+  private int parameters;
+
+  ValueReader(Tokens tokens) {
+    this.tokens = tokens;
+    this.family = Family.of(tokens.syntax());
+    this.literals = new Literals(tokens, family);
+  }
+
+  /** How many parameters the values read so far hold. */
+  int parameters() {
+    return parameters;
+  }
+
+  ValueText read(Span value) {
+    Span operand = Casts.operand(tokens, family, value);
+    int first = operand.from();
+    boolean cast = !operand.equals(value);
+    if (operand.to() - first == 1) {
+      if (tokens.kind(first) == Kind.PARAMETER) {
+        return value(value, Form.PARAMETER, null);
+      }
+      if (tokens.is(first, "NULL")) {
+        return value(value, Form.LITERAL, null);
+      }
+      if (!cast && tokens.is(first, "DEFAULT")) {
+        return value(value, Form.DEFAULT, null);
+      }
+    }
+    // A cast may round a number, so under one only a string is certain.
+    Object literal = cast ? literals.string(first) : literals.valueOf(first, operand.to());
+    return value(value, literal == null ? Form.EXPRESSION : Form.LITERAL, literal);
+  }
+
+  private ValueText value(Span span, Form form, @Nullable Object literal) {
+    int first = parameters;
+    parameters += tokens.count(Kind.PARAMETER, span.from(), span.to());
+    return new ValueText(
+        tokens.text(span.from(), span.to()), form, first, parameters - first, literal);
+  }
+}
