@@ -1,0 +1,129 @@
+package dev.winnow.internal.options;
+
+import java.sql.DriverPropertyInfo;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Every option. Parsing, {@code getPropertyInfo} and the table in the docs all read this list. */
+public enum Option {
+  STOP_ON_ERRORS(
+      "stopOnErrors",
+      "0",
+      "Stops the load once there are more errors than this, with 0 meaning no limit."),
+  MAX_ERRORS(
+      "maxErrors",
+      null,
+      "Sets the same limit in place of stopOnErrors, but here 0 stops at the first error."),
+  MAX_ERROR_PERCENT(
+      "maxErrorPercent",
+      null,
+      "Stops the load once errors are more than this percentage of the rows, and needs minRowsForPercent."),
+  MIN_ROWS_FOR_PERCENT(
+      "minRowsForPercent",
+      null,
+      "Says how many rows must arrive before maxErrorPercent is judged."),
+  DUPLICATE_PARENT_ROW_HANDLING(
+      "duplicateParentRowHandling",
+      "error",
+      "Says whether a parent that repeats a key is an error, yields to the first row, or replaces that row's values.",
+      "error",
+      "firstRow",
+      "lastRow"),
+  ORPHAN_ROW_HANDLING(
+      "orphanRowHandling",
+      "error",
+      "Says whether a row without its parent is an error, is left out uncounted, or is tried again at commit.",
+      "error",
+      "ignore",
+      "hold"),
+  ON_HIERARCHY_ERROR(
+      "onHierarchyError",
+      "skipRow",
+      "Says whether a bad row takes only its descendants with it, or its whole hierarchy.",
+      "skipRow",
+      "skipHierarchy"),
+  ON_STOP(
+      "onStop",
+      "leave",
+      "Says whether the hierarchies before a stop are left in the open transaction, committed or rolled back.",
+      "leave",
+      "commit",
+      "rollback"),
+  HIERARCHY(
+      "hierarchy",
+      null,
+      "Lists links such as lines(claim_id)->claims(id) to use in place of the foreign keys, or is none for no links."),
+  HIERARCHY_END(
+      "hierarchyEnd",
+      "nextRoot",
+      "Says whether hierarchies are complete when a new root row follows a child row, or only at commit, which orphanRowHandling=hold implies.",
+      "nextRoot",
+      "commit"),
+  ERROR_SCOPE(
+      "errorScope",
+      "connection",
+      "Says whether the error count runs on across commits or starts again with each transaction.",
+      "connection",
+      "transaction"),
+  REJECT_FILE(
+      "rejectFile",
+      "winnow-rejects.jsonl",
+      "Names the file that takes the rejected rows, one JSON object a line."),
+  ERROR_COUNT_FIELD(
+      "errorCountField",
+      "error_count",
+      "Names the reject field that holds the number of faults, or is empty to leave it out."),
+  ERROR_DESCRIPTIONS_FIELD(
+      "errorDescriptionsField",
+      "error_descriptions",
+      "Names the reject field that describes the faults, or is empty to leave it out."),
+  ERROR_FIELDS_FIELD(
+      "errorFieldsField",
+      "error_fields",
+      "Names the reject field that lists the columns at fault, or is empty to leave it out."),
+  ERROR_CODES_FIELD(
+      "errorCodesField",
+      "error_codes",
+      "Names the reject field that holds the faults' codes, or is empty to leave it out.");
+
+  private final String spelling;
+  private final @Nullable String defaultValue;
+  private final String meaning;
+
+  @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
+  private final List<String> choices;
+
+  Option(String spelling, @Nullable String defaultValue, String meaning, String... choices) {
+    this.spelling = spelling;
+    this.defaultValue = defaultValue;
+    this.meaning = meaning;
+    this.choices = List.of(choices);
+  }
+
+  /** The name as users write it. */
+  public String spelling() {
+    return spelling;
+  }
+
+  /** The value that holds when none is given; null if the option is then not in force. */
+  public @Nullable String defaultValue() {
+    return defaultValue;
+  }
+
+  public String meaning() {
+    return meaning;
+  }
+
+  /** The values allowed; empty if the value is free. */
+  public List<String> choices() {
+    return choices;
+  }
+
+  DriverPropertyInfo propertyInfo(@Nullable String given) {
+    DriverPropertyInfo info =
+        new DriverPropertyInfo(spelling, given == null ? defaultValue : given);
+    info.description = meaning;
+    info.choices = choices.isEmpty() ? null : choices.toArray(String[]::new);
+    return info;
+  }
+}

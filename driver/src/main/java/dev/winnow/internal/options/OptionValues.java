@@ -1,0 +1,166 @@
+package dev.winnow.internal.options;
+
+import dev.winnow.internal.options.Options.Duplicates;
+import dev.winnow.internal.options.Options.ErrorFieldNames;
+import dev.winnow.internal.options.Options.ErrorScope;
+import dev.winnow.internal.options.Options.HierarchyEnd;
+import dev.winnow.internal.options.Options.OnHierarchyError;
+import dev.winnow.internal.options.Options.OnStop;
+import dev.winnow.internal.options.Options.Orphans;
+import dev.winnow.internal.options.Options.PercentLimit;
+import java.math.BigDecimal;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The options that were given, as text, and the checks that turn them into {@link Options}. */
+final class OptionValues {
+  private static final Pattern COUNT = Pattern.compile("[0-9]{1,18}");
+  private static final Pattern PERCENT = Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,20})?");
+  private static final List<String> FIXED_FIELDS =
+      List.of(
+          "format",
+          "kind",
+          "counted",
+          "table",
+          "schema",
+          "position",
+          "hierarchy",
+          "row",
+          "types",
+          "sql_state",
+          "vendor_code",
+          "constraint",
+          "time");
+
+  private final Map<Option, String> given = new EnumMap<>(Option.class);
+
+  /** Adds a value. Within one source, such as the URL, no value outranks another. */
+  void put(Option option, String text) throws SQLException {
+    String value = text.strip();
+    String earlier = given.put(option, value);
+    boolean same =
+        option.choices().isEmpty() ? value.equals(earlier) : value.equalsIgnoreCase(earlier);
+    if (earlier != null && !same) {
+      throw Refusal.of(option, "is given twice with different values; keep one");
+    }
+  }
+
+  void fallBackOn(OptionValues weaker) {
+    weaker.given.forEach(given::putIfAbsent);
+  }
+
+  @Nullable String given(Option option) {
+    return given.get(option);
+  }
+
+  Options toOptions() throws SQLException {
+    boolean zeroIsLimit = given.containsKey(Option.MAX_ERRORS);
+    if (zeroIsLimit && given.containsKey(Option.STOP_ON_ERRORS)) {
+      throw Refusal.of(Option.MAX_ERRORS, "sets the same limit as stopOnErrors; keep one of them");
+    }
+    Option limitOption = zeroIsLimit ? Option.MAX_ERRORS : Option.STOP_ON_ERRORS;
+    long limit = count(limitOption);
+    Orphans orphans = choice(Option.ORPHAN_ROW_HANDLING, Orphans.values());
+    HierarchyEnd hierarchyEnd = choice(Option.HIERARCHY_END, HierarchyEnd.values());
+    return new Options(
+        limit > 0 || zeroIsLimit ? OptionalLong.of(limit) : OptionalLong.empty(),
+        limitOption.spelling() + "=" + limit,
+        percentLimit(),
+        choice(Option.DUPLICATE_PARENT_ROW_HANDLING, Duplicates.values()),
+        orphans,
+        choice(Option.ON_HIERARCHY_ERROR, OnHierarchyError.values()),
+        choice(Option.ON_STOP, OnStop.values()),
+        given.containsKey(Option.HIERARCHY) ? LinkReader.read(value(Option.HIERARCHY)) : null,
+        orphans == Orphans.HOLD ? HierarchyEnd.COMMIT : hierarchyEnd,
+        choice(Option.ERROR_SCOPE, ErrorScope.values()),
+        rejectFile(),
+        errorFields());
+  }
+
+  private String value(Option option) {
+    return Objects.requireNonNull(given.getOrDefault(option, option.defaultValue()));
+  }
+
+  private long count(Option option) throws SQLException {
+    if (!COUNT.matcher(value(option)).matches()) {
+      throw Refusal.of(
+          option, "has a bad value; give a whole number, 0 or more, of up to 18 digits");
+    }
+    return Long.parseLong(value(option));
+  }
+
+  private <E extends Enum<E>> E choice(Option option, E[] constants) throws SQLException {
+    for (E constant : constants) {
+      if (constant.name().replace("_", "").equalsIgnoreCase(value(option))) {
+        return constant;
+      }
+    }
+    throw Refusal.of(option, "has a bad value; give one of " + String.join(", ", option.choices()));
+  }
+
+  private @Nullable PercentLimit percentLimit() throws SQLException {
+    boolean hasPercent = given.containsKey(Option.MAX_ERROR_PERCENT);
+    if (hasPercent != given.containsKey(Option.MIN_ROWS_FOR_PERCENT)) {
+      throw Refusal.because(
+          "Winnow's options maxErrorPercent and minRowsForPercent work only together; give both or neither.");
+    }
+    if (!hasPercent) {
+      return null;
+    }
+    String percent = value(Option.MAX_ERROR_PERCENT);
+    if (!PERCENT.matcher(percent).matches()
+        || new BigDecimal(percent).compareTo(BigDecimal.valueOf(100)) > 0) {
+      throw Refusal.of(
+          Option.MAX_ERROR_PERCENT, "has a bad value; give a number from 0 to 100, such as 2.5");
+    }
+    return new PercentLimit(new BigDecimal(percent), count(Option.MIN_ROWS_FOR_PERCENT));
+  }
+
+  private Path rejectFile() throws SQLException {
+    String path = value(Option.REJECT_FILE);
+    if (path.isEmpty()) {
+      throw Refusal.of(Option.REJECT_FILE, "is empty; give the path of a file");
+    }
+    try {
+      return Path.of(path);
+    } catch (InvalidPathException e) {
+      // Not kept as the cause, because its message quotes the value.
+      throw Refusal.of(Option.REJECT_FILE, "is no path on this system; give the path of a file");
+    }
+  }
+
+  private ErrorFieldNames errorFields() throws SQLException {
+    Map<String, Option> taken = new HashMap<>();
+    return new ErrorFieldNames(
+        fieldName(Option.ERROR_COUNT_FIELD, taken),
+        fieldName(Option.ERROR_DESCRIPTIONS_FIELD, taken),
+        fieldName(Option.ERROR_FIELDS_FIELD, taken),
+        fieldName(Option.ERROR_CODES_FIELD, taken));
+  }
+
+  private String fieldName(Option option, Map<String, Option> taken) throws SQLException {
+    String name = value(option);
+    String key = name.toLowerCase(Locale.ROOT);
+    if (FIXED_FIELDS.contains(key)) {
+      throw Refusal.of(
+          option,
+          "names a field that every reject has already; avoid " + String.join(", ", FIXED_FIELDS));
+    }
+    Option other = name.isEmpty() ? null : taken.put(key, option);
+    if (other != null) {
+      throw Refusal.of(
+          option, "names the same field as " + other.spelling() + "; give each its own name");
+    }
+    return name;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.winnow.internal.options;
+
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's options, checked and with their defaults filled in.
+ *
+ * @param errorLimit the most errors tolerated; empty for no limit
+ * @param errorLimitSpelling the limit as the user would write it, such as {@code stopOnErrors=5}
+ * @param declaredLinks null to use the foreign keys; empty for no links at all
+ * @param hierarchyEnd always {@code COMMIT} where orphans are held
+ */
+public record Options(
+    OptionalLong errorLimit,
+    String errorLimitSpelling,
+    @Nullable PercentLimit percentLimit,
+    Duplicates duplicates,
+    Orphans orphans,
+    OnHierarchyError onHierarchyError,
+    OnStop onStop,
+    @Nullable List<DeclaredLink> declaredLinks,
+    HierarchyEnd hierarchyEnd,
+    ErrorScope errorScope,
+    Path rejectFile,
+    ErrorFieldNames errorFields) {
+
+  /** The largest share of errors tolerated, from 0 to 100, judged from {@code minRows} rows on. */
+  public record PercentLimit(BigDecimal percent, long minRows) {}
+
+  /** The names of a reject's four error fields. An empty name leaves its field out. */
+  public record ErrorFieldNames(String count, String descriptions, String fields, String codes) {}
+
+  /** What becomes of a parent row that repeats a key. */
+  public enum Duplicates {
+    ERROR,
+    FIRST_ROW,
+    LAST_ROW
+  }
+
+  /** What becomes of a row whose parent is missing. */
+  public enum Orphans {
+    ERROR,
+    IGNORE,
+    HOLD
+  }
+
+  /** How much a bad row takes with it. */
+  public enum OnHierarchyError {
+    SKIP_ROW,
+    SKIP_HIERARCHY
+  }
+
+  /** What becomes of the hierarchies before a stop. */
+  public enum OnStop {
+    LEAVE,
+    COMMIT,
+    ROLLBACK
+  }
+
+  /** When open hierarchies are complete. */
+  public enum HierarchyEnd {
+    NEXT_ROOT,
+    COMMIT
+  }
+
+  /** What one error count spans. */
+  public enum ErrorScope {
+    CONNECTION,
+    TRANSACTION
+  }
+}

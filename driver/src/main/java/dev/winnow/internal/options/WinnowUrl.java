@@ -1,0 +1,157 @@
+package dev.winnow.internal.options;
+
+import dev.winnow.internal.options.VendorUrl.Setting;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code jdbc:winnow:} URL and its properties, divided between Winnow and the vendor. */
+public final class WinnowUrl {
+  private static final String PREFIX = "jdbc:winnow:";
+  private static final Pattern VENDOR = Pattern.compile("([A-Za-z][A-Za-z0-9_.+-]*):");
+  private static final Pattern NAME_IN_ADDRESS = Pattern.compile("[?&;:,(] *([A-Za-z.]+) *=");
+
+  private final String vendorName;
+  private final String vendorUrl;
+  private final Properties vendorProperties;
+  private final Options options;
+  private final List<String> secrets;
+
+  private WinnowUrl(VendorUrl url, DividedProperties properties) throws SQLException {
+    OptionValues values = new OptionValues();
+    this.vendorName = url.vendor();
+    this.vendorUrl = url.with(takeOptions(url, values));
+    this.vendorProperties = properties.vendor();
+    values.fallBackOn(properties.winnow());
+    this.options = values.toOptions();
+    this.secrets = Secrets.in(url, vendorProperties);
+  }
+
+  public static boolean accepts(@Nullable String url) {
+    return url != null && url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+  }
+
+  /**
+   * Reads and checks the options.
+   *
+   * @throws SQLException with SQLState WN002, if the URL or an option is wrong
+   */
+  public static WinnowUrl parse(String url, @Nullable Properties info) throws SQLException {
+    return new WinnowUrl(vendorPart(url), DividedProperties.of(info));
+  }
+
+  /**
+   * Describes Winnow's options, with the values given so far. Tools ask while the user is still
+   * typing, so the values are not checked and the vendor's part may be missing.
+   */
+  public static DriverPropertyInfo[] propertyInfo(String url, @Nullable Properties info)
+      throws SQLException {
+    OptionValues values = new OptionValues();
+    if (accepts(url) && VENDOR.matcher(url.substring(PREFIX.length())).lookingAt()) {
+      takeOptions(vendorPart(url), values);
+    }
+    values.fallBackOn(DividedProperties.of(info).winnow());
+    return Arrays.stream(Option.values())
+        .map(option -> option.propertyInfo(values.given(option)))
+        .toArray(DriverPropertyInfo[]::new);
+  }
+
+  /** The URL for the vendor's driver: as written, less {@code winnow:} and Winnow's options. */
+  public String vendorUrl() {
+    return vendorUrl;
+  }
+
+  /** A fresh copy of the properties, defaults included, less Winnow's. */
+  public Properties vendorProperties() {
+    Properties copy = new Properties();
+    copy.putAll(vendorProperties);
+    return copy;
+  }
+
+  public Options options() {
+    return options;
+  }
+
+  /** The vendor's sub-protocol in lower case, such as {@code mysql}. */
+  public String vendorName() {
+    return vendorName;
+  }
+
+  /** The passwords in the URL and the properties, raw and decoded, longest first, none blank. */
+  public List<String> secrets() {
+    return secrets;
+  }
+
+  private static VendorUrl vendorPart(String url) throws SQLException {
+    String rest = accepts(url) ? url.substring(PREFIX.length()) : "";
+    Matcher name = VENDOR.matcher(rest);
+    String vendor = name.lookingAt() ? name.group(1).toLowerCase(Locale.ROOT) : "";
+    String fault =
+        switch (vendor) {
+          case "" -> "names no database driver after jdbc:winnow:";
+          case "winnow" -> "has winnow: twice";
+          case "jdbc" -> "has jdbc: twice";
+          default -> null;
+        };
+    if (fault != null) {
+      throw Refusal.because(
+          "The URL "
+              + fault
+              + "; write jdbc:winnow: and then the vendor's URL without its jdbc:, as in jdbc:winnow:mysql://host/database.");
+    }
+    return new VendorUrl(vendor, "jdbc:" + rest);
+  }
+
+  /** Moves Winnow's settings into the values, and returns the vendor's. */
+  private static List<Setting> takeOptions(VendorUrl url, OptionValues values) throws SQLException {
+    refuseMisplacedOptions(url);
+    List<Setting> kept = new ArrayList<>();
+    for (Setting setting : url.settings()) {
+      Option option = OptionNames.resolve(setting.name());
+      if (option == null) {
+        kept.add(setting);
+      } else {
+        values.put(option, decodedValue(option, setting, url.style()));
+      }
+    }
+    return kept;
+  }
+
+  private static String decodedValue(Option option, Setting setting, UrlStyle style)
+      throws SQLException {
+    String raw = setting.rawValue();
+    if (raw == null) {
+      throw Refusal.of(option, "has no value; write " + option.spelling() + "=value");
+    }
+    String value = style.decode(raw);
+    if (value == null) {
+      throw Refusal.of(option, "is not percent-encoded UTF-8; write a percent sign as %25");
+    }
+    return value;
+  }
+
+  /** H2 would take {@code mem:claims?stopOnErrors=5} for a database's name, and set no limit. */
+  private static void refuseMisplacedOptions(VendorUrl url) throws SQLException {
+    Matcher names = NAME_IN_ADDRESS.matcher(url.address());
+    while (names.find()) {
+      Option option = OptionNames.resolve(names.group(1));
+      if (option != null) {
+        UrlStyle style = url.style();
+        throw Refusal.of(
+            option,
+            "is not among this URL's settings; write them at its end, as "
+                + style.opener
+                + "name=value"
+                + style.separator
+                + "name=value");
+      }
+    }
+  }
+}
