@@ -2,6 +2,7 @@ package dev.winnow.internal.sql;
 
 import dev.winnow.internal.sql.Recognised.Action;
 import dev.winnow.internal.sql.Recognised.Control;
+import dev.winnow.internal.sql.Syntax.Feature;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -144,9 +145,10 @@ final class ControlReader {
     };
   }
 
-  /** SQL Server needs no semicolon between statements. */
+  /** SQL Server needs no semicolon between statements. SQLite, with its named parameters, does. */
   private boolean mayRunOn() {
-    return Family.of(tokens.syntax()) == Family.SQLITE_OR_SQL_SERVER;
+    return Family.of(tokens.syntax()) == Family.SQLITE_OR_SQL_SERVER
+        && !tokens.syntax().has(Feature.NAMED_PARAMETERS);
   }
 
   private boolean hidesControl() {

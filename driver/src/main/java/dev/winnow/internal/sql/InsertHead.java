@@ -15,6 +15,14 @@ record InsertHead(String target, String columnList, String overriding, String ke
     return target + columnList + overriding + keyword;
   }
 
+  /** The text, ready for any row: after {@code VALUES(1)} may have come {@code ROW(2)}. */
+  String textBefore(String row) {
+    String text = text();
+    boolean touches =
+        Character.isLetter(text.charAt(text.length() - 1)) && Character.isLetter(row.charAt(0));
+    return touches ? text + " " : text;
+  }
+
   /** The head with these columns after any that it lists. */
   InsertHead withColumns(List<String> more, boolean listsAny) {
     String open = columnList.isEmpty() ? " (" : columnList.substring(0, columnList.length() - 1);
@@ -23,6 +31,7 @@ record InsertHead(String target, String columnList, String overriding, String ke
   }
 
   InsertHead overridingSystemValue() {
-    return new InsertHead(target, columnList, " OVERRIDING SYSTEM VALUE", keyword);
+    String spaced = keyword.startsWith(" ") ? keyword : " " + keyword;
+    return new InsertHead(target, columnList, " OVERRIDING SYSTEM VALUE", spaced);
   }
 }

@@ -113,7 +113,7 @@ public final class InsertText implements Recognised {
       throw new IllegalArgumentException(
           "This INSERT cannot be written with " + rows.size() + " rows");
     }
-    StringJoiner text = new StringJoiner(", ", head.text(), tail.text());
+    StringJoiner text = new StringJoiner(", ", head.textBefore(rows.get(0).text()), tail.text());
     for (Tuple row : rows) {
       text.add(row.text());
     }
@@ -152,7 +152,7 @@ public final class InsertText implements Recognised {
     // In SET a='x'ON DUPLICATE KEY, only the quote parted the value from the keyword.
     boolean touches =
         rows.shape() == Shape.SET && !tailText.isEmpty() && Character.isLetter(tailText.charAt(0));
-    return newHead.text() + rowText + (touches ? " " : "") + tailText;
+    return newHead.textBefore(rowText) + rowText + (touches ? " " : "") + tailText;
   }
 
   /** The same statement, returning these quoted columns after any that it returns already. */
