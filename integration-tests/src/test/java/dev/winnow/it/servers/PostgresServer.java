@@ -1,0 +1,101 @@
+package dev.winnow.it.servers;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * A private PostgreSQL server. A test's database is a schema, which is made far faster than a
+ * database is copied from its template.
+ */
+final class PostgresServer implements Server {
+  private static final String UNPRIVILEGED_USER = "nobody";
+
+  private final int port = ServerFolder.freePort();
+  private final String password = UUID.randomUUID().toString();
+  private final Connection admin;
+
+  private PostgresServer(Path programs) throws IOException {
+    ServerFolder folder = ServerFolder.create();
+    Path passwordFile = Files.writeString(folder.path().resolve("password"), password);
+    if (ServerFolder.runningAsRoot()) {
+      folder.run(List.of("chown", "-R", UNPRIVILEGED_USER, folder.path().toString()));
+    }
+    folder.run(
+        command(
+            programs.resolve("initdb"),
+            "--pgdata=data",
+            "--username=winnow",
+            "--pwfile=" + passwordFile,
+            // SCRAM would spend thousands of hash rounds on every test's connections.
+            "--auth=md5",
+            "--encoding=UTF8",
+            "--locale=C",
+            "--no-sync"));
+    // Killing the server would leave its shared memory allocated.
+    folder.stopWith(
+        command(programs.resolve("pg_ctl"), "stop", "--pgdata=data", "--mode=immediate"));
+    admin =
+        folder.serve(
+            command(
+                programs.resolve("postgres"),
+                "-Ddata",
+                "--listen_addresses=127.0.0.1",
+                "--port=" + port,
+                "--unix_socket_directories=",
+                "--fsync=off",
+                "--synchronous_commit=off",
+                "--full_page_writes=off",
+                "--log_min_messages=fatal"),
+            url());
+  }
+
+  static Server start(Path program) throws IOException {
+    return new PostgresServer(program.toRealPath().getParent());
+  }
+
+  /** PostgreSQL's programs refuse to run as root. */
+  private static List<String> command(Path program, String... arguments) {
+    List<String> command = new ArrayList<>();
+    if (ServerFolder.runningAsRoot()) {
+      command.addAll(
+          List.of("setpriv", "--reuid=" + UNPRIVILEGED_USER, "--regid=65534", "--clear-groups"));
+    }
+    command.add(program.toString());
+    command.addAll(List.of(arguments));
+    return command;
+  }
+
+  private String url() {
+    return "jdbc:postgresql://127.0.0.1:%d/postgres?user=winnow&password=%s&sslmode=disable"
+        .formatted(port, password);
+  }
+
+  @Override
+  public synchronized TestDatabase createDatabase() {
+    String name = TestDatabase.freshName();
+    try (Statement statement = admin.createStatement()) {
+      statement.execute("CREATE SCHEMA " + name);
+    } catch (SQLException e) {
+      throw new IllegalStateException("Could not create a schema on PostgreSQL", e);
+    }
+    String url = url() + "&currentSchema=" + name + "&ApplicationName=" + name;
+    return new TestDatabase(Database.POSTGRESQL, name, url, () -> drop(name));
+  }
+
+  private synchronized void drop(String name) throws SQLException {
+    try (Statement statement = admin.createStatement()) {
+      // A transaction that a failed test left open would block the drop.
+      statement.execute(
+          "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = '%s'"
+              .formatted(name));
+      statement.execute("DROP SCHEMA IF EXISTS " + name + " CASCADE");
+    }
+  }
+}

@@ -1,0 +1,6 @@
+package dev.winnow.it.servers;
+
+/** A running private server. */
+interface Server {
+  TestDatabase createDatabase();
+}

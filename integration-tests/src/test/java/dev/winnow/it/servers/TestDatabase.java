@@ -1,0 +1,140 @@
+package dev.winnow.it.servers;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.UUID;
+
+/**
+ * One test's own database. Closing it drops it, even if the test left connections open.
+ *
+ * <p>{@link #execute} and {@link #rows} fail unchecked, so a failure in setting up is never
+ * mistaken for the {@link SQLException} that a test expects.
+ */
+public final class TestDatabase implements AutoCloseable {
+  /** Removes a database. */
+  interface Drop {
+    void run() throws SQLException, IOException;
+  }
+
+  private final Database kind;
+  private final String name;
+  private final String url;
+  private final Drop drop;
+  private Connection own;
+  private boolean dropped;
+
+  TestDatabase(Database kind, String name, String url, Drop drop) {
+    this.kind = kind;
+    this.name = name;
+    this.url = url;
+    this.drop = drop;
+  }
+
+  static String freshName() {
+    return "t" + UUID.randomUUID().toString().replace("-", "").substring(0, 16);
+  }
+
+  public Database kind() {
+    return kind;
+  }
+
+  /** The name of the database; on PostgreSQL, of the schema that stands in for one. */
+  public String name() {
+    return name;
+  }
+
+  /** The vendor's URL, credentials included. */
+  public String url() {
+    return url;
+  }
+
+  /** The vendor's URL with options, given as {@code a=1&b=2}, added in the vendor's style. */
+  public String url(String options) {
+    if (options.isEmpty()) {
+      return url;
+    }
+    return switch (kind) {
+      case H2, HSQLDB -> url + ";" + options.replace('&', ';');
+      default -> url + (url.contains("?") ? "&" : "?") + options;
+    };
+  }
+
+  public String winnowUrl(String options) {
+    return "jdbc:winnow:" + url(options).substring("jdbc:".length());
+  }
+
+  /** Opens a connection through the vendor's driver alone. */
+  public Connection connect() throws SQLException {
+    return DriverManager.getConnection(url);
+  }
+
+  /** Opens a connection through Winnow. */
+  public Connection winnow(String options) throws SQLException {
+    return DriverManager.getConnection(winnowUrl(options));
+  }
+
+  /** Runs statements under auto-commit, on a plain connection that {@link #rows} shares. */
+  public synchronized void execute(String... sql) {
+    for (String text : sql) {
+      try (Statement statement = own().createStatement()) {
+        statement.execute(text);
+      } catch (SQLException e) {
+        throw new IllegalStateException(kind + " refused: " + text, e);
+      }
+    }
+  }
+
+  /** The committed rows of a query, each as its values joined by {@code |}; NULL is "null". */
+  public synchronized List<String> rows(String query) {
+    try (Statement statement = own().createStatement();
+        ResultSet result = statement.executeQuery(query)) {
+      int width = result.getMetaData().getColumnCount();
+      List<String> rows = new ArrayList<>();
+      while (result.next()) {
+        StringJoiner row = new StringJoiner("|");
+        for (int column = 1; column <= width; column++) {
+          row.add(result.getString(column));
+        }
+        rows.add(row.toString());
+      }
+      return rows;
+    } catch (SQLException e) {
+      throw new IllegalStateException(kind + " refused: " + query, e);
+    }
+  }
+
+  private Connection own() throws SQLException {
+    if (own == null || own.isClosed()) {
+      own = connect();
+    }
+    return own;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (dropped) {
+      return;
+    }
+    dropped = true;
+    try {
+      if (own != null) {
+        own.close();
+      }
+      drop.run();
+    } catch (SQLException | IOException e) {
+      throw new IllegalStateException("Could not drop " + this, e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return kind + " database " + name;
+  }
+}
