@@ -1,0 +1,26 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.DatabaseError;
+import org.jspecify.annotations.Nullable;
+
+/** The failures of a setter that are the value's fault with any client. */
+final class BindingErrors {
+  private BindingErrors() {}
+
+  static @Nullable RowError rowError(DatabaseError error) {
+    Throwable cause = error.getCause();
+    if (cause instanceof UnsupportedOperationException || cause instanceof IllegalStateException) {
+      return null;
+    }
+    if (cause instanceof RuntimeException) {
+      return Blame.row(
+          cause instanceof ArithmeticException ? ErrorCode.OUT_OF_RANGE : ErrorCode.BAD_VALUE);
+    }
+    return switch (error.state()) {
+      case "22001" -> Blame.row(ErrorCode.TOO_LONG);
+      case "22003" -> Blame.row(ErrorCode.OUT_OF_RANGE);
+      case "07006", "22007", "22008", "22018" -> Blame.row(ErrorCode.BAD_VALUE);
+      default -> null;
+    };
+  }
+}

@@ -1,0 +1,25 @@
+package dev.winnow.internal.dialect;
+
+import java.util.Locale;
+
+/** Picks the dialect for a database. */
+public final class Dialects {
+  private Dialects() {}
+
+  public static Dialect of(Product product) {
+    String name = product.name().toLowerCase(Locale.ROOT);
+    return switch (name) {
+      case "h2" -> new H2Dialect();
+      // Either client can talk to either server. Only the version text is the server's own.
+      case "mysql", "mariadb" ->
+          product.version().toLowerCase(Locale.ROOT).contains("mariadb")
+              ? new MariaDbDialect()
+              : new MySqlDialect();
+      case "postgresql" -> new PostgresDialect();
+      case "sqlite" -> new SqliteDialect();
+      case "oracle" -> new OracleDialect();
+      case "microsoft sql server" -> new SqlServerDialect();
+      default -> new GenericDialect(product);
+    };
+  }
+}

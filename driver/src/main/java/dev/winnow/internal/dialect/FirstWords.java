@@ -1,0 +1,17 @@
+package dev.winnow.internal.dialect;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** Matches a statement's first words against phrases such as {@code "LOCK TABLES"}. */
+final class FirstWords {
+  private final String text;
+
+  FirstWords(List<String> words) {
+    text = String.join(" ", words) + " ";
+  }
+
+  boolean areAnyOf(String... phrases) {
+    return Arrays.stream(phrases).anyMatch(phrase -> text.startsWith(phrase + " "));
+  }
+}

@@ -1,0 +1,148 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.Column.Filling;
+import dev.winnow.internal.backend.Column.Range;
+import dev.winnow.internal.backend.Column.Type;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableFacts.Check;
+import dev.winnow.internal.backend.TableFacts.UniqueKey;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.sql.Identifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Describes an H2 table. Foreign keys come from the client's metadata, since H2 builds its
+ * information schema anew for each row of a join. The rest is more exact in SQL.
+ */
+final class H2Catalog {
+  private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
+
+  private static final String COLUMNS =
+      """
+      SELECT COLUMN_NAME, DATA_TYPE, COALESCE(CHARACTER_MAXIMUM_LENGTH, NUMERIC_PRECISION),
+        COALESCE(DATETIME_PRECISION, NUMERIC_SCALE),
+        CASE WHEN IS_NULLABLE = 'YES' OR DEFAULT_ON_NULL THEN 1 ELSE 0 END,
+        CASE WHEN IS_GENERATED = 'ALWAYS' THEN 'COMPUTED'
+          WHEN IDENTITY_GENERATION = 'ALWAYS' THEN 'IDENTITY_ALWAYS'
+          WHEN IS_IDENTITY = 'YES' THEN 'IDENTITY'
+          WHEN COLUMN_DEFAULT <> 'NULL' THEN 'DEFAULT' ELSE 'NONE' END,
+        CASE WHEN IS_VISIBLE THEN 1 ELSE 0 END
+      FROM INFORMATION_SCHEMA.COLUMNS"""
+          + OF_TABLE
+          + " ORDER BY ORDINAL_POSITION";
+
+  /** The primary key comes first, since a unique constraint may share its index. */
+  private static final String CONSTRAINTS =
+      "SELECT CONSTRAINT_NAME, CONSTRAINT_TYPE, INDEX_NAME FROM INFORMATION_SCHEMA.TABLE_CONSTRAINTS"
+          + OF_TABLE
+          + " AND CONSTRAINT_TYPE <> 'FOREIGN KEY' ORDER BY CONSTRAINT_TYPE, CONSTRAINT_NAME";
+
+  private static final String UNIQUE_INDEXES =
+      "SELECT INDEX_NAME, COLUMN_NAME FROM INFORMATION_SCHEMA.INDEX_COLUMNS"
+          + OF_TABLE
+          + " AND IS_UNIQUE ORDER BY INDEX_NAME, ORDINAL_POSITION";
+
+  private static final String COLUMN_USAGE =
+      "SELECT CONSTRAINT_NAME, COLUMN_NAME FROM INFORMATION_SCHEMA.CONSTRAINT_COLUMN_USAGE"
+          + OF_TABLE;
+
+  /** What H2 reports as the size of a type that was declared without one. */
+  private static final long NO_LENGTH = 1_000_000_000;
+
+  private final CatalogSource source;
+  private final TableId id;
+
+  H2Catalog(CatalogSource source, TableId id) {
+    this.source = source;
+    this.id = id;
+  }
+
+  @Nullable TableFacts describe() throws DatabaseError {
+    TableFacts standard =
+        source.standardMetadata(
+            List.of(new Identifier(id.schema(), true), new Identifier(id.name(), true)));
+    if (standard == null) {
+      return null;
+    }
+    List<Column> columns = query(COLUMNS).stream().map(H2Catalog::column).toList();
+    List<CatalogRow> constraints = query(CONSTRAINTS);
+    return TableAssembly.of(
+        id,
+        columns,
+        CatalogRow.groups(query(UNIQUE_INDEXES), 1).stream()
+            .map(index -> uniqueKey(index, constraints))
+            .toList(),
+        Stream.concat(standard.foreignKeys().stream(), standard.referencedBy().stream())
+            .distinct()
+            .toList(),
+        checks(constraints, columns),
+        null);
+  }
+
+  private List<CatalogRow> query(String sql) throws DatabaseError {
+    return CatalogRow.query(source, sql, id.schema(), id.name());
+  }
+
+  private static Column column(CatalogRow row) {
+    return type(row.text(1).toUpperCase(Locale.ROOT), row.number(2), (int) row.number(3))
+        .column(row.text(0), row.is(4, "1"), Filling.valueOf(row.text(5)), row.is(6, "1"));
+  }
+
+  private static ColumnType type(String name, long size, int scale) {
+    long length = size >= NO_LENGTH ? 0 : size;
+    return switch (name) {
+      case "TINYINT", "SMALLINT", "INTEGER", "BIGINT" ->
+          ColumnType.integer(Range.signed((int) size));
+      case "NUMERIC" -> ColumnType.decimal(size, scale);
+      case "DECFLOAT" -> ColumnType.unbounded(Type.DECIMAL);
+      case "REAL", "DOUBLE PRECISION" -> ColumnType.unbounded(Type.FLOAT);
+      case "BOOLEAN" -> ColumnType.unbounded(Type.BOOLEAN);
+      case "CHARACTER" -> ColumnType.sized(Type.PADDED_TEXT, length);
+      case "CHARACTER VARYING", "VARCHAR_IGNORECASE", "CHARACTER LARGE OBJECT" ->
+          ColumnType.sized(Type.TEXT, length);
+      case "BINARY", "BINARY VARYING", "BINARY LARGE OBJECT" ->
+          ColumnType.sized(Type.BINARY, length);
+      case "UUID" -> ColumnType.unbounded(Type.UUID);
+      case "DATE" -> ColumnType.unbounded(Type.DATE);
+      case "TIME", "TIME WITH TIME ZONE" -> ColumnType.temporal(Type.TIME, scale);
+      case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" -> ColumnType.temporal(Type.TIMESTAMP, scale);
+      default -> ColumnType.unbounded(Type.OTHER);
+    };
+  }
+
+  /** An error names the constraint behind an index, if there is one. */
+  private static UniqueKey uniqueKey(List<CatalogRow> parts, List<CatalogRow> constraints) {
+    String index = parts.get(0).text(0);
+    Optional<CatalogRow> constraint =
+        constraints.stream().filter(row -> row.is(2, index)).findFirst();
+    return new UniqueKey(
+        constraint.map(row -> row.text(0)).orElse(index),
+        CatalogRow.texts(parts, 1),
+        constraint.filter(row -> row.is(1, "PRIMARY KEY")).isPresent(),
+        true,
+        false);
+  }
+
+  private List<Check> checks(List<CatalogRow> constraints, List<Column> columns)
+      throws DatabaseError {
+    List<String> names =
+        CatalogRow.texts(constraints.stream().filter(row -> row.is(1, "CHECK")).toList(), 0);
+    List<CatalogRow> usage = names.isEmpty() ? List.of() : query(COLUMN_USAGE);
+    List<Check> checks = new ArrayList<>();
+    for (String name : names) {
+      List<String> read =
+          CatalogRow.texts(usage.stream().filter(row -> row.is(0, name)).toList(), 1);
+      checks.add(
+          new Check(name, columns.stream().map(Column::name).filter(read::contains).toList()));
+    }
+    return checks;
+  }
+}

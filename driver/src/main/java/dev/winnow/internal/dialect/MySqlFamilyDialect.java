@@ -1,0 +1,111 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Syntax;
+import dev.winnow.internal.sql.Syntax.Feature;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What MySQL and MariaDB have in common. Either one's client may be talking to either server. */
+public abstract class MySqlFamilyDialect implements Dialect {
+  MySqlFamilyDialect() {}
+
+  /** Judges an error whose code or wording is this server's own. */
+  abstract @Nullable RowError ownRowError(DatabaseError error);
+
+  /** The name by which a duplicate-key error, once read by {@link #rowError}, calls an index. */
+  abstract String keyName(String table, String index);
+
+  @Override
+  public final @Nullable RowError rowError(DatabaseError error) {
+    return MySqlErrors.rowError(error, this::ownRowError);
+  }
+
+  @Override
+  public boolean endsTransaction(DatabaseError error) {
+    return MySqlErrors.endsTransaction(error);
+  }
+
+  @Override
+  public final boolean deniesAccess(DatabaseError error) {
+    return MySqlErrors.deniesAccess(error);
+  }
+
+  @Override
+  public final Syntax syntax(CatalogSource source) throws DatabaseError {
+    List<String> modes =
+        List.of(
+            CatalogRow.query(source, "SELECT @@SESSION.sql_mode").get(0).text(0).split(",", -1));
+    Set<Feature> features = new HashSet<>(Set.of(Feature.BACKTICK_NAMES, Feature.MYSQL_COMMENTS));
+    if (!modes.contains("NO_BACKSLASH_ESCAPES")) {
+      features.add(Feature.BACKSLASH_ESCAPES);
+    }
+    if (!modes.contains("ANSI_QUOTES")) {
+      features.add(Feature.DOUBLE_QUOTED_STRINGS);
+    }
+    if (modes.contains("MSSQL")) {
+      features.add(Feature.BRACKET_NAMES);
+    }
+    return new Syntax(features);
+  }
+
+  @Override
+  public final @Nullable TableFacts describe(CatalogSource source, List<Identifier> name)
+      throws DatabaseError {
+    return MySqlCatalog.open(source, this).describe(name);
+  }
+
+  /** UNLOCK TABLES commits only if tables are locked, but that is when programs send it. */
+  @Override
+  public final boolean commitsImplicitly(List<String> words) {
+    FirstWords first = new FirstWords(words);
+    return !first.areAnyOf(
+            "CREATE TEMPORARY",
+            "CREATE OR REPLACE TEMPORARY",
+            "DROP TEMPORARY",
+            "DROP PREPARE",
+            "BEGIN NOT",
+            "RESET PERSIST")
+        && first.areAnyOf(
+            "ALTER",
+            "CREATE",
+            "DROP",
+            "RENAME",
+            "TRUNCATE",
+            "INSTALL",
+            "UNINSTALL",
+            "GRANT",
+            "REVOKE",
+            "SET PASSWORD",
+            "SET DEFAULT ROLE",
+            "BEGIN",
+            "START",
+            "STOP",
+            "CHANGE",
+            "LOCK TABLE",
+            "LOCK TABLES",
+            "UNLOCK TABLE",
+            "UNLOCK TABLES",
+            "ANALYZE TABLE",
+            "ANALYZE TABLES",
+            "ANALYZE LOCAL",
+            "ANALYZE NO_WRITE_TO_BINLOG",
+            "CHECK",
+            "OPTIMIZE",
+            "REPAIR",
+            "CACHE INDEX",
+            "LOAD INDEX",
+            "FLUSH",
+            "RESET");
+  }
+
+  @Override
+  public final String quote(String name) {
+    return Names.backticked(name);
+  }
+}

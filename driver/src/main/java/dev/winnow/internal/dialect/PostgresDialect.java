@@ -1,0 +1,70 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.DatabaseError.Origin;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Syntax;
+import dev.winnow.internal.sql.Syntax.Feature;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL 12 and later. */
+public final class PostgresDialect implements Dialect {
+  @Override
+  public @Nullable RowError rowError(DatabaseError error) {
+    return error.origin() == Origin.BINDING
+        ? BindingErrors.rowError(error)
+        : PostgresErrors.rowError(error);
+  }
+
+  /** Any error aborts the transaction, but its savepoints stay usable while the session lives. */
+  @Override
+  public boolean endsTransaction(DatabaseError error) {
+    return switch (error.state()) {
+      case "57P01", "57P02", "25P03", "25P04" -> true;
+      case "08P01" -> false;
+      default -> error.state().startsWith("08");
+    };
+  }
+
+  @Override
+  public boolean deniesAccess(DatabaseError error) {
+    return error.state().equals("42501");
+  }
+
+  @Override
+  public Syntax syntax(CatalogSource source) throws DatabaseError {
+    Set<Feature> features =
+        new HashSet<>(
+            Set.of(
+                Feature.NESTED_COMMENTS,
+                Feature.DOLLAR_QUOTES,
+                Feature.ESCAPE_STRINGS,
+                Feature.DOUBLED_QUESTION_MARK));
+    // SHOW takes no snapshot, so the application may still set its transaction's isolation level.
+    if (CatalogRow.query(source, "SHOW standard_conforming_strings").get(0).is(0, "off")) {
+      features.add(Feature.BACKSLASH_ESCAPES);
+    }
+    return new Syntax(features);
+  }
+
+  @Override
+  public @Nullable TableFacts describe(CatalogSource source, List<Identifier> name)
+      throws DatabaseError {
+    return new PostgresCatalog(source).describe(name);
+  }
+
+  @Override
+  public boolean commitsImplicitly(List<String> words) {
+    return false;
+  }
+
+  @Override
+  public String quote(String name) {
+    return Names.doubleQuoted(name);
+  }
+}

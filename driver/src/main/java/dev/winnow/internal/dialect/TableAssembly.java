@@ -1,0 +1,38 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableFacts.Check;
+import dev.winnow.internal.backend.TableFacts.ForeignKey;
+import dev.winnow.internal.backend.TableFacts.UniqueKey;
+import dev.winnow.internal.backend.TableId;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a table's facts in the order and the lists that {@link TableFacts} promises. */
+final class TableAssembly {
+  private TableAssembly() {}
+
+  /**
+   * Assembles the facts.
+   *
+   * @param foreignKeys the keys from and to the table, each once
+   */
+  static TableFacts of(
+      TableId id,
+      List<Column> columns,
+      List<UniqueKey> uniqueKeys,
+      List<ForeignKey> foreignKeys,
+      List<Check> checks,
+      @Nullable String engineWithoutRollback) {
+    return new TableFacts(
+        id,
+        List.copyOf(columns),
+        uniqueKeys.stream().sorted(Comparator.comparing(key -> !key.primary())).toList(),
+        foreignKeys.stream().filter(key -> key.child().equals(id)).toList(),
+        foreignKeys.stream().filter(key -> key.parent().equals(id)).toList(),
+        List.copyOf(checks),
+        engineWithoutRollback);
+  }
+}
