@@ -3,30 +3,31 @@ package dev.winnow.internal.dialect;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Column.Filling;
 import dev.winnow.internal.backend.Column.Range;
-import dev.winnow.internal.backend.Column.Type;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a {@link Column} that follows from its declared type. */
-public record ColumnType(Type family, long size, int scale, @Nullable Range range) {
+public record ColumnType(Column.Type family, long size, int scale, @Nullable Range range) {
   /** A type with no limit that a value could be checked against. */
-  public static ColumnType unbounded(Type family) {
+  public static ColumnType unbounded(Column.Type family) {
     return sized(family, 0);
   }
 
-  public static ColumnType sized(Type family, long size) {
+  public static ColumnType sized(Column.Type family, long size) {
     return new ColumnType(family, size, -1, null);
   }
 
   public static ColumnType integer(@Nullable Range range) {
-    return new ColumnType(Type.INTEGER, 0, 0, range);
+    return new ColumnType(Column.Type.INTEGER, 0, 0, range);
   }
 
   /** A decimal. One that rounds to tens or more has a scale that a column cannot express. */
   public static ColumnType decimal(long precision, int scale) {
-    return scale < 0 ? unbounded(Type.OTHER) : new ColumnType(Type.DECIMAL, precision, scale, null);
+    return scale < 0
+        ? unbounded(Column.Type.OTHER)
+        : new ColumnType(Column.Type.DECIMAL, precision, scale, null);
   }
 
-  public static ColumnType temporal(Type family, int secondDigits) {
+  public static ColumnType temporal(Column.Type family, int secondDigits) {
     return new ColumnType(family, 0, secondDigits, null);
   }
 

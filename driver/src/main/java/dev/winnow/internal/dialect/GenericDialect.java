@@ -28,7 +28,9 @@ public final class GenericDialect implements Dialect {
   @Override
   public @Nullable RowError rowError(DatabaseError error) {
     if (error.origin() == Origin.BINDING) {
-      return BindingErrors.rowError(error);
+      // HSQLDB's state for an object that it cannot convert.
+      boolean unconvertible = error.state().equals("42561");
+      return unconvertible ? Blame.row(ErrorCode.BAD_VALUE) : BindingErrors.rowError(error);
     }
     String constraint = Blame.named(CONSTRAINT, error.message());
     String column = Blame.named(COLUMN, error.message());
@@ -57,10 +59,7 @@ public final class GenericDialect implements Dialect {
 
   @Override
   public Syntax syntax(CatalogSource source) {
-    return switch (product.identifierQuote()) {
-      case "`" -> Syntax.of(Feature.BACKTICK_NAMES);
-      default -> Syntax.of();
-    };
+    return product.identifierQuote().equals("`") ? Syntax.of(Feature.BACKTICK_NAMES) : Syntax.of();
   }
 
   @Override

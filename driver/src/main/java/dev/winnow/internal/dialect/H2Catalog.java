@@ -4,7 +4,6 @@ import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Column.Filling;
 import dev.winnow.internal.backend.Column.Range;
-import dev.winnow.internal.backend.Column.Type;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Check;
@@ -102,19 +101,20 @@ final class H2Catalog {
       case "TINYINT", "SMALLINT", "INTEGER", "BIGINT" ->
           ColumnType.integer(Range.signed((int) size));
       case "NUMERIC" -> ColumnType.decimal(size, scale);
-      case "DECFLOAT" -> ColumnType.unbounded(Type.DECIMAL);
-      case "REAL", "DOUBLE PRECISION" -> ColumnType.unbounded(Type.FLOAT);
-      case "BOOLEAN" -> ColumnType.unbounded(Type.BOOLEAN);
-      case "CHARACTER" -> ColumnType.sized(Type.PADDED_TEXT, length);
+      case "DECFLOAT" -> ColumnType.unbounded(Column.Type.DECIMAL);
+      case "REAL", "DOUBLE PRECISION" -> ColumnType.unbounded(Column.Type.FLOAT);
+      case "BOOLEAN" -> ColumnType.unbounded(Column.Type.BOOLEAN);
+      case "CHARACTER" -> ColumnType.sized(Column.Type.PADDED_TEXT, length);
       case "CHARACTER VARYING", "VARCHAR_IGNORECASE", "CHARACTER LARGE OBJECT" ->
-          ColumnType.sized(Type.TEXT, length);
+          ColumnType.sized(Column.Type.TEXT, length);
       case "BINARY", "BINARY VARYING", "BINARY LARGE OBJECT" ->
-          ColumnType.sized(Type.BINARY, length);
-      case "UUID" -> ColumnType.unbounded(Type.UUID);
-      case "DATE" -> ColumnType.unbounded(Type.DATE);
-      case "TIME", "TIME WITH TIME ZONE" -> ColumnType.temporal(Type.TIME, scale);
-      case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" -> ColumnType.temporal(Type.TIMESTAMP, scale);
-      default -> ColumnType.unbounded(Type.OTHER);
+          ColumnType.sized(Column.Type.BINARY, length);
+      case "UUID" -> ColumnType.unbounded(Column.Type.UUID);
+      case "DATE" -> ColumnType.unbounded(Column.Type.DATE);
+      case "TIME", "TIME WITH TIME ZONE" -> ColumnType.temporal(Column.Type.TIME, scale);
+      case "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" ->
+          ColumnType.temporal(Column.Type.TIMESTAMP, scale);
+      default -> ColumnType.unbounded(Column.Type.OTHER);
     };
   }
 

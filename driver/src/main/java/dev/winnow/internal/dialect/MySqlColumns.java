@@ -3,7 +3,6 @@ package dev.winnow.internal.dialect;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Column.Filling;
 import dev.winnow.internal.backend.Column.Range;
-import dev.winnow.internal.backend.Column.Type;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,7 +36,7 @@ final class MySqlColumns {
   private static ColumnType type(String declared, String collation) {
     Matcher parts = DECLARATION.matcher(declared);
     if (!parts.lookingAt()) {
-      return ColumnType.unbounded(Type.OTHER);
+      return ColumnType.unbounded(Column.Type.OTHER);
     }
     int size = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
     int scale = parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3));
@@ -48,21 +47,21 @@ final class MySqlColumns {
       case "int" -> integer(32, declared);
       case "bigint" -> integer(64, declared);
       case "decimal" -> ColumnType.decimal(size, scale);
-      case "float", "double" -> ColumnType.unbounded(Type.FLOAT);
-      case "char" -> ColumnType.sized(Type.PADDED_TEXT, size);
+      case "float", "double" -> ColumnType.unbounded(Column.Type.FLOAT);
+      case "char" -> ColumnType.sized(Column.Type.PADDED_TEXT, size);
       case "varchar" -> ColumnType.sized(text(collation), size);
       // Their limits are in bytes, which a count of characters cannot be held against.
       case "tinytext", "text", "mediumtext", "longtext" -> ColumnType.unbounded(text(collation));
-      case "binary", "varbinary" -> ColumnType.sized(Type.BINARY, size);
-      case "tinyblob" -> ColumnType.sized(Type.BINARY, (1L << 8) - 1);
-      case "blob" -> ColumnType.sized(Type.BINARY, (1L << 16) - 1);
-      case "mediumblob" -> ColumnType.sized(Type.BINARY, (1L << 24) - 1);
-      case "longblob" -> ColumnType.sized(Type.BINARY, (1L << 32) - 1);
-      case "uuid" -> ColumnType.unbounded(Type.UUID);
-      case "date" -> ColumnType.unbounded(Type.DATE);
-      case "time" -> ColumnType.temporal(Type.TIME, size);
-      case "datetime", "timestamp" -> ColumnType.temporal(Type.TIMESTAMP, size);
-      default -> ColumnType.unbounded(Type.OTHER);
+      case "binary", "varbinary" -> ColumnType.sized(Column.Type.BINARY, size);
+      case "tinyblob" -> ColumnType.sized(Column.Type.BINARY, (1L << 8) - 1);
+      case "blob" -> ColumnType.sized(Column.Type.BINARY, (1L << 16) - 1);
+      case "mediumblob" -> ColumnType.sized(Column.Type.BINARY, (1L << 24) - 1);
+      case "longblob" -> ColumnType.sized(Column.Type.BINARY, (1L << 32) - 1);
+      case "uuid" -> ColumnType.unbounded(Column.Type.UUID);
+      case "date" -> ColumnType.unbounded(Column.Type.DATE);
+      case "time" -> ColumnType.temporal(Column.Type.TIME, size);
+      case "datetime", "timestamp" -> ColumnType.temporal(Column.Type.TIMESTAMP, size);
+      default -> ColumnType.unbounded(Column.Type.OTHER);
     };
   }
 
@@ -72,9 +71,9 @@ final class MySqlColumns {
   }
 
   /** All collations ignore trailing spaces but MySQL's 0900 and MariaDB's nopad ones. */
-  private static Type text(String collation) {
+  private static Column.Type text(String collation) {
     return collation.contains("_0900_") || collation.contains("nopad")
-        ? Type.TEXT
-        : Type.PADDED_TEXT;
+        ? Column.Type.TEXT
+        : Column.Type.PADDED_TEXT;
   }
 }

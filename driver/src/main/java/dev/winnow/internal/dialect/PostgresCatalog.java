@@ -4,7 +4,6 @@ import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Column.Filling;
 import dev.winnow.internal.backend.Column.Range;
-import dev.winnow.internal.backend.Column.Type;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Check;
@@ -177,18 +176,18 @@ final class PostgresCatalog {
       // The precision is the upper half, and the scale the lowest eleven bits, signed.
       case "numeric" ->
           modifier < 0
-              ? ColumnType.unbounded(Type.DECIMAL)
+              ? ColumnType.unbounded(Column.Type.DECIMAL)
               : ColumnType.decimal(declared >> 16, (declared << 21) >> 21);
-      case "float4", "float8" -> ColumnType.unbounded(Type.FLOAT);
-      case "bool" -> ColumnType.unbounded(Type.BOOLEAN);
-      case "text", "varchar" -> ColumnType.sized(Type.TEXT, declared);
-      case "bpchar" -> ColumnType.sized(Type.PADDED_TEXT, declared);
-      case "bytea" -> ColumnType.unbounded(Type.BINARY);
-      case "uuid" -> ColumnType.unbounded(Type.UUID);
-      case "date" -> ColumnType.unbounded(Type.DATE);
-      case "time", "timetz" -> ColumnType.temporal(Type.TIME, secondDigits);
-      case "timestamp", "timestamptz" -> ColumnType.temporal(Type.TIMESTAMP, secondDigits);
-      default -> ColumnType.unbounded(Type.OTHER);
+      case "float4", "float8" -> ColumnType.unbounded(Column.Type.FLOAT);
+      case "bool" -> ColumnType.unbounded(Column.Type.BOOLEAN);
+      case "text", "varchar" -> ColumnType.sized(Column.Type.TEXT, declared);
+      case "bpchar" -> ColumnType.sized(Column.Type.PADDED_TEXT, declared);
+      case "bytea" -> ColumnType.unbounded(Column.Type.BINARY);
+      case "uuid" -> ColumnType.unbounded(Column.Type.UUID);
+      case "date" -> ColumnType.unbounded(Column.Type.DATE);
+      case "time", "timetz" -> ColumnType.temporal(Column.Type.TIME, secondDigits);
+      case "timestamp", "timestamptz" -> ColumnType.temporal(Column.Type.TIMESTAMP, secondDigits);
+      default -> ColumnType.unbounded(Column.Type.OTHER);
     };
   }
 

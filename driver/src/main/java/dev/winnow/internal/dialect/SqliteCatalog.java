@@ -3,7 +3,6 @@ package dev.winnow.internal.dialect;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Column.Filling;
-import dev.winnow.internal.backend.Column.Type;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Enforcement;
@@ -114,21 +113,23 @@ final class SqliteCatalog {
   }
 
   /** SQLite's rules for a declared type, in their order. */
-  private static Type affinity(String declared) {
+  private static Column.Type affinity(String declared) {
     String type = Names.asciiLowerCase(declared);
     if (type.contains("int")) {
-      return Type.INTEGER;
+      return Column.Type.INTEGER;
     }
     if (Stream.of("char", "clob", "text").anyMatch(type::contains)) {
-      return Type.TEXT;
+      return Column.Type.TEXT;
     }
     if (type.contains("blob")) {
-      return Type.BINARY;
+      return Column.Type.BINARY;
     }
     if (type.isEmpty() || type.equals("any")) {
-      return Type.OTHER;
+      return Column.Type.OTHER;
     }
-    return Stream.of("real", "floa", "doub").anyMatch(type::contains) ? Type.FLOAT : Type.DECIMAL;
+    return Stream.of("real", "floa", "doub").anyMatch(type::contains)
+        ? Column.Type.FLOAT
+        : Column.Type.DECIMAL;
   }
 
   /** An error names an index on expressions, and only the columns of any other. */

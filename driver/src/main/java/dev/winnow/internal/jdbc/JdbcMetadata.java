@@ -3,7 +3,6 @@ package dev.winnow.internal.jdbc;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Column.Filling;
 import dev.winnow.internal.backend.Column.Range;
-import dev.winnow.internal.backend.Column.Type;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Enforcement;
 import dev.winnow.internal.backend.TableFacts.ForeignKey;
@@ -168,24 +167,24 @@ public final class JdbcMetadata {
       case Types.BIGINT -> ColumnType.integer(signed ? Range.signed(64) : null);
       case Types.DECIMAL, Types.NUMERIC ->
           size == 0 || row.text("DECIMAL_DIGITS").isEmpty()
-              ? ColumnType.unbounded(Type.DECIMAL)
+              ? ColumnType.unbounded(Column.Type.DECIMAL)
               : ColumnType.decimal(size, digits);
-      case Types.REAL, Types.FLOAT, Types.DOUBLE -> ColumnType.unbounded(Type.FLOAT);
-      case Types.BOOLEAN -> ColumnType.unbounded(Type.BOOLEAN);
-      case Types.CHAR, Types.NCHAR -> ColumnType.sized(Type.PADDED_TEXT, size);
-      case Types.VARCHAR, Types.NVARCHAR -> ColumnType.sized(Type.TEXT, size);
+      case Types.REAL, Types.FLOAT, Types.DOUBLE -> ColumnType.unbounded(Column.Type.FLOAT);
+      case Types.BOOLEAN -> ColumnType.unbounded(Column.Type.BOOLEAN);
+      case Types.CHAR, Types.NCHAR -> ColumnType.sized(Column.Type.PADDED_TEXT, size);
+      case Types.VARCHAR, Types.NVARCHAR -> ColumnType.sized(Column.Type.TEXT, size);
       case Types.LONGVARCHAR, Types.LONGNVARCHAR, Types.CLOB, Types.NCLOB ->
-          ColumnType.unbounded(Type.TEXT);
+          ColumnType.unbounded(Column.Type.TEXT);
       case Types.BINARY, Types.VARBINARY ->
           row.text("TYPE_NAME").equalsIgnoreCase("UUID")
-              ? ColumnType.unbounded(Type.UUID)
-              : ColumnType.sized(Type.BINARY, size);
-      case Types.LONGVARBINARY, Types.BLOB -> ColumnType.unbounded(Type.BINARY);
-      case Types.DATE -> ColumnType.unbounded(Type.DATE);
-      case Types.TIME, Types.TIME_WITH_TIMEZONE -> ColumnType.temporal(Type.TIME, digits);
+              ? ColumnType.unbounded(Column.Type.UUID)
+              : ColumnType.sized(Column.Type.BINARY, size);
+      case Types.LONGVARBINARY, Types.BLOB -> ColumnType.unbounded(Column.Type.BINARY);
+      case Types.DATE -> ColumnType.unbounded(Column.Type.DATE);
+      case Types.TIME, Types.TIME_WITH_TIMEZONE -> ColumnType.temporal(Column.Type.TIME, digits);
       case Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE ->
-          ColumnType.temporal(Type.TIMESTAMP, digits);
-      default -> ColumnType.unbounded(Type.OTHER);
+          ColumnType.temporal(Column.Type.TIMESTAMP, digits);
+      default -> ColumnType.unbounded(Column.Type.OTHER);
     };
   }
 
