@@ -7,19 +7,20 @@ import dev.winnow.internal.backend.Column.Range;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Check;
+import dev.winnow.internal.backend.TableFacts.Enforcement;
+import dev.winnow.internal.backend.TableFacts.ForeignKey;
 import dev.winnow.internal.backend.TableFacts.UniqueKey;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
 
 /**
- * Describes an H2 table. Foreign keys come from the client's metadata, since H2 builds its
- * information schema anew for each row of a join. The rest is more exact in SQL.
+ * Describes an H2 table from the information schema, which unlike the client's metadata has
+ * temporary tables. No query joins, since H2 would build a view anew for each row of the other.
  */
 final class H2Catalog {
   private static final String OF_TABLE = " WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
@@ -53,6 +54,20 @@ final class H2Catalog {
       "SELECT CONSTRAINT_NAME, COLUMN_NAME FROM INFORMATION_SCHEMA.CONSTRAINT_COLUMN_USAGE"
           + OF_TABLE;
 
+  private static final String REFERENCES =
+      """
+      SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME, UNIQUE_CONSTRAINT_SCHEMA, UNIQUE_CONSTRAINT_NAME,
+        DELETE_RULE
+      FROM INFORMATION_SCHEMA.REFERENTIAL_CONSTRAINTS ORDER BY 1, 2
+      """;
+
+  private static final String KEY_COLUMNS =
+      """
+      SELECT CONSTRAINT_SCHEMA, CONSTRAINT_NAME, TABLE_SCHEMA, TABLE_NAME, COLUMN_NAME,
+        POSITION_IN_UNIQUE_CONSTRAINT
+      FROM INFORMATION_SCHEMA.KEY_COLUMN_USAGE ORDER BY ORDINAL_POSITION
+      """;
+
   /** What H2 reports as the size of a type that was declared without one. */
   private static final long NO_LENGTH = 1_000_000_000;
 
@@ -64,13 +79,7 @@ final class H2Catalog {
     this.id = id;
   }
 
-  @Nullable TableFacts describe() throws DatabaseError {
-    TableFacts standard =
-        source.standardMetadata(
-            List.of(new Identifier(id.schema(), true), new Identifier(id.name(), true)));
-    if (standard == null) {
-      return null;
-    }
+  TableFacts describe() throws DatabaseError {
     List<Column> columns = query(COLUMNS).stream().map(H2Catalog::column).toList();
     List<CatalogRow> constraints = query(CONSTRAINTS);
     return TableAssembly.of(
@@ -79,9 +88,7 @@ final class H2Catalog {
         CatalogRow.groups(query(UNIQUE_INDEXES), 1).stream()
             .map(index -> uniqueKey(index, constraints))
             .toList(),
-        Stream.concat(standard.foreignKeys().stream(), standard.referencedBy().stream())
-            .distinct()
-            .toList(),
+        foreignKeys(),
         checks(constraints, columns),
         null);
   }
@@ -129,6 +136,33 @@ final class H2Catalog {
         constraint.filter(row -> row.is(1, "PRIMARY KEY")).isPresent(),
         true,
         false);
+  }
+
+  /** Every foreign key in the database. */
+  private List<ForeignKey> foreignKeys() throws DatabaseError {
+    Map<List<String>, List<CatalogRow>> keyColumns =
+        CatalogRow.query(source, KEY_COLUMNS).stream()
+            .collect(Collectors.groupingBy(row -> List.of(row.text(0), row.text(1))));
+    List<ForeignKey> keys = new ArrayList<>();
+    for (CatalogRow key : CatalogRow.query(source, REFERENCES)) {
+      List<CatalogRow> child = keyColumns.get(List.of(key.text(0), key.text(1)));
+      List<CatalogRow> parent = keyColumns.get(List.of(key.text(2), key.text(3)));
+      // Another session may have changed its tables between the two queries.
+      if (child != null && parent != null && child.size() == parent.size()) {
+        keys.add(
+            new ForeignKey(
+                key.text(1),
+                new TableId(child.get(0).text(2), child.get(0).text(3)),
+                CatalogRow.texts(child, 4),
+                new TableId(parent.get(0).text(2), parent.get(0).text(3)),
+                child.stream()
+                    .map(column -> parent.get((int) column.number(5) - 1).text(4))
+                    .toList(),
+                key.is(4, "CASCADE"),
+                Enforcement.IMMEDIATE));
+      }
+    }
+    return keys;
   }
 
   private List<Check> checks(List<CatalogRow> constraints, List<Column> columns)

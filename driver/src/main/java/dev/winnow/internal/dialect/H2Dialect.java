@@ -98,7 +98,7 @@ public final class H2Dialect implements Dialect {
     if (first.areAnyOf("SET")) {
       return words.size() > 1 && COMMITTING_SETTINGS.contains(words.get(1));
     }
-    return !first.areAnyOf("ALTER SEQUENCE")
+    return !first.areAnyOf("CREATE SEQUENCE", "ALTER SEQUENCE")
         && first.areAnyOf(
             "ALTER",
             "ANALYZE",

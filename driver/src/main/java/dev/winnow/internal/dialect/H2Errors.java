@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** H2's row errors. A message quotes each of its arguments like a name, in any language. */
 final class H2Errors {
-  private static final Pattern ARGUMENT = Pattern.compile("(U&)?((?:\"[^\"]*+\")++)");
+  private static final Pattern ARGUMENT = Pattern.compile("(?:\"[^\"]*+\")++");
   private static final Pattern CONSTRAINT = Pattern.compile("(?s)(.*?): ");
 
   private H2Errors() {}
@@ -81,7 +81,7 @@ final class H2Errors {
         return "";
       }
     }
-    return tokens(argument.group()).get(0).text();
+    return UnicodeEscapes.decode(tokens(argument.group()).get(0).text());
   }
 
   private static Tokens tokens(String text) {

@@ -62,6 +62,7 @@ final class PostgresCatalog {
               WHEN attidentity = 'd'
                 OR pg_catalog.pg_get_expr(d.adbin, d.adrelid) LIKE 'nextval(%::regclass)'
                 THEN 'IDENTITY'
+              WHEN pg_catalog.pg_get_expr(d.adbin, d.adrelid) ~ '^NULL(::|$)' THEN 'NONE'
               WHEN defaulted THEN 'DEFAULT' ELSE 'NONE' END
           FROM typed JOIN pg_catalog.pg_type t ON t.oid = typed.type AND t.typtype <> 'd'
           LEFT JOIN pg_catalog.pg_attrdef d ON d.adrelid = attrelid AND d.adnum = attnum

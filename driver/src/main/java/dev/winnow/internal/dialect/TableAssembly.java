@@ -17,7 +17,7 @@ final class TableAssembly {
   /**
    * Assembles the facts.
    *
-   * @param foreignKeys the keys from and to the table, each once
+   * @param foreignKeys each once; those that do not touch the table are left out
    */
   static TableFacts of(
       TableId id,

@@ -3,7 +3,7 @@ package dev.winnow.internal.dialect;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The escapes of standard SQL's {@code U&"name"}, in which H2 spells all that is not ASCII. */
+/** The escapes of standard SQL's {@code U&"name"}, which H2 also uses in its messages. */
 final class UnicodeEscapes {
   private static final Pattern ESCAPE =
       Pattern.compile("\\\\(?:\\\\|(\\p{XDigit}{4})|\\+((?:0\\p{XDigit}|10)\\p{XDigit}{4}))");

@@ -140,8 +140,11 @@ public final class JdbcMetadata {
   }
 
   private static Column column(Row row) {
-    return type(row)
-        .column(row.text("COLUMN_NAME"), !row.text("IS_NULLABLE").equals("NO"), filling(row), true);
+    // HSQLDB gives the two answers differently for a primary key.
+    boolean required =
+        row.text("IS_NULLABLE").equals("NO")
+            || row.text("NULLABLE").equals(String.valueOf(DatabaseMetaData.columnNoNulls));
+    return type(row).column(row.text("COLUMN_NAME"), !required, filling(row), true);
   }
 
   private static Filling filling(Row row) {

@@ -70,9 +70,9 @@ final class MySqlServer implements Server {
         "--socket=server.sock",
         "--skip-name-resolve",
         "--skip-log-bin",
-        "--loose-mysqlx=OFF",
         "--max-connections=500",
         "--character-set-server=utf8mb4",
+        kind == Database.MARIADB ? "--collation-server=utf8mb4_general_ci" : "--skip-mysqlx",
         "--innodb-file-per-table=OFF");
   }
 
