@@ -11,7 +11,11 @@ public final class DatabaseError extends Exception {
     /** In running a statement. */
     EXECUTION,
     /** In turning one value into a parameter, before anything was sent. */
-    BINDING
+    BINDING,
+    /** In Winnow's check for values that the client would send changed. */
+    GUARD,
+    /** In matching the answer to the rows: they must be written again, fewer at a time. */
+    ALIGNMENT
   }
 
   /**
@@ -29,6 +33,8 @@ public final class DatabaseError extends Exception {
   private final @Nullable String state;
   private final int code;
   private final transient Detail detail;
+  private int valuePosition = -1;
+  private boolean transactionLost;
 
   /**
    * Creates an error.
@@ -53,6 +59,27 @@ public final class DatabaseError extends Exception {
   /** A failure that Winnow itself raises, with one of its own SQLStates. */
   public static DatabaseError own(String state, String message) {
     return new DatabaseError(Origin.EXECUTION, state, 0, message, Detail.NONE, null);
+  }
+
+  /** Notes which of its row's values, from 0, the client failed on. */
+  public DatabaseError atValue(int position) {
+    valuePosition = position;
+    return this;
+  }
+
+  /** The position of the value that the client failed on, or -1. */
+  public int valuePosition() {
+    return valuePosition;
+  }
+
+  /** Notes that the transaction cannot go on, whatever the error's code suggests. */
+  public DatabaseError losingTransaction() {
+    transactionLost = true;
+    return this;
+  }
+
+  public boolean transactionLost() {
+    return transactionLost;
   }
 
   public Origin origin() {

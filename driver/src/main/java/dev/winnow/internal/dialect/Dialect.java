@@ -42,4 +42,43 @@ public interface Dialect {
 
   /** Spells a name from the catalog so that a statement means exactly it. */
   String quote(String name);
+
+  /** Spells a table's name so that it means that table whatever the session's default schema. */
+  default String quote(TableId table) {
+    return table.schema().isEmpty()
+        ? quote(table.name())
+        : quote(table.schema()) + "." + quote(table.name());
+  }
+
+  /** How this database and its client behave, where a value is enough to say it. */
+  default Traits traits() {
+    return Traits.CAUTIOUS;
+  }
+
+  /**
+   * Makes the session's "last generated key" one that no row holds, after a row was skipped.
+   *
+   * @param identity the skipped row's identity column
+   * @param several whether the application would count on from that key, for a statement's rows
+   * @return the value that the session now reports; null if it has no such function
+   */
+  default @Nullable Object spoilLastKey(
+      Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
+      throws DatabaseError {
+    return null;
+  }
+
+  /**
+   * Recovers the error that a batch hid, from the failure to roll back to the batch's savepoint.
+   *
+   * @return null if that failure is itself the truth, as a lost connection is
+   */
+  default @Nullable DatabaseError hiddenBy(DatabaseError rollbackFailure) {
+    return null;
+  }
+
+  /** Makes a key that no row holds. It costs a query, so it is made only if asked for. */
+  interface Placeholder {
+    @Nullable Object make() throws DatabaseError;
+  }
 }

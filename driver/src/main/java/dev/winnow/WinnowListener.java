@@ -1,0 +1,14 @@
+package dev.winnow;
+
+/**
+ * Hears of rejects and stops on the calling thread, as the JDBC call that caused them ends. What a
+ * listener throws is logged and does not affect the load.
+ */
+@FunctionalInterface
+public interface WinnowListener {
+  /** A row's record has been stored. */
+  void onReject(Reject reject);
+
+  /** The load has stopped; the caller is about to get SQLState {@code WN001}. */
+  default void onStop(Report report) {}
+}

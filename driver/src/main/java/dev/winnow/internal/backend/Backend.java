@@ -1,0 +1,40 @@
+package dev.winnow.internal.backend;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One database session, as the engine sees it. */
+public interface Backend extends CatalogSource {
+  /**
+   * Inserts rows of one table, in order. After a failure any of them may be in the table, so the
+   * caller holds a savepoint.
+   *
+   * @param readBack the generated columns whose values the engine wants to learn
+   * @return one result for each row
+   */
+  List<Written> write(List<Row> rows, List<Column> readBack) throws DatabaseError;
+
+  /** Runs a query, and gives its values in the forms that {@link Row#value} uses. */
+  List<List<@Nullable Object>> select(Sql query) throws DatabaseError;
+
+  /** Runs a statement that returns no rows. */
+  void execute(Sql statement) throws DatabaseError;
+
+  /** Sets a savepoint. The name is a plain word that no other savepoint has. */
+  void savepoint(String name) throws DatabaseError;
+
+  /** Undoes all since the savepoint, which stays set. */
+  void rollBackTo(String name) throws DatabaseError;
+
+  /** Forgets the savepoint and all later ones, keeping their work. */
+  void release(String name) throws DatabaseError;
+
+  /** Commits. What follows is in a new transaction, as the application expects. */
+  void commit() throws DatabaseError;
+
+  /** Rolls back. What follows is in a new transaction, as the application expects. */
+  void rollBack() throws DatabaseError;
+
+  /** A way to put this backend's rows into one temporary file, and to read them back. */
+  RowCodec newCodec();
+}

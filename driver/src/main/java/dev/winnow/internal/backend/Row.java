@@ -1,0 +1,59 @@
+package dev.winnow.internal.backend;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One row that the application sent. It is opaque apart from the values that are asked for. */
+public interface Row {
+  /** What {@link #value} gives for the keyword DEFAULT. */
+  enum Keyword {
+    DEFAULT
+  }
+
+  /** What {@link #value} gives where only the database knows the value. */
+  record Expression(String sql, List<@Nullable Object> parameters) {}
+
+  /**
+   * Values that take the place of a row's own.
+   *
+   * @param replaced by position in the row
+   * @param added by quoted column, for columns that the row leaves out
+   * @param implied the quoted columns of the row's own values
+   * @param overriding whether one of them is an identity column that is always generated
+   */
+  record Pins(
+      Map<Integer, @Nullable Object> replaced,
+      Map<String, @Nullable Object> added,
+      List<String> implied,
+      boolean overriding) {}
+
+  Insert insert();
+
+  /** How many values the row has. */
+  int width();
+
+  /**
+   * A value: null, a {@link Keyword}, an {@link Expression}, a {@link LargeValue}, or a plain Java
+   * value, with dates and times as {@code java.time} values.
+   */
+  @Nullable Object value(int position);
+
+  /** Whether any value is an {@link Expression}. */
+  boolean computed();
+
+  /** Whether the value is spelled out in the statement's text. */
+  boolean constant(int position);
+
+  /** Whether the application wrote both rows in one SQL statement. */
+  boolean sameStatement(Row other);
+
+  /** Whether its statement has other rows too. */
+  boolean oneOfSeveral();
+
+  /** The same row with some values fixed. */
+  Row with(Pins pins);
+
+  /** About how many bytes of memory the row holds. */
+  int weight();
+}

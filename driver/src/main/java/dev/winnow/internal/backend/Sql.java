@@ -1,0 +1,43 @@
+package dev.winnow.internal.backend;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement of Winnow's own, built so that no value ever becomes part of its text. */
+public final class Sql {
+  /** A piece of the statement. */
+  public sealed interface Part {}
+
+  /** Text that Winnow wrote. */
+  public record Text(String sql) implements Part {}
+
+  /** A value that is sent as a parameter. */
+  public record Parameter(@Nullable Object value) implements Part {}
+
+  /** One of a row's values, sent just as the application sent it. */
+  public record Cell(Row row, int position) implements Part {}
+
+  private final List<Part> parts = new ArrayList<>();
+
+  public static Sql of(String text) {
+    return new Sql().text(text);
+  }
+
+  public Sql text(String text) {
+    return add(new Text(text));
+  }
+
+  public Sql parameter(@Nullable Object value) {
+    return add(new Parameter(value));
+  }
+
+  public Sql add(Part part) {
+    parts.add(part);
+    return this;
+  }
+
+  public List<Part> parts() {
+    return parts;
+  }
+}

@@ -1,0 +1,68 @@
+package dev.winnow.internal.dialect;
+
+import java.util.Collections;
+import java.util.Set;
+
+/** How a database and its client behave, where a value is enough to say it. */
+public record Traits(KeyDelivery keyDelivery, Set<Trait> all) {
+  /** Assumes only what the JDBC standard promises. */
+  public static final Traits CAUTIOUS = of(KeyDelivery.STANDARD);
+
+  /** How the client hands over generated keys. */
+  public enum KeyDelivery {
+    /** Any named columns, for each row of a batch or statement. */
+    ANY_COLUMN,
+    /** The identity column, for each row of a batch or statement. */
+    IDENTITY_PER_ROW,
+    /** The identity column, for the first row of each statement in a batch. */
+    IDENTITY_PER_STATEMENT,
+    /** The last row's id; but RETURNING gives any column. */
+    LAST_ROW_ID,
+    /** The named identity column, trusted for one row at a time. */
+    STANDARD
+  }
+
+  /** One habit that a database has or lacks. */
+  public enum Trait {
+    /** After any error, the transaction refuses all work until it is rolled back. */
+    ERROR_ABORTS_TRANSACTION,
+    /** A statement that fails leaves nothing behind, so one row needs no savepoint. */
+    ATOMIC_STATEMENTS,
+    /** After a statement of several rows, the session's last key is that of the first. */
+    LAST_KEY_IS_FIRST_ROW,
+    /** SAVEPOINT, RELEASE SAVEPOINT and ROLLBACK TO SAVEPOINT work as SQL text. */
+    SAVEPOINTS_IN_SQL,
+    /** A savepoint shadows an older one of the same name, and does not replace it. */
+    SAVEPOINT_NAMES_NEST,
+    /** A savepoint under auto-commit begins a transaction. */
+    SAVEPOINT_BEGINS_TRANSACTION,
+    /** A SELECT needs no FROM, and means there what an expression means in VALUES. */
+    SELECT_WITHOUT_FROM,
+    /** A plain read may miss rows that constraints see; LOCK IN SHARE MODE does not. */
+    SHARE_LOCK_SEES_LATEST,
+    /** A text parameter is compared with another type only if it is sent untyped. */
+    STRICT_PARAMETER_TYPES,
+    /** Zero in an identity column asks for the next number, as NULL does. */
+    ZERO_GENERATES_KEY,
+    /** Extra digits of a second are cut off, not rounded. */
+    TRUNCATES_SECONDS,
+    /** The client sends text as UTF-8, and replaces half a surrogate pair. */
+    REPLACES_LONE_SURROGATES,
+    /** NaN is stored as another value, or breaks the statement. */
+    LACKS_NAN,
+    /** Infinity is stored as another value, or breaks the statement. */
+    LACKS_INFINITY,
+    /** The client converts a {@code setObject} value only when the statement runs. */
+    CONVERTS_VALUES_LATE
+  }
+
+  public static Traits of(KeyDelivery keyDelivery, Trait... traits) {
+    Set<Trait> all = java.util.EnumSet.noneOf(Trait.class);
+    Collections.addAll(all, traits);
+    return new Traits(keyDelivery, Collections.unmodifiableSet(all));
+  }
+
+  public boolean has(Trait trait) {
+    return all.contains(trait);
+  }
+}

@@ -1,0 +1,17 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.hierarchy.Label;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first hierarchy that a stop drops.
+ *
+ * @param reason what was exceeded, in words that hold no row value
+ * @param cause the error of the row that made it the cut
+ */
+record Cut(long number, Label label, String reason, @Nullable DatabaseError cause) {
+  Cut movedUp(long earlier, Label earlierLabel) {
+    return new Cut(earlier, earlierLabel, reason, cause);
+  }
+}

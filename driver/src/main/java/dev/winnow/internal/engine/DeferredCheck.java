@@ -1,0 +1,201 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.hierarchy.DropPlan;
+import dev.winnow.internal.hierarchy.Holder;
+import dev.winnow.internal.hierarchy.JournalEntry;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.UniqueKey;
+import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Sought;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds, just before a commit, the rows that would make it fail: those that break a constraint which
+ * the database checks only then. They are rejected like any others, and so are their descendants.
+ */
+final class DeferredCheck {
+  private static final int ROWS_PER_QUERY = 1_000;
+
+  private final Session session;
+  private final Transaction transaction;
+  private final DropPlan plan;
+  private final List<JournalEntry> pending = new ArrayList<>();
+  // For each repeated key, the rows of this transaction that have it, in their order.
+  private final Map<List<Object>, List<JournalEntry>> repeats = new LinkedHashMap<>();
+  private final Map<List<Object>, Integer> storedCounts = new HashMap<>();
+  private boolean rejectedParent;
+
+  DeferredCheck(Session session, Transaction transaction, DropPlan plan) {
+    this.session = session;
+    this.transaction = transaction;
+    this.plan = plan;
+  }
+
+  void run() throws DatabaseError {
+    transaction.journal.scan(0, (ordinal, entry) -> collect(entry));
+    check();
+    rejectRepeats();
+    do {
+      rejectedParent = false;
+      transaction.journal.scan(0, (ordinal, entry) -> rejectIfParentWas(entry));
+    } while (rejectedParent);
+  }
+
+  private void collect(JournalEntry entry) throws DatabaseError {
+    Table table = entry.row().table();
+    if (entry.replaces() == null && (table.deferred() || transaction.defersAll) && !afterCut(entry)) {
+      if (pending.size() == ROWS_PER_QUERY || (!pending.isEmpty() && !pending.get(0).row().table().equals(table))) {
+        check();
+      }
+      pending.add(entry);
+    }
+  }
+
+  private boolean afterCut(JournalEntry entry) {
+    Cut cut = session.limits.cut();
+    return cut != null && entry.hierarchy() > cut.number();
+  }
+
+  private void check() throws DatabaseError {
+    if (pending.isEmpty()) {
+      return;
+    }
+    Table table = pending.get(0).row().table();
+    Map<JournalEntry, List<Fault>> faults = new LinkedHashMap<>();
+    for (Link link : table.constraints()) {
+      if (link.deferred() || transaction.defersAll) {
+        findOrphans(link, faults);
+      }
+    }
+    for (UniqueKey unique : table.uniqueKeys()) {
+      if (unique.checked() == UniqueKey.Checked.AT_COMMIT || transaction.defersAll) {
+        findRepeats(unique, faults.keySet());
+      }
+    }
+    for (JournalEntry entry : pending) {
+      List<Fault> own = faults.get(entry);
+      if (own != null) {
+        reject(entry, own);
+      }
+    }
+    pending.clear();
+  }
+
+  private void findOrphans(Link link, Map<JournalEntry, List<Fault>> faults) throws DatabaseError {
+    Map<JournalEntry, Sought> unsure = new LinkedHashMap<>();
+    for (JournalEntry entry : pending) {
+      Sought sought = Sought.parent(entry.row(), link);
+      Holder parent = sought == null ? null : transaction.hierarchies.find(link.parent(), sought.key());
+      // A parent that the cut left unwritten takes its children with it, and they are not to blame.
+      if (sought != null && parent == null) {
+        unsure.put(entry, sought);
+      }
+    }
+    Map<Object, List<Object>> found = session.keys.find(link.parent(), List.copyOf(unsure.values()));
+    for (Map.Entry<JournalEntry, Sought> candidate : unsure.entrySet()) {
+      Object key = candidate.getValue().key();
+      if (!found.containsKey(key) && stillPoints(candidate.getKey().row(), link)) {
+        faults.computeIfAbsent(candidate.getKey(), entry -> new ArrayList<>()).add(Fault.missingParent(link, key));
+      }
+    }
+  }
+
+  /** The application may have mended or deleted the row since, which is what deferring is for. */
+  private boolean stillPoints(TableRow row, Link link) throws DatabaseError {
+    Sought sought = Sought.own(row, link.child());
+    return transaction.otherWrites == 0
+        || (sought != null && !session.keys.find(link.child(), List.of(sought)).isEmpty());
+  }
+
+  private void findRepeats(UniqueKey unique, Set<JournalEntry> orphans) throws DatabaseError {
+    Map<JournalEntry, Sought> keyed = new LinkedHashMap<>();
+    for (JournalEntry entry : pending) {
+      Sought sought = Sought.own(entry.row(), unique.space());
+      if (sought != null) {
+        keyed.put(entry, sought);
+      }
+    }
+    Map<Object, List<Object>> found = session.keys.find(unique.space(), List.copyOf(keyed.values()));
+    keyed.forEach(
+        (entry, sought) -> {
+          List<Object> stored = found.getOrDefault(sought.key(), List.of());
+          if (stored.size() > 1) {
+            List<Object> id = List.of(unique, stored.get(0));
+            storedCounts.putIfAbsent(id, stored.size());
+            if (orphans.contains(entry)) {
+              // A rejected row reserves no key.
+              storedCounts.merge(id, -1, Integer::sum);
+            } else {
+              repeats.computeIfAbsent(id, same -> new ArrayList<>()).add(entry);
+            }
+          }
+        });
+  }
+
+  private void rejectRepeats() {
+    repeats.forEach(
+        (id, entries) -> {
+          int surplus = Math.min(entries.size(), storedCounts.getOrDefault(id, 1) - 1);
+          for (JournalEntry entry : entries.subList(entries.size() - surplus, entries.size())) {
+            reject(entry, List.of(Fault.duplicate((UniqueKey) id.get(0), id.get(1))));
+          }
+        });
+  }
+
+  private void rejectIfParentWas(JournalEntry entry) {
+    if (entry.replaces() != null || afterCut(entry)) {
+      return;
+    }
+    List<Fault> faults = new ArrayList<>();
+    for (Link link : entry.row().table().links()) {
+      Object key = entry.row().parentKey(link);
+      Holder parent = transaction.hierarchies.find(link.parent(), key);
+      boolean cameLater = parent != null && (link.deferred() || parent.position() < entry.row().position());
+      if (key != null && parent != null && parent.state() == Holder.State.REJECTED && cameLater) {
+        faults.add(Fault.rejectedParent(link, key));
+      }
+    }
+    if (!faults.isEmpty()) {
+      reject(entry, faults);
+    }
+  }
+
+  private void reject(JournalEntry entry, List<Fault> faults) {
+    if (plan.rejects(entry)) {
+      return;
+    }
+    TableRow row = entry.row();
+    Outcome.Refused why = new Outcome.Refused(faults, null);
+    Verdict verdict = Verdict.ofFinal(session, row, why, Verdict.kind(row.table(), why), false);
+    boolean counted = verdict.handling() == Verdict.Handling.COUNT;
+    plan.reject(row.position());
+    transaction.written--;
+    session.counts().recalled();
+    session.recorder.record(row, verdict.kind(), counted, entry.label(), why);
+    if (counted) {
+      session.limits.charge(entry.hierarchy(), entry.label(), verdict.kind(), why);
+    }
+    if (counted && session.skipsHierarchies() && !entry.stray()) {
+      plan.skip(List.of(entry.hierarchy()));
+    }
+    for (KeySpace space : row.table().linkedKeys()) {
+      Object key = row.key(space);
+      Holder holder = transaction.hierarchies.find(space, key);
+      if (key != null && holder != null && holder.position() == row.position()) {
+        transaction.hierarchies.overwrite(
+            space, key, new Holder(holder.hierarchy(), row.position(), Holder.State.REJECTED, holder.stray()));
+        rejectedParent = true;
+      }
+    }
+  }
+}

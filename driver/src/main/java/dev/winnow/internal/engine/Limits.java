@@ -1,0 +1,134 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.RejectKind;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.hierarchy.Hierarchy;
+import dev.winnow.internal.hierarchy.Label;
+import dev.winnow.internal.limit.CountLimit;
+import dev.winnow.internal.limit.ShareLimit;
+import dev.winnow.internal.write.Outcome;
+import java.util.ArrayDeque;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** The error count and share of one connection or transaction, and the cut that they make. */
+final class Limits {
+  private final @Nullable CountLimit<Cut> count;
+  private final @Nullable ShareLimit share;
+  private final String countReason;
+  private final String shareReason;
+  private final Map<RejectKind, Long> byKind = new EnumMap<>(RejectKind.class);
+  // The share is judged in order, so a complete hierarchy waits here behind an open one.
+  private final Queue<Hierarchy> unjudged = new ArrayDeque<>();
+  private final Map<Long, Long> unjudgedErrors = new HashMap<>();
+  private @Nullable DatabaseError latest;
+  private @Nullable Cut cut;
+
+  Limits(Options options) {
+    Options.PercentLimit percent = options.percentLimit();
+    count = options.errorLimit().isPresent() ? new CountLimit<>(options.errorLimit().getAsLong()) : null;
+    share = percent == null ? null : new ShareLimit(percent.percent(), percent.minRows());
+    countReason = "the errors exceed " + options.errorLimitSpelling();
+    shareReason = percent == null ? "" : "the errors exceed maxErrorPercent=" + percent.percent().toPlainString();
+  }
+
+  boolean any() {
+    return count != null || share != null;
+  }
+
+  @Nullable Cut cut() {
+    return cut;
+  }
+
+  Map<RejectKind, Long> byKind() {
+    return byKind;
+  }
+
+  /** Makes this the cut, unless an earlier hierarchy is. */
+  void cutAt(@Nullable Cut candidate) {
+    if (candidate != null && (cut == null || candidate.number() < cut.number())) {
+      cut = candidate;
+    }
+  }
+
+  void opened(Hierarchy hierarchy) {
+    if (share != null && cut == null) {
+      unjudged.add(hierarchy);
+    }
+  }
+
+  void charge(long hierarchy, Label label, RejectKind kind, Outcome.Refused why) {
+    byKind.merge(kind, 1L, Long::sum);
+    latest = why.error() != null ? why.error() : DatabaseError.own("23000", why.faults().get(0).description());
+    if (share != null) {
+      unjudgedErrors.merge(hierarchy, 1L, Long::sum);
+    }
+    if (count != null) {
+      cutAt(count.charge(hierarchy, new Cut(hierarchy, label, countReason, latest)));
+    }
+  }
+
+  /** Notes that all hierarchies before this one are complete. */
+  void completeBefore(long hierarchy) {
+    long end = cut == null ? hierarchy : Math.min(hierarchy, cut.number());
+    while (share != null && !unjudged.isEmpty() && unjudged.element().number() < end) {
+      Hierarchy complete = unjudged.remove();
+      if (share.exceededBy(complete.rows(), Objects.requireNonNullElse(unjudgedErrors.remove(complete.number()), 0L))) {
+        cutAt(new Cut(complete.number(), complete, shareReason, latest));
+        return;
+      }
+    }
+    if (count != null && cut == null) {
+      count.settleBefore(hierarchy);
+    }
+  }
+
+  /**
+   * How many more errors are certain not to make or move the cut.
+   *
+   * @param judgedAtOnce whether each row is a hierarchy whose share is judged as it is written
+   */
+  long headroom(boolean judgedAtOnce) {
+    if (cut != null) {
+      return 0;
+    }
+    long room = count == null ? Long.MAX_VALUE : count.headroom();
+    return share != null && judgedAtOnce ? Math.min(room, share.headroom()) : room;
+  }
+
+  /** How many more good rows, each judged as it is written, are certain not to be the cut. */
+  long safeRows() {
+    return share == null ? Long.MAX_VALUE : share.safeRows();
+  }
+
+  /** Keeps the totals for the next transaction, and forgets the hierarchies. */
+  void transactionEnded() {
+    for (Hierarchy abandoned : unjudged) {
+      if (share != null) {
+        share.exceededBy(abandoned.rows(), unjudgedErrors.getOrDefault(abandoned.number(), 0L));
+      }
+    }
+    if (count != null) {
+      count.settleBefore(Long.MAX_VALUE);
+    }
+    unjudged.clear();
+    unjudgedErrors.clear();
+    cut = null;
+  }
+
+  void restart() {
+    transactionEnded();
+    byKind.clear();
+    latest = null;
+    if (count != null) {
+      count.restart();
+    }
+    if (share != null) {
+      share.restart();
+    }
+  }
+}

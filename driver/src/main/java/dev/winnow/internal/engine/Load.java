@@ -1,0 +1,288 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.Report;
+import dev.winnow.WinnowListener;
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.States;
+import dev.winnow.internal.dialect.Dialect;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's load. A front end tells it of everything that the application does to the
+ * transaction, from one thread at a time, and calls {@link #rest} after each such thing.
+ */
+public final class Load {
+  private interface Work {
+    void run() throws DatabaseError, StopDue;
+  }
+
+  private final Session session;
+  private Transaction transaction;
+  // A stop, or a transaction that Winnow gave up. It holds until the application ends its own.
+  private @Nullable DatabaseError refusal;
+
+  public Load(Backend backend, Dialect dialect, Options options) {
+    this.session = new Session(backend, dialect, options);
+    this.transaction = new Transaction(session);
+  }
+
+  public Report report() {
+    return session.counts().snapshot();
+  }
+
+  public List<WinnowListener> listeners() {
+    return session.recorder.listeners();
+  }
+
+  /** Whether the open transaction has had intercepted rows, or has stopped. */
+  public boolean active() {
+    return transaction.receivedRows || refusal != null;
+  }
+
+  /** Whether inserts fail until the application ends the transaction. */
+  public boolean stopped() {
+    return refusal != null;
+  }
+
+  /** Takes the rows of one call in the application's transaction. */
+  public void insert(Call call) throws DatabaseError {
+    if (refusal != null) {
+      throw refuse(call, refusal);
+    }
+    guarded(false, () -> take(call));
+  }
+
+  /** Takes the rows of one call as a transaction of their own, which the front end has begun. */
+  public void insertAndCommit(Call call) throws DatabaseError {
+    guarded(
+        true,
+        () -> {
+          take(call);
+          finish();
+          commit();
+        });
+  }
+
+  /** Counts the rows of a call that a standing failure turns away, and gives that failure. */
+  public DatabaseError refuse(Call call, DatabaseError failure) {
+    session.counts().received(call.size());
+    session.nextPosition += call.size();
+    return failure;
+  }
+
+  /**
+   * Completes all hierarchies, and makes the rejects durable. The front end may then commit.
+   *
+   * @return false if the database has aborted the transaction, so that a commit stores nothing
+   */
+  public boolean beforeCommit() throws DatabaseError {
+    if (refusal != null && refusal.state().equals(States.ABANDONED)) {
+      DatabaseError abandoned = refusal;
+      session.backend.rollBack();
+      rolledBack();
+      throw abandoned;
+    }
+    if (transaction.receivedRows && session.probes.aborted()) {
+      return false;
+    }
+    guarded(false, this::finish);
+    return true;
+  }
+
+  /** The application's commit has succeeded. */
+  public void committed() {
+    end(true);
+    applicationEnded();
+  }
+
+  /** The application has rolled back, or its commit has come to that. */
+  public void rolledBack() {
+    end(false);
+    applicationEnded();
+  }
+
+  /** A statement that passed through has failed, perhaps taking the transaction with it. */
+  public void failed(DatabaseError error) {
+    if (session.dialect.endsTransaction(error)) {
+      end(false);
+    }
+  }
+
+  /** The application is about to change rows, or the schema, past the engine. */
+  public void otherWrite() {
+    transaction.otherWrites++;
+    transaction.obstacles++;
+  }
+
+  /** The application is about to change a setting, which a rollback might undo. */
+  public void setting() {
+    transaction.obstacles++;
+  }
+
+  /** The application is about to defer constraints until the transaction ends. */
+  public void constraintsDeferred() {
+    transaction.defersAll = true;
+  }
+
+  /** Tables, or what their names mean, may have changed. */
+  public void schemaChanged() {
+    session.forgetSchema();
+  }
+
+  public void strictInserts(int statements) {
+    session.counts().strictInserts(statements);
+  }
+
+  /** The application's savepoints in the open transaction. */
+  public ApplicationSavepoints savepoints() {
+    return new ApplicationSavepoints(session, transaction);
+  }
+
+  /** A pool has handed the connection on. That ends nothing that is under way. */
+  public void newBorrower() {
+    if (!active()) {
+      session.limits.restart();
+      session.rejectedParents.clear();
+      session.recorder.restartCounts();
+      session.nextPosition = 1;
+    }
+  }
+
+  /** Closes the accounts of the application's call, and tells the listeners. */
+  public void rest() {
+    transaction.call = new Call(List.of());
+    session.counts().callEnded();
+    session.recorder.deliver();
+  }
+
+  private void take(Call call) throws DatabaseError, StopDue {
+    if (!transaction.receivedRows) {
+      session.forgetSchemaIfOld();
+    }
+    long position = session.nextPosition;
+    session.nextPosition += call.size();
+    session.counts().received(call.size());
+    transaction.receivedRows = true;
+    transaction.call = call;
+    new Intake(session, transaction).take(call.resolve(session.schema(), position), true);
+    session.recorder.store();
+  }
+
+  private void finish() throws DatabaseError, StopDue {
+    if (transaction.receivedRows) {
+      new HeldRows(session, transaction).retry();
+      new Completion(session, transaction).completeAll();
+      session.recorder.storeDurably();
+    }
+  }
+
+  private void guarded(boolean ownTransaction, Work work) throws DatabaseError {
+    DatabaseError stop;
+    try {
+      try {
+        work.run();
+        return;
+      } catch (StopDue due) {
+        stop = stop(ownTransaction);
+      }
+    } catch (DatabaseError failure) {
+      boolean announced = ownTransaction || session.dialect.endsTransaction(failure);
+      if (announced || failure.transactionLost()) {
+        giveUp(failure, !announced);
+      }
+      throw failure;
+    } catch (RuntimeException | Error unforeseen) {
+      giveUp(unforeseen, !ownTransaction);
+      throw unforeseen;
+    }
+    throw stop;
+  }
+
+  private DatabaseError stop(boolean ownTransaction) throws DatabaseError {
+    Stop stop = new Stop(session, transaction);
+    DatabaseError exception;
+    try {
+      stop.drop();
+      session.recorder.storeDurably();
+      exception = applyOnStop(stop, ownTransaction);
+    } catch (DatabaseError failure) {
+      throw failure.losingTransaction();
+    }
+    session.recorder.stopped();
+    if (ownTransaction) {
+      session.limits.restart();
+    } else {
+      refusal = exception;
+    }
+    return exception;
+  }
+
+  private DatabaseError applyOnStop(Stop stop, boolean ownTransaction) throws DatabaseError {
+    Options.OnStop onStop = session.options.onStop();
+    if (onStop == Options.OnStop.ROLLBACK) {
+      DatabaseError exception = stop.rolledBack();
+      session.backend.rollBack();
+      end(false);
+      return exception;
+    }
+    String hindrance = onStop == Options.OnStop.COMMIT ? stop.commitHindrance() : null;
+    if (ownTransaction || (onStop == Options.OnStop.COMMIT && hindrance == null)) {
+      DatabaseError exception = stop.committed();
+      commit();
+      return exception;
+    }
+    transaction.savepoints.tidy();
+    return stop.left(hindrance);
+  }
+
+  private void commit() throws DatabaseError {
+    session.backend.commit();
+    end(true);
+  }
+
+  /**
+   * Rolls back all after a failure.
+   *
+   * @param unannounced whether the failure would let the application think its transaction alive
+   */
+  private void giveUp(Throwable failure, boolean unannounced) {
+    try {
+      session.backend.rollBack();
+    } catch (DatabaseError alsoFailed) {
+      // A lost connection has rolled back by itself, and the first failure says more.
+    }
+    end(false);
+    if (unannounced) {
+      String cause = failure instanceof DatabaseError error ? "SQLState " + error.state() : failure.getClass().getName();
+      refusal =
+          DatabaseError.own(
+              States.ABANDONED,
+              "This transaction was rolled back after an earlier failure (" + cause + "). Call rollback(), and send its rows again.");
+    }
+  }
+
+  private void end(boolean committed) {
+    if (!committed) {
+      session.counts().rolledBack(transaction.written);
+      transaction.call.allUndone();
+    }
+    session.counts().unheld(transaction.held);
+    session.limits.transactionEnded();
+    if (session.options.errorScope() == Options.ErrorScope.TRANSACTION) {
+      session.limits.restart();
+    }
+    session.generatedKeys.transactionEnded();
+    session.recorder.transactionEnded(committed ? "committed" : "rolled back");
+    transaction.close();
+    transaction = new Transaction(session);
+  }
+
+  private void applicationEnded() {
+    if (refusal != null && refusal.state().equals(States.STOPPED)) {
+      session.limits.restart();
+    }
+    refusal = null;
+  }
+}

@@ -1,0 +1,40 @@
+package dev.winnow.internal.engine;
+
+import org.jspecify.annotations.Nullable;
+
+/** A savepoint, and how far the transaction had come when it was set. */
+public final class Mark {
+  /** Whose savepoint it is. */
+  enum Owner {
+    WINNOW,
+    APPLICATION,
+    /** The application has released it, but one of Winnow's that is still needed lies after it. */
+    NOBODY
+  }
+
+  final String name;
+  final @Nullable String applicationName;
+  final long position;
+  final long journalEnd;
+  final long heldEnd;
+  final long nextHierarchy;
+  final long held;
+  Owner owner;
+  long written;
+  long otherWrites;
+  long obstacles;
+
+  Mark(String name, Owner owner, @Nullable String applicationName, long position, Transaction transaction) {
+    this.name = name;
+    this.owner = owner;
+    this.applicationName = applicationName;
+    this.position = position;
+    this.journalEnd = transaction.journal.end();
+    this.heldEnd = transaction.heldRows.end();
+    this.nextHierarchy = transaction.hierarchies.nextNumber();
+    this.held = transaction.held;
+    this.written = transaction.written;
+    this.otherWrites = transaction.otherWrites;
+    this.obstacles = transaction.obstacles;
+  }
+}

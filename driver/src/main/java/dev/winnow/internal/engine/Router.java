@@ -1,0 +1,158 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.hierarchy.Hierarchies;
+import dev.winnow.internal.hierarchy.Hierarchy;
+import dev.winnow.internal.hierarchy.Holder;
+import dev.winnow.internal.hierarchy.Placement;
+import dev.winnow.internal.hierarchy.Round;
+import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.Outcome;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, without changing anything, where the next rows go and which of them may be written. */
+final class Router {
+  /**
+   * One row's way.
+   *
+   * @param refusal why it is rejected without being tried; null if it is not
+   * @param pointsPastCut whether it needs a row that was not written, so that the cut moves up to it
+   */
+  record Step(TableRow row, Placement placement, boolean toWrite, Outcome.@Nullable Refused refusal, boolean pointsPastCut) {}
+
+  /** Steps that stay right as long as all the rows to write are accepted. */
+  record Route(List<Step> steps, List<TableRow> toWrite, List<Column> readBack) {}
+
+  private final Session session;
+  private final Transaction transaction;
+  private final Hierarchies hierarchies;
+  private final Table table;
+  private final @Nullable Link owner;
+  private final Spellings spellings;
+
+  Router(Session session, Transaction transaction, Table table, @Nullable Link owner) {
+    this.session = session;
+    this.transaction = transaction;
+    this.hierarchies = transaction.hierarchies;
+    this.table = table;
+    this.owner = owner;
+    this.spellings = new Spellings(session, hierarchies);
+  }
+
+  /**
+   * Routes the first of these rows, at least one.
+   *
+   * @param cycle whether they point to each other within one statement
+   * @param judgedAtOnce whether each is a hierarchy whose share of errors is judged as it is written
+   */
+  Route route(List<TableRow> offered, boolean cycle, boolean judgedAtOnce) throws DatabaseError {
+    boolean replayable = transaction.savepoints.journaling();
+    List<TableRow> rows = offered.subList(0, session.expressions.evaluate(offered, replayable));
+    spellings.resolve(rows);
+    Cut cut = session.limits.cut();
+    boolean rootsCutOff = cut != null && owner == null && !mayBeLookups(cut);
+    long headroom = session.limits.headroom(judgedAtOnce);
+    Set<List<Object>> pointedTo = new HashSet<>();
+    List<Step> steps = new ArrayList<>(rows.size());
+    List<TableRow> toWrite = new ArrayList<>(rows.size());
+    List<Column> generated = List.of();
+    Hierarchy previous = hierarchies.lastChild();
+    for (TableRow row : rows) {
+      Placement placement = owner == null ? Placement.ROOT : hierarchies.place(row, owner, previous);
+      previous = placement.hierarchy();
+      boolean cutOff = previous == null ? rootsCutOff : cut != null && previous.number() >= cut.number();
+      Step step = cutOff ? new Step(row, placement, false, null, false) : step(row, placement);
+      if (step.toWrite()) {
+        List<Column> own = session.generatedKeys.of(row);
+        if ((!toWrite.isEmpty() && !own.equals(generated)) || (!cycle && comesLate(row, pointedTo))) {
+          break;
+        }
+        generated = own;
+        toWrite.add(row);
+      } else if (table.selfLinked() && !steps.isEmpty()) {
+        // An earlier row of the window may yet bring the parent.
+        break;
+      }
+      steps.add(step);
+      boolean mayMoveCut = step.pointsPastCut() || (step.refusal() != null && headroom-- == 0);
+      if (mayMoveCut || (table.selfLinked() && !step.toWrite())) {
+        break;
+      }
+    }
+    return new Route(steps, toWrite, toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0)));
+  }
+
+  private Step step(TableRow row, Placement placement) {
+    List<Fault> faults = null;
+    for (Link link : table.links()) {
+      // Nothing can be wrong with a parent until one is rejected or cut off.
+      if (session.limits.cut() == null && !session.rejectedParents.holdsAny(link.parent())) {
+        continue;
+      }
+      Object key = row.parentKey(link);
+      Holder parent = hierarchies.find(link.parent(), key);
+      if (key == null || (parent != null && parent.accepted()) || (link.self() && key.equals(row.key(link.parent())))) {
+        continue;
+      }
+      if (parent != null && parent.state() == Holder.State.UNWRITTEN) {
+        return new Step(row, placement, false, null, true);
+      }
+      if (session.rejectedParents.contains(link.parent(), key)) {
+        faults = faults == null ? new ArrayList<>() : faults;
+        faults.add(Fault.rejectedParent(link, key));
+      }
+    }
+    return new Step(row, placement, faults == null, faults == null ? null : new Outcome.Refused(faults, null), false);
+  }
+
+  /** Whether an earlier row points to this one, and would pass only if they were written together. */
+  private boolean comesLate(TableRow row, Set<List<Object>> pointedTo) {
+    if (!table.selfLinked()) {
+      return false;
+    }
+    for (Link link : table.constraints()) {
+      Object key = link.self() && !link.deferred() ? row.key(link.parent()) : null;
+      if (key != null && pointedTo.contains(List.of(link.parent(), KeyValues.folded(key)))) {
+        return true;
+      }
+    }
+    for (Link link : table.constraints()) {
+      Object key = link.self() ? row.parentKey(link) : null;
+      if (key != null) {
+        pointedTo.add(List.of(link.parent(), KeyValues.folded(key)));
+      }
+    }
+    return false;
+  }
+
+  private List<Column> readBack(List<Column> generated, TableRow row) {
+    boolean needed = transaction.savepoints.journaling() || table.pointedTo() || row.sent().insert().returnsRows();
+    return needed ? generated : List.of();
+  }
+
+  /** Whether rows of a hierarchy before the cut may yet point to these roots without owning them. */
+  private boolean mayBeLookups(Cut cut) throws DatabaseError {
+    for (Link link : table.incoming()) {
+      Table child = session.schema().table(link.child().table());
+      Link childsOwner = child == null ? null : hierarchies.ownership().choose(child);
+      if (childsOwner != null) {
+        TableId root = hierarchies.ownership().root(childsOwner.parent().table());
+        Round round = hierarchies.round(root);
+        if (!root.equals(table.id()) && round != null && round.firstNumber() < cut.number()) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,168 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.hierarchy.Round;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All savepoints of one transaction, Winnow's and the application's. They form one stack in the
+ * database, where releasing one destroys all later ones, so neither side may release on its own.
+ */
+final class Savepoints {
+  // PostgreSQL holds a lock for each savepoint, and runs out of them.
+  private static final int MOST_UNNEEDED = 32;
+
+  private final Session session;
+  private final Transaction transaction;
+  private final List<Mark> stack = new ArrayList<>();
+  private int own;
+
+  Savepoints(Session session, Transaction transaction) {
+    this.session = session;
+    this.transaction = transaction;
+  }
+
+  /** Oldest first. */
+  List<Mark> all() {
+    return stack;
+  }
+
+  /** Whether Winnow holds a savepoint, so that rows written now may have to be written again. */
+  boolean journaling() {
+    return own > 0;
+  }
+
+  boolean applicationHoldsAny() {
+    return stack.stream().anyMatch(mark -> mark.owner == Mark.Owner.APPLICATION);
+  }
+
+  void setOwn(long position) throws DatabaseError {
+    push(Mark.Owner.WINNOW, null, position);
+    own++;
+  }
+
+  Mark setForApplication(@Nullable String name) throws DatabaseError {
+    Mark replaced =
+        name == null || session.dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST) ? null : named(name);
+    if (replaced != null) {
+      replaced.owner = Mark.Owner.NOBODY;
+      tidy();
+    }
+    return push(Mark.Owner.APPLICATION, name, session.nextPosition);
+  }
+
+  @Nullable Mark named(String name) {
+    for (int i = stack.size() - 1; i >= 0; i--) {
+      Mark mark = stack.get(i);
+      if (mark.owner == Mark.Owner.APPLICATION && name.equalsIgnoreCase(mark.applicationName)) {
+        return mark;
+      }
+    }
+    return null;
+  }
+
+  boolean heldByApplication(Mark mark) {
+    return mark.owner == Mark.Owner.APPLICATION && stack.lastIndexOf(mark) >= 0;
+  }
+
+  void releaseForApplication(Mark mark) throws DatabaseError {
+    for (Mark later : stack.subList(stack.lastIndexOf(mark), stack.size())) {
+      if (later.owner == Mark.Owner.APPLICATION) {
+        later.owner = Mark.Owner.NOBODY;
+      }
+    }
+    tidy();
+  }
+
+  /** Rolls back, and gives the later savepoints, which that destroys. */
+  List<Mark> rollBackTo(Mark mark) throws DatabaseError {
+    session.backend.rollBackTo(mark.name);
+    transaction.otherWrites = mark.otherWrites;
+    transaction.obstacles = mark.obstacles;
+    return pop(stack.lastIndexOf(mark) + 1);
+  }
+
+  /** Sets a savepoint again that a rollback of Winnow's destroyed. */
+  void restore(Mark mark) throws DatabaseError {
+    if (mark.owner != Mark.Owner.NOBODY) {
+      session.backend.savepoint(mark.name);
+      mark.otherWrites = transaction.otherWrites;
+      mark.obstacles = transaction.obstacles;
+      stack.add(mark);
+      own += mark.owner == Mark.Owner.WINNOW ? 1 : 0;
+    }
+  }
+
+  /** Notes that a row before some savepoints is gone, so that they count one fewer. */
+  void dropped(long ordinal) {
+    for (int i = stack.size() - 1; i >= 0 && stack.get(i).journalEnd > ordinal; i--) {
+      stack.get(i).written--;
+    }
+  }
+
+  /** Releases what nobody needs, and drops the journal once no replay can happen. */
+  void tidy() throws DatabaseError {
+    int keep = stack.size();
+    while (keep > 0 && !needed(keep - 1)) {
+      keep--;
+    }
+    // Needed ones can bury the others for good. The oldest of Winnow's can then stand in for all.
+    int oldest = -1;
+    for (int i = keep - 1; i >= 0 && stack.get(i).owner != Mark.Owner.APPLICATION; i--) {
+      oldest = stack.get(i).owner == Mark.Owner.WINNOW ? i : oldest;
+    }
+    if (oldest >= 0 && keep - oldest > MOST_UNNEEDED + transaction.hierarchies.rounds().size()) {
+      keep = oldest + 1;
+    }
+    if (keep < stack.size()) {
+      session.backend.release(stack.get(keep).name);
+      pop(keep);
+    }
+    if (own == 0) {
+      transaction.journal.close();
+    }
+  }
+
+  private boolean needed(int index) {
+    Mark mark = stack.get(index);
+    if (mark.owner != Mark.Owner.WINNOW) {
+      return mark.owner == Mark.Owner.APPLICATION;
+    }
+    if (transaction.deferred() || session.limits.cut() != null) {
+      return true;
+    }
+    // No later savepoint is needed, so this one covers every open round that began after it.
+    for (Round round : transaction.hierarchies.rounds()) {
+      if (round.firstNumber() >= mark.nextHierarchy) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Mark push(Mark.Owner owner, @Nullable String applicationName, long position) throws DatabaseError {
+    // Named by depth: few distinct texts, and a name is free again once its place is.
+    int depth = stack.isEmpty() ? 0 : depth(stack.get(stack.size() - 1)) + 1;
+    Mark mark = new Mark("winnow_" + depth, owner, applicationName, position, transaction);
+    session.backend.savepoint(mark.name);
+    stack.add(mark);
+    return mark;
+  }
+
+  private static int depth(Mark mark) {
+    return Integer.parseInt(mark.name, "winnow_".length(), mark.name.length(), 10);
+  }
+
+  private List<Mark> pop(int from) {
+    List<Mark> tail = stack.subList(from, stack.size());
+    List<Mark> popped = List.copyOf(tail);
+    tail.clear();
+    for (Mark mark : popped) {
+      own -= mark.owner == Mark.Owner.WINNOW ? 1 : 0;
+    }
+    return popped;
+  }
+}

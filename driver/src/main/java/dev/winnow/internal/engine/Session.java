@@ -1,0 +1,82 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.hierarchy.RejectedParents;
+import dev.winnow.internal.schema.Schema;
+import dev.winnow.internal.write.Expressions;
+import dev.winnow.internal.write.GeneratedKeys;
+import dev.winnow.internal.write.KeyQuery;
+import dev.winnow.internal.write.Probes;
+import dev.winnow.internal.write.RowWriter;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a load that outlive its transactions. */
+final class Session {
+  // Other sessions change the schema unseen, and a pooled connection lives for hours.
+  private static final long SCHEMA_LIFE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+  final Backend backend;
+  final Dialect dialect;
+  final Options options;
+  final Probes probes;
+  final KeyQuery keys;
+  final RowWriter writer;
+  final Expressions expressions;
+  final GeneratedKeys generatedKeys;
+  final Recorder recorder;
+  final Limits limits;
+  final RejectedParents rejectedParents = new RejectedParents();
+  final Set<TableId> tablesEverSent = new HashSet<>();
+  long nextPosition = 1;
+  private @Nullable Schema schema;
+  private long schemaReadAt;
+
+  Session(Backend backend, Dialect dialect, Options options) {
+    this.backend = backend;
+    this.dialect = dialect;
+    this.options = options;
+    this.probes = new Probes(backend, dialect);
+    this.keys = new KeyQuery(probes);
+    this.writer = new RowWriter(probes, keys);
+    this.expressions = new Expressions(probes);
+    this.generatedKeys = new GeneratedKeys(probes);
+    this.recorder = new Recorder(options);
+    this.limits = new Limits(options);
+  }
+
+  Schema schema() {
+    if (schema == null) {
+      schema = new Schema(backend, dialect, options.declaredLinks());
+      schemaReadAt = System.nanoTime();
+    }
+    return schema;
+  }
+
+  void forgetSchema() {
+    schema = null;
+  }
+
+  void forgetSchemaIfOld() {
+    if (System.nanoTime() - schemaReadAt > SCHEMA_LIFE_NANOS) {
+      forgetSchema();
+    }
+  }
+
+  Counts counts() {
+    return recorder.counts();
+  }
+
+  boolean skipsHierarchies() {
+    return options.onHierarchyError() == Options.OnHierarchyError.SKIP_HIERARCHY;
+  }
+
+  /** Whether Winnow may have to take back rows that it has written. */
+  boolean undoes() {
+    return limits.any() || skipsHierarchies();
+  }
+}

@@ -1,0 +1,215 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.hierarchy.Hierarchies;
+import dev.winnow.internal.hierarchy.Hierarchy;
+import dev.winnow.internal.hierarchy.Holder;
+import dev.winnow.internal.hierarchy.JournalEntry;
+import dev.winnow.internal.hierarchy.Round;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.Outcome;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Enters the fate of each row of one run in the hierarchies, the journal, the counts and the call. */
+final class Settlement {
+  private final Session session;
+  private final Transaction transaction;
+  private final Hierarchies hierarchies;
+  private final Table table;
+  private final TableRow last;
+  private final boolean mayHold;
+  private final boolean detachedRoots;
+  private boolean skippedInLastStatement;
+
+  Settlement(Session session, Transaction transaction, List<TableRow> run, boolean mayHold) {
+    this.session = session;
+    this.transaction = transaction;
+    this.hierarchies = transaction.hierarchies;
+    this.last = run.get(run.size() - 1);
+    this.table = last.table();
+    this.mayHold = mayHold;
+    this.detachedRoots =
+        table.leaf()
+            || table.links().stream()
+                .anyMatch(link -> !link.self() && session.tablesEverSent.contains(link.parent().table()));
+  }
+
+  /**
+   * Settles one row.
+   *
+   * @param outcome null if the row was not tried, for the cut
+   * @param round the round that the row opens a hierarchy in, if it is a root
+   */
+  void settle(Router.Step step, @Nullable Outcome outcome, @Nullable Round round) throws DatabaseError {
+    if (outcome instanceof Outcome.Accepted accepted) {
+      accept(step, accepted.written(), round);
+    } else if (outcome instanceof Outcome.Refused refused) {
+      refuse(step, Verdict.of(session, step.row(), refused, mayHold), round);
+    } else {
+      Hierarchy hierarchy = leaveOut(step, round, Holder.State.UNWRITTEN);
+      Cut cut = session.limits.cut();
+      if (cut != null && step.pointsPastCut()) {
+        session.limits.cutAt(cut.movedUp(hierarchy.number(), hierarchy));
+      }
+    }
+  }
+
+  private void accept(Router.Step step, Written written, @Nullable Round round) throws DatabaseError {
+    TableRow row = step.row();
+    Hierarchy hierarchy = admit(step, round);
+    enter(step, hierarchy, null);
+    transaction.written++;
+    transaction.call.written(row, written);
+    session.counts().written();
+    if (step.placement().stray()) {
+      detached(hierarchy);
+    }
+    if (skippedInLastStatement && row.equals(last)) {
+      spoilLastKey(row, false);
+    }
+  }
+
+  private void refuse(Router.Step step, Verdict verdict, @Nullable Round round) throws DatabaseError {
+    TableRow row = step.row();
+    if (verdict.handling() == Verdict.Handling.HOLD) {
+      transaction.heldRows.append(new JournalEntry(row, 0, () -> "", false, null));
+      transaction.held++;
+      session.counts().held();
+      spoilLastKey(row, true);
+      return;
+    }
+    Hierarchy hierarchy;
+    if (verdict.handling() == Verdict.Handling.MERGE) {
+      hierarchy = admit(step, round);
+      merge(step, hierarchy, verdict.replaced());
+    } else {
+      hierarchy = leaveOut(step, round, Holder.State.REJECTED);
+    }
+    boolean counted = verdict.handling() == Verdict.Handling.COUNT;
+    session.recorder.record(row, verdict.kind(), counted, hierarchy, verdict.why());
+    if (counted) {
+      session.limits.charge(hierarchy.number(), hierarchy, verdict.kind(), verdict.why());
+      if (session.skipsHierarchies() && !step.placement().stray() && hierarchy.round().open()) {
+        hierarchy.round().faulty().add(hierarchy.number());
+      }
+    }
+  }
+
+  private Hierarchy admit(Router.Step step, @Nullable Round round) {
+    Hierarchy hierarchy = step.placement().hierarchy();
+    if (hierarchy != null) {
+      hierarchies.join(step.row(), hierarchy, step.placement().stray());
+      return hierarchy;
+    }
+    hierarchy = hierarchies.open(step.row(), Objects.requireNonNull(round));
+    session.limits.opened(hierarchy);
+    if (detachedRoots) {
+      detached(hierarchy);
+    }
+    return hierarchy;
+  }
+
+  /** Lets children find a row that is in its table, and keeps it for a replay. */
+  private void enter(Router.Step step, Hierarchy hierarchy, @Nullable KeySpace replaced) {
+    TableRow row = step.row();
+    boolean stray = step.placement().stray();
+    for (KeySpace space : table.linkedKeys()) {
+      Object key = row.key(space);
+      if (key != null) {
+        hierarchies.index(space, key, new Holder(hierarchy, row.position(), Holder.State.ACCEPTED, stray));
+        session.rejectedParents.remove(space, key);
+      }
+    }
+    if (transaction.savepoints.journaling()) {
+      transaction.journal.append(new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
+    }
+  }
+
+  /** Lets the children of a repeat find the survivor: its hierarchy if that is open, else this one. */
+  private void merge(Router.Step step, Hierarchy hierarchy, @Nullable KeySpace replaced) throws DatabaseError {
+    TableRow row = step.row();
+    boolean stray = step.placement().stray();
+    if (replaced != null && transaction.savepoints.journaling()) {
+      transaction.journal.append(new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
+    }
+    for (KeySpace space : table.linkedKeys()) {
+      Object sent = row.key(space);
+      if (sent != null) {
+        Object key = new Spellings(session, hierarchies).stored(row, space, sent);
+        hierarchies.index(space, key, new Holder(hierarchy, row.position(), Holder.State.ACCEPTED, stray));
+        session.rejectedParents.remove(space, key);
+      }
+    }
+    spoilLastKey(row, true);
+    session.generatedKeys.standIn(row);
+  }
+
+  /** Makes every key by which children could name the row lead to its absence. */
+  private Hierarchy leaveOut(Router.Step step, @Nullable Round round, Holder.State state) throws DatabaseError {
+    TableRow row = step.row();
+    List<Column> generated = session.generatedKeys.of(row);
+    Object lastKey = spoilLastKey(row, true);
+    session.generatedKeys.standIn(row);
+    Hierarchy hierarchy = admit(step, round);
+    Holder holder = new Holder(hierarchy, row.position(), state, step.placement().stray());
+    for (KeySpace space : table.linkedKeys()) {
+      Column first = space.columns().get(0);
+      if (lastKey != null && space.columns().size() == 1 && first.identity()) {
+        absent(space, row.layout().keyValues().normal(lastKey, first), holder);
+      }
+      // A zero that asked for a generated key is no key of this row.
+      boolean keyed = space.columns().stream().allMatch(column -> !generated.contains(column) || row.learned().containsKey(column));
+      Object key = keyed ? row.key(space) : null;
+      if (key != null) {
+        absent(space, state == Holder.State.REJECTED ? new Spellings(session, hierarchies).stored(row, space, key) : key, holder);
+      }
+    }
+    if (state == Holder.State.UNWRITTEN && holder.stray()) {
+      detached(hierarchy);
+    }
+    return hierarchy;
+  }
+
+  private void absent(KeySpace space, Object key, Holder holder) {
+    TableId root = hierarchies.ownership().root(table.id());
+    hierarchies.index(space, key, holder);
+    if (holder.state() == Holder.State.REJECTED) {
+      session.rejectedParents.add(space, key, root);
+    }
+    if (!space.exact()) {
+      session.rejectedParents.addSpelling(space, key, root);
+    }
+  }
+
+  /**
+   * Keeps the session from giving the application another row's key for a skipped one. Only the
+   * last statement's keys can be asked for.
+   *
+   * @return the key that the session now gives for this row
+   */
+  private @Nullable Object spoilLastKey(TableRow row, boolean skipped) throws DatabaseError {
+    boolean countsOn = session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+    if (!row.equals(last)) {
+      skippedInLastStatement |= countsOn && row.sent().sameStatement(last.sent());
+      return null;
+    }
+    for (Column column : table.facts().columns()) {
+      if (column.identity() && (!skipped || session.generatedKeys.of(row).contains(column))) {
+        return session.generatedKeys.spoilLastKey(table.id(), column, row.sent().oneOfSeveral());
+      }
+    }
+    return null;
+  }
+
+  private void detached(Hierarchy hierarchy) {
+    transaction.lastDetachedHierarchy = Math.max(transaction.lastDetachedHierarchy, hierarchy.number());
+  }
+}

@@ -1,0 +1,84 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.hierarchy.Hierarchies;
+import dev.winnow.internal.hierarchy.Journal;
+import java.util.List;
+
+/** What Winnow knows of the open transaction. */
+final class Transaction {
+  final Hierarchies hierarchies = new Hierarchies();
+  final Journal journal;
+  final Journal heldRows;
+  final Savepoints savepoints;
+
+  /** The call that is running, which must hear of its rows that are undone. */
+  Call call = new Call(List.of());
+
+  boolean receivedRows;
+  long written;
+  long held;
+
+  /** Statements that changed data or schema without passing through the engine. */
+  long otherWrites;
+
+  /** Those, and changes of settings: all that a rollback and replay would get wrong. */
+  long obstacles;
+
+  /** The first hierarchy that may break a constraint which shows only at commit; 0 if none may. */
+  long deferredFrom;
+
+  /** Whether the application has deferred constraints that are usually checked at once. */
+  boolean defersAll;
+
+  /** The last hierarchy with a row whose parent would stay if the hierarchy were dropped. */
+  long lastDetachedHierarchy;
+
+  /** A rewind that lost more than it should have, which stops the load. */
+  Rewind.@Nullable Result forcedStop;
+
+  boolean cutLogged;
+  private @Nullable DropPlan plan;
+
+  Transaction(Session session) {
+    this.journal = new Journal(session.backend::newCodec);
+    this.heldRows = new Journal(session.backend::newCodec);
+    this.savepoints = new Savepoints(session, this);
+  }
+
+  boolean deferred() {
+    return deferredFrom > 0;
+  }
+
+  /** The first hierarchy that can still get rows or errors. */
+  long firstUnsettled() {
+    return deferred() ? Math.min(deferredFrom, hierarchies.firstOpen()) : hierarchies.firstOpen();
+  }
+
+  /** What must go when all hierarchies end: at first, the rows that break deferred constraints. */
+  DropPlan plan(Session session) throws DatabaseError {
+    if (plan == null) {
+      plan = new DropPlan(hierarchies, 0);
+      try {
+        if (deferred()) {
+          new DeferredCheck(session, this, plan).run();
+        }
+      } catch (DatabaseError failure) {
+        // Rows may be counted as rejected by now that are still in their tables.
+        throw failure.losingTransaction();
+      }
+    }
+    return plan;
+  }
+
+  /** Notes that all hierarchies have ended, though the transaction may go on. */
+  void settled() {
+    plan = null;
+    forcedStop = null;
+    deferredFrom = 0;
+  }
+
+  void close() {
+    journal.close();
+    heldRows.close();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.RejectKind;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Sought;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the options make of a row that was refused. */
+record Verdict(RejectKind kind, Handling handling, Outcome.Refused why, @Nullable KeySpace replaced) {
+  /** What happens to the row. */
+  enum Handling {
+    COUNT,
+    IGNORE,
+    /** It is not counted, and its children belong to the row whose key it repeats. */
+    MERGE,
+    HOLD
+  }
+
+  /** Judges a row. With {@code lastRow}, this also puts its values in the survivor's place. */
+  static Verdict of(Session session, TableRow row, Outcome.Refused why, boolean mayHold) throws DatabaseError {
+    RejectKind kind = kind(row.table(), why);
+    if (kind == RejectKind.DUPLICATE_PARENT && session.options.duplicates() != Options.Duplicates.ERROR) {
+      return ofRepeat(session, row, why);
+    }
+    return ofFinal(session, row, why, kind, mayHold);
+  }
+
+  /** Judges a row that no stored row can stand in for. */
+  static Verdict ofFinal(Session session, TableRow row, Outcome.Refused why, RejectKind kind, boolean mayHold) {
+    Handling handling = Handling.COUNT;
+    if (kind == RejectKind.ORPHAN || kind == RejectKind.PARENT_REJECTED) {
+      // A held row could not be given the key that its caller waits for.
+      boolean awaited = row.sent().insert().returnsRows() && !session.generatedKeys.of(row).isEmpty();
+      handling =
+          switch (session.options.orphans()) {
+            case ERROR -> Handling.COUNT;
+            case IGNORE -> Handling.IGNORE;
+            case HOLD -> mayHold && !awaited ? Handling.HOLD : Handling.COUNT;
+          };
+    }
+    return new Verdict(kind, handling, why, null);
+  }
+
+  /** The order is fixed, as databases differ in which of several faults they report. */
+  static RejectKind kind(Table table, Outcome.Refused why) {
+    if (why.has(ErrorCode.PARENT_REJECTED)) {
+      return RejectKind.PARENT_REJECTED;
+    }
+    if (why.faults().stream()
+        .anyMatch(fault -> fault.code() != ErrorCode.DUPLICATE_KEY && fault.code() != ErrorCode.MISSING_PARENT)) {
+      return RejectKind.INVALID;
+    }
+    if (why.has(ErrorCode.DUPLICATE_KEY)) {
+      return table.leaf() ? RejectKind.DUPLICATE_CHILD : RejectKind.DUPLICATE_PARENT;
+    }
+    return RejectKind.ORPHAN;
+  }
+
+  private static Verdict ofRepeat(Session session, TableRow row, Outcome.Refused why) throws DatabaseError {
+    Verdict error = new Verdict(RejectKind.DUPLICATE_PARENT, Handling.COUNT, why, null);
+    if (!survivorHasLinkedKeys(session, row)) {
+      return error;
+    }
+    if (session.options.duplicates() == Options.Duplicates.FIRST_ROW) {
+      return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, null);
+    }
+    List<KeySpace> repeated = new ArrayList<>();
+    for (Fault fault : why.faults()) {
+      if (fault.repeats() != null) {
+        // The survivor is the row that the children will find.
+        repeated.add(row.table().linkedKeys().contains(fault.repeats()) ? 0 : repeated.size(), fault.repeats());
+      }
+    }
+    if (repeated.isEmpty() || session.writer.replace(row, repeated.get(0)) != null) {
+      return error;
+    }
+    return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, repeated.get(0));
+  }
+
+  private static boolean survivorHasLinkedKeys(Session session, TableRow row) throws DatabaseError {
+    List<Column> generated = session.generatedKeys.of(row);
+    for (KeySpace space : row.table().linkedKeys()) {
+      Sought sought = Sought.own(row, space);
+      if (space.columns().stream().anyMatch(generated::contains)) {
+        return false;
+      }
+      boolean unreachable = space.columns().stream().anyMatch(column -> row.value(column) == null);
+      if (!unreachable && (sought == null || session.keys.find(space, List.of(sought)).isEmpty())) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

@@ -1,0 +1,209 @@
+package dev.winnow.internal.hierarchy;
+
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.TableRow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction's open hierarchies. Rows find theirs by key value. */
+public final class Hierarchies {
+  /** The heap that is allowed for each key. It covers a UUID as text, with room for the rest. */
+  static final int HEAP_BYTES_PER_KEY = 200;
+
+  private final Ownership ownership = new Ownership();
+  private final List<Round> rounds = new ArrayList<>();
+  // Ranges of positions that the application rolled back, so that their keys lead nowhere.
+  private final TreeMap<Long, Long> undone = new TreeMap<>();
+  private @Nullable Hierarchy lastChild;
+  private long nextNumber = 1;
+  private long keys;
+
+  /** How many keys of open and rejected parents one connection may track. */
+  public static long mostKeys() {
+    return Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_KEY;
+  }
+
+  public Ownership ownership() {
+    return ownership;
+  }
+
+  /** The open rounds, oldest first. */
+  public List<Round> rounds() {
+    return rounds;
+  }
+
+  public @Nullable Round round(TableId table) {
+    for (Round round : rounds) {
+      if (round.table().id().equals(table)) {
+        return round;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Starts a round of roots.
+   *
+   * @param open false for roots that are complete as soon as they are written
+   */
+  public Round begin(TableRow firstRoot, long journalStart, boolean open) {
+    Round round = new Round(firstRoot.table(), nextNumber, firstRoot.position(), journalStart);
+    round.open = open;
+    if (open) {
+      rounds.add(round);
+    }
+    return round;
+  }
+
+  /** Ends a round's hierarchies. Its keys still lead to them until it is forgotten. */
+  public void complete(Round round) {
+    round.open = false;
+  }
+
+  public void forget(Round round) {
+    round.open = false;
+    rounds.remove(round);
+    round.holders.values().forEach(holders -> keys -= holders.size());
+    round.holders.clear();
+  }
+
+  /** The number of the first open hierarchy, or that of the next one if none is open. */
+  public long firstOpen() {
+    Hierarchy first = firstOpenHierarchy();
+    return first == null ? nextNumber : first.number();
+  }
+
+  public boolean anyOpen() {
+    return firstOpenHierarchy() != null;
+  }
+
+  public long nextNumber() {
+    return nextNumber;
+  }
+
+  public long keys() {
+    return keys;
+  }
+
+  /** The hierarchy of the child row that was sent last. */
+  public @Nullable Hierarchy lastChild() {
+    return lastChild;
+  }
+
+  /**
+   * Says where a row of an owned table would go, while some hierarchy is open.
+   *
+   * @param previousChild the hierarchy of the child row before it
+   */
+  public Placement place(TableRow row, Link owner, @Nullable Hierarchy previousChild) {
+    Holder holder = find(owner.parent(), row.parentKey(owner));
+    if (holder != null) {
+      return new Placement(holder.hierarchy(), holder.stray());
+    }
+    boolean followsOpenChild = previousChild != null && previousChild.round().open;
+    return new Placement(followsOpenChild ? previousChild : firstOpenHierarchy(), true);
+  }
+
+  /** Opens a hierarchy for a root row. */
+  public Hierarchy open(TableRow root, Round round) {
+    Hierarchy hierarchy = new Hierarchy(nextNumber++, round, root);
+    hierarchy.addRow();
+    if (round.first == null) {
+      round.first = hierarchy;
+    }
+    return hierarchy;
+  }
+
+  /** Counts a child row with a hierarchy. */
+  public void join(TableRow child, Hierarchy hierarchy, boolean stray) {
+    hierarchy.addRow();
+    lastChild = hierarchy;
+    Round family = stray ? round(ownership.root(child.table().id())) : hierarchy.round();
+    if (family != null) {
+      family.sawChild = true;
+    }
+  }
+
+  /** Lets later rows find a row by one of its keys. An accepted row keeps its key from others. */
+  public void index(KeySpace space, Object key, Holder holder) {
+    Holder present = find(space, key);
+    if (present != null && present.accepted()) {
+      return;
+    }
+    overwrite(space, key, holder);
+  }
+
+  /** Makes a key lead to this holder, whatever it led to before. */
+  public void overwrite(KeySpace space, Object key, Holder holder) {
+    Round home = holder.hierarchy().round();
+    for (Round round : rounds) {
+      Map<Object, Holder> holders =
+          round == home ? round.holders.computeIfAbsent(space, same -> new HashMap<>()) : round.holders.get(space);
+      if (round == home && holders != null && holders.put(key, holder) == null) {
+        keys++;
+      } else if (round != home && holders != null && holders.remove(key) != null) {
+        keys--;
+      }
+    }
+  }
+
+  public @Nullable Holder find(KeySpace space, @Nullable Object key) {
+    if (key == null) {
+      return null;
+    }
+    for (int i = 0; i < rounds.size(); i++) {
+      Map<Object, Holder> holders = rounds.get(i).holders.get(space);
+      Holder holder = holders == null ? null : holders.get(key);
+      if (holder != null && !wasUndone(holder.position())) {
+        return holder;
+      }
+    }
+    return null;
+  }
+
+  /** Whether any open hierarchy holds a key of this kind. */
+  public boolean holdsAny(KeySpace space) {
+    return rounds.stream().anyMatch(round -> round.holders.containsKey(space));
+  }
+
+  /**
+   * Forgets the rows in a range of positions, which the application rolled back.
+   *
+   * @param to the position after the last
+   */
+  public void undo(long from, long to) {
+    for (Round round : List.copyOf(rounds)) {
+      if (round.firstPosition() >= from) {
+        forget(round);
+      }
+    }
+    undone.tailMap(from).clear();
+    if (rounds.isEmpty()) {
+      undone.clear();
+    } else if (from < to) {
+      undone.put(from, to);
+    }
+  }
+
+  private boolean wasUndone(long position) {
+    Map.Entry<Long, Long> range = undone.isEmpty() ? null : undone.floorEntry(position);
+    return range != null && position < range.getValue();
+  }
+
+  private @Nullable Hierarchy firstOpenHierarchy() {
+    Hierarchy first = null;
+    for (int i = 0; i < rounds.size(); i++) {
+      Round round = rounds.get(i);
+      if (round.open && round.first != null && (first == null || round.first.number() < first.number())) {
+        first = round.first;
+      }
+    }
+    return first;
+  }
+}

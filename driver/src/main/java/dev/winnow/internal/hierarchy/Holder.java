@@ -1,0 +1,20 @@
+package dev.winnow.internal.hierarchy;
+
+/**
+ * The row that has a key, in an open hierarchy.
+ *
+ * @param stray whether the row is only counted with the hierarchy, and does not belong to it
+ */
+public record Holder(Hierarchy hierarchy, long position, State state, boolean stray) {
+  /** What became of the row. */
+  public enum State {
+    ACCEPTED,
+    REJECTED,
+    /** It came after the cut was known, and was not tried. */
+    UNWRITTEN
+  }
+
+  public boolean accepted() {
+    return state == State.ACCEPTED;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.winnow.internal.hierarchy;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.TemporaryFile;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows in the order in which they came, kept so that they can be written again. Each has an
+ * ordinal that never changes. Older rows spill to a temporary file.
+ */
+public final class Journal implements AutoCloseable {
+  private static final int MOST_BYTES_IN_MEMORY = 8 << 20;
+  private static final int ENTRY_BYTES = 100;
+
+  /** Reads entries. */
+  public interface Visitor {
+    void visit(long ordinal, JournalEntry entry) throws DatabaseError;
+  }
+
+  private final Supplier<RowCodec> codecs;
+  private final List<JournalEntry> recent = new ArrayList<>();
+  private final BitSet struck = new BitSet();
+  private @Nullable JournalFile file;
+  private long start;
+  private long recentStart;
+  private long recentBytes;
+
+  public Journal(Supplier<RowCodec> codecs) {
+    this.codecs = codecs;
+  }
+
+  /** The ordinal that the next entry will get. */
+  public long end() {
+    return recentStart + recent.size();
+  }
+
+  public void append(JournalEntry entry) {
+    recent.add(entry);
+    recentBytes += ENTRY_BYTES + entry.row().sent().weight();
+  }
+
+  /** Moves entries to the file if they are many. After a failure they are all still in memory. */
+  public void spillIfLarge() throws DatabaseError {
+    if (recentBytes < MOST_BYTES_IN_MEMORY) {
+      return;
+    }
+    try {
+      if (file == null) {
+        file = new JournalFile(codecs.get());
+      }
+      file.append(recentStart, recent);
+    } catch (IOException failure) {
+      throw TemporaryFile.failure(failure);
+    }
+    recentStart = end();
+    recent.clear();
+    recentBytes = 0;
+  }
+
+  /** Visits the entries from an ordinal on, less those that are struck out. */
+  public void scan(long from, Visitor visitor) throws DatabaseError {
+    Visitor live =
+        (ordinal, entry) -> {
+          if (ordinal >= from && !struck.get(index(ordinal))) {
+            visitor.visit(ordinal, entry);
+          }
+        };
+    if (file != null && from < recentStart) {
+      file.scan(from, live);
+    }
+    for (int i = (int) Math.max(0, from - recentStart); i < recent.size(); i++) {
+      live.visit(recentStart + i, recent.get(i));
+    }
+  }
+
+  /** Strikes out an entry whose row is no longer in its table. */
+  public void strike(long ordinal) {
+    struck.set(index(ordinal));
+  }
+
+  /** Strikes out all entries from an ordinal on. */
+  public void strikeFrom(long ordinal) {
+    struck.set(index(Math.max(start, ordinal)), index(end()));
+  }
+
+  /** Drops all entries. Later ones go on from the same ordinal. */
+  @Override
+  public void close() {
+    recentStart = end();
+    start = recentStart;
+    recent.clear();
+    recentBytes = 0;
+    struck.clear();
+    if (file != null) {
+      file.close();
+      file = null;
+    }
+  }
+
+  /** How many entries it holds, struck out or not. */
+  public long size() {
+    return end() - start;
+  }
+
+  private int index(long ordinal) {
+    return Math.toIntExact(ordinal - start);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.winnow.internal.hierarchy;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.TemporaryFile;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Layout;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.TableRow;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The spilled part of a journal, in blocks that are read one at a time. */
+final class JournalFile implements AutoCloseable {
+  private static final int BLOCK_BYTES = 256 << 10;
+
+  private record Block(long firstOrdinal, int entries, long offset, int length) {}
+
+  private final RowCodec codec;
+  private final TemporaryFile file = new TemporaryFile();
+  private final List<Block> blocks = new ArrayList<>();
+  // Layouts, columns, links and keys: few, so they stay in memory and are written as numbers.
+  private final List<Object> shared = new ArrayList<>();
+  private final IdentityHashMap<Object, Integer> sharedNumbers = new IdentityHashMap<>();
+
+  JournalFile(RowCodec codec) throws IOException {
+    this.codec = codec;
+  }
+
+  void append(long firstOrdinal, List<JournalEntry> entries) throws IOException {
+    List<Block> added = new ArrayList<>();
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(BLOCK_BYTES + BLOCK_BYTES / 8);
+    DataOutputStream out = new DataOutputStream(bytes);
+    int first = 0;
+    Label previous = null;
+    for (int i = 0; i < entries.size(); i++) {
+      JournalEntry entry = entries.get(i);
+      write(entry, !entry.label().equals(previous), out);
+      previous = entry.label();
+      if (bytes.size() >= BLOCK_BYTES || i == entries.size() - 1) {
+        added.add(new Block(firstOrdinal + first, i + 1 - first, file.size(), bytes.size()));
+        file.append(bytes.toByteArray(), bytes.size());
+        bytes.reset();
+        first = i + 1;
+        previous = null;
+      }
+    }
+    blocks.addAll(added);
+  }
+
+  void scan(long from, Journal.Visitor visitor) throws DatabaseError {
+    try {
+      for (Block block : blocks) {
+        if (block.firstOrdinal() + block.entries() > from) {
+          byte[] bytes = new byte[block.length()];
+          file.read(block.offset(), bytes, 0, bytes.length);
+          DataInput in = new DataInputStream(new ByteArrayInputStream(bytes));
+          Label label = () -> "";
+          for (int i = 0; i < block.entries(); i++) {
+            JournalEntry entry = read(in, label);
+            label = entry.label();
+            visitor.visit(block.firstOrdinal() + i, entry);
+          }
+        }
+      }
+    } catch (IOException failure) {
+      throw TemporaryFile.failure(failure);
+    }
+  }
+
+  private void write(JournalEntry entry, boolean newLabel, DataOutput out) throws IOException {
+    TableRow row = entry.row();
+    out.writeInt(share(row.layout()));
+    codec.writeRow(row.sent(), out);
+    out.writeLong(row.position());
+    out.writeShort(row.learned().size());
+    for (Map.Entry<Column, @Nullable Object> learned : row.learned().entrySet()) {
+      out.writeInt(share(learned.getKey()));
+      codec.writeValue(learned.getValue(), out);
+    }
+    out.writeShort(row.storedSpellings().size());
+    for (Map.Entry<Link, Object> spelling : row.storedSpellings().entrySet()) {
+      out.writeInt(share(spelling.getKey()));
+      codec.writeValue(spelling.getValue(), out);
+    }
+    codec.writeValue(newLabel ? entry.label().text() : null, out);
+    out.writeLong(entry.hierarchy());
+    out.writeBoolean(entry.stray());
+    out.writeInt(entry.replaces() == null ? -1 : share(entry.replaces()));
+  }
+
+  private JournalEntry read(DataInput in, Label previous) throws IOException {
+    TableRow row = new TableRow((Layout) shared.get(in.readInt()), codec.readRow(in), in.readLong());
+    for (int left = in.readShort(); left > 0; left--) {
+      row.learn((Column) shared.get(in.readInt()), codec.readValue(in));
+    }
+    for (int left = in.readShort(); left > 0; left--) {
+      row.respell((Link) shared.get(in.readInt()), Objects.requireNonNull(codec.readValue(in)));
+    }
+    Label label = codec.readValue(in) instanceof String text ? () -> text : previous;
+    long hierarchy = in.readLong();
+    boolean stray = in.readBoolean();
+    int replaces = in.readInt();
+    return new JournalEntry(row, hierarchy, label, stray, replaces < 0 ? null : (KeySpace) shared.get(replaces));
+  }
+
+  private int share(Object object) {
+    return sharedNumbers.computeIfAbsent(
+        object,
+        added -> {
+          shared.add(added);
+          return shared.size() - 1;
+        });
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}

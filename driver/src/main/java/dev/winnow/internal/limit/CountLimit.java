@@ -1,0 +1,72 @@
+package dev.winnow.internal.limit;
+
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds up errors hierarchy by hierarchy, in their order, and finds the first that takes the sum
+ * past the limit.
+ *
+ * @param <E> what the caller wants back of a hierarchy's latest error
+ */
+public final class CountLimit<E> {
+  private static final class Charges<E> {
+    long errors;
+    E latest;
+
+    Charges(E latest) {
+      this.latest = latest;
+    }
+  }
+
+  private final long limit;
+  // Hierarchies that an error in an earlier one could still make the cut.
+  private final TreeMap<Long, Charges<E>> unsettled = new TreeMap<>();
+  private long total;
+
+  /**
+   * Starts at zero.
+   *
+   * @param limit the most errors that are tolerated
+   */
+  public CountLimit(long limit) {
+    this.limit = limit;
+  }
+
+  /**
+   * Counts one error.
+   *
+   * @return the latest error of the cut; null while the limit holds
+   */
+  public @Nullable E charge(long hierarchy, E error) {
+    Charges<E> charges = unsettled.computeIfAbsent(hierarchy, number -> new Charges<>(error));
+    charges.errors++;
+    charges.latest = error;
+    total++;
+    if (total <= limit) {
+      return null;
+    }
+    // Errors after the cut no longer matter: it can only move earlier.
+    while (unsettled.size() > 1 && total - unsettled.lastEntry().getValue().errors > limit) {
+      total -= unsettled.pollLastEntry().getValue().errors;
+    }
+    return unsettled.lastEntry().getValue().latest;
+  }
+
+  /** How many more errors are certain not to make or move the cut. */
+  public long headroom() {
+    return Math.max(0, limit - total);
+  }
+
+  /** Notes that no hierarchy before this one can get another error. */
+  public void settleBefore(long hierarchy) {
+    if (!unsettled.isEmpty()) {
+      unsettled.headMap(hierarchy).clear();
+    }
+  }
+
+  public void restart() {
+    unsettled.clear();
+    total = 0;
+  }
+}

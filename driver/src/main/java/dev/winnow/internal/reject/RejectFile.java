@@ -1,0 +1,128 @@
+package dev.winnow.internal.reject;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.States;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+import java.io.FileOutputStream;
+import java.io.RandomAccessFile;
+import java.nio.file.FileAlreadyExistsException;
+
+/**
+ * Appends rejects to a file, which is made at the first one. Each write holds whole lines, so
+ * connections and processes can share the file. It is held open only while a transaction uses it.
+ */
+public final class RejectFile {
+  private static final int BYTES_PER_WRITE = 1 << 20;
+
+  private final Path path;
+  private final RejectJson json;
+  // Not a FileChannel: an interrupt would close that in the middle of a record.
+  private @Nullable FileOutputStream out;
+
+  public RejectFile(Path path, Options.ErrorFieldNames names) {
+    this.path = path.toAbsolutePath();
+    this.json = new RejectJson(names);
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /**
+   * Appends the first of these rejects.
+   *
+   * @return how many it took, at least one
+   */
+  public int append(List<RejectRecord> rejects) throws DatabaseError {
+    try {
+      ByteArrayOutputStream lines = new ByteArrayOutputStream();
+      if (out == null) {
+        create();
+        if (endsInMidLine()) {
+          lines.write('\n');
+        }
+        out = new FileOutputStream(path.toFile(), true);
+      }
+      int taken = 0;
+      while (taken < rejects.size() && lines.size() < BYTES_PER_WRITE) {
+        json.write(rejects.get(taken++), lines);
+      }
+      lines.writeTo(out);
+      return taken;
+    } catch (IOException cause) {
+      throw failure(cause);
+    }
+  }
+
+  /** Makes what was appended durable, and lets go of the file. */
+  public void sync() throws DatabaseError {
+    try (FileOutputStream open = out) {
+      // A pipe or a terminal cannot be synced.
+      if (open != null && Files.isRegularFile(path)) {
+        open.getFD().sync();
+      }
+      out = null;
+    } catch (IOException cause) {
+      throw failure(cause);
+    }
+  }
+
+  private void create() throws IOException {
+    try {
+      if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      } else {
+        restrictToOwner(Files.createFile(path));
+      }
+    } catch (FileAlreadyExistsException appendToIt) {
+      // Its owner has chosen who may read it.
+    }
+  }
+
+  private static void restrictToOwner(Path file) throws IOException {
+    var access = Files.getFileAttributeView(file, java.nio.file.attribute.AclFileAttributeView.class);
+    if (access != null) {
+      access.setAcl(
+          List.of(
+              java.nio.file.attribute.AclEntry.newBuilder()
+                  .setType(java.nio.file.attribute.AclEntryType.ALLOW)
+                  .setPrincipal(access.getOwner())
+                  .setPermissions(java.nio.file.attribute.AclEntryPermission.values())
+                  .build()));
+    }
+  }
+
+  /** A crash or a full disk can leave half a line, which must not spoil the next one. */
+  private boolean endsInMidLine() throws IOException {
+    if (!Files.isRegularFile(path) || !Files.isReadable(path) || Files.size(path) == 0) {
+      return false;
+    }
+    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
+      file.seek(file.length() - 1);
+      return file.read() != '\n';
+    }
+  }
+
+  private DatabaseError failure(IOException cause) {
+    try (FileOutputStream broken = out) {
+      out = null;
+    } catch (IOException alsoFailed) {
+      cause.addSuppressed(alsoFailed);
+    }
+    String reason =
+        cause instanceof java.nio.file.NoSuchFileException
+            ? "its folder does not exist"
+            : cause instanceof java.nio.file.AccessDeniedException ? "permission denied" : String.valueOf(cause.getMessage());
+    return DatabaseError.own(
+        States.STORAGE,
+        "Winnow cannot write the reject file %s (%s), so it will not commit this transaction. Make the file writable, or set rejectFile to another path."
+            .formatted(path, reason));
+  }
+}

@@ -1,0 +1,38 @@
+package dev.winnow.internal.reject;
+
+import dev.winnow.Reject;
+import dev.winnow.RejectKind;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reject, as listeners and the file get it.
+ *
+ * @param generated the keys that the database gave the row, or the placeholders given for them
+ */
+public record RejectRecord(
+    RejectKind kind,
+    boolean counted,
+    String table,
+    String schema,
+    long position,
+    String hierarchy,
+    Map<String, @Nullable Object> row,
+    Map<String, @Nullable Object> generated,
+    List<String> errorDescriptions,
+    List<String> errorFields,
+    List<String> errorCodes,
+    @Nullable String sqlState,
+    int vendorCode,
+    @Nullable String constraint,
+    Instant time)
+    implements Reject {
+
+  /** Leaves the values out, as people pass rejects to loggers. */
+  @Override
+  public String toString() {
+    return kind + " in " + table + " at position " + position + " " + errorCodes;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.winnow.internal.schema;
+
+import dev.winnow.internal.backend.Column;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.temporal.TemporalAccessor;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+import dev.winnow.internal.backend.Column.Type;
+import java.text.Normalizer;
+
+/** Brings a value to a normal form: the one that its column would store, whatever its Java type. */
+public final class KeyValues {
+  // No column holds more digits, and rounding 1e999999999 would take minutes.
+  private static final int MOST_DIGITS = 2_000;
+  private static final Pattern ACCENTS = Pattern.compile("\\p{M}+");
+  private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+
+  private final boolean truncatesSeconds;
+
+  KeyValues(boolean truncatesSeconds) {
+    this.truncatesSeconds = truncatesSeconds;
+  }
+
+  static boolean exact(Column column) {
+    return column.type() == Type.INTEGER || column.type() == Type.DECIMAL;
+  }
+
+  /** The normal form of a value that is not NULL. */
+  public Object normal(Object value, Column column) {
+    return switch (column.type()) {
+      case INTEGER, DECIMAL, FLOAT, BOOLEAN -> number(value, column);
+      case TEXT -> text(value);
+      case PADDED_TEXT -> unpadded(text(value));
+      case UUID -> value instanceof String text ? text.toLowerCase(Locale.ROOT) : other(value);
+      case DATE -> moment(value) instanceof LocalDateTime time ? time.toLocalDate() : other(value);
+      case TIMESTAMP -> timestamp(moment(value), column.scale());
+      case BINARY, TIME, OTHER -> other(value);
+    };
+  }
+
+  /** The value as a number; null if it is none, or is absurdly long. */
+  public static @Nullable BigDecimal decimal(Object value) {
+    if (value instanceof Boolean truth) {
+      return truth ? BigDecimal.ONE : BigDecimal.ZERO;
+    }
+    if (!(value instanceof Number || value instanceof String)) {
+      return null;
+    }
+    try {
+      BigDecimal number = value instanceof BigDecimal given ? given : parse(value.toString());
+      return number != null && Math.abs((long) number.scale()) <= MOST_DIGITS ? number : null;
+    } catch (NumberFormatException notANumber) {
+      return null;
+    }
+  }
+
+  /** A key with case, accents and padding removed: equal for keys that a collation may equate. */
+  public static Object folded(Object key) {
+    if (key instanceof List<?> parts) {
+      return parts.stream().map(KeyValues::folded).toList();
+    }
+    if (key instanceof String text) {
+      String bare = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
+      return unpadded(bare).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
+    }
+    return key;
+  }
+
+  /** Spells a normal form for people. */
+  public static String spell(Object normal) {
+    if (normal instanceof ByteBuffer buffer) {
+      byte[] bytes = new byte[buffer.remaining()];
+      buffer.duplicate().get(bytes);
+      return "0x" + HexFormat.of().formatHex(bytes);
+    }
+    return text(normal);
+  }
+
+  private static @Nullable BigDecimal parse(String text) {
+    return text.length() > MOST_DIGITS ? null : new BigDecimal(text.trim());
+  }
+
+  private static Object number(Object value, Column column) {
+    if (value instanceof Long) {
+      return value;
+    }
+    if (value instanceof Integer || value instanceof Short || value instanceof Byte) {
+      return ((Number) value).longValue();
+    }
+    BigDecimal number = decimal(value);
+    if (number == null) {
+      return value instanceof byte[] ? other(value) : value.toString();
+    }
+    boolean rounded = exact(column) && column.scale() >= 0 && number.scale() > column.scale();
+    return canonical(rounded ? number.setScale(column.scale(), RoundingMode.HALF_UP) : number);
+  }
+
+  private static Object canonical(BigDecimal number) {
+    BigDecimal stripped = number.stripTrailingZeros();
+    if (stripped.scale() <= 0 && stripped.toBigInteger().bitLength() < Long.SIZE) {
+      return stripped.longValue();
+    }
+    return stripped;
+  }
+
+  private static String text(Object value) {
+    if (value instanceof byte[] bytes) {
+      return new String(bytes, StandardCharsets.UTF_8);
+    }
+    return value instanceof BigDecimal number && decimal(number) != null
+        ? number.toPlainString()
+        : value.toString();
+  }
+
+  private static String unpadded(String text) {
+    int end = text.length();
+    while (end > 0 && text.charAt(end - 1) == ' ') {
+      end--;
+    }
+    return text.substring(0, end);
+  }
+
+  private static Object moment(Object value) {
+    if (value instanceof LocalDate date) {
+      return date.atStartOfDay();
+    }
+    if (value instanceof OffsetDateTime || value instanceof ZonedDateTime || value instanceof Instant) {
+      return LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneId.systemDefault());
+    }
+    if (value instanceof String text) {
+      try {
+        return ISO_DATE.matcher(text).matches()
+            ? LocalDate.parse(text).atStartOfDay()
+            : LocalDateTime.parse(text.replace(' ', 'T'));
+      } catch (DateTimeException otherSpelling) {
+        return text;
+      }
+    }
+    return value;
+  }
+
+  private Object timestamp(Object moment, int digits) {
+    if (!(moment instanceof LocalDateTime time)) {
+      return other(moment);
+    }
+    if (digits < 0 || digits >= 9 || time.getYear() == LocalDateTime.MAX.getYear()) {
+      return time;
+    }
+    long step = (long) Math.pow(10, 9 - digits);
+    long nanos = time.toLocalTime().toNanoOfDay() + (truncatesSeconds ? 0 : step / 2);
+    return time.toLocalDate().atStartOfDay().plusNanos(nanos / step * step);
+  }
+
+  private static Object other(Object value) {
+    if (value instanceof byte[] bytes) {
+      return ByteBuffer.wrap(bytes);
+    }
+    BigDecimal number = value instanceof Number ? decimal(value) : null;
+    if (number != null) {
+      return canonical(number);
+    }
+    return value instanceof ByteBuffer ? value : value.toString();
+  }
+}

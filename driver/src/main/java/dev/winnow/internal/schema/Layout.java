@@ -1,0 +1,51 @@
+package dev.winnow.internal.schema;
+
+import dev.winnow.internal.backend.Column;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Which column each value of a statement's rows is for. */
+public final class Layout {
+  private final Table table;
+  private final List<Column> columns;
+  private final KeyValues keyValues;
+  private final Map<String, Integer> positions = new HashMap<>();
+  private final List<Column> generatedKeys;
+
+  Layout(Table table, List<Column> columns, KeyValues keyValues) {
+    this.table = table;
+    this.columns = columns;
+    this.keyValues = keyValues;
+    for (int i = 0; i < columns.size(); i++) {
+      positions.put(columns.get(i).name(), i);
+    }
+    this.generatedKeys =
+        table.facts().columns().stream()
+            .filter(column -> column.filling() != Column.Filling.NONE && table.identifies(column))
+            .toList();
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  /** The column of each value, in the row's order. */
+  public List<Column> columns() {
+    return columns;
+  }
+
+  /** The position of the column's value; -1 if the statement leaves it out. */
+  public int position(Column column) {
+    return positions.getOrDefault(column.name(), -1);
+  }
+
+  /** The identifying columns that the database fills where a row does not. */
+  public List<Column> generatedKeys() {
+    return generatedKeys;
+  }
+
+  public KeyValues keyValues() {
+    return keyValues;
+  }
+}

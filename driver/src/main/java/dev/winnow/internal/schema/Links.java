@@ -1,0 +1,121 @@
+package dev.winnow.internal.schema;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.sql.Identifier;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+import dev.winnow.internal.backend.TableFacts.Enforcement;
+import dev.winnow.internal.backend.TableFacts.ForeignKey;
+
+/** Finds a table's links: its foreign keys, or those that the {@code hierarchy} option declares. */
+final class Links {
+  private final Catalog catalog;
+  private final @Nullable List<DeclaredLink> declared;
+  private @Nullable List<Link> resolved;
+
+  Links(Catalog catalog, @Nullable List<DeclaredLink> declared) {
+    this.catalog = catalog;
+    this.declared = declared;
+  }
+
+  /** The links that start at the table, the one with the best claim to own it first. */
+  List<Link> from(TableFacts table) throws DatabaseError {
+    if (declared == null) {
+      return foreignKeys(table);
+    }
+    return resolve(declared).stream().filter(link -> link.child().table().equals(table.id())).toList();
+  }
+
+  List<Link> to(TableFacts table) throws DatabaseError {
+    if (declared != null) {
+      return resolve(declared).stream().filter(link -> link.parent().table().equals(table.id())).toList();
+    }
+    List<Link> links = new ArrayList<>();
+    for (ForeignKey key : table.referencedBy()) {
+      // The child's column types play no part here, so its table is not read.
+      KeySpace child = new KeySpace(key.child(), key.childColumns().stream().map(Table::unknown).toList());
+      links.add(new Link(child, Table.space(table, key.parentColumns()), key.name(), key.enforcement()));
+    }
+    return links;
+  }
+
+  List<Link> foreignKeys(TableFacts table) throws DatabaseError {
+    List<ForeignKey> keys = new ArrayList<>(table.foreignKeys());
+    keys.sort(
+        Comparator.comparing((ForeignKey key) -> !key.cascades() && !inPrimaryKey(key, table))
+            .thenComparingInt(key -> firstPosition(key, table)));
+    List<Link> links = new ArrayList<>();
+    for (ForeignKey key : keys) {
+      TableFacts parent = catalog.find(key.parent());
+      if (parent != null) {
+        links.add(
+            new Link(
+                Table.space(table, key.childColumns()),
+                Table.space(parent, key.parentColumns()),
+                key.name(),
+                key.enforcement()));
+      }
+    }
+    return links;
+  }
+
+  private static boolean inPrimaryKey(ForeignKey key, TableFacts table) {
+    return table.uniqueKeys().stream()
+        .anyMatch(unique -> unique.primary() && unique.columns().containsAll(key.childColumns()));
+  }
+
+  private static int firstPosition(ForeignKey key, TableFacts table) {
+    return (int) table.columns().stream().takeWhile(column -> !key.childColumns().contains(column.name())).count();
+  }
+
+  private List<Link> resolve(List<DeclaredLink> declarations) throws DatabaseError {
+    if (resolved == null) {
+      List<Link> links = new ArrayList<>();
+      for (DeclaredLink declaration : declarations) {
+        TableFacts child = require(declaration.child());
+        KeySpace from = space(child, declaration.childColumns());
+        KeySpace to = space(require(declaration.parent()), declaration.parentColumns());
+        links.add(
+            foreignKeys(child).stream()
+                .filter(key -> key.child().equals(from) && key.parent().equals(to))
+                .findFirst()
+                .orElse(new Link(from, to, "", Enforcement.NONE)));
+      }
+      resolved = links;
+    }
+    return resolved;
+  }
+
+  private TableFacts require(List<Identifier> name) throws DatabaseError {
+    TableFacts table = catalog.find(name);
+    if (table == null) {
+      throw missing("table " + name.stream().map(Identifier::text).collect(Collectors.joining(".")));
+    }
+    return table;
+  }
+
+  private static KeySpace space(TableFacts table, List<Identifier> names) throws DatabaseError {
+    List<Column> columns = new ArrayList<>();
+    for (Identifier name : names) {
+      Column column = Table.find(table, name);
+      if (column == null) {
+        throw missing("column " + name.text() + " of " + table.id().name());
+      }
+      columns.add(column);
+    }
+    return new KeySpace(table.id(), columns);
+  }
+
+  private static DatabaseError missing(String what) {
+    return DatabaseError.own(
+        States.CONFIGURATION,
+        "The hierarchy option names " + what + ", which this connection cannot see. Correct the option, or create it before inserting.");
+  }
+}

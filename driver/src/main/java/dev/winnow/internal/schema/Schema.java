@@ -1,0 +1,107 @@
+package dev.winnow.internal.schema;
+
+import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.sql.Identifier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The tables that one session writes to, read from the catalog when first needed. */
+public final class Schema {
+  private static final int MOST_LAYOUTS = 1_000;
+
+  private record Shape(List<Identifier> table, @Nullable List<Identifier> columns, int width) {}
+
+  private final Catalog catalog;
+  private final Links links;
+  private final KeyValues keyValues;
+  private final Map<TableId, Table> tables = new HashMap<>();
+  private final Map<Shape, Layout> layouts = new HashMap<>();
+
+  /**
+   * Starts with nothing read.
+   *
+   * @param declared the links to use in place of foreign keys; null to use those
+   */
+  public Schema(CatalogSource source, Dialect dialect, @Nullable List<DeclaredLink> declared) {
+    this.catalog = new Catalog(source, dialect);
+    this.links = new Links(catalog, declared);
+    this.keyValues = new KeyValues(dialect.traits().has(Traits.Trait.TRUNCATES_SECONDS));
+  }
+
+  /** Matches a row's values with its table's columns. */
+  public Layout layout(Row row) throws DatabaseError {
+    Shape shape = new Shape(row.insert().table(), row.insert().columns(), row.width());
+    Layout layout = layouts.get(shape);
+    if (layout != null) {
+      return layout;
+    }
+    TableFacts facts = catalog.find(shape.table());
+    // The database has the last word on a table that the catalog does not show.
+    Table table = facts == null ? unlisted(shape.table()) : table(facts);
+    refuseIfIrreversible(table.facts());
+    layout = new Layout(table, columns(table, shape), keyValues);
+    if (layouts.size() == MOST_LAYOUTS) {
+      layouts.clear();
+    }
+    layouts.put(shape, layout);
+    return layout;
+  }
+
+  /** The table with this identity; null if the catalog does not show it. */
+  public @Nullable Table table(TableId id) throws DatabaseError {
+    TableFacts facts = catalog.find(id);
+    return facts == null ? null : table(facts);
+  }
+
+  private Table table(TableFacts facts) throws DatabaseError {
+    Table table = tables.get(facts.id());
+    if (table == null) {
+      table = new Table(facts, links.from(facts), links.foreignKeys(facts), links.to(facts));
+      tables.put(facts.id(), table);
+    }
+    return table;
+  }
+
+  private static Table unlisted(List<Identifier> name) {
+    String schema = name.size() > 1 ? name.get(name.size() - 2).text() : "";
+    TableId id = new TableId(schema, name.get(name.size() - 1).text());
+    TableFacts facts = new TableFacts(id, List.of(), List.of(), List.of(), List.of(), List.of(), null);
+    return new Table(facts, List.of(), List.of(), List.of());
+  }
+
+  private static void refuseIfIrreversible(TableFacts facts) throws DatabaseError {
+    if (facts.engineWithoutRollback() != null) {
+      throw DatabaseError.own(
+          States.REFUSED,
+          "Table %s uses the %s engine, which cannot roll back, so Winnow wrote nothing to it. Run ALTER TABLE %s ENGINE=InnoDB, or load it with the plain URL."
+              .formatted(facts.id().name(), facts.engineWithoutRollback(), facts.id().name()));
+    }
+  }
+
+  private static List<Column> columns(Table table, Shape shape) {
+    List<Column> columns = new ArrayList<>();
+    if (shape.columns() != null) {
+      for (Identifier name : shape.columns()) {
+        columns.add(Objects.requireNonNullElseGet(table.column(name), () -> Table.unknown(name.text())));
+      }
+      return columns;
+    }
+    table.facts().columns().stream().filter(Column::positional).limit(shape.width()).forEach(columns::add);
+    while (columns.size() < shape.width()) {
+      columns.add(Table.unknown("column_" + (columns.size() + 1)));
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,155 @@
+package dev.winnow.internal.schema;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.LargeValue;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.dialect.Dialect;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A row that was sent, with its table and whatever has been learned of its values since. */
+public final class TableRow {
+  private final Layout layout;
+  private final Row row;
+  private final long position;
+  private Map<Column, @Nullable Object> learned = Map.of();
+  private Map<Link, Object> storedSpellings = Map.of();
+
+  /**
+   * Sees a row as a row of its table.
+   *
+   * @param position the row's place among all that the connection sent, from 1
+   */
+  public TableRow(Layout layout, Row row, long position) {
+    this.layout = layout;
+    this.row = row;
+    this.position = position;
+  }
+
+  /** Whether the value is one that Winnow has in hand, NULL included. */
+  public static boolean known(@Nullable Object value) {
+    return !(value instanceof Row.Keyword || value instanceof Row.Expression || value instanceof LargeValue);
+  }
+
+  public Layout layout() {
+    return layout;
+  }
+
+  public Table table() {
+    return layout.table();
+  }
+
+  /** The row as the application sent it. */
+  public Row sent() {
+    return row;
+  }
+
+  public long position() {
+    return position;
+  }
+
+  /** The column's value, as {@link Row#value} gives it; DEFAULT if the row leaves it out. */
+  public @Nullable Object value(Column column) {
+    if (!learned.isEmpty() && learned.containsKey(column)) {
+      return learned.get(column);
+    }
+    int at = layout.position(column);
+    return at < 0 ? Row.Keyword.DEFAULT : row.value(at);
+  }
+
+  /** Notes a value that the database generated or computed, or that stands in for one. */
+  public void learn(Column column, @Nullable Object value) {
+    if (learned.isEmpty()) {
+      learned = new LinkedHashMap<>(4);
+    }
+    learned.put(column, value);
+  }
+
+  public Map<Column, @Nullable Object> learned() {
+    return learned;
+  }
+
+  /** The row to write: as it was sent, with the learned values in place of what gave them. */
+  public Row pinned(Dialect dialect) {
+    if (learned.isEmpty()) {
+      return row;
+    }
+    Map<Integer, @Nullable Object> replaced = new TreeMap<>();
+    Map<String, @Nullable Object> added = new LinkedHashMap<>();
+    boolean overriding = false;
+    for (Map.Entry<Column, @Nullable Object> pin : learned.entrySet()) {
+      Column column = pin.getKey();
+      if (column.filling() == Column.Filling.COMPUTED) {
+        continue;
+      }
+      int at = layout.position(column);
+      if (at < 0) {
+        added.put(dialect.quote(column.name()), pin.getValue());
+      } else {
+        replaced.put(at, pin.getValue());
+      }
+      // An expression for such a column is the application's mistake, and must stay one.
+      overriding |=
+          column.filling() == Column.Filling.IDENTITY_ALWAYS
+              && (at < 0 || !(row.value(at) instanceof Row.Expression));
+    }
+    List<String> implied =
+        added.isEmpty() || row.insert().columns() != null
+            ? List.of()
+            : layout.columns().stream().map(column -> dialect.quote(column.name())).toList();
+    return row.with(new Row.Pins(replaced, added, implied, overriding));
+  }
+
+  /** The row's key in normal form; null if a part of it is NULL or not known. */
+  public @Nullable Object key(KeySpace space) {
+    return key(space, space);
+  }
+
+  /** The key of the parent that the row points to; null if it points to none that is known. */
+  public @Nullable Object parentKey(Link link) {
+    Object stored = storedSpellings.isEmpty() ? null : storedSpellings.get(link);
+    return stored != null ? stored : key(link.child(), link.parent());
+  }
+
+  /** Notes that the parent spells its key in another way, which the database takes as equal. */
+  public void respell(Link link, Object parentKey) {
+    if (storedSpellings.isEmpty()) {
+      storedSpellings = new HashMap<>(4);
+    }
+    storedSpellings.put(link, parentKey);
+  }
+
+  public Map<Link, Object> storedSpellings() {
+    return storedSpellings;
+  }
+
+  private @Nullable Object key(KeySpace own, KeySpace target) {
+    int width = own.columns().size();
+    if (width == 1) {
+      return part(own.columns().get(0), target.columns().get(0));
+    }
+    List<Object> parts = new ArrayList<>(width);
+    for (int i = 0; i < width; i++) {
+      Object part = part(own.columns().get(i), target.columns().get(i));
+      if (part == null) {
+        return null;
+      }
+      parts.add(part);
+    }
+    return parts;
+  }
+
+  private @Nullable Object part(Column own, Column target) {
+    Object value = value(own);
+    if (value == null || !known(value)) {
+      return null;
+    }
+    Object stored = layout.keyValues().normal(value, own);
+    return own.type() == target.type() ? stored : layout.keyValues().normal(stored, target);
+  }
+}

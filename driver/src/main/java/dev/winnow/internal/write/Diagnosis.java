@@ -1,0 +1,166 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.dialect.RowError;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.UniqueKey;
+import dev.winnow.internal.sql.Identifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** Says all that is wrong with a row that failed, in the same terms on every database. */
+final class Diagnosis {
+  private static final int LONGEST_MESSAGE = 500;
+  private static final Set<ErrorCode> OF_VALUES =
+      Set.of(ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE);
+
+  private final KeyQuery keys;
+
+  Diagnosis(KeyQuery keys) {
+    this.keys = keys;
+  }
+
+  /**
+   * Lists the faults of a row that the database refused, and that is not in its table.
+   *
+   * @throws DatabaseError the error itself, where the statement or the table is to blame after all
+   */
+  List<Fault> of(TableRow row, DatabaseError error, RowError reported) throws DatabaseError {
+    Fault named = named(row, error, reported);
+    if (programsFault(row, error, named)) {
+      throw error;
+    }
+    List<Fault> faults = new ArrayList<>();
+    // With any other error the database has passed the values, perhaps after a trigger mended them.
+    if (OF_VALUES.contains(named.code())) {
+      faults.addAll(ValueChecks.faults(row));
+    }
+    List<Fault> ofKeys = ofKeys(row, !row.sent().insert().upsert() || named.code() == ErrorCode.DUPLICATE_KEY);
+    if (Stream.concat(faults.stream(), ofKeys.stream()).noneMatch(fault -> covers(fault, named))) {
+      faults.add(named);
+    }
+    faults.addAll(ofKeys);
+    return faults;
+  }
+
+  /** The row's duplicate keys and missing parents, as far as the user may read the tables. */
+  private List<Fault> ofKeys(TableRow row, boolean duplicates) throws DatabaseError {
+    List<Fault> faults = new ArrayList<>();
+    for (UniqueKey unique : row.table().uniqueKeys()) {
+      Sought sought = Sought.own(row, unique.space());
+      if (duplicates && sought != null && unique.checked() != UniqueKey.Checked.AT_COMMIT) {
+        Map<Object, List<Object>> found = keys.findIfAllowed(unique.space(), List.of(sought));
+        if (found != null && !found.isEmpty()) {
+          faults.add(Fault.duplicate(unique, sought.key()));
+        }
+      }
+    }
+    for (Link link : row.table().constraints()) {
+      Sought sought = Sought.parent(row, link);
+      if (sought != null && !link.deferred() && !(link.self() && sought.key().equals(row.key(link.parent())))) {
+        Map<Object, List<Object>> found = keys.findIfAllowed(link.parent(), List.of(sought));
+        if (found != null && found.isEmpty()) {
+          faults.add(Fault.missingParent(link, sought.key()));
+        }
+      }
+    }
+    return faults;
+  }
+
+  private static boolean covers(Fault found, Fault named) {
+    if (OF_VALUES.contains(named.code())) {
+      return OF_VALUES.contains(found.code())
+          && (named.columns().isEmpty() || found.columns().equals(named.columns()));
+    }
+    return found.code() == named.code()
+        && (named.columns().isEmpty() || Set.copyOf(found.columns()).equals(Set.copyOf(named.columns())));
+  }
+
+  /** A bad constant in a prepared statement, or a key generator that has fallen behind. */
+  private static boolean programsFault(TableRow row, DatabaseError error, Fault named) {
+    List<Column> columns = columns(row, named.columns());
+    if (named.code() == ErrorCode.DUPLICATE_KEY) {
+      return !columns.isEmpty()
+          && columns.stream()
+              .allMatch(column -> column.identity() && (row.value(column) == null || row.value(column) instanceof Row.Keyword));
+    }
+    if (named.code() != ErrorCode.BAD_VALUE || !row.sent().insert().template()) {
+      return false;
+    }
+    return error.detail().position() > 0
+        || (!columns.isEmpty()
+            && columns.stream()
+                .map(column -> row.layout().position(column))
+                .allMatch(position -> position >= 0 && row.sent().constant(position)));
+  }
+
+  /** The one fault that the error itself tells of. */
+  private static Fault named(TableRow row, DatabaseError error, RowError reported) {
+    String constraint = Objects.requireNonNullElse(reported.constraint(), "");
+    List<String> names = columnsOf(row.table().facts(), constraint, reported.code());
+    if (error.valuePosition() >= 0) {
+      names = List.of(row.layout().columns().get(error.valuePosition()).name());
+    } else if (names.isEmpty()) {
+      names = columns(row, reported.columns()).stream().map(Column::name).toList();
+    }
+    if (names.isEmpty() && OF_VALUES.contains(reported.code())) {
+      names = quotedIn(error.message(), row);
+    }
+    String description =
+        reported.code() == ErrorCode.CHECK_FAILED && !constraint.isEmpty()
+            ? "the row fails check " + constraint
+            : firstLine(error.message());
+    return new Fault(reported.code(), names, description, constraint, null);
+  }
+
+  private static List<String> columnsOf(TableFacts table, String constraint, ErrorCode code) {
+    Map<String, List<String>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    switch (code) {
+      case DUPLICATE_KEY -> table.uniqueKeys().forEach(key -> byName.put(key.name(), key.columns()));
+      case MISSING_PARENT -> table.foreignKeys().forEach(key -> byName.put(key.name(), key.childColumns()));
+      default -> table.checks().forEach(check -> byName.put(check.name(), check.columns()));
+    }
+    return constraint.isEmpty() ? List.of() : byName.getOrDefault(constraint, List.of());
+  }
+
+  /** Where the error names no column, it usually quotes the text that it could not convert. */
+  private static List<String> quotedIn(String message, TableRow row) {
+    List<String> names = new ArrayList<>();
+    for (Column column : row.layout().columns()) {
+      boolean converted = column.type() != Column.Type.TEXT && column.type() != Column.Type.PADDED_TEXT;
+      if (row.value(column) instanceof String text
+          && (converted
+              ? message.contains('"' + text + '"') || message.contains('\'' + text + '\'')
+              : text.indexOf('\0') >= 0 && message.contains("0x00"))) {
+        names.add(column.name());
+      }
+    }
+    return names.size() == 1 ? names : List.of();
+  }
+
+  private static List<Column> columns(TableRow row, List<String> names) {
+    List<Column> columns = new ArrayList<>();
+    for (String name : names) {
+      Column column = row.table().column(new Identifier(name, true));
+      if (column != null) {
+        columns.add(column);
+      }
+    }
+    return columns;
+  }
+
+  private static String firstLine(String message) {
+    String line = message.lines().findFirst().orElse("").replace("; SQL statement:", "");
+    return line.length() > LONGEST_MESSAGE ? line.substring(0, LONGEST_MESSAGE) + "..." : line;
+  }
+}

@@ -1,0 +1,213 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.KeyValues;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the stored rows that have given keys, comparing as the database compares. */
+public final class KeyQuery {
+  // Oracle allows 1,000 items in a list, SQL Server 2,100 parameters, SQLite 500 unions.
+  private static final int MOST_IN_LIST = 1_000;
+  private static final int MOST_TERMS = 100;
+
+  private final Probes probes;
+  private final Dialect dialect;
+
+  public KeyQuery(Probes probes) {
+    this.probes = probes;
+    this.dialect = probes.dialect();
+  }
+
+  /**
+   * Looks keys up. A failure is fatal, unless a value causes it.
+   *
+   * @return for each key that was found, the stored keys that equal it, one for each row
+   */
+  public Map<Object, List<Object>> find(KeySpace space, List<Sought> keys) throws DatabaseError {
+    Map<Object, Sought> distinct = new LinkedHashMap<>();
+    for (Sought sought : keys) {
+      if (fits(space, sought)) {
+        distinct.putIfAbsent(sought.key(), sought);
+      }
+    }
+    List<Sought> all = new ArrayList<>(distinct.values());
+    Map<Object, List<Object>> found = new HashMap<>();
+    int most = space.columns().size() == 1 ? MOST_IN_LIST : MOST_TERMS;
+    for (int from = 0; from < all.size(); from += most) {
+      findOrSplit(space, all.subList(from, Math.min(all.size(), from + most)), found);
+    }
+    return found;
+  }
+
+  /** As {@link #find}, but null where the user may not read the table. */
+  public @Nullable Map<Object, List<Object>> findIfAllowed(KeySpace space, List<Sought> keys)
+      throws DatabaseError {
+    try {
+      return find(space, keys);
+    } catch (DatabaseError error) {
+      if (probes.unanswerable(error)) {
+        return null;
+      }
+      throw error;
+    }
+  }
+
+  /** Whether the columns' collations take two keys as equal, though no row has either. */
+  public boolean equal(KeySpace space, Object one, Object other) throws DatabaseError {
+    if (!dialect.traits().has(Traits.Trait.SELECT_WITHOUT_FROM)) {
+      return false;
+    }
+    Sql union = Sql.of("SELECT " + columns(space) + " FROM " + dialect.quote(space.table()) + " WHERE 1=0");
+    for (Object key : List.of(one, other)) {
+      String separator = " UNION SELECT ";
+      for (Object part : space.parts(key)) {
+        union.text(separator).parameter(part);
+        separator = ", ";
+      }
+    }
+    List<List<@Nullable Object>> rows = probes.optional(() -> probes.backend().select(union));
+    return rows != null && rows.size() == 1;
+  }
+
+  private static boolean fits(KeySpace space, Sought sought) {
+    for (int i = 0; i < space.columns().size(); i++) {
+      if (!sought.fits(i, space.columns().get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void findOrSplit(KeySpace space, List<Sought> keys, Map<Object, List<Object>> found)
+      throws DatabaseError {
+    DatabaseError[] failure = new DatabaseError[1];
+    Map<Object, List<Object>> matches =
+        probes.attempt(
+            () -> match(space, keys),
+            error -> {
+              failure[0] = error;
+              return probes.unanswerable(error);
+            });
+    if (matches != null) {
+      found.putAll(matches);
+    } else if (!probes.badValue(failure[0])) {
+      throw failure[0];
+    } else if (keys.size() > 1) {
+      findOrSplit(space, keys.subList(0, keys.size() / 2), found);
+      findOrSplit(space, keys.subList(keys.size() / 2, keys.size()), found);
+    }
+  }
+
+  private Map<Object, List<Object>> match(KeySpace space, List<Sought> keys) throws DatabaseError {
+    List<Object> stored = storedAmong(space, keys);
+    Map<Object, List<Object>> matches = new HashMap<>();
+    if (keys.size() == 1 && !stored.isEmpty()) {
+      matches.put(keys.get(0).key(), stored);
+      return matches;
+    }
+    for (Object key : stored) {
+      matches.computeIfAbsent(key, same -> new ArrayList<>(1)).add(key);
+    }
+    if (space.exact() || stored.isEmpty()) {
+      return matches;
+    }
+    // A collation may equate spellings, so what is unclear is put to the database key by key.
+    Map<Object, Integer> spellings = new HashMap<>();
+    matches.keySet().forEach(key -> spellings.merge(KeyValues.folded(key), 1, Integer::sum));
+    List<Sought> unclear =
+        keys.stream()
+            .filter(
+                sought ->
+                    !matches.containsKey(sought.key())
+                        || spellings.getOrDefault(KeyValues.folded(sought.key()), 0) > 1)
+            .toList();
+    if (!unclear.isEmpty() && (unclear.size() == keys.size() || !storedAmong(space, unclear).isEmpty())) {
+      for (int from = 0; from < unclear.size(); from += MOST_TERMS) {
+        matches.putAll(matchEach(space, unclear.subList(from, Math.min(unclear.size(), from + MOST_TERMS))));
+      }
+    }
+    return matches;
+  }
+
+  private List<Object> storedAmong(KeySpace space, List<Sought> keys) throws DatabaseError {
+    Sql query = Sql.of("SELECT " + columns(space) + " FROM " + dialect.quote(space.table()));
+    for (int i = 0; i < space.columns().size(); i++) {
+      Column column = space.columns().get(i);
+      query.text((i == 0 ? " WHERE " : " AND ") + dialect.quote(column.name()));
+      String separator = " IN (";
+      for (Sought sought : keys) {
+        query.text(separator).add(sought.part(i, column));
+        separator = ",";
+      }
+      query.text(")");
+    }
+    // The lists above let every planner use the index; these terms drop their cross products.
+    if (space.columns().size() > 1 && keys.size() > 1) {
+      String separator = " AND (";
+      for (Sought sought : keys) {
+        condition(query.text(separator), space, sought);
+        separator = " OR ";
+      }
+      query.text(")");
+    }
+    List<Object> stored = new ArrayList<>();
+    for (List<@Nullable Object> values : probes.backend().select(query.text(lock()))) {
+      stored.add(normal(space, values, keys.get(0)));
+    }
+    return stored;
+  }
+
+  private Map<Object, List<Object>> matchEach(KeySpace space, List<Sought> keys) throws DatabaseError {
+    Sql query = new Sql();
+    boolean bracketed = !lock().isEmpty();
+    for (int i = 0; i < keys.size(); i++) {
+      query.text(i == 0 ? "" : " UNION ALL ").text(bracketed ? "(" : "");
+      query.text("SELECT " + columns(space) + ", " + i + " FROM " + dialect.quote(space.table()) + " WHERE ");
+      condition(query, space, keys.get(i));
+      query.text(bracketed ? lock() + ")" : "");
+    }
+    Map<Object, List<Object>> matches = new HashMap<>();
+    for (List<@Nullable Object> values : probes.backend().select(query)) {
+      Sought sought = keys.get(Integer.parseInt(String.valueOf(values.get(values.size() - 1))));
+      matches.computeIfAbsent(sought.key(), key -> new ArrayList<>(1)).add(normal(space, values, sought));
+    }
+    return matches;
+  }
+
+  /** Adds the terms that single out the rows with this key. */
+  void condition(Sql query, KeySpace space, Sought sought) {
+    for (int i = 0; i < space.columns().size(); i++) {
+      Column column = space.columns().get(i);
+      query.text((i == 0 ? "" : " AND ") + dialect.quote(column.name()) + "=").add(sought.part(i, column));
+    }
+  }
+
+  private static Object normal(KeySpace space, List<@Nullable Object> values, Sought any) {
+    List<Object> parts = new ArrayList<>();
+    for (int i = 0; i < space.columns().size(); i++) {
+      Object value = Objects.requireNonNullElse(values.get(i), "");
+      parts.add(any.row().layout().keyValues().normal(value, space.columns().get(i)));
+    }
+    return parts.size() == 1 ? parts.get(0) : parts;
+  }
+
+  private String columns(KeySpace space) {
+    return space.names().stream().map(dialect::quote).collect(Collectors.joining(", "));
+  }
+
+  private String lock() {
+    return dialect.traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST) ? " LOCK IN SHARE MODE" : "";
+  }
+}

@@ -1,0 +1,24 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.dialect.ErrorCode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What became of a row that was tried. */
+public sealed interface Outcome {
+  /** The row is in its table. */
+  record Accepted(Written written) implements Outcome {}
+
+  /**
+   * The row is to blame, and is not in its table.
+   *
+   * @param error what the database said; null if Winnow found the faults itself
+   */
+  record Refused(List<Fault> faults, @Nullable DatabaseError error) implements Outcome {
+    public boolean has(ErrorCode code) {
+      return faults.stream().anyMatch(fault -> fault.code() == code);
+    }
+  }
+}

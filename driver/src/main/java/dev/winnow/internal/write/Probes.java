@@ -1,0 +1,99 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.dialect.RowError;
+import dev.winnow.internal.dialect.Traits;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Runs Winnow's own queries so that one which fails does no harm to the transaction. */
+public final class Probes {
+  private static final String SAVEPOINT = "winnow_probe";
+
+  /** Work on the database that may fail. */
+  public interface Probe<T> {
+    @Nullable T run() throws DatabaseError;
+  }
+
+  private final Backend backend;
+  private final Dialect dialect;
+
+  public Probes(Backend backend, Dialect dialect) {
+    this.backend = backend;
+    this.dialect = dialect;
+  }
+
+  public Backend backend() {
+    return backend;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** Judges an error by the allow-list; null unless one row is to blame. */
+  public @Nullable RowError rowError(DatabaseError error) {
+    return switch (error.origin()) {
+      case GUARD ->
+          new RowError(
+              error.state().equals("22003") ? ErrorCode.OUT_OF_RANGE : ErrorCode.BAD_VALUE, null, List.of());
+      case ALIGNMENT -> null;
+      case EXECUTION, BINDING -> dialect.rowError(error);
+    };
+  }
+
+  /** Whether a query failed for a row's value, and not for the state of the database. */
+  boolean badValue(DatabaseError error) {
+    return rowError(error) != null;
+  }
+
+  /** Whether a query failed for its values, its form or a privilege: failures that recur. */
+  boolean unanswerable(DatabaseError error) {
+    return badValue(error) || dialect.deniesAccess(error) || error.state().startsWith("42");
+  }
+
+  /** Runs a probe; null if it failed with an error that is tolerated. */
+  <T> @Nullable T attempt(Probe<T> probe, Predicate<DatabaseError> tolerated) throws DatabaseError {
+    boolean guarded = dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION);
+    if (guarded) {
+      backend.savepoint(SAVEPOINT);
+    }
+    T result = null;
+    try {
+      result = probe.run();
+    } catch (DatabaseError error) {
+      if (!tolerated.test(error)) {
+        throw error;
+      }
+      if (guarded) {
+        backend.rollBackTo(SAVEPOINT);
+      }
+    }
+    if (guarded) {
+      backend.release(SAVEPOINT);
+    }
+    return result;
+  }
+
+  /** Whether an earlier error has left the transaction good for nothing but a rollback. */
+  public boolean aborted() {
+    if (!dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION)) {
+      return false;
+    }
+    try {
+      backend.select(Sql.of("SELECT 1"));
+      return false;
+    } catch (DatabaseError refused) {
+      return refused.state().equals("25P02");
+    }
+  }
+
+  /** Runs a probe whose answer is welcome but not needed; null if there is none to be had. */
+  public <T> @Nullable T optional(Probe<T> probe) throws DatabaseError {
+    return attempt(probe, this::unanswerable);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.LargeValue;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.TableRow;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the faults in a row's values that the columns' definitions alone show. */
+final class ValueChecks {
+  private ValueChecks() {}
+
+  static List<Fault> faults(TableRow row) {
+    List<Fault> faults = new ArrayList<>();
+    for (Column column : row.table().facts().columns()) {
+      Fault fault = fault(column, row.value(column));
+      if (fault != null) {
+        faults.add(fault);
+      }
+    }
+    return faults;
+  }
+
+  static @Nullable Fault fault(Column column, @Nullable Object value) {
+    if (value == null || value instanceof Row.Keyword) {
+      boolean filled = value == null ? column.identity() : column.filling() != Column.Filling.NONE;
+      return column.nullable() || filled ? null : missing(column);
+    }
+    return switch (column.type()) {
+      case TEXT, PADDED_TEXT, BINARY -> length(column, value);
+      case INTEGER, DECIMAL -> TableRow.known(value) ? number(column, value) : null;
+      default -> null;
+    };
+  }
+
+  static Fault missing(Column column) {
+    return Fault.of(ErrorCode.NULL_VALUE, column, column.name() + " must not be NULL");
+  }
+
+  private static @Nullable Fault length(Column column, Object value) {
+    long size = column.size();
+    boolean binary = column.type() == Column.Type.BINARY;
+    long length = 0;
+    if (value instanceof String text && !binary && text.length() > size && size > 0) {
+      // SQL drops excess trailing spaces without complaint.
+      int end = text.length();
+      while (end > 0 && text.charAt(end - 1) == ' ') {
+        end--;
+      }
+      length = text.codePointCount(0, end);
+    } else if (value instanceof byte[] bytes && binary) {
+      length = bytes.length;
+    } else if (value instanceof LargeValue large && large.text() != binary) {
+      length = large.length();
+    }
+    if (size == 0 || length <= size) {
+      return null;
+    }
+    String unit = binary ? " bytes" : " characters";
+    return Fault.of(ErrorCode.TOO_LONG, column, column.name() + " has " + length + unit + ", and holds at most " + size);
+  }
+
+  private static @Nullable Fault number(Column column, Object value) {
+    Column.Range range = column.range();
+    if (range == null && (column.size() == 0 || column.scale() < 0)) {
+      return null;
+    }
+    BigDecimal number = KeyValues.decimal(value);
+    if (number == null) {
+      return value instanceof String
+          ? Fault.of(ErrorCode.BAD_VALUE, column, column.name() + " is not a number")
+          : null;
+    }
+    BigInteger digits = number.setScale(Math.max(0, column.scale()), RoundingMode.HALF_UP).unscaledValue();
+    if (range != null && column.type() == Column.Type.INTEGER) {
+      return digits.compareTo(range.min()) >= 0 && digits.compareTo(range.max()) <= 0
+          ? null
+          : Fault.of(
+              ErrorCode.OUT_OF_RANGE, column, column.name() + " must be from " + range.min() + " to " + range.max());
+    }
+    return column.size() == 0 || new BigDecimal(digits).precision() <= column.size()
+        ? null
+        : Fault.of(
+            ErrorCode.OUT_OF_RANGE,
+            column,
+            column.name() + " holds at most " + (column.size() - column.scale()) + " digits before the point");
+  }
+}
