@@ -8,11 +8,9 @@ public interface Backend extends CatalogSource {
   /**
    * Inserts rows of one table, in order. After a failure any of them may be in the table, so the
    * caller holds a savepoint.
-   *
-   * @param readBack the generated columns whose values the engine wants to learn
    * @return one result for each row
    */
-  List<Written> write(List<Row> rows, List<Column> readBack) throws DatabaseError;
+  List<Written> write(List<Row> rows, Wishes wishes) throws DatabaseError;
 
   /** Runs a query, and gives its values in the forms that {@link Row#value} uses. */
   List<List<@Nullable Object>> select(Sql query) throws DatabaseError;

@@ -15,6 +15,9 @@ public interface Insert {
   /** Whether the statement itself says what to do with a duplicate. */
   boolean upsert();
 
+  /** Whether identity columns generate their values though the row gives some. */
+  boolean ignoresIdentityValues();
+
   /** Whether the application asked for generated keys or wrote RETURNING. */
   boolean returnsRows();
 

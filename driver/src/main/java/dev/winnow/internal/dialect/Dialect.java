@@ -1,5 +1,8 @@
 package dev.winnow.internal.dialect;
 
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.TableId;
+
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
@@ -75,6 +78,19 @@ public interface Dialect {
    */
   default @Nullable DatabaseError hiddenBy(DatabaseError rollbackFailure) {
     return null;
+  }
+
+  /** Gets a new session ready, outside any transaction. */
+  default void welcome(Backend backend) {}
+
+  /** What the client calls the column of a generated key; null if it uses the column's name. */
+  default @Nullable String generatedKeyLabel() {
+    return null;
+  }
+
+  /** The step between the keys that one statement generates. */
+  default long identityStep(CatalogSource source) throws DatabaseError {
+    return 1;
   }
 
   /** Makes a key that no row holds. It costs a query, so it is made only if asked for. */

@@ -10,6 +10,8 @@ public final class MariaDbDialect extends MySqlFamilyDialect {
   private static final int SNAPSHOT_CONFLICT = 1020;
   private static final int CONNECTION_KILLED = 1927;
 
+public MariaDbDialect() { super(Traits.Trait.TRUNCATES_SECONDS); }
+
   @Override
   @Nullable RowError ownRowError(DatabaseError error) {
     return switch (error.code()) {
@@ -48,4 +50,7 @@ public final class MariaDbDialect extends MySqlFamilyDialect {
         || error.code() == CONNECTION_KILLED
         || super.endsTransaction(error);
   }
+
+
+@Override public String generatedKeyLabel() { return "insert_id"; }
 }

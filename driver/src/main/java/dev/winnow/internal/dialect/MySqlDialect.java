@@ -36,4 +36,7 @@ public final class MySqlDialect extends MySqlFamilyDialect {
   private static String afterFirstDot(String text) {
     return text.substring(text.indexOf('.') + 1);
   }
+
+
+@Override public String generatedKeyLabel() { return "GENERATED_KEY"; }
 }

@@ -1,5 +1,13 @@
 package dev.winnow.internal.dialect;
 
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Traits.Trait;
+
+import java.util.ArrayList;
+import java.util.Collections;
+
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
@@ -13,7 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** What MySQL and MariaDB have in common. Either one's client may be talking to either server. */
 public abstract class MySqlFamilyDialect implements Dialect {
-  MySqlFamilyDialect() {}
+  private static final int NO_SUCH_SAVEPOINT = 1305;
+  private static final int DEADLOCK = 1213;
+  // No row has this key, nor any that a statement's rows would count on from it.
+  private static final long FAR_KEY = 1L << 62;
+
+  private final Traits traits;
+
+  MySqlFamilyDialect(Trait... own) {
+    List<Trait> all = new ArrayList<>(List.of(own));
+    Collections.addAll(all, Trait.ATOMIC_STATEMENTS, Trait.LAST_KEY_IS_FIRST_ROW, Trait.SAVEPOINTS_IN_SQL, Trait.SELECT_WITHOUT_FROM, Trait.SHARE_LOCK_SEES_LATEST, Trait.ZERO_GENERATES_KEY, Trait.REPLACES_LONE_SURROGATES, Trait.LACKS_NAN, Trait.LACKS_INFINITY);
+    this.traits = Traits.of(Traits.KeyDelivery.CONSECUTIVE_IDENTITY, all.toArray(Trait[]::new));
+  }
 
   /** Judges an error whose code or wording is this server's own. */
   abstract @Nullable RowError ownRowError(DatabaseError error);
@@ -108,4 +127,25 @@ public abstract class MySqlFamilyDialect implements Dialect {
   public final String quote(String name) {
     return Names.backticked(name);
   }
+
+
+@Override public final Traits traits() { return traits; }
+
+@Override public final long identityStep(CatalogSource source) throws DatabaseError {
+  return Long.parseLong(CatalogRow.query(source, "SELECT @@SESSION.auto_increment_increment").get(0).text(0));
+}
+
+@Override public final Object spoilLastKey(Backend backend, TableId table, String identity, boolean several, Placeholder placeholder) throws DatabaseError {
+  long key = several ? FAR_KEY : 0;
+  backend.execute(Sql.of("DO LAST_INSERT_ID(" + key + ")"));
+  return key;
+}
+
+/** A batch reports one of its errors. If its savepoint is gone, another was a deadlock. */
+@Override public final @Nullable DatabaseError hiddenBy(DatabaseError rollbackFailure) {
+  if (rollbackFailure.code() != NO_SUCH_SAVEPOINT) { return null; }
+  return new DatabaseError(DatabaseError.Origin.EXECUTION, "40001", DEADLOCK,
+      "Deadlock found when trying to get lock; try restarting transaction. The server rolled it back during a batch, and the client reported only a row's error.",
+      DatabaseError.Detail.NONE, null);
+}
 }

@@ -1,5 +1,7 @@
 package dev.winnow.internal.dialect;
 
+import java.util.EnumSet;
+
 import java.util.Collections;
 import java.util.Set;
 
@@ -12,10 +14,8 @@ public record Traits(KeyDelivery keyDelivery, Set<Trait> all) {
   public enum KeyDelivery {
     /** Any named columns, for each row of a batch or statement. */
     ANY_COLUMN,
-    /** The identity column, for each row of a batch or statement. */
-    IDENTITY_PER_ROW,
-    /** The identity column, for the first row of each statement in a batch. */
-    IDENTITY_PER_STATEMENT,
+    /** The identity column: for each statement of a batch, at least that of its first row. */
+    CONSECUTIVE_IDENTITY,
     /** The last row's id; but RETURNING gives any column. */
     LAST_ROW_ID,
     /** The named identity column, trusted for one row at a time. */
@@ -52,12 +52,12 @@ public record Traits(KeyDelivery keyDelivery, Set<Trait> all) {
     LACKS_NAN,
     /** Infinity is stored as another value, or breaks the statement. */
     LACKS_INFINITY,
-    /** The client converts a {@code setObject} value only when the statement runs. */
-    CONVERTS_VALUES_LATE
+    /** Asked for generated keys in general, the client returns every column. */
+    KEYS_ARE_WHOLE_ROWS
   }
 
   public static Traits of(KeyDelivery keyDelivery, Trait... traits) {
-    Set<Trait> all = java.util.EnumSet.noneOf(Trait.class);
+    Set<Trait> all = EnumSet.noneOf(Trait.class);
     Collections.addAll(all, traits);
     return new Traits(keyDelivery, Collections.unmodifiableSet(all));
   }

@@ -1,5 +1,7 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.options.Options;
+
 import dev.winnow.Report;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;

@@ -1,5 +1,7 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.options.Options;
+
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;

@@ -1,5 +1,7 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.options.Options;
+
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.hierarchy.DropPlan;

@@ -1,5 +1,9 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.hierarchy.DropPlan;
+import org.jspecify.annotations.Nullable;
+
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Journal;
 import java.util.List;
@@ -8,8 +12,8 @@ import java.util.List;
 final class Transaction {
   final Hierarchies hierarchies = new Hierarchies();
   final Journal journal;
-  final Journal heldRows;
   final Savepoints savepoints;
+ Journal heldRows;
 
   /** The call that is running, which must hear of its rows that are undone. */
   Call call = new Call(List.of());

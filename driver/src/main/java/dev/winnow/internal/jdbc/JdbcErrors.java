@@ -46,7 +46,7 @@ public final class JdbcErrors {
   /**
    * A batch's own message may quote the whole statement, and it has none of the vendor's fields.
    */
-  private static Exception underlying(Exception e) {
+  public static Exception underlying(Exception e) {
     if (e instanceof BatchUpdateException batch) {
       if (batch.getCause() instanceof SQLException cause) {
         return cause;

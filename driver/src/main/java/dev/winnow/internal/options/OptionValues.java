@@ -36,7 +36,7 @@ final class OptionValues {
           "position",
           "hierarchy",
           "row",
-          "types",
+          "types", "generated",
           "sql_state",
           "vendor_code",
           "constraint",

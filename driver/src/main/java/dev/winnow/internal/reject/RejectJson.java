@@ -1,5 +1,7 @@
 package dev.winnow.internal.reject;
 
+import dev.winnow.internal.options.Options;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;

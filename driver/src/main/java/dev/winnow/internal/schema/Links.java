@@ -1,5 +1,7 @@
 package dev.winnow.internal.schema;
 
+import dev.winnow.internal.options.DeclaredLink;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;

@@ -95,8 +95,8 @@ public final class TableRow {
       }
       // An expression for such a column is the application's mistake, and must stay one.
       overriding |=
-          column.filling() == Column.Filling.IDENTITY_ALWAYS
-              && (at < 0 || !(row.value(at) instanceof Row.Expression));
+          (column.filling() == Column.Filling.IDENTITY_ALWAYS
+              && (at < 0 || !(row.value(at) instanceof Row.Expression))) || (column.identity() && row.insert().ignoresIdentityValues());
     }
     List<String> implied =
         added.isEmpty() || row.insert().columns() != null

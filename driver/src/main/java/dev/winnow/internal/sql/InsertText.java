@@ -155,6 +155,11 @@ public final class InsertText implements Recognised {
     return newHead.textBefore(rowText) + rowText + (touches ? " " : "") + tailText;
   }
 
+  /** A value's text as it must be spelled in a prepared statement. */
+  public String textForPreparing(ValueText value) {
+    return marks.forPreparing(value.text());
+  }
+
   /** The same statement, returning these quoted columns after any that it returns already. */
   public InsertText alsoReturning(List<String> columns) {
     if (columns.isEmpty()) {

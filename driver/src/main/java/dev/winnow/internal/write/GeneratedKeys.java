@@ -45,7 +45,7 @@ public final class GeneratedKeys {
     List<Column> generated = new ArrayList<>(candidates.size());
     for (Column column : candidates) {
       Object value = row.value(column);
-      if (value instanceof Row.Keyword || (column.identity() && asksForNext(value))) {
+      if (value instanceof Row.Keyword || (column.identity() && (asksForNext(value) || row.sent().insert().ignoresIdentityValues()))) {
         generated.add(column);
       }
     }

@@ -1,5 +1,7 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.backend.Sql;
+
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;

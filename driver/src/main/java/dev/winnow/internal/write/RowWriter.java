@@ -1,5 +1,7 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.backend.Wishes;
+
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
@@ -69,7 +71,7 @@ public final class RowWriter {
     List<TableRow> window = rows;
     while (true) {
       List<TableRow> tried = window;
-      Attempt attempt = attempt(tried, () -> backend.write(pinned(tried), readBack));
+      Attempt attempt = attempt(tried, () -> backend.write(pinned(tried), new Wishes(readBack, true)));
       if (attempt.written() != null) {
         pace.accepted(tried.size());
         return accepted(tried, attempt.written());
@@ -110,7 +112,7 @@ public final class RowWriter {
    */
   public boolean writeAgain(List<TableRow> rows) throws DatabaseError {
     try {
-      backend.write(pinned(rows), List.of());
+      backend.write(pinned(rows), new Wishes(List.of(), false));
     } catch (DatabaseError error) {
       if (probes.rowError(error) == null) {
         throw error;

@@ -1,0 +1,73 @@
+package dev.winnow;
+
+import java.util.Arrays;
+import java.sql.Connection;
+import dev.winnow.internal.wrapper.ConnectionWrapper;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import java.util.Properties;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import dev.winnow.internal.wrapper.VendorDrivers;
+import dev.winnow.internal.options.WinnowUrl;
+
+/**
+ * The driver for {@code jdbc:winnow:} followed by a vendor's URL without its {@code jdbc:}. It
+ * registers itself, and finds the vendor's driver on the class path.
+ */
+public final class WinnowDriver implements Driver {
+  static {
+    try {
+      DriverManager.registerDriver(new WinnowDriver());
+    } catch (SQLException failure) {
+      throw new ExceptionInInitializerError(failure);
+    }
+  }
+
+  /** For the service loader and for connection pools. */
+  public WinnowDriver() {}
+
+  @Override
+  public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
+    if (!acceptsURL(url)) {
+      return null;
+    }
+    WinnowUrl parsed = WinnowUrl.parse(url, info);
+    return ConnectionWrapper.around(VendorDrivers.connect(parsed), parsed.options());
+  }
+
+  @Override
+  public boolean acceptsURL(@Nullable String url) {
+    return WinnowUrl.accepts(url);
+  }
+
+  /** Winnow's options, then the vendor's. */
+  @Override
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) throws SQLException {
+    return Stream.concat(Arrays.stream(WinnowUrl.propertyInfo(url, info)), Arrays.stream(VendorDrivers.propertyInfo(url, info)))
+        .toArray(DriverPropertyInfo[]::new);
+  }
+
+  @Override
+  public int getMajorVersion() {
+    return 0;
+  }
+
+  @Override
+  public int getMinorVersion() {
+    return 1;
+  }
+
+  @Override
+  public boolean jdbcCompliant() {
+    return false;
+  }
+
+  @Override
+  public Logger getParentLogger() {
+    return Logger.getLogger("dev.winnow");
+  }
+}

@@ -1,0 +1,53 @@
+package dev.winnow.internal.answer;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.jdbc.InsertForm;
+import dev.winnow.internal.jdbc.JdbcBackend;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.jdbc.ResultShape;
+import dev.winnow.internal.jdbc.ReturnedValue;
+import javax.sql.rowset.RowSetMetaDataImpl;
+import java.sql.SQLException;
+import dev.winnow.internal.backend.Written;
+
+/**
+ * The generated keys or RETURNING rows of one call: one for each row sent, in order.
+ *
+ * @param rows each row's values
+ */
+public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
+  /** Gathers what the database gave, and stands in for the rows that it did not take. */
+  @SuppressWarnings("unchecked") // That is what this backend puts into a result.
+  public static ReturnedTable of(Call call, int size, InsertForm form, JdbcBackend backend, Dialect dialect)
+      throws SQLException, DatabaseError {
+    ResultShape shape = form.shape();
+    if (shape == null) {
+      shape = StandIns.shape(form, call.row(0).table(), backend, dialect);
+    }
+    List<List<ReturnedValue>> rows = new ArrayList<>(size);
+    List<@Nullable Column> sources = null;
+    for (int i = 0; i < size; i++) {
+      Written result = call.result(i);
+      if (result != null && result.returned() != null) {
+        rows.add((List<ReturnedValue>) result.returned());
+      } else if (result == null || !result.generated().isEmpty()) {
+        sources = sources == null ? StandIns.sources(form, shape, call.row(i).table()) : sources;
+        // A table that generates no key gives the application none to count on.
+        if (!shape.identityOnly() || sources.get(0) != null) {
+          rows.add(StandIns.values(call.row(i), sources));
+        }
+      }
+    }
+    return new ReturnedTable(shape, rows);
+  }
+
+  public static ReturnedTable none() {
+    return new ReturnedTable(new ResultShape(new RowSetMetaDataImpl(), List.of(), new BitSet(), false), List.of());
+  }
+}

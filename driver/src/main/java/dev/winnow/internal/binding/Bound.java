@@ -1,0 +1,77 @@
+package dev.winnow.internal.binding;
+
+import java.math.BigDecimal;
+import java.util.Calendar;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.nio.charset.StandardCharsets;
+
+/**
+ * Works with bound parameters. One is a {@link Setting}, or just its value where the value's class
+ * tells the setter: that keeps the commonest rows small and quick.
+ */
+public final class Bound {
+  private static final int OBJECT_BYTES = 24;
+
+  private Bound() {}
+
+  static boolean impliedByValue(Method setter) {
+    return switch (setter.getName()) {
+      case "setInt", "setLong", "setString", "setBigDecimal", "setDouble", "setBoolean" -> true;
+      default -> false;
+    };
+  }
+
+  /** Repeats the application's call on another statement. */
+  public static void apply(Object bound, PreparedStatement statement, int index) throws SQLException {
+    if (bound instanceof Integer number) {
+      statement.setInt(index, number);
+    } else if (bound instanceof String text) {
+      statement.setString(index, text);
+    } else if (bound instanceof Long number) {
+      statement.setLong(index, number);
+    } else if (bound instanceof BigDecimal number) {
+      statement.setBigDecimal(index, number);
+    } else if (bound instanceof Double number) {
+      statement.setDouble(index, number);
+    } else if (bound instanceof Boolean truth) {
+      statement.setBoolean(index, truth);
+    } else {
+      ((Setting) bound).apply(statement, index);
+    }
+  }
+
+  /** The value in the form that the engine and the rejects use. */
+  public static @Nullable Object plain(Object bound) {
+    if (!(bound instanceof Setting setting)) {
+      return bound;
+    }
+    Object value = setting.value();
+    if (value instanceof byte[] bytes && setting.setter().getName().equals("setAsciiStream")) {
+      return new String(bytes, StandardCharsets.ISO_8859_1);
+    }
+    boolean zoned = !setting.extras().isEmpty() && setting.extras().get(0) instanceof Calendar;
+    return PlainValues.of(value, zoned ? (Calendar) setting.extras().get(0) : null);
+  }
+
+  /** About how many bytes of memory it holds. */
+  public static int weight(@Nullable Object bound) {
+    if (bound instanceof String text) {
+      return 2 * OBJECT_BYTES + Math.min(text.length(), 1 << 24) * 2;
+    }
+    if (bound instanceof Setting setting) {
+      return 2 * OBJECT_BYTES + weight(setting.value());
+    }
+    if (bound instanceof byte[] bytes) {
+      return OBJECT_BYTES + Math.min(bytes.length, 1 << 25);
+    }
+    if (bound == null || bound instanceof Number) {
+      return OBJECT_BYTES;
+    }
+    return bound.getClass().isArray()
+        ? OBJECT_BYTES * (1 + Math.min(java.lang.reflect.Array.getLength(bound), 1 << 20))
+        : 4 * OBJECT_BYTES;
+  }
+}

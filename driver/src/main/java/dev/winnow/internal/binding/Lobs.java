@@ -1,0 +1,64 @@
+package dev.winnow.internal.binding;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import java.lang.reflect.Proxy;
+import java.io.Reader;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.io.StringReader;
+
+/** Reads content that was captured from a stream: a byte array, a string or a {@link Spool}. */
+public final class Lobs {
+  private Lobs() {}
+
+  static InputStream bytes(Object content) {
+    return content instanceof Spool spool ? spool.bytes() : new ByteArrayInputStream((byte[]) content);
+  }
+
+  static Reader characters(Object content) {
+    return content instanceof Spool spool ? spool.characters() : new StringReader((String) content);
+  }
+
+  /** A read-only Blob or Clob over the content. */
+  public static <T> T standIn(Class<T> type, Object content) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            Lobs.class.getClassLoader(), new Class<?>[] {type}, (lob, method, arguments) -> answer(content, lob, method, arguments)));
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static @Nullable Object answer(Object content, Object lob, Method method, Object[] arguments)
+      throws IOException, SQLException {
+    return switch (method.getName() + "/" + method.getParameterCount()) {
+      case "length/0" -> length(content);
+      case "getBinaryStream/0" -> bytes(content);
+      case "getCharacterStream/0" -> characters(content);
+      case "getBytes/2" -> {
+        InputStream in = bytes(content);
+        in.skipNBytes((Long) arguments[0] - 1);
+        yield in.readNBytes((Integer) arguments[1]);
+      }
+      case "getSubString/2" -> {
+        Reader in = characters(content);
+        long skipped = in.skip((Long) arguments[0] - 1);
+        yield Spools.read(in, (int) Math.min((Integer) arguments[1], length(content) - skipped));
+      }
+      case "free/0" -> null;
+      case "hashCode/0" -> System.identityHashCode(lob);
+      case "equals/1" -> lob == arguments[0];
+      case "toString/0" -> "a LOB of length " + length(content);
+      default -> throw new SQLFeatureNotSupportedException(method.getName() + " on a copy of a LOB");
+    };
+  }
+
+  private static long length(Object content) {
+    if (content instanceof Spool spool) {
+      return spool.length();
+    }
+    return content instanceof String text ? text.length() : ((byte[]) content).length;
+  }
+}

@@ -1,0 +1,144 @@
+package dev.winnow.internal.binding;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.sql.Blob;
+import java.util.Calendar;
+import java.sql.Clob;
+import java.util.Collections;
+import java.util.function.Consumer;
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+import java.io.Reader;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.stream.Stream;
+import dev.winnow.internal.backend.TemporaryFile;
+
+/** The parameters of one prepared insert: those bound now, and those added to its batch. */
+public final class Parameters {
+  private final Copies copies;
+  private final Spools spools;
+  // Null where a parameter is not set.
+  private final @Nullable Object[] current;
+  private List<Object[]> batch = new ArrayList<>();
+
+  public Parameters(int count, Copies copies, Spools spools) {
+    this.current = new Object[count];
+    this.copies = copies;
+    this.spools = spools;
+  }
+
+  /**
+   * Notes a setter's call. A value that the client cannot convert fails only when its row is written.
+   *
+   * @param arguments the parameter's number from 1, then the setter's other arguments
+   */
+  public void set(Method setter, int number, @Nullable Object[] arguments) throws SQLException, DatabaseError {
+    if (number < 1 || number > current.length) {
+      throw new SQLException("There is no parameter " + number + ": the statement has " + current.length + ".", "07009");
+    }
+    if (arguments[1] != null && Bound.impliedByValue(setter)) {
+      current[number - 1] = arguments[1];
+      return;
+    }
+    // If this call fails, the last row's value must not be sent in its place.
+    current[number - 1] = null;
+    try {
+      current[number - 1] = setting(setter, arguments);
+    } catch (IOException failure) {
+      throw new SQLException("The stream for parameter " + number + " cannot be read.", "HY000", failure);
+    }
+  }
+
+  /** The values that are bound now. They stay bound. */
+  public Object[] snapshot() throws SQLException {
+    Object[] values = new Object[current.length];
+    for (int i = 0; i < values.length; i++) {
+      Object value = current[i];
+      if (value == null) {
+        throw new SQLException("No value is set for parameter " + (i + 1) + ".", "07001");
+      }
+      values[i] = value;
+    }
+    return values;
+  }
+
+  public void clear() {
+    Arrays.fill(current, null);
+  }
+
+  public void addToBatch() throws SQLException {
+    batch.add(snapshot());
+  }
+
+  /** Gives the batch, and starts an empty one. */
+  public List<Object[]> takeBatch() {
+    List<Object[]> taken = batch;
+    batch = new ArrayList<>();
+    return taken;
+  }
+
+  /** Adds the temporary files that these parameters need, and tells whether there are any. */
+  boolean collectFiles(Set<TemporaryFile> into) {
+    List<TemporaryFile> own =
+        Stream.concat(Arrays.stream(current), batch.stream().flatMap(Arrays::stream))
+            .mapMulti(
+                (Object bound, Consumer<TemporaryFile> files) -> {
+                  if (bound instanceof Setting setting && setting.value() instanceof Spool spool) {
+                    files.accept(spool.file());
+                  }
+                })
+            .toList();
+    into.addAll(own);
+    return !own.isEmpty();
+  }
+
+  private Setting setting(Method setter, @Nullable Object[] arguments) throws SQLException, IOException, DatabaseError {
+    if (setter.getName().equals("setNull")) {
+      return new Setting(setter, Setting.Form.ABSENT, null, extras(arguments, 1));
+    }
+    Object value = arguments[1];
+    List<@Nullable Object> extras = extras(arguments, 2);
+    if (value instanceof InputStream in) {
+      return new Setting(setter, Setting.Form.BYTE_STREAM, spools.keep(in, limit(setter, arguments), this), extras);
+    }
+    if (value instanceof Reader in) {
+      return new Setting(setter, Setting.Form.CHARACTER_STREAM, spools.keep(in, limit(setter, arguments), this), extras);
+    }
+    if (value instanceof Clob clob && !setter.getName().equals("setBlob")) {
+      try (Reader in = clob.getCharacterStream()) {
+        return new Setting(setter, Setting.Form.CLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
+      }
+    }
+    if (value instanceof Blob blob) {
+      try (InputStream in = blob.getBinaryStream()) {
+        return new Setting(setter, Setting.Form.BLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
+      }
+    }
+    return new Setting(setter, Setting.Form.AS_IS, copies.of(value), extras);
+  }
+
+  private List<@Nullable Object> extras(@Nullable Object[] arguments, int from) {
+    if (arguments.length == from) {
+      return Collections.emptyList();
+    }
+    List<@Nullable Object> extras = new ArrayList<>(arguments.length - from);
+    for (int i = from; i < arguments.length; i++) {
+      extras.add(arguments[i] instanceof Calendar calendar ? copies.ofCalendar(calendar) : arguments[i]);
+    }
+    return extras;
+  }
+
+  /** How much of its stream the setter was told to read. */
+  private static long limit(Method setter, @Nullable Object[] arguments) {
+    int at = setter.getName().equals("setObject") ? 3 : 2;
+    return at < arguments.length && arguments[at] instanceof Number length && length.longValue() >= 0
+        ? length.longValue()
+        : Long.MAX_VALUE;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.winnow.internal.binding;
+
+import java.util.Arrays;
+import java.util.Calendar;
+import java.sql.Date;
+import java.time.LocalDateTime;
+import org.jspecify.annotations.Nullable;
+import java.sql.Time;
+import java.sql.Timestamp;
+
+/** Turns JDBC's own value classes into plain Java ones. */
+public final class PlainValues {
+  private PlainValues() {}
+
+  /**
+   * Converts a value.
+   *
+   * @param calendar the calendar in which to read a date or time; null for the default
+   */
+  @SuppressWarnings("JavaUtilDate")
+  public static @Nullable Object of(@Nullable Object value, @Nullable Calendar calendar) {
+    if (value instanceof java.util.Date moment) {
+      Timestamp stamp = value instanceof Timestamp exact ? exact : new Timestamp(moment.getTime());
+      LocalDateTime local =
+          calendar == null
+              ? stamp.toLocalDateTime()
+              : LocalDateTime.ofInstant(stamp.toInstant(), calendar.getTimeZone().toZoneId());
+      return value instanceof Date ? local.toLocalDate() : value instanceof Time ? local.toLocalTime() : local;
+    }
+    if (value instanceof Calendar moment) {
+      return moment.toInstant().atZone(moment.getTimeZone().toZoneId()).toOffsetDateTime();
+    }
+    if (value instanceof ArraySnapshot array) {
+      return of(array.getArray(), null);
+    }
+    if (value instanceof Object[] elements) {
+      return Arrays.stream(elements).map(element -> of(element, null)).toArray();
+    }
+    return value instanceof Character || value instanceof CharSequence ? value.toString() : value;
+  }
+}

@@ -1,0 +1,107 @@
+package dev.winnow.internal.binding;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import dev.winnow.internal.backend.DatabaseError;
+import java.util.HashSet;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.io.Reader;
+import java.util.Set;
+import dev.winnow.internal.backend.TemporaryFile;
+
+/** Reads one connection's streams, which can be read only once, and keeps what they held. */
+public final class Spools {
+  private static final int MOST_IN_MEMORY = 256 << 10;
+
+  private final List<TemporaryFile> files = new ArrayList<>();
+  private final Set<Parameters> holders = new HashSet<>();
+  private @Nullable TemporaryFile current;
+
+  /** The stream's bytes up to a limit: an array, or a {@link Spool} if they are many. */
+  Object keep(InputStream in, long limit, Parameters holder) throws IOException, DatabaseError {
+    byte[] chunk = in.readNBytes((int) Math.min(limit, MOST_IN_MEMORY));
+    if (chunk.length < MOST_IN_MEMORY) {
+      return chunk;
+    }
+    TemporaryFile file = file(holder);
+    long offset = file.size();
+    while (chunk.length > 0) {
+      append(file, chunk);
+      chunk = in.readNBytes((int) Math.min(limit - (file.size() - offset), MOST_IN_MEMORY));
+    }
+    return new Spool(file, offset, file.size() - offset, false);
+  }
+
+  /** The reader's characters up to a limit: a string, or a {@link Spool} if they are many. */
+  Object keep(Reader in, long limit, Parameters holder) throws IOException, DatabaseError {
+    String chunk = read(in, (int) Math.min(limit, MOST_IN_MEMORY));
+    if (chunk.length() < MOST_IN_MEMORY) {
+      return chunk;
+    }
+    TemporaryFile file = file(holder);
+    long offset = file.size();
+    long length = 0;
+    while (!chunk.isEmpty()) {
+      ByteBuffer units = ByteBuffer.allocate(2 * chunk.length());
+      units.asCharBuffer().put(chunk);
+      append(file, units.array());
+      length += chunk.length();
+      chunk = read(in, (int) Math.min(limit - length, MOST_IN_MEMORY));
+    }
+    return new Spool(file, offset, length, true);
+  }
+
+  static String read(Reader in, int most) throws IOException {
+    StringBuilder text = new StringBuilder();
+    char[] buffer = new char[Math.min(most, 2048)];
+    while (text.length() < most) {
+      int count = in.read(buffer, 0, Math.min(buffer.length, most - text.length()));
+      if (count < 0) {
+        break;
+      }
+      text.append(buffer, 0, count);
+    }
+    return text.toString();
+  }
+
+  /** Removes the files that no statement still has bound. For when no rows can be written again. */
+  public void removeUnbound() {
+    if (files.isEmpty()) {
+      return;
+    }
+    Set<TemporaryFile> bound = new HashSet<>();
+    holders.removeIf(holder -> !holder.collectFiles(bound));
+    files.stream().filter(file -> !bound.contains(file)).forEach(TemporaryFile::close);
+    files.retainAll(bound);
+    current = null;
+  }
+
+  public void removeAll() {
+    holders.clear();
+    removeUnbound();
+  }
+
+  private TemporaryFile file(Parameters holder) throws DatabaseError {
+    holders.add(holder);
+    if (current == null) {
+      try {
+        current = new TemporaryFile();
+      } catch (IOException failure) {
+        throw TemporaryFile.failure(failure);
+      }
+      files.add(current);
+    }
+    return current;
+  }
+
+  private static void append(TemporaryFile file, byte[] bytes) throws DatabaseError {
+    try {
+      file.append(bytes, bytes.length);
+    } catch (IOException failure) {
+      throw TemporaryFile.failure(failure);
+    }
+  }
+}

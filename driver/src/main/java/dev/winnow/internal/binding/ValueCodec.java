@@ -1,0 +1,193 @@
+package dev.winnow.internal.binding;
+
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Calendar;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.sql.Date;
+import java.io.IOException;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.lang.reflect.Method;
+import java.io.NotSerializableException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.sql.SQLType;
+import java.sql.Timestamp;
+import java.util.UUID;
+
+/** Writes values and bound parameters to one temporary file, and reads them back unchanged. */
+public final class ValueCodec {
+  private enum Tag {
+    NULL,
+    INTEGER,
+    LONG,
+    DOUBLE,
+    BOOLEAN,
+    SHORT_TEXT,
+    LONG_TEXT,
+    BYTES,
+    DECIMAL,
+    UUID,
+    TIMESTAMP,
+    DATE,
+    LOCAL_DATE,
+    LOCAL_DATE_TIME,
+    SETTING,
+    SERIALISED,
+    SHARED
+  }
+
+  private static final Tag[] TAGS = Tag.values();
+  private static final Setting.Form[] FORMS = Setting.Form.values();
+  // writeUTF takes 65,535 bytes, and up to three for a character.
+  private static final int LONGEST_SHORT_TEXT = 20_000;
+
+  private final Serial serial = new Serial();
+  // What is small and recurs, or cannot be written, stays in memory and is written as a number.
+  private final List<Object> shared = new ArrayList<>();
+  private final IdentityHashMap<Object, Integer> sharedNumbers = new IdentityHashMap<>();
+
+  @SuppressWarnings("JavaUtilDate")
+  public void write(@Nullable Object value, DataOutput out) throws IOException {
+    if (value == null) {
+      tag(Tag.NULL, out);
+    } else if (value instanceof Integer number) {
+      tag(Tag.INTEGER, out).writeInt(number);
+    } else if (value instanceof Long number) {
+      tag(Tag.LONG, out).writeLong(number);
+    } else if (value instanceof String text) {
+      writeText(text, out);
+    } else if (value instanceof Double number) {
+      tag(Tag.DOUBLE, out).writeDouble(number);
+    } else if (value instanceof Boolean truth) {
+      tag(Tag.BOOLEAN, out).writeBoolean(truth);
+    } else if (value instanceof byte[] bytes) {
+      writeBytes(bytes, tag(Tag.BYTES, out));
+    } else if (value instanceof BigDecimal number) {
+      writeBytes(number.unscaledValue().toByteArray(), tag(Tag.DECIMAL, out));
+      out.writeInt(number.scale());
+    } else if (value instanceof UUID id) {
+      tag(Tag.UUID, out).writeLong(id.getMostSignificantBits());
+      out.writeLong(id.getLeastSignificantBits());
+    } else if (value.getClass() == Timestamp.class) {
+      tag(Tag.TIMESTAMP, out).writeLong(((Timestamp) value).getTime());
+      out.writeInt(((Timestamp) value).getNanos());
+    } else if (value.getClass() == Date.class) {
+      tag(Tag.DATE, out).writeLong(((Date) value).getTime());
+    } else if (value instanceof LocalDate date) {
+      tag(Tag.LOCAL_DATE, out).writeLong(date.toEpochDay());
+    } else if (value instanceof LocalDateTime time) {
+      tag(Tag.LOCAL_DATE_TIME, out).writeLong(time.toLocalDate().toEpochDay());
+      out.writeLong(time.toLocalTime().toNanoOfDay());
+    } else if (value instanceof Setting setting) {
+      writeSetting(setting, tag(Tag.SETTING, out));
+    } else {
+      writeOther(value, out);
+    }
+  }
+
+  public @Nullable Object read(DataInput in) throws IOException {
+    return switch (TAGS[in.readByte()]) {
+      case NULL -> null;
+      case INTEGER -> in.readInt();
+      case LONG -> in.readLong();
+      case DOUBLE -> in.readDouble();
+      case BOOLEAN -> in.readBoolean();
+      case SHORT_TEXT -> in.readUTF();
+      case LONG_TEXT -> ByteBuffer.wrap(readBytes(in)).asCharBuffer().toString();
+      case BYTES -> readBytes(in);
+      case DECIMAL -> new BigDecimal(new BigInteger(readBytes(in)), in.readInt());
+      case UUID -> new UUID(in.readLong(), in.readLong());
+      case TIMESTAMP -> {
+        Timestamp stamp = new Timestamp(in.readLong());
+        stamp.setNanos(in.readInt());
+        yield stamp;
+      }
+      case DATE -> new Date(in.readLong());
+      case LOCAL_DATE -> LocalDate.ofEpochDay(in.readLong());
+      case LOCAL_DATE_TIME -> LocalDate.ofEpochDay(in.readLong()).atTime(LocalTime.ofNanoOfDay(in.readLong()));
+      case SETTING -> readSetting(in);
+      case SERIALISED -> serial.read(readBytes(in));
+      case SHARED -> shared.get(in.readInt());
+    };
+  }
+
+  private void writeSetting(Setting setting, DataOutput out) throws IOException {
+    share(setting.setter(), out);
+    out.writeByte(setting.form().ordinal());
+    write(setting.value(), out);
+    out.writeByte(setting.extras().size());
+    for (Object extra : setting.extras()) {
+      if (extra instanceof Calendar || extra instanceof SQLType) {
+        share(extra, out);
+      } else {
+        write(extra, out);
+      }
+    }
+  }
+
+  private Setting readSetting(DataInput in) throws IOException {
+    Method setter = (Method) Objects.requireNonNull(read(in));
+    Setting.Form form = FORMS[in.readByte()];
+    Object value = read(in);
+    List<@Nullable Object> extras = new ArrayList<>(0);
+    for (int left = in.readByte(); left > 0; left--) {
+      extras.add(read(in));
+    }
+    return new Setting(setter, form, value, extras);
+  }
+
+  private void writeOther(Object value, DataOutput out) throws IOException {
+    byte[] bytes;
+    try {
+      bytes = serial.write(value);
+    } catch (NotSerializableException mustStayInMemory) {
+      share(value, out);
+      return;
+    }
+    writeBytes(bytes, tag(Tag.SERIALISED, out));
+  }
+
+  private void share(Object value, DataOutput out) throws IOException {
+    int number =
+        sharedNumbers.computeIfAbsent(
+            value,
+            added -> {
+              shared.add(added);
+              return shared.size() - 1;
+            });
+    tag(Tag.SHARED, out).writeInt(number);
+  }
+
+  private static void writeText(String text, DataOutput out) throws IOException {
+    if (text.length() <= LONGEST_SHORT_TEXT) {
+      tag(Tag.SHORT_TEXT, out).writeUTF(text);
+    } else {
+      tag(Tag.LONG_TEXT, out).writeInt(2 * text.length());
+      out.writeChars(text);
+    }
+  }
+
+  private static DataOutput tag(Tag tag, DataOutput out) throws IOException {
+    out.writeByte(tag.ordinal());
+    return out;
+  }
+
+  private static void writeBytes(byte[] bytes, DataOutput out) throws IOException {
+    out.writeInt(bytes.length);
+    out.write(bytes);
+  }
+
+  private static byte[] readBytes(DataInput in) throws IOException {
+    byte[] bytes = new byte[in.readInt()];
+    in.readFully(bytes);
+    return bytes;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.winnow.internal.jdbc;
+
+import java.util.ArrayList;
+import java.math.BigInteger;
+import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import dev.winnow.internal.backend.Written;
+
+/** Matches counts and returned rows with the rows that were sent, or says that it cannot. */
+final class Alignment {
+  private final Dialect dialect;
+  private final CatalogSource catalog;
+  private long identityStep;
+
+  Alignment(Dialect dialect, CatalogSource catalog) {
+    this.dialect = dialect;
+    this.catalog = catalog;
+  }
+
+  void settingsChanged() {
+    identityStep = 0;
+  }
+
+  /**
+   * Gives one result for each row of these statements.
+   *
+   * @param counts each statement's update count
+   * @param returned the rows that came back from all of them
+   */
+  List<Written> of(List<Send> sends, int[] counts, List<Written> returned) throws DatabaseError {
+    Reading reading = sends.get(0).reading();
+    int rows = 0;
+    int changing = 0;
+    for (int i = 0; i < sends.size(); i++) {
+      rows += sends.get(i).rows().size();
+      changing += counts[i] == 0 ? 0 : sends.get(i).rows().size();
+    }
+    boolean firstKeysOnly = reading.identityOnly() && returned.size() == sends.size() && rows > sends.size();
+    boolean nothing = returned.isEmpty() && reading.wishes().readBack().stream().noneMatch(Column::identity);
+    boolean matters = reading.reads() && reading.wishes().answered();
+    if (matters && rows > 1 && returned.size() != changing && !firstKeysOnly && !nothing) {
+      throw new DatabaseError(
+          DatabaseError.Origin.ALIGNMENT, null, 0, "The keys cannot be matched with their rows.", DatabaseError.Detail.NONE, null);
+    }
+    List<Written> results = new ArrayList<>(rows);
+    Iterator<Written> answers = returned.iterator();
+    for (int i = 0; i < sends.size(); i++) {
+      int size = sends.get(i).rows().size();
+      Written answer = Written.ONE;
+      for (int row = 0; row < size; row++) {
+        if (firstKeysOnly && row > 0) {
+          answer = next(answer);
+        } else if (counts[i] != 0 || rows == 1) {
+          answer = answers.hasNext() ? answers.next() : Written.ONE;
+        }
+        long count = count(counts[i], row, size, reading.text().upsert());
+        results.add(count == 1 ? answer : new Written(count, answer.generated(), answer.returned()));
+      }
+    }
+    return results;
+  }
+
+  /** A row's part of its statement's count. An upsert's may be more than one, and a trigger's none. */
+  private static long count(int ofStatement, int row, int rows, boolean upsert) {
+    if (ofStatement == rows || (ofStatement < 0 && !upsert)) {
+      return 1;
+    }
+    return row == 0 ? ofStatement : 0;
+  }
+
+  /** The key of the following row in the same statement. */
+  private Written next(Written previous) throws DatabaseError {
+    if (identityStep == 0) {
+      identityStep = dialect.identityStep(catalog);
+    }
+    Map.Entry<Column, Object> key = previous.generated().entrySet().iterator().next();
+    BigInteger sum = new BigInteger(key.getValue().toString()).add(BigInteger.valueOf(identityStep));
+    Object value = sum.bitLength() < Long.SIZE ? (Object) sum.longValue() : sum;
+    return new Written(1, Map.of(key.getKey(), value), previous.returned() == null ? null : List.of(new ReturnedValue(value, null)));
+  }
+}

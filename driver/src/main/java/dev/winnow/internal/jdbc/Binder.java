@@ -1,0 +1,111 @@
+package dev.winnow.internal.jdbc;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import dev.winnow.internal.binding.Bound;
+import dev.winnow.internal.backend.DatabaseError;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.PreparedStatement;
+import dev.winnow.internal.backend.Row;
+import java.sql.SQLException;
+import dev.winnow.internal.dialect.Traits;
+import java.sql.Types;
+import dev.winnow.internal.binding.ValueGuard;
+import dev.winnow.internal.sql.ValueText;
+
+/** Binds rows and Winnow's own values to the vendor's statements. */
+final class Binder {
+  private final ValueGuard guard;
+  private final boolean untypedText;
+
+  Binder(Traits traits) {
+    this.guard = new ValueGuard(traits);
+    this.untypedText = traits.has(Traits.Trait.STRICT_PARAMETER_TYPES);
+  }
+
+  /** Binds the rows of one statement, and the parameters that follow them. */
+  void bindRows(List<JdbcRow> rows, PreparedStatement statement) throws DatabaseError {
+    int index = 1;
+    for (int i = 0; i < rows.size(); i++) {
+      index = bindRow(rows.get(i), statement, index);
+    }
+    if (rows.get(0).form.text().tailParameterCount() > 0) {
+      for (Object bound : rows.get(0).tailParameters()) {
+        bindSent(bound, statement, index++);
+      }
+    }
+  }
+
+  /** Checks the values that are spelled out in the rows' text. */
+  void checkLiterals(List<JdbcRow> rows) throws DatabaseError {
+    for (JdbcRow row : rows) {
+      ValueText[] values = row.form.values(row.tuple);
+      for (int position = 0; position < values.length; position++) {
+        try {
+          guard.check(values[position].literal());
+        } catch (DatabaseError error) {
+          throw error.atValue(position);
+        }
+      }
+    }
+  }
+
+  /** Binds one of a row's values as the application did, and gives the next free index. */
+  int bindValue(JdbcRow row, int position, PreparedStatement statement, int index) throws DatabaseError {
+    ValueText value = row.form.values(row.tuple)[position];
+    try {
+      for (int i = 0; i < value.parameterCount(); i++) {
+        bindSent(row.parameters[value.firstParameter() + i], statement, index + i);
+      }
+    } catch (DatabaseError error) {
+      throw error.atValue(position);
+    }
+    return index + value.parameterCount();
+  }
+
+  /** Binds a value that Winnow read from the database, or worked out. */
+  void bindOwn(@Nullable Object value, PreparedStatement statement, int index) throws DatabaseError {
+    guard.check(value);
+    try {
+      if (value == null) {
+        statement.setNull(index, Types.NULL);
+      } else if (value instanceof Long number) {
+        statement.setLong(index, number);
+      } else if (value instanceof String && untypedText) {
+        statement.setObject(index, value, Types.OTHER);
+      } else {
+        statement.setObject(index, value instanceof BigInteger number ? new BigDecimal(number) : value);
+      }
+    } catch (SQLException | RuntimeException failure) {
+      throw JdbcErrors.of(failure, DatabaseError.Origin.BINDING);
+    }
+  }
+
+  private int bindRow(JdbcRow row, PreparedStatement statement, int first) throws DatabaseError {
+    Row.Pins pins = row.pins;
+    int index = first;
+    for (int position = 0; position < row.width(); position++) {
+      if (pins != null && pins.replaced().containsKey(position)) {
+        bindOwn(pins.replaced().get(position), statement, index++);
+      } else {
+        index = bindValue(row, position, statement, index);
+      }
+    }
+    if (pins != null) {
+      for (Object value : pins.added().values()) {
+        bindOwn(value, statement, index++);
+      }
+    }
+    return index;
+  }
+
+  private void bindSent(Object bound, PreparedStatement statement, int index) throws DatabaseError {
+    guard.check(bound);
+    try {
+      Bound.apply(bound, statement, index);
+    } catch (SQLException | RuntimeException failure) {
+      throw JdbcErrors.of(failure, DatabaseError.Origin.BINDING);
+    }
+  }
+}

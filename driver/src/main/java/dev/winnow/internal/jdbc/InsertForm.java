@@ -1,0 +1,125 @@
+package dev.winnow.internal.jdbc;
+
+import java.util.BitSet;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.backend.Insert;
+import dev.winnow.internal.sql.InsertText;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.sql.Syntax;
+import dev.winnow.internal.sql.ValueText;
+
+/** An INSERT as the application prepared or sent it. */
+public final class InsertForm implements Insert {
+  private final InsertText text;
+  private final Syntax syntax;
+  private final boolean prepared;
+  private final KeyRequest keys;
+  private final ValueText[][] values;
+  private final BitSet computed = new BitSet();
+  private @Nullable ResultShape shape;
+  // Working these out is slow, and row after row asks for the same.
+  @Nullable Reading lastReading;
+  PinnedSql.@Nullable Known lastPinned;
+
+  public InsertForm(InsertText text, Syntax syntax, boolean prepared, KeyRequest keys) {
+    this.text = text;
+    this.syntax = syntax;
+    this.prepared = prepared;
+    this.keys = keys;
+    this.values = new ValueText[text.tuples().size()][];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = text.tuples().get(i).values().toArray(ValueText[]::new);
+      for (ValueText value : values[i]) {
+        if (value.form() == ValueText.Form.EXPRESSION) {
+          computed.set(i);
+        }
+      }
+    }
+  }
+
+  public InsertText text() {
+    return text;
+  }
+
+  public KeyRequest keys() {
+    return keys;
+  }
+
+  /** The columns that the statement gives back; null until the database has given any. */
+  public @Nullable ResultShape shape() {
+    return shape;
+  }
+
+  /** Adds the rows of one execution with these parameters. */
+  public void addRows(Object[] parameters, List<JdbcRow> into) {
+    for (int i = 0; i < values.length; i++) {
+      into.add(new JdbcRow(this, i, parameters, null));
+    }
+  }
+
+  public int rowCount() {
+    return values.length;
+  }
+
+  @Override
+  public List<Identifier> table() {
+    return text.table();
+  }
+
+  @Override
+  public @Nullable List<Identifier> columns() {
+    return text.columns();
+  }
+
+  @Override
+  public boolean upsert() {
+    return text.upsert();
+  }
+
+  @Override
+  public boolean ignoresIdentityValues() {
+    return text.ignoresIdentityValues();
+  }
+
+  @Override
+  public boolean returnsRows() {
+    return keys.any() || text.returning() != null;
+  }
+
+  @Override
+  public boolean mayReturn(Column column) {
+    String returning = text.returning();
+    if (returning != null) {
+      return ReturningList.of(returning).mayInclude(column.name());
+    }
+    return keys.any() && (column.identity() || !keys.byName() || keys.names().stream().anyMatch(column.name()::equalsIgnoreCase));
+  }
+
+  @Override
+  public boolean template() {
+    return values.length == 1 && text.parameterCount() > 0;
+  }
+
+  Syntax syntax() {
+    return syntax;
+  }
+
+  boolean prepared() {
+    return prepared;
+  }
+
+  ValueText[] values(int tuple) {
+    return values[tuple];
+  }
+
+  boolean computed(int tuple) {
+    return computed.get(tuple);
+  }
+
+  /** Notes the columns that the statement gives back. */
+public void gives(ResultShape given) {
+    shape = given;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.winnow.internal.jdbc;
+
+import dev.winnow.internal.backend.Backend;
+import java.sql.Connection;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import java.util.HashMap;
+import dev.winnow.internal.sql.Identifier;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.backend.Wishes;
+import dev.winnow.internal.backend.Written;
+
+/** A vendor's connection, as the engine sees it. */
+public final class JdbcBackend implements Backend {
+  private final JdbcCatalog catalog;
+  private final OwnStatements statements;
+  private final Binder binder;
+  private final Alignment alignment;
+  private final InsertSender sender;
+  private final SavepointCommands savepoints;
+  private final TransactionControl control;
+  private @Nullable Caller caller;
+
+  public JdbcBackend(Connection connection, Dialect dialect) {
+    this.catalog = new JdbcCatalog(connection);
+    this.statements = new OwnStatements(connection, dialect);
+    this.binder = new Binder(dialect.traits());
+    this.alignment = new Alignment(dialect, catalog);
+    this.sender = new InsertSender(statements, dialect, binder, alignment);
+    this.control = new TransactionControl(connection, statements, dialect.traits());
+    this.savepoints =
+        dialect.traits().has(Traits.Trait.SAVEPOINTS_IN_SQL)
+            ? new SavepointCommands.InSql(statements)
+            : new SavepointCommands.InJdbc(connection, new HashMap<>());
+  }
+
+  public TransactionControl control() {
+    return control;
+  }
+
+  /** Says on whose behalf the next statements run; null for nobody's. */
+  public void actFor(@Nullable Caller statement) {
+    caller = statement;
+  }
+
+  /** Drops all that depends on the session's settings and schema. */
+  public void sessionChanged() {
+    statements.forget();
+    alignment.settingsChanged();
+  }
+
+  /** The columns that a query would give. */
+  public ResultShape shapeOf(String query) throws DatabaseError {
+    return statements.plain(
+        null,
+        statement -> {
+          try (ResultSet result = statement.executeQuery(query)) {
+            return ResultShape.of(result.getMetaData(), result.getMetaData().getColumnCount(), false);
+          }
+        });
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // The front end hands the engine no other rows.
+  public List<Written> write(List<Row> rows, Wishes wishes) throws DatabaseError {
+    // A replay that was cut short would lose the transaction, so nobody may cancel one.
+    Caller writer = caller == null || !wishes.answered() ? new Caller(0, true) : caller;
+    return sender.write((List<JdbcRow>) (List<?>) rows, wishes, writer);
+  }
+
+  @Override
+  public List<List<@Nullable Object>> select(Sql query) throws DatabaseError {
+    return run(
+        query,
+        statement -> {
+          try (ResultSet result = statement.executeQuery()) {
+            return ResultValues.all(result);
+          }
+        });
+  }
+
+  @Override
+  public void execute(Sql statement) throws DatabaseError {
+    run(statement, PreparedStatement::execute);
+  }
+
+  private <T> T run(Sql sql, OwnStatements.Use<PreparedStatement, T> use) throws DatabaseError {
+    StringBuilder text = new StringBuilder();
+    for (Sql.Part part : sql.parts()) {
+      if (part instanceof Sql.Text own) {
+        text.append(own.sql());
+      } else if (part instanceof Sql.Cell cell && cell.row() instanceof JdbcRow row) {
+        text.append(row.form.text().textForPreparing(row.form.values(row.tuple)[cell.position()]));
+      } else {
+        text.append('?');
+      }
+    }
+    return statements.prepared(
+        text.toString(),
+        KeyRequest.NONE,
+        null,
+        statement -> {
+          int index = 1;
+          for (Sql.Part part : sql.parts()) {
+            if (part instanceof Sql.Parameter parameter) {
+              binder.bindOwn(parameter.value(), statement, index++);
+            } else if (part instanceof Sql.Cell cell) {
+              index = binder.bindValue((JdbcRow) cell.row(), cell.position(), statement, index);
+            }
+          }
+          return use.run(statement);
+        });
+  }
+
+  @Override
+  public void savepoint(String name) throws DatabaseError {
+    savepoints.set(name);
+  }
+
+  @Override
+  public void rollBackTo(String name) throws DatabaseError {
+    savepoints.rollBackTo(name);
+  }
+
+  @Override
+  public void release(String name) throws DatabaseError {
+    savepoints.release(name);
+  }
+
+  @Override
+  public void commit() throws DatabaseError {
+    control.endAndGoOn(true);
+  }
+
+  @Override
+  public void rollBack() throws DatabaseError {
+    control.endAndGoOn(false);
+  }
+
+  @Override
+  public RowCodec newCodec() {
+    return new JdbcRowCodec();
+  }
+
+  @Override
+  public List<List<@Nullable String>> query(String sql, String... parameters) throws DatabaseError {
+    return catalog.query(sql, parameters);
+  }
+
+  @Override
+  public @Nullable TableFacts standardMetadata(List<Identifier> name) throws DatabaseError {
+    return catalog.standardMetadata(name);
+  }
+}

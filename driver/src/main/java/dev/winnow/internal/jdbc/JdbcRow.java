@@ -1,0 +1,104 @@
+package dev.winnow.internal.jdbc;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.winnow.internal.binding.Bound;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.sql.Tuple;
+import dev.winnow.internal.sql.ValueText;
+
+/** One tuple of one execution of an INSERT. */
+public final class JdbcRow implements Row {
+  private static final int OWN_BYTES = 80;
+
+  final InsertForm form;
+  final int tuple;
+  /** All the execution's bound parameters. Rows that share the array share the statement. */
+  final Object[] parameters;
+
+  final @Nullable Pins pins;
+
+  JdbcRow(InsertForm form, int tuple, Object[] parameters, @Nullable Pins pins) {
+    this.form = form;
+    this.tuple = tuple;
+    this.parameters = parameters;
+    this.pins = pins;
+  }
+
+  @Override
+  public InsertForm insert() {
+    return form;
+  }
+
+  @Override
+  public int width() {
+    return form.values(tuple).length;
+  }
+
+  @Override
+  public @Nullable Object value(int position) {
+    ValueText value = form.values(tuple)[position];
+    return switch (value.form()) {
+      case PARAMETER -> Bound.plain(parameters[value.firstParameter()]);
+      case LITERAL -> value.literal();
+      case DEFAULT -> Keyword.DEFAULT;
+      case EXPRESSION -> {
+        List<@Nullable Object> plain = new ArrayList<>();
+        for (int i = 0; i < value.parameterCount(); i++) {
+          plain.add(Bound.plain(parameters[value.firstParameter() + i]));
+        }
+        yield new Expression(value.text(), plain);
+      }
+    };
+  }
+
+  @Override
+  public boolean computed() {
+    return form.computed(tuple);
+  }
+
+  @Override
+  public boolean constant(int position) {
+    return form.values(tuple)[position].parameterCount() == 0;
+  }
+
+  @Override
+  public boolean sameStatement(Row other) {
+    return other instanceof JdbcRow row && row.parameters == parameters;
+  }
+
+  @Override
+  public boolean oneOfSeveral() {
+    return form.rowCount() > 1;
+  }
+
+  @Override
+  public Row with(Pins fixed) {
+    return new JdbcRow(form, tuple, parameters, fixed);
+  }
+
+  @Override
+  public int weight() {
+    Tuple text = text();
+    long bytes = OWN_BYTES;
+    for (int i = 0; i < text.parameterCount(); i++) {
+      bytes += Bound.weight(parameters[text.firstParameter() + i]);
+    }
+    if (!form.template()) {
+      // The row keeps its share of a statement's text and of all that was read from it.
+      bytes += 8L * form.text().sql().length() / form.rowCount() + (long) OWN_BYTES * width();
+    }
+    return (int) Math.min(Integer.MAX_VALUE / 2, bytes);
+  }
+
+  Tuple text() {
+    return form.text().tuples().get(tuple);
+  }
+
+  /** The parameters that follow the statement's last row. */
+  List<Object> tailParameters() {
+    return Arrays.asList(parameters).subList(parameters.length - form.text().tailParameterCount(), parameters.length);
+  }
+}

@@ -1,0 +1,143 @@
+package dev.winnow.internal.jdbc;
+
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import dev.winnow.internal.dialect.Traits;
+
+/** The vendor's statements through which Winnow writes and asks. The latest are kept for reuse. */
+final class OwnStatements {
+  private static final int MOST_KEPT = 48;
+
+  /** Work with one statement. */
+  interface Use<S extends Statement, T> {
+    T run(S statement) throws SQLException, DatabaseError;
+  }
+
+  private record Key(String sql, KeyRequest keys) {}
+
+  private static final class Kept<S extends Statement> {
+    final S statement;
+    int timeout;
+
+    Kept(S statement) {
+      this.statement = statement;
+    }
+  }
+
+  private final Connection connection;
+  private final Dialect dialect;
+  private final Map<Key, Kept<PreparedStatement>> prepared = new LinkedHashMap<>(64, 0.75f, true);
+  private @Nullable Kept<Statement> plain;
+
+  OwnStatements(Connection connection, Dialect dialect) {
+    this.connection = connection;
+    this.dialect = dialect;
+  }
+
+  /**
+   * Works with a prepared statement.
+   *
+   * @param caller who may cancel or time it; null for work that must run to its end
+   */
+  <T> T prepared(String sql, KeyRequest keys, @Nullable Caller caller, Use<PreparedStatement, T> use) throws DatabaseError {
+    Key key = new Key(sql, keys);
+    try {
+      Kept<PreparedStatement> kept = prepared.get(key);
+      if (kept == null) {
+        if (prepared.size() == MOST_KEPT) {
+          close(prepared.remove(prepared.keySet().iterator().next()));
+        }
+        kept = new Kept<>(keys.prepare(connection, sql));
+        prepared.put(key, kept);
+      }
+      return run(kept, caller, use);
+    } catch (SQLException | DatabaseError | RuntimeException failure) {
+      // It may hold part of a batch, and SQLite's client finalises a statement that fails.
+      close(prepared.remove(key));
+      throw error(failure);
+    }
+  }
+
+  /** Works with a statement that takes its text as it runs. */
+  <T> T plain(@Nullable Caller caller, Use<Statement, T> use) throws DatabaseError {
+    try {
+      Kept<Statement> kept = plain == null ? new Kept<>(connection.createStatement()) : plain;
+      plain = kept;
+      kept.statement.setEscapeProcessing(caller != null && caller.escapeProcessing());
+      return run(kept, caller, use);
+    } catch (SQLException | DatabaseError | RuntimeException failure) {
+      close(plain);
+      plain = null;
+      throw error(failure);
+    }
+  }
+
+  /** Runs a text that has no parameters and no result. */
+  void command(String sql) throws DatabaseError {
+    plain(null, statement -> statement.execute(sql));
+  }
+
+  /** Closes all, as names may mean other tables from now on. */
+  void forget() {
+    prepared.values().forEach(OwnStatements::close);
+    prepared.clear();
+    close(plain);
+    plain = null;
+  }
+
+  private static <S extends Statement, T> T run(Kept<S> kept, @Nullable Caller caller, Use<S, T> use)
+      throws SQLException, DatabaseError {
+    int timeout = caller == null ? 0 : caller.secondsLeft();
+    if (timeout != kept.timeout) {
+      kept.statement.setQueryTimeout(timeout);
+      kept.timeout = timeout;
+    }
+    if (caller == null) {
+      return use.run(kept.statement);
+    }
+    caller.runs(kept.statement);
+    try {
+      return use.run(kept.statement);
+    } finally {
+      caller.runs(null);
+    }
+  }
+
+  /** A batch that goes on after an error reports one, and chains the rest. A fatal one comes first. */
+  private DatabaseError error(Exception failure) {
+    if (failure instanceof DatabaseError known) {
+      return known;
+    }
+    DatabaseError first = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+    if (failure instanceof BatchUpdateException batch
+        && !dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION)
+        && !dialect.endsTransaction(first)) {
+      for (SQLException next = batch.getNextException(); next != null; next = next.getNextException()) {
+        DatabaseError later = JdbcErrors.of(next, DatabaseError.Origin.EXECUTION);
+        if (dialect.endsTransaction(later)) {
+          return later;
+        }
+        first = dialect.rowError(first) != null && dialect.rowError(later) == null ? later : first;
+      }
+    }
+    return first;
+  }
+
+  private static void close(@Nullable Kept<?> kept) {
+    try {
+      if (kept != null) {
+        kept.statement.close();
+      }
+    } catch (SQLException goneWithItsConnection) {
+      // The next use of the connection reports that.
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.winnow.internal.jdbc;
+
+import java.sql.Connection;
+import dev.winnow.internal.backend.DatabaseError;
+import java.util.Map;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+
+/** Sets, releases and rolls back to savepoints by name. */
+sealed interface SavepointCommands {
+  void set(String name) throws DatabaseError;
+
+  void rollBackTo(String name) throws DatabaseError;
+
+  void release(String name) throws DatabaseError;
+
+  /** As text, which works in a transaction that the client does not know to be open. */
+  record InSql(OwnStatements statements) implements SavepointCommands {
+    @Override
+    public void set(String name) throws DatabaseError {
+      statements.command("SAVEPOINT " + name);
+    }
+
+    @Override
+    public void rollBackTo(String name) throws DatabaseError {
+      statements.command("ROLLBACK TO SAVEPOINT " + name);
+    }
+
+    @Override
+    public void release(String name) throws DatabaseError {
+      statements.command("RELEASE SAVEPOINT " + name);
+    }
+  }
+
+  /** Through the client, for databases whose spelling is not known. */
+  record InJdbc(Connection connection, Map<String, Savepoint> byName) implements SavepointCommands {
+    @Override
+    public void set(String name) throws DatabaseError {
+      try {
+        byName.put(name, connection.setSavepoint(name));
+      } catch (SQLException failure) {
+        throw JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+      }
+    }
+
+    /** Some clients forget a savepoint once it is rolled back to, so it is set again. */
+    @Override
+    public void rollBackTo(String name) throws DatabaseError {
+      try {
+        connection.rollback(byName.get(name));
+      } catch (SQLException failure) {
+        throw JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+      }
+      release(name);
+      set(name);
+    }
+
+    @Override
+    public void release(String name) {
+      try {
+        connection.releaseSavepoint(byName.remove(name));
+      } catch (SQLException cannotRelease) {
+        // Oracle and SQL Server have no such command. The savepoint is just forgotten.
+      }
+    }
+  }
+}

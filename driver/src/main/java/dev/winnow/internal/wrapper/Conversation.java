@@ -1,0 +1,107 @@
+package dev.winnow.internal.wrapper;
+
+import java.sql.Connection;
+import dev.winnow.internal.binding.Copies;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Dialects;
+import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.jdbc.JdbcBackend;
+import dev.winnow.internal.jdbc.JdbcCatalog;
+import dev.winnow.internal.engine.Load;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.options.Options;
+import java.util.concurrent.locks.ReentrantLock;
+import java.sql.SQLException;
+import dev.winnow.internal.binding.Spools;
+import java.util.function.Supplier;
+import dev.winnow.internal.jdbc.TransactionControl;
+
+/** The parts behind one connection, and the lock under which they are used. */
+final class Conversation {
+  final Connection vendor;
+  final Dialect dialect;
+  final JdbcBackend backend;
+  final TransactionControl control;
+  final Load load;
+  final Texts texts;
+  final Copies copies = new Copies();
+  final Spools spools = new Spools();
+  final Transactions transactions;
+  final SavepointCalls savepoints;
+  final Inserts inserts;
+  final OtherStatements others;
+  // Not a monitor, which would pin a virtual thread for as long as the database takes.
+  final ReentrantLock lock = new ReentrantLock();
+  private boolean changedInTransaction;
+
+  Conversation(Connection vendor, Options options) throws DatabaseError {
+    this.vendor = vendor;
+    this.dialect = Dialects.of(new JdbcCatalog(vendor).product());
+    this.backend = new JdbcBackend(vendor, dialect);
+    this.control = backend.control();
+    this.load = new Load(backend, dialect, options);
+    this.texts = new Texts(dialect, backend);
+    this.inserts = new Inserts(this);
+    this.transactions = new Transactions(this);
+    this.savepoints = new SavepointCalls(this);
+    this.others = new OtherStatements(this);
+    dialect.welcome(backend);
+  }
+
+  /** Does what one call of the application asks, and closes its accounts. */
+  <T extends @Nullable Object> T call(SqlWork<T> work) throws SQLException {
+    lock.lock();
+    try {
+      return work.run();
+    } catch (DatabaseError error) {
+      throw Failures.of(error);
+    } finally {
+      try {
+        load.rest();
+        if (!load.active()) {
+          spools.removeUnbound();
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  void run(SqlWork.Step step) throws SQLException {
+    call(
+        () -> {
+          step.run();
+          return true;
+        });
+  }
+
+  <T> T locked(Supplier<T> reading) {
+    lock.lock();
+    try {
+      return reading.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Tables, or what their names mean, may have changed. */
+  void schemaChanged() {
+    forgetSchema();
+    changedInTransaction = true;
+  }
+
+  /** A rollback undoes some such changes, and a commit ends a local setting. */
+  void changesMayBeUndone(boolean transactionEnded) {
+    if (changedInTransaction) {
+      forgetSchema();
+      changedInTransaction = !transactionEnded;
+    }
+  }
+
+  private void forgetSchema() {
+    load.schemaChanged();
+    backend.sessionChanged();
+    texts.forget();
+  }
+}

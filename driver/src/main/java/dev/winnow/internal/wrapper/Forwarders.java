@@ -1,0 +1,60 @@
+package dev.winnow.internal.wrapper;
+
+import java.sql.Connection;
+import java.lang.reflect.Constructor;
+import java.sql.DatabaseMetaData;
+import org.jspecify.annotations.Nullable;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.Statement;
+
+/** Creates the generated subclasses, which do not exist yet when this package is compiled. */
+final class Forwarders {
+  private static final Constructor<?> CONNECTION = constructor("ForwardingConnection");
+  private static final Constructor<?> STATEMENT = constructor("ForwardingStatement");
+  private static final Constructor<?> PREPARED = constructor("ForwardingPrepared");
+  private static final Constructor<?> CALLABLE = constructor("ForwardingCallable");
+  private static final Constructor<?> INSERT = constructor("ForwardingInsert");
+  private static final Constructor<?> CALLABLE_INSERT = constructor("ForwardingCallableInsert");
+  private static final Constructor<?> RESULT_SET = constructor("ForwardingResultSet");
+  private static final Constructor<?> META_DATA = constructor("ForwardingMetaData");
+
+  private Forwarders() {}
+
+  static ConnectionWrapper connection(Connection vendor, Conversation conversation) {
+    return (ConnectionWrapper) create(CONNECTION, vendor, conversation);
+  }
+
+  static Statement statement(Statement vendor, ConnectionWrapper connection) {
+    return (Statement) create(STATEMENT, vendor, connection);
+  }
+
+  static PreparedStatement prepared(PreparedStatement vendor, ConnectionWrapper connection, Text text, boolean callable) {
+    Constructor<?> type = text.form() == null ? (callable ? CALLABLE : PREPARED) : (callable ? CALLABLE_INSERT : INSERT);
+    return (PreparedStatement) create(type, vendor, connection, text);
+  }
+
+  static ResultSetWrapper resultSet(ResultSet vendor, ConnectionWrapper connection, @Nullable Statement statement) {
+    return (ResultSetWrapper) create(RESULT_SET, vendor, connection, statement);
+  }
+
+  static DatabaseMetaData metaData(DatabaseMetaData vendor, ConnectionWrapper connection) {
+    return (DatabaseMetaData) create(META_DATA, vendor, connection);
+  }
+
+  private static Constructor<?> constructor(String name) {
+    try {
+      return Class.forName(Forwarders.class.getPackageName() + "." + name).getDeclaredConstructors()[0];
+    } catch (ClassNotFoundException missing) {
+      throw new IllegalStateException("The generated class " + name + " is missing. Build the driver with Maven.", missing);
+    }
+  }
+
+  private static Object create(Constructor<?> constructor, @Nullable Object... arguments) {
+    try {
+      return constructor.newInstance(arguments);
+    } catch (ReflectiveOperationException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+}

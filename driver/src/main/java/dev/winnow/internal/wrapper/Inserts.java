@@ -1,0 +1,73 @@
+package dev.winnow.internal.wrapper;
+
+import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.jdbc.Caller;
+import dev.winnow.internal.backend.DatabaseError;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
+import dev.winnow.internal.backend.States;
+
+/** Hands intercepted rows to the engine. Under auto-commit, each call is a transaction. */
+final class Inserts {
+  private final Conversation conversation;
+  // Under auto-commit a stop holds for the statements that were open when it came.
+  private @Nullable DatabaseError stop;
+  private volatile long stops;
+
+  Inserts(Conversation conversation) {
+    this.conversation = conversation;
+  }
+
+  /** How many stops there have been under auto-commit. A statement notes this when it is made. */
+  long stops() {
+    return stops;
+  }
+
+  void liftStop() {
+    stop = null;
+  }
+
+  void insert(Call call, Caller caller, long stopsAtCreation) throws SQLException, DatabaseError {
+    if (conversation.vendor.isClosed()) {
+      throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
+    }
+    conversation.backend.actFor(caller);
+    try {
+      if (conversation.control.inTransaction()) {
+        conversation.load.insert(call);
+      } else if (stop != null && stopsAtCreation < stops) {
+        throw conversation.load.refuse(call, stop);
+      } else {
+        insertAndCommit(call);
+      }
+    } finally {
+      conversation.backend.actFor(null);
+    }
+  }
+
+  private void insertAndCommit(Call call) throws SQLException, DatabaseError {
+    conversation.vendor.setAutoCommit(false);
+    try {
+      conversation.load.insertAndCommit(call);
+    } catch (DatabaseError | RuntimeException | Error failure) {
+      if (failure instanceof DatabaseError error && error.state().equals(States.STOPPED)) {
+        stop = error;
+        stops = stops + 1;
+      }
+      restoreAfter(failure);
+      throw failure;
+    }
+    conversation.vendor.setAutoCommit(true);
+  }
+
+  /** Turning auto-commit on commits, so it follows only a rollback that worked. */
+  private void restoreAfter(Throwable failure) {
+    try {
+      conversation.backend.rollBack();
+      conversation.vendor.setAutoCommit(true);
+    } catch (SQLException | DatabaseError lost) {
+      failure.addSuppressed(lost);
+    }
+  }
+}

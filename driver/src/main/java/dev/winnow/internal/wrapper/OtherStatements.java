@@ -1,0 +1,186 @@
+package dev.winnow.internal.wrapper;
+
+import java.util.ArrayList;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.sql.Identifier;
+import java.util.List;
+import dev.winnow.internal.engine.Load;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.winnow.internal.sql.Recognised;
+import java.sql.SQLException;
+import dev.winnow.internal.backend.States;
+import dev.winnow.internal.jdbc.TransactionControl;
+
+/** Lets every statement but an intercepted insert through, and tells the engine what it does. */
+final class OtherStatements {
+  private static final Pattern CHANGES_NAMES_OR_KEYS =
+      Pattern.compile("(?i)search_path|schema|catalog|role|authorization|foreign_key|integrity|auto_increment|mode|\\b(?:use|reset|discard)\\b");
+  private static final Pattern CHANGES_SYNTAX = Pattern.compile("(?i)mode|standard_conforming_strings|\\b(?:reset|discard)\\b");
+  private static final Pattern DEFERS =
+      Pattern.compile("(?is)\\bconstraints\\b.*\\bdeferred\\b|defer_foreign_keys\\s*[=(]\\s*'?(?:1|on|true|yes)");
+  private static final Pattern CHECKS_NOW = Pattern.compile("(?is)\\bconstraints\\b.*\\bimmediate\\b");
+
+  private final Conversation conversation;
+  private final Load load;
+  private final TransactionControl control;
+  private final Transactions transactions;
+  private boolean syntaxStale;
+
+  OtherStatements(Conversation conversation) {
+    this.conversation = conversation;
+    this.load = conversation.load;
+    this.control = conversation.control;
+    this.transactions = conversation.transactions;
+  }
+
+  /**
+   * Runs a statement.
+   *
+   * @param times how often a batch runs it
+   * @return the vendor's result; null if Winnow carried the statement out itself
+   */
+  <T> @Nullable T run(Text text, int times, SqlWork<T> vendors) throws SQLException, DatabaseError {
+    try {
+      return text.meaning() instanceof Recognised.PassThrough other
+          ? passThrough(text.sql(), other, times, vendors)
+          : control(text.sql(), (Recognised.Control) text.meaning(), vendors);
+    } catch (SQLException failure) {
+      transactions.failed(failure);
+      throw failure;
+    }
+  }
+
+  /** Whether the statement can share a batch of the vendor's with others. */
+  boolean batchable(Text text) {
+    return text.meaning() instanceof Recognised.PassThrough other
+        && other.effect() == Recognised.Effect.WRITE
+        && !commits(other);
+  }
+
+  /** Notes a change of rows that the engine does not see. */
+  void writes(int strictInserts) throws SQLException {
+    load.strictInserts(strictInserts);
+    if (control.inTransaction()) {
+      load.otherWrite();
+    }
+  }
+
+  /** Catches up with a change of lexical rules. Not at once: its results may still be unread. */
+  void beforeRecognising() {
+    try {
+      if (syntaxStale) {
+        conversation.texts.readSyntax();
+        syntaxStale = false;
+      }
+    } catch (DatabaseError notNow) {
+      // An aborted transaction answers nothing, and its ROLLBACK must still get through.
+    }
+  }
+
+  private <T> T passThrough(String sql, Recognised.PassThrough other, int times, SqlWork<T> vendors) throws SQLException, DatabaseError {
+    Recognised.Effect effect = other.effect();
+    if (effect == Recognised.Effect.READ) {
+      if (sql.contains("set_config") || sql.contains("SET_CONFIG")) {
+        setting(sql);
+      }
+      return vendors.run();
+    }
+    if (effect == Recognised.Effect.SETTING || other.openings().size() > 1) {
+      setting(sql);
+    }
+    if (effect == Recognised.Effect.DEFINITION) {
+      conversation.schemaChanged();
+    }
+    boolean commits = commits(other) && control.inTransaction();
+    if (!commits && effect != Recognised.Effect.SETTING) {
+      writes(other.strictInserts() * times);
+      return vendors.run();
+    }
+    T result = commits ? transactions.commitImplicitly(vendors) : vendors.run();
+    if (commits && other.openings().size() > 1) {
+      writes(other.strictInserts() * times);
+    }
+    return result;
+  }
+
+  private boolean commits(Recognised.PassThrough other) {
+    for (List<String> words : other.openings()) {
+      if (conversation.dialect.commitsImplicitly(words)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void setting(String sql) throws SQLException, DatabaseError {
+    if (control.inTransaction()) {
+      // The database is about to check what it deferred, as it would at commit.
+      if (CHECKS_NOW.matcher(sql).find()) {
+        load.beforeCommit();
+      }
+      load.setting();
+      if (DEFERS.matcher(sql).find()) {
+        load.constraintsDeferred();
+      }
+    }
+    if (CHANGES_NAMES_OR_KEYS.matcher(sql).find()) {
+      conversation.schemaChanged();
+    }
+    syntaxStale |= CHANGES_SYNTAX.matcher(sql).find();
+  }
+
+  private <T> @Nullable T control(String sql, Recognised.Control command, SqlWork<T> vendors) throws SQLException, DatabaseError {
+    Recognised.Action action = command.action();
+    Identifier savepoint = command.savepoint();
+    if (savepoint != null) {
+      return conversation.savepoints.byText(action, savepoint.text()) ? null : vendors.run();
+    }
+    List<T> result = new ArrayList<>(1);
+    SqlWork.Step send = () -> result.add(vendors.run());
+    switch (action) {
+      case BEGIN -> begin(sql, send);
+      case COMMIT, COMMIT_AND_CHAIN -> transactions.commit(send);
+      case ROLLBACK, ROLLBACK_AND_CHAIN -> transactions.rollBack(send);
+      case AUTO_COMMIT_ON, AUTO_COMMIT_OFF -> {
+        transactions.setAutoCommit(action == Recognised.Action.AUTO_COMMIT_ON, send);
+        control.autoCommitSetByText(action == Recognised.Action.AUTO_COMMIT_ON);
+      }
+      case TWO_PHASE ->
+          throw new SQLException(
+              "Winnow cannot take part in an XA or two-phase transaction: it must be free to roll back and commit. Use the plain URL for this connection.",
+              States.REFUSED);
+      default -> untraceable(send);
+    }
+    if ((action == Recognised.Action.COMMIT_AND_CHAIN || action == Recognised.Action.ROLLBACK_AND_CHAIN) && control.autoCommit()) {
+      control.begunBy("BEGIN");
+    }
+    return result.get(0);
+  }
+
+  private void begin(String sql, SqlWork.Step send) throws SQLException, DatabaseError {
+    boolean auto = control.autoCommit();
+    if (control.inTransaction() && conversation.dialect.commitsImplicitly(List.of("BEGIN"))) {
+      transactions.commit(send);
+    } else {
+      send.run();
+    }
+    conversation.inserts.liftStop();
+    if (auto) {
+      control.begunBy(sql);
+    }
+  }
+
+  private void untraceable(SqlWork.Step send) throws SQLException, DatabaseError {
+    if (load.active()) {
+      throw new SQLException(
+          "This text may commit or roll back in a way that Winnow cannot follow, while the transaction holds intercepted rows. Send transaction control as a statement of its own, or commit first.",
+          States.REFUSED);
+    }
+    control.loseTrack();
+    conversation.schemaChanged();
+    syntaxStale = true;
+    send.run();
+    load.otherWrite();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.winnow.internal.wrapper;
+
+import org.jspecify.annotations.Nullable;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+
+/** A result set of the vendor's. Changes made through it are writes that the engine must know of. */
+abstract class ResultSetWrapper extends Wrapping implements ResultSet {
+  final ResultSet vendor;
+  private final ConnectionWrapper connection;
+  private final @Nullable Statement statement;
+
+  ResultSetWrapper(ResultSet vendor, ConnectionWrapper connection, @Nullable Statement statement) {
+    super(vendor);
+    this.vendor = vendor;
+    this.connection = connection;
+    this.statement = statement;
+  }
+
+  @Override
+  public @Nullable Statement getStatement() {
+    return statement;
+  }
+
+  /** A locking read that streams can end in a deadlock, and take the transaction with it. */
+  @Override
+  public boolean next() throws SQLException {
+    try {
+      return vendor.next();
+    } catch (SQLException failure) {
+      connection.conversation.run(() -> connection.conversation.transactions.failed(failure));
+      throw failure;
+    }
+  }
+
+  @Override
+  public void insertRow() throws SQLException {
+    write(1, vendor::insertRow);
+  }
+
+  @Override
+  public void updateRow() throws SQLException {
+    write(0, vendor::updateRow);
+  }
+
+  @Override
+  public void deleteRow() throws SQLException {
+    write(0, vendor::deleteRow);
+  }
+
+  @Override
+  final @Nullable ResultSet leadBack(@Nullable ResultSet cursor) throws SQLException {
+    return connection.leadBack(cursor);
+  }
+
+  private void write(int strictInserts, SqlWork.Step change) throws SQLException {
+    Conversation conversation = connection.conversation;
+    conversation.run(
+        () -> {
+          conversation.others.writes(strictInserts);
+          try {
+            change.run();
+          } catch (SQLException failure) {
+            conversation.transactions.failed(failure);
+            throw failure;
+          }
+        });
+  }
+}

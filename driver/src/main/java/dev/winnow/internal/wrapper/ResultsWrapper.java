@@ -1,0 +1,229 @@
+package dev.winnow.internal.wrapper;
+
+import java.util.ArrayList;
+import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.jdbc.Caller;
+import java.sql.Connection;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.jdbc.InsertForm;
+import java.util.function.IntUnaryOperator;
+import dev.winnow.internal.jdbc.JdbcRow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.sql.ResultSet;
+import dev.winnow.internal.answer.ReturnedResultSet;
+import dev.winnow.internal.answer.ReturnedTable;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import dev.winnow.internal.answer.UpdateCounts;
+
+/** A statement's results and settings: the vendor's, or Winnow's own after an intercepted call. */
+abstract class ResultsWrapper extends Wrapping implements Statement {
+  final Statement vendor;
+  final ConnectionWrapper connection;
+  final Conversation conversation;
+  private final long stopsAtCreation;
+  private @Nullable OwnResults own;
+  private @Nullable ResultSetWrapper lastResult;
+  private volatile @Nullable Caller running;
+  private int timeoutSeconds;
+  private boolean escapeProcessing = true;
+
+  ResultsWrapper(Statement vendor, ConnectionWrapper connection) {
+    super(vendor);
+    this.vendor = vendor;
+    this.connection = connection;
+    this.conversation = connection.conversation;
+    this.stopsAtCreation = conversation.inserts.stops();
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    return own == null ? leadBack(vendor.getResultSet()) : own.rows;
+  }
+
+  @Override
+  public int getUpdateCount() throws SQLException {
+    return own == null ? vendor.getUpdateCount() : (int) getLargeUpdateCount();
+  }
+
+  @Override
+  public long getLargeUpdateCount() throws SQLException {
+    if (own == null) {
+      return vendor.getLargeUpdateCount();
+    }
+    return own.rows == null ? own.count : -1;
+  }
+
+  @Override
+  public boolean getMoreResults() throws SQLException {
+    return own == null ? vendor.getMoreResults() : getMoreResults(CLOSE_CURRENT_RESULT);
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    if (own == null) {
+      return vendor.getMoreResults(current);
+    }
+    own.moveOn(current != KEEP_CURRENT_RESULT);
+    return false;
+  }
+
+  @Override
+  public @Nullable ResultSet getGeneratedKeys() throws SQLException {
+    return own == null
+        ? leadBack(vendor.getGeneratedKeys())
+        : ReturnedResultSet.of(own.keys == null ? ReturnedTable.none() : own.keys, this);
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    return own == null ? vendor.getWarnings() : own.warnings;
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    vendor.clearWarnings();
+    if (own != null) {
+      own.warnings = null;
+    }
+  }
+
+  @Override
+  public void setQueryTimeout(int seconds) throws SQLException {
+    vendor.setQueryTimeout(seconds);
+    timeoutSeconds = seconds;
+  }
+
+  @Override
+  public void setEscapeProcessing(boolean enable) throws SQLException {
+    vendor.setEscapeProcessing(enable);
+    escapeProcessing = enable;
+  }
+
+  @Override
+  public void cancel() throws SQLException {
+    Caller caller = running;
+    if (caller == null) {
+      vendor.cancel();
+    } else {
+      caller.cancel();
+    }
+  }
+
+  @Override
+  final @Nullable ResultSet leadBack(@Nullable ResultSet result) {
+    if (result == null) {
+      return null;
+    }
+    if (lastResult == null || !lastResult.vendor.equals(result)) {
+      lastResult = Forwarders.resultSet(result, connection, this);
+    }
+    return lastResult;
+  }
+
+  /**
+   * Runs a statement that is not an intercepted insert.
+   *
+   * @param withoutResult the answer if Winnow carries it out itself; null if that is an error
+   */
+  final <T> T other(Text text, int times, @Nullable T withoutResult, SqlWork<T> vendors) throws SQLException {
+    own = null;
+    T result = conversation.call(() -> conversation.others.run(text, times, vendors));
+    if (result != null) {
+      return result;
+    }
+    own = new OwnResults(0);
+    if (withoutResult == null) {
+      throw noRows();
+    }
+    return withoutResult;
+  }
+
+  /** Runs one intercepted statement, outside a batch. */
+  final OwnResults insert(InsertForm form, Object[] parameters) throws SQLException {
+    List<JdbcRow> rows = new ArrayList<>(form.rowCount());
+    form.addRows(parameters, rows);
+    Call call = new Call(rows);
+    return conversation.call(
+        () -> {
+          OwnResults results = insert(call, rows);
+          results.count = UpdateCounts.ofStatement(call, rows.size());
+          return results;
+        });
+  }
+
+  /** Runs an intercepted statement for the rows that it returns. */
+  final ResultSet query(InsertForm form, Object[] parameters) throws SQLException {
+    if (form.text().returning() == null) {
+      throw noRows();
+    }
+    OwnResults results = insert(form, parameters);
+    return results.rows != null ? results.rows : Objects.requireNonNull(getGeneratedKeys());
+  }
+
+  /**
+   * Runs intercepted statements of a batch as one call.
+   *
+   * @param rowsOf how many of the rows each statement has
+   */
+  final long[] insertBatch(List<JdbcRow> rows, int statements, IntUnaryOperator rowsOf) throws SQLException {
+    Call call = new Call(rows);
+    return conversation.call(
+        () -> {
+          try {
+            insert(call, rows).moveOn(true);
+          } catch (DatabaseError error) {
+            throw Failures.ofBatch(error, UpdateCounts.ofBatch(call, statements, rowsOf, true));
+          }
+          return UpdateCounts.ofBatch(call, statements, rowsOf, false);
+        });
+  }
+
+  final void requireOpen() throws SQLException {
+    if (vendor.isClosed()) {
+      throw new SQLException("The statement is closed.", "HY010");
+    }
+  }
+
+  /** Forgets the last call's results, as running the vendor's statement would. */
+  final OwnResults clearResults() throws SQLException {
+    requireOpen();
+    if (lastResult != null) {
+      lastResult.close();
+      lastResult = null;
+    }
+    own = new OwnResults(-1);
+    return own;
+  }
+
+  private OwnResults insert(Call call, List<JdbcRow> rows) throws SQLException, DatabaseError {
+    OwnResults results = clearResults();
+    Caller caller = new Caller(timeoutSeconds, escapeProcessing);
+    running = caller;
+    try {
+      conversation.inserts.insert(call, caller, stopsAtCreation);
+    } finally {
+      running = null;
+    }
+    results.warnings = caller.warnings();
+    InsertForm form = rows.get(0).insert();
+    if (form.returnsRows() && form.equals(rows.get(rows.size() - 1).insert())) {
+      ReturnedTable table = ReturnedTable.of(call, rows.size(), form, conversation.backend, conversation.dialect);
+      results.returned(table, form, conversation.dialect, this);
+    }
+    return results;
+  }
+
+  private static SQLException noRows() {
+    return new SQLException("This statement returns no rows. Run it with executeUpdate or execute.", "07005");
+  }
+}

@@ -1,0 +1,12 @@
+package dev.winnow.internal.wrapper;
+
+import dev.winnow.internal.jdbc.InsertForm;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.sql.Recognised;
+
+/**
+ * A statement's text, and what it was recognised as.
+ *
+ * @param form null unless it is an insert that Winnow intercepts
+ */
+record Text(String sql, Recognised meaning, @Nullable InsertForm form) {}

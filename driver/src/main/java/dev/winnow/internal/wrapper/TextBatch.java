@@ -1,0 +1,106 @@
+package dev.winnow.internal.wrapper;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.sql.BatchUpdateException;
+import dev.winnow.internal.jdbc.InsertForm;
+import dev.winnow.internal.jdbc.JdbcRow;
+import dev.winnow.internal.jdbc.KeyRequest;
+import java.util.List;
+import java.util.Objects;
+import dev.winnow.internal.sql.Recognised;
+import java.sql.SQLException;
+import java.sql.Statement;
+import dev.winnow.internal.backend.States;
+
+/** A batch of texts, run in order: each stretch of inserts as one call, the rest by the vendor. */
+final class TextBatch {
+  private final StatementWrapper statement;
+  private final List<String> texts;
+  private final long[] counts;
+  private int done;
+
+  TextBatch(StatementWrapper statement, List<String> texts) {
+    this.statement = statement;
+    this.texts = texts;
+    this.counts = new long[texts.size()];
+    Arrays.fill(counts, Statement.EXECUTE_FAILED);
+  }
+
+  /**
+   * Runs the batch.
+   *
+   * @param vendorsBatch runs what has been added to the vendor's statement
+   */
+  long[] run(SqlWork<long[]> vendorsBatch) throws SQLException {
+    try {
+      while (done < texts.size()) {
+        List<Text> stretch = nextStretch();
+        long[] result = stretch.get(0).form() == null ? others(stretch, vendorsBatch) : inserts(stretch);
+        System.arraycopy(result, 0, counts, done, Math.min(result.length, stretch.size()));
+        done += stretch.size();
+      }
+      return counts;
+    } catch (SQLException failure) {
+      throw withEarlierCounts(failure);
+    }
+  }
+
+  /** Recognised only now, since an earlier statement may have changed the lexical rules. */
+  private List<Text> nextStretch() {
+    List<Text> stretch = new ArrayList<>();
+    OtherStatements others = statement.conversation.others;
+    for (String sql : texts.subList(done, texts.size())) {
+      Text text = statement.connection.recognise(sql, KeyRequest.NONE, false);
+      if (!stretch.isEmpty()) {
+        Text first = stretch.get(0);
+        if (first.form() != null ? text.form() == null : !others.batchable(first) || !others.batchable(text)) {
+          break;
+        }
+      }
+      stretch.add(text);
+    }
+    return stretch;
+  }
+
+  private long[] inserts(List<Text> stretch) throws SQLException {
+    List<InsertForm> forms = stretch.stream().map(text -> Objects.requireNonNull(text.form())).toList();
+    List<JdbcRow> rows = new ArrayList<>();
+    forms.forEach(form -> form.addRows(new Object[0], rows));
+    return statement.insertBatch(rows, forms.size(), i -> forms.get(i).rowCount());
+  }
+
+  private long[] others(List<Text> stretch, SqlWork<long[]> vendorsBatch) throws SQLException {
+    return statement.other(
+        stretch.get(0),
+        1,
+        new long[1],
+        () -> {
+          for (Text text : stretch.subList(1, stretch.size())) {
+            statement.conversation.others.writes(((Recognised.PassThrough) text.meaning()).strictInserts());
+          }
+          statement.vendor.clearBatch();
+          for (Text text : stretch) {
+            statement.vendor.addBatch(text.sql());
+          }
+          return vendorsBatch.run();
+        });
+  }
+
+  private SQLException withEarlierCounts(SQLException failure) {
+    long[] own = failure instanceof BatchUpdateException batch ? batch.getLargeUpdateCounts() : null;
+    if (done == 0 && (own == null || own.length == counts.length || !States.STOPPED.equals(failure.getSQLState()))) {
+      return failure;
+    }
+    if (own != null) {
+      System.arraycopy(own, 0, counts, done, Math.min(own.length, counts.length - done));
+    }
+    BatchUpdateException whole =
+        new BatchUpdateException(
+            failure.getMessage(), failure.getSQLState(), failure.getErrorCode(), counts, own == null ? failure : failure.getCause());
+    if (failure.getNextException() != null) {
+      whole.setNextException(failure.getNextException());
+    }
+    return whole;
+  }
+}

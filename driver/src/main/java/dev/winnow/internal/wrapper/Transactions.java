@@ -1,0 +1,139 @@
+package dev.winnow.internal.wrapper;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.jdbc.JdbcErrors;
+import dev.winnow.internal.engine.Load;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.jdbc.TransactionControl;
+
+/** Keeps the engine in step with the ways in which the application ends a transaction. */
+final class Transactions {
+  private static final String SENTINEL = "winnow_before";
+  // PostgreSQL's client refuses commit() under auto-commit with this state, and sends nothing.
+  private static final String NO_TRANSACTION = "25P01";
+
+  private final Conversation conversation;
+  private final Load load;
+  private final TransactionControl control;
+
+  Transactions(Conversation conversation) {
+    this.conversation = conversation;
+    this.load = conversation.load;
+    this.control = conversation.control;
+  }
+
+  /** Completes the hierarchies, then lets the vendor commit. */
+  void commit(SqlWork.Step vendorCommit) throws SQLException, DatabaseError {
+    boolean stores = load.beforeCommit();
+    try {
+      vendorCommit.run();
+    } catch (SQLException failure) {
+      commitFailed(JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION));
+      throw failure;
+    } catch (DatabaseError failure) {
+      commitFailed(failure);
+      throw failure;
+    }
+    ended(stores);
+  }
+
+  void rollBack(SqlWork.Step vendorRollback) throws SQLException, DatabaseError {
+    conversation.inserts.liftStop();
+    try {
+      vendorRollback.run();
+    } catch (SQLException failure) {
+      failed(failure);
+      throw failure;
+    }
+    ended(false);
+  }
+
+  /**
+   * Changes auto-commit. Frameworks turn it on to clean up after a failure, so that must not commit
+   * what a stop has left.
+   */
+  void setAutoCommit(boolean on, SqlWork.Step vendorChange) throws SQLException, DatabaseError {
+    if (!on || control.autoCommit()) {
+      vendorChange.run();
+      if (!on) {
+        conversation.inserts.liftStop();
+      }
+      return;
+    }
+    if (load.stopped()) {
+      rollBack(() -> control.end(false));
+    }
+    commit(vendorChange);
+  }
+
+  /** Runs a statement before which the database commits. */
+  <T extends @Nullable Object> T commitImplicitly(SqlWork<T> statement) throws SQLException, DatabaseError {
+    boolean stores = load.beforeCommit();
+    // A statement that fails has committed or not, by how far it came. Only a savepoint tells.
+    boolean watched = load.active();
+    if (watched) {
+      conversation.backend.savepoint(SENTINEL);
+    }
+    T result;
+    try {
+      result = statement.run();
+    } catch (SQLException failure) {
+      if (conversation.dialect.endsTransaction(JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION))) {
+        ended(false);
+      } else if (watched && !stillSet()) {
+        ended(stores);
+      }
+      throw failure;
+    }
+    ended(stores);
+    return result;
+  }
+
+  /** Notes a failure of something that passed through. */
+  void failed(SQLException failure) {
+    for (SQLException each = failure; each != null; each = each.getNextException()) {
+      load.failed(JdbcErrors.of(each, DatabaseError.Origin.EXECUTION));
+    }
+  }
+
+  /** Drops what is uncommitted: some clients commit on closing, and would store half a hierarchy. */
+  void beforeClose() {
+    if (load.active()) {
+      try {
+        control.end(false);
+      } catch (DatabaseError alreadyLost) {
+        // The database rolls back when the session ends.
+      }
+      load.rolledBack();
+    }
+  }
+
+  void ended(boolean committed) {
+    if (committed) {
+      load.committed();
+    } else {
+      load.rolledBack();
+    }
+    control.ended();
+    conversation.changesMayBeUndone(true);
+  }
+
+  private void commitFailed(DatabaseError error) {
+    if (conversation.dialect.endsTransaction(error)
+        || (conversation.dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION) && !error.state().equals(NO_TRANSACTION))) {
+      ended(false);
+    }
+  }
+
+  private boolean stillSet() {
+    try {
+      conversation.backend.rollBackTo(SENTINEL);
+      conversation.backend.release(SENTINEL);
+      return true;
+    } catch (DatabaseError gone) {
+      return false;
+    }
+  }
+}
