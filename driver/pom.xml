@@ -118,9 +118,6 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/services/**</exclude>
                     <exclude>META-INF/versions/**</exclude>
-                    <!-- The driver only writes JSON. -->
-                    <exclude>com/fasterxml/jackson/core/internal/shaded/fdp/**</exclude>
-                    <exclude>com/fasterxml/jackson/core/json/async/**</exclude>
                   </excludes>
                 </filter>
               </filters>

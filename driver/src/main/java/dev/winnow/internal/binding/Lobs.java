@@ -1,5 +1,7 @@
 package dev.winnow.internal.binding;
 
+import java.io.PushbackReader;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +22,7 @@ public final class Lobs {
   }
 
   static Reader characters(Object content) {
-    return content instanceof Spool spool ? spool.characters() : new StringReader((String) content);
+    return new WholeCharacters(content instanceof Spool spool ? spool.characters() : new StringReader((String) content));
   }
 
   /** A read-only Blob or Clob over the content. */
@@ -60,5 +62,20 @@ public final class Lobs {
       return spool.length();
     }
     return content instanceof String text ? text.length() : ((byte[]) content).length;
+  }
+
+
+  /** Ends no read inside a surrogate pair. MariaDB's client encodes each read on its own. */
+  private static final class WholeCharacters extends PushbackReader {
+    WholeCharacters(Reader in) { super(in); }
+
+    @Override
+    public int read(char[] into, int at, int most) throws IOException {
+      int count = super.read(into, at, most);
+      if (count > 1 && Character.isHighSurrogate(into[at + count - 1])) {
+        unread(into[at + --count]);
+      }
+      return count;
+    }
   }
 }

@@ -53,7 +53,11 @@ final class Alignment {
       int size = sends.get(i).rows().size();
       Written answer = Written.ONE;
       for (int row = 0; row < size; row++) {
-        if (firstKeysOnly && row > 0) {
+        if (reading.identityOnly() && row > 0 && !answer.generated().isEmpty()) {
+          // A client that counts on by itself uses the step that the session had when it connected.
+          if (!firstKeysOnly) {
+            answers.next();
+          }
           answer = next(answer);
         } else if (counts[i] != 0 || rows == 1) {
           answer = answers.hasNext() ? answers.next() : Written.ONE;
@@ -81,6 +85,10 @@ final class Alignment {
     Map.Entry<Column, Object> key = previous.generated().entrySet().iterator().next();
     BigInteger sum = new BigInteger(key.getValue().toString()).add(BigInteger.valueOf(identityStep));
     Object value = sum.bitLength() < Long.SIZE ? (Object) sum.longValue() : sum;
-    return new Written(1, Map.of(key.getKey(), value), previous.returned() == null ? null : List.of(new ReturnedValue(value, null)));
+    if (!(previous.returned() instanceof List<?> returned)) {
+      return new Written(1, Map.of(key.getKey(), value), null);
+    }
+    Object inClientsClass = ((ReturnedValue) returned.get(0)).value() instanceof BigInteger ? sum : value;
+    return new Written(1, Map.of(key.getKey(), value), List.of(new ReturnedValue(inClientsClass, null)));
   }
 }

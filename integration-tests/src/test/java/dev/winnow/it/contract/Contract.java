@@ -1,0 +1,93 @@
+package dev.winnow.it.contract;
+
+import org.junit.jupiter.api.Nested;
+import dev.winnow.it.support.Setup;
+
+/** What Winnow promises on every database. A subclass names the database. */
+abstract class Contract {
+  abstract Setup setup();
+
+  @Nested
+  class WorkedExample extends WorkedExampleCases {
+    WorkedExample() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Field extends FieldCases {
+    Field() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Outages extends OutageCases {
+    Outages() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Forms extends FormCases {
+    Forms() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Values extends ValueCases {
+    Values() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Rejects extends RejectCases {
+    Rejects() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Stops extends StopCases {
+    Stops() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Handling extends HandlingCases {
+    Handling() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Links extends LinkCases {
+    Links() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Keys extends KeyCases {
+    Keys() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Deferred extends DeferredCases {
+    Deferred() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Transactions extends TransactionCases {
+    Transactions() {
+      super(setup());
+    }
+  }
+}

@@ -1,0 +1,148 @@
+package dev.winnow.it.contract;
+
+import org.junit.jupiter.api.BeforeEach;
+import dev.winnow.it.support.Cases;
+import java.sql.Connection;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import dev.winnow.it.support.Setup;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.winnow.WinnowConnection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The options that say what becomes of duplicates, orphans and their hierarchies. */
+abstract class HandlingCases extends Cases {
+  HandlingCases(Setup setup) {
+    super(setup);
+  }
+
+  @BeforeEach
+  void createTables() {
+    createParentAndChild();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"firstRow,old,first", "lastRow,new,last"})
+  void aRepeatsChildrenBelongToTheSurvivor(String handling, String ofStored, String ofSent) throws SQLException {
+    db.execute("INSERT INTO p VALUES (1, 'old')");
+    WinnowConnection connection = open("maxErrors=0&duplicateParentRowHandling=" + handling);
+
+    batch(connection, "p", row(1, "new"), row(2, "first"), row(2, "last"));
+    batch(connection, "c", row(10, 1, 1), row(20, 2, 1));
+    connection.commit();
+
+    assertThat(db.rows("SELECT name FROM p ORDER BY id")).containsExactly(ofStored, ofSent);
+    assertThat(ids("c")).containsExactly(10, 20);
+    assertThat(connection.report().ignored()).isEqualTo(2);
+    assertThat(rejects()).hasSize(2).noneMatch(reject -> reject.get("counted").asBoolean());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"firstRow", "lastRow"})
+  void aRepeatWithAnotherLinkedKeyStaysAnError(String handling) throws SQLException {
+    db.execute("CREATE UNIQUE INDEX p_name ON p (name)");
+    WinnowConnection connection = open("duplicateParentRowHandling=" + handling);
+
+    batch(connection, "p", row(1, "a"), row(2, "a"));
+    insert(connection, "c", 20, 2, 1);
+    connection.commit();
+
+    assertThat(ids("p")).containsExactly(1);
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 2", "PARENT_REJECTED c 20");
+    assertThat(connection.report().rejected()).isEqualTo(2);
+  }
+
+  @Test
+  void aStopUndoesOnlyTheReplacementsThatItCuts() throws SQLException {
+    db.execute("INSERT INTO p VALUES (1, 'old')", "INSERT INTO p VALUES (3, 'old')");
+    Connection connection = open("maxErrors=0&duplicateParentRowHandling=lastRow&onStop=commit");
+    batch(connection, "p", row(1, "new"), row(2, "b"), row(3, "new"));
+    insert(connection, "c", 20, 2, 0);
+
+    stop(connection::commit);
+
+    assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|new", "3|old");
+  }
+
+  @Test
+  void ignoredOrphansAreRecordedButNotCounted() throws SQLException {
+    WinnowConnection connection = open("stopOnErrors=1&orphanRowHandling=ignore");
+
+    insert(connection, "p", 1, null);
+    batch(connection, "c", row(10, 1, 1), row(20, 2, 1));
+    connection.commit();
+
+    assertThat(rejected()).containsExactly("INVALID p 1", "PARENT_REJECTED c 10", "ORPHAN c 20");
+    assertThat(connection.report().ignored()).isEqualTo(2);
+  }
+
+  @Test
+  void heldOrphansAreTriedAgainAtCommit() throws SQLException {
+    WinnowConnection connection = open("stopOnErrors=1&orphanRowHandling=hold");
+    batch(connection, "c", row(10, 1, 1), row(20, 2, 1));
+    insert(connection, "p", 1, "a");
+    assertThat(connection.report().held()).isEqualTo(2);
+    assertThat(rejectFile).doesNotExist();
+
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10);
+    assertThat(rejected()).containsExactly("ORPHAN c 20");
+  }
+
+  @Test
+  void heldRowsGoWithTheirSavepoint() throws SQLException {
+    WinnowConnection connection = open("orphanRowHandling=hold");
+    insert(connection, "c", 10, 1, 1);
+    Savepoint savepoint = connection.setSavepoint();
+    insert(connection, "c", 11, 1, 1);
+    connection.rollback(savepoint);
+    insert(connection, "p", 1, "a");
+
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10);
+    assertThat(connection.report().unwritten()).isEqualTo(1);
+  }
+
+  @Test
+  void aRejectedParentIsRememberedAcrossCommitsUntilTheNextRoots() throws SQLException {
+    db.execute("INSERT INTO p VALUES (1, 'old')");
+    Connection connection = openAutoCommit("");
+
+    insert(connection, "p", 1, "dup");
+    insert(connection, "c", 10, 1, 1);
+    insert(connection, "p", 2, "b");
+    insert(connection, "c", 11, 1, 1);
+
+    assertThat(ids("c")).containsExactly(11);
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1", "PARENT_REJECTED c 10");
+  }
+
+  @Test
+  void aRejectedRowReservesNoKey() throws SQLException {
+    Connection connection = open("");
+
+    batch(connection, "p", row(1, null), row(1, "good"));
+    insert(connection, "c", 10, 1, 1);
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10);
+  }
+
+  @Test
+  void skippingSparesGoodStraysAndIgnoresBadOnes() throws SQLException {
+    db.execute("INSERT INTO p VALUES (9, 'old')");
+    Connection connection = open("onHierarchyError=skipHierarchy");
+
+    batch(connection, "p", row(1, "a"), row(2, "b"), row(3, "c"));
+    batch(connection, "c", row(10, 1, 1), row(91, 9, 0), row(20, 2, 1), row(92, 9, 1), row(21, 2, 0), row(30, 3, 1), row(22, 2, 1));
+    connection.commit();
+
+    assertThat(ids("p")).containsExactly(1, 3, 9);
+    assertThat(ids("c")).containsExactly(10, 30, 92);
+  }
+}

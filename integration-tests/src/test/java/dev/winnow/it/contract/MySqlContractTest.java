@@ -1,0 +1,11 @@
+package dev.winnow.it.contract;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Setup;
+
+class MySqlContractTest extends Contract {
+  @Override
+  Setup setup() {
+    return new Setup(Database.MYSQL);
+  }
+}

@@ -1,0 +1,214 @@
+package dev.winnow.it.contract;
+
+import java.util.ArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import java.util.concurrent.Callable;
+import dev.winnow.it.support.Cases;
+import java.util.concurrent.CompletableFuture;
+import java.sql.Connection;
+import dev.winnow.it.servers.Database;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.nio.file.Files;
+import java.util.concurrent.Future;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.sql.PreparedStatement;
+import java.util.Properties;
+import dev.winnow.it.support.Relay;
+import java.sql.SQLException;
+import dev.winnow.it.support.Setup;
+import dev.winnow.it.support.Spy;
+import org.junit.jupiter.api.Test;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.params.provider.ValueSource;
+import dev.winnow.WinnowConnection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Failures that are no row's fault reach the caller, and blame no row. */
+abstract class OutageCases extends Cases {
+  OutageCases(Setup setup) {
+    super(setup);
+  }
+
+  @BeforeEach
+  void createTables() {
+    createParentAndChild();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"INSERT INTO nowhere VALUES (1)", "INSERT INTO p (id, nothing) VALUES (1, 2)", "INSERT INTO p VALUES (1, 'a', 3)", "INSERT INTO p VALUES (1, nothing(2))"})
+  void aWrongStatementFailsAsItWouldWithoutWinnow(String sql) throws SQLException {
+    SQLException plain;
+    try (Connection vendor = db.connect()) {
+      plain = failure(() -> run(vendor, sql));
+    }
+    WinnowConnection connection = open("");
+
+    SQLException wrapped = failure(() -> run(connection, sql));
+
+    assertThat(wrapped.getClass()).isEqualTo(plain.getClass());
+    assertThat(wrapped.getSQLState()).isEqualTo(plain.getSQLState());
+    assertThat(wrapped.getErrorCode()).isEqualTo(plain.getErrorCode());
+    assertThat(rejectFile).doesNotExist();
+    assertThat(connection.report().rejected()).isZero();
+  }
+
+  /** The victim's batch begins with a duplicate, behind which some clients hide the deadlock. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aDeadlockReachesItsVictimAsItself(boolean otherMode) throws Exception {
+    onlyOn(Database.H2, Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
+    db.execute("INSERT INTO p VALUES (7, 'old')", "INSERT INTO p VALUES (8, 'old')");
+    String options = on(Database.H2) ? "LOCK_TIMEOUT=20000" : otherMode ? Setup.otherBatchMode(kind) : "";
+    List<WinnowConnection> sides = List.of(open(options), open(options));
+    insert(sides.get(0), "p", 1, "zero");
+    insert(sides.get(1), "p", 2, "one");
+    ExecutorService threads = Executors.newFixedThreadPool(2);
+    List<Callable<SQLException>> work = new ArrayList<>();
+    for (int side = 0; side < 2; side++) {
+      Connection connection = sides.get(side);
+      Object[][] rows = {row(7 + side, "dup"), row(2 - side, "late"), row(11 + side, "last")};
+      work.add(() -> commitOrRollBack(connection, rows));
+    }
+
+    List<SQLException> failures = new ArrayList<>();
+    for (Future<SQLException> outcome : threads.invokeAll(work, 60, TimeUnit.SECONDS)) {
+      failures.add(outcome.get());
+    }
+    threads.shutdown();
+
+    assertThat(failures).containsOnlyOnce((SQLException) null);
+    int winner = failures.indexOf(null);
+    assertThat(failures.get(1 - winner).getSQLState()).isIn("40001", "40P01");
+    assertThat(ids("p")).containsExactly(1, 2, 7, 8, 11 + winner);
+    assertThat(rejected()).isSubsetOf("DUPLICATE_PARENT p 7", "DUPLICATE_PARENT p 8");
+    assertThat(sides.get(1 - winner).report().written()).isZero();
+  }
+
+  private static SQLException commitOrRollBack(Connection connection, Object[][] rows) throws SQLException {
+    try {
+      batch(connection, "p", rows);
+      connection.commit();
+      return null;
+    } catch (SQLException failure) {
+      connection.rollback();
+      return failure;
+    }
+  }
+
+  @Test
+  void aLostConnectionBlamesNoRow() throws Exception {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
+    try (Relay relay = new Relay(db.winnowUrl(""))) {
+      WinnowConnection connection = connect(relay.url(), new Properties());
+      connection.setAutoCommit(false);
+      batch(connection, "p", row(1, "a"), row(2, "b"));
+      relay.cut();
+
+      SQLException lost = failure(() -> batch(connection, "p", row(1, "dup"), row(3, "c")));
+
+      assertThat(lost.getSQLState()).startsWith("08");
+      assertThat(connection.report().written()).isZero();
+    }
+    assertThat(ids("p")).isEmpty();
+    assertThat(rejectFile).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"53100", "42501", "08006", "XX999"})
+  void aFailureAtTheThirdRowBlamesNoRow(String state) throws SQLException {
+    try (Spy spy = Spy.around(db.url())) {
+      Connection connection = connect(spy.winnowUrl(""), new Properties());
+      connection.setAutoCommit(false);
+      insert(connection, "p", 1, "a");
+      insert(connection, "p", 2, "b");
+      SQLException outage = new SQLException("injected", state);
+      spy.hook(
+          (what, real) -> {
+            if (what.contains("INSERT")) {
+              throw outage;
+            }
+          });
+
+      assertThat((Throwable) failure(() -> insert(connection, "p", 3, "c"))).isSameAs(outage);
+    }
+    assertThat(rejectFile).doesNotExist();
+  }
+
+  @Test
+  void aTimeoutReachesTheCaller() throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
+    try (Connection blocker = db.connect()) {
+      blocker.setAutoCommit(false);
+      insert(blocker, "p", 2, "held");
+      WinnowConnection connection = open("");
+      try (PreparedStatement insert = connection.prepareStatement("INSERT INTO p VALUES (?, ?)")) {
+        insert.setQueryTimeout(1);
+        addAll(insert, row(1, "a"), row(2, "b"));
+
+        failure(insert::executeBatch);
+      }
+      assertThat(connection.report().unwritten()).isEqualTo(2);
+    }
+    assertThat(rejectFile).doesNotExist();
+  }
+
+  @Test
+  void anotherThreadCanCancelAWaitingInsert() throws Exception {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
+    try (Connection blocker = db.connect();
+        PreparedStatement insert = open("").prepareStatement("INSERT INTO p VALUES (2, 'b')")) {
+      blocker.setAutoCommit(false);
+      insert(blocker, "p", 2, "held");
+      CompletableFuture<SQLException> outcome = CompletableFuture.supplyAsync(() -> failure(insert::executeUpdate));
+
+      for (int tries = 0; tries < 200 && !outcome.isDone(); tries++) {
+        Thread.sleep(100);
+        insert.cancel();
+      }
+
+      assertThat((Throwable) outcome.getNow(null)).isNotNull();
+    }
+    assertThat(rejectFile).doesNotExist();
+  }
+
+  @Test
+  void anUnwritableRejectFileFailsTheCallAndTheCommit() throws Exception {
+    rejectFile = rejectFile.resolveSibling("missing").resolve("rejects.jsonl");
+    WinnowConnection connection = open("");
+
+    SQLException failure = failure("WN004", () -> batch(connection, "p", row(1, "a"), row(1, "b")));
+
+    assertThat(failure.getMessage()).contains(rejectFile.toString(), "folder does not exist", "set rejectFile");
+    failure("WN004", connection::commit);
+    Files.createDirectory(rejectFile.getParent());
+    connection.commit();
+    assertThat(ids("p")).containsExactly(1);
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1");
+  }
+
+  @Test
+  void underAutoCommitAnUnwritableRejectFileStoresNothing() throws SQLException {
+    rejectFile = rejectFile.getParent();
+    WinnowConnection connection = openAutoCommit("");
+
+    failure("WN004", () -> batch(connection, "p", row(1, "a"), row(1, "b")));
+
+    assertThat(ids("p")).isEmpty();
+    assertThat(connection.getAutoCommit()).isTrue();
+    assertThat(connection.report().rejected()).isZero();
+  }
+
+  @Test
+  void aTableThatCannotRollBackIsRefused() throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB);
+    create("m (id INT PRIMARY KEY) ENGINE=MyISAM");
+    Connection connection = open("");
+
+    SQLException refusal = failure("WN003", () -> batch(connection, "m", row(1), row(2)));
+
+    assertThat(refusal.getMessage()).contains("MyISAM", "ALTER TABLE m ENGINE=InnoDB");
+    assertThat(ids("m")).isEmpty();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.winnow.it.support;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.net.ServerSocket;
+import java.net.Socket;
+
+/** Passes one client's bytes to a test server on loopback, and counts its round trips. */
+public final class Relay implements AutoCloseable {
+  private static final Pattern PORT = Pattern.compile("127\\.0\\.0\\.1:(\\d+)");
+
+  private final ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+  private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+  private final AtomicInteger roundTrips = new AtomicInteger();
+  private final AtomicBoolean clientSpokeLast = new AtomicBoolean();
+  private final String url;
+
+  /** Stands before the server that this URL names. */
+  public Relay(String serverUrl) throws IOException {
+    Matcher port = PORT.matcher(serverUrl);
+    if (!port.find()) {
+      throw new IllegalArgumentException("Not a test server's URL");
+    }
+    int target = Integer.parseInt(port.group(1));
+    url = port.replaceFirst("127.0.0.1:" + listener.getLocalPort());
+    start(
+        () -> {
+          Socket client = listener.accept();
+          Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
+          sockets.addAll(List.of(client, server));
+          start(() -> copy(client, server, true));
+          return copy(server, client, false);
+        });
+  }
+
+  public String url() {
+    return url;
+  }
+
+  /** How often the server has answered since this was last asked. */
+  public int takeRoundTrips() {
+    return roundTrips.getAndSet(0);
+  }
+
+  private Void copy(Socket from, Socket to, boolean fromClient) throws IOException {
+    to.setTcpNoDelay(true);
+    byte[] buffer = new byte[1 << 16];
+    for (int count = from.getInputStream().read(buffer); count > 0; count = from.getInputStream().read(buffer)) {
+      if (clientSpokeLast.getAndSet(fromClient) && !fromClient) {
+        roundTrips.incrementAndGet();
+      }
+      to.getOutputStream().write(buffer, 0, count);
+    }
+    to.close();
+    return null;
+  }
+
+  private static void start(Callable<Void> work) {
+    Thread thread = new Thread(new FutureTask<>(work), "relay");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** Cuts the connection, as a failed network would. */
+  public void cut() throws IOException {
+    for (Socket socket : sockets) {
+      socket.close();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    listener.close();
+    cut();
+  }
+}
