@@ -1,18 +1,18 @@
 package dev.winnow;
 
-import java.util.Arrays;
-import java.sql.Connection;
+import dev.winnow.internal.options.WinnowUrl;
 import dev.winnow.internal.wrapper.ConnectionWrapper;
+import dev.winnow.internal.wrapper.VendorDrivers;
+import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
-import java.util.logging.Logger;
-import org.jspecify.annotations.Nullable;
-import java.util.Properties;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Properties;
+import java.util.logging.Logger;
 import java.util.stream.Stream;
-import dev.winnow.internal.wrapper.VendorDrivers;
-import dev.winnow.internal.options.WinnowUrl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The driver for {@code jdbc:winnow:} followed by a vendor's URL without its {@code jdbc:}. It
@@ -46,8 +46,11 @@ public final class WinnowDriver implements Driver {
 
   /** Winnow's options, then the vendor's. */
   @Override
-  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) throws SQLException {
-    return Stream.concat(Arrays.stream(WinnowUrl.propertyInfo(url, info)), Arrays.stream(VendorDrivers.propertyInfo(url, info)))
+  public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info)
+      throws SQLException {
+    return Stream.concat(
+            Arrays.stream(WinnowUrl.propertyInfo(url, info)),
+            Arrays.stream(VendorDrivers.propertyInfo(url, info)))
         .toArray(DriverPropertyInfo[]::new);
   }
 

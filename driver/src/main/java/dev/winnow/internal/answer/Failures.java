@@ -1,13 +1,13 @@
 package dev.winnow.internal.answer;
 
-import java.util.Arrays;
-import java.sql.BatchUpdateException;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.States;
 import dev.winnow.internal.jdbc.JdbcErrors;
+import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.SQLTransactionRollbackException;
 import java.sql.Statement;
-import dev.winnow.internal.backend.States;
+import java.util.Arrays;
 
 /** Turns the engine's errors into what the application catches. */
 public final class Failures {
@@ -37,7 +37,11 @@ public final class Failures {
     // The vendor's own batch was not the application's, so its counts would mislead.
     BatchUpdateException batch =
         new BatchUpdateException(
-            failure.getMessage(), failure.getSQLState(), failure.getErrorCode(), counts, stop ? failure.getCause() : failure);
+            failure.getMessage(),
+            failure.getSQLState(),
+            failure.getErrorCode(),
+            counts,
+            stop ? failure.getCause() : failure);
     // Frameworks translate the next exception, and must not take a stop for a duplicate.
     if (!stop) {
       batch.setNextException(failure);
@@ -47,7 +51,8 @@ public final class Failures {
 
   private static SQLException checked(DatabaseError error) {
     Throwable cause = error.getCause();
-    if (cause instanceof SQLException vendors && JdbcErrors.underlying(vendors) instanceof SQLException single) {
+    if (cause instanceof SQLException vendors
+        && JdbcErrors.underlying(vendors) instanceof SQLException single) {
       return single;
     }
     Throwable why = cause instanceof DatabaseError rowError ? checked(rowError) : cause;

@@ -1,16 +1,16 @@
 package dev.winnow.internal.answer;
 
-import java.util.Calendar;
+import dev.winnow.internal.jdbc.ReturnedValue;
 import java.lang.reflect.InvocationHandler;
-import java.util.List;
 import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
 import java.lang.reflect.Proxy;
 import java.sql.ResultSet;
-import dev.winnow.internal.jdbc.ReturnedValue;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
+import java.util.Calendar;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A read-only result set over rows that are in memory. */
 public final class ReturnedResultSet implements InvocationHandler {
@@ -29,12 +29,15 @@ public final class ReturnedResultSet implements InvocationHandler {
   public static ResultSet of(ReturnedTable table, Statement statement) {
     return (ResultSet)
         Proxy.newProxyInstance(
-            ReturnedResultSet.class.getClassLoader(), new Class<?>[] {ResultSet.class}, new ReturnedResultSet(table, statement));
+            ReturnedResultSet.class.getClassLoader(),
+            new Class<?>[] {ResultSet.class},
+            new ReturnedResultSet(table, statement));
   }
 
   @Override
   @SuppressWarnings("ReferenceEquality")
-  public @Nullable Object invoke(Object self, Method method, Object[] arguments) throws SQLException {
+  public @Nullable Object invoke(Object self, Method method, Object[] arguments)
+      throws SQLException {
     return switch (method.getName()) {
       case "close" -> {
         closed = true;
@@ -47,7 +50,8 @@ public final class ReturnedResultSet implements InvocationHandler {
       case "isWrapperFor" -> ((Class<?>) arguments[0]).isInstance(self);
       case "unwrap" -> {
         if (!((Class<?>) arguments[0]).isInstance(self)) {
-          throw new SQLException("Returned rows are Winnow's own, and wrap no vendor's result set.");
+          throw new SQLException(
+              "Returned rows are Winnow's own, and wrap no vendor's result set.");
         }
         yield self;
       }
@@ -68,7 +72,8 @@ public final class ReturnedResultSet implements InvocationHandler {
       case "beforeFirst" -> moveTo(0);
       case "afterLast" -> moveTo(size + 1);
       case "relative" -> moveTo(row + (Integer) arguments[0]);
-      case "absolute" -> moveTo((Integer) arguments[0] + ((Integer) arguments[0] < 0 ? size + 1 : 0));
+      case "absolute" ->
+          moveTo((Integer) arguments[0] + ((Integer) arguments[0] < 0 ? size + 1 : 0));
       case "isBeforeFirst" -> size > 0 && row == 0;
       case "isAfterLast" -> size > 0 && row > size;
       case "isFirst" -> size > 0 && row == 1;
@@ -96,7 +101,8 @@ public final class ReturnedResultSet implements InvocationHandler {
 
   private @Nullable Object value(Method getter, Object[] arguments) throws SQLException {
     if (!getter.getName().startsWith("get") || getter.getParameterCount() == 0) {
-      throw new SQLFeatureNotSupportedException(getter.getName() + " on the rows that an insert returned");
+      throw new SQLFeatureNotSupportedException(
+          getter.getName() + " on the rows that an insert returned");
     }
     if (!moveTo(row)) {
       throw new SQLException("The result set is not on a row.", "24000");
@@ -107,7 +113,8 @@ public final class ReturnedResultSet implements InvocationHandler {
     Object second = arguments.length > 1 ? arguments[1] : null;
     Class<?> type = second instanceof Class<?> asked ? asked : getter.getReturnType();
     boolean zoned = table.shape().zoned().get(column);
-    return Conversions.of(value, type, zoned, second instanceof Calendar calendar && !zoned ? calendar : null);
+    return Conversions.of(
+        value, type, zoned, second instanceof Calendar calendar && !zoned ? calendar : null);
   }
 
   private int column(Object indexOrLabel) throws SQLException {

@@ -1,20 +1,20 @@
 package dev.winnow.internal.answer;
 
-import java.util.ArrayList;
-import java.util.BitSet;
-import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcBackend;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.winnow.internal.jdbc.ResultShape;
 import dev.winnow.internal.jdbc.ReturnedValue;
-import javax.sql.rowset.RowSetMetaDataImpl;
 import java.sql.SQLException;
-import dev.winnow.internal.backend.Written;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import javax.sql.rowset.RowSetMetaDataImpl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The generated keys or RETURNING rows of one call: one for each row sent, in order.
@@ -24,7 +24,8 @@ import dev.winnow.internal.backend.Written;
 public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
   /** Gathers what the database gave, and stands in for the rows that it did not take. */
   @SuppressWarnings("unchecked") // That is what this backend puts into a result.
-  public static ReturnedTable of(Call call, int size, InsertForm form, JdbcBackend backend, Dialect dialect)
+  public static ReturnedTable of(
+      Call call, int size, InsertForm form, JdbcBackend backend, Dialect dialect)
       throws SQLException, DatabaseError {
     ResultShape shape = form.shape();
     if (shape == null) {
@@ -48,6 +49,7 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
   }
 
   public static ReturnedTable none() {
-    return new ReturnedTable(new ResultShape(new RowSetMetaDataImpl(), List.of(), new BitSet(), false), List.of());
+    return new ReturnedTable(
+        new ResultShape(new RowSetMetaDataImpl(), List.of(), new BitSet(), false), List.of());
   }
 }

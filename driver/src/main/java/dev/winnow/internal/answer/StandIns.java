@@ -1,35 +1,35 @@
 package dev.winnow.internal.answer;
 
-import java.util.Optional;
-
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.jdbc.InsertForm;
-import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.KeyRequest;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.winnow.internal.jdbc.ResultShape;
 import dev.winnow.internal.jdbc.ReturnedValue;
 import dev.winnow.internal.jdbc.ReturningList;
-import java.sql.SQLException;
-import java.util.stream.Stream;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.InsertText;
+import java.math.BigDecimal;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Makes up the returned row of a row that was not written, from its values and placeholders. */
 final class StandIns {
   private StandIns() {}
 
   /** The columns that the statement would have returned, had the database taken any row. */
-  static ResultShape shape(InsertForm form, Table table, JdbcBackend backend, Dialect dialect) throws SQLException, DatabaseError {
+  static ResultShape shape(InsertForm form, Table table, JdbcBackend backend, Dialect dialect)
+      throws SQLException, DatabaseError {
     InsertText text = form.text();
     String list = text.returning();
     String label = dialect.generatedKeyLabel();
@@ -43,7 +43,8 @@ final class StandIns {
       return ReturnedTable.none().shape();
     }
     String alias = text.tableAlias() == null ? "" : " " + text.tableAlias();
-    ResultShape shape = backend.shapeOf("SELECT " + list + " FROM " + text.tableText() + alias + " WHERE 1=0");
+    ResultShape shape =
+        backend.shapeOf("SELECT " + list + " FROM " + text.tableText() + alias + " WHERE 1=0");
     form.gives(shape);
     return shape;
   }
@@ -52,11 +53,13 @@ final class StandIns {
   static List<@Nullable Column> sources(InsertForm form, ResultShape shape, Table table) {
     List<@Nullable Column> sources = new ArrayList<>();
     if (shape.identityOnly()) {
-      sources.add(table.facts().columns().stream().filter(Column::identity).findFirst().orElse(null));
+      sources.add(
+          table.facts().columns().stream().filter(Column::identity).findFirst().orElse(null));
       return sources;
     }
     String returning = form.text().returning();
-    List<ReturningList.Item> items = returning == null ? List.of() : ReturningList.of(returning).items();
+    List<ReturningList.Item> items =
+        returning == null ? List.of() : ReturningList.of(returning).items();
     int stars = (int) items.stream().filter(ReturningList.Item::star).count();
     int starWidth = stars == 0 ? 0 : (shape.labels().size() - items.size() + stars) / stars;
     for (ReturningList.Item item : items) {
@@ -74,12 +77,18 @@ final class StandIns {
     List<ReturnedValue> values = new ArrayList<>(sources.size());
     for (Column column : sources) {
       Object value = column == null ? null : row.value(column);
-      values.add(new ReturnedValue(column == null || value == null || !TableRow.known(value) ? null : asStored(value, column), null));
+      values.add(
+          new ReturnedValue(
+              column == null || value == null || !TableRow.known(value)
+                  ? null
+                  : asStored(value, column),
+              null));
     }
     return values;
   }
 
-  private static void addByLabel(List<@Nullable Column> sources, int count, ResultShape shape, Table table) {
+  private static void addByLabel(
+      List<@Nullable Column> sources, int count, ResultShape shape, Table table) {
     for (int i = 0; i < count; i++) {
       sources.add(table.column(new Identifier(shape.labels().get(sources.size()), true)));
     }
@@ -99,19 +108,33 @@ final class StandIns {
   /** A placeholder in the class that the client would give for its column. */
   private static Object asStored(Object value, Column column) {
     Column.Range range = column.range();
-    if (value instanceof Long number && range != null && range.max().bitLength() < Integer.SIZE && number == number.intValue()) {
+    if (value instanceof Long number
+        && range != null
+        && range.max().bitLength() < Integer.SIZE
+        && number == number.intValue()) {
       return number.intValue();
     }
-    return value instanceof Long number && column.type() == Column.Type.DECIMAL ? BigDecimal.valueOf(number) : value;
+    return value instanceof Long number && column.type() == Column.Type.DECIMAL
+        ? BigDecimal.valueOf(number)
+        : value;
   }
 
   private static String keyList(KeyRequest keys, Table table, Dialect dialect) {
     List<Column> columns = table.facts().columns();
     Stream<String> names;
     if (keys.byName()) {
-      names = keys.names().stream().map(name -> Optional.ofNullable(table.column(new Identifier(name, true))).map(Column::name).orElse(name));
+      names =
+          keys.names().stream()
+              .map(
+                  name ->
+                      Optional.ofNullable(table.column(new Identifier(name, true)))
+                          .map(Column::name)
+                          .orElse(name));
     } else if (keys.kind() == KeyRequest.Kind.INDEXES) {
-      names = keys.indexes().stream().filter(index -> index <= columns.size()).map(index -> columns.get(index - 1).name());
+      names =
+          keys.indexes().stream()
+              .filter(index -> index <= columns.size())
+              .map(index -> columns.get(index - 1).name());
     } else if (dialect.traits().has(Traits.Trait.KEYS_ARE_WHOLE_ROWS)) {
       return "*";
     } else if (dialect.traits().keyDelivery() == Traits.KeyDelivery.ANY_COLUMN) {

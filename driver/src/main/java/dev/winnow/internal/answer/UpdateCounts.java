@@ -1,10 +1,10 @@
 package dev.winnow.internal.answer;
 
-import java.util.Arrays;
-import dev.winnow.internal.engine.Call;
-import java.util.function.IntUnaryOperator;
-import java.sql.Statement;
 import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.engine.Call;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 
 /** The update counts of a call's statements. */
 public final class UpdateCounts {

@@ -8,6 +8,7 @@ public interface Backend extends CatalogSource {
   /**
    * Inserts rows of one table, in order. After a failure any of them may be in the table, so the
    * caller holds a savepoint.
+   *
    * @return one result for each row
    */
   List<Written> write(List<Row> rows, Wishes wishes) throws DatabaseError;

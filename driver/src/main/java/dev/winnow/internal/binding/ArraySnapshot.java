@@ -1,18 +1,19 @@
 package dev.winnow.internal.binding;
 
+import java.io.Serializable;
 import java.sql.Array;
-import java.util.Map;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.io.Serializable;
+import java.util.Map;
 
 /**
  * What an SQL array held when it was bound. Frameworks free the original after the call.
  *
  * @param literal the array's own text, which is what PostgreSQL's client sends
  */
-record ArraySnapshot(String typeName, int type, Object elements, String literal) implements Array, Serializable {
+record ArraySnapshot(String typeName, int type, Object elements, String literal)
+    implements Array, Serializable {
   /** Other clients take only arrays of their own making. */
   static boolean canStandInFor(Array array) {
     String name = array.getClass().getName();
@@ -20,7 +21,8 @@ record ArraySnapshot(String typeName, int type, Object elements, String literal)
   }
 
   static ArraySnapshot of(Array array) throws SQLException {
-    return new ArraySnapshot(array.getBaseTypeName(), array.getBaseType(), array.getArray(), array.toString());
+    return new ArraySnapshot(
+        array.getBaseTypeName(), array.getBaseType(), array.getArray(), array.toString());
   }
 
   @Override
@@ -69,7 +71,8 @@ record ArraySnapshot(String typeName, int type, Object elements, String literal)
   }
 
   @Override
-  public ResultSet getResultSet(long index, int count, Map<String, Class<?>> map) throws SQLException {
+  public ResultSet getResultSet(long index, int count, Map<String, Class<?>> map)
+      throws SQLException {
     throw new SQLFeatureNotSupportedException();
   }
 

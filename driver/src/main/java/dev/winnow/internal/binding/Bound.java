@@ -1,12 +1,12 @@
 package dev.winnow.internal.binding;
 
-import java.math.BigDecimal;
-import java.util.Calendar;
 import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works with bound parameters. One is a {@link Setting}, or just its value where the value's class
@@ -25,7 +25,8 @@ public final class Bound {
   }
 
   /** Repeats the application's call on another statement. */
-  public static void apply(Object bound, PreparedStatement statement, int index) throws SQLException {
+  public static void apply(Object bound, PreparedStatement statement, int index)
+      throws SQLException {
     if (bound instanceof Integer number) {
       statement.setInt(index, number);
     } else if (bound instanceof String text) {

@@ -1,35 +1,48 @@
 package dev.winnow.internal.binding;
 
-import java.sql.Array;
+import java.io.IOException;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.net.URL;
 import java.nio.ByteBuffer;
+import java.sql.Array;
+import java.sql.SQLException;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.HashMap;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import java.io.Serializable;
 import java.util.Set;
-import java.net.URL;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Copies the values that an application may change after binding them. One for a connection. */
 public final class Copies {
   private static final Set<Class<?>> IMMUTABLE =
       Set.of(
-          String.class, Integer.class, Long.class, BigDecimal.class, Double.class, Float.class, Boolean.class, Short.class,
-          Byte.class, Character.class, BigInteger.class, UUID.class, URL.class);
+          String.class,
+          Integer.class,
+          Long.class,
+          BigDecimal.class,
+          Double.class,
+          Float.class,
+          Boolean.class,
+          Short.class,
+          Byte.class,
+          Character.class,
+          BigInteger.class,
+          UUID.class,
+          URL.class);
 
   private final Serial serial = new Serial();
   private final Map<List<Object>, Calendar> calendars = new HashMap<>();
 
   @SuppressWarnings("JavaUtilDate")
   @Nullable Object of(@Nullable Object value) throws SQLException {
-    if (value == null || IMMUTABLE.contains(value.getClass()) || value.getClass().getPackageName().equals("java.time") && !value.getClass().isArray()) {
+    if (value == null
+        || IMMUTABLE.contains(value.getClass())
+        || value.getClass().getPackageName().equals("java.time") && !value.getClass().isArray()) {
       return value;
     }
     if (value instanceof java.util.Date moment) {
@@ -45,7 +58,9 @@ public final class Copies {
       return ByteBuffer.allocate(buffer.remaining()).put(buffer.duplicate()).flip();
     }
     try {
-      return value instanceof Cloneable ? value.getClass().getMethod("clone").invoke(value) : serialCopy(value);
+      return value instanceof Cloneable
+          ? value.getClass().getMethod("clone").invoke(value)
+          : serialCopy(value);
     } catch (ReflectiveOperationException noPublicClone) {
       return serialCopy(value);
     }
@@ -53,7 +68,8 @@ public final class Copies {
 
   /** A calendar that reads dates as this one does. Rows share it, as it is large. */
   Calendar ofCalendar(Calendar calendar) {
-    Object reform = calendar instanceof GregorianCalendar gregorian ? gregorian.getGregorianChange() : "";
+    Object reform =
+        calendar instanceof GregorianCalendar gregorian ? gregorian.getGregorianChange() : "";
     return calendars.computeIfAbsent(
         List.of(calendar.getClass(), calendar.getTimeZone().clone(), calendar.isLenient(), reform),
         same -> (Calendar) calendar.clone());

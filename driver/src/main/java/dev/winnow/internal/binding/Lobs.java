@@ -1,39 +1,44 @@
 package dev.winnow.internal.binding;
 
-import java.io.PushbackReader;
-
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import java.lang.reflect.Proxy;
+import java.io.PushbackReader;
 import java.io.Reader;
+import java.io.StringReader;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.io.StringReader;
+import org.jspecify.annotations.Nullable;
 
 /** Reads content that was captured from a stream: a byte array, a string or a {@link Spool}. */
 public final class Lobs {
   private Lobs() {}
 
   static InputStream bytes(Object content) {
-    return content instanceof Spool spool ? spool.bytes() : new ByteArrayInputStream((byte[]) content);
+    return content instanceof Spool spool
+        ? spool.bytes()
+        : new ByteArrayInputStream((byte[]) content);
   }
 
   static Reader characters(Object content) {
-    return new WholeCharacters(content instanceof Spool spool ? spool.characters() : new StringReader((String) content));
+    return new WholeCharacters(
+        content instanceof Spool spool ? spool.characters() : new StringReader((String) content));
   }
 
   /** A read-only Blob or Clob over the content. */
   public static <T> T standIn(Class<T> type, Object content) {
     return type.cast(
         Proxy.newProxyInstance(
-            Lobs.class.getClassLoader(), new Class<?>[] {type}, (lob, method, arguments) -> answer(content, lob, method, arguments)));
+            Lobs.class.getClassLoader(),
+            new Class<?>[] {type},
+            (lob, method, arguments) -> answer(content, lob, method, arguments)));
   }
 
   @SuppressWarnings("ReferenceEquality")
-  private static @Nullable Object answer(Object content, Object lob, Method method, Object[] arguments)
+  private static @Nullable Object answer(
+      Object content, Object lob, Method method, Object[] arguments)
       throws IOException, SQLException {
     return switch (method.getName() + "/" + method.getParameterCount()) {
       case "length/0" -> length(content);
@@ -53,7 +58,8 @@ public final class Lobs {
       case "hashCode/0" -> System.identityHashCode(lob);
       case "equals/1" -> lob == arguments[0];
       case "toString/0" -> "a LOB of length " + length(content);
-      default -> throw new SQLFeatureNotSupportedException(method.getName() + " on a copy of a LOB");
+      default ->
+          throw new SQLFeatureNotSupportedException(method.getName() + " on a copy of a LOB");
     };
   }
 
@@ -64,10 +70,11 @@ public final class Lobs {
     return content instanceof String text ? text.length() : ((byte[]) content).length;
   }
 
-
   /** Ends no read inside a surrogate pair. MariaDB's client encodes each read on its own. */
   private static final class WholeCharacters extends PushbackReader {
-    WholeCharacters(Reader in) { super(in); }
+    WholeCharacters(Reader in) {
+      super(in);
+    }
 
     @Override
     public int read(char[] into, int at, int most) throws IOException {

@@ -1,23 +1,23 @@
 package dev.winnow.internal.binding;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.sql.Blob;
-import java.util.Calendar;
-import java.sql.Clob;
-import java.util.Collections;
-import java.util.function.Consumer;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TemporaryFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
 import java.io.Reader;
+import java.lang.reflect.Method;
+import java.sql.Blob;
+import java.sql.Clob;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import dev.winnow.internal.backend.TemporaryFile;
+import org.jspecify.annotations.Nullable;
 
 /** The parameters of one prepared insert: those bound now, and those added to its batch. */
 public final class Parameters {
@@ -34,13 +34,17 @@ public final class Parameters {
   }
 
   /**
-   * Notes a setter's call. A value that the client cannot convert fails only when its row is written.
+   * Notes a setter's call. A value that the client cannot convert fails only when its row is
+   * written.
    *
    * @param arguments the parameter's number from 1, then the setter's other arguments
    */
-  public void set(Method setter, int number, @Nullable Object[] arguments) throws SQLException, DatabaseError {
+  public void set(Method setter, int number, @Nullable Object[] arguments)
+      throws SQLException, DatabaseError {
     if (number < 1 || number > current.length) {
-      throw new SQLException("There is no parameter " + number + ": the statement has " + current.length + ".", "07009");
+      throw new SQLException(
+          "There is no parameter " + number + ": the statement has " + current.length + ".",
+          "07009");
     }
     if (arguments[1] != null && Bound.impliedByValue(setter)) {
       current[number - 1] = arguments[1];
@@ -51,7 +55,8 @@ public final class Parameters {
     try {
       current[number - 1] = setting(setter, arguments);
     } catch (IOException failure) {
-      throw new SQLException("The stream for parameter " + number + " cannot be read.", "HY000", failure);
+      throw new SQLException(
+          "The stream for parameter " + number + " cannot be read.", "HY000", failure);
     }
   }
 
@@ -98,26 +103,37 @@ public final class Parameters {
     return !own.isEmpty();
   }
 
-  private Setting setting(Method setter, @Nullable Object[] arguments) throws SQLException, IOException, DatabaseError {
+  private Setting setting(Method setter, @Nullable Object[] arguments)
+      throws SQLException, IOException, DatabaseError {
     if (setter.getName().equals("setNull")) {
       return new Setting(setter, Setting.Form.ABSENT, null, extras(arguments, 1));
     }
     Object value = arguments[1];
     List<@Nullable Object> extras = extras(arguments, 2);
     if (value instanceof InputStream in) {
-      return new Setting(setter, Setting.Form.BYTE_STREAM, spools.keep(in, limit(setter, arguments), this), extras);
+      return new Setting(
+          setter,
+          Setting.Form.BYTE_STREAM,
+          spools.keep(in, limit(setter, arguments), this),
+          extras);
     }
     if (value instanceof Reader in) {
-      return new Setting(setter, Setting.Form.CHARACTER_STREAM, spools.keep(in, limit(setter, arguments), this), extras);
+      return new Setting(
+          setter,
+          Setting.Form.CHARACTER_STREAM,
+          spools.keep(in, limit(setter, arguments), this),
+          extras);
     }
     if (value instanceof Clob clob && !setter.getName().equals("setBlob")) {
       try (Reader in = clob.getCharacterStream()) {
-        return new Setting(setter, Setting.Form.CLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
+        return new Setting(
+            setter, Setting.Form.CLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
       }
     }
     if (value instanceof Blob blob) {
       try (InputStream in = blob.getBinaryStream()) {
-        return new Setting(setter, Setting.Form.BLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
+        return new Setting(
+            setter, Setting.Form.BLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
       }
     }
     return new Setting(setter, Setting.Form.AS_IS, copies.of(value), extras);
@@ -129,7 +145,8 @@ public final class Parameters {
     }
     List<@Nullable Object> extras = new ArrayList<>(arguments.length - from);
     for (int i = from; i < arguments.length; i++) {
-      extras.add(arguments[i] instanceof Calendar calendar ? copies.ofCalendar(calendar) : arguments[i]);
+      extras.add(
+          arguments[i] instanceof Calendar calendar ? copies.ofCalendar(calendar) : arguments[i]);
     }
     return extras;
   }
@@ -137,7 +154,9 @@ public final class Parameters {
   /** How much of its stream the setter was told to read. */
   private static long limit(Method setter, @Nullable Object[] arguments) {
     int at = setter.getName().equals("setObject") ? 3 : 2;
-    return at < arguments.length && arguments[at] instanceof Number length && length.longValue() >= 0
+    return at < arguments.length
+            && arguments[at] instanceof Number length
+            && length.longValue() >= 0
         ? length.longValue()
         : Long.MAX_VALUE;
   }

@@ -1,12 +1,12 @@
 package dev.winnow.internal.binding;
 
-import java.util.Arrays;
-import java.util.Calendar;
 import java.sql.Date;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
 
 /** Turns JDBC's own value classes into plain Java ones. */
 public final class PlainValues {
@@ -25,7 +25,9 @@ public final class PlainValues {
           calendar == null
               ? stamp.toLocalDateTime()
               : LocalDateTime.ofInstant(stamp.toInstant(), calendar.getTimeZone().toZoneId());
-      return value instanceof Date ? local.toLocalDate() : value instanceof Time ? local.toLocalTime() : local;
+      return value instanceof Date
+          ? local.toLocalDate()
+          : value instanceof Time ? local.toLocalTime() : local;
     }
     if (value instanceof Calendar moment) {
       return moment.toInstant().atZone(moment.getTimeZone().toZoneId()).toOffsetDateTime();

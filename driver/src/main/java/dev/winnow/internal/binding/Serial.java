@@ -2,12 +2,12 @@ package dev.winnow.internal.binding;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.Map;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Serialises this process's own objects, and reads them back with the very classes they had. */
 final class Serial {
@@ -31,7 +31,8 @@ final class Serial {
     try (ObjectInputStream in =
         new ObjectInputStream(new ByteArrayInputStream(bytes)) {
           @Override
-          protected Class<?> resolveClass(ObjectStreamClass described) throws ClassNotFoundException {
+          protected Class<?> resolveClass(ObjectStreamClass described)
+              throws ClassNotFoundException {
             Class<?> type = classes.get(described.getName());
             if (type == null) {
               throw new ClassNotFoundException(described.getName());

@@ -1,20 +1,21 @@
 package dev.winnow.internal.binding;
 
-import java.sql.Blob;
 import java.lang.reflect.InvocationTargetException;
-import java.util.List;
 import java.lang.reflect.Method;
+import java.sql.Blob;
 import java.sql.NClob;
-import org.jspecify.annotations.Nullable;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One call of a setter, with a value that no longer changes.
  *
  * @param extras the arguments after the value: a type, a length, a calendar
  */
-public record Setting(Method setter, Form form, @Nullable Object value, List<@Nullable Object> extras) {
+public record Setting(
+    Method setter, Form form, @Nullable Object value, List<@Nullable Object> extras) {
   /** How the value is handed to the setter. */
   public enum Form {
     AS_IS,
@@ -45,7 +46,9 @@ public record Setting(Method setter, Form form, @Nullable Object value, List<@Nu
       if (thrown.getCause() instanceof Error error) {
         throw error;
       }
-      throw thrown.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(thrown);
+      throw thrown.getCause() instanceof RuntimeException failure
+          ? failure
+          : new IllegalStateException(thrown);
     } catch (IllegalAccessException impossible) {
       throw new IllegalStateException(impossible);
     }

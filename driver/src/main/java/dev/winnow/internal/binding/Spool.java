@@ -1,13 +1,13 @@
 package dev.winnow.internal.binding;
 
+import dev.winnow.internal.backend.LargeValue;
+import dev.winnow.internal.backend.TemporaryFile;
 import java.io.BufferedInputStream;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.winnow.internal.backend.LargeValue;
 import java.io.Reader;
-import dev.winnow.internal.backend.TemporaryFile;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 
 /** A large stream's content in a temporary file. Text takes two bytes a character, losing none. */
 record Spool(TemporaryFile file, long offset, long length, boolean text) implements LargeValue {
@@ -22,7 +22,8 @@ record Spool(TemporaryFile file, long offset, long length, boolean text) impleme
     return new Reader() {
       @Override
       public int read(char[] into, int at, int most) throws IOException {
-        CharBuffer units = ByteBuffer.wrap(in.readNBytes(2 * Math.min(most, 1 << 15))).asCharBuffer();
+        CharBuffer units =
+            ByteBuffer.wrap(in.readNBytes(2 * Math.min(most, 1 << 15))).asCharBuffer();
         int count = units.remaining();
         units.get(into, at, count);
         return count == 0 && most > 0 ? -1 : count;

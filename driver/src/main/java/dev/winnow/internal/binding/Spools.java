@@ -1,16 +1,16 @@
 package dev.winnow.internal.binding;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
 import dev.winnow.internal.backend.DatabaseError;
-import java.util.HashSet;
+import dev.winnow.internal.backend.TemporaryFile;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.Reader;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import dev.winnow.internal.backend.TemporaryFile;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one connection's streams, which can be read only once, and keeps what they held. */
 public final class Spools {

@@ -1,26 +1,26 @@
 package dev.winnow.internal.binding;
 
-import java.util.ArrayList;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.io.NotSerializableException;
+import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.Calendar;
-import java.io.DataInput;
-import java.io.DataOutput;
 import java.sql.Date;
-import java.io.IOException;
-import java.util.IdentityHashMap;
-import java.util.List;
+import java.sql.SQLType;
+import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.lang.reflect.Method;
-import java.io.NotSerializableException;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.Calendar;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
-import java.sql.SQLType;
-import java.sql.Timestamp;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Writes values and bound parameters to one temporary file, and reads them back unchanged. */
 public final class ValueCodec {
@@ -112,7 +112,8 @@ public final class ValueCodec {
       }
       case DATE -> new Date(in.readLong());
       case LOCAL_DATE -> LocalDate.ofEpochDay(in.readLong());
-      case LOCAL_DATE_TIME -> LocalDate.ofEpochDay(in.readLong()).atTime(LocalTime.ofNanoOfDay(in.readLong()));
+      case LOCAL_DATE_TIME ->
+          LocalDate.ofEpochDay(in.readLong()).atTime(LocalTime.ofNanoOfDay(in.readLong()));
       case SETTING -> readSetting(in);
       case SERIALISED -> serial.read(readBytes(in));
       case SHARED -> shared.get(in.readInt());

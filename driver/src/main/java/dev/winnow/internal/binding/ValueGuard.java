@@ -1,16 +1,16 @@
 package dev.winnow.internal.binding;
 
-import java.math.BigDecimal;
 import dev.winnow.internal.backend.DatabaseError;
-import java.io.IOException;
-import java.sql.JDBCType;
-import dev.winnow.internal.schema.KeyValues;
-import org.jspecify.annotations.Nullable;
-import java.io.Reader;
-import java.sql.SQLType;
 import dev.winnow.internal.backend.TemporaryFile;
 import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.schema.KeyValues;
+import java.io.IOException;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.sql.JDBCType;
+import java.sql.SQLType;
 import java.sql.Types;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses the values that a client would send changed, without a word. */
 public final class ValueGuard {
@@ -65,13 +65,16 @@ public final class ValueGuard {
     }
     BigDecimal exact = KeyValues.decimal(number);
     if (exact == null || exact.toBigInteger().bitLength() >= bits) {
-      throw refusal("22003", "the number does not fit the " + bits + "-bit type that it was bound as");
+      throw refusal(
+          "22003", "the number does not fit the " + bits + "-bit type that it was bound as");
     }
   }
 
   private static void checkText(Spool spool) throws DatabaseError {
     try (Reader in = spool.characters()) {
-      for (String chunk = Spools.read(in, 1 << 15); !chunk.isEmpty(); chunk = Spools.read(in, 1 << 15)) {
+      for (String chunk = Spools.read(in, 1 << 15);
+          !chunk.isEmpty();
+          chunk = Spools.read(in, 1 << 15)) {
         boolean cutInPair = Character.isHighSurrogate(chunk.charAt(chunk.length() - 1));
         if (broken(cutInPair ? chunk + Spools.read(in, 1) : chunk)) {
           throw brokenText();
@@ -85,7 +88,8 @@ public final class ValueGuard {
   private static boolean broken(String text) {
     for (int i = 0; i < text.length(); i++) {
       char unit = text.charAt(i);
-      if (Character.isSurrogate(unit) && (++i == text.length() || !Character.isSurrogatePair(unit, text.charAt(i)))) {
+      if (Character.isSurrogate(unit)
+          && (++i == text.length() || !Character.isSurrogatePair(unit, text.charAt(i)))) {
         return true;
       }
     }
@@ -97,6 +101,7 @@ public final class ValueGuard {
   }
 
   private static DatabaseError refusal(String state, String why) {
-    return new DatabaseError(DatabaseError.Origin.GUARD, state, 0, why, DatabaseError.Detail.NONE, null);
+    return new DatabaseError(
+        DatabaseError.Origin.GUARD, state, 0, why, DatabaseError.Detail.NONE, null);
   }
 }

@@ -1,11 +1,10 @@
 package dev.winnow.internal.dialect;
 
 import dev.winnow.internal.backend.Backend;
-import dev.winnow.internal.backend.TableId;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import java.util.List;

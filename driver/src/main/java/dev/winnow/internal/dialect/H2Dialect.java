@@ -1,13 +1,12 @@
 package dev.winnow.internal.dialect;
-import dev.winnow.internal.dialect.Traits.Trait;
 
 import dev.winnow.internal.backend.Backend;
-import dev.winnow.internal.backend.Sql;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Traits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
@@ -18,7 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** H2 2.x. */
 public final class H2Dialect implements Dialect {
- private static final Traits TRAITS = Traits.of(Traits.KeyDelivery.ANY_COLUMN, Trait.ATOMIC_STATEMENTS, Trait.SAVEPOINTS_IN_SQL, Trait.SELECT_WITHOUT_FROM);
+  private static final Traits TRAITS =
+      Traits.of(
+          Traits.KeyDelivery.ANY_COLUMN,
+          Trait.ATOMIC_STATEMENTS,
+          Trait.SAVEPOINTS_IN_SQL,
+          Trait.SELECT_WITHOUT_FROM);
+
   /** The settings that commit when set. The session's lighter ones and variables do not. */
   private static final Set<String> COMMITTING_SETTINGS =
       Set.of(
@@ -59,7 +64,7 @@ public final class H2Dialect implements Dialect {
 
   private static final String FUNCTION_NOT_FOUND = "90022";
 
-private static final String MODE =
+  private static final String MODE =
       "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'MODE'";
 
   @Override
@@ -126,17 +131,24 @@ private static final String MODE =
     return Names.doubleQuoted(name);
   }
 
-
-@Override public Traits traits() { return TRAITS; }
-
-/** Only the MySQL and MariaDB modes have a last key that can be set. */
-@Override public @Nullable Object spoilLastKey(Backend backend, TableId table, String identity, boolean several, Placeholder placeholder) throws DatabaseError {
-  try {
-    backend.select(Sql.of("SELECT LAST_INSERT_ID(0)"));
-    return 0L;
-  } catch (DatabaseError error) {
-    if (error.state().equals(FUNCTION_NOT_FOUND)) { return null; }
-    throw error;
+  @Override
+  public Traits traits() {
+    return TRAITS;
   }
-}
+
+  /** Only the MySQL and MariaDB modes have a last key that can be set. */
+  @Override
+  public @Nullable Object spoilLastKey(
+      Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
+      throws DatabaseError {
+    try {
+      backend.select(Sql.of("SELECT LAST_INSERT_ID(0)"));
+      return 0L;
+    } catch (DatabaseError error) {
+      if (error.state().equals(FUNCTION_NOT_FOUND)) {
+        return null;
+      }
+      throw error;
+    }
+  }
 }

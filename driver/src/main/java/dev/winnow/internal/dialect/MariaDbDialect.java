@@ -10,7 +10,9 @@ public final class MariaDbDialect extends MySqlFamilyDialect {
   private static final int SNAPSHOT_CONFLICT = 1020;
   private static final int CONNECTION_KILLED = 1927;
 
-public MariaDbDialect() { super(Traits.Trait.TRUNCATES_SECONDS); }
+  public MariaDbDialect() {
+    super(Traits.Trait.TRUNCATES_SECONDS);
+  }
 
   @Override
   @Nullable RowError ownRowError(DatabaseError error) {
@@ -51,6 +53,8 @@ public MariaDbDialect() { super(Traits.Trait.TRUNCATES_SECONDS); }
         || super.endsTransaction(error);
   }
 
-
-@Override public String generatedKeyLabel() { return "insert_id"; }
+  @Override
+  public String generatedKeyLabel() {
+    return "insert_id";
+  }
 }

@@ -37,6 +37,8 @@ public final class MySqlDialect extends MySqlFamilyDialect {
     return text.substring(text.indexOf('.') + 1);
   }
 
-
-@Override public String generatedKeyLabel() { return "GENERATED_KEY"; }
+  @Override
+  public String generatedKeyLabel() {
+    return "GENERATED_KEY";
+  }
 }

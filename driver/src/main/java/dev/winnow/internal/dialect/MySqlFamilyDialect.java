@@ -1,19 +1,17 @@
 package dev.winnow.internal.dialect;
 
 import dev.winnow.internal.backend.Backend;
-import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Traits.Trait;
-
-import java.util.ArrayList;
-import java.util.Collections;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Traits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,7 +28,17 @@ public abstract class MySqlFamilyDialect implements Dialect {
 
   MySqlFamilyDialect(Trait... own) {
     List<Trait> all = new ArrayList<>(List.of(own));
-    Collections.addAll(all, Trait.ATOMIC_STATEMENTS, Trait.LAST_KEY_IS_FIRST_ROW, Trait.SAVEPOINTS_IN_SQL, Trait.SELECT_WITHOUT_FROM, Trait.SHARE_LOCK_SEES_LATEST, Trait.ZERO_GENERATES_KEY, Trait.REPLACES_LONE_SURROGATES, Trait.LACKS_NAN, Trait.LACKS_INFINITY);
+    Collections.addAll(
+        all,
+        Trait.ATOMIC_STATEMENTS,
+        Trait.LAST_KEY_IS_FIRST_ROW,
+        Trait.SAVEPOINTS_IN_SQL,
+        Trait.SELECT_WITHOUT_FROM,
+        Trait.SHARE_LOCK_SEES_LATEST,
+        Trait.ZERO_GENERATES_KEY,
+        Trait.REPLACES_LONE_SURROGATES,
+        Trait.LACKS_NAN,
+        Trait.LACKS_INFINITY);
     this.traits = Traits.of(Traits.KeyDelivery.CONSECUTIVE_IDENTITY, all.toArray(Trait[]::new));
   }
 
@@ -128,24 +136,38 @@ public abstract class MySqlFamilyDialect implements Dialect {
     return Names.backticked(name);
   }
 
+  @Override
+  public final Traits traits() {
+    return traits;
+  }
 
-@Override public final Traits traits() { return traits; }
+  @Override
+  public final long identityStep(CatalogSource source) throws DatabaseError {
+    return Long.parseLong(
+        CatalogRow.query(source, "SELECT @@SESSION.auto_increment_increment").get(0).text(0));
+  }
 
-@Override public final long identityStep(CatalogSource source) throws DatabaseError {
-  return Long.parseLong(CatalogRow.query(source, "SELECT @@SESSION.auto_increment_increment").get(0).text(0));
-}
+  @Override
+  public final Object spoilLastKey(
+      Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
+      throws DatabaseError {
+    long key = several ? FAR_KEY : 0;
+    backend.execute(Sql.of("DO LAST_INSERT_ID(" + key + ")"));
+    return key;
+  }
 
-@Override public final Object spoilLastKey(Backend backend, TableId table, String identity, boolean several, Placeholder placeholder) throws DatabaseError {
-  long key = several ? FAR_KEY : 0;
-  backend.execute(Sql.of("DO LAST_INSERT_ID(" + key + ")"));
-  return key;
-}
-
-/** A batch reports one of its errors. If its savepoint is gone, another was a deadlock. */
-@Override public final @Nullable DatabaseError hiddenBy(DatabaseError rollbackFailure) {
-  if (rollbackFailure.code() != NO_SUCH_SAVEPOINT) { return null; }
-  return new DatabaseError(DatabaseError.Origin.EXECUTION, "40001", DEADLOCK,
-      "Deadlock found when trying to get lock; try restarting transaction. The server rolled it back during a batch, and the client reported only a row's error.",
-      DatabaseError.Detail.NONE, null);
-}
+  /** A batch reports one of its errors. If its savepoint is gone, another was a deadlock. */
+  @Override
+  public final @Nullable DatabaseError hiddenBy(DatabaseError rollbackFailure) {
+    if (rollbackFailure.code() != NO_SUCH_SAVEPOINT) {
+      return null;
+    }
+    return new DatabaseError(
+        DatabaseError.Origin.EXECUTION,
+        "40001",
+        DEADLOCK,
+        "Deadlock found when trying to get lock; try restarting transaction. The server rolled it back during a batch, and the client reported only a row's error.",
+        DatabaseError.Detail.NONE,
+        null);
+  }
 }

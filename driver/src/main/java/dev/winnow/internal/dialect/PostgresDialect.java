@@ -1,14 +1,13 @@
 package dev.winnow.internal.dialect;
-import dev.winnow.internal.dialect.Traits.Trait;
 
 import dev.winnow.internal.backend.Backend;
-import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.TableId;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.DatabaseError.Origin;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Traits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
@@ -19,7 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 12 and later. */
 public final class PostgresDialect implements Dialect {
- private static final Traits TRAITS = Traits.of(Traits.KeyDelivery.ANY_COLUMN, Trait.ERROR_ABORTS_TRANSACTION, Trait.SAVEPOINTS_IN_SQL, Trait.SAVEPOINT_NAMES_NEST, Trait.SELECT_WITHOUT_FROM, Trait.STRICT_PARAMETER_TYPES, Trait.REPLACES_LONE_SURROGATES, Trait.KEYS_ARE_WHOLE_ROWS);
+  private static final Traits TRAITS =
+      Traits.of(
+          Traits.KeyDelivery.ANY_COLUMN,
+          Trait.ERROR_ABORTS_TRANSACTION,
+          Trait.SAVEPOINTS_IN_SQL,
+          Trait.SAVEPOINT_NAMES_NEST,
+          Trait.SELECT_WITHOUT_FROM,
+          Trait.STRICT_PARAMETER_TYPES,
+          Trait.REPLACES_LONE_SURROGATES,
+          Trait.KEYS_ARE_WHOLE_ROWS);
+
   @Override
   public @Nullable RowError rowError(DatabaseError error) {
     return error.origin() == Origin.BINDING
@@ -74,12 +83,22 @@ public final class PostgresDialect implements Dialect {
     return Names.doubleQuoted(name);
   }
 
+  @Override
+  public Traits traits() {
+    return TRAITS;
+  }
 
-@Override public Traits traits() { return TRAITS; }
-
-/** Uses up a number, which {@code currval} and {@code lastval} then give. */
-@Override public @Nullable Object spoilLastKey(Backend backend, TableId table, String identity, boolean several, Placeholder placeholder) throws DatabaseError {
-  Sql next = Sql.of("SELECT nextval(pg_get_serial_sequence(").parameter(quote(table)).text(", ").parameter(identity).text("))");
-  return backend.select(next).get(0).get(0);
-}
+  /** Uses up a number, which {@code currval} and {@code lastval} then give. */
+  @Override
+  public @Nullable Object spoilLastKey(
+      Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
+      throws DatabaseError {
+    Sql next =
+        Sql.of("SELECT nextval(pg_get_serial_sequence(")
+            .parameter(quote(table))
+            .text(", ")
+            .parameter(identity)
+            .text("))");
+    return backend.select(next).get(0).get(0);
+  }
 }

@@ -1,14 +1,13 @@
 package dev.winnow.internal.dialect;
-import dev.winnow.internal.dialect.Traits.Trait;
 
 import dev.winnow.internal.backend.Backend;
-import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.TableId;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.DatabaseError.Origin;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Traits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
@@ -17,9 +16,19 @@ import org.jspecify.annotations.Nullable;
 
 /** SQLite 3.35 and later. It has no SQLStates: errors are told by their extended result codes. */
 public final class SqliteDialect implements Dialect {
- private static final Traits TRAITS = Traits.of(Traits.KeyDelivery.LAST_ROW_ID, Trait.SAVEPOINTS_IN_SQL, Trait.SAVEPOINT_NAMES_NEST, Trait.SAVEPOINT_BEGINS_TRANSACTION, Trait.SELECT_WITHOUT_FROM, Trait.REPLACES_LONE_SURROGATES, Trait.LACKS_NAN);
-  private static final String CREATE_LAST_KEY = "CREATE TEMP TABLE IF NOT EXISTS winnow_last_key (id INTEGER PRIMARY KEY)";
-private static final int PERMISSION = 3;
+  private static final Traits TRAITS =
+      Traits.of(
+          Traits.KeyDelivery.LAST_ROW_ID,
+          Trait.SAVEPOINTS_IN_SQL,
+          Trait.SAVEPOINT_NAMES_NEST,
+          Trait.SAVEPOINT_BEGINS_TRANSACTION,
+          Trait.SELECT_WITHOUT_FROM,
+          Trait.REPLACES_LONE_SURROGATES,
+          Trait.LACKS_NAN,
+          Trait.REUSES_KEYS);
+  private static final String CREATE_LAST_KEY =
+      "CREATE TEMP TABLE IF NOT EXISTS winnow_last_key (id INTEGER PRIMARY KEY)";
+  private static final int PERMISSION = 3;
   private static final int INTERRUPT = 9;
   private static final int IO_ERROR = 10;
   private static final int AUTHORIZATION = 23;
@@ -71,28 +80,37 @@ private static final int PERMISSION = 3;
     return Names.backticked(name);
   }
 
-
-@Override public Traits traits() { return TRAITS; }
-
-@Override public String generatedKeyLabel() { return "last_insert_rowid()"; }
-
-/** Once a transaction has changed the schema, each rollback ends the application's open reads. */
-@Override public void welcome(Backend backend) {
-  try {
-    backend.execute(Sql.of(CREATE_LAST_KEY));
-  } catch (DatabaseError readOnly) {
-    // Such a session inserts nothing.
+  @Override
+  public Traits traits() {
+    return TRAITS;
   }
-}
 
-/** Only an insert can set {@code last_insert_rowid()}. */
-@Override public @Nullable Object spoilLastKey(Backend backend, TableId table, String identity, boolean several, Placeholder placeholder) throws DatabaseError {
-  Object key = placeholder.make();
-  if (key != null) {
-    backend.execute(Sql.of(CREATE_LAST_KEY));
-    backend.execute(Sql.of("INSERT INTO temp.winnow_last_key VALUES (").parameter(key).text(")"));
-    backend.execute(Sql.of("DELETE FROM temp.winnow_last_key"));
+  @Override
+  public String generatedKeyLabel() {
+    return "last_insert_rowid()";
   }
-  return key;
-}
+
+  /** Once a transaction has changed the schema, each rollback ends the application's open reads. */
+  @Override
+  public void welcome(Backend backend) {
+    try {
+      backend.execute(Sql.of(CREATE_LAST_KEY));
+    } catch (DatabaseError readOnly) {
+      // Such a session inserts nothing.
+    }
+  }
+
+  /** Only an insert can set {@code last_insert_rowid()}. */
+  @Override
+  public @Nullable Object spoilLastKey(
+      Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
+      throws DatabaseError {
+    Object key = placeholder.make();
+    if (key != null) {
+      backend.execute(Sql.of(CREATE_LAST_KEY));
+      backend.execute(Sql.of("INSERT INTO temp.winnow_last_key VALUES (").parameter(key).text(")"));
+      backend.execute(Sql.of("DELETE FROM temp.winnow_last_key"));
+    }
+    return key;
+  }
 }

@@ -1,8 +1,7 @@
 package dev.winnow.internal.dialect;
 
-import java.util.EnumSet;
-
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Set;
 
 /** How a database and its client behave, where a value is enough to say it. */
@@ -44,6 +43,8 @@ public record Traits(KeyDelivery keyDelivery, Set<Trait> all) {
     STRICT_PARAMETER_TYPES,
     /** Zero in an identity column asks for the next number, as NULL does. */
     ZERO_GENERATES_KEY,
+    /** The generated key of a row that was rolled back is given to the next row. */
+    REUSES_KEYS,
     /** Extra digits of a second are cut off, not rounded. */
     TRUNCATES_SECONDS,
     /** The client sends text as UTF-8, and replaces half a surrogate pair. */

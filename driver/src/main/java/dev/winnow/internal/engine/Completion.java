@@ -1,12 +1,11 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.options.Options;
-
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Round;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.Table;
 import java.util.List;
 
@@ -44,7 +43,7 @@ final class Completion {
     rounds.forEach(hierarchies::complete);
     stopIfDue();
     if (session.skipsHierarchies()) {
-      skipFaulty(rounds, new DropPlan(hierarchies, rounds.get(0).journalStart()));
+      skipFaulty(rounds, new DropPlan(hierarchies, rounds.get(0).journalStart(), false));
     }
     rounds.forEach(hierarchies::forget);
     transaction.savepoints.tidy();
@@ -108,6 +107,8 @@ final class Completion {
   private DatabaseError tooLarge(String what, String remedy) {
     session.rejectedParents.clear();
     return DatabaseError.own(
-            States.TOO_LARGE, "This transaction has more than " + what + ", so Winnow rolled it back. " + remedy).losingTransaction();
+            States.TOO_LARGE,
+            "This transaction has more than " + what + ", so Winnow rolled it back. " + remedy)
+        .losingTransaction();
   }
 }

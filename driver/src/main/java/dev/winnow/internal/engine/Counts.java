@@ -40,13 +40,32 @@ final class Counts {
     @Override
     public String toString() {
       return "%d received: %d written, %d rejected, %d ignored, %d rolled back, %d unwritten, %d held; recorded %s; %d strict inserts; %d stops"
-          .formatted(received, written, rejected, ignored, rolledBack, unwritten, held, recorded, strictInserts, stops);
+          .formatted(
+              received,
+              written,
+              rejected,
+              ignored,
+              rolledBack,
+              unwritten,
+              held,
+              recorded,
+              strictInserts,
+              stops);
     }
   }
 
   Report snapshot() {
     return new Snapshot(
-        received, written, rejected, ignored, rolledBack, unwritten, held, new EnumMap<>(recorded), strictInserts, stops);
+        received,
+        written,
+        rejected,
+        ignored,
+        rolledBack,
+        unwritten,
+        held,
+        new EnumMap<>(recorded),
+        strictInserts,
+        stops);
   }
 
   void received(int rows) {

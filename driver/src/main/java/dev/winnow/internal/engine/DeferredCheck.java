@@ -20,8 +20,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Finds, just before a commit, the rows that would make it fail: those that break a constraint which
- * the database checks only then. They are rejected like any others, and so are their descendants.
+ * Finds, just before a commit, the rows that would make it fail: those that break a constraint
+ * which the database checks only then. They are rejected like any others, and so are their
+ * descendants.
  */
 final class DeferredCheck {
   private static final int ROWS_PER_QUERY = 1_000;
@@ -53,8 +54,11 @@ final class DeferredCheck {
 
   private void collect(JournalEntry entry) throws DatabaseError {
     Table table = entry.row().table();
-    if (entry.replaces() == null && (table.deferred() || transaction.defersAll) && !afterCut(entry)) {
-      if (pending.size() == ROWS_PER_QUERY || (!pending.isEmpty() && !pending.get(0).row().table().equals(table))) {
+    if (entry.replaces() == null
+        && (table.deferred() || transaction.defersAll)
+        && !afterCut(entry)) {
+      if (pending.size() == ROWS_PER_QUERY
+          || (!pending.isEmpty() && !pending.get(0).row().table().equals(table))) {
         check();
       }
       pending.add(entry);
@@ -95,17 +99,21 @@ final class DeferredCheck {
     Map<JournalEntry, Sought> unsure = new LinkedHashMap<>();
     for (JournalEntry entry : pending) {
       Sought sought = Sought.parent(entry.row(), link);
-      Holder parent = sought == null ? null : transaction.hierarchies.find(link.parent(), sought.key());
+      Holder parent =
+          sought == null ? null : transaction.hierarchies.find(link.parent(), sought.key());
       // A parent that the cut left unwritten takes its children with it, and they are not to blame.
       if (sought != null && parent == null) {
         unsure.put(entry, sought);
       }
     }
-    Map<Object, List<Object>> found = session.keys.find(link.parent(), List.copyOf(unsure.values()));
+    Map<Object, List<Object>> found =
+        session.keys.find(link.parent(), List.copyOf(unsure.values()));
     for (Map.Entry<JournalEntry, Sought> candidate : unsure.entrySet()) {
       Object key = candidate.getValue().key();
       if (!found.containsKey(key) && stillPoints(candidate.getKey().row(), link)) {
-        faults.computeIfAbsent(candidate.getKey(), entry -> new ArrayList<>()).add(Fault.missingParent(link, key));
+        faults
+            .computeIfAbsent(candidate.getKey(), entry -> new ArrayList<>())
+            .add(Fault.missingParent(link, key));
       }
     }
   }
@@ -125,7 +133,8 @@ final class DeferredCheck {
         keyed.put(entry, sought);
       }
     }
-    Map<Object, List<Object>> found = session.keys.find(unique.space(), List.copyOf(keyed.values()));
+    Map<Object, List<Object>> found =
+        session.keys.find(unique.space(), List.copyOf(keyed.values()));
     keyed.forEach(
         (entry, sought) -> {
           List<Object> stored = found.getOrDefault(sought.key(), List.of());
@@ -160,7 +169,8 @@ final class DeferredCheck {
     for (Link link : entry.row().table().links()) {
       Object key = entry.row().parentKey(link);
       Holder parent = transaction.hierarchies.find(link.parent(), key);
-      boolean cameLater = parent != null && (link.deferred() || parent.position() < entry.row().position());
+      boolean cameLater =
+          parent != null && (link.deferred() || parent.position() < entry.row().position());
       if (key != null && parent != null && parent.state() == Holder.State.REJECTED && cameLater) {
         faults.add(Fault.rejectedParent(link, key));
       }
@@ -193,7 +203,9 @@ final class DeferredCheck {
       Holder holder = transaction.hierarchies.find(space, key);
       if (key != null && holder != null && holder.position() == row.position()) {
         transaction.hierarchies.overwrite(
-            space, key, new Holder(holder.hierarchy(), row.position(), Holder.State.REJECTED, holder.stray()));
+            space,
+            key,
+            new Holder(holder.hierarchy(), row.position(), Holder.State.REJECTED, holder.stray()));
         rejectedParent = true;
       }
     }

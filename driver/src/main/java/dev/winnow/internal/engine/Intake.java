@@ -47,7 +47,8 @@ final class Intake {
 
   /** Whether a statement of several rows begins here. Its rows may point to each other. */
   private static boolean startsStatement(List<TableRow> rows, int index) {
-    return index + 1 < rows.size() && rows.get(index).sent().sameStatement(rows.get(index + 1).sent());
+    return index + 1 < rows.size()
+        && rows.get(index).sent().sameStatement(rows.get(index + 1).sent());
   }
 
   private static boolean continues(List<TableRow> rows, int from, int index, boolean ordered) {
@@ -55,7 +56,8 @@ final class Intake {
     if (ordered) {
       return row.sent().sameStatement(rows.get(from).sent());
     }
-    return row.layout().equals(rows.get(from).layout()) && !(row.table().selfLinked() && startsStatement(rows, index));
+    return row.layout().equals(rows.get(from).layout())
+        && !(row.table().selfLinked() && startsStatement(rows, index));
   }
 
   /** Takes rows of one table and layout. */
@@ -65,7 +67,8 @@ final class Intake {
     Link owner = begin(rows.get(0));
     Router router = new Router(session, transaction, table, owner);
     Settlement settlement = new Settlement(session, transaction, rows, mayHold);
-    Round alone = owner == null ? hierarchies.begin(rows.get(0), transaction.journal.end(), false) : null;
+    Round alone =
+        owner == null ? hierarchies.begin(rows.get(0), transaction.journal.end(), false) : null;
     int next = 0;
     while (next < rows.size()) {
       // Rows that point to each other are first tried together, whatever the pace.
@@ -103,13 +106,15 @@ final class Intake {
     return owner;
   }
 
-  private int stepRoots(List<TableRow> window, boolean cycle, Router router, Settlement settlement, Round alone)
+  private int stepRoots(
+      List<TableRow> window, boolean cycle, Router router, Settlement settlement, Round alone)
       throws DatabaseError, StopDue {
     Table table = alone.table();
     if (table.pointedTo()) {
       return step(router.route(window, cycle, false), settlement, open(window.get(0)));
     }
-    boolean judgedAtOnce = transaction.firstUnsettled() == hierarchies.nextNumber() && !transaction.deferred();
+    boolean judgedAtOnce =
+        transaction.firstUnsettled() == hierarchies.nextNumber() && !transaction.deferred();
     long safeRows = judgedAtOnce ? session.limits.safeRows() : Long.MAX_VALUE;
     if (safeRows > 0) {
       List<TableRow> safe = window.subList(0, (int) Math.min(window.size(), safeRows));
@@ -134,13 +139,17 @@ final class Intake {
   }
 
   /** Writes and settles the first of the steps, and says how many. */
-  private int step(Router.Route route, Settlement settlement, @Nullable Round round) throws DatabaseError {
+  private int step(Router.Route route, Settlement settlement, @Nullable Round round)
+      throws DatabaseError {
     List<Outcome> outcomes =
-        route.toWrite().isEmpty() ? List.of() : session.writer.write(route.toWrite(), route.readBack());
+        route.toWrite().isEmpty()
+            ? List.of()
+            : session.writer.write(route.toWrite(), route.readBack());
     int settled = 0;
     int next = 0;
     for (Router.Step step : route.steps()) {
-      boolean refusedLast = next > 0 && next == outcomes.size() && outcomes.get(next - 1) instanceof Outcome.Refused;
+      boolean refusedLast =
+          next > 0 && next == outcomes.size() && outcomes.get(next - 1) instanceof Outcome.Refused;
       // A refusal may have moved the cut, or rejected a parent, so what follows is routed again.
       if (refusedLast || (step.toWrite() && next == outcomes.size())) {
         break;

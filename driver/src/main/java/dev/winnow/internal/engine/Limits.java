@@ -1,13 +1,12 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.options.Options;
-
 import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.Hierarchy;
 import dev.winnow.internal.hierarchy.Label;
 import dev.winnow.internal.limit.CountLimit;
 import dev.winnow.internal.limit.ShareLimit;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.write.Outcome;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
@@ -32,10 +31,16 @@ final class Limits {
 
   Limits(Options options) {
     Options.PercentLimit percent = options.percentLimit();
-    count = options.errorLimit().isPresent() ? new CountLimit<>(options.errorLimit().getAsLong()) : null;
+    count =
+        options.errorLimit().isPresent()
+            ? new CountLimit<>(options.errorLimit().getAsLong())
+            : null;
     share = percent == null ? null : new ShareLimit(percent.percent(), percent.minRows());
     countReason = "the errors exceed " + options.errorLimitSpelling();
-    shareReason = percent == null ? "" : "the errors exceed maxErrorPercent=" + percent.percent().toPlainString();
+    shareReason =
+        percent == null
+            ? ""
+            : "the errors exceed maxErrorPercent=" + percent.percent().toPlainString();
   }
 
   boolean any() {
@@ -65,7 +70,10 @@ final class Limits {
 
   void charge(long hierarchy, Label label, RejectKind kind, Outcome.Refused why) {
     byKind.merge(kind, 1L, Long::sum);
-    latest = why.error() != null ? why.error() : DatabaseError.own("23000", why.faults().get(0).description());
+    latest =
+        why.error() != null
+            ? why.error()
+            : DatabaseError.own("23000", why.faults().get(0).description());
     if (share != null) {
       unjudgedErrors.merge(hierarchy, 1L, Long::sum);
     }
@@ -79,7 +87,9 @@ final class Limits {
     long end = cut == null ? hierarchy : Math.min(hierarchy, cut.number());
     while (share != null && !unjudged.isEmpty() && unjudged.element().number() < end) {
       Hierarchy complete = unjudged.remove();
-      if (share.exceededBy(complete.rows(), Objects.requireNonNullElse(unjudgedErrors.remove(complete.number()), 0L))) {
+      if (share.exceededBy(
+          complete.rows(),
+          Objects.requireNonNullElse(unjudgedErrors.remove(complete.number()), 0L))) {
         cutAt(new Cut(complete.number(), complete, shareReason, latest));
         return;
       }

@@ -1,13 +1,12 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.options.Options;
-
 import dev.winnow.Report;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.options.Options;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -147,6 +146,7 @@ public final class Load {
     if (!active()) {
       session.limits.restart();
       session.rejectedParents.clear();
+      session.retiredKeys.clear();
       session.recorder.restartCounts();
       session.nextPosition = 1;
     }
@@ -257,11 +257,16 @@ public final class Load {
     }
     end(false);
     if (unannounced) {
-      String cause = failure instanceof DatabaseError error ? "SQLState " + error.state() : failure.getClass().getName();
+      String cause =
+          failure instanceof DatabaseError error
+              ? "SQLState " + error.state()
+              : failure.getClass().getName();
       refusal =
           DatabaseError.own(
               States.ABANDONED,
-              "This transaction was rolled back after an earlier failure (" + cause + "). Call rollback(), and send its rows again.");
+              "This transaction was rolled back after an earlier failure ("
+                  + cause
+                  + "). Call rollback(), and send its rows again.");
     }
   }
 

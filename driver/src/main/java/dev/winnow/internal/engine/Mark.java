@@ -24,7 +24,12 @@ public final class Mark {
   long otherWrites;
   long obstacles;
 
-  Mark(String name, Owner owner, @Nullable String applicationName, long position, Transaction transaction) {
+  Mark(
+      String name,
+      Owner owner,
+      @Nullable String applicationName,
+      long position,
+      Transaction transaction) {
     this.name = name;
     this.owner = owner;
     this.applicationName = applicationName;

@@ -1,13 +1,12 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.options.Options;
-
 import dev.winnow.RejectKind;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.hierarchy.Label;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectFile;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.TableRow;
@@ -60,7 +59,8 @@ final class Recorder {
   }
 
   /** Notes a reject. It is certain to be in the file only after {@link #store}. */
-  void record(TableRow row, RejectKind kind, boolean counted, Label hierarchy, Outcome.Refused why) {
+  void record(
+      TableRow row, RejectKind kind, boolean counted, Label hierarchy, Outcome.Refused why) {
     RejectRecord reject = toRecord(row, kind, counted, hierarchy, why);
     counts.recorded(reject);
     inTransaction.merge(kind, 1L, Long::sum);
@@ -98,13 +98,23 @@ final class Recorder {
       storeDurably();
       LOG.log(
           System.Logger.Level.WARNING,
-          "A transaction that was " + how + " had rejects " + inTransaction + "; see " + file.path());
+          "A transaction that was "
+              + how
+              + " had rejects "
+              + inTransaction
+              + "; see "
+              + file.path());
     } catch (DatabaseError failure) {
       unstored.forEach(counts::unrecorded);
       counts.callEnded();
       LOG.log(
           System.Logger.Level.ERROR,
-          "A transaction that was " + how + " had " + unstored.size() + " rejects that could not be stored in " + file.path());
+          "A transaction that was "
+              + how
+              + " had "
+              + unstored.size()
+              + " rejects that could not be stored in "
+              + file.path());
       unstored.clear();
     }
     inTransaction.clear();
@@ -125,7 +135,10 @@ final class Recorder {
           // Only the class: the message may quote the row.
           LOG.log(
               System.Logger.Level.WARNING,
-              "Listener " + listener.getClass().getName() + " threw " + failure.getClass().getName());
+              "Listener "
+                  + listener.getClass().getName()
+                  + " threw "
+                  + failure.getClass().getName());
         }
       }
     }
@@ -159,7 +172,11 @@ final class Recorder {
         faults.stream().map(fault -> fault.code().name()).toList(),
         error == null || error.state().isEmpty() ? null : error.state(),
         error == null ? 0 : error.code(),
-        faults.stream().map(Fault::constraint).filter(name -> !name.isEmpty()).findFirst().orElse(null),
+        faults.stream()
+            .map(Fault::constraint)
+            .filter(name -> !name.isEmpty())
+            .findFirst()
+            .orElse(null),
         Instant.now());
   }
 }

@@ -132,7 +132,9 @@ final class Rewind {
   private void writeAgain(JournalEntry entry) throws DatabaseError {
     TableRow row = entry.row();
     boolean full = pending.size() == MOST_ROWS_AT_ONCE || pendingBytes > MOST_BYTES_AT_ONCE;
-    if (full || entry.replaces() != null || (!pending.isEmpty() && !pending.get(0).layout().equals(row.layout()))) {
+    if (full
+        || entry.replaces() != null
+        || (!pending.isEmpty() && !pending.get(0).layout().equals(row.layout()))) {
       flush();
     }
     if (entry.replaces() == null) {
@@ -156,7 +158,8 @@ final class Rewind {
     Mark mark = from;
     while (true) {
       long[] lowest = {Long.MAX_VALUE};
-      journal.scan(mark.journalEnd, (ordinal, entry) -> lowest[0] = Math.min(lowest[0], entry.hierarchy()));
+      journal.scan(
+          mark.journalEnd, (ordinal, entry) -> lowest[0] = Math.min(lowest[0], entry.hierarchy()));
       Mark earlier = latest(candidate -> candidate.nextHierarchy <= lowest[0]);
       if (mark.nextHierarchy <= lowest[0] || earlier.equals(mark)) {
         return mark;
@@ -189,6 +192,7 @@ final class Rewind {
             earliest = entry;
           }
           if (entry.replaces() == null) {
+            session.retiredKeys.retire(entry.row());
             transaction.call.undone(entry.row());
             transaction.savepoints.dropped(ordinal);
           }
@@ -204,7 +208,11 @@ final class Rewind {
       String description = "a good row, rolled back with hierarchy " + entry.label().text();
       Fault fault = new Fault(ErrorCode.ROLLED_BACK, List.of(), description, "", null);
       session.recorder.record(
-          entry.row(), RejectKind.ROLLED_BACK, false, entry.label(), new Outcome.Refused(List.of(fault), null));
+          entry.row(),
+          RejectKind.ROLLED_BACK,
+          false,
+          entry.label(),
+          new Outcome.Refused(List.of(fault), null));
     }
   }
 }

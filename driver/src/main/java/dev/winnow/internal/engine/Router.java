@@ -26,9 +26,15 @@ final class Router {
    * One row's way.
    *
    * @param refusal why it is rejected without being tried; null if it is not
-   * @param pointsPastCut whether it needs a row that was not written, so that the cut moves up to it
+   * @param pointsPastCut whether it needs a row that was not written, so that the cut moves up to
+   *     it
    */
-  record Step(TableRow row, Placement placement, boolean toWrite, Outcome.@Nullable Refused refusal, boolean pointsPastCut) {}
+  record Step(
+      TableRow row,
+      Placement placement,
+      boolean toWrite,
+      Outcome.@Nullable Refused refusal,
+      boolean pointsPastCut) {}
 
   /** Steps that stay right as long as all the rows to write are accepted. */
   record Route(List<Step> steps, List<TableRow> toWrite, List<Column> readBack) {}
@@ -53,7 +59,8 @@ final class Router {
    * Routes the first of these rows, at least one.
    *
    * @param cycle whether they point to each other within one statement
-   * @param judgedAtOnce whether each is a hierarchy whose share of errors is judged as it is written
+   * @param judgedAtOnce whether each is a hierarchy whose share of errors is judged as it is
+   *     written
    */
   Route route(List<TableRow> offered, boolean cycle, boolean judgedAtOnce) throws DatabaseError {
     boolean replayable = transaction.savepoints.journaling();
@@ -68,13 +75,16 @@ final class Router {
     List<Column> generated = List.of();
     Hierarchy previous = hierarchies.lastChild();
     for (TableRow row : rows) {
-      Placement placement = owner == null ? Placement.ROOT : hierarchies.place(row, owner, previous);
+      Placement placement =
+          owner == null ? Placement.ROOT : hierarchies.place(row, owner, previous);
       previous = placement.hierarchy();
-      boolean cutOff = previous == null ? rootsCutOff : cut != null && previous.number() >= cut.number();
+      boolean cutOff =
+          previous == null ? rootsCutOff : cut != null && previous.number() >= cut.number();
       Step step = cutOff ? new Step(row, placement, false, null, false) : step(row, placement);
       if (step.toWrite()) {
         List<Column> own = session.generatedKeys.of(row);
-        if ((!toWrite.isEmpty() && !own.equals(generated)) || (!cycle && comesLate(row, pointedTo))) {
+        if ((!toWrite.isEmpty() && !own.equals(generated))
+            || (!cycle && comesLate(row, pointedTo))) {
           break;
         }
         generated = own;
@@ -89,7 +99,8 @@ final class Router {
         break;
       }
     }
-    return new Route(steps, toWrite, toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0)));
+    return new Route(
+        steps, toWrite, toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0)));
   }
 
   private Step step(TableRow row, Placement placement) {
@@ -101,7 +112,9 @@ final class Router {
       }
       Object key = row.parentKey(link);
       Holder parent = hierarchies.find(link.parent(), key);
-      if (key == null || (parent != null && parent.accepted()) || (link.self() && key.equals(row.key(link.parent())))) {
+      if (key == null
+          || (parent != null && parent.accepted())
+          || (link.self() && key.equals(row.key(link.parent())))) {
         continue;
       }
       if (parent != null && parent.state() == Holder.State.UNWRITTEN) {
@@ -112,10 +125,17 @@ final class Router {
         faults.add(Fault.rejectedParent(link, key));
       }
     }
-    return new Step(row, placement, faults == null, faults == null ? null : new Outcome.Refused(faults, null), false);
+    return new Step(
+        row,
+        placement,
+        faults == null,
+        faults == null ? null : new Outcome.Refused(faults, null),
+        false);
   }
 
-  /** Whether an earlier row points to this one, and would pass only if they were written together. */
+  /**
+   * Whether an earlier row points to this one, and would pass only if they were written together.
+   */
   private boolean comesLate(TableRow row, Set<List<Object>> pointedTo) {
     if (!table.selfLinked()) {
       return false;
@@ -136,11 +156,16 @@ final class Router {
   }
 
   private List<Column> readBack(List<Column> generated, TableRow row) {
-    boolean needed = transaction.savepoints.journaling() || table.pointedTo() || row.sent().insert().returnsRows();
+    boolean needed =
+        transaction.savepoints.journaling()
+            || table.pointedTo()
+            || row.sent().insert().returnsRows();
     return needed ? generated : List.of();
   }
 
-  /** Whether rows of a hierarchy before the cut may yet point to these roots without owning them. */
+  /**
+   * Whether rows of a hierarchy before the cut may yet point to these roots without owning them.
+   */
   private boolean mayBeLookups(Cut cut) throws DatabaseError {
     for (Link link : table.incoming()) {
       Table child = session.schema().table(link.child().table());

@@ -46,7 +46,9 @@ final class Savepoints {
 
   Mark setForApplication(@Nullable String name) throws DatabaseError {
     Mark replaced =
-        name == null || session.dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST) ? null : named(name);
+        name == null || session.dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST)
+            ? null
+            : named(name);
     if (replaced != null) {
       replaced.owner = Mark.Owner.NOBODY;
       tidy();
@@ -143,7 +145,8 @@ final class Savepoints {
     return false;
   }
 
-  private Mark push(Mark.Owner owner, @Nullable String applicationName, long position) throws DatabaseError {
+  private Mark push(Mark.Owner owner, @Nullable String applicationName, long position)
+      throws DatabaseError {
     // Named by depth: few distinct texts, and a name is free again once its place is.
     int depth = stack.isEmpty() ? 0 : depth(stack.get(stack.size() - 1)) + 1;
     Mark mark = new Mark("winnow_" + depth, owner, applicationName, position, transaction);

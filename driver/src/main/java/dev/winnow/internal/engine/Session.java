@@ -1,16 +1,16 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.options.Options;
-
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.hierarchy.RejectedParents;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.write.Expressions;
 import dev.winnow.internal.write.GeneratedKeys;
 import dev.winnow.internal.write.KeyQuery;
 import dev.winnow.internal.write.Probes;
+import dev.winnow.internal.write.RetiredKeys;
 import dev.winnow.internal.write.RowWriter;
 import java.util.HashSet;
 import java.util.Set;
@@ -27,6 +27,7 @@ final class Session {
   final Options options;
   final Probes probes;
   final KeyQuery keys;
+  final RetiredKeys retiredKeys;
   final RowWriter writer;
   final Expressions expressions;
   final GeneratedKeys generatedKeys;
@@ -44,7 +45,8 @@ final class Session {
     this.options = options;
     this.probes = new Probes(backend, dialect);
     this.keys = new KeyQuery(probes);
-    this.writer = new RowWriter(probes, keys);
+    this.retiredKeys = new RetiredKeys(probes);
+    this.writer = new RowWriter(probes, keys, retiredKeys);
     this.expressions = new Expressions(probes);
     this.generatedKeys = new GeneratedKeys(probes);
     this.recorder = new Recorder(options);

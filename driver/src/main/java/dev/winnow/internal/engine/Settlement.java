@@ -18,7 +18,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Enters the fate of each row of one run in the hierarchies, the journal, the counts and the call. */
+/**
+ * Enters the fate of each row of one run in the hierarchies, the journal, the counts and the call.
+ */
 final class Settlement {
   private final Session session;
   private final Transaction transaction;
@@ -39,7 +41,8 @@ final class Settlement {
     this.detachedRoots =
         table.leaf()
             || table.links().stream()
-                .anyMatch(link -> !link.self() && session.tablesEverSent.contains(link.parent().table()));
+                .anyMatch(
+                    link -> !link.self() && session.tablesEverSent.contains(link.parent().table()));
   }
 
   /**
@@ -48,7 +51,8 @@ final class Settlement {
    * @param outcome null if the row was not tried, for the cut
    * @param round the round that the row opens a hierarchy in, if it is a root
    */
-  void settle(Router.Step step, @Nullable Outcome outcome, @Nullable Round round) throws DatabaseError {
+  void settle(Router.Step step, @Nullable Outcome outcome, @Nullable Round round)
+      throws DatabaseError {
     if (outcome instanceof Outcome.Accepted accepted) {
       accept(step, accepted.written(), round);
     } else if (outcome instanceof Outcome.Refused refused) {
@@ -62,7 +66,8 @@ final class Settlement {
     }
   }
 
-  private void accept(Router.Step step, Written written, @Nullable Round round) throws DatabaseError {
+  private void accept(Router.Step step, Written written, @Nullable Round round)
+      throws DatabaseError {
     TableRow row = step.row();
     Hierarchy hierarchy = admit(step, round);
     enter(step, hierarchy, null);
@@ -77,12 +82,16 @@ final class Settlement {
     }
   }
 
-  private void refuse(Router.Step step, Verdict verdict, @Nullable Round round) throws DatabaseError {
+  private void refuse(Router.Step step, Verdict verdict, @Nullable Round round)
+      throws DatabaseError {
     TableRow row = step.row();
     if (verdict.handling() == Verdict.Handling.HOLD) {
       transaction.heldRows.append(new JournalEntry(row, 0, () -> "", false, null));
       transaction.held++;
       session.counts().held();
+      if (step.placement().hierarchy() != null) {
+        hierarchies.heldFrom(step.placement().hierarchy());
+      }
       spoilLastKey(row, true);
       return;
     }
@@ -124,27 +133,34 @@ final class Settlement {
     for (KeySpace space : table.linkedKeys()) {
       Object key = row.key(space);
       if (key != null) {
-        hierarchies.index(space, key, new Holder(hierarchy, row.position(), Holder.State.ACCEPTED, stray));
+        hierarchies.index(
+            space, key, new Holder(hierarchy, row.position(), Holder.State.ACCEPTED, stray));
         session.rejectedParents.remove(space, key);
       }
     }
     if (transaction.savepoints.journaling()) {
-      transaction.journal.append(new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
+      transaction.journal.append(
+          new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
     }
   }
 
-  /** Lets the children of a repeat find the survivor: its hierarchy if that is open, else this one. */
-  private void merge(Router.Step step, Hierarchy hierarchy, @Nullable KeySpace replaced) throws DatabaseError {
+  /**
+   * Lets the children of a repeat find the survivor: its hierarchy if that is open, else this one.
+   */
+  private void merge(Router.Step step, Hierarchy hierarchy, @Nullable KeySpace replaced)
+      throws DatabaseError {
     TableRow row = step.row();
     boolean stray = step.placement().stray();
     if (replaced != null && transaction.savepoints.journaling()) {
-      transaction.journal.append(new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
+      transaction.journal.append(
+          new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
     }
     for (KeySpace space : table.linkedKeys()) {
       Object sent = row.key(space);
       if (sent != null) {
         Object key = new Spellings(session, hierarchies).stored(row, space, sent);
-        hierarchies.index(space, key, new Holder(hierarchy, row.position(), Holder.State.ACCEPTED, stray));
+        hierarchies.index(
+            space, key, new Holder(hierarchy, row.position(), Holder.State.MERGED, stray));
         session.rejectedParents.remove(space, key);
       }
     }
@@ -153,7 +169,8 @@ final class Settlement {
   }
 
   /** Makes every key by which children could name the row lead to its absence. */
-  private Hierarchy leaveOut(Router.Step step, @Nullable Round round, Holder.State state) throws DatabaseError {
+  private Hierarchy leaveOut(Router.Step step, @Nullable Round round, Holder.State state)
+      throws DatabaseError {
     TableRow row = step.row();
     List<Column> generated = session.generatedKeys.of(row);
     Object lastKey = spoilLastKey(row, true);
@@ -166,10 +183,17 @@ final class Settlement {
         absent(space, row.layout().keyValues().normal(lastKey, first), holder);
       }
       // A zero that asked for a generated key is no key of this row.
-      boolean keyed = space.columns().stream().allMatch(column -> !generated.contains(column) || row.learned().containsKey(column));
+      boolean keyed =
+          space.columns().stream()
+              .allMatch(column -> !generated.contains(column) || row.learned().containsKey(column));
       Object key = keyed ? row.key(space) : null;
       if (key != null) {
-        absent(space, state == Holder.State.REJECTED ? new Spellings(session, hierarchies).stored(row, space, key) : key, holder);
+        absent(
+            space,
+            state == Holder.State.REJECTED
+                ? new Spellings(session, hierarchies).stored(row, space, key)
+                : key,
+            holder);
       }
     }
     if (state == Holder.State.UNWRITTEN && holder.stray()) {
@@ -210,6 +234,7 @@ final class Settlement {
   }
 
   private void detached(Hierarchy hierarchy) {
-    transaction.lastDetachedHierarchy = Math.max(transaction.lastDetachedHierarchy, hierarchy.number());
+    transaction.lastDetachedHierarchy =
+        Math.max(transaction.lastDetachedHierarchy, hierarchy.number());
   }
 }

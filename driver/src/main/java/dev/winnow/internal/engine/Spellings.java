@@ -28,7 +28,8 @@ final class Spellings {
   void resolve(List<TableRow> rows) throws DatabaseError {
     for (Link link : rows.get(0).table().links()) {
       KeySpace space = link.parent();
-      if (!space.exact() && (hierarchies.holdsAny(space) || session.rejectedParents.holdsAny(space))) {
+      if (!space.exact()
+          && (hierarchies.holdsAny(space) || session.rejectedParents.holdsAny(space))) {
         resolve(rows, link);
       }
     }
@@ -37,7 +38,9 @@ final class Spellings {
   /** The spelling of the stored row that has this row's key, or else the row's own. */
   Object stored(TableRow row, KeySpace space, Object key) throws DatabaseError {
     Map<Object, List<Object>> found =
-        space.exact() ? null : session.keys.findIfAllowed(space, List.of(new Sought(row, space, key)));
+        space.exact()
+            ? null
+            : session.keys.findIfAllowed(space, List.of(new Sought(row, space, key)));
     return found == null ? key : found.getOrDefault(key, List.of(key)).get(0);
   }
 
@@ -57,7 +60,8 @@ final class Spellings {
     }
     for (Sought sought : unmatched) {
       List<Object> stored = found.get(sought.key());
-      Object spelling = stored != null ? stored.get(0) : session.rejectedParents.similar(space, sought.key());
+      Object spelling =
+          stored != null ? stored.get(0) : session.rejectedParents.similar(space, sought.key());
       if (spelling != null
           && !spelling.equals(sought.key())
           && (stored != null || session.keys.equal(space, spelling, sought.key()))) {

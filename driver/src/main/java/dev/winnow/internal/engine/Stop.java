@@ -1,12 +1,11 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.options.Options;
-
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.JournalEntry;
 import dev.winnow.internal.hierarchy.Label;
+import dev.winnow.internal.options.Options;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -45,7 +44,12 @@ final class Stop {
     loss = result == null ? null : result.loss();
     JournalEntry first = result == null ? null : result.first();
     if (cut == null && first != null) {
-      cut = new Cut(first.hierarchy(), first.label(), "bad rows could not be taken out on their own", null);
+      cut =
+          new Cut(
+              first.hierarchy(),
+              first.label(),
+              "bad rows could not be taken out on their own",
+              null);
     }
     session.counts().unheld(transaction.held);
     transaction.held = 0;
@@ -61,7 +65,9 @@ final class Stop {
     if (transaction.otherWrites > 0) {
       return "the transaction holds other writes, which are the application's to commit";
     }
-    return transaction.savepoints.applicationHoldsAny() ? "the application holds a savepoint" : null;
+    return transaction.savepoints.applicationHoldsAny()
+        ? "the application holds a savepoint"
+        : null;
   }
 
   DatabaseError committed() {
@@ -87,7 +93,8 @@ final class Stop {
     StringJoiner kinds = new StringJoiner(", ", " (", ")").setEmptyValue("");
     session.limits.byKind().forEach((kind, count) -> kinds.add(count + " " + kind));
     StringJoiner message = new StringJoiner(" ");
-    message.add("Winnow stopped the load at " + at.label().text() + ": " + at.reason() + kinds + ".");
+    message.add(
+        "Winnow stopped the load at " + at.label().text() + ": " + at.reason() + kinds + ".");
     message.add(
         loss == null
             ? "That hierarchy and all later ones were rolled back."
@@ -98,11 +105,18 @@ final class Stop {
     if (transaction.lastDetachedHierarchy >= at.number()) {
       message.add(
           "Dropped rows may have a parent that stays, "
-              + (keepsEarlier ? "as it was stored or complete before they came." : "as it was stored before.")
+              + (keepsEarlier
+                  ? "as it was stored or complete before they came."
+                  : "as it was stored before.")
               + " To keep hierarchies whole, turn auto-commit off, commit only between hierarchies, and set hierarchyEnd=commit if children come late.");
     }
     message.add("Rejects are in " + session.recorder.path() + ".");
     return new DatabaseError(
-        DatabaseError.Origin.EXECUTION, States.STOPPED, 0, message.toString(), DatabaseError.Detail.NONE, at.cause());
+        DatabaseError.Origin.EXECUTION,
+        States.STOPPED,
+        0,
+        message.toString(),
+        DatabaseError.Detail.NONE,
+        at.cause());
   }
 }

@@ -2,18 +2,17 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.DropPlan;
-import org.jspecify.annotations.Nullable;
-
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Journal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What Winnow knows of the open transaction. */
 final class Transaction {
   final Hierarchies hierarchies = new Hierarchies();
   final Journal journal;
   final Savepoints savepoints;
- Journal heldRows;
+  Journal heldRows;
 
   /** The call that is running, which must hear of its rows that are undone. */
   Call call = new Call(List.of());
@@ -61,7 +60,7 @@ final class Transaction {
   /** What must go when all hierarchies end: at first, the rows that break deferred constraints. */
   DropPlan plan(Session session) throws DatabaseError {
     if (plan == null) {
-      plan = new DropPlan(hierarchies, 0);
+      plan = new DropPlan(hierarchies, 0, defersAll);
       try {
         if (deferred()) {
           new DeferredCheck(session, this, plan).run();

@@ -1,11 +1,10 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.options.Options;
-
 import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -17,7 +16,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the options make of a row that was refused. */
-record Verdict(RejectKind kind, Handling handling, Outcome.Refused why, @Nullable KeySpace replaced) {
+record Verdict(
+    RejectKind kind, Handling handling, Outcome.Refused why, @Nullable KeySpace replaced) {
   /** What happens to the row. */
   enum Handling {
     COUNT,
@@ -28,20 +28,24 @@ record Verdict(RejectKind kind, Handling handling, Outcome.Refused why, @Nullabl
   }
 
   /** Judges a row. With {@code lastRow}, this also puts its values in the survivor's place. */
-  static Verdict of(Session session, TableRow row, Outcome.Refused why, boolean mayHold) throws DatabaseError {
+  static Verdict of(Session session, TableRow row, Outcome.Refused why, boolean mayHold)
+      throws DatabaseError {
     RejectKind kind = kind(row.table(), why);
-    if (kind == RejectKind.DUPLICATE_PARENT && session.options.duplicates() != Options.Duplicates.ERROR) {
+    if (kind == RejectKind.DUPLICATE_PARENT
+        && session.options.duplicates() != Options.Duplicates.ERROR) {
       return ofRepeat(session, row, why);
     }
     return ofFinal(session, row, why, kind, mayHold);
   }
 
   /** Judges a row that no stored row can stand in for. */
-  static Verdict ofFinal(Session session, TableRow row, Outcome.Refused why, RejectKind kind, boolean mayHold) {
+  static Verdict ofFinal(
+      Session session, TableRow row, Outcome.Refused why, RejectKind kind, boolean mayHold) {
     Handling handling = Handling.COUNT;
     if (kind == RejectKind.ORPHAN || kind == RejectKind.PARENT_REJECTED) {
       // A held row could not be given the key that its caller waits for.
-      boolean awaited = row.sent().insert().returnsRows() && !session.generatedKeys.of(row).isEmpty();
+      boolean awaited =
+          row.sent().insert().returnsRows() && !session.generatedKeys.of(row).isEmpty();
       handling =
           switch (session.options.orphans()) {
             case ERROR -> Handling.COUNT;
@@ -58,7 +62,10 @@ record Verdict(RejectKind kind, Handling handling, Outcome.Refused why, @Nullabl
       return RejectKind.PARENT_REJECTED;
     }
     if (why.faults().stream()
-        .anyMatch(fault -> fault.code() != ErrorCode.DUPLICATE_KEY && fault.code() != ErrorCode.MISSING_PARENT)) {
+        .anyMatch(
+            fault ->
+                fault.code() != ErrorCode.DUPLICATE_KEY
+                    && fault.code() != ErrorCode.MISSING_PARENT)) {
       return RejectKind.INVALID;
     }
     if (why.has(ErrorCode.DUPLICATE_KEY)) {
@@ -67,7 +74,8 @@ record Verdict(RejectKind kind, Handling handling, Outcome.Refused why, @Nullabl
     return RejectKind.ORPHAN;
   }
 
-  private static Verdict ofRepeat(Session session, TableRow row, Outcome.Refused why) throws DatabaseError {
+  private static Verdict ofRepeat(Session session, TableRow row, Outcome.Refused why)
+      throws DatabaseError {
     Verdict error = new Verdict(RejectKind.DUPLICATE_PARENT, Handling.COUNT, why, null);
     if (!survivorHasLinkedKeys(session, row)) {
       return error;
@@ -79,7 +87,9 @@ record Verdict(RejectKind kind, Handling handling, Outcome.Refused why, @Nullabl
     for (Fault fault : why.faults()) {
       if (fault.repeats() != null) {
         // The survivor is the row that the children will find.
-        repeated.add(row.table().linkedKeys().contains(fault.repeats()) ? 0 : repeated.size(), fault.repeats());
+        repeated.add(
+            row.table().linkedKeys().contains(fault.repeats()) ? 0 : repeated.size(),
+            fault.repeats());
       }
     }
     if (repeated.isEmpty() || session.writer.replace(row, repeated.get(0)) != null) {

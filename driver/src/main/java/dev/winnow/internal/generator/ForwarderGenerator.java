@@ -1,21 +1,20 @@
 package dev.winnow.internal.generator;
 
-import java.sql.CallableStatement;
-import java.sql.Connection;
-import java.sql.DatabaseMetaData;
-import java.io.File;
-import java.io.IOException;
-import java.util.Map;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.Statement;
-
 import static net.bytebuddy.matcher.ElementMatchers.definedMethod;
 import static net.bytebuddy.matcher.ElementMatchers.is;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.sql.CallableStatement;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.util.Map;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.description.modifier.TypeManifestation;
@@ -27,13 +26,15 @@ import net.bytebuddy.implementation.MethodCall;
 
 /**
  * Writes a subclass of each wrapper that forwards every JDBC method which the wrapper itself leaves
- * alone. Default methods are among them: unforwarded, they would compile, and then throw or do nothing.
+ * alone. Default methods are among them: unforwarded, they would compile, and then throw or do
+ * nothing.
  */
 public final class ForwarderGenerator {
   private static final String PACKAGE = "dev.winnow.internal.wrapper.";
 
   /** The wrapper's field that holds the vendor's object as this type. */
-  private static final Map<Class<?>, String> FIELDS = Map.of(PreparedStatement.class, "prepared", CallableStatement.class, "callable");
+  private static final Map<Class<?>, String> FIELDS =
+      Map.of(PreparedStatement.class, "prepared", CallableStatement.class, "callable");
 
   private ForwarderGenerator() {}
 
@@ -52,7 +53,8 @@ public final class ForwarderGenerator {
 
   private static void generate(String name, String wrapperName, Class<?> api, File classes)
       throws IOException, ClassNotFoundException {
-    Class<?> wrapper = Class.forName(PACKAGE + wrapperName, false, ForwarderGenerator.class.getClassLoader());
+    Class<?> wrapper =
+        Class.forName(PACKAGE + wrapperName, false, ForwarderGenerator.class.getClassLoader());
     DynamicType.Builder<?> builder =
         new ByteBuddy(ClassFileVersion.JAVA_V17)
             .subclass(wrapper)
@@ -71,7 +73,10 @@ public final class ForwarderGenerator {
 
   private static boolean written(Class<?> wrapper, Method method) {
     try {
-      return !wrapper.getMethod(method.getName(), method.getParameterTypes()).getDeclaringClass().isInterface();
+      return !wrapper
+          .getMethod(method.getName(), method.getParameterTypes())
+          .getDeclaringClass()
+          .isInterface();
     } catch (NoSuchMethodException ofAnotherInterface) {
       return false;
     }
@@ -83,7 +88,10 @@ public final class ForwarderGenerator {
         && method.getName().startsWith("set")) {
       return InvocationHandlerAdapter.toField("setters");
     }
-    MethodCall forward = MethodCall.invoke(method).onField(FIELDS.getOrDefault(method.getDeclaringClass(), "vendor")).withAllArguments();
+    MethodCall forward =
+        MethodCall.invoke(method)
+            .onField(FIELDS.getOrDefault(method.getDeclaringClass(), "vendor"))
+            .withAllArguments();
     if (method.getReturnType() == ResultSet.class) {
       return MethodCall.invoke(named("leadBack")).withMethodCall(forward);
     }

@@ -1,21 +1,28 @@
 package dev.winnow.internal.hierarchy;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which of the journal's rows must go, so that no kept row is left pointing to one that went. */
 public final class DropPlan {
   private final Hierarchies hierarchies;
+  private final boolean allDeferred;
   private final Set<Long> skipped = new HashSet<>();
   private final Set<Long> rejectedRows = new HashSet<>();
   // Rows that were sent before their owner, and so lie outside its hierarchy, but go with it.
   private final Set<Long> followingRows = new HashSet<>();
   private final Set<Long> lookups = new HashSet<>();
   private final Set<Long> noLookups = new HashSet<>();
+  // A complete hierarchy's keys are forgotten, yet it goes if an earlier one that is open is cut.
+  private final Map<List<Object>, Long> goneKeys = new HashMap<>();
   private long cut = Long.MAX_VALUE;
   private @Nullable Label movedCut;
   private long journalStart;
@@ -25,8 +32,10 @@ public final class DropPlan {
    * Starts with nothing to drop.
    *
    * @param journalStart an ordinal before which no row of the hierarchies to skip lies
+   * @param allDeferred whether the application has put off every check until commit
    */
-  public DropPlan(Hierarchies hierarchies, long journalStart) {
+  public DropPlan(Hierarchies hierarchies, long journalStart, boolean allDeferred) {
+    this.allDeferred = allDeferred;
     this.hierarchies = hierarchies;
     this.journalStart = journalStart;
   }
@@ -83,6 +92,7 @@ public final class DropPlan {
   public void close(Journal journal) throws DatabaseError {
     do {
       changed = false;
+      goneKeys.clear();
       journal.scan(journalStart, (ordinal, entry) -> follow(entry));
     } while (changed);
   }
@@ -97,24 +107,49 @@ public final class DropPlan {
 
   private void follow(JournalEntry entry) {
     for (Link link : entry.row().table().links()) {
-      if (drops(entry)) {
-        return;
+      Object key = drops(entry) ? null : entry.row().parentKey(link);
+      if (key == null) {
+        continue;
       }
-      Holder target = hierarchies.find(link.parent(), entry.row().parentKey(link));
-      if (target != null
-          && target.state() != Holder.State.REJECTED
-          && (!target.accepted() || drops(target.position(), target.hierarchy().number(), target.stray()))) {
-        mend(entry, link, target);
-        changed = true;
+      Long completed = goneKeys.isEmpty() ? null : goneKeys.get(List.of(link.parent(), key));
+      Holder target = hierarchies.find(link.parent(), key);
+      if (completed != null) {
+        mend(entry, link, completed, false);
+      } else if (target != null && willBeMissing(target, link)) {
+        mend(entry, link, target.hierarchy().number(), isLookup(entry, target));
+      }
+    }
+    if (entry.replaces() == null && drops(entry)) {
+      noteIfComplete(entry);
+    }
+  }
+
+  private void noteIfComplete(JournalEntry dropped) {
+    for (KeySpace space : dropped.row().table().linkedKeys()) {
+      Object key = dropped.row().key(space);
+      Holder holder = hierarchies.find(space, key);
+      if (key != null
+          && (holder == null || holder.position() != dropped.row().position())
+          && !rejects(dropped)) {
+        goneKeys.put(List.of(space, key), dropped.hierarchy());
       }
     }
   }
 
-  private void mend(JournalEntry entry, Link link, Holder target) {
-    long number = target.hierarchy().number();
+  private boolean willBeMissing(Holder target, Link link) {
+    return switch (target.state()) {
+      case ACCEPTED -> drops(target.position(), target.hierarchy().number(), target.stray());
+      // A link that was checked at once has found a stored row with that key.
+      case UNWRITTEN -> link.deferred() || allDeferred;
+      case MERGED, REJECTED -> false;
+    };
+  }
+
+  private void mend(JournalEntry entry, Link link, long number, boolean lookup) {
+    changed = true;
     if (link.equals(hierarchies.ownership().choose(entry.row().table()))) {
       followingRows.add(entry.row().position());
-    } else if (number >= cut && isLookup(entry, target)) {
+    } else if (number >= cut && lookup) {
       lookups.add(number);
     } else if (entry.hierarchy() >= cut) {
       noLookups.add(entry.hierarchy());
@@ -139,6 +174,10 @@ public final class DropPlan {
         && hierarchy.rows() == 1
         && !lookups.contains(hierarchy.number())
         && !noLookups.contains(hierarchy.number())
-        && !hierarchy.round().table().id().equals(hierarchies.ownership().root(entry.row().table().id()));
+        && !hierarchy
+            .round()
+            .table()
+            .id()
+            .equals(hierarchies.ownership().root(entry.row().table().id()));
   }
 }

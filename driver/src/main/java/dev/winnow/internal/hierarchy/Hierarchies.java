@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 /** One transaction's open hierarchies. Rows find theirs by key value. */
 public final class Hierarchies {
   /** The heap that is allowed for each key. It covers a UUID as text, with room for the rest. */
-  static final int HEAP_BYTES_PER_KEY = 200;
+  private static final int HEAP_BYTES_PER_KEY = 200;
+
+  private static final int HEAP_BYTES_FOR_THE_REST = 24 << 20;
 
   private final Ownership ownership = new Ownership();
   private final List<Round> rounds = new ArrayList<>();
@@ -26,7 +28,8 @@ public final class Hierarchies {
 
   /** How many keys of open and rejected parents one connection may track. */
   public static long mostKeys() {
-    return Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_KEY;
+    long heap = Runtime.getRuntime().maxMemory();
+    return Math.max(heap - HEAP_BYTES_FOR_THE_REST, heap / 4) / HEAP_BYTES_PER_KEY;
   }
 
   public Ownership ownership() {
@@ -130,6 +133,13 @@ public final class Hierarchies {
     }
   }
 
+  /**
+   * Notes where a child row would have gone, had it not been held. A stray that follows goes there.
+   */
+  public void heldFrom(Hierarchy hierarchy) {
+    lastChild = hierarchy;
+  }
+
   /** Lets later rows find a row by one of its keys. An accepted row keeps its key from others. */
   public void index(KeySpace space, Object key, Holder holder) {
     Holder present = find(space, key);
@@ -144,7 +154,9 @@ public final class Hierarchies {
     Round home = holder.hierarchy().round();
     for (Round round : rounds) {
       Map<Object, Holder> holders =
-          round == home ? round.holders.computeIfAbsent(space, same -> new HashMap<>()) : round.holders.get(space);
+          round == home
+              ? round.holders.computeIfAbsent(space, same -> new HashMap<>())
+              : round.holders.get(space);
       if (round == home && holders != null && holders.put(key, holder) == null) {
         keys++;
       } else if (round != home && holders != null && holders.remove(key) != null) {
@@ -200,7 +212,9 @@ public final class Hierarchies {
     Hierarchy first = null;
     for (int i = 0; i < rounds.size(); i++) {
       Round round = rounds.get(i);
-      if (round.open && round.first != null && (first == null || round.first.number() < first.number())) {
+      if (round.open
+          && round.first != null
+          && (first == null || round.first.number() < first.number())) {
         first = round.first;
       }
     }

@@ -9,12 +9,14 @@ public record Holder(Hierarchy hierarchy, long position, State state, boolean st
   /** What became of the row. */
   public enum State {
     ACCEPTED,
+    /** It repeats the key of a row that stays whatever becomes of this hierarchy. */
+    MERGED,
     REJECTED,
     /** It came after the cut was known, and was not tried. */
     UNWRITTEN
   }
 
   public boolean accepted() {
-    return state == State.ACCEPTED;
+    return state == State.ACCEPTED || state == State.MERGED;
   }
 }

@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows in the order in which they came, kept so that they can be written again. Each has an
- * ordinal that never changes. Older rows spill to a temporary file.
+ * Rows in the order in which they came, kept so that they can be written again. Each has an ordinal
+ * that never changes. Older rows spill to a temporary file.
  */
 public final class Journal implements AutoCloseable {
   private static final int MOST_BYTES_IN_MEMORY = 8 << 20;
@@ -45,7 +45,7 @@ public final class Journal implements AutoCloseable {
     recentBytes += ENTRY_BYTES + entry.row().sent().weight();
   }
 
-  /** Moves entries to the file if they are many. After a failure they are all still in memory. */
+  /** Moves entries to the file if they are many. */
   public void spillIfLarge() throws DatabaseError {
     if (recentBytes < MOST_BYTES_IN_MEMORY) {
       return;
@@ -56,7 +56,7 @@ public final class Journal implements AutoCloseable {
       }
       file.append(recentStart, recent);
     } catch (IOException failure) {
-      throw TemporaryFile.failure(failure);
+      throw TemporaryFile.failure(failure).losingTransaction();
     }
     recentStart = end();
     recent.clear();

@@ -10,4 +10,5 @@ import org.jspecify.annotations.Nullable;
  * @param hierarchy the number of the hierarchy that it is counted with
  * @param replaces the key of the stored row whose values it replaced; null if it was inserted
  */
-public record JournalEntry(TableRow row, long hierarchy, Label label, boolean stray, @Nullable KeySpace replaces) {}
+public record JournalEntry(
+    TableRow row, long hierarchy, Label label, boolean stray, @Nullable KeySpace replaces) {}

@@ -102,7 +102,8 @@ final class JournalFile implements AutoCloseable {
   }
 
   private JournalEntry read(DataInput in, Label previous) throws IOException {
-    TableRow row = new TableRow((Layout) shared.get(in.readInt()), codec.readRow(in), in.readLong());
+    TableRow row =
+        new TableRow((Layout) shared.get(in.readInt()), codec.readRow(in), in.readLong());
     for (int left = in.readShort(); left > 0; left--) {
       row.learn((Column) shared.get(in.readInt()), codec.readValue(in));
     }
@@ -113,7 +114,8 @@ final class JournalFile implements AutoCloseable {
     long hierarchy = in.readLong();
     boolean stray = in.readBoolean();
     int replaces = in.readInt();
-    return new JournalEntry(row, hierarchy, label, stray, replaces < 0 ? null : (KeySpace) shared.get(replaces));
+    return new JournalEntry(
+        row, hierarchy, label, stray, replaces < 0 ? null : (KeySpace) shared.get(replaces));
   }
 
   private int share(Object object) {

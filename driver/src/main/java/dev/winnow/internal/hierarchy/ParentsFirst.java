@@ -68,7 +68,8 @@ public record ParentsFirst(List<TableRow> rows, int cycleStart, int cycleEnd) {
     return parents;
   }
 
-  private static void remember(TableRow row, @Nullable KeySpace space, int index, Map<Key, Integer> first) {
+  private static void remember(
+      TableRow row, @Nullable KeySpace space, int index, Map<Key, Integer> first) {
     Object key = space == null ? null : row.key(space);
     if (space != null && key != null) {
       first.putIfAbsent(new Key(space, key), index);
@@ -77,10 +78,15 @@ public record ParentsFirst(List<TableRow> rows, int cycleStart, int cycleEnd) {
 
   /** Takes out, one by one, each row that waits for no row that is left. */
   private static List<Integer> peel(
-      List<List<Integer>> waitsFor, List<List<Integer>> frees, BitSet placed, Comparator<Integer> preference) {
+      List<List<Integer>> waitsFor,
+      List<List<Integer>> frees,
+      BitSet placed,
+      Comparator<Integer> preference) {
     int[] waiting = new int[waitsFor.size()];
     PriorityQueue<Integer> ready = new PriorityQueue<>(preference);
-    for (int row = placed.nextClearBit(0); row < waiting.length; row = placed.nextClearBit(row + 1)) {
+    for (int row = placed.nextClearBit(0);
+        row < waiting.length;
+        row = placed.nextClearBit(row + 1)) {
       waiting[row] = (int) waitsFor.get(row).stream().filter(other -> !placed.get(other)).count();
       if (waiting[row] == 0) {
         ready.add(row);

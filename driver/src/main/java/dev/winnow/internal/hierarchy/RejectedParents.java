@@ -39,7 +39,9 @@ public final class RejectedParents {
     }
   }
 
-  /** Notes that roots arrive while none of their table is open. After a child, that is a new round. */
+  /**
+   * Notes that roots arrive while none of their table is open. After a child, that is a new round.
+   */
   public void roundBegins(TableId root) {
     if (followedByChild.remove(root) && !spaces.isEmpty()) {
       spaces.values().removeIf(keys -> keys.root.equals(root));

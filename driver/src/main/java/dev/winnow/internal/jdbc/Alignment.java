@@ -1,15 +1,15 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
+import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import dev.winnow.internal.backend.Written;
 
 /** Matches counts and returned rows with the rows that were sent, or says that it cannot. */
 final class Alignment {
@@ -40,12 +40,19 @@ final class Alignment {
       rows += sends.get(i).rows().size();
       changing += counts[i] == 0 ? 0 : sends.get(i).rows().size();
     }
-    boolean firstKeysOnly = reading.identityOnly() && returned.size() == sends.size() && rows > sends.size();
-    boolean nothing = returned.isEmpty() && reading.wishes().readBack().stream().noneMatch(Column::identity);
+    boolean firstKeysOnly =
+        reading.identityOnly() && returned.size() == sends.size() && rows > sends.size();
+    boolean nothing =
+        returned.isEmpty() && reading.wishes().readBack().stream().noneMatch(Column::identity);
     boolean matters = reading.reads() && reading.wishes().answered();
     if (matters && rows > 1 && returned.size() != changing && !firstKeysOnly && !nothing) {
       throw new DatabaseError(
-          DatabaseError.Origin.ALIGNMENT, null, 0, "The keys cannot be matched with their rows.", DatabaseError.Detail.NONE, null);
+          DatabaseError.Origin.ALIGNMENT,
+          null,
+          0,
+          "The keys cannot be matched with their rows.",
+          DatabaseError.Detail.NONE,
+          null);
     }
     List<Written> results = new ArrayList<>(rows);
     Iterator<Written> answers = returned.iterator();
@@ -63,13 +70,16 @@ final class Alignment {
           answer = answers.hasNext() ? answers.next() : Written.ONE;
         }
         long count = count(counts[i], row, size, reading.text().upsert());
-        results.add(count == 1 ? answer : new Written(count, answer.generated(), answer.returned()));
+        results.add(
+            count == 1 ? answer : new Written(count, answer.generated(), answer.returned()));
       }
     }
     return results;
   }
 
-  /** A row's part of its statement's count. An upsert's may be more than one, and a trigger's none. */
+  /**
+   * A row's part of its statement's count. An upsert's may be more than one, and a trigger's none.
+   */
   private static long count(int ofStatement, int row, int rows, boolean upsert) {
     if (ofStatement == rows || (ofStatement < 0 && !upsert)) {
       return 1;
@@ -83,12 +93,15 @@ final class Alignment {
       identityStep = dialect.identityStep(catalog);
     }
     Map.Entry<Column, Object> key = previous.generated().entrySet().iterator().next();
-    BigInteger sum = new BigInteger(key.getValue().toString()).add(BigInteger.valueOf(identityStep));
+    BigInteger sum =
+        new BigInteger(key.getValue().toString()).add(BigInteger.valueOf(identityStep));
     Object value = sum.bitLength() < Long.SIZE ? (Object) sum.longValue() : sum;
     if (!(previous.returned() instanceof List<?> returned)) {
       return new Written(1, Map.of(key.getKey(), value), null);
     }
-    Object inClientsClass = ((ReturnedValue) returned.get(0)).value() instanceof BigInteger ? sum : value;
-    return new Written(1, Map.of(key.getKey(), value), List.of(new ReturnedValue(inClientsClass, null)));
+    Object inClientsClass =
+        ((ReturnedValue) returned.get(0)).value() instanceof BigInteger ? sum : value;
+    return new Written(
+        1, Map.of(key.getKey(), value), List.of(new ReturnedValue(inClientsClass, null)));
   }
 }

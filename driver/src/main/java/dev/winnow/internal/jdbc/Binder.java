@@ -1,18 +1,18 @@
 package dev.winnow.internal.jdbc;
 
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.binding.Bound;
+import dev.winnow.internal.binding.ValueGuard;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.sql.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import dev.winnow.internal.binding.Bound;
-import dev.winnow.internal.backend.DatabaseError;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.sql.PreparedStatement;
-import dev.winnow.internal.backend.Row;
-import java.sql.SQLException;
-import dev.winnow.internal.dialect.Traits;
-import java.sql.Types;
-import dev.winnow.internal.binding.ValueGuard;
-import dev.winnow.internal.sql.ValueText;
 
 /** Binds rows and Winnow's own values to the vendor's statements. */
 final class Binder {
@@ -52,7 +52,8 @@ final class Binder {
   }
 
   /** Binds one of a row's values as the application did, and gives the next free index. */
-  int bindValue(JdbcRow row, int position, PreparedStatement statement, int index) throws DatabaseError {
+  int bindValue(JdbcRow row, int position, PreparedStatement statement, int index)
+      throws DatabaseError {
     ValueText value = row.form.values(row.tuple)[position];
     try {
       for (int i = 0; i < value.parameterCount(); i++) {
@@ -65,7 +66,8 @@ final class Binder {
   }
 
   /** Binds a value that Winnow read from the database, or worked out. */
-  void bindOwn(@Nullable Object value, PreparedStatement statement, int index) throws DatabaseError {
+  void bindOwn(@Nullable Object value, PreparedStatement statement, int index)
+      throws DatabaseError {
     guard.check(value);
     try {
       if (value == null) {
@@ -75,7 +77,8 @@ final class Binder {
       } else if (value instanceof String && untypedText) {
         statement.setObject(index, value, Types.OTHER);
       } else {
-        statement.setObject(index, value instanceof BigInteger number ? new BigDecimal(number) : value);
+        statement.setObject(
+            index, value instanceof BigInteger number ? new BigDecimal(number) : value);
       }
     } catch (SQLException | RuntimeException failure) {
       throw JdbcErrors.of(failure, DatabaseError.Origin.BINDING);

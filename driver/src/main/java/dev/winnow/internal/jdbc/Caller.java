@@ -1,11 +1,11 @@
 package dev.winnow.internal.jdbc;
 
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** The application's statement on whose behalf Winnow's own run: its settings and its warnings. */
 public final class Caller {
@@ -55,7 +55,8 @@ public final class Caller {
     }
     long left = timeoutSeconds - TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAt);
     if (left <= 0) {
-      throw new SQLTimeoutException("The statement took more than its " + timeoutSeconds + " seconds.", "HYT00");
+      throw new SQLTimeoutException(
+          "The statement took more than its " + timeoutSeconds + " seconds.", "HYT00");
     }
     return (int) left;
   }

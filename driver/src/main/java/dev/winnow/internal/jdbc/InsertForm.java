@@ -1,14 +1,14 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.BitSet;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.backend.Insert;
+import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.ValueText;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** An INSERT as the application prepared or sent it. */
 public final class InsertForm implements Insert {
@@ -94,7 +94,10 @@ public final class InsertForm implements Insert {
     if (returning != null) {
       return ReturningList.of(returning).mayInclude(column.name());
     }
-    return keys.any() && (column.identity() || !keys.byName() || keys.names().stream().anyMatch(column.name()::equalsIgnoreCase));
+    return keys.any()
+        && (column.identity()
+            || !keys.byName()
+            || keys.names().stream().anyMatch(column.name()::equalsIgnoreCase));
   }
 
   @Override
@@ -119,7 +122,7 @@ public final class InsertForm implements Insert {
   }
 
   /** Notes the columns that the statement gives back. */
-public void gives(ResultShape given) {
+  public void gives(ResultShape given) {
     shape = given;
   }
 }

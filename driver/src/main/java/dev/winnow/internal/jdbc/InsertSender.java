@@ -1,15 +1,15 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Wishes;
+import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
-import java.util.List;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Runs the statements that write rows. */
 final class InsertSender {
@@ -38,14 +38,19 @@ final class InsertSender {
       List<Send> batch = sends.subList(from, to);
       results.addAll(
           first.prepared()
-              ? statements.prepared(first.sql(), first.reading().keys(), caller, statement -> run(batch, statement, caller))
+              ? statements.prepared(
+                  first.sql(),
+                  first.reading().keys(),
+                  caller,
+                  statement -> run(batch, statement, caller))
               : statements.plain(caller, statement -> runAsText(batch, statement, caller)));
       from = to;
     }
     return results;
   }
 
-  private List<Written> run(List<Send> batch, PreparedStatement statement, Caller caller) throws SQLException, DatabaseError {
+  private List<Written> run(List<Send> batch, PreparedStatement statement, Caller caller)
+      throws SQLException, DatabaseError {
     Send first = batch.get(0);
     if (batch.size() > 1) {
       for (Send send : batch) {
@@ -60,7 +65,8 @@ final class InsertSender {
         : answers(batch, new int[] {statement.executeUpdate()}, statement, caller);
   }
 
-  private List<Written> runAsText(List<Send> batch, Statement statement, Caller caller) throws SQLException, DatabaseError {
+  private List<Written> runAsText(List<Send> batch, Statement statement, Caller caller)
+      throws SQLException, DatabaseError {
     Send first = batch.get(0);
     for (Send send : batch) {
       binder.checkLiterals(send.rows());
@@ -73,7 +79,11 @@ final class InsertSender {
     }
     return first.reading().query()
         ? answers(first, statement.executeQuery(first.sql()))
-        : answers(batch, new int[] {first.reading().keys().execute(statement, first.sql())}, statement, caller);
+        : answers(
+            batch,
+            new int[] {first.reading().keys().execute(statement, first.sql())},
+            statement,
+            caller);
   }
 
   private List<Written> answers(Send send, ResultSet returned) throws SQLException, DatabaseError {
@@ -83,7 +93,8 @@ final class InsertSender {
     }
   }
 
-  private List<Written> answers(List<Send> batch, int[] counts, Statement statement, Caller caller) throws SQLException, DatabaseError {
+  private List<Written> answers(List<Send> batch, int[] counts, Statement statement, Caller caller)
+      throws SQLException, DatabaseError {
     List<Written> rows = List.of();
     if (batch.get(0).reading().reads()) {
       try (ResultSet keys = statement.getGeneratedKeys()) {

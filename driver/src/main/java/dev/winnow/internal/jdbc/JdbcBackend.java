@@ -1,22 +1,22 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Backend;
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Dialect;
-import java.util.HashMap;
-import dev.winnow.internal.sql.Identifier;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.backend.Wishes;
 import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.sql.Identifier;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.util.HashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A vendor's connection, as the engine sees it. */
 public final class JdbcBackend implements Backend {
@@ -39,7 +39,7 @@ public final class JdbcBackend implements Backend {
     this.savepoints =
         dialect.traits().has(Traits.Trait.SAVEPOINTS_IN_SQL)
             ? new SavepointCommands.InSql(statements)
-            : new SavepointCommands.InJdbc(connection, new HashMap<>());
+            : new SavepointCommands.InJdbc(connection, dialect, new HashMap<>());
   }
 
   public TransactionControl control() {
@@ -63,7 +63,8 @@ public final class JdbcBackend implements Backend {
         null,
         statement -> {
           try (ResultSet result = statement.executeQuery(query)) {
-            return ResultShape.of(result.getMetaData(), result.getMetaData().getColumnCount(), false);
+            return ResultShape.of(
+                result.getMetaData(), result.getMetaData().getColumnCount(), false);
           }
         });
   }

@@ -1,13 +1,13 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.winnow.internal.binding.Bound;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.binding.Bound;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One tuple of one execution of an INSERT. */
 public final class JdbcRow implements Row {
@@ -15,6 +15,7 @@ public final class JdbcRow implements Row {
 
   final InsertForm form;
   final int tuple;
+
   /** All the execution's bound parameters. Rows that share the array share the statement. */
   final Object[] parameters;
 
@@ -99,6 +100,7 @@ public final class JdbcRow implements Row {
 
   /** The parameters that follow the statement's last row. */
   List<Object> tailParameters() {
-    return Arrays.asList(parameters).subList(parameters.length - form.text().tailParameterCount(), parameters.length);
+    return Arrays.asList(parameters)
+        .subList(parameters.length - form.text().tailParameterCount(), parameters.length);
   }
 }

@@ -1,21 +1,21 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
-import java.io.DataInput;
-import java.io.DataOutput;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.winnow.internal.sql.InsertText;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.binding.ValueCodec;
+import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Tuple;
-import dev.winnow.internal.binding.ValueCodec;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Writes each row as a statement of its own, so that its neighbours need not stay in memory. */
 final class JdbcRowCodec implements RowCodec {
@@ -35,7 +35,9 @@ final class JdbcRowCodec implements RowCodec {
   public void writeRow(Row sent, DataOutput out) throws IOException {
     JdbcRow row = (JdbcRow) sent;
     InsertForm form = row.form;
-    if (form.template() && forms.size() < MOST_SHARED && formNumbers.putIfAbsent(form, forms.size()) == null) {
+    if (form.template()
+        && forms.size() < MOST_SHARED
+        && formNumbers.putIfAbsent(form, forms.size()) == null) {
       forms.add(form);
     }
     int number = formNumbers.getOrDefault(form, SPELLED_OUT);
@@ -72,7 +74,9 @@ final class JdbcRowCodec implements RowCodec {
     Manner manner = manners.get(in.readInt());
     String sql = (String) Objects.requireNonNull(values.read(in));
     InsertForm form = lastRead;
-    if (form == null || !form.text().sql().equals(sql) || !manner.equals(new Manner(form.syntax(), form.prepared(), form.keys()))) {
+    if (form == null
+        || !form.text().sql().equals(sql)
+        || !manner.equals(new Manner(form.syntax(), form.prepared(), form.keys()))) {
       InsertText text = (InsertText) Recogniser.recognise(sql, manner.syntax(), manner.prepared());
       form = new InsertForm(text, manner.syntax(), manner.prepared(), manner.keys());
       lastRead = form;

@@ -1,12 +1,12 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.Arrays;
 import java.sql.Connection;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Which generated keys a statement is to return, in one of the three ways that JDBC can ask. */
 public record KeyRequest(Kind kind, List<String> names, List<Integer> indexes) {
@@ -26,7 +26,9 @@ public record KeyRequest(Kind kind, List<String> names, List<Integer> indexes) {
   }
 
   public static KeyRequest of(String @Nullable [] names) {
-    return names == null || names.length == 0 ? NONE : new KeyRequest(Kind.NAMES, List.of(names), List.of());
+    return names == null || names.length == 0
+        ? NONE
+        : new KeyRequest(Kind.NAMES, List.of(names), List.of());
   }
 
   public static KeyRequest of(int @Nullable [] indexes) {

@@ -1,16 +1,16 @@
 package dev.winnow.internal.jdbc;
 
-import java.sql.BatchUpdateException;
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.dialect.Traits;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.winnow.internal.dialect.Traits;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The vendor's statements through which Winnow writes and asks. The latest are kept for reuse. */
 final class OwnStatements {
@@ -47,7 +47,9 @@ final class OwnStatements {
    *
    * @param caller who may cancel or time it; null for work that must run to its end
    */
-  <T> T prepared(String sql, KeyRequest keys, @Nullable Caller caller, Use<PreparedStatement, T> use) throws DatabaseError {
+  <T> T prepared(
+      String sql, KeyRequest keys, @Nullable Caller caller, Use<PreparedStatement, T> use)
+      throws DatabaseError {
     Key key = new Key(sql, keys);
     try {
       Kept<PreparedStatement> kept = prepared.get(key);
@@ -70,7 +72,10 @@ final class OwnStatements {
   /** Works with a statement that takes its text as it runs. */
   <T> T plain(@Nullable Caller caller, Use<Statement, T> use) throws DatabaseError {
     try {
-      Kept<Statement> kept = plain == null || plain.statement.isClosed() ? new Kept<>(connection.createStatement()) : plain;
+      Kept<Statement> kept =
+          plain == null || plain.statement.isClosed()
+              ? new Kept<>(connection.createStatement())
+              : plain;
       plain = kept;
       kept.statement.setEscapeProcessing(caller != null && caller.escapeProcessing());
       return run(kept, caller, use);
@@ -94,8 +99,8 @@ final class OwnStatements {
     plain = null;
   }
 
-  private static <S extends Statement, T> T run(Kept<S> kept, @Nullable Caller caller, Use<S, T> use)
-      throws SQLException, DatabaseError {
+  private static <S extends Statement, T> T run(
+      Kept<S> kept, @Nullable Caller caller, Use<S, T> use) throws SQLException, DatabaseError {
     int timeout = caller == null ? 0 : caller.secondsLeft();
     if (timeout != kept.timeout) {
       kept.statement.setQueryTimeout(timeout);
@@ -112,7 +117,9 @@ final class OwnStatements {
     }
   }
 
-  /** A batch that goes on after an error reports one, and chains the rest. A fatal one comes first. */
+  /**
+   * A batch that goes on after an error reports one, and chains the rest. A fatal one comes first.
+   */
   private DatabaseError error(Exception failure) {
     if (failure instanceof DatabaseError known) {
       return known;
@@ -121,7 +128,9 @@ final class OwnStatements {
     if (failure instanceof BatchUpdateException batch
         && !dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION)
         && !dialect.endsTransaction(first)) {
-      for (SQLException next = batch.getNextException(); next != null; next = next.getNextException()) {
+      for (SQLException next = batch.getNextException();
+          next != null;
+          next = next.getNextException()) {
         DatabaseError later = JdbcErrors.of(next, DatabaseError.Origin.EXECUTION);
         if (dialect.endsTransaction(later)) {
           return later;

@@ -1,9 +1,9 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.Arrays;
-import dev.winnow.internal.sql.InsertText;
-import java.util.List;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.sql.InsertText;
+import java.util.Arrays;
+import java.util.List;
 
 /** The text for a row some of whose values have been fixed. */
 final class PinnedSql {
@@ -14,10 +14,17 @@ final class PinnedSql {
 
   static String of(InsertText text, JdbcRow row, Row.Pins pins) {
     Known known = row.form.lastPinned;
-    if (known == null || !known.text().equals(text) || known.tuple() != row.tuple || !sameColumns(known.pins(), pins)) {
+    if (known == null
+        || !known.text().equals(text)
+        || known.tuple() != row.tuple
+        || !sameColumns(known.pins(), pins)) {
       String sql =
           text.sqlWithParameters(
-              row.text(), pins.replaced().keySet(), List.copyOf(pins.added().keySet()), pins.implied(), pins.overriding());
+              row.text(),
+              pins.replaced().keySet(),
+              List.copyOf(pins.added().keySet()),
+              pins.implied(),
+              pins.overriding());
       known = new Known(text, row.tuple, pins, sql);
       row.form.lastPinned = known;
     }

@@ -1,12 +1,12 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.sql.InsertText;
-import java.util.List;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.backend.Wishes;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.sql.InsertText;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * How to send an insert so as to get back what the application and the engine want.
@@ -20,7 +20,14 @@ import dev.winnow.internal.backend.Wishes;
  * @param batches whether statements can be sent together
  */
 record Reading(
-    Wishes wishes, InsertText text, KeyRequest keys, boolean query, int appended, boolean identityOnly, boolean splits, boolean batches) {
+    Wishes wishes,
+    InsertText text,
+    KeyRequest keys,
+    boolean query,
+    int appended,
+    boolean identityOnly,
+    boolean splits,
+    boolean batches) {
   static Reading of(InsertForm form, Wishes wishes, Dialect dialect) {
     Reading reading = form.lastReading;
     if (reading == null || !reading.wishes().equals(wishes)) {
@@ -41,16 +48,28 @@ record Reading(
     KeyRequest asked = wishes.answered() ? form.keys() : KeyRequest.NONE;
     Traits.KeyDelivery delivery = dialect.traits().keyDelivery();
     boolean lastRowId = delivery == Traits.KeyDelivery.LAST_ROW_ID;
-    // After an upsert, SQLite's last row id may be that of an earlier row. RETURNING is never wrong.
+    // After an upsert, SQLite's last row id may be that of an earlier row. RETURNING is never
+    // wrong.
     if (text.returning() != null || (lastRowId && !readBack.isEmpty())) {
-      InsertText longer = text.alsoReturning(readBack.stream().map(column -> dialect.quote(column.name())).toList());
+      InsertText longer =
+          text.alsoReturning(
+              readBack.stream().map(column -> dialect.quote(column.name())).toList());
       boolean asKeys = delivery == Traits.KeyDelivery.ANY_COLUMN;
       // SQLite does not promise the order of the rows that one statement returns.
       boolean splits = lastRowId && !readBack.isEmpty();
-      return new Reading(wishes, longer, asKeys ? KeyRequest.GENERATED : KeyRequest.NONE, !asKeys, readBack.size(), false, splits, asKeys);
+      return new Reading(
+          wishes,
+          longer,
+          asKeys ? KeyRequest.GENERATED : KeyRequest.NONE,
+          !asKeys,
+          readBack.size(),
+          false,
+          splits,
+          asKeys);
     }
     List<Column> identity = readBack.stream().filter(Column::identity).toList();
-    if (!asked.any() && (delivery == Traits.KeyDelivery.ANY_COLUMN ? readBack : identity).isEmpty()) {
+    if (!asked.any()
+        && (delivery == Traits.KeyDelivery.ANY_COLUMN ? readBack : identity).isEmpty()) {
       return new Reading(wishes, text, KeyRequest.NONE, false, 0, false, false, true);
     }
     return switch (delivery) {
@@ -59,17 +78,30 @@ record Reading(
       case LAST_ROW_ID -> new Reading(wishes, text, asked, false, 0, true, true, false);
       // The client counts on from the first key, which is right only if every row generates one.
       case CONSECUTIVE_IDENTITY ->
-          new Reading(wishes, text, KeyRequest.GENERATED, false, 0, true, text.upsert() || identity.isEmpty(), !text.upsert());
+          new Reading(
+              wishes,
+              text,
+              KeyRequest.GENERATED,
+              false,
+              0,
+              true,
+              text.upsert() || identity.isEmpty(),
+              !text.upsert());
     };
   }
 
-  private static Reading named(Wishes wishes, InsertText text, KeyRequest asked, List<Column> wanted, boolean oneByOne) {
+  private static Reading named(
+      Wishes wishes, InsertText text, KeyRequest asked, List<Column> wanted, boolean oneByOne) {
     if (asked.any() && !asked.byName()) {
       return new Reading(wishes, text, asked, false, 0, false, oneByOne, !oneByOne);
     }
     List<String> names = new ArrayList<>(asked.names());
-    wanted.stream().map(Column::name).filter(name -> asked.names().stream().noneMatch(name::equalsIgnoreCase)).forEach(names::add);
+    wanted.stream()
+        .map(Column::name)
+        .filter(name -> asked.names().stream().noneMatch(name::equalsIgnoreCase))
+        .forEach(names::add);
     KeyRequest keys = KeyRequest.of(names.toArray(String[]::new));
-    return new Reading(wishes, text, keys, false, names.size() - asked.names().size(), false, oneByOne, !oneByOne);
+    return new Reading(
+        wishes, text, keys, false, names.size() - asked.names().size(), false, oneByOne, !oneByOne);
   }
 }

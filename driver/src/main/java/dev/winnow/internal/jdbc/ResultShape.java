@@ -1,21 +1,23 @@
 package dev.winnow.internal.jdbc;
 
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Types;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import java.sql.ResultSetMetaData;
 import javax.sql.rowset.RowSetMetaDataImpl;
-import java.sql.SQLException;
-import java.sql.Types;
 
 /**
  * The columns that an insert gives back, kept after the vendor's result set has closed.
  *
  * @param identityOnly whether its one column is the generated key, whatever it is called
  */
-public record ResultShape(ResultSetMetaData metadata, List<String> labels, BitSet zoned, boolean identityOnly) {
+public record ResultShape(
+    ResultSetMetaData metadata, List<String> labels, BitSet zoned, boolean identityOnly) {
   /** Copies the description of a result's first columns. */
-  public static ResultShape of(ResultSetMetaData source, int width, boolean identityOnly) throws SQLException {
+  public static ResultShape of(ResultSetMetaData source, int width, boolean identityOnly)
+      throws SQLException {
     RowSetMetaDataImpl copy = new RowSetMetaDataImpl();
     List<String> labels = new ArrayList<>();
     BitSet zoned = new BitSet();

@@ -1,20 +1,20 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
+import dev.winnow.internal.binding.Lobs;
+import dev.winnow.internal.binding.PlainValues;
 import java.sql.Blob;
 import java.sql.Clob;
-import java.util.List;
-import dev.winnow.internal.binding.Lobs;
 import java.sql.NClob;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.winnow.internal.binding.PlainValues;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Reads values out of the vendor's result sets so that they outlive them. */
 final class ResultValues {
@@ -22,7 +22,8 @@ final class ResultValues {
 
   /** Whether the column holds instants, though the client gives them as timestamps. */
   static boolean zoned(ResultSetMetaData metadata, int column) throws SQLException {
-    return metadata.getColumnType(column) == Types.TIMESTAMP && "timestamptz".equals(metadata.getColumnTypeName(column));
+    return metadata.getColumnType(column) == Types.TIMESTAMP
+        && "timestamptz".equals(metadata.getColumnTypeName(column));
   }
 
   /** The value as the engine sees it. */
@@ -60,11 +61,17 @@ final class ResultValues {
       Object value = result.getObject(column);
       if (value instanceof Clob || value instanceof Blob) {
         Object content = Objects.requireNonNull(plain(result, column));
-        values.add(content instanceof String text
- ? new ReturnedValue(Lobs.standIn(NClob.class, text), text)
- : new ReturnedValue(Lobs.standIn(Blob.class, content), null));
+        values.add(
+            content instanceof String text
+                ? new ReturnedValue(Lobs.standIn(NClob.class, text), text)
+                : new ReturnedValue(Lobs.standIn(Blob.class, content), null));
       } else {
-        boolean spellsItself = value == null || value instanceof String || value instanceof Long || value instanceof Integer || value instanceof byte[];
+        boolean spellsItself =
+            value == null
+                || value instanceof String
+                || value instanceof Long
+                || value instanceof Integer
+                || value instanceof byte[];
         values.add(new ReturnedValue(value, spellsItself ? null : result.getString(column)));
       }
     }

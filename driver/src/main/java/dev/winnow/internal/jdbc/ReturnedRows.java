@@ -1,15 +1,15 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
-import java.math.BigInteger;
 import dev.winnow.internal.backend.Column;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import dev.winnow.internal.backend.Written;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import dev.winnow.internal.backend.Written;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Reads what an insert gave back, and divides it between the application and the engine. */
 final class ReturnedRows {
@@ -24,7 +24,10 @@ final class ReturnedRows {
       return rows;
     }
     ResultSetMetaData metadata = result.getMetaData();
-    int shown = reading.wishes().answered() && form.returnsRows() ? metadata.getColumnCount() - reading.appended() : 0;
+    int shown =
+        reading.wishes().answered() && form.returnsRows()
+            ? metadata.getColumnCount() - reading.appended()
+            : 0;
     ResultShape shape = form.shape();
     if (shown > 0 && (shape == null || shape.labels().size() != shown)) {
       form.gives(ResultShape.of(metadata, shown, reading.identityOnly()));
@@ -35,7 +38,11 @@ final class ReturnedRows {
       for (Map.Entry<Column, Integer> place : places.entrySet()) {
         Object value = ResultValues.plain(result, place.getValue());
         if (value != null) {
-          generated.put(place.getKey(), value instanceof BigInteger key && key.bitLength() < Long.SIZE ? key.longValue() : value);
+          generated.put(
+              place.getKey(),
+              value instanceof BigInteger key && key.bitLength() < Long.SIZE
+                  ? key.longValue()
+                  : value);
         }
       }
       rows.add(new Written(1, generated, shown > 0 ? ResultValues.returned(result, shown) : null));
@@ -44,7 +51,8 @@ final class ReturnedRows {
   }
 
   /** Where in the result each column lies that the engine wants. */
-  private static Map<Column, Integer> places(ResultSetMetaData metadata, Reading reading) throws SQLException {
+  private static Map<Column, Integer> places(ResultSetMetaData metadata, Reading reading)
+      throws SQLException {
     Map<Column, Integer> places = new LinkedHashMap<>(4);
     int width = metadata.getColumnCount();
     for (Column column : reading.wishes().readBack()) {

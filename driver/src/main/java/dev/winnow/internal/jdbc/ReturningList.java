@@ -3,13 +3,14 @@ package dev.winnow.internal.jdbc;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The items after RETURNING, each as the names that it mentions. */
 public record ReturningList(List<Item> items) {
   private static final Pattern TOKEN =
-      Pattern.compile("'(?:[^']|'')*+'|\"((?:[^\"]|\"\")++)\"|`([^`]++)`|\\[([^\\]]++)]|([\\p{L}_][\\p{L}\\p{N}_$]*+)|\\S");
+      Pattern.compile(
+          "'(?:[^']|'')*+'|\"((?:[^\"]|\"\")++)\"|`([^`]++)`|\\[([^\\]]++)]|([\\p{L}_][\\p{L}\\p{N}_$]*+)|\\S");
 
   /**
    * One item.
@@ -35,7 +36,11 @@ public record ReturningList(List<Item> items) {
       } else if (sign.equals(".") && !names.isEmpty()) {
         names.remove(names.size() - 1);
       } else if (sign.equals(",") && depth == 0) {
-        items.add(new Item(List.copyOf(names), signs.isEmpty(), names.isEmpty() && signs.toString().equals("*")));
+        items.add(
+            new Item(
+                List.copyOf(names),
+                signs.isEmpty(),
+                names.isEmpty() && signs.toString().equals("*")));
         names.clear();
         signs.setLength(0);
       } else {
@@ -46,7 +51,8 @@ public record ReturningList(List<Item> items) {
   }
 
   boolean mayInclude(String column) {
-    return items.stream().anyMatch(item -> item.star() || item.names().stream().anyMatch(column::equalsIgnoreCase));
+    return items.stream()
+        .anyMatch(item -> item.star() || item.names().stream().anyMatch(column::equalsIgnoreCase));
   }
 
   private static @Nullable String name(Matcher token) {

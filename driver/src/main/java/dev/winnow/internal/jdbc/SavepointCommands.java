@@ -1,10 +1,11 @@
 package dev.winnow.internal.jdbc;
 
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
-import java.util.Map;
+import dev.winnow.internal.dialect.Dialect;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Map;
 
 /** Sets, releases and rolls back to savepoints by name. */
 sealed interface SavepointCommands {
@@ -33,7 +34,8 @@ sealed interface SavepointCommands {
   }
 
   /** Through the client, for databases whose spelling is not known. */
-  record InJdbc(Connection connection, Map<String, Savepoint> byName) implements SavepointCommands {
+  record InJdbc(Connection connection, Dialect dialect, Map<String, Savepoint> byName)
+      implements SavepointCommands {
     @Override
     public void set(String name) throws DatabaseError {
       try {
@@ -56,11 +58,15 @@ sealed interface SavepointCommands {
     }
 
     @Override
-    public void release(String name) {
+    public void release(String name) throws DatabaseError {
       try {
         connection.releaseSavepoint(byName.remove(name));
-      } catch (SQLException cannotRelease) {
-        // Oracle and SQL Server have no such command. The savepoint is just forgotten.
+      } catch (SQLException failure) {
+        // Oracle and SQL Server have no such command. There the savepoint is just forgotten.
+        DatabaseError error = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+        if (dialect.endsTransaction(error)) {
+          throw error;
+        }
       }
     }
   }

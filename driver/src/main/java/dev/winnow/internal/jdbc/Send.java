@@ -1,10 +1,10 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
+import dev.winnow.internal.backend.Wishes;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.InsertText;
+import java.util.ArrayList;
 import java.util.List;
-import dev.winnow.internal.backend.Wishes;
 
 /** One statement to run, and the rows that it holds. */
 record Send(String sql, boolean prepared, Reading reading, List<JdbcRow> rows) {
@@ -22,11 +22,19 @@ record Send(String sql, boolean prepared, Reading reading, List<JdbcRow> rows) {
       } else if (!first.oneOfSeveral()) {
         sends.add(new Send(text.sql(), first.form.prepared(), reading, List.of(first)));
       } else {
-        while (!reading.splits() && to < rows.size() && rows.get(to).pins == null && rows.get(to).sameStatement(first)) {
+        while (!reading.splits()
+            && to < rows.size()
+            && rows.get(to).pins == null
+            && rows.get(to).sameStatement(first)) {
           to++;
         }
         List<JdbcRow> together = rows.subList(from, to);
-        sends.add(new Send(text.sqlFor(together.stream().map(JdbcRow::text).toList()), first.form.prepared(), reading, together));
+        sends.add(
+            new Send(
+                text.sqlFor(together.stream().map(JdbcRow::text).toList()),
+                first.form.prepared(),
+                reading,
+                together));
       }
       from = to;
     }

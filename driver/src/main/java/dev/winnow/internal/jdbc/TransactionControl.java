@@ -1,26 +1,24 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.List;
-
-import dev.winnow.internal.dialect.Traits;
-
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
-import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.dialect.Traits;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Knows whether a transaction is open, however the application began it, and ends it in kind. */
 public final class TransactionControl {
   private final Connection connection;
   private final OwnStatements statements;
-private final Traits traits;
+  private final Traits traits;
   // Not every client notices transaction control that is sent as text.
   private @Nullable Boolean autoCommitByText;
   private @Nullable String beginText;
-private boolean untraced;
+  private boolean untraced;
 
   TransactionControl(Connection connection, OwnStatements statements, Traits traits) {
- this.traits = traits;
+    this.traits = traits;
     this.connection = connection;
     this.statements = statements;
   }
@@ -64,7 +62,7 @@ private boolean untraced;
   /** Notes a change of auto-commit; null if it was made through JDBC. */
   public void autoCommitSetByText(@Nullable Boolean on) {
     autoCommitByText = on;
-untraced &= on != null;
+    untraced &= on != null;
   }
 
   /** Ends the transaction, and leaves the session as the application would after its own end. */
@@ -82,7 +80,9 @@ untraced &= on != null;
     }
   }
 
-  /** Ends the transaction behind the application's back, so that what it sends next is in another. */
+  /**
+   * Ends the transaction behind the application's back, so that what it sends next is in another.
+   */
   void endAndGoOn(boolean commit) throws DatabaseError {
     try {
       end(commit);
@@ -91,7 +91,9 @@ untraced &= on != null;
     }
   }
 
-  /** Begins anew what the application began by text, now that it has ended without its knowledge. */
+  /**
+   * Begins anew what the application began by text, now that it has ended without its knowledge.
+   */
   private void beginAgain() {
     try {
       if (beginText != null) {
@@ -102,13 +104,15 @@ untraced &= on != null;
     }
   }
 
-
   private boolean askDatabase() {
     boolean beginFailsIfOpen = traits.has(Traits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
     List<String> test =
         beginFailsIfOpen
             ? List.of("BEGIN", "COMMIT")
-            : List.of("SAVEPOINT winnow_open", "ROLLBACK TO SAVEPOINT winnow_open", "RELEASE SAVEPOINT winnow_open");
+            : List.of(
+                "SAVEPOINT winnow_open",
+                "ROLLBACK TO SAVEPOINT winnow_open",
+                "RELEASE SAVEPOINT winnow_open");
     try {
       for (String sql : test) {
         statements.command(sql);

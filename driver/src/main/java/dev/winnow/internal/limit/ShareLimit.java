@@ -26,7 +26,9 @@ public final class ShareLimit {
     return Math.max(0, tolerated(Math.max(rows, minRows)) - errors);
   }
 
-  /** How many more good rows are certain not to be the cut: only the first that is judged can be. */
+  /**
+   * How many more good rows are certain not to be the cut: only the first that is judged can be.
+   */
   public long safeRows() {
     return rows < minRows ? minRows - rows - 1 : errors > tolerated(rows + 1) ? 0 : Long.MAX_VALUE;
   }

@@ -1,8 +1,10 @@
 package dev.winnow.internal.reject;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.winnow.internal.backend.LargeValue;
 import dev.winnow.internal.backend.Row;
 import java.io.IOException;
+import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -15,9 +17,6 @@ import java.time.ZonedDateTime;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.lang.reflect.Array;
 
 /** Spells a row's values in JSON without loss, naming the type where JSON has none for it. */
 final class JsonValues {
@@ -37,13 +36,18 @@ final class JsonValues {
 
   /** The type's name; null for NULL, text, exact numbers and truth values. */
   static @Nullable String type(@Nullable Object value) {
-    if (value == null || value instanceof String || value instanceof Boolean || exactNumber(value)) {
+    if (value == null
+        || value instanceof String
+        || value instanceof Boolean
+        || exactNumber(value)) {
       return null;
     }
     if (value instanceof LargeValue large) {
       return large.text() ? null : "binary";
     }
-    if (value instanceof OffsetDateTime || value instanceof ZonedDateTime || value instanceof Instant) {
+    if (value instanceof OffsetDateTime
+        || value instanceof ZonedDateTime
+        || value instanceof Instant) {
       return "timestamp_with_offset";
     }
     String type = TYPES.get(value.getClass());
@@ -81,7 +85,8 @@ final class JsonValues {
       }
       json.writeEndArray();
     } else {
-      json.writeString((value instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime() : value).toString());
+      json.writeString(
+          (value instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime() : value).toString());
     }
   }
 

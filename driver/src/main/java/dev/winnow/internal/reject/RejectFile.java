@@ -1,20 +1,18 @@
 package dev.winnow.internal.reject;
 
-import dev.winnow.internal.options.Options;
-
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
+import dev.winnow.internal.options.Options;
 import java.io.ByteArrayOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-
-import java.io.FileOutputStream;
-import java.io.RandomAccessFile;
-import java.nio.file.FileAlreadyExistsException;
 
 /**
  * Appends rejects to a file, which is made at the first one. Each write holds whole lines, so
@@ -79,7 +77,9 @@ public final class RejectFile {
   private void create() throws IOException {
     try {
       if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        Files.createFile(path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.createFile(
+            path,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       } else {
         restrictToOwner(Files.createFile(path));
       }
@@ -89,7 +89,8 @@ public final class RejectFile {
   }
 
   private static void restrictToOwner(Path file) throws IOException {
-    var access = Files.getFileAttributeView(file, java.nio.file.attribute.AclFileAttributeView.class);
+    var access =
+        Files.getFileAttributeView(file, java.nio.file.attribute.AclFileAttributeView.class);
     if (access != null) {
       access.setAcl(
           List.of(
@@ -121,7 +122,9 @@ public final class RejectFile {
     String reason =
         cause instanceof java.nio.file.NoSuchFileException
             ? "its folder does not exist"
-            : cause instanceof java.nio.file.AccessDeniedException ? "permission denied" : String.valueOf(cause.getMessage());
+            : cause instanceof java.nio.file.AccessDeniedException
+                ? "permission denied"
+                : String.valueOf(cause.getMessage());
     return DatabaseError.own(
         States.STORAGE,
         "Winnow cannot write the reject file %s (%s), so it will not commit this transaction. Make the file writable, or set rejectFile to another path."

@@ -1,16 +1,14 @@
 package dev.winnow.internal.reject;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.winnow.internal.options.Options;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 
 /** Spells a reject as one line of JSON, in the format that docs/rejects.md describes. */
 final class RejectJson {
@@ -62,7 +60,10 @@ final class RejectJson {
   }
 
   private static void writeValues(
-      JsonGenerator json, String field, Map<String, @Nullable Object> values, Map<String, String> types)
+      JsonGenerator json,
+      String field,
+      Map<String, @Nullable Object> values,
+      Map<String, String> types)
       throws IOException {
     json.writeObjectFieldStart(field);
     for (Map.Entry<String, @Nullable Object> column : values.entrySet()) {
@@ -76,7 +77,8 @@ final class RejectJson {
     json.writeEndObject();
   }
 
-  private static void writeTexts(JsonGenerator json, String field, List<String> texts) throws IOException {
+  private static void writeTexts(JsonGenerator json, String field, List<String> texts)
+      throws IOException {
     if (!field.isEmpty()) {
       json.writeFieldName(field);
       json.writeArray(texts.toArray(String[]::new), 0, texts.size());

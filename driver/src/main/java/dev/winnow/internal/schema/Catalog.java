@@ -41,6 +41,7 @@ final class Catalog {
       return facts;
     }
     Identifier name = new Identifier(id.name(), true);
-    return find(id.schema().isEmpty() ? List.of(name) : List.of(new Identifier(id.schema(), true), name));
+    return find(
+        id.schema().isEmpty() ? List.of(name) : List.of(new Identifier(id.schema(), true), name));
   }
 }

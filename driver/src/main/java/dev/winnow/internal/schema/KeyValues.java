@@ -1,10 +1,12 @@
 package dev.winnow.internal.schema;
 
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.Column.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,9 +21,6 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-
-import dev.winnow.internal.backend.Column.Type;
-import java.text.Normalizer;
 
 /** Brings a value to a normal form: the one that its column would store, whatever its Java type. */
 public final class KeyValues {
@@ -75,7 +74,8 @@ public final class KeyValues {
       return parts.stream().map(KeyValues::folded).toList();
     }
     if (key instanceof String text) {
-      String bare = ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
+      String bare =
+          ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
       return unpadded(bare).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
     return key;
@@ -139,8 +139,11 @@ public final class KeyValues {
     if (value instanceof LocalDate date) {
       return date.atStartOfDay();
     }
-    if (value instanceof OffsetDateTime || value instanceof ZonedDateTime || value instanceof Instant) {
-      return LocalDateTime.ofInstant(Instant.from((TemporalAccessor) value), ZoneId.systemDefault());
+    if (value instanceof OffsetDateTime
+        || value instanceof ZonedDateTime
+        || value instanceof Instant) {
+      return LocalDateTime.ofInstant(
+          Instant.from((TemporalAccessor) value), ZoneId.systemDefault());
     }
     if (value instanceof String text) {
       try {

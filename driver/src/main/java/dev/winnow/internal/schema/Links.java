@@ -1,20 +1,18 @@
 package dev.winnow.internal.schema;
 
-import dev.winnow.internal.options.DeclaredLink;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableFacts.Enforcement;
+import dev.winnow.internal.backend.TableFacts.ForeignKey;
+import dev.winnow.internal.options.DeclaredLink;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-
-import dev.winnow.internal.backend.TableFacts.Enforcement;
-import dev.winnow.internal.backend.TableFacts.ForeignKey;
 
 /** Finds a table's links: its foreign keys, or those that the {@code hierarchy} option declares. */
 final class Links {
@@ -32,18 +30,24 @@ final class Links {
     if (declared == null) {
       return foreignKeys(table);
     }
-    return resolve(declared).stream().filter(link -> link.child().table().equals(table.id())).toList();
+    return resolve(declared).stream()
+        .filter(link -> link.child().table().equals(table.id()))
+        .toList();
   }
 
   List<Link> to(TableFacts table) throws DatabaseError {
     if (declared != null) {
-      return resolve(declared).stream().filter(link -> link.parent().table().equals(table.id())).toList();
+      return resolve(declared).stream()
+          .filter(link -> link.parent().table().equals(table.id()))
+          .toList();
     }
     List<Link> links = new ArrayList<>();
     for (ForeignKey key : table.referencedBy()) {
       // The child's column types play no part here, so its table is not read.
-      KeySpace child = new KeySpace(key.child(), key.childColumns().stream().map(Table::unknown).toList());
-      links.add(new Link(child, Table.space(table, key.parentColumns()), key.name(), key.enforcement()));
+      KeySpace child =
+          new KeySpace(key.child(), key.childColumns().stream().map(Table::unknown).toList());
+      links.add(
+          new Link(child, Table.space(table, key.parentColumns()), key.name(), key.enforcement()));
     }
     return links;
   }
@@ -74,7 +78,10 @@ final class Links {
   }
 
   private static int firstPosition(ForeignKey key, TableFacts table) {
-    return (int) table.columns().stream().takeWhile(column -> !key.childColumns().contains(column.name())).count();
+    return (int)
+        table.columns().stream()
+            .takeWhile(column -> !key.childColumns().contains(column.name()))
+            .count();
   }
 
   private List<Link> resolve(List<DeclaredLink> declarations) throws DatabaseError {
@@ -98,7 +105,8 @@ final class Links {
   private TableFacts require(List<Identifier> name) throws DatabaseError {
     TableFacts table = catalog.find(name);
     if (table == null) {
-      throw missing("table " + name.stream().map(Identifier::text).collect(Collectors.joining(".")));
+      throw missing(
+          "table " + name.stream().map(Identifier::text).collect(Collectors.joining(".")));
     }
     return table;
   }
@@ -118,6 +126,8 @@ final class Links {
   private static DatabaseError missing(String what) {
     return DatabaseError.own(
         States.CONFIGURATION,
-        "The hierarchy option names " + what + ", which this connection cannot see. Correct the option, or create it before inserting.");
+        "The hierarchy option names "
+            + what
+            + ", which this connection cannot see. Correct the option, or create it before inserting.");
   }
 }

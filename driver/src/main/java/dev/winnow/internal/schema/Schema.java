@@ -1,7 +1,5 @@
 package dev.winnow.internal.schema;
 
-import dev.winnow.internal.options.DeclaredLink;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
@@ -11,6 +9,7 @@ import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.options.DeclaredLink;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -79,7 +78,8 @@ public final class Schema {
   private static Table unlisted(List<Identifier> name) {
     String schema = name.size() > 1 ? name.get(name.size() - 2).text() : "";
     TableId id = new TableId(schema, name.get(name.size() - 1).text());
-    TableFacts facts = new TableFacts(id, List.of(), List.of(), List.of(), List.of(), List.of(), null);
+    TableFacts facts =
+        new TableFacts(id, List.of(), List.of(), List.of(), List.of(), List.of(), null);
     return new Table(facts, List.of(), List.of(), List.of());
   }
 
@@ -96,11 +96,15 @@ public final class Schema {
     List<Column> columns = new ArrayList<>();
     if (shape.columns() != null) {
       for (Identifier name : shape.columns()) {
-        columns.add(Objects.requireNonNullElseGet(table.column(name), () -> Table.unknown(name.text())));
+        columns.add(
+            Objects.requireNonNullElseGet(table.column(name), () -> Table.unknown(name.text())));
       }
       return columns;
     }
-    table.facts().columns().stream().filter(Column::positional).limit(shape.width()).forEach(columns::add);
+    table.facts().columns().stream()
+        .filter(Column::positional)
+        .limit(shape.width())
+        .forEach(columns::add);
     while (columns.size() < shape.width()) {
       columns.add(Table.unknown("column_" + (columns.size() + 1)));
     }

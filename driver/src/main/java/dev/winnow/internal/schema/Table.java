@@ -63,7 +63,9 @@ public final class Table {
   static KeySpace space(TableFacts facts, List<String> names) {
     List<Column> columns = new ArrayList<>();
     for (String name : names) {
-      columns.add(Objects.requireNonNullElseGet(find(facts, new Identifier(name, true)), () -> unknown(name)));
+      columns.add(
+          Objects.requireNonNullElseGet(
+              find(facts, new Identifier(name, true)), () -> unknown(name)));
     }
     return new KeySpace(facts.id(), columns);
   }

@@ -33,7 +33,9 @@ public final class TableRow {
 
   /** Whether the value is one that Winnow has in hand, NULL included. */
   public static boolean known(@Nullable Object value) {
-    return !(value instanceof Row.Keyword || value instanceof Row.Expression || value instanceof LargeValue);
+    return !(value instanceof Row.Keyword
+        || value instanceof Row.Expression
+        || value instanceof LargeValue);
   }
 
   public Layout layout() {
@@ -70,6 +72,10 @@ public final class TableRow {
     learned.put(column, value);
   }
 
+  public void forget(Column column) {
+    learned.remove(column);
+  }
+
   public Map<Column, @Nullable Object> learned() {
     return learned;
   }
@@ -96,7 +102,8 @@ public final class TableRow {
       // An expression for such a column is the application's mistake, and must stay one.
       overriding |=
           (column.filling() == Column.Filling.IDENTITY_ALWAYS
-              && (at < 0 || !(row.value(at) instanceof Row.Expression))) || (column.identity() && row.insert().ignoresIdentityValues());
+                  && (at < 0 || !(row.value(at) instanceof Row.Expression)))
+              || (column.identity() && row.insert().ignoresIdentityValues());
     }
     List<String> implied =
         added.isEmpty() || row.insert().columns() != null

@@ -1,21 +1,21 @@
 package dev.winnow.internal.wrapper;
 
-import java.sql.Connection;
-import dev.winnow.internal.binding.Copies;
+import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.binding.Copies;
+import dev.winnow.internal.binding.Spools;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.Dialects;
-import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
-import dev.winnow.internal.engine.Load;
-import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.options.Options;
-import java.util.concurrent.locks.ReentrantLock;
-import java.sql.SQLException;
-import dev.winnow.internal.binding.Spools;
-import java.util.function.Supplier;
 import dev.winnow.internal.jdbc.TransactionControl;
+import dev.winnow.internal.options.Options;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The parts behind one connection, and the lock under which they are used. */
 final class Conversation {

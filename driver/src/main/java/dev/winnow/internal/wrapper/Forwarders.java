@@ -1,12 +1,12 @@
 package dev.winnow.internal.wrapper;
 
-import java.sql.Connection;
 import java.lang.reflect.Constructor;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import org.jspecify.annotations.Nullable;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
 
 /** Creates the generated subclasses, which do not exist yet when this package is compiled. */
 final class Forwarders {
@@ -29,12 +29,17 @@ final class Forwarders {
     return (Statement) create(STATEMENT, vendor, connection);
   }
 
-  static PreparedStatement prepared(PreparedStatement vendor, ConnectionWrapper connection, Text text, boolean callable) {
-    Constructor<?> type = text.form() == null ? (callable ? CALLABLE : PREPARED) : (callable ? CALLABLE_INSERT : INSERT);
+  static PreparedStatement prepared(
+      PreparedStatement vendor, ConnectionWrapper connection, Text text, boolean callable) {
+    Constructor<?> type =
+        text.form() == null
+            ? (callable ? CALLABLE : PREPARED)
+            : (callable ? CALLABLE_INSERT : INSERT);
     return (PreparedStatement) create(type, vendor, connection, text);
   }
 
-  static ResultSetWrapper resultSet(ResultSet vendor, ConnectionWrapper connection, @Nullable Statement statement) {
+  static ResultSetWrapper resultSet(
+      ResultSet vendor, ConnectionWrapper connection, @Nullable Statement statement) {
     return (ResultSetWrapper) create(RESULT_SET, vendor, connection, statement);
   }
 
@@ -44,9 +49,11 @@ final class Forwarders {
 
   private static Constructor<?> constructor(String name) {
     try {
-      return Class.forName(Forwarders.class.getPackageName() + "." + name).getDeclaredConstructors()[0];
+      return Class.forName(Forwarders.class.getPackageName() + "." + name)
+          .getDeclaredConstructors()[0];
     } catch (ClassNotFoundException missing) {
-      throw new IllegalStateException("The generated class " + name + " is missing. Build the driver with Maven.", missing);
+      throw new IllegalStateException(
+          "The generated class " + name + " is missing. Build the driver with Maven.", missing);
     }
   }
 

@@ -1,20 +1,20 @@
 package dev.winnow.internal.wrapper;
 
-import java.util.ArrayList;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.answer.Failures;
-import dev.winnow.internal.jdbc.InsertForm;
-import java.lang.reflect.InvocationHandler;
-import dev.winnow.internal.jdbc.JdbcRow;
-import java.util.List;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import dev.winnow.internal.answer.UpdateCounts;
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.binding.Parameters;
+import dev.winnow.internal.jdbc.InsertForm;
+import dev.winnow.internal.jdbc.JdbcRow;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.winnow.internal.answer.UpdateCounts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A prepared insert. Its parameters are kept here and its rows go to the engine: the vendor's
@@ -31,7 +31,8 @@ abstract class InsertWrapper extends PreparedWrapper {
   InsertWrapper(PreparedStatement prepared, ConnectionWrapper connection, Text text) {
     super(prepared, connection, text);
     this.form = Objects.requireNonNull(text.form());
-    this.parameters = new Parameters(form.text().parameterCount(), conversation.copies, conversation.spools);
+    this.parameters =
+        new Parameters(form.text().parameterCount(), conversation.copies, conversation.spools);
   }
 
   @Override

@@ -1,12 +1,12 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.States;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.jdbc.Caller;
-import dev.winnow.internal.backend.DatabaseError;
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
-import dev.winnow.internal.backend.States;
+import org.jspecify.annotations.Nullable;
 
 /** Hands intercepted rows to the engine. Under auto-commit, each call is a transaction. */
 final class Inserts {

@@ -2,9 +2,9 @@ package dev.winnow.internal.wrapper;
 
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** The vendor's metadata, leading back to the Winnow connection. */
 abstract class MetaDataWrapper extends Wrapping implements DatabaseMetaData {

@@ -1,25 +1,29 @@
 package dev.winnow.internal.wrapper;
 
-import java.util.ArrayList;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.sql.Identifier;
-import java.util.List;
+import dev.winnow.internal.backend.States;
 import dev.winnow.internal.engine.Load;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
+import dev.winnow.internal.jdbc.TransactionControl;
+import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
 import java.sql.SQLException;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.jdbc.TransactionControl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Lets every statement but an intercepted insert through, and tells the engine what it does. */
 final class OtherStatements {
   private static final Pattern CHANGES_NAMES_OR_KEYS =
-      Pattern.compile("(?i)search_path|schema|catalog|role|authorization|foreign_key|integrity|auto_increment|mode|\\b(?:use|reset|discard)\\b");
-  private static final Pattern CHANGES_SYNTAX = Pattern.compile("(?i)mode|standard_conforming_strings|\\b(?:reset|discard)\\b");
+      Pattern.compile(
+          "(?i)search_path|schema|catalog|role|authorization|foreign_key|integrity|auto_increment|mode|\\b(?:use|reset|discard)\\b");
+  private static final Pattern CHANGES_SYNTAX =
+      Pattern.compile("(?i)mode|standard_conforming_strings|\\b(?:reset|discard)\\b");
   private static final Pattern DEFERS =
-      Pattern.compile("(?is)\\bconstraints\\b.*\\bdeferred\\b|defer_foreign_keys\\s*[=(]\\s*'?(?:1|on|true|yes)");
-  private static final Pattern CHECKS_NOW = Pattern.compile("(?is)\\bconstraints\\b.*\\bimmediate\\b");
+      Pattern.compile(
+          "(?is)\\bconstraints\\b.*\\bdeferred\\b|defer_foreign_keys\\s*[=(]\\s*'?(?:1|on|true|yes)");
+  private static final Pattern CHECKS_NOW =
+      Pattern.compile("(?is)\\bconstraints\\b.*\\bimmediate\\b");
 
   private final Conversation conversation;
   private final Load load;
@@ -78,7 +82,8 @@ final class OtherStatements {
     }
   }
 
-  private <T> T passThrough(String sql, Recognised.PassThrough other, int times, SqlWork<T> vendors) throws SQLException, DatabaseError {
+  private <T> T passThrough(String sql, Recognised.PassThrough other, int times, SqlWork<T> vendors)
+      throws SQLException, DatabaseError {
     Recognised.Effect effect = other.effect();
     if (effect == Recognised.Effect.READ) {
       if (sql.contains("set_config") || sql.contains("SET_CONFIG")) {
@@ -130,7 +135,8 @@ final class OtherStatements {
     syntaxStale |= CHANGES_SYNTAX.matcher(sql).find();
   }
 
-  private <T> @Nullable T control(String sql, Recognised.Control command, SqlWork<T> vendors) throws SQLException, DatabaseError {
+  private <T> @Nullable T control(String sql, Recognised.Control command, SqlWork<T> vendors)
+      throws SQLException, DatabaseError {
     Recognised.Action action = command.action();
     Identifier savepoint = command.savepoint();
     if (savepoint != null) {
@@ -152,7 +158,9 @@ final class OtherStatements {
               States.REFUSED);
       default -> untraceable(send);
     }
-    if ((action == Recognised.Action.COMMIT_AND_CHAIN || action == Recognised.Action.ROLLBACK_AND_CHAIN) && control.autoCommit()) {
+    if ((action == Recognised.Action.COMMIT_AND_CHAIN
+            || action == Recognised.Action.ROLLBACK_AND_CHAIN)
+        && control.autoCommit()) {
       control.begunBy("BEGIN");
     }
     return result.get(0);

@@ -1,15 +1,15 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.jdbc.InsertForm;
-import org.jspecify.annotations.Nullable;
-import java.sql.ResultSet;
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.jdbc.InsertForm;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import dev.winnow.internal.dialect.Traits;
+import org.jspecify.annotations.Nullable;
 
 /** The results of a statement that Winnow ran, and the vendor's statement knows nothing of. */
 final class OwnResults {
@@ -24,7 +24,9 @@ final class OwnResults {
 
   /** Takes what an insert gave back, as the vendor would offer it. */
   void returned(ReturnedTable table, InsertForm form, Dialect dialect, Statement statement) {
-    boolean asKeys = form.text().returning() == null || (form.keys().any() && dialect.traits().has(Traits.Trait.KEYS_ARE_WHOLE_ROWS));
+    boolean asKeys =
+        form.text().returning() == null
+            || (form.keys().any() && dialect.traits().has(Traits.Trait.KEYS_ARE_WHOLE_ROWS));
     if (asKeys) {
       keys = table;
     } else {

@@ -1,10 +1,10 @@
 package dev.winnow.internal.wrapper;
 
 import java.sql.CallableStatement;
-import org.jspecify.annotations.Nullable;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** A prepared or callable statement that passes through. */
 abstract class PreparedWrapper extends StatementWrapper implements PreparedStatement {
@@ -49,7 +49,8 @@ abstract class PreparedWrapper extends StatementWrapper implements PreparedState
   /** Some clients take this, and would run an insert in it past the engine. */
   @Override
   public final void addBatch(String sql) throws SQLException {
-    throw new SQLException("A prepared statement's batch takes no SQL text. Use a plain Statement for it.", "HY010");
+    throw new SQLException(
+        "A prepared statement's batch takes no SQL text. Use a plain Statement for it.", "HY010");
   }
 
   @Override

@@ -1,11 +1,13 @@
 package dev.winnow.internal.wrapper;
 
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.jspecify.annotations.Nullable;
 
-/** A result set of the vendor's. Changes made through it are writes that the engine must know of. */
+/**
+ * A result set of the vendor's. Changes made through it are writes that the engine must know of.
+ */
 abstract class ResultSetWrapper extends Wrapping implements ResultSet {
   final ResultSet vendor;
   private final ConnectionWrapper connection;

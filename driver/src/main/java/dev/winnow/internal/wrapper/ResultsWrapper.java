@@ -1,24 +1,24 @@
 package dev.winnow.internal.wrapper;
 
-import java.util.ArrayList;
-import dev.winnow.internal.engine.Call;
-import dev.winnow.internal.jdbc.Caller;
-import java.sql.Connection;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.answer.Failures;
-import dev.winnow.internal.jdbc.InsertForm;
-import java.util.function.IntUnaryOperator;
-import dev.winnow.internal.jdbc.JdbcRow;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.sql.ResultSet;
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
+import dev.winnow.internal.answer.UpdateCounts;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.jdbc.Caller;
+import dev.winnow.internal.jdbc.InsertForm;
+import dev.winnow.internal.jdbc.JdbcRow;
+import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
-import dev.winnow.internal.answer.UpdateCounts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A statement's results and settings: the vendor's, or Winnow's own after an intercepted call. */
 abstract class ResultsWrapper extends Wrapping implements Statement {
@@ -135,7 +135,8 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
    *
    * @param withoutResult the answer if Winnow carries it out itself; null if that is an error
    */
-  final <T> T other(Text text, int times, @Nullable T withoutResult, SqlWork<T> vendors) throws SQLException {
+  final <T> T other(Text text, int times, @Nullable T withoutResult, SqlWork<T> vendors)
+      throws SQLException {
     own = null;
     T result = conversation.call(() -> conversation.others.run(text, times, vendors));
     if (result != null) {
@@ -175,7 +176,8 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
    *
    * @param rowsOf how many of the rows each statement has
    */
-  final long[] insertBatch(List<JdbcRow> rows, int statements, IntUnaryOperator rowsOf) throws SQLException {
+  final long[] insertBatch(List<JdbcRow> rows, int statements, IntUnaryOperator rowsOf)
+      throws SQLException {
     Call call = new Call(rows);
     return conversation.call(
         () -> {
@@ -217,13 +219,15 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
     results.warnings = caller.warnings();
     InsertForm form = rows.get(0).insert();
     if (form.returnsRows() && form.equals(rows.get(rows.size() - 1).insert())) {
-      ReturnedTable table = ReturnedTable.of(call, rows.size(), form, conversation.backend, conversation.dialect);
+      ReturnedTable table =
+          ReturnedTable.of(call, rows.size(), form, conversation.backend, conversation.dialect);
       results.returned(table, form, conversation.dialect, this);
     }
     return results;
   }
 
   private static SQLException noRows() {
-    return new SQLException("This statement returns no rows. Run it with executeUpdate or execute.", "07005");
+    return new SQLException(
+        "This statement returns no rows. Run it with executeUpdate or execute.", "07005");
   }
 }

@@ -1,15 +1,15 @@
 package dev.winnow.internal.wrapper;
 
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.engine.Load;
-import dev.winnow.internal.engine.Mark;
-import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.sql.Recognised;
-import java.sql.SQLException;
-import java.sql.Savepoint;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.engine.Load;
+import dev.winnow.internal.engine.Mark;
+import dev.winnow.internal.sql.Recognised;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The application's savepoints, set through JDBC or by text. The database sees them under names of
@@ -45,7 +45,8 @@ final class SavepointCalls {
     this.load = conversation.load;
   }
 
-  Savepoint set(@Nullable String name, SqlWork<Savepoint> vendorsOwn) throws SQLException, DatabaseError {
+  Savepoint set(@Nullable String name, SqlWork<Savepoint> vendorsOwn)
+      throws SQLException, DatabaseError {
     if (!conversation.control.inTransaction()) {
       if (!beginsTransaction()) {
         return vendorsOwn.run();
@@ -117,7 +118,8 @@ final class SavepointCalls {
 
   private Mark held(Handle handle) throws SQLException {
     if (!load.savepoints().holds(handle.mark())) {
-      throw new SQLException("The savepoint has been released or rolled back, or its transaction has ended.", "3B001");
+      throw new SQLException(
+          "The savepoint has been released or rolled back, or its transaction has ended.", "3B001");
     }
     return handle.mark();
   }

@@ -1,8 +1,8 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.backend.DatabaseError;
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Work on the vendor's objects. */
 interface SqlWork<T extends @Nullable Object> {

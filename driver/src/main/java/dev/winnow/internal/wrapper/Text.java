@@ -1,8 +1,8 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.jdbc.InsertForm;
-import org.jspecify.annotations.Nullable;
 import dev.winnow.internal.sql.Recognised;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A statement's text, and what it was recognised as.

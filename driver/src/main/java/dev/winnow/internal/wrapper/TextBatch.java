@@ -1,17 +1,17 @@
 package dev.winnow.internal.wrapper;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.sql.BatchUpdateException;
+import dev.winnow.internal.backend.States;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.KeyRequest;
-import java.util.List;
-import java.util.Objects;
 import dev.winnow.internal.sql.Recognised;
+import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.winnow.internal.backend.States;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
 
 /** A batch of texts, run in order: each stretch of inserts as one call, the rest by the vendor. */
 final class TextBatch {
@@ -36,7 +36,8 @@ final class TextBatch {
     try {
       while (done < texts.size()) {
         List<Text> stretch = nextStretch();
-        long[] result = stretch.get(0).form() == null ? others(stretch, vendorsBatch) : inserts(stretch);
+        long[] result =
+            stretch.get(0).form() == null ? others(stretch, vendorsBatch) : inserts(stretch);
         System.arraycopy(result, 0, counts, done, Math.min(result.length, stretch.size()));
         done += stretch.size();
       }
@@ -54,7 +55,9 @@ final class TextBatch {
       Text text = statement.connection.recognise(sql, KeyRequest.NONE, false);
       if (!stretch.isEmpty()) {
         Text first = stretch.get(0);
-        if (first.form() != null ? text.form() == null : !others.batchable(first) || !others.batchable(text)) {
+        if (first.form() != null
+            ? text.form() == null
+            : !others.batchable(first) || !others.batchable(text)) {
           break;
         }
       }
@@ -64,7 +67,8 @@ final class TextBatch {
   }
 
   private long[] inserts(List<Text> stretch) throws SQLException {
-    List<InsertForm> forms = stretch.stream().map(text -> Objects.requireNonNull(text.form())).toList();
+    List<InsertForm> forms =
+        stretch.stream().map(text -> Objects.requireNonNull(text.form())).toList();
     List<JdbcRow> rows = new ArrayList<>();
     forms.forEach(form -> form.addRows(new Object[0], rows));
     return statement.insertBatch(rows, forms.size(), i -> forms.get(i).rowCount());
@@ -77,7 +81,8 @@ final class TextBatch {
         new long[1],
         () -> {
           for (Text text : stretch.subList(1, stretch.size())) {
-            statement.conversation.others.writes(((Recognised.PassThrough) text.meaning()).strictInserts());
+            statement.conversation.others.writes(
+                ((Recognised.PassThrough) text.meaning()).strictInserts());
           }
           statement.vendor.clearBatch();
           for (Text text : stretch) {
@@ -88,8 +93,12 @@ final class TextBatch {
   }
 
   private SQLException withEarlierCounts(SQLException failure) {
-    long[] own = failure instanceof BatchUpdateException batch ? batch.getLargeUpdateCounts() : null;
-    if (done == 0 && (own == null || own.length == counts.length || !States.STOPPED.equals(failure.getSQLState()))) {
+    long[] own =
+        failure instanceof BatchUpdateException batch ? batch.getLargeUpdateCounts() : null;
+    if (done == 0
+        && (own == null
+            || own.length == counts.length
+            || !States.STOPPED.equals(failure.getSQLState()))) {
       return failure;
     }
     if (own != null) {
@@ -97,7 +106,11 @@ final class TextBatch {
     }
     BatchUpdateException whole =
         new BatchUpdateException(
-            failure.getMessage(), failure.getSQLState(), failure.getErrorCode(), counts, own == null ? failure : failure.getCause());
+            failure.getMessage(),
+            failure.getSQLState(),
+            failure.getErrorCode(),
+            counts,
+            own == null ? failure : failure.getCause());
     if (failure.getNextException() != null) {
       whole.setNextException(failure.getNextException());
     }

@@ -4,13 +4,13 @@ import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.InsertForm;
-import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.jdbc.KeyRequest;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /** Recognises one session's statements. Frameworks prepare the same few again and again. */
 final class Texts {
@@ -62,6 +62,11 @@ final class Texts {
 
   private Text recognise(String sql, KeyRequest keys, boolean isPrepared) {
     Recognised meaning = Recogniser.recognise(sql, syntax, isPrepared);
-    return new Text(sql, meaning, meaning instanceof InsertText insert ? new InsertForm(insert, syntax, isPrepared, keys) : null);
+    return new Text(
+        sql,
+        meaning,
+        meaning instanceof InsertText insert
+            ? new InsertForm(insert, syntax, isPrepared, keys)
+            : null);
   }
 }

@@ -1,12 +1,12 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.jdbc.JdbcErrors;
-import dev.winnow.internal.engine.Load;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.engine.Load;
+import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.jdbc.TransactionControl;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the engine in step with the ways in which the application ends a transaction. */
 final class Transactions {
@@ -69,7 +69,8 @@ final class Transactions {
   }
 
   /** Runs a statement before which the database commits. */
-  <T extends @Nullable Object> T commitImplicitly(SqlWork<T> statement) throws SQLException, DatabaseError {
+  <T extends @Nullable Object> T commitImplicitly(SqlWork<T> statement)
+      throws SQLException, DatabaseError {
     boolean stores = load.beforeCommit();
     // A statement that fails has committed or not, by how far it came. Only a savepoint tells.
     boolean watched = load.active();
@@ -80,7 +81,8 @@ final class Transactions {
     try {
       result = statement.run();
     } catch (SQLException failure) {
-      if (conversation.dialect.endsTransaction(JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION))) {
+      if (conversation.dialect.endsTransaction(
+          JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION))) {
         ended(false);
       } else if (watched && !stillSet()) {
         ended(stores);
@@ -98,7 +100,9 @@ final class Transactions {
     }
   }
 
-  /** Drops what is uncommitted: some clients commit on closing, and would store half a hierarchy. */
+  /**
+   * Drops what is uncommitted: some clients commit on closing, and would store half a hierarchy.
+   */
   void beforeClose() {
     if (load.active()) {
       try {
@@ -122,7 +126,8 @@ final class Transactions {
 
   private void commitFailed(DatabaseError error) {
     if (conversation.dialect.endsTransaction(error)
-        || (conversation.dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION) && !error.state().equals(NO_TRANSACTION))) {
+        || (conversation.dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION)
+            && !error.state().equals(NO_TRANSACTION))) {
       ended(false);
     }
   }

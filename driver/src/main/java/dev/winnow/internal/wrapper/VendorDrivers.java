@@ -1,22 +1,22 @@
 package dev.winnow.internal.wrapper;
 
-import java.util.Collections;
+import dev.winnow.internal.backend.States;
+import dev.winnow.internal.options.WinnowUrl;
+import java.io.StringWriter;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Properties;
-import java.sql.SQLException;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
-import dev.winnow.internal.backend.States;
-import java.io.StringWriter;
-import dev.winnow.internal.options.WinnowUrl;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the vendor's driver, and opens its connection. */
 public final class VendorDrivers {
@@ -44,7 +44,9 @@ public final class VendorDrivers {
     if (connection == null) {
       throw new SQLException(
           "No JDBC driver accepts this jdbc:%s: URL. Put %s on the class path beside Winnow; if it is there, check the URL's form."
-              .formatted(url.vendorName(), ARTIFACTS.getOrDefault(url.vendorName(), "the vendor's driver")),
+              .formatted(
+                  url.vendorName(),
+                  ARTIFACTS.getOrDefault(url.vendorName(), "the vendor's driver")),
           States.CONFIGURATION);
     }
     return connection;
@@ -55,7 +57,8 @@ public final class VendorDrivers {
     try {
       WinnowUrl url = WinnowUrl.parse(winnowUrl, info);
       Driver driver = find(url.vendorUrl());
-      DriverPropertyInfo[] own = driver == null ? null : driver.getPropertyInfo(url.vendorUrl(), url.vendorProperties());
+      DriverPropertyInfo[] own =
+          driver == null ? null : driver.getPropertyInfo(url.vendorUrl(), url.vendorProperties());
       return own == null ? new DriverPropertyInfo[0] : own;
     } catch (SQLException unfinishedUrl) {
       return new DriverPropertyInfo[0];
@@ -73,7 +76,8 @@ public final class VendorDrivers {
   }
 
   private static @Nullable Driver find(String url, @Nullable ClassLoader loader) {
-    for (ServiceLoader.Provider<Driver> provider : ServiceLoader.load(Driver.class, loader).stream().toList()) {
+    for (ServiceLoader.Provider<Driver> provider :
+        ServiceLoader.load(Driver.class, loader).stream().toList()) {
       try {
         Driver driver = provider.get();
         if (driver.acceptsURL(url)) {

@@ -1,9 +1,9 @@
 package dev.winnow.internal.wrapper;
 
-import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Wrapper;
+import org.jspecify.annotations.Nullable;
 
 /** Unwraps to the wrapper where that fits, and only then to the vendor's object. */
 abstract class Wrapping implements Wrapper {

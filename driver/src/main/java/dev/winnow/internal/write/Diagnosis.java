@@ -45,7 +45,8 @@ final class Diagnosis {
     if (OF_VALUES.contains(named.code())) {
       faults.addAll(ValueChecks.faults(row));
     }
-    List<Fault> ofKeys = ofKeys(row, !row.sent().insert().upsert() || named.code() == ErrorCode.DUPLICATE_KEY);
+    List<Fault> ofKeys =
+        ofKeys(row, !row.sent().insert().upsert() || named.code() == ErrorCode.DUPLICATE_KEY);
     if (Stream.concat(faults.stream(), ofKeys.stream()).noneMatch(fault -> covers(fault, named))) {
       faults.add(named);
     }
@@ -67,7 +68,9 @@ final class Diagnosis {
     }
     for (Link link : row.table().constraints()) {
       Sought sought = Sought.parent(row, link);
-      if (sought != null && !link.deferred() && !(link.self() && sought.key().equals(row.key(link.parent())))) {
+      if (sought != null
+          && !link.deferred()
+          && !(link.self() && sought.key().equals(row.key(link.parent())))) {
         Map<Object, List<Object>> found = keys.findIfAllowed(link.parent(), List.of(sought));
         if (found != null && found.isEmpty()) {
           faults.add(Fault.missingParent(link, sought.key()));
@@ -83,7 +86,8 @@ final class Diagnosis {
           && (named.columns().isEmpty() || found.columns().equals(named.columns()));
     }
     return found.code() == named.code()
-        && (named.columns().isEmpty() || Set.copyOf(found.columns()).equals(Set.copyOf(named.columns())));
+        && (named.columns().isEmpty()
+            || Set.copyOf(found.columns()).equals(Set.copyOf(named.columns())));
   }
 
   /** A bad constant in a prepared statement, or a key generator that has fallen behind. */
@@ -92,7 +96,11 @@ final class Diagnosis {
     if (named.code() == ErrorCode.DUPLICATE_KEY) {
       return !columns.isEmpty()
           && columns.stream()
-              .allMatch(column -> column.identity() && (row.value(column) == null || row.value(column) instanceof Row.Keyword));
+              .allMatch(
+                  column ->
+                      column.identity()
+                          && (row.value(column) == null
+                              || row.value(column) instanceof Row.Keyword));
     }
     if (named.code() != ErrorCode.BAD_VALUE || !row.sent().insert().template()) {
       return false;
@@ -126,8 +134,10 @@ final class Diagnosis {
   private static List<String> columnsOf(TableFacts table, String constraint, ErrorCode code) {
     Map<String, List<String>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     switch (code) {
-      case DUPLICATE_KEY -> table.uniqueKeys().forEach(key -> byName.put(key.name(), key.columns()));
-      case MISSING_PARENT -> table.foreignKeys().forEach(key -> byName.put(key.name(), key.childColumns()));
+      case DUPLICATE_KEY ->
+          table.uniqueKeys().forEach(key -> byName.put(key.name(), key.columns()));
+      case MISSING_PARENT ->
+          table.foreignKeys().forEach(key -> byName.put(key.name(), key.childColumns()));
       default -> table.checks().forEach(check -> byName.put(check.name(), check.columns()));
     }
     return constraint.isEmpty() ? List.of() : byName.getOrDefault(constraint, List.of());
@@ -137,7 +147,8 @@ final class Diagnosis {
   private static List<String> quotedIn(String message, TableRow row) {
     List<String> names = new ArrayList<>();
     for (Column column : row.layout().columns()) {
-      boolean converted = column.type() != Column.Type.TEXT && column.type() != Column.Type.PADDED_TEXT;
+      boolean converted =
+          column.type() != Column.Type.TEXT && column.type() != Column.Type.PADDED_TEXT;
       if (row.value(column) instanceof String text
           && (converted
               ? message.contains('"' + text + '"') || message.contains('\'' + text + '\'')

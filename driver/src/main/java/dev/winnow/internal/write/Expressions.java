@@ -22,14 +22,37 @@ import org.jspecify.annotations.Nullable;
 public final class Expressions {
   private static final int MOST_ROWS = 400;
   private static final Pattern SESSION_STATE =
-      Pattern.compile("(?i)last_insert|lastval|currval|(current|previous)\\s+value|identity\\s*\\(|@");
+      Pattern.compile(
+          "(?i)last_insert|lastval|currval|(current|previous)\\s+value|identity\\s*\\(|@");
   private static final Pattern CALL = Pattern.compile("(?i)([a-z_][a-z0-9_]*)\\s*\\(");
   // Functions whose result does not depend on the rows inserted before.
   private static final Set<String> ORDER_FREE =
       Set.of(
-          "nextval", "currval", "uuid", "gen_random_uuid", "random_uuid", "uuid_generate_v4", "uuid_to_bin",
-          "unhex", "cast", "convert", "upper", "lower", "trim", "concat", "coalesce", "nullif", "now",
-          "current_timestamp", "decimal", "numeric", "varchar", "char", "timestamp", "select", "in");
+          "nextval",
+          "currval",
+          "uuid",
+          "gen_random_uuid",
+          "random_uuid",
+          "uuid_generate_v4",
+          "uuid_to_bin",
+          "unhex",
+          "cast",
+          "convert",
+          "upper",
+          "lower",
+          "trim",
+          "concat",
+          "coalesce",
+          "nullif",
+          "now",
+          "current_timestamp",
+          "decimal",
+          "numeric",
+          "varchar",
+          "char",
+          "timestamp",
+          "select",
+          "in");
 
   private final Probes probes;
 
@@ -81,7 +104,9 @@ public final class Expressions {
       if (row.value(column) instanceof Row.Expression expression
           && (table.linkedKeys().stream().anyMatch(key -> key.columns().contains(column))
               || table.links().stream().anyMatch(link -> link.child().columns().contains(column))
-              || (replayable && (table.identifies(column) || SESSION_STATE.matcher(expression.sql()).find())))) {
+              || (replayable
+                  && (table.identifies(column)
+                      || SESSION_STATE.matcher(expression.sql()).find())))) {
         positions.add(i);
       }
     }
@@ -95,13 +120,15 @@ public final class Expressions {
     for (int i = 0; i < row.sent().width(); i++) {
       if (row.sent().value(i) instanceof Row.Expression expression) {
         String sql = expression.sql();
-        if (ownTable.matcher(sql).find() || (SESSION_STATE.matcher(sql).find() && !evaluated.contains(i))) {
+        if (ownTable.matcher(sql).find()
+            || (SESSION_STATE.matcher(sql).find() && !evaluated.contains(i))) {
           return false;
         }
         Matcher calls = CALL.matcher(sql);
         while (evaluated.contains(i) && calls.find()) {
           String function = calls.group(1).toLowerCase(Locale.ROOT);
-          if (!ORDER_FREE.contains(function) && (ownIdentity || !function.equals("last_insert_id"))) {
+          if (!ORDER_FREE.contains(function)
+              && (ownIdentity || !function.equals("last_insert_id"))) {
             return false;
           }
         }

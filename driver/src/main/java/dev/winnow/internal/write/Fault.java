@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param repeats for a duplicate, the key in which a stored row was found to equal this one
  */
 public record Fault(
-    ErrorCode code, List<String> columns, String description, String constraint, @Nullable KeySpace repeats) {
+    ErrorCode code,
+    List<String> columns,
+    String description,
+    String constraint,
+    @Nullable KeySpace repeats) {
 
   public static Fault of(ErrorCode code, Column column, String description) {
     return new Fault(code, List.of(column.name()), description, "", null);
@@ -23,18 +27,26 @@ public record Fault(
 
   public static Fault duplicate(UniqueKey key, Object value) {
     KeySpace space = key.space();
-    String description = "a row in " + space.table().name() + " already has " + space.describe(value);
+    String description =
+        "a row in " + space.table().name() + " already has " + space.describe(value);
     return new Fault(ErrorCode.DUPLICATE_KEY, space.names(), description, key.constraint(), space);
   }
 
   public static Fault missingParent(Link link, Object key) {
-    String description = "no row in " + link.parent().table().name() + " has " + link.parent().describe(key);
-    return new Fault(ErrorCode.MISSING_PARENT, link.child().names(), description, link.constraint(), null);
+    String description =
+        "no row in " + link.parent().table().name() + " has " + link.parent().describe(key);
+    return new Fault(
+        ErrorCode.MISSING_PARENT, link.child().names(), description, link.constraint(), null);
   }
 
   public static Fault rejectedParent(Link link, Object key) {
     String description =
-        "the row for " + link.parent().table().name() + " with " + link.parent().describe(key) + " was rejected";
-    return new Fault(ErrorCode.PARENT_REJECTED, link.child().names(), description, link.constraint(), null);
+        "the row for "
+            + link.parent().table().name()
+            + " with "
+            + link.parent().describe(key)
+            + " was rejected";
+    return new Fault(
+        ErrorCode.PARENT_REJECTED, link.child().names(), description, link.constraint(), null);
   }
 }

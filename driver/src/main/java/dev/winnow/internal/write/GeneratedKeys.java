@@ -45,7 +45,9 @@ public final class GeneratedKeys {
     List<Column> generated = new ArrayList<>(candidates.size());
     for (Column column : candidates) {
       Object value = row.value(column);
-      if (value instanceof Row.Keyword || (column.identity() && (asksForNext(value) || row.sent().insert().ignoresIdentityValues()))) {
+      if (value instanceof Row.Keyword
+          || (column.identity()
+              && (asksForNext(value) || row.sent().insert().ignoresIdentityValues()))) {
         generated.add(column);
       }
     }
@@ -79,9 +81,16 @@ public final class GeneratedKeys {
    * @param several whether the row is one of several in its statement
    * @return the key that the session now reports; null if it reports none
    */
-  public @Nullable Object spoilLastKey(TableId table, Column identity, boolean several) throws DatabaseError {
+  public @Nullable Object spoilLastKey(TableId table, Column identity, boolean several)
+      throws DatabaseError {
     return probes.optional(
-        () -> dialect.spoilLastKey(probes.backend(), table, identity.name(), several, () -> placeholder(table, identity)));
+        () ->
+            dialect.spoilLastKey(
+                probes.backend(),
+                table,
+                identity.name(),
+                several,
+                () -> placeholder(table, identity)));
   }
 
   /** Notes that other transactions may have stored lower keys by now. */
@@ -93,7 +102,8 @@ public final class GeneratedKeys {
     if (value == null) {
       return true;
     }
-    BigDecimal number = dialect.traits().has(Traits.Trait.ZERO_GENERATES_KEY) ? KeyValues.decimal(value) : null;
+    BigDecimal number =
+        dialect.traits().has(Traits.Trait.ZERO_GENERATES_KEY) ? KeyValues.decimal(value) : null;
     return number != null && number.signum() == 0;
   }
 
@@ -119,7 +129,12 @@ public final class GeneratedKeys {
 
   private @Nullable Long negative(KeySpace space, Column column) throws DatabaseError {
     if (surveyed.add(space)) {
-      Sql query = Sql.of("SELECT MIN(" + dialect.quote(column.name()) + ") FROM " + dialect.quote(space.table()));
+      Sql query =
+          Sql.of(
+              "SELECT MIN("
+                  + dialect.quote(column.name())
+                  + ") FROM "
+                  + dialect.quote(space.table()));
       List<List<@Nullable Object>> rows = probes.optional(() -> probes.backend().select(query));
       if (rows != null && rows.get(0).get(0) instanceof Number stored) {
         lowest.merge(space, Math.min(0, stored.longValue()), Math::min);

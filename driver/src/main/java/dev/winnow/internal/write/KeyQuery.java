@@ -69,7 +69,8 @@ public final class KeyQuery {
     if (!dialect.traits().has(Traits.Trait.SELECT_WITHOUT_FROM)) {
       return false;
     }
-    Sql union = Sql.of("SELECT " + columns(space) + " FROM " + dialect.quote(space.table()) + " WHERE 1=0");
+    Sql union =
+        Sql.of("SELECT " + columns(space) + " FROM " + dialect.quote(space.table()) + " WHERE 1=0");
     for (Object key : List.of(one, other)) {
       String separator = " UNION SELECT ";
       for (Object part : space.parts(key)) {
@@ -133,9 +134,11 @@ public final class KeyQuery {
                     !matches.containsKey(sought.key())
                         || spellings.getOrDefault(KeyValues.folded(sought.key()), 0) > 1)
             .toList();
-    if (!unclear.isEmpty() && (unclear.size() == keys.size() || !storedAmong(space, unclear).isEmpty())) {
+    if (!unclear.isEmpty()
+        && (unclear.size() == keys.size() || !storedAmong(space, unclear).isEmpty())) {
       for (int from = 0; from < unclear.size(); from += MOST_TERMS) {
-        matches.putAll(matchEach(space, unclear.subList(from, Math.min(unclear.size(), from + MOST_TERMS))));
+        matches.putAll(
+            matchEach(space, unclear.subList(from, Math.min(unclear.size(), from + MOST_TERMS))));
       }
     }
     return matches;
@@ -169,19 +172,29 @@ public final class KeyQuery {
     return stored;
   }
 
-  private Map<Object, List<Object>> matchEach(KeySpace space, List<Sought> keys) throws DatabaseError {
+  private Map<Object, List<Object>> matchEach(KeySpace space, List<Sought> keys)
+      throws DatabaseError {
     Sql query = new Sql();
     boolean bracketed = !lock().isEmpty();
     for (int i = 0; i < keys.size(); i++) {
       query.text(i == 0 ? "" : " UNION ALL ").text(bracketed ? "(" : "");
-      query.text("SELECT " + columns(space) + ", " + i + " FROM " + dialect.quote(space.table()) + " WHERE ");
+      query.text(
+          "SELECT "
+              + columns(space)
+              + ", "
+              + i
+              + " FROM "
+              + dialect.quote(space.table())
+              + " WHERE ");
       condition(query, space, keys.get(i));
       query.text(bracketed ? lock() + ")" : "");
     }
     Map<Object, List<Object>> matches = new HashMap<>();
     for (List<@Nullable Object> values : probes.backend().select(query)) {
       Sought sought = keys.get(Integer.parseInt(String.valueOf(values.get(values.size() - 1))));
-      matches.computeIfAbsent(sought.key(), key -> new ArrayList<>(1)).add(normal(space, values, sought));
+      matches
+          .computeIfAbsent(sought.key(), key -> new ArrayList<>(1))
+          .add(normal(space, values, sought));
     }
     return matches;
   }
@@ -190,7 +203,9 @@ public final class KeyQuery {
   void condition(Sql query, KeySpace space, Sought sought) {
     for (int i = 0; i < space.columns().size(); i++) {
       Column column = space.columns().get(i);
-      query.text((i == 0 ? "" : " AND ") + dialect.quote(column.name()) + "=").add(sought.part(i, column));
+      query
+          .text((i == 0 ? "" : " AND ") + dialect.quote(column.name()) + "=")
+          .add(sought.part(i, column));
     }
   }
 

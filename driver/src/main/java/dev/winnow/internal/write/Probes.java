@@ -1,9 +1,8 @@
 package dev.winnow.internal.write;
 
-import dev.winnow.internal.backend.Sql;
-
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
@@ -42,7 +41,9 @@ public final class Probes {
     return switch (error.origin()) {
       case GUARD ->
           new RowError(
-              error.state().equals("22003") ? ErrorCode.OUT_OF_RANGE : ErrorCode.BAD_VALUE, null, List.of());
+              error.state().equals("22003") ? ErrorCode.OUT_OF_RANGE : ErrorCode.BAD_VALUE,
+              null,
+              List.of());
       case ALIGNMENT -> null;
       case EXECUTION, BINDING -> dialect.rowError(error);
     };

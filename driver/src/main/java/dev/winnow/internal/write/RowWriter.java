@@ -1,13 +1,12 @@
 package dev.winnow.internal.write;
 
-import dev.winnow.internal.backend.Wishes;
-
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.backend.Wishes;
 import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.RowError;
@@ -31,17 +30,20 @@ public final class RowWriter {
   }
 
   /** One try: the rows' results, or why they are not in the table. */
-  private record Attempt(@Nullable List<Written> written, @Nullable DatabaseError error, List<Fault> faults) {}
+  private record Attempt(
+      @Nullable List<Written> written, @Nullable DatabaseError error, List<Fault> faults) {}
 
   private final Backend backend;
   private final Dialect dialect;
   private final Probes probes;
   private final KeyQuery keys;
+  private final RetiredKeys retiredKeys;
   private final Diagnosis diagnosis;
   private final Verification verification;
   private final Map<TableId, Pace> paces = new HashMap<>();
 
-  public RowWriter(Probes probes, KeyQuery keys) {
+  public RowWriter(Probes probes, KeyQuery keys, RetiredKeys retiredKeys) {
+    this.retiredKeys = retiredKeys;
     this.backend = probes.backend();
     this.dialect = probes.dialect();
     this.probes = probes;
@@ -71,7 +73,12 @@ public final class RowWriter {
     List<TableRow> window = rows;
     while (true) {
       List<TableRow> tried = window;
-      Attempt attempt = attempt(tried, () -> backend.write(pinned(tried), new Wishes(readBack, true)));
+      Column lifted = retiredKeys.lift(tried.get(0), readBack);
+      Attempt attempt =
+          attempt(tried, () -> backend.write(pinned(tried), new Wishes(readBack, true)));
+      if (lifted != null && attempt.written() == null) {
+        tried.get(0).forget(lifted);
+      }
       if (attempt.written() != null) {
         pace.accepted(tried.size());
         return accepted(tried, attempt.written());
@@ -124,7 +131,8 @@ public final class RowWriter {
 
   private Attempt attempt(List<TableRow> rows, Work work) throws DatabaseError {
     boolean verified = Verification.needed(rows.get(0).table());
-    boolean guarded = rows.size() > 1 || verified || !dialect.traits().has(Traits.Trait.ATOMIC_STATEMENTS);
+    boolean guarded =
+        rows.size() > 1 || verified || !dialect.traits().has(Traits.Trait.ATOMIC_STATEMENTS);
     if (guarded) {
       backend.savepoint(SAVEPOINT);
     }
@@ -221,17 +229,22 @@ public final class RowWriter {
       // The stored row keeps a key that was generated for it.
       boolean kept =
           column.filling() == Column.Filling.IDENTITY_ALWAYS
-              || (row.table().identifies(column) && (value == null || value instanceof Row.Keyword));
+              || (row.table().identifies(column)
+                  && (value == null || value instanceof Row.Keyword));
       if (!kept) {
         update.text(separator + dialect.quote(column.name()) + "=");
-        update.add(row.learned().containsKey(column) ? new Sql.Parameter(value) : new Sql.Cell(row.sent(), i));
+        update.add(
+            row.learned().containsKey(column)
+                ? new Sql.Parameter(value)
+                : new Sql.Cell(row.sent(), i));
         separator = ", ";
       }
     }
     if (separator.equals(" SET ")) {
       return null;
     }
-    keys.condition(update.text(" WHERE "), repeated, Objects.requireNonNull(Sought.own(row, repeated)));
+    keys.condition(
+        update.text(" WHERE "), repeated, Objects.requireNonNull(Sought.own(row, repeated)));
     return update;
   }
 

@@ -64,7 +64,10 @@ final class ValueChecks {
       return null;
     }
     String unit = binary ? " bytes" : " characters";
-    return Fault.of(ErrorCode.TOO_LONG, column, column.name() + " has " + length + unit + ", and holds at most " + size);
+    return Fault.of(
+        ErrorCode.TOO_LONG,
+        column,
+        column.name() + " has " + length + unit + ", and holds at most " + size);
   }
 
   private static @Nullable Fault number(Column column, Object value) {
@@ -78,18 +81,24 @@ final class ValueChecks {
           ? Fault.of(ErrorCode.BAD_VALUE, column, column.name() + " is not a number")
           : null;
     }
-    BigInteger digits = number.setScale(Math.max(0, column.scale()), RoundingMode.HALF_UP).unscaledValue();
+    BigInteger digits =
+        number.setScale(Math.max(0, column.scale()), RoundingMode.HALF_UP).unscaledValue();
     if (range != null && column.type() == Column.Type.INTEGER) {
       return digits.compareTo(range.min()) >= 0 && digits.compareTo(range.max()) <= 0
           ? null
           : Fault.of(
-              ErrorCode.OUT_OF_RANGE, column, column.name() + " must be from " + range.min() + " to " + range.max());
+              ErrorCode.OUT_OF_RANGE,
+              column,
+              column.name() + " must be from " + range.min() + " to " + range.max());
     }
     return column.size() == 0 || new BigDecimal(digits).precision() <= column.size()
         ? null
         : Fault.of(
             ErrorCode.OUT_OF_RANGE,
             column,
-            column.name() + " holds at most " + (column.size() - column.scale()) + " digits before the point");
+            column.name()
+                + " holds at most "
+                + (column.size() - column.scale())
+                + " digits before the point");
   }
 }

@@ -64,7 +64,8 @@ final class Verification {
     return faults;
   }
 
-  private static List<Sought> sought(List<TableRow> rows, Function<TableRow, @Nullable Sought> key) {
+  private static List<Sought> sought(
+      List<TableRow> rows, Function<TableRow, @Nullable Sought> key) {
     List<Sought> all = new ArrayList<>(rows.size());
     for (TableRow row : rows) {
       Sought sought = key.apply(row);

@@ -1,7 +1,7 @@
 package dev.winnow.it.contract;
 
-import org.junit.jupiter.api.Nested;
 import dev.winnow.it.support.Setup;
+import org.junit.jupiter.api.Nested;
 
 /** What Winnow promises on every database. A subclass names the database. */
 abstract class Contract {

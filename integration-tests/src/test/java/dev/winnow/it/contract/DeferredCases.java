@@ -1,15 +1,16 @@
 package dev.winnow.it.contract;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
-import dev.winnow.it.servers.Database;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
-import dev.winnow.it.support.Setup;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Constraints that are checked only at commit. */
 abstract class DeferredCases extends Cases {
@@ -85,7 +86,9 @@ abstract class DeferredCases extends Cases {
   void theApplicationMayDeferConstraintsItself() throws SQLException {
     create("k (id INT, pid INT REFERENCES p (id) DEFERRABLE INITIALLY IMMEDIATE)");
     Connection connection = open(on(Database.SQLITE) ? "foreign_keys=on" : "");
-    run(connection, on(Database.SQLITE) ? "PRAGMA defer_foreign_keys = ON" : "SET CONSTRAINTS ALL DEFERRED");
+    run(
+        connection,
+        on(Database.SQLITE) ? "PRAGMA defer_foreign_keys = ON" : "SET CONSTRAINTS ALL DEFERRED");
 
     batch(connection, "k", row(1, 1), row(2, 2));
     insert(connection, "p", 1, "a");

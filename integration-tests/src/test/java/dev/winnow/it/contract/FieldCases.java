@@ -1,25 +1,26 @@
 package dev.winnow.it.contract;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.BeforeEach;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.PreparedStatement;
-import java.util.Properties;
-import java.sql.SQLException;
-import java.sql.Savepoint;
+import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import dev.winnow.it.support.Spy;
-import org.junit.jupiter.api.Test;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.winnow.WinnowConnection;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The kinds of failure that users of other drivers and loaders meet. */
 abstract class FieldCases extends Cases {
@@ -54,19 +55,37 @@ abstract class FieldCases extends Cases {
   void everyErrorOfABatchIsKnown() throws SQLException {
     Connection connection = open("");
 
-    batch(connection, "p", row(1, "a"), row(1, "b"), row(2, "c"), row(3, null), row(4, "too long"), row(5, "d"));
+    batch(
+        connection,
+        "p",
+        row(1, "a"),
+        row(1, "b"),
+        row(2, "c"),
+        row(3, null),
+        row(4, "too long"),
+        row(5, "d"));
     connection.commit();
 
     assertThat(ids("p")).containsExactly(1, 2, 5);
-    assertThat(rejects()).extracting(reject -> reject.get("position").asInt()).containsExactly(2, 4, 5);
-    assertThat(faults()).containsExactly("DUPLICATE_KEY id", "NULL_VALUE name", on(Database.SQLITE) ? "CHECK_FAILED name" : "TOO_LONG name");
+    assertThat(rejects())
+        .extracting(reject -> reject.get("position").asInt())
+        .containsExactly(2, 4, 5);
+    assertThat(faults())
+        .containsExactly(
+            "DUPLICATE_KEY id",
+            "NULL_VALUE name",
+            on(Database.SQLITE) ? "CHECK_FAILED name" : "TOO_LONG name");
   }
 
   @Test
   void theTransactionStaysUsable() throws SQLException {
     Connection connection = open("");
 
-    assertThat(List.of(insert(connection, "p", 1, "a"), insert(connection, "p", 2, "too long"), insert(connection, "p", 3, "c")))
+    assertThat(
+            List.of(
+                insert(connection, "p", 1, "a"),
+                insert(connection, "p", 2, "too long"),
+                insert(connection, "p", 3, "c")))
         .containsExactly(1, 0, 1);
 
     assertThat(numbers(connection, "SELECT id FROM p ORDER BY id")).containsExactly(1L, 3L);
@@ -96,7 +115,8 @@ abstract class FieldCases extends Cases {
     connection.commit();
 
     assertThat(counts).containsExactly(1, 1, -2, 1, 1, 1, 1, 1);
-    assertThat(db.rows("SELECT id FROM p WHERE name = 'new' ORDER BY id")).containsExactly("1", "2", "4", "5", "6", "7", "8");
+    assertThat(db.rows("SELECT id FROM p WHERE name = 'new' ORDER BY id"))
+        .containsExactly("1", "2", "4", "5", "6", "7", "8");
   }
 
   @Test
@@ -126,7 +146,11 @@ abstract class FieldCases extends Cases {
       }
     }
 
-    assertThat(numbers(connection, "SELECT COUNT(*) FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'transactionid'").get(0))
+    assertThat(
+            numbers(
+                    connection,
+                    "SELECT COUNT(*) FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'transactionid'")
+                .get(0))
         .isLessThan(5);
     connection.commit();
     assertThat(ids("p")).hasSize(25_000);
@@ -163,7 +187,13 @@ abstract class FieldCases extends Cases {
     assertThat(ids("p")).containsExactly(1, 4);
     assertThat(ids("c")).containsExactly(10, 11, 40, 41);
     assertThat(rejected())
-        .containsExactly("INVALID c 21", "ROLLED_BACK p 2", "ROLLED_BACK c 20", "INVALID c 31", "ROLLED_BACK p 3", "ROLLED_BACK c 30");
+        .containsExactly(
+            "INVALID c 21",
+            "ROLLED_BACK p 2",
+            "ROLLED_BACK c 20",
+            "INVALID c 31",
+            "ROLLED_BACK p 3",
+            "ROLLED_BACK c 30");
   }
 
   @Test

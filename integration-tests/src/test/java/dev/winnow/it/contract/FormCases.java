@@ -1,18 +1,19 @@
 package dev.winnow.it.contract;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
-import java.util.List;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import dev.winnow.it.support.Setup;
 import java.sql.Statement;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.winnow.WinnowConnection;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Every form of insert is intercepted, and everything else passes through. */
 abstract class FormCases extends Cases {
@@ -29,7 +30,10 @@ abstract class FormCases extends Cases {
   @Test
   void aLiteralStatementOfManyRowsCountsThoseWritten() throws SQLException {
     try (Statement statement = openAutoCommit("").createStatement()) {
-      assertThat(statement.executeUpdate("insert into p (name, id) values ('a''?', 1), ('dup', 2), /* ) */ ('c),(', 3)")).isEqualTo(2);
+      assertThat(
+              statement.executeUpdate(
+                  "insert into p (name, id) values ('a''?', 1), ('dup', 2), /* ) */ ('c),(', 3)"))
+          .isEqualTo(2);
       assertThat(statement.execute("INSERT INTO p VALUES (2, 'dup'), (2, 'dup')")).isFalse();
       assertThat(statement.getUpdateCount()).isZero();
       assertThat(statement.getMoreResults()).isFalse();
@@ -40,12 +44,14 @@ abstract class FormCases extends Cases {
 
   @Test
   void aPreparedStatementOfManyRowsCanBeBatched() throws SQLException {
-    try (PreparedStatement insert = openAutoCommit("").prepareStatement("INSERT INTO p VALUES (?, 'x'), (?, ?)")) {
+    try (PreparedStatement insert =
+        openAutoCommit("").prepareStatement("INSERT INTO p VALUES (?, 'x'), (?, ?)")) {
       addAll(insert, row(1, 2, "dup"), row(3, 4, "y"), row(2, 5, null));
 
       assertThat(insert.executeLargeBatch()).containsExactly(1, 2, 0);
     }
-    assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|x", "2|old", "3|x", "4|y");
+    assertThat(db.rows("SELECT * FROM p ORDER BY id"))
+        .containsExactly("1|x", "2|old", "3|x", "4|y");
   }
 
   @Test
@@ -54,8 +60,12 @@ abstract class FormCases extends Cases {
     try (Statement statement = connection.createStatement()) {
       for (String sql :
           List.of(
-              "INSERT INTO p VALUES (1, 'a')", "INSERT INTO c VALUES (1, 1, 1)", "INSERT INTO c VALUES (2, 9, 1)",
-              "UPDATE p SET name = 'z'", "DELETE FROM c WHERE id = 9", "INSERT INTO p VALUES (3, 'c'), (1, 'dup')")) {
+              "INSERT INTO p VALUES (1, 'a')",
+              "INSERT INTO c VALUES (1, 1, 1)",
+              "INSERT INTO c VALUES (2, 9, 1)",
+              "UPDATE p SET name = 'z'",
+              "DELETE FROM c WHERE id = 9",
+              "INSERT INTO p VALUES (3, 'c'), (1, 'dup')")) {
         statement.addBatch(sql);
       }
 
@@ -70,7 +80,8 @@ abstract class FormCases extends Cases {
   @Test
   void theSetFormIsIntercepted() throws SQLException {
     onlyOn(Database.MYSQL, Database.MARIADB, Database.H2);
-    try (PreparedStatement insert = openAutoCommit("").prepareStatement("INSERT INTO p SET name = ?, id = ?")) {
+    try (PreparedStatement insert =
+        openAutoCommit("").prepareStatement("INSERT INTO p SET name = ?, id = ?")) {
       addAll(insert, row("a", 1), row("dup", 2), row("c", 3));
 
       assertThat(insert.executeBatch()).containsExactly(1, -2, 1);
@@ -81,8 +92,14 @@ abstract class FormCases extends Cases {
   @Test
   void anUpsertHandlesItsDuplicatesAndWinnowTheRest() throws SQLException {
     notOn(Database.H2, Database.HSQLDB);
-    String clause = on(Database.MYSQL, Database.MARIADB) ? "ON DUPLICATE KEY UPDATE" : "ON CONFLICT (id) DO UPDATE SET";
-    try (PreparedStatement upsert = openAutoCommit("").prepareStatement("INSERT INTO p VALUES (?, ?), (?, ?), (?, ?) " + clause + " name = ?")) {
+    String clause =
+        on(Database.MYSQL, Database.MARIADB)
+            ? "ON DUPLICATE KEY UPDATE"
+            : "ON CONFLICT (id) DO UPDATE SET";
+    try (PreparedStatement upsert =
+        openAutoCommit("")
+            .prepareStatement(
+                "INSERT INTO p VALUES (?, ?), (?, ?), (?, ?) " + clause + " name = ?")) {
       bind(upsert, 1, "a", 3, null, 2, "dup", "new");
       upsert.executeUpdate();
     }
@@ -93,13 +110,15 @@ abstract class FormCases extends Cases {
 
   @Test
   void expressionsAndDefaultsAreSentAsWritten() throws SQLException {
-    try (PreparedStatement insert = openAutoCommit("").prepareStatement("INSERT INTO p (id, name) VALUES (1 + ?, UPPER(?))")) {
+    try (PreparedStatement insert =
+        openAutoCommit("").prepareStatement("INSERT INTO p (id, name) VALUES (1 + ?, UPPER(?))")) {
       addAll(insert, row(0, "a"), row(1, "dup"), row(2, "c"));
 
       assertThat(insert.executeBatch()).containsExactly(1, -2, 1);
     }
     assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|A", "2|old", "3|C");
-    assertThat(field(rejects().get(0).get("row"), "name").toString()).isEqualTo("{\"sql\":\"UPPER(?)\",\"parameters\":[\"dup\"]}");
+    assertThat(field(rejects().get(0).get("row"), "name").toString())
+        .isEqualTo("{\"sql\":\"UPPER(?)\",\"parameters\":[\"dup\"]}");
   }
 
   @Test
@@ -153,9 +172,16 @@ abstract class FormCases extends Cases {
   @Test
   void aChangeOfSchemaIsNoticed() throws SQLException {
     Connection connection = openAutoCommit("");
-    run(connection, "CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (1)", "DROP TABLE t");
+    run(
+        connection,
+        "CREATE TABLE t (id INT PRIMARY KEY)",
+        "INSERT INTO t VALUES (1), (1)",
+        "DROP TABLE t");
 
-    run(connection, "CREATE TABLE t (k INT PRIMARY KEY, v INT NOT NULL)", "INSERT INTO t VALUES (1, 1), (2, NULL)");
+    run(
+        connection,
+        "CREATE TABLE t (k INT PRIMARY KEY, v INT NOT NULL)",
+        "INSERT INTO t VALUES (1, 1), (2, NULL)");
 
     assertThat(faults()).containsExactly("DUPLICATE_KEY id", "NULL_VALUE v");
   }
@@ -165,7 +191,10 @@ abstract class FormCases extends Cases {
     onlyOn(Database.MYSQL, Database.MARIADB);
     Connection connection = openAutoCommit("");
 
-    run(connection, "SET sql_mode = 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES'", "INSERT INTO p VALUES (1, 'a\\'), (2, 'dup')");
+    run(
+        connection,
+        "SET sql_mode = 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES'",
+        "INSERT INTO p VALUES (1, 'a\\'), (2, 'dup')");
 
     assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|a\\", "2|old");
   }
@@ -175,7 +204,9 @@ abstract class FormCases extends Cases {
     String quote = on(Database.MYSQL, Database.MARIADB) ? "`" : "\"";
     String parent = "~a?'b; c~".replace("~", quote);
     String key = "~select ?~".replace("~", quote);
-    create(parent + " (" + key + " INT PRIMARY KEY)", "kid (id INT, k INT, FOREIGN KEY (k) REFERENCES " + parent + " (" + key + "))");
+    create(
+        parent + " (" + key + " INT PRIMARY KEY)",
+        "kid (id INT, k INT, FOREIGN KEY (k) REFERENCES " + parent + " (" + key + "))");
     Connection connection = open("stopOnErrors=5");
 
     batch(connection, parent, row(1), row(1));
@@ -189,7 +220,10 @@ abstract class FormCases extends Cases {
   @Test
   void aReadCanFeedTheLoadOnTheSameConnection() throws SQLException {
     create("t (id AUTO_ID, v INT CHECK (v <> 3))");
-    db.execute("INSERT INTO p VALUES (3, 'a')", "INSERT INTO p VALUES (4, 'a')", "INSERT INTO p VALUES (5, 'a')");
+    db.execute(
+        "INSERT INTO p VALUES (3, 'a')",
+        "INSERT INTO p VALUES (4, 'a')",
+        "INSERT INTO p VALUES (5, 'a')");
     Connection connection = open("");
 
     try (Statement read = connection.createStatement();

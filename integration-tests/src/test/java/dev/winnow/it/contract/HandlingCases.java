@@ -1,17 +1,18 @@
 package dev.winnow.it.contract;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.WinnowConnection;
 import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
 import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import dev.winnow.it.support.Setup;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.winnow.WinnowConnection;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The options that say what becomes of duplicates, orphans and their hierarchies. */
 abstract class HandlingCases extends Cases {
@@ -26,7 +27,8 @@ abstract class HandlingCases extends Cases {
 
   @ParameterizedTest
   @CsvSource({"firstRow,old,first", "lastRow,new,last"})
-  void aRepeatsChildrenBelongToTheSurvivor(String handling, String ofStored, String ofSent) throws SQLException {
+  void aRepeatsChildrenBelongToTheSurvivor(String handling, String ofStored, String ofSent)
+      throws SQLException {
     db.execute("INSERT INTO p VALUES (1, 'old')");
     WinnowConnection connection = open("maxErrors=0&duplicateParentRowHandling=" + handling);
 
@@ -139,7 +141,16 @@ abstract class HandlingCases extends Cases {
     Connection connection = open("onHierarchyError=skipHierarchy");
 
     batch(connection, "p", row(1, "a"), row(2, "b"), row(3, "c"));
-    batch(connection, "c", row(10, 1, 1), row(91, 9, 0), row(20, 2, 1), row(92, 9, 1), row(21, 2, 0), row(30, 3, 1), row(22, 2, 1));
+    batch(
+        connection,
+        "c",
+        row(10, 1, 1),
+        row(91, 9, 0),
+        row(20, 2, 1),
+        row(92, 9, 1),
+        row(21, 2, 0),
+        row(30, 3, 1),
+        row(22, 2, 1));
     connection.commit();
 
     assertThat(ids("p")).containsExactly(1, 3, 9);

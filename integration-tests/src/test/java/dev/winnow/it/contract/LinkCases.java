@@ -1,18 +1,19 @@
 package dev.winnow.it.contract;
 
-import org.junit.jupiter.params.provider.Arguments;
-import java.math.BigDecimal;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
-import dev.winnow.it.servers.Database;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.SQLException;
-import dev.winnow.it.support.Setup;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Hierarchies of any shape, found by key as the database compares keys. */
 abstract class LinkCases extends Cases {
@@ -28,7 +29,14 @@ abstract class LinkCases extends Cases {
         "g (id INT CHECK (id > 0), b INT, FOREIGN KEY (b) REFERENCES b (id))");
     Connection connection = open("stopOnErrors=3&onStop=commit");
     batch(connection, "a", row(1, "n"), row(1, "s"), row(2, "n"));
-    batch(connection, "b", row(3, "n", 2), row(2, "s", 1), row(1, "n", 1), row(4, "s", 2), row(5, "n", null));
+    batch(
+        connection,
+        "b",
+        row(3, "n", 2),
+        row(2, "s", 1),
+        row(1, "n", 1),
+        row(4, "s", 2),
+        row(5, "n", null));
     batch(connection, "g", row(31, 3), row(21, 2), row(0, 2), row(41, 4), row(-1, 2), row(11, 1));
 
     assertThat(stop(connection::commit).getMessage()).containsIgnoringCase("a(region=s, id=1)");
@@ -91,13 +99,23 @@ abstract class LinkCases extends Cases {
     db.execute("INSERT INTO p VALUES (1, 'old')", "INSERT INTO p VALUES (9, 'old')");
     Connection connection = open("hierarchy=c(p)->p(id)");
 
-    batch(connection, "p", row(1, "dup"), row(2, "first"), row(2, "again"), row(null, "keyless"), row(null, "keyless"));
+    batch(
+        connection,
+        "p",
+        row(1, "dup"),
+        row(2, "first"),
+        row(2, "again"),
+        row(null, "keyless"),
+        row(null, "keyless"));
     batch(connection, "c", row(10, 1), row(20, 2), row(30, 3), row(90, 9), row(99, null));
     connection.commit();
 
-    assertThat(db.rows("SELECT name FROM p")).containsExactlyInAnyOrder("old", "old", "first", "keyless", "keyless");
+    assertThat(db.rows("SELECT name FROM p"))
+        .containsExactlyInAnyOrder("old", "old", "first", "keyless", "keyless");
     assertThat(ids("c")).containsExactly(20, 90, 99);
-    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1", "DUPLICATE_PARENT p 2", "PARENT_REJECTED c 10", "ORPHAN c 30");
+    assertThat(rejected())
+        .containsExactly(
+            "DUPLICATE_PARENT p 1", "DUPLICATE_PARENT p 2", "PARENT_REJECTED c 10", "ORPHAN c 30");
   }
 
   @Test
@@ -105,18 +123,22 @@ abstract class LinkCases extends Cases {
     create("p (id INT)", "c (id INT, p INT)");
     Connection connection = open("hierarchy=c(pid)->p(id)");
 
-    assertThat(failure("WN002", () -> insert(connection, "c", 1, 1)).getMessage()).containsIgnoringCase("column pid of c");
+    assertThat(failure("WN002", () -> insert(connection, "c", 1, 1)).getMessage())
+        .containsIgnoringCase("column pid of c");
   }
 
   static Stream<Arguments> spellings() {
-    return Stream.of("case", "padding", "scale", "type").flatMap(way -> Stream.of(Arguments.of(way, true), Arguments.of(way, false)));
+    return Stream.of("case", "padding", "scale", "type")
+        .flatMap(way -> Stream.of(Arguments.of(way, true), Arguments.of(way, false)));
   }
 
   /** Children spell their parents' keys in a way that only the database takes as equal. */
   @ParameterizedTest(name = "{0}, with constraints: {1}")
   @MethodSource("spellings")
   void keysCompareAsTheDatabaseComparesThem(String way, boolean constraints) throws SQLException {
-    assumeFalse(on(Database.SQLITE) && (way.equals("padding") || way.equals("scale")), "SQLite neither pads nor rounds");
+    assumeFalse(
+        on(Database.SQLITE) && (way.equals("padding") || way.equals("scale")),
+        "SQLite neither pads nor rounds");
     String type =
         switch (way) {
           case "case" -> caseless();
@@ -126,21 +148,39 @@ abstract class LinkCases extends Cases {
         };
     create(
         "p (k " + type + (constraints ? " PRIMARY KEY" : "") + ", id INT CHECK (id > 0))",
-        "c (id INT CHECK (id > 0), k " + type + (constraints ? ", FOREIGN KEY (k) REFERENCES p (k))" : ")"));
+        "c (id INT CHECK (id > 0), k "
+            + type
+            + (constraints ? ", FOREIGN KEY (k) REFERENCES p (k))" : ")"));
     try (Connection vendor = db.connect()) {
       insert(vendor, "p", key(way, 9, false), 9);
     }
-    Connection connection = open("stopOnErrors=4&onStop=commit" + (constraints ? "" : "&hierarchy=c(k)->p(k)"));
-    batch(connection, "p", row(key(way, 9, true), 8), row(key(way, 7, false), 0), row(key(way, 1, false), 1), row(key(way, 2, false), 2));
-    batch(connection, "c", row(20, key(way, 2, true)), row(90, key(way, 9, false)), row(70, key(way, 7, true)), row(10, key(way, 1, true)), row(0, key(way, 2, true)));
+    Connection connection =
+        open("stopOnErrors=4&onStop=commit" + (constraints ? "" : "&hierarchy=c(k)->p(k)"));
+    batch(
+        connection,
+        "p",
+        row(key(way, 9, true), 8),
+        row(key(way, 7, false), 0),
+        row(key(way, 1, false), 1),
+        row(key(way, 2, false), 2));
+    batch(
+        connection,
+        "c",
+        row(20, key(way, 2, true)),
+        row(90, key(way, 9, false)),
+        row(70, key(way, 7, true)),
+        row(10, key(way, 1, true)),
+        row(0, key(way, 2, true)));
 
     stop(connection::commit);
 
     assertThat(ids("p")).containsExactly(1, 9);
     assertThat(ids("c")).containsExactly(10);
     // The generic dialect cannot ask whether two spellings are equal unless a row has one of them.
-    String ofUnstoredParent = on(Database.HSQLDB) && way.equals("case") ? "ORPHAN" : "PARENT_REJECTED";
-    assertThat(rejected()).contains("PARENT_REJECTED c 90", ofUnstoredParent + " c 70", "ROLLED_BACK c 20");
+    String ofUnstoredParent =
+        on(Database.HSQLDB) && way.equals("case") ? "ORPHAN" : "PARENT_REJECTED";
+    assertThat(rejected())
+        .contains("PARENT_REJECTED c 90", ofUnstoredParent + " c 70", "ROLLED_BACK c 20");
   }
 
   private static Object key(String way, int number, boolean respelled) {
@@ -154,7 +194,8 @@ abstract class LinkCases extends Cases {
 
   private String caseless() {
     if (on(Database.POSTGRESQL)) {
-      db.execute("CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
+      db.execute(
+          "CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
     }
     return switch (kind) {
       case H2, HSQLDB -> "VARCHAR_IGNORECASE(5)";
@@ -166,8 +207,11 @@ abstract class LinkCases extends Cases {
 
   @Test
   void keysThatTheDatabaseTellsApartStayApart() throws SQLException {
-    String type = on(Database.MYSQL, Database.MARIADB) ? "VARCHAR(5) COLLATE utf8mb4_bin" : "VARCHAR(5)";
-    create("p (k " + type + " PRIMARY KEY, id INT CHECK (id > 0))", "c (id INT, k " + type + ", FOREIGN KEY (k) REFERENCES p (k))");
+    String type =
+        on(Database.MYSQL, Database.MARIADB) ? "VARCHAR(5) COLLATE utf8mb4_bin" : "VARCHAR(5)";
+    create(
+        "p (k " + type + " PRIMARY KEY, id INT CHECK (id > 0))",
+        "c (id INT, k " + type + ", FOREIGN KEY (k) REFERENCES p (k))");
     db.execute("INSERT INTO p VALUES ('A', 9)");
     Connection connection = open("");
 

@@ -1,29 +1,30 @@
 package dev.winnow.it.contract;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.Callable;
-import dev.winnow.it.support.Cases;
-import java.util.concurrent.CompletableFuture;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.util.concurrent.Future;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.PreparedStatement;
-import java.util.Properties;
+import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Relay;
-import java.sql.SQLException;
 import dev.winnow.it.support.Setup;
 import dev.winnow.it.support.Spy;
-import org.junit.jupiter.api.Test;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.winnow.WinnowConnection;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Failures that are no row's fault reach the caller, and blame no row. */
 abstract class OutageCases extends Cases {
@@ -37,7 +38,13 @@ abstract class OutageCases extends Cases {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"INSERT INTO nowhere VALUES (1)", "INSERT INTO p (id, nothing) VALUES (1, 2)", "INSERT INTO p VALUES (1, 'a', 3)", "INSERT INTO p VALUES (1, nothing(2))"})
+  @ValueSource(
+      strings = {
+        "INSERT INTO nowhere VALUES (1)",
+        "INSERT INTO p (id, nothing) VALUES (1, 2)",
+        "INSERT INTO p VALUES (1, 'a', 3)",
+        "INSERT INTO p VALUES (1, nothing(2))"
+      })
   void aWrongStatementFailsAsItWouldWithoutWinnow(String sql) throws SQLException {
     SQLException plain;
     try (Connection vendor = db.connect()) {
@@ -60,7 +67,8 @@ abstract class OutageCases extends Cases {
   void aDeadlockReachesItsVictimAsItself(boolean otherMode) throws Exception {
     onlyOn(Database.H2, Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
     db.execute("INSERT INTO p VALUES (7, 'old')", "INSERT INTO p VALUES (8, 'old')");
-    String options = on(Database.H2) ? "LOCK_TIMEOUT=20000" : otherMode ? Setup.otherBatchMode(kind) : "";
+    String options =
+        on(Database.H2) ? "LOCK_TIMEOUT=20000" : otherMode ? Setup.otherBatchMode(kind) : "";
     List<WinnowConnection> sides = List.of(open(options), open(options));
     insert(sides.get(0), "p", 1, "zero");
     insert(sides.get(1), "p", 2, "one");
@@ -86,7 +94,8 @@ abstract class OutageCases extends Cases {
     assertThat(sides.get(1 - winner).report().written()).isZero();
   }
 
-  private static SQLException commitOrRollBack(Connection connection, Object[][] rows) throws SQLException {
+  private static SQLException commitOrRollBack(Connection connection, Object[][] rows)
+      throws SQLException {
     try {
       batch(connection, "p", rows);
       connection.commit();
@@ -161,7 +170,8 @@ abstract class OutageCases extends Cases {
         PreparedStatement insert = open("").prepareStatement("INSERT INTO p VALUES (2, 'b')")) {
       blocker.setAutoCommit(false);
       insert(blocker, "p", 2, "held");
-      CompletableFuture<SQLException> outcome = CompletableFuture.supplyAsync(() -> failure(insert::executeUpdate));
+      CompletableFuture<SQLException> outcome =
+          CompletableFuture.supplyAsync(() -> failure(insert::executeUpdate));
 
       for (int tries = 0; tries < 200 && !outcome.isDone(); tries++) {
         Thread.sleep(100);
@@ -180,7 +190,8 @@ abstract class OutageCases extends Cases {
 
     SQLException failure = failure("WN004", () -> batch(connection, "p", row(1, "a"), row(1, "b")));
 
-    assertThat(failure.getMessage()).contains(rejectFile.toString(), "folder does not exist", "set rejectFile");
+    assertThat(failure.getMessage())
+        .contains(rejectFile.toString(), "folder does not exist", "set rejectFile");
     failure("WN004", connection::commit);
     Files.createDirectory(rejectFile.getParent());
     connection.commit();

@@ -1,27 +1,28 @@
 package dev.winnow.it.contract;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
-import dev.winnow.it.servers.Database;
-import java.sql.Date;
-import java.nio.file.Files;
-import java.time.Instant;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
-import java.util.logging.Logger;
-import java.nio.file.attribute.PosixFilePermissions;
 import dev.winnow.Reject;
 import dev.winnow.RejectKind;
 import dev.winnow.Report;
-import java.sql.SQLException;
-import dev.winnow.it.support.Setup;
-import org.junit.jupiter.api.Test;
 import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowListener;
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.Date;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.Test;
 
 /** What is recorded of a bad row, and who hears of it. */
 abstract class RejectCases extends Cases {
@@ -39,7 +40,15 @@ abstract class RejectCases extends Cases {
     Connection connection = open("");
 
     insert(connection, "claims", 1);
-    insert(connection, "claim_lines", 107, 1, 999, new BigDecimal("12.50"), Date.valueOf("2026-12-25"), "\"é\"\n");
+    insert(
+        connection,
+        "claim_lines",
+        107,
+        1,
+        999,
+        new BigDecimal("12.50"),
+        Date.valueOf("2026-12-25"),
+        "\"é\"\n");
     connection.rollback();
 
     String line = Files.readString(rejectFile).toLowerCase(Locale.ROOT);
@@ -53,7 +62,8 @@ abstract class RejectCases extends Cases {
         .endsWith("}\n")
         .hasLineCount(1);
     assertThat(Instant.parse(rejects().get(0).get("time").asText())).isAfter(Instant.EPOCH);
-    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(rejectFile))).isEqualTo("rw-------");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(rejectFile)))
+        .isEqualTo("rw-------");
   }
 
   @Test
@@ -64,7 +74,8 @@ abstract class RejectCases extends Cases {
 
     batch(connection, "t", row(1, "a", 1, 1), row(1, "abc", null, 99_999));
 
-    assertThat(faults()).containsExactly("TOO_LONG a; NULL_VALUE b; OUT_OF_RANGE n; DUPLICATE_KEY id");
+    assertThat(faults())
+        .containsExactly("TOO_LONG a; NULL_VALUE b; OUT_OF_RANGE n; DUPLICATE_KEY id");
     assertThat(rejected()).containsExactly("INVALID t 1");
     assertThat(connection.report().rejected()).isEqualTo(1);
   }
@@ -76,12 +87,27 @@ abstract class RejectCases extends Cases {
     WinnowConnection connection = open("");
 
     batch(connection, "p", row(1, "a"), row(2, "dup"), row(3, null));
-    batch(connection, "c", row(1, 1, 1), row(1, 1, 2), row(2, 2, 1), row(3, 3, 1), row(4, 4, 1), row(5, 1, 0), row(6, null, 1));
+    batch(
+        connection,
+        "c",
+        row(1, 1, 1),
+        row(1, 1, 2),
+        row(2, 2, 1),
+        row(3, 3, 1),
+        row(4, 4, 1),
+        row(5, 1, 0),
+        row(6, null, 1));
     connection.commit();
 
     assertThat(rejected())
         .containsExactly(
-            "DUPLICATE_PARENT p 2", "INVALID p 3", "DUPLICATE_CHILD c 1", "PARENT_REJECTED c 2", "PARENT_REJECTED c 3", "ORPHAN c 4", "INVALID c 5");
+            "DUPLICATE_PARENT p 2",
+            "INVALID p 3",
+            "DUPLICATE_CHILD c 1",
+            "PARENT_REJECTED c 2",
+            "PARENT_REJECTED c 3",
+            "ORPHAN c 4",
+            "INVALID c 5");
     assertThat(ids("c")).containsExactly(1, 6);
     assertThat(connection.report().recorded(RejectKind.PARENT_REJECTED)).isEqualTo(2);
   }
@@ -97,7 +123,10 @@ abstract class RejectCases extends Cases {
                 "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF NEW.id = 2 THEN RAISE 'no twos'; END IF; RETURN NEW; END $$",
                 "CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION f()"
               };
-          case SQLITE -> new String[] {"CREATE TRIGGER g AFTER INSERT ON t WHEN NEW.id = 2 BEGIN SELECT RAISE(FAIL, 'no twos'); END"};
+          case SQLITE ->
+              new String[] {
+                "CREATE TRIGGER g AFTER INSERT ON t WHEN NEW.id = 2 BEGIN SELECT RAISE(FAIL, 'no twos'); END"
+              };
           case HSQLDB ->
               new String[] {
                 "CREATE TRIGGER g BEFORE INSERT ON t REFERENCING NEW ROW AS n FOR EACH ROW BEGIN ATOMIC IF n.id = 2 THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'no twos'; END IF; END"
@@ -119,13 +148,20 @@ abstract class RejectCases extends Cases {
   void theErrorFieldsCanBeRenamedOrLeftOut() throws SQLException {
     createParentAndChild();
 
-    insert(openAutoCommit("errorCountField=n&errorDescriptionsField=&errorFieldsField=cols&errorCodesField=why"), "p", 1, null);
+    insert(
+        openAutoCommit(
+            "errorCountField=n&errorDescriptionsField=&errorFieldsField=cols&errorCodesField=why"),
+        "p",
+        1,
+        null);
 
     JsonNode reject = rejects().get(0);
     assertThat(reject.get("n").asInt()).isEqualTo(1);
     assertThat(reject.get("why").toString()).isEqualTo("[\"NULL_VALUE\"]");
     assertThat(reject.has("cols")).isTrue();
-    assertThat(reject.fieldNames()).toIterable().noneMatch(name -> name.startsWith("error_") || name.isEmpty());
+    assertThat(reject.fieldNames())
+        .toIterable()
+        .noneMatch(name -> name.startsWith("error_") || name.isEmpty());
   }
 
   @Test
@@ -141,7 +177,14 @@ abstract class RejectCases extends Cases {
         new WinnowListener() {
           @Override
           public void onReject(Reject reject) {
-            heard.add(reject.position() + " " + reject.errorCodes() + " " + reject.row().values() + " of " + rejects().size());
+            heard.add(
+                reject.position()
+                    + " "
+                    + reject.errorCodes()
+                    + " "
+                    + reject.row().values()
+                    + " of "
+                    + rejects().size());
           }
 
           @Override
@@ -153,7 +196,9 @@ abstract class RejectCases extends Cases {
     batch(connection, "p", row(1, "a"), row(1, "b"));
     stop(() -> insert(connection, "p", 2, null));
 
-    assertThat(heard).containsExactly("2 [DUPLICATE_KEY] [1, b] of 1", "3 [NULL_VALUE] [2, null] of 2", "stop after 2");
+    assertThat(heard)
+        .containsExactly(
+            "2 [DUPLICATE_KEY] [1, b] of 1", "3 [NULL_VALUE] [2, null] of 2", "stop after 2");
   }
 
   @Test
@@ -172,6 +217,10 @@ abstract class RejectCases extends Cases {
       log.setFilter(null);
     }
 
-    assertThat(lines).singleElement().asString().contains("INVALID=2", rejectFile.toString()).doesNotContain("secret");
+    assertThat(lines)
+        .singleElement()
+        .asString()
+        .contains("INVALID=2", rejectFile.toString())
+        .doesNotContain("secret");
   }
 }

@@ -1,19 +1,20 @@
 package dev.winnow.it.contract;
 
-import java.sql.BatchUpdateException;
-import org.junit.jupiter.api.BeforeEach;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
-import dev.winnow.it.support.Setup;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.winnow.WinnowConnection;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.winnow.WinnowConnection;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a stop keeps, when it is raised, and how the connection goes on. */
 abstract class StopCases extends Cases {
@@ -31,14 +32,16 @@ abstract class StopCases extends Cases {
     insert(connection, "p", 1, "a");
     insert(connection, "c", 10, 1, 1);
     insert(connection, "p", 2, "b");
-    return stop(() -> batch(connection, "c", row(20, 2, 1), row(21, 2, 0), row(22, 2, 0), row(23, 2, 1)));
+    return stop(
+        () -> batch(connection, "c", row(20, 2, 1), row(21, 2, 0), row(22, 2, 0), row(23, 2, 1)));
   }
 
   @ParameterizedTest
   @CsvSource({"commit,1", "rollback,0", "close,0", "autoCommit,0"})
   void leaveLetsTheApplicationDecide(String ending, int stored) throws SQLException {
     WinnowConnection connection = open("stopOnErrors=1");
-    assertThat(loadUntilStopped(connection).getMessage()).contains("Nothing was committed", "holds 2 rows");
+    assertThat(loadUntilStopped(connection).getMessage())
+        .contains("Nothing was committed", "holds 2 rows");
     stop(() -> insert(connection, "p", 3, "c"));
 
     switch (ending) {
@@ -61,7 +64,8 @@ abstract class StopCases extends Cases {
     connection.commit();
 
     assertThat(ids("p")).isEmpty();
-    assertThat(rejected()).containsExactly("INVALID c 21", "INVALID c 22", "ROLLED_BACK p 2", "ROLLED_BACK c 20");
+    assertThat(rejected())
+        .containsExactly("INVALID c 21", "INVALID c 22", "ROLLED_BACK p 2", "ROLLED_BACK c 20");
   }
 
   @ParameterizedTest
@@ -74,7 +78,8 @@ abstract class StopCases extends Cases {
       run(connection, "DELETE FROM c");
     }
 
-    assertThat(loadUntilStopped(connection).getMessage()).contains("despite onStop=commit", hindrance);
+    assertThat(loadUntilStopped(connection).getMessage())
+        .contains("despite onStop=commit", hindrance);
 
     connection.rollback();
     assertThat(ids("p")).isEmpty();
@@ -84,7 +89,17 @@ abstract class StopCases extends Cases {
   void aBatchGetsTrueCounts() throws SQLException {
     Connection connection = open("stopOnErrors=1&hierarchy=none");
 
-    SQLException stop = stop(() -> batch(connection, "p", row(1, "a"), row(1, "b"), row(2, "c"), row(2, "d"), row(3, "e")));
+    SQLException stop =
+        stop(
+            () ->
+                batch(
+                    connection,
+                    "p",
+                    row(1, "a"),
+                    row(1, "b"),
+                    row(2, "c"),
+                    row(2, "d"),
+                    row(3, "e")));
 
     assertThat(((BatchUpdateException) stop).getUpdateCounts()).containsExactly(1, -3, 1, -3, -3);
     connection.commit();
@@ -165,7 +180,16 @@ abstract class StopCases extends Cases {
   void aLaterErrorMovesTheCutEarlier() throws SQLException {
     Connection connection = open("stopOnErrors=1&onStop=commit");
     batch(connection, "p", row(1, "a"), row(2, "b"), row(3, "c"));
-    batch(connection, "c", row(30, 3, 0), row(31, 3, 0), row(20, 2, 1), row(10, 1, 1), row(21, 2, 0), row(22, 2, 0), row(11, 1, 1));
+    batch(
+        connection,
+        "c",
+        row(30, 3, 0),
+        row(31, 3, 0),
+        row(20, 2, 1),
+        row(10, 1, 1),
+        row(21, 2, 0),
+        row(22, 2, 0),
+        row(11, 1, 1));
 
     assertThat(stop(connection::commit).getMessage()).containsIgnoringCase("p(id=2)");
 
@@ -177,10 +201,12 @@ abstract class StopCases extends Cases {
   void underAutoCommitTheStopHoldsForOpenStatementsAndNamesTheRemedy() throws SQLException {
     Connection connection = openAutoCommit("stopOnErrors=1");
     insert(connection, "p", 1, "a");
-    try (PreparedStatement children = connection.prepareStatement("INSERT INTO c VALUES (?, 1, ?)")) {
+    try (PreparedStatement children =
+        connection.prepareStatement("INSERT INTO c VALUES (?, 1, ?)")) {
       addAll(children, row(1, 1), row(2, 0), row(3, 1), row(4, 0), row(5, 1));
 
-      assertThat(stop(children::executeBatch).getMessage()).contains("parent that stays", "turn auto-commit off");
+      assertThat(stop(children::executeBatch).getMessage())
+          .contains("parent that stays", "turn auto-commit off");
 
       bind(children, 6, 1);
       stop(children::executeUpdate);
@@ -200,7 +226,8 @@ abstract class StopCases extends Cases {
     insert(connection, "p", 3, "c");
     insert(connection, "c", 30, 3, 0);
 
-    assertThat(stop(() -> insert(connection, "p", 4, "d")).getMessage()).contains("maxErrorPercent=25");
+    assertThat(stop(() -> insert(connection, "p", 4, "d")).getMessage())
+        .contains("maxErrorPercent=25");
 
     assertThat(ids("p")).containsExactly(1, 2);
   }

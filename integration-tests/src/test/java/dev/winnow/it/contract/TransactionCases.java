@@ -1,17 +1,18 @@
 package dev.winnow.it.contract;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import dev.winnow.it.support.Setup;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.winnow.WinnowConnection;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The application's own savepoints, writes and commits, among Winnow's. */
 abstract class TransactionCases extends Cases {
@@ -102,7 +103,8 @@ abstract class TransactionCases extends Cases {
     run(connection, "UPDATE audit SET id = 1");
     batch(connection, "c", row(20, 2, 1), row(30, 3, 0));
 
-    assertThat(stop(connection::commit).getMessage()).contains("Another statement of the application lay in the way");
+    assertThat(stop(connection::commit).getMessage())
+        .contains("Another statement of the application lay in the way");
 
     connection.commit();
     assertThat(ids("p")).containsExactly(1);
@@ -203,6 +205,7 @@ abstract class TransactionCases extends Cases {
   void twoPhaseTransactionsAreRefused() throws SQLException {
     Connection connection = openAutoCommit("");
 
-    assertThat(failure("WN003", () -> run(connection, "XA START 'x'")).getMessage()).contains("plain URL");
+    assertThat(failure("WN003", () -> run(connection, "XA START 'x'")).getMessage())
+        .contains("plain URL");
   }
 }

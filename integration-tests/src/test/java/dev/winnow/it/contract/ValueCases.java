@@ -1,36 +1,36 @@
 package dev.winnow.it.contract;
 
-import java.sql.Array;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.math.BigDecimal;
-import java.sql.Blob;
-import java.io.ByteArrayInputStream;
-import java.util.Calendar;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
-import dev.winnow.it.servers.Database;
-import java.sql.Date;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.PreparedStatement;
-import java.util.Random;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import javax.sql.rowset.serial.SerialBlob;
-import dev.winnow.it.support.Setup;
-import java.sql.Statement;
-import java.io.StringReader;
-import org.junit.jupiter.api.Test;
-import java.util.TimeZone;
-import java.sql.Timestamp;
-import java.sql.Types;
-import org.junit.jupiter.params.provider.ValueSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.StringReader;
+import java.math.BigDecimal;
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.Connection;
+import java.sql.Date;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.List;
+import java.util.Random;
+import java.util.TimeZone;
+import javax.sql.rowset.serial.SerialBlob;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Values reach the table as they were bound, however often their row must be sent. */
 abstract class ValueCases extends Cases {
@@ -41,7 +41,8 @@ abstract class ValueCases extends Cases {
   @Test
   void aValueThatFailsInItsSetterIsItsRowsErrorAlone() throws SQLException {
     createParentAndChild();
-    try (PreparedStatement insert = openAutoCommit("").prepareStatement("INSERT INTO c VALUES (?, NULL, ?)")) {
+    try (PreparedStatement insert =
+        openAutoCommit("").prepareStatement("INSERT INTO c VALUES (?, NULL, ?)")) {
       for (String qty : List.of("5", "abc", "7")) {
         insert.setInt(1, qty.equals("abc") ? 6 : Integer.parseInt(qty));
         insert.setObject(2, qty, Types.INTEGER);
@@ -58,7 +59,8 @@ abstract class ValueCases extends Cases {
   @Test
   void anUnsetParameterOrAWrongIndexIsFatal() throws SQLException {
     createParentAndChild();
-    try (PreparedStatement insert = openAutoCommit("").prepareStatement("INSERT INTO p VALUES (?, ?)")) {
+    try (PreparedStatement insert =
+        openAutoCommit("").prepareStatement("INSERT INTO p VALUES (?, ?)")) {
       insert.setInt(1, 1);
 
       failure("07001", insert::addBatch);
@@ -75,7 +77,8 @@ abstract class ValueCases extends Cases {
   @Test
   void aNumberIsNeverCutToFitItsBoundType() throws SQLException {
     create("t (id INT)");
-    try (PreparedStatement insert = openAutoCommit("").prepareStatement("INSERT INTO t VALUES (?)")) {
+    try (PreparedStatement insert =
+        openAutoCommit("").prepareStatement("INSERT INTO t VALUES (?)")) {
       insert.setObject(1, 99_999_999_999L, Types.INTEGER);
 
       assertThat(insert.executeUpdate()).isZero();
@@ -88,20 +91,31 @@ abstract class ValueCases extends Cases {
     create("t (id INT, s VARCHAR(9), d DOUBLE PRECISION)");
     String half = "a" + (char) 0xD800;
 
-    batch(openAutoCommit(""), "t", row(1, half, 1.0), row(2, "\uD83D\uDE00", 2.0), row(3, "c", Double.NaN));
+    batch(
+        openAutoCommit(""),
+        "t",
+        row(1, half, 1.0),
+        row(2, "\uD83D\uDE00", 2.0),
+        row(3, "c", Double.NaN));
 
-    assertThat(ids("t")).isEqualTo(on(Database.H2, Database.HSQLDB) ? List.of(1, 2, 3) : on(Database.POSTGRESQL) ? List.of(2, 3) : List.of(2));
+    assertThat(ids("t"))
+        .isEqualTo(
+            on(Database.H2, Database.HSQLDB)
+                ? List.of(1, 2, 3)
+                : on(Database.POSTGRESQL) ? List.of(2, 3) : List.of(2));
     assertThat(rejects()).hasSize(3 - ids("t").size());
   }
 
   @Test
   @SuppressWarnings("JavaUtilDate")
   void mutableValuesAreCopiedAndBindingsPersist() throws SQLException {
-    create("t (id INT PRIMARY KEY, b " + binary(9) + ", at_time " + timestamp() + ", s VARCHAR(9))");
+    create(
+        "t (id INT PRIMARY KEY, b " + binary(9) + ", at_time " + timestamp() + ", s VARCHAR(9))");
     byte[] bytes = {0};
     Timestamp time = Timestamp.valueOf("2026-01-01 00:00:00");
     Connection connection = openAutoCommit("");
-    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?, ?)")) {
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO t VALUES (?, ?, ?, ?)")) {
       insert.setString(4, "kept");
       for (int id : new int[] {1, 1, 2}) {
         bytes[0] = (byte) id;
@@ -123,15 +137,24 @@ abstract class ValueCases extends Cases {
         stored.add(rows.getBytes(2)[0] + " " + rows.getTimestamp(3) + " " + rows.getString(4));
       }
     }
-    assertThat(stored).containsExactly("1 2026-01-01 00:00:00.0 kept", "2 2026-01-02 00:00:00.0 kept");
+    assertThat(stored)
+        .containsExactly("1 2026-01-01 00:00:00.0 kept", "2 2026-01-02 00:00:00.0 kept");
   }
 
-  /** The rows are written, rolled back for the duplicate, written, rolled back for the stop, and written. */
+  /**
+   * The rows are written, rolled back for the duplicate, written, rolled back for the stop, and
+   * written.
+   */
   @ParameterizedTest
   @ValueSource(ints = {10, 700_001})
   void streamsSurviveRetriesAndReplays(int size) throws SQLException, IOException {
-    String text = on(Database.MYSQL, Database.MARIADB) ? "LONGTEXT" : on(Database.H2, Database.HSQLDB) ? "VARCHAR(2000000)" : "TEXT";
-    create("d (id INT PRIMARY KEY, b " + binary(2_000_000) + ", s " + text + ")", "k (id INT CHECK (id > 0), d INT, FOREIGN KEY (d) REFERENCES d (id))");
+    String text =
+        on(Database.MYSQL, Database.MARIADB)
+            ? "LONGTEXT"
+            : on(Database.H2, Database.HSQLDB) ? "VARCHAR(2000000)" : "TEXT";
+    create(
+        "d (id INT PRIMARY KEY, b " + binary(2_000_000) + ", s " + text + ")",
+        "k (id INT CHECK (id > 0), d INT, FOREIGN KEY (d) REFERENCES d (id))");
     byte[] bytes = new byte[size];
     new Random(size).nextBytes(bytes);
     String characters = "x" + "é\uD83D\uDE00".repeat(size / 3);
@@ -157,7 +180,9 @@ abstract class ValueCases extends Cases {
       assertThat(rows.next()).isFalse();
     }
     JsonNode recorded = rejects().get(0).get("row");
-    assertThat(Arrays.equals(field(recorded, "b").binaryValue(), bytes)).as("recorded bytes").isTrue();
+    assertThat(Arrays.equals(field(recorded, "b").binaryValue(), bytes))
+        .as("recorded bytes")
+        .isTrue();
     assertThat(field(recorded, "s").asText().equals(characters)).as("recorded text").isTrue();
   }
 
@@ -189,8 +214,16 @@ abstract class ValueCases extends Cases {
   /** Enough rows that the journal goes to its file, from which the stop writes them again. */
   @Test
   void valuesComeBackWholeFromASpilledJournal() throws SQLException {
-    String columns = "n BIGINT, m DECIMAL(12,3), f DOUBLE PRECISION, y BOOLEAN, s VARCHAR(3000), b " + binary(9) + ", at_time " + timestamp() + ", d DATE";
-    create("w (id AUTO_ID, " + columns + ")", "plain (" + columns + ")", "k (id INT CHECK (id > 0), w INT, FOREIGN KEY (w) REFERENCES w (id))");
+    String columns =
+        "n BIGINT, m DECIMAL(12,3), f DOUBLE PRECISION, y BOOLEAN, s VARCHAR(3000), b "
+            + binary(9)
+            + ", at_time "
+            + timestamp()
+            + ", d DATE";
+    create(
+        "w (id AUTO_ID, " + columns + ")",
+        "plain (" + columns + ")",
+        "k (id INT CHECK (id > 0), w INT, FOREIGN KEY (w) REFERENCES w (id))");
     Connection connection = open("maxErrors=0&onStop=commit");
     try (Connection vendor = db.connect()) {
       sendWide(vendor, "plain", 1);
@@ -204,14 +237,26 @@ abstract class ValueCases extends Cases {
     stop(connection::commit);
 
     assertThat(ids("w")).map(Integer::longValue).hasSize(3_001).isEqualTo(keys);
-    assertThat(db.rows("SELECT DISTINCT n, m, f, y, s, b, at_time, d FROM w WHERE n > 8")).isEqualTo(db.rows("SELECT * FROM plain"));
+    assertThat(db.rows("SELECT DISTINCT n, m, f, y, s, b, at_time, d FROM w WHERE n > 8"))
+        .isEqualTo(db.rows("SELECT * FROM plain"));
     assertThat(db.rows("SELECT s FROM w WHERE n <= 8")).containsExactly("it's?");
   }
 
   private static void sendWide(Connection connection, String table, int rows) throws SQLException {
-    try (PreparedStatement insert = connection.prepareStatement(insertInto(table + " (n, m, f, y, s, b, at_time, d)", 8))) {
-      bind(insert, Long.MAX_VALUE, new BigDecimal("-12.500"), 0.1, true, "é".repeat(3_000), new byte[] {65, 66});
-      insert.setTimestamp(7, Timestamp.valueOf("2026-03-04 05:06:07.123456"), Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo")));
+    try (PreparedStatement insert =
+        connection.prepareStatement(insertInto(table + " (n, m, f, y, s, b, at_time, d)", 8))) {
+      bind(
+          insert,
+          Long.MAX_VALUE,
+          new BigDecimal("-12.500"),
+          0.1,
+          true,
+          "é".repeat(3_000),
+          new byte[] {65, 66});
+      insert.setTimestamp(
+          7,
+          Timestamp.valueOf("2026-03-04 05:06:07.123456"),
+          Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo")));
       insert.setDate(8, Date.valueOf("1999-12-31"));
       for (int i = 1; i <= rows; i++) {
         insert.addBatch();

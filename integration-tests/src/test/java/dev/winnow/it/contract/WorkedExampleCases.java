@@ -1,24 +1,25 @@
 package dev.winnow.it.contract;
 
-import org.junit.jupiter.params.provider.Arguments;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.RejectKind;
+import dev.winnow.WinnowConnection;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.winnow.it.support.Cases;
 import java.util.Collections;
-import java.sql.Connection;
-import org.junit.jupiter.params.provider.CsvSource;
 import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.sql.PreparedStatement;
 import java.util.Random;
-import dev.winnow.RejectKind;
-import java.sql.SQLException;
-import dev.winnow.it.support.Setup;
-import java.sql.Statement;
 import java.util.stream.Stream;
-import dev.winnow.WinnowConnection;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Three claims of ten lines under {@code stopOnErrors=5}, in every order and schema. */
 abstract class WorkedExampleCases extends Cases {
@@ -49,7 +50,9 @@ abstract class WorkedExampleCases extends Cases {
 
     connection.rollback();
     assertOnlyClaimOneIsStored();
-    assertThat(stop.getMessage()).containsIgnoringCase("claims(id=2)").contains("stopOnErrors=5", "6 ORPHAN", "9 rows", rejectFile.toString());
+    assertThat(stop.getMessage())
+        .containsIgnoringCase("claims(id=2)")
+        .contains("stopOnErrors=5", "6 ORPHAN", "9 rows", rejectFile.toString());
     assertThat((Throwable) stop.getNextException()).isNull();
     assertThat(stop.getCause()).isInstanceOf(SQLException.class);
     assertThat(connection.report().written()).isEqualTo(9);
@@ -58,9 +61,16 @@ abstract class WorkedExampleCases extends Cases {
     assertThat(rejected())
         .filteredOn(reject -> reject.startsWith("ORPHAN"))
         .containsExactly(
-            "ORPHAN claim_lines 109", "ORPHAN claim_lines 110", "ORPHAN claim_lines 207", "ORPHAN claim_lines 208",
-            "ORPHAN claim_lines 209", "ORPHAN claim_lines 210");
-    assertThat(rejected()).filteredOn(reject -> reject.startsWith("ROLLED_BACK")).hasSize(7).contains("ROLLED_BACK claims 2");
+            "ORPHAN claim_lines 109",
+            "ORPHAN claim_lines 110",
+            "ORPHAN claim_lines 207",
+            "ORPHAN claim_lines 208",
+            "ORPHAN claim_lines 209",
+            "ORPHAN claim_lines 210");
+    assertThat(rejected())
+        .filteredOn(reject -> reject.startsWith("ROLLED_BACK"))
+        .hasSize(7)
+        .contains("ROLLED_BACK claims 2");
   }
 
   @ParameterizedTest(name = "orphans lack their {0}, batches of {1}")
@@ -77,12 +87,14 @@ abstract class WorkedExampleCases extends Cases {
   }
 
   static Stream<Arguments> variants() {
-    return Arrays.stream(Variant.values()).flatMap(variant -> Stream.of(1, 7, 1_000).map(size -> Arguments.of(variant, size)));
+    return Arrays.stream(Variant.values())
+        .flatMap(variant -> Stream.of(1, 7, 1_000).map(size -> Arguments.of(variant, size)));
   }
 
   @ParameterizedTest(name = "{0}, batches of {1}")
   @MethodSource("variants")
-  void parentsFirstTheSixthErrorStopsOnClaimTwo(Variant variant, int batchSize) throws SQLException {
+  void parentsFirstTheSixthErrorStopsOnClaimTwo(Variant variant, int batchSize)
+      throws SQLException {
     createClaims(variant);
     WinnowConnection connection = open(OPTIONS + (variant == Variant.NO_CONSTRAINTS ? LINKS : ""));
 
@@ -90,7 +102,8 @@ abstract class WorkedExampleCases extends Cases {
 
     connection.rollback();
     assertOnlyClaimOneIsStored();
-    assertThat(ids("claim_notes")).isEqualTo(variant == Variant.SECOND_CHILD_TABLE ? List.of(1) : List.of());
+    assertThat(ids("claim_notes"))
+        .isEqualTo(variant == Variant.SECOND_CHILD_TABLE ? List.of(1) : List.of());
     assertThat(connection.report().recorded(RejectKind.ORPHAN)).isEqualTo(6);
   }
 
@@ -118,7 +131,9 @@ abstract class WorkedExampleCases extends Cases {
     db.execute("INSERT INTO products VALUES (1)");
   }
 
-  private static void claimByClaim(Connection connection, int orphansOfClaimTwo, String lacking, int batchSize) throws SQLException {
+  private static void claimByClaim(
+      Connection connection, int orphansOfClaimTwo, String lacking, int batchSize)
+      throws SQLException {
     for (int claim = 1; claim <= 3; claim++) {
       insert(connection, "claims", claim, "claim " + claim);
       send(connection, "claim_lines", lines(claim, claim, orphansOfClaimTwo, lacking), batchSize);
@@ -126,16 +141,24 @@ abstract class WorkedExampleCases extends Cases {
     connection.commit();
   }
 
-  private static void parentsFirst(Connection connection, Variant variant, int orphansOfClaimTwo, int batchSize) throws SQLException {
+  private static void parentsFirst(
+      Connection connection, Variant variant, int orphansOfClaimTwo, int batchSize)
+      throws SQLException {
     List<Long> keys = new ArrayList<>(List.of(1L, 2L, 3L));
     if (variant == Variant.IDENTITY_KEYS) {
-      try (PreparedStatement claims = connection.prepareStatement("INSERT INTO claims (name) VALUES (?)", Statement.RETURN_GENERATED_KEYS)) {
+      try (PreparedStatement claims =
+          connection.prepareStatement(
+              "INSERT INTO claims (name) VALUES (?)", Statement.RETURN_GENERATED_KEYS)) {
         addAll(claims, row("claim 1"), row("claim 2"), row("claim 3"));
         claims.executeBatch();
         keys = numbers(claims.getGeneratedKeys());
       }
     } else {
-      send(connection, "claims", List.of(row(1, "claim 1"), row(2, "claim 2"), row(3, "claim 3")), batchSize);
+      send(
+          connection,
+          "claims",
+          List.of(row(1, "claim 1"), row(2, "claim 2"), row(3, "claim 3")),
+          batchSize);
     }
     List<Object[]> lines = new ArrayList<>();
     for (int claim = 1; claim <= 3; claim++) {
@@ -156,14 +179,22 @@ abstract class WorkedExampleCases extends Cases {
     List<Object[]> lines = new ArrayList<>();
     for (int line = 1; line <= 10; line++) {
       String lacks = line > 10 - orphans ? lacking : "";
-      lines.add(row(claim * 100 + line, lacks.equals("claim") ? MISSING : key, lacks.equals("product") ? MISSING : 1));
+      lines.add(
+          row(
+              claim * 100 + line,
+              lacks.equals("claim") ? MISSING : key,
+              lacks.equals("product") ? MISSING : 1));
     }
     return lines;
   }
 
-  private static void send(Connection connection, String table, List<Object[]> rows, int batchSize) throws SQLException {
+  private static void send(Connection connection, String table, List<Object[]> rows, int batchSize)
+      throws SQLException {
     for (int from = 0; from < rows.size(); from += batchSize) {
-      batch(connection, table, rows.subList(from, Math.min(rows.size(), from + batchSize)).toArray(Object[][]::new));
+      batch(
+          connection,
+          table,
+          rows.subList(from, Math.min(rows.size(), from + batchSize)).toArray(Object[][]::new));
     }
   }
 
@@ -178,6 +209,7 @@ abstract class WorkedExampleCases extends Cases {
   }
 
   private List<String> linesByClaim() {
-    return db.rows("SELECT name, COUNT(l.id) FROM claims c LEFT JOIN claim_lines l ON l.claim_id = c.id GROUP BY name ORDER BY name");
+    return db.rows(
+        "SELECT name, COUNT(l.id) FROM claims c LEFT JOIN claim_lines l ON l.claim_id = c.id GROUP BY name ORDER BY name");
   }
 }

@@ -1,42 +1,43 @@
 package dev.winnow.it.support;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.sql.Connection;
-import dev.winnow.it.servers.Database;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Locale;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.sql.PreparedStatement;
-import java.util.Properties;
 import dev.winnow.Report;
+import dev.winnow.WinnowConnection;
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Properties;
 import java.util.StringJoiner;
-import org.junit.jupiter.api.io.TempDir;
-import dev.winnow.it.servers.TestDatabase;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import java.io.UncheckedIOException;
-import dev.winnow.WinnowConnection;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A fresh database and reject file for each test, and short ways to load and inspect them. */
 public abstract class Cases {
-  private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   protected final Database kind;
   protected TestDatabase db;
@@ -69,9 +70,17 @@ public abstract class Cases {
 
   public static void assertAddsUp(Report report) {
     List<Long> parts =
-        List.of(report.written(), report.rejected(), report.ignored(), report.rolledBack(), report.unwritten(), report.held());
+        List.of(
+            report.written(),
+            report.rejected(),
+            report.ignored(),
+            report.rolledBack(),
+            report.unwritten(),
+            report.held());
     assertThat(parts).as("%s", report).allMatch(count -> count >= 0);
-    assertThat(parts.stream().mapToLong(Long::longValue).sum()).as("%s", report).isEqualTo(report.received());
+    assertThat(parts.stream().mapToLong(Long::longValue).sum())
+        .as("%s", report)
+        .isEqualTo(report.received());
   }
 
   /** Connects through Winnow with auto-commit off. */
@@ -87,13 +96,16 @@ public abstract class Cases {
 
   protected WinnowConnection connect(String url, Properties properties) throws SQLException {
     properties.putIfAbsent("rejectFile", rejectFile.toString());
-    WinnowConnection connection = DriverManager.getConnection(url, properties).unwrap(WinnowConnection.class);
+    WinnowConnection connection =
+        DriverManager.getConnection(url, properties).unwrap(WinnowConnection.class);
     opened.add(connection);
     return connection;
   }
 
   protected String withVendorOptions(String options) {
-    return vendorOptions.isEmpty() || options.isEmpty() ? vendorOptions + options : vendorOptions + "&" + options;
+    return vendorOptions.isEmpty() || options.isEmpty()
+        ? vendorOptions + options
+        : vendorOptions + "&" + options;
   }
 
   protected boolean on(Database... kinds) {
@@ -123,10 +135,14 @@ public abstract class Cases {
     };
   }
 
-  /** Parents {@code p(id, name)} and children {@code c(id, pid, qty)}. SQLite needs checks for lengths and types. */
+  /**
+   * Parents {@code p(id, name)} and children {@code c(id, pid, qty)}. SQLite needs checks for
+   * lengths and types.
+   */
   protected void createParentAndChild() {
     create(
-        "p (id INT PRIMARY KEY, name VARCHAR(5) NOT NULL" + (on(Database.SQLITE) ? " CHECK (length(name) <= 5))" : ")"),
+        "p (id INT PRIMARY KEY, name VARCHAR(5) NOT NULL"
+            + (on(Database.SQLITE) ? " CHECK (length(name) <= 5))" : ")"),
         "c (id INT PRIMARY KEY, pid INT, qty INT CHECK (qty > 0), FOREIGN KEY (pid) REFERENCES p (id))"
             + (on(Database.SQLITE) ? " STRICT" : ""));
   }
@@ -136,23 +152,31 @@ public abstract class Cases {
   }
 
   /** Sends rows as one prepared batch. The target is a table with or without a column list. */
-  public static int[] batch(Connection connection, String target, Object[]... rows) throws SQLException {
-    try (PreparedStatement insert = connection.prepareStatement(insertInto(target, rows[0].length))) {
+  public static int[] batch(Connection connection, String target, Object[]... rows)
+      throws SQLException {
+    try (PreparedStatement insert =
+        connection.prepareStatement(insertInto(target, rows[0].length))) {
       addAll(insert, rows);
       return insert.executeBatch();
     }
   }
 
   /** Sends one row, unbatched. */
-  public static int insert(Connection connection, String target, Object... values) throws SQLException {
-    try (PreparedStatement insert = connection.prepareStatement(insertInto(target, values.length))) {
+  public static int insert(Connection connection, String target, Object... values)
+      throws SQLException {
+    try (PreparedStatement insert =
+        connection.prepareStatement(insertInto(target, values.length))) {
       bind(insert, values);
       return insert.executeUpdate();
     }
   }
 
   public static String insertInto(String target, int width) {
-    return "INSERT INTO " + target + " VALUES (" + String.join(", ", Collections.nCopies(width, "?")) + ")";
+    return "INSERT INTO "
+        + target
+        + " VALUES ("
+        + String.join(", ", Collections.nCopies(width, "?"))
+        + ")";
   }
 
   public static void addAll(PreparedStatement insert, Object[]... rows) throws SQLException {
@@ -201,7 +225,9 @@ public abstract class Cases {
 
   /** The committed ids of a table, in order. */
   protected List<Integer> ids(String table) {
-    return db.rows("SELECT id FROM " + table + " ORDER BY id").stream().map(Integer::valueOf).toList();
+    return db.rows("SELECT id FROM " + table + " ORDER BY id").stream()
+        .map(Integer::valueOf)
+        .toList();
   }
 
   protected List<JsonNode> rejects() {
@@ -223,7 +249,13 @@ public abstract class Cases {
   /** Each reject as its kind, its table and its row's first value: {@code ORPHAN c 7}. */
   protected List<String> rejected() {
     return rejects().stream()
-        .map(reject -> reject.get("kind").asText() + " " + lower(reject.get("table")) + " " + reject.get("row").elements().next().asText())
+        .map(
+            reject ->
+                reject.get("kind").asText()
+                    + " "
+                    + lower(reject.get("table"))
+                    + " "
+                    + reject.get("row").elements().next().asText())
         .toList();
   }
 
@@ -233,7 +265,10 @@ public abstract class Cases {
     for (JsonNode reject : rejects()) {
       StringJoiner faults = new StringJoiner("; ");
       for (int i = 0; i < reject.get("error_count").asInt(); i++) {
-        faults.add(reject.get("error_codes").get(i).asText() + " " + lower(reject.get("error_fields").get(i)));
+        faults.add(
+            reject.get("error_codes").get(i).asText()
+                + " "
+                + lower(reject.get("error_fields").get(i)));
       }
       all.add(faults.toString());
     }
@@ -259,7 +294,8 @@ public abstract class Cases {
   public static SQLException failure(String state, ThrowingCallable call) {
     SQLException thrown = failure(call);
     if (!state.equals(thrown.getSQLState())) {
-      throw new AssertionError("Expected SQLState " + state + ", not " + thrown.getSQLState(), thrown);
+      throw new AssertionError(
+          "Expected SQLState " + state + ", not " + thrown.getSQLState(), thrown);
     }
     return thrown;
   }

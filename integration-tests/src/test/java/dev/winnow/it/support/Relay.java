@@ -1,17 +1,17 @@
 package dev.winnow.it.support;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.net.ServerSocket;
-import java.net.Socket;
 
 /** Passes one client's bytes to a test server on loopback, and counts its round trips. */
 public final class Relay implements AutoCloseable {
@@ -53,7 +53,9 @@ public final class Relay implements AutoCloseable {
   private Void copy(Socket from, Socket to, boolean fromClient) throws IOException {
     to.setTcpNoDelay(true);
     byte[] buffer = new byte[1 << 16];
-    for (int count = from.getInputStream().read(buffer); count > 0; count = from.getInputStream().read(buffer)) {
+    for (int count = from.getInputStream().read(buffer);
+        count > 0;
+        count = from.getInputStream().read(buffer)) {
       if (clientSpokeLast.getAndSet(fromClient) && !fromClient) {
         roundTrips.incrementAndGet();
       }

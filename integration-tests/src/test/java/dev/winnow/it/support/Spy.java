@@ -1,22 +1,30 @@
 package dev.winnow.it.support;
 
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
-import java.lang.reflect.InvocationTargetException;
-import java.util.logging.Logger;
-import java.util.Properties;
-import java.lang.reflect.Proxy;
 import java.sql.SQLException;
-import java.util.Set;
 import java.sql.Statement;
+import java.util.Properties;
+import java.util.Set;
 import java.util.UUID;
+import java.util.logging.Logger;
 
 /** A driver around a real one, which lets a test fail any call that reaches the database. */
 public final class Spy implements Driver, AutoCloseable {
   private static final Set<String> WORK =
-      Set.of("execute", "executeQuery", "executeUpdate", "executeBatch", "commit", "rollback", "setSavepoint", "releaseSavepoint");
+      Set.of(
+          "execute",
+          "executeQuery",
+          "executeUpdate",
+          "executeBatch",
+          "commit",
+          "rollback",
+          "setSavepoint",
+          "releaseSavepoint");
 
   /** Hears of each call before it is made. */
   public interface Hook {
@@ -44,7 +52,9 @@ public final class Spy implements Driver, AutoCloseable {
   }
 
   public String winnowUrl(String options) {
-    return "jdbc:winnow:" + url.substring("jdbc:".length()) + (options.isEmpty() ? "" : "?" + options);
+    return "jdbc:winnow:"
+        + url.substring("jdbc:".length())
+        + (options.isEmpty() ? "" : "?" + options);
   }
 
   public void hook(Hook next) {
@@ -65,13 +75,16 @@ public final class Spy implements Driver, AutoCloseable {
         Spy.class.getClassLoader(),
         new Class<?>[] {type},
         (self, method, arguments) -> {
-          String text = arguments != null && arguments[0] instanceof String given ? given : prepared;
+          String text =
+              arguments != null && arguments[0] instanceof String given ? given : prepared;
           if (WORK.contains(method.getName())) {
             hook.before(text == null ? method.getName() : text, real);
           }
           try {
             Object result = method.invoke(target, arguments);
-            return result instanceof Statement ? watched(method.getReturnType(), result, real, text) : result;
+            return result instanceof Statement
+                ? watched(method.getReturnType(), result, real, text)
+                : result;
           } catch (InvocationTargetException thrown) {
             throw thrown.getCause();
           }

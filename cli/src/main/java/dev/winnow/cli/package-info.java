@@ -1,0 +1,5 @@
+/** The {@code winnow} command. */
+@NullMarked
+package dev.winnow.cli;
+
+import org.jspecify.annotations.NullMarked;

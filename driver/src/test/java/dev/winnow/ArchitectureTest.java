@@ -1,0 +1,114 @@
+package dev.winnow;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Holds the code to the table of packages in docs/architecture.md. */
+class ArchitectureTest {
+  private static final String INTERNAL = "dev.winnow.internal.";
+  private static final JavaClasses CODE =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("dev.winnow");
+
+  private static Map<String, List<String>> documented() throws IOException {
+    Map<String, List<String>> arrows = new TreeMap<>();
+    Pattern row = Pattern.compile("\\| `(\\w+)` \\|[^|]+\\|([^|]*)\\|");
+    for (String line : Files.readAllLines(Path.of("../docs/architecture.md"))) {
+      Matcher cells = row.matcher(line);
+      if (cells.matches()) {
+        arrows.put(
+            cells.group(1),
+            Pattern.compile("\\w+")
+                .matcher(cells.group(2))
+                .results()
+                .map(MatchResult::group)
+                .toList());
+      }
+    }
+    return arrows;
+  }
+
+  @Test
+  void eachPackageUsesOnlyThoseThatTheDocsAllow() throws IOException {
+    Map<String, List<String>> arrows = documented();
+    assertThat(
+            CODE.stream()
+                .map(JavaClass::getPackageName)
+                .filter(name -> name.startsWith(INTERNAL))
+                .distinct())
+        .containsExactlyInAnyOrderElementsOf(
+            arrows.keySet().stream().map(name -> INTERNAL + name).toList());
+
+    arrows.forEach(
+        (from, allowed) -> {
+          String[] others =
+              arrows.keySet().stream()
+                  .filter(to -> !to.equals(from) && !allowed.contains(to))
+                  .map(to -> INTERNAL + to)
+                  .toArray(String[]::new);
+          noClasses()
+              .that()
+              .resideInAPackage(INTERNAL + from)
+              .should()
+              .dependOnClassesThat()
+              .resideInAnyPackage(others)
+              .check(CODE);
+        });
+  }
+
+  @Test
+  void theEngineDoesNotKnowJdbc() {
+    String[] engine =
+        Stream.of(
+                "engine",
+                "hierarchy",
+                "write",
+                "limit",
+                "schema",
+                "reject",
+                "dialect",
+                "backend",
+                "sql")
+            .map(name -> INTERNAL + name)
+            .toArray(String[]::new);
+
+    noClasses()
+        .that()
+        .resideInAnyPackage(engine)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("java.sql", "javax.sql..")
+        .check(CODE);
+  }
+
+  @Test
+  void thePublicApiIsWhatTheDocsList() {
+    classes()
+        .that()
+        .resideInAPackage("dev.winnow")
+        .and()
+        .arePublic()
+        .should()
+        .haveNameMatching(
+            "dev.winnow.(WinnowDriver|WinnowConnection|WinnowListener|Report|Reject|RejectKind)")
+        .check(CODE);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.winnow.it.jar;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.winnow.WinnowDriver;
+import dev.winnow.it.support.Cases;
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.util.List;
+import java.util.Properties;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The driver's jar, as users get it. */
+class PackagedJarTest {
+  private static URL locationOf(Class<?> type) {
+    return type.getProtectionDomain().getCodeSource().getLocation();
+  }
+
+  @BeforeEach
+  void needsTheJar() {
+    assumeTrue(
+        locationOf(WinnowDriver.class).getPath().endsWith(".jar"),
+        "mvn verify builds the jar; mvn test does not");
+  }
+
+  @Test
+  void itHoldsNoClassOutsideItsOwnPackage() throws IOException, URISyntaxException {
+    try (JarFile jar = new JarFile(new File(locationOf(WinnowDriver.class).toURI()))) {
+      List<String> names = jar.stream().map(JarEntry::getName).toList();
+
+      assertThat(names).contains("META-INF/services/java.sql.Driver");
+      assertThat(names)
+          .filteredOn(name -> name.endsWith(".class"))
+          .allMatch(name -> name.startsWith("dev/winnow/") && !name.contains("/generator/"));
+    }
+  }
+
+  @Test
+  void itFindsAVendorThatOnlyTheContextClassLoaderSees(@TempDir Path folder) throws Exception {
+    ClassLoader platform = ClassLoader.getPlatformClassLoader();
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
+    Path rejects = folder.resolve("rejects.jsonl");
+    try (URLClassLoader winnow =
+            new URLClassLoader(new URL[] {locationOf(WinnowDriver.class)}, platform);
+        URLClassLoader vendor =
+            new URLClassLoader(new URL[] {locationOf(org.h2.Driver.class)}, platform)) {
+      Thread.currentThread().setContextClassLoader(vendor);
+      Driver driver =
+          winnow
+              .loadClass(WinnowDriver.class.getName())
+              .asSubclass(Driver.class)
+              .getConstructor()
+              .newInstance();
+
+      try (Connection connection =
+          driver.connect("jdbc:winnow:h2:mem:;rejectFile=" + rejects, new Properties())) {
+        Cases.run(
+            connection,
+            "CREATE TABLE t (id INT PRIMARY KEY)",
+            "INSERT INTO t VALUES (1), (1), (2)");
+
+        assertThat(Cases.numbers(connection, "SELECT id FROM t")).containsExactly(1L, 2L);
+      }
+    } finally {
+      Thread.currentThread().setContextClassLoader(before);
+    }
+    assertThat(Cases.read(rejects)).hasSize(1);
+  }
+}

@@ -1,0 +1,135 @@
+package dev.winnow.it.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.Report;
+import dev.winnow.WinnowConnection;
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Compares the driver with the model on generated loads. {@code -Dwinnow.cases} sets how many run
+ * on each database, and {@code -Dwinnow.seed} the first one's seed.
+ */
+class ModelTest {
+  private static final int CASES = Integer.getInteger("winnow.cases", 200);
+  private static final int FIRST_SEED = Integer.getInteger("winnow.seed", 0);
+  private static final int CASES_PER_SHAPE = 10;
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource(Database.class)
+  void theDriverDoesWhatTheModelDoes(Database kind) throws SQLException, IOException {
+    int stops = 0;
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + CASES; ) {
+      try (TestDatabase db = kind.create()) {
+        Shape shape = Shape.generate(random(-1 - seed / CASES_PER_SHAPE));
+        Tables tables = new Tables(db, shape);
+        do {
+          Scenario scenario = Scenario.generate(random(seed), shape);
+          Outcome expected = Model.of(scenario);
+          assertThat(run(scenario, db, tables, seed))
+              .as("seed %d: %s", seed, scenario)
+              .isEqualTo(expected);
+          stops += expected.stoppedAt() < 0 ? 0 : 1;
+        } while (++seed % CASES_PER_SHAPE != 0 && seed < FIRST_SEED + CASES);
+      }
+    }
+    if (CASES >= 100) {
+      assertThat(stops)
+          .as("loads that stop, and loads that do not")
+          .isBetween(CASES / 10, CASES * 9 / 10);
+    }
+  }
+
+  /** Neighbouring seeds would start Random with nearly the same numbers. */
+  private static Random random(long seed) {
+    return new Random(new SplittableRandom(seed).nextLong());
+  }
+
+  private Outcome run(Scenario scenario, TestDatabase db, Tables tables, int seed)
+      throws SQLException, IOException {
+    tables.reset(scenario.stored());
+    Path rejectFile = folder.resolve("rejects.jsonl");
+    Files.deleteIfExists(rejectFile);
+    String vendorOptions =
+        seed % 2 == 0
+            ? ""
+            : db.kind() == Database.SQLITE ? "foreign_keys=on" : Setup.otherBatchMode(db.kind());
+    String options =
+        Stream.of(
+                scenario.rules().options(),
+                tables.linksOption(),
+                vendorOptions,
+                "rejectFile=" + rejectFile)
+            .filter(option -> !option.isEmpty())
+            .collect(Collectors.joining("&"));
+    WinnowConnection connection = db.winnow(options).unwrap(WinnowConnection.class);
+    int stoppedAt;
+    try (connection) {
+      connection.setAutoCommit(scenario.autoCommit());
+      stoppedAt = sendUntilStopped(scenario, tables, connection);
+      if (!scenario.autoCommit()) {
+        connection.commit();
+      }
+    } catch (SQLException | RuntimeException failure) {
+      throw new AssertionError("seed " + seed + ": " + scenario, failure);
+    }
+    Report report = connection.report();
+    Cases.assertAddsUp(report);
+    List<String> rejects = new ArrayList<>();
+    for (JsonNode reject : Cases.read(rejectFile)) {
+      rejects.add(
+          Outcome.reject(
+              Cases.field(reject.get("row"), "n").asInt(),
+              reject.get("kind").asText(),
+              reject.get("counted").asBoolean()));
+    }
+    return new Outcome(
+        tables.read(),
+        rejects.stream().sorted().toList(),
+        stoppedAt,
+        report.written(),
+        report.rejected(),
+        report.ignored(),
+        report.rolledBack(),
+        report.unwritten());
+  }
+
+  private static int sendUntilStopped(Scenario scenario, Tables tables, Connection connection)
+      throws SQLException {
+    for (int call = 0; call < scenario.calls().size(); call++) {
+      try {
+        if (scenario.calls().get(call).isEmpty()) {
+          connection.commit();
+        } else {
+          tables.send(connection, scenario.calls().get(call), scenario.form());
+        }
+      } catch (SQLException failure) {
+        if (!"WN001".equals(failure.getSQLState())) {
+          throw failure;
+        }
+        return call;
+      }
+    }
+    return -1;
+  }
+}

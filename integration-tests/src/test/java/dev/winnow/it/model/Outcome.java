@@ -1,0 +1,28 @@
+package dev.winnow.it.model;
+
+import java.util.List;
+
+/**
+ * What a scenario comes to.
+ *
+ * @param rows the committed rows, sorted
+ * @param rejects the records, sorted
+ * @param stoppedAt the call that raised the stop; -1 if none did
+ */
+record Outcome(
+    List<String> rows,
+    List<String> rejects,
+    int stoppedAt,
+    long written,
+    long rejected,
+    long ignored,
+    long rolledBack,
+    long unwritten) {
+  static String row(int table, int serial, List<Integer> parents) {
+    return "t" + table + " #" + serial + " " + parents;
+  }
+
+  static String reject(int serial, String kind, boolean counted) {
+    return "#" + serial + " " + kind + (counted ? " counted" : "");
+  }
+}

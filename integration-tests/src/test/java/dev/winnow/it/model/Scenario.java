@@ -1,0 +1,53 @@
+package dev.winnow.it.model;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/**
+ * A generated load.
+ *
+ * @param stored the rows that are in the tables beforehand
+ * @param calls the rows of each call, all of one table; an empty call is a commit
+ */
+record Scenario(
+    Shape shape,
+    Rules rules,
+    List<Sent> stored,
+    List<List<Sent>> calls,
+    Form form,
+    boolean autoCommit) {
+  /** How a call's rows are sent. */
+  enum Form {
+    BATCH,
+    ONE_STATEMENT,
+    LITERAL_BATCH
+  }
+
+  static Scenario generate(Random random, Shape shape) {
+    Rules rules = Rules.generate(random, shape);
+    RowMaker maker = new RowMaker(random, shape, rules.orphans().equals("hold"));
+    List<Sent> stored = maker.stored();
+    int batchSize = List.of(1, 2, 3, 7, 1_000).get(random.nextInt(5));
+    boolean autoCommit = random.nextInt(10) == 0;
+    List<List<Sent>> calls = new ArrayList<>();
+    for (int transactions = 1 + random.nextInt(2); transactions > 0; transactions--) {
+      List<Sent> call = null;
+      for (Sent row : maker.transaction()) {
+        if (call == null || call.size() == batchSize || call.get(0).table() != row.table()) {
+          call = new ArrayList<>();
+          calls.add(call);
+        }
+        call.add(row);
+      }
+      if (!autoCommit) {
+        calls.add(List.of());
+      }
+    }
+    Form form = Form.values()[random.nextInt(2) * random.nextInt(3)];
+    // Within one statement a parent may come late, and a batch of texts returns no keys.
+    boolean unfit =
+        form == Form.ONE_STATEMENT ? shape.selfLinked() : shape.key() == Shape.Key.GENERATED;
+    return new Scenario(shape, rules, stored, calls, unfit ? Form.BATCH : form, autoCommit);
+  }
+}

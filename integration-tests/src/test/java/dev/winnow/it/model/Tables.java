@@ -1,0 +1,233 @@
+package dev.winnow.it.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A shape's tables in a real database, and the spelling of its rows there. */
+final class Tables {
+  private static final int UNSENT = 1_000_000;
+
+  private final TestDatabase db;
+  private final Shape shape;
+  private final Map<Integer, Integer> generated = new HashMap<>();
+
+  Tables(TestDatabase db, Shape shape) {
+    this.db = db;
+    this.shape = shape;
+    parentsFirst().forEach(table -> db.execute(definition(table)));
+  }
+
+  String linksOption() {
+    StringJoiner links = new StringJoiner(",", "hierarchy=", "").setEmptyValue("");
+    for (int table = 0; shape.declared() && table < shape.tables(); table++) {
+      for (int link = 0; link < links(table).size(); link++) {
+        links.add(
+            "t"
+                + table
+                + "("
+                + columns("f" + link)
+                + ")->t"
+                + links(table).get(link)
+                + "("
+                + columns("k")
+                + ")");
+      }
+    }
+    return links.toString();
+  }
+
+  void reset(List<Sent> stored) throws SQLException {
+    List<Integer> order = parentsFirst();
+    Collections.reverse(order);
+    for (int table : order) {
+      int self = links(table).indexOf(table);
+      if (self >= 0) {
+        db.execute("UPDATE t" + table + " SET f" + self + " = NULL");
+      }
+      db.execute("DELETE FROM t" + table);
+    }
+    generated.clear();
+    for (Sent row : stored) {
+      db.execute(literal(row));
+      if (shape.key() == Shape.Key.GENERATED) {
+        generated.put(row.key(), Integer.valueOf(db.rows("SELECT k FROM t" + row.table()).get(0)));
+      }
+    }
+  }
+
+  void send(Connection connection, List<Sent> rows, Scenario.Form form) throws SQLException {
+    if (form == Scenario.Form.LITERAL_BATCH) {
+      try (Statement statement = connection.createStatement()) {
+        for (Sent row : rows) {
+          statement.addBatch(literal(row));
+        }
+        statement.executeBatch();
+      }
+      return;
+    }
+    boolean batch = form == Scenario.Form.BATCH;
+    boolean keys = shape.key() == Shape.Key.GENERATED;
+    String tuple =
+        "(" + String.join(", ", Collections.nCopies(values(rows.get(0)).size(), "?")) + ")";
+    String sql =
+        head(rows.get(0).table())
+            + String.join(", ", Collections.nCopies(batch ? 1 : rows.size(), tuple));
+    try (PreparedStatement insert =
+        connection.prepareStatement(
+            sql, keys ? Statement.RETURN_GENERATED_KEYS : Statement.NO_GENERATED_KEYS)) {
+      if (batch) {
+        Cases.addAll(
+            insert, rows.stream().map(row -> values(row).toArray()).toArray(Object[][]::new));
+        insert.executeBatch();
+      } else {
+        Cases.bind(insert, rows.stream().flatMap(row -> values(row).stream()).toArray());
+        insert.executeUpdate();
+      }
+      if (keys) {
+        List<Long> given = Cases.numbers(insert.getGeneratedKeys());
+        assertThat(given).hasSameSizeAs(rows);
+        for (int i = 0; i < rows.size(); i++) {
+          generated.put(rows.get(i).key(), given.get(i).intValue());
+        }
+      }
+    }
+  }
+
+  /** The committed rows. A generated key is told by the row that has it in the database. */
+  List<String> read() {
+    Map<String, Integer> serials = new HashMap<>();
+    for (int table = 0; table < shape.tables(); table++) {
+      for (String row : db.rows("SELECT k, n FROM t" + table)) {
+        serials.put(
+            table + "|" + row.substring(0, row.indexOf('|')),
+            Integer.valueOf(row.substring(row.indexOf('|') + 1)));
+      }
+    }
+    List<String> rows = new ArrayList<>();
+    for (int table = 0; table < shape.tables(); table++) {
+      String links =
+          IntStream.range(0, links(table).size())
+              .mapToObj(link -> ", f" + link)
+              .collect(Collectors.joining());
+      for (String row : db.rows("SELECT n" + links + " FROM t" + table)) {
+        String[] values = row.split("\\|", -1);
+        List<Integer> parents = new ArrayList<>();
+        for (int link = 1; link < values.length; link++) {
+          String key = values[link].replace("key", "");
+          parents.add(
+              key.equals("null")
+                  ? null
+                  : shape.key() == Shape.Key.GENERATED
+                      ? serials.get(links(table).get(link - 1) + "|" + key)
+                      : Integer.valueOf(key));
+        }
+        rows.add(Outcome.row(table, Integer.parseInt(values[0]), parents));
+      }
+    }
+    return rows.stream().sorted().toList();
+  }
+
+  private String definition(int table) {
+    String type = shape.key() == Shape.Key.TEXT ? " VARCHAR(12)" : " INT";
+    StringJoiner parts = new StringJoiner(", ", "CREATE TABLE t" + table + " (", ")");
+    parts.add(
+        shape.key() == Shape.Key.GENERATED
+            ? "k " + Cases.autoId(db.kind())
+            : columns("k").replace(",", type + ",") + type);
+    parts.add(
+        "n INT, u INT" + (shape.unique() ? " UNIQUE" : "") + ", v INT NOT NULL CHECK (v > 0)");
+    parts.add(db.kind() == Database.SQLITE ? "s TEXT CHECK (length(s) <= 3)" : "s VARCHAR(3)");
+    for (int link = 0; link < links(table).size(); link++) {
+      parts.add(columns("f" + link).replace(",", type + ",") + type);
+    }
+    if (!shape.declared() && shape.key() != Shape.Key.GENERATED) {
+      parts.add("PRIMARY KEY (" + columns("k") + ")");
+    }
+    for (int link = 0; !shape.declared() && link < links(table).size(); link++) {
+      parts.add(
+          "FOREIGN KEY ("
+              + columns("f" + link)
+              + ") REFERENCES t"
+              + links(table).get(link)
+              + " ("
+              + columns("k")
+              + ")");
+    }
+    return parts.toString();
+  }
+
+  private String head(int table) {
+    StringJoiner names =
+        new StringJoiner(", ", "INSERT INTO t" + table + " (", ") VALUES ").add("n, u, v, s");
+    if (shape.key() != Shape.Key.GENERATED) {
+      names.add(columns("k"));
+    }
+    IntStream.range(0, links(table).size()).forEach(link -> names.add(columns("f" + link)));
+    return names.toString();
+  }
+
+  private List<Object> values(Sent row) {
+    List<Object> values = new ArrayList<>(List.of(row.serial(), row.other()));
+    // HSQLDB looks at keys before checks, and the generic dialect cannot see a check behind a
+    // duplicate.
+    boolean check = row.flaw() == Sent.Flaw.CHECK && db.kind() != Database.HSQLDB;
+    values.add(
+        check
+            ? (Object) 0
+            : row.flaw() == Sent.Flaw.NULL || row.flaw() == Sent.Flaw.CHECK ? null : (Object) 1);
+    values.add(row.flaw() == Sent.Flaw.TOO_LONG ? "long" : "ok");
+    if (shape.key() != Shape.Key.GENERATED) {
+      values.addAll(spelled(row.key()));
+    }
+    row.parents().forEach(parent -> values.addAll(spelled(parent)));
+    return values;
+  }
+
+  private List<Object> spelled(Integer key) {
+    if (key == null) {
+      return Collections.nCopies(shape.key() == Shape.Key.COMPOSITE ? 2 : 1, null);
+    }
+    return switch (shape.key()) {
+      case NUMBER -> List.of(key);
+      case TEXT -> List.of("key" + key);
+      case COMPOSITE -> List.of(key, key % 3);
+      case GENERATED -> List.of(generated.getOrDefault(key, UNSENT + key));
+    };
+  }
+
+  private String literal(Sent row) {
+    return head(row.table())
+        + values(row).stream()
+            .map(value -> value instanceof String ? "'" + value + "'" : String.valueOf(value))
+            .collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  private String columns(String name) {
+    return shape.key() == Shape.Key.COMPOSITE ? name + "," + name + "b" : name;
+  }
+
+  private List<Integer> links(int table) {
+    return shape.links().get(table);
+  }
+
+  private List<Integer> parentsFirst() {
+    List<Integer> order = new ArrayList<>(IntStream.range(0, shape.tables()).boxed().toList());
+    Collections.rotate(order, shape.lookup() == Shape.NO_LOOKUP ? 0 : 1);
+    return order;
+  }
+}
