@@ -82,7 +82,7 @@ final class Demo implements Callable<Integer> {
         }
         out.printf(
             "%nThe program got SQLState WN001%n%s",
-            failure.getMessage().replace(". ", ".\n").indent(2));
+            String.valueOf(failure.getMessage()).replace(". ", ".\n").indent(2));
       }
       return connection.unwrap(WinnowConnection.class).report();
     }

@@ -8,6 +8,7 @@ import java.net.URL;
 import java.nio.ByteBuffer;
 import java.sql.Array;
 import java.sql.SQLException;
+import java.time.temporal.TemporalAccessor;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.HashMap;
@@ -42,7 +43,7 @@ public final class Copies {
   @Nullable Object of(@Nullable Object value) throws SQLException {
     if (value == null
         || IMMUTABLE.contains(value.getClass())
-        || value.getClass().getPackageName().equals("java.time") && !value.getClass().isArray()) {
+        || value instanceof TemporalAccessor) {
       return value;
     }
     if (value instanceof java.util.Date moment) {

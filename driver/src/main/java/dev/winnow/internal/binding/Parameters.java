@@ -148,7 +148,7 @@ public final class Parameters {
       extras.add(
           arguments[i] instanceof Calendar calendar ? copies.ofCalendar(calendar) : arguments[i]);
     }
-    return extras;
+    return Collections.unmodifiableList(extras);
   }
 
   /** How much of its stream the setter was told to read. */

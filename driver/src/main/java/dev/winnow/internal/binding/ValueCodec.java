@@ -23,6 +23,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values and bound parameters to one temporary file, and reads them back unchanged. */
+@SuppressWarnings("EnumOrdinal") // The file does not outlive the process.
 public final class ValueCodec {
   private enum Tag {
     NULL,

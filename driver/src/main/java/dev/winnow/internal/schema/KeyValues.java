@@ -1,7 +1,6 @@
 package dev.winnow.internal.schema;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.Column.Type;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
@@ -36,7 +35,7 @@ public final class KeyValues {
   }
 
   static boolean exact(Column column) {
-    return column.type() == Type.INTEGER || column.type() == Type.DECIMAL;
+    return column.type() == Column.Type.INTEGER || column.type() == Column.Type.DECIMAL;
   }
 
   /** The normal form of a value that is not NULL. */

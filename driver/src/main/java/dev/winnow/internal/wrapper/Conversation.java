@@ -15,7 +15,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** The parts behind one connection, and the lock under which they are used. */
 final class Conversation {
@@ -50,7 +49,7 @@ final class Conversation {
   }
 
   /** Does what one call of the application asks, and closes its accounts. */
-  <T extends @Nullable Object> T call(SqlWork<T> work) throws SQLException {
+  <T> T call(SqlWork<T> work) throws SQLException {
     lock.lock();
     try {
       return work.run();

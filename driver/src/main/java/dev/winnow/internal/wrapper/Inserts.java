@@ -6,6 +6,7 @@ import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.jdbc.Caller;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Hands intercepted rows to the engine. Under auto-commit, each call is a transaction. */
@@ -13,7 +14,7 @@ final class Inserts {
   private final Conversation conversation;
   // Under auto-commit a stop holds for the statements that were open when it came.
   private @Nullable DatabaseError stop;
-  private volatile long stops;
+  private final AtomicLong stops = new AtomicLong();
 
   Inserts(Conversation conversation) {
     this.conversation = conversation;
@@ -21,7 +22,7 @@ final class Inserts {
 
   /** How many stops there have been under auto-commit. A statement notes this when it is made. */
   long stops() {
-    return stops;
+    return stops.get();
   }
 
   void liftStop() {
@@ -36,7 +37,7 @@ final class Inserts {
     try {
       if (conversation.control.inTransaction()) {
         conversation.load.insert(call);
-      } else if (stop != null && stopsAtCreation < stops) {
+      } else if (stop != null && stopsAtCreation < stops()) {
         throw conversation.load.refuse(call, stop);
       } else {
         insertAndCommit(call);
@@ -53,7 +54,7 @@ final class Inserts {
     } catch (DatabaseError | RuntimeException | Error failure) {
       if (failure instanceof DatabaseError error && error.state().equals(States.STOPPED)) {
         stop = error;
-        stops = stops + 1;
+        stops.incrementAndGet();
       }
       restoreAfter(failure);
       throw failure;

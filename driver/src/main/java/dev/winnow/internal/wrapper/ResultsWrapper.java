@@ -17,6 +17,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -138,9 +139,10 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
   final <T> T other(Text text, int times, @Nullable T withoutResult, SqlWork<T> vendors)
       throws SQLException {
     own = null;
-    T result = conversation.call(() -> conversation.others.run(text, times, vendors));
-    if (result != null) {
-      return result;
+    Optional<T> result =
+        conversation.call(() -> Optional.ofNullable(conversation.others.run(text, times, vendors)));
+    if (result.isPresent()) {
+      return result.get();
     }
     own = new OwnResults(0);
     if (withoutResult == null) {

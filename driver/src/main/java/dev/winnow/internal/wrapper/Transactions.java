@@ -6,7 +6,6 @@ import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.jdbc.TransactionControl;
 import java.sql.SQLException;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps the engine in step with the ways in which the application ends a transaction. */
 final class Transactions {
@@ -69,8 +68,7 @@ final class Transactions {
   }
 
   /** Runs a statement before which the database commits. */
-  <T extends @Nullable Object> T commitImplicitly(SqlWork<T> statement)
-      throws SQLException, DatabaseError {
+  <T> T commitImplicitly(SqlWork<T> statement) throws SQLException, DatabaseError {
     boolean stores = load.beforeCommit();
     // A statement that fails has committed or not, by how far it came. Only a savepoint tells.
     boolean watched = load.active();

@@ -93,10 +93,10 @@ class InjectedFaultsTest {
     SQLException failure = Cases.failure(() -> send(connection));
 
     // After a failed commit, a program may well try again.
-    catchThrowable(sent ? connection::commit : connection::rollback);
+    Throwable again = catchThrowable(sent ? connection::commit : connection::rollback);
     connection.close();
 
-    String where = fault + " at call " + failing + " " + failed;
+    String where = fault + " at call " + failing + " " + failed + ", then " + again;
     List<String> stored = families(db);
     assertThat(stored).as(where).isIn(List.of(), KEPT);
     Cases.assertAddsUp(connection.report());
@@ -144,7 +144,7 @@ class InjectedFaultsTest {
           "injected", "08006", kind == Database.H2 ? 90067 : kind == Database.SQLITE ? 10 : 0);
     }
     if (kind == Database.POSTGRESQL) {
-      catchThrowable(() -> Cases.run(real, "SELECT 1/0"));
+      Cases.failure(() -> Cases.run(real, "SELECT 1/0"));
       return new SQLException("injected", fault == Fault.DEADLOCK ? "40P01" : "57014");
     }
     if (fault == Fault.TIMEOUT) {

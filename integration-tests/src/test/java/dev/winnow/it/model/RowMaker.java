@@ -106,7 +106,10 @@ final class RowMaker {
     serial++;
     int key = shape.key() != Shape.Key.GENERATED && fault() ? earlier(table).key() : serial;
     int other = fault() ? earlier(table).other() : serial;
-    Sent.Flaw flaw = fault() ? Sent.Flaw.values()[1 + random.nextInt(3)] : Sent.Flaw.NONE;
+    Sent.Flaw flaw =
+        fault()
+            ? List.of(Sent.Flaw.NULL, Sent.Flaw.TOO_LONG, Sent.Flaw.CHECK).get(random.nextInt(3))
+            : Sent.Flaw.NONE;
     return remember(new Sent(serial, table, key, parents, other, flaw));
   }
 
