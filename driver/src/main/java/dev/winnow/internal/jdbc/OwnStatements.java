@@ -53,8 +53,7 @@ final class OwnStatements {
     Key key = new Key(sql, keys);
     try {
       Kept<PreparedStatement> kept = prepared.get(key);
-      // Some clients close all statements when a pool hands the connection on.
-      if (kept == null || kept.statement.isClosed()) {
+      if (kept == null) {
         if (prepared.size() == MOST_KEPT) {
           close(prepared.remove(prepared.keySet().iterator().next()));
         }
@@ -72,10 +71,7 @@ final class OwnStatements {
   /** Works with a statement that takes its text as it runs. */
   <T> T plain(@Nullable Caller caller, Use<Statement, T> use) throws DatabaseError {
     try {
-      Kept<Statement> kept =
-          plain == null || plain.statement.isClosed()
-              ? new Kept<>(connection.createStatement())
-              : plain;
+      Kept<Statement> kept = plain == null ? new Kept<>(connection.createStatement()) : plain;
       plain = kept;
       kept.statement.setEscapeProcessing(caller != null && caller.escapeProcessing());
       return run(kept, caller, use);

@@ -201,6 +201,13 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
         });
   }
 
+  /** Some clients close all statements at this point. */
+  @Override
+  public void endRequest() throws SQLException {
+    conversation.run(conversation.backend::sessionChanged);
+    vendor.endRequest();
+  }
+
   @Override
   public void close() throws SQLException {
     // Another thread may close a connection in order to end a call that hangs.
