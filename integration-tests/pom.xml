@@ -58,6 +58,18 @@
       <artifactId>jackson-databind</artifactId>
       <scope>test</scope>
     </dependency>
+  <dependency>
+      <groupId>org.springframework.batch</groupId>
+      <artifactId>spring-batch-core</artifactId>
+      <version>6.1.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jdbc</artifactId>
+      <version>7.1.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -72,4 +84,45 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- docs/performance.md says how to run it. -->
+    <profile>
+      <id>benchmark</id>
+      <activation>
+        <property>
+          <name>benchmark</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Xms2g</argument>
+                    <argument>-Xmx2g</argument>
+                    <argument>-Djava.util.logging.config.file=src/test/resources/logging.properties</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.winnow.it.bench.Benchmark</argument>
+                    <argument>${benchmark}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -71,10 +71,8 @@ final class Conversions {
                 boxed);
       } else if (Temporal.class.isAssignableFrom(boxed)
           || java.util.Date.class.isAssignableFrom(boxed)) {
-        converted =
-            moment(
-                value,
-                boxed,
+        // java.sql.Time keeps only milliseconds.
+converted = value instanceof Time && boxed == LocalTime.class && text.matches("[\\d:.]+") ? LocalTime.parse(text) : moment(value, boxed,
                 zoned,
                 calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId());
       } else {

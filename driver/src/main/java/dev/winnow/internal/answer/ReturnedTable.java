@@ -1,5 +1,8 @@
 package dev.winnow.internal.answer;
 
+import java.util.Objects;
+import dev.winnow.internal.backend.Sql;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Written;
@@ -46,6 +49,13 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
       }
     }
     return new ReturnedTable(shape, rows);
+  }
+
+  /** SQLite's client offers this after any insert, whether or not keys were asked for. */
+  public static ReturnedTable ofLastRowId(JdbcBackend backend, Dialect dialect) throws SQLException, DatabaseError {
+    String function = Objects.requireNonNull(dialect.generatedKeyLabel());
+    Object key = backend.select(Sql.of("SELECT " + function)).get(0).get(0);
+    return new ReturnedTable(ResultShape.ofIdentity(function), List.of(List.of(new ReturnedValue(key, null))));
   }
 
   public static ReturnedTable none() {

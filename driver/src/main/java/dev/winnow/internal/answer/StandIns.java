@@ -54,7 +54,7 @@ final class StandIns {
     List<@Nullable Column> sources = new ArrayList<>();
     if (shape.identityOnly()) {
       sources.add(
-          table.facts().columns().stream().filter(Column::identity).findFirst().orElse(null));
+          table.identity());
       return sources;
     }
     String returning = form.text().returning();

@@ -5,13 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One database session, as the engine sees it. */
 public interface Backend extends CatalogSource {
-  /**
-   * Inserts rows of one table, in order. After a failure any of them may be in the table, so the
-   * caller holds a savepoint.
-   *
-   * @return one result for each row
-   */
-  List<Written> write(List<Row> rows, Wishes wishes) throws DatabaseError;
+  /** Gets rows of one table ready to be inserted. */
+  Delivery prepare(List<Row> rows, Wishes wishes);
 
   /** Runs a query, and gives its values in the forms that {@link Row#value} uses. */
   List<List<@Nullable Object>> select(Sql query) throws DatabaseError;

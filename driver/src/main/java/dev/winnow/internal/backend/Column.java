@@ -1,5 +1,7 @@
 package dev.winnow.internal.backend;
 
+import java.util.UUID;
+
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +60,10 @@ public record Column(
     public static Range signed(int bits) {
       BigInteger half = BigInteger.ONE.shiftLeft(bits - 1);
       return new Range(half.negate(), half.subtract(BigInteger.ONE));
+    }
+
+    public boolean holds(long value) {
+      return value >= min.longValue() && (max.bitLength() >= Long.SIZE || value <= max.longValue());
     }
 
     public static Range unsigned(int bits) {

@@ -21,12 +21,13 @@ public final class DatabaseError extends Exception {
   /**
    * What the error carries beside its message, where the protocol has fields for it.
    *
+   * @param table the name of the table that refused
    * @param constraint the name of the violated constraint
    * @param column the name of the column
    * @param position where in the statement's text the fault lies, from 1; 0 if not given
    */
-  public record Detail(@Nullable String constraint, @Nullable String column, int position) {
-    public static final Detail NONE = new Detail(null, null, 0);
+  public record Detail(@Nullable String table, @Nullable String constraint, @Nullable String column, int position) {
+    public static final Detail NONE = new Detail(null, null, null, 0);
   }
 
   private final Origin origin;
@@ -34,7 +35,8 @@ public final class DatabaseError extends Exception {
   private final int code;
   private final transient Detail detail;
   private int valuePosition = -1;
-  private boolean transactionLost;
+  private int rowIndex = -1;
+private boolean transactionLost;
 
   /**
    * Creates an error.
@@ -70,6 +72,17 @@ public final class DatabaseError extends Exception {
   /** The position of the value that the client failed on, or -1. */
   public int valuePosition() {
     return valuePosition;
+  }
+
+  /** Notes which of the rows, from 0, the error names. It is only a hint. */
+  public DatabaseError atRow(int index) {
+    rowIndex = index;
+    return this;
+  }
+
+  /** The row that the error names, or -1. */
+  public int rowIndex() {
+    return rowIndex;
   }
 
   /** Notes that the transaction cannot go on, whatever the error's code suggests. */

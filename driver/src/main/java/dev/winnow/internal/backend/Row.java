@@ -42,6 +42,9 @@ public interface Row {
   /** Whether any value is an {@link Expression}. */
   boolean computed();
 
+  /** Whether every value reaches the database as {@link #value} gives it, with no conversion. */
+  boolean verbatim();
+
   /** Whether the value is spelled out in the statement's text. */
   boolean constant(int position);
 

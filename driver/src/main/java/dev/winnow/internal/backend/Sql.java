@@ -40,4 +40,11 @@ public final class Sql {
   public List<Part> parts() {
     return parts;
   }
+
+
+  /** A length for a list of at least so many items. Few lengths mean few statements to prepare. */
+  public static int paddedSize(int items) {
+    int step = Math.max(1, Integer.highestOneBit(items) / 2);
+    return Math.min((items + step - 1) / step * step, Math.max(items, 1_000));
+  }
 }

@@ -1,5 +1,10 @@
 package dev.winnow.internal.binding;
 
+import java.sql.Date;
+import java.util.List;
+import java.time.LocalDate;
+import java.sql.Types;
+
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -55,6 +60,32 @@ public final class Bound {
     }
     boolean zoned = !setting.extras().isEmpty() && setting.extras().get(0) instanceof Calendar;
     return PlainValues.of(value, zoned ? (Calendar) setting.extras().get(0) : null);
+  }
+
+  /** Whether the client sends the value as it is, and does not read or convert it first. */
+  public static boolean verbatim(Object bound) {
+    if (!(bound instanceof Setting setting) || setting.value() == null) {
+      return true;
+    }
+    List<@Nullable Object> extras = setting.extras();
+    return setting.form() == Setting.Form.AS_IS
+        && (extras.isEmpty() || (extras.size() == 1 && extras.get(0) instanceof Integer type && natural(setting.value(), type)));
+  }
+
+  private static boolean natural(Object value, int type) {
+    return switch (type) {
+      case Types.INTEGER -> value instanceof Integer;
+      case Types.BIGINT -> value instanceof Long || value instanceof Integer;
+      case Types.VARCHAR -> value instanceof String;
+      case Types.BOOLEAN -> value instanceof Boolean;
+      case Types.DATE -> value instanceof Date || value instanceof LocalDate;
+      default -> false;
+    };
+  }
+
+  /** Whether the value came from a stream or a LOB. */
+  public static boolean streams(Object bound) {
+    return bound instanceof Setting setting && setting.form() != Setting.Form.AS_IS && setting.form() != Setting.Form.ABSENT;
   }
 
   /** About how many bytes of memory it holds. */

@@ -1,5 +1,7 @@
 package dev.winnow.internal.dialect;
 
+import dev.winnow.internal.backend.Column;
+
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
@@ -71,11 +73,50 @@ public interface Dialect {
   }
 
   /**
-   * Recovers the error that a batch hid, from the failure to roll back to the batch's savepoint.
+   * Says why the transaction is gone, when the rollback after a row's error has failed.
    *
-   * @return null if that failure is itself the truth, as a lost connection is
+   * @param refusal the row's error, if the database gave one
    */
-  default @Nullable DatabaseError hiddenBy(DatabaseError rollbackFailure) {
+  default DatabaseError whyLost(@Nullable DatabaseError refusal, DatabaseError rollbackFailure) {
+    return rollbackFailure;
+  }
+
+  /**
+   * As {@link #spoilLastKey}, for a key that a default or a trigger may take from a sequence.
+   *
+   * @return a key that the default gave, and that no row holds; null if there is none
+   */
+  default @Nullable Object spoilSequence(Backend backend, TableId table, Column key) throws DatabaseError {
+    return null;
+  }
+
+  /** Sets the session's last key, where a statement of several rows leaves that of its first. */
+  default void setLastKey(Backend backend, Object key) throws DatabaseError {}
+
+  /** Reads what happens to a row on its way into a table. */
+  default Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
+    return Workings.UNKNOWN;
+  }
+
+  /**
+   * Spells a parameter so that an expression sees its value as it would see it in the column.
+   *
+   * @return text with one {@code ?}; null if that cannot be done for such a column
+   */
+  default @Nullable String parameterAs(Column column) {
+    return null;
+  }
+
+  /** Which of its statement's rows an error names, from 0; -1 if none. */
+  default int rowNamedBy(DatabaseError error) {
+    return -1;
+  }
+
+  /**
+   * The statement that makes the session's last key that of the last of several rows, as it would be
+   * had each been a statement of its own; null if it is that already.
+   */
+  default @Nullable String lastKeyAfterMerging(int rows) {
     return null;
   }
 

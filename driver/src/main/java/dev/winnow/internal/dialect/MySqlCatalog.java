@@ -117,7 +117,7 @@ final class MySqlCatalog {
     }
   }
 
-  private static boolean namesNoTable(DatabaseError error) {
+  static boolean namesNoTable(DatabaseError error) {
     return switch (error.code()) {
       case 1049, 1059, 1102, 1103, 1109, 1146 -> true;
       default -> false;

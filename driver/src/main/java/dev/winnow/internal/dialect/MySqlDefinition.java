@@ -1,5 +1,8 @@
 package dev.winnow.internal.dialect;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.TableFacts.Check;
 import dev.winnow.internal.sql.Syntax;
@@ -35,9 +38,21 @@ final class MySqlDefinition {
     return tokens.has(option + 1, "=") ? tokens.get(option + 2).text() : "";
   }
 
-  /** The checks. MariaDB calls one that is part of a column's definition table.column. */
   List<Check> checks(String table, List<Column> columns) {
     List<Check> checks = new ArrayList<>();
+    checkPlaces(table).forEach((name, at) -> checks.add(new Check(name, tokens.columnsRead(at, columns))));
+    return checks;
+  }
+
+  Map<String, String> checkExpressions(String table) {
+    Map<String, String> expressions = new LinkedHashMap<>();
+    checkPlaces(table).forEach((name, at) -> expressions.put(name, tokens.textInside(at)));
+    return expressions;
+  }
+
+  /** Where each check opens. MariaDB calls one that is part of a column's definition table.column. */
+  private Map<String, Integer> checkPlaces(String table) {
+    Map<String, Integer> checks = new LinkedHashMap<>();
     int item = open + 1;
     for (int index = item; index < close; index = tokens.skip(index)) {
       if (tokens.has(index, ",")) {
@@ -47,7 +62,7 @@ final class MySqlDefinition {
             tokens.has(item, "CONSTRAINT")
                 ? tokens.get(item + 1).text()
                 : table + "." + tokens.get(item).text();
-        checks.add(new Check(name, tokens.columnsRead(index + 1, columns)));
+        checks.put(name, index + 1);
       }
     }
     return checks;

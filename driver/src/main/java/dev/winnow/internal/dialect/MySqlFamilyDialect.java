@@ -1,5 +1,10 @@
 package dev.winnow.internal.dialect;
 
+import java.util.regex.Pattern;
+
+import dev.winnow.internal.backend.Column;
+import java.util.regex.Matcher;
+
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
@@ -21,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class MySqlFamilyDialect implements Dialect {
   private static final int NO_SUCH_SAVEPOINT = 1305;
   private static final int DEADLOCK = 1213;
+private static final Pattern AT_ROW = Pattern.compile(" at row (\\d{1,9})$");
   // No row has this key, nor any that a statement's rows would count on from it.
   private static final long FAR_KEY = 1L << 62;
 
@@ -158,10 +164,7 @@ public abstract class MySqlFamilyDialect implements Dialect {
 
   /** A batch reports one of its errors. If its savepoint is gone, another was a deadlock. */
   @Override
-  public final @Nullable DatabaseError hiddenBy(DatabaseError rollbackFailure) {
-    if (rollbackFailure.code() != NO_SUCH_SAVEPOINT) {
-      return null;
-    }
+  public final DatabaseError whyLost(@Nullable DatabaseError refusal, DatabaseError rollbackFailure) { if (rollbackFailure.code() != NO_SUCH_SAVEPOINT) { return rollbackFailure; }
     return new DatabaseError(
         DatabaseError.Origin.EXECUTION,
         "40001",
@@ -170,4 +173,33 @@ public abstract class MySqlFamilyDialect implements Dialect {
         DatabaseError.Detail.NONE,
         null);
   }
+
+
+@Override public final Workings workings(CatalogSource source, TableFacts table) throws DatabaseError { return MySqlWorkings.read(source, this, table.id()); }
+
+@Override public final @Nullable String parameterAs(Column column) {
+  return switch (column.type()) {
+    case INTEGER, DECIMAL, TEXT, PADDED_TEXT -> "?";
+    case DATE -> "CAST(? AS DATE)";
+    default -> null;
+  };
+}
+
+@Override public final int rowNamedBy(DatabaseError error) {
+  Matcher row = AT_ROW.matcher(error.message());
+  return row.find() ? Integer.parseInt(row.group(1)) - 1 : -1;
+}
+
+@Override public final String lastKeyAfterMerging(int rows) {
+  return "DO LAST_INSERT_ID(LAST_INSERT_ID() + " + (rows - 1) + " * @@SESSION.auto_increment_increment)";
+}
+
+
+@Override public final void setLastKey(Backend backend, Object key) throws DatabaseError {
+  backend.execute(Sql.of("DO LAST_INSERT_ID(").parameter(key).text(")"));
+}
+
+@Override public final @Nullable Object spoilSequence(Backend backend, TableId table, Column key) throws DatabaseError {
+  return SequenceDefaults.useOnce(backend, SequenceDefaults.STANDARD_QUERY, table, key);
+}
 }

@@ -1,5 +1,7 @@
 package dev.winnow.internal.dialect;
 
+import dev.winnow.internal.backend.Column;
+
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
@@ -18,13 +20,21 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL 12 and later. */
 public final class PostgresDialect implements Dialect {
+  private static final String COLUMN_DEFAULT =
+      """
+      SELECT pg_catalog.pg_get_expr(adbin, adrelid)
+      FROM pg_catalog.pg_attrdef JOIN pg_catalog.pg_attribute ON attrelid = adrelid AND attnum = adnum
+      WHERE adrelid = pg_catalog.to_regclass(pg_catalog.format('%I.%I', ?::text, ?::text))
+        AND attname = ?::text::name
+      """;
+
   private static final Traits TRAITS =
       Traits.of(
           Traits.KeyDelivery.ANY_COLUMN,
           Trait.ERROR_ABORTS_TRANSACTION,
           Trait.SAVEPOINTS_IN_SQL,
           Trait.SAVEPOINT_NAMES_NEST,
-          Trait.SELECT_WITHOUT_FROM,
+          Trait.SELECT_WITHOUT_FROM, Trait.VALUES_IS_A_QUERY,
           Trait.STRICT_PARAMETER_TYPES,
           Trait.REPLACES_LONE_SURROGATES,
           Trait.KEYS_ARE_WHOLE_ROWS);
@@ -101,4 +111,19 @@ public final class PostgresDialect implements Dialect {
             .text("))");
     return backend.select(next).get(0).get(0);
   }
+
+
+@Override public Workings workings(CatalogSource source, TableFacts table) throws DatabaseError { return PostgresWorkings.read(source, table.id()); }
+
+@Override public @Nullable String parameterAs(Column column) { return StandardCasts.of(column); }
+
+
+/** Which sequence a trigger uses is not known, so {@code currval} is made to fail for all. */
+@Override public @Nullable Object spoilSequence(Backend backend, TableId table, Column key) throws DatabaseError {
+  if (key.filling() == Column.Filling.NONE) {
+    backend.execute(Sql.of("DISCARD SEQUENCES"));
+    return null;
+  }
+  return SequenceDefaults.useOnce(backend, COLUMN_DEFAULT, table, key);
+}
 }

@@ -1,5 +1,7 @@
 package dev.winnow.internal.engine;
 
+import java.util.ArrayList;
+
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.ParentsFirst;
@@ -74,7 +76,7 @@ final class Intake {
       // Rows that point to each other are first tried together, whatever the pace.
       boolean cycle = next == run.cycleStart() && next < run.cycleEnd();
       int end = next < run.cycleStart() ? run.cycleStart() : rows.size();
-      int size = cycle ? run.cycleEnd() - next : Math.min(end - next, session.writer.window(table));
+      int size = cycle ? run.cycleEnd() - next : Math.min(end - next, session.writer.window(rows.get(next)));
       List<TableRow> window = rows.subList(next, next + size);
       next +=
           alone == null
@@ -90,7 +92,7 @@ final class Intake {
     Link owner = hierarchies.ownership().send(table);
     session.tablesEverSent.add(table.id());
     session.rejectedParents.sending(table);
-    session.writer.begin(table);
+    session.writer.begin(first);
     if (!hierarchies.anyOpen()) {
       owner = null;
     }
@@ -141,11 +143,28 @@ final class Intake {
   /** Writes and settles the first of the steps, and says how many. */
   private int step(Router.Route route, Settlement settlement, @Nullable Round round)
       throws DatabaseError {
-    List<Outcome> outcomes =
-        route.toWrite().isEmpty()
-            ? List.of()
-            : session.writer.write(route.toWrite(), route.readBack());
-    int settled = 0;
+    List<Outcome> outcomes = new ArrayList<>(route.offer().rows().size());
+    try {
+      if (!route.offer().rows().isEmpty()) {
+        session.writer.write(route.offer(), outcomes);
+      }
+    } catch (DatabaseError fatal) {
+      try {
+        if (!outcomes.isEmpty()) {
+          settle(route, outcomes, settlement, round);
+        }
+      } catch (DatabaseError alsoFailed) {
+        throw fatal.losingTransaction();
+      }
+      throw fatal;
+    }
+    return settle(route, outcomes, settlement, round);
+  }
+
+  /** A failure before the last written row is settled ends the transaction, as that row would be lost. */
+  private static int settle(Router.Route route, List<Outcome> outcomes, Settlement settlement, @Nullable Round round) throws DatabaseError {
+    settlement.nextWrite();
+int settled = 0;
     int next = 0;
     for (Router.Step step : route.steps()) {
       boolean refusedLast =
@@ -154,7 +173,11 @@ final class Intake {
       if (refusedLast || (step.toWrite() && next == outcomes.size())) {
         break;
       }
-      settlement.settle(step, step.toWrite() ? outcomes.get(next++) : step.refusal(), round);
+      try {
+        settlement.settle(step, step.toWrite() ? outcomes.get(next++) : step.refusal(), round);
+      } catch (DatabaseError failure) {
+        throw next < outcomes.size() ? failure.losingTransaction() : failure;
+      }
       settled++;
     }
     return settled;

@@ -118,8 +118,7 @@ public final class Load {
   }
 
   /** The application is about to change a setting, which a rollback might undo. */
-  public void setting() {
-    transaction.obstacles++;
+  public void setting() { session.writer.doubtTables(); transaction.obstacles++;
   }
 
   /** The application is about to defer constraints until the transaction ends. */
@@ -154,7 +153,7 @@ public final class Load {
 
   /** Closes the accounts of the application's call, and tells the listeners. */
   public void rest() {
-    transaction.call = new Call(List.of());
+    transaction.call = Call.NONE;
     session.counts().callEnded();
     session.recorder.deliver();
   }
@@ -281,6 +280,7 @@ public final class Load {
       session.limits.restart();
     }
     session.generatedKeys.transactionEnded();
+session.writer.doubtTables();
     session.recorder.transactionEnded(committed ? "committed" : "rolled back");
     transaction.close();
     transaction = new Transaction(session);

@@ -1,5 +1,13 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.backend.Insert;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.Workings;
+
+import dev.winnow.internal.options.Options;
+
+import dev.winnow.internal.write.RowWriter;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
@@ -37,7 +45,7 @@ final class Router {
       boolean pointsPastCut) {}
 
   /** Steps that stay right as long as all the rows to write are accepted. */
-  record Route(List<Step> steps, List<TableRow> toWrite, List<Column> readBack) {}
+  record Route(List<Step> steps, RowWriter.Offer offer) {}
 
   private final Session session;
   private final Transaction transaction;
@@ -99,8 +107,15 @@ final class Router {
         break;
       }
     }
-    return new Route(
-        steps, toWrite, toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0)));
+    List<Column> readBack = toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0));
+    return new Route(steps, new RowWriter.Offer(toWrite, generated, readBack, repeatsLookBack() ? 0 : Math.max(0, headroom)));
+  }
+
+  /** Whether what becomes of a repeat depends on the table as it is before the next row. */
+  private boolean repeatsLookBack() {
+    return !table.leaf()
+        && (session.options.duplicates() == Options.Duplicates.LAST_ROW
+            || (session.options.duplicates() == Options.Duplicates.FIRST_ROW && table.uniqueKeys().size() > 1));
   }
 
   private Step step(TableRow row, Placement placement) {
@@ -156,10 +171,10 @@ final class Router {
   }
 
   private List<Column> readBack(List<Column> generated, TableRow row) {
-    boolean needed =
-        transaction.savepoints.journaling()
-            || table.pointedTo()
-            || row.sent().insert().returnsRows();
+    Insert insert = row.sent().insert();
+    boolean countedOn = row.sent().oneOfSeveral() && !insert.upsert() && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+    boolean needed = insert.returnsRows()
+        || (!table.workings().has(Workings.Mark.RETURNING_MAY_FAIL) && (transaction.savepoints.journaling() || table.pointedTo() || countedOn));
     return needed ? generated : List.of();
   }
 

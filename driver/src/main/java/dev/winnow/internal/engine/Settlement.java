@@ -1,5 +1,7 @@
 package dev.winnow.internal.engine;
 
+import java.util.Map;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
@@ -26,17 +28,17 @@ final class Settlement {
   private final Transaction transaction;
   private final Hierarchies hierarchies;
   private final Table table;
-  private final TableRow last;
+  private final LastKeys lastKeys;
   private final boolean mayHold;
   private final boolean detachedRoots;
-  private boolean skippedInLastStatement;
+  
 
   Settlement(Session session, Transaction transaction, List<TableRow> run, boolean mayHold) {
     this.session = session;
     this.transaction = transaction;
     this.hierarchies = transaction.hierarchies;
-    this.last = run.get(run.size() - 1);
-    this.table = last.table();
+    this.lastKeys = new LastKeys(session, run.get(run.size() - 1));
+this.table = run.get(0).table();
     this.mayHold = mayHold;
     this.detachedRoots =
         table.leaf()
@@ -44,6 +46,9 @@ final class Settlement {
                 .anyMatch(
                     link -> !link.self() && session.tablesEverSent.contains(link.parent().table()));
   }
+
+  /** Notes that the rows settled next were written apart from those before. */
+  void nextWrite() { lastKeys.nextWrite(); }
 
   /**
    * Settles one row.
@@ -53,6 +58,9 @@ final class Settlement {
    */
   void settle(Router.Step step, @Nullable Outcome outcome, @Nullable Round round)
       throws DatabaseError {
+    if (outcome != null && step.placement().stray()) {
+      UnknownKeys.check(session, hierarchies, step.row(), outcome instanceof Outcome.Accepted);
+    }
     if (outcome instanceof Outcome.Accepted accepted) {
       accept(step, accepted.written(), round);
     } else if (outcome instanceof Outcome.Refused refused) {
@@ -77,9 +85,7 @@ final class Settlement {
     if (step.placement().stray()) {
       detached(hierarchy);
     }
-    if (skippedInLastStatement && row.equals(last)) {
-      spoilLastKey(row, false);
-    }
+    lastKeys.accepted(row, written);
   }
 
   private void refuse(Router.Step step, Verdict verdict, @Nullable Round round)
@@ -92,7 +98,7 @@ final class Settlement {
       if (step.placement().hierarchy() != null) {
         hierarchies.heldFrom(step.placement().hierarchy());
       }
-      spoilLastKey(row, true);
+      lastKeys.skipped(row);
       return;
     }
     Hierarchy hierarchy;
@@ -136,6 +142,8 @@ final class Settlement {
         hierarchies.index(
             space, key, new Holder(hierarchy, row.position(), Holder.State.ACCEPTED, stray));
         session.rejectedParents.remove(space, key);
+      } else if (UnknownKeys.hides(row, space)) {
+        hierarchy.round().hides(space);
       }
     }
     if (transaction.savepoints.journaling()) {
@@ -164,7 +172,7 @@ final class Settlement {
         session.rejectedParents.remove(space, key);
       }
     }
-    spoilLastKey(row, true);
+    lastKeys.skipped(row);
     session.generatedKeys.standIn(row);
   }
 
@@ -173,13 +181,14 @@ final class Settlement {
       throws DatabaseError {
     TableRow row = step.row();
     List<Column> generated = session.generatedKeys.of(row);
-    Object lastKey = spoilLastKey(row, true);
+    Map<Column, Object> reported = lastKeys.skipped(row);
     session.generatedKeys.standIn(row);
     Hierarchy hierarchy = admit(step, round);
     Holder holder = new Holder(hierarchy, row.position(), state, step.placement().stray());
     for (KeySpace space : table.linkedKeys()) {
       Column first = space.columns().get(0);
-      if (lastKey != null && space.columns().size() == 1 && first.identity()) {
+      Object lastKey = reported.get(first);
+if (lastKey != null && space.columns().size() == 1) {
         absent(space, row.layout().keyValues().normal(lastKey, first), holder);
       }
       // A zero that asked for a generated key is no key of this row.
@@ -211,26 +220,6 @@ final class Settlement {
     if (!space.exact()) {
       session.rejectedParents.addSpelling(space, key, root);
     }
-  }
-
-  /**
-   * Keeps the session from giving the application another row's key for a skipped one. Only the
-   * last statement's keys can be asked for.
-   *
-   * @return the key that the session now gives for this row
-   */
-  private @Nullable Object spoilLastKey(TableRow row, boolean skipped) throws DatabaseError {
-    boolean countsOn = session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
-    if (!row.equals(last)) {
-      skippedInLastStatement |= countsOn && row.sent().sameStatement(last.sent());
-      return null;
-    }
-    for (Column column : table.facts().columns()) {
-      if (column.identity() && (!skipped || session.generatedKeys.of(row).contains(column))) {
-        return session.generatedKeys.spoilLastKey(table.id(), column, row.sent().oneOfSeveral());
-      }
-    }
-    return null;
   }
 
   private void detached(Hierarchy hierarchy) {

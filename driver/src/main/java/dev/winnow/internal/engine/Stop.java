@@ -100,7 +100,7 @@ final class Stop {
             ? "That hierarchy and all later ones were rolled back."
             : loss == Rewind.Loss.OTHER_WRITE
                 ? "Another statement of the application lay in the way, so everything since the savepoint was rolled back, that statement included. Send such statements before or after the load."
-                : "A row that had been accepted was refused when written again, so everything since the savepoint was rolled back.");
+                : "A row that had been accepted was refused or given another key when written again, so everything since the savepoint was rolled back.");
     message.add(outcome);
     if (transaction.lastDetachedHierarchy >= at.number()) {
       message.add(

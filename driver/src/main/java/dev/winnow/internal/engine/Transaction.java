@@ -15,7 +15,7 @@ final class Transaction {
   Journal heldRows;
 
   /** The call that is running, which must hear of its rows that are undone. */
-  Call call = new Call(List.of());
+  Call call = Call.NONE;
 
   boolean receivedRows;
   long written;

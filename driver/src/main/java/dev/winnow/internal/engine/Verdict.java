@@ -77,7 +77,7 @@ record Verdict(
   private static Verdict ofRepeat(Session session, TableRow row, Outcome.Refused why)
       throws DatabaseError {
     Verdict error = new Verdict(RejectKind.DUPLICATE_PARENT, Handling.COUNT, why, null);
-    if (!survivorHasLinkedKeys(session, row)) {
+    if (!survivorHasLinkedKeys(session, row, why)) {
       return error;
     }
     if (session.options.duplicates() == Options.Duplicates.FIRST_ROW) {
@@ -98,7 +98,7 @@ record Verdict(
     return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, repeated.get(0));
   }
 
-  private static boolean survivorHasLinkedKeys(Session session, TableRow row) throws DatabaseError {
+  private static boolean survivorHasLinkedKeys(Session session, TableRow row, Outcome.Refused why) throws DatabaseError {
     List<Column> generated = session.generatedKeys.of(row);
     for (KeySpace space : row.table().linkedKeys()) {
       Sought sought = Sought.own(row, space);
@@ -106,7 +106,8 @@ record Verdict(
         return false;
       }
       boolean unreachable = space.columns().stream().anyMatch(column -> row.value(column) == null);
-      if (!unreachable && (sought == null || session.keys.find(space, List.of(sought)).isEmpty())) {
+      boolean repeated = why.faults().stream().anyMatch(fault -> space.equals(fault.repeats()));
+if (!unreachable && !repeated && (sought == null || session.keys.find(space, List.of(sought)).isEmpty())) {
         return false;
       }
     }

@@ -179,6 +179,11 @@ public final class Hierarchies {
     return null;
   }
 
+  /** Whether an open row has a key of this kind that is not known. */
+  public boolean hidesKeys(KeySpace space) {
+    return rounds.stream().anyMatch(round -> round.hiddenKeys.contains(space));
+  }
+
   /** Whether any open hierarchy holds a key of this kind. */
   public boolean holdsAny(KeySpace space) {
     return rounds.stream().anyMatch(round -> round.holders.containsKey(space));

@@ -1,5 +1,8 @@
 package dev.winnow.internal.hierarchy;
 
+import java.util.ArrayList;
+import java.util.List;
+
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import java.util.HashMap;
@@ -16,7 +19,8 @@ public final class Round {
   private final long journalStart;
   final Map<KeySpace, Map<Object, Holder>> holders = new HashMap<>(4);
   final Set<Long> faulty = new HashSet<>(0);
-  @Nullable Hierarchy first;
+  final List<KeySpace> hiddenKeys = new ArrayList<>(0);
+@Nullable Hierarchy first;
   boolean open;
   boolean sawChild;
 
@@ -51,6 +55,11 @@ public final class Round {
   /** Whether a child row has come since its roots, so that another root completes it. */
   public boolean sawChild() {
     return sawChild;
+  }
+
+  /** Notes that one of its rows has a key which Winnow could not learn. */
+  public void hides(KeySpace space) {
+    if (!hiddenKeys.contains(space)) { hiddenKeys.add(space); }
   }
 
   /** The numbers of its hierarchies that have an error of their own. */

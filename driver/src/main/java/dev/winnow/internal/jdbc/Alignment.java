@@ -1,5 +1,7 @@
 package dev.winnow.internal.jdbc;
 
+import java.util.Collections;
+
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
@@ -39,6 +41,9 @@ final class Alignment {
     for (int i = 0; i < sends.size(); i++) {
       rows += sends.get(i).rows().size();
       changing += counts[i] == 0 ? 0 : sends.get(i).rows().size();
+      if (sends.get(i).merged() && counts[i] > 0 && counts[i] != sends.get(i).rows().size() && reading.wishes().answered()) {
+        throw unaligned();
+      }
     }
     boolean firstKeysOnly =
         reading.identityOnly() && returned.size() == sends.size() && rows > sends.size();
@@ -46,13 +51,7 @@ final class Alignment {
         returned.isEmpty() && reading.wishes().readBack().stream().noneMatch(Column::identity);
     boolean matters = reading.reads() && reading.wishes().answered();
     if (matters && rows > 1 && returned.size() != changing && !firstKeysOnly && !nothing) {
-      throw new DatabaseError(
-          DatabaseError.Origin.ALIGNMENT,
-          null,
-          0,
-          "The keys cannot be matched with their rows.",
-          DatabaseError.Detail.NONE,
-          null);
+      throw unaligned();
     }
     List<Written> results = new ArrayList<>(rows);
     Iterator<Written> answers = returned.iterator();
@@ -77,11 +76,22 @@ final class Alignment {
     return results;
   }
 
-  /**
-   * A row's part of its statement's count. An upsert's may be more than one, and a trigger's none.
+  /** The results of a COPY. A trigger may have passed over some rows, and the count does not say which. */
+  static List<Written> ofCopy(int rows, long stored, boolean answered) throws DatabaseError {
+    if (stored != 0 && stored != rows && answered) {
+      throw unaligned();
+    }
+    return Collections.nCopies(rows, stored == 0 ? new Written(0, Map.of(), null) : Written.ONE);
+  }
+
+  private static DatabaseError unaligned() {
+    return new DatabaseError(DatabaseError.Origin.ALIGNMENT, null, 0, "The answer cannot be matched with its rows.", DatabaseError.Detail.NONE, null);
+  }
+
+  /** A row's part of its statement's count. An upsert's may be more than one, and a trigger's none.
    */
   private static long count(int ofStatement, int row, int rows, boolean upsert) {
-    if (ofStatement == rows || (ofStatement < 0 && !upsert)) {
+    if (ofStatement == rows || ((ofStatement < 0 || ofStatement > rows) && !upsert)) {
       return 1;
     }
     return row == 0 ? ofStatement : 0;

@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The application's statement on whose behalf Winnow's own run: its settings and its warnings. */
 public final class Caller {
-  private final int timeoutSeconds;
+  /** Work on the database that another thread can stop. */
+interface Cancellable { void cancel() throws SQLException; }
+
+private final int timeoutSeconds;
   private final long startedAt;
   private final boolean escapeProcessing;
   private volatile boolean cancelled;
-  private volatile @Nullable Statement running;
+  private volatile @Nullable Cancellable running;
   private @Nullable SQLWarning warnings;
 
   /**
@@ -30,10 +33,7 @@ public final class Caller {
   /** Stops the running insert, and those still to come. Any thread may call it. */
   public void cancel() throws SQLException {
     cancelled = true;
-    Statement statement = running;
-    if (statement != null) {
-      statement.cancel();
-    }
+    Cancellable work = running; if (work != null) { work.cancel(); }
   }
 
   /** The first warnings that the database gave for the call's rows. */
@@ -61,9 +61,9 @@ public final class Caller {
     return (int) left;
   }
 
-  void runs(@Nullable Statement statement) {
-    running = statement;
-  }
+  boolean timed() { return timeoutSeconds > 0; }
+
+void runs(@Nullable Cancellable work) { running = work; }
 
   void takeWarnings(Statement statement) throws SQLException {
     if (warnings == null) {

@@ -1,5 +1,9 @@
 package dev.winnow.internal.jdbc;
 
+import java.util.Arrays;
+import java.util.Collections;
+import dev.winnow.internal.sql.Recogniser;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Insert;
 import dev.winnow.internal.sql.Identifier;
@@ -18,16 +22,21 @@ public final class InsertForm implements Insert {
   private final KeyRequest keys;
   private final ValueText[][] values;
   private final BitSet computed = new BitSet();
-  private @Nullable ResultShape shape;
+  private final boolean template;
+private @Nullable ResultShape shape;
   // Working these out is slow, and row after row asks for the same.
   @Nullable Reading lastReading;
   PinnedSql.@Nullable Known lastPinned;
+private @Nullable Merged lastMerged;
+
+private record Merged(InsertText single, int rows, String sql) {}
 
   public InsertForm(InsertText text, Syntax syntax, boolean prepared, KeyRequest keys) {
     this.text = text;
     this.syntax = syntax;
     this.prepared = prepared;
     this.keys = keys;
+this.template = text.tuples().size() == 1 && text.parameterCount() > 0;
     this.values = new ValueText[text.tuples().size()][];
     for (int i = 0; i < values.length; i++) {
       values[i] = text.tuples().get(i).values().toArray(ValueText[]::new);
@@ -102,7 +111,27 @@ public final class InsertForm implements Insert {
 
   @Override
   public boolean template() {
-    return values.length == 1 && text.parameterCount() > 0;
+    return template; }
+
+  /** Whether several executions could be one statement, as far as the text shows. */
+  boolean mergeable() {
+    return template && !computed(0) && text.takesManyRows() && !text.upsert() && text.tailParameterCount() == 0;
+  }
+
+  /** Whether the text is no more than a table, its columns and a bare parameter for each. */
+  boolean onlyParameters() {
+    return mergeable() && !ignoresIdentityValues() && Arrays.stream(values[0]).allMatch(value -> value.text().equals("?"));
+  }
+
+  /** A one-row text of this statement, with its row repeated. */
+  String merged(String sql, int rows) {
+    Merged known = lastMerged;
+    if (known == null || !known.single().sql().equals(sql) || known.rows() != rows) {
+      InsertText single = known != null && known.single().sql().equals(sql) ? known.single() : (InsertText) Recogniser.recognise(sql, syntax, true);
+      known = new Merged(single, rows, single.sqlFor(Collections.nCopies(rows, single.tuples().get(0))));
+      lastMerged = known;
+    }
+    return known.sql();
   }
 
   Syntax syntax() {

@@ -1,56 +1,141 @@
 package dev.winnow.internal.jdbc;
 
+import java.util.ArrayList;
+import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.Delivery;
 import dev.winnow.internal.dialect.Dialect;
+import java.util.List;
+import dev.winnow.internal.dialect.MariaDbDialect;
+import dev.winnow.internal.backend.Merging;
+import org.jspecify.annotations.Nullable;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.List;
+import dev.winnow.internal.backend.Wishes;
+import dev.winnow.internal.backend.Written;
 
-/** Runs the statements that write rows. */
+/** Chooses how rows travel, and runs the statements that write them. */
 final class InsertSender {
+  // From here on, the bulk protocol of MariaDB's client is faster than any INSERT text.
+  private static final int FEWEST_FOR_BULK = 100;
+
   private final OwnStatements statements;
+  private final RidingSavepoints riders;
   private final Dialect dialect;
   private final Binder binder;
   private final Alignment alignment;
+  private final @Nullable PostgresClient postgres;
+  private final boolean bulkClient;
 
-  InsertSender(OwnStatements statements, Dialect dialect, Binder binder, Alignment alignment) {
+  InsertSender(Connection connection, OwnStatements statements, RidingSavepoints riders, Dialect dialect, Alignment alignment, @Nullable PostgresClient postgres) {
     this.statements = statements;
+    this.riders = riders;
     this.dialect = dialect;
-    this.binder = binder;
+    this.binder = new Binder(dialect.traits());
     this.alignment = alignment;
+    this.postgres = postgres;
+    this.bulkClient = connection.getClass().getName().startsWith("org.mariadb.") && dialect instanceof MariaDbDialect;
   }
 
-  List<Written> write(List<JdbcRow> rows, Wishes wishes, Caller caller) throws DatabaseError {
-    List<Send> sends = Send.of(rows, wishes, dialect);
-    List<Written> results = new ArrayList<>(rows.size());
-    int from = 0;
-    while (from < sends.size()) {
-      Send first = sends.get(from);
-      int to = from + 1;
-      while (to < sends.size() && first.batchesWith(sends.get(to))) {
-        to++;
-      }
-      List<Send> batch = sends.subList(from, to);
-      results.addAll(
-          first.prepared()
-              ? statements.prepared(
-                  first.sql(),
-                  first.reading().keys(),
-                  caller,
-                  statement -> run(batch, statement, caller))
-              : statements.plain(caller, statement -> runAsText(batch, statement, caller)));
-      from = to;
+  Delivery prepare(List<JdbcRow> rows, Wishes wishes, Caller caller) {
+    Merging merging = wishes.merging();
+    boolean reads = merging != null && Reading.of(rows.get(0).form, wishes, dialect).reads();
+    Merging.Copy copy = merging == null || reads || caller.timed() ? null : merging.copy();
+    byte[] data = postgres == null || copy == null || rows.size() < copy.fewestRows() ? null : CopyText.of(rows, copy.types());
+    if (postgres != null && copy != null && data != null) {
+      PostgresClient client = postgres;
+      return new Copying(() -> {
+        riders.flush();
+        return Alignment.ofCopy(rows.size(), client.copy(copy.sql(), data, caller), wishes.answered());
+      });
     }
-    return results;
+    boolean bulk = bulkClient && !reads && rows.size() >= FEWEST_FOR_BULK;
+    return new Inserting(Sends.of(rows, wishes, bulk ? null : merging, dialect), merging != null && merging.generatesKey(), caller);
   }
 
-  private List<Written> run(List<Send> batch, PreparedStatement statement, Caller caller)
-      throws SQLException, DatabaseError {
+  private record Copying(Callable call) implements Delivery {
+    interface Callable {
+      List<Written> run() throws DatabaseError;
+    }
+
+    @Override
+    public boolean oneStatement() {
+      return false;
+    }
+
+    @Override
+    public List<Written> write() throws DatabaseError {
+      return call.run();
+    }
+  }
+
+  private final class Inserting implements Delivery {
+    private final List<Send> sends;
+    private final boolean generatesKey;
+    private final Caller caller;
+
+    Inserting(List<Send> sends, boolean generatesKey, Caller caller) {
+      this.sends = sends;
+      this.generatesKey = generatesKey;
+      this.caller = caller;
+    }
+
+    @Override
+    public boolean oneStatement() {
+      Send send = sends.get(0);
+      return sends.size() == 1 && (send.rows().size() == 1 || !send.reading().reads() || send.reading().identityOnly());
+    }
+
+    @Override
+    public List<Written> write() throws DatabaseError {
+      List<Written> results = new ArrayList<>(sends.size());
+      int from = 0;
+      while (from < sends.size()) {
+        int to = from + 1;
+        while (to < sends.size() && sends.get(from).batchesWith(sends.get(to))) {
+          to++;
+        }
+        try {
+          results.addAll(send(sends.subList(from, to), caller));
+        } catch (DatabaseError error) {
+          int named = to == from + 1 ? dialect.rowNamedBy(error) : -1;
+          throw named < 0 ? error : error.atRow(results.size() + named);
+        }
+        from = to;
+      }
+      Send last = sends.get(sends.size() - 1);
+      String catchUp = last.merged() && generatesKey ? dialect.lastKeyAfterMerging(last.rows().size()) : null;
+      try {
+        if (catchUp != null) {
+          statements.command(catchUp);
+        }
+      } catch (DatabaseError error) {
+        throw error.losingTransaction();
+      }
+      return results;
+    }
+  }
+
+  private List<Written> send(List<Send> batch, Caller caller) throws DatabaseError {
+    Send first = batch.get(0);
+    if (postgres != null && batch.size() == 1 && first.prepared() && !first.reading().reads()) {
+      return statements.prepared(riders.before(first.sql()), KeyRequest.NONE, caller, statement -> runWithRiders(first, statement, caller));
+    }
+    riders.flush();
+    return first.prepared()
+        ? statements.prepared(first.sql(), first.reading().keys(), caller, statement -> run(batch, statement, caller))
+        : statements.plain(caller, statement -> runAsText(batch, statement, caller));
+  }
+
+  private List<Written> runWithRiders(Send send, PreparedStatement statement, Caller caller) throws SQLException, DatabaseError {
+    binder.bindRows(send.rows(), statement);
+    riders.execute(statement);
+    return answers(List.of(send), new int[] {statement.getUpdateCount()}, statement, caller);
+  }
+
+  private List<Written> run(List<Send> batch, PreparedStatement statement, Caller caller) throws SQLException, DatabaseError {
     Send first = batch.get(0);
     if (batch.size() > 1) {
       for (Send send : batch) {
@@ -60,13 +145,10 @@ final class InsertSender {
       return answers(batch, statement.executeBatch(), statement, caller);
     }
     binder.bindRows(first.rows(), statement);
-    return first.reading().query()
-        ? answers(first, statement.executeQuery())
-        : answers(batch, new int[] {statement.executeUpdate()}, statement, caller);
+    return first.reading().query() ? answers(first, statement.executeQuery()) : answers(batch, new int[] {statement.executeUpdate()}, statement, caller);
   }
 
-  private List<Written> runAsText(List<Send> batch, Statement statement, Caller caller)
-      throws SQLException, DatabaseError {
+  private List<Written> runAsText(List<Send> batch, Statement statement, Caller caller) throws SQLException, DatabaseError {
     Send first = batch.get(0);
     for (Send send : batch) {
       binder.checkLiterals(send.rows());
@@ -79,11 +161,7 @@ final class InsertSender {
     }
     return first.reading().query()
         ? answers(first, statement.executeQuery(first.sql()))
-        : answers(
-            batch,
-            new int[] {first.reading().keys().execute(statement, first.sql())},
-            statement,
-            caller);
+        : answers(batch, new int[] {first.reading().keys().execute(statement, first.sql())}, statement, caller);
   }
 
   private List<Written> answers(Send send, ResultSet returned) throws SQLException, DatabaseError {
@@ -93,8 +171,7 @@ final class InsertSender {
     }
   }
 
-  private List<Written> answers(List<Send> batch, int[] counts, Statement statement, Caller caller)
-      throws SQLException, DatabaseError {
+  private List<Written> answers(List<Send> batch, int[] counts, Statement statement, Caller caller) throws SQLException, DatabaseError {
     List<Written> rows = List.of();
     if (batch.get(0).reading().reads()) {
       try (ResultSet keys = statement.getGeneratedKeys()) {

@@ -1,5 +1,9 @@
 package dev.winnow.internal.jdbc;
 
+import dev.winnow.internal.backend.Delivery;
+
+import dev.winnow.internal.dialect.PostgresDialect;
+
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
@@ -25,7 +29,8 @@ public final class JdbcBackend implements Backend {
   private final Binder binder;
   private final Alignment alignment;
   private final InsertSender sender;
-  private final SavepointCommands savepoints;
+  private final RidingSavepoints riders;
+private final SavepointCommands savepoints;
   private final TransactionControl control;
   private @Nullable Caller caller;
 
@@ -34,11 +39,13 @@ public final class JdbcBackend implements Backend {
     this.statements = new OwnStatements(connection, dialect);
     this.binder = new Binder(dialect.traits());
     this.alignment = new Alignment(dialect, catalog);
-    this.sender = new InsertSender(statements, dialect, binder, alignment);
+    this.riders = new RidingSavepoints(statements);
+    PostgresClient postgres = dialect instanceof PostgresDialect ? PostgresClient.of(connection) : null;
+    this.sender = new InsertSender(connection, statements, riders, dialect, alignment, postgres);
     this.control = new TransactionControl(connection, statements, dialect.traits());
     this.savepoints =
-        dialect.traits().has(Traits.Trait.SAVEPOINTS_IN_SQL)
-            ? new SavepointCommands.InSql(statements)
+        postgres != null ? riders : dialect.traits().has(Traits.Trait.SAVEPOINTS_IN_SQL)
+            ? new SavepointCommands.InSql(statements, dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST))
             : new SavepointCommands.InJdbc(connection, dialect, new HashMap<>());
   }
 
@@ -49,6 +56,15 @@ public final class JdbcBackend implements Backend {
   /** Says on whose behalf the next statements run; null for nobody's. */
   public void actFor(@Nullable Caller statement) {
     caller = statement;
+  }
+
+  /** Makes sure that every savepoint is set, before the application can use the connection. */
+  public void handBack() throws DatabaseError {
+    riders.flush();
+  }
+
+  public void transactionEnded() {
+    riders.sent();
   }
 
   /** Drops all that depends on the session's settings and schema. */
@@ -71,10 +87,10 @@ public final class JdbcBackend implements Backend {
 
   @Override
   @SuppressWarnings("unchecked") // The front end hands the engine no other rows.
-  public List<Written> write(List<Row> rows, Wishes wishes) throws DatabaseError {
+  public Delivery prepare(List<Row> rows, Wishes wishes) {
     // A replay that was cut short would lose the transaction, so nobody may cancel one.
     Caller writer = caller == null || !wishes.answered() ? new Caller(0, true) : caller;
-    return sender.write((List<JdbcRow>) (List<?>) rows, wishes, writer);
+    return sender.prepare((List<JdbcRow>) (List<?>) rows, wishes, writer);
   }
 
   @Override
@@ -82,7 +98,7 @@ public final class JdbcBackend implements Backend {
     return run(
         query,
         statement -> {
-          try (ResultSet result = statement.executeQuery()) {
+          try (ResultSet result = statement.getResultSet()) {
             return ResultValues.all(result);
           }
         });
@@ -90,10 +106,11 @@ public final class JdbcBackend implements Backend {
 
   @Override
   public void execute(Sql statement) throws DatabaseError {
-    run(statement, PreparedStatement::execute);
+    run(statement, done -> true);
   }
 
-  private <T> T run(Sql sql, OwnStatements.Use<PreparedStatement, T> use) throws DatabaseError {
+  /** Runs a statement, and then reads its result. */
+private <T> T run(Sql sql, OwnStatements.Use<PreparedStatement, T> use) throws DatabaseError {
     StringBuilder text = new StringBuilder();
     for (Sql.Part part : sql.parts()) {
       if (part instanceof Sql.Text own) {
@@ -105,7 +122,7 @@ public final class JdbcBackend implements Backend {
       }
     }
     return statements.prepared(
-        text.toString(),
+        riders.before(text.toString()),
         KeyRequest.NONE,
         null,
         statement -> {
@@ -117,7 +134,8 @@ public final class JdbcBackend implements Backend {
               index = binder.bindValue((JdbcRow) cell.row(), cell.position(), statement, index);
             }
           }
-          return use.run(statement);
+          riders.execute(statement);
+return use.run(statement);
         });
   }
 
@@ -138,12 +156,14 @@ public final class JdbcBackend implements Backend {
 
   @Override
   public void commit() throws DatabaseError {
-    control.endAndGoOn(true);
+    transactionEnded();
+control.endAndGoOn(true);
   }
 
   @Override
   public void rollBack() throws DatabaseError {
-    control.endAndGoOn(false);
+    transactionEnded();
+control.endAndGoOn(false);
   }
 
   @Override

@@ -74,12 +74,18 @@ public final class JdbcErrors {
     }
   }
 
+  /** Where PostgreSQL was when it failed; empty for any other error. */
+  static String context(SQLException e) {
+    Object fields = get(e, "getServerErrorMessage");
+    return fields != null && get(fields, "getWhere") instanceof String where ? where : "";
+  }
+
   private static Detail detail(SQLException e) {
     Object fields = get(e, "getServerErrorMessage");
     if (fields == null) {
       return Detail.NONE;
     }
-    return new Detail(
+    return new Detail(get(fields, "getTable") instanceof String table ? table : null,
         get(fields, "getConstraint") instanceof String constraint ? constraint : null,
         get(fields, "getColumn") instanceof String column ? column : null,
         get(fields, "getPosition") instanceof Integer position ? position : 0);

@@ -61,6 +61,22 @@ public final class JdbcRow implements Row {
   }
 
   @Override
+  public boolean verbatim() {
+    Tuple text = text();
+    for (int i = 0; i < text.parameterCount(); i++) {
+      if (!Bound.verbatim(parameters[text.firstParameter() + i])) { return false; }
+    }
+    return !computed();
+  }
+
+  boolean streams() {
+    for (Object bound : parameters) {
+      if (Bound.streams(bound)) { return true; }
+    }
+    return false;
+  }
+
+  @Override
   public boolean constant(int position) {
     return form.values(tuple)[position].parameterCount() == 0;
   }

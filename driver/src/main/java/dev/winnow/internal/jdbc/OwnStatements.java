@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The vendor's statements through which Winnow writes and asks. The latest are kept for reuse. */
 final class OwnStatements {
-  private static final int MOST_KEPT = 48;
+  private static final int MOST_KEPT = 96;
+// A client holds a hundred times a statement's text in memory, for its parameters.
+private static final int MOST_CHARACTERS_KEPT = 200_000;
 
   /** Work with one statement. */
   interface Use<S extends Statement, T> {
@@ -54,9 +56,7 @@ final class OwnStatements {
     try {
       Kept<PreparedStatement> kept = prepared.get(key);
       if (kept == null) {
-        if (prepared.size() == MOST_KEPT) {
-          close(prepared.remove(prepared.keySet().iterator().next()));
-        }
+        makeRoom(sql.length());
         kept = new Kept<>(keys.prepare(connection, sql));
         prepared.put(key, kept);
       }
@@ -95,6 +95,15 @@ final class OwnStatements {
     plain = null;
   }
 
+  private void makeRoom(int characters) {
+    long kept = characters + prepared.keySet().stream().mapToLong(key -> key.sql().length()).sum();
+    while (!prepared.isEmpty() && (prepared.size() >= MOST_KEPT || kept > MOST_CHARACTERS_KEPT)) {
+      Key eldest = prepared.keySet().iterator().next();
+      kept -= eldest.sql().length();
+      close(prepared.remove(eldest));
+    }
+  }
+
   private static <S extends Statement, T> T run(
       Kept<S> kept, @Nullable Caller caller, Use<S, T> use) throws SQLException, DatabaseError {
     int timeout = caller == null ? 0 : caller.secondsLeft();
@@ -105,7 +114,7 @@ final class OwnStatements {
     if (caller == null) {
       return use.run(kept.statement);
     }
-    caller.runs(kept.statement);
+    caller.runs(kept.statement::cancel);
     try {
       return use.run(kept.statement);
     } finally {

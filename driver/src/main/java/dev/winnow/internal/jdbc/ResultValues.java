@@ -71,7 +71,7 @@ final class ResultValues {
                 || value instanceof String
                 || value instanceof Long
                 || value instanceof Integer
-                || value instanceof byte[];
+                ;
         values.add(new ReturnedValue(value, spellsItself ? null : result.getString(column)));
       }
     }

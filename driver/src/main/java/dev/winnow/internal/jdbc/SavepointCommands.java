@@ -1,22 +1,26 @@
 package dev.winnow.internal.jdbc;
 
+import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import java.sql.Connection;
+import java.util.Map;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import java.util.Map;
 
 /** Sets, releases and rolls back to savepoints by name. */
-sealed interface SavepointCommands {
+interface SavepointCommands {
   void set(String name) throws DatabaseError;
 
   void rollBackTo(String name) throws DatabaseError;
 
   void release(String name) throws DatabaseError;
 
-  /** As text, which works in a transaction that the client does not know to be open. */
-  record InSql(OwnStatements statements) implements SavepointCommands {
+  /**
+   * As text, which works in a transaction that the client does not know to be open.
+   *
+   * @param nested whether a name can be in use twice. If not, its next use releases it for free.
+   */
+  record InSql(OwnStatements statements, boolean nested) implements SavepointCommands {
     @Override
     public void set(String name) throws DatabaseError {
       statements.command("SAVEPOINT " + name);
@@ -29,13 +33,14 @@ sealed interface SavepointCommands {
 
     @Override
     public void release(String name) throws DatabaseError {
-      statements.command("RELEASE SAVEPOINT " + name);
+      if (nested) {
+        statements.command("RELEASE SAVEPOINT " + name);
+      }
     }
   }
 
   /** Through the client, for databases whose spelling is not known. */
-  record InJdbc(Connection connection, Dialect dialect, Map<String, Savepoint> byName)
-      implements SavepointCommands {
+  record InJdbc(Connection connection, Dialect dialect, Map<String, Savepoint> byName) implements SavepointCommands {
     @Override
     public void set(String name) throws DatabaseError {
       try {

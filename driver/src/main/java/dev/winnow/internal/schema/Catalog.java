@@ -1,5 +1,7 @@
 package dev.winnow.internal.schema;
 
+import dev.winnow.internal.dialect.Workings;
+
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
@@ -44,4 +46,7 @@ final class Catalog {
     return find(
         id.schema().isEmpty() ? List.of(name) : List.of(new Identifier(id.schema(), true), name));
   }
+
+
+Workings workings(TableFacts table) throws DatabaseError { return dialect.workings(source, table); }
 }

@@ -56,6 +56,9 @@ public final class KeyValues {
     if (value instanceof Boolean truth) {
       return truth ? BigDecimal.ONE : BigDecimal.ZERO;
     }
+    if (value instanceof Integer || value instanceof Long) {
+      return BigDecimal.valueOf(((Number) value).longValue());
+    }
     if (!(value instanceof Number || value instanceof String)) {
       return null;
     }
@@ -73,6 +76,7 @@ public final class KeyValues {
       return parts.stream().map(KeyValues::folded).toList();
     }
     if (key instanceof String text) {
+      if (ascii(text)) { return unpadded(text).toLowerCase(Locale.ROOT); }
       String bare =
           ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
       return unpadded(bare).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
@@ -88,6 +92,13 @@ public final class KeyValues {
       return "0x" + HexFormat.of().formatHex(bytes);
     }
     return text(normal);
+  }
+
+  private static boolean ascii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) > 127) { return false; }
+    }
+    return true;
   }
 
   private static @Nullable BigDecimal parse(String text) {

@@ -1,5 +1,7 @@
 package dev.winnow.internal.schema;
 
+import dev.winnow.internal.dialect.Workings;
+
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
@@ -27,6 +29,7 @@ public final class Schema {
   private final Catalog catalog;
   private final Links links;
   private final KeyValues keyValues;
+private final boolean linksAreForeignKeys;
   private final Map<TableId, Table> tables = new HashMap<>();
   private final Map<Shape, Layout> layouts = new HashMap<>();
 
@@ -38,6 +41,7 @@ public final class Schema {
   public Schema(CatalogSource source, Dialect dialect, @Nullable List<DeclaredLink> declared) {
     this.catalog = new Catalog(source, dialect);
     this.links = new Links(catalog, declared);
+this.linksAreForeignKeys = declared == null;
     this.keyValues = new KeyValues(dialect.traits().has(Traits.Trait.TRUNCATES_SECONDS));
   }
 
@@ -52,6 +56,7 @@ public final class Schema {
     // The database has the last word on a table that the catalog does not show.
     Table table = facts == null ? unlisted(shape.table()) : table(facts);
     refuseIfIrreversible(table.facts());
+if (linksAreForeignKeys && table.workings().has(Workings.Mark.INDIRECT)) { throw indirect(table.id()); }
     layout = new Layout(table, columns(table, shape), keyValues);
     if (layouts.size() == MOST_LAYOUTS) {
       layouts.clear();
@@ -69,7 +74,7 @@ public final class Schema {
   private Table table(TableFacts facts) throws DatabaseError {
     Table table = tables.get(facts.id());
     if (table == null) {
-      table = new Table(facts, links.from(facts), links.foreignKeys(facts), links.to(facts));
+      table = new Table(facts, catalog.workings(facts), links.from(facts), links.foreignKeys(facts), links.to(facts));
       tables.put(facts.id(), table);
     }
     return table;
@@ -80,7 +85,7 @@ public final class Schema {
     TableId id = new TableId(schema, name.get(name.size() - 1).text());
     TableFacts facts =
         new TableFacts(id, List.of(), List.of(), List.of(), List.of(), List.of(), null);
-    return new Table(facts, List.of(), List.of(), List.of());
+    return new Table(facts, Workings.UNKNOWN, List.of(), List.of(), List.of());
   }
 
   private static void refuseIfIrreversible(TableFacts facts) throws DatabaseError {
@@ -90,6 +95,10 @@ public final class Schema {
           "Table %s uses the %s engine, which cannot roll back, so Winnow wrote nothing to it. Run ALTER TABLE %s ENGINE=InnoDB, or load it with the plain URL."
               .formatted(facts.id().name(), facts.engineWithoutRollback(), facts.id().name()));
     }
+  }
+
+  private static DatabaseError indirect(TableId id) {
+    return DatabaseError.own(States.REFUSED, id.name() + " is a view or a partition, which hides the links of the table behind it, so Winnow wrote nothing. Insert into that table, declare the links with the hierarchy option, or set hierarchy=none.");
   }
 
   private static List<Column> columns(Table table, Shape shape) {

@@ -52,11 +52,14 @@ final class Conversation {
   <T> T call(SqlWork<T> work) throws SQLException {
     lock.lock();
     try {
-      return work.run();
+      T result = work.run();
+      backend.handBack();
+      return result;
     } catch (DatabaseError error) {
       throw Failures.of(error);
     } finally {
       try {
+        handBackAfterFailure();
         load.rest();
         if (!load.active()) {
           spools.removeUnbound();
@@ -95,6 +98,14 @@ final class Conversation {
     if (changedInTransaction) {
       forgetSchema();
       changedInTransaction = !transactionEnded;
+    }
+  }
+
+  private void handBackAfterFailure() {
+    try {
+      backend.handBack();
+    } catch (DatabaseError aborted) {
+      // Only a rollback can follow, and the first failure says more.
     }
   }
 

@@ -1,5 +1,9 @@
 package dev.winnow.internal.wrapper;
 
+import java.lang.invoke.MethodHandles;
+
+import java.lang.invoke.MethodHandle;
+
 import java.lang.reflect.Constructor;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -16,7 +20,8 @@ final class Forwarders {
   private static final Constructor<?> CALLABLE = constructor("ForwardingCallable");
   private static final Constructor<?> INSERT = constructor("ForwardingInsert");
   private static final Constructor<?> CALLABLE_INSERT = constructor("ForwardingCallableInsert");
-  private static final Constructor<?> RESULT_SET = constructor("ForwardingResultSet");
+  // One is made for every query, and a constant handle costs no more than {@code new}.
+private static final MethodHandle RESULT_SET = handle("ForwardingResultSet");
   private static final Constructor<?> META_DATA = constructor("ForwardingMetaData");
 
   private Forwarders() {}
@@ -40,7 +45,13 @@ final class Forwarders {
 
   static ResultSetWrapper resultSet(
       ResultSet vendor, ConnectionWrapper connection, @Nullable Statement statement) {
-    return (ResultSetWrapper) create(RESULT_SET, vendor, connection, statement);
+    try {
+      return (ResultSetWrapper) RESULT_SET.invokeExact(vendor, connection, statement);
+    } catch (Error | RuntimeException unchecked) {
+      throw unchecked;
+    } catch (Throwable impossible) {
+      throw new IllegalStateException(impossible);
+    }
   }
 
   static DatabaseMetaData metaData(DatabaseMetaData vendor, ConnectionWrapper connection) {
@@ -61,6 +72,16 @@ final class Forwarders {
     try {
       return constructor.newInstance(arguments);
     } catch (ReflectiveOperationException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+
+  private static MethodHandle handle(String name) {
+    try {
+      MethodHandle handle = MethodHandles.lookup().unreflectConstructor(constructor(name));
+      return handle.asType(handle.type().changeReturnType(ResultSetWrapper.class));
+    } catch (IllegalAccessException impossible) {
       throw new IllegalStateException(impossible);
     }
   }

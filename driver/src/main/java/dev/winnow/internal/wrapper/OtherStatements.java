@@ -1,5 +1,7 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.answer.Failures;
+
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.engine.Load;
@@ -16,13 +18,14 @@ import org.jspecify.annotations.Nullable;
 final class OtherStatements {
   private static final Pattern CHANGES_NAMES_OR_KEYS =
       Pattern.compile(
-          "(?i)search_path|schema|catalog|role|authorization|foreign_key|integrity|auto_increment|mode|\\b(?:use|reset|discard)\\b");
+          "(?i)search_path|schema|catalog|role|authorization|foreign_key|integrity|auto_increment|unique_checks|mode|\\b(?:use|reset|discard)\\b");
   private static final Pattern CHANGES_SYNTAX =
       Pattern.compile("(?i)mode|standard_conforming_strings|\\b(?:reset|discard)\\b");
   private static final Pattern DEFERS =
       Pattern.compile(
           "(?is)\\bconstraints\\b.*\\bdeferred\\b|defer_foreign_keys\\s*[=(]\\s*'?(?:1|on|true|yes)");
-  private static final Pattern CHECKS_NOW =
+  private static final Pattern LOCKS = Pattern.compile("(?i)lock\\s+table");
+private static final Pattern CHECKS_NOW =
       Pattern.compile("(?is)\\bconstraints\\b.*\\bimmediate\\b");
 
   private final Conversation conversation;
@@ -55,11 +58,24 @@ final class OtherStatements {
     }
   }
 
-  /** Whether the statement can share a batch of the vendor's with others. */
-  boolean batchable(Text text) {
-    return text.meaning() instanceof Recognised.PassThrough other
-        && other.effect() == Recognised.Effect.WRITE
-        && !commits(other);
+  /** Runs a plain read or write, with as little in its way as can be. */
+  <T> T runPlain(Text text, int times, SqlWork<T> vendors) throws SQLException {
+    try {
+      if (text.course() == Text.Course.WRITE) {
+        conversation.lock.lock();
+        try {
+          writes(((Recognised.PassThrough) text.meaning()).strictInserts() * times);
+        } finally {
+          conversation.lock.unlock();
+        }
+      }
+      return vendors.run();
+    } catch (SQLException failure) {
+      conversation.run(() -> transactions.failed(failure));
+      throw failure;
+    } catch (DatabaseError error) {
+      throw Failures.of(error);
+    }
   }
 
   /** Notes a change of rows that the engine does not see. */
@@ -86,15 +102,14 @@ final class OtherStatements {
       throws SQLException, DatabaseError {
     Recognised.Effect effect = other.effect();
     if (effect == Recognised.Effect.READ) {
-      if (sql.contains("set_config") || sql.contains("SET_CONFIG")) {
-        setting(sql);
-      }
+      setting(sql);
       return vendors.run();
     }
     if (effect == Recognised.Effect.SETTING || other.openings().size() > 1) {
       setting(sql);
     }
-    if (effect == Recognised.Effect.DEFINITION) {
+    // Locked tables hide all others from the catalog.
+if (effect == Recognised.Effect.DEFINITION || (commits(other) && LOCKS.matcher(sql).find())) {
       conversation.schemaChanged();
     }
     boolean commits = commits(other) && control.inTransaction();

@@ -1,5 +1,7 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.dialect.Traits;
+
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
@@ -139,7 +141,8 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
   final <T> T other(Text text, int times, @Nullable T withoutResult, SqlWork<T> vendors)
       throws SQLException {
     own = null;
-    Optional<T> result =
+if (text.course() != Text.Course.OTHER) { return conversation.others.runPlain(text, times, vendors); }
+Optional<T> result =
         conversation.call(() -> Optional.ofNullable(conversation.others.run(text, times, vendors)));
     if (result.isPresent()) {
       return result.get();
@@ -160,6 +163,9 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
         () -> {
           OwnResults results = insert(call, rows);
           results.count = UpdateCounts.ofStatement(call, rows.size());
+          if (!form.keys().any() && conversation.dialect.traits().keyDelivery() == Traits.KeyDelivery.LAST_ROW_ID) {
+            results.keys = ReturnedTable.ofLastRowId(conversation.backend, conversation.dialect);
+          }
           return results;
         });
   }

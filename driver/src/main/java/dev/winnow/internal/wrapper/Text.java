@@ -9,4 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param form null unless it is an insert that Winnow intercepts
  */
-record Text(String sql, Recognised meaning, @Nullable InsertForm form) {}
+record Text(String sql, Recognised meaning, @Nullable InsertForm form, Course course) {
+  /** How much a statement that passes through asks of Winnow. */
+  enum Course {
+    /** Nothing, unless it fails. */
+    READ,
+    /** Only to be noted as a write. */
+    WRITE,
+    /** A closer look each time that it runs. */
+    OTHER
+  }
+}

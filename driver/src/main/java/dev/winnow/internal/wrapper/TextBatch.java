@@ -50,14 +50,14 @@ final class TextBatch {
   /** Recognised only now, since an earlier statement may have changed the lexical rules. */
   private List<Text> nextStretch() {
     List<Text> stretch = new ArrayList<>();
-    OtherStatements others = statement.conversation.others;
+    
     for (String sql : texts.subList(done, texts.size())) {
       Text text = statement.connection.recognise(sql, KeyRequest.NONE, false);
       if (!stretch.isEmpty()) {
         Text first = stretch.get(0);
         if (first.form() != null
             ? text.form() == null
-            : !others.batchable(first) || !others.batchable(text)) {
+            : first.course() != Text.Course.WRITE || text.course() != Text.Course.WRITE) {
           break;
         }
       }

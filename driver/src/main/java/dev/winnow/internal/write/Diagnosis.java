@@ -1,5 +1,11 @@
 package dev.winnow.internal.write;
 
+import java.util.regex.Pattern;
+
+import dev.winnow.internal.dialect.Workings;
+
+import org.jspecify.annotations.Nullable;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
@@ -21,6 +27,7 @@ import java.util.stream.Stream;
 /** Says all that is wrong with a row that failed, in the same terms on every database. */
 final class Diagnosis {
   private static final int LONGEST_MESSAGE = 500;
+private static final Pattern NEXT_VALUE = Pattern.compile("(?i)\\bnextval\\b|\\bnext\\s+value\\b");
   private static final Set<ErrorCode> OF_VALUES =
       Set.of(ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE);
 
@@ -44,9 +51,12 @@ final class Diagnosis {
     // With any other error the database has passed the values, perhaps after a trigger mended them.
     if (OF_VALUES.contains(named.code())) {
       faults.addAll(ValueChecks.faults(row));
+      // A trigger may fill what the row leaves empty.
+      boolean filled = row.table().workings().has(Workings.Mark.TRIGGERS);
+      faults.removeIf(fault -> filled && fault.code() == ErrorCode.NULL_VALUE && !fault.columns().equals(named.columns()));
     }
     List<Fault> ofKeys =
-        ofKeys(row, !row.sent().insert().upsert() || named.code() == ErrorCode.DUPLICATE_KEY);
+        ofKeys(row, named);
     if (Stream.concat(faults.stream(), ofKeys.stream()).noneMatch(fault -> covers(fault, named))) {
       faults.add(named);
     }
@@ -55,29 +65,37 @@ final class Diagnosis {
   }
 
   /** The row's duplicate keys and missing parents, as far as the user may read the tables. */
-  private List<Fault> ofKeys(TableRow row, boolean duplicates) throws DatabaseError {
+  private List<Fault> ofKeys(TableRow row, Fault named) throws DatabaseError {
     List<Fault> faults = new ArrayList<>();
+    boolean duplicates = !row.sent().insert().upsert() || named.code() == ErrorCode.DUPLICATE_KEY;
     for (UniqueKey unique : row.table().uniqueKeys()) {
       Sought sought = Sought.own(row, unique.space());
       if (duplicates && sought != null && unique.checked() != UniqueKey.Checked.AT_COMMIT) {
-        Map<Object, List<Object>> found = keys.findIfAllowed(unique.space(), List.of(sought));
-        if (found != null && !found.isEmpty()) {
-          faults.add(Fault.duplicate(unique, sought.key()));
+        Fault fault = Fault.duplicate(unique, sought.key());
+        if (isNamed(fault, named) || isAmong(sought, keys.present(unique.space(), List.of(sought)))) {
+          faults.add(fault);
         }
       }
     }
     for (Link link : row.table().constraints()) {
       Sought sought = Sought.parent(row, link);
-      if (sought != null
-          && !link.deferred()
-          && !(link.self() && sought.key().equals(row.key(link.parent())))) {
-        Map<Object, List<Object>> found = keys.findIfAllowed(link.parent(), List.of(sought));
-        if (found != null && found.isEmpty()) {
-          faults.add(Fault.missingParent(link, sought.key()));
+      if (sought != null && !link.deferred() && !(link.self() && sought.key().equals(row.key(link.parent())))) {
+        Fault fault = Fault.missingParent(link, sought.key());
+        if (isNamed(fault, named) || isAmong(sought, keys.absent(link.parent(), List.of(sought)))) {
+          faults.add(fault);
         }
       }
     }
     return faults;
+  }
+
+  /** Whether the error says just this, so that there is no need to look. */
+  private static boolean isNamed(Fault fault, Fault named) {
+    return fault.code() == named.code() && !named.constraint().isEmpty() && fault.constraint().equalsIgnoreCase(named.constraint());
+  }
+
+  private static boolean isAmong(Sought sought, @Nullable Set<Object> keys) {
+    return keys != null && keys.contains(sought.key());
   }
 
   private static boolean covers(Fault found, Fault named) {
@@ -90,17 +108,17 @@ final class Diagnosis {
             || Set.copyOf(found.columns()).equals(Set.copyOf(named.columns())));
   }
 
-  /** A bad constant in a prepared statement, or a key generator that has fallen behind. */
+  /** A constant of the wrong type, a key generator that has fallen behind, or a trigger's own write. */
   private static boolean programsFault(TableRow row, DatabaseError error, Fault named) {
+    Workings workings = row.table().workings();
+    String table = error.detail().table();
+    if (table != null && !table.equals(row.table().id().name()) && workings.has(Workings.Mark.TRIGGERS)
+        && !workings.has(Workings.Mark.HAS_PARTS) && !workings.has(Workings.Mark.INDIRECT) && named.code() != ErrorCode.TRIGGER_REFUSED) {
+      return true;
+    }
     List<Column> columns = columns(row, named.columns());
     if (named.code() == ErrorCode.DUPLICATE_KEY) {
-      return !columns.isEmpty()
-          && columns.stream()
-              .allMatch(
-                  column ->
-                      column.identity()
-                          && (row.value(column) == null
-                              || row.value(column) instanceof Row.Keyword));
+      return !columns.isEmpty() && columns.stream().allMatch(column -> fromGenerator(row, column));
     }
     if (named.code() != ErrorCode.BAD_VALUE || !row.sent().insert().template()) {
       return false;
@@ -110,6 +128,12 @@ final class Diagnosis {
             && columns.stream()
                 .map(column -> row.layout().position(column))
                 .allMatch(position -> position >= 0 && row.sent().constant(position)));
+  }
+
+  private static boolean fromGenerator(TableRow row, Column column) {
+    int position = row.layout().position(column);
+    Object sent = position < 0 ? null : row.sent().value(position);
+    return sent instanceof Row.Expression expression ? NEXT_VALUE.matcher(expression.sql()).find() : column.identity() && (sent == null || sent instanceof Row.Keyword);
   }
 
   /** The one fault that the error itself tells of. */
@@ -124,11 +148,9 @@ final class Diagnosis {
     if (names.isEmpty() && OF_VALUES.contains(reported.code())) {
       names = quotedIn(error.message(), row);
     }
-    String description =
-        reported.code() == ErrorCode.CHECK_FAILED && !constraint.isEmpty()
-            ? "the row fails check " + constraint
-            : firstLine(error.message());
-    return new Fault(reported.code(), names, description, constraint, null);
+    return reported.code() == ErrorCode.CHECK_FAILED && !constraint.isEmpty()
+        ? Fault.failedCheck(constraint, names)
+        : new Fault(reported.code(), names, firstLine(error.message()), constraint, null);
   }
 
   private static List<String> columnsOf(TableFacts table, String constraint, ErrorCode code) {

@@ -39,6 +39,10 @@ public record Fault(
         ErrorCode.MISSING_PARENT, link.child().names(), description, link.constraint(), null);
   }
 
+  static Fault failedCheck(String check, List<String> columns) {
+    return new Fault(ErrorCode.CHECK_FAILED, columns, "the row fails check " + check, check, null);
+  }
+
   public static Fault rejectedParent(Link link, Object key) {
     String description =
         "the row for "

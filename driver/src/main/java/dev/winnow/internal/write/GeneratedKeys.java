@@ -45,8 +45,7 @@ public final class GeneratedKeys {
     List<Column> generated = new ArrayList<>(candidates.size());
     for (Column column : candidates) {
       Object value = row.value(column);
-      if (value instanceof Row.Keyword
-          || (column.identity()
+      if (value instanceof Row.Keyword || (value == null && column.filling() == Column.Filling.NONE) || (column.identity()
               && (asksForNext(value) || row.sent().insert().ignoresIdentityValues()))) {
         generated.add(column);
       }
@@ -78,19 +77,17 @@ public final class GeneratedKeys {
   /**
    * Keeps the session from reporting an earlier row's key as that of a skipped one.
    *
-   * @param several whether the row is one of several in its statement
    * @return the key that the session now reports; null if it reports none
    */
-  public @Nullable Object spoilLastKey(TableId table, Column identity, boolean several)
-      throws DatabaseError {
-    return probes.optional(
-        () ->
-            dialect.spoilLastKey(
-                probes.backend(),
-                table,
-                identity.name(),
-                several,
-                () -> placeholder(table, identity)));
+  public @Nullable Object spoilLastKey(TableRow row, Column column) throws DatabaseError {
+    TableId table = row.table().id();
+    if (column.identity()) {
+      return probes.optional(
+          () -> dialect.spoilLastKey(probes.backend(), table, column.name(), row.sent().oneOfSeveral(), () -> placeholder(table, column)));
+    }
+    return row.table().pointedTo() && column.filling() != Column.Filling.COMPUTED
+        ? probes.optional(() -> dialect.spoilSequence(probes.backend(), table, column))
+        : null;
   }
 
   /** Notes that other transactions may have stored lower keys by now. */

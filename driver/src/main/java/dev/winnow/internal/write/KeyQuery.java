@@ -1,5 +1,7 @@
 package dev.winnow.internal.write;
 
+import java.util.Set;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
@@ -25,9 +27,47 @@ public final class KeyQuery {
   private final Probes probes;
   private final Dialect dialect;
 
+  private final String lock;
+  // Takes no locks, where this one does. A lock on a missing key would block other sessions' inserts.
+  private final @Nullable KeyQuery unlocked;
+
   public KeyQuery(Probes probes) {
+    this(probes, probes.dialect().traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST));
+  }
+
+  private KeyQuery(Probes probes, boolean locks) {
     this.probes = probes;
     this.dialect = probes.dialect();
+    this.lock = locks ? " LOCK IN SHARE MODE" : "";
+    this.unlocked = locks ? new KeyQuery(probes, false) : null;
+  }
+
+  /** As {@link #findIfAllowed}, but without locks, and so perhaps as of an earlier moment. */
+  @Nullable Map<Object, List<Object>> glance(KeySpace space, List<Sought> keys) throws DatabaseError {
+    return (unlocked == null ? this : unlocked).findIfAllowed(space, keys);
+  }
+
+  /** Keys that are sure to be stored; null if the user may not read the table. */
+  @Nullable Set<Object> present(KeySpace space, List<Sought> keys) throws DatabaseError {
+    return confirmed(space, keys, true);
+  }
+
+  /** Keys that are sure not to be stored; null if the user may not read the table. */
+  @Nullable Set<Object> absent(KeySpace space, List<Sought> keys) throws DatabaseError {
+    return confirmed(space, keys, false);
+  }
+
+  /** Locks only what a refused insert would lock. */
+  private @Nullable Set<Object> confirmed(KeySpace space, List<Sought> keys, boolean stored) throws DatabaseError {
+    List<Sought> left = keys;
+    for (KeyQuery query : unlocked == null ? List.of(this) : List.of(unlocked, this)) {
+      Map<Object, List<Object>> found = query.findIfAllowed(space, left);
+      if (found == null) {
+        return null;
+      }
+      left = left.stream().filter(sought -> found.containsKey(sought.key()) == stored).toList();
+    }
+    return left.stream().map(Sought::key).collect(Collectors.toSet());
   }
 
   /**
@@ -150,8 +190,8 @@ public final class KeyQuery {
       Column column = space.columns().get(i);
       query.text((i == 0 ? " WHERE " : " AND ") + dialect.quote(column.name()));
       String separator = " IN (";
-      for (Sought sought : keys) {
-        query.text(separator).add(sought.part(i, column));
+      for (int item = 0; item < Sql.paddedSize(keys.size()); item++) {
+        query.text(separator).add(keys.get(Math.min(item, keys.size() - 1)).part(i, column));
         separator = ",";
       }
       query.text(")");
@@ -166,7 +206,7 @@ public final class KeyQuery {
       query.text(")");
     }
     List<Object> stored = new ArrayList<>();
-    for (List<@Nullable Object> values : probes.backend().select(query.text(lock()))) {
+    for (List<@Nullable Object> values : probes.backend().select(query.text(lock))) {
       stored.add(normal(space, values, keys.get(0)));
     }
     return stored;
@@ -175,7 +215,7 @@ public final class KeyQuery {
   private Map<Object, List<Object>> matchEach(KeySpace space, List<Sought> keys)
       throws DatabaseError {
     Sql query = new Sql();
-    boolean bracketed = !lock().isEmpty();
+    boolean bracketed = !lock.isEmpty();
     for (int i = 0; i < keys.size(); i++) {
       query.text(i == 0 ? "" : " UNION ALL ").text(bracketed ? "(" : "");
       query.text(
@@ -187,7 +227,7 @@ public final class KeyQuery {
               + dialect.quote(space.table())
               + " WHERE ");
       condition(query, space, keys.get(i));
-      query.text(bracketed ? lock() + ")" : "");
+      query.text(bracketed ? lock + ")" : "");
     }
     Map<Object, List<Object>> matches = new HashMap<>();
     for (List<@Nullable Object> values : probes.backend().select(query)) {
@@ -222,7 +262,5 @@ public final class KeyQuery {
     return space.names().stream().map(dialect::quote).collect(Collectors.joining(", "));
   }
 
-  private String lock() {
-    return dialect.traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST) ? " LOCK IN SHARE MODE" : "";
-  }
+  
 }

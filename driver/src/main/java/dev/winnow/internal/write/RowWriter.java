@@ -1,94 +1,133 @@
 package dev.winnow.internal.write;
 
-import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.backend.Written;
+
+import java.util.ArrayList;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.RowError;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.schema.KeySpace;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.schema.TableRow;
-import java.util.ArrayList;
+import dev.winnow.internal.dialect.ErrorCode;
 import java.util.HashMap;
+import dev.winnow.internal.schema.KeySpace;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.dialect.RowError;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.backend.Wishes;
 
 /** Writes rows together where it can, with the result of trying them one at a time. */
 public final class RowWriter {
-  private static final String SAVEPOINT = "winnow_batch";
+  // Going row by row, so many are taken on at once that routing them costs little.
+  private static final int ROWS_ONE_BY_ONE = 256;
 
-  private interface Work {
-    List<Written> run() throws DatabaseError;
-  }
+  /** What one table's rows have taught so far. */
+  private record Lane(Table table, Pace pace, Screen screen) {}
 
-  /** One try: the rows' results, or why they are not in the table. */
-  private record Attempt(
-      @Nullable List<Written> written, @Nullable DatabaseError error, List<Fault> faults) {}
+  /**
+   * Rows of one table that may be written.
+   *
+   * @param generated the identifying columns that the database fills for each of them
+   * @param readBack those of them whose values the rows should learn
+   * @param headroom how many refusals are sure to change nothing for the rows after them
+   */
+  public record Offer(List<TableRow> rows, List<Column> generated, List<Column> readBack, long headroom) {}
 
-  private final Backend backend;
-  private final Dialect dialect;
   private final Probes probes;
   private final KeyQuery keys;
   private final RetiredKeys retiredKeys;
+  private final Tuning tuning = Tuning.chosen();
   private final Diagnosis diagnosis;
   private final Verification verification;
-  private final Map<TableId, Pace> paces = new HashMap<>();
+  private final Attempts attempts;
+  private final Mergings mergings;
+  private final Map<TableId, Lane> lanes = new HashMap<>();
 
   public RowWriter(Probes probes, KeyQuery keys, RetiredKeys retiredKeys) {
-    this.retiredKeys = retiredKeys;
-    this.backend = probes.backend();
-    this.dialect = probes.dialect();
     this.probes = probes;
     this.keys = keys;
+    this.retiredKeys = retiredKeys;
     this.diagnosis = new Diagnosis(keys);
     this.verification = new Verification(keys);
+    this.attempts = new Attempts(probes, verification);
+    this.mergings = new Mergings(probes.dialect(), tuning);
   }
 
-  /** Notes that a new run of rows for this table begins. */
-  public void begin(Table table) {
-    pace(table).restart();
+  /** Notes that a new run of rows begins with this one. */
+  public void begin(TableRow first) {
+    Lane lane = lane(first.table());
+    lane.pace().newRun();
+    lane.screen().newRun();
+    if (first.sent().oneOfSeveral()) {
+      lane.pace().open();
+    }
   }
 
-  /** How many rows are worth offering to {@link #write} now. */
-  public int window(Table table) {
-    return pace(table).window();
+  /** Notes that the transaction has ended, or that the application has changed a setting. */
+  public void doubtTables() {
+    lanes.values().forEach(lane -> lane.screen().doubt());
+  }
+
+  /** How many rows, from this one on, are worth offering to {@link #write} now. */
+  public int window(TableRow next) {
+    Lane lane = lane(next.table());
+    if (lane.screen().hungry()) {
+      return Screen.MOST_ROWS;
+    }
+    // The application's own statement stays whole, however long it is.
+    int most = next.sent().oneOfSeveral() && tuning.mostRows > 1 ? Integer.MAX_VALUE : tuning.mostRows;
+    int reach = lane.screen().reach();
+    return Math.min(Math.min(most, reach > 0 ? reach : most), lane.pace().oneByOne() ? ROWS_ONE_BY_ONE : lane.pace().window());
   }
 
   /**
-   * Tries rows of one table, all together first.
-   *
-   * @param readBack the generated columns whose values the rows should learn
-   * @return the outcomes of the first rows, at least one; the others are not in the table
+   * Adds the outcomes of the first rows, at least one. The other rows are not in the table. If this
+   * fails, the outcomes that it has added still hold.
    */
-  public List<Outcome> write(List<TableRow> rows, List<Column> readBack) throws DatabaseError {
-    Pace pace = pace(rows.get(0).table());
-    List<TableRow> window = rows;
+  public void write(Offer offer, List<Outcome> outcomes) throws DatabaseError {
+    List<TableRow> rows = offer.rows();
+    Lane lane = lane(rows.get(0).table());
+    List<Outcome> some;
+    do {
+      some = writeSome(lane, rows.subList(outcomes.size(), rows.size()), offer);
+      outcomes.addAll(some);
+    } while (lane.pace().oneByOne() && outcomes.size() < rows.size() && some.size() == 1 && some.get(0) instanceof Outcome.Accepted);
+  }
+
+  private List<Outcome> writeSome(Lane lane, List<TableRow> rows, Offer offer) throws DatabaseError {
+    // Rows that point to each other come all at once, whatever the pace, and must be tried so.
+    int most = lane.table().selfLinked() ? rows.size() : lane.pace().window();
     while (true) {
-      List<TableRow> tried = window;
-      Column lifted = retiredKeys.lift(tried.get(0), readBack);
-      Attempt attempt =
-          attempt(tried, () -> backend.write(pinned(tried), new Wishes(readBack, true)));
-      if (lifted != null && attempt.written() == null) {
-        tried.get(0).forget(lifted);
-      }
+      Plan plan = lane.screen().plan(rows, most, offer.headroom());
+      Attempts.Attempt attempt = attempt(plan.toWrite, offer);
       if (attempt.written() != null) {
-        pace.accepted(tried.size());
-        return accepted(tried, attempt.written());
+        List<Outcome> outcomes = plan.outcomes(attempt.written());
+        lane.pace().accepted(plan.size());
+        lane.screen().settled(plan, outcomes, true);
+        return outcomes;
       }
-      if (tried.size() == 1) {
-        pace.refused();
-        return List.of(refused(tried.get(0), attempt));
+      if (plan.size() == 1) {
+        List<Outcome> outcomes = List.of(refused(plan.toWrite.get(0), attempt));
+        if (plan.trial()) {
+          lane.pace().accepted(1);
+        } else {
+          lane.pace().refused();
+        }
+        lane.screen().settled(plan, outcomes, false);
+        return outcomes;
       }
-      pace.failed(tried.size());
-      window = tried.subList(0, pace.window());
+      ErrorCode code = codeOf(attempt);
+      if (code == null || !lane.screen().learnFrom(code, rows.size())) {
+        int named = attempt.error() == null ? -1 : attempt.error().rowIndex();
+        boolean usable = named >= 0 && named < plan.toWrite.size();
+        lane.pace().failed(usable ? plan.rowsBefore(named) + 1 : plan.size(), usable);
+        most = lane.pace().window();
+      }
     }
   }
 
@@ -98,18 +137,9 @@ public final class RowWriter {
    * @return null if that worked
    */
   public Outcome.@Nullable Refused replace(TableRow row, KeySpace repeated) throws DatabaseError {
-    Sql update = update(row, repeated);
-    if (update == null) {
-      return null;
-    }
-    Attempt attempt =
-        attempt(
-            List.of(row),
-            () -> {
-              backend.execute(update);
-              return List.of();
-            });
-    return attempt.written() == null ? refused(row, attempt) : null;
+    Replacement update = Replacement.of(row, repeated, probes, keys);
+    Attempts.Attempt attempt = update == null ? null : attempts.run(List.of(row), update);
+    return attempt != null && attempt.written() == null ? refused(row, attempt) : null;
   }
 
   /**
@@ -118,8 +148,17 @@ public final class RowWriter {
    * @return false if one is refused now; the caller must then roll back
    */
   public boolean writeAgain(List<TableRow> rows) throws DatabaseError {
+    // A trigger may give a row a new key, whatever the row brings.
+    Table table = rows.get(0).table();
+    List<Column> keyed = table.workings().has(Workings.Mark.TRIGGERS) && !table.workings().has(Workings.Mark.RETURNING_MAY_FAIL)
+        ? rows.get(0).learned().keySet().stream().filter(column -> table.identifies(column)).toList() : List.of();
     try {
-      backend.write(pinned(rows), new Wishes(List.of(), false));
+      List<Written> results = probes.backend().prepare(pinned(rows), new Wishes(keyed, false, mergings.of(rows, false))).write();
+      for (int i = 0; i < rows.size() && !keyed.isEmpty(); i++) {
+        if (!rows.get(i).has(results.get(i).generated())) {
+          return false;
+        }
+      }
     } catch (DatabaseError error) {
       if (probes.rowError(error) == null) {
         throw error;
@@ -129,87 +168,37 @@ public final class RowWriter {
     return !Verification.needed(rows.get(0).table()) || verification.faults(rows).isEmpty();
   }
 
-  private Attempt attempt(List<TableRow> rows, Work work) throws DatabaseError {
-    boolean verified = Verification.needed(rows.get(0).table());
-    boolean guarded =
-        rows.size() > 1 || verified || !dialect.traits().has(Traits.Trait.ATOMIC_STATEMENTS);
-    if (guarded) {
-      backend.savepoint(SAVEPOINT);
+  private Attempts.Attempt attempt(List<TableRow> rows, Offer offer) throws DatabaseError {
+    if (rows.isEmpty()) {
+      return new Attempts.Attempt(List.of(), null, List.of());
     }
-    Attempt attempt;
-    try {
-      List<Written> written = work.run();
-      List<Fault> faults = verified ? verification.faults(rows) : List.of();
-      attempt = new Attempt(faults.isEmpty() ? written : null, null, faults);
-    } catch (DatabaseError error) {
-      boolean again = error.origin() == DatabaseError.Origin.ALIGNMENT && rows.size() > 1;
-      if (!again && probes.rowError(error) == null) {
-        throw guarded ? undoneIfPossible(error) : error;
-      }
-      attempt = new Attempt(null, error, List.of());
-    }
-    if (guarded) {
-      if (attempt.written() == null) {
-        undo();
-      }
-      release();
+    Column lifted = retiredKeys.lift(rows.get(0), offer.readBack());
+    boolean generatesKey = !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
+    Wishes wishes = new Wishes(offer.readBack(), true, mergings.of(rows, generatesKey));
+    Attempts.Attempt attempt = attempts.run(rows, probes.backend().prepare(pinned(rows), wishes));
+    if (lifted != null && attempt.written() == null) {
+      rows.get(0).forget(lifted);
     }
     return attempt;
   }
 
-  private void undo() throws DatabaseError {
-    try {
-      backend.rollBackTo(SAVEPOINT);
-    } catch (DatabaseError failure) {
-      throw Objects.requireNonNullElse(dialect.hiddenBy(failure), failure).losingTransaction();
+  private @Nullable ErrorCode codeOf(Attempts.Attempt failed) {
+    if (failed.error() == null) {
+      return failed.faults().get(0).code();
     }
-  }
-
-  private void release() throws DatabaseError {
-    try {
-      backend.release(SAVEPOINT);
-    } catch (DatabaseError failure) {
-      // The rows may be in the table, with no way left to account for them.
-      throw failure.losingTransaction();
-    }
-  }
-
-  /** Takes back whatever part of the rows a fatal error left in the table. */
-  private DatabaseError undoneIfPossible(DatabaseError fatal) {
-    // An aborted transaction stays aborted, as it would without Winnow.
-    if (probes.aborted()) {
-      return fatal;
-    }
-    try {
-      backend.rollBackTo(SAVEPOINT);
-      backend.release(SAVEPOINT);
-      return fatal;
-    } catch (DatabaseError savepointGone) {
-      return fatal.losingTransaction();
-    }
+    RowError reported = probes.rowError(failed.error());
+    return reported == null ? null : reported.code();
   }
 
   private List<Row> pinned(List<TableRow> rows) {
     List<Row> pinned = new ArrayList<>(rows.size());
     for (TableRow row : rows) {
-      pinned.add(row.pinned(dialect));
+      pinned.add(row.pinned(probes.dialect()));
     }
     return pinned;
   }
 
-  private static List<Outcome> accepted(List<TableRow> rows, List<Written> results) {
-    List<Outcome> outcomes = new ArrayList<>(rows.size());
-    for (int i = 0; i < rows.size(); i++) {
-      Written written = results.get(i);
-      if (!written.generated().isEmpty()) {
-        written.generated().forEach(rows.get(i)::learn);
-      }
-      outcomes.add(new Outcome.Accepted(written));
-    }
-    return outcomes;
-  }
-
-  private Outcome.Refused refused(TableRow row, Attempt attempt) throws DatabaseError {
+  private Outcome.Refused refused(TableRow row, Attempts.Attempt attempt) throws DatabaseError {
     DatabaseError error = attempt.error();
     if (error == null) {
       return new Outcome.Refused(attempt.faults(), null);
@@ -218,37 +207,13 @@ public final class RowWriter {
     return new Outcome.Refused(diagnosis.of(row, error, reported), error);
   }
 
-  /** Null if the row has no value that could take the place of a stored one. */
-  private @Nullable Sql update(TableRow row, KeySpace repeated) {
-    Sql update = Sql.of("UPDATE " + dialect.quote(row.table().id()));
-    String separator = " SET ";
-    List<Column> columns = row.layout().columns();
-    for (int i = 0; i < columns.size(); i++) {
-      Column column = columns.get(i);
-      Object value = row.value(column);
-      // The stored row keeps a key that was generated for it.
-      boolean kept =
-          column.filling() == Column.Filling.IDENTITY_ALWAYS
-              || (row.table().identifies(column)
-                  && (value == null || value instanceof Row.Keyword));
-      if (!kept) {
-        update.text(separator + dialect.quote(column.name()) + "=");
-        update.add(
-            row.learned().containsKey(column)
-                ? new Sql.Parameter(value)
-                : new Sql.Cell(row.sent(), i));
-        separator = ", ";
-      }
+  private Lane lane(Table table) {
+    Lane lane = lanes.get(table.id());
+    if (lane == null || !lane.table().equals(table)) {
+      Pace pace = new Pace(probes.dialect().traits().has(Traits.Trait.CHEAP_CALLS) && !table.selfLinked());
+      lane = new Lane(table, pace, new Screen(probes, keys, table, tuning));
+      lanes.put(table.id(), lane);
     }
-    if (separator.equals(" SET ")) {
-      return null;
-    }
-    keys.condition(
-        update.text(" WHERE "), repeated, Objects.requireNonNull(Sought.own(row, repeated)));
-    return update;
-  }
-
-  private Pace pace(Table table) {
-    return paces.computeIfAbsent(table.id(), id -> new Pace());
+    return lane;
   }
 }

@@ -1,5 +1,9 @@
 package dev.winnow.internal.write;
 
+import java.util.ArrayList;
+import java.util.function.Function;
+import java.util.List;
+
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.schema.KeySpace;
@@ -25,6 +29,18 @@ public record Sought(TableRow row, KeySpace own, Object key) {
   public static @Nullable Sought parent(TableRow row, Link link) {
     Object key = row.parentKey(link);
     return key == null ? null : new Sought(row, link.child(), key);
+  }
+
+  /** The key that each row has, if any. */
+  static List<Sought> all(List<TableRow> rows, Function<TableRow, @Nullable Sought> key) {
+    List<Sought> all = new ArrayList<>(rows.size());
+    for (TableRow row : rows) {
+      Sought sought = key.apply(row);
+      if (sought != null) {
+        all.add(sought);
+      }
+    }
+    return all;
   }
 
   Object normal(int part) {

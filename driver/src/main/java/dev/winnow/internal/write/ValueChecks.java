@@ -28,7 +28,17 @@ final class ValueChecks {
     return faults;
   }
 
-  static @Nullable Fault fault(Column column, @Nullable Object value) {
+  static boolean any(TableRow row) {
+    List<Column> columns = row.table().facts().columns();
+    for (int i = 0; i < columns.size(); i++) {
+      if (fault(columns.get(i), row.value(columns.get(i))) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Fault fault(Column column, @Nullable Object value) {
     if (value == null || value instanceof Row.Keyword) {
       boolean filled = value == null ? column.identity() : column.filling() != Column.Filling.NONE;
       return column.nullable() || filled ? null : missing(column);
@@ -73,6 +83,9 @@ final class ValueChecks {
   private static @Nullable Fault number(Column column, Object value) {
     Column.Range range = column.range();
     if (range == null && (column.size() == 0 || column.scale() < 0)) {
+      return null;
+    }
+    if (range != null && (value instanceof Integer || value instanceof Long) && range.holds(((Number) value).longValue())) {
       return null;
     }
     BigDecimal number = KeyValues.decimal(value);

@@ -42,7 +42,7 @@ final class Verification {
     Table table = written.get(0).table();
     for (UniqueKey unique : table.uniqueKeys()) {
       if (unique.checked() == UniqueKey.Checked.BY_WINNOW) {
-        List<Sought> sought = sought(written, row -> Sought.own(row, unique.space()));
+        List<Sought> sought = Sought.all(written, row -> Sought.own(row, unique.space()));
         keys.find(unique.space(), sought)
             .forEach(
                 (key, stored) -> {
@@ -54,7 +54,7 @@ final class Verification {
     }
     for (Link link : table.links()) {
       if (link.unenforced()) {
-        List<Sought> sought = sought(written, row -> Sought.parent(row, link));
+        List<Sought> sought = Sought.all(written, row -> Sought.parent(row, link));
         Map<Object, List<Object>> found = keys.find(link.parent(), sought);
         sought.stream()
             .filter(parent -> !found.containsKey(parent.key()))
@@ -64,15 +64,4 @@ final class Verification {
     return faults;
   }
 
-  private static List<Sought> sought(
-      List<TableRow> rows, Function<TableRow, @Nullable Sought> key) {
-    List<Sought> all = new ArrayList<>(rows.size());
-    for (TableRow row : rows) {
-      Sought sought = key.apply(row);
-      if (sought != null) {
-        all.add(sought);
-      }
-    }
-    return all;
-  }
 }

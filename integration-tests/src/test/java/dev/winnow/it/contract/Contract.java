@@ -78,6 +78,11 @@ abstract class Contract {
   }
 
   @Nested
+  class ComputedKeys extends ComputedKeyCases {
+    ComputedKeys() { super(setup()); }
+  }
+
+  @Nested
   class Deferred extends DeferredCases {
     Deferred() {
       super(setup());

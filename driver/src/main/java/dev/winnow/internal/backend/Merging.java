@@ -1,0 +1,22 @@
+package dev.winnow.internal.backend;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Leave to put separate rows into one statement, as that means the same for their table.
+ *
+ * @param mostRows the most rows worth putting into one
+ * @param mostBytes the most that the server is sure to take at once
+ * @param generatesKey whether the rows' identity column is left to the database
+ * @param copy null unless COPY means the same too
+ */
+public record Merging(int mostRows, int mostBytes, boolean generatesKey, @Nullable Copy copy) {
+  /**
+   * A COPY for the rows' columns.
+   *
+   * @param types each column's type, as the catalog names it
+   * @param fewestRows below this an INSERT is faster
+   */
+  public record Copy(String sql, List<String> types, int fewestRows) {}
+}

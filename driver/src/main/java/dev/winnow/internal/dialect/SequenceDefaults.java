@@ -1,0 +1,32 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.TableId;
+
+/** Column defaults that draw on a sequence. */
+final class SequenceDefaults {
+  static final String STANDARD_QUERY = "SELECT COLUMN_DEFAULT FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
+
+  private static final Pattern NEXT = Pattern.compile("(?i)\\bnextval\\s*\\(|\\bnext value for\\b");
+
+  private SequenceDefaults() {}
+
+  /**
+   * Works out such a default once, which moves the sequence on; null if the column has none.
+   *
+   * @param query gives the default's text for a schema, a table and a column
+   */
+  static @Nullable Object useOnce(Backend backend, String query, TableId table, Column column) throws DatabaseError {
+    for (String text : CatalogRow.texts(CatalogRow.query(backend, query, table.schema(), table.name(), column.name()), 0)) {
+      if (NEXT.matcher(text).find()) {
+        return backend.select(Sql.of("SELECT " + text)).get(0).get(0);
+      }
+    }
+    return null;
+  }
+}

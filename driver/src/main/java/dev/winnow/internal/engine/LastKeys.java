@@ -1,0 +1,68 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.backend.Written;
+
+/**
+ * Keeps the session's "last generated key" true for one run of rows: never an earlier row's after a
+ * skipped one, and unchanged by Winnow's splitting of a statement. Only the last statement's can be
+ * asked for.
+ */
+final class LastKeys {
+  private final Session session;
+  private final TableRow last;
+  private final boolean countsOn;
+  private boolean skippedInLastStatement;
+  private @Nullable Object firstKey;
+  private int writes;
+
+  LastKeys(Session session, TableRow last) {
+    this.session = session;
+    this.last = last;
+    this.countsOn = last.sent().oneOfSeveral() && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+  }
+
+  void nextWrite() {
+    writes++;
+  }
+
+  void accepted(TableRow row, Written written) throws DatabaseError {
+    if (!countsOn || !row.sent().sameStatement(last.sent())) {
+      return;
+    }
+    Column identity = row.table().identity();
+    if (firstKey == null && identity != null && written.count() == 1) {
+      firstKey = written.generated().get(identity);
+    }
+    if (identity == null || !row.equals(last)) {
+      return;
+    }
+    if (skippedInLastStatement) {
+      session.generatedKeys.spoilLastKey(row, identity);
+    } else if (firstKey != null && (writes > 1 || row.sent().insert().upsert())) {
+      session.dialect.setLastKey(session.backend, firstKey);
+    }
+  }
+
+  /** Gives the keys that the session now reports for a row that was not written. */
+  Map<Column, Object> skipped(TableRow row) throws DatabaseError {
+    skippedInLastStatement |= countsOn && row.sent().sameStatement(last.sent());
+    if (!row.equals(last)) {
+      return Map.of();
+    }
+    Map<Column, Object> reported = new HashMap<>(2);
+    for (Column column : session.generatedKeys.of(row)) {
+      Object key = session.generatedKeys.spoilLastKey(row, column);
+      if (key != null) {
+        reported.put(column, key);
+      }
+    }
+    return reported;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.winnow.internal.write;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.winnow.internal.backend.Row;
+import java.util.Set;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.dialect.Traits;
+
+/** Has the database work out one CHECK constraint for rows that are not in its table. */
+final class CheckQuery {
+  private static final int MOST_ROWS = 250;
+  private static final int MOST_REMEMBERED = 20_000;
+
+  private final Probes probes;
+  private final Dialect dialect;
+  private final Table table;
+  private final TableFacts.Check check;
+  private final List<Column> columns;
+  private final String expression;
+  private final Set<List<@Nullable Object>> passed = new HashSet<>();
+
+  private CheckQuery(Probes probes, Table table, TableFacts.Check check, List<Column> columns, String expression) {
+    this.probes = probes;
+    this.dialect = probes.dialect();
+    this.table = table;
+    this.check = check;
+    this.columns = columns;
+    this.expression = expression;
+  }
+
+  /** Null if a query cannot give the expression its columns just as the table would. */
+  static @Nullable CheckQuery of(Probes probes, Table table, TableFacts.Check check) {
+    String expression = table.workings().checks().get(check.name());
+    List<Column> columns = table.facts().columns().stream().filter(column -> check.columns().contains(column.name())).toList();
+    boolean possible = !columns.isEmpty() && columns.stream().allMatch(column -> probes.dialect().parameterAs(column) != null);
+    return expression != null && possible ? new CheckQuery(probes, table, check, columns, expression) : null;
+  }
+
+  Fault fault() {
+    return Fault.failedCheck(check.name(), check.columns());
+  }
+
+  /** What the columns would hold; null if that is not known. */
+  @Nullable List<@Nullable Object> operands(TableRow row) {
+    List<@Nullable Object> operands = new ArrayList<>(columns.size());
+    for (Column column : columns) {
+      Object value = row.value(column);
+      if (value == null ? column.identity() : value instanceof Row.Keyword && column.filling() != Column.Filling.NONE) {
+        return null;
+      }
+      if (value == null || value instanceof Row.Keyword) {
+        operands.add(null);
+        continue;
+      }
+      // A column may drop trailing spaces, or make a number of the zero that it is given.
+      if (!Certainty.converts(value, column) || (value instanceof String text && text.endsWith(" ")) || column.identity()) {
+        return null;
+      }
+      operands.add(column.type() == Column.Type.BOOLEAN ? value : row.layout().keyValues().normal(value, column));
+    }
+    return operands;
+  }
+
+  boolean passedBefore(List<@Nullable Object> operands) {
+    return passed.contains(operands);
+  }
+
+  /** The operands for which the check fails; null if the database cannot say. */
+  @Nullable Set<List<@Nullable Object>> failing(Collection<List<@Nullable Object>> candidates) throws DatabaseError {
+    List<List<@Nullable Object>> asked = new ArrayList<>(new LinkedHashSet<>(candidates));
+    Set<List<@Nullable Object>> failing = new HashSet<>();
+    for (int from = 0; from < asked.size(); from += MOST_ROWS) {
+      List<List<@Nullable Object>> part = asked.subList(from, Math.min(asked.size(), from + MOST_ROWS));
+      List<List<@Nullable Object>> answer = probes.speculative(() -> probes.backend().select(query(part)));
+      if (answer == null) {
+        return null;
+      }
+      answer.forEach(row -> failing.add(part.get(Integer.parseInt(String.valueOf(row.get(0))))));
+    }
+    if (passed.size() > MOST_REMEMBERED) {
+      passed.clear();
+    }
+    asked.stream().filter(operands -> !failing.contains(operands)).forEach(passed::add);
+    return failing;
+  }
+
+  /** The union with the empty table gives the values their columns' collations. */
+  private Sql query(List<List<@Nullable Object>> rows) {
+    String names = columns.stream().map(column -> dialect.quote(column.name())).collect(Collectors.joining(", "));
+    Sql query = Sql.of("SELECT winnow_row FROM (SELECT 0 AS winnow_row, " + names + " FROM " + dialect.quote(table.id()) + " WHERE 1=0");
+    boolean list = dialect.traits().has(Traits.Trait.VALUES_IS_A_QUERY);
+    for (int i = 0; i < Sql.paddedSize(rows.size()); i++) {
+      int row = Math.min(i, rows.size() - 1);
+      query.text(list ? (i == 0 ? " UNION ALL VALUES (" : ", (") : " UNION ALL SELECT ").text(Integer.toString(i));
+      for (int column = 0; column < columns.size(); column++) {
+        String[] around = Objects.requireNonNull(dialect.parameterAs(columns.get(column))).split("\\?", -1);
+        query.text(", " + around[0]).parameter(rows.get(row).get(column)).text(around[1]);
+      }
+      query.text(list ? ")" : "");
+    }
+    return query.text(") winnow_rows WHERE winnow_row < ").parameter((long) rows.size()).text(" AND NOT (" + expression + ")");
+  }
+}

@@ -1,0 +1,88 @@
+package dev.winnow.internal.write;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.backend.Written;
+
+/** The next rows to settle: those to write together, and among them those that are sure to be refused. */
+final class Plan {
+  final List<TableRow> toWrite;
+  // One for each row; null for a row to write.
+  private final List<Outcome.@Nullable Refused> verdicts;
+  private boolean trial;
+  private @Nullable List<Fault> predicted;
+
+  Plan(int size) {
+    this.toWrite = new ArrayList<>(size);
+    this.verdicts = new ArrayList<>(size);
+  }
+
+  private Plan(List<TableRow> rows) {
+    this.toWrite = rows;
+    this.verdicts = Collections.nCopies(rows.size(), null);
+  }
+
+  static Plan writing(List<TableRow> rows) {
+    return new Plan(rows);
+  }
+
+  /** A suspect on its own, with the faults that the screen expects, if it knows them. */
+  static Plan trial(TableRow suspect, @Nullable List<Fault> predicted) {
+    Plan plan = new Plan(List.of(suspect));
+    plan.trial = true;
+    plan.predicted = predicted;
+    return plan;
+  }
+
+  void write(TableRow row) {
+    toWrite.add(row);
+    verdicts.add(null);
+  }
+
+  void refuse(Outcome.Refused why) {
+    verdicts.add(why);
+  }
+
+  int size() {
+    return verdicts.size();
+  }
+
+  boolean trial() {
+    return trial;
+  }
+
+  @Nullable List<Fault> predicted() {
+    return predicted;
+  }
+
+  /** How many of the plan's rows come before one of those to write. */
+  int rowsBefore(int written) {
+    int index = 0;
+    for (int left = written; verdicts.get(index) != null || left-- > 0; ) {
+      index++;
+    }
+    return index;
+  }
+
+  /** Every row's outcome, once those to write are in the table. */
+  List<Outcome> outcomes(List<Written> results) {
+    List<Outcome> outcomes = new ArrayList<>(verdicts.size());
+    int next = 0;
+    for (Outcome.Refused verdict : verdicts) {
+      if (verdict != null) {
+        outcomes.add(verdict);
+        continue;
+      }
+      Written written = results.get(next);
+      if (!written.generated().isEmpty()) {
+        written.generated().forEach(toWrite.get(next)::learn);
+      }
+      outcomes.add(new Outcome.Accepted(written));
+      next++;
+    }
+    return outcomes;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.winnow.it.bench;
+
+import java.util.Arrays;
+import java.sql.Connection;
+import dev.winnow.it.servers.Database;
+import java.sql.DriverManager;
+import java.nio.file.Files;
+import java.util.Locale;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import dev.winnow.it.servers.TestDatabase;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * Two ways of doing the same work, timed in turn.
+ *
+ * @param loadsClaims whether both load the claims too
+ * @param slow whether a run takes so long that three pairs must do
+ */
+record Comparison(String name, Schema schema, boolean loadsClaims, boolean slow, Side base, Side candidate) {
+  private static final int PAIRS = 9;
+  private static final int WARM_UP_PAIRS = 3;
+
+  enum Client {
+    TUNED,
+    UNTUNED,
+    WINNOW
+  }
+
+  interface Work {
+    void run(Connection connection) throws Exception;
+  }
+
+  /**
+   * One of the two.
+   *
+   * @param lines how many lines must be stored afterwards
+   */
+  record Side(Client client, int lines, Work work) {}
+
+  /** The candidate's speed as a share of the base's, over the pairs. */
+  record Result(double median, double lowest, double highest, double baseMillis) {
+    @Override
+    public String toString() {
+      return String.format(Locale.ROOT, "%.2f (%.2f–%.2f)", median, lowest, highest);
+    }
+  }
+
+  Result run(Database kind, Path rejectFile) throws Exception {
+    int pairs = slow ? 3 : PAIRS;
+    double[] shares = new double[pairs];
+    double[] baseMillis = new double[pairs];
+    try (TestDatabase db = kind.create()) {
+      schema.create(db);
+      try (Connection one = connect(base, db, rejectFile);
+          Connection other = connect(candidate, db, rejectFile)) {
+        for (int pair = slow ? -1 : -WARM_UP_PAIRS; pair < pairs; pair++) {
+          // Each goes first in every other pair.
+          double early = pair % 2 == 0 ? millis(candidate, other, db, rejectFile) : 0;
+          double baseTime = millis(base, one, db, rejectFile);
+          double time = pair % 2 == 0 ? early : millis(candidate, other, db, rejectFile);
+          if (pair >= 0) {
+            shares[pair] = baseTime / time;
+            baseMillis[pair] = baseTime;
+          }
+        }
+      }
+    }
+    Arrays.sort(shares);
+    Arrays.sort(baseMillis);
+    return new Result(shares[pairs / 2], shares[0], shares[pairs - 1], baseMillis[pairs / 2]);
+  }
+
+  private static Connection connect(Side side, TestDatabase db, Path rejectFile) throws SQLException {
+    Connection connection =
+        DriverManager.getConnection(
+            switch (side.client()) {
+              case TUNED -> Way.tunedUrl(db);
+              case UNTUNED -> db.url();
+              case WINNOW -> db.winnowUrl("stopOnErrors=100000000&rejectFile=" + rejectFile);
+            });
+    connection.setAutoCommit(false);
+    return connection;
+  }
+
+  private double millis(Side side, Connection connection, TestDatabase db, Path rejectFile) throws Exception {
+    schema.clear(db, loadsClaims);
+    Files.deleteIfExists(rejectFile);
+    System.gc();
+    long start = System.nanoTime();
+    side.work().run(connection);
+    double millis = (System.nanoTime() - start) / 1e6;
+    int stored = side.lines() + (schema == Schema.LARGE ? Schema.STORED_IN_LARGE : 0);
+    assertThat(db.rows("SELECT COUNT(*) FROM claim_lines")).as(name).containsExactly(Integer.toString(stored));
+    if (side.client() == Client.WINNOW && side.lines() > 0 && side.lines() < Rows.LINES) {
+      assertThat(Files.readAllLines(rejectFile)).as(name).hasSize(Rows.LINES - side.lines());
+    }
+    return millis;
+  }
+}
