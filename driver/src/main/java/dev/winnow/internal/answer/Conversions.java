@@ -72,9 +72,14 @@ final class Conversions {
       } else if (Temporal.class.isAssignableFrom(boxed)
           || java.util.Date.class.isAssignableFrom(boxed)) {
         // java.sql.Time keeps only milliseconds.
-converted = value instanceof Time && boxed == LocalTime.class && text.matches("[\\d:.]+") ? LocalTime.parse(text) : moment(value, boxed,
-                zoned,
-                calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId());
+        converted =
+            value instanceof Time && boxed == LocalTime.class && text.matches("[\\d:.]+")
+                ? LocalTime.parse(text)
+                : moment(
+                    value,
+                    boxed,
+                    zoned,
+                    calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId());
       } else {
         converted = other(value, text, boxed);
       }

@@ -1,10 +1,8 @@
 package dev.winnow.internal.answer;
 
-import java.util.Objects;
-import dev.winnow.internal.backend.Sql;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Call;
@@ -16,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import javax.sql.rowset.RowSetMetaDataImpl;
 import org.jspecify.annotations.Nullable;
 
@@ -52,10 +51,12 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
   }
 
   /** SQLite's client offers this after any insert, whether or not keys were asked for. */
-  public static ReturnedTable ofLastRowId(JdbcBackend backend, Dialect dialect) throws SQLException, DatabaseError {
+  public static ReturnedTable ofLastRowId(JdbcBackend backend, Dialect dialect)
+      throws SQLException, DatabaseError {
     String function = Objects.requireNonNull(dialect.generatedKeyLabel());
     Object key = backend.select(Sql.of("SELECT " + function)).get(0).get(0);
-    return new ReturnedTable(ResultShape.ofIdentity(function), List.of(List.of(new ReturnedValue(key, null))));
+    return new ReturnedTable(
+        ResultShape.ofIdentity(function), List.of(List.of(new ReturnedValue(key, null))));
   }
 
   public static ReturnedTable none() {

@@ -53,8 +53,7 @@ final class StandIns {
   static List<@Nullable Column> sources(InsertForm form, ResultShape shape, Table table) {
     List<@Nullable Column> sources = new ArrayList<>();
     if (shape.identityOnly()) {
-      sources.add(
-          table.identity());
+      sources.add(table.identity());
       return sources;
     }
     String returning = form.text().returning();

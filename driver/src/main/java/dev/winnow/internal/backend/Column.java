@@ -1,7 +1,5 @@
 package dev.winnow.internal.backend;
 
-import java.util.UUID;
-
 import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 

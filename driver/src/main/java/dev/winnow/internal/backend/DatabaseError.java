@@ -26,7 +26,8 @@ public final class DatabaseError extends Exception {
    * @param column the name of the column
    * @param position where in the statement's text the fault lies, from 1; 0 if not given
    */
-  public record Detail(@Nullable String table, @Nullable String constraint, @Nullable String column, int position) {
+  public record Detail(
+      @Nullable String table, @Nullable String constraint, @Nullable String column, int position) {
     public static final Detail NONE = new Detail(null, null, null, 0);
   }
 
@@ -36,7 +37,7 @@ public final class DatabaseError extends Exception {
   private final transient Detail detail;
   private int valuePosition = -1;
   private int rowIndex = -1;
-private boolean transactionLost;
+  private boolean transactionLost;
 
   /**
    * Creates an error.

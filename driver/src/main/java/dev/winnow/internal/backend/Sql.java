@@ -41,7 +41,6 @@ public final class Sql {
     return parts;
   }
 
-
   /** A length for a list of at least so many items. Few lengths mean few statements to prepare. */
   public static int paddedSize(int items) {
     int step = Math.max(1, Integer.highestOneBit(items) / 2);

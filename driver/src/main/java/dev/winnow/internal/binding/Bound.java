@@ -1,16 +1,15 @@
 package dev.winnow.internal.binding;
 
-import java.sql.Date;
-import java.util.List;
-import java.time.LocalDate;
-import java.sql.Types;
-
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Types;
+import java.time.LocalDate;
 import java.util.Calendar;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +68,10 @@ public final class Bound {
     }
     List<@Nullable Object> extras = setting.extras();
     return setting.form() == Setting.Form.AS_IS
-        && (extras.isEmpty() || (extras.size() == 1 && extras.get(0) instanceof Integer type && natural(setting.value(), type)));
+        && (extras.isEmpty()
+            || (extras.size() == 1
+                && extras.get(0) instanceof Integer type
+                && natural(setting.value(), type)));
   }
 
   private static boolean natural(Object value, int type) {
@@ -85,7 +87,9 @@ public final class Bound {
 
   /** Whether the value came from a stream or a LOB. */
   public static boolean streams(Object bound) {
-    return bound instanceof Setting setting && setting.form() != Setting.Form.AS_IS && setting.form() != Setting.Form.ABSENT;
+    return bound instanceof Setting setting
+        && setting.form() != Setting.Form.AS_IS
+        && setting.form() != Setting.Form.ABSENT;
   }
 
   /** About how many bytes of memory it holds. */

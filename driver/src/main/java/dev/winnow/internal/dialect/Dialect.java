@@ -1,9 +1,8 @@
 package dev.winnow.internal.dialect;
 
-import dev.winnow.internal.backend.Column;
-
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
@@ -86,7 +85,8 @@ public interface Dialect {
    *
    * @return a key that the default gave, and that no row holds; null if there is none
    */
-  default @Nullable Object spoilSequence(Backend backend, TableId table, Column key) throws DatabaseError {
+  default @Nullable Object spoilSequence(Backend backend, TableId table, Column key)
+      throws DatabaseError {
     return null;
   }
 
@@ -113,8 +113,8 @@ public interface Dialect {
   }
 
   /**
-   * The statement that makes the session's last key that of the last of several rows, as it would be
-   * had each been a statement of its own; null if it is that already.
+   * The statement that makes the session's last key that of the last of several rows, as it would
+   * be had each been a statement of its own; null if it is that already.
    */
   default @Nullable String lastKeyAfterMerging(int rows) {
     return null;

@@ -1,9 +1,8 @@
 package dev.winnow.internal.dialect;
 
-import dev.winnow.internal.backend.Column;
-
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
@@ -24,7 +23,9 @@ public final class H2Dialect implements Dialect {
           Traits.KeyDelivery.ANY_COLUMN,
           Trait.ATOMIC_STATEMENTS,
           Trait.SAVEPOINTS_IN_SQL,
-          Trait.SELECT_WITHOUT_FROM, Trait.CHEAP_CALLS, Trait.VALUES_IS_A_QUERY);
+          Trait.SELECT_WITHOUT_FROM,
+          Trait.CHEAP_CALLS,
+          Trait.VALUES_IS_A_QUERY);
 
   /** The settings that commit when set. The session's lighter ones and variables do not. */
   private static final Set<String> COMMITTING_SETTINGS =
@@ -154,13 +155,19 @@ public final class H2Dialect implements Dialect {
     }
   }
 
+  @Override
+  public Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
+    return H2Workings.read(source, table, source.query(MODE).toString().contains("Oracle"));
+  }
 
-@Override public Workings workings(CatalogSource source, TableFacts table) throws DatabaseError { return H2Workings.read(source, table, source.query(MODE).toString().contains("Oracle")); }
+  @Override
+  public @Nullable String parameterAs(Column column) {
+    return StandardCasts.of(column);
+  }
 
-@Override public @Nullable String parameterAs(Column column) { return StandardCasts.of(column); }
-
-
-@Override public @Nullable Object spoilSequence(Backend backend, TableId table, Column key) throws DatabaseError {
-  return SequenceDefaults.useOnce(backend, SequenceDefaults.STANDARD_QUERY, table, key);
-}
+  @Override
+  public @Nullable Object spoilSequence(Backend backend, TableId table, Column key)
+      throws DatabaseError {
+    return SequenceDefaults.useOnce(backend, SequenceDefaults.STANDARD_QUERY, table, key);
+  }
 }

@@ -1,14 +1,13 @@
 package dev.winnow.internal.dialect;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.TableFacts.Check;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The text of SHOW CREATE TABLE. It is the only account of a temporary table, and the only account
@@ -40,7 +39,8 @@ final class MySqlDefinition {
 
   List<Check> checks(String table, List<Column> columns) {
     List<Check> checks = new ArrayList<>();
-    checkPlaces(table).forEach((name, at) -> checks.add(new Check(name, tokens.columnsRead(at, columns))));
+    checkPlaces(table)
+        .forEach((name, at) -> checks.add(new Check(name, tokens.columnsRead(at, columns))));
     return checks;
   }
 
@@ -50,7 +50,9 @@ final class MySqlDefinition {
     return expressions;
   }
 
-  /** Where each check opens. MariaDB calls one that is part of a column's definition table.column. */
+  /**
+   * Where each check opens. MariaDB calls one that is part of a column's definition table.column.
+   */
   private Map<String, Integer> checkPlaces(String table) {
     Map<String, Integer> checks = new LinkedHashMap<>();
     int item = open + 1;

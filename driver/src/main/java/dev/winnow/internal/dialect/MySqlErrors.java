@@ -116,7 +116,7 @@ final class MySqlErrors {
   static boolean deniesAccess(DatabaseError error) {
     return switch (error.code()) {
       // 1100: LOCK TABLES has left this table out.
-case 1044, 1100, 1142, 1143, 1227, 1370 -> true;
+      case 1044, 1100, 1142, 1143, 1227, 1370 -> true;
       default -> false;
     };
   }

@@ -1,12 +1,8 @@
 package dev.winnow.internal.dialect;
 
-import java.util.regex.Pattern;
-
-import dev.winnow.internal.backend.Column;
-import java.util.regex.Matcher;
-
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
@@ -20,13 +16,15 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What MySQL and MariaDB have in common. Either one's client may be talking to either server. */
 public abstract class MySqlFamilyDialect implements Dialect {
   private static final int NO_SUCH_SAVEPOINT = 1305;
   private static final int DEADLOCK = 1213;
-private static final Pattern AT_ROW = Pattern.compile(" at row (\\d{1,9})$");
+  private static final Pattern AT_ROW = Pattern.compile(" at row (\\d{1,9})$");
   // No row has this key, nor any that a statement's rows would count on from it.
   private static final long FAR_KEY = 1L << 62;
 
@@ -164,7 +162,11 @@ private static final Pattern AT_ROW = Pattern.compile(" at row (\\d{1,9})$");
 
   /** A batch reports one of its errors. If its savepoint is gone, another was a deadlock. */
   @Override
-  public final DatabaseError whyLost(@Nullable DatabaseError refusal, DatabaseError rollbackFailure) { if (rollbackFailure.code() != NO_SUCH_SAVEPOINT) { return rollbackFailure; }
+  public final DatabaseError whyLost(
+      @Nullable DatabaseError refusal, DatabaseError rollbackFailure) {
+    if (rollbackFailure.code() != NO_SUCH_SAVEPOINT) {
+      return rollbackFailure;
+    }
     return new DatabaseError(
         DatabaseError.Origin.EXECUTION,
         "40001",
@@ -174,32 +176,41 @@ private static final Pattern AT_ROW = Pattern.compile(" at row (\\d{1,9})$");
         null);
   }
 
+  @Override
+  public final Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
+    return MySqlWorkings.read(source, this, table.id());
+  }
 
-@Override public final Workings workings(CatalogSource source, TableFacts table) throws DatabaseError { return MySqlWorkings.read(source, this, table.id()); }
+  @Override
+  public final @Nullable String parameterAs(Column column) {
+    return switch (column.type()) {
+      case INTEGER, DECIMAL, TEXT, PADDED_TEXT -> "?";
+      case DATE -> "CAST(? AS DATE)";
+      default -> null;
+    };
+  }
 
-@Override public final @Nullable String parameterAs(Column column) {
-  return switch (column.type()) {
-    case INTEGER, DECIMAL, TEXT, PADDED_TEXT -> "?";
-    case DATE -> "CAST(? AS DATE)";
-    default -> null;
-  };
-}
+  @Override
+  public final int rowNamedBy(DatabaseError error) {
+    Matcher row = AT_ROW.matcher(error.message());
+    return row.find() ? Integer.parseInt(row.group(1)) - 1 : -1;
+  }
 
-@Override public final int rowNamedBy(DatabaseError error) {
-  Matcher row = AT_ROW.matcher(error.message());
-  return row.find() ? Integer.parseInt(row.group(1)) - 1 : -1;
-}
+  @Override
+  public final String lastKeyAfterMerging(int rows) {
+    return "DO LAST_INSERT_ID(LAST_INSERT_ID() + "
+        + (rows - 1)
+        + " * @@SESSION.auto_increment_increment)";
+  }
 
-@Override public final String lastKeyAfterMerging(int rows) {
-  return "DO LAST_INSERT_ID(LAST_INSERT_ID() + " + (rows - 1) + " * @@SESSION.auto_increment_increment)";
-}
+  @Override
+  public final void setLastKey(Backend backend, Object key) throws DatabaseError {
+    backend.execute(Sql.of("DO LAST_INSERT_ID(").parameter(key).text(")"));
+  }
 
-
-@Override public final void setLastKey(Backend backend, Object key) throws DatabaseError {
-  backend.execute(Sql.of("DO LAST_INSERT_ID(").parameter(key).text(")"));
-}
-
-@Override public final @Nullable Object spoilSequence(Backend backend, TableId table, Column key) throws DatabaseError {
-  return SequenceDefaults.useOnce(backend, SequenceDefaults.STANDARD_QUERY, table, key);
-}
+  @Override
+  public final @Nullable Object spoilSequence(Backend backend, TableId table, Column key)
+      throws DatabaseError {
+    return SequenceDefaults.useOnce(backend, SequenceDefaults.STANDARD_QUERY, table, key);
+  }
 }

@@ -1,13 +1,12 @@
 package dev.winnow.internal.dialect;
 
-import java.util.EnumSet;
-import java.util.Set;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
-import java.util.Map;
-import java.util.regex.Pattern;
 import dev.winnow.internal.backend.TableId;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads a MySQL or MariaDB table's {@link Workings}. */
 final class MySqlWorkings {
@@ -16,8 +15,11 @@ final class MySqlWorkings {
   // TINYTEXT holds 255 bytes.
   private static final int LONGEST_SURE_TEXT = 63;
   private static final Pattern NEXT_KEY = Pattern.compile(" AUTO_INCREMENT=\\d+");
-  private static final Pattern NARROW_CHARSET = Pattern.compile("(?:CHARSET=|CHARACTER SET )(?!utf8mb4)");
-  private static final Pattern UNSEEN_RULES = Pattern.compile("PARTITION BY|WITHOUT OVERLAPS|SYSTEM VERSIONING|EMPTY_STRING_IS_NULL|PAD_CHAR_TO_FULL_LENGTH");
+  private static final Pattern NARROW_CHARSET =
+      Pattern.compile("(?:CHARSET=|CHARACTER SET )(?!utf8mb4)");
+  private static final Pattern UNSEEN_RULES =
+      Pattern.compile(
+          "PARTITION BY|WITHOUT OVERLAPS|SYSTEM VERSIONING|EMPTY_STRING_IS_NULL|PAD_CHAR_TO_FULL_LENGTH");
 
   /** Without the TRIGGER privilege, a table's triggers are hidden. */
   private static final String SESSION =
@@ -31,11 +33,13 @@ final class MySqlWorkings {
         + (SELECT COUNT(*) FROM information_schema.table_privileges
           WHERE %1$s AND table_schema = ? AND table_name = ?)
       """
-          .formatted("privilege_type = 'TRIGGER' AND grantee = CONCAT('''', REPLACE(CURRENT_USER(), '@', '''@'''), '''')");
+          .formatted(
+              "privilege_type = 'TRIGGER' AND grantee = CONCAT('''', REPLACE(CURRENT_USER(), '@', '''@'''), '''')");
 
   private MySqlWorkings() {}
 
-  static Workings read(CatalogSource source, MySqlFamilyDialect dialect, TableId id) throws DatabaseError {
+  static Workings read(CatalogSource source, MySqlFamilyDialect dialect, TableId id)
+      throws DatabaseError {
     String text;
     try {
       text = CatalogRow.query(source, "SHOW CREATE TABLE " + dialect.quote(id)).get(0).text(1);
@@ -45,7 +49,10 @@ final class MySqlWorkings {
       }
       throw error;
     }
-    CatalogRow session = CatalogRow.query(source, SESSION, id.schema(), id.name(), id.schema(), id.schema(), id.name()).get(0);
+    CatalogRow session =
+        CatalogRow.query(
+                source, SESSION, id.schema(), id.name(), id.schema(), id.schema(), id.name())
+            .get(0);
     MySqlDefinition table = new MySqlDefinition(text);
     Set<Workings.Mark> marks = EnumSet.noneOf(Workings.Mark.class);
     if (text.startsWith("CREATE ALGORITHM") || text.startsWith("CREATE VIEW")) {
@@ -55,10 +62,14 @@ final class MySqlWorkings {
       marks.add(Workings.Mark.TRIGGERS);
     }
     // Outside strict mode, a NULL that one row is refused for is bent in a statement of several.
-    if (!table.engine().equals("InnoDB") || !session.text(0).contains("STRICT_")) { return Workings.only(marks);
+    if (!table.engine().equals("InnoDB") || !session.text(0).contains("STRICT_")) {
+      return Workings.only(marks);
     }
     String definition = NEXT_KEY.matcher(text).replaceFirst("") + session;
-    if (marks.isEmpty() && session.number(5) > 0 && !table.temporary() && !UNSEEN_RULES.matcher(definition).find()) {
+    if (marks.isEmpty()
+        && session.number(5) > 0
+        && !table.temporary()
+        && !UNSEEN_RULES.matcher(definition).find()) {
       marks.add(Workings.Mark.TRANSPARENT);
     }
     if (!NARROW_CHARSET.matcher(text).find()) {
@@ -67,6 +78,13 @@ final class MySqlWorkings {
     Map<String, String> checks = table.checkExpressions(id.name());
     // The text would be read again under other escape rules, or in another character set.
     checks.values().removeIf(sql -> sql.chars().anyMatch(unit -> unit == '\\' || unit > 127));
-    return new Workings(marks, STATEMENT_ROWS, (int) Math.min(STATEMENT_BYTES, session.number(1) / 2), Map.of(), LONGEST_SURE_TEXT, checks, definition);
+    return new Workings(
+        marks,
+        STATEMENT_ROWS,
+        (int) Math.min(STATEMENT_BYTES, session.number(1) / 2),
+        Map.of(),
+        LONGEST_SURE_TEXT,
+        checks,
+        definition);
   }
 }

@@ -1,9 +1,8 @@
 package dev.winnow.internal.dialect;
 
-import dev.winnow.internal.backend.Column;
-
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.DatabaseError.Origin;
 import dev.winnow.internal.backend.Sql;
@@ -34,7 +33,8 @@ public final class PostgresDialect implements Dialect {
           Trait.ERROR_ABORTS_TRANSACTION,
           Trait.SAVEPOINTS_IN_SQL,
           Trait.SAVEPOINT_NAMES_NEST,
-          Trait.SELECT_WITHOUT_FROM, Trait.VALUES_IS_A_QUERY,
+          Trait.SELECT_WITHOUT_FROM,
+          Trait.VALUES_IS_A_QUERY,
           Trait.STRICT_PARAMETER_TYPES,
           Trait.REPLACES_LONE_SURROGATES,
           Trait.KEYS_ARE_WHOLE_ROWS);
@@ -112,18 +112,24 @@ public final class PostgresDialect implements Dialect {
     return backend.select(next).get(0).get(0);
   }
 
-
-@Override public Workings workings(CatalogSource source, TableFacts table) throws DatabaseError { return PostgresWorkings.read(source, table.id()); }
-
-@Override public @Nullable String parameterAs(Column column) { return StandardCasts.of(column); }
-
-
-/** Which sequence a trigger uses is not known, so {@code currval} is made to fail for all. */
-@Override public @Nullable Object spoilSequence(Backend backend, TableId table, Column key) throws DatabaseError {
-  if (key.filling() == Column.Filling.NONE) {
-    backend.execute(Sql.of("DISCARD SEQUENCES"));
-    return null;
+  @Override
+  public Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
+    return PostgresWorkings.read(source, table.id());
   }
-  return SequenceDefaults.useOnce(backend, COLUMN_DEFAULT, table, key);
-}
+
+  @Override
+  public @Nullable String parameterAs(Column column) {
+    return StandardCasts.of(column);
+  }
+
+  /** Which sequence a trigger uses is not known, so {@code currval} is made to fail for all. */
+  @Override
+  public @Nullable Object spoilSequence(Backend backend, TableId table, Column key)
+      throws DatabaseError {
+    if (key.filling() == Column.Filling.NONE) {
+      backend.execute(Sql.of("DISCARD SEQUENCES"));
+      return null;
+    }
+    return SequenceDefaults.useOnce(backend, COLUMN_DEFAULT, table, key);
+  }
 }

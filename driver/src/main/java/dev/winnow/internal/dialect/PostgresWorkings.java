@@ -1,13 +1,12 @@
 package dev.winnow.internal.dialect;
 
-import java.util.EnumSet;
-import java.util.Set;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.winnow.internal.backend.TableId;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Reads a PostgreSQL table's {@link Workings} in one query. */
@@ -18,7 +17,8 @@ final class PostgresWorkings {
 
   /**
    * Each row is a kind, a name and a value. Kind "merge" is a reason not to put rows together, and
-   * "opaque" a reason not to foretell the table's verdict. In tgtype, 4 is INSERT and 3 is BEFORE ROW.
+   * "opaque" a reason not to foretell the table's verdict. In tgtype, 4 is INSERT and 3 is BEFORE
+   * ROW.
    */
   private static final String FACTS =
       """
@@ -79,10 +79,15 @@ final class PostgresWorkings {
   static Workings read(CatalogSource source, TableId id) throws DatabaseError {
     Map<String, Map<String, String>> facts = new TreeMap<>();
     for (CatalogRow row : CatalogRow.query(source, FACTS, id.schema(), id.name())) {
-      facts.computeIfAbsent(row.text(0), kind -> new LinkedHashMap<>()).put(row.text(1), row.text(2));
+      facts
+          .computeIfAbsent(row.text(0), kind -> new LinkedHashMap<>())
+          .put(row.text(1), row.text(2));
     }
     Set<Workings.Mark> marks = EnumSet.noneOf(Workings.Mark.class);
-    facts.getOrDefault("mark", Map.of()).keySet().forEach(mark -> marks.add(Workings.Mark.valueOf(mark)));
+    facts
+        .getOrDefault("mark", Map.of())
+        .keySet()
+        .forEach(mark -> marks.add(Workings.Mark.valueOf(mark)));
     if (!facts.containsKey("table") || facts.containsKey("merge")) {
       return Workings.only(marks);
     }
@@ -90,6 +95,12 @@ final class PostgresWorkings {
       marks.add(Workings.Mark.TRANSPARENT);
     }
     return new Workings(
-        marks, STATEMENT_ROWS, STATEMENT_BYTES, facts.getOrDefault("type", Map.of()), Integer.MAX_VALUE, facts.getOrDefault("check", Map.of()), facts.toString());
+        marks,
+        STATEMENT_ROWS,
+        STATEMENT_BYTES,
+        facts.getOrDefault("type", Map.of()),
+        Integer.MAX_VALUE,
+        facts.getOrDefault("check", Map.of()),
+        facts.toString());
   }
 }

@@ -3,14 +3,15 @@ package dev.winnow.internal.dialect;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableId;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Column defaults that draw on a sequence. */
 final class SequenceDefaults {
-  static final String STANDARD_QUERY = "SELECT COLUMN_DEFAULT FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
+  static final String STANDARD_QUERY =
+      "SELECT COLUMN_DEFAULT FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
 
   private static final Pattern NEXT = Pattern.compile("(?i)\\bnextval\\s*\\(|\\bnext value for\\b");
 
@@ -21,8 +22,11 @@ final class SequenceDefaults {
    *
    * @param query gives the default's text for a schema, a table and a column
    */
-  static @Nullable Object useOnce(Backend backend, String query, TableId table, Column column) throws DatabaseError {
-    for (String text : CatalogRow.texts(CatalogRow.query(backend, query, table.schema(), table.name(), column.name()), 0)) {
+  static @Nullable Object useOnce(Backend backend, String query, TableId table, Column column)
+      throws DatabaseError {
+    for (String text :
+        CatalogRow.texts(
+            CatalogRow.query(backend, query, table.schema(), table.name(), column.name()), 0)) {
       if (NEXT.matcher(text).find()) {
         return backend.select(Sql.of("SELECT " + text)).get(0).get(0);
       }

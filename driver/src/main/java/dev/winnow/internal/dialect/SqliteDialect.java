@@ -22,7 +22,8 @@ public final class SqliteDialect implements Dialect {
           Trait.SAVEPOINTS_IN_SQL,
           Trait.SAVEPOINT_NAMES_NEST,
           Trait.SAVEPOINT_BEGINS_TRANSACTION,
-          Trait.SELECT_WITHOUT_FROM, Trait.CHEAP_CALLS,
+          Trait.SELECT_WITHOUT_FROM,
+          Trait.CHEAP_CALLS,
           Trait.REPLACES_LONE_SURROGATES,
           Trait.LACKS_NAN,
           Trait.REUSES_KEYS);
@@ -114,9 +115,11 @@ public final class SqliteDialect implements Dialect {
     return key;
   }
 
-
-/** A constraint or a trigger may say that its failure rolls back the whole transaction. */
-@Override public DatabaseError whyLost(@Nullable DatabaseError refusal, DatabaseError rollbackFailure) {
-  return refusal != null && rollbackFailure.message().contains("no such savepoint") ? refusal : rollbackFailure;
-}
+  /** A constraint or a trigger may say that its failure rolls back the whole transaction. */
+  @Override
+  public DatabaseError whyLost(@Nullable DatabaseError refusal, DatabaseError rollbackFailure) {
+    return refusal != null && rollbackFailure.message().contains("no such savepoint")
+        ? refusal
+        : rollbackFailure;
+  }
 }

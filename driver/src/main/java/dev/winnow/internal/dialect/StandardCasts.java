@@ -11,7 +11,10 @@ final class StandardCasts {
   static @Nullable String of(Column column) {
     return switch (column.type()) {
       case INTEGER -> "CAST(? AS BIGINT)";
-      case DECIMAL -> column.size() > 0 && column.scale() >= 0 ? "CAST(? AS NUMERIC(" + column.size() + ", " + column.scale() + "))" : null;
+      case DECIMAL ->
+          column.size() > 0 && column.scale() >= 0
+              ? "CAST(? AS NUMERIC(" + column.size() + ", " + column.scale() + "))"
+              : null;
       case TEXT -> "CAST(? AS VARCHAR)";
       case BOOLEAN -> "CAST(? AS BOOLEAN)";
       case DATE -> "CAST(? AS DATE)";

@@ -46,10 +46,10 @@ public record Traits(KeyDelivery keyDelivery, Set<Trait> all) {
     /** The generated key of a row that was rolled back is given to the next row. */
     REUSES_KEYS,
     /** A call costs no round trip, as the database usually runs in this process. */
-CHEAP_CALLS,
-/** A VALUES list can stand for a query, and keeps the types of its parameters. */
-VALUES_IS_A_QUERY,
-/** Extra digits of a second are cut off, not rounded. */
+    CHEAP_CALLS,
+    /** A VALUES list can stand for a query, and keeps the types of its parameters. */
+    VALUES_IS_A_QUERY,
+    /** Extra digits of a second are cut off, not rounded. */
     TRUNCATES_SECONDS,
     /** The client sends text as UTF-8, and replaces half a surrogate pair. */
     REPLACES_LONE_SURROGATES,

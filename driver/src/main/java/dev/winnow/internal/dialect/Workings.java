@@ -14,13 +14,22 @@ import java.util.Set;
  * @param definition text that changes whenever the table's constraints or their force do
  */
 public record Workings(
-    Set<Mark> marks, int statementRows, int statementBytes, Map<String, String> copyTypes, int longestSureText, Map<String, String> checks, String definition) {
+    Set<Mark> marks,
+    int statementRows,
+    int statementBytes,
+    Map<String, String> copyTypes,
+    int longestSureText,
+    Map<String, String> checks,
+    String definition) {
   /** Nothing is known, so no fast path may be taken. */
   public static final Workings UNKNOWN = only(Set.of());
 
   /** Something that is known to be true of the table. */
   public enum Mark {
-    /** Only its listed constraints judge a row, nothing changes the row, and a query sees what they see. */
+    /**
+     * Only its listed constraints judge a row, nothing changes the row, and a query sees what they
+     * see.
+     */
     TRANSPARENT,
     /** Its text columns hold every character. */
     UNICODE,

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** The rows of one call by the application, and what became of each. */
 public final class Call {
   /** Stands in between calls. It has no rows, so nothing changes it. */
-static final Call NONE = new Call(List.of());
+  static final Call NONE = new Call(List.of());
 
-private final List<? extends Row> rows;
+  private final List<? extends Row> rows;
   private final @Nullable TableRow[] tableRows;
   private final @Nullable Written[] results;
   private final BitSet undone = new BitSet(0);

@@ -1,7 +1,5 @@
 package dev.winnow.internal.engine;
 
-import java.util.ArrayList;
-
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.ParentsFirst;
@@ -10,6 +8,7 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Outcome;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -76,7 +75,10 @@ final class Intake {
       // Rows that point to each other are first tried together, whatever the pace.
       boolean cycle = next == run.cycleStart() && next < run.cycleEnd();
       int end = next < run.cycleStart() ? run.cycleStart() : rows.size();
-      int size = cycle ? run.cycleEnd() - next : Math.min(end - next, session.writer.window(rows.get(next)));
+      int size =
+          cycle
+              ? run.cycleEnd() - next
+              : Math.min(end - next, session.writer.window(rows.get(next)));
       List<TableRow> window = rows.subList(next, next + size);
       next +=
           alone == null
@@ -161,10 +163,15 @@ final class Intake {
     return settle(route, outcomes, settlement, round);
   }
 
-  /** A failure before the last written row is settled ends the transaction, as that row would be lost. */
-  private static int settle(Router.Route route, List<Outcome> outcomes, Settlement settlement, @Nullable Round round) throws DatabaseError {
+  /**
+   * A failure before the last written row is settled ends the transaction, as that row would be
+   * lost.
+   */
+  private static int settle(
+      Router.Route route, List<Outcome> outcomes, Settlement settlement, @Nullable Round round)
+      throws DatabaseError {
     settlement.nextWrite();
-int settled = 0;
+    int settled = 0;
     int next = 0;
     for (Router.Step step : route.steps()) {
       boolean refusedLast =

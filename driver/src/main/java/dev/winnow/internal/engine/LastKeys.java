@@ -2,12 +2,12 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.schema.TableRow;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.backend.Written;
 
 /**
  * Keeps the session's "last generated key" true for one run of rows: never an earlier row's after a
@@ -25,7 +25,9 @@ final class LastKeys {
   LastKeys(Session session, TableRow last) {
     this.session = session;
     this.last = last;
-    this.countsOn = last.sent().oneOfSeveral() && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+    this.countsOn =
+        last.sent().oneOfSeveral()
+            && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
   }
 
   void nextWrite() {

@@ -118,7 +118,9 @@ public final class Load {
   }
 
   /** The application is about to change a setting, which a rollback might undo. */
-  public void setting() { session.writer.doubtTables(); transaction.obstacles++;
+  public void setting() {
+    session.writer.doubtTables();
+    transaction.obstacles++;
   }
 
   /** The application is about to defer constraints until the transaction ends. */
@@ -280,7 +282,7 @@ public final class Load {
       session.limits.restart();
     }
     session.generatedKeys.transactionEnded();
-session.writer.doubtTables();
+    session.writer.doubtTables();
     session.recorder.transactionEnded(committed ? "committed" : "rolled back");
     transaction.close();
     transaction = new Transaction(session);

@@ -1,27 +1,24 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.backend.Insert;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.dialect.Workings;
-
-import dev.winnow.internal.options.Options;
-
-import dev.winnow.internal.write.RowWriter;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Insert;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
 import dev.winnow.internal.hierarchy.Holder;
 import dev.winnow.internal.hierarchy.Placement;
 import dev.winnow.internal.hierarchy.Round;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.RowWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -108,14 +105,18 @@ final class Router {
       }
     }
     List<Column> readBack = toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0));
-    return new Route(steps, new RowWriter.Offer(toWrite, generated, readBack, repeatsLookBack() ? 0 : Math.max(0, headroom)));
+    return new Route(
+        steps,
+        new RowWriter.Offer(
+            toWrite, generated, readBack, repeatsLookBack() ? 0 : Math.max(0, headroom)));
   }
 
   /** Whether what becomes of a repeat depends on the table as it is before the next row. */
   private boolean repeatsLookBack() {
     return !table.leaf()
         && (session.options.duplicates() == Options.Duplicates.LAST_ROW
-            || (session.options.duplicates() == Options.Duplicates.FIRST_ROW && table.uniqueKeys().size() > 1));
+            || (session.options.duplicates() == Options.Duplicates.FIRST_ROW
+                && table.uniqueKeys().size() > 1));
   }
 
   private Step step(TableRow row, Placement placement) {
@@ -172,9 +173,14 @@ final class Router {
 
   private List<Column> readBack(List<Column> generated, TableRow row) {
     Insert insert = row.sent().insert();
-    boolean countedOn = row.sent().oneOfSeveral() && !insert.upsert() && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
-    boolean needed = insert.returnsRows()
-        || (!table.workings().has(Workings.Mark.RETURNING_MAY_FAIL) && (transaction.savepoints.journaling() || table.pointedTo() || countedOn));
+    boolean countedOn =
+        row.sent().oneOfSeveral()
+            && !insert.upsert()
+            && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+    boolean needed =
+        insert.returnsRows()
+            || (!table.workings().has(Workings.Mark.RETURNING_MAY_FAIL)
+                && (transaction.savepoints.journaling() || table.pointedTo() || countedOn));
     return needed ? generated : List.of();
   }
 

@@ -1,12 +1,9 @@
 package dev.winnow.internal.engine;
 
-import java.util.Map;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.backend.Written;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
 import dev.winnow.internal.hierarchy.Holder;
@@ -17,6 +14,7 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Outcome;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,14 +29,13 @@ final class Settlement {
   private final LastKeys lastKeys;
   private final boolean mayHold;
   private final boolean detachedRoots;
-  
 
   Settlement(Session session, Transaction transaction, List<TableRow> run, boolean mayHold) {
     this.session = session;
     this.transaction = transaction;
     this.hierarchies = transaction.hierarchies;
     this.lastKeys = new LastKeys(session, run.get(run.size() - 1));
-this.table = run.get(0).table();
+    this.table = run.get(0).table();
     this.mayHold = mayHold;
     this.detachedRoots =
         table.leaf()
@@ -48,7 +45,9 @@ this.table = run.get(0).table();
   }
 
   /** Notes that the rows settled next were written apart from those before. */
-  void nextWrite() { lastKeys.nextWrite(); }
+  void nextWrite() {
+    lastKeys.nextWrite();
+  }
 
   /**
    * Settles one row.
@@ -188,7 +187,7 @@ this.table = run.get(0).table();
     for (KeySpace space : table.linkedKeys()) {
       Column first = space.columns().get(0);
       Object lastKey = reported.get(first);
-if (lastKey != null && space.columns().size() == 1) {
+      if (lastKey != null && space.columns().size() == 1) {
         absent(space, row.layout().keyValues().normal(lastKey, first), holder);
       }
       // A zero that asked for a generated key is no key of this row.

@@ -4,7 +4,6 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Journal;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What Winnow knows of the open transaction. */

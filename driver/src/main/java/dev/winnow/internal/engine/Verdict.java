@@ -98,7 +98,8 @@ record Verdict(
     return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, repeated.get(0));
   }
 
-  private static boolean survivorHasLinkedKeys(Session session, TableRow row, Outcome.Refused why) throws DatabaseError {
+  private static boolean survivorHasLinkedKeys(Session session, TableRow row, Outcome.Refused why)
+      throws DatabaseError {
     List<Column> generated = session.generatedKeys.of(row);
     for (KeySpace space : row.table().linkedKeys()) {
       Sought sought = Sought.own(row, space);
@@ -107,7 +108,9 @@ record Verdict(
       }
       boolean unreachable = space.columns().stream().anyMatch(column -> row.value(column) == null);
       boolean repeated = why.faults().stream().anyMatch(fault -> space.equals(fault.repeats()));
-if (!unreachable && !repeated && (sought == null || session.keys.find(space, List.of(sought)).isEmpty())) {
+      if (!unreachable
+          && !repeated
+          && (sought == null || session.keys.find(space, List.of(sought)).isEmpty())) {
         return false;
       }
     }

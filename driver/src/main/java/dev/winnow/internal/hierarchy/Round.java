@@ -1,12 +1,11 @@
 package dev.winnow.internal.hierarchy;
 
-import java.util.ArrayList;
-import java.util.List;
-
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +19,7 @@ public final class Round {
   final Map<KeySpace, Map<Object, Holder>> holders = new HashMap<>(4);
   final Set<Long> faulty = new HashSet<>(0);
   final List<KeySpace> hiddenKeys = new ArrayList<>(0);
-@Nullable Hierarchy first;
+  @Nullable Hierarchy first;
   boolean open;
   boolean sawChild;
 
@@ -59,7 +58,9 @@ public final class Round {
 
   /** Notes that one of its rows has a key which Winnow could not learn. */
   public void hides(KeySpace space) {
-    if (!hiddenKeys.contains(space)) { hiddenKeys.add(space); }
+    if (!hiddenKeys.contains(space)) {
+      hiddenKeys.add(space);
+    }
   }
 
   /** The numbers of its hierarchies that have an error of their own. */

@@ -1,7 +1,5 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.Collections;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
@@ -9,6 +7,7 @@ import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,10 @@ final class Alignment {
     for (int i = 0; i < sends.size(); i++) {
       rows += sends.get(i).rows().size();
       changing += counts[i] == 0 ? 0 : sends.get(i).rows().size();
-      if (sends.get(i).merged() && counts[i] > 0 && counts[i] != sends.get(i).rows().size() && reading.wishes().answered()) {
+      if (sends.get(i).merged()
+          && counts[i] > 0
+          && counts[i] != sends.get(i).rows().size()
+          && reading.wishes().answered()) {
         throw unaligned();
       }
     }
@@ -76,7 +78,10 @@ final class Alignment {
     return results;
   }
 
-  /** The results of a COPY. A trigger may have passed over some rows, and the count does not say which. */
+  /**
+   * The results of a COPY. A trigger may have passed over some rows, and the count does not say
+   * which.
+   */
   static List<Written> ofCopy(int rows, long stored, boolean answered) throws DatabaseError {
     if (stored != 0 && stored != rows && answered) {
       throw unaligned();
@@ -85,10 +90,17 @@ final class Alignment {
   }
 
   private static DatabaseError unaligned() {
-    return new DatabaseError(DatabaseError.Origin.ALIGNMENT, null, 0, "The answer cannot be matched with its rows.", DatabaseError.Detail.NONE, null);
+    return new DatabaseError(
+        DatabaseError.Origin.ALIGNMENT,
+        null,
+        0,
+        "The answer cannot be matched with its rows.",
+        DatabaseError.Detail.NONE,
+        null);
   }
 
-  /** A row's part of its statement's count. An upsert's may be more than one, and a trigger's none.
+  /**
+   * A row's part of its statement's count. An upsert's may be more than one, and a trigger's none.
    */
   private static long count(int ofStatement, int row, int rows, boolean upsert) {
     if (ofStatement == rows || ((ofStatement < 0 || ofStatement > rows) && !upsert)) {

@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** The application's statement on whose behalf Winnow's own run: its settings and its warnings. */
 public final class Caller {
   /** Work on the database that another thread can stop. */
-interface Cancellable { void cancel() throws SQLException; }
+  interface Cancellable {
+    void cancel() throws SQLException;
+  }
 
-private final int timeoutSeconds;
+  private final int timeoutSeconds;
   private final long startedAt;
   private final boolean escapeProcessing;
   private volatile boolean cancelled;
@@ -33,7 +35,10 @@ private final int timeoutSeconds;
   /** Stops the running insert, and those still to come. Any thread may call it. */
   public void cancel() throws SQLException {
     cancelled = true;
-    Cancellable work = running; if (work != null) { work.cancel(); }
+    Cancellable work = running;
+    if (work != null) {
+      work.cancel();
+    }
   }
 
   /** The first warnings that the database gave for the call's rows. */
@@ -61,9 +66,13 @@ private final int timeoutSeconds;
     return (int) left;
   }
 
-  boolean timed() { return timeoutSeconds > 0; }
+  boolean timed() {
+    return timeoutSeconds > 0;
+  }
 
-void runs(@Nullable Cancellable work) { running = work; }
+  void runs(@Nullable Cancellable work) {
+    running = work;
+  }
 
   void takeWarnings(Statement statement) throws SQLException {
     if (warnings == null) {

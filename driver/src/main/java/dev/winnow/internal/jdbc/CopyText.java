@@ -1,23 +1,27 @@
 package dev.winnow.internal.jdbc;
 
-import java.math.BigDecimal;
 import dev.winnow.internal.binding.Bound;
-import java.util.HexFormat;
-import java.util.List;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.time.OffsetDateTime;
 import dev.winnow.internal.binding.PlainValues;
 import dev.winnow.internal.binding.Setting;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
 import java.sql.Types;
-import java.util.UUID;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
-/** Spells rows in COPY's text format, where each value is sure to be stored as an INSERT would store it. */
+/**
+ * Spells rows in COPY's text format, where each value is sure to be stored as an INSERT would store
+ * it.
+ */
 final class CopyText {
   private static final int MOST_CHARACTERS = 8 << 20;
 
@@ -56,32 +60,54 @@ final class CopyText {
     boolean whole = value instanceof Integer || value instanceof Long || value instanceof Short;
     return switch (type) {
       case "integer", "bigint", "smallint" -> whole && add(((Number) value).longValue());
-      case "numeric" -> (whole || (value instanceof BigDecimal number && Math.abs(number.scale()) < 1_000)) && add(value);
-      case "text", "character varying", "bpchar" -> value instanceof String string && escape(string);
+      case "numeric" ->
+          (whole || (value instanceof BigDecimal number && Math.abs(number.scale()) < 1_000))
+              && add(value);
+      case "text", "character varying", "bpchar" ->
+          value instanceof String string && escape(string);
       case "double precision" -> value instanceof Double && add(value);
       case "boolean" -> value instanceof Boolean && add(value);
       case "uuid" -> value instanceof UUID && add(value);
-      case "bytea" -> value instanceof byte[] bytes && add("\\\\x" + HexFormat.of().formatHex(bytes));
-      case "date" -> PlainValues.of(value, null) instanceof LocalDate date && ordinary(date.atStartOfDay()) && add(date);
-      case "timestamp without time zone" -> PlainValues.of(value, null) instanceof LocalDateTime time && ordinary(time) && add(time);
+      case "bytea" ->
+          value instanceof byte[] bytes && add("\\\\x" + HexFormat.of().formatHex(bytes));
+      case "date" ->
+          PlainValues.of(value, null) instanceof LocalDate date
+              && ordinary(date.atStartOfDay())
+              && add(date);
+      case "timestamp without time zone" ->
+          PlainValues.of(value, null) instanceof LocalDateTime time && ordinary(time) && add(time);
       case "timestamp with time zone" -> {
-        Object instant = value instanceof Timestamp stamp ? stamp.toInstant().atOffset(ZoneOffset.UTC) : value;
-        yield instant instanceof OffsetDateTime time && ordinary(time.toLocalDateTime()) && add(time.withOffsetSameInstant(ZoneOffset.UTC));
+        Object instant =
+            value instanceof Timestamp stamp ? stamp.toInstant().atOffset(ZoneOffset.UTC) : value;
+        yield instant instanceof OffsetDateTime time
+            && ordinary(time.toLocalDateTime())
+            && add(time.withOffsetSameInstant(ZoneOffset.UTC));
       }
       default -> false;
     };
   }
 
-  /** An INSERT refuses a NULL that was bound as text for any other column, and the other way round. */
+  /**
+   * An INSERT refuses a NULL that was bound as text for any other column, and the other way round.
+   */
   private static boolean takesNull(Setting setting, String type) {
-    Object bound = setting.extras().isEmpty() ? setting.setter().getName() : setting.extras().get(0);
-    boolean textColumn = type.equals("text") || type.equals("character varying") || type.equals("bpchar");
-    return textColumn || !(Objects.equals(bound, "setString") || Objects.equals(bound, Types.VARCHAR) || Objects.equals(bound, Types.CHAR));
+    Object bound =
+        setting.extras().isEmpty() ? setting.setter().getName() : setting.extras().get(0);
+    boolean textColumn =
+        type.equals("text") || type.equals("character varying") || type.equals("bpchar");
+    return textColumn
+        || !(Objects.equals(bound, "setString")
+            || Objects.equals(bound, Types.VARCHAR)
+            || Objects.equals(bound, Types.CHAR));
   }
 
-  /** Not one of the years in which calendars and zones disagree, and no finer than the server keeps. */
+  /**
+   * Not one of the years in which calendars and zones disagree, and no finer than the server keeps.
+   */
   private static boolean ordinary(LocalDateTime time) {
-    return time.getYear() >= 1925 && time.getYear() < 9999 && time.getNano() % 1_000 == 0;
+    return time.getYear() >= 1925
+        && time.getYear() < 9999
+        && time.truncatedTo(ChronoUnit.MICROS).equals(time);
   }
 
   private boolean add(long number) {
@@ -98,11 +124,15 @@ final class CopyText {
     int plainFrom = 0;
     for (int i = 0; i < string.length(); i++) {
       char unit = string.charAt(i);
-      if (unit == 0 || (Character.isSurrogate(unit) && (++i == string.length() || !Character.isSurrogatePair(unit, string.charAt(i))))) {
+      if (unit == 0
+          || (Character.isSurrogate(unit)
+              && (++i == string.length() || !Character.isSurrogatePair(unit, string.charAt(i))))) {
         return false;
       }
       if (unit == '\\' || unit == '\t' || unit == '\n' || unit == '\r') {
-        text.append(string, plainFrom, i).append('\\').append(unit == '\t' ? 't' : unit == '\n' ? 'n' : unit == '\r' ? 'r' : '\\');
+        text.append(string, plainFrom, i)
+            .append('\\')
+            .append(unit == '\t' ? 't' : unit == '\n' ? 'n' : unit == '\r' ? 'r' : '\\');
         plainFrom = i + 1;
       }
     }

@@ -1,16 +1,15 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.Arrays;
-import java.util.Collections;
-import dev.winnow.internal.sql.Recogniser;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Insert;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.ValueText;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,20 +22,20 @@ public final class InsertForm implements Insert {
   private final ValueText[][] values;
   private final BitSet computed = new BitSet();
   private final boolean template;
-private @Nullable ResultShape shape;
+  private @Nullable ResultShape shape;
   // Working these out is slow, and row after row asks for the same.
   @Nullable Reading lastReading;
   PinnedSql.@Nullable Known lastPinned;
-private @Nullable Merged lastMerged;
+  private @Nullable Merged lastMerged;
 
-private record Merged(InsertText single, int rows, String sql) {}
+  private record Merged(InsertText single, int rows, String sql) {}
 
   public InsertForm(InsertText text, Syntax syntax, boolean prepared, KeyRequest keys) {
     this.text = text;
     this.syntax = syntax;
     this.prepared = prepared;
     this.keys = keys;
-this.template = text.tuples().size() == 1 && text.parameterCount() > 0;
+    this.template = text.tuples().size() == 1 && text.parameterCount() > 0;
     this.values = new ValueText[text.tuples().size()][];
     for (int i = 0; i < values.length; i++) {
       values[i] = text.tuples().get(i).values().toArray(ValueText[]::new);
@@ -111,24 +110,36 @@ this.template = text.tuples().size() == 1 && text.parameterCount() > 0;
 
   @Override
   public boolean template() {
-    return template; }
+    return template;
+  }
 
   /** Whether several executions could be one statement, as far as the text shows. */
   boolean mergeable() {
-    return template && !computed(0) && text.takesManyRows() && !text.upsert() && text.tailParameterCount() == 0;
+    return template
+        && !computed(0)
+        && text.takesManyRows()
+        && !text.upsert()
+        && text.tailParameterCount() == 0;
   }
 
   /** Whether the text is no more than a table, its columns and a bare parameter for each. */
   boolean onlyParameters() {
-    return mergeable() && !ignoresIdentityValues() && Arrays.stream(values[0]).allMatch(value -> value.text().equals("?"));
+    return mergeable()
+        && !ignoresIdentityValues()
+        && Arrays.stream(values[0]).allMatch(value -> value.text().equals("?"));
   }
 
   /** A one-row text of this statement, with its row repeated. */
   String merged(String sql, int rows) {
     Merged known = lastMerged;
     if (known == null || !known.single().sql().equals(sql) || known.rows() != rows) {
-      InsertText single = known != null && known.single().sql().equals(sql) ? known.single() : (InsertText) Recogniser.recognise(sql, syntax, true);
-      known = new Merged(single, rows, single.sqlFor(Collections.nCopies(rows, single.tuples().get(0))));
+      InsertText single =
+          known != null && known.single().sql().equals(sql)
+              ? known.single()
+              : (InsertText) Recogniser.recognise(sql, syntax, true);
+      known =
+          new Merged(
+              single, rows, single.sqlFor(Collections.nCopies(rows, single.tuples().get(0))));
       lastMerged = known;
     }
     return known.sql();

@@ -1,20 +1,20 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Delivery;
-import dev.winnow.internal.dialect.Dialect;
-import java.util.List;
-import dev.winnow.internal.dialect.MariaDbDialect;
 import dev.winnow.internal.backend.Merging;
-import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.backend.Wishes;
+import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.MariaDbDialect;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses how rows travel, and runs the statements that write them. */
 final class InsertSender {
@@ -29,30 +29,46 @@ final class InsertSender {
   private final @Nullable PostgresClient postgres;
   private final boolean bulkClient;
 
-  InsertSender(Connection connection, OwnStatements statements, RidingSavepoints riders, Dialect dialect, Alignment alignment, @Nullable PostgresClient postgres) {
+  InsertSender(
+      Connection connection,
+      OwnStatements statements,
+      RidingSavepoints riders,
+      Dialect dialect,
+      Alignment alignment,
+      @Nullable PostgresClient postgres) {
     this.statements = statements;
     this.riders = riders;
     this.dialect = dialect;
     this.binder = new Binder(dialect.traits());
     this.alignment = alignment;
     this.postgres = postgres;
-    this.bulkClient = connection.getClass().getName().startsWith("org.mariadb.") && dialect instanceof MariaDbDialect;
+    this.bulkClient =
+        connection.getClass().getName().startsWith("org.mariadb.")
+            && dialect instanceof MariaDbDialect;
   }
 
   Delivery prepare(List<JdbcRow> rows, Wishes wishes, Caller caller) {
     Merging merging = wishes.merging();
     boolean reads = merging != null && Reading.of(rows.get(0).form, wishes, dialect).reads();
     Merging.Copy copy = merging == null || reads || caller.timed() ? null : merging.copy();
-    byte[] data = postgres == null || copy == null || rows.size() < copy.fewestRows() ? null : CopyText.of(rows, copy.types());
+    byte[] data =
+        postgres == null || copy == null || rows.size() < copy.fewestRows()
+            ? null
+            : CopyText.of(rows, copy.types());
     if (postgres != null && copy != null && data != null) {
       PostgresClient client = postgres;
-      return new Copying(() -> {
-        riders.flush();
-        return Alignment.ofCopy(rows.size(), client.copy(copy.sql(), data, caller), wishes.answered());
-      });
+      return new Copying(
+          () -> {
+            riders.flush();
+            return Alignment.ofCopy(
+                rows.size(), client.copy(copy.sql(), data, caller), wishes.answered());
+          });
     }
     boolean bulk = bulkClient && !reads && rows.size() >= FEWEST_FOR_BULK;
-    return new Inserting(Sends.of(rows, wishes, bulk ? null : merging, dialect), merging != null && merging.generatesKey(), caller);
+    return new Inserting(
+        Sends.of(rows, wishes, bulk ? null : merging, dialect),
+        merging != null && merging.generatesKey(),
+        caller);
   }
 
   private record Copying(Callable call) implements Delivery {
@@ -85,7 +101,8 @@ final class InsertSender {
     @Override
     public boolean oneStatement() {
       Send send = sends.get(0);
-      return sends.size() == 1 && (send.rows().size() == 1 || !send.reading().reads() || send.reading().identityOnly());
+      return sends.size() == 1
+          && (send.rows().size() == 1 || !send.reading().reads() || send.reading().identityOnly());
     }
 
     @Override
@@ -106,7 +123,8 @@ final class InsertSender {
         from = to;
       }
       Send last = sends.get(sends.size() - 1);
-      String catchUp = last.merged() && generatesKey ? dialect.lastKeyAfterMerging(last.rows().size()) : null;
+      String catchUp =
+          last.merged() && generatesKey ? dialect.lastKeyAfterMerging(last.rows().size()) : null;
       try {
         if (catchUp != null) {
           statements.command(catchUp);
@@ -121,21 +139,28 @@ final class InsertSender {
   private List<Written> send(List<Send> batch, Caller caller) throws DatabaseError {
     Send first = batch.get(0);
     if (postgres != null && batch.size() == 1 && first.prepared() && !first.reading().reads()) {
-      return statements.prepared(riders.before(first.sql()), KeyRequest.NONE, caller, statement -> runWithRiders(first, statement, caller));
+      return statements.prepared(
+          riders.before(first.sql()),
+          KeyRequest.NONE,
+          caller,
+          statement -> runWithRiders(first, statement, caller));
     }
     riders.flush();
     return first.prepared()
-        ? statements.prepared(first.sql(), first.reading().keys(), caller, statement -> run(batch, statement, caller))
+        ? statements.prepared(
+            first.sql(), first.reading().keys(), caller, statement -> run(batch, statement, caller))
         : statements.plain(caller, statement -> runAsText(batch, statement, caller));
   }
 
-  private List<Written> runWithRiders(Send send, PreparedStatement statement, Caller caller) throws SQLException, DatabaseError {
+  private List<Written> runWithRiders(Send send, PreparedStatement statement, Caller caller)
+      throws SQLException, DatabaseError {
     binder.bindRows(send.rows(), statement);
     riders.execute(statement);
     return answers(List.of(send), new int[] {statement.getUpdateCount()}, statement, caller);
   }
 
-  private List<Written> run(List<Send> batch, PreparedStatement statement, Caller caller) throws SQLException, DatabaseError {
+  private List<Written> run(List<Send> batch, PreparedStatement statement, Caller caller)
+      throws SQLException, DatabaseError {
     Send first = batch.get(0);
     if (batch.size() > 1) {
       for (Send send : batch) {
@@ -145,10 +170,13 @@ final class InsertSender {
       return answers(batch, statement.executeBatch(), statement, caller);
     }
     binder.bindRows(first.rows(), statement);
-    return first.reading().query() ? answers(first, statement.executeQuery()) : answers(batch, new int[] {statement.executeUpdate()}, statement, caller);
+    return first.reading().query()
+        ? answers(first, statement.executeQuery())
+        : answers(batch, new int[] {statement.executeUpdate()}, statement, caller);
   }
 
-  private List<Written> runAsText(List<Send> batch, Statement statement, Caller caller) throws SQLException, DatabaseError {
+  private List<Written> runAsText(List<Send> batch, Statement statement, Caller caller)
+      throws SQLException, DatabaseError {
     Send first = batch.get(0);
     for (Send send : batch) {
       binder.checkLiterals(send.rows());
@@ -161,7 +189,11 @@ final class InsertSender {
     }
     return first.reading().query()
         ? answers(first, statement.executeQuery(first.sql()))
-        : answers(batch, new int[] {first.reading().keys().execute(statement, first.sql())}, statement, caller);
+        : answers(
+            batch,
+            new int[] {first.reading().keys().execute(statement, first.sql())},
+            statement,
+            caller);
   }
 
   private List<Written> answers(Send send, ResultSet returned) throws SQLException, DatabaseError {
@@ -171,7 +203,8 @@ final class InsertSender {
     }
   }
 
-  private List<Written> answers(List<Send> batch, int[] counts, Statement statement, Caller caller) throws SQLException, DatabaseError {
+  private List<Written> answers(List<Send> batch, int[] counts, Statement statement, Caller caller)
+      throws SQLException, DatabaseError {
     List<Written> rows = List.of();
     if (batch.get(0).reading().reads()) {
       try (ResultSet keys = statement.getGeneratedKeys()) {

@@ -1,18 +1,15 @@
 package dev.winnow.internal.jdbc;
 
-import dev.winnow.internal.backend.Delivery;
-
-import dev.winnow.internal.dialect.PostgresDialect;
-
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Delivery;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.PostgresDialect;
 import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.sql.Identifier;
 import java.sql.Connection;
@@ -30,7 +27,7 @@ public final class JdbcBackend implements Backend {
   private final Alignment alignment;
   private final InsertSender sender;
   private final RidingSavepoints riders;
-private final SavepointCommands savepoints;
+  private final SavepointCommands savepoints;
   private final TransactionControl control;
   private @Nullable Caller caller;
 
@@ -40,13 +37,17 @@ private final SavepointCommands savepoints;
     this.binder = new Binder(dialect.traits());
     this.alignment = new Alignment(dialect, catalog);
     this.riders = new RidingSavepoints(statements);
-    PostgresClient postgres = dialect instanceof PostgresDialect ? PostgresClient.of(connection) : null;
+    PostgresClient postgres =
+        dialect instanceof PostgresDialect ? PostgresClient.of(connection) : null;
     this.sender = new InsertSender(connection, statements, riders, dialect, alignment, postgres);
     this.control = new TransactionControl(connection, statements, dialect.traits());
     this.savepoints =
-        postgres != null ? riders : dialect.traits().has(Traits.Trait.SAVEPOINTS_IN_SQL)
-            ? new SavepointCommands.InSql(statements, dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST))
-            : new SavepointCommands.InJdbc(connection, dialect, new HashMap<>());
+        postgres != null
+            ? riders
+            : dialect.traits().has(Traits.Trait.SAVEPOINTS_IN_SQL)
+                ? new SavepointCommands.InSql(
+                    statements, dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST))
+                : new SavepointCommands.InJdbc(connection, dialect, new HashMap<>());
   }
 
   public TransactionControl control() {
@@ -110,7 +111,7 @@ private final SavepointCommands savepoints;
   }
 
   /** Runs a statement, and then reads its result. */
-private <T> T run(Sql sql, OwnStatements.Use<PreparedStatement, T> use) throws DatabaseError {
+  private <T> T run(Sql sql, OwnStatements.Use<PreparedStatement, T> use) throws DatabaseError {
     StringBuilder text = new StringBuilder();
     for (Sql.Part part : sql.parts()) {
       if (part instanceof Sql.Text own) {
@@ -135,7 +136,7 @@ private <T> T run(Sql sql, OwnStatements.Use<PreparedStatement, T> use) throws D
             }
           }
           riders.execute(statement);
-return use.run(statement);
+          return use.run(statement);
         });
   }
 
@@ -157,13 +158,13 @@ return use.run(statement);
   @Override
   public void commit() throws DatabaseError {
     transactionEnded();
-control.endAndGoOn(true);
+    control.endAndGoOn(true);
   }
 
   @Override
   public void rollBack() throws DatabaseError {
     transactionEnded();
-control.endAndGoOn(false);
+    control.endAndGoOn(false);
   }
 
   @Override

@@ -85,7 +85,8 @@ public final class JdbcErrors {
     if (fields == null) {
       return Detail.NONE;
     }
-    return new Detail(get(fields, "getTable") instanceof String table ? table : null,
+    return new Detail(
+        get(fields, "getTable") instanceof String table ? table : null,
         get(fields, "getConstraint") instanceof String constraint ? constraint : null,
         get(fields, "getColumn") instanceof String column ? column : null,
         get(fields, "getPosition") instanceof Integer position ? position : 0);

@@ -64,14 +64,18 @@ public final class JdbcRow implements Row {
   public boolean verbatim() {
     Tuple text = text();
     for (int i = 0; i < text.parameterCount(); i++) {
-      if (!Bound.verbatim(parameters[text.firstParameter() + i])) { return false; }
+      if (!Bound.verbatim(parameters[text.firstParameter() + i])) {
+        return false;
+      }
     }
     return !computed();
   }
 
   boolean streams() {
     for (Object bound : parameters) {
-      if (Bound.streams(bound)) { return true; }
+      if (Bound.streams(bound)) {
+        return true;
+      }
     }
     return false;
   }

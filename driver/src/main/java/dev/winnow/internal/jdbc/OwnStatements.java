@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /** The vendor's statements through which Winnow writes and asks. The latest are kept for reuse. */
 final class OwnStatements {
   private static final int MOST_KEPT = 96;
-// A client holds a hundred times a statement's text in memory, for its parameters.
-private static final int MOST_CHARACTERS_KEPT = 200_000;
+  // A client holds a hundred times a statement's text in memory, for its parameters.
+  private static final int MOST_CHARACTERS_KEPT = 200_000;
 
   /** Work with one statement. */
   interface Use<S extends Statement, T> {

@@ -1,17 +1,20 @@
 package dev.winnow.internal.jdbc;
 
-import java.io.ByteArrayInputStream;
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
-import java.util.regex.Matcher;
 import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** What PostgreSQL's own client can do beyond JDBC. It is called by name: this jar depends on no vendor. */
+/**
+ * What PostgreSQL's own client can do beyond JDBC. It is called by name: this jar depends on no
+ * vendor.
+ */
 final class PostgresClient {
   private static final Pattern COPY_LINE = Pattern.compile("(?m)^COPY .*?, line (\\d{1,9})");
 
@@ -27,11 +30,16 @@ final class PostgresClient {
     this.cancel = api.getMethod("cancelQuery");
   }
 
-  /** Null for any other client, and for one that sets savepoints of its own around each statement. */
+  /**
+   * Null for any other client, and for one that sets savepoints of its own around each statement.
+   */
   static @Nullable PostgresClient of(Connection vendor) {
     try {
-      Class<?> api = Class.forName("org.postgresql.PGConnection", false, vendor.getClass().getClassLoader());
-      boolean usable = api.isInstance(vendor) && String.valueOf(api.getMethod("getAutosave").invoke(vendor)).equals("NEVER");
+      Class<?> api =
+          Class.forName("org.postgresql.PGConnection", false, vendor.getClass().getClassLoader());
+      boolean usable =
+          api.isInstance(vendor)
+              && String.valueOf(api.getMethod("getAutosave").invoke(vendor)).equals("NEVER");
       return usable ? new PostgresClient(api, vendor) : null;
     } catch (ReflectiveOperationException anotherClient) {
       return null;
@@ -43,7 +51,8 @@ final class PostgresClient {
     try {
       caller.secondsLeft();
       caller.runs(() -> call(cancel, connection));
-      return (Long) Objects.requireNonNull(call(copyIn, copier, sql, new ByteArrayInputStream(data)));
+      return (Long)
+          Objects.requireNonNull(call(copyIn, copier, sql, new ByteArrayInputStream(data)));
     } catch (SQLException failure) {
       DatabaseError error = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
       Matcher line = COPY_LINE.matcher(JdbcErrors.context(failure));
@@ -53,14 +62,17 @@ final class PostgresClient {
     }
   }
 
-  private static @Nullable Object call(Method method, Object target, Object... arguments) throws SQLException {
+  private static @Nullable Object call(Method method, Object target, Object... arguments)
+      throws SQLException {
     try {
       return method.invoke(target, arguments);
     } catch (ReflectiveOperationException thrown) {
       if (thrown.getCause() instanceof Error error) {
         throw error;
       }
-      throw thrown.getCause() instanceof SQLException failure ? failure : new SQLException("COPY failed.", "08006", thrown.getCause());
+      throw thrown.getCause() instanceof SQLException failure
+          ? failure
+          : new SQLException("COPY failed.", "08006", thrown.getCause());
     }
   }
 }

@@ -30,7 +30,9 @@ record Reading(
     boolean batches) {
   static Reading of(InsertForm form, Wishes wishes, Dialect dialect) {
     Reading reading = form.lastReading;
-    if (reading == null || reading.wishes().answered() != wishes.answered() || !reading.wishes().readBack().equals(wishes.readBack())) {
+    if (reading == null
+        || reading.wishes().answered() != wishes.answered()
+        || !reading.wishes().readBack().equals(wishes.readBack())) {
       reading = choose(form, wishes, dialect);
       form.lastReading = reading;
     }
@@ -68,7 +70,8 @@ record Reading(
           asKeys);
     }
     // The client reports no key for a row that brings its own, as each does in a replay.
-List<Column> identity = readBack.stream().filter(column -> column.identity() && wishes.answered()).toList();
+    List<Column> identity =
+        readBack.stream().filter(column -> column.identity() && wishes.answered()).toList();
     if (!asked.any()
         && (delivery == Traits.KeyDelivery.ANY_COLUMN ? readBack : identity).isEmpty()) {
       return new Reading(wishes, text, KeyRequest.NONE, false, 0, false, false, true);

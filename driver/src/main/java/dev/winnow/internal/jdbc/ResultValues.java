@@ -70,8 +70,7 @@ final class ResultValues {
             value == null
                 || value instanceof String
                 || value instanceof Long
-                || value instanceof Integer
-                ;
+                || value instanceof Integer;
         values.add(new ReturnedValue(value, spellsItself ? null : result.getString(column)));
       }
     }

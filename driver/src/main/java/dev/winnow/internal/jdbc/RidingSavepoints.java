@@ -1,14 +1,14 @@
 package dev.winnow.internal.jdbc;
 
-import java.util.ArrayList;
 import dev.winnow.internal.backend.DatabaseError;
-import java.util.List;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * Savepoint commands that wait, and ride in front of Winnow's next statement. Where they cannot, the
- * queue just stays empty.
+ * Savepoint commands that wait, and ride in front of Winnow's next statement. Where they cannot,
+ * the queue just stays empty.
  */
 final class RidingSavepoints implements SavepointCommands {
   private static final String SET = "SAVEPOINT ";

@@ -1,11 +1,11 @@
 package dev.winnow.internal.jdbc;
 
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import java.util.Map;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Map;
 
 /** Sets, releases and rolls back to savepoints by name. */
 interface SavepointCommands {
@@ -40,7 +40,8 @@ interface SavepointCommands {
   }
 
   /** Through the client, for databases whose spelling is not known. */
-  record InJdbc(Connection connection, Dialect dialect, Map<String, Savepoint> byName) implements SavepointCommands {
+  record InJdbc(Connection connection, Dialect dialect, Map<String, Savepoint> byName)
+      implements SavepointCommands {
     @Override
     public void set(String name) throws DatabaseError {
       try {

@@ -13,6 +13,8 @@ record Send(String sql, boolean prepared, Reading reading, List<JdbcRow> rows, b
     if (!reading.batches() || prepared != other.prepared) {
       return false;
     }
-    return prepared ? sql.equals(other.sql) && rows.get(0).form.equals(other.rows.get(0).form) : !reading.reads() && !other.reading.reads();
+    return prepared
+        ? sql.equals(other.sql) && rows.get(0).form.equals(other.rows.get(0).form)
+        : !reading.reads() && !other.reading.reads();
   }
 }

@@ -67,7 +67,8 @@ public final class TransactionControl {
 
   /** Ends the transaction, and leaves the session as the application would after its own end. */
   public void end(boolean commit) throws DatabaseError {
-    // SQLite refuses to roll back what it has rolled back itself, and its client then begins nothing.
+    // SQLite refuses to roll back what it has rolled back itself, and its client then begins
+    // nothing.
     if (!commit && traits.has(Traits.Trait.SAVEPOINT_BEGINS_TRANSACTION) && !askDatabase()) {
       statements.command("BEGIN");
     }

@@ -76,7 +76,9 @@ public final class KeyValues {
       return parts.stream().map(KeyValues::folded).toList();
     }
     if (key instanceof String text) {
-      if (ascii(text)) { return unpadded(text).toLowerCase(Locale.ROOT); }
+      if (ascii(text)) {
+        return unpadded(text).toLowerCase(Locale.ROOT);
+      }
       String bare =
           ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
       return unpadded(bare).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
@@ -96,7 +98,9 @@ public final class KeyValues {
 
   private static boolean ascii(String text) {
     for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) > 127) { return false; }
+      if (text.charAt(i) > 127) {
+        return false;
+      }
     }
     return true;
   }

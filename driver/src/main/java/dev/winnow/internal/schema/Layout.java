@@ -22,7 +22,11 @@ public final class Layout {
     }
     this.generatedKeys =
         table.facts().columns().stream()
-            .filter(column -> column.filling() == Column.Filling.NONE ? table.triggerMayFill(column) : table.identifies(column))
+            .filter(
+                column ->
+                    column.filling() == Column.Filling.NONE
+                        ? table.triggerMayFill(column)
+                        : table.identifies(column))
             .toList();
   }
 

@@ -1,7 +1,5 @@
 package dev.winnow.internal.schema;
 
-import dev.winnow.internal.dialect.Workings;
-
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
@@ -11,6 +9,7 @@ import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.options.DeclaredLink;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
@@ -29,7 +28,7 @@ public final class Schema {
   private final Catalog catalog;
   private final Links links;
   private final KeyValues keyValues;
-private final boolean linksAreForeignKeys;
+  private final boolean linksAreForeignKeys;
   private final Map<TableId, Table> tables = new HashMap<>();
   private final Map<Shape, Layout> layouts = new HashMap<>();
 
@@ -41,7 +40,7 @@ private final boolean linksAreForeignKeys;
   public Schema(CatalogSource source, Dialect dialect, @Nullable List<DeclaredLink> declared) {
     this.catalog = new Catalog(source, dialect);
     this.links = new Links(catalog, declared);
-this.linksAreForeignKeys = declared == null;
+    this.linksAreForeignKeys = declared == null;
     this.keyValues = new KeyValues(dialect.traits().has(Traits.Trait.TRUNCATES_SECONDS));
   }
 
@@ -56,7 +55,9 @@ this.linksAreForeignKeys = declared == null;
     // The database has the last word on a table that the catalog does not show.
     Table table = facts == null ? unlisted(shape.table()) : table(facts);
     refuseIfIrreversible(table.facts());
-if (linksAreForeignKeys && table.workings().has(Workings.Mark.INDIRECT)) { throw indirect(table.id()); }
+    if (linksAreForeignKeys && table.workings().has(Workings.Mark.INDIRECT)) {
+      throw indirect(table.id());
+    }
     layout = new Layout(table, columns(table, shape), keyValues);
     if (layouts.size() == MOST_LAYOUTS) {
       layouts.clear();
@@ -74,7 +75,13 @@ if (linksAreForeignKeys && table.workings().has(Workings.Mark.INDIRECT)) { throw
   private Table table(TableFacts facts) throws DatabaseError {
     Table table = tables.get(facts.id());
     if (table == null) {
-      table = new Table(facts, catalog.workings(facts), links.from(facts), links.foreignKeys(facts), links.to(facts));
+      table =
+          new Table(
+              facts,
+              catalog.workings(facts),
+              links.from(facts),
+              links.foreignKeys(facts),
+              links.to(facts));
       tables.put(facts.id(), table);
     }
     return table;
@@ -98,7 +105,10 @@ if (linksAreForeignKeys && table.workings().has(Workings.Mark.INDIRECT)) { throw
   }
 
   private static DatabaseError indirect(TableId id) {
-    return DatabaseError.own(States.REFUSED, id.name() + " is a view or a partition, which hides the links of the table behind it, so Winnow wrote nothing. Insert into that table, declare the links with the hierarchy option, or set hierarchy=none.");
+    return DatabaseError.own(
+        States.REFUSED,
+        id.name()
+            + " is a view or a partition, which hides the links of the table behind it, so Winnow wrote nothing. Insert into that table, declare the links with the hierarchy option, or set hierarchy=none.");
   }
 
   private static List<Column> columns(Table table, Shape shape) {

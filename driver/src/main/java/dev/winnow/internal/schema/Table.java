@@ -1,10 +1,9 @@
 package dev.winnow.internal.schema;
 
-import dev.winnow.internal.dialect.Workings;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A table with its keys and links. */
 public final class Table {
   private final TableFacts facts;
-private final Workings workings;
+  private final Workings workings;
   private final List<Link> links;
   private final List<Link> constraints;
   private final List<Link> incoming;
@@ -36,8 +35,13 @@ private final Workings workings;
    * @param foreignKeys the database's own, whether or not they are links
    * @param incoming the links that point here
    */
-  Table(TableFacts facts, Workings workings, List<Link> links, List<Link> foreignKeys, List<Link> incoming) {
-this.workings = workings;
+  Table(
+      TableFacts facts,
+      Workings workings,
+      List<Link> links,
+      List<Link> foreignKeys,
+      List<Link> incoming) {
+    this.workings = workings;
     this.facts = facts;
     this.links = links;
     this.incoming = incoming;
@@ -59,15 +63,22 @@ this.workings = workings;
             || uniqueKeys.stream().anyMatch(key -> key.checked() == UniqueKey.Checked.AT_COMMIT);
     linkedKeys.forEach(key -> identifying.addAll(key.columns()));
     facts.columns().stream().filter(Column::identity).forEach(identifying::add);
-    if (primaryKey != null) { identifying.addAll(primaryKey.columns()); }
-    uniqueKeys.stream().map(key -> key.space().columns()).filter(Table::generatedToken).forEach(identifying::addAll);
+    if (primaryKey != null) {
+      identifying.addAll(primaryKey.columns());
+    }
+    uniqueKeys.stream()
+        .map(key -> key.space().columns())
+        .filter(Table::generatedToken)
+        .forEach(identifying::addAll);
   }
 
   /** Whether a unique key is one generated value, such as a UUID, that an application may keep. */
   private static boolean generatedToken(List<Column> key) {
     Column column = key.get(0);
-    return key.size() == 1 && column.filling() == Column.Filling.DEFAULT
-        && (column.type() == Column.Type.UUID || (column.type() == Column.Type.TEXT && (column.size() == 0 || column.size() >= 32)));
+    return key.size() == 1
+        && column.filling() == Column.Filling.DEFAULT
+        && (column.type() == Column.Type.UUID
+            || (column.type() == Column.Type.TEXT && (column.size() == 0 || column.size() >= 32)));
   }
 
   static KeySpace space(TableFacts facts, List<String> names) {
@@ -130,9 +141,11 @@ this.workings = workings;
   }
 
   /** As they were when the facts were read. */
-public Workings workings() { return workings; }
+  public Workings workings() {
+    return workings;
+  }
 
-public @Nullable Column column(Identifier name) {
+  public @Nullable Column column(Identifier name) {
     return find(facts, name);
   }
 
@@ -172,8 +185,10 @@ public @Nullable Column column(Identifier name) {
 
   /** Whether the column is a key on its own, which a trigger may fill. */
   public boolean triggerMayFill(Column column) {
-    return workings.has(Workings.Mark.TRIGGERS) && column.filling() == Column.Filling.NONE
-        && Stream.concat(linkedKeys.stream(), Stream.ofNullable(primaryKey)).anyMatch(key -> key.columns().equals(List.of(column)));
+    return workings.has(Workings.Mark.TRIGGERS)
+        && column.filling() == Column.Filling.NONE
+        && Stream.concat(linkedKeys.stream(), Stream.ofNullable(primaryKey))
+            .anyMatch(key -> key.columns().equals(List.of(column)));
   }
 
   public @Nullable Column identity() {

@@ -75,10 +75,15 @@ public final class TableRow {
   /** Whether these values are the ones that the row is known to have. */
   public boolean has(Map<Column, Object> values) {
     KeyValues keyValues = layout.keyValues();
-    return values.entrySet().stream().allMatch(entry -> {
-      Object own = value(entry.getKey());
-      return own != null && keyValues.normal(own, entry.getKey()).equals(keyValues.normal(entry.getValue(), entry.getKey()));
-    });
+    return values.entrySet().stream()
+        .allMatch(
+            entry -> {
+              Object own = value(entry.getKey());
+              return own != null
+                  && keyValues
+                      .normal(own, entry.getKey())
+                      .equals(keyValues.normal(entry.getValue(), entry.getKey()));
+            });
   }
 
   public void forget(Column column) {

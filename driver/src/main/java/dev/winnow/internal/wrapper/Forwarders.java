@@ -1,9 +1,7 @@
 package dev.winnow.internal.wrapper;
 
-import java.lang.invoke.MethodHandles;
-
 import java.lang.invoke.MethodHandle;
-
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -21,7 +19,7 @@ final class Forwarders {
   private static final Constructor<?> INSERT = constructor("ForwardingInsert");
   private static final Constructor<?> CALLABLE_INSERT = constructor("ForwardingCallableInsert");
   // One is made for every query, and a constant handle costs no more than {@code new}.
-private static final MethodHandle RESULT_SET = handle("ForwardingResultSet");
+  private static final MethodHandle RESULT_SET = handle("ForwardingResultSet");
   private static final Constructor<?> META_DATA = constructor("ForwardingMetaData");
 
   private Forwarders() {}
@@ -75,7 +73,6 @@ private static final MethodHandle RESULT_SET = handle("ForwardingResultSet");
       throw new IllegalStateException(impossible);
     }
   }
-
 
   private static MethodHandle handle(String name) {
     try {

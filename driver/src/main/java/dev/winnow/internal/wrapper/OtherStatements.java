@@ -1,7 +1,6 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.answer.Failures;
-
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.engine.Load;
@@ -25,7 +24,7 @@ final class OtherStatements {
       Pattern.compile(
           "(?is)\\bconstraints\\b.*\\bdeferred\\b|defer_foreign_keys\\s*[=(]\\s*'?(?:1|on|true|yes)");
   private static final Pattern LOCKS = Pattern.compile("(?i)lock\\s+table");
-private static final Pattern CHECKS_NOW =
+  private static final Pattern CHECKS_NOW =
       Pattern.compile("(?is)\\bconstraints\\b.*\\bimmediate\\b");
 
   private final Conversation conversation;
@@ -109,7 +108,7 @@ private static final Pattern CHECKS_NOW =
       setting(sql);
     }
     // Locked tables hide all others from the catalog.
-if (effect == Recognised.Effect.DEFINITION || (commits(other) && LOCKS.matcher(sql).find())) {
+    if (effect == Recognised.Effect.DEFINITION || (commits(other) && LOCKS.matcher(sql).find())) {
       conversation.schemaChanged();
     }
     boolean commits = commits(other) && control.inTransaction();

@@ -1,12 +1,11 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.dialect.Traits;
-
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
 import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.jdbc.Caller;
 import dev.winnow.internal.jdbc.InsertForm;
@@ -141,8 +140,10 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
   final <T> T other(Text text, int times, @Nullable T withoutResult, SqlWork<T> vendors)
       throws SQLException {
     own = null;
-if (text.course() != Text.Course.OTHER) { return conversation.others.runPlain(text, times, vendors); }
-Optional<T> result =
+    if (text.course() != Text.Course.OTHER) {
+      return conversation.others.runPlain(text, times, vendors);
+    }
+    Optional<T> result =
         conversation.call(() -> Optional.ofNullable(conversation.others.run(text, times, vendors)));
     if (result.isPresent()) {
       return result.get();
@@ -163,7 +164,8 @@ Optional<T> result =
         () -> {
           OwnResults results = insert(call, rows);
           results.count = UpdateCounts.ofStatement(call, rows.size());
-          if (!form.keys().any() && conversation.dialect.traits().keyDelivery() == Traits.KeyDelivery.LAST_ROW_ID) {
+          if (!form.keys().any()
+              && conversation.dialect.traits().keyDelivery() == Traits.KeyDelivery.LAST_ROW_ID) {
             results.keys = ReturnedTable.ofLastRowId(conversation.backend, conversation.dialect);
           }
           return results;

@@ -50,7 +50,7 @@ final class TextBatch {
   /** Recognised only now, since an earlier statement may have changed the lexical rules. */
   private List<Text> nextStretch() {
     List<Text> stretch = new ArrayList<>();
-    
+
     for (String sql : texts.subList(done, texts.size())) {
       Text text = statement.connection.recognise(sql, KeyRequest.NONE, false);
       if (!stretch.isEmpty()) {

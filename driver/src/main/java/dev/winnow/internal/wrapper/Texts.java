@@ -66,16 +66,24 @@ final class Texts {
         sql,
         meaning,
         meaning instanceof InsertText insert
-            ? new InsertForm(insert, syntax, isPrepared, keys) : null, course(sql, meaning)); }
+            ? new InsertForm(insert, syntax, isPrepared, keys)
+            : null,
+        course(sql, meaning));
+  }
 
   private Text.Course course(String sql, Recognised meaning) {
     if (!(meaning instanceof Recognised.PassThrough other)) {
       return Text.Course.OTHER;
     }
     if (other.effect() == Recognised.Effect.READ) {
-      return sql.contains("set_config") || sql.contains("SET_CONFIG") ? Text.Course.OTHER : Text.Course.READ;
+      return sql.contains("set_config") || sql.contains("SET_CONFIG")
+          ? Text.Course.OTHER
+          : Text.Course.READ;
     }
-    boolean plain = other.effect() == Recognised.Effect.WRITE && other.openings().size() == 1 && !dialect.commitsImplicitly(other.openings().get(0));
+    boolean plain =
+        other.effect() == Recognised.Effect.WRITE
+            && other.openings().size() == 1
+            && !dialect.commitsImplicitly(other.openings().get(0));
     return plain ? Text.Course.WRITE : Text.Course.OTHER;
   }
 }

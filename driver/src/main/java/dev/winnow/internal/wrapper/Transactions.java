@@ -119,7 +119,7 @@ final class Transactions {
       load.rolledBack();
     }
     control.ended();
-conversation.backend.transactionEnded();
+    conversation.backend.transactionEnded();
     conversation.changesMayBeUndone(true);
   }
 

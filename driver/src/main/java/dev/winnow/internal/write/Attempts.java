@@ -3,20 +3,20 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Delivery;
+import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.schema.TableRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.backend.Written;
 
 /** Runs one write so that, if it is refused, nothing of it is left in the table. */
 final class Attempts {
   private static final String SAVEPOINT = "winnow_batch";
 
   /** One try: the rows' results, or why they are not in the table. */
-  record Attempt(@Nullable List<Written> written, @Nullable DatabaseError error, List<Fault> faults) {}
+  record Attempt(
+      @Nullable List<Written> written, @Nullable DatabaseError error, List<Fault> faults) {}
 
   private final Backend backend;
   private final Dialect dialect;
@@ -33,7 +33,10 @@ final class Attempts {
   /** Throws any error that is no row's fault. */
   Attempt run(List<TableRow> rows, Delivery delivery) throws DatabaseError {
     boolean verified = Verification.needed(rows.get(0).table());
-    boolean guarded = verified || !delivery.oneStatement() || !dialect.traits().has(Traits.Trait.ATOMIC_STATEMENTS);
+    boolean guarded =
+        verified
+            || !delivery.oneStatement()
+            || !dialect.traits().has(Traits.Trait.ATOMIC_STATEMENTS);
     if (guarded) {
       backend.savepoint(SAVEPOINT);
     }

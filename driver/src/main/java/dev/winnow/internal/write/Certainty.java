@@ -1,17 +1,17 @@
 package dev.winnow.internal.write;
 
-import java.math.BigDecimal;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.backend.TableFacts;
-import dev.winnow.internal.schema.TableRow;
 import java.util.UUID;
-import dev.winnow.internal.dialect.Workings;
 
 /**
  * Tells the rows whose every fault the screen can see. A row with a value that the database might
@@ -28,7 +28,8 @@ final class Certainty {
     TableFacts facts = table.facts();
     return evaluableChecks == facts.checks().size()
         && facts.uniqueKeys().stream().allMatch(TableFacts.UniqueKey::plain)
-        && facts.columns().stream().noneMatch(column -> column.filling() == Column.Filling.COMPUTED);
+        && facts.columns().stream()
+            .noneMatch(column -> column.filling() == Column.Filling.COMPUTED);
   }
 
   static boolean ofRow(TableRow row) {
@@ -38,7 +39,10 @@ final class Certainty {
     }
     for (Column column : row.layout().columns()) {
       Object value = row.value(column);
-      if (value != null && !(value instanceof Row.Keyword) && (!converts(value, column) || (value instanceof String text && !storable(text, column, workings)))) {
+      if (value != null
+          && !(value instanceof Row.Keyword)
+          && (!converts(value, column)
+              || (value instanceof String text && !storable(text, column, workings)))) {
         return false;
       }
     }
@@ -46,31 +50,48 @@ final class Certainty {
         && row.table().constraints().stream().allMatch(link -> known(row, link.child()));
   }
 
-  /** Whether the value is of the column's own type, so that only its length or range can be wrong. */
+  /**
+   * Whether the value is of the column's own type, so that only its length or range can be wrong.
+   */
   static boolean converts(Object value, Column column) {
     boolean whole = value instanceof Integer || value instanceof Long || value instanceof Short;
     return switch (column.type()) {
       case INTEGER -> whole || (value instanceof BigDecimal number && number.scale() == 0);
       case DECIMAL -> whole || (value instanceof BigDecimal && KeyValues.decimal(value) != null);
-      case FLOAT -> value instanceof Number number && (number.doubleValue() == 0 || Math.abs(Math.getExponent(number.doubleValue())) < 120);
+      case FLOAT ->
+          value instanceof Number number
+              && (number.doubleValue() == 0
+                  || Math.abs(Math.getExponent(number.doubleValue())) < 120);
       case BOOLEAN -> value instanceof Boolean;
       case TEXT, PADDED_TEXT -> value instanceof String;
       case BINARY -> value instanceof byte[] bytes && bytes.length <= LONGEST_INDEXED_TEXT;
       case UUID -> value instanceof UUID;
-      case DATE -> value instanceof LocalDate date && date.getYear() > 1582 && date.getYear() < 9999;
-      case TIMESTAMP -> value instanceof LocalDateTime time && time.getYear() > 1970 && time.getYear() < 2038;
+      case DATE ->
+          value instanceof LocalDate date && date.getYear() > 1582 && date.getYear() < 9999;
+      case TIMESTAMP ->
+          value instanceof LocalDateTime time && time.getYear() > 1970 && time.getYear() < 2038;
       case TIME, OTHER -> false;
     };
   }
 
   private static boolean storable(String text, Column column, Workings workings) {
     boolean tooLongAnyway = column.size() > 0 && text.length() > column.size();
-    if (!tooLongAnyway && text.length() > Math.min(LONGEST_INDEXED_TEXT, column.size() == 0 ? workings.longestSureText() : Integer.MAX_VALUE)) {
+    if (!tooLongAnyway
+        && text.length()
+            > Math.min(
+                LONGEST_INDEXED_TEXT,
+                column.size() == 0 ? workings.longestSureText() : Integer.MAX_VALUE)) {
       return false;
     }
-    // Databases differ in how they count a surrogate pair, and in whether spaces past the end count.
+    // Databases differ in how they count a surrogate pair, and in whether spaces past the end
+    // count.
     return !(tooLongAnyway && text.endsWith(" "))
-        && text.chars().allMatch(unit -> unit > 0 && !Character.isSurrogate((char) unit) && (unit < 128 || workings.has(Workings.Mark.UNICODE)));
+        && text.chars()
+            .allMatch(
+                unit ->
+                    unit > 0
+                        && !Character.isSurrogate((char) unit)
+                        && (unit < 128 || workings.has(Workings.Mark.UNICODE)));
   }
 
   /** Whether the key is wholly given, wholly NULL, or generated. */

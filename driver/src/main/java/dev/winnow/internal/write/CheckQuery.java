@@ -1,23 +1,23 @@
 package dev.winnow.internal.write;
 
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.stream.Collectors;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.winnow.internal.backend.Row;
 import java.util.Set;
-import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.backend.TableFacts;
-import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.dialect.Traits;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Has the database work out one CHECK constraint for rows that are not in its table. */
 final class CheckQuery {
@@ -32,7 +32,8 @@ final class CheckQuery {
   private final String expression;
   private final Set<List<@Nullable Object>> passed = new HashSet<>();
 
-  private CheckQuery(Probes probes, Table table, TableFacts.Check check, List<Column> columns, String expression) {
+  private CheckQuery(
+      Probes probes, Table table, TableFacts.Check check, List<Column> columns, String expression) {
     this.probes = probes;
     this.dialect = probes.dialect();
     this.table = table;
@@ -44,9 +45,16 @@ final class CheckQuery {
   /** Null if a query cannot give the expression its columns just as the table would. */
   static @Nullable CheckQuery of(Probes probes, Table table, TableFacts.Check check) {
     String expression = table.workings().checks().get(check.name());
-    List<Column> columns = table.facts().columns().stream().filter(column -> check.columns().contains(column.name())).toList();
-    boolean possible = !columns.isEmpty() && columns.stream().allMatch(column -> probes.dialect().parameterAs(column) != null);
-    return expression != null && possible ? new CheckQuery(probes, table, check, columns, expression) : null;
+    List<Column> columns =
+        table.facts().columns().stream()
+            .filter(column -> check.columns().contains(column.name()))
+            .toList();
+    boolean possible =
+        !columns.isEmpty()
+            && columns.stream().allMatch(column -> probes.dialect().parameterAs(column) != null);
+    return expression != null && possible
+        ? new CheckQuery(probes, table, check, columns, expression)
+        : null;
   }
 
   Fault fault() {
@@ -58,7 +66,9 @@ final class CheckQuery {
     List<@Nullable Object> operands = new ArrayList<>(columns.size());
     for (Column column : columns) {
       Object value = row.value(column);
-      if (value == null ? column.identity() : value instanceof Row.Keyword && column.filling() != Column.Filling.NONE) {
+      if (value == null
+          ? column.identity()
+          : value instanceof Row.Keyword && column.filling() != Column.Filling.NONE) {
         return null;
       }
       if (value == null || value instanceof Row.Keyword) {
@@ -66,10 +76,15 @@ final class CheckQuery {
         continue;
       }
       // A column may drop trailing spaces, or make a number of the zero that it is given.
-      if (!Certainty.converts(value, column) || (value instanceof String text && text.endsWith(" ")) || column.identity()) {
+      if (!Certainty.converts(value, column)
+          || (value instanceof String text && text.endsWith(" "))
+          || column.identity()) {
         return null;
       }
-      operands.add(column.type() == Column.Type.BOOLEAN ? value : row.layout().keyValues().normal(value, column));
+      operands.add(
+          column.type() == Column.Type.BOOLEAN
+              ? value
+              : row.layout().keyValues().normal(value, column));
     }
     return operands;
   }
@@ -79,12 +94,15 @@ final class CheckQuery {
   }
 
   /** The operands for which the check fails; null if the database cannot say. */
-  @Nullable Set<List<@Nullable Object>> failing(Collection<List<@Nullable Object>> candidates) throws DatabaseError {
+  @Nullable Set<List<@Nullable Object>> failing(Collection<List<@Nullable Object>> candidates)
+      throws DatabaseError {
     List<List<@Nullable Object>> asked = new ArrayList<>(new LinkedHashSet<>(candidates));
     Set<List<@Nullable Object>> failing = new HashSet<>();
     for (int from = 0; from < asked.size(); from += MOST_ROWS) {
-      List<List<@Nullable Object>> part = asked.subList(from, Math.min(asked.size(), from + MOST_ROWS));
-      List<List<@Nullable Object>> answer = probes.speculative(() -> probes.backend().select(query(part)));
+      List<List<@Nullable Object>> part =
+          asked.subList(from, Math.min(asked.size(), from + MOST_ROWS));
+      List<List<@Nullable Object>> answer =
+          probes.speculative(() -> probes.backend().select(query(part)));
       if (answer == null) {
         return null;
       }
@@ -99,18 +117,33 @@ final class CheckQuery {
 
   /** The union with the empty table gives the values their columns' collations. */
   private Sql query(List<List<@Nullable Object>> rows) {
-    String names = columns.stream().map(column -> dialect.quote(column.name())).collect(Collectors.joining(", "));
-    Sql query = Sql.of("SELECT winnow_row FROM (SELECT 0 AS winnow_row, " + names + " FROM " + dialect.quote(table.id()) + " WHERE 1=0");
+    String names =
+        columns.stream()
+            .map(column -> dialect.quote(column.name()))
+            .collect(Collectors.joining(", "));
+    Sql query =
+        Sql.of(
+            "SELECT winnow_row FROM (SELECT 0 AS winnow_row, "
+                + names
+                + " FROM "
+                + dialect.quote(table.id())
+                + " WHERE 1=0");
     boolean list = dialect.traits().has(Traits.Trait.VALUES_IS_A_QUERY);
     for (int i = 0; i < Sql.paddedSize(rows.size()); i++) {
       int row = Math.min(i, rows.size() - 1);
-      query.text(list ? (i == 0 ? " UNION ALL VALUES (" : ", (") : " UNION ALL SELECT ").text(Integer.toString(i));
+      query
+          .text(list ? (i == 0 ? " UNION ALL VALUES (" : ", (") : " UNION ALL SELECT ")
+          .text(Integer.toString(i));
       for (int column = 0; column < columns.size(); column++) {
-        String[] around = Objects.requireNonNull(dialect.parameterAs(columns.get(column))).split("\\?", -1);
+        String[] around =
+            Objects.requireNonNull(dialect.parameterAs(columns.get(column))).split("\\?", -1);
         query.text(", " + around[0]).parameter(rows.get(row).get(column)).text(around[1]);
       }
       query.text(list ? ")" : "");
     }
-    return query.text(") winnow_rows WHERE winnow_row < ").parameter((long) rows.size()).text(" AND NOT (" + expression + ")");
+    return query
+        .text(") winnow_rows WHERE winnow_row < ")
+        .parameter((long) rows.size())
+        .text(" AND NOT (" + expression + ")");
   }
 }

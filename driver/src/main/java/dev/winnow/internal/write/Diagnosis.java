@@ -1,17 +1,12 @@
 package dev.winnow.internal.write;
 
-import java.util.regex.Pattern;
-
-import dev.winnow.internal.dialect.Workings;
-
-import org.jspecify.annotations.Nullable;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
+import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
@@ -22,12 +17,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Says all that is wrong with a row that failed, in the same terms on every database. */
 final class Diagnosis {
   private static final int LONGEST_MESSAGE = 500;
-private static final Pattern NEXT_VALUE = Pattern.compile("(?i)\\bnextval\\b|\\bnext\\s+value\\b");
+  private static final Pattern NEXT_VALUE =
+      Pattern.compile("(?i)\\bnextval\\b|\\bnext\\s+value\\b");
   private static final Set<ErrorCode> OF_VALUES =
       Set.of(ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE);
 
@@ -53,10 +51,13 @@ private static final Pattern NEXT_VALUE = Pattern.compile("(?i)\\bnextval\\b|\\b
       faults.addAll(ValueChecks.faults(row));
       // A trigger may fill what the row leaves empty.
       boolean filled = row.table().workings().has(Workings.Mark.TRIGGERS);
-      faults.removeIf(fault -> filled && fault.code() == ErrorCode.NULL_VALUE && !fault.columns().equals(named.columns()));
+      faults.removeIf(
+          fault ->
+              filled
+                  && fault.code() == ErrorCode.NULL_VALUE
+                  && !fault.columns().equals(named.columns()));
     }
-    List<Fault> ofKeys =
-        ofKeys(row, named);
+    List<Fault> ofKeys = ofKeys(row, named);
     if (Stream.concat(faults.stream(), ofKeys.stream()).noneMatch(fault -> covers(fault, named))) {
       faults.add(named);
     }
@@ -72,14 +73,17 @@ private static final Pattern NEXT_VALUE = Pattern.compile("(?i)\\bnextval\\b|\\b
       Sought sought = Sought.own(row, unique.space());
       if (duplicates && sought != null && unique.checked() != UniqueKey.Checked.AT_COMMIT) {
         Fault fault = Fault.duplicate(unique, sought.key());
-        if (isNamed(fault, named) || isAmong(sought, keys.present(unique.space(), List.of(sought)))) {
+        if (isNamed(fault, named)
+            || isAmong(sought, keys.present(unique.space(), List.of(sought)))) {
           faults.add(fault);
         }
       }
     }
     for (Link link : row.table().constraints()) {
       Sought sought = Sought.parent(row, link);
-      if (sought != null && !link.deferred() && !(link.self() && sought.key().equals(row.key(link.parent())))) {
+      if (sought != null
+          && !link.deferred()
+          && !(link.self() && sought.key().equals(row.key(link.parent())))) {
         Fault fault = Fault.missingParent(link, sought.key());
         if (isNamed(fault, named) || isAmong(sought, keys.absent(link.parent(), List.of(sought)))) {
           faults.add(fault);
@@ -91,7 +95,9 @@ private static final Pattern NEXT_VALUE = Pattern.compile("(?i)\\bnextval\\b|\\b
 
   /** Whether the error says just this, so that there is no need to look. */
   private static boolean isNamed(Fault fault, Fault named) {
-    return fault.code() == named.code() && !named.constraint().isEmpty() && fault.constraint().equalsIgnoreCase(named.constraint());
+    return fault.code() == named.code()
+        && !named.constraint().isEmpty()
+        && fault.constraint().equalsIgnoreCase(named.constraint());
   }
 
   private static boolean isAmong(Sought sought, @Nullable Set<Object> keys) {
@@ -108,12 +114,18 @@ private static final Pattern NEXT_VALUE = Pattern.compile("(?i)\\bnextval\\b|\\b
             || Set.copyOf(found.columns()).equals(Set.copyOf(named.columns())));
   }
 
-  /** A constant of the wrong type, a key generator that has fallen behind, or a trigger's own write. */
+  /**
+   * A constant of the wrong type, a key generator that has fallen behind, or a trigger's own write.
+   */
   private static boolean programsFault(TableRow row, DatabaseError error, Fault named) {
     Workings workings = row.table().workings();
     String table = error.detail().table();
-    if (table != null && !table.equals(row.table().id().name()) && workings.has(Workings.Mark.TRIGGERS)
-        && !workings.has(Workings.Mark.HAS_PARTS) && !workings.has(Workings.Mark.INDIRECT) && named.code() != ErrorCode.TRIGGER_REFUSED) {
+    if (table != null
+        && !table.equals(row.table().id().name())
+        && workings.has(Workings.Mark.TRIGGERS)
+        && !workings.has(Workings.Mark.HAS_PARTS)
+        && !workings.has(Workings.Mark.INDIRECT)
+        && named.code() != ErrorCode.TRIGGER_REFUSED) {
       return true;
     }
     List<Column> columns = columns(row, named.columns());
@@ -133,7 +145,9 @@ private static final Pattern NEXT_VALUE = Pattern.compile("(?i)\\bnextval\\b|\\b
   private static boolean fromGenerator(TableRow row, Column column) {
     int position = row.layout().position(column);
     Object sent = position < 0 ? null : row.sent().value(position);
-    return sent instanceof Row.Expression expression ? NEXT_VALUE.matcher(expression.sql()).find() : column.identity() && (sent == null || sent instanceof Row.Keyword);
+    return sent instanceof Row.Expression expression
+        ? NEXT_VALUE.matcher(expression.sql()).find()
+        : column.identity() && (sent == null || sent instanceof Row.Keyword);
   }
 
   /** The one fault that the error itself tells of. */

@@ -1,38 +1,63 @@
 package dev.winnow.internal.write;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import java.util.List;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.winnow.internal.backend.Row;
-import java.util.Set;
 import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.dialect.Traits;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.UUID;
-import dev.winnow.internal.dialect.Workings;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Has the database work out the expressions that give a row its keys, before the row is written. The
- * row then carries the values: Winnow can place it, and a replay cannot give it another parent.
+ * Has the database work out the expressions that give a row its keys, before the row is written.
+ * The row then carries the values: Winnow can place it, and a replay cannot give it another parent.
  */
 public final class Expressions {
   private static final int MOST_VALUES = 400;
-  private static final Pattern SESSION_STATE = Pattern.compile("(?i)last_insert|lastval|currval|(current|previous)\\s+value|identity\\s*\\(|@");
+  private static final Pattern SESSION_STATE =
+      Pattern.compile(
+          "(?i)last_insert|lastval|currval|(current|previous)\\s+value|identity\\s*\\(|@");
   private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bselect\\b");
   private static final Pattern CALL = Pattern.compile("(?i)([a-z_][a-z0-9_]*)\\s*\\(");
   // Functions whose result does not depend on the rows inserted before.
   private static final Set<String> ORDER_FREE =
       Set.of(
-          "nextval", "currval", "uuid", "gen_random_uuid", "random_uuid", "uuid_generate_v4", "uuid_to_bin", "unhex", "cast", "convert", "upper",
-          "lower", "trim", "concat", "coalesce", "nullif", "now", "current_timestamp", "decimal", "numeric", "varchar", "char", "timestamp", "select", "in");
+          "nextval",
+          "currval",
+          "uuid",
+          "gen_random_uuid",
+          "random_uuid",
+          "uuid_generate_v4",
+          "uuid_to_bin",
+          "unhex",
+          "cast",
+          "convert",
+          "upper",
+          "lower",
+          "trim",
+          "concat",
+          "coalesce",
+          "nullif",
+          "now",
+          "current_timestamp",
+          "decimal",
+          "numeric",
+          "varchar",
+          "char",
+          "timestamp",
+          "select",
+          "in");
 
   private record Place(TableRow row, int position) {
     Column column() {
@@ -87,7 +112,9 @@ public final class Expressions {
           && exactType(column)
           && (table.linkedKeys().stream().anyMatch(key -> key.columns().contains(column))
               || table.links().stream().anyMatch(link -> link.child().columns().contains(column))
-              || (replayable && (table.identifies(column) || SESSION_STATE.matcher(expression.sql()).find())))) {
+              || (replayable
+                  && (table.identifies(column)
+                      || SESSION_STATE.matcher(expression.sql()).find())))) {
         positions.add(i);
       }
     }
@@ -104,7 +131,11 @@ public final class Expressions {
 
   /** Whether the column would make the same of this value as of the expression that gave it. */
   private static boolean standsIn(@Nullable Object value, Column column) {
-    boolean whole = value instanceof Integer || value instanceof Long || value instanceof Short || value instanceof BigInteger;
+    boolean whole =
+        value instanceof Integer
+            || value instanceof Long
+            || value instanceof Short
+            || value instanceof BigInteger;
     return value == null
         || whole
         || switch (column.type()) {
@@ -124,13 +155,16 @@ public final class Expressions {
       if (row.sent().value(i) instanceof Row.Expression expression) {
         String sql = expression.sql();
         if (ownTable.matcher(sql).find()
-            || (evaluated.contains(i) ? writesElsewhere && SUBQUERY.matcher(sql).find() : SESSION_STATE.matcher(sql).find())) {
+            || (evaluated.contains(i)
+                ? writesElsewhere && SUBQUERY.matcher(sql).find()
+                : SESSION_STATE.matcher(sql).find())) {
           return false;
         }
         Matcher calls = CALL.matcher(sql);
         while (evaluated.contains(i) && calls.find()) {
           String function = calls.group(1).toLowerCase(Locale.ROOT);
-          if (!ORDER_FREE.contains(function) && (ownIdentity || !function.equals("last_insert_id"))) {
+          if (!ORDER_FREE.contains(function)
+              && (ownIdentity || !function.equals("last_insert_id"))) {
             return false;
           }
         }
@@ -161,7 +195,11 @@ public final class Expressions {
     // A subquery in an INSERT or a SET sees the latest rows. One in a SELECT may see a snapshot.
     boolean viaVariables =
         probes.dialect().traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST)
-            && places.stream().anyMatch(place -> place.row().value(place.column()) instanceof Row.Expression own && SUBQUERY.matcher(own.sql()).find());
+            && places.stream()
+                .anyMatch(
+                    place ->
+                        place.row().value(place.column()) instanceof Row.Expression own
+                            && SUBQUERY.matcher(own.sql()).find());
     Sql assignments = new Sql();
     Sql query = new Sql();
     for (int i = 0; i < places.size(); i++) {

@@ -1,19 +1,22 @@
 package dev.winnow.internal.write;
 
-import java.util.ArrayList;
 import dev.winnow.internal.backend.DatabaseError;
-import java.util.HashMap;
 import dev.winnow.internal.schema.Link;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** What the database says now of some suspects' keys and checks, read as the constraints would read it. */
+/**
+ * What the database says now of some suspects' keys and checks, read as the constraints would read
+ * it.
+ */
 final class Findings {
   private final Map<UniqueKey, Set<Object>> stored = new HashMap<>();
   private final Map<Link, Set<Object>> parents = new HashMap<>();
@@ -22,18 +25,22 @@ final class Findings {
   private Findings() {}
 
   /** Null if any of it cannot be read. */
-  static @Nullable Findings of(List<TableRow> suspects, KeyQuery keys, List<CheckQuery> checks) throws DatabaseError {
+  static @Nullable Findings of(List<TableRow> suspects, KeyQuery keys, List<CheckQuery> checks)
+      throws DatabaseError {
     Findings findings = new Findings();
     Table table = suspects.get(0).table();
     for (UniqueKey unique : table.uniqueKeys()) {
-      Set<Object> found = keys.present(unique.space(), Sought.all(suspects, row -> Sought.own(row, unique.space())));
+      Set<Object> found =
+          keys.present(
+              unique.space(), Sought.all(suspects, row -> Sought.own(row, unique.space())));
       if (found == null) {
         return null;
       }
       findings.stored.put(unique, found);
     }
     for (Link link : table.constraints()) {
-      Set<Object> missing = keys.absent(link.parent(), Sought.all(suspects, row -> Sought.parent(row, link)));
+      Set<Object> missing =
+          keys.absent(link.parent(), Sought.all(suspects, row -> Sought.parent(row, link)));
       if (missing == null) {
         return null;
       }
@@ -57,13 +64,15 @@ final class Findings {
   }
 
   /**
-   * A suspect's faults, in the order in which {@link Diagnosis} lists them; null if not all are known.
+   * A suspect's faults, in the order in which {@link Diagnosis} lists them; null if not all are
+   * known.
    *
    * @param taken the keys of the batch's earlier rows that are, or will be, in the table
    */
   @Nullable List<Fault> faults(TableRow row, TakenKeys taken) {
     List<Fault> faults = ValueChecks.faults(row);
-    for (CheckQuery check : faults.isEmpty() ? List.copyOf(failing.keySet()) : List.<CheckQuery>of()) {
+    for (CheckQuery check :
+        faults.isEmpty() ? List.copyOf(failing.keySet()) : List.<CheckQuery>of()) {
       List<@Nullable Object> operands = check.operands(row);
       if (operands == null) {
         return null;
@@ -74,7 +83,8 @@ final class Findings {
     }
     for (UniqueKey unique : row.table().uniqueKeys()) {
       Object key = row.key(unique.space());
-      if (key != null && (stored.getOrDefault(unique, Set.of()).contains(key) || taken.has(unique, key))) {
+      if (key != null
+          && (stored.getOrDefault(unique, Set.of()).contains(key) || taken.has(unique, key))) {
         faults.add(Fault.duplicate(unique, key));
       } else if (key != null && taken.hasSimilar(unique, key)) {
         return null;

@@ -1,10 +1,10 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.schema.TableRow;
 
 /** What the screen found for one batch. It is used up from the front, as the rows are settled. */
 final class Forecast {
@@ -16,7 +16,11 @@ final class Forecast {
   private int next;
 
   /** Without findings, every suspect is left to its insert. */
-  Forecast(List<TableRow> rows, BitSet suspects, List<TableRow> suspectRows, @Nullable Findings findings) {
+  Forecast(
+      List<TableRow> rows,
+      BitSet suspects,
+      List<TableRow> suspectRows,
+      @Nullable Findings findings) {
     this.rows = rows;
     this.suspects = suspects;
     this.findings = findings;
@@ -26,7 +30,9 @@ final class Forecast {
   /** How many of these rows, from the first, are the next ones that it knows of. */
   int covers(List<TableRow> offered) {
     int count = 0;
-    while (count < offered.size() && next + count < rows.size() && offered.get(count).equals(rows.get(next + count))) {
+    while (count < offered.size()
+        && next + count < rows.size()
+        && offered.get(count).equals(rows.get(next + count))) {
       count++;
     }
     return count;
@@ -55,7 +61,8 @@ final class Forecast {
     for (int i = next; i < next + most && room >= 0; i++) {
       TableRow row = rows.get(i);
       if (suspects.get(i)) {
-        List<Fault> faults = findings == null || !Certainty.ofRow(row) ? null : findings.faults(row, taken);
+        List<Fault> faults =
+            findings == null || !Certainty.ofRow(row) ? null : findings.faults(row, taken);
         Outcome.Refused certain = faults == null ? null : precedents.verdict(faults);
         if (certain != null) {
           plan.refuse(certain);

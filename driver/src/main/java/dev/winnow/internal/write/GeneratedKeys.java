@@ -45,7 +45,9 @@ public final class GeneratedKeys {
     List<Column> generated = new ArrayList<>(candidates.size());
     for (Column column : candidates) {
       Object value = row.value(column);
-      if (value instanceof Row.Keyword || (value == null && column.filling() == Column.Filling.NONE) || (column.identity()
+      if (value instanceof Row.Keyword
+          || (value == null && column.filling() == Column.Filling.NONE)
+          || (column.identity()
               && (asksForNext(value) || row.sent().insert().ignoresIdentityValues()))) {
         generated.add(column);
       }
@@ -83,7 +85,13 @@ public final class GeneratedKeys {
     TableId table = row.table().id();
     if (column.identity()) {
       return probes.optional(
-          () -> dialect.spoilLastKey(probes.backend(), table, column.name(), row.sent().oneOfSeveral(), () -> placeholder(table, column)));
+          () ->
+              dialect.spoilLastKey(
+                  probes.backend(),
+                  table,
+                  column.name(),
+                  row.sent().oneOfSeveral(),
+                  () -> placeholder(table, column)));
     }
     return row.table().pointedTo() && column.filling() != Column.Filling.COMPUTED
         ? probes.optional(() -> dialect.spoilSequence(probes.backend(), table, column))

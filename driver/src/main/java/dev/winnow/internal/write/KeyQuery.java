@@ -1,7 +1,5 @@
 package dev.winnow.internal.write;
 
-import java.util.Set;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
@@ -15,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,8 @@ public final class KeyQuery {
   private final Dialect dialect;
 
   private final String lock;
-  // Takes no locks, where this one does. A lock on a missing key would block other sessions' inserts.
+  // Takes no locks, where this one does. A lock on a missing key would block other sessions'
+  // inserts.
   private final @Nullable KeyQuery unlocked;
 
   public KeyQuery(Probes probes) {
@@ -43,7 +43,8 @@ public final class KeyQuery {
   }
 
   /** As {@link #findIfAllowed}, but without locks, and so perhaps as of an earlier moment. */
-  @Nullable Map<Object, List<Object>> glance(KeySpace space, List<Sought> keys) throws DatabaseError {
+  @Nullable Map<Object, List<Object>> glance(KeySpace space, List<Sought> keys)
+      throws DatabaseError {
     return (unlocked == null ? this : unlocked).findIfAllowed(space, keys);
   }
 
@@ -58,7 +59,8 @@ public final class KeyQuery {
   }
 
   /** Locks only what a refused insert would lock. */
-  private @Nullable Set<Object> confirmed(KeySpace space, List<Sought> keys, boolean stored) throws DatabaseError {
+  private @Nullable Set<Object> confirmed(KeySpace space, List<Sought> keys, boolean stored)
+      throws DatabaseError {
     List<Sought> left = keys;
     for (KeyQuery query : unlocked == null ? List.of(this) : List.of(unlocked, this)) {
       Map<Object, List<Object>> found = query.findIfAllowed(space, left);
@@ -261,6 +263,4 @@ public final class KeyQuery {
   private String columns(KeySpace space) {
     return space.names().stream().map(dialect::quote).collect(Collectors.joining(", "));
   }
-
-  
 }

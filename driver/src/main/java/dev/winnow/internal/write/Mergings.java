@@ -1,15 +1,15 @@
 package dev.winnow.internal.write;
 
-import java.util.ArrayList;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.schema.Layout;
-import java.util.List;
 import dev.winnow.internal.backend.Merging;
-import org.jspecify.annotations.Nullable;
-import java.util.StringJoiner;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.schema.Layout;
+import dev.winnow.internal.schema.TableRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Says whether separate rows may share a statement. */
 final class Mergings {
@@ -28,7 +28,10 @@ final class Mergings {
     Layout layout = rows.get(0).layout();
     Workings workings = layout.table().workings();
     // Some databases check a row's link to its own table only when the statement ends.
-    if (rows.size() == 1 || workings.statementRows() == 1 || layout.table().selfLinked() || !tuning.merges()) {
+    if (rows.size() == 1
+        || workings.statementRows() == 1
+        || layout.table().selfLinked()
+        || !tuning.merges()) {
       return null;
     }
     if (!layout.equals(lastLayout)) {
@@ -40,7 +43,8 @@ final class Mergings {
 
   private Merging.@Nullable Copy copy(Layout layout, Workings workings) {
     List<String> types = new ArrayList<>();
-    StringJoiner sql = new StringJoiner(", ", "COPY " + dialect.quote(layout.table().id()) + " (", ") FROM STDIN");
+    StringJoiner sql =
+        new StringJoiner(", ", "COPY " + dialect.quote(layout.table().id()) + " (", ") FROM STDIN");
     for (Column column : layout.columns()) {
       String type = workings.copyTypes().get(column.name());
       // COPY takes a value for such a column, where INSERT refuses it.

@@ -29,7 +29,8 @@ final class Pace {
 
   /** Whether each row is best tried alone, for a good while. */
   boolean oneByOne() {
-    return cheapCalls && (suspects > 0 || Math.max(usualGap, (double) sinceRefusal) < GAP_FOR_CHEAP_CALLS);
+    return cheapCalls
+        && (suspects > 0 || Math.max(usualGap, (double) sinceRefusal) < GAP_FOR_CHEAP_CALLS);
   }
 
   /** Forgets what was known of the last call's rows. */

@@ -1,13 +1,16 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.backend.Written;
 
-/** The next rows to settle: those to write together, and among them those that are sure to be refused. */
+/**
+ * The next rows to settle: those to write together, and among them those that are sure to be
+ * refused.
+ */
 final class Plan {
   final List<TableRow> toWrite;
   // One for each row; null for a row to write.

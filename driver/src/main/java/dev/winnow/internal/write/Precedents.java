@@ -1,8 +1,8 @@
 package dev.winnow.internal.write;
 
-import java.util.ArrayList;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.ErrorCode;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,15 @@ final class Precedents {
     // Not the error itself, whose message tells of another row.
     return new Outcome.Refused(
         faults,
-        error == null ? null : new DatabaseError(error.origin(), error.state(), error.code(), faults.get(0).description(), error.detail(), null));
+        error == null
+            ? null
+            : new DatabaseError(
+                error.origin(),
+                error.state(),
+                error.code(),
+                faults.get(0).description(),
+                error.detail(),
+                null));
   }
 
   private static List<Kind> kinds(List<Fault> faults) {

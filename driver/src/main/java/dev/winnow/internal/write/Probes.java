@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs Winnow's own queries so that one which fails does no harm to the transaction. */
 public final class Probes {
   private static final String SAVEPOINT = "winnow_probe";
-// MySQL's code, under a state that says nothing.
-private static final int MIXED_COLLATIONS = 1271;
+  // MySQL's code, under a state that says nothing.
+  private static final int MIXED_COLLATIONS = 1271;
 
   /** Work on the database that may fail. */
   public interface Probe<T> {
@@ -102,9 +102,14 @@ private static final int MIXED_COLLATIONS = 1271;
     return attempt(probe, this::unanswerable);
   }
 
-
   /** Runs a probe that works on the rows' values, and so may fail in any way that data can. */
   <T> @Nullable T speculative(Probe<T> probe) throws DatabaseError {
-    return attempt(probe, error -> unanswerable(error) || error.state().startsWith("22") || error.state().equals("HY004") || error.code() == MIXED_COLLATIONS);
+    return attempt(
+        probe,
+        error ->
+            unanswerable(error)
+                || error.state().startsWith("22")
+                || error.state().equals("HY004")
+                || error.code() == MIXED_COLLATIONS);
   }
 }

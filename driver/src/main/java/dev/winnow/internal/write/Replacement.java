@@ -4,15 +4,15 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Delivery;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.schema.KeySpace;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.TableRow;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The UPDATE that puts a row's values in place of those of the stored row whose key it repeats. */
 record Replacement(Backend backend, Sql update) implements Delivery {
@@ -27,17 +27,23 @@ record Replacement(Backend backend, Sql update) implements Delivery {
       Object value = row.value(column);
       // The stored row keeps a key that was generated for it.
       boolean kept =
-          column.filling() == Column.Filling.IDENTITY_ALWAYS || (row.table().identifies(column) && (value == null || value instanceof Row.Keyword));
+          column.filling() == Column.Filling.IDENTITY_ALWAYS
+              || (row.table().identifies(column)
+                  && (value == null || value instanceof Row.Keyword));
       if (!kept) {
         update.text(separator + dialect.quote(column.name()) + "=");
-        update.add(row.learned().containsKey(column) ? new Sql.Parameter(value) : new Sql.Cell(row.sent(), i));
+        update.add(
+            row.learned().containsKey(column)
+                ? new Sql.Parameter(value)
+                : new Sql.Cell(row.sent(), i));
         separator = ", ";
       }
     }
     if (separator.equals(" SET ")) {
       return null;
     }
-    keys.condition(update.text(" WHERE "), repeated, Objects.requireNonNull(Sought.own(row, repeated)));
+    keys.condition(
+        update.text(" WHERE "), repeated, Objects.requireNonNull(Sought.own(row, repeated)));
     return new Replacement(probes.backend(), update);
   }
 

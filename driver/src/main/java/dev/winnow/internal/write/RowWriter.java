@@ -1,25 +1,24 @@
 package dev.winnow.internal.write;
 
-import dev.winnow.internal.dialect.Workings;
-import dev.winnow.internal.backend.Written;
-
-import java.util.ArrayList;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.backend.Wishes;
+import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.ErrorCode;
-import java.util.HashMap;
+import dev.winnow.internal.dialect.RowError;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.dialect.RowError;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.backend.Wishes;
+import org.jspecify.annotations.Nullable;
 
 /** Writes rows together where it can, with the result of trying them one at a time. */
 public final class RowWriter {
@@ -36,7 +35,8 @@ public final class RowWriter {
    * @param readBack those of them whose values the rows should learn
    * @param headroom how many refusals are sure to change nothing for the rows after them
    */
-  public record Offer(List<TableRow> rows, List<Column> generated, List<Column> readBack, long headroom) {}
+  public record Offer(
+      List<TableRow> rows, List<Column> generated, List<Column> readBack, long headroom) {}
 
   private final Probes probes;
   private final KeyQuery keys;
@@ -80,9 +80,12 @@ public final class RowWriter {
       return Screen.MOST_ROWS;
     }
     // The application's own statement stays whole, however long it is.
-    int most = next.sent().oneOfSeveral() && tuning.mostRows > 1 ? Integer.MAX_VALUE : tuning.mostRows;
+    int most =
+        next.sent().oneOfSeveral() && tuning.mostRows > 1 ? Integer.MAX_VALUE : tuning.mostRows;
     int reach = lane.screen().reach();
-    return Math.min(Math.min(most, reach > 0 ? reach : most), lane.pace().oneByOne() ? ROWS_ONE_BY_ONE : lane.pace().window());
+    return Math.min(
+        Math.min(most, reach > 0 ? reach : most),
+        lane.pace().oneByOne() ? ROWS_ONE_BY_ONE : lane.pace().window());
   }
 
   /**
@@ -96,10 +99,14 @@ public final class RowWriter {
     do {
       some = writeSome(lane, rows.subList(outcomes.size(), rows.size()), offer);
       outcomes.addAll(some);
-    } while (lane.pace().oneByOne() && outcomes.size() < rows.size() && some.size() == 1 && some.get(0) instanceof Outcome.Accepted);
+    } while (lane.pace().oneByOne()
+        && outcomes.size() < rows.size()
+        && some.size() == 1
+        && some.get(0) instanceof Outcome.Accepted);
   }
 
-  private List<Outcome> writeSome(Lane lane, List<TableRow> rows, Offer offer) throws DatabaseError {
+  private List<Outcome> writeSome(Lane lane, List<TableRow> rows, Offer offer)
+      throws DatabaseError {
     // Rows that point to each other come all at once, whatever the pace, and must be tried so.
     int most = lane.table().selfLinked() ? rows.size() : lane.pace().window();
     while (true) {
@@ -150,10 +157,19 @@ public final class RowWriter {
   public boolean writeAgain(List<TableRow> rows) throws DatabaseError {
     // A trigger may give a row a new key, whatever the row brings.
     Table table = rows.get(0).table();
-    List<Column> keyed = table.workings().has(Workings.Mark.TRIGGERS) && !table.workings().has(Workings.Mark.RETURNING_MAY_FAIL)
-        ? rows.get(0).learned().keySet().stream().filter(column -> table.identifies(column)).toList() : List.of();
+    List<Column> keyed =
+        table.workings().has(Workings.Mark.TRIGGERS)
+                && !table.workings().has(Workings.Mark.RETURNING_MAY_FAIL)
+            ? rows.get(0).learned().keySet().stream()
+                .filter(column -> table.identifies(column))
+                .toList()
+            : List.of();
     try {
-      List<Written> results = probes.backend().prepare(pinned(rows), new Wishes(keyed, false, mergings.of(rows, false))).write();
+      List<Written> results =
+          probes
+              .backend()
+              .prepare(pinned(rows), new Wishes(keyed, false, mergings.of(rows, false)))
+              .write();
       for (int i = 0; i < rows.size() && !keyed.isEmpty(); i++) {
         if (!rows.get(i).has(results.get(i).generated())) {
           return false;
@@ -173,7 +189,8 @@ public final class RowWriter {
       return new Attempts.Attempt(List.of(), null, List.of());
     }
     Column lifted = retiredKeys.lift(rows.get(0), offer.readBack());
-    boolean generatesKey = !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
+    boolean generatesKey =
+        !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
     Wishes wishes = new Wishes(offer.readBack(), true, mergings.of(rows, generatesKey));
     Attempts.Attempt attempt = attempts.run(rows, probes.backend().prepare(pinned(rows), wishes));
     if (lifted != null && attempt.written() == null) {
@@ -210,7 +227,8 @@ public final class RowWriter {
   private Lane lane(Table table) {
     Lane lane = lanes.get(table.id());
     if (lane == null || !lane.table().equals(table)) {
-      Pace pace = new Pace(probes.dialect().traits().has(Traits.Trait.CHEAP_CALLS) && !table.selfLinked());
+      Pace pace =
+          new Pace(probes.dialect().traits().has(Traits.Trait.CHEAP_CALLS) && !table.selfLinked());
       lane = new Lane(table, pace, new Screen(probes, keys, table, tuning));
       lanes.put(table.id(), lane);
     }

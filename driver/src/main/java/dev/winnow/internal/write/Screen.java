@@ -1,23 +1,24 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.BitSet;
-import dev.winnow.internal.backend.DatabaseError;
 import java.util.EnumMap;
-import dev.winnow.internal.dialect.ErrorCode;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.backend.TableFacts;
-import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.dialect.Workings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds one table's bad rows by a few queries for each batch, so that the others can be written
- * together. It starts at a failure that it could have foreseen, and stops when the data turns clean.
+ * together. It starts at a failure that it could have foreseen, and stops when the data turns
+ * clean.
  */
 final class Screen {
   static final int MOST_ROWS = 2_000;
@@ -26,7 +27,13 @@ final class Screen {
   private static final int CLEAN_ROWS_TO_STOP = 8_000;
   private static final int FEWEST_ROWS_AFTER_FAILURE = 16;
   private static final Set<ErrorCode> FORESEEABLE =
-      Set.of(ErrorCode.DUPLICATE_KEY, ErrorCode.MISSING_PARENT, ErrorCode.CHECK_FAILED, ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE);
+      Set.of(
+          ErrorCode.DUPLICATE_KEY,
+          ErrorCode.MISSING_PARENT,
+          ErrorCode.CHECK_FAILED,
+          ErrorCode.NULL_VALUE,
+          ErrorCode.TOO_LONG,
+          ErrorCode.OUT_OF_RANGE);
 
   private final Probes probes;
   private final KeyQuery keys;
@@ -39,7 +46,7 @@ final class Screen {
   private final Map<ErrorCode, Long> lastSeen = new EnumMap<>(ErrorCode.class);
   private long settledRows;
   private boolean justFailed;
-private boolean upserts;
+  private boolean upserts;
   private @Nullable Forecast forecast;
   private @Nullable Boolean certain;
 
@@ -55,7 +62,9 @@ private boolean upserts;
   }
 
   /** What was found for earlier calls no longer holds. */
-  void newRun() { forecast = null; upserts = false;
+  void newRun() {
+    forecast = null;
+    upserts = false;
   }
 
   /** The session or its transaction may have changed since the table's workings were read. */
@@ -70,19 +79,26 @@ private boolean upserts;
 
   /** Whether the next rows will be screened, if they are enough. */
   boolean hungry() {
-    return reach() == 0 && possible() && !watched().isEmpty(); }
+    return reach() == 0 && possible() && !watched().isEmpty();
+  }
 
-  /** A row of a self-linked table may depend on any earlier one, and an upsert makes its own rules. */
+  /**
+   * A row of a self-linked table may depend on any earlier one, and an upsert makes its own rules.
+   */
   private boolean possible() {
     return tuning.fewestToScreen <= MOST_ROWS && !table.selfLinked() && !upserts;
   }
 
   /** Plans the first of the offered rows, at most {@code most}. */
   Plan plan(List<TableRow> offered, int most, long headroom) throws DatabaseError {
-    int covered = forecast == null ? 0 : forecast.covers(offered.subList(0, Math.min(most, offered.size())));
+    int covered =
+        forecast == null ? 0 : forecast.covers(offered.subList(0, Math.min(most, offered.size())));
     if (covered == 0) {
       forecast = null;
-      int fewest = justFailed ? Math.min(FEWEST_ROWS_AFTER_FAILURE, tuning.fewestToScreen) : tuning.fewestToScreen;
+      int fewest =
+          justFailed
+              ? Math.min(FEWEST_ROWS_AFTER_FAILURE, tuning.fewestToScreen)
+              : tuning.fewestToScreen;
       if (offered.size() >= fewest && hungry()) {
         forecast = foretell(offered);
         covered = forecast == null ? 0 : forecast.left();
@@ -107,11 +123,13 @@ private boolean upserts;
     if (code == ErrorCode.MISSING_PARENT) {
       suspects.forgetParents();
     }
-    if ((forecast != null && watched.contains(code)) || offered < Math.min(FEWEST_ROWS_AFTER_FAILURE, tuning.fewestToScreen)) {
+    if ((forecast != null && watched.contains(code))
+        || offered < Math.min(FEWEST_ROWS_AFTER_FAILURE, tuning.fewestToScreen)) {
       return false;
     }
     // One kind of error seldom comes alone.
-    (watched.isEmpty() ? FORESEEABLE : Set.of(code)).forEach(each -> lastSeen.put(each, settledRows));
+    (watched.isEmpty() ? FORESEEABLE : Set.of(code))
+        .forEach(each -> lastSeen.put(each, settledRows));
     forecast = null;
     justFailed = true;
     return true;
@@ -154,17 +172,25 @@ private boolean upserts;
     }
     BitSet picked = suspects.among(rows, watched());
     List<TableRow> pickedRows = picked.stream().mapToObj(rows::get).toList();
-    return new Forecast(rows, picked, pickedRows, pickedRows.isEmpty() || !certain() ? null : Findings.of(pickedRows, keys, checks));
+    return new Forecast(
+        rows,
+        picked,
+        pickedRows,
+        pickedRows.isEmpty() || !certain() ? null : Findings.of(pickedRows, keys, checks));
   }
 
   /** Asked anew in each transaction, since another session may have changed the table. */
   private boolean certain() throws DatabaseError {
     if (certain == null) {
       Workings now =
-          Certainty.ofTable(table, checks.size()) && !table.deferred() && !table.workings().definition().isEmpty()
+          Certainty.ofTable(table, checks.size())
+                  && !table.deferred()
+                  && !table.workings().definition().isEmpty()
               ? probes.dialect().workings(probes.backend(), table.facts())
               : Workings.UNKNOWN;
-      certain = now.has(Workings.Mark.TRANSPARENT) && now.definition().equals(table.workings().definition());
+      certain =
+          now.has(Workings.Mark.TRANSPARENT)
+              && now.definition().equals(table.workings().definition());
     }
     return certain;
   }

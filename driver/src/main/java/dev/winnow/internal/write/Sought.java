@@ -1,15 +1,14 @@
 package dev.winnow.internal.write;
 
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.List;
-
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**

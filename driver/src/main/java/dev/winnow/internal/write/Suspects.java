@@ -1,23 +1,23 @@
 package dev.winnow.internal.write;
 
-import java.util.BitSet;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.ErrorCode;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the rows of a batch that may well be refused, as cheaply as it can. It may miss some. */
 final class Suspects {
@@ -47,7 +47,8 @@ final class Suspects {
       suspects.set(i, ValueChecks.any(rows.get(i)));
     }
     for (UniqueKey unique : table.uniqueKeys()) {
-      if (watched.contains(ErrorCode.DUPLICATE_KEY) && unique.checked() != UniqueKey.Checked.AT_COMMIT) {
+      if (watched.contains(ErrorCode.DUPLICATE_KEY)
+          && unique.checked() != UniqueKey.Checked.AT_COMMIT) {
         addRepeats(rows, unique.space(), suspects);
       }
     }
@@ -56,7 +57,8 @@ final class Suspects {
         addOrphans(rows, link, suspects);
       }
     }
-    for (CheckQuery check : watched.contains(ErrorCode.CHECK_FAILED) ? checks : List.<CheckQuery>of()) {
+    for (CheckQuery check :
+        watched.contains(ErrorCode.CHECK_FAILED) ? checks : List.<CheckQuery>of()) {
       addFailing(rows, check, suspects);
     }
     return suspects;
@@ -67,7 +69,8 @@ final class Suspects {
     knownParents.clear();
   }
 
-  private void addRepeats(List<TableRow> rows, KeySpace space, BitSet suspects) throws DatabaseError {
+  private void addRepeats(List<TableRow> rows, KeySpace space, BitSet suspects)
+      throws DatabaseError {
     long highest = highestStored(space, rows);
     Set<Object> seen = new HashSet<>(2 * rows.size());
     Map<Integer, Sought> asked = new LinkedHashMap<>();
@@ -88,16 +91,25 @@ final class Suspects {
   /** Most loads count upwards, so this spares nearly all of their keys the query. */
   private long highestStored(KeySpace space, List<TableRow> rows) throws DatabaseError {
     Column column = space.columns().get(0);
-    if (space.columns().size() > 1 || column.type() != Column.Type.INTEGER || rows.get(0).key(space) == null) {
+    if (space.columns().size() > 1
+        || column.type() != Column.Type.INTEGER
+        || rows.get(0).key(space) == null) {
       return Long.MAX_VALUE;
     }
-    Sql query = Sql.of("SELECT MAX(" + probes.dialect().quote(column.name()) + ") FROM " + probes.dialect().quote(table.id()));
+    Sql query =
+        Sql.of(
+            "SELECT MAX("
+                + probes.dialect().quote(column.name())
+                + ") FROM "
+                + probes.dialect().quote(table.id()));
     List<List<@Nullable Object>> answer = probes.optional(() -> probes.backend().select(query));
     Object highest = answer == null ? "unknown" : answer.get(0).get(0);
     if (highest == null) {
       return Long.MIN_VALUE;
     }
-    return rows.get(0).layout().keyValues().normal(highest, column) instanceof Long number ? number : Long.MAX_VALUE;
+    return rows.get(0).layout().keyValues().normal(highest, column) instanceof Long number
+        ? number
+        : Long.MAX_VALUE;
   }
 
   private void addOrphans(List<TableRow> rows, Link link, BitSet suspects) throws DatabaseError {
@@ -119,7 +131,8 @@ final class Suspects {
     }
   }
 
-  private static void addFailing(List<TableRow> rows, CheckQuery check, BitSet suspects) throws DatabaseError {
+  private static void addFailing(List<TableRow> rows, CheckQuery check, BitSet suspects)
+      throws DatabaseError {
     Map<Integer, List<@Nullable Object>> asked = new HashMap<>();
     for (int i = suspects.nextClearBit(0); i < rows.size(); i = suspects.nextClearBit(i + 1)) {
       List<@Nullable Object> operands = check.operands(rows.get(i));

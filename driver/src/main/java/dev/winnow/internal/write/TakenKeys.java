@@ -1,13 +1,13 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.UniqueKey;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.winnow.internal.schema.KeyValues;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.schema.UniqueKey;
 
 /** Those of the suspects' unique keys that earlier rows of their batch have. */
 final class TakenKeys {
@@ -19,7 +19,9 @@ final class TakenKeys {
       for (UniqueKey unique : suspect.table().uniqueKeys()) {
         Object key = suspect.key(unique.space());
         if (key != null) {
-          spellings.computeIfAbsent(unique, same -> new HashMap<>()).put(KeyValues.folded(key), new HashSet<>(0));
+          spellings
+              .computeIfAbsent(unique, same -> new HashMap<>())
+              .put(KeyValues.folded(key), new HashSet<>(0));
         }
       }
     }

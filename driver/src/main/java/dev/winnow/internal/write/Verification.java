@@ -8,8 +8,6 @@ import dev.winnow.internal.schema.UniqueKey;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Enforces the links and keys that the database does not. It looks after the rows are written, so
@@ -63,5 +61,4 @@ final class Verification {
     }
     return faults;
   }
-
 }

@@ -1,19 +1,20 @@
 package dev.winnow.it.bench;
 
-import java.util.stream.Collectors;
 import dev.winnow.it.servers.Database;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Prints the tables of docs/performance.md, and draws its chart. */
 public final class Benchmark {
-  private static final List<Database> DATABASES = List.of(Database.POSTGRESQL, Database.MYSQL, Database.MARIADB, Database.H2);
+  private static final List<Database> DATABASES =
+      List.of(Database.POSTGRESQL, Database.MYSQL, Database.MARIADB, Database.H2);
 
   private Benchmark() {}
 
@@ -23,7 +24,9 @@ public final class Benchmark {
     if (arguments[0].equals("memory")) {
       MemoryBenchmark.compare(folder);
     } else {
-      speed(Pattern.compile(arguments[0].equals("speed") ? "" : arguments[0]), folder.resolve("rejects.jsonl"));
+      speed(
+          Pattern.compile(arguments[0].equals("speed") ? "" : arguments[0]),
+          folder.resolve("rejects.jsonl"));
     }
     Files.delete(folder);
     System.exit(0);
@@ -35,8 +38,16 @@ public final class Benchmark {
       for (Comparison comparison : Comparisons.on(kind)) {
         if (wanted.matcher(kind + " " + comparison.name()).find()) {
           Comparison.Result result = comparison.run(kind, rejectFile);
-          results.computeIfAbsent(comparison.name(), name -> new LinkedHashMap<>()).put(kind, result);
-          System.out.printf(Locale.ROOT, "%-10s %-32s %s, base %.0f ms%n", kind, comparison.name(), result, result.baseMillis());
+          results
+              .computeIfAbsent(comparison.name(), name -> new LinkedHashMap<>())
+              .put(kind, result);
+          System.out.printf(
+              Locale.ROOT,
+              "%-10s %-32s %s, base %.0f ms%n",
+              kind,
+              comparison.name(),
+              result,
+              result.baseMillis());
         }
       }
     }
@@ -44,9 +55,13 @@ public final class Benchmark {
     System.out.printf("%n| Work | PostgreSQL | MySQL | MariaDB | H2 |%n|---|---|---|---|---|%n");
     results.forEach(
         (name, row) ->
-            System.out.println(DATABASES.stream().map(kind -> Objects.toString(row.get(kind), "")).collect(Collectors.joining(" | ", "| " + name + " | ", " |"))));
+            System.out.println(
+                DATABASES.stream()
+                    .map(kind -> Objects.toString(row.get(kind), ""))
+                    .collect(Collectors.joining(" | ", "| " + name + " | ", " |"))));
     if (wanted.pattern().isEmpty()) {
-      Path chart = Files.writeString(Path.of("target", "performance.svg"), Chart.draw(results, DATABASES));
+      Path chart =
+          Files.writeString(Path.of("target", "performance.svg"), Chart.draw(results, DATABASES));
       System.out.println("\nThe chart is " + chart.toAbsolutePath());
     }
   }

@@ -1,15 +1,16 @@
 package dev.winnow.it.bench;
 
-import java.util.Arrays;
-import java.sql.Connection;
-import dev.winnow.it.servers.Database;
-import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.util.Locale;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import dev.winnow.it.servers.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Locale;
 
 /**
  * Two ways of doing the same work, timed in turn.
@@ -17,7 +18,8 @@ import static org.assertj.core.api.Assertions.assertThat;
  * @param loadsClaims whether both load the claims too
  * @param slow whether a run takes so long that three pairs must do
  */
-record Comparison(String name, Schema schema, boolean loadsClaims, boolean slow, Side base, Side candidate) {
+record Comparison(
+    String name, Schema schema, boolean loadsClaims, boolean slow, Side base, Side candidate) {
   private static final int PAIRS = 9;
   private static final int WARM_UP_PAIRS = 3;
 
@@ -71,7 +73,8 @@ record Comparison(String name, Schema schema, boolean loadsClaims, boolean slow,
     return new Result(shares[pairs / 2], shares[0], shares[pairs - 1], baseMillis[pairs / 2]);
   }
 
-  private static Connection connect(Side side, TestDatabase db, Path rejectFile) throws SQLException {
+  private static Connection connect(Side side, TestDatabase db, Path rejectFile)
+      throws SQLException {
     Connection connection =
         DriverManager.getConnection(
             switch (side.client()) {
@@ -83,7 +86,8 @@ record Comparison(String name, Schema schema, boolean loadsClaims, boolean slow,
     return connection;
   }
 
-  private double millis(Side side, Connection connection, TestDatabase db, Path rejectFile) throws Exception {
+  private double millis(Side side, Connection connection, TestDatabase db, Path rejectFile)
+      throws Exception {
     schema.clear(db, loadsClaims);
     Files.deleteIfExists(rejectFile);
     System.gc();
@@ -91,7 +95,9 @@ record Comparison(String name, Schema schema, boolean loadsClaims, boolean slow,
     side.work().run(connection);
     double millis = (System.nanoTime() - start) / 1e6;
     int stored = side.lines() + (schema == Schema.LARGE ? Schema.STORED_IN_LARGE : 0);
-    assertThat(db.rows("SELECT COUNT(*) FROM claim_lines")).as(name).containsExactly(Integer.toString(stored));
+    assertThat(db.rows("SELECT COUNT(*) FROM claim_lines"))
+        .as(name)
+        .containsExactly(Integer.toString(stored));
     if (side.client() == Client.WINNOW && side.lines() > 0 && side.lines() < Rows.LINES) {
       assertThat(Files.readAllLines(rejectFile)).as(name).hasSize(Rows.LINES - side.lines());
     }

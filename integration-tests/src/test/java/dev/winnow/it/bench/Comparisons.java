@@ -1,14 +1,13 @@
 package dev.winnow.it.bench;
 
-import java.util.ArrayList;
-import dev.winnow.it.servers.Database;
-import java.util.List;
-
 import static dev.winnow.it.bench.Comparison.Client.TUNED;
 import static dev.winnow.it.bench.Comparison.Client.UNTUNED;
 import static dev.winnow.it.bench.Comparison.Client.WINNOW;
 
 import dev.winnow.it.bench.Comparison.Side;
+import dev.winnow.it.servers.Database;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What the benchmark compares. */
 final class Comparisons {
@@ -28,37 +27,91 @@ final class Comparisons {
     all.add(winnow("10% bad", Schema.NARROW, 0.1));
     all.add(
         new Comparison(
-            "Parents then children, 1% bad", Schema.NARROW, true, false,
-            new Side(TUNED, clean.good(), connection -> Way.tableByTable(connection, claims, clean)),
-            new Side(WINNOW, dirty.good(), connection -> Way.tableByTable(connection, claims, dirty))));
+            "Parents then children, 1% bad",
+            Schema.NARROW,
+            true,
+            false,
+            new Side(
+                TUNED, clean.good(), connection -> Way.tableByTable(connection, claims, clean)),
+            new Side(
+                WINNOW, dirty.good(), connection -> Way.tableByTable(connection, claims, dirty))));
     Comparison.Work byClaim = connection -> Way.claimByClaim(connection, claims, clean);
-    all.add(new Comparison("Claim by claim", Schema.NARROW, true, false, new Side(TUNED, clean.good(), byClaim), new Side(WINNOW, clean.good(), byClaim)));
     all.add(
         new Comparison(
-            "Trigger, against row by row", Schema.TRIGGER, false, kind != Database.H2,
-            new Side(TUNED, refused.good(), connection -> Way.rowByRow(connection, refused, savepoints)), batches(WINNOW, refused)));
+            "Claim by claim",
+            Schema.NARROW,
+            true,
+            false,
+            new Side(TUNED, clean.good(), byClaim),
+            new Side(WINNOW, clean.good(), byClaim)));
     all.add(
         new Comparison(
-            "Trigger, against halving", Schema.TRIGGER, false, true,
-            new Side(TUNED, refused.good(), connection -> Way.halving(connection, refused)), batches(WINNOW, refused)));
+            "Trigger, against row by row",
+            Schema.TRIGGER,
+            false,
+            kind != Database.H2,
+            new Side(
+                TUNED, refused.good(), connection -> Way.rowByRow(connection, refused, savepoints)),
+            batches(WINNOW, refused)));
+    all.add(
+        new Comparison(
+            "Trigger, against halving",
+            Schema.TRIGGER,
+            false,
+            true,
+            new Side(TUNED, refused.good(), connection -> Way.halving(connection, refused)),
+            batches(WINNOW, refused)));
     Comparison.Work passing = connection -> Way.readAndUpdate(connection, rounds);
-    all.add(new Comparison("Reads and updates", Schema.NARROW, false, false, new Side(UNTUNED, 0, passing), new Side(WINNOW, 0, passing)));
+    all.add(
+        new Comparison(
+            "Reads and updates",
+            Schema.NARROW,
+            false,
+            false,
+            new Side(UNTUNED, 0, passing),
+            new Side(WINNOW, 0, passing)));
     all.add(winnow("Wide table, 1% bad", Schema.WIDE, 0.01));
     all.add(winnow("Text keys, 1% bad", Schema.TEXT_KEYS, 0.01));
     all.add(winnow("A million rows stored, 1% bad", Schema.LARGE, 0.01));
     all.add(other("Vendor untuned, clean", fastest, batches(UNTUNED, clean)));
-    all.add(other("Row by row, 1% bad", fastest, new Side(TUNED, dirty.good(), connection -> Way.rowByRow(connection, dirty, savepoints))));
-    all.add(other("Halving, 1% bad", fastest, new Side(TUNED, dirty.good(), connection -> Way.halving(connection, dirty))));
-    all.add(other("Spring Batch skipping, 1% bad", fastest, new Side(TUNED, dirty.good(), connection -> SpringBatchSkipping.load(connection, dirty))));
+    all.add(
+        other(
+            "Row by row, 1% bad",
+            fastest,
+            new Side(
+                TUNED, dirty.good(), connection -> Way.rowByRow(connection, dirty, savepoints))));
+    all.add(
+        other(
+            "Halving, 1% bad",
+            fastest, new Side(TUNED, dirty.good(), connection -> Way.halving(connection, dirty))));
+    all.add(
+        other(
+            "Spring Batch skipping, 1% bad",
+            fastest,
+            new Side(
+                TUNED, dirty.good(), connection -> SpringBatchSkipping.load(connection, dirty))));
     if (kind != Database.H2) {
       Rows repeats = clean.withRepeats(100);
-      all.add(other("Native skipping, 1% duplicates", fastest, new Side(TUNED, repeats.good(), connection -> Way.nativeSkipping(connection, repeats, kind))));
+      all.add(
+          other(
+              "Native skipping, 1% duplicates",
+              fastest,
+              new Side(
+                  TUNED,
+                  repeats.good(),
+                  connection -> Way.nativeSkipping(connection, repeats, kind))));
     }
     return all;
   }
 
   private static Comparison winnow(String name, Schema schema, double badShare) {
-    return new Comparison(name, schema, false, schema == Schema.LARGE || schema == Schema.WIDE, batches(TUNED, Rows.lines(schema, 0)), batches(WINNOW, Rows.lines(schema, badShare)));
+    return new Comparison(
+        name,
+        schema,
+        false,
+        schema == Schema.LARGE || schema == Schema.WIDE,
+        batches(TUNED, Rows.lines(schema, 0)),
+        batches(WINNOW, Rows.lines(schema, badShare)));
   }
 
   private static Comparison other(String name, Side fastest, Side candidate) {

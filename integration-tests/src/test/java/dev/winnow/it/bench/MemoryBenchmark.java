@@ -1,20 +1,21 @@
 package dev.winnow.it.bench;
 
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.winnow.it.servers.Database;
-import java.sql.DriverManager;
-import java.nio.file.Files;
+import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
 import java.io.IOException;
-import java.util.function.IntFunction;
-import java.util.List;
-import java.util.Locale;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import dev.winnow.it.servers.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntFunction;
 
 /**
  * Loads one million rows and then ten, each in one transaction and a small heap. The last claim is
@@ -26,31 +27,53 @@ public final class MemoryBenchmark {
   private MemoryBenchmark() {}
 
   static void compare(Path folder) throws IOException, InterruptedException {
-    System.out.printf("| Order | Heap | 1,000,000 rows | 10,000,000 rows | Ratio |%n|---|---|---|---|---|%n");
+    System.out.printf(
+        "| Order | Heap | 1,000,000 rows | 10,000,000 rows | Ratio |%n|---|---|---|---|---|%n");
     for (boolean byClaim : List.of(true, false)) {
       int heap = byClaim ? 128 : 256;
       double small = seconds(heap, 100_000, byClaim, folder);
       double large = seconds(heap, 1_000_000, byClaim, folder);
-      System.out.printf(Locale.ROOT, "| %s | %d MB | %.1f s | %.1f s | %.1f |%n", byClaim ? "Claim by claim" : "Table by table", heap, small, large, large / small);
+      System.out.printf(
+          Locale.ROOT,
+          "| %s | %d MB | %.1f s | %.1f s | %.1f |%n",
+          byClaim ? "Claim by claim" : "Table by table",
+          heap,
+          small,
+          large,
+          large / small);
     }
   }
 
-  /** On SQLite, which keeps its data outside the heap, and is fast enough for Winnow's share to show. */
-  private static double seconds(int heap, int claims, boolean byClaim, Path folder) throws IOException, InterruptedException {
+  /**
+   * On SQLite, which keeps its data outside the heap, and is fast enough for Winnow's share to
+   * show.
+   */
+  private static double seconds(int heap, int claims, boolean byClaim, Path folder)
+      throws IOException, InterruptedException {
     Path rejectFile = folder.resolve("rejects.jsonl");
     try (TestDatabase db = Database.SQLITE.create()) {
-      db.execute("CREATE TABLE claims (id INTEGER PRIMARY KEY)", "CREATE TABLE claim_lines (id INTEGER PRIMARY KEY, claim_id INT REFERENCES claims, note TEXT NOT NULL)");
+      db.execute(
+          "CREATE TABLE claims (id INTEGER PRIMARY KEY)",
+          "CREATE TABLE claim_lines (id INTEGER PRIMARY KEY, claim_id INT REFERENCES claims, note TEXT NOT NULL)");
       long start = System.nanoTime();
       Process load =
           new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-Xmx" + heap + "m", "-cp", System.getProperty("java.class.path"),
-                  MemoryBenchmark.class.getName(), db.winnowUrl("foreign_keys=on&maxErrors=0&onStop=commit&rejectFile=" + rejectFile), "" + claims, "" + byClaim)
+                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                  "-Xmx" + heap + "m",
+                  "-cp",
+                  System.getProperty("java.class.path"),
+                  MemoryBenchmark.class.getName(),
+                  db.winnowUrl(
+                      "foreign_keys=on&maxErrors=0&onStop=commit&rejectFile=" + rejectFile),
+                  "" + claims,
+                  "" + byClaim)
               .redirectErrorStream(true)
               .start();
       String output = new String(load.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
       assertThat(load.waitFor()).as(output).isZero();
       double seconds = (System.nanoTime() - start) / 1e9;
-      assertThat(db.rows("SELECT (SELECT COUNT(*) FROM claims), COUNT(*) FROM claim_lines")).containsExactly((claims - 1) + "|" + (claims - 1) * LINES_PER_CLAIM);
+      assertThat(db.rows("SELECT (SELECT COUNT(*) FROM claims), COUNT(*) FROM claim_lines"))
+          .containsExactly((claims - 1) + "|" + (claims - 1) * LINES_PER_CLAIM);
       Files.delete(rejectFile);
       return seconds;
     }
@@ -62,7 +85,8 @@ public final class MemoryBenchmark {
     int claimsAtOnce = Boolean.parseBoolean(arguments[2]) ? 1 : claims;
     try (Connection connection = DriverManager.getConnection(arguments[0]);
         PreparedStatement claim = connection.prepareStatement("INSERT INTO claims VALUES (?)");
-        PreparedStatement line = connection.prepareStatement("INSERT INTO claim_lines VALUES (?, ?, ?)")) {
+        PreparedStatement line =
+            connection.prepareStatement("INSERT INTO claim_lines VALUES (?, ?, ?)")) {
       connection.setAutoCommit(false);
       int lastLine = claims * LINES_PER_CLAIM - 1;
       Cases.stop(
@@ -70,7 +94,9 @@ public final class MemoryBenchmark {
             for (int from = 0; from < claims; from += claimsAtOnce) {
               send(claim, from, from + claimsAtOnce, id -> Cases.row(id));
               send(
-                  line, from * LINES_PER_CLAIM, (from + claimsAtOnce) * LINES_PER_CLAIM,
+                  line,
+                  from * LINES_PER_CLAIM,
+                  (from + claimsAtOnce) * LINES_PER_CLAIM,
                   id -> Cases.row(id, id / LINES_PER_CLAIM, id == lastLine ? null : "note " + id));
             }
             connection.commit();
@@ -78,7 +104,8 @@ public final class MemoryBenchmark {
     }
   }
 
-  private static void send(PreparedStatement insert, int from, int to, IntFunction<Object[]> rows) throws SQLException {
+  private static void send(PreparedStatement insert, int from, int to, IntFunction<Object[]> rows)
+      throws SQLException {
     for (int id = from; id < to; id++) {
       Way.bind(insert, rows.apply(id));
       insert.addBatch();

@@ -1,12 +1,12 @@
 package dev.winnow.it.bench;
 
+import dev.winnow.it.support.Cases;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.math.BigDecimal;
-import dev.winnow.it.support.Cases;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /**
  * Rows for one table.
@@ -19,17 +19,27 @@ record Rows(String sql, List<Object[]> values, int good) {
   static final int STORED_QUANTITY = 1_000;
 
   static Rows claims(Schema schema) {
-    List<Object[]> values = IntStream.range(0, Schema.CLAIMS).mapToObj(claim -> Cases.row(schema.key(claim), "claim " + claim)).toList();
+    List<Object[]> values =
+        IntStream.range(0, Schema.CLAIMS)
+            .mapToObj(claim -> Cases.row(schema.key(claim), "claim " + claim))
+            .toList();
     return new Rows(Cases.insertInto("claims", 2), values, values.size());
   }
 
-  /** Lines of which about this share are bad: duplicate, orphan, NULL, too long and CHECK in turn. */
+  /**
+   * Lines of which about this share are bad: duplicate, orphan, NULL, too long and CHECK in turn.
+   */
   static Rows lines(Schema schema, double badShare) {
     Random random = new Random(1);
     List<Object[]> values = new ArrayList<>();
     List<Object> goodKeys = new ArrayList<>();
     for (int line = 0; line < LINES; line++) {
-      Object[] row = line(schema, schema == Schema.LARGE ? 50 * line + 1 : line, line / LINES_PER_CLAIM, 1 + random.nextInt(500));
+      Object[] row =
+          line(
+              schema,
+              schema == Schema.LARGE ? 50 * line + 1 : line,
+              line / LINES_PER_CLAIM,
+              1 + random.nextInt(500));
       if (line == 0 || random.nextDouble() >= badShare) {
         goodKeys.add(row[0]);
       } else if (schema == Schema.TRIGGER) {
@@ -50,17 +60,31 @@ record Rows(String sql, List<Object[]> values, int good) {
 
   /** The same rows, of which one in so many repeats the key before it. */
   Rows withRepeats(int every) {
-    List<Object[]> repeating = IntStream.range(0, values.size()).mapToObj(i -> values.get(i % every == every - 1 ? i - 1 : i)).toList();
+    List<Object[]> repeating =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> values.get(i % every == every - 1 ? i - 1 : i))
+            .toList();
     return new Rows(sql, repeating, good - values.size() / every);
   }
 
   static Rows storedLines(int from, int to) {
-    List<Object[]> values = IntStream.range(from, to).mapToObj(line -> line(Schema.LARGE, 2 * line, line % Schema.CLAIMS, STORED_QUANTITY)).toList();
+    List<Object[]> values =
+        IntStream.range(from, to)
+            .mapToObj(line -> line(Schema.LARGE, 2 * line, line % Schema.CLAIMS, STORED_QUANTITY))
+            .toList();
     return new Rows(Cases.insertInto("claim_lines", 5), values, values.size());
   }
 
   private static Object[] line(Schema schema, int id, int claim, int quantity) {
-    Object[] row = Arrays.copyOf(Cases.row(schema.key(id), schema.key(claim), quantity, "note " + id, BigDecimal.valueOf(id % 100_000, 2)), 5 + schema.extraColumns());
+    Object[] row =
+        Arrays.copyOf(
+            Cases.row(
+                schema.key(id),
+                schema.key(claim),
+                quantity,
+                "note " + id,
+                BigDecimal.valueOf(id % 100_000, 2)),
+            5 + schema.extraColumns());
     for (int i = 0; i < schema.extraColumns(); i++) {
       row[5 + i] = i % 2 == 0 ? (Object) (id + i) : "text " + (id + i);
     }

@@ -1,16 +1,19 @@
 package dev.winnow.it.bench;
 
-import java.math.BigInteger;
-import java.util.stream.Collectors;
-import java.sql.Connection;
 import dev.winnow.it.servers.Database;
-import java.sql.DriverManager;
-import java.util.stream.IntStream;
-import java.sql.SQLException;
 import dev.winnow.it.servers.TestDatabase;
+import java.math.BigInteger;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
-/** The tables that a comparison loads: {@code claims}, and {@code claim_lines} with every kind of constraint. */
+/**
+ * The tables that a comparison loads: {@code claims}, and {@code claim_lines} with every kind of
+ * constraint.
+ */
 enum Schema {
   NARROW,
   /** Thirty more columns. */
@@ -31,17 +34,26 @@ enum Schema {
   }
 
   Object key(int number) {
-    return this == TEXT_KEYS ? UUID.nameUUIDFromBytes(BigInteger.valueOf(number).toByteArray()).toString() : (Object) number;
+    return this == TEXT_KEYS
+        ? UUID.nameUUIDFromBytes(BigInteger.valueOf(number).toByteArray()).toString()
+        : (Object) number;
   }
 
   void create(TestDatabase db) throws SQLException {
     String key = this == TEXT_KEYS ? "VARCHAR(36)" : "INT";
     String extra =
-        IntStream.range(0, extraColumns()).mapToObj(i -> ", x" + i + (i % 2 == 0 ? " INT" : " VARCHAR(20)")).collect(Collectors.joining());
+        IntStream.range(0, extraColumns())
+            .mapToObj(i -> ", x" + i + (i % 2 == 0 ? " INT" : " VARCHAR(20)"))
+            .collect(Collectors.joining());
     db.execute(
         "CREATE TABLE claims (id " + key + " PRIMARY KEY, name VARCHAR(20) NOT NULL)",
-        "CREATE TABLE claim_lines (id " + key + " PRIMARY KEY, claim_id " + key + " NOT NULL, qty INT NOT NULL CHECK (qty > 0), note VARCHAR(20) NOT NULL, amount DECIMAL(9,2)"
-            + extra + ", FOREIGN KEY (claim_id) REFERENCES claims (id))");
+        "CREATE TABLE claim_lines (id "
+            + key
+            + " PRIMARY KEY, claim_id "
+            + key
+            + " NOT NULL, qty INT NOT NULL CHECK (qty > 0), note VARCHAR(20) NOT NULL, amount DECIMAL(9,2)"
+            + extra
+            + ", FOREIGN KEY (claim_id) REFERENCES claims (id))");
     if (this == TRIGGER) {
       db.execute(trigger(db.kind()));
     }
@@ -61,10 +73,12 @@ enum Schema {
     } else if (db.kind() == Database.POSTGRESQL && claimsToo) {
       db.execute("TRUNCATE claims, claim_lines");
     } else {
-      db.execute("TRUNCATE TABLE claim_lines", "DELETE FROM claims" + (claimsToo ? "" : " WHERE 1=0"));
+      db.execute(
+          "TRUNCATE TABLE claim_lines", "DELETE FROM claims" + (claimsToo ? "" : " WHERE 1=0"));
     }
     if (db.kind() == Database.POSTGRESQL) {
-      db.execute(this == LARGE ? "VACUUM ANALYZE claim_lines" : claimsToo ? "SELECT 1" : "ANALYZE claims");
+      db.execute(
+          this == LARGE ? "VACUUM ANALYZE claim_lines" : claimsToo ? "SELECT 1" : "ANALYZE claims");
     }
   }
 
@@ -75,7 +89,9 @@ enum Schema {
       case H2 -> new String[] {head + "CALL '" + Refusal.class.getName() + "'"};
       case POSTGRESQL ->
           new String[] {
-            "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF " + refused + " THEN RAISE 'no'; END IF; RETURN NEW; END $$",
+            "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN IF "
+                + refused
+                + " THEN RAISE 'no'; END IF; RETURN NEW; END $$",
             head + "EXECUTE FUNCTION refuse()"
           };
       default -> new String[] {head + "IF " + refused + " THEN SIGNAL SQLSTATE '45000'; END IF"};

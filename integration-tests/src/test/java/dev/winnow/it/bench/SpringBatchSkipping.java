@@ -1,9 +1,9 @@
 package dev.winnow.it.bench;
 
-import java.sql.Connection;
-import javax.sql.DataSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.Connection;
+import javax.sql.DataSource;
 import org.springframework.batch.core.BatchStatus;
 import org.springframework.batch.core.job.JobInterruptedException;
 import org.springframework.batch.core.job.parameters.JobParameters;
@@ -25,11 +25,18 @@ final class SpringBatchSkipping {
   static void load(Connection connection, Rows rows) throws JobInterruptedException {
     DataSource source = new SingleConnectionDataSource(connection, true);
     JdbcBatchItemWriter<Object[]> writer =
-        new JdbcBatchItemWriterBuilder<Object[]>().dataSource(source).sql(rows.sql()).itemPreparedStatementSetter((row, insert) -> Way.bind(insert, row)).build();
+        new JdbcBatchItemWriterBuilder<Object[]>()
+            .dataSource(source)
+            .sql(rows.sql())
+            .itemPreparedStatementSetter((row, insert) -> Way.bind(insert, row))
+            .build();
     ResourcelessJobRepository repository = new ResourcelessJobRepository();
     JobParameters none = new JobParameters();
     StepExecution execution =
-        repository.createStepExecution("load", repository.createJobExecution(repository.createJobInstance("job", none), none, new ExecutionContext()));
+        repository.createStepExecution(
+            "load",
+            repository.createJobExecution(
+                repository.createJobInstance("job", none), none, new ExecutionContext()));
     new ChunkOrientedStepBuilder<Object[], Object[]>("load", repository, Way.BATCH)
         .reader(new IteratorItemReader<>(rows.values()))
         .writer(writer)
@@ -39,6 +46,8 @@ final class SpringBatchSkipping {
         .skipLimit(rows.values().size())
         .build()
         .execute(execution);
-    assertThat(execution.getStatus()).as("%s", execution.getFailureExceptions()).isEqualTo(BatchStatus.COMPLETED);
+    assertThat(execution.getStatus())
+        .as("%s", execution.getFailureExceptions())
+        .isEqualTo(BatchStatus.COMPLETED);
   }
 }

@@ -1,20 +1,24 @@
 package dev.winnow.it.bench;
 
-import java.sql.BatchUpdateException;
-import java.math.BigDecimal;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.winnow.it.servers.Database;
-import java.util.List;
+import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.math.BigDecimal;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
-import dev.winnow.it.support.Setup;
-import dev.winnow.it.servers.TestDatabase;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
 
-/** The ways of loading that need only JDBC. Each commits every 10,000 rows, unless it says otherwise. */
+/**
+ * The ways of loading that need only JDBC. Each commits every 10,000 rows, unless it says
+ * otherwise.
+ */
 final class Way {
   static final int BATCH = 1_000;
   private static final int TRANSACTION = 10_000;
@@ -47,7 +51,8 @@ final class Way {
       for (int i = 1; i <= claims.values().size(); i++) {
         bind(claim, claims.values().get(i - 1));
         claim.executeUpdate();
-        batch(line, lines.values().subList((i - 1) * Rows.LINES_PER_CLAIM, i * Rows.LINES_PER_CLAIM));
+        batch(
+            line, lines.values().subList((i - 1) * Rows.LINES_PER_CLAIM, i * Rows.LINES_PER_CLAIM));
         if (i * Rows.LINES_PER_CLAIM % TRANSACTION == 0) {
           connection.commit();
         }
@@ -58,7 +63,10 @@ final class Way {
   /** With a savepoint for each row where an error would abort the transaction. */
   static void rowByRow(Connection connection, Rows rows, boolean savepoints) throws SQLException {
     inChunks(
-        connection, rows.sql(), rows, TRANSACTION,
+        connection,
+        rows.sql(),
+        rows,
+        TRANSACTION,
         (insert, chunk) -> {
           for (Object[] row : chunk) {
             Savepoint savepoint = savepoints ? connection.setSavepoint() : null;
@@ -81,21 +89,32 @@ final class Way {
     inChunks(connection, rows.sql(), rows, TRANSACTION, Way::halve);
   }
 
-  /** The database's own skipping. It records nothing, bends values on MySQL, and on PostgreSQL skips only duplicates. */
+  /**
+   * The database's own skipping. It records nothing, bends values on MySQL, and on PostgreSQL skips
+   * only duplicates.
+   */
   static void nativeSkipping(Connection connection, Rows rows, Database kind) throws SQLException {
-    String sql = kind == Database.POSTGRESQL ? rows.sql() + " ON CONFLICT DO NOTHING" : rows.sql().replace("INSERT", "INSERT IGNORE");
+    String sql =
+        kind == Database.POSTGRESQL
+            ? rows.sql() + " ON CONFLICT DO NOTHING"
+            : rows.sql().replace("INSERT", "INSERT IGNORE");
     inChunks(connection, sql, rows, TRANSACTION, Way::batch);
   }
 
   /** Reads each claim by its key and updates it, several times over. */
   static void readAndUpdate(Connection connection, int rounds) throws SQLException {
-    try (PreparedStatement read = connection.prepareStatement("SELECT name FROM claims WHERE id = ?");
-        PreparedStatement update = connection.prepareStatement("UPDATE claims SET name = ? WHERE id = ?")) {
+    try (PreparedStatement read =
+            connection.prepareStatement("SELECT name FROM claims WHERE id = ?");
+        PreparedStatement update =
+            connection.prepareStatement("UPDATE claims SET name = ? WHERE id = ?")) {
       for (int i = 0; i < rounds * Schema.CLAIMS; i++) {
         read.setInt(1, i % Schema.CLAIMS);
         try (ResultSet result = read.executeQuery()) {
           assertThat(result.next()).isTrue();
-          bind(update, Cases.row(new StringBuilder(result.getString(1)).reverse().toString(), i % Schema.CLAIMS));
+          bind(
+              update,
+              Cases.row(
+                  new StringBuilder(result.getString(1)).reverse().toString(), i % Schema.CLAIMS));
         }
         assertThat(update.executeUpdate()).isEqualTo(1);
         if (i % BATCH == BATCH - 1) {
@@ -141,7 +160,9 @@ final class Way {
     insert.executeBatch();
   }
 
-  private static void inChunks(Connection connection, String sql, Rows rows, int transaction, Chunk chunk) throws SQLException {
+  private static void inChunks(
+      Connection connection, String sql, Rows rows, int transaction, Chunk chunk)
+      throws SQLException {
     try (PreparedStatement insert = connection.prepareStatement(sql)) {
       int size = rows.values().size();
       for (int to = BATCH; to <= size; to += BATCH) {

@@ -1,20 +1,21 @@
 package dev.winnow.it.contract;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import dev.winnow.it.support.Cases;
-import java.sql.Connection;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.winnow.it.servers.Database;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import java.math.BigDecimal;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import dev.winnow.it.support.Setup;
 import java.sql.Statement;
-import org.junit.jupiter.api.Test;
 import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Keys that expressions, defaults and triggers give, and tables that stand for others. */
 abstract class ComputedKeyCases extends Cases {
@@ -22,7 +23,9 @@ abstract class ComputedKeyCases extends Cases {
     super(setup);
   }
 
-  /** Runs the same work on the plain URL and through Winnow, and compares what a query then gives. */
+  /**
+   * Runs the same work on the plain URL and through Winnow, and compares what a query then gives.
+   */
   private void assertSameAsPlain(String query, Work work) throws SQLException {
     List<List<String>> results = new ArrayList<>();
     for (Connection connection : List.of(db.connect(), open("stopOnErrors=5"))) {
@@ -43,7 +46,9 @@ abstract class ComputedKeyCases extends Cases {
   }
 
   private void createLinked(String keyType) {
-    create("p (id " + keyType + " PRIMARY KEY, n INT)", "c (id INT, pid " + keyType + ", FOREIGN KEY (pid) REFERENCES p (id))");
+    create(
+        "p (id " + keyType + " PRIMARY KEY, n INT)",
+        "c (id INT, pid " + keyType + ", FOREIGN KEY (pid) REFERENCES p (id))");
   }
 
   @Test
@@ -51,7 +56,12 @@ abstract class ComputedKeyCases extends Cases {
     onlyOn(Database.POSTGRESQL, Database.H2);
     createLinked("TIME(6)");
 
-    assertSameAsPlain("SELECT id FROM p", connection -> run(connection, "INSERT INTO p VALUES (TIME '10:00:00.123456' + INTERVAL '1' HOUR, 1)"));
+    assertSameAsPlain(
+        "SELECT id FROM p",
+        connection ->
+            run(
+                connection,
+                "INSERT INTO p VALUES (TIME '10:00:00.123456' + INTERVAL '1' HOUR, 1)"));
   }
 
   @Test
@@ -62,7 +72,8 @@ abstract class ComputedKeyCases extends Cases {
     assertSameAsPlain(
         "SELECT id FROM p ORDER BY n",
         connection -> {
-          try (PreparedStatement insert = connection.prepareStatement("INSERT INTO p VALUES (COALESCE(?, 0), ?)")) {
+          try (PreparedStatement insert =
+              connection.prepareStatement("INSERT INTO p VALUES (COALESCE(?, 0), ?)")) {
             addAll(insert, row(7, 1), row(new BigDecimal("7.25"), 2));
             insert.executeBatch();
           }
@@ -77,7 +88,14 @@ abstract class ComputedKeyCases extends Cases {
 
     assertSameAsPlain(
         "SELECT id FROM p ORDER BY n",
-        connection -> run(connection, "INSERT INTO p VALUES (" + next.formatted(1) + ", 1), (" + next.formatted(2) + ", 2)"));
+        connection ->
+            run(
+                connection,
+                "INSERT INTO p VALUES ("
+                    + next.formatted(1)
+                    + ", 1), ("
+                    + next.formatted(2)
+                    + ", 2)"));
   }
 
   @Test
@@ -95,13 +113,22 @@ abstract class ComputedKeyCases extends Cases {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"(NULL, 1), (70, 2), (NULL, 3)", "(NULL, 1), (NULL, 2) ON DUPLICATE KEY UPDATE n = 0"})
+  @ValueSource(
+      strings = {
+        "(NULL, 1), (70, 2), (NULL, 3)",
+        "(NULL, 1), (NULL, 2) ON DUPLICATE KEY UPDATE n = 0"
+      })
   void theLastKeyOfAStatementIsItsFirstRowsHoweverItIsSent(String rows) throws SQLException {
     onlyOn(Database.MYSQL, Database.MARIADB);
     create("p (id AUTO_ID, n INT)", "c (id INT, pid INT, FOREIGN KEY (pid) REFERENCES p (id))");
 
     assertSameAsPlain(
-        "SELECT n FROM c JOIN p ON p.id = c.pid", connection -> run(connection, "INSERT INTO p VALUES " + rows, "INSERT INTO c VALUES (1, LAST_INSERT_ID())"));
+        "SELECT n FROM c JOIN p ON p.id = c.pid",
+        connection ->
+            run(
+                connection,
+                "INSERT INTO p VALUES " + rows,
+                "INSERT INTO c VALUES (1, LAST_INSERT_ID())"));
   }
 
   @Test
@@ -120,7 +147,9 @@ abstract class ComputedKeyCases extends Cases {
   void aSequenceInADefaultMovesOnForASkippedParent() throws SQLException {
     onlyOn(Database.POSTGRESQL, Database.H2);
     db.execute("CREATE SEQUENCE s");
-    create("p (id VARCHAR(9) DEFAULT ('K' || nextval('s')) PRIMARY KEY, n INT)", "c (id INT, pid VARCHAR(9) REFERENCES p (id))");
+    create(
+        "p (id VARCHAR(9) DEFAULT ('K' || nextval('s')) PRIMARY KEY, n INT)",
+        "c (id INT, pid VARCHAR(9) REFERENCES p (id))");
     Connection connection = open("");
     insert(connection, "p (n)", 1);
 
@@ -135,7 +164,9 @@ abstract class ComputedKeyCases extends Cases {
 
   private void createKeyedByTrigger() {
     db.execute("CREATE SEQUENCE s");
-    create("p (id INT PRIMARY KEY, name VARCHAR(3))", "c (id INT CHECK (id > 0), pid INT REFERENCES p (id))");
+    create(
+        "p (id INT PRIMARY KEY, name VARCHAR(3))",
+        "c (id INT CHECK (id > 0), pid INT REFERENCES p (id))");
     db.execute(
         "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN NEW.id = nextval('s'); RETURN NEW; END $$",
         "CREATE TRIGGER g BEFORE INSERT ON p FOR EACH ROW EXECUTE FUNCTION f()");
@@ -146,7 +177,8 @@ abstract class ComputedKeyCases extends Cases {
     onlyOn(Database.POSTGRESQL);
     createKeyedByTrigger();
     Connection connection = open("onHierarchyError=skipHierarchy");
-    try (PreparedStatement insert = connection.prepareStatement("INSERT INTO p (name) VALUES (?)", new String[] {"id"})) {
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT INTO p (name) VALUES (?)", new String[] {"id"})) {
       addAll(insert, row("a"), row("too long"));
       insert.executeBatch();
       List<Long> keys = numbers(insert.getGeneratedKeys());
@@ -187,7 +219,9 @@ abstract class ComputedKeyCases extends Cases {
   @Test
   void aReplayKeepsAGeneratedToken() throws SQLException {
     onlyOn(Database.POSTGRESQL);
-    create("p (id INT PRIMARY KEY, token UUID UNIQUE DEFAULT gen_random_uuid())", "c (id INT CHECK (id > 0), pid INT REFERENCES p (id))");
+    create(
+        "p (id INT PRIMARY KEY, token UUID UNIQUE DEFAULT gen_random_uuid())",
+        "c (id INT CHECK (id > 0), pid INT REFERENCES p (id))");
     Connection connection = open("onHierarchyError=skipHierarchy");
     batch(connection, "p (id)", row(1), row(2));
     String query = "SELECT hashtext(token::text) FROM p WHERE id = 2";
@@ -202,11 +236,14 @@ abstract class ComputedKeyCases extends Cases {
   @Test
   void aChildOfAParentWhoseKeyCannotBeLearnedIsRefused() throws SQLException {
     onlyOn(Database.MYSQL, Database.MARIADB);
-    create("p (id INT PRIMARY KEY DEFAULT (n + 1), n INT)", "c (id INT, pid INT, FOREIGN KEY (pid) REFERENCES p (id))");
+    create(
+        "p (id INT PRIMARY KEY DEFAULT (n + 1), n INT)",
+        "c (id INT, pid INT, FOREIGN KEY (pid) REFERENCES p (id))");
     Connection connection = open("stopOnErrors=5");
     insert(connection, "p (n)", 1);
 
-    assertThat(failure("WN003", () -> insert(connection, "c", 1, 2)).getMessage()).contains("p(id)", "hierarchy=none");
+    assertThat(failure("WN003", () -> insert(connection, "c", 1, 2)).getMessage())
+        .contains("p(id)", "hierarchy=none");
 
     failure("WN005", connection::commit);
     assertThat(ids("p")).isEmpty();
@@ -219,7 +256,8 @@ abstract class ComputedKeyCases extends Cases {
     db.execute("CREATE VIEW v AS SELECT * FROM p", "INSERT INTO p VALUES (1, 1)");
     Connection declared = openAutoCommit("hierarchy=c(pid)->v(id)");
 
-    assertThat(failure("WN003", () -> insert(openAutoCommit(""), "v", 2, 2)).getMessage()).contains("view", "hierarchy=none");
+    assertThat(failure("WN003", () -> insert(openAutoCommit(""), "v", 2, 2)).getMessage())
+        .contains("view", "hierarchy=none");
     batch(declared, "v", row(1, 2), row(2, 2));
     batch(declared, "c", row(10, 1), row(20, 2));
 
@@ -255,7 +293,10 @@ abstract class ComputedKeyCases extends Cases {
     onlyOn(Database.POSTGRESQL);
     create("p (id AUTO_ID, n INT CHECK (n > 0))", "c (id INT, pid INT REFERENCES p (id))");
     String role = db.name() + "_writer";
-    db.execute("CREATE ROLE " + role, "GRANT USAGE ON SCHEMA " + db.name() + " TO " + role, "GRANT INSERT ON p TO " + role);
+    db.execute(
+        "CREATE ROLE " + role,
+        "GRANT USAGE ON SCHEMA " + db.name() + " TO " + role,
+        "GRANT INSERT ON p TO " + role);
     Connection connection = open("stopOnErrors=5");
     run(connection, "SET ROLE " + role);
 
@@ -270,7 +311,12 @@ abstract class ComputedKeyCases extends Cases {
     onlyOn(Database.MYSQL, Database.MARIADB);
     createLinked("INT");
 
-    run(openAutoCommit(""), "SET foreign_key_checks = 0", "LOCK TABLES c WRITE", "INSERT INTO c VALUES (1, 1), ('x', 1), (2, 2)", "UNLOCK TABLES");
+    run(
+        openAutoCommit(""),
+        "SET foreign_key_checks = 0",
+        "LOCK TABLES c WRITE",
+        "INSERT INTO c VALUES (1, 1), ('x', 1), (2, 2)",
+        "UNLOCK TABLES");
 
     assertThat(ids("c")).containsExactly(1, 2);
   }
@@ -282,7 +328,8 @@ abstract class ComputedKeyCases extends Cases {
     create("t (id INT PRIMARY KEY ON CONFLICT ROLLBACK)");
     Connection connection = autoCommit ? openAutoCommit("") : open("");
 
-    assertThat(failure(() -> batch(connection, "t", row(1), row(1))).getMessage()).contains("UNIQUE");
+    assertThat(failure(() -> batch(connection, "t", row(1), row(1))).getMessage())
+        .contains("UNIQUE");
 
     assertThat(connection.getAutoCommit()).isEqualTo(autoCommit);
     connection.setAutoCommit(false);

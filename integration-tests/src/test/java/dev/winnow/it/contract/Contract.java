@@ -79,7 +79,9 @@ abstract class Contract {
 
   @Nested
   class ComputedKeys extends ComputedKeyCases {
-    ComputedKeys() { super(setup()); }
+    ComputedKeys() {
+      super(setup());
+    }
   }
 
   @Nested
