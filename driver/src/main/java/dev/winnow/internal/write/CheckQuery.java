@@ -89,8 +89,10 @@ final class CheckQuery {
     return operands;
   }
 
-  boolean passedBefore(List<@Nullable Object> operands) {
-    return passed.contains(operands);
+  /** As {@link #operands}, but null if the check has passed them before. */
+  @Nullable List<@Nullable Object> operandsUnlessPassed(TableRow row) {
+    List<@Nullable Object> operands = operands(row);
+    return operands == null || passed.contains(operands) ? null : operands;
   }
 
   /** The operands for which the check fails; null if the database cannot say. */

@@ -1,6 +1,7 @@
 package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,19 +22,25 @@ import org.jspecify.annotations.Nullable;
 final class Findings {
   private final Map<UniqueKey, Set<Object>> stored = new HashMap<>();
   private final Map<Link, Set<Object>> parents = new HashMap<>();
-  private final Map<CheckQuery, Set<List<@Nullable Object>>> failing = new LinkedHashMap<>();
+  private final Map<CheckQuery, Set<?>> failing = new LinkedHashMap<>();
 
   private Findings() {}
 
   /** Null if any of it cannot be read. */
-  static @Nullable Findings of(List<TableRow> suspects, KeyQuery keys, List<CheckQuery> checks)
+  static @Nullable Findings of(Suspects suspects, KeyQuery keys, List<CheckQuery> checks)
       throws DatabaseError {
     Findings findings = new Findings();
-    Table table = suspects.get(0).table();
+    Table table = suspects.rows.get(0).table();
     for (UniqueKey unique : table.uniqueKeys()) {
+      KeySpace space = unique.space();
       Set<Object> found =
-          keys.present(
-              unique.space(), Sought.all(suspects, row -> Sought.own(row, unique.space())));
+          confirmed(
+              suspects,
+              suspects.ownKeys.get(unique),
+              row -> Sought.own(row, space),
+              keys,
+              space,
+              true);
       if (found == null) {
         return null;
       }
@@ -40,27 +48,70 @@ final class Findings {
     }
     for (Link link : table.constraints()) {
       Set<Object> missing =
-          keys.absent(link.parent(), Sought.all(suspects, row -> Sought.parent(row, link)));
+          confirmed(
+              suspects,
+              suspects.parents.get(link),
+              row -> Sought.parent(row, link),
+              keys,
+              link.parent(),
+              false);
       if (missing == null) {
         return null;
       }
       findings.parents.put(link, missing);
     }
     for (CheckQuery check : checks) {
-      List<List<@Nullable Object>> operands = new ArrayList<>();
-      for (TableRow row : suspects) {
-        List<@Nullable Object> own = ValueChecks.any(row) ? null : check.operands(row);
-        if (own != null) {
-          operands.add(own);
-        }
-      }
-      Set<List<@Nullable Object>> failed = check.failing(operands);
+      Set<?> failed = failing(suspects, check);
       if (failed == null) {
         return null;
       }
       findings.failing.put(check, failed);
     }
     return findings;
+  }
+
+  /** The suspects' keys that are sure to be stored, or else those that are sure not to be. */
+  private static @Nullable Set<Object> confirmed(
+      Suspects suspects,
+      @Nullable Sighting seen,
+      Function<TableRow, @Nullable Sought> keyOf,
+      KeyQuery keys,
+      KeySpace space,
+      boolean stored)
+      throws DatabaseError {
+    // A glimpse misses a key that is stored in another spelling.
+    boolean complete = seen != null && (!stored || space.exact() || seen.found().isEmpty());
+    List<Sought> unseen = new ArrayList<>();
+    List<Sought> likely = new ArrayList<>();
+    for (int i = suspects.picked.nextSetBit(0); i >= 0; i = suspects.picked.nextSetBit(i + 1)) {
+      Sought sought = keyOf.apply(suspects.rows.get(i));
+      if (sought == null) {
+        continue;
+      }
+      boolean found = seen != null && seen.found().contains(sought.key());
+      if (!found && !(seen != null && complete && seen.asked().get(i))) {
+        unseen.add(sought);
+      } else if (found == stored) {
+        likely.add(sought);
+      }
+    }
+    return keys.confirmed(space, unseen, likely, stored);
+  }
+
+  private static @Nullable Set<?> failing(Suspects suspects, CheckQuery check)
+      throws DatabaseError {
+    Sighting seen = suspects.checks.get(check);
+    if (seen != null) {
+      return seen.found();
+    }
+    List<List<@Nullable Object>> operands = new ArrayList<>();
+    for (TableRow row : suspects.pickedRows()) {
+      List<@Nullable Object> own = ValueChecks.any(row) ? null : check.operandsUnlessPassed(row);
+      if (own != null) {
+        operands.add(own);
+      }
+    }
+    return check.failing(operands);
   }
 
   /**

@@ -16,15 +16,11 @@ final class Forecast {
   private int next;
 
   /** Without findings, every suspect is left to its insert. */
-  Forecast(
-      List<TableRow> rows,
-      BitSet suspects,
-      List<TableRow> suspectRows,
-      @Nullable Findings findings) {
-    this.rows = rows;
-    this.suspects = suspects;
+  Forecast(Suspects batch, @Nullable Findings findings) {
+    this.rows = batch.rows;
+    this.suspects = batch.picked;
     this.findings = findings;
-    this.taken = new TakenKeys(findings == null ? List.of() : suspectRows);
+    this.taken = new TakenKeys(findings == null ? List.of() : batch.pickedRows());
   }
 
   /** How many of these rows, from the first, are the next ones that it knows of. */

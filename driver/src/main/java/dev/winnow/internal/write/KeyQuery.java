@@ -27,47 +27,67 @@ public final class KeyQuery {
   private final Dialect dialect;
 
   private final String lock;
-  // Takes no locks, where this one does. A lock on a missing key would block other sessions'
-  // inserts.
+  private final boolean matchesSpellings;
+  // Takes no locks, where this one does. A lock on a missing key blocks others' inserts.
   private final @Nullable KeyQuery unlocked;
 
   public KeyQuery(Probes probes) {
-    this(probes, probes.dialect().traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST));
+    this(probes, probes.dialect().traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST), true);
   }
 
-  private KeyQuery(Probes probes, boolean locks) {
+  private KeyQuery(Probes probes, boolean locks, boolean matchesSpellings) {
+    this.matchesSpellings = matchesSpellings;
     this.probes = probes;
     this.dialect = probes.dialect();
     this.lock = locks ? " LOCK IN SHARE MODE" : "";
-    this.unlocked = locks ? new KeyQuery(probes, false) : null;
+    this.unlocked = locks ? new KeyQuery(probes, false, true) : null;
   }
 
-  /** As {@link #findIfAllowed}, but without locks, and so perhaps as of an earlier moment. */
-  @Nullable Map<Object, List<Object>> glance(KeySpace space, List<Sought> keys)
-      throws DatabaseError {
-    return (unlocked == null ? this : unlocked).findIfAllowed(space, keys);
+  /** The keys that are stored, read without locks, and so perhaps as of an earlier moment. */
+  @Nullable Set<Object> glance(KeySpace space, List<Sought> keys) throws DatabaseError {
+    Map<Object, List<Object>> found =
+        (unlocked == null ? this : unlocked).findIfAllowed(space, keys);
+    return found == null ? null : found.keySet();
+  }
+
+  /**
+   * As {@link #glance}, but the keys come in their stored spellings, which can save a second query.
+   */
+  @Nullable Set<Object> glimpse(KeySpace space, List<Sought> keys) throws DatabaseError {
+    return new KeyQuery(probes, false, false).glance(space, keys);
   }
 
   /** Keys that are sure to be stored; null if the user may not read the table. */
   @Nullable Set<Object> present(KeySpace space, List<Sought> keys) throws DatabaseError {
-    return confirmed(space, keys, true);
+    return confirmed(space, keys, List.of(), true);
   }
 
   /** Keys that are sure not to be stored; null if the user may not read the table. */
   @Nullable Set<Object> absent(KeySpace space, List<Sought> keys) throws DatabaseError {
-    return confirmed(space, keys, false);
+    return confirmed(space, keys, List.of(), false);
   }
 
-  /** Locks only what a refused insert would lock. */
-  private @Nullable Set<Object> confirmed(KeySpace space, List<Sought> keys, boolean stored)
+  /**
+   * Those of the keys that are sure to be stored, or sure not to be. It locks only what a refused
+   * insert would.
+   *
+   * @param likely keys for which a glance has just said so
+   */
+  @Nullable Set<Object> confirmed(
+      KeySpace space, List<Sought> unseen, List<Sought> likely, boolean stored)
       throws DatabaseError {
-    List<Sought> left = keys;
-    for (KeyQuery query : unlocked == null ? List.of(this) : List.of(unlocked, this)) {
-      Map<Object, List<Object>> found = query.findIfAllowed(space, left);
+    Set<Object> glanced = glance(space, unseen);
+    if (glanced == null) {
+      return null;
+    }
+    List<Sought> left = new ArrayList<>(likely);
+    unseen.stream().filter(sought -> glanced.contains(sought.key()) == stored).forEach(left::add);
+    if (unlocked != null) {
+      Map<Object, List<Object>> found = findIfAllowed(space, left);
       if (found == null) {
         return null;
       }
-      left = left.stream().filter(sought -> found.containsKey(sought.key()) == stored).toList();
+      left.removeIf(sought -> found.containsKey(sought.key()) != stored);
     }
     return left.stream().map(Sought::key).collect(Collectors.toSet());
   }
@@ -163,7 +183,7 @@ public final class KeyQuery {
     for (Object key : stored) {
       matches.computeIfAbsent(key, same -> new ArrayList<>(1)).add(key);
     }
-    if (space.exact() || stored.isEmpty()) {
+    if (space.exact() || stored.isEmpty() || !matchesSpellings) {
       return matches;
     }
     // A collation may equate spellings, so what is unclear is put to the database key by key.

@@ -7,7 +7,6 @@ import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,7 @@ final class Screen {
   private final Table table;
   private final Tuning tuning;
   private final List<CheckQuery> checks = new ArrayList<>();
-  private final Suspects suspects;
+  private final Sieve sieve;
   private final Precedents precedents = new Precedents();
   // For each error, how many rows had been settled when it was last seen.
   private final Map<ErrorCode, Long> lastSeen = new EnumMap<>(ErrorCode.class);
@@ -58,7 +57,7 @@ final class Screen {
     for (TableFacts.Check check : table.facts().checks()) {
       Optional.ofNullable(CheckQuery.of(probes, table, check)).ifPresent(checks::add);
     }
-    this.suspects = new Suspects(probes, keys, table, checks);
+    this.sieve = new Sieve(probes, keys, table, checks);
   }
 
   /** What was found for earlier calls no longer holds. */
@@ -120,9 +119,7 @@ final class Screen {
     if (!FORESEEABLE.contains(code) || !possible()) {
       return false;
     }
-    if (code == ErrorCode.MISSING_PARENT) {
-      suspects.forgetParents();
-    }
+    sieve.missed(code);
     if ((forecast != null && watched.contains(code))
         || offered < Math.min(FEWEST_ROWS_AFTER_FAILURE, tuning.fewestToScreen)) {
       return false;
@@ -170,13 +167,10 @@ final class Screen {
     if (upserts) {
       return null;
     }
-    BitSet picked = suspects.among(rows, watched());
-    List<TableRow> pickedRows = picked.stream().mapToObj(rows::get).toList();
+    Suspects suspects = sieve.sift(rows, watched());
     return new Forecast(
-        rows,
-        picked,
-        pickedRows,
-        pickedRows.isEmpty() || !certain() ? null : Findings.of(pickedRows, keys, checks));
+        suspects,
+        suspects.picked.isEmpty() || !certain() ? null : Findings.of(suspects, keys, checks));
   }
 
   /** Asked anew in each transaction, since another session may have changed the table. */

@@ -91,6 +91,12 @@ final class ValueChecks {
       return null;
     }
     BigDecimal number = KeyValues.decimal(value);
+    if (range == null
+        && number != null
+        && number.precision() - number.scale() < column.size() - column.scale()) {
+      // A digit to spare, so not even rounding can overflow it.
+      return null;
+    }
     if (number == null) {
       return value instanceof String
           ? Fault.of(ErrorCode.BAD_VALUE, column, column.name() + " is not a number")
