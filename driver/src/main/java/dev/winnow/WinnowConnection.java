@@ -7,7 +7,7 @@ public interface WinnowConnection extends Connection {
   /** What has become of the rows so far. It can be asked for after the connection is closed. */
   Report report();
 
-  /** Tells the listener of rejects and stops from now on. */
+  /** Tells the listener of rejects, stops and commits from now on. */
   void addListener(WinnowListener listener);
 
   /** Stops telling the listener. */

@@ -1,8 +1,8 @@
 package dev.winnow;
 
 /**
- * Hears of rejects and stops on the calling thread, as the JDBC call that caused them ends. What a
- * listener throws is logged and does not affect the load.
+ * Hears of rejects, stops and commits on the calling thread, as the JDBC call that caused them
+ * ends. What a listener throws is logged and does not affect the load.
  */
 @FunctionalInterface
 public interface WinnowListener {
@@ -11,4 +11,11 @@ public interface WinnowListener {
 
   /** The load has stopped; the caller is about to get SQLState {@code WN001}. */
   default void onStop(Report report) {}
+
+  /**
+   * A transaction that held intercepted rows has been committed.
+   *
+   * @param rowsWritten how many of them it stored
+   */
+  default void onCommit(long rowsWritten) {}
 }

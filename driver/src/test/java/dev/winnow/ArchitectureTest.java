@@ -108,7 +108,7 @@ class ArchitectureTest {
         .arePublic()
         .should()
         .haveNameMatching(
-            "dev.winnow.(WinnowDriver|WinnowConnection|WinnowListener|Report|Reject|RejectKind)")
+            "dev.winnow.(WinnowDataSource(.Builder)?|WinnowDriver|WinnowConnection|WinnowListener|Report|Reject|RejectKind)")
         .check(CODE);
   }
 }

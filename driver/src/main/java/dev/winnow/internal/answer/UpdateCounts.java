@@ -4,15 +4,22 @@ import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.engine.Call;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.OptionalInt;
 import java.util.function.IntUnaryOperator;
 
 /** The update counts of a call's statements. */
 public final class UpdateCounts {
-  private UpdateCounts() {}
+  private final OptionalInt skipped;
+
+  /** Takes the option {@code skippedRowCount}. */
+  public UpdateCounts(OptionalInt skipped) {
+    this.skipped = skipped;
+  }
 
   /** How many rows the call's one statement wrote. */
-  public static long ofStatement(Call call, int rows) {
-    return Math.max(0, written(call, 0, rows));
+  public long ofStatement(Call call, int rows) {
+    long count = written(call, 0, rows);
+    return count == Statement.EXECUTE_FAILED && rows == 1 ? skipped.orElse(0) : Math.max(0, count);
   }
 
   /**
@@ -21,14 +28,14 @@ public final class UpdateCounts {
    * @param rowsOf how many rows each statement has
    * @param failed whether the call threw, so that a row which is not stored must not pass for one
    */
-  public static long[] ofBatch(Call call, int statements, IntUnaryOperator rowsOf, boolean failed) {
+  public long[] ofBatch(Call call, int statements, IntUnaryOperator rowsOf, boolean failed) {
     long[] counts = new long[statements];
     int from = 0;
     for (int i = 0; i < statements; i++) {
       int to = from + rowsOf.applyAsInt(i);
       long count = written(call, from, to);
       if (count == Statement.EXECUTE_FAILED && !failed) {
-        count = to - from == 1 ? Statement.SUCCESS_NO_INFO : 0;
+        count = to - from == 1 ? skipped.orElse(Statement.SUCCESS_NO_INFO) : 0;
       }
       counts[i] = count;
       from = to;

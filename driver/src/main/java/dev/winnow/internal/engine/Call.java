@@ -56,7 +56,7 @@ public final class Call {
     for (int i = 0; i < rows.size(); i++) {
       Row row = rows.get(i);
       if (layout == null || !row.insert().equals(rows.get(i - 1).insert())) {
-        layout = schema.layout(row);
+        layout = schema.tolerantLayout(row);
       }
       TableRow tableRow = new TableRow(layout, row, position + i);
       tableRows[i] = tableRow;

@@ -4,6 +4,7 @@ import dev.winnow.Report;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.options.Options;
@@ -64,6 +65,11 @@ public final class Load {
           finish();
           commit();
         });
+  }
+
+  /** Fails if one of these rows for a strict table points to a row that was left out. */
+  public void checkStrict(List<? extends Row> rows) throws DatabaseError {
+    StrictRows.check(session, transaction, rows);
   }
 
   /** Counts the rows of a call that a standing failure turns away, and gives that failure. */
@@ -272,7 +278,9 @@ public final class Load {
   }
 
   private void end(boolean committed) {
-    if (!committed) {
+    if (committed) {
+      session.recorder.committed(transaction.written);
+    } else {
       session.counts().rolledBack(transaction.written);
       transaction.call.allUndone();
     }

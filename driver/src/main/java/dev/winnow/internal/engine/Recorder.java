@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.hierarchy.Label;
+import dev.winnow.internal.metrics.Counters;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectFile;
 import dev.winnow.internal.reject.RejectRecord;
@@ -77,6 +78,7 @@ final class Recorder {
   void store() throws DatabaseError {
     while (!unstored.isEmpty()) {
       List<RejectRecord> stored = unstored.subList(0, file.append(unstored));
+      stored.forEach(reject -> Counters.ALL.recorded(reject.kind(), reject.table()));
       if (!listeners.isEmpty()) {
         stored.forEach(reject -> news.add(listener -> listener.onReject(reject)));
       }
@@ -120,8 +122,16 @@ final class Recorder {
     inTransaction.clear();
   }
 
+  void committed(long rows) {
+    if (rows > 0) {
+      Counters.ALL.committed(rows);
+      news.add(listener -> listener.onCommit(rows));
+    }
+  }
+
   void stopped() {
     counts.stopped();
+    Counters.ALL.stopped();
     news.add(listener -> listener.onStop(counts.snapshot()));
   }
 

@@ -47,6 +47,8 @@ public final class ForwarderGenerator {
     generate("ForwardingCallable", "PreparedWrapper", CallableStatement.class, classes);
     generate("ForwardingInsert", "InsertWrapper", PreparedStatement.class, classes);
     generate("ForwardingCallableInsert", "InsertWrapper", CallableStatement.class, classes);
+    generate("ForwardingStrict", "StrictInsertWrapper", PreparedStatement.class, classes);
+    generate("ForwardingCallableStrict", "StrictInsertWrapper", CallableStatement.class, classes);
     generate("ForwardingResultSet", "ResultSetWrapper", ResultSet.class, classes);
     generate("ForwardingMetaData", "MetaDataWrapper", DatabaseMetaData.class, classes);
   }
@@ -83,7 +85,7 @@ public final class ForwarderGenerator {
   }
 
   private static Implementation body(String wrapperName, Method method) {
-    if (wrapperName.equals("InsertWrapper")
+    if (wrapperName.endsWith("InsertWrapper")
         && method.getDeclaringClass() == PreparedStatement.class
         && method.getName().startsWith("set")) {
       return InvocationHandlerAdapter.toField("setters");

@@ -6,8 +6,6 @@ import dev.winnow.internal.backend.Merging;
 import dev.winnow.internal.backend.Wishes;
 import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.MariaDbDialect;
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -30,7 +28,7 @@ final class InsertSender {
   private final boolean bulkClient;
 
   InsertSender(
-      Connection connection,
+      boolean bulkClient,
       OwnStatements statements,
       RidingSavepoints riders,
       Dialect dialect,
@@ -42,9 +40,7 @@ final class InsertSender {
     this.binder = new Binder(dialect.traits());
     this.alignment = alignment;
     this.postgres = postgres;
-    this.bulkClient =
-        connection.getClass().getName().startsWith("org.mariadb.")
-            && dialect instanceof MariaDbDialect;
+    this.bulkClient = bulkClient;
   }
 
   Delivery prepare(List<JdbcRow> rows, Wishes wishes, Caller caller) {

@@ -9,12 +9,14 @@ import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.Wishes;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.MariaDbDialect;
 import dev.winnow.internal.dialect.PostgresDialect;
 import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.sql.Identifier;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +40,11 @@ public final class JdbcBackend implements Backend {
     this.alignment = new Alignment(dialect, catalog);
     this.riders = new RidingSavepoints(statements);
     PostgresClient postgres =
-        dialect instanceof PostgresDialect ? PostgresClient.of(connection) : null;
-    this.sender = new InsertSender(connection, statements, riders, dialect, alignment, postgres);
+        dialect instanceof PostgresDialect ? PostgresClient.of(client(connection)) : null;
+    boolean bulkClient =
+        dialect instanceof MariaDbDialect
+            && client(connection).getClass().getName().startsWith("org.mariadb.");
+    this.sender = new InsertSender(bulkClient, statements, riders, dialect, alignment, postgres);
     this.control = new TransactionControl(connection, statements, dialect.traits());
     this.savepoints =
         postgres != null
@@ -48,6 +53,15 @@ public final class JdbcBackend implements Backend {
                 ? new SavepointCommands.InSql(
                     statements, dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST))
                 : new SavepointCommands.InJdbc(connection, dialect, new HashMap<>());
+  }
+
+  /** The vendor's own connection, which a pool's proxy may hide. */
+  private static Connection client(Connection connection) {
+    try {
+      return connection.unwrap(Connection.class);
+    } catch (SQLException hidden) {
+      return connection;
+    }
   }
 
   public TransactionControl control() {

@@ -65,6 +65,25 @@ public enum Option {
       "Says whether the error count runs on across commits or starts again with each transaction.",
       "connection",
       "transaction"),
+  TABLES(
+      "tables",
+      "*",
+      "Lists the tables whose bad rows are left out, with commas between them and * as a wildcard."),
+  EXCLUDE_TABLES("excludeTables", null, "Lists tables that stay strict, written in the same way."),
+  SKIPPED_ROW_COUNT(
+      "skippedRowCount",
+      null,
+      "Sets the update count of a one-row statement whose row was not written, which is otherwise -2 in a batch and 0 elsewhere.",
+      "0",
+      "1",
+      "-2",
+      "-3"),
+  WARNINGS(
+      "warnings",
+      "false",
+      "Says whether rejects are also reported as SQLWarnings.",
+      "false",
+      "true"),
   REJECT_FILE(
       "rejectFile",
       "winnow-rejects.jsonl",

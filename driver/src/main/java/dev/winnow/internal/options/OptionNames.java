@@ -16,15 +16,7 @@ final class OptionNames {
       Arrays.stream(Option.values()).map(Option::spelling).toList();
 
   /** A load that asks for one of these must not run as if it had not. */
-  private static final List<String> UNSUPPORTED =
-      List.of(
-          "tables",
-          "excludeTables",
-          "skippedRowCount",
-          "rejectTable",
-          "warnings",
-          "run",
-          "checkpoint");
+  private static final List<String> UNSUPPORTED = List.of("rejectTable", "run", "checkpoint");
 
   private static final List<String> ALL =
       Stream.concat(SUPPORTED.stream(), UNSUPPORTED.stream()).toList();
@@ -68,6 +60,20 @@ final class OptionNames {
     return null;
   }
 
+  /** The option of this name, where no name can be the vendor's. */
+  static Option require(String name) throws SQLException {
+    Option option = resolve(name);
+    if (option == null) {
+      throw Refusal.because(
+          "Winnow has no option "
+              + name.strip()
+              + "; use one of "
+              + String.join(", ", SUPPORTED)
+              + ".");
+    }
+    return option;
+  }
+
   private static boolean hasPrefix(String name) {
     return name.strip().regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
@@ -96,7 +102,8 @@ final class OptionNames {
 
   /** Short names get less room, and plain words such as "tables" none: a vendor may use "table". */
   private static int slipsAllowed(String known) {
-    if (UNSUPPORTED.contains(known) && known.equals(known.toLowerCase(Locale.ROOT))) {
+    if (known.equals(known.toLowerCase(Locale.ROOT))
+        && !known.equals(Option.HIERARCHY.spelling())) {
       return 0;
     }
     return known.length() >= 12 ? 2 : 1;

@@ -12,12 +12,14 @@ import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +86,11 @@ final class OptionValues {
         given.containsKey(Option.HIERARCHY) ? LinkReader.read(value(Option.HIERARCHY)) : null,
         orphans == Orphans.HOLD ? HierarchyEnd.COMMIT : hierarchyEnd,
         choice(Option.ERROR_SCOPE, ErrorScope.values()),
+        TolerantTables.of(value(Option.TABLES), given.get(Option.EXCLUDE_TABLES)),
+        given.containsKey(Option.SKIPPED_ROW_COUNT)
+            ? OptionalInt.of(Integer.parseInt(choice(Option.SKIPPED_ROW_COUNT)))
+            : OptionalInt.empty(),
+        Boolean.parseBoolean(choice(Option.WARNINGS)),
         rejectFile(),
         errorFields());
   }
@@ -101,9 +108,17 @@ final class OptionValues {
   }
 
   private <E extends Enum<E>> E choice(Option option, E[] constants) throws SQLException {
-    for (E constant : constants) {
-      if (constant.name().replace("_", "").equalsIgnoreCase(value(option))) {
-        return constant;
+    String choice = choice(option);
+    return Arrays.stream(constants)
+        .filter(constant -> constant.name().replace("_", "").equalsIgnoreCase(choice))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private String choice(Option option) throws SQLException {
+    for (String choice : option.choices()) {
+      if (choice.equalsIgnoreCase(value(option))) {
+        return choice;
       }
     }
     throw Refusal.of(option, "has a bad value; give one of " + String.join(", ", option.choices()));

@@ -2,7 +2,10 @@ package dev.winnow.internal.options;
 
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +28,9 @@ public record Options(
     @Nullable List<DeclaredLink> declaredLinks,
     HierarchyEnd hierarchyEnd,
     ErrorScope errorScope,
+    TolerantTables tables,
+    OptionalInt skippedRowCount,
+    boolean warnings,
     Path rejectFile,
     ErrorFieldNames errorFields) {
 
@@ -71,5 +77,20 @@ public record Options(
   public enum ErrorScope {
     CONNECTION,
     TRANSACTION
+  }
+
+  /** Checks options that come without a URL, and so with no vendor's settings among them. */
+  public static Options of(Map<String, String> given) throws SQLException {
+    OptionValues values = new OptionValues();
+    for (Map.Entry<String, String> entry : given.entrySet()) {
+      values.put(OptionNames.require(entry.getKey()), entry.getValue());
+    }
+    return values.toOptions();
+  }
+
+  /** The usual spelling of an option's name, or else the name as it is. */
+  public static String spelling(String name) {
+    Option option = OptionNames.exact(name);
+    return option == null ? name : option.spelling();
   }
 }

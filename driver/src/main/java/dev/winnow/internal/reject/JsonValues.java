@@ -1,9 +1,13 @@
 package dev.winnow.internal.reject;
 
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.backend.LargeValue;
 import dev.winnow.internal.backend.Row;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -14,12 +18,15 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.ZonedDateTime;
+import java.util.Base64;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a row's values in JSON without loss, naming the type where JSON has none for it. */
 final class JsonValues {
+  // A multiple of three, so that pieces of Base64 join without padding.
+  private static final int PIECE = 3 << 12;
   private static final Map<Class<?>, String> TYPES =
       Map.of(
           byte[].class, "binary",
@@ -57,44 +64,54 @@ final class JsonValues {
     return value.getClass().isArray() ? "array" : "object:" + value.getClass().getName();
   }
 
-  static void write(JsonGenerator json, @Nullable Object value) throws IOException {
+  /** Writes a value. A large one goes straight to {@code out}, which lies under {@code json}. */
+  static void write(JsonWriter json, Writer out, @Nullable Object value) throws IOException {
     if (value == null) {
-      json.writeNull();
+      json.nullValue();
     } else if (value instanceof Boolean truth) {
-      json.writeBoolean(truth);
-    } else if (exactNumber(value)) {
-      json.writeNumber(value.toString());
-    } else if (value instanceof Double number) {
-      json.writeNumber(number);
-    } else if (value instanceof Float number) {
-      json.writeNumber(number);
+      json.value(truth);
+    } else if (exactNumber(value)
+        || ((value instanceof Double || value instanceof Float)
+            && Double.isFinite(((Number) value).doubleValue()))) {
+      json.value((Number) value);
     } else if (value instanceof byte[] bytes) {
-      json.writeBinary(bytes);
+      json.value(Base64.getEncoder().encodeToString(bytes));
     } else if (value instanceof LargeValue large) {
-      writeLarge(json, large);
+      json.jsonValue("\"");
+      writeContent(out, large);
+      out.write('"');
     } else if (value instanceof Row.Expression expression) {
-      json.writeStartObject();
-      json.writeStringField("sql", expression.sql());
-      json.writeFieldName("parameters");
-      write(json, expression.parameters().toArray());
-      json.writeEndObject();
+      json.beginObject().name("sql").value(expression.sql()).name("parameters");
+      write(json, out, expression.parameters().toArray());
+      json.endObject();
     } else if (value.getClass().isArray()) {
-      json.writeStartArray();
+      json.beginArray();
       for (int i = 0; i < Array.getLength(value); i++) {
-        write(json, Array.get(value, i));
+        write(json, out, Array.get(value, i));
       }
-      json.writeEndArray();
+      json.endArray();
     } else {
-      json.writeString(
+      json.value(
           (value instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime() : value).toString());
     }
   }
 
-  private static void writeLarge(JsonGenerator json, LargeValue large) throws IOException {
-    if (large.text()) {
-      json.writeString(large.characters(), -1);
-    } else {
-      json.writeBinary(large.bytes(), -1);
+  private static void writeContent(Writer out, LargeValue large) throws IOException {
+    if (!large.text()) {
+      try (InputStream in = large.bytes()) {
+        for (byte[] piece = in.readNBytes(PIECE); piece.length > 0; piece = in.readNBytes(PIECE)) {
+          out.write(Base64.getEncoder().encodeToString(piece));
+        }
+      }
+      return;
+    }
+    try (Reader in = large.characters()) {
+      char[] piece = new char[PIECE];
+      for (int count = in.read(piece); count >= 0; count = in.read(piece)) {
+        StringWriter quoted = new StringWriter();
+        new JsonWriter(quoted).value(new String(piece, 0, count));
+        out.append(quoted.getBuffer(), 1, quoted.getBuffer().length() - 1);
+      }
     }
   }
 

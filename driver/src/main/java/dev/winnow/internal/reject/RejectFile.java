@@ -7,11 +7,18 @@ import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryPermission;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RejectFile {
   private static final int BYTES_PER_WRITE = 1 << 20;
+  private static final long WAIT_FOR_WRITER_NANOS = 200_000_000;
 
   private final Path path;
   private final RejectJson json;
@@ -89,15 +97,14 @@ public final class RejectFile {
   }
 
   private static void restrictToOwner(Path file) throws IOException {
-    var access =
-        Files.getFileAttributeView(file, java.nio.file.attribute.AclFileAttributeView.class);
+    var access = Files.getFileAttributeView(file, AclFileAttributeView.class);
     if (access != null) {
       access.setAcl(
           List.of(
-              java.nio.file.attribute.AclEntry.newBuilder()
-                  .setType(java.nio.file.attribute.AclEntryType.ALLOW)
+              AclEntry.newBuilder()
+                  .setType(AclEntryType.ALLOW)
                   .setPrincipal(access.getOwner())
-                  .setPermissions(java.nio.file.attribute.AclEntryPermission.values())
+                  .setPermissions(AclEntryPermission.values())
                   .build()));
     }
   }
@@ -108,8 +115,14 @@ public final class RejectFile {
       return false;
     }
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
-      file.seek(file.length() - 1);
-      return file.read() != '\n';
+      long length = file.length();
+      file.seek(Math.max(0, length - 1));
+      if (length == 0 || file.read() == '\n') {
+        return false;
+      }
+      // Another writer may be in the middle of its write, and then the file is about to grow.
+      LockSupport.parkNanos(WAIT_FOR_WRITER_NANOS);
+      return file.length() == length;
     }
   }
 
@@ -120,9 +133,9 @@ public final class RejectFile {
       cause.addSuppressed(alsoFailed);
     }
     String reason =
-        cause instanceof java.nio.file.NoSuchFileException
+        cause instanceof NoSuchFileException
             ? "its folder does not exist"
-            : cause instanceof java.nio.file.AccessDeniedException
+            : cause instanceof AccessDeniedException
                 ? "permission denied"
                 : String.valueOf(cause.getMessage());
     return DatabaseError.own(

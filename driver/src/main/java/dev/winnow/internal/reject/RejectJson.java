@@ -1,10 +1,10 @@
 package dev.winnow.internal.reject;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,74 +14,71 @@ import org.jspecify.annotations.Nullable;
 final class RejectJson {
   private static final int FORMAT = 1;
 
-  private final JsonFactory factory = new JsonFactory();
   private final Options.ErrorFieldNames names;
 
   RejectJson(Options.ErrorFieldNames names) {
     this.names = names;
   }
 
-  void write(RejectRecord reject, OutputStream out) throws IOException {
-    try (JsonGenerator json = factory.createGenerator(out)) {
-      json.disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET);
-      json.writeStartObject();
-      json.writeNumberField("format", FORMAT);
-      json.writeStringField("kind", reject.kind().name());
-      json.writeBooleanField("counted", reject.counted());
-      json.writeStringField("table", reject.table());
-      json.writeStringField("schema", reject.schema());
-      json.writeNumberField("position", reject.position());
-      json.writeStringField("hierarchy", reject.hierarchy());
+  void write(RejectRecord reject, OutputStream bytes) throws IOException {
+    try (Writer out = new Utf8Json(bytes)) {
+      JsonWriter json = new JsonWriter(out).beginObject();
+      json.name("format").value(FORMAT);
+      json.name("kind").value(reject.kind().name());
+      json.name("counted").value(reject.counted());
+      json.name("table").value(reject.table());
+      json.name("schema").value(reject.schema());
+      json.name("position").value(reject.position());
+      json.name("hierarchy").value(reject.hierarchy());
       Map<String, String> types = new LinkedHashMap<>();
-      writeValues(json, "row", reject.row(), types);
+      writeValues(json.name("row"), out, reject.row(), types);
       if (!reject.generated().isEmpty()) {
-        writeValues(json, "generated", reject.generated(), types);
+        writeValues(json.name("generated"), out, reject.generated(), types);
       }
       if (!types.isEmpty()) {
-        json.writeObjectFieldStart("types");
+        json.name("types").beginObject();
         for (Map.Entry<String, String> type : types.entrySet()) {
-          json.writeStringField(type.getKey(), type.getValue());
+          json.name(type.getKey()).value(type.getValue());
         }
-        json.writeEndObject();
+        json.endObject();
       }
       if (!names.count().isEmpty()) {
-        json.writeNumberField(names.count(), reject.errorCodes().size());
+        json.name(names.count()).value(reject.errorCodes().size());
       }
       writeTexts(json, names.descriptions(), reject.errorDescriptions());
       writeTexts(json, names.fields(), reject.errorFields());
       writeTexts(json, names.codes(), reject.errorCodes());
-      json.writeStringField("sql_state", reject.sqlState());
-      json.writeNumberField("vendor_code", reject.vendorCode());
-      json.writeStringField("constraint", reject.constraint());
-      json.writeStringField("time", reject.time().toString());
-      json.writeEndObject();
-      json.writeRaw('\n');
+      json.name("sql_state").value(reject.sqlState());
+      json.name("vendor_code").value(reject.vendorCode());
+      json.name("constraint").value(reject.constraint());
+      json.name("time").value(reject.time().toString());
+      json.endObject();
+      out.write('\n');
     }
   }
 
   private static void writeValues(
-      JsonGenerator json,
-      String field,
-      Map<String, @Nullable Object> values,
-      Map<String, String> types)
+      JsonWriter json, Writer out, Map<String, @Nullable Object> values, Map<String, String> types)
       throws IOException {
-    json.writeObjectFieldStart(field);
+    json.beginObject();
     for (Map.Entry<String, @Nullable Object> column : values.entrySet()) {
-      json.writeFieldName(column.getKey());
-      JsonValues.write(json, column.getValue());
+      JsonValues.write(json.name(column.getKey()), out, column.getValue());
       String type = JsonValues.type(column.getValue());
       if (type != null) {
         types.put(column.getKey(), type);
       }
     }
-    json.writeEndObject();
+    json.endObject();
   }
 
-  private static void writeTexts(JsonGenerator json, String field, List<String> texts)
+  private static void writeTexts(JsonWriter json, String field, List<String> texts)
       throws IOException {
     if (!field.isEmpty()) {
-      json.writeFieldName(field);
-      json.writeArray(texts.toArray(String[]::new), 0, texts.size());
+      json.name(field).beginArray();
+      for (String text : texts) {
+        json.value(text);
+      }
+      json.endArray();
     }
   }
 }

@@ -44,6 +44,16 @@ public final class Schema {
     this.keyValues = new KeyValues(dialect.traits().has(Traits.Trait.TRUNCATES_SECONDS));
   }
 
+  /** As {@link #layout}, but refuses a table for which Winnow cannot keep its promises. */
+  public Layout tolerantLayout(Row row) throws DatabaseError {
+    Layout layout = layout(row);
+    refuseIfIrreversible(layout.table().facts());
+    if (linksAreForeignKeys && layout.table().workings().has(Workings.Mark.INDIRECT)) {
+      throw indirect(layout.table().id());
+    }
+    return layout;
+  }
+
   /** Matches a row's values with its table's columns. */
   public Layout layout(Row row) throws DatabaseError {
     Shape shape = new Shape(row.insert().table(), row.insert().columns(), row.width());
@@ -54,10 +64,7 @@ public final class Schema {
     TableFacts facts = catalog.find(shape.table());
     // The database has the last word on a table that the catalog does not show.
     Table table = facts == null ? unlisted(shape.table()) : table(facts);
-    refuseIfIrreversible(table.facts());
-    if (linksAreForeignKeys && table.workings().has(Workings.Mark.INDIRECT)) {
-      throw indirect(table.id());
-    }
+
     layout = new Layout(table, columns(table, shape), keyValues);
     if (layouts.size() == MOST_LAYOUTS) {
       layouts.clear();
@@ -99,7 +106,7 @@ public final class Schema {
     if (facts.engineWithoutRollback() != null) {
       throw DatabaseError.own(
           States.REFUSED,
-          "Table %s uses the %s engine, which cannot roll back, so Winnow wrote nothing to it. Run ALTER TABLE %s ENGINE=InnoDB, or load it with the plain URL."
+          "Table %s uses the %s engine, which cannot roll back, so Winnow wrote nothing to it. Run ALTER TABLE %s ENGINE=InnoDB, or name it in excludeTables."
               .formatted(facts.id().name(), facts.engineWithoutRollback(), facts.id().name()));
     }
   }

@@ -5,6 +5,7 @@ import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.States;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.Options;
 import java.sql.CallableStatement;
@@ -13,6 +14,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
@@ -33,13 +35,40 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
 
   /** Wraps the vendor's connection. If that fails, the connection is closed. */
   public static WinnowConnection around(Connection vendor, Options options) throws SQLException {
+    return around(vendor, options, false);
+  }
+
+  private static WinnowConnection around(Connection vendor, Options options, boolean lent)
+      throws SQLException {
     try {
-      return Forwarders.connection(vendor, new Conversation(vendor, options));
-    } catch (DatabaseError error) {
+      if (lent && vendor.isWrapperFor(WinnowConnection.class)) {
+        throw new SQLException(
+            "This data source already gives Winnow connections. Give it the vendor's URL, or use it without WinnowDataSource.",
+            States.CONFIGURATION);
+      }
+      return Forwarders.connection(vendor, new Conversation(vendor, options, lent));
+    } catch (DatabaseError | SQLException failure) {
       try (vendor) {
-        throw Failures.of(error);
+        throw failure instanceof DatabaseError error ? Failures.of(error) : (SQLException) failure;
       }
     }
+  }
+
+  /** The same for a connection from a data source. */
+  public static WinnowConnection aroundLent(Connection vendor, Options options)
+      throws SQLException {
+    return around(vendor, options, true);
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    return conversation.warnings.before(vendor.getWarnings());
+  }
+
+  @Override
+  public void clearWarnings() throws SQLException {
+    vendor.clearWarnings();
+    conversation.warnings.clear();
   }
 
   @Override
@@ -217,6 +246,8 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
     }
     try (vendor) {
       conversation.run(conversation.transactions::beforeClose);
+      // A pool keeps the session, and not every pool closes its statements.
+      conversation.backend.sessionChanged();
       conversation.spools.removeAll();
     } finally {
       conversation.lock.unlock();
@@ -245,25 +276,41 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
             result, this, statement == null ? null : Forwarders.statement(statement, this));
   }
 
-  final Text recognise(String sql, KeyRequest keys, boolean prepared) {
-    return conversation.locked(
-        () -> {
-          conversation.others.beforeRecognising();
-          // The vendor says what is wrong with a null.
-          String text = Objects.requireNonNullElse(sql, "");
-          return prepared
-              ? conversation.texts.prepared(text, keys)
-              : conversation.texts.plain(text, keys);
-        });
+  final Text recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
+    conversation.lock.lock();
+    try {
+      conversation.others.beforeRecognising();
+      // The vendor says what is wrong with a null.
+      String text = Objects.requireNonNullElse(sql, "");
+      return prepared
+          ? conversation.texts.prepared(text, keys)
+          : conversation.texts.plain(text, keys);
+    } catch (DatabaseError error) {
+      throw Failures.of(error);
+    } finally {
+      conversation.lock.unlock();
+    }
   }
 
-  private PreparedStatement prepared(PreparedStatement statement, String sql, KeyRequest keys) {
-    return Forwarders.prepared(statement, this, recognise(sql, keys, true), false);
+  private PreparedStatement prepared(PreparedStatement statement, String sql, KeyRequest keys)
+      throws SQLException {
+    return wrap(statement, sql, keys, false);
   }
 
-  private CallableStatement callable(CallableStatement statement, String sql) {
-    return (CallableStatement)
-        Forwarders.prepared(statement, this, recognise(sql, KeyRequest.NONE, true), true);
+  private CallableStatement callable(CallableStatement statement, String sql) throws SQLException {
+    return (CallableStatement) wrap(statement, sql, KeyRequest.NONE, true);
+  }
+
+  private PreparedStatement wrap(
+      PreparedStatement statement, String sql, KeyRequest keys, boolean callable)
+      throws SQLException {
+    try {
+      return Forwarders.prepared(statement, this, recognise(sql, keys, true), callable);
+    } catch (SQLException failure) {
+      try (statement) {
+        throw failure;
+      }
+    }
   }
 
   private void changeDefault(SqlWork.Step change) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.binding.Copies;
 import dev.winnow.internal.binding.Spools;
@@ -10,6 +11,7 @@ import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
 import dev.winnow.internal.jdbc.TransactionControl;
+import dev.winnow.internal.metrics.Publication;
 import dev.winnow.internal.options.Options;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -30,22 +32,48 @@ final class Conversation {
   final SavepointCalls savepoints;
   final Inserts inserts;
   final OtherStatements others;
+  final UpdateCounts counts;
+  final RejectWarnings warnings = new RejectWarnings();
   // Not a monitor, which would pin a virtual thread for as long as the database takes.
   final ReentrantLock lock = new ReentrantLock();
+  private RejectWarnings warned = warnings;
   private boolean changedInTransaction;
 
-  Conversation(Connection vendor, Options options) throws DatabaseError {
+  /**
+   * Reads what the session is like.
+   *
+   * @param lent whether a data source gave the connection, which may have enlisted it in a
+   *     transaction
+   */
+  Conversation(Connection vendor, Options options, boolean lent)
+      throws SQLException, DatabaseError {
     this.vendor = vendor;
     this.dialect = Dialects.of(new JdbcCatalog(vendor).product());
     this.backend = new JdbcBackend(vendor, dialect);
     this.control = backend.control();
     this.load = new Load(backend, dialect, options);
-    this.texts = new Texts(dialect, backend);
-    this.inserts = new Inserts(this);
+    this.texts = new Texts(dialect, backend, options.tables());
+    this.counts = new UpdateCounts(options.skippedRowCount());
+    this.inserts = new Inserts(this, lent);
     this.transactions = new Transactions(this);
     this.savepoints = new SavepointCalls(this);
     this.others = new OtherStatements(this);
-    dialect.welcome(backend);
+    if (options.warnings()) {
+      load.listeners().add(reject -> warned.add(reject));
+    }
+    // A query would begin a transaction, after which the application could not make it read-only.
+    if (vendor.getAutoCommit()) {
+      texts.readSyntax();
+      dialect.welcome(backend);
+    } else {
+      others.doubtSyntax();
+    }
+    Publication.begin();
+  }
+
+  /** Sends the running call's warnings to its statement, and not to the connection. */
+  void warn(RejectWarnings ofStatement) {
+    warned = ofStatement;
   }
 
   /** Does what one call of the application asks, and closes its accounts. */
@@ -65,6 +93,7 @@ final class Conversation {
           spools.removeUnbound();
         }
       } finally {
+        warned = warnings;
         lock.unlock();
       }
     }

@@ -18,6 +18,8 @@ final class Forwarders {
   private static final Constructor<?> CALLABLE = constructor("ForwardingCallable");
   private static final Constructor<?> INSERT = constructor("ForwardingInsert");
   private static final Constructor<?> CALLABLE_INSERT = constructor("ForwardingCallableInsert");
+  private static final Constructor<?> STRICT = constructor("ForwardingStrict");
+  private static final Constructor<?> CALLABLE_STRICT = constructor("ForwardingCallableStrict");
   // One is made for every query, and a constant handle costs no more than {@code new}.
   private static final MethodHandle RESULT_SET = handle("ForwardingResultSet");
   private static final Constructor<?> META_DATA = constructor("ForwardingMetaData");
@@ -35,9 +37,11 @@ final class Forwarders {
   static PreparedStatement prepared(
       PreparedStatement vendor, ConnectionWrapper connection, Text text, boolean callable) {
     Constructor<?> type =
-        text.form() == null
-            ? (callable ? CALLABLE : PREPARED)
-            : (callable ? CALLABLE_INSERT : INSERT);
+        text.form() != null
+            ? (callable ? CALLABLE_INSERT : INSERT)
+            : text.strictForm() != null
+                ? (callable ? CALLABLE_STRICT : STRICT)
+                : (callable ? CALLABLE : PREPARED);
     return (PreparedStatement) create(type, vendor, connection, text);
   }
 

@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /** Hands intercepted rows to the engine. Under auto-commit, each call is a transaction. */
 final class Inserts {
   private final Conversation conversation;
+  private boolean mayBeEnlisted;
   // Under auto-commit a stop holds for the statements that were open when it came.
   private @Nullable DatabaseError stop;
   private final AtomicLong stops = new AtomicLong();
 
-  Inserts(Conversation conversation) {
+  Inserts(Conversation conversation, boolean mayBeEnlisted) {
     this.conversation = conversation;
+    this.mayBeEnlisted = mayBeEnlisted;
   }
 
   /** How many stops there have been under auto-commit. A statement notes this when it is made. */
@@ -32,6 +34,10 @@ final class Inserts {
   void insert(Call call, Caller caller, long stopsAtCreation) throws SQLException, DatabaseError {
     if (conversation.vendor.isClosed()) {
       throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
+    }
+    if (mayBeEnlisted) {
+      Enlistment.refuse(conversation.vendor, conversation.control);
+      mayBeEnlisted = false;
     }
     conversation.backend.actFor(caller);
     try {

@@ -85,6 +85,10 @@ final class OtherStatements {
     }
   }
 
+  void doubtSyntax() {
+    syntaxStale = true;
+  }
+
   /** Catches up with a change of lexical rules. Not at once: its results may still be unread. */
   void beforeRecognising() {
     try {

@@ -3,7 +3,6 @@ package dev.winnow.internal.wrapper;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
-import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.engine.Call;
@@ -29,6 +28,8 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
   final Conversation conversation;
   private final long stopsAtCreation;
   private @Nullable OwnResults own;
+  private @Nullable RejectWarnings rejectWarnings;
+  private boolean inTextBatch;
   private @Nullable ResultSetWrapper lastResult;
   private volatile @Nullable Caller running;
   private int timeoutSeconds;
@@ -88,12 +89,14 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    return own == null ? vendor.getWarnings() : own.warnings;
+    SQLWarning vendors = own == null ? vendor.getWarnings() : own.warnings;
+    return rejectWarnings == null ? vendors : rejectWarnings.before(vendors);
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     vendor.clearWarnings();
+    rejectWarnings = null;
     if (own != null) {
       own.warnings = null;
     }
@@ -140,6 +143,10 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
   final <T> T other(Text text, int times, @Nullable T withoutResult, SqlWork<T> vendors)
       throws SQLException {
     own = null;
+    forgetRejectWarnings();
+    if (text.strictForm() != null) {
+      checkStrict(text);
+    }
     if (text.course() != Text.Course.OTHER) {
       return conversation.others.runPlain(text, times, vendors);
     }
@@ -155,6 +162,16 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
     return withoutResult;
   }
 
+  /** Fails if the text inserts into a strict table a row whose parent was left out. */
+  void checkStrict(Text text) throws SQLException {
+    InsertForm form = text.strictForm();
+    if (form != null) {
+      List<JdbcRow> rows = new ArrayList<>();
+      form.addRows(new Object[0], rows);
+      conversation.run(() -> conversation.load.checkStrict(rows));
+    }
+  }
+
   /** Runs one intercepted statement, outside a batch. */
   final OwnResults insert(InsertForm form, Object[] parameters) throws SQLException {
     List<JdbcRow> rows = new ArrayList<>(form.rowCount());
@@ -163,7 +180,7 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
     return conversation.call(
         () -> {
           OwnResults results = insert(call, rows);
-          results.count = UpdateCounts.ofStatement(call, rows.size());
+          results.count = conversation.counts.ofStatement(call, rows.size());
           if (!form.keys().any()
               && conversation.dialect.traits().keyDelivery() == Traits.KeyDelivery.LAST_ROW_ID) {
             results.keys = ReturnedTable.ofLastRowId(conversation.backend, conversation.dialect);
@@ -194,9 +211,10 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
           try {
             insert(call, rows).moveOn(true);
           } catch (DatabaseError error) {
-            throw Failures.ofBatch(error, UpdateCounts.ofBatch(call, statements, rowsOf, true));
+            throw Failures.ofBatch(
+                error, conversation.counts.ofBatch(call, statements, rowsOf, true));
           }
-          return UpdateCounts.ofBatch(call, statements, rowsOf, false);
+          return conversation.counts.ofBatch(call, statements, rowsOf, false);
         });
   }
 
@@ -213,13 +231,27 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
       lastResult.close();
       lastResult = null;
     }
+    forgetRejectWarnings();
     own = new OwnResults(-1);
     return own;
+  }
+
+  /** Says whether the next calls are parts of one batch, whose warnings add up. */
+  final void inTextBatch(boolean in) {
+    inTextBatch = in;
+  }
+
+  private void forgetRejectWarnings() {
+    if (!inTextBatch) {
+      rejectWarnings = null;
+    }
   }
 
   private OwnResults insert(Call call, List<JdbcRow> rows) throws SQLException, DatabaseError {
     OwnResults results = clearResults();
     Caller caller = new Caller(timeoutSeconds, escapeProcessing);
+    rejectWarnings = rejectWarnings == null ? new RejectWarnings() : rejectWarnings;
+    conversation.warn(rejectWarnings);
     running = caller;
     try {
       conversation.inserts.insert(call, caller, stopsAtCreation);

@@ -33,6 +33,7 @@ final class TextBatch {
    * @param vendorsBatch runs what has been added to the vendor's statement
    */
   long[] run(SqlWork<long[]> vendorsBatch) throws SQLException {
+    statement.inTextBatch(true);
     try {
       while (done < texts.size()) {
         List<Text> stretch = nextStretch();
@@ -44,11 +45,13 @@ final class TextBatch {
       return counts;
     } catch (SQLException failure) {
       throw withEarlierCounts(failure);
+    } finally {
+      statement.inTextBatch(false);
     }
   }
 
   /** Recognised only now, since an earlier statement may have changed the lexical rules. */
-  private List<Text> nextStretch() {
+  private List<Text> nextStretch() throws SQLException {
     List<Text> stretch = new ArrayList<>();
 
     for (String sql : texts.subList(done, texts.size())) {
@@ -83,6 +86,9 @@ final class TextBatch {
           for (Text text : stretch.subList(1, stretch.size())) {
             statement.conversation.others.writes(
                 ((Recognised.PassThrough) text.meaning()).strictInserts());
+          }
+          for (Text text : stretch.subList(1, stretch.size())) {
+            statement.checkStrict(text);
           }
           statement.vendor.clearBatch();
           for (Text text : stretch) {

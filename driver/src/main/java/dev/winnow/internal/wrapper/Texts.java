@@ -5,11 +5,13 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.KeyRequest;
+import dev.winnow.internal.options.TolerantTables;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Recognises one session's statements. Frameworks prepare the same few again and again. */
@@ -17,20 +19,25 @@ final class Texts {
   private static final int MOST_KEPT = 256;
   private static final int LONGEST_KEPT = 20_000;
 
+  private static final Recognised STRICT_INSERT =
+      new Recognised.PassThrough(Recognised.Effect.WRITE, 0, List.of(List.of("INSERT")));
+
   private record Key(String sql, KeyRequest keys) {}
 
   private final Dialect dialect;
   private final CatalogSource catalog;
   private final Map<Key, Text> prepared = new LinkedHashMap<>(16, 0.75f, true);
-  private Syntax syntax;
+  private final Tolerance tolerance;
+  // Standard rules stand in until the session's are read.
+  private Syntax syntax = Syntax.of();
 
-  Texts(Dialect dialect, CatalogSource catalog) throws DatabaseError {
+  Texts(Dialect dialect, CatalogSource catalog, TolerantTables tables) {
     this.dialect = dialect;
     this.catalog = catalog;
-    this.syntax = dialect.syntax(catalog);
+    this.tolerance = new Tolerance(tables, dialect, catalog);
   }
 
-  Text prepared(String sql, KeyRequest keys) {
+  Text prepared(String sql, KeyRequest keys) throws DatabaseError {
     Key key = new Key(sql, keys);
     Text text = prepared.get(key);
     if (text == null) {
@@ -45,13 +52,14 @@ final class Texts {
     return text;
   }
 
-  Text plain(String sql, KeyRequest keys) {
+  Text plain(String sql, KeyRequest keys) throws DatabaseError {
     return recognise(sql, keys, false);
   }
 
   /** Forgets the statements, as their tables may have changed. */
   void forget() {
     prepared.clear();
+    tolerance.forget();
   }
 
   /** Reads the session's lexical rules again. */
@@ -60,15 +68,18 @@ final class Texts {
     forget();
   }
 
-  private Text recognise(String sql, KeyRequest keys, boolean isPrepared) {
+  private Text recognise(String sql, KeyRequest keys, boolean isPrepared) throws DatabaseError {
     Recognised meaning = Recogniser.recognise(sql, syntax, isPrepared);
-    return new Text(
-        sql,
-        meaning,
-        meaning instanceof InsertText insert
-            ? new InsertForm(insert, syntax, isPrepared, keys)
-            : null,
-        course(sql, meaning));
+    if (!(meaning instanceof InsertText insert)) {
+      return new Text(sql, meaning, null, course(sql, meaning), null);
+    }
+    if (TolerantTables.bookkeeping(insert.table().get(insert.table().size() - 1).text())) {
+      return new Text(sql, STRICT_INSERT, null, Text.Course.WRITE, null);
+    }
+    InsertForm form = new InsertForm(insert, syntax, isPrepared, keys);
+    return tolerance.covers(insert.table())
+        ? new Text(sql, insert, form, Text.Course.OTHER, null)
+        : new Text(sql, STRICT_INSERT, null, Text.Course.WRITE, form);
   }
 
   private Text.Course course(String sql, Recognised meaning) {

@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
@@ -32,6 +33,9 @@ class OptionsTest {
                 null,
                 Options.HierarchyEnd.NEXT_ROOT,
                 Options.ErrorScope.CONNECTION,
+                TolerantTables.of("*", null),
+                OptionalInt.empty(),
+                false,
                 Path.of("winnow-rejects.jsonl"),
                 new Options.ErrorFieldNames(
                     "error_count", "error_descriptions", "error_fields", "error_codes")));

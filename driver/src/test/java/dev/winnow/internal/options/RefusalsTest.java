@@ -77,16 +77,7 @@ class RefusalsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "tables",
-        "excludeTables",
-        "skippedRowCount",
-        "rejectTable",
-        "warnings",
-        "run",
-        "checkpoint"
-      })
+  @ValueSource(strings = {"rejectTable", "run", "checkpoint"})
   void refusesAnUnsupportedOption(String name) {
     Properties info = new Properties();
     info.put("winnow." + name, "x");

@@ -85,6 +85,20 @@ abstract class Contract {
   }
 
   @Nested
+  class StrictTables extends StrictTableCases {
+    StrictTables() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Signals extends SignalCases {
+    Signals() {
+      super(setup());
+    }
+  }
+
+  @Nested
   class Deferred extends DeferredCases {
     Deferred() {
       super(setup());

@@ -7,9 +7,11 @@ import dev.winnow.WinnowDriver;
 import dev.winnow.it.support.Cases;
 import java.io.File;
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
@@ -43,6 +45,27 @@ class PackagedJarTest {
       assertThat(names)
           .filteredOn(name -> name.endsWith(".class"))
           .allMatch(name -> name.startsWith("dev/winnow/") && !name.contains("/generator/"));
+    }
+  }
+
+  @Test
+  void itIsSmallAndNamesItsModule() throws IOException, URISyntaxException {
+    Path jar = Path.of(locationOf(WinnowDriver.class).toURI());
+
+    assertThat(Files.size(jar)).isLessThanOrEqualTo(1_000_000);
+    assertThat(ModuleFinder.of(jar).find("dev.winnow")).isPresent();
+  }
+
+  @Test
+  void itHasSourcesAndJavadocBesideIt() throws IOException, URISyntaxException {
+    assumeTrue(System.getProperty("quick") == null, "-Dquick builds neither");
+    String jar = Path.of(locationOf(WinnowDriver.class).toURI()).toString();
+    try (JarFile sources = new JarFile(jar.replaceFirst("\\.jar$", "-sources.jar"));
+        JarFile javadoc = new JarFile(jar.replaceFirst("\\.jar$", "-javadoc.jar"))) {
+      assertThat(sources.getEntry("dev/winnow/WinnowDriver.java")).isNotNull();
+      assertThat(javadoc.stream().map(JarEntry::getName))
+          .contains("dev/winnow/WinnowDataSource.html")
+          .noneMatch(name -> name.contains("internal"));
     }
   }
 

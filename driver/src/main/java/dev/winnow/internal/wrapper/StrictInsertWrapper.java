@@ -1,0 +1,108 @@
+package dev.winnow.internal.wrapper;
+
+import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.binding.Parameters;
+import dev.winnow.internal.jdbc.InsertForm;
+import dev.winnow.internal.jdbc.JdbcRow;
+import java.io.InputStream;
+import java.io.Reader;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.sql.Blob;
+import java.sql.Clob;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A prepared insert into a table that an option makes strict. The vendor runs it. Its parameters
+ * are only noted, so that no row can join a stored parent in place of one that was left out.
+ */
+abstract class StrictInsertWrapper extends PreparedWrapper {
+  /** Gets the call of every generated setter. */
+  final InvocationHandler setters = (self, setter, arguments) -> set(setter, arguments);
+
+  private final InsertForm form;
+  private final Parameters noted;
+  private @Nullable List<Object[]> runningBatch;
+
+  StrictInsertWrapper(PreparedStatement prepared, ConnectionWrapper connection, Text text) {
+    super(prepared, connection, text);
+    this.form = Objects.requireNonNull(text.strictForm());
+    this.noted =
+        new Parameters(form.text().parameterCount(), conversation.copies, conversation.spools);
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    super.addBatch();
+    noted.addToBatch();
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    super.clearBatch();
+    noted.takeBatch();
+  }
+
+  @Override
+  public int[] executeBatch() throws SQLException {
+    return withBatch(super::executeBatch);
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    return withBatch(super::executeLargeBatch);
+  }
+
+  @Override
+  void checkStrict(Text text) throws SQLException {
+    List<JdbcRow> rows = new ArrayList<>();
+    for (Object[] values :
+        runningBatch != null ? runningBatch : List.<Object[]>of(noted.snapshot())) {
+      form.addRows(values, rows);
+    }
+    try {
+      conversation.run(() -> conversation.load.checkStrict(rows));
+    } catch (SQLException refused) {
+      if (runningBatch != null) {
+        prepared.clearBatch();
+      }
+      throw refused;
+    }
+  }
+
+  private <T> T withBatch(SqlWork<T> batch) throws SQLException {
+    runningBatch = noted.takeBatch();
+    try {
+      return batch.run();
+    } catch (DatabaseError error) {
+      throw Failures.of(error);
+    } finally {
+      runningBatch = null;
+    }
+  }
+
+  private @Nullable Object set(Method setter, @Nullable Object[] arguments) throws Throwable {
+    try {
+      setter.invoke(prepared, arguments);
+    } catch (InvocationTargetException thrown) {
+      throw Objects.requireNonNull(thrown.getCause());
+    }
+    // A stream is the vendor's to read, and is no key.
+    Object value = arguments[1];
+    if (value instanceof InputStream
+        || value instanceof Reader
+        || value instanceof Blob
+        || value instanceof Clob) {
+      arguments[1] = null;
+    }
+    noted.set(setter, (Integer) Objects.requireNonNull(arguments[0]), arguments);
+    return null;
+  }
+}

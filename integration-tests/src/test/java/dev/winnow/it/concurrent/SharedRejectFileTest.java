@@ -1,0 +1,71 @@
+package dev.winnow.it.concurrent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Jvm;
+import dev.winnow.it.support.Setup;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Many writers on one reject file leave whole lines, and lose none. */
+class SharedRejectFileTest extends Cases {
+  SharedRejectFileTest() {
+    super(new Setup(Database.POSTGRESQL));
+  }
+
+  @BeforeEach
+  void createTable() {
+    db.execute(DirtyWorkers.TABLE);
+  }
+
+  @Test
+  void thirtyTwoThreads() throws Exception {
+    DirtyWorkers.run(Executors.newFixedThreadPool(32), url(), 0, 32);
+
+    assertEveryRowIsAccountedFor(32);
+  }
+
+  @Test
+  void twoProcesses() throws IOException, InterruptedException {
+    List<Process> processes =
+        List.of(
+            Jvm.start(DirtyWorkers.class, url(), "0", "8"),
+            Jvm.start(DirtyWorkers.class, url(), "8", "8"));
+    for (Process process : processes) {
+      assertThat(process.getInputStream().read()).isPositive();
+    }
+    for (Process process : processes) {
+      process.getOutputStream().close();
+    }
+    for (Process process : processes) {
+      Jvm.outputOf(process);
+    }
+
+    assertEveryRowIsAccountedFor(16);
+  }
+
+  private String url() {
+    return db.winnowUrl("rejectFile=" + rejectFile);
+  }
+
+  private void assertEveryRowIsAccountedFor(int workers) {
+    int half = workers * DirtyWorkers.ROWS_EACH / 2;
+    List<Integer> recorded = new ArrayList<>();
+    for (JsonNode reject : rejects()) {
+      int id = reject.get("row").get("id").asInt();
+      assertThat(reject.get("row").get("filler").asText()).isEqualTo(DirtyWorkers.filler(id));
+      recorded.add(id);
+    }
+    assertThat(recorded.stream().sorted().toList())
+        .isEqualTo(IntStream.range(0, half).mapToObj(i -> 2 * i + 1).toList());
+    assertThat(ids("t")).hasSize(half);
+  }
+}
