@@ -19,7 +19,16 @@ public final class UpdateCounts {
   /** How many rows the call's one statement wrote. */
   public long ofStatement(Call call, int rows) {
     long count = written(call, 0, rows);
-    return count == Statement.EXECUTE_FAILED && rows == 1 ? skipped.orElse(0) : Math.max(0, count);
+    if (count != Statement.EXECUTE_FAILED || rows > 1) {
+      return Math.max(0, count);
+    }
+    return skipped.orElseGet(
+        () ->
+            !call.row(0).learned().isEmpty()
+                    && call.row(0).sent().insert().returnsRows()
+                    && Frameworks.callerNeedsCountForKey()
+                ? 1
+                : 0);
   }
 
   /**

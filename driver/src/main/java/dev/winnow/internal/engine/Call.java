@@ -21,6 +21,7 @@ public final class Call {
   private final @Nullable TableRow[] tableRows;
   private final @Nullable Written[] results;
   private final BitSet undone = new BitSet(0);
+  private final BitSet held = new BitSet(0);
   private long firstPosition;
 
   public Call(List<? extends Row> rows) {
@@ -34,6 +35,11 @@ public final class Call {
     return results[index] != null && !undone.get(index);
   }
 
+  /** Whether the row waits for its parent, and so may yet be stored. */
+  public boolean held(int index) {
+    return held.get(index);
+  }
+
   /** The database's answer, if it took the row, even for a while. */
   public @Nullable Written result(int index) {
     return results[index];
@@ -44,7 +50,7 @@ public final class Call {
     return Objects.requireNonNull(tableRows[index]);
   }
 
-  int size() {
+  public int size() {
     return rows.size();
   }
 
@@ -74,6 +80,12 @@ public final class Call {
   void undone(TableRow row) {
     if (holds(row.position())) {
       undone.set((int) (row.position() - firstPosition));
+    }
+  }
+
+  void hold(TableRow row) {
+    if (holds(row.position())) {
+      held.set((int) (row.position() - firstPosition));
     }
   }
 

@@ -93,6 +93,7 @@ final class Settlement {
     if (verdict.handling() == Verdict.Handling.HOLD) {
       transaction.heldRows.append(new JournalEntry(row, 0, () -> "", false, null));
       transaction.held++;
+      transaction.call.hold(row);
       session.counts().held();
       if (step.placement().hierarchy() != null) {
         hierarchies.heldFrom(step.placement().hierarchy());

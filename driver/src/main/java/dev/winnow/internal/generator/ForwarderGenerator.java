@@ -15,6 +15,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.Map;
+import java.util.Set;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.description.modifier.TypeManifestation;
@@ -47,8 +48,8 @@ public final class ForwarderGenerator {
     generate("ForwardingCallable", "PreparedWrapper", CallableStatement.class, classes);
     generate("ForwardingInsert", "InsertWrapper", PreparedStatement.class, classes);
     generate("ForwardingCallableInsert", "InsertWrapper", CallableStatement.class, classes);
-    generate("ForwardingStrict", "StrictInsertWrapper", PreparedStatement.class, classes);
-    generate("ForwardingCallableStrict", "StrictInsertWrapper", CallableStatement.class, classes);
+    generate("ForwardingWatched", "WatchedWrapper", PreparedStatement.class, classes);
+    generate("ForwardingCallableWatched", "WatchedWrapper", CallableStatement.class, classes);
     generate("ForwardingResultSet", "ResultSetWrapper", ResultSet.class, classes);
     generate("ForwardingMetaData", "MetaDataWrapper", DatabaseMetaData.class, classes);
   }
@@ -85,7 +86,7 @@ public final class ForwarderGenerator {
   }
 
   private static Implementation body(String wrapperName, Method method) {
-    if (wrapperName.endsWith("InsertWrapper")
+    if (Set.of("InsertWrapper", "WatchedWrapper").contains(wrapperName)
         && method.getDeclaringClass() == PreparedStatement.class
         && method.getName().startsWith("set")) {
       return InvocationHandlerAdapter.toField("setters");

@@ -283,7 +283,8 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
       // The vendor says what is wrong with a null.
       String text = Objects.requireNonNullElse(sql, "");
       return prepared
-          ? conversation.texts.prepared(text, keys)
+          ? conversation.texts.watching(
+              conversation.texts.prepared(text, keys), conversation.skippedEntities)
           : conversation.texts.plain(text, keys);
     } catch (DatabaseError error) {
       throw Failures.of(error);

@@ -1,6 +1,7 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.answer.SkippedEntities;
 import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.binding.Copies;
@@ -33,6 +34,7 @@ final class Conversation {
   final Inserts inserts;
   final OtherStatements others;
   final UpdateCounts counts;
+  final SkippedEntities skippedEntities = new SkippedEntities();
   final RejectWarnings warnings = new RejectWarnings();
   // Not a monitor, which would pin a virtual thread for as long as the database takes.
   final ReentrantLock lock = new ReentrantLock();
@@ -52,7 +54,7 @@ final class Conversation {
     this.backend = new JdbcBackend(vendor, dialect);
     this.control = backend.control();
     this.load = new Load(backend, dialect, options);
-    this.texts = new Texts(dialect, backend, options.tables());
+    this.texts = new Texts(dialect, backend, options.tables(), load);
     this.counts = new UpdateCounts(options.skippedRowCount());
     this.inserts = new Inserts(this, lent);
     this.transactions = new Transactions(this);

@@ -43,6 +43,7 @@ final class Inserts {
     try {
       if (conversation.control.inTransaction()) {
         conversation.load.insert(call);
+        conversation.skippedEntities.note(call);
       } else if (stop != null && stopsAtCreation < stops()) {
         throw conversation.load.refuse(call, stop);
       } else {

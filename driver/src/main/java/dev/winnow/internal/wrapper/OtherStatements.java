@@ -1,6 +1,7 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.answer.Frameworks;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.engine.Load;
@@ -114,6 +115,10 @@ final class OtherStatements {
     // Locked tables hide all others from the catalog.
     if (effect == Recognised.Effect.DEFINITION || (commits(other) && LOCKS.matcher(sql).find())) {
       conversation.schemaChanged();
+    }
+    // Completed at commit instead, hierarchies would find this write in the way of their rollback.
+    if (Frameworks.endsChunk(sql) && load.active()) {
+      load.beforeCommit();
     }
     boolean commits = commits(other) && control.inTransaction();
     if (!commits && effect != Recognised.Effect.SETTING) {

@@ -144,9 +144,7 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
       throws SQLException {
     own = null;
     forgetRejectWarnings();
-    if (text.strictForm() != null) {
-      checkStrict(text);
-    }
+    watch(text);
     if (text.course() != Text.Course.OTHER) {
       return conversation.others.runPlain(text, times, vendors);
     }
@@ -162,14 +160,17 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
     return withoutResult;
   }
 
-  /** Fails if the text inserts into a strict table a row whose parent was left out. */
-  void checkStrict(Text text) throws SQLException {
-    InsertForm form = text.strictForm();
-    if (form != null) {
-      List<JdbcRow> rows = new ArrayList<>();
-      form.addRows(new Object[0], rows);
-      conversation.run(() -> conversation.load.checkStrict(rows));
+  /** Makes the check that a text asks for before it runs, if any. */
+  final void watch(Text text) throws SQLException {
+    Watch watch = text.watch();
+    if (watch != null) {
+      conversation.run(() -> watch.check().on(executions()));
     }
+  }
+
+  /** The parameters of each execution that is about to run. */
+  List<Object[]> executions() throws SQLException {
+    return List.<Object[]>of(new Object[0]);
   }
 
   /** Runs one intercepted statement, outside a batch. */

@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
  * A statement's text, and what it was recognised as.
  *
  * @param form null unless it is an insert that Winnow intercepts
- * @param strictForm null unless it is an insert that passes through because an option says so
+ * @param watch null unless it passes through only after a check
  */
 record Text(
     String sql,
     Recognised meaning,
     @Nullable InsertForm form,
     Course course,
-    @Nullable InsertForm strictForm) {
+    @Nullable Watch watch) {
   /** How much a statement that passes through asks of Winnow. */
   enum Course {
     /** Nothing, unless it fails. */

@@ -88,7 +88,7 @@ final class TextBatch {
                 ((Recognised.PassThrough) text.meaning()).strictInserts());
           }
           for (Text text : stretch.subList(1, stretch.size())) {
-            statement.checkStrict(text);
+            statement.watch(text);
           }
           statement.vendor.clearBatch();
           for (Text text : stretch) {

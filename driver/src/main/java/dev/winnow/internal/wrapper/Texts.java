@@ -1,12 +1,16 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.answer.Frameworks;
+import dev.winnow.internal.answer.SkippedEntities;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.TolerantTables;
 import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.KeyedChange;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
@@ -28,10 +32,12 @@ final class Texts {
   private final CatalogSource catalog;
   private final Map<Key, Text> prepared = new LinkedHashMap<>(16, 0.75f, true);
   private final Tolerance tolerance;
+  private final Load load;
   // Standard rules stand in until the session's are read.
   private Syntax syntax = Syntax.of();
 
-  Texts(Dialect dialect, CatalogSource catalog, TolerantTables tables) {
+  Texts(Dialect dialect, CatalogSource catalog, TolerantTables tables, Load load) {
+    this.load = load;
     this.dialect = dialect;
     this.catalog = catalog;
     this.tolerance = new Tolerance(tables, dialect, catalog);
@@ -54,6 +60,22 @@ final class Texts {
 
   Text plain(String sql, KeyRequest keys) throws DatabaseError {
     return recognise(sql, keys, false);
+  }
+
+  /** The text with a watch, if it changes rows by key while these entities are skipped. */
+  Text watching(Text text, SkippedEntities skipped) {
+    KeyedChange change =
+        skipped.isEmpty() || text.course() != Text.Course.WRITE
+            ? null
+            : KeyedChange.read(text.sql(), syntax);
+    return change == null
+        ? text
+        : new Text(
+            text.sql(),
+            text.meaning(),
+            null,
+            text.course(),
+            new Watch(change.parameterCount(), executions -> skipped.check(change, executions)));
   }
 
   /** Forgets the statements, as their tables may have changed. */
@@ -79,7 +101,7 @@ final class Texts {
     InsertForm form = new InsertForm(insert, syntax, isPrepared, keys);
     return tolerance.covers(insert.table())
         ? new Text(sql, insert, form, Text.Course.OTHER, null)
-        : new Text(sql, STRICT_INSERT, null, Text.Course.WRITE, form);
+        : new Text(sql, STRICT_INSERT, null, Text.Course.WRITE, Watch.ofStrictInsert(form, load));
   }
 
   private Text.Course course(String sql, Recognised meaning) {
@@ -94,7 +116,8 @@ final class Texts {
     boolean plain =
         other.effect() == Recognised.Effect.WRITE
             && other.openings().size() == 1
-            && !dialect.commitsImplicitly(other.openings().get(0));
+            && !dialect.commitsImplicitly(other.openings().get(0))
+            && !Frameworks.endsChunk(sql);
     return plain ? Text.Course.WRITE : Text.Course.OTHER;
   }
 }

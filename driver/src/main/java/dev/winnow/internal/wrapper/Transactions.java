@@ -119,6 +119,7 @@ final class Transactions {
       load.rolledBack();
     }
     control.ended();
+    conversation.skippedEntities.clear();
     conversation.backend.transactionEnded();
     conversation.changesMayBeUndone(true);
   }

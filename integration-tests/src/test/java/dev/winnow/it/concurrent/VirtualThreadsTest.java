@@ -43,7 +43,11 @@ public class VirtualThreadsTest {
     assertThat(home).as("WINNOW_JAVA25_HOME").isNotNull();
     try (TestDatabase db = kind.create()) {
       db.execute(DirtyWorkers.TABLE);
-      String url = db.winnowUrl("warnings=true&rejectFile=" + folder.resolve("rejects.jsonl"));
+      // Under REPEATABLE READ, InnoDB keeps gap locks for a batch that is rolled back, and loaders
+      // deadlock.
+      String isolation = kind == Database.MYSQL ? "sessionVariables=transaction_isolation=1&" : "";
+      String url =
+          db.winnowUrl(isolation + "warnings=true&rejectFile=" + folder.resolve("rejects.jsonl"));
 
       String output =
           Jvm.outputOf(

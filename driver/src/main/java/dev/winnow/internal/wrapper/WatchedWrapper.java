@@ -3,8 +3,6 @@ package dev.winnow.internal.wrapper;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.binding.Parameters;
-import dev.winnow.internal.jdbc.InsertForm;
-import dev.winnow.internal.jdbc.JdbcRow;
 import java.io.InputStream;
 import java.io.Reader;
 import java.lang.reflect.InvocationHandler;
@@ -14,28 +12,29 @@ import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A prepared insert into a table that an option makes strict. The vendor runs it. Its parameters
- * are only noted, so that no row can join a stored parent in place of one that was left out.
+ * A prepared statement that the vendor runs, and whose parameters are also noted for its {@link
+ * Watch}.
  */
-abstract class StrictInsertWrapper extends PreparedWrapper {
+abstract class WatchedWrapper extends PreparedWrapper {
   /** Gets the call of every generated setter. */
   final InvocationHandler setters = (self, setter, arguments) -> set(setter, arguments);
 
-  private final InsertForm form;
   private final Parameters noted;
   private @Nullable List<Object[]> runningBatch;
 
-  StrictInsertWrapper(PreparedStatement prepared, ConnectionWrapper connection, Text text) {
+  WatchedWrapper(PreparedStatement prepared, ConnectionWrapper connection, Text text) {
     super(prepared, connection, text);
-    this.form = Objects.requireNonNull(text.strictForm());
+
     this.noted =
-        new Parameters(form.text().parameterCount(), conversation.copies, conversation.spools);
+        new Parameters(
+            Objects.requireNonNull(text.watch()).parameterCount(),
+            conversation.copies,
+            conversation.spools);
   }
 
   @Override
@@ -61,26 +60,20 @@ abstract class StrictInsertWrapper extends PreparedWrapper {
   }
 
   @Override
-  void checkStrict(Text text) throws SQLException {
-    List<JdbcRow> rows = new ArrayList<>();
-    for (Object[] values :
-        runningBatch != null ? runningBatch : List.<Object[]>of(noted.snapshot())) {
-      form.addRows(values, rows);
-    }
-    try {
-      conversation.run(() -> conversation.load.checkStrict(rows));
-    } catch (SQLException refused) {
-      if (runningBatch != null) {
-        prepared.clearBatch();
-      }
-      throw refused;
-    }
+  List<Object[]> executions() throws SQLException {
+    return runningBatch != null ? runningBatch : List.<Object[]>of(noted.snapshot());
   }
 
   private <T> T withBatch(SqlWork<T> batch) throws SQLException {
     runningBatch = noted.takeBatch();
     try {
       return batch.run();
+    } catch (SQLException failure) {
+      // After a refusal the vendor still has the rows.
+      if (!prepared.isClosed()) {
+        prepared.clearBatch();
+      }
+      throw failure;
     } catch (DatabaseError error) {
       throw Failures.of(error);
     } finally {
