@@ -28,9 +28,12 @@ public final class Frameworks {
     return calledFrom("org.jooq.");
   }
 
-  /** Hibernate updates the rows that it believes it has inserted, without the program's asking. */
+  /**
+   * Hibernate's entities and jOOQ's records believe themselves stored, and send their next change
+   * as an update.
+   */
   static boolean callerUpdatesItsInserts() {
-    return calledFrom("org.hibernate.");
+    return calledFrom("org.hibernate.") || calledFrom("org.jooq.impl.UpdatableRecordImpl");
   }
 
   private static boolean calledFrom(String prefix) {

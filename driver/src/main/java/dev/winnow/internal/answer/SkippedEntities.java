@@ -1,5 +1,6 @@
 package dev.winnow.internal.answer;
 
+import dev.winnow.internal.backend.Insert;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.binding.Bound;
 import dev.winnow.internal.engine.Call;
@@ -20,8 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys of the rows that Hibernate sent in this transaction, and that were left out. It takes
- * them for stored, so its later updates would reach whichever stored row has the same key.
+ * The keys of the rows that a mapper such as Hibernate sent in this transaction, and that were left
+ * out. It takes them for stored, so its later updates would reach whichever stored row has the same
+ * key.
  */
 public final class SkippedEntities {
   private static final int MOST_KEYS = 100_000;
@@ -30,12 +32,16 @@ public final class SkippedEntities {
 
   private final Map<KeySpace, Skipped> byKey = new HashMap<>();
 
+  // Spares a dirty load a walk of the stack for each batch.
+  private @Nullable Insert lastOfOtherCaller;
+
   public boolean isEmpty() {
     return byKey.isEmpty();
   }
 
   public void clear() {
     byKey.clear();
+    lastOfOtherCaller = null;
   }
 
   /** Notes what became of the rows of a call that ended normally. */
@@ -43,7 +49,9 @@ public final class SkippedEntities {
     boolean noting = !isEmpty();
     for (int i = 0; i < call.size(); i++) {
       if (!noting && !call.stored(i)) {
-        if (!Frameworks.callerUpdatesItsInserts()) {
+        Insert insert = call.row(i).sent().insert();
+        if (insert.equals(lastOfOtherCaller) || !Frameworks.callerUpdatesItsInserts()) {
+          lastOfOtherCaller = insert;
           return;
         }
         noting = true;
@@ -76,7 +84,7 @@ public final class SkippedEntities {
         }
         if (named) {
           throw new SQLException(
-              "Winnow left out a row for %s, and this change of %s relies on it, so it was not run. Give an entity all its values before persist(), and map its children so that they are inserted with their foreign key."
+              "Winnow left out a row for %s, and this change of %s relies on it, so it was not run. Give an entity all its values before it is first stored, and map its children so that they are inserted with their foreign key."
                   .formatted(key.table().name(), change.table()),
               States.REFUSED);
         }

@@ -12,4 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Written(long count, Map<Column, Object> generated, @Nullable Object returned) {
   public static final Written ONE = new Written(1, Map.of(), null);
+
+  /** For a row that a trigger passed over. */
+  public static final Written NONE = new Written(0, Map.of(), null);
 }

@@ -41,11 +41,7 @@ public final class Parameters {
    */
   public void set(Method setter, int number, @Nullable Object[] arguments)
       throws SQLException, DatabaseError {
-    if (number < 1 || number > current.length) {
-      throw new SQLException(
-          "There is no parameter " + number + ": the statement has " + current.length + ".",
-          "07009");
-    }
+    requireParameter(number);
     if (arguments[1] != null && Bound.impliedByValue(setter)) {
       current[number - 1] = arguments[1];
       return;
@@ -58,6 +54,12 @@ public final class Parameters {
       throw new SQLException(
           "The stream for parameter " + number + " cannot be read.", "HY000", failure);
     }
+  }
+
+  /** Notes a value whose class tells its setter, as {@link Bound} describes. */
+  public void setPlain(int number, Object value) throws SQLException {
+    requireParameter(number);
+    current[number - 1] = value;
   }
 
   /** The values that are bound now. They stay bound. */
@@ -101,6 +103,14 @@ public final class Parameters {
             .toList();
     into.addAll(own);
     return !own.isEmpty();
+  }
+
+  private void requireParameter(int number) throws SQLException {
+    if (number < 1 || number > current.length) {
+      throw new SQLException(
+          "There is no parameter " + number + ": the statement has " + current.length + ".",
+          "07009");
+    }
   }
 
   private Setting setting(Method setter, @Nullable Object[] arguments)

@@ -94,6 +94,9 @@ final class Router {
         }
         generated = own;
         toWrite.add(row);
+        if (owner != null && !placement.stray()) {
+          row.openParentAt(owner);
+        }
       } else if (table.selfLinked() && !steps.isEmpty()) {
         // An earlier row of the window may yet bring the parent.
         break;

@@ -86,7 +86,7 @@ final class Alignment {
     if (stored != 0 && stored != rows && answered) {
       throw unaligned();
     }
-    return Collections.nCopies(rows, stored == 0 ? new Written(0, Map.of(), null) : Written.ONE);
+    return Collections.nCopies(rows, stored == 0 ? Written.NONE : Written.ONE);
   }
 
   private static DatabaseError unaligned() {

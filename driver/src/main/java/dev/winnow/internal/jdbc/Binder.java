@@ -30,11 +30,12 @@ final class Binder {
     for (int i = 0; i < rows.size(); i++) {
       index = bindRow(rows.get(i), statement, index);
     }
-    if (rows.get(0).form.text().tailParameterCount() > 0) {
-      for (Object bound : rows.get(0).tailParameters()) {
-        bindSent(bound, statement, index++);
-      }
-    }
+    bindTail(rows.get(0), statement, index);
+  }
+
+  /** Binds a statement of one row. */
+  void bindAlone(JdbcRow row, PreparedStatement statement) throws DatabaseError {
+    bindTail(row, statement, bindRow(row, statement, 1));
   }
 
   /** Checks the values that are spelled out in the rows' text. */
@@ -82,6 +83,15 @@ final class Binder {
       }
     } catch (SQLException | RuntimeException failure) {
       throw JdbcErrors.of(failure, DatabaseError.Origin.BINDING);
+    }
+  }
+
+  private void bindTail(JdbcRow row, PreparedStatement statement, int first) throws DatabaseError {
+    if (row.form.text().tailParameterCount() > 0) {
+      int index = first;
+      for (Object bound : row.tailParameters()) {
+        bindSent(bound, statement, index++);
+      }
     }
   }
 

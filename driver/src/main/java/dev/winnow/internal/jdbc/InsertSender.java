@@ -45,7 +45,7 @@ final class InsertSender {
 
   Delivery prepare(List<JdbcRow> rows, Wishes wishes, Caller caller) {
     Merging merging = wishes.merging();
-    boolean reads = merging != null && Reading.of(rows.get(0).form, wishes, dialect).reads();
+    boolean reads = Reading.of(rows.get(0).form, wishes, dialect).reads();
     Merging.Copy copy = merging == null || reads || caller.timed() ? null : merging.copy();
     byte[] data =
         postgres == null || copy == null || rows.size() < copy.fewestRows()
@@ -53,7 +53,7 @@ final class InsertSender {
             : CopyText.of(rows, copy.types());
     if (postgres != null && copy != null && data != null) {
       PostgresClient client = postgres;
-      return new Copying(
+      return new Whole(
           () -> {
             riders.flush();
             return Alignment.ofCopy(
@@ -61,13 +61,25 @@ final class InsertSender {
           });
     }
     boolean bulk = bulkClient && !reads && rows.size() >= FEWEST_FOR_BULK;
+    if ((bulk || merging == null) && !reads && PlainBatch.fits(rows)) {
+      return new Whole(
+          () -> {
+            riders.flush();
+            return statements.prepared(
+                rows.get(0).form.text().sql(),
+                KeyRequest.NONE,
+                caller,
+                new PlainBatch(rows, binder, caller));
+          });
+    }
     return new Inserting(
         Sends.of(rows, wishes, bulk ? null : merging, dialect),
         merging != null && merging.generatesKey(),
         caller);
   }
 
-  private record Copying(Callable call) implements Delivery {
+  /** Rows that travel in one piece, but not as one INSERT. */
+  private record Whole(Callable call) implements Delivery {
     interface Callable {
       List<Written> run() throws DatabaseError;
     }

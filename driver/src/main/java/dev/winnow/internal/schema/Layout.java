@@ -7,11 +7,15 @@ import java.util.Map;
 
 /** Which column each value of a statement's rows is for. */
 public final class Layout {
+  private static final int LEADING = 6;
+
   private final Table table;
   private final List<Column> columns;
   private final KeyValues keyValues;
   private final Map<String, Integer> positions = new HashMap<>();
+  private final Column[] leading;
   private final List<Column> generatedKeys;
+  private final boolean omitsRequired;
 
   Layout(Table table, List<Column> columns, KeyValues keyValues) {
     this.table = table;
@@ -20,6 +24,14 @@ public final class Layout {
     for (int i = 0; i < columns.size(); i++) {
       positions.put(columns.get(i).name(), i);
     }
+    this.leading = columns.stream().limit(LEADING).toArray(Column[]::new);
+    this.omitsRequired =
+        table.facts().columns().stream()
+            .anyMatch(
+                column ->
+                    !positions.containsKey(column.name())
+                        && !column.nullable()
+                        && column.filling() == Column.Filling.NONE);
     this.generatedKeys =
         table.facts().columns().stream()
             .filter(
@@ -40,13 +52,25 @@ public final class Layout {
   }
 
   /** The position of the column's value; -1 if the statement leaves it out. */
+  @SuppressWarnings(
+      "ReferenceEquality") // Only a short cut: keys are asked for most, and tend to come first.
   public int position(Column column) {
+    for (int i = 0; i < leading.length; i++) {
+      if (leading[i] == column) {
+        return i;
+      }
+    }
     return positions.getOrDefault(column.name(), -1);
   }
 
   /** The identifying columns that the database fills where a row does not. */
   public List<Column> generatedKeys() {
     return generatedKeys;
+  }
+
+  /** Whether the statement leaves out a column that needs a value. */
+  public boolean omitsRequired() {
+    return omitsRequired;
   }
 
   public KeyValues keyValues() {

@@ -19,6 +19,7 @@ public final class TableRow {
   private final long position;
   private Map<Column, @Nullable Object> learned = Map.of();
   private Map<Link, Object> storedSpellings = Map.of();
+  private @Nullable Link toOpenParent;
 
   /**
    * Sees a row as a row of its table.
@@ -137,6 +138,17 @@ public final class TableRow {
     return stored != null ? stored : key(link.child(), link.parent());
   }
 
+  /**
+   * Notes that this link leads to a row of an open hierarchy, which is hardly worth looking for.
+   */
+  public void openParentAt(Link link) {
+    toOpenParent = link;
+  }
+
+  public boolean parentIsOpen(Link link) {
+    return link.equals(toOpenParent);
+  }
+
   /** Notes that the parent spells its key in another way, which the database takes as equal. */
   public void respell(Link link, Object parentKey) {
     if (storedSpellings.isEmpty()) {
@@ -167,6 +179,11 @@ public final class TableRow {
 
   private @Nullable Object part(Column own, Column target) {
     Object value = value(own);
+    if (value instanceof Integer number
+        && own.type() == Column.Type.INTEGER
+        && target.type() == Column.Type.INTEGER) {
+      return number.longValue();
+    }
     if (value == null || !known(value)) {
       return null;
     }

@@ -32,7 +32,8 @@ public final class DriverClassDefault
         (url, driver) -> {
           // Unlike getProperty, this does not fail on a placeholder that the application never
           // needs.
-          if (WinnowUrl.accepts(environment.resolvePlaceholders("${" + url + ":}"))) {
+          if (WinnowUrl.accepts(environment.resolvePlaceholders("${" + url + ":}"))
+              && environment.resolvePlaceholders("${" + driver + ":}").isEmpty()) {
             defaults.put(driver, WinnowDriver.class.getName());
           }
         });

@@ -48,15 +48,16 @@ public record KeyedChange(
   /** Steps over one assignment or condition, and notes it if it is {@code column = ?}. */
   private static void term(
       Tokens tokens, Cursor cursor, ValueReader values, Map<String, Integer> into) {
-    Identifier column = cursor.takeName();
-    boolean equals = column != null && cursor.take('=');
+    List<Identifier> column = cursor.takeQualifiedName();
+    boolean equals = !column.isEmpty() && cursor.take('=');
     int from = cursor.index();
     while (!cursor.done() && !cursor.sees(',') && !tokens.isAny(cursor.index(), "WHERE", "AND")) {
       cursor.skip();
     }
     ValueText value = from == cursor.index() ? null : values.read(new Span(from, cursor.index()));
-    if (column != null && equals && value != null && value.form() == ValueText.Form.PARAMETER) {
-      into.put(column.text().toLowerCase(Locale.ROOT), value.firstParameter());
+    if (equals && value != null && value.form() == ValueText.Form.PARAMETER) {
+      into.put(
+          column.get(column.size() - 1).text().toLowerCase(Locale.ROOT), value.firstParameter());
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
+import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * statement is never run, and only answers questions about itself.
  */
 abstract class InsertWrapper extends PreparedWrapper {
+  private static final Method SET_STRING = setter("setString", String.class);
+  private static final Method SET_BIG_DECIMAL = setter("setBigDecimal", BigDecimal.class);
+
   /** Gets the call of every generated setter. */
   final InvocationHandler setters = (self, setter, arguments) -> set(setter, arguments);
 
@@ -33,6 +37,35 @@ abstract class InsertWrapper extends PreparedWrapper {
     this.form = Objects.requireNonNull(text.form());
     this.parameters =
         new Parameters(form.text().parameterCount(), conversation.copies, conversation.spools);
+  }
+
+  // The commonest setters skip the generated ones, which box their arguments into an array.
+  @Override
+  public void setInt(int number, int value) throws SQLException {
+    setPlain(number, value);
+  }
+
+  @Override
+  public void setLong(int number, long value) throws SQLException {
+    setPlain(number, value);
+  }
+
+  @Override
+  public void setString(int number, @Nullable String value) throws SQLException {
+    if (value == null) {
+      set(SET_STRING, new Object[] {number, null});
+    } else {
+      setPlain(number, value);
+    }
+  }
+
+  @Override
+  public void setBigDecimal(int number, @Nullable BigDecimal value) throws SQLException {
+    if (value == null) {
+      set(SET_BIG_DECIMAL, new Object[] {number, null});
+    } else {
+      setPlain(number, value);
+    }
   }
 
   @Override
@@ -105,6 +138,21 @@ abstract class InsertWrapper extends PreparedWrapper {
   private Object[] bound() throws SQLException {
     requireOpen();
     return parameters.snapshot();
+  }
+
+  private static Method setter(String name, Class<?> type) {
+    try {
+      return PreparedStatement.class.getMethod(name, int.class, type);
+    } catch (NoSuchMethodException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  private void setPlain(int number, Object value) throws SQLException {
+    if (closed) {
+      requireOpen();
+    }
+    parameters.setPlain(number, value);
   }
 
   private @Nullable Object set(Method setter, Object[] arguments) throws SQLException {

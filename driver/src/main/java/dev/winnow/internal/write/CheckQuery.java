@@ -30,6 +30,7 @@ final class CheckQuery {
   private final TableFacts.Check check;
   private final List<Column> columns;
   private final String expression;
+  private final @Nullable Bounds bounds;
   private final Set<List<@Nullable Object>> passed = new HashSet<>();
 
   private CheckQuery(
@@ -40,6 +41,7 @@ final class CheckQuery {
     this.check = check;
     this.columns = columns;
     this.expression = expression;
+    this.bounds = Bounds.of(expression, columns);
   }
 
   /** Null if a query cannot give the expression its columns just as the table would. */
@@ -89,16 +91,25 @@ final class CheckQuery {
     return operands;
   }
 
-  /** As {@link #operands}, but null if the check has passed them before. */
+  /** As {@link #operands}, but null if the check is known to pass them. */
   @Nullable List<@Nullable Object> operandsUnlessPassed(TableRow row) {
+    if (bounds != null && !bounds.fails(row)) {
+      return null;
+    }
     List<@Nullable Object> operands = operands(row);
     return operands == null || passed.contains(operands) ? null : operands;
   }
 
-  /** The operands for which the check fails; null if the database cannot say. */
+  /**
+   * Those of the results of {@link #operandsUnlessPassed} for which the check fails; null if the
+   * database cannot say.
+   */
   @Nullable Set<List<@Nullable Object>> failing(Collection<List<@Nullable Object>> candidates)
       throws DatabaseError {
     List<List<@Nullable Object>> asked = new ArrayList<>(new LinkedHashSet<>(candidates));
+    if (bounds != null) {
+      return new HashSet<>(asked);
+    }
     Set<List<@Nullable Object>> failing = new HashSet<>();
     for (int from = 0; from < asked.size(); from += MOST_ROWS) {
       List<List<@Nullable Object>> part =

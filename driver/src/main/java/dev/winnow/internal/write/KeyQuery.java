@@ -23,24 +23,34 @@ public final class KeyQuery {
   private static final int MOST_IN_LIST = 1_000;
   private static final int MOST_TERMS = 100;
 
+  private enum Matching {
+    /** In lists, and then key by key where a collation may equate spellings. */
+    LISTS,
+    /** In lists alone, so that keys come in their stored spellings. */
+    LISTS_ONLY,
+    /** A planner may answer a list by a scan, which under locks would lock the whole table. */
+    KEY_BY_KEY
+  }
+
   private final Probes probes;
   private final Dialect dialect;
 
   private final String lock;
-  private final boolean matchesSpellings;
+  private final Matching matching;
   // Takes no locks, where this one does. A lock on a missing key blocks others' inserts.
   private final @Nullable KeyQuery unlocked;
 
   public KeyQuery(Probes probes) {
-    this(probes, probes.dialect().traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST), true);
+    this(
+        probes, probes.dialect().traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST), Matching.LISTS);
   }
 
-  private KeyQuery(Probes probes, boolean locks, boolean matchesSpellings) {
-    this.matchesSpellings = matchesSpellings;
+  private KeyQuery(Probes probes, boolean locks, Matching matching) {
+    this.matching = matching;
     this.probes = probes;
     this.dialect = probes.dialect();
     this.lock = locks ? " LOCK IN SHARE MODE" : "";
-    this.unlocked = locks ? new KeyQuery(probes, false, true) : null;
+    this.unlocked = locks ? new KeyQuery(probes, false, Matching.LISTS) : null;
   }
 
   /** The keys that are stored, read without locks, and so perhaps as of an earlier moment. */
@@ -54,7 +64,7 @@ public final class KeyQuery {
    * As {@link #glance}, but the keys come in their stored spellings, which can save a second query.
    */
   @Nullable Set<Object> glimpse(KeySpace space, List<Sought> keys) throws DatabaseError {
-    return new KeyQuery(probes, false, false).glance(space, keys);
+    return new KeyQuery(probes, false, Matching.LISTS_ONLY).glance(space, keys);
   }
 
   /** Keys that are sure to be stored; null if the user may not read the table. */
@@ -83,7 +93,8 @@ public final class KeyQuery {
     List<Sought> left = new ArrayList<>(likely);
     unseen.stream().filter(sought -> glanced.contains(sought.key()) == stored).forEach(left::add);
     if (unlocked != null) {
-      Map<Object, List<Object>> found = findIfAllowed(space, left);
+      Map<Object, List<Object>> found =
+          new KeyQuery(probes, true, Matching.KEY_BY_KEY).findIfAllowed(space, left);
       if (found == null) {
         return null;
       }
@@ -106,7 +117,8 @@ public final class KeyQuery {
     }
     List<Sought> all = new ArrayList<>(distinct.values());
     Map<Object, List<Object>> found = new HashMap<>();
-    int most = space.columns().size() == 1 ? MOST_IN_LIST : MOST_TERMS;
+    int most =
+        space.columns().size() == 1 && matching != Matching.KEY_BY_KEY ? MOST_IN_LIST : MOST_TERMS;
     for (int from = 0; from < all.size(); from += most) {
       findOrSplit(space, all.subList(from, Math.min(all.size(), from + most)), found);
     }
@@ -158,7 +170,10 @@ public final class KeyQuery {
     DatabaseError[] failure = new DatabaseError[1];
     Map<Object, List<Object>> matches =
         probes.attempt(
-            () -> match(space, keys),
+            () ->
+                matching == Matching.KEY_BY_KEY && keys.size() > 1
+                    ? matchEach(space, keys)
+                    : match(space, keys),
             error -> {
               failure[0] = error;
               return probes.unanswerable(error);
@@ -183,7 +198,7 @@ public final class KeyQuery {
     for (Object key : stored) {
       matches.computeIfAbsent(key, same -> new ArrayList<>(1)).add(key);
     }
-    if (space.exact() || stored.isEmpty() || !matchesSpellings) {
+    if (space.exact() || stored.isEmpty() || matching == Matching.LISTS_ONLY) {
       return matches;
     }
     // A collation may equate spellings, so what is unclear is put to the database key by key.

@@ -132,7 +132,7 @@ final class Sieve {
     @Nullable Object[] parents = new Object[rows.size()];
     List<Sought> sought = new ArrayList<>();
     for (int i = 0; i < rows.size(); i++) {
-      Object key = rows.get(i).parentKey(link);
+      Object key = rows.get(i).parentIsOpen(link) ? null : rows.get(i).parentKey(link);
       parents[i] = key;
       if (i > 0 && asked.get(i - 1) && Objects.equals(key, parents[i - 1])) {
         asked.set(i);

@@ -3,6 +3,7 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -11,17 +12,19 @@ import java.util.Set;
 
 /** Those of the suspects' unique keys that earlier rows of their batch have. */
 final class TakenKeys {
-  // By each suspect's key in folded form, the spellings of it that are taken.
-  private final Map<UniqueKey, Map<Object, Set<Object>>> spellings = new HashMap<>();
+  // For each unique key: by each suspect's key in folded form, the spellings of it that are taken.
+  private final List<Map<Object, Set<Object>>> wanted = new ArrayList<>();
+  private final List<UniqueKey> uniques;
 
   TakenKeys(List<TableRow> suspects) {
-    for (TableRow suspect : suspects) {
-      for (UniqueKey unique : suspect.table().uniqueKeys()) {
+    this.uniques = suspects.isEmpty() ? List.of() : suspects.get(0).table().uniqueKeys();
+    for (UniqueKey unique : uniques) {
+      Map<Object, Set<Object>> spellings = new HashMap<>();
+      wanted.add(spellings);
+      for (TableRow suspect : suspects) {
         Object key = suspect.key(unique.space());
         if (key != null) {
-          spellings
-              .computeIfAbsent(unique, same -> new HashMap<>())
-              .put(KeyValues.folded(key), new HashSet<>(0));
+          spellings.put(KeyValues.folded(key), new HashSet<>(0));
         }
       }
     }
@@ -29,14 +32,13 @@ final class TakenKeys {
 
   /** Takes a row's keys, and adds to {@code undo} how to give them back. */
   void take(TableRow row, List<Runnable> undo) {
-    spellings.forEach(
-        (unique, wanted) -> {
-          Object key = row.key(unique.space());
-          Set<Object> taken = key == null ? null : wanted.get(KeyValues.folded(key));
-          if (key != null && taken != null && taken.add(key)) {
-            undo.add(() -> taken.remove(key));
-          }
-        });
+    for (int i = 0; i < uniques.size(); i++) {
+      Object key = row.key(uniques.get(i).space());
+      Set<Object> taken = key == null ? null : wanted.get(i).get(KeyValues.folded(key));
+      if (key != null && taken != null && taken.add(key)) {
+        undo.add(() -> taken.remove(key));
+      }
+    }
   }
 
   boolean has(UniqueKey unique, Object key) {
@@ -49,6 +51,6 @@ final class TakenKeys {
   }
 
   private Set<Object> taken(UniqueKey unique, Object key) {
-    return spellings.getOrDefault(unique, Map.of()).getOrDefault(KeyValues.folded(key), Set.of());
+    return wanted.get(uniques.indexOf(unique)).getOrDefault(KeyValues.folded(key), Set.of());
   }
 }

@@ -29,9 +29,12 @@ final class ValueChecks {
   }
 
   static boolean any(TableRow row) {
-    List<Column> columns = row.table().facts().columns();
+    if (row.layout().omitsRequired() || !row.learned().isEmpty()) {
+      return !faults(row).isEmpty();
+    }
+    List<Column> columns = row.layout().columns();
     for (int i = 0; i < columns.size(); i++) {
-      if (fault(columns.get(i), row.value(columns.get(i))) != null) {
+      if (fault(columns.get(i), row.sent().value(i)) != null) {
         return true;
       }
     }

@@ -15,7 +15,7 @@ class KeyedChangeTest {
                 "/* c */ update s.\"T\" set a=f(?, ?),B=?,v=v+1 where id=? and x is null and n<? and v=?",
                 Syntax.of()))
         .isEqualTo(new KeyedChange("T", Map.of("b", 2), Map.of("id", 3, "v", 5), 6));
-    assertThat(KeyedChange.read("delete from t where id=?", Syntax.of()))
+    assertThat(KeyedChange.read("delete from t where t.id=?", Syntax.of()))
         .isEqualTo(new KeyedChange("t", Map.of(), Map.of("id", 0), 1));
   }
 

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 
@@ -21,7 +22,7 @@ import java.util.Locale;
 record Comparison(
     String name, Schema schema, boolean loadsClaims, boolean slow, Side base, Side candidate) {
   private static final int PAIRS = 9;
-  private static final int WARM_UP_PAIRS = 3;
+  private static final Duration WARM_UP = Duration.ofSeconds(4);
 
   enum Client {
     TUNED,
@@ -54,18 +55,19 @@ record Comparison(
     double[] baseMillis = new double[pairs];
     try (TestDatabase db = kind.create()) {
       schema.create(db);
-      try (Connection one = connect(base, db, rejectFile);
-          Connection other = connect(candidate, db, rejectFile)) {
-        for (int pair = slow ? -1 : -WARM_UP_PAIRS; pair < pairs; pair++) {
-          // Each goes first in every other pair.
-          double early = pair % 2 == 0 ? millis(candidate, other, db, rejectFile) : 0;
-          double baseTime = millis(base, one, db, rejectFile);
-          double time = pair % 2 == 0 ? early : millis(candidate, other, db, rejectFile);
-          if (pair >= 0) {
-            shares[pair] = baseTime / time;
-            baseMillis[pair] = baseTime;
-          }
-        }
+
+      long warm = System.nanoTime() + WARM_UP.toNanos();
+      do {
+        millis(candidate, db, rejectFile);
+        millis(base, db, rejectFile);
+      } while (System.nanoTime() < warm);
+      for (int pair = 0; pair < pairs; pair++) {
+        // Each goes first in every other pair.
+        double early = pair % 2 == 0 ? millis(candidate, db, rejectFile) : 0;
+        double baseTime = millis(base, db, rejectFile);
+        double time = pair % 2 == 0 ? early : millis(candidate, db, rejectFile);
+        shares[pair] = baseTime / time;
+        baseMillis[pair] = baseTime;
       }
     }
     Arrays.sort(shares);
@@ -86,14 +88,18 @@ record Comparison(
     return connection;
   }
 
-  private double millis(Side side, Connection connection, TestDatabase db, Path rejectFile)
-      throws Exception {
-    schema.clear(db, loadsClaims);
-    Files.deleteIfExists(rejectFile);
-    System.gc();
-    long start = System.nanoTime();
-    side.work().run(connection);
-    double millis = (System.nanoTime() - start) / 1e6;
+  /** Each run has a new connection, which knows the tables but has learned nothing of the data. */
+  private double millis(Side side, TestDatabase db, Path rejectFile) throws Exception {
+    double millis;
+    try (Connection connection = connect(side, db, rejectFile)) {
+      schema.clear(db, loadsClaims);
+      schema.touch(connection);
+      Files.deleteIfExists(rejectFile);
+      System.gc();
+      long start = System.nanoTime();
+      side.work().run(connection);
+      millis = (System.nanoTime() - start) / 1e6;
+    }
     int stored = side.lines() + (schema == Schema.LARGE ? Schema.STORED_IN_LARGE : 0);
     assertThat(db.rows("SELECT COUNT(*) FROM claim_lines"))
         .as(name)

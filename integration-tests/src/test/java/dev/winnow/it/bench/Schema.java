@@ -2,6 +2,7 @@ package dev.winnow.it.bench;
 
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -64,6 +65,13 @@ enum Schema {
         Way.batches(connection, Rows.storedLines(from, from + 100_000));
       }
     }
+  }
+
+  /** Writes a row to each table, and takes it back. */
+  void touch(Connection connection) throws SQLException {
+    Cases.insert(connection, "claims", key(-1), "");
+    Cases.insert(connection, "claim_lines (id, claim_id, qty, note)", key(-1), key(-1), 1, "");
+    connection.rollback();
   }
 
   /** Takes out what a run has loaded. */

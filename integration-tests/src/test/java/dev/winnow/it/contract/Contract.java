@@ -99,6 +99,13 @@ abstract class Contract {
   }
 
   @Nested
+  class FastPaths extends FastPathCases {
+    FastPaths() {
+      super(setup());
+    }
+  }
+
+  @Nested
   class Deferred extends DeferredCases {
     Deferred() {
       super(setup());

@@ -5,28 +5,33 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
+import dev.winnow.internal.write.Tuning;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
+import dev.winnow.it.support.WritePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Compares the driver with the model on generated loads. {@code -Dwinnow.cases} sets how many run
- * on each database, and {@code -Dwinnow.seed} the first one's seed.
+ * on each database and write path, and {@code -Dwinnow.seed} the first one's seed.
  */
 class ModelTest {
   private static final int CASES = Integer.getInteger("winnow.cases", 200);
@@ -35,9 +40,20 @@ class ModelTest {
 
   @TempDir Path folder;
 
+  static Stream<Arguments> databasesAndPaths() {
+    return Arrays.stream(Database.values())
+        .flatMap(kind -> WritePaths.on(kind).map(path -> Arguments.of(kind, path)));
+  }
+
+  @AfterEach
+  void freePath() {
+    WritePaths.force(Tuning.AUTOMATIC);
+  }
+
   @ParameterizedTest
-  @EnumSource(Database.class)
-  void theDriverDoesWhatTheModelDoes(Database kind) throws SQLException, IOException {
+  @MethodSource("databasesAndPaths")
+  void theDriverDoesWhatTheModelDoes(Database kind, Tuning path) throws SQLException, IOException {
+    WritePaths.force(path);
     int stops = 0;
     for (int seed = FIRST_SEED; seed < FIRST_SEED + CASES; ) {
       try (TestDatabase db = kind.create()) {

@@ -6,61 +6,172 @@ import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Relay;
-import dev.winnow.it.support.Setup;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Counts what a load costs on the wire, which a timed test could not do reliably. */
+/**
+ * Counts what a load costs on the wire with an untuned URL, which a timed test could not do
+ * reliably.
+ */
 class RoundTripsTest {
+  private static final int CALLS = 7;
+
+  private interface Call {
+    void send(Connection connection, int number) throws SQLException;
+  }
+
   @TempDir Path folder;
 
-  /** The client's own batching is on, so that any growth with the batch's size is Winnow's. */
   @ParameterizedTest
   @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
-  void aCleanBatchCostsAFixedNumberOfExtraRoundTrips(Database kind) throws Exception {
-    try (TestDatabase db = kind.create()) {
-      db.execute(
-          "CREATE TABLE p (id INT PRIMARY KEY)",
-          "CREATE TABLE c (id INT PRIMARY KEY, pid INT, FOREIGN KEY (pid) REFERENCES p (id))");
-      String tuned = kind == Database.MARIADB ? "" : Setup.otherBatchMode(kind);
-      String options =
-          "stopOnErrors=5&rejectFile="
-              + folder.resolve("rejects.jsonl")
-              + (tuned.isEmpty() ? "" : "&" + tuned);
-
-      for (int size : new int[] {10, 100, 1_000}) {
-        assertThat(trips(db.winnowUrl(options), size) - trips(db.url(tuned), size))
-            .as("for %d rows", size)
-            .isLessThanOrEqualTo(2);
-      }
+  void aCleanBatchCostsAFixedNumber(Database kind) throws IOException, SQLException {
+    for (int size : new int[] {10, 100, 1_000}) {
+      assertThat(
+              trips(kind, true, (connection, number) -> lines(connection, number * size, size, 0)))
+          .as("for %d rows", size)
+          .isLessThanOrEqualTo(3);
     }
   }
 
-  private static int trips(String url, int size) throws IOException, SQLException {
-    try (Relay relay = new Relay(url);
-        Connection connection = DriverManager.getConnection(relay.url())) {
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+  void aDirtyBatchCostsAFixedNumberHoweverManyRowsAreBad(Database kind)
+      throws IOException, SQLException {
+    for (int badEvery : new int[] {100, 10}) {
+      assertThat(
+              trips(
+                  kind,
+                  true,
+                  (connection, number) -> lines(connection, number * 1_000, 1_000, badEvery)))
+          .as("with one row in %d bad", badEvery)
+          .isLessThanOrEqualTo(8);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+  void screeningStopsWhenTheDataTurnsClean(Database kind) throws IOException, SQLException {
+    int afterDirt =
+        trips(
+            kind,
+            true,
+            (connection, number) -> {
+              for (int i = 0; number == 0 && i < 11; i++) {
+                lines(connection, 100_000 + i * 1_000, 1_000, i < 2 ? 100 : 0);
+              }
+              lines(connection, number * 1_000, 1_000, 0);
+            });
+
+    assertThat(afterDirt).isLessThanOrEqualTo(3);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MYSQL, 3", "MARIADB, 3", "POSTGRESQL, 2"})
+  void aClaimAndItsLinesCostAtMostOneSavepoint(Database kind, int expected)
+      throws IOException, SQLException {
+    Call claim =
+        (connection, number) -> {
+          Cases.insert(connection, "p", 10 + number);
+          Cases.batch(
+              connection,
+              "c",
+              IntStream.range(10 * number, 10 * number + 10)
+                  .mapToObj(id -> Cases.row(id, 10 + number, 1, "a"))
+                  .toArray(Object[][]::new));
+        };
+
+    assertThat(trips(kind, true, claim)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+  void readsAndUpdatesCostNothingExtra(Database kind) throws IOException, SQLException {
+    Call both =
+        (connection, number) -> Cases.run(connection, "SELECT id FROM p", "UPDATE c SET qty = 2");
+
+    assertThat(trips(kind, true, both)).isEqualTo(trips(kind, false, both));
+  }
+
+  /** Each savepoint that has written holds a lock on its transaction id until it is released. */
+  @Test
+  void postgresqlKeepsFewSubtransactionsOpen() throws SQLException {
+    try (TestDatabase db = tables(Database.POSTGRESQL);
+        Connection connection = db.winnow(options())) {
       connection.setAutoCommit(false);
-      Cases.insert(connection, "p", 1);
-      int fewest = Integer.MAX_VALUE;
-      // The first batch reads the catalog, and a pipeline's answers do not always come together.
-      for (int first = 0; first < 5 * size; first += size) {
+      for (int claim = 10; claim < 210; claim++) {
+        Cases.insert(connection, "p", claim);
         Cases.batch(
             connection,
             "c",
-            IntStream.range(first, first + size)
-                .mapToObj(id -> Cases.row(id, 1))
-                .toArray(Object[][]::new));
-        fewest = Math.min(fewest, relay.takeRoundTrips());
+            Cases.row(2 * claim, claim, 1, "a"),
+            Cases.row(2 * claim + 1, claim, claim % 9, "a"));
       }
-      connection.rollback();
-      return fewest;
+
+      assertThat(
+              Cases.numbers(
+                      connection,
+                      "SELECT COUNT(*) FROM pg_locks WHERE locktype = 'transactionid' AND pid = pg_backend_pid()")
+                  .get(0))
+          .isBetween(1L, 3L);
     }
+  }
+
+  /**
+   * Sends a batch in which the bad rows are a duplicate, an orphan, a NULL, too long and against
+   * the CHECK in turn.
+   */
+  private static void lines(Connection connection, int first, int count, int badEvery)
+      throws SQLException {
+    Object[][] rows = new Object[count][];
+    for (int i = 0; i < count; i++) {
+      rows[i] = Cases.row(first + i, 1, 1, "a");
+      int fault = badEvery > 0 && i % badEvery == 1 ? i / badEvery % 5 : -1;
+      if (fault >= 0) {
+        rows[i][Math.min(fault, 3)] = Cases.row(first, 999, -i, null, "too long")[fault];
+      }
+    }
+    Cases.batch(connection, "c", rows);
+  }
+
+  /**
+   * The median over the calls: the first reads the catalog, and a pipeline's answers do not always
+   * come together.
+   */
+  private int trips(Database kind, boolean winnow, Call call) throws IOException, SQLException {
+    try (TestDatabase db = tables(kind);
+        Relay relay = new Relay(winnow ? db.winnowUrl(options()) : db.url());
+        Connection connection = DriverManager.getConnection(relay.url())) {
+      connection.setAutoCommit(false);
+      int[] trips = new int[CALLS];
+      for (int number = 0; number < CALLS; number++) {
+        call.send(connection, number);
+        trips[number] = relay.takeRoundTrips();
+      }
+      Arrays.sort(trips);
+      return trips[CALLS / 2];
+    }
+  }
+
+  private String options() {
+    return "stopOnErrors=100000&rejectFile=" + folder.resolve("rejects.jsonl");
+  }
+
+  private static TestDatabase tables(Database kind) {
+    TestDatabase db = kind.create();
+    db.execute(
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "CREATE TABLE c (id INT PRIMARY KEY, pid INT, qty INT CHECK (qty > 0), note VARCHAR(3) NOT NULL, FOREIGN KEY (pid) REFERENCES p (id))",
+        "INSERT INTO p VALUES (1)");
+    return db;
   }
 }
