@@ -139,10 +139,11 @@ class SpringBatchTest extends FrameworkCases {
     assertThat(stored()).containsExactly("A a1", "A a3", "B b1", "D d1");
   }
 
-  @Test
-  void aSkipPolicyCanLetTheStopThrough() throws Exception {
+  @ParameterizedTest
+  @EnumSource
+  void aSkipPolicyCanLetTheStopThrough(Order order) throws Exception {
     StepExecution outcome =
-        job(DirtyClaims.LIMIT)
+        job(DirtyClaims.LIMIT, order)
             .run(
                 DirtyClaims.ALL,
                 TWO_CLAIMS,
