@@ -206,6 +206,7 @@
                   <arguments>
                     <argument>-Xms2g</argument>
                     <argument>-Xmx2g</argument>
+                    <argument>-XX:+AlwaysPreTouch</argument>
                     <argument>-Djava.util.logging.config.file=src/test/resources/logging.properties</argument>
                     <argument>-classpath</argument>
                     <classpath/>

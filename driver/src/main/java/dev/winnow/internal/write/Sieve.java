@@ -22,15 +22,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks the suspects of one table's batches, as cheaply as it can. It may miss some. */
 final class Sieve {
-  private static final int MOST_REMEMBERED_PARENTS = 100_000;
+  private final Probes probes;
 
   private final KeyQuery keys;
   private final Table table;
   private final List<CheckQuery> checks;
-  private final Map<Link, Set<Object>> knownParents = new HashMap<>();
+  private final Map<Link, KnownParents> knownParents = new HashMap<>();
   private final HighestKeys highestKeys;
 
   Sieve(Probes probes, KeyQuery keys, Table table, List<CheckQuery> checks) {
+    this.probes = probes;
     this.keys = keys;
     this.table = table;
     this.checks = checks;
@@ -53,7 +54,7 @@ final class Sieve {
     }
     for (Link link : table.constraints()) {
       if (watched.contains(ErrorCode.MISSING_PARENT) && !link.deferred()) {
-        addOrphans(suspects, link);
+        addOrphans(suspects, link, true);
       }
     }
     for (UniqueKey unique : table.uniqueKeys()) {
@@ -122,24 +123,34 @@ final class Sieve {
     }
   }
 
-  private void addOrphans(Suspects suspects, Link link) throws DatabaseError {
-    Set<Object> known = knownParents.computeIfAbsent(link, same -> new HashSet<>());
-    if (known.size() > MOST_REMEMBERED_PARENTS) {
-      known.clear();
-    }
+  private void addOrphans(Suspects suspects, Link link, boolean mayReadAhead) throws DatabaseError {
+    KnownParents known =
+        knownParents.computeIfAbsent(link, same -> new KnownParents(probes, link.parent()));
     List<TableRow> rows = suspects.rows;
     BitSet asked = new BitSet(rows.size());
     @Nullable Object[] parents = new Object[rows.size()];
+    List<Sought> unknown = new ArrayList<>();
     List<Sought> sought = new ArrayList<>();
     for (int i = 0; i < rows.size(); i++) {
       Object key = rows.get(i).parentIsOpen(link) ? null : rows.get(i).parentKey(link);
       parents[i] = key;
-      if (i > 0 && asked.get(i - 1) && Objects.equals(key, parents[i - 1])) {
+      boolean repeated = i > 0 && Objects.equals(key, parents[i - 1]);
+      if (repeated && asked.get(i - 1)) {
         asked.set(i);
-      } else if (key != null && (suspects.picked.get(i) || !known.contains(key))) {
-        asked.set(i);
-        sought.add(new Sought(rows.get(i), link.child(), key));
+      } else if (key != null) {
+        boolean isUnknown = !repeated && !known.contains(key);
+        if (isUnknown || suspects.picked.get(i)) {
+          asked.set(i);
+          sought.add(new Sought(rows.get(i), link.child(), key));
+          if (isUnknown) {
+            unknown.add(sought.get(sought.size() - 1));
+          }
+        }
       }
+    }
+    if (mayReadAhead && known.readAhead(unknown)) {
+      addOrphans(suspects, link, false);
+      return;
     }
     Set<Object> found = keys.glance(link.parent(), sought);
     if (found != null) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -16,6 +17,8 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Loads one million rows and then ten, each in one transaction and a small heap. The last claim is
@@ -61,7 +64,7 @@ public final class MemoryBenchmark {
                   Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                   "-Xmx" + heap + "m",
                   "-cp",
-                  System.getProperty("java.class.path"),
+                  smallClassPath(),
                   MemoryBenchmark.class.getName(),
                   db.winnowUrl(
                       "foreign_keys=on&maxErrors=0&onStop=commit&rejectFile=" + rejectFile),
@@ -77,6 +80,14 @@ public final class MemoryBenchmark {
       Files.delete(rejectFile);
       return seconds;
     }
+  }
+
+  /** Without the frameworks, whose jars' indexes would take megabytes of the heap. */
+  private static String smallClassPath() {
+    return Pattern.compile(File.pathSeparator)
+        .splitAsStream(System.getProperty("java.class.path"))
+        .filter(Pattern.compile("winnow|classes|sqlite|assertj|junit|jackson").asPredicate())
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   /** The load itself. Takes the URL, the number of claims, and whether to go claim by claim. */

@@ -85,6 +85,36 @@ abstract class FastPathCases extends Cases {
   }
 
   @Test
+  void parentsThatAreReadAheadMayBeMissingOrGone() throws SQLException, IOException {
+    create(
+        "p (id INT PRIMARY KEY)",
+        "t (id INT PRIMARY KEY, pid INT, CONSTRAINT t_p FOREIGN KEY (pid) REFERENCES p (id))");
+
+    List<String> rejects =
+        sameOnEveryPath(
+            id -> row(id, id),
+            (connection, next) -> {
+              if (next == 0) {
+                run(connection, "DELETE FROM p");
+                batch(
+                    connection,
+                    "p",
+                    IntStream.range(0, ROWS)
+                        .filter(id -> id % 50 != 3)
+                        .mapToObj(id -> row(id))
+                        .toArray(Object[][]::new));
+                connection.commit();
+              } else if (next == 300) {
+                run(connection, "DELETE FROM p WHERE id IN (400, 500)");
+                batch(connection, "p", row(403));
+                connection.commit();
+              }
+            });
+
+    assertThat(rejects).hasSize(12 + 2 - 1);
+  }
+
+  @Test
   void aTriggerMayMendWhatTheScreenSuspects() throws SQLException, IOException {
     onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
     create("t (id INT PRIMARY KEY, qty INT NOT NULL, CONSTRAINT t_qty CHECK (qty > 0))");

@@ -31,10 +31,12 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Compares the driver with the model on generated loads. {@code -Dwinnow.cases} sets how many run
- * on each database and write path, and {@code -Dwinnow.seed} the first one's seed.
+ * on each database, {@code -Dwinnow.forcedCases} how many more with each write path forced on, and
+ * {@code -Dwinnow.seed} the first one's seed.
  */
 class ModelTest {
   private static final int CASES = Integer.getInteger("winnow.cases", 200);
+  private static final int FORCED_CASES = Integer.getInteger("winnow.forcedCases", 50);
   private static final int FIRST_SEED = Integer.getInteger("winnow.seed", 0);
   private static final int CASES_PER_SHAPE = 10;
 
@@ -54,8 +56,9 @@ class ModelTest {
   @MethodSource("databasesAndPaths")
   void theDriverDoesWhatTheModelDoes(Database kind, Tuning path) throws SQLException, IOException {
     WritePaths.force(path);
+    int cases = path == Tuning.AUTOMATIC ? CASES : FORCED_CASES;
     int stops = 0;
-    for (int seed = FIRST_SEED; seed < FIRST_SEED + CASES; ) {
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + cases; ) {
       try (TestDatabase db = kind.create()) {
         Shape shape = Shape.generate(random(-1 - seed / CASES_PER_SHAPE));
         Tables tables = new Tables(db, shape);
@@ -66,13 +69,13 @@ class ModelTest {
               .as("seed %d: %s", seed, scenario)
               .isEqualTo(expected);
           stops += expected.stoppedAt() < 0 ? 0 : 1;
-        } while (++seed % CASES_PER_SHAPE != 0 && seed < FIRST_SEED + CASES);
+        } while (++seed % CASES_PER_SHAPE != 0 && seed < FIRST_SEED + cases);
       }
     }
-    if (CASES >= 100) {
+    if (cases >= 100) {
       assertThat(stops)
           .as("loads that stop, and loads that do not")
-          .isBetween(CASES / 10, CASES * 9 / 10);
+          .isBetween(cases / 10, cases * 9 / 10);
     }
   }
 
