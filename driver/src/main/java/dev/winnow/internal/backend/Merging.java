@@ -6,12 +6,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Leave to put separate rows into one statement, as that means the same for their table.
  *
- * @param mostRows the most rows worth putting into one
+ * @param columns the column of each of a row's values
+ * @param mostRows the most rows that Winnow should put into one itself
  * @param mostBytes the most that the server is sure to take at once
  * @param generatesKey whether the rows' identity column is left to the database
  * @param copy null unless COPY means the same too
  */
-public record Merging(int mostRows, int mostBytes, boolean generatesKey, @Nullable Copy copy) {
+public record Merging(
+    List<Column> columns, int mostRows, int mostBytes, boolean generatesKey, @Nullable Copy copy) {
   /**
    * A COPY for the rows' columns.
    *

@@ -6,8 +6,11 @@ import java.nio.charset.StandardCharsets;
 import java.sql.Date;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.Calendar;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +61,13 @@ public final class Bound {
       return new String(bytes, StandardCharsets.ISO_8859_1);
     }
     boolean zoned = !setting.extras().isEmpty() && setting.extras().get(0) instanceof Calendar;
+    if (value instanceof Timestamp stamp && !zoned) {
+      // When clocks go back, only its offset tells a time from the same one an hour later.
+      ZonedDateTime moment = stamp.toInstant().atZone(ZoneId.systemDefault());
+      if (!moment.withEarlierOffsetAtOverlap().equals(moment.withLaterOffsetAtOverlap())) {
+        return moment.toOffsetDateTime();
+      }
+    }
     return PlainValues.of(value, zoned ? (Calendar) setting.extras().get(0) : null);
   }
 

@@ -32,6 +32,7 @@ final class MySqlWorkings {
         + (SELECT COUNT(*) FROM information_schema.schema_privileges WHERE %1$s AND table_schema = ?)
         + (SELECT COUNT(*) FROM information_schema.table_privileges
           WHERE %1$s AND table_schema = ? AND table_name = ?)
+        /*M!100201 , @@SESSION.check_constraint_checks */
       """
           .formatted(
               "privilege_type = 'TRIGGER' AND grantee = CONCAT('''', REPLACE(CURRENT_USER(), '@', '''@'''), '''')");
@@ -61,15 +62,19 @@ final class MySqlWorkings {
     if (session.number(4) > 0) {
       marks.add(Workings.Mark.TRIGGERS);
     }
-    // Outside strict mode, a NULL that one row is refused for is bent in a statement of several.
-    if (!table.engine().equals("InnoDB") || !session.text(0).contains("STRICT_")) {
+    if (session.number(5) == 0) {
+      marks.add(Workings.Mark.TRIGGERS_HIDDEN);
+    }
+    boolean strict = session.text(0).contains("STRICT_");
+    // Outside strict mode, there is no telling which NULLs a trigger will set.
+    if (!table.engine().equals("InnoDB") || (!strict && marks.contains(Workings.Mark.TRIGGERS))) {
       return Workings.only(marks);
     }
+    if (!strict) {
+      marks.add(Workings.Mark.BENDS_NULLS);
+    }
     String definition = NEXT_KEY.matcher(text).replaceFirst("") + session;
-    if (marks.isEmpty()
-        && session.number(5) > 0
-        && !table.temporary()
-        && !UNSEEN_RULES.matcher(definition).find()) {
+    if (marks.isEmpty() && !table.temporary() && !UNSEEN_RULES.matcher(definition).find()) {
       marks.add(Workings.Mark.TRANSPARENT);
     }
     if (!NARROW_CHARSET.matcher(text).find()) {

@@ -18,7 +18,11 @@ final class PostgresWorkings {
   /**
    * Each row is a kind, a name and a value. Kind "merge" is a reason not to put rows together, and
    * "opaque" a reason not to foretell the table's verdict. In tgtype, 4 is INSERT and 3 is BEFORE
-   * ROW.
+   * ROW. Users' objects have OIDs from 16384.
+   *
+   * <p>Rows stay apart where a function could tell: a stable one misses the statement's earlier
+   * rows, as does a check under COPY; and foreign keys are checked last, so they would see what a
+   * later row's trigger wrote.
    */
   private static final String FACTS =
       """
@@ -49,7 +53,23 @@ final class PostgresWorkings {
       UNION ALL SELECT 'merge', '', '' FROM t
         WHERE relkind NOT IN ('r', 'p') OR relhasrules OR relrowsecurity
           OR EXISTS (SELECT FROM g WHERE NOT tgisinternal AND tgtype & 3 <> 3)
-          OR EXISTS (SELECT FROM f WHERE provolatile = 's')
+          OR EXISTS (SELECT FROM f WHERE provolatile = 's'
+            OR provolatile = 'v' AND classid = 'pg_catalog.pg_constraint'::regclass)
+          OR EXISTS (SELECT FROM g JOIN pg_catalog.pg_proc p ON p.oid = tgfoid
+            WHERE NOT tgisinternal AND (provolatile <> 'v'
+              OR EXISTS (SELECT FROM k WHERE contype = 'f') AND (
+                prolang <> (SELECT oid FROM pg_catalog.pg_language WHERE lanname = 'plpgsql')
+                OR prosrc ~* '[[:<:]](insert|update|delete|merge|execute)[[:>:]]'
+                OR EXISTS (SELECT FROM pg_catalog.pg_proc q
+                  WHERE q.oid >= 16384 AND q.provolatile = 'v' AND q.prorettype <> p.prorettype
+                    AND pg_catalog.strpos(pg_catalog.lower(p.prosrc), pg_catalog.lower(q.proname)) > 0))))
+          OR EXISTS (SELECT FROM a WHERE atttypid >= 16384) AND EXISTS (
+            SELECT FROM pg_catalog.pg_depend d JOIN pg_catalog.pg_proc p ON p.oid = d.refobjid
+            WHERE d.refclassid = 'pg_catalog.pg_proc'::regclass AND provolatile <> 'i' AND (
+              d.classid = 'pg_catalog.pg_constraint'::regclass AND d.objid = ANY (ARRAY(
+                SELECT oid FROM pg_catalog.pg_constraint WHERE contypid > 0))
+              OR d.classid = 'pg_catalog.pg_type'::regclass AND d.objid = ANY (ARRAY(
+                SELECT atttypid FROM a JOIN pg_catalog.pg_type y ON y.oid = atttypid WHERE typtype = 'd'))))
       UNION ALL SELECT 'opaque', '', '' FROM t
         WHERE relhassubclass OR relispartition OR relkind <> 'r'
           OR pg_catalog.current_setting('transaction_isolation') <> 'read committed'

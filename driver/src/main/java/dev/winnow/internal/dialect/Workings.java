@@ -35,6 +35,10 @@ public record Workings(
     UNICODE,
     /** It has insert triggers, which may fill its key. */
     TRIGGERS,
+    /** The user is not shown its triggers, if it has any. */
+    TRIGGERS_HIDDEN,
+    /** A NULL that one row is refused for is stored as another value in a statement of several. */
+    BENDS_NULLS,
     /** Its rows go to another table, whose links it does not show: it is a view, or a partition. */
     INDIRECT,
     /** It has partitions or heirs, which its errors may name. */

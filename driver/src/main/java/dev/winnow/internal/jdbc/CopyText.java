@@ -14,7 +14,6 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +23,22 @@ import org.jspecify.annotations.Nullable;
  */
 final class CopyText {
   private static final int MOST_CHARACTERS = 8 << 20;
+  // How a NULL was bound: by a setter's name, or with a type.
+  private static final List<Object> UNTYPED = List.of("setObject", Types.NULL, Types.OTHER);
+  private static final List<Object> NUMBERS =
+      List.of(
+          "setBigDecimal",
+          Types.SMALLINT,
+          Types.INTEGER,
+          Types.BIGINT,
+          Types.NUMERIC,
+          Types.DECIMAL,
+          Types.FLOAT,
+          Types.DOUBLE);
+  private static final List<Object> TEXTS = List.of("setString", Types.VARCHAR, Types.CHAR);
+  private static final List<Object> MOMENTS =
+      List.of(
+          "setDate", "setTimestamp", Types.DATE, Types.TIMESTAMP, Types.TIMESTAMP_WITH_TIMEZONE);
 
   private final StringBuilder text;
 
@@ -87,18 +102,20 @@ final class CopyText {
     };
   }
 
-  /**
-   * An INSERT refuses a NULL that was bound as text for any other column, and the other way round.
-   */
+  /** An INSERT refuses a NULL of a type that cannot be assigned to its column. */
   private static boolean takesNull(Setting setting, String type) {
-    Object bound =
-        setting.extras().isEmpty() ? setting.setter().getName() : setting.extras().get(0);
-    boolean textColumn =
-        type.equals("text") || type.equals("character varying") || type.equals("bpchar");
-    return textColumn
-        || !(Objects.equals(bound, "setString")
-            || Objects.equals(bound, Types.VARCHAR)
-            || Objects.equals(bound, Types.CHAR));
+    String setter = setting.setter().getName();
+    Object bound = setting.extras().isEmpty() ? setter : setting.extras().get(0);
+    List<Object> assignable =
+        switch (type) {
+          case "integer", "bigint", "smallint", "numeric", "double precision" -> NUMBERS;
+          case "text", "character varying", "bpchar" -> TEXTS;
+          case "boolean" -> List.of(Types.BOOLEAN, Types.BIT);
+          case "bytea" -> List.of("setBytes", Types.BINARY, Types.VARBINARY);
+          case "date", "timestamp without time zone", "timestamp with time zone" -> MOMENTS;
+          default -> List.of();
+        };
+    return bound != null && (UNTYPED.contains(bound) || assignable.contains(bound));
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.Merging;
 import dev.winnow.internal.backend.Wishes;
 import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,10 +26,10 @@ final class InsertSender {
   private final Binder binder;
   private final Alignment alignment;
   private final @Nullable PostgresClient postgres;
-  private final boolean bulkClient;
+  private final ClientBatching batching;
 
   InsertSender(
-      boolean bulkClient,
+      ClientBatching batching,
       OwnStatements statements,
       RidingSavepoints riders,
       Dialect dialect,
@@ -40,7 +41,7 @@ final class InsertSender {
     this.binder = new Binder(dialect.traits());
     this.alignment = alignment;
     this.postgres = postgres;
-    this.bulkClient = bulkClient;
+    this.batching = batching;
   }
 
   Delivery prepare(List<JdbcRow> rows, Wishes wishes, Caller caller) {
@@ -60,8 +61,15 @@ final class InsertSender {
                 rows.size(), client.copy(copy.sql(), data, caller), wishes.answered());
           });
     }
-    boolean bulk = bulkClient && !reads && rows.size() >= FEWEST_FOR_BULK;
-    if ((bulk || merging == null) && !reads && PlainBatch.fits(rows)) {
+    boolean batchIsFaster =
+        merging == null
+            || merging.mostRows() == 1
+            || (batching == ClientBatching.BULK && rows.size() >= FEWEST_FOR_BULK);
+    if (batchIsFaster
+        && !reads
+        && !movesLastKey(merging)
+        && PlainBatch.fits(rows)
+        && batching.suits(rows.get(0).form.text().sql(), rows, merging)) {
       return new Whole(
           () -> {
             riders.flush();
@@ -72,10 +80,14 @@ final class InsertSender {
                 new PlainBatch(rows, binder, caller));
           });
     }
-    return new Inserting(
-        Sends.of(rows, wishes, bulk ? null : merging, dialect),
-        merging != null && merging.generatesKey(),
-        caller);
+    return new Inserting(Sends.of(rows, wishes, merging, dialect), merging, caller);
+  }
+
+  /** Whether sharing a statement would leave the session's last key at an earlier row. */
+  private boolean movesLastKey(@Nullable Merging merging) {
+    return merging != null
+        && merging.generatesKey()
+        && dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
   }
 
   /** Rows that travel in one piece, but not as one INSERT. */
@@ -97,12 +109,12 @@ final class InsertSender {
 
   private final class Inserting implements Delivery {
     private final List<Send> sends;
-    private final boolean generatesKey;
+    private final @Nullable Merging merging;
     private final Caller caller;
 
-    Inserting(List<Send> sends, boolean generatesKey, Caller caller) {
+    Inserting(List<Send> sends, @Nullable Merging merging, Caller caller) {
       this.sends = sends;
-      this.generatesKey = generatesKey;
+      this.merging = merging;
       this.caller = caller;
     }
 
@@ -118,10 +130,7 @@ final class InsertSender {
       List<Written> results = new ArrayList<>(sends.size());
       int from = 0;
       while (from < sends.size()) {
-        int to = from + 1;
-        while (to < sends.size() && sends.get(from).batchesWith(sends.get(to))) {
-          to++;
-        }
+        int to = endOfBatch(from);
         try {
           results.addAll(send(sends.subList(from, to), caller));
         } catch (DatabaseError error) {
@@ -132,7 +141,9 @@ final class InsertSender {
       }
       Send last = sends.get(sends.size() - 1);
       String catchUp =
-          last.merged() && generatesKey ? dialect.lastKeyAfterMerging(last.rows().size()) : null;
+          last.merged() && movesLastKey(merging)
+              ? dialect.lastKeyAfterMerging(last.rows().size())
+              : null;
       try {
         if (catchUp != null) {
           statements.command(catchUp);
@@ -141,6 +152,23 @@ final class InsertSender {
         throw error.losingTransaction();
       }
       return results;
+    }
+
+    private int endOfBatch(int from) {
+      Send first = sends.get(from);
+      // The last statement goes alone where it must set the session's last key.
+      int end = movesLastKey(merging) ? sends.size() - 1 : sends.size();
+      int to = from + 1;
+      if (suitsBatch(first)) {
+        while (to < end && first.batchesWith(sends.get(to)) && suitsBatch(sends.get(to))) {
+          to++;
+        }
+      }
+      return to;
+    }
+
+    private boolean suitsBatch(Send send) {
+      return !send.prepared() || batching.suits(send.sql(), send.rows(), merging);
     }
   }
 

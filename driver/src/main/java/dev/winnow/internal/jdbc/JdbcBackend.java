@@ -9,7 +9,6 @@ import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.Wishes;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.MariaDbDialect;
 import dev.winnow.internal.dialect.PostgresDialect;
 import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.sql.Identifier;
@@ -41,10 +40,8 @@ public final class JdbcBackend implements Backend {
     this.riders = new RidingSavepoints(statements);
     PostgresClient postgres =
         dialect instanceof PostgresDialect ? PostgresClient.of(client(connection)) : null;
-    boolean bulkClient =
-        dialect instanceof MariaDbDialect
-            && client(connection).getClass().getName().startsWith("org.mariadb.");
-    this.sender = new InsertSender(bulkClient, statements, riders, dialect, alignment, postgres);
+    ClientBatching batching = ClientBatching.of(dialect, client(connection));
+    this.sender = new InsertSender(batching, statements, riders, dialect, alignment, postgres);
     this.control = new TransactionControl(connection, statements, dialect.traits());
     this.savepoints =
         postgres != null

@@ -46,6 +46,16 @@ final class PostgresClient {
     }
   }
 
+  static boolean rewritesBatches(Connection vendor) {
+    try {
+      Object executor = vendor.getClass().getMethod("getQueryExecutor").invoke(vendor);
+      return (Boolean)
+          executor.getClass().getMethod("isReWriteBatchedInsertsEnabled").invoke(executor);
+    } catch (ReflectiveOperationException anotherClient) {
+      return false;
+    }
+  }
+
   /** Runs a COPY, and gives the number of rows that it stored. */
   long copy(String sql, byte[] data, Caller caller) throws DatabaseError {
     try {

@@ -94,6 +94,19 @@ final class Certainty {
                         && (unit < 128 || workings.has(Workings.Mark.UNICODE)));
   }
 
+  /**
+   * A float is rounded, a short binary value may be padded, and what becomes of a timestamp depends
+   * on zones and settings.
+   */
+  private static boolean keptAsSent(Object value, Column column) {
+    return switch (column.type()) {
+      case FLOAT, TIMESTAMP -> false;
+      case BINARY ->
+          column.size() == 0 || (value instanceof byte[] bytes && bytes.length >= column.size());
+      default -> true;
+    };
+  }
+
   /** Whether the key is wholly given, wholly NULL, or generated. */
   private static boolean known(TableRow row, KeySpace space) {
     int nulls = 0;
@@ -103,6 +116,9 @@ final class Certainty {
         return true;
       }
       if (value instanceof Row.Keyword && column.filling() != Column.Filling.NONE) {
+        return false;
+      }
+      if (value != null && !(value instanceof Row.Keyword) && !keptAsSent(value, column)) {
         return false;
       }
       nulls += value == null || value instanceof Row.Keyword ? 1 : 0;

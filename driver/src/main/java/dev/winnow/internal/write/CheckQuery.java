@@ -154,7 +154,9 @@ final class CheckQuery {
       }
       query.text(list ? ")" : "");
     }
+    // Without a LIMIT, MySQL applies the check to each bare value, before it has its column's type.
     return query
+        .text(list ? "" : " LIMIT " + Integer.MAX_VALUE)
         .text(") winnow_rows WHERE winnow_row < ")
         .parameter((long) rows.size())
         .text(" AND NOT (" + expression + ")");

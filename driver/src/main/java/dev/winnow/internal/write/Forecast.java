@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class Forecast {
   private final List<TableRow> rows;
   private final BitSet suspects;
-  private final @Nullable Findings findings;
+  private @Nullable Findings findings;
   private final TakenKeys taken;
   private final List<Runnable> undo = new ArrayList<>();
   private int next;
@@ -32,6 +32,11 @@ final class Forecast {
       count++;
     }
     return count;
+  }
+
+  /** Leaves the remaining suspects to their inserts. */
+  void dropFindings() {
+    findings = null;
   }
 
   int left() {

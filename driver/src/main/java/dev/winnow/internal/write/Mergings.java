@@ -2,7 +2,9 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Merging;
+import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
@@ -23,22 +25,53 @@ final class Mergings {
     this.tuning = tuning;
   }
 
-  /** Null if they may not. */
-  @Nullable Merging of(List<TableRow> rows, boolean generatesKey) {
+  /**
+   * Null if they may not.
+   *
+   * @param keysMatter whether anyone will use the keys that are generated
+   */
+  @Nullable Merging of(List<TableRow> rows, boolean generatesKey, boolean keysMatter) {
     Layout layout = rows.get(0).layout();
     Workings workings = layout.table().workings();
-    // Some databases check a row's link to its own table only when the statement ends.
+    // The keys of a statement's rows are counted on from the first, and a trigger may set others.
+    boolean keysInDoubt =
+        generatesKey
+            && dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW)
+            && (workings.has(Workings.Mark.TRIGGERS)
+                || (keysMatter && workings.has(Workings.Mark.TRIGGERS_HIDDEN)));
     if (rows.size() == 1
         || workings.statementRows() == 1
-        || layout.table().selfLinked()
-        || !tuning.merges()) {
+        || keysInDoubt
+        || (workings.has(Workings.Mark.BENDS_NULLS)
+            && rows.stream().anyMatch(Mergings::mayHaveForbiddenNull))) {
       return null;
+    }
+    // Some databases check a row's link to its own table only when the statement ends.
+    if (layout.table().selfLinked() || !tuning.merges()) {
+      return new Merging(layout.columns(), 1, workings.statementBytes(), generatesKey, null);
     }
     if (!layout.equals(lastLayout)) {
       lastLayout = layout;
       lastCopy = copy(layout, workings);
     }
-    return new Merging(workings.statementRows(), workings.statementBytes(), generatesKey, lastCopy);
+    return new Merging(
+        layout.columns(),
+        workings.statementRows(),
+        workings.statementBytes(),
+        generatesKey,
+        lastCopy);
+  }
+
+  private static boolean mayHaveForbiddenNull(TableRow row) {
+    for (Column column : row.layout().columns()) {
+      Object value = row.value(column);
+      if (!column.nullable()
+          && !column.identity()
+          && (value == null || value instanceof Row.Expression)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private Merging.@Nullable Copy copy(Layout layout, Workings workings) {

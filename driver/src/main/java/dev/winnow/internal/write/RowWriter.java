@@ -144,6 +144,10 @@ public final class RowWriter {
    * @return null if that worked
    */
   public Outcome.@Nullable Refused replace(TableRow row, KeySpace repeated) throws DatabaseError {
+    // The survivor may give up its other keys.
+    if (row.table().uniqueKeys().size() > 1) {
+      lane(row.table()).screen().storedKeysChange();
+    }
     Replacement update = Replacement.of(row, repeated, probes, keys);
     Attempts.Attempt attempt = update == null ? null : attempts.run(List.of(row), update);
     return attempt != null && attempt.written() == null ? refused(row, attempt) : null;
@@ -168,7 +172,7 @@ public final class RowWriter {
       List<Written> results =
           probes
               .backend()
-              .prepare(pinned(rows), new Wishes(keyed, false, mergings.of(rows, false)))
+              .prepare(pinned(rows), new Wishes(keyed, false, mergings.of(rows, false, false)))
               .write();
       for (int i = 0; i < rows.size() && !keyed.isEmpty(); i++) {
         if (!rows.get(i).has(results.get(i).generated())) {
@@ -191,7 +195,8 @@ public final class RowWriter {
     Column lifted = retiredKeys.lift(rows.get(0), offer.readBack());
     boolean generatesKey =
         !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
-    Wishes wishes = new Wishes(offer.readBack(), true, mergings.of(rows, generatesKey));
+    boolean keysMatter = !offer.readBack().isEmpty() || rows.get(0).sent().insert().returnsRows();
+    Wishes wishes = new Wishes(offer.readBack(), true, mergings.of(rows, generatesKey, keysMatter));
     Attempts.Attempt attempt = attempts.run(rows, probes.backend().prepare(pinned(rows), wishes));
     if (lifted != null && attempt.written() == null) {
       rows.get(0).forget(lifted);

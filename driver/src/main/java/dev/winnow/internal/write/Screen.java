@@ -71,6 +71,13 @@ final class Screen {
     certain = null;
   }
 
+  /** What was read of the table's keys may no longer be true. */
+  void storedKeysChange() {
+    if (forecast != null) {
+      forecast.dropFindings();
+    }
+  }
+
   /** How many rows it wants to be offered next; 0 if it has no wish. */
   int reach() {
     return forecast == null ? 0 : forecast.reach();

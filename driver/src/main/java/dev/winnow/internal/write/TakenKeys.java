@@ -12,6 +12,9 @@ import java.util.Set;
 
 /** Those of the suspects' unique keys that earlier rows of their batch have. */
 final class TakenKeys {
+  // Stands for a key that the client or the column may have changed on its way in.
+  private static final Object UNKNOWN_SPELLING = new Object();
+
   // For each unique key: by each suspect's key in folded form, the spellings of it that are taken.
   private final List<Map<Object, Set<Object>>> wanted = new ArrayList<>();
   private final List<UniqueKey> uniques;
@@ -35,8 +38,11 @@ final class TakenKeys {
     for (int i = 0; i < uniques.size(); i++) {
       Object key = row.key(uniques.get(i).space());
       Set<Object> taken = key == null ? null : wanted.get(i).get(KeyValues.folded(key));
-      if (key != null && taken != null && taken.add(key)) {
-        undo.add(() -> taken.remove(key));
+      if (key != null && taken != null) {
+        Object spelling = Certainty.ofRow(row) ? key : UNKNOWN_SPELLING;
+        if (taken.add(spelling)) {
+          undo.add(() -> taken.remove(spelling));
+        }
       }
     }
   }

@@ -106,6 +106,20 @@ abstract class Contract {
   }
 
   @Nested
+  class ScreenDoubts extends ScreenDoubtCases {
+    ScreenDoubts() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class SharedStatements extends SharedStatementCases {
+    SharedStatements() {
+      super(setup());
+    }
+  }
+
+  @Nested
   class Deferred extends DeferredCases {
     Deferred() {
       super(setup());

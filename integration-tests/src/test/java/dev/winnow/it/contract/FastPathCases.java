@@ -2,10 +2,8 @@ package dev.winnow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.internal.write.Tuning;
 import dev.winnow.it.servers.Database;
-import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import dev.winnow.it.support.WritePaths;
 import java.io.IOException;
@@ -20,13 +18,12 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads that are large enough for every fast path give what they give row by row. */
-abstract class FastPathCases extends Cases {
+abstract class FastPathCases extends PathCases {
   private static final int ROWS = 600;
   private static final int BATCH = 150;
 
@@ -36,11 +33,6 @@ abstract class FastPathCases extends Cases {
 
   FastPathCases(Setup setup) {
     super(setup);
-  }
-
-  @AfterEach
-  void freePath() {
-    WritePaths.force(Tuning.AUTOMATIC);
   }
 
   @Test
@@ -273,8 +265,6 @@ abstract class FastPathCases extends Cases {
       }
       connection.commit();
     }
-    return rejects().stream()
-        .map(reject -> ((ObjectNode) reject).without("time").toString())
-        .toList();
+    return comparableRejects();
   }
 }

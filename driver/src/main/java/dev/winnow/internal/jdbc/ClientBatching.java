@@ -1,0 +1,93 @@
+package dev.winnow.internal.jdbc;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.Merging;
+import dev.winnow.internal.binding.Setting;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.MariaDbDialect;
+import dev.winnow.internal.dialect.MySqlDialect;
+import dev.winnow.internal.dialect.PostgresDialect;
+import dev.winnow.internal.sql.ValueText;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.time.temporal.Temporal;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the vendor's client does with a prepared batch. One that fuses it into a statement gets only
+ * rows for which that means the same.
+ */
+enum ClientBatching {
+  /** It runs each execution as a statement. */
+  SEPARATE,
+  /** It may rewrite the batch as one INSERT of many rows. */
+  REWRITTEN,
+  /** It may use MariaDB's bulk command, which is one statement with values in binary. */
+  BULK;
+
+  private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bselect\\b");
+
+  static ClientBatching of(Dialect dialect, Connection vendor) {
+    if (dialect instanceof MariaDbDialect
+        && vendor.getClass().getName().startsWith("org.mariadb.")) {
+      return BULK;
+    }
+    // A MySQL batch that is not rewritten saves no round trip, so there is no need to ask.
+    return dialect instanceof MariaDbDialect
+            || dialect instanceof MySqlDialect
+            || (dialect instanceof PostgresDialect && PostgresClient.rewritesBatches(vendor))
+        ? REWRITTEN
+        : SEPARATE;
+  }
+
+  /** Whether executions of this text, with these rows, may be one batch. */
+  boolean suits(String sql, List<JdbcRow> rows, @Nullable Merging merging) {
+    if (this == SEPARATE) {
+      return true;
+    }
+    // In one statement a subquery misses the earlier rows, and in bulk it is worked out only once.
+    if (merging == null || (rows.get(0).computed() && SUBQUERY.matcher(sql).find())) {
+      return false;
+    }
+    for (int i = 0; this == BULK && i < rows.size(); i++) {
+      if (!sameInBinary(rows.get(i), merging.columns())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean sameInBinary(JdbcRow row, List<Column> columns) {
+    ValueText[] values = row.form.values(row.tuple);
+    for (int i = 0; i < values.length; i++) {
+      if (values[i].parameterCount() > 0
+          && (values[i].form() != ValueText.Form.PARAMETER
+              || !sameInBinary(row.parameters[values[i].firstParameter()], columns.get(i)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** As text 19.99f is 19.99, and in binary 19.98999977. */
+  private static boolean sameInBinary(Object bound, Column column) {
+    Object value = bound instanceof Setting setting ? setting.value() : bound;
+    if (value == null
+        || value instanceof Integer
+        || value instanceof String
+        || value instanceof Long
+        || value instanceof BigDecimal
+        || value instanceof Short
+        || value instanceof Boolean) {
+      return true;
+    }
+    return switch (column.type()) {
+      case FLOAT -> value instanceof Double;
+      case BINARY -> value instanceof byte[];
+      case DATE, TIMESTAMP -> value instanceof Temporal || value instanceof java.util.Date;
+      default -> false;
+    };
+  }
+}

@@ -1,0 +1,84 @@
+package dev.winnow.it.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.internal.write.Tuning;
+import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Setup;
+import dev.winnow.it.support.WritePaths;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+
+/** Runs one load on every write path, and holds each against going row by row. */
+abstract class PathCases extends Cases {
+  interface Work {
+    void on(Connection connection) throws SQLException;
+  }
+
+  interface Binding {
+    void bind(PreparedStatement insert, int row) throws SQLException;
+  }
+
+  /** The rows of table {@code t}, and the reject records without time and schema. */
+  record Result(List<String> stored, List<String> rejects) {}
+
+  PathCases(Setup setup) {
+    super(setup);
+  }
+
+  @AfterEach
+  void freePath() {
+    WritePaths.force(Tuning.AUTOMATIC);
+  }
+
+  /** Each path starts from a new database with these definitions. */
+  Result sameOnEveryPath(String options, List<String> definitions, Work load)
+      throws SQLException, IOException {
+    Result expected = load(Tuning.ROW_BY_ROW, options, definitions, load);
+    for (Tuning path : WritePaths.on(kind).filter(path -> path != Tuning.ROW_BY_ROW).toList()) {
+      Result result = load(path, options, definitions, load);
+      assertThat(result.rejects()).as("%s", path).containsExactlyElementsOf(expected.rejects());
+      assertThat(result.stored()).as("%s", path).containsExactlyElementsOf(expected.stored());
+    }
+    return expected;
+  }
+
+  /** A load of one batch. */
+  static Work batchOf(String sql, int rows, Binding binding) {
+    return connection -> {
+      try (PreparedStatement insert = connection.prepareStatement(sql)) {
+        for (int row = 0; row < rows; row++) {
+          binding.bind(insert, row);
+          insert.addBatch();
+        }
+        insert.executeBatch();
+      }
+    };
+  }
+
+  List<String> comparableRejects() {
+    return rejects().stream()
+        .map(reject -> ((ObjectNode) reject).without(List.of("time", "schema")).toString())
+        .toList();
+  }
+
+  private Result load(Tuning path, String options, List<String> definitions, Work load)
+      throws SQLException, IOException {
+    db.close();
+    db = kind.create();
+    definitions.forEach(db::execute);
+    Files.deleteIfExists(rejectFile);
+    WritePaths.force(path);
+    try (Connection connection = open(options)) {
+      load.on(connection);
+      connection.commit();
+    }
+    return new Result(db.rows("SELECT * FROM t ORDER BY 1"), comparableRejects());
+  }
+}
