@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.sql.Connection;
 import java.time.temporal.Temporal;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,15 +30,15 @@ enum ClientBatching {
 
   private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bselect\\b");
 
-  static ClientBatching of(Dialect dialect, Connection vendor) {
+  static ClientBatching of(Dialect dialect, Supplier<Connection> vendor) {
     if (dialect instanceof MariaDbDialect
-        && vendor.getClass().getName().startsWith("org.mariadb.")) {
+        && vendor.get().getClass().getName().startsWith("org.mariadb.")) {
       return BULK;
     }
     // A MySQL batch that is not rewritten saves no round trip, so there is no need to ask.
     return dialect instanceof MariaDbDialect
             || dialect instanceof MySqlDialect
-            || (dialect instanceof PostgresDialect && PostgresClient.rewritesBatches(vendor))
+            || (dialect instanceof PostgresDialect && PostgresClient.rewritesBatches(vendor.get()))
         ? REWRITTEN
         : SEPARATE;
   }

@@ -40,7 +40,7 @@ public final class JdbcBackend implements Backend {
     this.riders = new RidingSavepoints(statements);
     PostgresClient postgres =
         dialect instanceof PostgresDialect ? PostgresClient.of(client(connection)) : null;
-    ClientBatching batching = ClientBatching.of(dialect, client(connection));
+    ClientBatching batching = ClientBatching.of(dialect, () -> client(connection));
     this.sender = new InsertSender(batching, statements, riders, dialect, alignment, postgres);
     this.control = new TransactionControl(connection, statements, dialect.traits());
     this.savepoints =
