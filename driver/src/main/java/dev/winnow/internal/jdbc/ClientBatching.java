@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.Merging;
 import dev.winnow.internal.binding.Setting;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.MariaDbDialect;
-import dev.winnow.internal.dialect.MySqlDialect;
+import dev.winnow.internal.dialect.MySqlFamilyDialect;
 import dev.winnow.internal.dialect.PostgresDialect;
 import dev.winnow.internal.sql.ValueText;
 import java.math.BigDecimal;
@@ -13,7 +13,6 @@ import java.sql.Connection;
 import java.time.temporal.Temporal;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,16 +27,13 @@ enum ClientBatching {
   /** It may use MariaDB's bulk command, which is one statement with values in binary. */
   BULK;
 
-  private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bselect\\b");
-
   static ClientBatching of(Dialect dialect, Supplier<Connection> vendor) {
     if (dialect instanceof MariaDbDialect
         && vendor.get().getClass().getName().startsWith("org.mariadb.")) {
       return BULK;
     }
     // A MySQL batch that is not rewritten saves no round trip, so there is no need to ask.
-    return dialect instanceof MariaDbDialect
-            || dialect instanceof MySqlDialect
+    return dialect instanceof MySqlFamilyDialect
             || (dialect instanceof PostgresDialect && PostgresClient.rewritesBatches(vendor.get()))
         ? REWRITTEN
         : SEPARATE;
@@ -49,7 +45,7 @@ enum ClientBatching {
       return true;
     }
     // In one statement a subquery misses the earlier rows, and in bulk it is worked out only once.
-    if (merging == null || (rows.get(0).computed() && SUBQUERY.matcher(sql).find())) {
+    if (merging == null || (rows.get(0).computed() && ValueText.mayHoldSubquery(sql))) {
       return false;
     }
     for (int i = 0; this == BULK && i < rows.size(); i++) {

@@ -159,7 +159,7 @@ final class InsertSender {
       // The last statement goes alone where it must set the session's last key.
       int end = movesLastKey(merging) ? sends.size() - 1 : sends.size();
       int to = from + 1;
-      if (suitsBatch(first)) {
+      if (to < end && suitsBatch(first)) {
         while (to < end && first.batchesWith(sends.get(to)) && suitsBatch(sends.get(to))) {
           to++;
         }

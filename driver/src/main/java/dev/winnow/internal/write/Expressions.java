@@ -8,6 +8,7 @@ import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.sql.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -28,7 +29,6 @@ public final class Expressions {
   private static final Pattern SESSION_STATE =
       Pattern.compile(
           "(?i)last_insert|lastval|currval|(current|previous)\\s+value|identity\\s*\\(|@");
-  private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bselect\\b");
   private static final Pattern CALL = Pattern.compile("(?i)([a-z_][a-z0-9_]*)\\s*\\(");
   // Functions whose result does not depend on the rows inserted before.
   private static final Set<String> ORDER_FREE =
@@ -156,7 +156,7 @@ public final class Expressions {
         String sql = expression.sql();
         if (ownTable.matcher(sql).find()
             || (evaluated.contains(i)
-                ? writesElsewhere && SUBQUERY.matcher(sql).find()
+                ? writesElsewhere && ValueText.mayHoldSubquery(sql)
                 : SESSION_STATE.matcher(sql).find())) {
           return false;
         }
@@ -199,7 +199,7 @@ public final class Expressions {
                 .anyMatch(
                     place ->
                         place.row().value(place.column()) instanceof Row.Expression own
-                            && SUBQUERY.matcher(own.sql()).find());
+                            && ValueText.mayHoldSubquery(own.sql()));
     Sql assignments = new Sql();
     Sql query = new Sql();
     for (int i = 0; i < places.size(); i++) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Findings {
   private final Map<UniqueKey, Set<Object>> stored = new HashMap<>();
   private final Map<Link, Set<Object>> parents = new HashMap<>();
-  private final Map<CheckQuery, Set<?>> failing = new LinkedHashMap<>();
+  private final Map<CheckQuery, Set<List<@Nullable Object>>> failing = new LinkedHashMap<>();
 
   private Findings() {}
 
@@ -61,7 +61,7 @@ final class Findings {
       findings.parents.put(link, missing);
     }
     for (CheckQuery check : checks) {
-      Set<?> failed = failing(suspects, check);
+      Set<List<@Nullable Object>> failed = failing(suspects, check);
       if (failed == null) {
         return null;
       }
@@ -98,11 +98,11 @@ final class Findings {
     return keys.confirmed(space, unseen, likely, stored);
   }
 
-  private static @Nullable Set<?> failing(Suspects suspects, CheckQuery check)
+  private static @Nullable Set<List<@Nullable Object>> failing(Suspects suspects, CheckQuery check)
       throws DatabaseError {
-    Sighting seen = suspects.checks.get(check);
+    Set<List<@Nullable Object>> seen = suspects.failingOperands.get(check);
     if (seen != null) {
-      return seen.found();
+      return seen;
     }
     List<List<@Nullable Object>> operands = new ArrayList<>();
     for (TableRow row : suspects.pickedRows()) {

@@ -134,12 +134,7 @@ public final class GeneratedKeys {
 
   private @Nullable Long negative(KeySpace space, Column column) throws DatabaseError {
     if (surveyed.add(space)) {
-      Sql query =
-          Sql.of(
-              "SELECT MIN("
-                  + dialect.quote(column.name())
-                  + ") FROM "
-                  + dialect.quote(space.table()));
+      Sql query = probes.aggregate("MIN", space.table(), column);
       List<List<@Nullable Object>> rows = probes.optional(() -> probes.backend().select(query));
       if (rows != null && rows.get(0).get(0) instanceof Number stored) {
         lowest.merge(space, Math.min(0, stored.longValue()), Math::min);

@@ -3,7 +3,6 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.TableRow;
 import java.util.HashMap;
@@ -37,13 +36,7 @@ final class HighestKeys {
     if (known != null && key > known) {
       return known;
     }
-    Dialect dialect = probes.dialect();
-    Sql query =
-        Sql.of(
-            "SELECT MAX("
-                + dialect.quote(column.name())
-                + ") FROM "
-                + dialect.quote(space.table()));
+    Sql query = probes.aggregate("MAX", space.table(), column);
     List<List<@Nullable Object>> answer = probes.optional(() -> probes.backend().select(query));
     if (answer == null) {
       return Long.MAX_VALUE;

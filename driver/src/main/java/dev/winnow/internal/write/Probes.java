@@ -1,8 +1,10 @@
 package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
@@ -36,6 +38,17 @@ public final class Probes {
 
   public Dialect dialect() {
     return dialect;
+  }
+
+  /** The query for one aggregate of a column, such as MAX. */
+  Sql aggregate(String function, TableId table, Column column) {
+    return Sql.of(
+        "SELECT "
+            + function
+            + "("
+            + dialect.quote(column.name())
+            + ") FROM "
+            + dialect.quote(table));
   }
 
   /** Judges an error by the allow-list; null unless one row is to blame. */

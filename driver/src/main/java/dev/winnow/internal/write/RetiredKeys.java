@@ -1,6 +1,5 @@
 package dev.winnow.internal.write;
 
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
@@ -18,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * not know of that rollback, and a child that it sends late would land under another parent.
  */
 public final class RetiredKeys {
-  private final Backend backend;
+  private final Probes probes;
   private final Dialect dialect;
   private final Map<TableId, Long> highest = new HashMap<>();
 
   public RetiredKeys(Probes probes) {
-    this.backend = probes.backend();
+    this.probes = probes;
     this.dialect = probes.dialect();
   }
 
@@ -58,13 +57,8 @@ public final class RetiredKeys {
     if (retired == null || identity == null) {
       return null;
     }
-    Sql query =
-        Sql.of(
-            "SELECT MAX("
-                + dialect.quote(identity.name())
-                + ") FROM "
-                + dialect.quote(row.table().id()));
-    if (backend.select(query).get(0).get(0) instanceof Number stored
+    Sql query = probes.aggregate("MAX", row.table().id(), identity);
+    if (probes.backend().select(query).get(0).get(0) instanceof Number stored
         && stored.longValue() >= retired) {
       return null;
     }

@@ -176,7 +176,7 @@ final class Sieve {
     if (failing == null) {
       return;
     }
-    suspects.checks.put(check, new Sighting(asked, failing));
+    suspects.failingOperands.put(check, failing);
     for (int i = asked.nextSetBit(0), next = 0; i >= 0; i = asked.nextSetBit(i + 1)) {
       if (failing.contains(candidates.get(next++))) {
         suspects.picked.set(i);

@@ -4,9 +4,9 @@ import java.util.BitSet;
 import java.util.Set;
 
 /**
- * The answer to one of the screen's queries, kept so that nothing is asked twice for a batch.
+ * The answer to one of the screen's key queries, kept so that nothing is asked twice for a batch.
  *
  * @param asked the indexes of the rows that it asked about
- * @param found the keys that are stored, or the operands that fail their check
+ * @param found the keys that are stored
  */
-record Sighting(BitSet asked, Set<?> found) {}
+record Sighting(BitSet asked, Set<Object> found) {}

@@ -7,6 +7,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one batch that may well be refused, and what the queries that picked them saw. */
 final class Suspects {
@@ -14,7 +16,7 @@ final class Suspects {
   final BitSet picked;
   final Map<UniqueKey, Sighting> ownKeys = new HashMap<>();
   final Map<Link, Sighting> parents = new HashMap<>();
-  final Map<CheckQuery, Sighting> checks = new HashMap<>();
+  final Map<CheckQuery, Set<List<@Nullable Object>>> failingOperands = new HashMap<>();
 
   Suspects(List<TableRow> rows) {
     this.rows = rows;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.Jvm;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -72,8 +72,7 @@ public final class MemoryBenchmark {
                   "" + byClaim)
               .redirectErrorStream(true)
               .start();
-      String output = new String(load.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-      assertThat(load.waitFor()).as(output).isZero();
+      Jvm.outputOf(load);
       double seconds = (System.nanoTime() - start) / 1e9;
       assertThat(db.rows("SELECT (SELECT COUNT(*) FROM claims), COUNT(*) FROM claim_lines"))
           .containsExactly((claims - 1) + "|" + (claims - 1) * LINES_PER_CLAIM);

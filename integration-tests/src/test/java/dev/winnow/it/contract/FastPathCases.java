@@ -2,13 +2,10 @@ package dev.winnow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.winnow.internal.write.Tuning;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Setup;
-import dev.winnow.it.support.WritePaths;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
@@ -243,28 +240,17 @@ abstract class FastPathCases extends PathCases {
   private List<String> sameOnEveryPath(IntFunction<Object[]> maker, Between between)
       throws SQLException, IOException {
     Object[][] rows = IntStream.range(0, ROWS).mapToObj(maker).toArray(Object[][]::new);
-    List<String> rejects = load(Tuning.ROW_BY_ROW, rows, between);
-    List<String> stored = db.rows("SELECT * FROM t ORDER BY id");
-    assertThat(stored.size() + rejects.size()).isEqualTo(ROWS);
-    for (Tuning path : WritePaths.on(kind).filter(path -> path != Tuning.ROW_BY_ROW).toList()) {
-      assertThat(load(path, rows, between)).as("%s", path).containsExactlyElementsOf(rejects);
-      assertThat(db.rows("SELECT * FROM t ORDER BY id")).as("%s", path).isEqualTo(stored);
-    }
-    return rejects;
-  }
-
-  private List<String> load(Tuning path, Object[][] rows, Between between)
-      throws SQLException, IOException {
-    db.execute("DELETE FROM t");
-    Files.deleteIfExists(rejectFile);
-    WritePaths.force(path);
-    try (Connection connection = open("stopOnErrors=1000")) {
-      for (int from = 0; from < ROWS; from += BATCH) {
-        between.batches(connection, from);
-        batch(connection, "t", Arrays.copyOfRange(rows, from, from + BATCH));
-      }
-      connection.commit();
-    }
-    return comparableRejects();
+    Result result =
+        sameOnEveryPath(
+            "stopOnErrors=1000",
+            () -> db.execute("DELETE FROM t"),
+            connection -> {
+              for (int from = 0; from < ROWS; from += BATCH) {
+                between.batches(connection, from);
+                batch(connection, "t", Arrays.copyOfRange(rows, from, from + BATCH));
+              }
+            });
+    assertThat(result.stored().size() + result.rejects().size()).isEqualTo(ROWS);
+    return result.rejects();
   }
 }

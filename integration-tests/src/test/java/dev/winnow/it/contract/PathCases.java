@@ -17,6 +17,8 @@ import org.junit.jupiter.api.AfterEach;
 
 /** Runs one load on every write path, and holds each against going row by row. */
 abstract class PathCases extends Cases {
+  static final String PAIR = "INSERT INTO t VALUES (?, ?)";
+
   interface Work {
     void on(Connection connection) throws SQLException;
   }
@@ -25,7 +27,7 @@ abstract class PathCases extends Cases {
     void bind(PreparedStatement insert, int row) throws SQLException;
   }
 
-  /** The rows of table {@code t}, and the reject records without time and schema. */
+  /** The rows of table {@code t}, and the reject records without their times. */
   record Result(List<String> stored, List<String> rejects) {}
 
   PathCases(Setup setup) {
@@ -40,9 +42,20 @@ abstract class PathCases extends Cases {
   /** Each path starts from a new database with these definitions. */
   Result sameOnEveryPath(String options, List<String> definitions, Work load)
       throws SQLException, IOException {
-    Result expected = load(Tuning.ROW_BY_ROW, options, definitions, load);
+    Runnable recreate =
+        () -> {
+          db.close();
+          db = kind.create();
+          definitions.forEach(db::execute);
+        };
+    return sameOnEveryPath(options, recreate, load);
+  }
+
+  Result sameOnEveryPath(String options, Runnable beforeEachPath, Work load)
+      throws SQLException, IOException {
+    Result expected = load(Tuning.ROW_BY_ROW, options, beforeEachPath, load);
     for (Tuning path : WritePaths.on(kind).filter(path -> path != Tuning.ROW_BY_ROW).toList()) {
-      Result result = load(path, options, definitions, load);
+      Result result = load(path, options, beforeEachPath, load);
       assertThat(result.rejects()).as("%s", path).containsExactlyElementsOf(expected.rejects());
       assertThat(result.stored()).as("%s", path).containsExactlyElementsOf(expected.stored());
     }
@@ -62,17 +75,16 @@ abstract class PathCases extends Cases {
     };
   }
 
-  List<String> comparableRejects() {
+  /** Each new database has another name. */
+  private List<String> comparableRejects() {
     return rejects().stream()
-        .map(reject -> ((ObjectNode) reject).without(List.of("time", "schema")).toString())
+        .map(reject -> ((ObjectNode) reject).without("time").toString().replace(db.name(), "db"))
         .toList();
   }
 
-  private Result load(Tuning path, String options, List<String> definitions, Work load)
+  private Result load(Tuning path, String options, Runnable before, Work load)
       throws SQLException, IOException {
-    db.close();
-    db = kind.create();
-    definitions.forEach(db::execute);
+    before.run();
     Files.deleteIfExists(rejectFile);
     WritePaths.force(path);
     try (Connection connection = open(options)) {

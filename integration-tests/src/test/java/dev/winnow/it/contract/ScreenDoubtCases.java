@@ -18,8 +18,6 @@ import org.junit.jupiter.api.Test;
 
 /** Good rows that look bad to the screen. In each load a real fault first sets it going. */
 abstract class ScreenDoubtCases extends PathCases {
-  private static final String PAIR = "INSERT INTO t VALUES (?, ?)";
-
   ScreenDoubtCases(Setup setup) {
     super(setup);
   }

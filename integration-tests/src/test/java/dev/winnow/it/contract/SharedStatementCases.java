@@ -19,7 +19,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that would fare otherwise in one statement, be it Winnow's or the client's. */
 abstract class SharedStatementCases extends PathCases {
-  private static final String PAIR = "INSERT INTO t VALUES (?, ?)";
   private static final String NUMBERS = "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL)";
   private static final String COUNT =
       "CREATE FUNCTION stored(x INT) RETURNS BIGINT %s LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT COUNT(*) FROM t WHERE n = x); END'";
