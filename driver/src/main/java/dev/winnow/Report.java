@@ -3,7 +3,8 @@ package dev.winnow;
 /**
  * What has become of the rows that a connection's intercepted inserts sent, since it was opened or
  * last borrowed from a pool. A snapshot, in which {@code received} is the sum of {@code written},
- * {@code rejected}, {@code ignored}, {@code rolledBack}, {@code unwritten} and {@code held}.
+ * {@code rejected}, {@code ignored}, {@code rolledBack}, {@code unwritten}, {@code held} and {@code
+ * passedOver}.
  */
 public interface Report {
   /** All rows. */
@@ -26,6 +27,9 @@ public interface Report {
 
   /** Orphans that wait to be tried again at commit. */
   long held();
+
+  /** Rows that the checkpoint already had, as written or as recorded. */
+  long passedOver();
 
   /** How many rows of this kind were recorded, counted or not. */
   long recorded(RejectKind kind);

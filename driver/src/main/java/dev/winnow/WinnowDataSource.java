@@ -1,6 +1,7 @@
 package dev.winnow;
 
 import dev.winnow.internal.backend.States;
+import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.wrapper.ConnectionWrapper;
@@ -83,14 +84,12 @@ public final class WinnowDataSource implements DataSource {
 
   @Override
   public Connection getConnection() throws SQLException {
-    Options options = Options.of(given);
-    return around(wrapped().getConnection(), options);
+    return around(() -> wrapped().getConnection());
   }
 
   @Override
   public Connection getConnection(String user, String password) throws SQLException {
-    Options options = Options.of(given);
-    return around(wrapped().getConnection(user, password), options);
+    return around(() -> wrapped().getConnection(user, password));
   }
 
   /** The data source that this one wraps; null if none is set yet. */
@@ -188,6 +187,21 @@ public final class WinnowDataSource implements DataSource {
     set(Option.REJECT_FILE, value);
   }
 
+  /** Sets the option {@code rejectTable}. */
+  public void setRejectTable(String value) {
+    set(Option.REJECT_TABLE, value);
+  }
+
+  /** Sets the option {@code run}. */
+  public void setRun(String value) {
+    set(Option.RUN, value);
+  }
+
+  /** Sets the option {@code checkpoint}. */
+  public void setCheckpoint(String value) {
+    set(Option.CHECKPOINT, value);
+  }
+
   /** Sets the option {@code errorCountField}. */
   public void setErrorCountField(String value) {
     set(Option.ERROR_COUNT_FIELD, value);
@@ -264,8 +278,8 @@ public final class WinnowDataSource implements DataSource {
     given.put(option.spelling(), value);
   }
 
-  private Connection around(Connection vendor, Options options) throws SQLException {
-    WinnowConnection connection = ConnectionWrapper.aroundLent(vendor, options);
+  private Connection around(JdbcSessions.Source source) throws SQLException {
+    WinnowConnection connection = ConnectionWrapper.aroundLent(source, Options.of(given));
     listeners.forEach(connection::addListener);
     return connection;
   }

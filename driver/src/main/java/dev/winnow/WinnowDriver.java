@@ -37,7 +37,7 @@ public final class WinnowDriver implements Driver {
       return null;
     }
     WinnowUrl parsed = WinnowUrl.parse(url, info);
-    return ConnectionWrapper.around(VendorDrivers.connect(parsed), parsed.options());
+    return ConnectionWrapper.around(() -> VendorDrivers.connect(parsed), parsed.options());
   }
 
   @Override

@@ -84,6 +84,7 @@ class ArchitectureTest {
                 "limit",
                 "schema",
                 "reject",
+                "ledger",
                 "dialect",
                 "backend",
                 "sql")

@@ -39,7 +39,7 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
       Written result = call.result(i);
       if (result != null && result.returned() != null) {
         rows.add((List<ReturnedValue>) result.returned());
-      } else if (result == null || !result.generated().isEmpty()) {
+      } else if (result == null || call.passedOver(i) || !result.generated().isEmpty()) {
         sources = sources == null ? StandIns.sources(form, shape, call.row(i).table()) : sources;
         // A table that generates no key gives the application none to count on.
         if (!shape.identityOnly() || sources.get(0) != null) {

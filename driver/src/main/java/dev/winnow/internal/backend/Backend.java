@@ -29,6 +29,9 @@ public interface Backend extends CatalogSource {
   /** Rolls back. What follows is in a new transaction, as the application expects. */
   void rollBack() throws DatabaseError;
 
+  /** The schema or database that unqualified names mean; empty if there is none. */
+  String defaultSchema() throws DatabaseError;
+
   /** A way to put this backend's rows into one temporary file, and to read them back. */
   RowCodec newCodec();
 }

@@ -32,6 +32,14 @@ public final class Sql {
     return add(new Parameter(value));
   }
 
+  /** Adds parameters in brackets, at least one. */
+  public Sql list(List<?> values) {
+    for (int i = 0; i < values.size(); i++) {
+      text(i == 0 ? "(" : ", ").parameter(values.get(i));
+    }
+    return text(")");
+  }
+
   public Sql add(Part part) {
     parts.add(part);
     return this;

@@ -5,13 +5,13 @@ public final class States {
   /** The load stopped. */
   public static final String STOPPED = "WN001";
 
-  /** An option or the URL is wrong. */
+  /** An option or the URL is wrong, or a table of Winnow's own cannot be used. */
   public static final String CONFIGURATION = "WN002";
 
   /** Winnow cannot keep its promises for this table or statement. */
   public static final String REFUSED = "WN003";
 
-  /** The reject file or a temporary file cannot be written. */
+  /** Rejects, a run's count or a temporary file cannot be written. */
   public static final String STORAGE = "WN004";
 
   /** Winnow had to roll back the whole transaction. */
@@ -19,6 +19,9 @@ public final class States {
 
   /** The transaction is past a stated limit. */
   public static final String TOO_LARGE = "WN006";
+
+  /** The checkpoint is in use, or does not fit the input. */
+  public static final String CHECKPOINT = "WN007";
 
   private States() {}
 }

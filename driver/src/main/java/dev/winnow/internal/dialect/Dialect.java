@@ -93,6 +93,21 @@ public interface Dialect {
   /** Sets the session's last key, where a statement of several rows leaves that of its first. */
   default void setLastKey(Backend backend, Object key) throws DatabaseError {}
 
+  /**
+   * Makes the session report a key that an earlier session generated, or else none that a row
+   * holds.
+   *
+   * @param key the identity column's value
+   */
+  default void restoreLastKey(Backend backend, TableId table, String identity, Object key)
+      throws DatabaseError {
+    spoilLastKey(backend, table, identity, false, () -> key);
+  }
+
+  default Housekeeping housekeeping() {
+    return Housekeeping.STANDARD;
+  }
+
   /** Reads what happens to a row on its way into a table. */
   default Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
     return Workings.UNKNOWN;

@@ -144,15 +144,39 @@ public final class H2Dialect implements Dialect {
   public @Nullable Object spoilLastKey(
       Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
       throws DatabaseError {
+    return reportAsLastKey(backend, 0L) ? 0L : null;
+  }
+
+  @Override
+  public void restoreLastKey(Backend backend, TableId table, String identity, Object key)
+      throws DatabaseError {
+    reportAsLastKey(backend, key);
+  }
+
+  /** Only some of H2's modes have the function. */
+  private static boolean reportAsLastKey(Backend backend, Object key) throws DatabaseError {
     try {
-      backend.select(Sql.of("SELECT LAST_INSERT_ID(0)"));
-      return 0L;
+      backend.select(Sql.of("SELECT LAST_INSERT_ID(CAST(").parameter(key).text(" AS BIGINT))"));
+      return true;
     } catch (DatabaseError error) {
       if (error.state().equals(FUNCTION_NOT_FOUND)) {
-        return null;
+        return false;
       }
       throw error;
     }
+  }
+
+  @Override
+  public Housekeeping housekeeping() {
+    return new Housekeeping(
+        "VARCHAR",
+        "VARBINARY",
+        "TIMESTAMP",
+        "BIGINT",
+        "BOOLEAN",
+        "",
+        Housekeeping.SecondWriter.FREE,
+        new H2Lock());
   }
 
   @Override

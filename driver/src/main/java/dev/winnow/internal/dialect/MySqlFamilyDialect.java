@@ -177,6 +177,25 @@ public abstract class MySqlFamilyDialect implements Dialect {
   }
 
   @Override
+  public final Housekeeping housekeeping() {
+    return new Housekeeping(
+        "LONGTEXT",
+        "LONGBLOB",
+        "DATETIME(6)",
+        "BIGINT",
+        "BOOLEAN",
+        " ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+        Housekeeping.SecondWriter.FREE,
+        new MySqlLock());
+  }
+
+  @Override
+  public final void restoreLastKey(Backend backend, TableId table, String identity, Object key)
+      throws DatabaseError {
+    setLastKey(backend, key);
+  }
+
+  @Override
   public final Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
     return MySqlWorkings.read(source, this, table.id());
   }

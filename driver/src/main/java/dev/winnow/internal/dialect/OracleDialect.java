@@ -89,6 +89,19 @@ public final class OracleDialect implements Dialect {
   }
 
   @Override
+  public Housekeeping housekeeping() {
+    return new Housekeeping(
+        "CLOB",
+        "BLOB",
+        "TIMESTAMP",
+        "NUMBER(19)",
+        "NUMBER(1)",
+        "",
+        Housekeeping.SecondWriter.PLAIN,
+        null);
+  }
+
+  @Override
   public String quote(String name) {
     return Names.doubleQuoted(name);
   }

@@ -113,6 +113,26 @@ public final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public Housekeeping housekeeping() {
+    return new Housekeeping(
+        "TEXT",
+        "BYTEA",
+        "TIMESTAMP",
+        "BIGINT",
+        "BOOLEAN",
+        "",
+        Housekeeping.SecondWriter.FREE,
+        new PostgresLock());
+  }
+
+  /** {@code currval} cannot be set without moving the sequence, so it is made to fail. */
+  @Override
+  public void restoreLastKey(Backend backend, TableId table, String identity, Object key)
+      throws DatabaseError {
+    backend.execute(Sql.of("DISCARD SEQUENCES"));
+  }
+
+  @Override
   public Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
     return PostgresWorkings.read(source, table.id());
   }

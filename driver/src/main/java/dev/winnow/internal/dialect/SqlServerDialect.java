@@ -87,6 +87,19 @@ public final class SqlServerDialect implements Dialect {
   }
 
   @Override
+  public Housekeeping housekeeping() {
+    return new Housekeeping(
+        "NVARCHAR(MAX)",
+        "VARBINARY(MAX)",
+        "DATETIME2",
+        "BIGINT",
+        "BIT",
+        "",
+        Housekeeping.SecondWriter.PLAIN,
+        null);
+  }
+
+  @Override
   public String quote(String name) {
     return Names.enclose("[", name, "]");
   }

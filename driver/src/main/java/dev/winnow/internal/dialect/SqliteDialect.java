@@ -77,6 +77,19 @@ public final class SqliteDialect implements Dialect {
 
   /** Not double quotes: SQLite takes a double-quoted name that matches nothing for a string. */
   @Override
+  public Housekeeping housekeeping() {
+    return new Housekeeping(
+        "TEXT",
+        "BLOB",
+        "TEXT",
+        "INTEGER",
+        "INTEGER",
+        "",
+        Housekeeping.SecondWriter.NONE,
+        new SqliteLock());
+  }
+
+  @Override
   public String quote(String name) {
     return Names.backticked(name);
   }

@@ -17,7 +17,11 @@ public final class ApplicationSavepoints {
 
   /** Sets one, with or without a name by which SQL text can mean it. */
   public Mark set(@Nullable String name) throws DatabaseError {
-    return savepoints.setForApplication(name);
+    Mark mark = savepoints.setForApplication(name);
+    if (session.restart != null) {
+      mark.place = session.restart.place();
+    }
+    return mark;
   }
 
   /** The latest with this name; null if there is none. */
@@ -38,6 +42,10 @@ public final class ApplicationSavepoints {
   /** Rolls back to one that is still set. The errors since then stay counted and recorded. */
   public void rollBackTo(Mark mark) throws DatabaseError {
     savepoints.rollBackTo(mark);
+    transaction.trail.undoneFrom(mark.position);
+    if (session.restart != null) {
+      session.restart.backTo(mark.place);
+    }
     session.counts().rolledBack(transaction.written - mark.written);
     transaction.written = mark.written;
     if (transaction.held > mark.held) {

@@ -22,6 +22,7 @@ public final class Call {
   private final @Nullable Written[] results;
   private final BitSet undone = new BitSet(0);
   private final BitSet held = new BitSet(0);
+  private final BitSet passed = new BitSet(0);
   private long firstPosition;
 
   public Call(List<? extends Row> rows) {
@@ -38,6 +39,11 @@ public final class Call {
   /** Whether the row waits for its parent, and so may yet be stored. */
   public boolean held(int index) {
     return held.get(index);
+  }
+
+  /** Whether a checkpoint had the row already, so that the database gave no answer. */
+  public boolean passedOver(int index) {
+    return passed.get(index);
   }
 
   /** The database's answer, if it took the row, even for a while. */
@@ -77,6 +83,12 @@ public final class Call {
     }
   }
 
+  void passedOver(TableRow row, boolean written) {
+    int index = (int) (row.position() - firstPosition);
+    passed.set(index);
+    results[index] = written ? Written.ONE : null;
+  }
+
   void undone(TableRow row) {
     if (holds(row.position())) {
       undone.set((int) (row.position() - firstPosition));
@@ -91,6 +103,7 @@ public final class Call {
 
   void allUndone() {
     undone.set(0, rows.size());
+    undone.andNot(passed);
   }
 
   private boolean holds(long position) {

@@ -47,6 +47,7 @@ final class Completion {
     }
     rounds.forEach(hierarchies::forget);
     transaction.savepoints.tidy();
+    settleTrail();
   }
 
   /** Completes all hierarchies, for a commit. Their savepoints end with the transaction. */
@@ -80,8 +81,15 @@ final class Completion {
     if (Math.max(transaction.journal.size(), transaction.heldRows.size()) > MOST_JOURNAL_ROWS) {
       throw tooLarge(MOST_JOURNAL_ROWS + " rows in its journal", "Commit more often.");
     }
+    settleTrail();
     transaction.journal.spillIfLarge();
     transaction.heldRows.spillIfLarge();
+  }
+
+  private void settleTrail() {
+    if (!transaction.savepoints.journaling() && session.limits.cut() == null) {
+      transaction.trail.settled();
+    }
   }
 
   private void stopIfDue() throws StopDue {

@@ -16,6 +16,7 @@ final class Counts {
   private long rolledBack;
   private long unwritten;
   private long held;
+  private long passedOver;
   private long strictInserts;
   private long stops;
   private final Map<RejectKind, Long> recorded = new EnumMap<>(RejectKind.class);
@@ -28,6 +29,7 @@ final class Counts {
       long rolledBack,
       long unwritten,
       long held,
+      long passedOver,
       Map<RejectKind, Long> recorded,
       long strictInserts,
       long stops)
@@ -39,7 +41,7 @@ final class Counts {
 
     @Override
     public String toString() {
-      return "%d received: %d written, %d rejected, %d ignored, %d rolled back, %d unwritten, %d held; recorded %s; %d strict inserts; %d stops"
+      return "%d received: %d written, %d rejected, %d ignored, %d rolled back, %d unwritten, %d held, %d passed over; recorded %s; %d strict inserts; %d stops"
           .formatted(
               received,
               written,
@@ -48,6 +50,7 @@ final class Counts {
               rolledBack,
               unwritten,
               held,
+              passedOver,
               recorded,
               strictInserts,
               stops);
@@ -63,6 +66,7 @@ final class Counts {
         rolledBack,
         unwritten,
         held,
+        passedOver,
         new EnumMap<>(recorded),
         strictInserts,
         stops);
@@ -92,6 +96,11 @@ final class Counts {
   void held() {
     inFlight--;
     held++;
+  }
+
+  void passedOver() {
+    inFlight--;
+    passedOver++;
   }
 
   /** Held rows are to be tried again, or given up when the call ends. */

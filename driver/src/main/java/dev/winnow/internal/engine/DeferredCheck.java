@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Holder;
 import dev.winnow.internal.hierarchy.JournalEntry;
+import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
@@ -191,7 +192,8 @@ final class DeferredCheck {
     plan.reject(row.position());
     transaction.written--;
     session.counts().recalled();
-    session.recorder.record(row, verdict.kind(), counted, entry.label(), why);
+    transaction.trail.leftOut(row.position(), entry.hierarchy(), Entry.Fate.REJECTED);
+    session.record(transaction, row, verdict.kind(), counted, entry.label(), why);
     if (counted) {
       session.limits.charge(entry.hierarchy(), entry.label(), verdict.kind(), why);
     }

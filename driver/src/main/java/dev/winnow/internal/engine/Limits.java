@@ -18,6 +18,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The error count and share of one connection or transaction, and the cut that they make. */
 final class Limits {
+  /** Errors, and the rows that they are among. */
+  record Tally(long errors, long rows) {
+    static final Tally ZERO = new Tally(0, 0);
+
+    Tally minus(Tally other) {
+      return new Tally(errors - other.errors, rows - other.rows);
+    }
+  }
+
   private final @Nullable CountLimit<Cut> count;
   private final @Nullable ShareLimit share;
   private final String countReason;
@@ -28,6 +37,10 @@ final class Limits {
   private final Map<Long, Long> unjudgedErrors = new HashMap<>();
   private @Nullable DatabaseError latest;
   private @Nullable Cut cut;
+  private long errorsEver;
+  private long rowsEver;
+  private Tally atRestart = Tally.ZERO;
+  private boolean doubtsOthers;
 
   Limits(Options options) {
     Options.PercentLimit percent = options.percentLimit();
@@ -62,6 +75,46 @@ final class Limits {
     }
   }
 
+  /** All that the connection has ever counted. */
+  Tally tally() {
+    return new Tally(errorsEver, rowsEver);
+  }
+
+  /** Takes the counts of a run that knows all of this connection's. */
+  void runHas(Tally all) {
+    runHasErrors(all.errors());
+    if (share != null) {
+      Tally others = all.minus(tally().minus(atRestart));
+      share.others(others.rows(), others.errors());
+    }
+  }
+
+  /** The same for the count alone, which may change while rows are being settled. */
+  void runHasErrors(long errors) {
+    doubtsOthers = false;
+    if (count != null) {
+      count.others(errors - (errorsEver - atRestart.errors()));
+    }
+  }
+
+  /** Notes that the run's other writers may have used up the room for errors. */
+  void doubtOthers() {
+    doubtsOthers = true;
+  }
+
+  boolean doubtsOthers() {
+    return doubtsOthers;
+  }
+
+  /** The reason to stop a run that has so many errors; null if there is none. */
+  @Nullable String exceededBy(long errors) {
+    return count != null && errors > count.limit() ? countReason : null;
+  }
+
+  void admitted() {
+    rowsEver++;
+  }
+
   void opened(Hierarchy hierarchy) {
     if (share != null && cut == null) {
       unjudged.add(hierarchy);
@@ -69,6 +122,7 @@ final class Limits {
   }
 
   void charge(long hierarchy, Label label, RejectKind kind, Outcome.Refused why) {
+    errorsEver++;
     byKind.merge(kind, 1L, Long::sum);
     latest =
         why.error() != null
@@ -105,7 +159,7 @@ final class Limits {
    * @param judgedAtOnce whether each row is a hierarchy whose share is judged as it is written
    */
   long headroom(boolean judgedAtOnce) {
-    if (cut != null) {
+    if (cut != null || doubtsOthers) {
       return 0;
     }
     long room = count == null ? Long.MAX_VALUE : count.headroom();
@@ -134,6 +188,7 @@ final class Limits {
 
   void restart() {
     transactionEnded();
+    atRestart = tally();
     byKind.clear();
     latest = null;
     if (count != null) {

@@ -5,9 +5,14 @@ import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.Sessions;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.ledger.Checkpoint;
+import dev.winnow.internal.ledger.SideSession;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.RejectSink;
+import dev.winnow.internal.schema.TableRow;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +30,25 @@ public final class Load {
   // A stop, or a transaction that Winnow gave up. It holds until the application ends its own.
   private @Nullable DatabaseError refusal;
 
-  public Load(Backend backend, Dialect dialect, Options options) {
-    this.session = new Session(backend, dialect, options);
+  public Load(Backend backend, Sessions sessions, Dialect dialect, Options options) {
+    this.session = new Session(backend, sessions, dialect, options);
     this.transaction = new Transaction(session);
+  }
+
+  /**
+   * Gets Winnow's own tables ready. It comes once, before all else.
+   *
+   * @param idle whether each statement commits, so that no transaction is open
+   */
+  public void setUp(boolean idle) throws DatabaseError {
+    session.stores.setUp(idle ? session.backend : null);
+    Checkpoint checkpoint = session.stores.checkpoint;
+    session.restart = checkpoint == null ? null : new Restart(session, checkpoint);
+  }
+
+  /** Sends rejects to this sink alone, from now on. */
+  public void divertRejects(RejectSink sink) {
+    session.recorder.divert(sink);
   }
 
   public Report report() {
@@ -62,7 +83,7 @@ public final class Load {
         true,
         () -> {
           take(call);
-          finish();
+          finish(false);
           commit();
         });
   }
@@ -79,12 +100,32 @@ public final class Load {
     return failure;
   }
 
+  /** Fails if this statement, which passes through, would remove rows of the checkpoint. */
+  public void checkRemoval(String sql) throws DatabaseError {
+    if (session.restart != null) {
+      session.restart.checkRemoval(sql);
+    }
+  }
+
   /**
-   * Completes all hierarchies, and makes the rejects durable. The front end may then commit.
+   * Completes all hierarchies, and saves the progress. The front end must then commit.
    *
    * @return false if the database has aborted the transaction, so that a commit stores nothing
    */
   public boolean beforeCommit() throws DatabaseError {
+    boolean stores = completeHierarchies();
+    if (stores) {
+      guarded(false, this::saveProgress);
+    }
+    return stores;
+  }
+
+  /**
+   * Completes all hierarchies, and makes the rejects durable.
+   *
+   * @return false if the database has aborted the transaction
+   */
+  public boolean completeHierarchies() throws DatabaseError {
     if (refusal != null && refusal.state().equals(States.ABANDONED)) {
       DatabaseError abandoned = refusal;
       session.backend.rollBack();
@@ -94,7 +135,7 @@ public final class Load {
     if (transaction.receivedRows && session.probes.aborted()) {
       return false;
     }
-    guarded(false, this::finish);
+    guarded(false, () -> finish(refusal == null));
     return true;
   }
 
@@ -149,14 +190,34 @@ public final class Load {
   }
 
   /** A pool has handed the connection on. That ends nothing that is under way. */
-  public void newBorrower() {
+  public void newBorrower() throws DatabaseError {
     if (!active()) {
+      if (session.restart != null) {
+        session.restart.end();
+      }
       session.limits.restart();
       session.rejectedParents.clear();
       session.retiredKeys.clear();
       session.recorder.restartCounts();
       session.nextPosition = 1;
     }
+  }
+
+  /** Lets go of the checkpoint and the second session, as the connection is about to close. */
+  public void close() throws DatabaseError {
+    try (SideSession side = session.stores.side) {
+      if (session.restart != null) {
+        session.restart.end();
+      }
+    }
+  }
+
+  /** The same, without a word to the load's session, which is gone. */
+  public void closeAfterLoss() throws DatabaseError {
+    if (session.restart != null) {
+      session.restart.checkpoint().sessionLost();
+    }
+    close();
   }
 
   /** Closes the accounts of the application's call, and tells the listeners. */
@@ -167,7 +228,8 @@ public final class Load {
   }
 
   private void take(Call call) throws DatabaseError, StopDue {
-    if (!transaction.receivedRows) {
+    boolean first = !transaction.receivedRows;
+    if (first) {
       session.forgetSchemaIfOld();
     }
     long position = session.nextPosition;
@@ -175,15 +237,39 @@ public final class Load {
     session.counts().received(call.size());
     transaction.receivedRows = true;
     transaction.call = call;
-    new Intake(session, transaction).take(call.resolve(session.schema(), position), true);
+    List<TableRow> rows = call.resolve(session.schema(), position);
+    if (session.restart != null) {
+      session.restart.take(transaction, rows, first);
+    } else {
+      session.sharedLimit.beforeRows(transaction, rows.size(), first);
+      new Intake(session, transaction).take(rows, true);
+    }
     session.recorder.store();
+    session.sharedLimit.afterRows(transaction);
   }
 
-  private void finish() throws DatabaseError, StopDue {
+  /**
+   * Completes all hierarchies.
+   *
+   * @param asksRun whether the run may have stopped unnoticed since the last call
+   */
+  private void finish(boolean asksRun) throws DatabaseError, StopDue {
     if (transaction.receivedRows) {
+      session.sharedLimit.beforeCompletion(transaction);
       new HeldRows(session, transaction).retry();
       new Completion(session, transaction).completeAll();
       session.recorder.storeDurably();
+      if (asksRun) {
+        session.sharedLimit.check(transaction);
+      } else if (refusal == null) {
+        session.sharedLimit.afterRows(transaction);
+      }
+    }
+  }
+
+  private void saveProgress() throws DatabaseError {
+    if (session.restart != null) {
+      session.restart.save(transaction);
     }
   }
 
@@ -230,8 +316,9 @@ public final class Load {
 
   private DatabaseError applyOnStop(Stop stop, boolean ownTransaction) throws DatabaseError {
     Options.OnStop onStop = session.options.onStop();
-    if (onStop == Options.OnStop.ROLLBACK) {
-      DatabaseError exception = stop.rolledBack();
+    boolean asked = onStop == Options.OnStop.ROLLBACK;
+    if (asked || (session.restart != null && session.restart.unconfirmed(transaction))) {
+      DatabaseError exception = asked ? stop.rolledBack() : stop.unconfirmed();
       session.backend.rollBack();
       end(false);
       return exception;
@@ -247,6 +334,7 @@ public final class Load {
   }
 
   private void commit() throws DatabaseError {
+    saveProgress();
     session.backend.commit();
     end(true);
   }
@@ -285,6 +373,10 @@ public final class Load {
       transaction.call.allUndone();
     }
     session.counts().unheld(transaction.held);
+    if (session.restart != null) {
+      session.restart.transactionEnded(transaction, committed);
+    }
+    session.sharedLimit.transactionEnded();
     session.limits.transactionEnded();
     if (session.options.errorScope() == Options.ErrorScope.TRANSACTION) {
       session.limits.restart();

@@ -1,5 +1,6 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.ledger.Place;
 import org.jspecify.annotations.Nullable;
 
 /** A savepoint, and how far the transaction had come when it was set. */
@@ -19,6 +20,7 @@ public final class Mark {
   final long heldEnd;
   final long nextHierarchy;
   final long held;
+  Place place = Place.START;
   Owner owner;
   long written;
   long otherWrites;

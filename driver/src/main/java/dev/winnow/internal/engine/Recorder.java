@@ -7,13 +7,11 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.hierarchy.Label;
 import dev.winnow.internal.metrics.Counters;
-import dev.winnow.internal.options.Options;
-import dev.winnow.internal.reject.RejectFile;
 import dev.winnow.internal.reject.RejectRecord;
+import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -32,15 +30,19 @@ final class Recorder {
   static final System.Logger LOG = System.getLogger("dev.winnow");
   private static final int MOST_UNSTORED = 1_000;
 
-  private final RejectFile file;
   private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
   private final List<RejectRecord> unstored = new ArrayList<>();
   private final Queue<Consumer<WinnowListener>> news = new ArrayDeque<>();
   private final Map<RejectKind, Long> inTransaction = new EnumMap<>(RejectKind.class);
+  private RejectSink sink;
   private Counts counts = new Counts();
 
-  Recorder(Options options) {
-    this.file = new RejectFile(options.rejectFile(), options.errorFields());
+  Recorder(RejectSink sink) {
+    this.sink = sink;
+  }
+
+  void divert(RejectSink other) {
+    sink = other;
   }
 
   Counts counts() {
@@ -55,14 +57,19 @@ final class Recorder {
     return listeners;
   }
 
-  Path path() {
-    return file.path();
+  String place() {
+    return sink.place();
   }
 
-  /** Notes a reject. It is certain to be in the file only after {@link #store}. */
+  /** Notes a reject. It is certain to be stored only after {@link #store}. */
   void record(
-      TableRow row, RejectKind kind, boolean counted, Label hierarchy, Outcome.Refused why) {
-    RejectRecord reject = toRecord(row, kind, counted, hierarchy, why);
+      TableRow row,
+      RejectKind kind,
+      boolean counted,
+      Label hierarchy,
+      Outcome.Refused why,
+      RejectRecord.Origin origin) {
+    RejectRecord reject = toRecord(row, kind, counted, hierarchy, why, origin);
     counts.recorded(reject);
     inTransaction.merge(kind, 1L, Long::sum);
     unstored.add(reject);
@@ -77,7 +84,7 @@ final class Recorder {
 
   void store() throws DatabaseError {
     while (!unstored.isEmpty()) {
-      List<RejectRecord> stored = unstored.subList(0, file.append(unstored));
+      List<RejectRecord> stored = unstored.subList(0, sink.append(unstored));
       stored.forEach(reject -> Counters.ALL.recorded(reject.kind(), reject.table()));
       if (!listeners.isEmpty()) {
         stored.forEach(reject -> news.add(listener -> listener.onReject(reject)));
@@ -89,7 +96,7 @@ final class Recorder {
   /** Must come before any commit. */
   void storeDurably() throws DatabaseError {
     store();
-    file.sync();
+    sink.sync();
   }
 
   void transactionEnded(String how) {
@@ -105,7 +112,7 @@ final class Recorder {
               + " had rejects "
               + inTransaction
               + "; see "
-              + file.path());
+              + sink.place());
     } catch (DatabaseError failure) {
       unstored.forEach(counts::unrecorded);
       counts.callEnded();
@@ -116,7 +123,7 @@ final class Recorder {
               + " had "
               + unstored.size()
               + " rejects that could not be stored in "
-              + file.path());
+              + sink.place());
       unstored.clear();
     }
     inTransaction.clear();
@@ -155,7 +162,12 @@ final class Recorder {
   }
 
   private static RejectRecord toRecord(
-      TableRow row, RejectKind kind, boolean counted, Label hierarchy, Outcome.Refused why) {
+      TableRow row,
+      RejectKind kind,
+      boolean counted,
+      Label hierarchy,
+      Outcome.Refused why,
+      RejectRecord.Origin origin) {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     Map<String, @Nullable Object> generated = new LinkedHashMap<>();
     row.learned().forEach((column, value) -> generated.put(column.name(), value));
@@ -187,6 +199,7 @@ final class Recorder {
             .filter(name -> !name.isEmpty())
             .findFirst()
             .orElse(null),
-        Instant.now());
+        Instant.now(),
+        origin);
   }
 }

@@ -6,6 +6,7 @@ import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Journal;
 import dev.winnow.internal.hierarchy.JournalEntry;
+import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
@@ -199,6 +200,12 @@ final class Rewind {
           if (entry.replaces() == null && !plan.rejects(entry)) {
             transaction.written--;
             session.counts().rolledBack(1);
+            if (plan.skips(entry)) {
+              transaction.trail.leftOut(
+                  entry.row().position(), entry.hierarchy(), Entry.Fate.WRITTEN);
+            } else {
+              transaction.trail.undone(entry.row().position());
+            }
           }
         });
   }
@@ -207,7 +214,8 @@ final class Rewind {
     if (entry.replaces() == null && plan.records(entry) && !plan.rejects(entry)) {
       String description = "a good row, rolled back with hierarchy " + entry.label().text();
       Fault fault = new Fault(ErrorCode.ROLLED_BACK, List.of(), description, "", null);
-      session.recorder.record(
+      session.record(
+          transaction,
           entry.row(),
           RejectKind.ROLLED_BACK,
           false,

@@ -180,10 +180,15 @@ final class Router {
         row.sent().oneOfSeveral()
             && !insert.upsert()
             && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+    // A restart must report the session's last key again.
+    boolean toRestore = session.restart != null && transaction.call.size() == 1;
     boolean needed =
         insert.returnsRows()
             || (!table.workings().has(Workings.Mark.RETURNING_MAY_FAIL)
-                && (transaction.savepoints.journaling() || table.pointedTo() || countedOn));
+                && (transaction.savepoints.journaling()
+                    || table.pointedTo()
+                    || countedOn
+                    || toRestore));
     return needed ? generated : List.of();
   }
 

@@ -1,14 +1,19 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.Sessions;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.hierarchy.Label;
 import dev.winnow.internal.hierarchy.RejectedParents;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.Schema;
+import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Expressions;
 import dev.winnow.internal.write.GeneratedKeys;
 import dev.winnow.internal.write.KeyQuery;
+import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.Probes;
 import dev.winnow.internal.write.RetiredKeys;
 import dev.winnow.internal.write.RowWriter;
@@ -33,13 +38,20 @@ final class Session {
   final GeneratedKeys generatedKeys;
   final Recorder recorder;
   final Limits limits;
+  final Stores stores;
+  final SharedLimit sharedLimit;
   final RejectedParents rejectedParents = new RejectedParents();
   final Set<TableId> tablesEverSent = new HashSet<>();
   long nextPosition = 1;
+
+  /** Null without a checkpoint. */
+  @Nullable Restart restart;
+
+  private final Origins origins = new Origins();
   private @Nullable Schema schema;
   private long schemaReadAt;
 
-  Session(Backend backend, Dialect dialect, Options options) {
+  Session(Backend backend, Sessions sessions, Dialect dialect, Options options) {
     this.backend = backend;
     this.dialect = dialect;
     this.options = options;
@@ -49,8 +61,21 @@ final class Session {
     this.writer = new RowWriter(probes, keys, retiredKeys);
     this.expressions = new Expressions(probes);
     this.generatedKeys = new GeneratedKeys(probes);
-    this.recorder = new Recorder(options);
+    this.stores = new Stores(sessions, dialect, options);
+    this.recorder = new Recorder(stores.sink);
     this.limits = new Limits(options);
+    this.sharedLimit = new SharedLimit(this);
+  }
+
+  void record(
+      Transaction transaction,
+      TableRow row,
+      RejectKind kind,
+      boolean counted,
+      Label hierarchy,
+      Outcome.Refused why) {
+    transaction.trail.recorded(row.position(), counted);
+    recorder.record(row, kind, counted, hierarchy, why, origins.next(restart));
   }
 
   Schema schema() {
@@ -81,6 +106,6 @@ final class Session {
 
   /** Whether Winnow may have to take back rows that it has written. */
   boolean undoes() {
-    return limits.any() || skipsHierarchies();
+    return limits.any() || skipsHierarchies() || options.run() != null;
   }
 }

@@ -2,13 +2,13 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
 import dev.winnow.internal.hierarchy.Holder;
 import dev.winnow.internal.hierarchy.JournalEntry;
 import dev.winnow.internal.hierarchy.Round;
+import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -79,6 +79,7 @@ final class Settlement {
     Hierarchy hierarchy = admit(step, round);
     enter(step, hierarchy, null);
     transaction.written++;
+    transaction.trail.written(row.position());
     transaction.call.written(row, written);
     session.counts().written();
     if (step.placement().stray()) {
@@ -101,15 +102,19 @@ final class Settlement {
       lastKeys.skipped(row);
       return;
     }
+    boolean counted = verdict.handling() == Verdict.Handling.COUNT;
+    if (counted) {
+      session.sharedLimit.beforeError();
+    }
     Hierarchy hierarchy;
     if (verdict.handling() == Verdict.Handling.MERGE) {
       hierarchy = admit(step, round);
       merge(step, hierarchy, verdict.replaced());
+      transaction.trail.leftOut(row.position(), hierarchy.number(), Entry.Fate.MERGED);
     } else {
       hierarchy = leaveOut(step, round, Holder.State.REJECTED);
     }
-    boolean counted = verdict.handling() == Verdict.Handling.COUNT;
-    session.recorder.record(row, verdict.kind(), counted, hierarchy, verdict.why());
+    session.record(transaction, row, verdict.kind(), counted, hierarchy, verdict.why());
     if (counted) {
       session.limits.charge(hierarchy.number(), hierarchy, verdict.kind(), verdict.why());
       if (session.skipsHierarchies() && !step.placement().stray() && hierarchy.round().open()) {
@@ -119,6 +124,7 @@ final class Settlement {
   }
 
   private Hierarchy admit(Router.Step step, @Nullable Round round) {
+    session.limits.admitted();
     Hierarchy hierarchy = step.placement().hierarchy();
     if (hierarchy != null) {
       hierarchies.join(step.row(), hierarchy, step.placement().stray());
@@ -185,41 +191,23 @@ final class Settlement {
     session.generatedKeys.standIn(row);
     Hierarchy hierarchy = admit(step, round);
     Holder holder = new Holder(hierarchy, row.position(), state, step.placement().stray());
-    for (KeySpace space : table.linkedKeys()) {
-      Column first = space.columns().get(0);
-      Object lastKey = reported.get(first);
-      if (lastKey != null && space.columns().size() == 1) {
-        absent(space, row.layout().keyValues().normal(lastKey, first), holder);
-      }
-      // A zero that asked for a generated key is no key of this row.
-      boolean keyed =
-          space.columns().stream()
-              .allMatch(column -> !generated.contains(column) || row.learned().containsKey(column));
-      Object key = keyed ? row.key(space) : null;
-      if (key != null) {
-        absent(
-            space,
-            state == Holder.State.REJECTED
-                ? new Spellings(session, hierarchies).stored(row, space, key)
-                : key,
-            holder);
-      }
+    boolean rejected = state == Holder.State.REJECTED;
+    List<AbsentKey> keys = AbsentKey.of(session, transaction, row, generated, reported, rejected);
+    boolean behindOpenRow = !keys.isEmpty();
+    for (AbsentKey absent : keys) {
+      behindOpenRow &= !hierarchies.index(absent.space(), absent.key(), holder);
+      absent.remember(session, hierarchies.ownership().root(table.id()), rejected);
+    }
+    if (rejected) {
+      transaction.trail.leftOut(
+          row.position(),
+          hierarchy.number(),
+          behindOpenRow ? Entry.Fate.REJECTED_BEHIND_OPEN_ROW : Entry.Fate.REJECTED);
     }
     if (state == Holder.State.UNWRITTEN && holder.stray()) {
       detached(hierarchy);
     }
     return hierarchy;
-  }
-
-  private void absent(KeySpace space, Object key, Holder holder) {
-    TableId root = hierarchies.ownership().root(table.id());
-    hierarchies.index(space, key, holder);
-    if (holder.state() == Holder.State.REJECTED) {
-      session.rejectedParents.add(space, key, root);
-    }
-    if (!space.exact()) {
-      session.rejectedParents.addSpelling(space, key, root);
-    }
   }
 
   private void detached(Hierarchy hierarchy) {

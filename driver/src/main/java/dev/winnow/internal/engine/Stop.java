@@ -18,6 +18,7 @@ final class Stop {
   private @Nullable Cut cut;
   private Rewind.@Nullable Loss loss;
   private long kept;
+  private @Nullable String ofRun;
 
   Stop(Session session, Transaction transaction) {
     this.session = session;
@@ -51,6 +52,9 @@ final class Stop {
               "bad rows could not be taken out on their own",
               null);
     }
+    Cut at = Objects.requireNonNull(cut);
+    transaction.trail.cutAt(
+        loss == null || first == null ? at.number() : Math.min(at.number(), first.hierarchy()));
     session.counts().unheld(transaction.held);
     transaction.held = 0;
     transaction.heldRows.close();
@@ -58,6 +62,7 @@ final class Stop {
     transaction.settled();
     session.limits.transactionEnded();
     kept = transaction.written;
+    ofRun = session.sharedLimit.stop(at.reason());
   }
 
   /** Why {@code onStop=commit} must not commit; null if it may. */
@@ -76,6 +81,12 @@ final class Stop {
 
   DatabaseError rolledBack() {
     return exception("The whole transaction was rolled back, as onStop=rollback asks.", false);
+  }
+
+  DatabaseError unconfirmed() {
+    return exception(
+        "The whole transaction was rolled back, as rows that the checkpoint has were still to come.",
+        false);
   }
 
   DatabaseError left(@Nullable String hindrance) {
@@ -110,7 +121,10 @@ final class Stop {
                   : "as it was stored before.")
               + " To keep hierarchies whole, turn auto-commit off, commit only between hierarchies, and set hierarchyEnd=commit if children come late.");
     }
-    message.add("Rejects are in " + session.recorder.path() + ".");
+    if (ofRun != null) {
+      message.add(ofRun);
+    }
+    message.add("Rejects are in " + session.recorder.place() + ".");
     return new DatabaseError(
         DatabaseError.Origin.EXECUTION,
         States.STOPPED,

@@ -1,9 +1,15 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Journal;
+import dev.winnow.internal.ledger.Trail;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What Winnow knows of the open transaction. */
@@ -11,6 +17,14 @@ final class Transaction {
   final Hierarchies hierarchies = new Hierarchies();
   final Journal journal;
   final Savepoints savepoints;
+  final Trail trail = new Trail();
+
+  /** The tables of the rows that a checkpoint has passed over. */
+  final Set<TableId> passedTables = new HashSet<>(0);
+
+  /** What is to be done when the transaction ends. */
+  final List<Runnable> atEnd = new ArrayList<>(0);
+
   Journal heldRows;
 
   /** The call that is running, which must hear of its rows that are undone. */
@@ -82,5 +96,7 @@ final class Transaction {
   void close() {
     journal.close();
     heldRows.close();
+    trail.close();
+    atEnd.forEach(Runnable::run);
   }
 }

@@ -88,6 +88,12 @@ public final class DropPlan {
     return entry.hierarchy() <= cut && drops(entry);
   }
 
+  /** Whether the row is dropped whatever becomes of the cut, so that a restart need not send it. */
+  public boolean skips(JournalEntry entry) {
+    return records(entry)
+        && (cut == Long.MAX_VALUE || (!entry.stray() && skipped.contains(entry.hierarchy())));
+  }
+
   /** Follows the kept rows' links until none leads to a dropped row. */
   public void close(Journal journal) throws DatabaseError {
     do {

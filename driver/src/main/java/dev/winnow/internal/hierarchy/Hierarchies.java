@@ -82,6 +82,11 @@ public final class Hierarchies {
     return first == null ? nextNumber : first.number();
   }
 
+  public Label firstOpenLabel() {
+    Hierarchy first = firstOpenHierarchy();
+    return first == null ? () -> "the next hierarchy" : first;
+  }
+
   public boolean anyOpen() {
     return firstOpenHierarchy() != null;
   }
@@ -140,13 +145,18 @@ public final class Hierarchies {
     lastChild = hierarchy;
   }
 
-  /** Lets later rows find a row by one of its keys. An accepted row keeps its key from others. */
-  public void index(KeySpace space, Object key, Holder holder) {
+  /**
+   * Lets later rows find a row by one of its keys.
+   *
+   * @return false if an accepted row has the key, and keeps it
+   */
+  public boolean index(KeySpace space, Object key, Holder holder) {
     Holder present = find(space, key);
     if (present != null && present.accepted()) {
-      return;
+      return false;
     }
     overwrite(space, key, holder);
+    return true;
   }
 
   /** Makes a key lead to this holder, whatever it led to before. */

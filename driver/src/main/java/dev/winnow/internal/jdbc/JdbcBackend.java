@@ -53,7 +53,7 @@ public final class JdbcBackend implements Backend {
   }
 
   /** The vendor's own connection, which a pool's proxy may hide. */
-  private static Connection client(Connection connection) {
+  static Connection client(Connection connection) {
     try {
       return connection.unwrap(Connection.class);
     } catch (SQLException hidden) {
@@ -176,6 +176,11 @@ public final class JdbcBackend implements Backend {
   public void rollBack() throws DatabaseError {
     transactionEnded();
     control.endAndGoOn(false);
+  }
+
+  @Override
+  public String defaultSchema() throws DatabaseError {
+    return catalog.defaultSchema();
   }
 
   @Override

@@ -38,6 +38,16 @@ public final class JdbcCatalog implements CatalogSource {
     }
   }
 
+  /** MySQL's clients call a database a catalog. */
+  String defaultSchema() throws DatabaseError {
+    try {
+      String schema = connection.getSchema();
+      return schema != null ? schema : Objects.requireNonNullElse(connection.getCatalog(), "");
+    } catch (SQLException e) {
+      throw JdbcErrors.of(e, Origin.EXECUTION);
+    }
+  }
+
   @Override
   public List<List<@Nullable String>> query(String sql, String... parameters) throws DatabaseError {
     try {

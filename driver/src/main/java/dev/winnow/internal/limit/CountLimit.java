@@ -23,6 +23,7 @@ public final class CountLimit<E> {
   // Hierarchies that an error in an earlier one could still make the cut.
   private final TreeMap<Long, Charges<E>> unsettled = new TreeMap<>();
   private long total;
+  private long others;
 
   /**
    * Starts at zero.
@@ -53,6 +54,16 @@ public final class CountLimit<E> {
     return unsettled.lastEntry().getValue().latest;
   }
 
+  public long limit() {
+    return limit;
+  }
+
+  /** Sets the errors of other writers, which come before all of these. */
+  public void others(long errors) {
+    total += errors - others;
+    others = errors;
+  }
+
   /** How many more errors are certain not to make or move the cut. */
   public long headroom() {
     return Math.max(0, limit - total);
@@ -68,5 +79,6 @@ public final class CountLimit<E> {
   public void restart() {
     unsettled.clear();
     total = 0;
+    others = 0;
   }
 }

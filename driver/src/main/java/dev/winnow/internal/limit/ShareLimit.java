@@ -8,6 +8,8 @@ public final class ShareLimit {
   private final long minRows;
   private long rows;
   private long errors;
+  private long othersRows;
+  private long othersErrors;
 
   public ShareLimit(BigDecimal percent, long minRows) {
     this.share = percent.movePointLeft(2);
@@ -19,6 +21,14 @@ public final class ShareLimit {
     rows += hierarchyRows;
     errors += hierarchyErrors;
     return rows >= minRows && errors > tolerated(rows);
+  }
+
+  /** Sets the rows and errors of other writers, which come before all of these. */
+  public void others(long theirRows, long theirErrors) {
+    rows += theirRows - othersRows;
+    errors += theirErrors - othersErrors;
+    othersRows = theirRows;
+    othersErrors = theirErrors;
   }
 
   /** How many more errors are certain not to pass the limit. */
@@ -34,6 +44,7 @@ public final class ShareLimit {
   }
 
   public void restart() {
+    others(0, 0);
     rows = 0;
     errors = 0;
   }

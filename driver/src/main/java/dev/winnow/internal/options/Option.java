@@ -87,7 +87,14 @@ public enum Option {
   REJECT_FILE(
       "rejectFile",
       "winnow-rejects.jsonl",
-      "Names the file that takes the rejected rows, one JSON object a line."),
+      "Names the file that takes the rejected rows, one JSON object a line, unless only rejectTable is given."),
+  REJECT_TABLE(
+      "rejectTable", null, "Names a table in the target database that takes the rejected rows."),
+  RUN("run", null, "Names a run, whose connections share one count and one stop, in any process."),
+  CHECKPOINT(
+      "checkpoint",
+      null,
+      "Names the progress of one ordered input, so that the same name again goes on from a failure."),
   ERROR_COUNT_FIELD(
       "errorCountField",
       "error_count",

@@ -5,21 +5,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells Winnow's names from the vendor's, and catches attempts at them that would be ignored. */
 final class OptionNames {
   private static final String PREFIX = "winnow.";
   private static final Pattern PUNCTUATION = Pattern.compile("[-_. ]");
-  private static final List<String> SUPPORTED =
-      Arrays.stream(Option.values()).map(Option::spelling).toList();
-
-  /** A load that asks for one of these must not run as if it had not. */
-  private static final List<String> UNSUPPORTED = List.of("rejectTable", "run", "checkpoint");
-
   private static final List<String> ALL =
-      Stream.concat(SUPPORTED.stream(), UNSUPPORTED.stream()).toList();
+      Arrays.stream(Option.values()).map(Option::spelling).toList();
 
   private OptionNames() {}
 
@@ -41,10 +34,6 @@ final class OptionNames {
       return option;
     }
     String meant = nearest(name);
-    if (meant != null && UNSUPPORTED.contains(meant)) {
-      throw Refusal.because(
-          "This version of Winnow does not support the option " + meant + "; remove it.");
-    }
     if (meant != null) {
       throw Refusal.because("Winnow has no option " + name.strip() + "; write " + meant + ".");
     }
@@ -54,7 +43,7 @@ final class OptionNames {
           "A name that starts with "
               + PREFIX
               + " is none of Winnow's options; use one of "
-              + String.join(", ", SUPPORTED)
+              + String.join(", ", ALL)
               + ".");
     }
     return null;
@@ -65,11 +54,7 @@ final class OptionNames {
     Option option = resolve(name);
     if (option == null) {
       throw Refusal.because(
-          "Winnow has no option "
-              + name.strip()
-              + "; use one of "
-              + String.join(", ", SUPPORTED)
-              + ".");
+          "Winnow has no option " + name.strip() + "; use one of " + String.join(", ", ALL) + ".");
     }
     return option;
   }

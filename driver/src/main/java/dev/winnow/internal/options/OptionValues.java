@@ -43,7 +43,15 @@ final class OptionValues {
           "sql_state",
           "vendor_code",
           "constraint",
-          "time");
+          "time",
+          "zone",
+          "id",
+          "load",
+          "checkpoint",
+          "commit");
+  private static final Pattern TABLE =
+      Pattern.compile("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,62}");
+  private static final Pattern NAME = Pattern.compile("\\P{C}{1,100}");
 
   private final Map<Option, String> given = new EnumMap<>(Option.class);
 
@@ -75,6 +83,11 @@ final class OptionValues {
     long limit = count(limitOption);
     Orphans orphans = choice(Option.ORPHAN_ROW_HANDLING, Orphans.values());
     HierarchyEnd hierarchyEnd = choice(Option.HIERARCHY_END, HierarchyEnd.values());
+    ErrorScope errorScope = choice(Option.ERROR_SCOPE, ErrorScope.values());
+    if (errorScope == ErrorScope.TRANSACTION && given.containsKey(Option.RUN)) {
+      throw Refusal.of(
+          Option.RUN, "keeps one count for the whole run; remove errorScope=transaction");
+    }
     return new Options(
         limit > 0 || zeroIsLimit ? OptionalLong.of(limit) : OptionalLong.empty(),
         limitOption.spelling() + "=" + limit,
@@ -85,18 +98,39 @@ final class OptionValues {
         choice(Option.ON_STOP, OnStop.values()),
         given.containsKey(Option.HIERARCHY) ? LinkReader.read(value(Option.HIERARCHY)) : null,
         orphans == Orphans.HOLD ? HierarchyEnd.COMMIT : hierarchyEnd,
-        choice(Option.ERROR_SCOPE, ErrorScope.values()),
+        errorScope,
         TolerantTables.of(value(Option.TABLES), given.get(Option.EXCLUDE_TABLES)),
         given.containsKey(Option.SKIPPED_ROW_COUNT)
             ? OptionalInt.of(Integer.parseInt(choice(Option.SKIPPED_ROW_COUNT)))
             : OptionalInt.empty(),
         Boolean.parseBoolean(choice(Option.WARNINGS)),
-        rejectFile(),
+        given.containsKey(Option.REJECT_TABLE) && !given.containsKey(Option.REJECT_FILE)
+            ? null
+            : rejectFile(),
+        matching(
+            Option.REJECT_TABLE,
+            TABLE,
+            "a name such as rejects or audit.rejects, of letters, digits and underscores"),
+        name(Option.RUN),
+        name(Option.CHECKPOINT),
         errorFields());
   }
 
   private String value(Option option) {
     return Objects.requireNonNull(given.getOrDefault(option, option.defaultValue()));
+  }
+
+  private @Nullable String name(Option option) throws SQLException {
+    return matching(option, NAME, "a name of 1 to 100 printable characters");
+  }
+
+  private @Nullable String matching(Option option, Pattern form, String wanted)
+      throws SQLException {
+    String value = given.get(option);
+    if (value != null && !form.matcher(value).matches()) {
+      throw Refusal.of(option, "has a bad value; give " + wanted);
+    }
+    return value;
   }
 
   private long count(Option option) throws SQLException {

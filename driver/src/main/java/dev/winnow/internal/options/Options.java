@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param errorLimitSpelling the limit as the user would write it, such as {@code stopOnErrors=5}
  * @param declaredLinks null to use the foreign keys; empty for no links at all
  * @param hierarchyEnd always {@code COMMIT} where orphans are held
+ * @param rejectFile null if rejects go to the table alone
+ * @param rejectTable a name that is safe in SQL as it is
  */
 public record Options(
     OptionalLong errorLimit,
@@ -31,7 +33,10 @@ public record Options(
     TolerantTables tables,
     OptionalInt skippedRowCount,
     boolean warnings,
-    Path rejectFile,
+    @Nullable Path rejectFile,
+    @Nullable String rejectTable,
+    @Nullable String run,
+    @Nullable String checkpoint,
     ErrorFieldNames errorFields) {
 
   /** The largest share of errors tolerated, from 0 to 100, judged from {@code minRows} rows on. */

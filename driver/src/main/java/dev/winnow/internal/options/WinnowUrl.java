@@ -17,6 +17,7 @@ public final class WinnowUrl {
   private static final String PREFIX = "jdbc:winnow:";
   private static final Pattern VENDOR = Pattern.compile("([A-Za-z][A-Za-z0-9_.+-]*):");
   private static final Pattern NAME_IN_ADDRESS = Pattern.compile("[?&;:,(] *([A-Za-z.]+) *=");
+  private static final Pattern PRIVATE_H2 = Pattern.compile("(?i)jdbc:h2:mem:(;|$)");
 
   private final String vendorName;
   private final String vendorUrl;
@@ -31,6 +32,11 @@ public final class WinnowUrl {
     this.vendorProperties = properties.vendor();
     values.fallBackOn(properties.winnow());
     this.options = values.toOptions();
+    boolean needsSecond = options.rejectTable() != null || options.run() != null;
+    if (needsSecond && PRIVATE_H2.matcher(vendorUrl).lookingAt()) {
+      throw Refusal.because(
+          "Winnow's options rejectTable and run need a second connection, which cannot reach an in-memory database without a name. Give it one, as in h2:mem:claims.");
+    }
     this.secrets = Secrets.in(url, vendorProperties);
   }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Appends rejects to a file, which is made at the first one. Each write holds whole lines, so
  * connections and processes can share the file. It is held open only while a transaction uses it.
  */
-public final class RejectFile {
+public final class RejectFile implements RejectSink {
   private static final int BYTES_PER_WRITE = 1 << 20;
   private static final long WAIT_FOR_WRITER_NANOS = 200_000_000;
 
@@ -39,15 +39,12 @@ public final class RejectFile {
     this.json = new RejectJson(names);
   }
 
-  public Path path() {
-    return path;
+  @Override
+  public String place() {
+    return path.toString();
   }
 
-  /**
-   * Appends the first of these rejects.
-   *
-   * @return how many it took, at least one
-   */
+  @Override
   public int append(List<RejectRecord> rejects) throws DatabaseError {
     try {
       ByteArrayOutputStream lines = new ByteArrayOutputStream();
@@ -69,7 +66,8 @@ public final class RejectFile {
     }
   }
 
-  /** Makes what was appended durable, and lets go of the file. */
+  /** Also lets go of the file. */
+  @Override
   public void sync() throws DatabaseError {
     try (FileOutputStream open = out) {
       // A pipe or a terminal cannot be synced.

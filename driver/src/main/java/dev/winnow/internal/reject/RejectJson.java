@@ -36,11 +36,7 @@ final class RejectJson {
         writeValues(json.name("generated"), out, reject.generated(), types);
       }
       if (!types.isEmpty()) {
-        json.name("types").beginObject();
-        for (Map.Entry<String, String> type : types.entrySet()) {
-          json.name(type.getKey()).value(type.getValue());
-        }
-        json.endObject();
+        writeTypes(json.name("types"), types);
       }
       if (!names.count().isEmpty()) {
         json.name(names.count()).value(reject.errorCodes().size());
@@ -52,12 +48,36 @@ final class RejectJson {
       json.name("vendor_code").value(reject.vendorCode());
       json.name("constraint").value(reject.constraint());
       json.name("time").value(reject.time().toString());
+      RejectRecord.Origin origin = reject.origin();
+      json.name("zone").value(origin.zone());
+      json.name("id").value(origin.id());
+      json.name("load").value(origin.load());
+      if (origin.checkpoint() != null) {
+        json.name("checkpoint").value(origin.checkpoint());
+        json.name("commit").value(origin.commit());
+      }
       json.endObject();
       out.write('\n');
     }
   }
 
-  private static void writeValues(
+  static void writeTypes(JsonWriter json, Map<String, String> types) throws IOException {
+    json.beginObject();
+    for (Map.Entry<String, String> type : types.entrySet()) {
+      json.name(type.getKey()).value(type.getValue());
+    }
+    json.endObject();
+  }
+
+  static void writeTexts(JsonWriter json, List<String> texts) throws IOException {
+    json.beginArray();
+    for (String text : texts) {
+      json.value(text);
+    }
+    json.endArray();
+  }
+
+  static void writeValues(
       JsonWriter json, Writer out, Map<String, @Nullable Object> values, Map<String, String> types)
       throws IOException {
     json.beginObject();
@@ -74,11 +94,7 @@ final class RejectJson {
   private static void writeTexts(JsonWriter json, String field, List<String> texts)
       throws IOException {
     if (!field.isEmpty()) {
-      json.name(field).beginArray();
-      for (String text : texts) {
-        json.value(text);
-      }
-      json.endArray();
+      writeTexts(json.name(field), texts);
     }
   }
 }

@@ -27,8 +27,22 @@ public record RejectRecord(
     @Nullable String sqlState,
     int vendorCode,
     @Nullable String constraint,
-    Instant time)
+    Instant time,
+    Origin origin)
     implements Reject {
+
+  /**
+   * Where a record comes from.
+   *
+   * @param id the record's own
+   * @param load the id of the checkpoint, or else one for the connection. Placeholders are unique
+   *     within it.
+   * @param zone the time zone in which times without an offset were bound
+   * @param checkpoint the checkpoint's name, if there is one
+   * @param commit the id that the checkpoint gives the transaction
+   */
+  public record Origin(
+      String id, String load, String zone, @Nullable String checkpoint, @Nullable String commit) {}
 
   /** Leaves the values out, as people pass rejects to loggers. */
   @Override

@@ -6,8 +6,10 @@ import dev.winnow.WinnowListener;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
+import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.RejectSink;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -23,7 +25,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A connection through Winnow. */
-public abstract class ConnectionWrapper extends Wrapping implements WinnowConnection {
+public abstract class ConnectionWrapper extends Wrapping implements WinnowConnection, Replaying {
   final Connection vendor;
   final Conversation conversation;
 
@@ -33,20 +35,22 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
     this.conversation = conversation;
   }
 
-  /** Wraps the vendor's connection. If that fails, the connection is closed. */
-  public static WinnowConnection around(Connection vendor, Options options) throws SQLException {
-    return around(vendor, options, false);
+  /** Opens a vendor's connection and wraps it. Winnow may open more for its own tables. */
+  public static WinnowConnection around(JdbcSessions.Source source, Options options)
+      throws SQLException {
+    return around(source, options, false);
   }
 
-  private static WinnowConnection around(Connection vendor, Options options, boolean lent)
+  private static WinnowConnection around(JdbcSessions.Source source, Options options, boolean lent)
       throws SQLException {
+    Connection vendor = source.connect();
     try {
       if (lent && vendor.isWrapperFor(WinnowConnection.class)) {
         throw new SQLException(
             "This data source already gives Winnow connections. Give it the vendor's URL, or use it without WinnowDataSource.",
             States.CONFIGURATION);
       }
-      return Forwarders.connection(vendor, new Conversation(vendor, options, lent));
+      return Forwarders.connection(vendor, new Conversation(vendor, source, options, lent));
     } catch (DatabaseError | SQLException failure) {
       try (vendor) {
         throw failure instanceof DatabaseError error ? Failures.of(error) : (SQLException) failure;
@@ -55,9 +59,9 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
   }
 
   /** The same for a connection from a data source. */
-  public static WinnowConnection aroundLent(Connection vendor, Options options)
+  public static WinnowConnection aroundLent(JdbcSessions.Source source, Options options)
       throws SQLException {
-    return around(vendor, options, true);
+    return around(source, options, true);
   }
 
   @Override
@@ -84,6 +88,16 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
   @Override
   public void removeListener(WinnowListener listener) {
     conversation.load.listeners().remove(listener);
+  }
+
+  @Override
+  public void divertRejects(RejectSink sink) {
+    conversation.load.divertRejects(sink);
+  }
+
+  @Override
+  public void completeHierarchies() throws SQLException {
+    conversation.run(conversation.load::completeHierarchies);
   }
 
   @Override
@@ -242,6 +256,7 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
     // Another thread may close a connection in order to end a call that hangs.
     if (!conversation.lock.tryLock()) {
       vendor.close();
+      conversation.closedUnderCall();
       return;
     }
     try (vendor) {
@@ -257,14 +272,7 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
   @Override
   public void abort(Executor executor) throws SQLException {
     vendor.abort(executor);
-    if (conversation.lock.tryLock()) {
-      try {
-        conversation.run(conversation.load::rolledBack);
-        conversation.spools.removeAll();
-      } finally {
-        conversation.lock.unlock();
-      }
-    }
+    conversation.closedUnderCall();
   }
 
   @Override

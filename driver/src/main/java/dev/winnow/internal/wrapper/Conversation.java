@@ -11,6 +11,7 @@ import dev.winnow.internal.dialect.Dialects;
 import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
+import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.TransactionControl;
 import dev.winnow.internal.metrics.Publication;
 import dev.winnow.internal.options.Options;
@@ -26,6 +27,7 @@ final class Conversation {
   final JdbcBackend backend;
   final TransactionControl control;
   final Load load;
+  final boolean checkpointed;
   final Texts texts;
   final Copies copies = new Copies();
   final Spools spools = new Spools();
@@ -40,20 +42,23 @@ final class Conversation {
   final ReentrantLock lock = new ReentrantLock();
   private RejectWarnings warned = warnings;
   private boolean changedInTransaction;
+  private volatile boolean closed;
 
   /**
    * Reads what the session is like.
    *
+   * @param more where another connection to the same database comes from
    * @param lent whether a data source gave the connection, which may have enlisted it in a
    *     transaction
    */
-  Conversation(Connection vendor, Options options, boolean lent)
+  Conversation(Connection vendor, JdbcSessions.Source more, Options options, boolean lent)
       throws SQLException, DatabaseError {
     this.vendor = vendor;
     this.dialect = Dialects.of(new JdbcCatalog(vendor).product());
     this.backend = new JdbcBackend(vendor, dialect);
     this.control = backend.control();
-    this.load = new Load(backend, dialect, options);
+    this.load = new Load(backend, new JdbcSessions(vendor, more, dialect, lent), dialect, options);
+    this.checkpointed = options.checkpoint() != null;
     this.texts = new Texts(dialect, backend, options.tables(), load);
     this.counts = new UpdateCounts(options.skippedRowCount());
     this.inserts = new Inserts(this, lent);
@@ -70,6 +75,7 @@ final class Conversation {
     } else {
       others.doubtSyntax();
     }
+    load.setUp(vendor.getAutoCommit());
     Publication.begin();
   }
 
@@ -96,6 +102,26 @@ final class Conversation {
         }
       } finally {
         warned = warnings;
+        lock.unlock();
+        if (closed) {
+          closedUnderCall();
+        }
+      }
+    }
+  }
+
+  /** Clears up after the vendor's connection is gone: now, or as the running call ends. */
+  void closedUnderCall() {
+    closed = true;
+    if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
+      try {
+        load.rolledBack();
+        load.rest();
+        spools.removeAll();
+        load.closeAfterLoss();
+      } catch (DatabaseError alsoLost) {
+        // The database lets go of the checkpoint itself.
+      } finally {
         lock.unlock();
       }
     }

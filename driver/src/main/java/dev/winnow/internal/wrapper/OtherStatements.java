@@ -118,7 +118,7 @@ final class OtherStatements {
     }
     // Completed at commit instead, hierarchies would find this write in the way of their rollback.
     if (Frameworks.endsChunk(sql) && load.active()) {
-      load.beforeCommit();
+      load.completeHierarchies();
     }
     boolean commits = commits(other) && control.inTransaction();
     if (!commits && effect != Recognised.Effect.SETTING) {
@@ -145,7 +145,7 @@ final class OtherStatements {
     if (control.inTransaction()) {
       // The database is about to check what it deferred, as it would at commit.
       if (CHECKS_NOW.matcher(sql).find()) {
-        load.beforeCommit();
+        load.completeHierarchies();
       }
       load.setting();
       if (DEFERS.matcher(sql).find()) {

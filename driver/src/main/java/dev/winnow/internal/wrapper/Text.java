@@ -2,6 +2,7 @@ package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.sql.Recognised;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,5 +25,14 @@ record Text(
     WRITE,
     /** A closer look each time that it runs. */
     OTHER
+  }
+
+  private static final Set<String> REMOVERS = Set.of("DELETE", "TRUNCATE", "DROP", "WITH");
+
+  boolean mayRemoveRows() {
+    return meaning instanceof Recognised.PassThrough other
+        && other.effect() != Recognised.Effect.READ
+        && other.openings().stream()
+            .anyMatch(words -> !words.isEmpty() && REMOVERS.contains(words.get(0)));
   }
 }

@@ -110,6 +110,21 @@ final class Transactions {
       }
       load.rolledBack();
     }
+    letGo();
+  }
+
+  /** A pool keeps the session, and would keep its hold on the checkpoint with it. */
+  private void letGo() {
+    try {
+      load.close();
+    } catch (DatabaseError abortedOrLost) {
+      try {
+        control.end(false);
+        load.close();
+      } catch (DatabaseError lost) {
+        // The database lets go when the session ends.
+      }
+    }
   }
 
   void ended(boolean committed) {

@@ -98,6 +98,31 @@ public final class GeneratedKeys {
         : null;
   }
 
+  /**
+   * Makes the session report the key of a row that an earlier session wrote.
+   *
+   * @param key null if it is not known
+   */
+  public void restoreLastKey(TableRow row, Column column, @Nullable Object key)
+      throws DatabaseError {
+    if (key == null || !column.identity()) {
+      spoilLastKey(row, column);
+      return;
+    }
+    probes.optional(
+        () -> {
+          dialect.restoreLastKey(probes.backend(), row.table().id(), column.name(), key);
+          return key;
+        });
+  }
+
+  /** Notes a key that an earlier session gave, so that no placeholder repeats it. */
+  public void given(TableRow row, Column column, Object key) {
+    if (key instanceof Long number && number < 0) {
+      lowest.merge(new KeySpace(row.table().id(), List.of(column)), number, Math::min);
+    }
+  }
+
   /** Notes that other transactions may have stored lower keys by now. */
   public void transactionEnded() {
     surveyed.clear();

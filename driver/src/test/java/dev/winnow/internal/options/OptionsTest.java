@@ -37,6 +37,9 @@ class OptionsTest {
                 OptionalInt.empty(),
                 false,
                 Path.of("winnow-rejects.jsonl"),
+                null,
+                null,
+                null,
                 new Options.ErrorFieldNames(
                     "error_count", "error_descriptions", "error_fields", "error_codes")));
   }

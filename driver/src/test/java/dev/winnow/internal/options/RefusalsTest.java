@@ -77,13 +77,19 @@ class RefusalsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"rejectTable", "run", "checkpoint"})
-  void refusesAnUnsupportedOption(String name) {
-    Properties info = new Properties();
-    info.put("winnow." + name, "x");
-    assertThat(refusal("jdbc:winnow:h2:mem:", info)).contains("not support the option " + name);
-    assertThat(refusal("jdbc:winnow:h2:mem:;" + name + "=x", null))
-        .contains("not support the option " + name);
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          mysql://h/d?rejectTable=a%3Bdrop         | letters, digits and underscores
+          mysql://h/d?rejectTable=                 | letters, digits and underscores
+          mysql://h/d?run=                         | 1 to 100 printable
+          mysql://h/d?checkpoint=a%0Ab             | 1 to 100 printable
+          mysql://h/d?run=a&errorScope=transaction | remove errorScope=transaction
+          h2:mem:;rejectTable=rejects              | without a name
+          """)
+  void refusesALedgerOptionThatCannotWork(String rest, String remedy) {
+    assertThat(refusal("jdbc:winnow:" + rest, null)).contains(remedy);
   }
 
   @Test

@@ -49,7 +49,7 @@ class ForwardingTest {
 
   private Connection connect() throws SQLException {
     return ConnectionWrapper.around(
-        vendor.make(Connection.class), WinnowUrl.parse("jdbc:winnow:fake:", null).options());
+        () -> vendor.make(Connection.class), WinnowUrl.parse("jdbc:winnow:fake:", null).options());
   }
 
   private static Object open(Class<?> type, Connection connection) throws SQLException {

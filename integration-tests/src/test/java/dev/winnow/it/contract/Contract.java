@@ -127,6 +127,41 @@ abstract class Contract {
   }
 
   @Nested
+  class Checkpoints extends CheckpointCases {
+    Checkpoints() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class CheckpointKeys extends CheckpointKeyCases {
+    CheckpointKeys() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class CheckpointGuards extends CheckpointGuardCases {
+    CheckpointGuards() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Runs extends RunCases {
+    Runs() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class RejectTables extends RejectTableCases {
+    RejectTables() {
+      super(setup());
+    }
+  }
+
+  @Nested
   class Transactions extends TransactionCases {
     Transactions() {
       super(setup());

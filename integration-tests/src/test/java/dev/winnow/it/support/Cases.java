@@ -76,7 +76,8 @@ public abstract class Cases {
             report.ignored(),
             report.rolledBack(),
             report.unwritten(),
-            report.held());
+            report.held(),
+            report.passedOver());
     assertThat(parts).as("%s", report).allMatch(count -> count >= 0);
     assertThat(parts.stream().mapToLong(Long::longValue).sum())
         .as("%s", report)

@@ -1,0 +1,49 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
+import java.util.Objects;
+import java.util.UUID;
+
+/** An open write to an empty database beside the real one, whose own lock the load needs. */
+final class SqliteLock implements SessionLock {
+  private static final int BUSY = 5;
+
+  @Override
+  public boolean inTransaction() {
+    return true;
+  }
+
+  @Override
+  public boolean take(Backend session, String table, UUID id) throws DatabaseError {
+    String file =
+        Objects.toString(
+            session
+                .select(Sql.of("SELECT file FROM pragma_database_list WHERE name = 'main'"))
+                .get(0)
+                .get(0),
+            "");
+    session.execute(
+        Sql.of("ATTACH ")
+            .parameter(file.isEmpty() ? ":memory:" : file + "-winnow-" + id)
+            .text(" AS winnow_lock"));
+    session.execute(Sql.of("BEGIN"));
+    try {
+      session.execute(Sql.of("PRAGMA winnow_lock.user_version = 1"));
+      return true;
+    } catch (DatabaseError failure) {
+      release(session, id);
+      if ((failure.code() & 0xff) == BUSY) {
+        return false;
+      }
+      throw failure;
+    }
+  }
+
+  @Override
+  public void release(Backend session, UUID id) throws DatabaseError {
+    session.execute(Sql.of("ROLLBACK"));
+    session.execute(Sql.of("DETACH winnow_lock"));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.sql.Identifier;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Leaves the session as rows would have left it that a checkpoint passes over. */
+final class PassedRows {
+  private final Session session;
+  private final Transaction transaction;
+  private @Nullable Table table;
+
+  PassedRows(Session session, Transaction transaction) {
+    this.session = session;
+    this.transaction = transaction;
+  }
+
+  /** The keys of a row of this call that a restart will need. */
+  static Map<String, Object> keys(TableRow row, List<TableRow> call) {
+    if (row.learned().isEmpty()
+        || !(row.sent().insert().returnsRows()
+            || row.table().pointedTo()
+            || row.sent().sameStatement(call.get(call.size() - 1).sent()))) {
+      return Map.of();
+    }
+    Map<String, Object> keys = new LinkedHashMap<>(2);
+    row.learned()
+        .forEach(
+            (column, value) -> {
+              if (value != null) {
+                keys.put(column.name(), value);
+              }
+            });
+    return keys;
+  }
+
+  /** Makes the session's last key that of the call's last statement, if that was passed over. */
+  static void restoreLastKey(Session session, List<TableRow> call, @Nullable Entry[] entries)
+      throws DatabaseError {
+    TableRow last = call.get(call.size() - 1);
+    Entry told = entries[entries.length - 1];
+    boolean whole = told != null;
+    if (session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW)) {
+      boolean any = false;
+      for (int i = call.size() - 1; i >= 0 && call.get(i).sent().sameStatement(last.sent()); i--) {
+        told = entries[i];
+        any |= told != null;
+        whole &= told != null && told.fate() == Entry.Fate.WRITTEN;
+      }
+      if (!any) {
+        return;
+      }
+    } else if (told == null) {
+      return;
+    }
+    Entry ofLast = entries[entries.length - 1];
+    if (ofLast != null && ofLast.fate() != Entry.Fate.WRITTEN) {
+      return;
+    }
+    TableRow asSent = new TableRow(last.layout(), last.sent(), last.position());
+    for (Column column : session.generatedKeys.of(asSent)) {
+      Object key = whole && told != null ? told.keys().get(column.name()) : null;
+      session.generatedKeys.restoreLastKey(last, column, key);
+    }
+  }
+
+  /**
+   * Passes over one row.
+   *
+   * @param last whether it ends its call
+   */
+  void pass(TableRow row, Entry entry, boolean last) throws DatabaseError {
+    if (!row.table().equals(table)) {
+      begin(row.table());
+    }
+    boolean written = entry.fate() == Entry.Fate.WRITTEN;
+    List<Column> generated = session.generatedKeys.of(row);
+    Map<Column, Object> reported =
+        last && !written ? new LastKeys(session, row).skipped(row) : Map.of();
+    for (Map.Entry<String, Object> key : entry.keys().entrySet()) {
+      Column column = row.table().column(new Identifier(key.getKey(), true));
+      if (column != null) {
+        row.learn(column, key.getValue());
+        session.generatedKeys.given(row, column, key.getValue());
+      }
+    }
+    session.generatedKeys.standIn(row);
+    if (written || entry.fate() == Entry.Fate.MERGED) {
+      present(row);
+    } else {
+      TableId root = transaction.hierarchies.ownership().root(row.table().id());
+      for (AbsentKey key : AbsentKey.of(session, transaction, row, generated, reported, true)) {
+        if (entry.fate() == Entry.Fate.REJECTED) {
+          key.remember(session, root, true);
+        } else {
+          transaction.atEnd.add(() -> key.remember(session, root, true));
+        }
+      }
+    }
+    transaction.trail.passedOver(row.position(), entry.fate());
+    transaction.call.passedOver(row, written);
+    session.counts().passedOver();
+  }
+
+  private void present(TableRow row) {
+    for (KeySpace space : row.table().linkedKeys()) {
+      Object key = session.rejectedParents.holdsAny(space) ? row.key(space) : null;
+      if (key != null) {
+        session.rejectedParents.remove(space, key);
+      }
+    }
+  }
+
+  private void begin(Table next) {
+    table = next;
+    boolean roots = transaction.hierarchies.ownership().send(next) == null;
+    session.tablesEverSent.add(next.id());
+    session.rejectedParents.sending(next);
+    boolean newRound =
+        transaction.passedTables.add(next.id())
+            || session.options.hierarchyEnd() == Options.HierarchyEnd.NEXT_ROOT;
+    if (roots && newRound && transaction.hierarchies.round(next.id()) == null) {
+      session.rejectedParents.roundBegins(next.id());
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.winnow.internal.jdbc;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sessions;
+import dev.winnow.internal.backend.States;
+import dev.winnow.internal.dialect.Dialect;
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** More connections from where the application's came. */
+public final class JdbcSessions implements Sessions {
+  /** Gives a vendor's connection. */
+  public interface Source {
+    Connection connect() throws SQLException;
+  }
+
+  private record Opened(Connection connection, JdbcBackend backend, boolean hadAutoCommit)
+      implements Lease {
+    @Override
+    public void close() {
+      try (connection) {
+        backend.sessionChanged();
+        connection.setAutoCommit(hadAutoCommit);
+      } catch (SQLException alreadyLost) {
+        // All its work is committed.
+      }
+    }
+  }
+
+  private final Connection main;
+  private final Source source;
+  private final Dialect dialect;
+  private final boolean pooled;
+
+  public JdbcSessions(Connection main, Source source, Dialect dialect, boolean pooled) {
+    this.main = main;
+    this.source = source;
+    this.dialect = dialect;
+    this.pooled = pooled;
+  }
+
+  @Override
+  public Lease open() throws DatabaseError {
+    try {
+      Connection second = source.connect();
+      // Turning auto-commit on would then commit the application's transaction.
+      if (JdbcBackend.client(second).equals(JdbcBackend.client(main))) {
+        if (!second.equals(main)) {
+          second.close();
+        }
+        throw DatabaseError.own(
+            States.CONFIGURATION,
+            "The data source gave the load's own connection again. Wrap one that can give a second connection.");
+      }
+      return lease(second);
+    } catch (SQLException failure) {
+      throw JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+    }
+  }
+
+  @Override
+  public boolean pooled() {
+    return pooled;
+  }
+
+  private Lease lease(Connection second) throws SQLException {
+    try {
+      boolean hadAutoCommit = second.getAutoCommit();
+      second.setAutoCommit(true);
+      return new Opened(second, new JdbcBackend(second, dialect), hadAutoCommit);
+    } catch (SQLException failure) {
+      try (second) {
+        throw failure;
+      }
+    }
+  }
+}

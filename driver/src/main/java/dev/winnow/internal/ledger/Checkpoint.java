@@ -1,0 +1,114 @@
+package dev.winnow.internal.ledger;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sessions;
+import dev.winnow.internal.backend.States;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.SessionLock;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** A named checkpoint, and this session's hold on it. */
+public final class Checkpoint {
+  private final LedgerTables tables;
+  private final String name;
+  private final UUID id;
+  private final @Nullable SessionLock lock;
+  private Sessions.@Nullable Lease lease;
+  private @Nullable Backend holder;
+
+  Checkpoint(LedgerTables tables, String name, UUID id) {
+    this.tables = tables;
+    this.name = name;
+    this.id = id;
+    this.lock = tables.checkpoints().dialect().housekeeping().lock();
+  }
+
+  /** Finds or makes it, in a session that is outside any transaction. */
+  public static Checkpoint open(Backend session, Dialect dialect, String name)
+      throws DatabaseError {
+    LedgerTables tables = LedgerTables.of(session, dialect);
+    return new Checkpoint(tables, name, tables.checkpoint(session, name));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** It differs from that of an earlier checkpoint of this name that was reset. */
+  public String id() {
+    return id.toString();
+  }
+
+  /** Takes the hold, and starts at the first entry. */
+  public Pass begin(Backend session, Sessions sessions) throws DatabaseError {
+    hold(session, sessions);
+    if (!id.equals(LedgerTables.find(session, tables.checkpoints(), name))) {
+      throw refusal("was reset after this connection was opened. Open a new connection.");
+    }
+    return new Pass(this, new Parts(session, tables.progress(), id()));
+  }
+
+  public Receipts receipts(Backend session) throws DatabaseError {
+    return Receipts.read(session, tables, id());
+  }
+
+  /** Writes a receipt into the transaction that it tells of. */
+  public void add(Backend session, Receipts.Receipt receipt) throws DatabaseError {
+    session.execute(Receipts.insert(tables, id(), receipt));
+  }
+
+  /** Lets go of the hold, if this session has it. */
+  public void release() throws DatabaseError {
+    try (Sessions.Lease own = lease) {
+      if (lock != null && holder != null) {
+        lock.release(holder, id);
+        holder = null;
+      }
+    } finally {
+      holder = lease == null ? holder : null;
+      lease = null;
+    }
+  }
+
+  /** Notes that the load's session is gone, and with it any hold that it had itself. */
+  public void sessionLost() {
+    holder = lease == null ? null : holder;
+  }
+
+  /** An error that ends the transaction. */
+  public DatabaseError refusal(String predicate) {
+    return DatabaseError.own(States.CHECKPOINT, "Checkpoint " + name + " " + predicate)
+        .losingTransaction();
+  }
+
+  void hold(Backend session, Sessions sessions) throws DatabaseError {
+    if (lock == null || holder != null) {
+      return;
+    }
+    try {
+      lease = lock.inTransaction() ? sessions.open() : null;
+      Backend taker = lease == null ? session : lease.backend();
+      holder = lock.take(taker, tables.checkpoints().name(), id) ? taker : null;
+    } catch (DatabaseError failure) {
+      release();
+      throw lock.inTransaction()
+          ? SideSession.failure("hold checkpoint " + name, failure)
+          : failure;
+    }
+    if (holder == null) {
+      release();
+      throw inUse();
+    }
+  }
+
+  LedgerTables tables() {
+    return tables;
+  }
+
+  DatabaseError inUse() {
+    return refusal(
+        "is in use by another connection. Let that one end first, or give each input a name of its own.");
+  }
+}

@@ -1,0 +1,86 @@
+package dev.winnow.internal.ledger;
+
+import dev.winnow.internal.backend.DatabaseError;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Walks a checkpoint's entries in order, reading a few parts at a time. */
+final class EntryCursor {
+  private static final int LOOK_AHEAD = 10_000;
+
+  private final Parts parts;
+  private final Deque<Parts.Part> page = new ArrayDeque<>();
+  private long end;
+  private long part;
+  private int offset;
+  private @Nullable Set<Long> ahead;
+
+  EntryCursor(Parts parts, Place place, long end) {
+    this.parts = parts;
+    this.part = place.part();
+    this.offset = place.offset();
+    this.end = end;
+  }
+
+  Place place() {
+    return new Place(part, offset);
+  }
+
+  /** The number after the last part's. */
+  long end() {
+    return end;
+  }
+
+  boolean exhausted() {
+    return part >= end;
+  }
+
+  /** Moves to a place among parts that may have changed. */
+  void reset(Place place, long newEnd) {
+    part = place.part();
+    offset = place.offset();
+    end = newEnd;
+    page.clear();
+    ahead = null;
+  }
+
+  /** The next entry; null after the last. */
+  @Nullable Entry peek() throws DatabaseError {
+    if (page.isEmpty() && !exhausted()) {
+      page.addAll(parts.read(part));
+    }
+    return page.isEmpty() ? null : page.getFirst().entries().get(offset);
+  }
+
+  /** Moves past the entry that {@link #peek} gave. */
+  void advance() {
+    Parts.Part current = page.getFirst();
+    part = current.number();
+    ahead = null;
+    if (++offset == current.entries().size()) {
+      page.removeFirst();
+      part++;
+      offset = 0;
+    }
+  }
+
+  /** Whether one of the entries that come soon has this fingerprint. */
+  boolean comesSoon(long fingerprint) throws DatabaseError {
+    if (ahead == null) {
+      ahead = new HashSet<>();
+      EntryCursor scout = new EntryCursor(parts, place(), end);
+      for (int seen = 0; seen < LOOK_AHEAD; seen++) {
+        Entry entry = scout.peek();
+        if (entry == null) {
+          break;
+        }
+        ahead.add(entry.fingerprint());
+        scout.advance();
+      }
+    }
+    return ahead.contains(fingerprint);
+  }
+}

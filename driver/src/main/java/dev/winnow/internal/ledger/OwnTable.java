@@ -1,0 +1,159 @@
+package dev.winnow.internal.ledger;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.States;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Housekeeping;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table of Winnow's own. Every one has the column {@code format_version}.
+ *
+ * @param name as SQL spells it
+ * @param columns each as its name, a space and the rest, with a type of {@link #definition}'s
+ * @param keys the table's constraints
+ */
+public record OwnTable(Dialect dialect, String name, List<String> columns, String keys) {
+  /** The format that this release writes, and the latest that it reads. */
+  public static final long FORMAT = 1;
+
+  private static final Pattern TYPE = Pattern.compile("<(\\w+)>(?=( NOT NULL)?$)");
+
+  /** The time to store, in UTC. */
+  public static LocalDateTime time(Instant moment) {
+    return LocalDateTime.ofInstant(moment.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC);
+  }
+
+  /** A stored number, or 0 for NULL. */
+  public static long number(@Nullable Object value) {
+    return value == null ? 0 : ((Number) value).longValue();
+  }
+
+  /**
+   * The CREATE TABLE. The types {@code <id>}, {@code <name>}, {@code <text>}, {@code <bytes>},
+   * {@code <time>}, {@code <flag>} and {@code <number>} become the database's own.
+   */
+  public String definition() {
+    StringJoiner all =
+        new StringJoiner(",\n  ", " (\n  ", "\n)").add("format_version INT NOT NULL");
+    columns.forEach(
+        column -> all.add(TYPE.matcher(column).replaceAll(type -> spell(type.group(1)))));
+    return "CREATE TABLE " + name + all.add(keys) + dialect.housekeeping().tableOptions();
+  }
+
+  /** Makes the table if it is missing. The session must be outside any transaction. */
+  public void ensure(Backend session) throws DatabaseError {
+    ensure(session, List.of(this));
+  }
+
+  /** The same for tables that belong together, of which the first tells the format of all. */
+  static void ensure(Backend session, List<OwnTable> tables) throws DatabaseError {
+    for (int i = 0; i < tables.size(); i++) {
+      OwnTable table = tables.get(i);
+      try {
+        if (!table.answers(session, i == 0)) {
+          session.execute(Sql.of(table.definition()));
+        }
+      } catch (DatabaseError failure) {
+        if (failure.state().equals(States.CONFIGURATION)) {
+          throw failure;
+        }
+        // Another process may have just made it.
+        if (!table.answers(session, i == 0)) {
+          throw cannotMake(tables.subList(i, tables.size()), failure);
+        }
+      }
+    }
+  }
+
+  /** Whether the table can be read. The session must be outside any transaction. */
+  public boolean exists(Backend session) throws DatabaseError {
+    return answers(session, true);
+  }
+
+  /** The INSERT for these rows, each with a value for every one of {@link #columns}. */
+  public Sql insert(List<? extends List<? extends @Nullable Object>> rows) {
+    StringJoiner names = new StringJoiner(", ", " (", ") VALUES ").add("format_version");
+    columns.forEach(column -> names.add(column.substring(0, column.lastIndexOf(" <"))));
+    Sql insert = Sql.of("INSERT INTO " + name + names);
+    for (int i = 0; i < rows.size(); i++) {
+      insert.text((i == 0 ? "(" : ", (") + FORMAT);
+      rows.get(i).forEach(value -> insert.text(", ").parameter(value));
+      insert.text(")");
+    }
+    return insert;
+  }
+
+  /** The INSERT for one row. */
+  Sql insertRow(@Nullable Object... values) {
+    return insert(List.of(Arrays.asList(values)));
+  }
+
+  /** The start of a query for the rows that have a value in a column. */
+  Sql select(String what, String column, String value) {
+    return Sql.of("SELECT " + what + " FROM " + name + " WHERE " + column + " = ").parameter(value);
+  }
+
+  /** The start of a DELETE for the same. */
+  Sql delete(String column, String value) {
+    return Sql.of("DELETE FROM " + name + " WHERE " + column + " = ").parameter(value);
+  }
+
+  private boolean answers(Backend session, boolean judgeFormat) throws DatabaseError {
+    long format;
+    try {
+      String query =
+          "SELECT MAX(format_version) FROM " + name + (judgeFormat ? "" : " WHERE 1 = 0");
+      format = number(session.select(Sql.of(query)).get(0).get(0));
+    } catch (DatabaseError failure) {
+      if (dialect.endsTransaction(failure)) {
+        throw failure;
+      }
+      return false;
+    }
+    if (format > FORMAT) {
+      throw DatabaseError.own(
+          States.CONFIGURATION,
+          "The table %s holds format %d, which a newer Winnow wrote. This one knows format %d; upgrade it."
+              .formatted(name, format, FORMAT));
+    }
+    return true;
+  }
+
+  private static DatabaseError cannotMake(List<OwnTable> tables, DatabaseError failure) {
+    return DatabaseError.own(
+        States.CONFIGURATION,
+        "Winnow can neither read nor make its table %s (%s). Have these made where they are missing, and grant this user SELECT, INSERT, UPDATE and DELETE on them:\n%s"
+            .formatted(
+                tables.get(0).name,
+                failure.message().lines().findFirst().orElse(""),
+                tables.stream()
+                    .map(table -> table.definition() + ";")
+                    .collect(Collectors.joining("\n"))));
+  }
+
+  private String spell(String type) {
+    Housekeeping habits = dialect.housekeeping();
+    return switch (type) {
+      case "id" -> "VARCHAR(36)";
+      case "name" -> "VARCHAR(200)";
+      case "text" -> habits.text();
+      case "bytes" -> habits.bytes();
+      case "time" -> habits.time();
+      case "flag" -> habits.flag();
+      case "number" -> habits.number();
+      default -> throw new IllegalArgumentException(type);
+    };
+  }
+}

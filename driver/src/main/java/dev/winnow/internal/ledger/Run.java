@@ -1,0 +1,159 @@
+package dev.winnow.internal.ledger;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.dialect.Dialect;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One writer's part in a named run. Each of its statements commits, so no lock outlasts one. */
+public final class Run {
+  /**
+   * The whole run's counts.
+   *
+   * @param stopReason null while it goes on
+   */
+  public record Standing(long errors, long rows, @Nullable String stopReason) {}
+
+  private final String name;
+  private final Dialect dialect;
+  private final SideSession side;
+  private final String writer;
+  private final @Nullable Checkpoint checkpoint;
+  private @Nullable LedgerTables tables;
+  private @Nullable String id;
+  private long errors;
+  private long rows;
+  private long toldErrors;
+  private long toldRows;
+  private boolean listed;
+
+  /**
+   * A checkpoint is one writer however often it restarts, so that a restart replaces its counts.
+   */
+  public Run(String name, Dialect dialect, SideSession side, @Nullable Checkpoint checkpoint) {
+    this.name = name;
+    this.dialect = dialect;
+    this.side = side;
+    this.checkpoint = checkpoint;
+    this.writer = checkpoint == null ? UUID.randomUUID().toString() : checkpoint.id();
+  }
+
+  /** Makes the run and its tables, in a session that is outside any transaction. */
+  public static void make(Backend session, Dialect dialect, String name) throws DatabaseError {
+    LedgerTables.of(session, dialect).run(session, name);
+  }
+
+  /** It differs from that of an earlier run of this name. Null before the first {@link #sync}. */
+  public @Nullable String id() {
+    return id;
+  }
+
+  /** Changes this writer's counts. The others learn of it at the next {@link #sync}. */
+  public void add(long moreErrors, long moreRows) {
+    errors = Math.max(0, errors + moreErrors);
+    rows = Math.max(0, rows + moreRows);
+  }
+
+  /**
+   * Tells this writer's counts, and reads everyone's.
+   *
+   * @param stopReason null unless this writer stops the run
+   */
+  public Standing sync(@Nullable String stopReason) throws DatabaseError {
+    return side.run("keep the count of run " + name, session -> sync(session, stopReason));
+  }
+
+  private Standing sync(Backend session, @Nullable String stopReason) throws DatabaseError {
+    LedgerTables ledger = tables == null ? LedgerTables.of(session, dialect) : tables;
+    tables = ledger;
+    while (true) {
+      String run = id == null ? join(session, ledger) : id;
+      long earlierErrors = toldErrors;
+      long earlierRows = toldRows;
+      tell(session, ledger.counts(), run);
+      if (stopReason != null) {
+        session.execute(
+            Sql.of("UPDATE " + ledger.runs().name() + " SET stop_reason = ")
+                .parameter(stopReason)
+                .text(", stopped_at = ")
+                .parameter(OwnTable.time(Instant.now()))
+                .text(" WHERE stop_reason IS NULL AND name = ")
+                .parameter(name)
+                .text(" AND id = ")
+                .parameter(run));
+      }
+      List<List<@Nullable Object>> found =
+          session.select(standings(ledger).text(" WHERE r.name = ").parameter(name));
+      if (!found.isEmpty() && run.equals(found.get(0).get(3))) {
+        return standing(found.get(0));
+      }
+      // The run was reset, and a new one of its name starts with what is new.
+      add(-earlierErrors, -earlierRows);
+      id = null;
+    }
+  }
+
+  /** The query for each run's standing, then its id, name and start. */
+  static Sql standings(LedgerTables ledger) {
+    String sum =
+        "(SELECT SUM(c.%s) FROM "
+            + ledger.counts().name().replace("%", "%%")
+            + " c WHERE c.run_id = r.id), ";
+    return Sql.of("SELECT " + sum.formatted("error_count") + sum.formatted("row_count"))
+        .text("r.stop_reason, r.id, r.name, r.created_at FROM " + ledger.runs().name() + " r");
+  }
+
+  static Standing standing(List<@Nullable Object> row) {
+    return new Standing(
+        OwnTable.number(row.get(0)), OwnTable.number(row.get(1)), (String) row.get(2));
+  }
+
+  /** A checkpoint starts from what it has committed, whatever a failed try had counted. */
+  private String join(Backend session, LedgerTables ledger) throws DatabaseError {
+    String run = ledger.run(session, name).toString();
+    Collection<Receipts.Receipt> receipts =
+        checkpoint == null ? List.of() : checkpoint.receipts(session).all();
+    listed = checkpoint != null && isListed(session, ledger.counts(), run);
+    for (Receipts.Receipt receipt : receipts) {
+      if (run.equals(receipt.run())) {
+        add(receipt.errors(), receipt.rows());
+      }
+    }
+    toldErrors = listed ? -1 : 0;
+    toldRows = 0;
+    id = run;
+    return run;
+  }
+
+  private void tell(Backend session, OwnTable counts, String run) throws DatabaseError {
+    if (errors == toldErrors && rows == toldRows) {
+      return;
+    }
+    if (listed || isListed(session, counts, run)) {
+      session.execute(
+          Sql.of("UPDATE " + counts.name() + " SET error_count = ")
+              .parameter(errors)
+              .text(", row_count = ")
+              .parameter(rows)
+              .text(" WHERE run_id = ")
+              .parameter(run)
+              .text(" AND writer_id = ")
+              .parameter(writer));
+    } else {
+      session.execute(counts.insertRow(run, writer, errors, rows));
+    }
+    listed = true;
+    toldErrors = errors;
+    toldRows = rows;
+  }
+
+  private boolean isListed(Backend session, OwnTable counts, String run) throws DatabaseError {
+    Sql query = counts.select("1", "run_id", run).text(" AND writer_id = ").parameter(writer);
+    return !session.select(query).isEmpty();
+  }
+}

@@ -1,0 +1,87 @@
+package dev.winnow.internal.reject;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.ledger.Receipts;
+import dev.winnow.internal.ledger.SideSession;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Stores rejects in their table through a second session, so that they outlive a rollback. */
+public final class TableSink implements RejectSink {
+  private final RejectTable rejects;
+  private final SideSession side;
+  private final String purpose;
+  private final List<SideSession.Work<Boolean>> deletions = new ArrayList<>();
+  private boolean made;
+  private boolean inDoubt;
+
+  public TableSink(RejectTable rejects, SideSession side) {
+    this.rejects = rejects;
+    this.side = side;
+    this.purpose = "store rejects in " + place();
+  }
+
+  /** Makes the table, in a session that is outside any transaction. */
+  public void make(Backend session) throws DatabaseError {
+    if (!made) {
+      rejects.table().ensure(session);
+      made = true;
+    }
+  }
+
+  /** Has a checkpoint's unfinished rejects deleted, once there is newer work to stand for them. */
+  public void supersede(String load, SideSession.Work<Receipts> receipts) {
+    deletions.add(
+        session -> {
+          rejects.deleteUnfinished(session, load, receipts.run(session));
+          return true;
+        });
+  }
+
+  /** The same for those of one transaction that was rolled back. */
+  public void supersede(String load, String commit) {
+    deletions.add(
+        session -> {
+          rejects.deleteOfCommit(session, load, commit);
+          return true;
+        });
+  }
+
+  /** Deletes what is superseded. It must come before a commit that loads those rows. */
+  public void deleteSuperseded() throws DatabaseError {
+    while (!deletions.isEmpty()) {
+      side.run(
+          purpose,
+          session -> (made || rejects.table().exists(session)) && deletions.get(0).run(session));
+      deletions.remove(0);
+    }
+  }
+
+  @Override
+  public int append(List<RejectRecord> records) throws DatabaseError {
+    deleteSuperseded();
+    return side.run(
+        purpose,
+        session -> {
+          make(session);
+          // A statement may have committed though its answer was lost.
+          if (inDoubt) {
+            rejects.deleteFirst(session, records);
+          }
+          inDoubt = true;
+          int taken = rejects.insert(session, records);
+          inDoubt = false;
+          return taken;
+        });
+  }
+
+  /** Each append has committed. */
+  @Override
+  public void sync() {}
+
+  @Override
+  public String place() {
+    return "the table " + rejects.table().name();
+  }
+}
