@@ -46,7 +46,11 @@ class WinnowDataSourceTest {
       String name = option.spelling();
       setters
           .get(name)
-          .invoke(bean, name.endsWith("Field") ? "kind" : name.matches("rejectFile|run|checkpoint") ? "" : "a b");
+          .invoke(
+              bean,
+              name.endsWith("Field")
+                  ? "kind"
+                  : name.matches("rejectFile|run|checkpoint") ? "" : "a b");
 
       assertThatThrownBy(bean::getConnection).hasMessageContaining(name);
     }

@@ -76,6 +76,7 @@ public final class SqliteDialect implements Dialect {
   }
 
   /** Not double quotes: SQLite takes a double-quoted name that matches nothing for a string. */
+  /** Without row ids, Winnow's own inserts leave {@code last_insert_rowid()} alone. */
   @Override
   public Housekeeping housekeeping() {
     return new Housekeeping(
@@ -84,7 +85,7 @@ public final class SqliteDialect implements Dialect {
         "TEXT",
         "INTEGER",
         "INTEGER",
-        "",
+        " WITHOUT ROWID",
         Housekeeping.SecondWriter.NONE,
         new SqliteLock());
   }

@@ -76,15 +76,15 @@ public final class Fingerprint {
       return bytes(hash + 7, bytes);
     }
     if (value instanceof LargeValue large) {
-      return large(hash + 8, large);
+      return large(hash, large);
     }
     if (value instanceof Row.Expression expression) {
-      return value(text(hash + 9, expression.sql()), expression.parameters().toArray());
+      return value(text(hash + 8, expression.sql()), expression.parameters().toArray());
     }
     if (!value.getClass().isArray()) {
-      return text(hash + 10, value.toString());
+      return text(hash + 9, value.toString());
     }
-    long all = mix(hash + 11, Array.getLength(value));
+    long all = mix(hash + 10, Array.getLength(value));
     for (int i = 0; i < Array.getLength(value); i++) {
       all = value(all, Array.get(value, i));
     }
@@ -93,22 +93,27 @@ public final class Fingerprint {
 
   /** A whole number is the same in every class, as a key may come back in another. */
   private static long decimal(long hash, BigInteger digits, int scale) {
-    long start = scale == 0 ? hash + 1 : mix(hash + 12, scale);
+    long start = scale == 0 ? hash + 1 : mix(hash + 11, scale);
     return digits.bitLength() < Long.SIZE
         ? mix(start, digits.longValue())
         : bytes(start, digits.toByteArray());
   }
 
+  /** The same as for text or bytes in memory, so that the size at which they spill may change. */
   private static long large(long seed, LargeValue large) throws DatabaseError {
-    long hash = seed;
+    long hash = mix(seed + (large.text() ? 2 : 7), large.length());
+    long word = 0;
     try (InputStream in = large.bytes()) {
       for (byte[] piece = in.readNBytes(PIECE); piece.length > 0; piece = in.readNBytes(PIECE)) {
-        hash = bytes(hash, piece);
+        for (int i = 0; i < piece.length; i++) {
+          word = word << Byte.SIZE | Byte.toUnsignedLong(piece[i]);
+          hash = i % 8 == 7 ? mix(hash, word) : hash;
+        }
       }
     } catch (IOException failure) {
       throw TemporaryFile.failure(failure);
     }
-    return hash;
+    return mix(hash, word);
   }
 
   private static long text(long seed, String text) {

@@ -116,9 +116,12 @@ public final class Run {
   /** A checkpoint starts from what it has committed, whatever a failed try had counted. */
   private String join(Backend session, LedgerTables ledger) throws DatabaseError {
     String run = ledger.run(session, name).toString();
+    // A run that has stopped keeps the count that stopped it.
+    Sql going = ledger.runs().select("1", "id", run).text(" AND stop_reason IS NULL");
+    boolean resumes = checkpoint != null && !session.select(going).isEmpty();
     Collection<Receipts.Receipt> receipts =
-        checkpoint == null ? List.of() : checkpoint.receipts(session).all();
-    listed = checkpoint != null && isListed(session, ledger.counts(), run);
+        checkpoint != null && resumes ? checkpoint.receipts(session).all() : List.of();
+    listed = resumes && isListed(session, ledger.counts(), run);
     for (Receipts.Receipt receipt : receipts) {
       if (run.equals(receipt.run())) {
         add(receipt.errors(), receipt.rows());

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.UUID;
 
 /**
  * Two ways of doing the same work, timed in turn.
@@ -22,12 +23,17 @@ import java.util.Locale;
 record Comparison(
     String name, Schema schema, boolean loadsClaims, boolean slow, Side base, Side candidate) {
   private static final int PAIRS = 9;
+  // A cost of a few percent drowns in the noise of fewer.
+  private static final int PAIRS_OF_WINNOWS = 61;
   private static final Duration WARM_UP = Duration.ofSeconds(4);
 
   enum Client {
     TUNED,
     UNTUNED,
-    WINNOW
+    WINNOW,
+    WITH_CHECKPOINT,
+    WITH_RUN,
+    WITH_BOTH
   }
 
   interface Work {
@@ -50,7 +56,7 @@ record Comparison(
   }
 
   Result run(Database kind, Path rejectFile) throws Exception {
-    int pairs = slow ? 3 : PAIRS;
+    int pairs = slow ? 3 : base.client() == Client.WINNOW ? PAIRS_OF_WINNOWS : PAIRS;
     double[] shares = new double[pairs];
     double[] baseMillis = new double[pairs];
     try (TestDatabase db = kind.create()) {
@@ -77,12 +83,17 @@ record Comparison(
 
   private static Connection connect(Side side, TestDatabase db, Path rejectFile)
       throws SQLException {
+    String options = "stopOnErrors=100000000&rejectFile=" + rejectFile;
+    UUID name = UUID.randomUUID();
     Connection connection =
         DriverManager.getConnection(
             switch (side.client()) {
               case TUNED -> Way.tunedUrl(db);
               case UNTUNED -> db.url();
-              case WINNOW -> db.winnowUrl("stopOnErrors=100000000&rejectFile=" + rejectFile);
+              case WINNOW -> db.winnowUrl(options);
+              case WITH_CHECKPOINT -> db.winnowUrl(options + "&checkpoint=" + name);
+              case WITH_RUN -> db.winnowUrl(options + "&run=" + name);
+              case WITH_BOTH -> db.winnowUrl(options + "&checkpoint=" + name + "&run=" + name);
             });
     connection.setAutoCommit(false);
     return connection;

@@ -73,6 +73,16 @@ final class Comparisons {
     all.add(winnow("Wide table, 1% bad", Schema.WIDE, 0.01));
     all.add(winnow("Text keys, 1% bad", Schema.TEXT_KEYS, 0.01));
     all.add(winnow("A million rows stored, 1% bad", Schema.LARGE, 0.01));
+    Side alone = batches(WINNOW, clean);
+    all.add(
+        ledger(
+            "Checkpoint, against none", alone, batches(Comparison.Client.WITH_CHECKPOINT, clean)));
+    all.add(ledger("Run, against none", alone, batches(Comparison.Client.WITH_RUN, clean)));
+    all.add(
+        ledger(
+            "Checkpoint and run, against none",
+            alone,
+            batches(Comparison.Client.WITH_BOTH, clean)));
     all.add(other("Vendor untuned, clean", fastest, batches(UNTUNED, clean)));
     all.add(
         other(
@@ -112,6 +122,10 @@ final class Comparisons {
         schema == Schema.LARGE || schema == Schema.WIDE,
         batches(TUNED, Rows.lines(schema, 0)),
         batches(WINNOW, Rows.lines(schema, badShare)));
+  }
+
+  private static Comparison ledger(String name, Side without, Side with) {
+    return new Comparison(name, Schema.NARROW, false, false, without, with);
   }
 
   private static Comparison other(String name, Side fastest, Side candidate) {

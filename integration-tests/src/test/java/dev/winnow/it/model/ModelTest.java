@@ -14,7 +14,6 @@ import dev.winnow.it.support.WritePaths;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -80,7 +79,7 @@ class ModelTest {
   }
 
   /** Neighbouring seeds would start Random with nearly the same numbers. */
-  private static Random random(long seed) {
+  static Random random(long seed) {
     return new Random(new SplittableRandom(seed).nextLong());
   }
 
@@ -105,7 +104,7 @@ class ModelTest {
     int stoppedAt;
     try (connection) {
       connection.setAutoCommit(scenario.autoCommit());
-      stoppedAt = sendUntilStopped(scenario, tables, connection);
+      stoppedAt = scenario.sendUntilStopped(tables, connection, scenario.calls().size());
       if (!scenario.autoCommit()) {
         connection.commit();
       }
@@ -131,24 +130,5 @@ class ModelTest {
         report.ignored(),
         report.rolledBack(),
         report.unwritten());
-  }
-
-  private static int sendUntilStopped(Scenario scenario, Tables tables, Connection connection)
-      throws SQLException {
-    for (int call = 0; call < scenario.calls().size(); call++) {
-      try {
-        if (scenario.calls().get(call).isEmpty()) {
-          connection.commit();
-        } else {
-          tables.send(connection, scenario.calls().get(call), scenario.form());
-        }
-      } catch (SQLException failure) {
-        if (!"WN001".equals(failure.getSQLState())) {
-          throw failure;
-        }
-        return call;
-      }
-    }
-    return -1;
   }
 }

@@ -35,6 +35,11 @@ record Rules(
         random.nextInt(3) == 0);
   }
 
+  Rules withoutLimit() {
+    return new Rules(
+        -1, 0, minRows, duplicates, orphans, skipHierarchy, endAtCommit, onStop, false);
+  }
+
   String options() {
     return "duplicateParentRowHandling="
         + duplicates

@@ -1,5 +1,7 @@
 package dev.winnow.it.model;
 
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -49,5 +51,24 @@ record Scenario(
     boolean unfit =
         form == Form.ONE_STATEMENT ? shape.selfLinked() : shape.key() == Shape.Key.GENERATED;
     return new Scenario(shape, rules, stored, calls, unfit ? Form.BATCH : form, autoCommit);
+  }
+
+  /** Makes so many of the calls, and gives the one that raised the stop, or -1. */
+  int sendUntilStopped(Tables tables, Connection connection, int most) throws SQLException {
+    for (int call = 0; call < most; call++) {
+      try {
+        if (calls.get(call).isEmpty()) {
+          connection.commit();
+        } else {
+          tables.send(connection, calls.get(call), form);
+        }
+      } catch (SQLException failure) {
+        if (!"WN001".equals(failure.getSQLState())) {
+          throw failure;
+        }
+        return call;
+      }
+    }
+    return -1;
   }
 }

@@ -25,6 +25,7 @@ final class Tables {
   private final TestDatabase db;
   private final Shape shape;
   private final Map<Integer, Integer> generated = new HashMap<>();
+  private Map<Integer, Integer> ofStoredRows = Map.of();
 
   Tables(TestDatabase db, Shape shape) {
     this.db = db;
@@ -68,6 +69,13 @@ final class Tables {
         generated.put(row.key(), Integer.valueOf(db.rows("SELECT k FROM t" + row.table()).get(0)));
       }
     }
+    ofStoredRows = Map.copyOf(generated);
+  }
+
+  /** As a program that starts again would. */
+  void forgetKeysOfSentRows() {
+    generated.clear();
+    generated.putAll(ofStoredRows);
   }
 
   void send(Connection connection, List<Sent> rows, Scenario.Form form) throws SQLException {

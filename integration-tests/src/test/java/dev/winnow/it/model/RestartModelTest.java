@@ -1,0 +1,173 @@
+package dev.winnow.it.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.Report;
+import dev.winnow.WinnowConnection;
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Breaks off generated loads and runs them again under a checkpoint. It takes the same settings as
+ * {@link ModelTest}, with {@code -Dwinnow.restartCases} for the number of loads.
+ */
+class RestartModelTest {
+  private static final int CASES = Integer.getInteger("winnow.restartCases", 20);
+  private static final int FIRST_SEED = Integer.getInteger("winnow.seed", 0);
+  private static final int CASES_PER_SHAPE = 5;
+
+  private interface Check {
+    void on(Scenario scenario, Random random) throws Exception;
+  }
+
+  @TempDir Path folder;
+  private TestDatabase db;
+  private Tables tables;
+  private String name;
+
+  @ParameterizedTest
+  @EnumSource(names = {"H2", "POSTGRESQL", "MYSQL", "SQLITE"})
+  void aLoadThatIsBrokenOffEndsAsTheModelsDoes(Database kind) throws Exception {
+    forEachLoad(
+        kind,
+        (limited, random) -> {
+          Scenario scenario = withoutLimit(limited);
+          int calls = scenario.calls().size();
+          run(scenario, random.nextInt(calls + 1));
+          run(scenario, random.nextInt(calls + 1));
+          run(scenario, calls);
+
+          Outcome expected = Model.of(scenario);
+          assertThat(tables.read()).isEqualTo(expected.rows());
+          if (kind != Database.SQLITE) {
+            assertThat(tableRejects()).isEqualTo(expected.rejects());
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"H2", "POSTGRESQL", "MARIADB"})
+  void afterStopsEveryRowIsStoredOrRecordedExactlyOnce(Database kind) throws Exception {
+    forEachLoad(
+        kind,
+        (scenario, random) -> {
+          int calls = scenario.calls().size();
+          run(scenario, calls);
+          assertThat(tables.read()).isEqualTo(Model.of(scenario).rows());
+          run(scenario, calls);
+          run(withoutLimit(scenario), calls);
+
+          List<Integer> sent =
+              scenario.calls().stream().flatMap(List::stream).map(Sent::serial).toList();
+          List<Integer> found = new ArrayList<>();
+          for (int table = 0; table < scenario.shape().tables(); table++) {
+            db.rows("SELECT n FROM t" + table)
+                .forEach(serial -> found.add(Integer.valueOf(serial)));
+          }
+          found.retainAll(sent);
+          for (String values : db.rows("SELECT row_values FROM rejects")) {
+            found.add(serial(values));
+          }
+          // Under lastRow a repeat is both recorded and stored, in its survivor's place.
+          if (!scenario.rules().duplicates().equals("lastRow")) {
+            assertThat(found).containsExactlyInAnyOrderElementsOf(sent);
+          }
+          assertThat(run(scenario, calls).passedOver()).isEqualTo(sent.size());
+        });
+  }
+
+  private void forEachLoad(Database kind, Check check) throws Exception {
+    for (int seed = FIRST_SEED; seed < FIRST_SEED + CASES; ) {
+      try (TestDatabase fresh = kind.create()) {
+        db = fresh;
+        Shape shape = Shape.generate(ModelTest.random(-1 - seed / CASES_PER_SHAPE));
+        tables = new Tables(db, shape);
+        makeRejectTable();
+        do {
+          Random random = ModelTest.random(seed);
+          Scenario scenario = Scenario.generate(random, shape);
+          name = "load" + seed;
+          tables.reset(scenario.stored());
+          db.execute("DELETE FROM rejects");
+          try {
+            check.on(scenario, random);
+          } catch (SQLException | AssertionError failure) {
+            throw new AssertionError("seed " + seed + ": " + scenario, failure);
+          }
+        } while (++seed % CASES_PER_SHAPE != 0 && seed < FIRST_SEED + CASES);
+      }
+    }
+  }
+
+  private void makeRejectTable() throws SQLException {
+    if (db.kind() == Database.SQLITE) {
+      db.execute("CREATE TABLE rejects (unused INT)");
+      return;
+    }
+    db.execute("CREATE TABLE refuses (n INT CHECK (n > 0))");
+    try (Connection connection = db.winnow("rejectTable=rejects")) {
+      Cases.insert(connection, "refuses", 0);
+    }
+  }
+
+  /** Makes so many of the calls on a new connection, and commits what a stop leaves. */
+  private Report run(Scenario scenario, int calls) throws SQLException {
+    boolean embedded = db.kind() == Database.SQLITE;
+    String options =
+        Stream.of(
+                scenario.rules().options(),
+                tables.linksOption(),
+                "checkpoint=" + name,
+                embedded ? "rejectFile=" + folder.resolve("rejects.jsonl") : "rejectTable=rejects",
+                // A run of one connection must change nothing.
+                embedded || scenario.rules().perTransaction() ? "" : "run=" + UUID.randomUUID())
+            .filter(option -> !option.isEmpty())
+            .collect(Collectors.joining("&"));
+    tables.forgetKeysOfSentRows();
+    try (WinnowConnection connection = db.winnow(options).unwrap(WinnowConnection.class)) {
+      connection.setAutoCommit(scenario.autoCommit());
+      if (scenario.sendUntilStopped(tables, connection, calls) >= 0 && !scenario.autoCommit()) {
+        connection.commit();
+      }
+      Cases.assertAddsUp(connection.report());
+      return connection.report();
+    }
+  }
+
+  private List<String> tableRejects() {
+    return db
+        .rows("SELECT kind, CASE WHEN counted THEN 1 ELSE 0 END, row_values FROM rejects")
+        .stream()
+        .map(row -> row.split("\\|", 3))
+        .map(row -> Outcome.reject(serial(row[2]), row[0], row[1].equals("1")))
+        .sorted()
+        .toList();
+  }
+
+  private static int serial(String values) {
+    return Integer.parseInt(values.replaceAll("(?i)^\\{\"n\":(\\d+),.*", "$1"));
+  }
+
+  private static Scenario withoutLimit(Scenario scenario) {
+    return new Scenario(
+        scenario.shape(),
+        scenario.rules().withoutLimit(),
+        scenario.stored(),
+        scenario.calls(),
+        scenario.form(),
+        scenario.autoCommit());
+  }
+}
