@@ -1,9 +1,16 @@
 package dev.winnow.cli;
 
 import dev.winnow.WinnowDriver;
+import dev.winnow.cli.rejects.Rejects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command line's entry point. */
 @Command(
@@ -12,21 +19,54 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Winnow.Version.class,
-    subcommands = Demo.class)
+    subcommands = {Demo.class, Rejects.class})
 public final class Winnow {
+  // Held, because the logging framework forgets the level of a logger that nobody holds.
+  private static final Logger DRIVER_LOG = Logger.getLogger("dev.winnow");
+  private static final Pattern OPTION_NAME = Pattern.compile("--[A-Za-z-]+|-[A-Za-z]");
+
   private Winnow() {}
 
   public static void main(String[] arguments) {
+    // The commands say in their own words what the driver would log, and what MariaDB's would.
+    DRIVER_LOG.setLevel(Level.SEVERE);
+    System.setProperty("mariadb.logging.disable", "true");
     System.exit(commandLine().execute(arguments));
   }
 
-  static CommandLine commandLine() {
+  public static CommandLine commandLine() {
     return new CommandLine(new Winnow())
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((mistake, arguments) -> explain(mistake))
         .setExecutionExceptionHandler(
-            (failure, command, parsed) -> {
-              command.getErr().println("winnow: " + failure);
-              return CommandLine.ExitCode.SOFTWARE;
+            (thrown, command, parsed) -> {
+              Failure failure = Failure.of(thrown);
+              Terminal.of(command).warn(String.valueOf(failure.getMessage()));
+              return failure.exitCode();
             });
+  }
+
+  private static int explain(ParameterException mistake) {
+    CommandLine command = mistake.getCommandLine();
+    Terminal terminal = Terminal.of(command);
+    if (mistake instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
+      // Only an option's name is quoted: any other stray argument may hold a password.
+      Matcher option = OPTION_NAME.matcher(unmatched.getUnmatched().get(0));
+      terminal.warn(
+          option.lookingAt()
+              ? "There is no option " + option.group() + "."
+              : "An argument is unknown, or one too many.");
+      unmatched.printSuggestions(command.getErr());
+    } else {
+      terminal.warn(String.valueOf(mistake.getMessage()));
+    }
+    if (command.getSubcommands().isEmpty()) {
+      terminal.warn("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    } else {
+      command.usage(command.getErr());
+    }
+    return Failure.WRONG_USE;
   }
 
   static final class Version implements CommandLine.IVersionProvider {

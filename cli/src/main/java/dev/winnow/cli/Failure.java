@@ -1,0 +1,56 @@
+package dev.winnow.cli;
+
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.sql.SQLException;
+
+/** Ends a command, with a message for the user and an exit code. */
+public final class Failure extends RuntimeException {
+  static final int FATAL = 1;
+  static final int WRONG_USE = 2;
+  static final int STOPPED = 3;
+  private static final long serialVersionUID = 1L;
+
+  private final int exitCode;
+
+  private Failure(int exitCode, String message) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+
+  public static Failure fatal(String message) {
+    return new Failure(FATAL, message);
+  }
+
+  public static Failure wrongUse(String message) {
+    return new Failure(WRONG_USE, message);
+  }
+
+  public static Failure stopped(String message) {
+    return new Failure(STOPPED, message);
+  }
+
+  /** What to tell the user of any exception. */
+  public static Failure of(Throwable thrown) {
+    if (thrown instanceof Failure failure) {
+      return failure;
+    }
+    if (thrown instanceof NoSuchFileException missing) {
+      return fatal("There is no " + missing.getFile() + ". Check the path.");
+    }
+    if (thrown instanceof AccessDeniedException denied) {
+      return fatal("This user may not use " + denied.getFile() + ". Check its permissions.");
+    }
+    boolean expected =
+        thrown instanceof SQLException
+            || thrown instanceof DatabaseError
+            || thrown instanceof IOException;
+    return fatal(expected ? String.valueOf(thrown.getMessage()) : thrown.toString());
+  }
+
+  int exitCode() {
+    return exitCode;
+  }
+}

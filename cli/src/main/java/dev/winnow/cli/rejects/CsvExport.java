@@ -1,0 +1,87 @@
+package dev.winnow.cli.rejects;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.Terminal;
+import dev.winnow.cli.records.FileSource;
+import dev.winnow.cli.records.StoredReject;
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** One line for each record, with a column for each column of the rejected rows. */
+final class CsvExport {
+  private static final int MOST_COLUMNS = 16_000;
+  private static final List<String> FIELDS =
+      List.of("table", "kind", "counted", "position", "hierarchy", "time", "id");
+
+  private final Selection selection;
+  private final char delimiter;
+  private final Set<String> columns = new LinkedHashSet<>();
+  private long written;
+
+  CsvExport(Selection selection, char delimiter) {
+    this.selection = selection;
+    this.delimiter = delimiter;
+  }
+
+  /** Reads the source twice, first for its columns, and says how many records it wrote. */
+  long write(Writer out, Terminal terminal) throws IOException, SQLException, DatabaseError {
+    if (selection.source() instanceof FileSource file
+        && Files.exists(file.path())
+        && !Files.isRegularFile(file.path())) {
+      throw Failure.wrongUse(
+          "CSV needs a file that can be read twice, which " + file.name() + " is not.");
+    }
+    selection.read(this::noteColumns, warning -> {});
+    // Without it, Excel reads the file in a legacy encoding.
+    out.write('\uFEFF');
+    CsvWriter csv =
+        CsvWriter.builder()
+            .fieldSeparator(delimiter)
+            .quoteStrategy(QuoteStrategies.NON_EMPTY)
+            .build(out);
+    List<String> header = new ArrayList<>(FIELDS);
+    header.addAll(List.of("error_codes", "error_fields", "error_descriptions"));
+    columns.forEach(column -> header.add("row." + column));
+    csv.writeRecord(header);
+    selection.read(reject -> csv.writeRecord(cells(reject)), terminal::warn);
+    csv.flush();
+    return written;
+  }
+
+  private void noteColumns(StoredReject reject) {
+    reject.row().fieldNames().forEachRemaining(columns::add);
+    if (columns.size() > MOST_COLUMNS) {
+      throw Failure.fatal(
+          "The rows have more columns than a spreadsheet. Export one table at a time, with --table.");
+    }
+  }
+
+  private List<String> cells(StoredReject reject) {
+    if (!reject.row().propertyStream().allMatch(value -> columns.contains(value.getKey()))) {
+      throw Failure.fatal("Rows with new columns arrived during the export. Run it again.");
+    }
+    List<String> cells = new ArrayList<>();
+    FIELDS.forEach(field -> cells.add(Cells.of(reject.json().path(field))));
+    cells.add(joined(reject, StoredReject.Fault::code));
+    cells.add(joined(reject, StoredReject.Fault::fields));
+    cells.add(joined(reject, StoredReject.Fault::description));
+    columns.forEach(column -> cells.add(Cells.of(reject.row().path(column))));
+    written++;
+    return cells;
+  }
+
+  private static String joined(StoredReject reject, Function<StoredReject.Fault, String> part) {
+    return Cells.of(reject.faults().stream().map(part).collect(Collectors.joining(" | ")));
+  }
+}

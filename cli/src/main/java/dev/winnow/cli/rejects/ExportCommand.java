@@ -1,0 +1,104 @@
+package dev.winnow.cli.rejects;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.PrivateFile;
+import dev.winnow.cli.Terminal;
+import dev.winnow.cli.records.FileSource;
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Writes rejects for people who have no terminal. */
+@Command(
+    name = "export",
+    description = "Writes rejects as CSV for a spreadsheet, or as one HTML report.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  winnow rejects export --output rejects.html",
+      "  winnow rejects export --table claim_lines --output lines.csv",
+      "  winnow rejects export monday.jsonl --output monday.csv --delimiter ';'"
+    })
+final class ExportCommand implements Callable<Integer> {
+  enum Format {
+    CSV,
+    HTML
+  }
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Option(
+      names = "--output",
+      required = true,
+      paramLabel = "FILE",
+      description = "The file to write, readable by you alone. It is replaced if it exists.")
+  private Path output = Path.of("");
+
+  @Option(
+      names = "--format",
+      paramLabel = "csv|html",
+      description = "By default, the output's extension.")
+  private @Nullable Format format;
+
+  @Option(
+      names = "--delimiter",
+      paramLabel = "CHAR",
+      description = "Between CSV cells: a comma (the default), a semicolon or a tab.")
+  private char delimiter = ',';
+
+  @Mixin private Selection selection = new Selection();
+
+  @Override
+  public Integer call() throws IOException, SQLException, DatabaseError {
+    Terminal terminal = Terminal.of(spec);
+    if (",;\t".indexOf(delimiter) < 0) {
+      throw Failure.wrongUse("--delimiter must be a comma, a semicolon or a tab.");
+    }
+    if (selection.source() instanceof FileSource file
+        && Files.exists(file.path())
+        && Files.exists(output)
+        && Files.isSameFile(file.path(), output)) {
+      throw Failure.wrongUse("--output names the reject file itself. Name another file.");
+    }
+    Format chosen = format == null ? byExtension() : format;
+    try (PrivateFile file = new PrivateFile(output)) {
+      Writer out = new BufferedWriter(new OutputStreamWriter(file.out(), UTF_8));
+      long records =
+          chosen == Format.CSV
+              ? new CsvExport(selection, delimiter).write(out, terminal)
+              : new HtmlReport(selection).write(out, terminal);
+      out.flush();
+      file.publish(output, StandardCopyOption.ATOMIC_MOVE);
+      terminal.say("Exported " + Terminal.counted(records, "record") + " to " + output + ".");
+    }
+    return 0;
+  }
+
+  private Format byExtension() {
+    String name = output.toString().toLowerCase(Locale.ROOT);
+    if (name.endsWith(".csv")) {
+      return Format.CSV;
+    }
+    if (name.endsWith(".html") || name.endsWith(".htm")) {
+      return Format.HTML;
+    }
+    throw Failure.wrongUse("End the output's name in .csv or .html, or give --format.");
+  }
+}

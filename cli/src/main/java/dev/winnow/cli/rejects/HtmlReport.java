@@ -1,0 +1,169 @@
+package dev.winnow.cli.rejects;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.cli.Terminal;
+import dev.winnow.cli.records.StoredReject;
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.owasp.encoder.Encode;
+
+/** One page that needs nothing else: the counts of all records, and a sample of them. */
+final class HtmlReport {
+  private static final int SAMPLE_OF_EACH_CAUSE = 100;
+  private static final int SAMPLE_CHARACTERS = 1_000_000;
+  private static final int MOST_COUNTS = 50;
+  private static final int MOST_IN_A_CELL = 60;
+  private static final int MOST_WARNINGS = 20;
+  private static final int LONGEST_TEXT = 200;
+
+  private final Selection selection;
+  private final Tally tally = new Tally();
+  private final Map<List<String>, Integer> sampledByCause = new HashMap<>();
+  private final StringBuilder sample = new StringBuilder();
+  private final List<String> warnings = new ArrayList<>();
+  private int sampled;
+
+  HtmlReport(Selection selection) {
+    this.selection = selection;
+  }
+
+  /** Writes the page, and says how many records it counts. */
+  long write(Writer out, Terminal terminal) throws IOException, SQLException, DatabaseError {
+    long spoiled =
+        selection.read(
+            this::take,
+            warning -> {
+              terminal.warn(warning);
+              if (warnings.size() < MOST_WARNINGS) {
+                warnings.add(warning);
+              }
+            });
+    try (InputStream head = HtmlReport.class.getResourceAsStream("report-head.html")) {
+      out.write(new String(Objects.requireNonNull(head).readAllBytes(), UTF_8));
+    }
+    out.write(
+        "<body>\n<h1>Rejected rows</h1>\n<p>"
+            + text(tally.headline(selection, spoiled), 1_000)
+            + "</p>\n");
+    for (String warning : warnings) {
+      out.write("<p class=\"warning\">" + text(warning, 1_000) + "</p>\n");
+    }
+    if (tally.records() > 0) {
+      out.write("<div class=\"counts\">\n");
+      for (Tally.Breakdown breakdown : tally.breakdowns()) {
+        writeCounts(breakdown, out);
+      }
+      out.write("</div>\n");
+      writeSample(out);
+    }
+    out.write("</body>\n</html>\n");
+    return tally.records();
+  }
+
+  private void take(StoredReject reject) {
+    tally.add(reject);
+    List<StoredReject.Fault> faults = reject.faults();
+    // By cause, so that a flood of one does not hide a rare one.
+    List<String> cause = List.of(text(reject.table()), text(faults.get(0).code()));
+    if (sample.length() > SAMPLE_CHARACTERS
+        || sampledByCause.merge(cause, 1, (seen, one) -> Math.min(seen, SAMPLE_OF_EACH_CAUSE) + one)
+            > SAMPLE_OF_EACH_CAUSE) {
+      return;
+    }
+    sampled++;
+    Set<String> atFault = new HashSet<>();
+    faults.forEach(fault -> atFault.addAll(List.of(fault.fields().split(",", -1))));
+    sample.append(
+        "<tr><td>%s</td><td>%s<small>row %d, %s</small></td><td>%s</td><td>%s</td><td>%s</td></tr>\n"
+            .formatted(
+                text(reject.place()),
+                text(reject.table()),
+                reject.position(),
+                text(reject.text("hierarchy")),
+                reject.kind(),
+                cell(
+                    faults.stream()
+                        .map(
+                            fault ->
+                                "<div>"
+                                    + text(fault.code())
+                                    + "<small>"
+                                    + text(fault.description())
+                                    + "</small></div>"),
+                    faults.size()),
+                cell(
+                    reject.row().propertyStream().map(value -> value(value, atFault)),
+                    reject.row().size())));
+  }
+
+  private static String value(Map.Entry<String, JsonNode> value, Set<String> atFault) {
+    return "<%1$s><b>%2$s</b> %3$s</%1$s> "
+        .formatted(
+            atFault.contains(value.getKey()) ? "mark" : "span",
+            text(value.getKey()),
+            text(value.getValue().toString()));
+  }
+
+  private static String cell(Stream<String> items, int count) {
+    return items.limit(MOST_IN_A_CELL).collect(Collectors.joining()) + more(count - MOST_IN_A_CELL);
+  }
+
+  private static String more(int count) {
+    return count > 0 ? "<small>and " + count + " more</small>" : "";
+  }
+
+  private void writeCounts(Tally.Breakdown breakdown, Writer out) throws IOException {
+    String name = breakdown.heading().toLowerCase(Locale.ROOT);
+    List<Map.Entry<String, Long>> counts = breakdown.ranked();
+    out.write("<section id=\"by-" + name + "\"><h2>By " + name + "</h2><table>\n");
+    for (Map.Entry<String, Long> count : counts.subList(0, Math.min(counts.size(), MOST_COUNTS))) {
+      out.write(
+          "<tr><th scope=\"row\">"
+              + text(count.getKey())
+              + "</th><td>"
+              + count.getValue()
+              + "</td><td><div class=\"bar\" style=\"width:"
+              + 100 * count.getValue() / tally.records()
+              + "%\"></div></td></tr>\n");
+    }
+    out.write("</table>" + more(counts.size() - MOST_COUNTS) + "</section>\n");
+  }
+
+  private void writeSample(Writer out) throws IOException {
+    out.write("<section id=\"records\"><h2>Records</h2>\n");
+    if (sampled < tally.records()) {
+      out.write(
+          "<p>"
+              + sampled
+              + " of "
+              + tally.records()
+              + " are shown: the first of each table and cause. Export CSV for all.</p>\n");
+    }
+    out.write(
+        "<table><thead><tr><th>Stored at</th><th>Table</th><th>Kind</th><th>Cause</th><th>Values</th></tr></thead>\n<tbody>\n");
+    out.append(sample).append("</tbody></table></section>\n");
+  }
+
+  private static String text(String text) {
+    return text(text, LONGEST_TEXT);
+  }
+
+  private static String text(String text, int most) {
+    return Encode.forHtml(Terminal.printable(Terminal.shortened(text, most)));
+  }
+}

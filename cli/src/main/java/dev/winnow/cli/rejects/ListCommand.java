@@ -1,0 +1,91 @@
+package dev.winnow.cli.rejects;
+
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.Terminal;
+import dev.winnow.cli.records.StoredReject;
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Prints records one by one. */
+@Command(
+    name = "list",
+    description = "Shows each reject: where it is stored, its faults and its values.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  winnow rejects list --table claim_lines --code TOO_LONG",
+      "  winnow rejects list monday.jsonl --kind ORPHAN --limit 0"
+    })
+final class ListCommand implements Callable<Integer> {
+  private static final int LONGEST_VALUE = 80;
+  private static final int LONGEST_DESCRIPTION = 300;
+
+  @Spec private @Nullable CommandSpec spec;
+  @Mixin private Selection selection = new Selection();
+
+  @Option(
+      names = "--limit",
+      paramLabel = "N",
+      description = "The most to show, or 0 for all (default: ${DEFAULT-VALUE}).")
+  private long limit = 50;
+
+  private long found;
+
+  @Override
+  public Integer call() throws IOException, SQLException, DatabaseError {
+    if (limit < 0) {
+      throw Failure.wrongUse("--limit must be 0 or more.");
+    }
+    Terminal terminal = Terminal.of(spec);
+    selection.read(
+        reject -> {
+          if (++found <= limit || limit == 0) {
+            show(reject, terminal);
+          }
+        },
+        terminal::warn);
+    terminal.say(
+        limit == 0 || found <= limit
+            ? Terminal.counted(found, "record") + "."
+            : "The first " + limit + " of " + found + " records. --limit 0 shows all.");
+    return 0;
+  }
+
+  private static void show(StoredReject reject, Terminal terminal) {
+    terminal.say(
+        String.join(
+            "  ",
+            reject.place(),
+            reject.kind().name(),
+            reject.table(),
+            "row " + reject.position(),
+            reject.text("hierarchy")));
+    for (StoredReject.Fault fault : reject.faults()) {
+      terminal.say(
+          "  "
+              + fault.code()
+              + (fault.fields().isEmpty() ? "" : " in " + fault.fields())
+              + (fault.description().isEmpty()
+                  ? ""
+                  : ": " + Terminal.shortened(fault.description(), LONGEST_DESCRIPTION)));
+    }
+    StringJoiner values = new StringJoiner(", ", "  ", "");
+    reject
+        .row()
+        .forEachEntry(
+            (column, value) ->
+                values.add(column + "=" + Terminal.shortened(value.toString(), LONGEST_VALUE)));
+    terminal.say(values.toString());
+    terminal.say("");
+  }
+}

@@ -1,0 +1,49 @@
+package dev.winnow.cli.rejects;
+
+import dev.winnow.cli.Terminal;
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** Prints the counts. */
+@Command(
+    name = "summary",
+    description = "Counts rejects by table, kind, cause and field.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  winnow rejects summary",
+      "  winnow rejects summary monday.jsonl --table claim_lines",
+      "  winnow rejects summary --url jdbc:h2:./claims --reject-table rejects"
+    })
+final class SummaryCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+  @Mixin private Selection selection = new Selection();
+
+  @Override
+  public Integer call() throws IOException, SQLException, DatabaseError {
+    Terminal terminal = Terminal.of(spec);
+    Tally tally = new Tally();
+    long spoiled = selection.read(tally::add, terminal::warn);
+    terminal.say(tally.headline(selection, spoiled));
+    if (tally.records() > 0) {
+      for (Tally.Breakdown breakdown : tally.breakdowns()) {
+        List<List<?>> rows = new ArrayList<>();
+        rows.add(List.of("Records", breakdown.heading()));
+        breakdown.ranked().forEach(count -> rows.add(List.of(count.getValue(), count.getKey())));
+        terminal.say("");
+        terminal.table(rows);
+      }
+    }
+    return 0;
+  }
+}
