@@ -15,6 +15,14 @@ public interface Row {
   record Expression(String sql, List<@Nullable Object> parameters) {}
 
   /**
+   * A value with what its class does not tell of how it was bound.
+   *
+   * @param type its name in a reject's {@code types}; null for that of its class
+   * @param manner what follows the name there; often empty
+   */
+  record Typed(Object value, @Nullable String type, String manner) {}
+
+  /**
    * Values that take the place of a row's own.
    *
    * @param replaced by position in the row
@@ -38,6 +46,14 @@ public interface Row {
    * value, with dates and times as {@code java.time} values.
    */
   @Nullable Object value(int position);
+
+  /**
+   * A value as a reject stores it: as {@link #value} gives it, or with a part that is {@link
+   * Typed}.
+   */
+  default @Nullable Object recorded(int position) {
+    return value(position);
+  }
 
   /** Whether any value is an {@link Expression}. */
   boolean computed();

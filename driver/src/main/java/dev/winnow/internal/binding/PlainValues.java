@@ -3,7 +3,9 @@ package dev.winnow.internal.binding;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.Calendar;
 import org.jspecify.annotations.Nullable;
@@ -39,5 +41,18 @@ public final class PlainValues {
       return Arrays.stream(elements).map(element -> of(element, null)).toArray();
     }
     return value instanceof Character || value instanceof CharSequence ? value.toString() : value;
+  }
+
+  /** The instant that a local date, time or both stand for: the way back from {@link #of}. */
+  public static Timestamp instantOf(Object local, @Nullable Calendar calendar) {
+    LocalDateTime time =
+        local instanceof LocalDate date
+            ? date.atStartOfDay()
+            : local instanceof LocalTime clock
+                ? clock.atDate(LocalDate.EPOCH)
+                : (LocalDateTime) local;
+    return calendar == null
+        ? Timestamp.valueOf(time)
+        : Timestamp.from(time.atZone(calendar.getTimeZone().toZoneId()).toInstant());
   }
 }

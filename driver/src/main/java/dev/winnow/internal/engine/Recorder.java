@@ -4,18 +4,17 @@ import dev.winnow.RejectKind;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.hierarchy.Label;
 import dev.winnow.internal.metrics.Counters;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
+import dev.winnow.internal.reject.RowValues;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -168,15 +167,12 @@ final class Recorder {
       Label hierarchy,
       Outcome.Refused why,
       RejectRecord.Origin origin) {
-    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    RowValues values = new RowValues();
     Map<String, @Nullable Object> generated = new LinkedHashMap<>();
     row.learned().forEach((column, value) -> generated.put(column.name(), value));
     List<Column> columns = row.layout().columns();
     for (int i = 0; i < columns.size(); i++) {
-      Object value = row.sent().value(i);
-      if (!(value instanceof Row.Keyword)) {
-        values.put(columns.get(i).name(), value);
-      }
+      values.add(columns.get(i).name(), row.sent(), i);
     }
     DatabaseError error = why.error();
     List<Fault> faults = why.faults();
@@ -187,7 +183,7 @@ final class Recorder {
         row.table().id().schema(),
         row.position(),
         hierarchy.text(),
-        Collections.unmodifiableMap(values),
+        values,
         generated,
         faults.stream().map(Fault::description).toList(),
         faults.stream().map(fault -> String.join(",", fault.columns())).toList(),

@@ -2,16 +2,19 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.binding.Bound;
+import dev.winnow.internal.binding.RecordedValues;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One tuple of one execution of an INSERT. */
 public final class JdbcRow implements Row {
   private static final int OWN_BYTES = 80;
+  private static final Pattern AS_JSON = Pattern.compile("(?i)\\bFORMAT\\s+JSON$");
 
   final InsertForm form;
   final int tuple;
@@ -40,19 +43,36 @@ public final class JdbcRow implements Row {
 
   @Override
   public @Nullable Object value(int position) {
-    ValueText value = form.values(tuple)[position];
+    return value(form.values(tuple)[position], false);
+  }
+
+  @Override
+  public @Nullable Object recorded(int position) {
+    ValueText text = form.values(tuple)[position];
+    Object value = value(text, true);
+    // Without these words H2 stores the text as one JSON string.
+    return value instanceof String && AS_JSON.matcher(text.text()).find()
+        ? new Typed(value, "json", "")
+        : value;
+  }
+
+  private @Nullable Object value(ValueText value, boolean recorded) {
     return switch (value.form()) {
-      case PARAMETER -> Bound.plain(parameters[value.firstParameter()]);
+      case PARAMETER -> parameter(value.firstParameter(), recorded);
       case LITERAL -> value.literal();
       case DEFAULT -> Keyword.DEFAULT;
       case EXPRESSION -> {
         List<@Nullable Object> plain = new ArrayList<>();
         for (int i = 0; i < value.parameterCount(); i++) {
-          plain.add(Bound.plain(parameters[value.firstParameter() + i]));
+          plain.add(parameter(value.firstParameter() + i, recorded));
         }
         yield new Expression(value.text(), plain);
       }
     };
+  }
+
+  private @Nullable Object parameter(int index, boolean recorded) {
+    return recorded ? RecordedValues.of(parameters[index]) : Bound.plain(parameters[index]);
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.time.OffsetTime;
 import java.time.ZonedDateTime;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -28,16 +29,19 @@ final class JsonValues {
   // A multiple of three, so that pieces of Base64 join without padding.
   private static final int PIECE = 3 << 12;
   private static final Map<Class<?>, String> TYPES =
-      Map.of(
-          byte[].class, "binary",
-          Double.class, "double",
-          Float.class, "float",
-          UUID.class, "uuid",
-          LocalDate.class, "date",
-          LocalTime.class, "time",
-          OffsetTime.class, "time_with_offset",
-          LocalDateTime.class, "timestamp",
-          Row.Expression.class, "expression");
+      Map.ofEntries(
+          Map.entry(byte[].class, "binary"),
+          Map.entry(Double.class, "double"),
+          Map.entry(Float.class, "float"),
+          Map.entry(UUID.class, "uuid"),
+          Map.entry(LocalDate.class, "local_date"),
+          Map.entry(LocalTime.class, "local_time"),
+          Map.entry(LocalDateTime.class, "local_timestamp"),
+          Map.entry(OffsetTime.class, "time_with_offset"),
+          Map.entry(OffsetDateTime.class, "timestamp_with_offset"),
+          Map.entry(ZonedDateTime.class, "timestamp_with_zone"),
+          Map.entry(Instant.class, "instant"),
+          Map.entry(Row.Expression.class, "expression"));
 
   private JsonValues() {}
 
@@ -52,27 +56,44 @@ final class JsonValues {
     if (value instanceof LargeValue large) {
       return large.text() ? null : "binary";
     }
-    if (value instanceof OffsetDateTime
-        || value instanceof ZonedDateTime
-        || value instanceof Instant) {
-      return "timestamp_with_offset";
+    if (value instanceof Row.Typed typed) {
+      String own = typed.type() == null ? type(typed.value()) : typed.type();
+      return (own == null ? "plain" : own) + typed.manner();
     }
     String type = TYPES.get(value.getClass());
     if (type != null) {
       return type;
     }
-    return value.getClass().isArray() ? "array" : "object:" + value.getClass().getName();
+    if (value.getClass().isArray()) {
+      String element = elementType(value);
+      return element == null ? "array" : "array of " + element;
+    }
+    return value instanceof Map ? "map" : "object:" + value.getClass().getName();
+  }
+
+  /** That of the first element, at any depth, that has one. */
+  private static @Nullable String elementType(Object array) {
+    for (int i = 0; i < Array.getLength(array); i++) {
+      Object element = Array.get(array, i);
+      boolean nested =
+          element != null && element.getClass().isArray() && !(element instanceof byte[]);
+      String type = element != null && nested ? elementType(element) : type(element);
+      if (type != null) {
+        return type;
+      }
+    }
+    return null;
   }
 
   /** Writes a value. A large one goes straight to {@code out}, which lies under {@code json}. */
   static void write(JsonWriter json, Writer out, @Nullable Object value) throws IOException {
     if (value == null) {
       json.nullValue();
+    } else if (value instanceof Row.Typed typed) {
+      write(json, out, typed.value());
     } else if (value instanceof Boolean truth) {
       json.value(truth);
-    } else if (exactNumber(value)
-        || ((value instanceof Double || value instanceof Float)
-            && Double.isFinite(((Number) value).doubleValue()))) {
+    } else if (exactNumber(value) || ordinaryFloat(value)) {
       json.value((Number) value);
     } else if (value instanceof byte[] bytes) {
       json.value(Base64.getEncoder().encodeToString(bytes));
@@ -81,8 +102,12 @@ final class JsonValues {
       writeContent(out, large);
       out.write('"');
     } else if (value instanceof Row.Expression expression) {
-      json.beginObject().name("sql").value(expression.sql()).name("parameters");
-      write(json, out, expression.parameters().toArray());
+      writeExpression(json, out, expression);
+    } else if (value instanceof Map<?, ?> map) {
+      json.beginObject();
+      for (Map.Entry<?, ?> entry : map.entrySet()) {
+        json.name(String.valueOf(entry.getKey())).value(Objects.toString(entry.getValue(), null));
+      }
       json.endObject();
     } else if (value.getClass().isArray()) {
       json.beginArray();
@@ -91,9 +116,29 @@ final class JsonValues {
       }
       json.endArray();
     } else {
-      json.value(
-          (value instanceof ZonedDateTime zoned ? zoned.toOffsetDateTime() : value).toString());
+      json.value(value.toString());
     }
+  }
+
+  private static void writeExpression(JsonWriter json, Writer out, Row.Expression expression)
+      throws IOException {
+    json.beginObject().name("sql").value(expression.sql()).name("parameters");
+    write(json, out, expression.parameters().toArray());
+    if (elementType(expression.parameters().toArray()) != null) {
+      json.name("types").beginArray();
+      for (Object parameter : expression.parameters()) {
+        json.value(type(parameter));
+      }
+      json.endArray();
+    }
+    json.endObject();
+  }
+
+  /** JSON has no NaN or infinity, and its readers drop the sign of a zero. */
+  private static boolean ordinaryFloat(Object value) {
+    return (value instanceof Double || value instanceof Float)
+        && Double.isFinite(((Number) value).doubleValue())
+        && Double.compare(((Number) value).doubleValue(), -0.0) != 0;
   }
 
   private static void writeContent(Writer out, LargeValue large) throws IOException {

@@ -81,7 +81,7 @@ final class RejectJson {
       JsonWriter json, Writer out, Map<String, @Nullable Object> values, Map<String, String> types)
       throws IOException {
     json.beginObject();
-    for (Map.Entry<String, @Nullable Object> column : values.entrySet()) {
+    for (Map.Entry<String, @Nullable Object> column : RowValues.recorded(values).entrySet()) {
       JsonValues.write(json.name(column.getKey()), out, column.getValue());
       String type = JsonValues.type(column.getValue());
       if (type != null) {

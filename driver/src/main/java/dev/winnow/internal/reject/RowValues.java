@@ -1,0 +1,37 @@
+package dev.winnow.internal.reject;
+
+import dev.winnow.internal.backend.Row;
+import java.util.AbstractMap;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rejected row's values by column. Listeners see plain ones; the record also has how they were
+ * bound.
+ */
+public final class RowValues extends AbstractMap<String, @Nullable Object> {
+  private final Map<String, @Nullable Object> plain = new LinkedHashMap<>();
+  private final Map<String, @Nullable Object> recorded = new LinkedHashMap<>();
+
+  /** Adds one of a row's values, unless it is DEFAULT. */
+  public void add(String column, Row row, int position) {
+    Object value = row.value(position);
+    if (!(value instanceof Row.Keyword)) {
+      plain.put(column, value);
+      recorded.put(column, row.recorded(position));
+    }
+  }
+
+  /** The form of these values that is stored. */
+  static Map<String, @Nullable Object> recorded(Map<String, @Nullable Object> values) {
+    return values instanceof RowValues row ? row.recorded : values;
+  }
+
+  @Override
+  public Set<Entry<String, @Nullable Object>> entrySet() {
+    return Collections.unmodifiableMap(plain).entrySet();
+  }
+}
