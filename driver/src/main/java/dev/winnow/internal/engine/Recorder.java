@@ -169,6 +169,7 @@ final class Recorder {
       RejectRecord.Origin origin) {
     RowValues values = new RowValues();
     Map<String, @Nullable Object> generated = new LinkedHashMap<>();
+    row.reportedKeys().forEach((column, value) -> generated.put(column.name(), value));
     row.learned().forEach((column, value) -> generated.put(column.name(), value));
     List<Column> columns = row.layout().columns();
     for (int i = 0; i < columns.size(); i++) {

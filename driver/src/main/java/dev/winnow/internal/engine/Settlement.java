@@ -188,6 +188,7 @@ final class Settlement {
     TableRow row = step.row();
     List<Column> generated = session.generatedKeys.of(row);
     Map<Column, Object> reported = lastKeys.skipped(row);
+    row.reportedAs(reported);
     session.generatedKeys.standIn(row);
     Hierarchy hierarchy = admit(step, round);
     Holder holder = new Holder(hierarchy, row.position(), state, step.placement().stray());

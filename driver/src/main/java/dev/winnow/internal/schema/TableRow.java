@@ -18,6 +18,7 @@ public final class TableRow {
   private final Row row;
   private final long position;
   private Map<Column, @Nullable Object> learned = Map.of();
+  private Map<Column, Object> reportedKeys = Map.of();
   private Map<Link, Object> storedSpellings = Map.of();
   private @Nullable Link toOpenParent;
 
@@ -93,6 +94,15 @@ public final class TableRow {
 
   public Map<Column, @Nullable Object> learned() {
     return learned;
+  }
+
+  /** Notes the keys that the session reports for the row, though it was not written. */
+  public void reportedAs(Map<Column, Object> keys) {
+    reportedKeys = keys;
+  }
+
+  public Map<Column, Object> reportedKeys() {
+    return reportedKeys;
   }
 
   /** The row to write: as it was sent, with the learned values in place of what gave them. */
