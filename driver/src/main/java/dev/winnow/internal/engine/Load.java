@@ -51,6 +51,10 @@ public final class Load {
     session.recorder.divert(sink);
   }
 
+  public void forgetRejectedParents() {
+    session.rejectedParents.clear();
+  }
+
   public Report report() {
     return session.counts().snapshot();
   }

@@ -96,6 +96,11 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
   }
 
   @Override
+  public void forgetRejectedParents() throws SQLException {
+    conversation.run(conversation.load::forgetRejectedParents);
+  }
+
+  @Override
   public void completeHierarchies() throws SQLException {
     conversation.run(conversation.load::completeHierarchies);
   }

@@ -8,6 +8,9 @@ public interface Replaying {
   /** Sends rejects to this sink alone, from now on. */
   void divertRejects(RejectSink sink);
 
+  /** Lets the next rows point to a stored row, even if a rejected one had the same key. */
+  void forgetRejectedParents() throws SQLException;
+
   /** Settles every row sent so far, as a commit would. That may raise the stop. */
   void completeHierarchies() throws SQLException;
 }
