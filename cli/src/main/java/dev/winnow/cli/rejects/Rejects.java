@@ -6,7 +6,12 @@ import picocli.CommandLine.Command;
 @Command(
     name = "rejects",
     description = "Shows, exports and replays the rows that a load left out.",
-    subcommands = {SummaryCommand.class, ListCommand.class, ExportCommand.class},
+    subcommands = {
+      SummaryCommand.class,
+      ListCommand.class,
+      ExportCommand.class,
+      ReplayCommand.class
+    },
     footerHeading = "%nExamples:%n",
     footer = {
       "  winnow rejects summary",

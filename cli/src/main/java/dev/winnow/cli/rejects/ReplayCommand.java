@@ -1,0 +1,90 @@
+package dev.winnow.cli.rejects;
+
+import dev.winnow.cli.Terminal;
+import dev.winnow.cli.replay.Replay;
+import dev.winnow.cli.replay.Request;
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Sends rejected rows again. */
+@Command(
+    name = "replay",
+    description = {
+      "Sends rejected rows again, parents first, in one transaction.",
+      "No row is loaded twice, however often it is replayed. A file is never changed: what is not loaded goes to a new one. A table is updated in place."
+    },
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  winnow rejects replay --url jdbc:postgresql://localhost/claims --user etl",
+      "  winnow rejects replay monday.jsonl --url jdbc:h2:./claims --kind ORPHAN",
+      "  winnow rejects replay --url jdbc:h2:./claims --reject-table rejects",
+      "  winnow rejects replay --url jdbc:sqlite:staging.db \\",
+      "      -o 'hierarchy=claim_lines(claim_id)->claims(id)'"
+    })
+final class ReplayCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+  @Mixin private Selection selection = new Selection();
+
+  @Option(
+      names = "--output",
+      paramLabel = "FILE",
+      description =
+          "The new file for what is not loaded (default: NAME.replay-1.jsonl, beside the source).")
+  private @Nullable Path output;
+
+  @Option(
+      names = "--run-expressions",
+      description =
+          "Run the SQL of values that are expressions. Give it only for records that you trust.")
+  private boolean runExpressions;
+
+  @Option(
+      names = "--join-stored-parents",
+      description =
+          "Let the child of a rejected parent join a stored row that has the parent's key.")
+  private boolean joinStoredParents;
+
+  @Option(
+      names = "--include-repeats",
+      description = "Also send the uncounted repeats of firstRow and lastRow.")
+  private boolean includeRepeats;
+
+  @Option(
+      names = "--include-uncommitted",
+      description = "Also send rows that a restart from their checkpoint would send.")
+  private boolean includeUncommitted;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "ZONE",
+      description = "The time zone to replay in (default: that of the records).")
+  private @Nullable ZoneId zone;
+
+  @Override
+  public Integer call() throws IOException, SQLException, DatabaseError {
+    Request request =
+        new Request(
+            selection.source(),
+            selection::selects,
+            output,
+            zone,
+            runExpressions,
+            joinStoredParents,
+            includeRepeats,
+            includeUncommitted);
+    new Replay(selection.target(), request, Terminal.of(spec)).run();
+    return 0;
+  }
+}

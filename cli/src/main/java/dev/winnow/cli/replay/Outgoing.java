@@ -1,0 +1,18 @@
+package dev.winnow.cli.replay;
+
+import dev.winnow.internal.backend.Column;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One row, ready to be sent.
+ *
+ * @param asked the generated keys to read back
+ * @param given the other keys that differ from those that its children know
+ */
+record Outgoing(
+    Entry entry,
+    String sql,
+    List<Bindings.Binding> bindings,
+    List<Column> asked,
+    Map<String, Value> given) {}

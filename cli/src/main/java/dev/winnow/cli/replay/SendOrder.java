@@ -1,0 +1,92 @@
+package dev.winnow.cli.replay;
+
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.schema.Table;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Puts entries into waves, each of which points only to earlier ones, as far as cycles allow. */
+final class SendOrder {
+  private SendOrder() {}
+
+  static List<List<Entry>> waves(List<Entry> entries) {
+    Map<TableId, Table> tables = new LinkedHashMap<>();
+    Map<String, Integer> loads = new HashMap<>();
+    for (Entry entry : entries) {
+      tables.putIfAbsent(entry.table().id(), entry.table());
+      loads.putIfAbsent(entry.load, loads.size());
+    }
+    // Also by table, since the database may equate keys that look different here.
+    Map<TableId, Integer> tableDepths =
+        depths(
+            tables.keySet(),
+            id ->
+                tables.get(id).constraints().stream()
+                    .map(link -> link.parent().table())
+                    .filter(tables::containsKey)
+                    .toList(),
+            id -> 0);
+    Set<Entry> all = new HashSet<>(entries);
+    Map<Entry, Integer> depths =
+        depths(
+            entries,
+            entry -> entry.parents.stream().map(Entry.Parent::entry).filter(all::contains).toList(),
+            entry -> tableDepths.get(entry.table().id()));
+    List<TableId> tableOrder = List.copyOf(tables.keySet());
+    // Of two rows with one key, the one that was first sent first wins again.
+    Comparator<Entry> order =
+        Comparator.comparingInt((Entry entry) -> tableOrder.indexOf(entry.table().id()))
+            .thenComparing(entry -> loads.get(entry.load))
+            .thenComparingLong(entry -> entry.position);
+    return List.copyOf(
+        entries.stream()
+            .sorted(order)
+            .collect(Collectors.groupingBy(depths::get, TreeMap::new, Collectors.toList()))
+            .values());
+  }
+
+  /**
+   * Each node's depth below its parents. It keeps its own stack, as a chain of rows may be long.
+   */
+  private static <T> Map<T, Integer> depths(
+      Collection<T> nodes, Function<T, List<T>> parents, Function<T, Integer> least) {
+    Map<T, Integer> depths = new HashMap<>();
+    Set<T> seen = new HashSet<>();
+    Deque<T> path = new ArrayDeque<>();
+    for (T start : nodes) {
+      if (seen.add(start)) {
+        path.push(start);
+      }
+      while (!path.isEmpty()) {
+        T node = path.element();
+        List<T> above = parents.apply(node);
+        Optional<T> unseen = above.stream().filter(parent -> !seen.contains(parent)).findFirst();
+        if (unseen.isPresent()) {
+          seen.add(unseen.get());
+          path.push(unseen.get());
+        } else {
+          // A parent that has no depth yet is on the path: that link closes a cycle.
+          int below =
+              above.stream()
+                  .mapToInt(parent -> depths.getOrDefault(parent, -1) + 1)
+                  .max()
+                  .orElse(0);
+          depths.put(path.pop(), Math.max(below, least.apply(node)));
+        }
+      }
+    }
+    return depths;
+  }
+}
