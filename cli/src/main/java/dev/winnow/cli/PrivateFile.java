@@ -35,6 +35,7 @@ public final class PrivateFile implements Closeable {
     }
     // A temporary file is made with access for its owner alone.
     this.draft = Files.createTempFile(folder, "winnow-", ".part");
+    draft.toFile().deleteOnExit();
     this.channel = FileChannel.open(draft, StandardOpenOption.WRITE);
     this.out = new BufferedOutputStream(Channels.newOutputStream(channel));
   }

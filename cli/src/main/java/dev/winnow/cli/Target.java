@@ -48,22 +48,20 @@ public final class Target {
       description = "One of the driver's options. The URL's own outrank it.")
   private List<String> settings = new ArrayList<>();
 
-  private @Nullable Properties login;
-
+  // Known only so that it can be refused with the remedy.
   @Option(names = "--password", hidden = true, arity = "0..1")
-  void refusePassword(String unused) {
-    throw Failure.wrongUse(
-        "Other users can see arguments. Put the password in "
-            + PASSWORD_VARIABLE
-            + ", or type it at the prompt.");
-  }
+  private @Nullable String passwordArgument;
 
-  public boolean hasUrl() {
-    return url != null;
-  }
+  private @Nullable Properties login;
 
   /** The driver's options, from the URL and from {@code -o}. They need no URL. */
   public Options options() {
+    if (passwordArgument != null) {
+      throw Failure.wrongUse(
+          "Other users can see arguments. Put the password in "
+              + PASSWORD_VARIABLE
+              + ", or type it at the prompt.");
+    }
     try {
       return url == null
           ? Options.of(settings())

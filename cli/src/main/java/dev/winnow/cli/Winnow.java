@@ -25,6 +25,8 @@ public final class Winnow {
   private static final Logger DRIVER_LOG = Logger.getLogger("dev.winnow");
   private static final Pattern OPTION_NAME = Pattern.compile("--[A-Za-z-]+|-[A-Za-z]");
 
+  private static final Pattern QUOTED_SECRET = Pattern.compile("(?is)'[^']*(jdbc:|password=).*");
+
   private Winnow() {}
 
   public static void main(String[] arguments) {
@@ -59,7 +61,10 @@ public final class Winnow {
               : "An argument is unknown, or one too many.");
       unmatched.printSuggestions(command.getErr());
     } else {
-      terminal.warn(String.valueOf(mistake.getMessage()));
+      terminal.warn(
+          QUOTED_SECRET
+              .matcher(String.valueOf(mistake.getMessage()))
+              .replaceFirst("another argument."));
     }
     if (command.getSubcommands().isEmpty()) {
       terminal.warn("See " + command.getCommandSpec().qualifiedName() + " --help.");

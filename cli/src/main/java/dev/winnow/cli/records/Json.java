@@ -52,10 +52,11 @@ public final class Json {
       if (String.valueOf(broken.getMessage()).startsWith("Duplicate field")) {
         throw new Unreadable("repeats a name near character " + at.getColumnNr());
       }
-      throw new Unreadable(
+      boolean unfinished =
           String.valueOf(broken.getMessage()).startsWith("Unexpected end-of-input")
-              ? "is cut short"
-              : "is not valid JSON near character " + at.getColumnNr());
+              || (text.startsWith("{") && text.indexOf('}') < 0);
+      throw new Unreadable(
+          unfinished ? "is cut short" : "is not valid JSON near character " + at.getColumnNr());
     }
   }
 

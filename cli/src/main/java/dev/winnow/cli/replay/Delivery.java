@@ -39,7 +39,9 @@ final class Delivery {
             .filter(
                 entry -> entry.table != null && entry.given == null && entry.fate != Fate.REPEAT)
             .toList();
-    findParents(open, new Kinship(intake.entries(), loadedEarlier, request.joinStoredParents()));
+    findParents(
+        open,
+        new Kinship(new KeyIndex(intake.entries(), loadedEarlier), request.joinStoredParents()));
     Inserts inserts = new Inserts(dialect, syntax, request.runExpressions());
     Sender sender = new Sender(connection, dialect, inserts, verdicts);
     for (List<Entry> wave : SendOrder.waves(open)) {

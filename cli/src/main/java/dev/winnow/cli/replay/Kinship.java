@@ -2,65 +2,24 @@ package dev.winnow.cli.replay;
 
 import dev.winnow.RejectKind;
 import dev.winnow.cli.records.StoredReject;
-import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.KeySpace;
-import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds, among the records, those that each row points to. */
 final class Kinship {
-  private record Address(KeySpace space, Object foldedKey) {}
-
-  private final Map<Address, List<Entry>> byKey = new HashMap<>();
+  private final KeyIndex index;
   private final boolean joinStoredParents;
 
-  /**
-   * Indexes the possible parents.
-   *
-   * @param loadedEarlier rows that are no longer among the records
-   */
-  Kinship(List<Entry> entries, List<Entry> loadedEarlier, boolean joinStoredParents) {
+  Kinship(KeyIndex index, boolean joinStoredParents) {
+    this.index = index;
     this.joinStoredParents = joinStoredParents;
-    Map<TableId, Set<KeySpace>> spaces = new HashMap<>();
-    entries.stream()
-        .filter(entry -> entry.table != null)
-        .map(Entry::table)
-        .distinct()
-        .flatMap(table -> table.constraints().stream())
-        .forEach(
-            link ->
-                spaces
-                    .computeIfAbsent(link.parent().table(), table -> new HashSet<>())
-                    .add(link.parent()));
-    Stream.concat(entries.stream(), loadedEarlier.stream())
-        // The children of a repeat belong to the row that survived.
-        .filter(entry -> entry.fate != Fate.REPEAT || entry.given != null)
-        .forEach(
-            entry ->
-                spaces.getOrDefault(entry.tableId, Set.of()).forEach(space -> index(entry, space)));
-  }
-
-  private void index(Entry entry, KeySpace space) {
-    Stream.of(entry.keys.known(space), entry.keys.sent(space, space))
-        .filter(Objects::nonNull)
-        .map(KeyValues::folded)
-        .distinct()
-        .forEach(
-            key ->
-                byKey
-                    .computeIfAbsent(new Address(space, key), address -> new ArrayList<>(1))
-                    .add(entry));
   }
 
   /** Gives an entry its parents, and refuses it if one of its own cannot be told. */
@@ -69,9 +28,7 @@ final class Kinship {
     reject.faults().stream()
         .filter(fault -> fault.code().equals("PARENT_REJECTED") && !fault.fields().isEmpty())
         .forEach(fault -> blamed.add(fault.fields()));
-    boolean anyLink =
-        child.kind == RejectKind.ROLLED_BACK
-            || (child.kind == RejectKind.PARENT_REJECTED && blamed.isEmpty());
+    boolean anyLink = child.kind == RejectKind.PARENT_REJECTED && blamed.isEmpty();
     Set<String> missing = new HashSet<>(blamed);
     List<Entry.Parent> parents = new ArrayList<>();
     for (Link link : child.table().constraints()) {
@@ -90,11 +47,10 @@ final class Kinship {
     boolean ownsOne = parents.stream().anyMatch(Entry.Parent::own);
     // A rolled-back row of another table's hierarchy had a parent that was rolled back too.
     boolean needsOne =
-        child.kind == RejectKind.PARENT_REJECTED
-            ? blamed.isEmpty()
-            : child.kind == RejectKind.ROLLED_BACK
+        anyLink
+            || (child.kind == RejectKind.ROLLED_BACK
                 && !reject.text("hierarchy").isEmpty()
-                && !reject.text("hierarchy").startsWith(reject.table() + "(");
+                && !reject.text("hierarchy").startsWith(reject.table() + "("));
     if (!joinStoredParents && (!missing.isEmpty() || (needsOne && !ownsOne))) {
       throw new Unsendable(
           "its parent was left out, and no record of the same load has the key that it points to. Restore or correct that record, give the load's -o hierarchy, or pass --join-stored-parents.");
@@ -116,15 +72,12 @@ final class Kinship {
   /**
    * Chooses among the records that have the key.
    *
-   * @param leftOut whether the child's record says that this parent was left out
+   * @param leftOut whether the child's record says that this parent was rejected
    */
   private Entry.@Nullable Parent find(Entry child, Link link, List<String> key, boolean leftOut)
       throws Unsendable {
     KeySpace space = link.parent();
-    List<Entry> alike =
-        byKey.getOrDefault(new Address(space, KeyValues.folded(key)), List.of()).stream()
-            .filter(entry -> !entry.equals(child))
-            .toList();
+    List<Entry> alike = index.near(child, space, key);
     List<Entry> exact =
         alike.stream()
             .filter(
@@ -133,22 +86,26 @@ final class Kinship {
                         || key.equals(entry.keys.sent(space, space)))
             .toList();
     // Only the database knows whether it ignores case, but the child's record may show it.
-    List<Entry> candidates = exact.isEmpty() && leftOut ? alike : exact;
+    List<Entry> candidates =
+        exact.isEmpty() && (leftOut || child.kind == RejectKind.ROLLED_BACK) ? alike : exact;
     boolean guessed = child.load.startsWith(Entry.GUESSED_LOAD);
     List<Entry> own =
         candidates.stream()
+            .filter(entry -> child.uncommitted || !entry.uncommitted)
+            // Any other child was accepted under the row that held the key, not under its repeat.
             .filter(
-                entry -> entry.load.equals(child.load) && (child.uncommitted || !entry.uncommitted))
-            .filter(
-                entry -> leftOut || entry.kind == RejectKind.ROLLED_BACK || entry.renumbers(space))
+                entry ->
+                    leftOut
+                        || entry.kind == RejectKind.ROLLED_BACK
+                        || entry.given != null
+                        || entry.renumbers(space))
             .filter(entry -> !guessed || couldPrecede(entry, child))
             .toList();
     if (own.isEmpty()) {
-      return candidates.stream()
-          .filter(entry -> entry.fate == Fate.PENDING && key.equals(entry.keys.sent(space, space)))
-          .findFirst()
-          .map(entry -> new Entry.Parent(link, entry, false))
-          .orElse(null);
+      Entry bringer = index.bringing(space, key);
+      return bringer == null || bringer.equals(child)
+          ? null
+          : new Entry.Parent(link, bringer, false);
     }
     if (guessed && own.size() > 1 && own.stream().anyMatch(entry -> entry.renumbers(space))) {
       throw new Unsendable(

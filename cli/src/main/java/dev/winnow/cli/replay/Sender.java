@@ -7,6 +7,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TemporaryFile;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.SqliteDialect;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.wrapper.Replaying;
@@ -33,6 +34,9 @@ final class Sender implements RejectSink {
    */
   private static final Pattern RECORDS_FAULT =
       Pattern.compile("(07|0A|21|22|42|90004|90022|HYC00|WN003).*");
+
+  /** SQLite has no SQLStates, and this one code for any wrong statement. */
+  private static final int SQLITE_ERROR = 1;
 
   private final WinnowConnection connection;
   private final Replaying driver;
@@ -110,7 +114,9 @@ final class Sender implements RejectSink {
             reason(failure),
             DatabaseError.Detail.NONE,
             null);
-    return RECORDS_FAULT.matcher(error.state()).matches() && !dialect.deniesAccess(error);
+    boolean wrongStatement = dialect instanceof SqliteDialect && error.code() == SQLITE_ERROR;
+    return (wrongStatement || RECORDS_FAULT.matcher(error.state()).matches())
+        && !dialect.deniesAccess(error);
   }
 
   private void undo(Savepoint before, SQLException failure) throws SQLException {

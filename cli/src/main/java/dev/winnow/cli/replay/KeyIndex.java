@@ -1,0 +1,91 @@
+package dev.winnow.cli.replay;
+
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.KeyValues;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds records by the keys that other rows may point to. */
+final class KeyIndex {
+  // A key may repeat without end, and each child would then look at every repeat.
+  private static final int MOST_NEIGHBOURS = 20;
+  private static final Comparator<Entry> BY_POSITION =
+      Comparator.comparingLong((Entry entry) -> entry.position)
+          .thenComparingLong(entry -> entry.stored);
+
+  private record Address(KeySpace space, Object key, String load) {}
+
+  private final Map<Address, List<Entry>> byFoldedKey = new HashMap<>();
+  private final Map<Address, Entry> firstToSend = new HashMap<>();
+
+  /**
+   * Indexes the possible parents.
+   *
+   * @param loadedEarlier rows that are no longer among the records
+   */
+  KeyIndex(List<Entry> entries, List<Entry> loadedEarlier) {
+    Map<TableId, Set<KeySpace>> spaces = new HashMap<>();
+    entries.stream()
+        .filter(entry -> entry.table != null)
+        .map(Entry::table)
+        .distinct()
+        .flatMap(table -> table.constraints().stream())
+        .forEach(
+            link ->
+                spaces
+                    .computeIfAbsent(link.parent().table(), table -> new HashSet<>())
+                    .add(link.parent()));
+    Stream.concat(entries.stream(), loadedEarlier.stream())
+        // The children of a repeat belong to the row that survived.
+        .filter(entry -> entry.fate != Fate.REPEAT || entry.given != null)
+        .sorted(BY_POSITION)
+        .forEach(
+            entry ->
+                spaces.getOrDefault(entry.tableId, Set.of()).forEach(space -> add(entry, space)));
+  }
+
+  /** Of the records of the child's load with a key like this, the first and those nearest to it. */
+  List<Entry> near(Entry child, KeySpace space, List<String> key) {
+    List<Entry> all =
+        byFoldedKey.getOrDefault(new Address(space, KeyValues.folded(key), child.load), List.of());
+    int at = Math.abs(Collections.binarySearch(all, child, BY_POSITION) + 1);
+    List<Entry> nearest =
+        all.subList(Math.max(0, at - MOST_NEIGHBOURS), Math.min(all.size(), at + MOST_NEIGHBOURS));
+    return Stream.concat(all.stream().limit(MOST_NEIGHBOURS), nearest.stream())
+        .distinct()
+        .filter(entry -> !entry.equals(child))
+        .toList();
+  }
+
+  /** A record of any load that is about to be sent with exactly this key. */
+  @Nullable Entry bringing(KeySpace space, List<String> key) {
+    return firstToSend.get(new Address(space, key, ""));
+  }
+
+  private void add(Entry entry, KeySpace space) {
+    List<String> sent = entry.keys.sent(space, space);
+    if (sent != null && entry.fate == Fate.PENDING) {
+      firstToSend.putIfAbsent(new Address(space, sent, ""), entry);
+    }
+    Stream.of(entry.keys.known(space), sent)
+        .filter(Objects::nonNull)
+        .map(KeyValues::folded)
+        .distinct()
+        .forEach(
+            key ->
+                byFoldedKey
+                    .computeIfAbsent(
+                        new Address(space, key, entry.load), address -> new ArrayList<>(1))
+                    .add(entry));
+  }
+}
