@@ -1,0 +1,11 @@
+package dev.winnow.it.rejects;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Setup;
+
+class PostgresReplayTest extends ReplayContract {
+  @Override
+  Setup setup() {
+    return new Setup(Database.POSTGRESQL);
+  }
+}
