@@ -70,6 +70,12 @@
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
+        <configuration>
+          <classpathScope>compile</classpathScope>
+          <arguments>
+            <argument>${project.build.outputDirectory}</argument>
+          </arguments>
+        </configuration>
         <executions>
           <execution>
             <id>generate-forwarders</id>
@@ -79,10 +85,16 @@
             </goals>
             <configuration>
               <mainClass>dev.winnow.internal.generator.ForwarderGenerator</mainClass>
-              <classpathScope>compile</classpathScope>
-              <arguments>
-                <argument>${project.build.outputDirectory}</argument>
-              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>generate-spark-hooks</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>dev.winnow.internal.generator.SparkHookGenerator</mainClass>
             </configuration>
           </execution>
         </executions>

@@ -7,6 +7,7 @@ import dev.winnow.WinnowDriver;
 import dev.winnow.it.support.Cases;
 import java.io.File;
 import java.io.IOException;
+import java.lang.module.ModuleDescriptor.Provides;
 import java.lang.module.ModuleFinder;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -17,6 +18,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.util.List;
 import java.util.Properties;
+import java.util.Set;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.BeforeEach;
@@ -45,6 +47,26 @@ class PackagedJarTest {
       assertThat(names)
           .filteredOn(name -> name.endsWith(".class"))
           .allMatch(name -> name.startsWith("dev/winnow/") && !name.contains("/generator/"));
+    }
+  }
+
+  /** One missing class in a service file of Spark's would fail every JDBC job, Winnow's or not. */
+  @Test
+  void itHoldsEveryClassThatItsServiceFilesName() throws IOException, URISyntaxException {
+    Path path = Path.of(locationOf(WinnowDriver.class).toURI());
+    Set<Provides> services =
+        ModuleFinder.of(path).find("dev.winnow").orElseThrow().descriptor().provides();
+
+    assertThat(services)
+        .extracting(Provides::service)
+        .containsExactlyInAnyOrder(
+            "java.sql.Driver",
+            "org.apache.spark.sql.jdbc.JdbcDialect",
+            "org.apache.spark.sql.jdbc.JdbcConnectionProvider");
+    try (JarFile jar = new JarFile(path.toFile())) {
+      assertThat(services)
+          .flatExtracting(Provides::providers)
+          .allMatch(name -> jar.getEntry(name.replace('.', '/') + ".class") != null);
     }
   }
 
