@@ -15,6 +15,7 @@
     <module>driver</module>
     <module>cli</module>
     <module>integration-tests</module>
+    <module>examples/spark</module>
   </modules>
 
   <properties>
