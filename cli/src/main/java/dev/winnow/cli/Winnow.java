@@ -2,6 +2,7 @@ package dev.winnow.cli;
 
 import dev.winnow.WinnowDriver;
 import dev.winnow.cli.rejects.Rejects;
+import dev.winnow.cli.runs.Runs;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
@@ -19,7 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Winnow.Version.class,
-    subcommands = {Demo.class, Rejects.class})
+    subcommands = {Demo.class, Rejects.class, Runs.class})
 public final class Winnow {
   // Held, because the logging framework forgets the level of a logger that nobody holds.
   private static final Logger DRIVER_LOG = Logger.getLogger("dev.winnow");

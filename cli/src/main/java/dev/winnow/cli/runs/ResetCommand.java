@@ -1,0 +1,102 @@
+package dev.winnow.cli.runs;
+
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.Target;
+import dev.winnow.cli.Terminal;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.jdbc.JdbcBackend;
+import dev.winnow.internal.jdbc.JdbcSessions;
+import dev.winnow.internal.ledger.LedgerDesk;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Forgets runs and checkpoints. */
+@Command(
+    name = "reset",
+    description =
+        "Forgets a run's count and stop, or a checkpoint's progress. Rows and rejects stay.",
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  winnow runs reset --url jdbc:h2:./claims --run nightly",
+      "  winnow runs reset --url jdbc:h2:./claims --checkpoint 'nightly-*'"
+    })
+final class ResetCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Option(names = "--run", paramLabel = "NAME", description = "A run, which may then go on.")
+  private List<String> runs = new ArrayList<>();
+
+  @Option(
+      names = "--checkpoint",
+      paramLabel = "NAME",
+      description =
+          "A checkpoint, whose input would then load again from its start. A * at the end of either name stands for any text.")
+  private List<String> checkpoints = new ArrayList<>();
+
+  @Mixin private Target target = new Target();
+
+  @Override
+  public Integer call() throws SQLException, DatabaseError {
+    if (runs.isEmpty() && checkpoints.isEmpty()) {
+      throw Failure.wrongUse("Say what to reset, with --run NAME or --checkpoint NAME.");
+    }
+    Terminal terminal = Terminal.of(spec);
+    try (Connection connection = target.plain()) {
+      Dialect dialect = Target.dialect(connection);
+      LedgerDesk desk = new LedgerDesk(new JdbcBackend(connection, dialect), dialect);
+      Set<String> runNames =
+          matching("run", runs, desk.runs().stream().map(LedgerDesk.RunLine::name).toList());
+      Set<String> checkpointNames =
+          matching(
+              "checkpoint",
+              checkpoints,
+              desk.checkpoints().stream().map(LedgerDesk.CheckpointLine::name).toList());
+      for (String name : checkpointNames) {
+        desk.resetCheckpoint(name, new JdbcSessions(connection, target::plain, dialect, false));
+        terminal.say("Checkpoint " + name + " is reset.");
+      }
+      for (String name : runNames) {
+        desk.resetRun(name);
+        terminal.say("Run " + name + " is reset.");
+      }
+    }
+    return 0;
+  }
+
+  /** Fails on a name that matches nothing, so that a slip resets nothing at all. */
+  private static Set<String> matching(String sort, List<String> wanted, List<String> present) {
+    Set<String> names = new LinkedHashSet<>();
+    for (String name : wanted) {
+      List<String> found =
+          name.endsWith("*") && !present.contains(name)
+              ? present.stream()
+                  .filter(each -> each.startsWith(name.substring(0, name.length() - 1)))
+                  .toList()
+              : present.stream().filter(name::equals).toList();
+      if (found.isEmpty()) {
+        throw Failure.fatal(
+            "There is no "
+                + sort
+                + " "
+                + name
+                + ", so nothing was reset. 'winnow runs' lists them.");
+      }
+      names.addAll(found);
+    }
+    return names;
+  }
+}
