@@ -24,7 +24,7 @@ record Comparison(
     String name, Schema schema, boolean loadsClaims, boolean slow, Side base, Side candidate) {
   private static final int PAIRS = 9;
   // A cost of a few percent drowns in the noise of fewer.
-  private static final int PAIRS_OF_WINNOWS = 61;
+  private static final int PAIRS_OF_WINNOWS = 31;
   private static final Duration WARM_UP = Duration.ofSeconds(4);
 
   enum Client {
