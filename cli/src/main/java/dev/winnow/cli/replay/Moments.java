@@ -31,9 +31,11 @@ final class Moments {
   static Object of(String type, String text, @Nullable ZoneId calendar) {
     if (WITH_OFFSET.matcher(text).matches()) {
       Instant instant = OffsetDateTime.parse(text).toInstant();
-      Timestamp stamp = new Timestamp(instant.toEpochMilli());
-      stamp.setNanos(instant.getNano());
-      return asType(type, stamp);
+      // Timestamp.from overflows without a word.
+      if (!Timestamp.from(instant).toInstant().equals(instant)) {
+        throw new ArithmeticException("beyond the range of a Timestamp");
+      }
+      return asType(type, Timestamp.from(instant));
     }
     Object local =
         switch (type) {

@@ -1,5 +1,7 @@
 package dev.winnow.cli.replay;
 
+import java.util.Objects;
+
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.Table;
 import java.util.ArrayDeque;
@@ -33,7 +35,7 @@ final class SendOrder {
         depths(
             tables.keySet(),
             id ->
-                tables.get(id).constraints().stream()
+                Objects.requireNonNull(tables.get(id)).constraints().stream()
                     .map(link -> link.parent().table())
                     .filter(tables::containsKey)
                     .toList(),
@@ -43,12 +45,12 @@ final class SendOrder {
         depths(
             entries,
             entry -> entry.parents.stream().map(Entry.Parent::entry).filter(all::contains).toList(),
-            entry -> tableDepths.get(entry.table().id()));
+            entry -> tableDepths.getOrDefault(entry.table().id(), 0));
     List<TableId> tableOrder = List.copyOf(tables.keySet());
     // Of two rows with one key, the one that was first sent first wins again.
     Comparator<Entry> order =
         Comparator.comparingInt((Entry entry) -> tableOrder.indexOf(entry.table().id()))
-            .thenComparing(entry -> loads.get(entry.load))
+            .thenComparing(entry -> loads.getOrDefault(entry.load, 0))
             .thenComparingLong(entry -> entry.position);
     return List.copyOf(
         entries.stream()

@@ -13,7 +13,7 @@ import java.util.UUID;
 /**
  * A value as a record spells it.
  *
- * @param type its entry in {@code types}; empty if it has none
+ * @param type its name in the record; empty for a plain value
  */
 record Value(JsonNode json, String type) {
   static final Value NULL = new Value(NullNode.getInstance(), "");

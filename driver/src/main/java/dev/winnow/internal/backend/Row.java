@@ -17,7 +17,7 @@ public interface Row {
   /**
    * A value with what its class does not tell of how it was bound.
    *
-   * @param type its name in a reject's {@code types}; null for that of its class
+   * @param type its name in a reject record; null for that of its class
    * @param manner what follows the name there; often empty
    */
   record Typed(Object value, @Nullable String type, String manner) {}
