@@ -42,7 +42,7 @@ public final class StoredReject {
   public static StoredReject of(JsonNode json, String place, Options.ErrorFieldNames names)
       throws Unreadable {
     if (!(json instanceof ObjectNode record) || !json.path("format").isIntegralNumber()) {
-      throw new Unreadable("is no reject record, as it has no number in \"format\"");
+      throw new Unreadable("is no reject record, as it has no whole number in \"format\"");
     }
     requireKnownFormat(json.path("format").bigIntegerValue(), place);
     require(json.path("format").intValue() == FORMAT, "format", "1");

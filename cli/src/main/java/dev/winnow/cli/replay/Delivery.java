@@ -2,6 +2,7 @@ package dev.winnow.cli.replay;
 
 import dev.winnow.WinnowConnection;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.sql.Syntax;
@@ -39,9 +40,10 @@ final class Delivery {
             .filter(
                 entry -> entry.table != null && entry.given == null && entry.fate != Fate.REPEAT)
             .toList();
-    findParents(
-        open,
-        new Kinship(new KeyIndex(intake.entries(), loadedEarlier), request.joinStoredParents()));
+    KeyIndex index = new KeyIndex(intake.entries(), loadedEarlier);
+    boolean reusesKeys = dialect.traits().has(Traits.Trait.REUSES_KEYS);
+    Doubts doubts = new Doubts(index, verdicts, reusesKeys, request.joinStoredParents());
+    findParents(open, new Kinship(index, doubts, request.joinStoredParents()));
     Inserts inserts = new Inserts(dialect, syntax, request.runExpressions());
     Sender sender = new Sender(connection, dialect, inserts, verdicts);
     for (List<Entry> wave : SendOrder.waves(open)) {

@@ -26,6 +26,7 @@ final class KeyIndex {
   private record Address(KeySpace space, Object key, String load) {}
 
   private final Map<Address, List<Entry>> byFoldedKey = new HashMap<>();
+  private final Map<Address, List<Entry>> byGeneratedKey = new HashMap<>();
   private final Map<Address, Entry> firstToSend = new HashMap<>();
 
   /**
@@ -67,6 +68,14 @@ final class KeyIndex {
         .toList();
   }
 
+  /** A record of another load than the child's that was given this generated key. */
+  @Nullable Entry rival(Entry child, KeySpace space, List<String> key) {
+    return byGeneratedKey.getOrDefault(new Address(space, key, ""), List.of()).stream()
+        .filter(entry -> !entry.load.equals(child.load))
+        .findFirst()
+        .orElse(null);
+  }
+
   /** A record of any load that is about to be sent with exactly this key. */
   @Nullable Entry bringing(KeySpace space, List<String> key) {
     return firstToSend.get(new Address(space, key, ""));
@@ -77,7 +86,13 @@ final class KeyIndex {
     if (sent != null && entry.fate == Fate.PENDING) {
       firstToSend.putIfAbsent(new Address(space, sent, ""), entry);
     }
-    Stream.of(entry.keys.known(space), sent)
+    List<String> known = entry.keys.known(space);
+    if (known != null && entry.renumbers(space)) {
+      byGeneratedKey
+          .computeIfAbsent(new Address(space, known, ""), address -> new ArrayList<>(1))
+          .add(entry);
+    }
+    Stream.of(known, sent)
         .filter(Objects::nonNull)
         .map(KeyValues::folded)
         .distinct()

@@ -15,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds, among the records, those that each row points to. */
 final class Kinship {
   private final KeyIndex index;
+  private final Doubts doubts;
   private final boolean joinStoredParents;
 
-  Kinship(KeyIndex index, boolean joinStoredParents) {
+  Kinship(KeyIndex index, Doubts doubts, boolean joinStoredParents) {
+    this.doubts = doubts;
     this.index = index;
     this.joinStoredParents = joinStoredParents;
   }
@@ -34,8 +36,14 @@ final class Kinship {
     for (Link link : child.table().constraints()) {
       String fields = String.join(",", link.child().names());
       List<String> key = child.keys.sent(link.child(), link.parent());
-      Entry.Parent parent =
-          key == null ? null : find(child, link, key, anyLink || blamed.contains(fields));
+      boolean leftOut = anyLink || blamed.contains(fields);
+      Entry.Parent parent = key == null ? null : find(child, link, key, leftOut);
+      if (key != null
+          && parent != null
+          && !leftOut
+          && !doubts.confirm(child, reject, parent, key)) {
+        parent = null;
+      }
       if (parent != null) {
         parents.add(parent);
       }
@@ -107,7 +115,8 @@ final class Kinship {
           ? null
           : new Entry.Parent(link, bringer, false);
     }
-    if (guessed && own.size() > 1 && own.stream().anyMatch(entry -> entry.renumbers(space))) {
+    boolean keysRepeat = guessed || own.stream().anyMatch(entry -> doubts.reusable(entry, key));
+    if (keysRepeat && own.size() > 1 && own.stream().anyMatch(entry -> entry.renumbers(space))) {
       throw new Unsendable(
           "%s and %s both have the generated key that it points to. Give the records of each load a \"load\" of their own."
               .formatted(own.get(0).place, own.get(1).place));

@@ -1,7 +1,5 @@
 package dev.winnow.cli.replay;
 
-import java.util.Objects;
-
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.Table;
 import java.util.ArrayDeque;
@@ -13,6 +11,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;

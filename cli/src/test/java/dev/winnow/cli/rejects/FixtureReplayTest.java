@@ -93,6 +93,18 @@ class FixtureReplayTest extends CommandCases {
   }
 
   @Test
+  void aStoredRejectTableIsReadAndEmptied() throws SQLException, IOException {
+    execute(fixture("table.sql"));
+    assertThat(done("list", "--url", url, "--reject-table", "rejects"))
+        .contains("TOO_LONG in name: name holds at most 9 characters");
+
+    done("replay", "--url", url, "--reject-table", "rejects");
+
+    assertThat(column(LINES)).containsExactly("Zoë|1|12.50|2026-12-25");
+    assertThat(column("SELECT id FROM rejects")).isEmpty();
+  }
+
+  @Test
   void aStoredMarkGivesChildrenTheirKey() throws SQLException, IOException {
     execute(fixture("replays.sql"));
 

@@ -209,6 +209,47 @@ abstract class KinshipCases extends ReplayFixture {
   }
 
   @Test
+  void aPlaceholderThatMayBeAnotherConnectionsIsNotGuessed() throws SQLException, IOException {
+    create(CLAIMS, LINES);
+    Connection second = openAutoCommit("");
+    long key = claim(openAutoCommit(""), "bad");
+    edit(rejectFile, "\"bad\"}", "\"one\"}");
+    assertThat(claim(second, "bad")).isEqualTo(key);
+    edit(rejectFile, "\"bad\"}", "\"two\"}");
+    second.beginRequest();
+    insert(second, "claim_lines", key, "a");
+
+    assertThat(replay().err()).contains("line 3 is not sent: its parent may be line 2");
+    replay(left(1)).done();
+    assertThat(lines()).isEmpty();
+
+    edit(left(2), "\"ORPHAN\"", "\"PARENT_REJECTED\"");
+    replay(left(2)).done();
+    assertThat(lines()).containsExactly("two|a");
+  }
+
+  @Test
+  void aKeyThatTheDatabaseGaveOutAgainIsNotGuessed() throws SQLException, IOException {
+    onlyOn(Database.SQLITE);
+    create(CLAIMS, LINES);
+    Connection load = open("onHierarchyError=skipHierarchy");
+    long key = claim(load, "one", "wrong");
+    load.commit();
+    edit(rejectFile, "\"wrong\"}", "\"a\"}");
+    load.beginRequest();
+    assertThat(claim(load, "two")).isEqualTo(key);
+    load.commit();
+    insert(load, "claim_lines", key, "wrong");
+    load.commit();
+    edit(rejectFile, "\"wrong\"}", "\"b\"}");
+
+    assertThat(replay().out()).contains("0  loaded");
+    replay("--join-stored-parents");
+
+    assertThat(lines()).containsExactly("one|a", "two|b");
+  }
+
+  @Test
   void aSelfLinkedTableLoadsFromTheTopDown() throws SQLException {
     create("staff (id INT PRIMARY KEY, boss INT, FOREIGN KEY (boss) REFERENCES staff (id))");
     for (int id = 5; id > 1; id--) {
