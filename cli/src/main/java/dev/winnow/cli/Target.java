@@ -54,6 +54,27 @@ public final class Target {
 
   private @Nullable Properties login;
 
+  /** A target that is not named on the command line. */
+  public static Target of(String url, @Nullable String user, Map<String, String> options) {
+    Target target = new Target();
+    target.url = url;
+    target.user = user;
+    options.forEach((name, value) -> target.settings.add(name + "=" + value));
+    return target;
+  }
+
+  /** The driver's options, once {@code adjust} has had those that the user gave. */
+  public Options options(Consumer<Map<String, String>> adjust) {
+    options();
+    try {
+      Map<String, String> options = givenOptions();
+      adjust.accept(options);
+      return Options.of(options);
+    } catch (SQLException mistake) {
+      throw Failure.wrongUse(String.valueOf(mistake.getMessage()));
+    }
+  }
+
   /** The driver's options, from the URL and from {@code -o}. They need no URL. */
   public Options options() {
     if (passwordArgument != null) {

@@ -21,4 +21,7 @@ public interface SessionLock {
   boolean take(Backend session, String table, UUID id) throws DatabaseError;
 
   void release(Backend session, UUID id) throws DatabaseError;
+
+  /** Removes what is left of a lock that will never be taken again. */
+  default void forget(Backend session, UUID id) throws DatabaseError {}
 }

@@ -80,6 +80,9 @@ public final class LedgerDesk {
       }
       session.execute(tables.checkpoints().delete("id", id.toString()));
       session.execute(tables.progress().delete("checkpoint_id", id.toString()));
+      if (lock != null) {
+        lock.forget(session, id);
+      }
     } finally {
       checkpoint.release();
     }

@@ -13,10 +13,9 @@ import org.jspecify.annotations.Nullable;
 public record LedgerTables(
     OwnTable checkpoints, OwnTable progress, OwnTable commits, OwnTable runs, OwnTable counts) {
 
-  /** Those of the session's default schema, by names that outlast a change of it. */
+  /** Those of the session's default schema. */
   public static LedgerTables of(Backend session, Dialect dialect) throws DatabaseError {
-    String schema = session.defaultSchema();
-    String prefix = (schema.isEmpty() ? "" : dialect.quote(schema) + ".") + "winnow_";
+    String prefix = OwnTable.prefix(session, dialect);
     return new LedgerTables(
         new OwnTable(
             dialect,
@@ -78,12 +77,14 @@ public record LedgerTables(
     return findOrAdd(session, runs, name);
   }
 
-  static @Nullable UUID find(Backend session, OwnTable table, String name) throws DatabaseError {
+  /** The id for a name, in a table whose first columns are name, id and time. */
+  public static @Nullable UUID find(Backend session, OwnTable table, String name)
+      throws DatabaseError {
     List<List<@Nullable Object>> rows = session.select(table.select("id", "name", name));
     return rows.isEmpty() ? null : UUID.fromString(String.valueOf(rows.get(0).get(0)));
   }
 
-  private static UUID findOrAdd(Backend session, OwnTable table, String name) throws DatabaseError {
+  public static UUID findOrAdd(Backend session, OwnTable table, String name) throws DatabaseError {
     UUID id = find(session, table, name);
     if (id != null) {
       return id;

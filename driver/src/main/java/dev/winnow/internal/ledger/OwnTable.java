@@ -30,6 +30,12 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
 
   private static final Pattern TYPE = Pattern.compile("<(\\w+)>(?=( NOT NULL)?$)");
 
+  /** What the name of such a table starts with, so that it outlasts a change of default schema. */
+  public static String prefix(Backend session, Dialect dialect) throws DatabaseError {
+    String schema = session.defaultSchema();
+    return (schema.isEmpty() ? "" : dialect.quote(schema) + ".") + "winnow_";
+  }
+
   /** The time to store, in UTC. */
   public static LocalDateTime time(Instant moment) {
     return LocalDateTime.ofInstant(moment.truncatedTo(ChronoUnit.MICROS), ZoneOffset.UTC);
@@ -58,7 +64,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
   }
 
   /** The same for tables that belong together, of which the first tells the format of all. */
-  static void ensure(Backend session, List<OwnTable> tables) throws DatabaseError {
+  public static void ensure(Backend session, List<OwnTable> tables) throws DatabaseError {
     for (int i = 0; i < tables.size(); i++) {
       OwnTable table = tables.get(i);
       try {
@@ -96,12 +102,12 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
   }
 
   /** The INSERT for one row. */
-  Sql insertRow(@Nullable Object... values) {
+  public Sql insertRow(@Nullable Object... values) {
     return insert(List.of(Arrays.asList(values)));
   }
 
   /** The start of a query for the rows that have a value in a column. */
-  Sql select(String what, String column, String value) {
+  public Sql select(String what, String column, String value) {
     return Sql.of("SELECT " + what + " FROM " + name + " WHERE " + column + " = ").parameter(value);
   }
 
