@@ -47,12 +47,18 @@ final class Bindings {
 
   /** The value's place in the statement. */
   String place(Value value) {
+    String cast = TypeName.cast(value.type());
+    if (cast != null) {
+      return "CAST(? AS " + cast + ")";
+    }
     return value.type().equals("json") && dialect instanceof H2Dialect ? "? FORMAT JSON" : "?";
   }
 
   /** For a value that goes straight into its column. */
   Binding of(Value value, Column column) throws Unsendable {
-    return binding(value, column, column.type());
+    return TypeName.cast(value.type()) == null
+        ? binding(value, column, column.type())
+        : inExpression(value, column);
   }
 
   Binding inExpression(Value value, Column column) throws Unsendable {

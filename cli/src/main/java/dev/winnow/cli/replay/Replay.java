@@ -50,7 +50,7 @@ public final class Replay {
       request.source().read(intake);
       try (Leftovers leftovers = leftovers(plain, dialect, spool);
           LoadZone zone = new LoadZone(intake.zone());
-          WinnowConnection connection = target.winnow(Replay::adjust)) {
+          WinnowConnection connection = target.winnow(this::adjust)) {
         Marks.ensure(catalog, dialect);
         Syntax syntax = dialect.syntax(catalog);
         zone.applyTo(connection, dialect);
@@ -70,11 +70,16 @@ public final class Replay {
   }
 
   /** The load's own URL may be given, but a replay is no part of its run or its checkpoint. */
-  private static void adjust(Map<String, String> options) {
+  private void adjust(Map<String, String> options) {
     options.keySet().removeAll(List.of("run", "checkpoint", "rejectTable", "warnings"));
     // Parents go first, so no row need wait for one.
     if ("hold".equalsIgnoreCase(options.get("orphanRowHandling"))) {
       options.remove("orphanRowHandling");
+    }
+    // A reject may be older than the stored row, whose values it must not replace.
+    if (!request.includeRepeats()
+        && "lastRow".equalsIgnoreCase(options.get("duplicateParentRowHandling"))) {
+      options.remove("duplicateParentRowHandling");
     }
     options.put("hierarchyEnd", "commit");
     options.put("onStop", "rollback");

@@ -22,12 +22,21 @@ record TypeName(
     @Nullable JDBCType target,
     @Nullable Integer scale) {
   private static final Pattern FORM =
-      Pattern.compile("(\\S*)(?: of (\\S+))?(?: in (\\S+))?(?: as (\\w+)(?:\\((-?\\d{1,9})\\))?)?");
+      Pattern.compile(
+          "(\\S*)(?: of (\\S+))?(?: in (\\S+))?(?: as (\\w+)(?:\\((-?\\d{1,9})\\))?)?(?: cast .+)?");
+  // Words alone, as they become part of a statement.
+  private static final Pattern CAST = Pattern.compile(" cast ((?:[\\w .\\[\\]]|\"[\\w ]++\")++)$");
+
+  /** The SQL type that the statement cast the value to; null if none. */
+  static @Nullable String cast(String text) {
+    Matcher cast = CAST.matcher(text);
+    return cast.find() ? cast.group(1) : null;
+  }
 
   /** Throws an unchecked exception for any other form. */
   static TypeName parse(String text) {
     Matcher parts = FORM.matcher(text);
-    if (!parts.matches()) {
+    if (!parts.matches() || (text.contains(" cast ") && cast(text) == null)) {
       throw new IllegalArgumentException("no type");
     }
     return new TypeName(

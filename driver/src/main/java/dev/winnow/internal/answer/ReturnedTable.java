@@ -37,13 +37,26 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
     List<@Nullable Column> sources = null;
     for (int i = 0; i < size; i++) {
       Written result = call.result(i);
-      if (result != null && result.returned() != null) {
+      Written.Recalled recalled =
+          result != null && result.returned() instanceof Written.Recalled earlier ? earlier : null;
+      if (result != null && result.returned() != null && recalled == null) {
         rows.add((List<ReturnedValue>) result.returned());
-      } else if (result == null || call.passedOver(i) || !result.generated().isEmpty()) {
+      } else if (result == null || recalled != null || !result.generated().isEmpty()) {
         sources = sources == null ? StandIns.sources(form, shape, call.row(i).table()) : sources;
         // A table that generates no key gives the application none to count on.
         if (!shape.identityOnly() || sources.get(0) != null) {
-          rows.add(StandIns.values(call.row(i), sources));
+          List<ReturnedValue> values = StandIns.values(call.row(i), sources);
+          if (recalled != null) {
+            recalled
+                .values()
+                .forEach(
+                    (place, value) -> {
+                      if (place < values.size()) {
+                        values.set(place, new ReturnedValue(value, null));
+                      }
+                    });
+          }
+          rows.add(values);
         }
       }
     }

@@ -8,6 +8,9 @@ public interface Backend extends CatalogSource {
   /** Gets rows of one table ready to be inserted. */
   Delivery prepare(List<Row> rows, Wishes wishes);
 
+  /** What the application gets back for a row, in the forms that {@link Row#value} uses. */
+  List<Written.Cell> returned(Row row, Written result);
+
   /** Runs a query, and gives its values in the forms that {@link Row#value} uses. */
   List<List<@Nullable Object>> select(Sql query) throws DatabaseError;
 

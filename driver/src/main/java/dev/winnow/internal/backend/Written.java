@@ -11,6 +11,20 @@ import org.jspecify.annotations.Nullable;
  * @param returned what the application gets back, which only the backend's front end reads
  */
 public record Written(long count, Map<Column, Object> generated, @Nullable Object returned) {
+  /**
+   * One value that the application gets back.
+   *
+   * @param column the name of the column that it plainly is; empty if none, null for the identity
+   */
+  public record Cell(@Nullable String column, @Nullable Object value) {}
+
+  /**
+   * Stands for what a row gave back before a restart.
+   *
+   * @param values by their places from 0, where they are not the row's own
+   */
+  public record Recalled(Map<Integer, @Nullable Object> values) {}
+
   public static final Written ONE = new Written(1, Map.of(), null);
 
   /** For a row that a trigger passed over. */

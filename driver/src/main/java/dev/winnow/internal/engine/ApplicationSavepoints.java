@@ -44,7 +44,7 @@ public final class ApplicationSavepoints {
     savepoints.rollBackTo(mark);
     transaction.trail.undoneFrom(mark.position);
     if (session.restart != null) {
-      session.restart.backTo(mark.place);
+      session.restart.backTo(mark);
     }
     session.counts().rolledBack(transaction.written - mark.written);
     transaction.written = mark.written;

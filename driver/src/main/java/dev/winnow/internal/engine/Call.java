@@ -41,11 +41,6 @@ public final class Call {
     return held.get(index);
   }
 
-  /** Whether a checkpoint had the row already, so that the database gave no answer. */
-  public boolean passedOver(int index) {
-    return passed.get(index);
-  }
-
   /** The database's answer, if it took the row, even for a while. */
   public @Nullable Written result(int index) {
     return results[index];
@@ -83,10 +78,11 @@ public final class Call {
     }
   }
 
-  void passedOver(TableRow row, boolean written) {
+  void passedOver(TableRow row, @Nullable Written result, boolean stored) {
     int index = (int) (row.position() - firstPosition);
     passed.set(index);
-    results[index] = written ? Written.ONE : null;
+    results[index] = result;
+    undone.set(index, !stored);
   }
 
   void undone(TableRow row) {
@@ -102,8 +98,9 @@ public final class Call {
   }
 
   void allUndone() {
-    undone.set(0, rows.size());
-    undone.andNot(passed);
+    for (int i = passed.nextClearBit(0); i < rows.size(); i = passed.nextClearBit(i + 1)) {
+      undone.set(i);
+    }
   }
 
   private boolean holds(long position) {

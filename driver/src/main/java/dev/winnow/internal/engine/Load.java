@@ -14,6 +14,7 @@ import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.TableRow;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +40,12 @@ public final class Load {
    * Gets Winnow's own tables ready. It comes once, before all else.
    *
    * @param idle whether each statement commits, so that no transaction is open
+   * @param finished shared by all borrowers, for the checkpoints on which one has ended well
    */
-  public void setUp(boolean idle) throws DatabaseError {
+  public void setUp(boolean idle, Set<String> finished) throws DatabaseError {
     session.stores.setUp(idle ? session.backend : null);
     Checkpoint checkpoint = session.stores.checkpoint;
-    session.restart = checkpoint == null ? null : new Restart(session, checkpoint);
+    session.restart = checkpoint == null ? null : new Restart(session, checkpoint, finished);
   }
 
   /** Sends rejects to this sink alone, from now on. */
@@ -119,9 +121,21 @@ public final class Load {
   public boolean beforeCommit() throws DatabaseError {
     boolean stores = completeHierarchies();
     if (stores) {
-      guarded(false, this::saveProgress);
+      saveBeforeCommit();
     }
     return stores;
+  }
+
+  /** The second half of {@link #beforeCommit}. */
+  public void saveBeforeCommit() throws DatabaseError {
+    guarded(false, this::saveProgress);
+  }
+
+  /** The front end has rolled back what {@link #saveBeforeCommit} wrote, as no commit came. */
+  public void commitMissed() {
+    if (session.restart != null) {
+      session.restart.unsaved();
+    }
   }
 
   /**
@@ -193,12 +207,17 @@ public final class Load {
     return new ApplicationSavepoints(session, transaction);
   }
 
+  /** The borrower has given the connection back, and with it the checkpoint. */
+  public void returned() throws DatabaseError {
+    if (!active() && session.restart != null) {
+      session.restart.end();
+    }
+  }
+
   /** A pool has handed the connection on. That ends nothing that is under way. */
   public void newBorrower() throws DatabaseError {
+    returned();
     if (!active()) {
-      if (session.restart != null) {
-        session.restart.end();
-      }
       session.limits.restart();
       session.rejectedParents.clear();
       session.retiredKeys.clear();

@@ -9,8 +9,6 @@ import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.sql.Identifier;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -24,25 +22,6 @@ final class PassedRows {
   PassedRows(Session session, Transaction transaction) {
     this.session = session;
     this.transaction = transaction;
-  }
-
-  /** The keys of a row of this call that a restart will need. */
-  static Map<String, Object> keys(TableRow row, List<TableRow> call) {
-    if (row.learned().isEmpty()
-        || !(row.sent().insert().returnsRows()
-            || row.table().pointedTo()
-            || row.sent().sameStatement(call.get(call.size() - 1).sent()))) {
-      return Map.of();
-    }
-    Map<String, Object> keys = new LinkedHashMap<>(2);
-    row.learned()
-        .forEach(
-            (column, value) -> {
-              if (value != null) {
-                keys.put(column.name(), value);
-              }
-            });
-    return keys;
   }
 
   /** Makes the session's last key that of the call's last statement, if that was passed over. */
@@ -70,7 +49,7 @@ final class PassedRows {
     }
     TableRow asSent = new TableRow(last.layout(), last.sent(), last.position());
     for (Column column : session.generatedKeys.of(asSent)) {
-      Object key = whole && told != null ? told.keys().get(column.name()) : null;
+      Object key = whole && told != null ? told.answer().get(column.name()) : null;
       session.generatedKeys.restoreLastKey(last, column, key);
     }
   }
@@ -88,14 +67,10 @@ final class PassedRows {
     List<Column> generated = session.generatedKeys.of(row);
     Map<Column, Object> reported =
         last && !written ? new LastKeys(session, row).skipped(row) : Map.of();
-    for (Map.Entry<String, Object> key : entry.keys().entrySet()) {
-      Column column = row.table().column(new Identifier(key.getKey(), true));
-      if (column != null) {
-        row.learn(column, key.getValue());
-        session.generatedKeys.given(row, column, key.getValue());
-      }
+    Answers.learnKeys(session, row, entry);
+    if (!written) {
+      session.generatedKeys.standIn(row);
     }
-    session.generatedKeys.standIn(row);
     if (written || entry.fate() == Entry.Fate.MERGED) {
       present(row);
     } else {
@@ -109,7 +84,7 @@ final class PassedRows {
       }
     }
     transaction.trail.passedOver(row.position(), entry.fate());
-    transaction.call.passedOver(row, written);
+    transaction.call.passedOver(row, Answers.result(entry), Answers.stored(entry));
     session.counts().passedOver();
   }
 

@@ -12,36 +12,35 @@ import dev.winnow.internal.ledger.Trail;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Passes over the rows that a checkpoint has, and commits new progress with the rows. */
 final class Restart {
-  private static final Pattern REMOVAL =
-      Pattern.compile("(?is)\\b(?:delete|truncate|drop\\s+table)\\b(.*?)(?:\\bwhere\\b|;|$)");
-
-  /** A transaction that was rolled back, and that the next one may repeat. */
-  private record Abandoned(long firstFingerprint, String commit, Limits.Tally counted) {}
-
   private final Session session;
   private final Checkpoint checkpoint;
+  private final Set<String> finished;
   private final Set<String> namedTables = new HashSet<>();
   private final Set<String> newTables = new HashSet<>();
   private @Nullable Pass pass;
-  private @Nullable Abandoned abandoned;
+  private Retries retries;
+  private Relapse relapse = new Relapse();
   private @Nullable String commit;
-  private long firstFingerprint;
-  private Limits.Tally tallyAtStart = Limits.Tally.ZERO;
   private boolean saved;
   private boolean savedInVain;
 
-  Restart(Session session, Checkpoint checkpoint) {
+  /**
+   * Starts before any pass.
+   *
+   * @param finished the ids of the checkpoints on which earlier borrowers have ended well
+   */
+  Restart(Session session, Checkpoint checkpoint, Set<String> finished) {
+    this.finished = finished;
+    this.retries = new Retries(session);
     this.session = session;
     this.checkpoint = checkpoint;
   }
@@ -63,9 +62,8 @@ final class Restart {
     Pass way = pass == null ? begin() : pass;
     long[] fingerprints = fingerprints(rows);
     Trail trail = transaction.trail;
-    if (!trail.begun()) {
-      transactionBegins(fingerprints[0]);
-    }
+    relapse.arriving(fingerprints);
+    retries.arriving(rows);
     trail.expect(rows.get(0).position(), rows.get(0).position() + rows.size());
     session.sharedLimit.beforeRows(transaction, rows.size(), first);
     @Nullable Entry[] entries = new Entry[rows.size()];
@@ -78,15 +76,22 @@ final class Restart {
       }
     } finally {
       for (int i = 0; i < fingerprints.length; i++) {
-        TableRow row = rows.get(i);
-        trail.identify(row.position(), fingerprints[i], PassedRows.keys(row, rows));
+        Entry entry = entries[i];
+        trail.identify(
+            rows.get(i).position(),
+            fingerprints[i],
+            entry != null ? entry.answer() : Answers.of(session, transaction.call, i));
       }
     }
   }
 
+  void recorded(TableRow row, String id, boolean counted) {
+    retries.recorded(row, id, counted);
+  }
+
   /** Whether a commit now would be refused, as its rows may be changed ones. */
   boolean unconfirmed(Transaction transaction) throws DatabaseError {
-    return pass != null && pass.unconfirmed(transaction.trail);
+    return pass != null && (pass.unconfirmed(transaction.trail) || relapse.startsOver());
   }
 
   /** Writes the progress into the transaction, which must commit next. */
@@ -98,6 +103,10 @@ final class Restart {
     }
     if (pass == null || saved || rows == 0) {
       return;
+    }
+    if (relapse.startsOver()) {
+      throw checkpoint.refusal(
+          "has had the first rows of its input again after a failure, on the same connection, where they would load twice. To restart, open a new connection: a pool hands out the old one.");
     }
     if (session.stores.table != null && !pass.unconfirmed(trail)) {
       session.stores.table.deleteSuperseded();
@@ -122,26 +131,30 @@ final class Restart {
     }
   }
 
+  /** What {@link #save} wrote has been rolled back, and the transaction goes on. */
+  void unsaved() {
+    saved = false;
+    if (pass != null) {
+      pass.unsaved();
+    }
+  }
+
   Place place() {
     return pass == null ? Place.START : pass.place();
   }
 
-  /** The application rolls back to a savepoint that it set at this place. */
-  void backTo(Place place) {
+  /** The application rolls back to its savepoint. */
+  void backTo(Mark mark) {
+    retries.undone(position -> position >= mark.position);
     savedInVain |= saved;
     if (pass != null) {
-      pass.backTo(place);
+      pass.backTo(mark.place);
     }
   }
 
   /** Fails if the statement would remove rows that are then passed over, and so be lost. */
   void checkRemoval(String sql) throws DatabaseError {
-    List<String> words =
-        REMOVAL
-            .matcher(sql)
-            .results()
-            .flatMap(removal -> Arrays.stream(removal.group(1).split("[\\s,.\"`\\[\\]()]+")))
-            .toList();
+    List<String> words = Removals.named(sql);
     if (words.isEmpty() || (pass != null && pass.caughtUp())) {
       return;
     }
@@ -160,11 +173,11 @@ final class Restart {
   void transactionEnded(Transaction transaction, boolean committed) {
     if (pass != null && transaction.trail.begun()) {
       pass.transactionEnded(transaction.trail, committed);
-      abandoned =
-          committed
-              ? null
-              : new Abandoned(
-                  firstFingerprint, commit(), session.limits.tally().minus(tallyAtStart));
+      Trail trail = transaction.trail;
+      retries.undone(position -> !committed || !trail.isDone(position));
+      retries.transactionEnded();
+      relapse.transactionEnded(
+          committed && trail.lastDone() > 0, !committed || transaction.stopped);
     }
     if (committed && saved) {
       namedTables.addAll(newTables);
@@ -182,31 +195,26 @@ final class Restart {
           System.Logger.Level.WARNING,
           "Checkpoint " + checkpoint.name() + " has rows that this connection did not send again.");
     }
+    if (pass != null && !relapse.afterFailure()) {
+      finished.add(checkpoint.id());
+    }
     pass = null;
-    abandoned = null;
+    retries = new Retries(session);
+    relapse = new Relapse();
     checkpoint.release();
   }
 
   private Pass begin() throws DatabaseError {
+    if (finished.contains(checkpoint.id())) {
+      throw checkpoint.refusal(
+          "was used by an earlier borrowing from this data source, which ended well, so Winnow cannot tell whether these rows follow that one's or repeat them. Send the whole input through one connection. To run it again, make a new data source.");
+    }
     pass = checkpoint.begin(session.backend, session.stores.sessions);
     session.sharedLimit.restart();
     if (session.stores.table != null) {
       session.stores.table.supersede(checkpoint.id(), checkpoint::receipts);
     }
     return pass;
-  }
-
-  /** A transaction that starts as the last one did is a retry, whose errors replace that one's. */
-  private void transactionBegins(long fingerprint) {
-    if (abandoned != null && abandoned.firstFingerprint() == fingerprint) {
-      session.sharedLimit.withdraw(abandoned.counted());
-      if (session.stores.table != null) {
-        session.stores.table.supersede(checkpoint.id(), abandoned.commit());
-      }
-    }
-    abandoned = null;
-    firstFingerprint = fingerprint;
-    tallyAtStart = session.limits.tally();
   }
 
   private long[] fingerprints(List<TableRow> rows) throws DatabaseError {

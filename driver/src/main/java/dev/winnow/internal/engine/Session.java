@@ -8,6 +8,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.hierarchy.Label;
 import dev.winnow.internal.hierarchy.RejectedParents;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Expressions;
@@ -75,7 +76,11 @@ final class Session {
       Label hierarchy,
       Outcome.Refused why) {
     transaction.trail.recorded(row.position(), counted);
-    recorder.record(row, kind, counted, hierarchy, why, origins.next(restart));
+    RejectRecord.Origin origin = origins.next(restart);
+    if (restart != null) {
+      restart.recorded(row, origin.id(), counted);
+    }
+    recorder.record(row, kind, counted, hierarchy, why, origin);
   }
 
   Schema schema() {

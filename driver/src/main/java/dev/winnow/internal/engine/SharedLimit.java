@@ -20,6 +20,7 @@ final class SharedLimit {
   private long checkedAt;
   private boolean lastCallHadErrors;
   private boolean syncFailed;
+  private boolean stopped;
 
   SharedLimit(Session session) {
     this.session = session;
@@ -109,10 +110,10 @@ final class SharedLimit {
             .formatted(name, sync(reason).errors());
   }
 
-  /** Takes back what a transaction counted, as its rows are being sent again. */
-  void withdraw(Limits.Tally counted) {
-    if (run != null) {
-      run.add(-counted.errors(), sharesRows() ? -counted.rows() : 0);
+  /** Takes back an error whose row is being sent again. A run that has stopped keeps its count. */
+  void withdrawError() {
+    if (run != null && !stopped) {
+      run.add(-1, 0);
     }
   }
 
@@ -149,6 +150,7 @@ final class SharedLimit {
     syncFailed = true;
     Run.Standing standing = run.sync(stopReason);
     syncFailed = false;
+    stopped = standing.stopReason() != null;
     rowsUnchecked = 0;
     checkedAt = System.nanoTime();
     return standing;

@@ -62,6 +62,7 @@ final class Stop {
     transaction.settled();
     session.limits.transactionEnded();
     kept = transaction.written;
+    transaction.stopped = true;
     ofRun = session.sharedLimit.stop(at.reason());
   }
 
@@ -85,7 +86,7 @@ final class Stop {
 
   DatabaseError unconfirmed() {
     return exception(
-        "The whole transaction was rolled back, as rows that the checkpoint has were still to come.",
+        "The whole transaction was rolled back, as the checkpoint cannot tell that its rows are new.",
         false);
   }
 

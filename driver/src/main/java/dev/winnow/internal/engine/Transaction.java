@@ -53,6 +53,7 @@ final class Transaction {
   Rewind.@Nullable Result forcedStop;
 
   boolean cutLogged;
+  boolean stopped;
   private @Nullable DropPlan plan;
 
   Transaction(Session session) {

@@ -8,6 +8,7 @@ import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.Wishes;
+import dev.winnow.internal.backend.Written;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.PostgresDialect;
 import dev.winnow.internal.dialect.Traits;
@@ -103,6 +104,11 @@ public final class JdbcBackend implements Backend {
     // A replay that was cut short would lose the transaction, so nobody may cancel one.
     Caller writer = caller == null || !wishes.answered() ? new Caller(0, true) : caller;
     return sender.prepare((List<JdbcRow>) (List<?>) rows, wishes, writer);
+  }
+
+  @Override
+  public List<Written.Cell> returned(Row row, Written result) {
+    return ReturnedRows.cells(((JdbcRow) row).form, result);
   }
 
   @Override

@@ -8,13 +8,11 @@ import dev.winnow.internal.sql.ValueText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One tuple of one execution of an INSERT. */
 public final class JdbcRow implements Row {
   private static final int OWN_BYTES = 80;
-  private static final Pattern AS_JSON = Pattern.compile("(?i)\\bFORMAT\\s+JSON$");
 
   final InsertForm form;
   final int tuple;
@@ -50,10 +48,9 @@ public final class JdbcRow implements Row {
   public @Nullable Object recorded(int position) {
     ValueText text = form.values(tuple)[position];
     Object value = value(text, true);
-    // Without these words H2 stores the text as one JSON string.
-    return value instanceof String && AS_JSON.matcher(text.text()).find()
-        ? new Typed(value, "json", "")
-        : value;
+    return value == null || text.form() == ValueText.Form.EXPRESSION
+        ? value
+        : Castings.noted(value, text.text());
   }
 
   private @Nullable Object value(ValueText value, boolean recorded) {

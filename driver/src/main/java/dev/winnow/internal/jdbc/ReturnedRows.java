@@ -2,17 +2,25 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.binding.PlainValues;
 import java.math.BigInteger;
+import java.sql.Clob;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Reads what an insert gave back, and divides it between the application and the engine. */
 final class ReturnedRows {
+  private static final Pattern PLAIN_COLUMNS =
+      Pattern.compile("\\s*+[\\w\"`.*]++(?:\\s*+,\\s*+[\\w\"`.*]++)*+\\s*");
+
   private ReturnedRows() {}
 
   /** One result for each row that came back, not yet matched with the rows that were sent. */
@@ -48,6 +56,33 @@ final class ReturnedRows {
       rows.add(new Written(1, generated, shown > 0 ? ResultValues.returned(result, shown) : null));
     } while (result.next());
     return rows;
+  }
+
+  /** The values that the application gets for a row. */
+  static List<Written.Cell> cells(InsertForm form, Written result) {
+    ResultShape shape = form.shape();
+    if (shape == null || !(result.returned() instanceof List<?> values)) {
+      return List.of();
+    }
+    // A label that RETURNING gives need not be its column's name.
+    String returning = form.text().returning();
+    boolean labelsAreColumns = returning == null || PLAIN_COLUMNS.matcher(returning).matches();
+    List<Written.Cell> cells = new ArrayList<>(values.size());
+    for (int i = 0; i < values.size(); i++) {
+      ReturnedValue returned = (ReturnedValue) values.get(i);
+      Object value = returned.value();
+      if (value instanceof Timestamp stamp && shape.zoned().get(i)) {
+        value = stamp.toInstant().atOffset(ZoneOffset.UTC);
+      } else if (value instanceof java.util.Date) {
+        value = PlainValues.of(value, null);
+      } else if (value instanceof Clob) {
+        value = returned.text();
+      }
+      cells.add(
+          new Written.Cell(
+              shape.identityOnly() ? null : labelsAreColumns ? shape.labels().get(i) : "", value));
+    }
+    return cells;
   }
 
   /** Where in the result each column lies that the engine wants. */

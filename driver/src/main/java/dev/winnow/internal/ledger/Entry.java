@@ -1,24 +1,16 @@
 package dev.winnow.internal.ledger;
 
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A row that a checkpoint has passed for good.
  *
  * @param gap what lies between it and the entry before
- * @param keys the values that the database gave it, or their placeholders, by column
+ * @param answer its generated keys or their placeholders, and what else the database said of it
  */
-public record Entry(long fingerprint, Gap gap, Fate fate, Map<String, Object> keys) {
-  /** Rows that were sent but did not last. Their order is part of the stored format. */
-  public enum Gap {
-    NONE,
-    /** They were in the same transaction as this row. */
-    INNER,
-    /** Some were in an earlier transaction. */
-    BETWEEN_COMMITS
-  }
-
-  /** What the application was told. Their order is part of the stored format. */
+public record Entry(long fingerprint, Gap gap, Fate fate, Map<String, @Nullable Object> answer) {
+  /** What became of it. Their order is part of the stored format. */
   public enum Fate {
     WRITTEN,
     /** It repeated a key, and its children belong to the survivor. */

@@ -1,37 +1,42 @@
 package dev.winnow.internal.ledger;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Entries as bytes, in the format that docs/restarts.md describes. */
 @SuppressWarnings("EnumOrdinal")
 final class EntryBlock {
   private static final int FULL_BYTES = 1 << 17;
-  private static final int HAS_KEYS = 16;
-  private static final Entry.Gap[] GAPS = Entry.Gap.values();
+  private static final int AFTER_GAP = 1;
+  private static final int HAS_OPENERS = 2;
+  private static final int HAS_ANSWER = 16;
   private static final Entry.Fate[] FATES = Entry.Fate.values();
 
   private ByteBuffer buffer = ByteBuffer.allocate(0);
   private int count;
 
-  void add(long fingerprint, Entry.Gap gap, Entry.Fate fate, Map<String, Object> keys) {
-    int flags = gap.ordinal() | fate.ordinal() << 2 | (keys.isEmpty() ? 0 : HAS_KEYS);
-    room(1 + Long.BYTES + 1).put((byte) flags).putLong(fingerprint);
-    if (!keys.isEmpty()) {
-      buffer.put((byte) keys.size());
-      keys.forEach(this::addKey);
+  void add(long fingerprint, Gap gap, Entry.Fate fate, Map<String, @Nullable Object> answer) {
+    int flags =
+        (gap.present() ? AFTER_GAP : 0)
+            | (gap.openers().isEmpty() ? 0 : HAS_OPENERS)
+            | fate.ordinal() << 2
+            | (answer.isEmpty() ? 0 : HAS_ANSWER);
+    room(1 + Long.BYTES).put((byte) flags).putLong(fingerprint);
+    if (!gap.openers().isEmpty()) {
+      room(Short.BYTES + Long.BYTES * gap.openers().size()).putShort((short) gap.openers().size());
+      gap.openers().forEach(buffer::putLong);
+    }
+    if (!answer.isEmpty()) {
+      room(Short.BYTES).putShort((short) answer.size());
+      answer.forEach(this::addValue);
     }
     count++;
   }
@@ -62,58 +67,32 @@ final class EntryBlock {
     while (in.hasRemaining()) {
       int flags = in.get();
       long fingerprint = in.getLong();
-      Map<String, Object> keys = (flags & HAS_KEYS) == 0 ? Map.of() : readKeys(in);
-      entries.add(new Entry(fingerprint, GAPS[flags & 3], FATES[flags >> 2 & 3], keys));
+      Gap gap =
+          (flags & HAS_OPENERS) != 0
+              ? new Gap(true, Stream.generate(in::getLong).limit(in.getShort()).toList())
+              : (flags & AFTER_GAP) != 0 ? Gap.WITHIN_TRANSACTION : Gap.NONE;
+      Map<String, @Nullable Object> answer = (flags & HAS_ANSWER) == 0 ? Map.of() : readAnswer(in);
+      entries.add(new Entry(fingerprint, gap, FATES[flags >> 2 & 3], answer));
     }
     return entries;
   }
 
-  private void addKey(String column, Object key) {
-    byte[] name = column.getBytes(StandardCharsets.UTF_8);
-    byte[] value =
-        key instanceof byte[] bytes ? bytes : key.toString().getBytes(StandardCharsets.UTF_8);
-    ByteBuffer out = room(Short.BYTES + name.length + 1 + Integer.BYTES + value.length);
-    out.putShort((short) name.length).put(name).put((byte) tag(key));
-    out.putInt(value.length).put(value);
+  private void addValue(String label, @Nullable Object value) {
+    byte[] name = label.getBytes(StandardCharsets.UTF_8);
+    byte[] content = StoredValues.content(value);
+    ByteBuffer out = room(Short.BYTES + name.length + 1 + Integer.BYTES + content.length);
+    out.putShort((short) name.length).put(name).put((byte) StoredValues.tag(value));
+    out.putInt(content.length).put(content);
   }
 
-  private static char tag(Object key) {
-    if (key instanceof Long || key instanceof Integer || key instanceof Short) {
-      return 'L';
+  private static Map<String, @Nullable Object> readAnswer(ByteBuffer in) {
+    Map<String, @Nullable Object> answer = new LinkedHashMap<>(2);
+    for (int left = in.getShort(); left > 0; left--) {
+      String label = new String(bytes(in, in.getShort()), StandardCharsets.UTF_8);
+      char tag = (char) in.get();
+      answer.put(label, StoredValues.value(tag, bytes(in, in.getInt())));
     }
-    if (key instanceof BigDecimal || key instanceof BigInteger) {
-      return 'N';
-    }
-    if (key instanceof LocalDate || key instanceof LocalDateTime) {
-      return key instanceof LocalDate ? 'D' : 'T';
-    }
-    if (key instanceof OffsetDateTime) {
-      return 'Z';
-    }
-    return key instanceof UUID ? 'U' : key instanceof byte[] ? 'B' : 'S';
-  }
-
-  private static Map<String, Object> readKeys(ByteBuffer in) {
-    Map<String, Object> keys = new LinkedHashMap<>(2);
-    for (int left = Byte.toUnsignedInt(in.get()); left > 0; left--) {
-      String column = new String(bytes(in, in.getShort()), StandardCharsets.UTF_8);
-      byte tag = in.get();
-      byte[] value = bytes(in, in.getInt());
-      String text = new String(value, StandardCharsets.UTF_8);
-      keys.put(
-          column,
-          switch (tag) {
-            case 'L' -> Long.valueOf(text);
-            case 'N' -> new BigDecimal(text);
-            case 'D' -> LocalDate.parse(text);
-            case 'T' -> LocalDateTime.parse(text);
-            case 'Z' -> OffsetDateTime.parse(text);
-            case 'U' -> UUID.fromString(text);
-            case 'B' -> value;
-            default -> text;
-          });
-    }
-    return keys;
+    return answer;
   }
 
   private static byte[] bytes(ByteBuffer in, int length) {

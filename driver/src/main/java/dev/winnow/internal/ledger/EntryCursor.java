@@ -16,7 +16,6 @@ final class EntryCursor {
   private long end;
   private long part;
   private int offset;
-  private @Nullable Set<Long> ahead;
 
   EntryCursor(Parts parts, Place place, long end) {
     this.parts = parts;
@@ -44,7 +43,6 @@ final class EntryCursor {
     offset = place.offset();
     end = newEnd;
     page.clear();
-    ahead = null;
   }
 
   /** The next entry; null after the last. */
@@ -59,7 +57,6 @@ final class EntryCursor {
   void advance() {
     Parts.Part current = page.getFirst();
     part = current.number();
-    ahead = null;
     if (++offset == current.entries().size()) {
       page.removeFirst();
       part++;
@@ -67,20 +64,18 @@ final class EntryCursor {
     }
   }
 
-  /** Whether one of the entries that come soon has this fingerprint. */
-  boolean comesSoon(long fingerprint) throws DatabaseError {
-    if (ahead == null) {
-      ahead = new HashSet<>();
-      EntryCursor scout = new EntryCursor(parts, place(), end);
-      for (int seen = 0; seen < LOOK_AHEAD; seen++) {
-        Entry entry = scout.peek();
-        if (entry == null) {
-          break;
-        }
-        ahead.add(entry.fingerprint());
-        scout.advance();
+  /** The fingerprints of the entries that come soon. */
+  Set<Long> comingSoon() throws DatabaseError {
+    Set<Long> ahead = new HashSet<>();
+    EntryCursor scout = new EntryCursor(parts, place(), end);
+    for (int seen = 0; seen < LOOK_AHEAD; seen++) {
+      Entry entry = scout.peek();
+      if (entry == null) {
+        break;
       }
+      ahead.add(entry.fingerprint());
+      scout.advance();
     }
-    return ahead.contains(fingerprint);
+    return ahead;
   }
 }

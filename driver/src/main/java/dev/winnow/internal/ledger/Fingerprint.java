@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +38,34 @@ public final class Fingerprint {
   public static long of(long seed, Row row) throws DatabaseError {
     long hash = seed;
     for (int i = 0, width = row.width(); i < width; i++) {
-      hash = value(hash, row.value(i));
+      hash = cell(hash, row, i);
     }
     return hash;
+  }
+
+  /** The same without the values at some positions. */
+  public static long of(long seed, Row row, BitSet ignored) throws DatabaseError {
+    long hash = seed;
+    for (int i = ignored.nextClearBit(0); i < row.width(); i = ignored.nextClearBit(i + 1)) {
+      hash = cell(hash, row, i);
+    }
+    return hash;
+  }
+
+  /** The text of an object such as a document may tell only where in memory it is. */
+  private static long cell(long hash, Row row, int position) throws DatabaseError {
+    Object value = row.value(position);
+    // Classes first: asking for an interface is slow.
+    boolean known =
+        value == null
+            || value instanceof Number
+            || value instanceof String
+            || value instanceof LocalDate
+            || value instanceof LocalDateTime
+            || value instanceof byte[]
+            || value instanceof Comparable
+            || value instanceof LargeValue;
+    return value(hash, known ? value : row.recorded(position));
   }
 
   private static long value(long hash, @Nullable Object value) throws DatabaseError {
@@ -77,6 +103,9 @@ public final class Fingerprint {
     }
     if (value instanceof LargeValue large) {
       return large(hash, large);
+    }
+    if (value instanceof Row.Typed typed) {
+      return value(hash, typed.value());
     }
     if (value instanceof Row.Expression expression) {
       return value(text(hash + 8, expression.sql()), expression.parameters().toArray());

@@ -3,19 +3,27 @@ package dev.winnow.internal.ledger;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One connection's way through a checkpoint's input. The entries must come again in their order.
- * Other rows may come only in a gap, and after the last entry.
+ * Other rows may come after the last entry, and in a transaction that has met a gap. There they may
+ * be changed rows, and so commit only if something shows that they are not.
  */
 public final class Pass {
+  private static final int MOST_OPENERS = 10_000;
+
   private final Checkpoint checkpoint;
   private final Parts parts;
   private final EntryCursor cursor;
+  private final Set<Long> openers = new LinkedHashSet<>();
   private Place start = Place.START;
   private Splice.@Nullable Result saved;
   private long lastDone;
+  private boolean metGap;
 
   Pass(Checkpoint checkpoint, Parts parts) throws DatabaseError {
     this.checkpoint = checkpoint;
@@ -34,13 +42,13 @@ public final class Pass {
     if (entry == null) {
       return null;
     }
+    // Rows that will be rolled back again may match the entries after their gap, and go past it.
+    metGap |= entry.gap().present();
     if (entry.fingerprint() == fingerprint) {
       cursor.advance();
       return entry;
     }
-    // Nothing will confirm the rows of such a gap before they commit, as the next entry would.
-    if (entry.gap() == Entry.Gap.NONE
-        || (entry.gap() == Entry.Gap.BETWEEN_COMMITS && cursor.comesSoon(fingerprint))) {
+    if (!metGap) {
       throw changed(
           "row " + position + " of this connection is not the one that came at that place");
     }
@@ -48,27 +56,47 @@ public final class Pass {
   }
 
   /**
-   * Whether the trail ends with new rows that may be changed ones, since an entry that was in their
-   * transaction has not followed them.
+   * Whether the trail ends with new rows that may be changed ones. They are not if they begin as a
+   * transaction did that failed at this place, and include no entry that is still to come.
    */
   public boolean unconfirmed(Trail trail) throws DatabaseError {
     Entry next = trail.endsWithProgress() ? cursor.peek() : null;
-    return next != null && next.gap() != Entry.Gap.BETWEEN_COMMITS;
+    if (next == null) {
+      return false;
+    }
+    long from = trail.afterLastPassed();
+    Long opener = trail.fingerprint(from);
+    if (opener == null || !next.gap().openers().contains(opener)) {
+      return true;
+    }
+    Set<Long> toCome = cursor.comingSoon();
+    boolean[] repeats = {false};
+    trail.scanDone(
+        (position, fingerprint, fate, answer) ->
+            repeats[0] |= position >= from && toCome.contains(fingerprint));
+    return repeats[0];
   }
 
   /** Writes the trail into the transaction, which must commit next. */
   public void save(Trail trail) throws DatabaseError {
     if (unconfirmed(trail)) {
       throw changed(
-          "a row that was committed with this transaction's earlier ones has not come again");
+          "this transaction has new rows, and the committed row that follows them has not come again");
     }
     try {
-      saved = new Splice(parts, lastDone).write(trail, start, cursor.place(), cursor.end());
+      saved =
+          new Splice(parts, lastDone, List.copyOf(openers))
+              .write(trail, start, cursor.place(), cursor.end());
     } catch (DatabaseError failure) {
       RowError refusal = checkpoint.tables().progress().dialect().rowError(failure);
       boolean overtaken = refusal != null && refusal.code() == ErrorCode.DUPLICATE_KEY;
       throw (overtaken ? checkpoint.inUse() : failure).losingTransaction();
     }
+  }
+
+  /** What {@link #save} wrote has been rolled back, and the transaction goes on. */
+  public void unsaved() {
+    saved = null;
   }
 
   public Place place() {
@@ -88,9 +116,26 @@ public final class Pass {
     } else if (saved != null) {
       cursor.reset(saved.place(), saved.end());
     }
-    lastDone = committed ? Math.max(lastDone, trail.lastDone()) : lastDone;
+    if (committed && trail.lastDone() > 0) {
+      lastDone = trail.lastDone();
+      openers.clear();
+    }
+    noteOpener(
+        trail, committed ? Math.max(trail.first(), trail.lastDone() + 1) : trail.afterLastPassed());
     start = cursor.place();
     saved = null;
+    metGap = false;
+  }
+
+  private void noteOpener(Trail trail, long position) {
+    try {
+      Long fingerprint = trail.fingerprint(position);
+      if (fingerprint != null && openers.size() < MOST_OPENERS) {
+        openers.add(fingerprint);
+      }
+    } catch (DatabaseError unreadable) {
+      // Without it a restart refuses these rows, which is the safe side.
+    }
   }
 
   private DatabaseError changed(String sign) {

@@ -3,6 +3,7 @@ package dev.winnow.internal.ledger;
 import dev.winnow.internal.backend.DatabaseError;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Puts one transaction's entries into the ledger, in place of those that it passed over. */
 final class Splice {
@@ -16,6 +17,7 @@ final class Splice {
 
   private final Parts parts;
   private final EntryBlock block = new EntryBlock();
+  private final List<Long> openers;
   private long next;
   private long following;
   private long previous;
@@ -24,8 +26,10 @@ final class Splice {
    * Prepares to write.
    *
    * @param lastDone the position of the connection's last row that was done before this transaction
+   * @param openers those of the gap since that row
    */
-  Splice(Parts parts, long lastDone) {
+  Splice(Parts parts, long lastDone, List<Long> openers) {
+    this.openers = openers;
     this.parts = parts;
     this.previous = lastDone;
   }
@@ -47,13 +51,13 @@ final class Splice {
     }
     addAll(before);
     trail.scanDone(
-        (position, fingerprint, fate, keys) -> {
-          Entry.Gap gap =
+        (position, fingerprint, fate, answer) -> {
+          Gap gap =
               position == previous + 1
-                  ? Entry.Gap.NONE
-                  : previous + 1 < trail.first() ? Entry.Gap.BETWEEN_COMMITS : Entry.Gap.INNER;
+                  ? Gap.NONE
+                  : previous < trail.first() ? new Gap(true, openers) : Gap.WITHIN_TRANSACTION;
           previous = position;
-          add(fingerprint, gap, fate, keys);
+          add(fingerprint, gap, fate, answer);
         });
     flush();
     Place place = new Place(next, 0);
@@ -69,13 +73,13 @@ final class Splice {
 
   private void addAll(List<Entry> entries) throws DatabaseError {
     for (Entry entry : entries) {
-      add(entry.fingerprint(), entry.gap(), entry.fate(), entry.keys());
+      add(entry.fingerprint(), entry.gap(), entry.fate(), entry.answer());
     }
   }
 
-  private void add(long fingerprint, Entry.Gap gap, Entry.Fate fate, Map<String, Object> keys)
+  private void add(long fingerprint, Gap gap, Entry.Fate fate, Map<String, @Nullable Object> answer)
       throws DatabaseError {
-    block.add(fingerprint, gap, fate, keys);
+    block.add(fingerprint, gap, fate, answer);
     if (block.full()) {
       flush();
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has become of each row of one transaction under a checkpoint. A row is done if a restart
@@ -31,7 +32,8 @@ public final class Trail implements AutoCloseable {
 
   /** Takes the entries of the rows that are done, with their positions. */
   interface Visitor {
-    void visit(long position, long fingerprint, Entry.Fate fate, Map<String, Object> keys)
+    void visit(
+        long position, long fingerprint, Entry.Fate fate, Map<String, @Nullable Object> answer)
         throws DatabaseError;
   }
 
@@ -53,12 +55,12 @@ public final class Trail implements AutoCloseable {
   }
 
   /** Notes who a row is, once its call has given it its keys. Rows come in order. */
-  public void identify(long position, long fingerprint, Map<String, Object> keys) {
+  public void identify(long position, long fingerprint, Map<String, @Nullable Object> answer) {
     // A call that failed before its rows were looked at leaves a hole.
     while (tape.size() < index(position)) {
       tape.add(0, Map.of());
     }
-    tape.add(fingerprint, keys);
+    tape.add(fingerprint, answer);
   }
 
   public void written(long position) {
@@ -126,6 +128,10 @@ public final class Trail implements AutoCloseable {
     return counted.stream().filter(done::get).count();
   }
 
+  public boolean isDone(long position) {
+    return done.get(index(position));
+  }
+
   public boolean anyRecorded() {
     return !recorded.isEmpty();
   }
@@ -144,7 +150,7 @@ public final class Trail implements AutoCloseable {
   }
 
   /** The position of the last row that is done; 0 if none is. */
-  long lastDone() {
+  public long lastDone() {
     return done.isEmpty() ? 0 : first + done.length() - 1;
   }
 
@@ -153,12 +159,34 @@ public final class Trail implements AutoCloseable {
     return !done.isEmpty() && !passed.get(done.length() - 1);
   }
 
+  /** The position after the last row that was passed over and still stands. */
+  long afterLastPassed() {
+    BitSet standing = (BitSet) passed.clone();
+    standing.and(done);
+    return first + standing.length();
+  }
+
+  /** Null if no row has come to that position. */
+  @Nullable Long fingerprint(long position) throws DatabaseError {
+    int index = index(position);
+    if (index >= tape.size()) {
+      return null;
+    }
+    for (int block = 0; ; block++) {
+      List<Entry> entries = tape.read(block);
+      if (index < entries.size()) {
+        return entries.get(index).fingerprint();
+      }
+      index -= entries.size();
+    }
+  }
+
   void scanDone(Visitor visitor) throws DatabaseError {
     int index = 0;
     for (int block = 0; block < tape.blocks(); block++) {
       for (Entry entry : tape.read(block)) {
         if (done.get(index)) {
-          visitor.visit(first + index, entry.fingerprint(), fate(index), entry.keys());
+          visitor.visit(first + index, entry.fingerprint(), fate(index), entry.answer());
         }
         index++;
       }

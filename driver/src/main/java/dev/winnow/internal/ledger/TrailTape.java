@@ -23,8 +23,8 @@ final class TrailTape implements AutoCloseable {
     return size;
   }
 
-  void add(long fingerprint, Map<String, Object> keys) {
-    latest.add(fingerprint, Entry.Gap.NONE, Entry.Fate.WRITTEN, keys);
+  void add(long fingerprint, Map<String, @Nullable Object> answer) {
+    latest.add(fingerprint, Gap.NONE, Entry.Fate.WRITTEN, answer);
     size++;
     if (latest.full()) {
       inMemory.add(latest.take());

@@ -121,6 +121,10 @@ public final class RejectTable {
   void deleteFirst(Backend session, List<RejectRecord> rejects) throws DatabaseError {
     List<String> ids =
         rejects.stream().limit(MOST_ROWS_AT_ONCE).map(reject -> reject.origin().id()).toList();
+    delete(session, ids);
+  }
+
+  void delete(Backend session, List<String> ids) throws DatabaseError {
     session.execute(Sql.of("DELETE FROM " + table.name() + " WHERE id IN ").list(ids));
   }
 
@@ -131,7 +135,7 @@ public final class RejectTable {
       Receipts.Receipt receipt = receipts.of(commit);
       List<Long> positions = receipt == null ? List.of() : List.copyOf(receipt.leftOver());
       if (receipt == null) {
-        deleteOfCommit(session, load, commit);
+        session.execute(ofCommit(load, commit));
       }
       for (int from = 0; from < positions.size(); from += MOST_POSITIONS_AT_ONCE) {
         int to = Math.min(positions.size(), from + MOST_POSITIONS_AT_ONCE);
@@ -139,10 +143,6 @@ public final class RejectTable {
             ofCommit(load, commit).text(" AND row_position IN ").list(positions.subList(from, to)));
       }
     }
-  }
-
-  void deleteOfCommit(Backend session, String load, String commit) throws DatabaseError {
-    session.execute(ofCommit(load, commit));
   }
 
   private Sql ofCommit(String load, String commit) {

@@ -9,10 +9,13 @@ import java.util.List;
 
 /** Stores rejects in their table through a second session, so that they outlive a rollback. */
 public final class TableSink implements RejectSink {
+  private static final int MOST_IDS_AT_ONCE = 500;
+
   private final RejectTable rejects;
   private final SideSession side;
   private final String purpose;
   private final List<SideSession.Work<Boolean>> deletions = new ArrayList<>();
+  private final List<String> supersededIds = new ArrayList<>();
   private boolean made;
   private boolean inDoubt;
 
@@ -39,13 +42,9 @@ public final class TableSink implements RejectSink {
         });
   }
 
-  /** The same for those of one transaction that was rolled back. */
-  public void supersede(String load, String commit) {
-    deletions.add(
-        session -> {
-          rejects.deleteOfCommit(session, load, commit);
-          return true;
-        });
+  /** The same for one record, whose row has come again. */
+  public void supersede(String id) {
+    supersededIds.add(id);
   }
 
   /** Deletes what is superseded. It must come before a commit that loads those rows. */
@@ -55,6 +54,20 @@ public final class TableSink implements RejectSink {
           purpose,
           session -> (made || rejects.table().exists(session)) && deletions.get(0).run(session));
       deletions.remove(0);
+    }
+    while (!supersededIds.isEmpty()) {
+      List<String> some =
+          supersededIds.subList(
+              Math.max(0, supersededIds.size() - MOST_IDS_AT_ONCE), supersededIds.size());
+      side.run(
+          purpose,
+          session -> {
+            if (made) {
+              rejects.delete(session, some);
+            }
+            return made;
+          });
+      some.clear();
     }
   }
 

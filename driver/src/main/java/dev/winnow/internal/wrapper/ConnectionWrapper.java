@@ -21,6 +21,7 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -38,19 +39,20 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
   /** Opens a vendor's connection and wraps it. Winnow may open more for its own tables. */
   public static WinnowConnection around(JdbcSessions.Source source, Options options)
       throws SQLException {
-    return around(source, options, false);
+    return around(source, options, null);
   }
 
-  private static WinnowConnection around(JdbcSessions.Source source, Options options, boolean lent)
+  private static WinnowConnection around(
+      JdbcSessions.Source source, Options options, @Nullable Set<String> ofLender)
       throws SQLException {
     Connection vendor = source.connect();
     try {
-      if (lent && vendor.isWrapperFor(WinnowConnection.class)) {
+      if (ofLender != null && vendor.isWrapperFor(WinnowConnection.class)) {
         throw new SQLException(
             "This data source already gives Winnow connections. Give it the vendor's URL, or use it without WinnowDataSource.",
             States.CONFIGURATION);
       }
-      return Forwarders.connection(vendor, new Conversation(vendor, source, options, lent));
+      return Forwarders.connection(vendor, new Conversation(vendor, source, options, ofLender));
     } catch (DatabaseError | SQLException failure) {
       try (vendor) {
         throw failure instanceof DatabaseError error ? Failures.of(error) : (SQLException) failure;
@@ -59,9 +61,10 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
   }
 
   /** The same for a connection from a data source. */
-  public static WinnowConnection aroundLent(JdbcSessions.Source source, Options options)
+  public static WinnowConnection aroundLent(
+      JdbcSessions.Source source, Options options, Set<String> finishedCheckpoints)
       throws SQLException {
-    return around(source, options, true);
+    return around(source, options, finishedCheckpoints);
   }
 
   @Override
@@ -252,6 +255,7 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
   /** Some clients close all statements at this point. */
   @Override
   public void endRequest() throws SQLException {
+    conversation.run(conversation.load::returned);
     conversation.run(conversation.backend::sessionChanged);
     vendor.endRequest();
   }

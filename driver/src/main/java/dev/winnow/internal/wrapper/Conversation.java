@@ -17,8 +17,11 @@ import dev.winnow.internal.metrics.Publication;
 import dev.winnow.internal.options.Options;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The parts behind one connection, and the lock under which they are used. */
 final class Conversation {
@@ -48,11 +51,13 @@ final class Conversation {
    * Reads what the session is like.
    *
    * @param more where another connection to the same database comes from
-   * @param lent whether a data source gave the connection, which may have enlisted it in a
-   *     transaction
+   * @param ofLender what a data source's connections share; null unless one gave this connection,
+   *     and so may have enlisted it in a transaction
    */
-  Conversation(Connection vendor, JdbcSessions.Source more, Options options, boolean lent)
+  Conversation(
+      Connection vendor, JdbcSessions.Source more, Options options, @Nullable Set<String> ofLender)
       throws SQLException, DatabaseError {
+    boolean lent = ofLender != null;
     this.vendor = vendor;
     this.dialect = Dialects.of(new JdbcCatalog(vendor).product());
     this.backend = new JdbcBackend(vendor, dialect);
@@ -75,7 +80,7 @@ final class Conversation {
     } else {
       others.doubtSyntax();
     }
-    load.setUp(vendor.getAutoCommit());
+    load.setUp(vendor.getAutoCommit(), ofLender == null ? new HashSet<>() : ofLender);
     Publication.begin();
   }
 

@@ -27,7 +27,8 @@ record Text(
     OTHER
   }
 
-  private static final Set<String> REMOVERS = Set.of("DELETE", "TRUNCATE", "DROP", "WITH");
+  private static final Set<String> REMOVERS =
+      Set.of("DELETE", "TRUNCATE", "DROP", "WITH", "DO", "BEGIN");
 
   boolean mayRemoveRows() {
     return meaning instanceof Recognised.PassThrough other

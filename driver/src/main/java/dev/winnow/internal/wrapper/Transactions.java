@@ -69,11 +69,14 @@ final class Transactions {
 
   /** Runs a statement before which the database commits. */
   <T> T commitImplicitly(SqlWork<T> statement) throws SQLException, DatabaseError {
-    boolean stores = load.beforeCommit();
+    boolean stores = load.completeHierarchies();
     // A statement that fails has committed or not, by how far it came. Only a savepoint tells.
     boolean watched = load.active();
     if (watched) {
       conversation.backend.savepoint(SENTINEL);
+    }
+    if (stores) {
+      load.saveBeforeCommit();
     }
     T result;
     try {
@@ -84,6 +87,8 @@ final class Transactions {
         ended(false);
       } else if (watched && !stillSet()) {
         ended(stores);
+      } else {
+        load.commitMissed();
       }
       throw failure;
     }

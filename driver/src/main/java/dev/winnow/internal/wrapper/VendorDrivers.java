@@ -32,13 +32,18 @@ public final class VendorDrivers {
   private VendorDrivers() {}
 
   public static Connection connect(WinnowUrl url) throws SQLException {
-    Driver driver = find(url.vendorUrl());
     Connection connection;
     try {
+      Driver driver = find(url.vendorUrl());
       connection = driver == null ? null : driver.connect(url.vendorUrl(), url.vendorProperties());
     } catch (SQLException failure) {
       throw withoutSecrets(failure, url.secrets());
     } catch (RuntimeException failure) {
+      // The decoder quotes the characters after the percent sign, which may be a password's.
+      if (String.valueOf(failure.getMessage()).startsWith("URLDecoder")) {
+        throw new SQLException(
+            "The URL has a % that starts no escape. Write it as %25.", States.CONFIGURATION);
+      }
       throw withoutSecrets(new SQLException(failure.toString(), "08001", failure), url.secrets());
     }
     if (connection == null) {

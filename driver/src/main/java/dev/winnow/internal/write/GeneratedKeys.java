@@ -117,7 +117,7 @@ public final class GeneratedKeys {
   }
 
   /** Notes a key that an earlier session gave, so that no placeholder repeats it. */
-  public void given(TableRow row, Column column, Object key) {
+  public void given(TableRow row, Column column, @Nullable Object key) {
     if (key instanceof Long number && number < 0) {
       lowest.merge(new KeySpace(row.table().id(), List.of(column)), number, Math::min);
     }

@@ -11,9 +11,14 @@ import java.io.StringReader;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.SQLXML;
 import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A program that is run again loads what is missing, and nothing twice. */
 abstract class CheckpointCases extends RestartCases {
@@ -236,6 +241,68 @@ abstract class CheckpointCases extends RestartCases {
     }
 
     assertThat(db.rows("SELECT COUNT(*) FROM notes")).containsExactly("1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1 2 3 rollback 1 3 commit",
+        "1 7 rollback 2 7 commit",
+        "mark 5 1 mark 5 2 back mark 5 3 commit"
+      })
+  void aProgramThatRollsBackRowsLikeLaterOnesRestarts(String program) throws SQLException {
+    create("readings (id INT)");
+    List<List<Integer>> stored = new ArrayList<>();
+    for (int pass = 0; pass < 2; pass++) {
+      try (Connection connection = open(NIGHTLY)) {
+        Savepoint mark = null;
+        for (String step : program.split(" ", -1)) {
+          switch (step) {
+            case "commit" -> connection.commit();
+            case "rollback" -> connection.rollback();
+            case "mark" -> mark = connection.setSavepoint();
+            case "back" -> connection.rollback(mark);
+            default -> insert(connection, "readings", Integer.valueOf(step));
+          }
+        }
+      }
+      stored.add(ids("readings"));
+    }
+
+    assertThat(stored.get(1)).isNotEmpty().isEqualTo(stored.get(0));
+  }
+
+  @Test
+  void aDefinitionThatFailsBeforeItCommitsLeavesTheTransactionAlive() throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.H2);
+    for (int pass = 0; pass < 2; pass++) {
+      try (Connection connection = open(NIGHTLY)) {
+        byClaim(connection, claim(1, 1));
+        failure(() -> run(connection, "CREATE TABLE nonsense ((("));
+        byClaim(connection, claim(2, 2));
+        connection.commit();
+      }
+    }
+
+    assertThat(storedLines()).containsExactly("1|1", "2|2");
+  }
+
+  @Test
+  void aDocumentIsKnownByItsContent() throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.MYSQL, Database.H2);
+    create("documents (body " + (on(Database.POSTGRESQL) ? "XML)" : "TEXT)"));
+    for (int pass = 0; pass < 2; pass++) {
+      try (Connection connection = openAutoCommit(NIGHTLY);
+          PreparedStatement insert =
+              connection.prepareStatement("INSERT INTO documents VALUES (?)")) {
+        SQLXML document = connection.createSQLXML();
+        document.setString("<a/>");
+        insert.setSQLXML(1, document);
+        insert.executeUpdate();
+      }
+    }
+
+    assertThat(db.rows("SELECT body FROM documents")).containsExactly("<a/>");
   }
 
   @Test

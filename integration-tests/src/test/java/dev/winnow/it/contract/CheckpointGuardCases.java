@@ -110,6 +110,10 @@ abstract class CheckpointGuardCases extends RestartCases {
 
     failure("WN007", () -> run(second, "delete from CLAIM_LINES where qty > 0"));
     failure("WN007", () -> run(second, "DROP TABLE claim_lines"));
+    failure("WN007", () -> run(second, "DELETE /* anew; see where */ FROM claim_lines"));
+    if (on(Database.POSTGRESQL)) {
+      failure("WN007", () -> run(second, "DO $$ BEGIN TRUNCATE claim_lines; END $$"));
+    }
     run(second, "DELETE FROM scratch WHERE n IN (SELECT qty FROM claim_lines)");
     byClaim(second, claim(1, 1, 2));
     run(second, "DELETE FROM claim_lines WHERE qty = 2");
@@ -124,6 +128,59 @@ abstract class CheckpointGuardCases extends RestartCases {
     db.execute("UPDATE winnow_checkpoints SET format_version = 2");
 
     assertThat(failure("WN002", () -> open(NIGHTLY)).getMessage()).contains("format 2", "upgrade");
+  }
+
+  @Test
+  void aTransactionThatWasRetriedLetsNoChangedInputIn() throws SQLException {
+    try (Connection first = open(NIGHTLY)) {
+      byClaim(first, claim(1, 1));
+      first.rollback();
+      byClaim(first, claim(1, 1));
+      first.commit();
+    }
+
+    failure("WN007", () -> load(NIGHTLY, claim(11, 1)));
+    failure("WN007", () -> load(NIGHTLY, claim(1, 9)));
+
+    assertThat(storedLines()).containsExactly("1|1");
+  }
+
+  @Test
+  void aJobThatStartsOverOnTheSameConnectionIsRefused() throws SQLException {
+    Connection pooled = open(NIGHTLY);
+    for (int id = 1; id <= 2; id++) {
+      insert(pooled, "claim_lines", null, id);
+      pooled.commit();
+    }
+    insert(pooled, "claim_lines", null, 3);
+    pooled.rollback();
+
+    insert(pooled, "claim_lines", null, 1);
+
+    assertThat(failure("WN007", pooled::commit).getMessage()).contains("open a new connection");
+    assertThat(storedLines()).hasSize(2);
+  }
+
+  @Test
+  void aSecondBorrowingIsARestartOnlyAfterAFailure() throws SQLException {
+    Connection pooled = open(NIGHTLY);
+    for (int borrowing = 0; borrowing < 2; borrowing++) {
+      pooled.beginRequest();
+      byClaim(pooled, claim(1, 1));
+      pooled.commit();
+      byClaim(pooled, claim(2, 2));
+      if (borrowing == 0) {
+        pooled.rollback();
+      }
+      pooled.commit();
+      pooled.endRequest();
+    }
+    load(NIGHTLY, claim(1, 1), claim(2, 2));
+    pooled.beginRequest();
+
+    assertThat(failure("WN007", () -> byClaim(pooled, claim(1, 1))).getMessage())
+        .contains("earlier borrowing");
+    assertThat(storedLines()).containsExactly("1|1", "2|2");
   }
 
   @Test

@@ -17,6 +17,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A row that is passed over gives the key that it gave before. */
 abstract class CheckpointKeyCases extends Cases {
@@ -105,6 +107,49 @@ abstract class CheckpointKeyCases extends Cases {
     run(connection, "INSERT INTO p (name) VALUES ('a')");
 
     assertThat(numbers(connection, "SELECT " + lastKey)).containsExactly(3L);
+  }
+
+  @Test
+  void anUpsertCountsAsItDid() throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.SQLITE, Database.MYSQL);
+    create("u (code INT PRIMARY KEY, n INT)");
+    db.execute("INSERT INTO u VALUES (1, 1)");
+    String clause = on(Database.MYSQL) ? "ON DUPLICATE KEY UPDATE n = 2" : "ON CONFLICT DO NOTHING";
+    for (int pass = 0; pass < 2; pass++) {
+      try (Connection connection = openAutoCommit("checkpoint=keys");
+          Statement statement = connection.createStatement()) {
+        assertThat(statement.executeUpdate("INSERT INTO u VALUES (1, 2) " + clause))
+            .isEqualTo(on(Database.MYSQL) ? 2 : 0);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(1, DEFAULT), (9, DEFAULT) ON CONFLICT DO NOTHING RETURNING id",
+        "(nextval('numbers'), DEFAULT) RETURNING id",
+        "(5, DEFAULT) RETURNING *",
+        "(5, DEFAULT) RETURNING id + 1 AS id, token, id * 0.5, id > 0, NULL, now()::date"
+      })
+  void returningGivesWhatItGave(String rest) throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    create("d (id INT PRIMARY KEY, token UUID DEFAULT gen_random_uuid())");
+    db.execute("CREATE SEQUENCE numbers START 7", "INSERT INTO d VALUES (1)");
+    List<List<String>> answers = List.of(new ArrayList<>(), new ArrayList<>());
+    for (List<String> answer : answers) {
+      try (Connection connection = openAutoCommit("checkpoint=keys");
+          Statement statement = connection.createStatement();
+          ResultSet rows = statement.executeQuery("INSERT INTO d VALUES " + rest)) {
+        while (rows.next()) {
+          for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
+            answer.add(String.valueOf(rows.getObject(i)));
+          }
+        }
+      }
+    }
+
+    assertThat(answers.get(1)).isNotEmpty().isEqualTo(answers.get(0));
   }
 
   @Test

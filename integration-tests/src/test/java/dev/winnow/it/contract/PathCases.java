@@ -78,7 +78,12 @@ abstract class PathCases extends Cases {
   /** Each new database has another name. */
   private List<String> comparableRejects() {
     return rejects().stream()
-        .map(reject -> ((ObjectNode) reject).without("time").toString().replace(db.name(), "db"))
+        .map(
+            reject ->
+                ((ObjectNode) reject)
+                    .without(List.of("time", "id", "load"))
+                    .toString()
+                    .replace(db.name(), "db"))
         .toList();
   }
 

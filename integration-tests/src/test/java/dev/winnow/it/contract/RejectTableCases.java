@@ -9,6 +9,7 @@ import dev.winnow.it.support.Setup;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.time.LocalDate;
 import java.util.Collections;
 import java.util.Map;
@@ -143,6 +144,29 @@ abstract class RejectTableCases extends RestartCases {
     load(NIGHTLY, claim(2, 2, 0));
 
     assertThat(tableRejects()).containsExactly("INVALID|2", "INVALID|3");
+  }
+
+  @Test
+  void aRecordMakesWayOnlyWhenItsOwnRowComesAgain() throws SQLException {
+    create(
+        "p (id AUTO_ID, n INT)",
+        "c (pid INT, qty INT CHECK (qty > 0), FOREIGN KEY (pid) REFERENCES p (id))");
+    Connection connection = open(NIGHTLY + "&run=job");
+    byClaim(connection, claim(1, -1));
+    connection.rollback();
+    insert(connection, "claims", 1);
+    for (int tries = 0; tries < 2; tries++) {
+      Savepoint before = connection.setSavepoint();
+      insert(connection, "p (n)", 1);
+      insert(connection, "c", numbers(connection, "SELECT MAX(id) FROM p").get(0), 0);
+      if (tries == 0) {
+        connection.rollback(before);
+      }
+    }
+    connection.commit();
+
+    assertThat(tableRejects()).containsExactly("INVALID|2", "INVALID|7");
+    assertThat(db.rows("SELECT SUM(error_count) FROM winnow_run_counts")).containsExactly("2");
   }
 
   @Test

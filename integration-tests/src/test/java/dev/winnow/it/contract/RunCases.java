@@ -158,6 +158,16 @@ abstract class RunCases extends RestartCases {
   }
 
   @Test
+  void aRetryLeavesTheCountOfAStoppedRunAlone() throws SQLException {
+    Connection connection = open("run=job&maxErrors=1&checkpoint=part");
+    stop(() -> byClaim(connection, claim(1, 0, 0)));
+    connection.rollback();
+
+    assertThat(stop(() -> batch(connection, "claim_lines", row(1, 0), row(1, 0))).getMessage())
+        .contains("2 errors in all");
+  }
+
+  @Test
   void aNewerFormatIsRefused() throws SQLException {
     load(RUN, claim(1, 1));
     db.execute("UPDATE winnow_runs SET format_version = 2");

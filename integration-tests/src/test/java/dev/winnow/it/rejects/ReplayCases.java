@@ -183,6 +183,19 @@ abstract class ReplayCases extends ReplayFixture {
   }
 
   @Test
+  void anOlderRejectDoesNotReplaceTheStoredRow() throws SQLException, IOException {
+    create("versions (id INT PRIMARY KEY, note VARCHAR(9) CHECK (note <> 'wrong'))");
+    String lastRow = "duplicateParentRowHandling=lastRow";
+    batch(openAutoCommit(lastRow), "versions", row(1, "wrong"), row(1, "new"));
+    edit(rejectFile, "\"wrong\"", "\"old\"");
+
+    replay("-o", lastRow);
+
+    assertThat(db.rows("SELECT note FROM versions")).containsExactly("new");
+    assertThat(kindsIn(left(1))).containsExactly("DUPLICATE_PARENT");
+  }
+
+  @Test
   void aRejectTableIsUpdatedInPlace() throws SQLException {
     notOn(Database.SQLITE);
     create(CLAIMS, LINES);

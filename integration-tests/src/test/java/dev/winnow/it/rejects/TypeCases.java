@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Setup;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -97,6 +98,30 @@ abstract class TypeCases extends ReplayFixture {
     replay("--run-expressions");
 
     assertThat(db.rows("SELECT RAWTOHEX(b), d, j FROM t")).containsExactly("ff|2026-02-01|[1]");
+  }
+
+  @Test
+  void aCastIsMadeAgain() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    create(
+        "gate (id INT PRIMARY KEY)",
+        "t (id INT REFERENCES gate, a TIMESTAMP, b NUMERIC, c TEXT, d TEXT, e JSONB, f INT[])");
+    db.execute("INSERT INTO gate VALUES (1)");
+    try (PreparedStatement insert =
+        openAutoCommit("")
+            .prepareStatement(
+                "INSERT INTO t VALUES (?, ?::date, CAST(? AS INT), 'A0EEBC999C0B4EF8BB6D6BB9BD380A11'::uuid, DATE '2020-1-1', ?::jsonb, ?::int[])")) {
+      for (int id = 1; id <= 2; id++) {
+        bind(insert, id, "2020-01-01 10:00", new BigDecimal("2.6"), "{\"a\":1}", "{1,2}");
+        insert.executeUpdate();
+      }
+    }
+    db.execute("INSERT INTO gate VALUES (2)");
+
+    replay();
+
+    List<String> rows = db.rows("SELECT a, b, c, d, e, f FROM t ORDER BY id");
+    assertThat(rows).hasSize(2).containsOnly(rows.get(0));
   }
 
   @Test

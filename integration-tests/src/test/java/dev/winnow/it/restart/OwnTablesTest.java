@@ -111,7 +111,7 @@ class OwnTablesTest {
 
       load(source.getConnection());
       load(db.winnow(ALL));
-      load(source.getConnection());
+      Cases.failure("WN007", () -> load(source.getConnection()));
 
       assertLoadedOnce(db);
       assertThat(pool.getHikariPoolMXBean().getActiveConnections()).isZero();
