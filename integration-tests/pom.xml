@@ -178,6 +178,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Each JVM has servers of its own, and spends much of its time waiting for them. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <java.util.logging.config.file>${project.basedir}/src/test/resources/logging.properties</java.util.logging.config.file>
           </systemPropertyVariables>
