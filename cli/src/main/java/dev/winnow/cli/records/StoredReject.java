@@ -48,7 +48,7 @@ public final class StoredReject {
     require(json.path("format").intValue() == FORMAT, "format", "1");
     require(json.path("table").isTextual(), "table", "text");
     require(json.path("row").isObject(), "row", "an object");
-    for (String field : List.of("types", "generated")) {
+    for (String field : List.of("types", "generated", "source")) {
       require(!json.hasNonNull(field) || json.path(field).isObject(), field, "an object");
     }
     for (String field : List.of("schema", "id", "load", "zone", "checkpoint", "commit")) {
@@ -104,6 +104,23 @@ public final class StoredReject {
 
   public long position() {
     return json.path("position").asLong();
+  }
+
+  /** Where in its file the row was read; empty if it came from none. */
+  public String source() {
+    JsonNode source = json.path("source");
+    return source.isObject()
+        ? source.path("file").asText()
+            + ", record "
+            + source.path("record").asText()
+            + ", line "
+            + source.path("line").asText()
+        : "";
+  }
+
+  /** The text of a malformed record; null for any other. */
+  public @Nullable String raw() {
+    return json.path("source").path("raw").textValue();
   }
 
   public JsonNode row() {

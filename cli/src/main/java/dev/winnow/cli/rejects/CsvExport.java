@@ -24,6 +24,8 @@ final class CsvExport {
   private static final List<String> FIELDS =
       List.of("table", "kind", "counted", "position", "hierarchy", "time", "id");
 
+  private static final List<String> SOURCE_FIELDS = List.of("file", "record", "line", "raw");
+
   private final Selection selection;
   private final char delimiter;
   private final Set<String> columns = new LinkedHashSet<>();
@@ -51,6 +53,7 @@ final class CsvExport {
             .quoteStrategy(QuoteStrategies.NON_EMPTY)
             .build(out);
     List<String> header = new ArrayList<>(FIELDS);
+    SOURCE_FIELDS.forEach(field -> header.add("source." + field));
     header.addAll(List.of("error_codes", "error_fields", "error_descriptions"));
     columns.forEach(column -> header.add("row." + column));
     csv.writeRecord(header);
@@ -73,6 +76,7 @@ final class CsvExport {
     }
     List<String> cells = new ArrayList<>();
     FIELDS.forEach(field -> cells.add(Cells.of(reject.json().path(field))));
+    SOURCE_FIELDS.forEach(field -> cells.add(Cells.of(reject.json().path("source").path(field))));
     cells.add(joined(reject, StoredReject.Fault::code));
     cells.add(joined(reject, StoredReject.Fault::fields));
     cells.add(joined(reject, StoredReject.Fault::description));

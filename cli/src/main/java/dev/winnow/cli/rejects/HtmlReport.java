@@ -89,11 +89,11 @@ final class HtmlReport {
     Set<String> atFault = new HashSet<>();
     faults.forEach(fault -> atFault.addAll(List.of(fault.fields().split(",", -1))));
     sample.append(
-        "<tr><td>%s</td><td>%s<small>row %d, %s</small></td><td>%s</td><td>%s</td><td>%s</td></tr>\n"
+        "<tr><td>%s</td><td>%s<small>%s, %s</small></td><td>%s</td><td>%s</td><td>%s</td></tr>\n"
             .formatted(
                 text(reject.place()),
                 text(reject.table()),
-                reject.position(),
+                reject.source().isEmpty() ? "row " + reject.position() : text(reject.source()),
                 text(reject.text("hierarchy")),
                 reject.kind(),
                 cell(
@@ -108,7 +108,12 @@ final class HtmlReport {
                     faults.size()),
                 cell(
                     reject.row().propertyStream().map(value -> value(value, atFault)),
-                    reject.row().size())));
+                    reject.row().size()) + raw(reject)));
+  }
+
+  private static String raw(StoredReject reject) {
+    String raw = reject.raw();
+    return raw == null ? "" : "<small>raw: " + text(raw) + "</small>";
   }
 
   private static String value(Map.Entry<String, JsonNode> value, Set<String> atFault) {

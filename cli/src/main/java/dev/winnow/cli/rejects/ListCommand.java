@@ -70,6 +70,13 @@ final class ListCommand implements Callable<Integer> {
             reject.table(),
             "row " + reject.position(),
             reject.text("hierarchy")));
+    if (!reject.source().isEmpty()) {
+      terminal.say("  from " + reject.source());
+    }
+    String raw = reject.raw();
+    if (raw != null) {
+      terminal.say("  raw: " + Terminal.shortened(raw, LONGEST_DESCRIPTION));
+    }
     for (StoredReject.Fault fault : reject.faults()) {
       terminal.say(
           "  "

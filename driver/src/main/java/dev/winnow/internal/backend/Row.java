@@ -55,6 +55,9 @@ public interface Row {
     return value(position);
   }
 
+  /** Where it was read; null unless it comes from a file. */
+  @Nullable RowSource source();
+
   /** Whether any value is an {@link Expression}. */
   boolean computed();
 

@@ -190,7 +190,7 @@ final class DeferredCheck {
     Verdict verdict = Verdict.ofFinal(session, row, why, Verdict.kind(row.table(), why), false);
     boolean counted = verdict.handling() == Verdict.Handling.COUNT;
     plan.reject(row.position());
-    transaction.written--;
+    transaction.countWritten(entry.row(), -1);
     session.counts().recalled();
     transaction.trail.leftOut(row.position(), entry.hierarchy(), Entry.Fate.REJECTED);
     session.record(transaction, row, verdict.kind(), counted, entry.label(), why);

@@ -1,5 +1,6 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.schema.Schema;
 import dev.winnow.Report;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
@@ -55,6 +56,10 @@ public final class Load {
 
   public void forgetRejectedParents() {
     session.rejectedParents.clear();
+  }
+
+  public Schema schema() {
+    return session.schema();
   }
 
   public Report report() {
@@ -155,6 +160,15 @@ public final class Load {
     }
     guarded(false, () -> finish(refusal == null));
     return true;
+  }
+
+  /** Completes all hierarchies, so that later rows are placed as in a new transaction. */
+  public void endRound() throws DatabaseError {
+    if (completeHierarchies()) {
+      guarded(false, transaction.savepoints::tidy);
+      transaction.hierarchies.ownership().clear();
+      transaction.passedTables.clear();
+    }
   }
 
   /** The application's commit has succeeded. */

@@ -197,6 +197,7 @@ final class Recorder {
             .findFirst()
             .orElse(null),
         Instant.now(),
-        origin);
+        origin,
+        row.sent().source());
   }
 }

@@ -198,7 +198,7 @@ final class Rewind {
             transaction.savepoints.dropped(ordinal);
           }
           if (entry.replaces() == null && !plan.rejects(entry)) {
-            transaction.written--;
+            transaction.countWritten(entry.row(), -1);
             session.counts().rolledBack(1);
             if (plan.skips(entry)) {
               transaction.trail.leftOut(

@@ -1,5 +1,6 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.write.Flaws;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Insert;
@@ -123,7 +124,7 @@ final class Router {
   }
 
   private Step step(TableRow row, Placement placement) {
-    List<Fault> faults = null;
+    List<Fault> faults = Flaws.of(row);
     for (Link link : table.links()) {
       // Nothing can be wrong with a parent until one is rejected or cut off.
       if (session.limits.cut() == null && !session.rejectedParents.holdsAny(link.parent())) {

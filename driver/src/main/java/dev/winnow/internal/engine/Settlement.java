@@ -78,7 +78,7 @@ final class Settlement {
     TableRow row = step.row();
     Hierarchy hierarchy = admit(step, round);
     enter(step, hierarchy, null);
-    transaction.written++;
+    transaction.countWritten(row, 1);
     transaction.trail.written(row.position());
     transaction.call.written(row, written);
     session.counts().written();

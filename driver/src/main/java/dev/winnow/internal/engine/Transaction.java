@@ -1,5 +1,7 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.hierarchy.DropPlan;
@@ -60,6 +62,15 @@ final class Transaction {
     this.journal = new Journal(session.backend::newCodec);
     this.heldRows = new Journal(session.backend::newCodec);
     this.savepoints = new Savepoints(session, this);
+  }
+
+  /** Counts a row in or out of those that are written. */
+  void countWritten(TableRow row, int change) {
+    written += change;
+    RowSource source = row.sent().source();
+    if (source != null) {
+      source.feed().countWritten(change);
+    }
   }
 
   boolean deferred() {

@@ -30,6 +30,10 @@ public final class Ownership {
     return null;
   }
 
+  public void clear() {
+    owners.clear();
+  }
+
   /** The root table above this one, or itself. */
   public TableId root(TableId table) {
     Link owner = owners.get(table);

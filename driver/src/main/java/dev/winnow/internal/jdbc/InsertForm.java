@@ -63,7 +63,7 @@ public final class InsertForm implements Insert {
   /** Adds the rows of one execution with these parameters. */
   public void addRows(Object[] parameters, List<JdbcRow> into) {
     for (int i = 0; i < values.length; i++) {
-      into.add(new JdbcRow(this, i, parameters, null));
+      into.add(new JdbcRow(this, i, parameters, null, null));
     }
   }
 

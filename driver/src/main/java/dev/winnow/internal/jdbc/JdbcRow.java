@@ -1,5 +1,6 @@
 package dev.winnow.internal.jdbc;
 
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.binding.Bound;
 import dev.winnow.internal.binding.RecordedValues;
@@ -21,12 +22,24 @@ public final class JdbcRow implements Row {
   final Object[] parameters;
 
   final @Nullable Pins pins;
+  private final @Nullable RowSource source;
 
-  JdbcRow(InsertForm form, int tuple, Object[] parameters, @Nullable Pins pins) {
+  JdbcRow(InsertForm form, int tuple, Object[] parameters, @Nullable Pins pins, @Nullable RowSource source) {
     this.form = form;
     this.tuple = tuple;
     this.parameters = parameters;
     this.pins = pins;
+    this.source = source;
+  }
+
+  /** The same row, as read from a file. */
+  public JdbcRow from(RowSource place) {
+    return new JdbcRow(form, tuple, parameters, pins, place);
+  }
+
+  @Override
+  public @Nullable RowSource source() {
+    return source;
   }
 
   @Override
@@ -48,6 +61,9 @@ public final class JdbcRow implements Row {
   public @Nullable Object recorded(int position) {
     ValueText text = form.values(tuple)[position];
     Object value = value(text, true);
+    if (value != null && source != null && source.unread(position)) {
+      return new Typed(value, RowSource.UNREAD, "");
+    }
     return value == null || text.form() == ValueText.Form.EXPRESSION
         ? value
         : Castings.noted(value, text.text());
@@ -114,7 +130,7 @@ public final class JdbcRow implements Row {
 
   @Override
   public Row with(Pins fixed) {
-    return new JdbcRow(form, tuple, parameters, fixed);
+    return new JdbcRow(form, tuple, parameters, fixed, source);
   }
 
   @Override
@@ -123,6 +139,9 @@ public final class JdbcRow implements Row {
     long bytes = OWN_BYTES;
     for (int i = 0; i < text.parameterCount(); i++) {
       bytes += Bound.weight(parameters[text.firstParameter() + i]);
+    }
+    if (source != null) {
+      bytes += OWN_BYTES + Bound.weight(source.raw());
     }
     if (!form.template()) {
       // The row keeps its share of a statement's text and of all that was read from it.

@@ -1,5 +1,7 @@
 package dev.winnow.internal.jdbc;
 
+import dev.winnow.internal.binding.SourceCodec;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.binding.ValueCodec;
@@ -26,6 +28,7 @@ final class JdbcRowCodec implements RowCodec {
   private record Manner(Syntax syntax, boolean prepared, KeyRequest keys) {}
 
   private final ValueCodec values = new ValueCodec();
+  private final SourceCodec sources = new SourceCodec();
   private final List<InsertForm> forms = new ArrayList<>();
   private final Map<InsertForm, Integer> formNumbers = new HashMap<>();
   private final List<Manner> manners = new ArrayList<>();
@@ -57,6 +60,11 @@ final class JdbcRowCodec implements RowCodec {
     for (Object parameter : row.tailParameters()) {
       values.write(parameter, out);
     }
+    RowSource source = row.source();
+    out.writeBoolean(source != null);
+    if (source != null) {
+      sources.write(source, out);
+    }
   }
 
   @Override
@@ -67,7 +75,7 @@ final class JdbcRowCodec implements RowCodec {
     for (int i = 0; i < parameters.length; i++) {
       parameters[i] = Objects.requireNonNull(values.read(in));
     }
-    return new JdbcRow(form, 0, parameters, null);
+    return new JdbcRow(form, 0, parameters, null, in.readBoolean() ? sources.read(in) : null);
   }
 
   private InsertForm readForm(DataInput in) throws IOException {

@@ -45,6 +45,7 @@ final class OptionValues {
           "constraint",
           "time",
           "zone",
+          "source",
           "id",
           "load",
           "checkpoint",

@@ -1,5 +1,6 @@
 package dev.winnow.internal.reject;
 
+import dev.winnow.internal.backend.RowSource;
 import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
@@ -30,6 +31,9 @@ final class RejectJson {
       json.name("schema").value(reject.schema());
       json.name("position").value(reject.position());
       json.name("hierarchy").value(reject.hierarchy());
+      if (reject.source() != null) {
+        writeSource(json.name("source"), reject.source());
+      }
       Map<String, String> types = new LinkedHashMap<>();
       writeValues(json.name("row"), out, reject.row(), types);
       if (!reject.generated().isEmpty()) {
@@ -59,6 +63,17 @@ final class RejectJson {
       json.endObject();
       out.write('\n');
     }
+  }
+
+  static void writeSource(JsonWriter json, RowSource source) throws IOException {
+    json.beginObject();
+    json.name("file").value(source.feed().file());
+    json.name("record").value(source.record());
+    json.name("line").value(source.line());
+    if (source.raw() != null) {
+      json.name("raw").value(source.raw());
+    }
+    json.endObject();
   }
 
   static void writeTypes(JsonWriter json, Map<String, String> types) throws IOException {

@@ -1,5 +1,6 @@
 package dev.winnow.internal.reject;
 
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.Reject;
 import dev.winnow.RejectKind;
 import java.time.Instant;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A reject, as listeners and the file get it.
  *
  * @param generated the keys that the database gave the row, or the placeholders given for them
+ * @param source where the row was read, if it comes from a file
  */
 public record RejectRecord(
     RejectKind kind,
@@ -28,7 +30,8 @@ public record RejectRecord(
     int vendorCode,
     @Nullable String constraint,
     Instant time,
-    Origin origin)
+    Origin origin,
+    @Nullable RowSource source)
     implements Reject {
 
   /**

@@ -1,5 +1,6 @@
 package dev.winnow.internal.reject;
 
+import dev.winnow.internal.backend.RowSource;
 import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
@@ -68,7 +69,8 @@ public final class RejectTable {
                 "sql_state <name>",
                 "vendor_code <number>",
                 "constraint_name <name>",
-                "rejected_at <time> NOT NULL"));
+                "rejected_at <time> NOT NULL",
+"row_source <text>"));
     for (int i = 0; i < errorFields.size(); i++) {
       String field = errorFields.get(i);
       if (!field.isEmpty()) {
@@ -157,6 +159,7 @@ public final class RejectTable {
 
   private List<@Nullable Object> row(RejectRecord reject) {
     RejectRecord.Origin origin = reject.origin();
+    RowSource source = reject.source();
     Map<String, String> types = new LinkedHashMap<>();
     List<@Nullable Object> row =
         new ArrayList<>(
@@ -182,7 +185,8 @@ public final class RejectTable {
                 reject.sqlState(),
                 (long) reject.vendorCode(),
                 shortened(reject.constraint()),
-                OwnTable.time(reject.time())));
+                OwnTable.time(reject.time()),
+source == null ? null : json((json, out) -> RejectJson.writeSource(json, source))));
     List<List<String>> lists =
         List.of(reject.errorDescriptions(), reject.errorFields(), reject.errorCodes());
     if (!errorFields.get(0).isEmpty()) {

@@ -79,6 +79,12 @@ public final class Schema {
     return facts == null ? null : table(facts);
   }
 
+  /** The table that a statement would mean by this name; null if the catalog shows none. */
+  public @Nullable Table table(List<Identifier> name) throws DatabaseError {
+    TableFacts facts = catalog.find(name);
+    return facts == null ? null : table(facts);
+  }
+
   private Table table(TableFacts facts) throws DatabaseError {
     Table table = tables.get(facts.id());
     if (table == null) {

@@ -46,6 +46,20 @@ public final class Recogniser {
     return new PassThrough(strongest, strictInserts, List.copyOf(openings));
   }
 
+  /** The statements of a script, each as it is written there, without its semicolon. */
+  public static List<String> split(String script, Syntax syntax) {
+    Tokens tokens = Lexer.lex(script, syntax, false);
+    List<String> statements = new ArrayList<>();
+    for (Span span : Statements.split(tokens)) {
+      // From semicolon to semicolon if the server may run what stands in a comment.
+      boolean wide = tokens.anyInExecutableComment(span.from(), span.to());
+      int from = !wide ? tokens.start(span.from()) : span.from() == 0 ? 0 : tokens.end(span.from() - 1);
+      int to = span.to() < tokens.size() ? tokens.start(span.to()) : script.length();
+      statements.add(script.substring(from, to));
+    }
+    return statements;
+  }
+
   /** The statement that MariaDB's {@code SET STATEMENT … FOR} runs, or else the one given. */
   private static Span withoutSettings(Tokens tokens, Span statement) {
     Cursor cursor = new Cursor(tokens, statement);

@@ -1,5 +1,7 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.schema.Schema;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowListener;
@@ -26,7 +28,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A connection through Winnow. */
-public abstract class ConnectionWrapper extends Wrapping implements WinnowConnection, Replaying {
+public abstract class ConnectionWrapper extends Wrapping implements WinnowConnection, Replaying, Loading {
   final Connection vendor;
   final Conversation conversation;
 
@@ -106,6 +108,26 @@ public abstract class ConnectionWrapper extends Wrapping implements WinnowConnec
   @Override
   public void completeHierarchies() throws SQLException {
     conversation.run(conversation.load::completeHierarchies);
+  }
+
+  @Override
+  public Dialect dialect() {
+    return conversation.dialect;
+  }
+
+  @Override
+  public Schema schema() {
+    return conversation.load.schema();
+  }
+
+  @Override
+  public Connection vendor() {
+    return vendor;
+  }
+
+  @Override
+  public void endRound() throws SQLException {
+    conversation.run(conversation.load::endRound);
   }
 
   @Override

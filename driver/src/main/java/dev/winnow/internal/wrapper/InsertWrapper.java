@@ -1,5 +1,6 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A prepared insert. Its parameters are kept here and its rows go to the engine: the vendor's
  * statement is never run, and only answers questions about itself.
  */
-abstract class InsertWrapper extends PreparedWrapper {
+abstract class InsertWrapper extends PreparedWrapper implements SourcedBatch {
   private static final Method SET_STRING = setter("setString", String.class);
   private static final Method SET_BIG_DECIMAL = setter("setBigDecimal", BigDecimal.class);
 
@@ -123,6 +124,19 @@ abstract class InsertWrapper extends PreparedWrapper {
     List<JdbcRow> rows = new ArrayList<>(batch.size() * form.rowCount());
     for (Object[] values : batch) {
       form.addRows(values, rows);
+    }
+    return insertBatch(rows, batch.size(), i -> form.rowCount());
+  }
+
+  @Override
+  public long[] executeBatchFrom(List<RowSource> sources) throws SQLException {
+    List<Object[]> batch = parameters.takeBatch();
+    List<JdbcRow> rows = new ArrayList<>(batch.size() * form.rowCount());
+    for (Object[] values : batch) {
+      form.addRows(values, rows);
+    }
+    for (int i = 0; i < rows.size(); i++) {
+      rows.set(i, rows.get(i).from(sources.get(i / form.rowCount())));
     }
     return insertBatch(rows, batch.size(), i -> form.rowCount());
   }

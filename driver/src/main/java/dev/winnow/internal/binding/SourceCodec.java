@@ -1,0 +1,45 @@
+package dev.winnow.internal.binding;
+
+import dev.winnow.internal.backend.RowSource;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Writes the sources of rows to one temporary file, and reads them back. */
+public final class SourceCodec {
+  private final ValueCodec texts = new ValueCodec();
+  private final List<RowSource.Feed> feeds = new ArrayList<>();
+
+  public void write(RowSource source, DataOutput out) throws IOException {
+    if (!feeds.contains(source.feed())) {
+      feeds.add(source.feed());
+    }
+    out.writeInt(feeds.indexOf(source.feed()));
+    out.writeLong(source.record());
+    out.writeLong(source.line());
+    texts.write(source.raw(), out);
+    out.writeInt(source.flaws().size());
+    for (RowSource.Flaw flaw : source.flaws()) {
+      out.writeUTF(flaw.code());
+      out.writeInt(flaw.position());
+      texts.write(flaw.description(), out);
+    }
+  }
+
+  public RowSource read(DataInput in) throws IOException {
+    RowSource.Feed feed = feeds.get(in.readInt());
+    long record = in.readLong();
+    long line = in.readLong();
+    String raw = (String) texts.read(in);
+    List<RowSource.Flaw> flaws = new ArrayList<>(0);
+    for (int left = in.readInt(); left > 0; left--) {
+      flaws.add(
+          new RowSource.Flaw(
+              in.readUTF(), in.readInt(), (String) Objects.requireNonNull(texts.read(in))));
+    }
+    return new RowSource(feed, record, line, raw, flaws);
+  }
+}
