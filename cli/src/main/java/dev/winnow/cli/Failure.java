@@ -50,6 +50,11 @@ public final class Failure extends RuntimeException {
     return fatal(expected ? String.valueOf(thrown.getMessage()) : thrown.toString());
   }
 
+  /** The same failure, with one more line. */
+  public Failure adding(String line) {
+    return new Failure(exitCode, getMessage() + "\n" + line);
+  }
+
   int exitCode() {
     return exitCode;
   }

@@ -75,6 +75,15 @@ public final class Target {
     }
   }
 
+  public boolean hasUrl() {
+    return url != null;
+  }
+
+  /** Names the database in place of the user. */
+  public void useUrl(String chosen) {
+    url = chosen;
+  }
+
   /** The driver's options, from the URL and from {@code -o}. They need no URL. */
   public Options options() {
     if (passwordArgument != null) {

@@ -1,0 +1,29 @@
+package dev.winnow.cli.convert;
+
+import org.jspecify.annotations.Nullable;
+/** How one file spells numbers and dates, where a value does not show it. */
+public interface Conventions {
+  /** What a value proves of its file. */
+  enum Clue {
+    DECIMAL_POINT,
+    DECIMAL_COMMA,
+    DAY_FIRST,
+    MONTH_FIRST
+  }
+
+  /** The user's decimal sign; null if none was given. */
+  @Nullable Clue givenSign();
+
+  /** The user's pattern for dates; null if none was given. */
+  @Nullable DatePattern givenPattern();
+
+  /**
+   * Finds the decimal sign, for a number that has a comma or may have a point between thousands.
+   *
+   * @param own what the number itself proves
+   */
+  Clue sign(String number, @Nullable Clue own) throws Ambiguous;
+
+  /** Finds the order of day and month, for a date that could have either. */
+  Clue order() throws Ambiguous;
+}

@@ -1,0 +1,155 @@
+package dev.winnow.cli.convert;
+
+import dev.winnow.internal.backend.Column;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import dev.winnow.internal.dialect.ErrorCode;
+import java.util.HexFormat;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import java.util.UUID;
+import java.time.ZoneOffset;
+/** Converts by the column's type. What the column would round, cut or guess at is refused. */
+public final class Converter implements Cells {
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final Pattern HEX = Pattern.compile("(?:\\\\x|0[xX])\\p{XDigit}*+");
+  private static final DateTimeFormatter SQL_TIMESTAMP =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .appendLiteral(' ')
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .toFormatter(Locale.ROOT);
+
+  private final Numbers numbers;
+  private final Dates dates;
+
+  public Converter(Conventions conventions) {
+    this.numbers = new Numbers(conventions);
+    this.dates = new Dates(conventions);
+  }
+
+  /** What a cell proves of how its file spells numbers or dates; null if nothing. */
+  public static Conventions.@Nullable Clue clue(Field field, String text) {
+    return field.numeric() ? Numbers.clue(bare(text)) : field.dated() ? Dates.clue(bare(text)) : null;
+  }
+
+  /** The text without the white space around it, no-break spaces included. */
+  public static String bare(String text) {
+    int from = 0;
+    int to = text.length();
+    while (from < to && blank(text.charAt(from))) {
+      from++;
+    }
+    while (to > from && blank(text.charAt(to - 1))) {
+      to--;
+    }
+    return text.substring(from, to);
+  }
+
+  @Override
+  public Object value(Field field, String cell, boolean literal) throws Unconvertible, Ambiguous {
+    Column column = field.column();
+    if (field.kind() == Field.Kind.TEXT) {
+      return whole(cell, column);
+    }
+    String text = bare(cell);
+    return switch (field.kind()) {
+      case INTEGER -> numbers.integer(text, column, literal);
+      case FLAG -> {
+        Boolean truth = truth(text);
+        yield truth == null ? numbers.integer(text, column, literal) : (Object) (truth ? 1 : 0);
+      }
+      case DECIMAL -> numbers.decimal(text, column, literal);
+      case INEXACT_DECIMAL -> Numbers.fittingDouble(numbers.decimal(text, column, literal));
+      case FLOAT -> numbers.floating(text, literal);
+      case BOOLEAN -> {
+        Boolean truth = truth(text);
+        if (truth == null) {
+          throw new Unconvertible("is none of true, false, yes, no, 1 and 0");
+        }
+        yield truth;
+      }
+      case BINARY -> {
+        if (text.length() % 2 != 0 || !HEX.matcher(text).matches()) {
+          throw new Unconvertible("is not bytes in hexadecimal after \\x or 0x");
+        }
+        yield HexFormat.of().parseHex(text, 2, text.length());
+      }
+      case UUID -> {
+        if (!UUID_TEXT.matcher(text).matches()) {
+          throw new Unconvertible("is not a UUID");
+        }
+        yield field.asText() ? text.toLowerCase(Locale.ROOT) : UUID.fromString(text);
+      }
+      case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP -> {
+        Object moment = moment(field, text);
+        yield field.asText() ? spelled(moment) : moment;
+      }
+      case TEXT, JSON, OTHER -> cell;
+    };
+  }
+
+  private Object moment(Field field, String text) throws Unconvertible, Ambiguous {
+    boolean timeOnly = field.kind() == Field.Kind.TIME;
+    Moment moment = timeOnly ? Moment.at(LocalDate.EPOCH, text) : dates.read(text);
+    LocalDateTime local = moment.local();
+    ZoneOffset offset = moment.offset();
+    if (field.kind() == Field.Kind.DATE) {
+      if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
+        throw new Unconvertible("has a time of day, which a date cannot hold");
+      }
+      return local.toLocalDate();
+    }
+    int digits = field.column().scale();
+    if (digits >= 0 && digits < 9 && local.getNano() % (int) Math.pow(10, 9 - digits) != 0) {
+      throw new Unconvertible("keeps " + digits + " digits of a second, and would be rounded");
+    }
+    if (offset != null && field.kind() == Field.Kind.ZONED_TIMESTAMP) {
+      return local.atOffset(offset);
+    }
+    if (offset != null && offset.getTotalSeconds() != 0) {
+      throw new Unconvertible("has an offset from UTC, which its column cannot hold");
+    }
+    return timeOnly ? local.toLocalTime() : local;
+  }
+
+  private static String spelled(Object moment) {
+    if (moment instanceof LocalDateTime both) {
+      return SQL_TIMESTAMP.format(both);
+    }
+    return moment instanceof LocalTime time
+        ? DateTimeFormatter.ISO_LOCAL_TIME.format(time)
+        : moment.toString();
+  }
+
+  /** SQL cuts spaces off the end without a word. Any other excess is the database's to refuse. */
+  private static String whole(String text, Column column) throws Unconvertible {
+    long size = column.size();
+    if (size > 0
+        && text.length() > size
+        && column.type() == Column.Type.TEXT
+        && text.endsWith(" ")
+        && text.codePointCount(0, text.length()) > size) {
+      throw new Unconvertible(
+          ErrorCode.TOO_LONG, "holds at most " + size + " characters, spaces at the end included");
+    }
+    return text;
+  }
+
+  private static @Nullable Boolean truth(String text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
+      case "true", "t", "yes", "y", "1" -> true;
+      case "false", "f", "no", "n", "0" -> false;
+      default -> null;
+    };
+  }
+
+  private static boolean blank(char unit) {
+    return unit <= ' ' ? Character.isWhitespace(unit) : unit >= 0xA0 && Character.isSpaceChar(unit);
+  }
+}

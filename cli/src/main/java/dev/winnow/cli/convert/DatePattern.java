@@ -1,0 +1,92 @@
+package dev.winnow.cli.convert;
+
+import java.time.temporal.ChronoField;
+import java.time.DateTimeException;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import dev.winnow.cli.Failure;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import java.text.ParsePosition;
+import java.util.regex.Pattern;
+import java.time.format.ResolverStyle;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+/** The user's own spelling of dates. A time of day may follow a pattern that has none. */
+public final class DatePattern {
+  private static final Pattern SHORT_YEAR = Pattern.compile("(?<![yu])(?:yy|uu)(?![yu])");
+  private static final Pattern YEAR_DAY_MONTH = Pattern.compile("[yu]+[^M]*d.*");
+  // As POSIX reads a year of two digits.
+  private static final int FIRST_SHORT_YEAR = 1969;
+
+  private final String pattern;
+  private final DateTimeFormatter format;
+
+  /** Throws a {@link Failure} for a pattern that does not give a date back. */
+  public DatePattern(String pattern) {
+    this.pattern = pattern;
+    ZonedDateTime sample = ZonedDateTime.of(2024, 11, 23, 15, 46, 0, 0, ZoneOffset.UTC);
+    try {
+      DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
+      String[] pieces = SHORT_YEAR.split(pattern, -1);
+      for (int i = 0; i < pieces.length; i++) {
+        if (i > 0) {
+          builder.appendValueReduced(ChronoField.YEAR, 2, 2, FIRST_SHORT_YEAR);
+        }
+        builder.appendPattern(pieces[i]);
+      }
+      this.format =
+          builder
+              .parseDefaulting(ChronoField.ERA, 1)
+              .toFormatter(Locale.ENGLISH)
+              .withResolverStyle(ResolverStyle.STRICT);
+      TemporalAccessor back = format.parse(format.format(sample));
+      boolean losesTime =
+          back.query(TemporalQueries.localTime()) == null
+              && !format.format(sample).equals(format.format(sample.with(LocalTime.of(1, 1, 1))));
+      if (losesTime || !sample.toLocalDate().equals(back.query(TemporalQueries.localDate()))) {
+        throw unusable();
+      }
+    } catch (IllegalArgumentException | DateTimeException mistake) {
+      throw unusable();
+    }
+  }
+
+  /** Whether a date that does not fit could be taken for year, month, day. */
+  boolean allowsYearFirst() {
+    return !YEAR_DAY_MONTH.matcher(pattern).matches();
+  }
+
+  /** Null if the text does not fit the pattern. */
+  @Nullable Moment read(String text) throws Unconvertible {
+    if (format.parseUnresolved(text, new ParsePosition(0)) == null) {
+      return null;
+    }
+    ParsePosition end = new ParsePosition(0);
+    try {
+      TemporalAccessor parsed = format.parse(text, end);
+      LocalDate date = LocalDate.from(parsed);
+      LocalTime time = parsed.query(TemporalQueries.localTime());
+      String rest = text.substring(end.getIndex());
+      if (!rest.isEmpty() && (time != null || Character.isDigit(rest.charAt(0)))) {
+        return null;
+      }
+      if (time == null) {
+        return Moment.of(date, rest);
+      }
+      boolean zoned = parsed.query(TemporalQueries.zone()) != null;
+      return new Moment(date.atTime(time), zoned ? ZonedDateTime.from(parsed).getOffset() : null);
+    } catch (DateTimeException outOfRange) {
+      throw Moment.impossible();
+    }
+  }
+
+  private static Failure unusable() {
+    return Failure.wrongUse(
+        "--date-format needs a day (d), a month (M) and a year (y), and may have hours (H), minutes (m) and seconds (s). Write it as in dd/MM/yyyy or 'M/d/yy h:mm a'.");
+  }
+}

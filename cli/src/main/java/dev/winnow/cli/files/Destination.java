@@ -1,0 +1,114 @@
+package dev.winnow.cli.files;
+
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.cli.convert.Field;
+import java.util.HashMap;
+import dev.winnow.internal.schema.Link;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.cli.Terminal;
+import dev.winnow.internal.dialect.Workings;
+/** A table that rows are loaded into. */
+public final class Destination {
+  private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}_-]+");
+
+  private final Table table;
+  private final List<Field> fields;
+  private final Map<String, Field> byName = new HashMap<>();
+  private final Map<String, List<Field>> byLooseName = new HashMap<>();
+  private final Map<List<Field>, Shape> shapes = new HashMap<>();
+
+  Destination(Table table, List<Field> fields) {
+    this.table = table;
+    this.fields = fields;
+    for (Field field : fields) {
+      byName.put(field.name(), field);
+      byLooseName.computeIfAbsent(loose(field.name()), name -> new ArrayList<>()).add(field);
+    }
+  }
+
+  /** A name without its case, spaces, underscores and hyphens. */
+  static String loose(String name) {
+    return SPACING.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public String name() {
+    return table.id().name();
+  }
+
+  public List<Field> fields() {
+    return fields;
+  }
+
+  /** The link by which rows of this table are nested in a row of the other; null if none. */
+  public @Nullable Link linkTo(Destination parent) {
+    for (Link link : table.links()) {
+      if (link.parent().table().equals(parent.table.id())) {
+        return link;
+      }
+    }
+    return null;
+  }
+
+  boolean knows(String heading) {
+    return byLooseName.containsKey(loose(heading));
+  }
+
+  /** The one column that a heading means; null if there is none, or it could mean several. */
+  @Nullable Field field(String heading) {
+    Field exact = byName.get(heading);
+    if (exact != null) {
+      return exact;
+    }
+    List<Field> alike = byLooseName.getOrDefault(loose(heading), List.of());
+    if (alike.size() > 1) {
+      alike = alike.stream().filter(field -> field.name().equalsIgnoreCase(heading.strip())).toList();
+    }
+    return alike.size() == 1 ? alike.get(0) : null;
+  }
+
+  /** The columns of a file without a header. */
+  List<Field> positional() {
+    return fields.stream()
+        .filter(field -> field.column().positional())
+        .filter(field -> field.column().filling() != Column.Filling.COMPUTED)
+        .toList();
+  }
+
+  /** The columns without which no row can be stored. */
+  List<Field> required() {
+    return fields.stream()
+        .filter(field -> !field.column().nullable())
+        .filter(field -> field.column().filling() == Column.Filling.NONE)
+        .filter(field -> !table.workings().has(Workings.Mark.TRIGGERS))
+        .toList();
+  }
+
+  /** Whether the column is a key that the database gives to a row that has none. */
+  boolean generates(Column column) {
+    return column.identity()
+        || table.triggerMayFill(column)
+        || (column.filling() == Column.Filling.DEFAULT
+            && !column.nullable()
+            && table.identifies(column)
+            && table.uniqueKeys().stream().anyMatch(key -> key.space().columns().equals(List.of(column))));
+  }
+
+  String columnNames() {
+    return Terminal.shortened(fields.stream().map(Field::name).collect(Collectors.joining(", ")), 400);
+  }
+
+  Shape shape(List<Field> given) {
+    return shapes.computeIfAbsent(given, same -> new Shape(this, List.copyOf(given)));
+  }
+}

@@ -1,0 +1,92 @@
+package dev.winnow.cli.files;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.convert.Field;
+import java.util.HashMap;
+import dev.winnow.internal.sql.Identifier;
+import java.util.List;
+import dev.winnow.internal.wrapper.Loading;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.winnow.internal.options.Options;
+import java.sql.SQLException;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.cli.Terminal;
+/** Finds tables. No name reaches SQL but in the catalog's own spelling. */
+public final class Destinations {
+  private final Loading driver;
+  private final Options options;
+  private final Map<TableId, Destination> found = new HashMap<>();
+  private final Map<List<Object>, Destination> nested = new HashMap<>();
+
+  public Destinations(Loading driver, Options options) {
+    this.driver = driver;
+    this.options = options;
+  }
+
+  /** The table that the user means, as {@code table} or {@code schema.table}. */
+  public Destination named(String name) throws SQLException, DatabaseError {
+    List<String> parts = List.of(name.replaceAll("[\"`]", "").split("\\.", -1));
+    boolean quoted = name.contains("\"") || name.contains("`");
+    if (parts.size() <= 2 && !parts.contains("") && Terminal.printable(name).equals(name)) {
+      // As SQL would read the name, and else the other way.
+      for (boolean exactly : new boolean[] {quoted, !quoted}) {
+        Table table =
+            driver.schema().table(parts.stream().map(part -> new Identifier(part, exactly)).toList());
+        if (table != null) {
+          return of(table);
+        }
+      }
+    }
+    throw Failure.fatal(
+        "This user sees no table "
+            + Terminal.shortened(name, 200)
+            + ". Check its name and the URL, or create it with --init.");
+  }
+
+  /** The child table that a key of a JSON object names, in full or by its end; null if none. */
+  @Nullable Destination nestedIn(Destination parent, String key) throws SQLException, DatabaseError {
+    Destination known = nested.get(List.of(parent, key));
+    if (known != null) {
+      return known;
+    }
+    List<TableId> children =
+        parent.table().incoming().stream().map(link -> link.child().table()).distinct().toList();
+    String wanted = Destination.loose(key);
+    List<TableId> fitting =
+        children.stream().filter(id -> Destination.loose(id.name()).equals(wanted)).toList();
+    if (fitting.isEmpty()) {
+      fitting = children.stream().filter(id -> endsWith(id.name(), wanted)).toList();
+    }
+    Table table = fitting.size() == 1 ? driver.schema().table(fitting.get(0)) : null;
+    if (table == null) {
+      return null;
+    }
+    Destination child = of(table);
+    nested.put(List.of(parent, key), child);
+    return child;
+  }
+
+  private static boolean endsWith(String table, String wanted) {
+    int gap = table.indexOf('_');
+    String rest = table.substring(gap + 1);
+    return gap >= 0 && (Destination.loose(rest).equals(wanted) || endsWith(rest, wanted));
+  }
+
+  private Destination of(Table table) throws SQLException {
+    TableId id = table.id();
+    if (!options.tables().includes(id.schema(), id.name())) {
+      throw Failure.wrongUse(
+          id.name() + " is a strict table. See the options tables and excludeTables.");
+    }
+    Destination known = found.get(id);
+    if (known == null) {
+      known = new Destination(table, Field.of(table, driver.dialect(), driver.vendor()));
+      found.put(id, known);
+    }
+    return known;
+  }
+}

@@ -1,0 +1,92 @@
+package dev.winnow.cli.files;
+
+import dev.winnow.cli.convert.Ambiguous;
+import java.util.ArrayList;
+import java.util.Arrays;
+import dev.winnow.cli.convert.Cells;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.convert.Field;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.cli.Terminal;
+import dev.winnow.cli.convert.Unconvertible;
+/** A row while its values are converted. */
+final class Draft {
+  private final Shape shape;
+  private final Cells cells;
+  private final RowSource.Feed feed;
+  private final long record;
+  private final long line;
+  private final @Nullable Object[] values;
+  private List<RowSource.Flaw> flaws = List.of();
+  private @Nullable String raw;
+
+  Draft(Shape shape, Cells cells, RowSource.Feed feed, long record, long line) {
+    this.shape = shape;
+    this.cells = cells;
+    this.feed = feed;
+    this.record = record;
+    this.line = line;
+    this.values = new Object[shape.fields().size()];
+  }
+
+  /** Marks the record as one whose values are a guess. That comes before any is set. */
+  void malformed(String why, String text) {
+    raw = text;
+    flaw(ErrorCode.MALFORMED_RECORD, -1, why);
+  }
+
+  void set(int position, String text, boolean literal) {
+    Field field = shape.fields().get(position);
+    try {
+      values[position] = cells.value(field, text, literal);
+    } catch (Unconvertible why) {
+      values[position] = text;
+      flaw(why.code(), position, field.name() + " " + why.getMessage());
+    } catch (Ambiguous doubt) {
+      if (raw == null) {
+        throw Failure.fatal(
+            "%s, line %d: \"%s\" in %s %s"
+                .formatted(feed.file(), line, Terminal.shortened(text, 60), field.name(), doubt.getMessage()));
+      }
+      values[position] = text;
+      flaw(ErrorCode.BAD_VALUE, position, field.name() + " can be read in two ways");
+    }
+  }
+
+  @Nullable Object get(int position) {
+    return values[position];
+  }
+
+  /** Sets a value that is converted already. */
+  void put(int position, @Nullable Object value) {
+    values[position] = value;
+  }
+
+  void flaw(ErrorCode code, int position, String description) {
+    flaws = new ArrayList<>(flaws);
+    flaws.add(new RowSource.Flaw(code.name(), position, description));
+  }
+
+  FileRow row(int weight) {
+    return row(weight, List.of());
+  }
+
+  FileRow row(int weight, List<FileRow> children) {
+    Shape sent = shape.generatingKeys(values);
+    if (sent.equals(shape)) {
+      return new FileRow(shape, values, new RowSource(feed, record, line, raw, flaws), children, weight);
+    }
+    @Nullable Object[] kept = new Object[sent.fields().size()];
+    Arrays.setAll(kept, i -> values[shape.position(sent.fields().get(i).column())]);
+    List<RowSource.Flaw> moved = new ArrayList<>(0);
+    for (RowSource.Flaw flaw : flaws) {
+      int at = flaw.position();
+      int position = at < 0 ? at : sent.position(shape.fields().get(at).column());
+      moved.add(new RowSource.Flaw(flaw.code(), position, flaw.description()));
+    }
+    return new FileRow(sent, kept, new RowSource(feed, record, line, raw, moved), children, weight);
+  }
+}

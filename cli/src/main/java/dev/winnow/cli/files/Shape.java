@@ -1,0 +1,52 @@
+package dev.winnow.cli.files;
+
+import java.util.ArrayList;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.cli.convert.Field;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+/** The columns that some rows of a table give. Rows of one shape share an INSERT. */
+public final class Shape {
+  private final Destination destination;
+  private final List<Field> fields;
+  private final Map<String, Integer> positions = new HashMap<>();
+  private final int[] selfFilling;
+
+  Shape(Destination destination, List<Field> fields) {
+    this.destination = destination;
+    this.fields = fields;
+    fields.forEach(field -> positions.put(field.name(), positions.size()));
+    this.selfFilling =
+        IntStream.range(0, fields.size())
+            .filter(i -> destination.generates(fields.get(i).column()))
+            .toArray();
+  }
+
+  public Destination destination() {
+    return destination;
+  }
+
+  public List<Field> fields() {
+    return fields;
+  }
+
+  /** -1 if the rows leave the column out. */
+  public int position(Column column) {
+    return positions.getOrDefault(column.name(), -1);
+  }
+
+  /** The same without keys that are NULL in these values, so that the database generates them. */
+  Shape generatingKeys(@Nullable Object[] values) {
+    List<Field> kept = null;
+    for (int i = selfFilling.length - 1; i >= 0; i--) {
+      if (values[selfFilling[i]] == null) {
+        kept = kept == null ? new ArrayList<>(fields) : kept;
+        kept.remove(selfFilling[i]);
+      }
+    }
+    return kept == null ? this : destination.shape(kept);
+  }
+}

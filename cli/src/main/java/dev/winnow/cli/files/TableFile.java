@@ -1,0 +1,158 @@
+package dev.winnow.cli.files;
+
+import dev.winnow.cli.convert.Cells;
+import java.util.function.Consumer;
+import dev.winnow.cli.convert.Converter;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.cli.Failure;
+import java.util.function.Function;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.LongConsumer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.internal.backend.RowSource;
+import java.sql.SQLException;
+import java.util.Set;
+/** One input, and the table that it is for. */
+public final class TableFile {
+  private static final LongConsumer UNWATCHED = bytes -> {};
+
+  private final Content content;
+  private final Destination table;
+  private final Destinations tables;
+  private final Settings settings;
+  private final Converter converter;
+  private final Map<Destination, RowSource.Feed> feeds = new HashMap<>();
+  // Null for JSON Lines.
+  private final @Nullable CsvStart start;
+  private long lines = -1;
+
+  /**
+   * Looks at the start of the input, and fails if its header does not fit the table.
+   *
+   * @param notes is told what was found out about the input, which the user should know
+   */
+  public TableFile(
+      Content content, Destination table, Destinations tables, Settings settings, Consumer<String> notes)
+      throws IOException {
+    this.content = content;
+    this.table = table;
+    this.tables = tables;
+    this.settings = settings;
+    this.converter = new Converter(new Survey(this, settings, notes));
+    Settings.Format format = settings.format() == null ? format() : settings.format();
+    try (TextLines text = lines(UNWATCHED)) {
+      this.start =
+          format == Settings.Format.JSONL
+              ? null
+              : CsvStart.find(text, delimiters(format), table, settings.header());
+    }
+    open(converter, UNWATCHED).close();
+    if (start != null && start.titleLines() > 0) {
+      notes.accept(
+          name() + " has its header on line " + (start.titleLines() + 1) + ". What lies above is passed over.");
+    }
+  }
+
+  public String name() {
+    return content.name();
+  }
+
+  public Destination table() {
+    return table;
+  }
+
+  /** The tables that it has given rows to so far, with the count of those that were written. */
+  public Map<Destination, RowSource.Feed> feeds() {
+    return feeds;
+  }
+
+  public Rows rows(LongConsumer progress) throws IOException {
+    return open(converter, progress);
+  }
+
+  /** Reads all the text once, and so fails if any of it cannot be read. */
+  public long countLines() throws IOException {
+    if (lines < 0) {
+      try (TextLines text = lines(UNWATCHED)) {
+        long count = 0;
+        while (text.next() != null) {
+          count++;
+        }
+        lines = count;
+      }
+    }
+    return lines;
+  }
+
+  /** Whether its records may hold rows of other tables. */
+  public boolean mayNest() {
+    return start == null && table.table().pointedTo();
+  }
+
+  /** The tables of the rows that are nested in its records. */
+  public Set<Destination> nestedTables() throws IOException, SQLException, DatabaseError {
+    Set<Destination> nested = new HashSet<>();
+    if (mayNest()) {
+      try (Rows rows = open((field, text, literal) -> text, UNWATCHED)) {
+        for (FileRow row = rows.next(); row != null; row = rows.next()) {
+          row.descendants().forEach(child -> nested.add(child.shape().destination()));
+        }
+      }
+    }
+    return nested;
+  }
+
+  boolean mayHaveDecimalCommas() {
+    return start != null && start.delimiter() == ';';
+  }
+
+  Rows open(Cells cells, LongConsumer progress) throws IOException {
+    Function<Destination, RowSource.Feed> newFeed = any -> new RowSource.Feed(name());
+    Drafts drafts = new Drafts(name(), cells, into -> feeds.computeIfAbsent(into, newFeed));
+    TextLines text = lines(progress);
+    try {
+      return start == null
+          ? new JsonRows(text, table, tables, settings, drafts)
+          : new CsvRows(text, start, table, settings, drafts);
+    } catch (Failure failure) {
+      text.close();
+      throw failure;
+    }
+  }
+
+  private TextLines lines(LongConsumer progress) throws IOException {
+    return new TextLines(content, settings.encoding(), progress);
+  }
+
+  private Settings.Format format() throws IOException {
+    String name = name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+    switch (name.substring(name.lastIndexOf('.') + 1)) {
+      case "jsonl", "ndjson", "json":
+        return Settings.Format.JSONL;
+      case "tsv", "tab":
+        return Settings.Format.TSV;
+      case "csv":
+        return Settings.Format.CSV;
+      default:
+        try (TextLines text = lines(UNWATCHED)) {
+          String line = text.next();
+          while (line != null && line.isBlank()) {
+            line = text.next();
+          }
+          return line != null && line.strip().startsWith("{") ? Settings.Format.JSONL : Settings.Format.CSV;
+        }
+    }
+  }
+
+  private List<Character> delimiters(Settings.Format format) {
+    if (settings.delimiter() != null) {
+      return List.of(settings.delimiter());
+    }
+    return format == Settings.Format.TSV ? List.of('\t', ',', ';', '|') : List.of(',', ';', '\t', '|');
+  }
+}

@@ -1,0 +1,41 @@
+package dev.winnow.cli.load;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+/** The embedded H2 database in the working folder, or for a dry run a copy that is thrown away. */
+final class DefaultDatabase implements AutoCloseable {
+  static final String URL = "jdbc:h2:./winnow";
+  private static final Path FILE = Path.of("winnow.mv.db");
+
+  private final @Nullable Path scratch;
+
+  DefaultDatabase(boolean dryRun) throws IOException {
+    this.scratch = dryRun ? Files.createTempDirectory("winnow-") : null;
+    if (scratch != null && Files.exists(FILE)) {
+      Files.copy(FILE, scratch.resolve(FILE));
+    }
+  }
+
+  static boolean exists() {
+    return Files.exists(FILE);
+  }
+
+  String url() {
+    return scratch == null ? URL : "jdbc:h2:" + scratch.resolve("winnow");
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (scratch != null) {
+      try (Stream<Path> files = Files.list(scratch)) {
+        for (Path file : files.toList()) {
+          Files.delete(file);
+        }
+      }
+      Files.delete(scratch);
+    }
+  }
+}

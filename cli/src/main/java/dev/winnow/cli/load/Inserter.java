@@ -1,0 +1,174 @@
+package dev.winnow.cli.load;
+
+import java.util.ArrayList;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.files.FileRow;
+import dev.winnow.internal.dialect.H2Dialect;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import dev.winnow.internal.backend.RowSource;
+import java.sql.SQLException;
+import java.util.Set;
+import dev.winnow.cli.files.Shape;
+import dev.winnow.internal.wrapper.SourcedBatch;
+import dev.winnow.internal.dialect.SqliteDialect;
+import java.util.StringJoiner;
+import dev.winnow.internal.dialect.Traits;
+import java.util.TreeSet;
+import java.sql.Types;
+import dev.winnow.WinnowConnection;
+/** Sends rows of one shape as a batch, and hands their new keys to the rows nested in them. */
+final class Inserter implements AutoCloseable {
+  private static final int MOST_STATEMENTS = 50;
+
+  private record Form(Shape shape, List<String> keys) {}
+
+  private final WinnowConnection connection;
+  private final Dialect dialect;
+  private final Tally tally;
+  // PostgreSQL converts a value to its column's type only if it is sent with no type of its own.
+  private final boolean strictTypes;
+  private final Map<Form, PreparedStatement> statements = new HashMap<>();
+
+  Inserter(WinnowConnection connection, Dialect dialect, Tally tally) {
+    this.connection = connection;
+    this.dialect = dialect;
+    this.tally = tally;
+    this.strictTypes = dialect.traits().has(Traits.Trait.STRICT_PARAMETER_TYPES);
+  }
+
+  void insert(List<FileRow> rows) throws SQLException {
+    Shape shape = rows.get(0).shape();
+    Form form = new Form(shape, awaitedKeys(rows));
+    PreparedStatement insert = statement(form);
+    List<RowSource> sources = new ArrayList<>(rows.size());
+    for (FileRow row : rows) {
+      for (int i = 0; i < row.values().length; i++) {
+        bind(insert, i + 1, shape.fields().get(i), row.values()[i]);
+      }
+      insert.addBatch();
+      sources.add(row.source());
+    }
+    long passedBefore = connection.report().passedOver();
+    try {
+      insert.unwrap(SourcedBatch.class).executeBatchFrom(sources);
+    } finally {
+      tally.sent(shape.destination(), rows.size(), connection.report().passedOver() - passedBefore);
+    }
+    Map<String, @Nullable Object> given = new HashMap<>();
+    try (ResultSet keys = form.keys().isEmpty() ? null : insert.getGeneratedKeys()) {
+      for (FileRow row : rows) {
+        if (keys != null) {
+          read(keys, form, given);
+        }
+        row.handDown(given);
+      }
+    }
+  }
+
+  private static void read(ResultSet keys, Form form, Map<String, @Nullable Object> into) throws SQLException {
+    boolean found = keys.next();
+    for (int i = 0; i < form.keys().size(); i++) {
+      Object key = found ? keys.getObject(i + 1) : null;
+      if (key == null) {
+        throw Failure.fatal(
+            "The database does not tell the %s that it gives a row of %s, which nested rows need. Put that key in the file."
+                .formatted(form.keys().get(i), form.shape().destination().name()));
+      }
+      into.put(form.keys().get(i), key instanceof BigInteger number ? new BigDecimal(number) : key);
+    }
+  }
+
+  /** The keys that nested rows point to, and that the database must give. */
+  private static List<String> awaitedKeys(List<FileRow> rows) {
+    Shape shape = rows.get(0).shape();
+    Set<String> names = new TreeSet<>();
+    for (FileRow row : rows) {
+      for (FileRow child : row.children()) {
+        for (Column key : row.linkFrom(child).parent().columns()) {
+          if (shape.position(key) < 0) {
+            names.add(key.name());
+          }
+        }
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  private void bind(PreparedStatement insert, int index, Field field, @Nullable Object value) throws SQLException {
+    if (value instanceof Integer number) {
+      insert.setInt(index, number);
+    } else if (value instanceof String text && (!strictTypes || field.kind() == Field.Kind.TEXT)) {
+      insert.setString(index, text);
+    } else if (value instanceof String text) {
+      insert.setObject(index, text, Types.OTHER);
+    } else if (value instanceof Long number) {
+      insert.setLong(index, number);
+    } else if (value instanceof BigDecimal number) {
+      insert.setBigDecimal(index, number);
+    } else if (value instanceof Double number) {
+      insert.setDouble(index, number);
+    } else if (value instanceof Boolean truth) {
+      insert.setBoolean(index, truth);
+    } else if (value == null) {
+      insert.setNull(index, strictTypes ? Types.OTHER : Types.NULL);
+    } else {
+      insert.setObject(index, value);
+    }
+  }
+
+  private PreparedStatement statement(Form form) throws SQLException {
+    PreparedStatement insert = statements.get(form);
+    if (insert == null) {
+      if (statements.size() == MOST_STATEMENTS) {
+        close();
+      }
+      String sql = sql(form.shape());
+      insert =
+          form.keys().isEmpty()
+              ? connection.prepareStatement(sql)
+              : connection.prepareStatement(sql, form.keys().toArray(String[]::new));
+      statements.put(form, insert);
+    }
+    return insert;
+  }
+
+  private String sql(Shape shape) {
+    StringJoiner names = new StringJoiner(", ", " (", ")");
+    StringJoiner places = new StringJoiner(", ", " VALUES (", ")");
+    boolean overriding = false;
+    for (Field field : shape.fields()) {
+      names.add(dialect.quote(field.name()));
+      // Without these words H2 stores the text as one JSON string.
+      places.add(field.kind() == Field.Kind.JSON && dialect instanceof H2Dialect ? "? FORMAT JSON" : "?");
+      overriding |= field.column().filling() == Column.Filling.IDENTITY_ALWAYS;
+    }
+    if (shape.fields().isEmpty()) {
+      Column first = shape.destination().fields().get(0).column();
+      names.add(dialect.quote(first.name()));
+      places.add(dialect instanceof SqliteDialect ? "NULL" : "DEFAULT");
+    }
+    return "INSERT INTO "
+        + dialect.quote(shape.destination().table().id())
+        + names
+        + (overriding ? " OVERRIDING SYSTEM VALUE" : "")
+        + places;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    for (PreparedStatement statement : statements.values()) {
+      statement.close();
+    }
+    statements.clear();
+  }
+}

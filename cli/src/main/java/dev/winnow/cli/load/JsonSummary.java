@@ -1,0 +1,47 @@
+package dev.winnow.cli.load;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.records.Json;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.cli.Terminal;
+/** Prints a result for scripts, as one JSON object on one line. */
+final class JsonSummary {
+  private JsonSummary() {}
+
+  static void print(Result result, boolean dryRun, Terminal terminal) {
+    ObjectNode json = Json.object();
+    json.put("status", result.stopped() ? "stopped" : "finished")
+        .put("message", result.stopMessage())
+        .put("dry_run", dryRun)
+        .put("read", result.read())
+        .put("written", result.written())
+        .put("rejected", result.rejected())
+        .put("dropped", result.dropped())
+        .put("passed_over", result.passedOver())
+        .put("rejects_in", result.rejectsIn());
+    ArrayNode tables = json.putArray("tables");
+    for (Result.OfTable table : result.tables()) {
+      ArrayNode causes =
+          tables
+              .addObject()
+              .put("table", table.name())
+              .put("read", table.read())
+              .put("written", table.written())
+              .put("rejected", table.rejected())
+              .put("dropped", table.dropped())
+              .put("passed_over", table.passedOver())
+              .putArray("causes");
+      for (Result.Cause cause : table.causes()) {
+        causes.addObject().put("kind", cause.kind().name()).put("code", cause.code()).put("rows", cause.rows());
+      }
+    }
+    result.notes().forEach(json.putArray("notes")::add);
+    terminal.say(Json.ascii(json));
+  }
+
+  static void print(Failure failure, long rowsStored, Terminal terminal) {
+    terminal.say(
+        Json.ascii(Json.object().put("status", "failed").put("message", failure.getMessage()).put("written", rowsStored)));
+  }
+}

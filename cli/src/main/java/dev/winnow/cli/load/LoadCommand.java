@@ -1,0 +1,158 @@
+package dev.winnow.cli.load;
+
+import java.util.ArrayList;
+import java.sql.BatchUpdateException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import java.sql.Connection;
+import java.util.function.Consumer;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.cli.Failure;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import picocli.CommandLine.Spec;
+import dev.winnow.cli.Target;
+import dev.winnow.cli.Terminal;
+import dev.winnow.WinnowConnection;
+/** Loads files into tables. */
+@Command(
+    name = "load",
+    description = {
+      "Loads CSV, TSV and JSON Lines files, leaving bad rows out and recording them.",
+      "Without --url, the database is H2 in the file winnow.mv.db."
+    },
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  winnow load --init schema.sql claims=claims.csv claim_lines=lines.csv",
+      "  winnow load --dry-run --null NA --date-format d/M/yyyy claims=claims.csv",
+      "  winnow load --url jdbc:postgresql://localhost/claims --user etl \\",
+      "      -o stopOnErrors=5 -o checkpoint=monday claims=claims.jsonl.gz",
+      "  export-claims | winnow load --json claims=-",
+      "",
+      "Exit code: 0 finished, 1 fatal error, 2 wrong use, 3 stopped by the limit."
+    })
+public final class LoadCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Parameters(
+      paramLabel = "TABLE=FILE",
+      arity = "1..*",
+      description = "A file, gzipped or not, and its table, in any order. - is standard input.")
+  private List<String> pairs = new ArrayList<>();
+
+  @Mixin private Target target = new Target();
+
+  @Option(names = "--init", paramLabel = "FILE.sql", description = "SQL to run first, such as a schema.")
+  private @Nullable Path init;
+
+  @Option(names = "--dry-run", description = "Reports what would be rejected, and stores nothing.")
+  private boolean dryRun;
+
+  @Option(names = "--json", description = "Prints the result as JSON.")
+  private boolean json;
+
+  @Mixin private FileFormat format = new FileFormat();
+
+  @Override
+  public Integer call() {
+    Terminal terminal = Terminal.of(spec);
+    Display display = new Display(onTerminal() ? terminal.err() : null);
+    Result result;
+    try (display) {
+      result = load(display, terminal);
+    } catch (IOException | SQLException | DatabaseError | RuntimeException thrown) {
+      Failure failure = explained(thrown, display.rowsStored());
+      if (json) {
+        JsonSummary.print(failure, display.rowsStored(), terminal);
+      }
+      throw failure;
+    }
+    result.notes().forEach(terminal::warn);
+    if (json) {
+      JsonSummary.print(result, dryRun, terminal);
+    } else {
+      TextSummary.print(result, dryRun ? display.firstRejects() : null, terminal);
+    }
+    String stop = result.stopMessage();
+    if (stop != null) {
+      throw Failure.stopped(stop);
+    }
+    return 0;
+  }
+
+  private Result load(Display display, Terminal terminal) throws IOException, SQLException, DatabaseError {
+    List<Input> inputs = pairs.stream().map(LoadCommand::input).toList();
+    FileLoad load = new FileLoad(inputs, format);
+    InitScript script = init == null ? null : new InitScript(init);
+    if (dryRun && target.options().checkpoint() != null) {
+      terminal.warn("A dry run does not use the checkpoint, so rows that it has are tried again.");
+    }
+    if (!target.hasUrl() && script == null && !DefaultDatabase.exists()) {
+      throw Failure.wrongUse(
+          "Name the database with --url, or create tables in a new embedded one with --init FILE.sql.");
+    }
+    try (DefaultDatabase embedded = target.hasUrl() ? null : new DefaultDatabase(dryRun)) {
+      if (embedded != null) {
+        target.useUrl(embedded.url());
+      }
+      // A dry run on the user's own database has to take the script back.
+      boolean revocably = dryRun && embedded == null;
+      DryRun rehearsal = dryRun ? new DryRun(revocably ? script : null) : null;
+      Opener opener = script == null || revocably ? target::winnow : adjust -> after(script, adjust);
+      return load.run(opener, (connection, result) -> {}, () -> false, display, rehearsal);
+    }
+  }
+
+  /** Both are open for a moment, as a database in memory ends with its last connection. */
+  private WinnowConnection after(InitScript script, Consumer<Map<String, String>> adjust) throws SQLException {
+    try (Connection plain = target.plain()) {
+      script.run(plain);
+      return target.winnow(adjust);
+    } catch (DatabaseError failure) {
+      throw Failure.of(failure);
+    }
+  }
+
+  private static Input input(String pair) {
+    int equals = pair.indexOf('=');
+    if (equals < 1 || equals == pair.length() - 1 || pair.startsWith("jdbc:")) {
+      throw Failure.wrongUse("Write each input as TABLE=FILE, as in claims=claims.csv, and a URL after --url.");
+    }
+    return new Input(pair.substring(0, equals), Path.of(pair.substring(equals + 1)));
+  }
+
+  private Failure explained(Exception thrown, long rowsStored) {
+    // A batch's own message may quote all its values.
+    Failure failure =
+        Failure.of(
+            thrown instanceof BatchUpdateException batch && batch.getNextException() != null
+                ? batch.getNextException()
+                : thrown);
+    if (rowsStored == 0) {
+      return failure;
+    }
+    return failure.adding(
+        Terminal.counted(rowsStored, "row")
+            + " of whole hierarchies had been committed, and stay. "
+            + (target.options().checkpoint() == null
+                ? "With -o checkpoint=NAME from the start, a load can go on from there."
+                : "Run the same command again to go on."));
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
+  private static boolean onTerminal() {
+    // Java cannot tell whether standard error is a terminal, but the launcher can.
+    String told = System.getProperty("winnow.terminal");
+    return told == null ? System.console() != null && Runtime.version().feature() < 22 : Boolean.parseBoolean(told);
+  }
+}

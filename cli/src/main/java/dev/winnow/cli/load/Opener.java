@@ -1,0 +1,16 @@
+package dev.winnow.cli.load;
+
+import java.util.function.Consumer;
+import java.util.Map;
+import java.sql.SQLException;
+import dev.winnow.WinnowConnection;
+/** Opens the one connection of a load, which closes it. */
+@FunctionalInterface
+public interface Opener {
+  /**
+   * Connects through Winnow.
+   *
+   * @param adjust must be given the driver's options, by their usual spelling, and changes them
+   */
+  WinnowConnection open(Consumer<Map<String, String>> adjust) throws SQLException;
+}

@@ -1,0 +1,94 @@
+package dev.winnow.cli.order;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.cli.files.FileRow;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.LongConsumer;
+import dev.winnow.cli.files.Rows;
+import java.sql.SQLException;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.cli.files.TableFile;
+import dev.winnow.cli.order.Families.Member;
+
+/**
+ * The inputs of a root table and of the tables that it owns. They are sent in rounds of whole
+ * hierarchies, so that the driver need not keep the keys of more than one round.
+ */
+public final class Family {
+  /** The roots of a round. It decides the order of rows, so a checkpoint needs it to stay. */
+  static final int ROUND = 100_000;
+
+  private final List<Member> members;
+
+  Family(List<Member> parentsFirst) {
+    this.members = parentsFirst;
+  }
+
+  public void send(Outlet outlet, LongConsumer progress) throws IOException, SQLException, DatabaseError {
+    if (members.size() == 1) {
+      sendAlone(members.get(0), outlet, progress);
+    } else if (tree() && roots() > ROUND) {
+      new Partition(members).send(outlet, progress);
+    } else {
+      for (Member member : members) {
+        try (Rows rows = rows(member, progress)) {
+          for (FileRow row = rows.next(); row != null; row = rows.next()) {
+            outlet.add(row);
+          }
+        }
+      }
+    }
+    outlet.endRound();
+  }
+
+  static Rows rows(Member member, LongConsumer progress) {
+    Rows rows = new JoinedFiles(member.files(), progress);
+    Table table = member.table().table();
+    return table.selfLinked() ? new ParentsFirst(rows, table) : rows;
+  }
+
+  /** Each record holds a whole hierarchy, so a round may end anywhere. */
+  private static void sendAlone(Member member, Outlet outlet, LongConsumer progress)
+      throws IOException, SQLException, DatabaseError {
+    Table table = member.table().table();
+    boolean mayPointAhead = table.selfLinked() && table.deferred();
+    boolean nests = member.files().stream().anyMatch(TableFile::mayNest);
+    NestedKeys keys = new NestedKeys();
+    long inRound = 0;
+    try (Rows rows = rows(member, progress)) {
+      for (FileRow row = rows.next(); row != null; row = rows.next()) {
+        if (!mayPointAhead && (inRound >= ROUND || (nests && keys.repeatedBy(row)))) {
+          outlet.endRound();
+          keys.clear();
+          inRound = 0;
+        }
+        inRound += nests ? keys.add(row) : 1;
+        outlet.add(row);
+      }
+    }
+  }
+
+  /** Whether each row has one parent here at most, so that it can go wherever that goes. */
+  private boolean tree() {
+    for (Member member : members) {
+      Table table = member.table().table();
+      long links = members.stream().flatMap(member::linksTo).count();
+      if (links != (member.equals(members.get(0)) ? 0 : 1)
+          || table.selfLinked()
+          || !member.nested().isEmpty()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** At least as many as there are. */
+  private long roots() throws IOException {
+    long lines = 0;
+    for (TableFile file : members.get(0).files()) {
+      lines += file.countLines();
+    }
+    return lines;
+  }
+}

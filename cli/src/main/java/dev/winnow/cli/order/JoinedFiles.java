@@ -1,0 +1,41 @@
+package dev.winnow.cli.order;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.cli.files.FileRow;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.cli.files.Rows;
+import java.sql.SQLException;
+import dev.winnow.cli.files.TableFile;
+/** The rows of several files for one table, in the order in which the files were named. */
+final class JoinedFiles implements Rows {
+  private final Iterator<TableFile> files;
+  private final LongConsumer progress;
+  private @Nullable Rows current;
+
+  JoinedFiles(List<TableFile> files, LongConsumer progress) {
+    this.files = files.iterator();
+    this.progress = progress;
+  }
+
+  @Override
+  public @Nullable FileRow next() throws IOException, SQLException, DatabaseError {
+    FileRow row = current == null ? null : current.next();
+    while (row == null && files.hasNext()) {
+      close();
+      current = files.next().rows(progress);
+      row = current.next();
+    }
+    return row;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (current != null) {
+      current.close();
+    }
+  }
+}

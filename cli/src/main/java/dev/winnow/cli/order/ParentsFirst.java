@@ -1,0 +1,97 @@
+package dev.winnow.cli.order;
+
+import java.util.ArrayDeque;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import java.util.Deque;
+import dev.winnow.cli.files.FileRow;
+import java.io.IOException;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Link;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.winnow.cli.files.Rows;
+import java.sql.SQLException;
+import dev.winnow.internal.schema.Table;
+/** The rows of a table that links to itself: as they came, but each after those it points to. */
+final class ParentsFirst implements Rows {
+  private final Rows unordered;
+  private final List<Link> links;
+  // The places of rows that wait for their parents.
+  private final Deque<Long> path = new ArrayDeque<>();
+  private @Nullable Shelf shelf;
+  private long nextInFile;
+
+  private record Shelf(RowStore rows, DiskIndex placeByKey, DiskIndex visited) {}
+
+  ParentsFirst(Rows unordered, Table table) {
+    this.unordered = unordered;
+    this.links = table.constraints().stream().filter(Link::self).toList();
+  }
+
+  @Override
+  public @Nullable FileRow next() throws IOException, SQLException, DatabaseError {
+    Shelf all = shelf == null ? readAll() : shelf;
+    while (!path.isEmpty() || nextInFile < all.rows().end()) {
+      boolean fresh = path.isEmpty();
+      long place = fresh ? nextInFile : path.pop();
+      RowStore.Stored stored = all.rows().read(place);
+      if (fresh) {
+        nextInFile = stored.next();
+      }
+      if (!fresh || visit(place, all)) {
+        FileRow row = stored.rows().get(0);
+        long parent = unvisitedParent(row, all);
+        if (parent == DiskIndex.ABSENT) {
+          return row;
+        }
+        path.push(place);
+        path.push(parent);
+      }
+    }
+    return null;
+  }
+
+  private long unvisitedParent(FileRow row, Shelf all) throws IOException {
+    for (Link link : links) {
+      long place = all.placeByKey().get(KeyHash.exact(row, link.child(), link.parent()));
+      if (place == DiskIndex.ABSENT) {
+        place = all.placeByKey().get(KeyHash.folded(row, link.child(), link.parent()));
+      }
+      if (place != DiskIndex.ABSENT && visit(place, all)) {
+        return place;
+      }
+    }
+    return DiskIndex.ABSENT;
+  }
+
+  private static boolean visit(long place, Shelf all) throws IOException {
+    return all.visited().putIfAbsent(KeyHash.of(place), 0);
+  }
+
+  private Shelf readAll() throws IOException, SQLException, DatabaseError {
+    Shelf all = new Shelf(new RowStore(), new DiskIndex(), new DiskIndex());
+    shelf = all;
+    for (FileRow row = unordered.next(); row != null; row = unordered.next()) {
+      RowStore.Block alone = all.rows().new Block();
+      alone.add(row);
+      long place = alone.store();
+      for (Link link : links) {
+        KeySpace key = link.parent();
+        all.placeByKey().putIfAbsent(KeyHash.exact(row, key, key), place);
+        if (key.columns().stream().anyMatch(column -> column.type() != Column.Type.INTEGER)) {
+          all.placeByKey().putIfAbsent(KeyHash.folded(row, key, key), place);
+        }
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (shelf != null) {
+      shelf.rows().close();
+    }
+    unordered.close();
+  }
+}

@@ -1,0 +1,127 @@
+package dev.winnow.cli.order;
+
+import java.util.ArrayList;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.io.Closeable;
+import java.io.DataInput;
+import java.io.DataInputStream;
+import java.io.DataOutput;
+import java.io.DataOutputStream;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.files.FileRow;
+import java.util.HashMap;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.winnow.cli.files.Shape;
+import dev.winnow.internal.binding.SourceCodec;
+import dev.winnow.internal.backend.TemporaryFile;
+import dev.winnow.internal.binding.ValueCodec;
+/** Keeps blocks of rows in a temporary file. */
+final class RowStore implements Closeable {
+  /** Rows that are stored together. */
+  final class Block {
+    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final DataOutputStream out = new DataOutputStream(bytes);
+
+    void add(FileRow row) throws IOException {
+      write(row, out);
+    }
+
+    int size() {
+      return bytes.size();
+    }
+
+    /** Gives the place of the block in the file. */
+    long store() throws IOException {
+      long place = end();
+      waiting.write(ByteBuffer.allocate(Integer.BYTES).putInt(size()).array());
+      bytes.writeTo(waiting);
+      if (waiting.size() > BUFFER) {
+        flush();
+      }
+      return place;
+    }
+  }
+
+  /** A block's rows, and the place of the next. */
+  record Stored(List<FileRow> rows, long next) {}
+
+  private static final int BUFFER = 1 << 16;
+
+  private final TemporaryFile file = new TemporaryFile();
+  private final ByteArrayOutputStream waiting = new ByteArrayOutputStream();
+  private final ValueCodec values = new ValueCodec();
+  private final SourceCodec sources = new SourceCodec();
+  private final List<Shape> shapes = new ArrayList<>();
+  private final Map<Shape, Integer> shapeNumbers = new HashMap<>();
+
+  RowStore() throws IOException {}
+
+  long end() {
+    return file.size() + waiting.size();
+  }
+
+  Stored read(long place) throws IOException {
+    flush();
+    byte[] length = new byte[Integer.BYTES];
+    file.read(place, length, 0, length.length);
+    byte[] bytes = new byte[ByteBuffer.wrap(length).getInt()];
+    file.read(place + length.length, bytes, 0, bytes.length);
+    DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+    List<FileRow> rows = new ArrayList<>();
+    while (in.available() > 0) {
+      rows.add(read(in));
+    }
+    return new Stored(rows, place + length.length + bytes.length);
+  }
+
+  private void flush() throws IOException {
+    if (waiting.size() > 0) {
+      try {
+        file.append(waiting.toByteArray(), waiting.size());
+      } catch (IOException noRoom) {
+        throw Failure.of(TemporaryFile.failure(noRoom));
+      }
+      waiting.reset();
+    }
+  }
+
+  private void write(FileRow row, DataOutput out) throws IOException {
+    if (shapeNumbers.putIfAbsent(row.shape(), shapes.size()) == null) {
+      shapes.add(row.shape());
+    }
+    out.writeInt(Objects.requireNonNull(shapeNumbers.get(row.shape())));
+    for (Object value : row.values()) {
+      values.write(value, out);
+    }
+    sources.write(row.source(), out);
+    out.writeInt(row.weight());
+    out.writeInt(row.children().size());
+    for (FileRow child : row.children()) {
+      write(child, out);
+    }
+  }
+
+  private FileRow read(DataInput in) throws IOException {
+    Shape shape = shapes.get(in.readInt());
+    @Nullable Object[] own = new Object[shape.fields().size()];
+    for (int i = 0; i < own.length; i++) {
+      own[i] = values.read(in);
+    }
+    FileRow row = new FileRow(shape, own, sources.read(in), new ArrayList<>(0), in.readInt());
+    for (int left = in.readInt(); left > 0; left--) {
+      row.children().add(read(in));
+    }
+    return row;
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}
