@@ -1,7 +1,8 @@
 package dev.winnow.cli;
 
-import dev.winnow.cli.load.LoadCommand;
 import dev.winnow.WinnowDriver;
+import dev.winnow.cli.load.LoadCommand;
+import dev.winnow.cli.plan.Plans;
 import dev.winnow.cli.rejects.Rejects;
 import dev.winnow.cli.runs.Runs;
 import java.util.logging.Level;
@@ -21,7 +22,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Winnow.Version.class,
-    subcommands = {Demo.class, LoadCommand.class, Rejects.class, Runs.class})
+    subcommands = {Demo.class, LoadCommand.class, Rejects.class, Plans.class, Runs.class})
 public final class Winnow {
   // Held, because the logging framework forgets the level of a logger that nobody holds.
   private static final Logger DRIVER_LOG = Logger.getLogger("dev.winnow");

@@ -1,6 +1,7 @@
 package dev.winnow.cli.convert;
 
 import org.jspecify.annotations.Nullable;
+
 /** How one file spells numbers and dates, where a value does not show it. */
 public interface Conventions {
   /** What a value proves of its file. */

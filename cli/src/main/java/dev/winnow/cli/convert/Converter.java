@@ -1,18 +1,19 @@
 package dev.winnow.cli.convert;
 
 import dev.winnow.internal.backend.Column;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
 import dev.winnow.internal.dialect.ErrorCode;
-import java.util.HexFormat;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.UUID;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Converts by the column's type. What the column would round, cut or guess at is refused. */
 public final class Converter implements Cells {
   private static final Pattern UUID_TEXT =
@@ -35,7 +36,9 @@ public final class Converter implements Cells {
 
   /** What a cell proves of how its file spells numbers or dates; null if nothing. */
   public static Conventions.@Nullable Clue clue(Field field, String text) {
-    return field.numeric() ? Numbers.clue(bare(text)) : field.dated() ? Dates.clue(bare(text)) : null;
+    return field.numeric()
+        ? Numbers.clue(bare(text))
+        : field.dated() ? Dates.clue(bare(text)) : null;
   }
 
   /** The text without the white space around it, no-break spaces included. */

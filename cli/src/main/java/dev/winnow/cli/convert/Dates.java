@@ -1,20 +1,21 @@
 package dev.winnow.cli.convert;
 
+import dev.winnow.cli.convert.Conventions.Clue;
 import java.time.DateTimeException;
-import java.util.List;
 import java.time.LocalDate;
+import java.time.Month;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import java.time.Month;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.winnow.cli.convert.Conventions.Clue;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a date in any of its common spellings, and the time of day after it. */
 final class Dates {
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)(?!\\d)");
-  private static final Pattern COMPACT = Pattern.compile("((?:19|20)\\d\\d)()(\\d\\d)(\\d\\d)(?!\\d)");
+  private static final Pattern COMPACT =
+      Pattern.compile("((?:19|20)\\d\\d)()(\\d\\d)(\\d\\d)(?!\\d)");
   private static final Pattern YEAR_LAST =
       Pattern.compile("(\\d\\d?)([-/.])(\\d\\d?)\\2(\\d{4}|\\d\\d)(?!\\d)");
   private static final String WEEKDAY = "(?i)(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
@@ -72,7 +73,8 @@ final class Dates {
     }
     int year = year(parts.group(4), "d/M/yy or M/d/yy".replace("/", parts.group(2)));
     Clue order = order(first, second);
-    boolean dayFirst = first == second || (order == null ? conventions.order() : order) == Clue.DAY_FIRST;
+    boolean dayFirst =
+        first == second || (order == null ? conventions.order() : order) == Clue.DAY_FIRST;
     return moment(year, dayFirst ? second : first, dayFirst ? first : second, text, parts);
   }
 
@@ -89,7 +91,9 @@ final class Dates {
   }
 
   private static @Nullable Clue order(int first, int second) {
-    if (Math.min(first, second) > 12 || Math.max(first, second) <= 12 || Math.max(first, second) > 31) {
+    if (Math.min(first, second) > 12
+        || Math.max(first, second) <= 12
+        || Math.max(first, second) > 31) {
       return null;
     }
     return first > 12 ? Clue.DAY_FIRST : Clue.MONTH_FIRST;

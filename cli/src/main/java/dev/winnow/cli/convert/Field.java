@@ -1,22 +1,23 @@
 package dev.winnow.cli.convert;
 
-import java.util.ArrayList;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.SqliteDialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.schema.Table;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
-import dev.winnow.internal.dialect.Dialect;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.winnow.internal.dialect.SqliteDialect;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Traits;
 import java.util.UUID;
+
 /**
  * A column, with all that decides how a text becomes its value.
  *
@@ -87,7 +88,8 @@ public record Field(Column column, Kind kind, boolean asText) {
     Column.Range range = column.range();
     return switch (column.type()) {
       case TEXT, PADDED_TEXT -> Kind.TEXT;
-      case INTEGER -> range != null && range.max().bitLength() <= Byte.SIZE ? Kind.FLAG : Kind.INTEGER;
+      case INTEGER ->
+          range != null && range.max().bitLength() <= Byte.SIZE ? Kind.FLAG : Kind.INTEGER;
       case DECIMAL -> Kind.DECIMAL;
       case FLOAT -> Kind.FLOAT;
       case BOOLEAN -> Kind.BOOLEAN;
@@ -101,7 +103,9 @@ public record Field(Column column, Kind kind, boolean asText) {
         if (zoned && type.startsWith("timestamp")) {
           yield Kind.ZONED_TIMESTAMP;
         }
-        yield type.startsWith("json") ? Kind.JSON : mysql && type.equals("bit") ? Kind.FLAG : Kind.OTHER;
+        yield type.startsWith("json")
+            ? Kind.JSON
+            : mysql && type.equals("bit") ? Kind.FLAG : Kind.OTHER;
       }
     };
   }

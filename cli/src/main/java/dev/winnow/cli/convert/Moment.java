@@ -3,10 +3,11 @@ package dev.winnow.cli.convert;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.time.ZoneOffset;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** A date and time as a file spells them, with the offset if it gives one. */
 record Moment(LocalDateTime local, @Nullable ZoneOffset offset) {
   private static final Pattern TIME =

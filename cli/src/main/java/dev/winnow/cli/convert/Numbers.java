@@ -1,12 +1,12 @@
 package dev.winnow.cli.convert;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import dev.winnow.cli.convert.Conventions.Clue;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.ErrorCode;
-import org.jspecify.annotations.Nullable;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.regex.Pattern;
-import dev.winnow.cli.convert.Conventions.Clue;
+import org.jspecify.annotations.Nullable;
 
 /** Reads numbers with either decimal sign, and with or without separators between thousands. */
 final class Numbers {
@@ -166,9 +166,17 @@ final class Numbers {
   }
 
   private static Pattern spelling(String sign, String separator) {
-    String grouped = "[1-9]\\d{0,2}([" + separator + " '\\u00a0\\u202f\\u2019])\\d{3}(?:\\1\\d{3})*+";
+    String grouped =
+        "[1-9]\\d{0,2}([" + separator + " '\\u00a0\\u202f\\u2019])\\d{3}(?:\\1\\d{3})*+";
     String fraction = "(?:" + sign + "\\d*+)?";
     return Pattern.compile(
-        "[-+\\u2212]?(?:" + grouped + fraction + "|(?:\\d++" + fraction + "|" + sign + "\\d++)(?:[eE][-+]?\\d++)?)");
+        "[-+\\u2212]?(?:"
+            + grouped
+            + fraction
+            + "|(?:\\d++"
+            + fraction
+            + "|"
+            + sign
+            + "\\d++)(?:[eE][-+]?\\d++)?)");
   }
 }

@@ -1,6 +1,7 @@
 package dev.winnow.cli.convert;
 
 import dev.winnow.internal.dialect.ErrorCode;
+
 /** A text is no value of its column. The message follows the column's name, and quotes no value. */
 public final class Unconvertible extends Exception {
   private static final long serialVersionUID = 1L;

@@ -1,18 +1,19 @@
 package dev.winnow.cli.files;
 
+import dev.winnow.cli.Failure;
 import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.EOFException;
-import dev.winnow.cli.Failure;
-import java.nio.file.Files;
 import java.io.FilterInputStream;
-import java.util.zip.GZIPInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.LongConsumer;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
 /** The bytes of one input, gzipped or not. They can be read any number of times, even a pipe's. */
 public final class Content implements Closeable {
   private static final int BUFFER = 1 << 16;

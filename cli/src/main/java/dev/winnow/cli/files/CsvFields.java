@@ -1,12 +1,13 @@
 package dev.winnow.cli.files;
 
-import java.util.ArrayList;
-import java.util.BitSet;
 import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.RecordType;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
-import de.siegmar.fastcsv.reader.RecordType;
+
 /** The fields of the record that FastCSV read last, and which of them were in quotes. */
 final class CsvFields extends CsvCallbackHandler<CsvFields> {
   private final List<String> texts = new ArrayList<>();

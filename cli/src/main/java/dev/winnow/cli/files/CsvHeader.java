@@ -1,12 +1,13 @@
 package dev.winnow.cli.files;
 
-import java.util.ArrayList;
-import dev.winnow.internal.backend.Column;
 import dev.winnow.cli.Failure;
+import dev.winnow.cli.Terminal;
 import dev.winnow.cli.convert.Field;
+import dev.winnow.internal.backend.Column;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.cli.Terminal;
+
 /**
  * What each cell of a CSV record is.
  *
@@ -59,7 +60,8 @@ record CsvHeader(
                 .formatted(place, field.name(), table.name()));
       }
     }
-    boolean padded = texts.size() > 1 && texts.stream().skip(1).allMatch(text -> text.startsWith(" "));
+    boolean padded =
+        texts.size() > 1 && texts.stream().skip(1).allMatch(text -> text.startsWith(" "));
     return new CsvHeader(fields, texts, header.allQuoted(), padded);
   }
 }

@@ -1,16 +1,17 @@
 package dev.winnow.cli.files;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import de.siegmar.fastcsv.reader.CsvParseException;
-import java.util.Deque;
 import dev.winnow.cli.Failure;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.Reader;
-import java.io.UncheckedIOException;
+
 /**
  * Reads records through FastCSV, which is given a line at a time. So a record's raw text is known,
  * and a stray quote spoils only its own line: the lines that it swallowed are read again.
@@ -100,7 +101,8 @@ final class CsvRecords {
           @Override
           public int read(char[] into, int offset, int length) throws Unclosed {
             if (at == current.length()) {
-              if (!anyLine() || takenCharacters + waiting.getFirst().length() > TextLines.LONGEST + 2) {
+              if (!anyLine()
+                  || takenCharacters + waiting.getFirst().length() > TextLines.LONGEST + 2) {
                 throw new Unclosed();
               }
               current = waiting.removeFirst();

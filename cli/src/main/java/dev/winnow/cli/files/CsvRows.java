@@ -1,12 +1,13 @@
 package dev.winnow.cli.files;
 
+import dev.winnow.cli.Terminal;
 import dev.winnow.cli.convert.Converter;
 import dev.winnow.cli.convert.Field;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.winnow.cli.Terminal;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of a CSV or TSV file. */
 final class CsvRows implements Rows {
   private final TextLines lines;
@@ -92,7 +93,8 @@ final class CsvRows implements Rows {
       String bare = Converter.bare(text);
       return bare.isEmpty() || settings.nulls().contains(bare);
     }
-    return !quoted && (settings.nulls().isEmpty() ? text.isEmpty() : settings.nulls().contains(text));
+    return !quoted
+        && (settings.nulls().isEmpty() ? text.isEmpty() : settings.nulls().contains(text));
   }
 
   private @Nullable CsvFields nextFilled() {

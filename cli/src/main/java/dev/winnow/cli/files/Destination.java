@@ -1,19 +1,20 @@
 package dev.winnow.cli.files;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import dev.winnow.internal.backend.Column;
+import dev.winnow.cli.Terminal;
 import dev.winnow.cli.convert.Field;
-import java.util.HashMap;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.dialect.Workings;
 import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.regex.Pattern;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.cli.Terminal;
-import dev.winnow.internal.dialect.Workings;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /** A table that rows are loaded into. */
 public final class Destination {
   private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}_-]+");
@@ -72,7 +73,8 @@ public final class Destination {
     }
     List<Field> alike = byLooseName.getOrDefault(loose(heading), List.of());
     if (alike.size() > 1) {
-      alike = alike.stream().filter(field -> field.name().equalsIgnoreCase(heading.strip())).toList();
+      alike =
+          alike.stream().filter(field -> field.name().equalsIgnoreCase(heading.strip())).toList();
     }
     return alike.size() == 1 ? alike.get(0) : null;
   }
@@ -101,11 +103,13 @@ public final class Destination {
         || (column.filling() == Column.Filling.DEFAULT
             && !column.nullable()
             && table.identifies(column)
-            && table.uniqueKeys().stream().anyMatch(key -> key.space().columns().equals(List.of(column))));
+            && table.uniqueKeys().stream()
+                .anyMatch(key -> key.space().columns().equals(List.of(column))));
   }
 
   String columnNames() {
-    return Terminal.shortened(fields.stream().map(Field::name).collect(Collectors.joining(", ")), 400);
+    return Terminal.shortened(
+        fields.stream().map(Field::name).collect(Collectors.joining(", ")), 400);
   }
 
   Shape shape(List<Field> given) {

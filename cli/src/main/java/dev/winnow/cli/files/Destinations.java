@@ -1,20 +1,20 @@
 package dev.winnow.cli.files;
 
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.cli.Failure;
+import dev.winnow.cli.Terminal;
 import dev.winnow.cli.convert.Field;
-import java.util.HashMap;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
-import java.util.List;
 import dev.winnow.internal.wrapper.Loading;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.winnow.internal.options.Options;
-import java.sql.SQLException;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.backend.TableId;
-import dev.winnow.cli.Terminal;
+
 /** Finds tables. No name reaches SQL but in the catalog's own spelling. */
 public final class Destinations {
   private final Loading driver;
@@ -35,7 +35,9 @@ public final class Destinations {
       // As SQL would read the name, and else the other way.
       for (boolean exactly : new boolean[] {quoted, !quoted}) {
         Table table =
-            driver.schema().table(parts.stream().map(part -> new Identifier(part, exactly)).toList());
+            driver
+                .schema()
+                .table(parts.stream().map(part -> new Identifier(part, exactly)).toList());
         if (table != null) {
           return of(table);
         }
@@ -48,7 +50,8 @@ public final class Destinations {
   }
 
   /** The child table that a key of a JSON object names, in full or by its end; null if none. */
-  @Nullable Destination nestedIn(Destination parent, String key) throws SQLException, DatabaseError {
+  @Nullable Destination nestedIn(Destination parent, String key)
+      throws SQLException, DatabaseError {
     Destination known = nested.get(List.of(parent, key));
     if (known != null) {
       return known;

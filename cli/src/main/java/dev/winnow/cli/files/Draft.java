@@ -1,17 +1,18 @@
 package dev.winnow.cli.files;
 
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.Terminal;
 import dev.winnow.cli.convert.Ambiguous;
+import dev.winnow.cli.convert.Cells;
+import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.convert.Unconvertible;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.dialect.ErrorCode;
 import java.util.ArrayList;
 import java.util.Arrays;
-import dev.winnow.cli.convert.Cells;
-import dev.winnow.internal.dialect.ErrorCode;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.convert.Field;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.backend.RowSource;
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.convert.Unconvertible;
+
 /** A row while its values are converted. */
 final class Draft {
   private final Shape shape;
@@ -49,7 +50,12 @@ final class Draft {
       if (raw == null) {
         throw Failure.fatal(
             "%s, line %d: \"%s\" in %s %s"
-                .formatted(feed.file(), line, Terminal.shortened(text, 60), field.name(), doubt.getMessage()));
+                .formatted(
+                    feed.file(),
+                    line,
+                    Terminal.shortened(text, 60),
+                    field.name(),
+                    doubt.getMessage()));
       }
       values[position] = text;
       flaw(ErrorCode.BAD_VALUE, position, field.name() + " can be read in two ways");
@@ -77,7 +83,8 @@ final class Draft {
   FileRow row(int weight, List<FileRow> children) {
     Shape sent = shape.generatingKeys(values);
     if (sent.equals(shape)) {
-      return new FileRow(shape, values, new RowSource(feed, record, line, raw, flaws), children, weight);
+      return new FileRow(
+          shape, values, new RowSource(feed, record, line, raw, flaws), children, weight);
     }
     @Nullable Object[] kept = new Object[sent.fields().size()];
     Arrays.setAll(kept, i -> values[shape.position(sent.fields().get(i).column())]);

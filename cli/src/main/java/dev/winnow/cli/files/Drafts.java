@@ -1,8 +1,9 @@
 package dev.winnow.cli.files;
 
 import dev.winnow.cli.convert.Cells;
-import java.util.function.Function;
 import dev.winnow.internal.backend.RowSource;
+import java.util.function.Function;
+
 /** Starts the rows of one reading of a file. */
 final class Drafts {
   private final String file;

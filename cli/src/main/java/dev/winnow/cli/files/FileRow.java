@@ -1,13 +1,14 @@
 package dev.winnow.cli.files;
 
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.schema.Link;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import dev.winnow.internal.backend.Column;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.backend.RowSource;
+
 /**
  * A row as it was read, with the rows that were nested in it.
  *

@@ -1,23 +1,24 @@
 package dev.winnow.cli.files;
 
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.Terminal;
+import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.records.Json;
+import dev.winnow.cli.records.Unreadable;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.ErrorCode;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.convert.Field;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.winnow.cli.records.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.internal.schema.Link;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.records.Unreadable;
+import org.jspecify.annotations.Nullable;
+
 /** The rows of a JSON Lines file: an object a line, with the rows of child tables nested in it. */
 final class JsonRows implements Rows {
   private static final int ROW_WEIGHT = 100;
@@ -30,7 +31,8 @@ final class JsonRows implements Rows {
   private long record;
   private String line = "";
 
-  JsonRows(TextLines lines, Destination root, Destinations tables, Settings settings, Drafts drafts) {
+  JsonRows(
+      TextLines lines, Destination root, Destinations tables, Settings settings, Drafts drafts) {
     this.lines = lines;
     this.root = root;
     this.tables = tables;
@@ -60,7 +62,8 @@ final class JsonRows implements Rows {
     }
   }
 
-  private FileRow row(JsonNode object, Destination table, @Nullable FileRow parent, @Nullable String broken)
+  private FileRow row(
+      JsonNode object, Destination table, @Nullable FileRow parent, @Nullable String broken)
       throws SQLException, DatabaseError {
     String problem = broken != null || object.isObject() ? broken : "the record is no JSON object";
     Map<String, JsonNode> given = new HashMap<>();
@@ -73,12 +76,17 @@ final class JsonRows implements Rows {
       }
       Field field = table.field(key);
       Destination child =
-          field == null && (value.isContainerNode() || value.isNull()) ? tables.nestedIn(table, key) : null;
+          field == null && (value.isContainerNode() || value.isNull())
+              ? tables.nestedIn(table, key)
+              : null;
       if (child != null) {
         nested.add(Map.entry(child, value));
       } else if (field == null || field.column().filling() == Column.Filling.COMPUTED) {
         String unknown = "\"%s\" is no column or child table that %s takes (see --skip-column)";
-        problem = problem != null ? problem : unknown.formatted(Terminal.shortened(key, 60), table.name());
+        problem =
+            problem != null
+                ? problem
+                : unknown.formatted(Terminal.shortened(key, 60), table.name());
       } else if (given.put(field.name(), value) != null && problem == null) {
         problem = "two keys name " + field.name();
       }
@@ -96,9 +104,11 @@ final class JsonRows implements Rows {
       inherit(draft, shape, link, parent);
     }
     List<FileRow> children = new ArrayList<>(0);
-    FileRow row = draft.row(parent == null ? line.length() + nestedRows(nested) * ROW_WEIGHT : 0, children);
+    FileRow row =
+        draft.row(parent == null ? line.length() + nestedRows(nested) * ROW_WEIGHT : 0, children);
     for (Map.Entry<Destination, JsonNode> group : nested) {
-      for (JsonNode child : group.getValue().isObject() ? List.of(group.getValue()) : group.getValue()) {
+      for (JsonNode child :
+          group.getValue().isObject() ? List.of(group.getValue()) : group.getValue()) {
         children.add(row(child, group.getKey(), row, null));
       }
     }
@@ -148,8 +158,12 @@ final class JsonRows implements Rows {
       int position = shape.position(own);
       Object stated = draft.get(position);
       Object inherited = parent.value(key);
-      if (stated != null && (inherited == null || !KeyText.of(stated).equals(KeyText.of(inherited)))) {
-        draft.flaw(ErrorCode.BAD_VALUE, position, own.name() + " is not the key of the row that holds this one");
+      if (stated != null
+          && (inherited == null || !KeyText.of(stated).equals(KeyText.of(inherited)))) {
+        draft.flaw(
+            ErrorCode.BAD_VALUE,
+            position,
+            own.name() + " is not the key of the row that holds this one");
       } else if (inherited != null) {
         draft.put(position, inherited);
       } else if (parent.awaits(key)) {

@@ -1,11 +1,12 @@
 package dev.winnow.cli.files;
 
-import java.io.IOException;
-import dev.winnow.cli.records.Json;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.cli.records.Json;
+import java.io.IOException;
+
 /** Reads what can be read of a broken line, so that the rejected row has its key. */
 final class JsonSalvage {
   private static final JsonFactory PARSERS = new JsonFactory();

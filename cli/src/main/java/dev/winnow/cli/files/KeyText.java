@@ -1,8 +1,9 @@
 package dev.winnow.cli.files;
 
 import java.math.BigDecimal;
-import java.util.HexFormat;
 import java.time.OffsetDateTime;
+import java.util.HexFormat;
+
 /** Spells a key's value so that equal values are equal texts, whatever their classes. */
 public final class KeyText {
   private KeyText() {}

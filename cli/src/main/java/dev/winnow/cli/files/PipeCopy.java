@@ -1,9 +1,10 @@
 package dev.winnow.cli.files;
 
+import dev.winnow.internal.backend.TemporaryFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.winnow.internal.backend.TemporaryFile;
+
 /** Keeps what has been read from a pipe in a temporary file, for those who read it again. */
 final class PipeCopy implements Closeable {
   private final InputStream pipe;

@@ -1,10 +1,11 @@
 package dev.winnow.cli.files;
 
-import java.io.Closeable;
 import dev.winnow.internal.backend.DatabaseError;
+import java.io.Closeable;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
 /** Rows, one after another. */
 public interface Rows extends Closeable {
   /** Null after the last. */

@@ -1,10 +1,11 @@
 package dev.winnow.cli.files;
 
-import java.nio.charset.Charset;
 import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.DatePattern;
+import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * What the user has said of the files.
  *

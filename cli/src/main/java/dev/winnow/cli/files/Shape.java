@@ -1,13 +1,14 @@
 package dev.winnow.cli.files;
 
-import java.util.ArrayList;
-import dev.winnow.internal.backend.Column;
 import dev.winnow.cli.convert.Field;
+import dev.winnow.internal.backend.Column;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+
 /** The columns that some rows of a table give. Rows of one shape share an INSERT. */
 public final class Shape {
   private final Destination destination;

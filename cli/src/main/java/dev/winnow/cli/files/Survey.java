@@ -1,21 +1,21 @@
 package dev.winnow.cli.files;
 
-import dev.winnow.cli.convert.Ambiguous;
-import java.util.ArrayList;
-import dev.winnow.cli.convert.Cells;
-import java.util.function.Consumer;
-import dev.winnow.cli.convert.Conventions;
-import dev.winnow.cli.convert.Converter;
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.cli.convert.DatePattern;
-import java.util.EnumMap;
 import dev.winnow.cli.Failure;
+import dev.winnow.cli.convert.Ambiguous;
+import dev.winnow.cli.convert.Cells;
+import dev.winnow.cli.convert.Conventions;
+import dev.winnow.cli.convert.Conventions.Clue;
+import dev.winnow.cli.convert.Converter;
+import dev.winnow.cli.convert.DatePattern;
+import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import dev.winnow.cli.convert.Conventions.Clue;
 
 /** Settles a doubtful number or date by the user's flags, or else by the rest of its file. */
 final class Survey implements Conventions {
@@ -86,7 +86,10 @@ final class Survey implements Conventions {
     }
     if (first) {
       notes.accept(
-          file.name() + " has dates with the " + (dayFirst ? "day" : "month") + " first, and is read so.");
+          file.name()
+              + " has dates with the "
+              + (dayFirst ? "day" : "month")
+              + " first, and is read so.");
     }
     return dayFirst ? Clue.DAY_FIRST : Clue.MONTH_FIRST;
   }

@@ -1,22 +1,23 @@
 package dev.winnow.cli.files;
 
+import dev.winnow.cli.Failure;
 import dev.winnow.cli.convert.Cells;
-import java.util.function.Consumer;
 import dev.winnow.cli.convert.Converter;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.cli.Failure;
-import java.util.function.Function;
+import dev.winnow.internal.backend.RowSource;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.LongConsumer;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.backend.RowSource;
-import java.sql.SQLException;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
 /** One input, and the table that it is for. */
 public final class TableFile {
   private static final LongConsumer UNWATCHED = bytes -> {};
@@ -37,7 +38,11 @@ public final class TableFile {
    * @param notes is told what was found out about the input, which the user should know
    */
   public TableFile(
-      Content content, Destination table, Destinations tables, Settings settings, Consumer<String> notes)
+      Content content,
+      Destination table,
+      Destinations tables,
+      Settings settings,
+      Consumer<String> notes)
       throws IOException {
     this.content = content;
     this.table = table;
@@ -54,7 +59,10 @@ public final class TableFile {
     open(converter, UNWATCHED).close();
     if (start != null && start.titleLines() > 0) {
       notes.accept(
-          name() + " has its header on line " + (start.titleLines() + 1) + ". What lies above is passed over.");
+          name()
+              + " has its header on line "
+              + (start.titleLines() + 1)
+              + ". What lies above is passed over.");
     }
   }
 
@@ -144,7 +152,9 @@ public final class TableFile {
           while (line != null && line.isBlank()) {
             line = text.next();
           }
-          return line != null && line.strip().startsWith("{") ? Settings.Format.JSONL : Settings.Format.CSV;
+          return line != null && line.strip().startsWith("{")
+              ? Settings.Format.JSONL
+              : Settings.Format.CSV;
         }
     }
   }
@@ -153,6 +163,8 @@ public final class TableFile {
     if (settings.delimiter() != null) {
       return List.of(settings.delimiter());
     }
-    return format == Settings.Format.TSV ? List.of('\t', ',', ';', '|') : List.of(',', ';', '\t', '|');
+    return format == Settings.Format.TSV
+        ? List.of('\t', ',', ';', '|')
+        : List.of(',', ';', '\t', '|');
   }
 }

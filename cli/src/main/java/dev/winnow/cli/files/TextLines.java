@@ -1,16 +1,19 @@
 package dev.winnow.cli.files;
 
-import java.nio.charset.Charset;
-import java.io.Closeable;
-import java.nio.charset.CodingErrorAction;
 import dev.winnow.cli.Failure;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
 import java.util.Locale;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import java.io.Reader;
-/** Cuts an input's text at LF, CRLF or CR. Each line keeps its end, as a quoted value may hold it. */
+
+/**
+ * Cuts an input's text at LF, CRLF or CR. Each line keeps its end, as a quoted value may hold it.
+ */
 final class TextLines implements Closeable {
   /** The most characters in a record. */
   static final int LONGEST = 4_000_000;

@@ -1,24 +1,25 @@
 package dev.winnow.cli.load;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.winnow.cli.files.Content;
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.cli.files.Destinations;
-import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.WinnowConnection;
 import dev.winnow.cli.Failure;
+import dev.winnow.cli.files.Content;
+import dev.winnow.cli.files.Destinations;
+import dev.winnow.cli.files.Settings;
+import dev.winnow.cli.files.TableFile;
 import dev.winnow.cli.order.Families;
 import dev.winnow.cli.order.Family;
-import java.io.IOException;
-import java.util.List;
-import dev.winnow.internal.wrapper.Loading;
-import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.options.Options;
-import java.sql.SQLException;
-import dev.winnow.cli.files.Settings;
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
-import dev.winnow.cli.files.TableFile;
-import dev.winnow.WinnowConnection;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.wrapper.Loading;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /** The transactions of one load, on its open connection. */
 final class Attempt {
   private final WinnowConnection connection;
@@ -30,7 +31,8 @@ final class Attempt {
   private final List<String> notes = new ArrayList<>();
   private final Tally tally;
 
-  Attempt(WinnowConnection connection, LoadOptions options, Watcher watcher, @Nullable DryRun dryRun)
+  Attempt(
+      WinnowConnection connection, LoadOptions options, Watcher watcher, @Nullable DryRun dryRun)
       throws SQLException {
     this.connection = connection;
     this.options = options.parsed();
@@ -40,7 +42,12 @@ final class Attempt {
     this.tally = new Tally(files, watcher);
   }
 
-  Result run(List<Input> inputs, List<Content> contents, Settings settings, Finisher finisher, BooleanSupplier cancelled)
+  Result run(
+      List<Input> inputs,
+      List<Content> contents,
+      Settings settings,
+      Finisher finisher,
+      BooleanSupplier cancelled)
       throws IOException, SQLException {
     connection.addListener(tally);
     connection.setAutoCommit(false);
@@ -79,7 +86,9 @@ final class Attempt {
     long bytes = 0;
     for (int i = 0; i < inputs.size(); i++) {
       Content content = contents.get(i);
-      files.add(new TableFile(content, tables.named(inputs.get(i).table()), tables, settings, notes::add));
+      files.add(
+          new TableFile(
+              content, tables.named(inputs.get(i).table()), tables, settings, notes::add));
       bytes = bytes < 0 || content.size() < 0 ? -1 : bytes + content.size();
     }
     watcher.started(bytes);
@@ -88,7 +97,9 @@ final class Attempt {
   private void send(BooleanSupplier cancelled) throws IOException, SQLException, DatabaseError {
     Dialect dialect = connection.unwrap(Loading.class).dialect();
     try (Inserter inserter = new Inserter(connection, dialect, tally)) {
-      Batcher batcher = new Batcher(connection, inserter, files, options.onStop() == Options.OnStop.COMMIT, cancelled);
+      Batcher batcher =
+          new Batcher(
+              connection, inserter, files, options.onStop() == Options.OnStop.COMMIT, cancelled);
       for (Family family : Families.of(files)) {
         family.send(batcher, watcher::read);
       }

@@ -1,22 +1,23 @@
 package dev.winnow.cli.load;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CancellationException;
-import java.util.Comparator;
-import java.sql.Connection;
 import dev.winnow.cli.files.Destination;
 import dev.winnow.cli.files.FileRow;
+import dev.winnow.cli.files.TableFile;
+import dev.winnow.cli.order.Outlet;
+import dev.winnow.internal.wrapper.Loading;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.winnow.internal.wrapper.Loading;
 import java.util.Map;
 import java.util.Objects;
-import dev.winnow.cli.order.Outlet;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.winnow.cli.files.TableFile;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+
 /** Gathers rows into batches, and commits between rounds. */
 final class Batcher implements Outlet {
   // With nested rows these decide the order of rows, so a checkpoint needs them to stay.
@@ -39,7 +40,12 @@ final class Batcher implements Outlet {
    *
    * @param commits false to keep all in one transaction
    */
-  Batcher(Connection connection, Inserter inserter, List<TableFile> files, boolean commits, BooleanSupplier cancelled) {
+  Batcher(
+      Connection connection,
+      Inserter inserter,
+      List<TableFile> files,
+      boolean commits,
+      BooleanSupplier cancelled) {
     this.connection = connection;
     this.inserter = inserter;
     this.files = files;
@@ -110,7 +116,8 @@ final class Batcher implements Outlet {
     return unsent.stream().anyMatch(other -> !other.equals(table) && table.linkTo(other) != null);
   }
 
-  private void send(List<FileRow> rows, Map<Destination, List<FileRow>> nested) throws SQLException {
+  private void send(List<FileRow> rows, Map<Destination, List<FileRow>> nested)
+      throws SQLException {
     int from = 0;
     for (int i = 0; i < rows.size(); i++) {
       FileRow row = rows.get(i);

@@ -1,10 +1,11 @@
 package dev.winnow.cli.load;
 
-import java.nio.file.Files;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** The embedded H2 database in the working folder, or for a dry run a copy that is thrown away. */
 final class DefaultDatabase implements AutoCloseable {
   static final String URL = "jdbc:h2:./winnow";

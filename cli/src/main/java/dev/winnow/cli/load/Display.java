@@ -1,14 +1,15 @@
 package dev.winnow.cli.load;
 
-import java.util.ArrayList;
-import me.tongfei.progressbar.DelegatingProgressBarConsumer;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import dev.winnow.Reject;
 import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
-import dev.winnow.Reject;
+import org.jspecify.annotations.Nullable;
+
 /** Follows a load for the user: draws its progress, and keeps the first rejects to show. */
 final class Display implements Watcher, AutoCloseable {
   private static final int MOST_SHOWN = 10;
@@ -39,7 +40,9 @@ final class Display implements Watcher, AutoCloseable {
               .setUpdateIntervalMillis(200)
               .continuousUpdate()
               .hideEta()
-              .setConsumer(new DelegatingProgressBarConsumer(line -> out.append('\r').append(line).flush(), WIDTH))
+              .setConsumer(
+                  new DelegatingProgressBarConsumer(
+                      line -> out.append('\r').append(line).flush(), WIDTH))
               .build();
     }
   }

@@ -1,15 +1,15 @@
 package dev.winnow.cli.load;
 
-import dev.winnow.internal.wrapper.Replaying;
-import java.sql.Connection;
 import dev.winnow.internal.backend.DatabaseError;
-import java.io.IOException;
-import java.util.List;
-import dev.winnow.internal.wrapper.Loading;
-import org.jspecify.annotations.Nullable;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
+import dev.winnow.internal.wrapper.Loading;
+import dev.winnow.internal.wrapper.Replaying;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A load in one transaction that is rolled back.
  *

@@ -1,16 +1,17 @@
 package dev.winnow.cli.load;
 
-import java.util.ArrayList;
-import java.nio.charset.Charset;
+import dev.winnow.cli.Failure;
 import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.DatePattern;
-import dev.winnow.cli.Failure;
+import dev.winnow.cli.files.Settings;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import dev.winnow.cli.files.Settings;
+
 /** The flags that say how files are written. A mixin for any command. */
 public final class FileFormat {
   @Option(
@@ -82,7 +83,9 @@ public final class FileFormat {
         !noHeader,
         List.copyOf(nulls),
         List.copyOf(skipped),
-        decimalComma ? Conventions.Clue.DECIMAL_COMMA : decimalPoint ? Conventions.Clue.DECIMAL_POINT : null,
+        decimalComma
+            ? Conventions.Clue.DECIMAL_COMMA
+            : decimalPoint ? Conventions.Clue.DECIMAL_POINT : null,
         dateFormat == null ? null : new DatePattern(dateFormat));
   }
 
@@ -125,7 +128,8 @@ public final class FileFormat {
       return '\t';
     }
     if (text.length() != 1 || "\"\r\n".contains(text)) {
-      throw Failure.wrongUse("--delimiter must be one character other than a quote, or the word tab.");
+      throw Failure.wrongUse(
+          "--delimiter must be one character other than a quote, or the word tab.");
     }
     return text.charAt(0);
   }

@@ -1,15 +1,16 @@
 package dev.winnow.cli.load;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.winnow.cli.files.Content;
-import dev.winnow.cli.Failure;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
-import dev.winnow.cli.files.Settings;
 import dev.winnow.WinnowConnection;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.files.Content;
+import dev.winnow.cli.files.Settings;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
 /** Loads files into their tables through one connection. It prints nothing. */
 public final class FileLoad {
   private final List<Input> inputs;
@@ -35,7 +36,12 @@ public final class FileLoad {
   }
 
   /** The same for the command, which watches, and may only rehearse. */
-  Result run(Opener opener, Finisher finisher, BooleanSupplier cancelled, Watcher watcher, @Nullable DryRun dryRun)
+  Result run(
+      Opener opener,
+      Finisher finisher,
+      BooleanSupplier cancelled,
+      Watcher watcher,
+      @Nullable DryRun dryRun)
       throws IOException, SQLException {
     List<Content> contents = new ArrayList<>();
     try {
@@ -44,7 +50,8 @@ public final class FileLoad {
       }
       LoadOptions options = new LoadOptions(dryRun != null);
       try (WinnowConnection connection = opener.open(options::adjust)) {
-        return new Attempt(connection, options, watcher, dryRun).run(inputs, contents, settings, finisher, cancelled);
+        return new Attempt(connection, options, watcher, dryRun)
+            .run(inputs, contents, settings, finisher, cancelled);
       }
     } finally {
       for (Content content : contents) {

@@ -1,21 +1,22 @@
 package dev.winnow.cli.load;
 
-import java.nio.charset.CharacterCodingException;
-import java.sql.Connection;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.Target;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.cli.Failure;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.winnow.internal.jdbc.JdbcCatalog;
-import java.util.List;
-import java.nio.file.Path;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.Syntax;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import dev.winnow.internal.sql.Syntax;
-import dev.winnow.cli.Target;
+import java.util.List;
+
 /** An SQL file that runs before a load, through the vendor's driver alone. */
 final class InitScript {
   private final Path path;
@@ -62,7 +63,11 @@ final class InitScript {
                   .formatted(
                       path,
                       text.substring(0, start + 1).lines().count(),
-                      String.valueOf(failure.getMessage()).lines().findFirst().orElse("").replace("; SQL statement:", "")));
+                      String.valueOf(failure.getMessage())
+                          .lines()
+                          .findFirst()
+                          .orElse("")
+                          .replace("; SQL statement:", "")));
         }
       }
     }

@@ -1,6 +1,7 @@
 package dev.winnow.cli.load;
 
 import java.nio.file.Path;
+
 /**
  * A file, and the table that it is for.
  *

@@ -1,31 +1,32 @@
 package dev.winnow.cli.load;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.WinnowConnection;
 import dev.winnow.cli.Failure;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.files.FileRow;
+import dev.winnow.cli.files.Shape;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.H2Dialect;
+import dev.winnow.internal.dialect.SqliteDialect;
+import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.wrapper.SourcedBatch;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import dev.winnow.internal.backend.RowSource;
-import java.sql.SQLException;
 import java.util.Set;
-import dev.winnow.cli.files.Shape;
-import dev.winnow.internal.wrapper.SourcedBatch;
-import dev.winnow.internal.dialect.SqliteDialect;
 import java.util.StringJoiner;
-import dev.winnow.internal.dialect.Traits;
 import java.util.TreeSet;
-import java.sql.Types;
-import dev.winnow.WinnowConnection;
+import org.jspecify.annotations.Nullable;
+
 /** Sends rows of one shape as a batch, and hands their new keys to the rows nested in them. */
 final class Inserter implements AutoCloseable {
   private static final int MOST_STATEMENTS = 50;
@@ -75,7 +76,8 @@ final class Inserter implements AutoCloseable {
     }
   }
 
-  private static void read(ResultSet keys, Form form, Map<String, @Nullable Object> into) throws SQLException {
+  private static void read(ResultSet keys, Form form, Map<String, @Nullable Object> into)
+      throws SQLException {
     boolean found = keys.next();
     for (int i = 0; i < form.keys().size(); i++) {
       Object key = found ? keys.getObject(i + 1) : null;
@@ -104,7 +106,8 @@ final class Inserter implements AutoCloseable {
     return List.copyOf(names);
   }
 
-  private void bind(PreparedStatement insert, int index, Field field, @Nullable Object value) throws SQLException {
+  private void bind(PreparedStatement insert, int index, Field field, @Nullable Object value)
+      throws SQLException {
     if (value instanceof Integer number) {
       insert.setInt(index, number);
     } else if (value instanceof String text && (!strictTypes || field.kind() == Field.Kind.TEXT)) {
@@ -149,7 +152,8 @@ final class Inserter implements AutoCloseable {
     for (Field field : shape.fields()) {
       names.add(dialect.quote(field.name()));
       // Without these words H2 stores the text as one JSON string.
-      places.add(field.kind() == Field.Kind.JSON && dialect instanceof H2Dialect ? "? FORMAT JSON" : "?");
+      places.add(
+          field.kind() == Field.Kind.JSON && dialect instanceof H2Dialect ? "? FORMAT JSON" : "?");
       overriding |= field.column().filling() == Column.Filling.IDENTITY_ALWAYS;
     }
     if (shape.fields().isEmpty()) {

@@ -1,10 +1,11 @@
 package dev.winnow.cli.load;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.records.Json;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.cli.Failure;
 import dev.winnow.cli.Terminal;
+import dev.winnow.cli.records.Json;
+
 /** Prints a result for scripts, as one JSON object on one line. */
 final class JsonSummary {
   private JsonSummary() {}
@@ -33,7 +34,11 @@ final class JsonSummary {
               .put("passed_over", table.passedOver())
               .putArray("causes");
       for (Result.Cause cause : table.causes()) {
-        causes.addObject().put("kind", cause.kind().name()).put("code", cause.code()).put("rows", cause.rows());
+        causes
+            .addObject()
+            .put("kind", cause.kind().name())
+            .put("code", cause.code())
+            .put("rows", cause.rows());
       }
     }
     result.notes().forEach(json.putArray("notes")::add);
@@ -42,6 +47,10 @@ final class JsonSummary {
 
   static void print(Failure failure, long rowsStored, Terminal terminal) {
     terminal.say(
-        Json.ascii(Json.object().put("status", "failed").put("message", failure.getMessage()).put("written", rowsStored)));
+        Json.ascii(
+            Json.object()
+                .put("status", "failed")
+                .put("message", failure.getMessage())
+                .put("written", rowsStored)));
   }
 }

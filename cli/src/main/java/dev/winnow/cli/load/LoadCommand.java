@@ -1,27 +1,28 @@
 package dev.winnow.cli.load;
 
-import java.util.ArrayList;
-import java.sql.BatchUpdateException;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import java.sql.Connection;
-import java.util.function.Consumer;
-import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.WinnowConnection;
 import dev.winnow.cli.Failure;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import java.sql.SQLException;
-import picocli.CommandLine.Spec;
 import dev.winnow.cli.Target;
 import dev.winnow.cli.Terminal;
-import dev.winnow.WinnowConnection;
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
 /** Loads files into tables. */
 @Command(
     name = "load",
@@ -52,7 +53,10 @@ public final class LoadCommand implements Callable<Integer> {
 
   @Mixin private Target target = new Target();
 
-  @Option(names = "--init", paramLabel = "FILE.sql", description = "SQL to run first, such as a schema.")
+  @Option(
+      names = "--init",
+      paramLabel = "FILE.sql",
+      description = "SQL to run first, such as a schema.")
   private @Nullable Path init;
 
   @Option(names = "--dry-run", description = "Reports what would be rejected, and stores nothing.")
@@ -90,7 +94,8 @@ public final class LoadCommand implements Callable<Integer> {
     return 0;
   }
 
-  private Result load(Display display, Terminal terminal) throws IOException, SQLException, DatabaseError {
+  private Result load(Display display, Terminal terminal)
+      throws IOException, SQLException, DatabaseError {
     List<Input> inputs = pairs.stream().map(LoadCommand::input).toList();
     FileLoad load = new FileLoad(inputs, format);
     InitScript script = init == null ? null : new InitScript(init);
@@ -108,13 +113,15 @@ public final class LoadCommand implements Callable<Integer> {
       // A dry run on the user's own database has to take the script back.
       boolean revocably = dryRun && embedded == null;
       DryRun rehearsal = dryRun ? new DryRun(revocably ? script : null) : null;
-      Opener opener = script == null || revocably ? target::winnow : adjust -> after(script, adjust);
+      Opener opener =
+          script == null || revocably ? target::winnow : adjust -> after(script, adjust);
       return load.run(opener, (connection, result) -> {}, () -> false, display, rehearsal);
     }
   }
 
   /** Both are open for a moment, as a database in memory ends with its last connection. */
-  private WinnowConnection after(InitScript script, Consumer<Map<String, String>> adjust) throws SQLException {
+  private WinnowConnection after(InitScript script, Consumer<Map<String, String>> adjust)
+      throws SQLException {
     try (Connection plain = target.plain()) {
       script.run(plain);
       return target.winnow(adjust);
@@ -126,7 +133,8 @@ public final class LoadCommand implements Callable<Integer> {
   private static Input input(String pair) {
     int equals = pair.indexOf('=');
     if (equals < 1 || equals == pair.length() - 1 || pair.startsWith("jdbc:")) {
-      throw Failure.wrongUse("Write each input as TABLE=FILE, as in claims=claims.csv, and a URL after --url.");
+      throw Failure.wrongUse(
+          "Write each input as TABLE=FILE, as in claims=claims.csv, and a URL after --url.");
     }
     return new Input(pair.substring(0, equals), Path.of(pair.substring(equals + 1)));
   }
@@ -153,6 +161,8 @@ public final class LoadCommand implements Callable<Integer> {
   private static boolean onTerminal() {
     // Java cannot tell whether standard error is a terminal, but the launcher can.
     String told = System.getProperty("winnow.terminal");
-    return told == null ? System.console() != null && Runtime.version().feature() < 22 : Boolean.parseBoolean(told);
+    return told == null
+        ? System.console() != null && Runtime.version().feature() < 22
+        : Boolean.parseBoolean(told);
   }
 }

@@ -1,11 +1,12 @@
 package dev.winnow.cli.load;
 
+import dev.winnow.internal.options.Options;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.internal.options.Options;
-import java.sql.SQLException;
+
 /** The driver's options as a file load needs them. */
 final class LoadOptions {
   private final boolean dryRun;

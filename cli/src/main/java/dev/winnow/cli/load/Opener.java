@@ -1,9 +1,10 @@
 package dev.winnow.cli.load;
 
-import java.util.function.Consumer;
-import java.util.Map;
-import java.sql.SQLException;
 import dev.winnow.WinnowConnection;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.function.Consumer;
+
 /** Opens the one connection of a load, which closes it. */
 @FunctionalInterface
 public interface Opener {

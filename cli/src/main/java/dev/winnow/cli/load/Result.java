@@ -1,8 +1,9 @@
 package dev.winnow.cli.load;
 
+import dev.winnow.RejectKind;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.RejectKind;
+
 /**
  * What became of a load's rows.
  *
@@ -12,7 +13,10 @@ import dev.winnow.RejectKind;
  * @param notes what was found out about the files, which the user should know
  */
 public record Result(
-    List<OfTable> tables, @Nullable String stopMessage, @Nullable String rejectsIn, List<String> notes) {
+    List<OfTable> tables,
+    @Nullable String stopMessage,
+    @Nullable String rejectsIn,
+    List<String> notes) {
   /** How many rows of a table were rejected for one reason, by the first of their faults. */
   public record Cause(RejectKind kind, String code, long rows) {}
 

@@ -1,16 +1,17 @@
 package dev.winnow.cli.load;
 
+import dev.winnow.Reject;
+import dev.winnow.RejectKind;
+import dev.winnow.WinnowListener;
+import dev.winnow.cli.files.Destination;
+import dev.winnow.cli.files.TableFile;
+import dev.winnow.internal.backend.TableId;
 import java.util.ArrayList;
 import java.util.Comparator;
-import dev.winnow.cli.files.Destination;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.winnow.Reject;
-import dev.winnow.RejectKind;
-import dev.winnow.cli.files.TableFile;
-import dev.winnow.internal.backend.TableId;
-import dev.winnow.WinnowListener;
+
 /** Counts a load's rows by table. */
 final class Tally implements WinnowListener {
   private record Reason(RejectKind kind, String code) {}
@@ -68,10 +69,12 @@ final class Tally implements WinnowListener {
     tables.forEach(
         (id, counts) -> {
           List<Result.Cause> causes = new ArrayList<>();
-          counts.rejected.forEach((why, rows) -> causes.add(new Result.Cause(why.kind(), why.code(), rows)));
+          counts.rejected.forEach(
+              (why, rows) -> causes.add(new Result.Cause(why.kind(), why.code(), rows)));
           causes.sort(Comparator.comparingLong(Result.Cause::rows).reversed());
           long written = withOpen ? written(id) : counts.committed;
-          boolean namesake = tables.keySet().stream().filter(other -> other.name().equals(id.name())).count() > 1;
+          boolean namesake =
+              tables.keySet().stream().filter(other -> other.name().equals(id.name())).count() > 1;
           String name = namesake ? id.schema() + "." + id.name() : id.name();
           all.add(new Result.OfTable(name, counts.read, written, counts.passedOver, causes));
         });
@@ -79,7 +82,9 @@ final class Tally implements WinnowListener {
   }
 
   private static String code(Reject reject) {
-    return reject.kind() == RejectKind.PARENT_REJECTED ? reject.kind().name() : reject.errorCodes().get(0);
+    return reject.kind() == RejectKind.PARENT_REJECTED
+        ? reject.kind().name()
+        : reject.errorCodes().get(0);
   }
 
   private long written(TableId id) {

@@ -1,13 +1,14 @@
 package dev.winnow.cli.load;
 
+import dev.winnow.Reject;
+import dev.winnow.cli.Terminal;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.reject.RejectRecord;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.winnow.Reject;
-import dev.winnow.internal.reject.RejectRecord;
-import dev.winnow.internal.backend.RowSource;
-import dev.winnow.cli.Terminal;
+import org.jspecify.annotations.Nullable;
+
 /** Prints a result for people. */
 final class TextSummary {
   private static final int LONGEST_DESCRIPTION = 200;
@@ -26,7 +27,14 @@ final class TextSummary {
     causes.add(List.of("Table", "Kind", "Cause", "Rejected"));
     for (Result.OfTable table : result.tables()) {
       counts.add(
-          cells(result, table.name(), table.read(), table.written(), table.rejected(), table.dropped(), table.passedOver()));
+          cells(
+              result,
+              table.name(),
+              table.read(),
+              table.written(),
+              table.rejected(),
+              table.dropped(),
+              table.passedOver()));
       for (Result.Cause cause : table.causes()) {
         causes.add(List.of(table.name(), cause.kind(), cause.code(), cause.rows()));
       }

@@ -1,6 +1,7 @@
 package dev.winnow.cli.load;
 
 import dev.winnow.Reject;
+
 /** Hears how a load goes, on the loading thread. */
 interface Watcher {
   Watcher NONE = new Watcher() {};

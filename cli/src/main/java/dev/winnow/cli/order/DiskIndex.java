@@ -1,12 +1,13 @@
 package dev.winnow.cli.order;
 
-import java.nio.ByteBuffer;
 import dev.winnow.cli.Failure;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.LongBuffer;
 import java.nio.file.StandardOpenOption;
+
 /** A hash table from key hashes to numbers, in a mapped temporary file and so outside the heap. */
 final class DiskIndex {
   static final long ABSENT = -1;

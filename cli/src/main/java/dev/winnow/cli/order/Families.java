@@ -1,23 +1,24 @@
 package dev.winnow.cli.order;
 
+import dev.winnow.cli.files.Destination;
+import dev.winnow.cli.files.TableFile;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.schema.Link;
+import java.io.IOException;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.winnow.internal.backend.Column;
 import java.util.Comparator;
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.cli.files.Destination;
 import java.util.HashSet;
-import java.io.IOException;
-import dev.winnow.internal.schema.Link;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.sql.SQLException;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.winnow.cli.files.TableFile;
-import dev.winnow.internal.backend.TableId;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+
 /** Groups inputs into families, and orders them by their links, whatever order they came in. */
 public final class Families {
   /** The files of one table, and all the tables that they give rows to. */
@@ -35,20 +36,25 @@ public final class Families {
       return tables()
           .flatMap(own -> own.table().constraints().stream())
           .filter(link -> !equals(other) && !link.self() && other.fills(link.parent().table()))
-          .filter(link -> !(fills(link.parent().table()) && !link.child().table().equals(table.table().id())));
+          .filter(
+              link ->
+                  !(fills(link.parent().table())
+                      && !link.child().table().equals(table.table().id())));
     }
   }
 
   private Families() {}
 
   /** A family comes after those that its rows look up. */
-  public static List<Family> of(List<TableFile> files) throws IOException, SQLException, DatabaseError {
+  public static List<Family> of(List<TableFile> files)
+      throws IOException, SQLException, DatabaseError {
     List<Member> members = members(files);
     List<List<Member>> groups = new ArrayList<>();
     members.forEach(member -> groups.add(new ArrayList<>(List.of(member))));
     for (Member member : members) {
       for (Member other : members) {
-        if (owns(other, member, members) || other.tables().anyMatch(table -> member.fills(table.table().id()))) {
+        if (owns(other, member, members)
+            || other.tables().anyMatch(table -> member.fills(table.table().id()))) {
           join(groups, member, other);
         }
       }
@@ -57,7 +63,10 @@ public final class Families {
     while (!groups.isEmpty()) {
       List<Member> ready =
           groups.stream()
-              .filter(group -> groups.stream().noneMatch(other -> !other.equals(group) && needs(group, other)))
+              .filter(
+                  group ->
+                      groups.stream()
+                          .noneMatch(other -> !other.equals(group) && needs(group, other)))
               .findFirst()
               // Families that look each other up can only be loaded as one.
               .orElseGet(() -> groups.stream().flatMap(List::stream).toList());
@@ -67,12 +76,16 @@ public final class Families {
     return families;
   }
 
-  private static List<Member> members(List<TableFile> files) throws IOException, SQLException, DatabaseError {
+  private static List<Member> members(List<TableFile> files)
+      throws IOException, SQLException, DatabaseError {
     Map<Destination, Member> byTable =
-        new TreeMap<>(Comparator.comparing(Destination::name).thenComparing(table -> table.table().id().schema()));
+        new TreeMap<>(
+            Comparator.comparing(Destination::name)
+                .thenComparing(table -> table.table().id().schema()));
     for (TableFile file : files) {
       byTable
-          .computeIfAbsent(file.table(), table -> new Member(table, new ArrayList<>(), new HashSet<>()))
+          .computeIfAbsent(
+              file.table(), table -> new Member(table, new ArrayList<>(), new HashSet<>()))
           .files()
           .add(file);
     }
@@ -97,8 +110,10 @@ public final class Families {
   }
 
   private static void join(List<List<Member>> groups, Member one, Member other) {
-    List<Member> into = groups.stream().filter(group -> group.contains(one)).findFirst().orElseThrow();
-    List<Member> from = groups.stream().filter(group -> group.contains(other)).findFirst().orElseThrow();
+    List<Member> into =
+        groups.stream().filter(group -> group.contains(one)).findFirst().orElseThrow();
+    List<Member> from =
+        groups.stream().filter(group -> group.contains(other)).findFirst().orElseThrow();
     if (!into.equals(from)) {
       groups.remove(from);
       into.addAll(from);
@@ -106,7 +121,8 @@ public final class Families {
   }
 
   private static boolean needs(List<Member> group, List<Member> other) {
-    return group.stream().anyMatch(child -> other.stream().flatMap(child::linksTo).findAny().isPresent());
+    return group.stream()
+        .anyMatch(child -> other.stream().flatMap(child::linksTo).findAny().isPresent());
   }
 
   /** In a cycle, the first is one whose links can wait or be NULL. */
@@ -118,7 +134,12 @@ public final class Families {
           Collections.min(
               left,
               Comparator.comparingInt(
-                      (Member member) -> left.stream().flatMap(member::linksTo).mapToInt(Families::urgency).max().orElse(0))
+                      (Member member) ->
+                          left.stream()
+                              .flatMap(member::linksTo)
+                              .mapToInt(Families::urgency)
+                              .max()
+                              .orElse(0))
                   .thenComparing(member -> member.table().name()));
       left.remove(next);
       ordered.add(next);

@@ -1,15 +1,15 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.cli.files.FileRow;
-import java.io.IOException;
-import java.util.List;
-import java.util.function.LongConsumer;
 import dev.winnow.cli.files.Rows;
-import java.sql.SQLException;
-import dev.winnow.internal.schema.Table;
 import dev.winnow.cli.files.TableFile;
 import dev.winnow.cli.order.Families.Member;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.schema.Table;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.LongConsumer;
 
 /**
  * The inputs of a root table and of the tables that it owns. They are sent in rounds of whole
@@ -25,7 +25,8 @@ public final class Family {
     this.members = parentsFirst;
   }
 
-  public void send(Outlet outlet, LongConsumer progress) throws IOException, SQLException, DatabaseError {
+  public void send(Outlet outlet, LongConsumer progress)
+      throws IOException, SQLException, DatabaseError {
     if (members.size() == 1) {
       sendAlone(members.get(0), outlet, progress);
     } else if (tree() && roots() > ROUND) {

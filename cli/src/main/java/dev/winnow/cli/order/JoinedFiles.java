@@ -1,15 +1,16 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.cli.files.FileRow;
+import dev.winnow.cli.files.Rows;
+import dev.winnow.cli.files.TableFile;
+import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.cli.files.Rows;
-import java.sql.SQLException;
-import dev.winnow.cli.files.TableFile;
+
 /** The rows of several files for one table, in the order in which the files were named. */
 final class JoinedFiles implements Rows {
   private final Iterator<TableFile> files;

@@ -1,9 +1,10 @@
 package dev.winnow.cli.order;
 
 import dev.winnow.cli.files.FileRow;
-import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.cli.files.KeyText;
+import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
+
 /** Boils a row's key down to 64 bits. It only orders rows: the database still judges each one. */
 final class KeyHash {
   /** For a key with a part that is NULL or not in the file. */

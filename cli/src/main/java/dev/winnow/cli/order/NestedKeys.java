@@ -1,10 +1,11 @@
 package dev.winnow.cli.order;
 
 import dev.winnow.cli.files.FileRow;
-import java.util.HashMap;
 import dev.winnow.internal.schema.KeySpace;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /**
  * The keys in the nested records of a round. The driver finds a parent by its key, so two records
  * with one key must not share a round: the children of the one would join the other.

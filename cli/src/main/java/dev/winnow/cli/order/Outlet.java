@@ -3,6 +3,7 @@ package dev.winnow.cli.order;
 import dev.winnow.cli.files.FileRow;
 import java.io.IOException;
 import java.sql.SQLException;
+
 /** Takes rows in their final order. */
 public interface Outlet {
   void add(FileRow row) throws IOException, SQLException;

@@ -1,18 +1,19 @@
 package dev.winnow.cli.order;
 
-import java.util.ArrayDeque;
+import dev.winnow.cli.files.FileRow;
+import dev.winnow.cli.files.Rows;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import java.util.Deque;
-import dev.winnow.cli.files.FileRow;
-import java.io.IOException;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.cli.files.Rows;
-import java.sql.SQLException;
-import dev.winnow.internal.schema.Table;
+
 /** The rows of a table that links to itself: as they came, but each after those it points to. */
 final class ParentsFirst implements Rows {
   private final Rows unordered;

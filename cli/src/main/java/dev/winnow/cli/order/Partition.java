@@ -1,17 +1,17 @@
 package dev.winnow.cli.order;
 
-import java.util.ArrayList;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.cli.files.FileRow;
-import java.io.IOException;
+import dev.winnow.cli.files.Rows;
+import dev.winnow.cli.order.Families.Member;
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import dev.winnow.cli.files.Rows;
-import java.sql.SQLException;
-import dev.winnow.cli.order.Families.Member;
 
 /** Deals the rows of unsorted parent and child files into rounds, each child to its parent's. */
 final class Partition {
@@ -59,7 +59,8 @@ final class Partition {
     }
   }
 
-  private void deal(Rows rows, @Nullable Link owner, RowStore store) throws IOException, SQLException, DatabaseError {
+  private void deal(Rows rows, @Nullable Link owner, RowStore store)
+      throws IOException, SQLException, DatabaseError {
     long count = 0;
     long previous = 0;
     for (FileRow row = rows.next(); row != null; row = rows.next()) {

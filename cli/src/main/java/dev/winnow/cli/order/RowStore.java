@@ -1,26 +1,27 @@
 package dev.winnow.cli.order;
 
-import java.util.ArrayList;
+import dev.winnow.cli.Failure;
+import dev.winnow.cli.files.FileRow;
+import dev.winnow.cli.files.Shape;
+import dev.winnow.internal.backend.TemporaryFile;
+import dev.winnow.internal.binding.SourceCodec;
+import dev.winnow.internal.binding.ValueCodec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
 import java.io.Closeable;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.DataOutputStream;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.files.FileRow;
-import java.util.HashMap;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.winnow.cli.files.Shape;
-import dev.winnow.internal.binding.SourceCodec;
-import dev.winnow.internal.backend.TemporaryFile;
-import dev.winnow.internal.binding.ValueCodec;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps blocks of rows in a temporary file. */
 final class RowStore implements Closeable {
   /** Rows that are stored together. */

@@ -45,7 +45,15 @@ public record TableSource(Target target, String table, Options.ErrorFieldNames n
           Map.entry("sql_state", "sql_state"),
           Map.entry("constraint_name", "constraint"));
   private static final Map<String, String> JSON_FIELDS =
-      Map.of("row_values", "row", "generated_keys", "generated", "value_types", "types", "row_source", "source");
+      Map.of(
+          "row_values",
+          "row",
+          "generated_keys",
+          "generated",
+          "value_types",
+          "types",
+          "row_source",
+          "source");
 
   @Override
   public String name() {

@@ -107,8 +107,9 @@ final class HtmlReport {
                                     + "</small></div>"),
                     faults.size()),
                 cell(
-                    reject.row().propertyStream().map(value -> value(value, atFault)),
-                    reject.row().size()) + raw(reject)));
+                        reject.row().propertyStream().map(value -> value(value, atFault)),
+                        reject.row().size())
+                    + raw(reject)));
   }
 
   private static String raw(StoredReject reject) {

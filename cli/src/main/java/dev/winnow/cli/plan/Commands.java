@@ -1,0 +1,55 @@
+package dev.winnow.cli.plan;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs the programs of {@code command} tasks. */
+final class Commands {
+  private static final int TENTHS_BEFORE_KILL = 50;
+
+  private Commands() {}
+
+  static Ending run(Work.Command command, Path folder, Scope scope) throws InterruptedException {
+    List<String> arguments = new ArrayList<>(command.arguments());
+    String program = arguments.get(0);
+    // Systems differ on where a relative program is looked for.
+    if (program.contains("/")) {
+      arguments.set(0, folder.resolve(program).toString());
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(arguments)
+            .directory(folder.toFile())
+            .redirectOutput(ProcessBuilder.Redirect.INHERIT)
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().remove("WINNOW_PASSWORD");
+    Process process;
+    try {
+      process = builder.start();
+      process.getOutputStream().close();
+    } catch (IOException failure) {
+      return Ending.failed(
+          failure.getMessage() + ". Check the program's name and its permissions.");
+    }
+    try (Scope.Watch watch = scope.whenEnded(tenths -> end(process, tenths))) {
+      int code = process.waitFor();
+      if (scope.ended() && code != 0) {
+        return Ending.STOPPED;
+      }
+      return code == 0
+          ? Ending.DONE
+          : Ending.failed("The command ended with exit code " + code + ".");
+    }
+  }
+
+  private static void end(Process process, int tenths) {
+    if (tenths == 0 || tenths >= TENTHS_BEFORE_KILL) {
+      // The parent first, lest it take a child's end for a reason to go on.
+      List<ProcessHandle> all =
+          Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+      all.forEach(tenths == 0 ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package dev.winnow.cli.plan;
+
+import dev.winnow.cli.Target;
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.SessionLock;
+import dev.winnow.internal.jdbc.JdbcBackend;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Shows that a plan is running. It ends with its connection, and so with a killed process. */
+final class PlanLock implements AutoCloseable {
+  private final Connection connection;
+  private final Backend session;
+  private final @Nullable SessionLock lock;
+  private final UUID plan;
+  private final boolean taken;
+
+  /** Tries to take it. A database without such locks gives it to everyone. */
+  PlanLock(Target target, JournalTables tables, UUID plan) throws SQLException, DatabaseError {
+    Dialect dialect = tables.plans().dialect();
+    this.connection = target.plain();
+    this.session = new JdbcBackend(connection, dialect);
+    this.lock = dialect.housekeeping().lock();
+    this.plan = plan;
+    try {
+      this.taken = lock == null || lock.take(session, tables.plans().name(), plan);
+    } catch (DatabaseError failure) {
+      connection.close();
+      throw failure;
+    }
+  }
+
+  /** Whether another process is known to hold it. */
+  boolean busy() {
+    return !taken;
+  }
+
+  /** Whether nobody else can hold it. */
+  boolean certain() {
+    return taken && lock != null;
+  }
+
+  @Override
+  public void close() {
+    try (connection) {
+      if (taken && lock != null) {
+        lock.release(session, plan);
+      }
+    } catch (SQLException | DatabaseError lostWithItsConnection) {
+      // The plan's own result matters more.
+    }
+  }
+}

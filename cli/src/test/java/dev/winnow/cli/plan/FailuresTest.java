@@ -1,0 +1,120 @@
+package dev.winnow.cli.plan;
+
+import static dev.winnow.cli.plan.RestartTypesTest.scenario;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.internal.ledger.Run;
+import java.nio.file.Files;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Error tasks, tolerated failures, timeouts and commands. */
+class FailuresTest extends PlanCases {
+  private static final String ENDLESS =
+      "{name: endless, sql: 'SELECT SUM(X) FROM SYSTEM_RANGE(1, 1000000000000) WHERE MOD(X, 3) = 1'}";
+
+  @ParameterizedTest
+  @CsvSource({"raise,none,1,h i,failed", "ignore,none,0,h i z,ignored", "ignore,h,1,'',failed"})
+  void errorTasksRunAndThenRaiseOrIgnore(
+      String then, String broken, int code, String ran, String state) throws Exception {
+    plan(
+        "serial:\n- {name: outer, serial: [%s], onError: {tasks: [<h>, <i>], then: %s}}\n- %s"
+            .formatted(scenario("a"), then, scenario("z")));
+    breakOnly("a", broken);
+
+    Run run = winnow("run").exits(code);
+
+    assertThat(String.join(" ", ran())).isEqualTo(ran);
+    assertThat(run.out())
+        .containsPattern("outer +" + state)
+        .contains("on error: h", "a (failed): Division by zero");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"serial,1,1,b", "serial,2,0,b d", "parallel,2,0,b d"})
+  void aStepToleratesSoManyFailedChildren(String kind, int most, int code, String ran)
+      throws Exception {
+    plan(
+        "serial:\n- {name: s, maxFailedChildren: %d, %s: [%s, %s, %s, %s]}"
+            .formatted(most, kind, scenario("a"), scenario("b"), scenario("c"), scenario("d")));
+    breakOnly("a", "c");
+
+    winnow("run").exits(code);
+
+    assertThat(ran()).containsExactlyInAnyOrder(ran.split(" "));
+  }
+
+  @Test
+  void aTimeoutCancelsTheTaskAndFailsItsOwnStep() throws Exception {
+    plan(
+        "serial:\n- {name: slow, timeout: 300ms, onError: {tasks: [<h>]}, scenario: [{name: one, onError: {tasks: [<never>]}, tasks: [%s, <a>]}]}"
+            .formatted(ENDLESS));
+
+    Run run = winnow("run").exits(1);
+
+    assertThat(ran()).containsExactly("h");
+    assertThat(run.out())
+        .containsPattern("endless +stopped")
+        .contains("slow (failed): It took longer than its timeout of 0.3 s.");
+  }
+
+  @Test
+  void aFailureStopsSiblingsThatWouldRunAgainAnyway() throws Exception {
+    plan(
+        "serial:\n- {name: p, parallel: [{name: slow, scenario: [{name: one, tasks: [%s]}]}, %s]}"
+            .formatted(ENDLESS, scenario("a")));
+    breakOnly("a");
+
+    assertThat(winnow("run").exits(1).out()).containsPattern("slow +(stopped|waiting)");
+  }
+
+  @Test
+  void aScenariosTasksShareItsSettingsWithNoOtherScenario() throws Exception {
+    String trace = "{sql: \"INSERT INTO trace (task) SELECT COALESCE(@x, 'unset')\"}";
+    plan(
+        """
+        connections: 1
+        serial:
+        - {name: a, scenario: [{name: one, tasks: [{sql: "SET @x = 'set'"}]}, {name: two, tasks: [%s]}]}
+        - {name: b, scenario: [{name: one, tasks: [%s]}]}
+        """
+            .formatted(trace, trace));
+
+    winnow("run").exits(0);
+
+    assertThat(ran()).containsExactly("set", "unset");
+  }
+
+  @Test
+  void theInsertsOfAnSqlTaskGoThroughTheEngineAndAStopKeepsNone() throws Exception {
+    query("CREATE TABLE readings (n INT CHECK (n > 0))");
+    String steps =
+        "options: {rejectTable: rejects}\nserial:\n- {name: s, scenario: [{name: one, tasks: [{sql: 'INSERT INTO readings VALUES (1), (0), (2)', options: {maxErrors: %d}}]}]}";
+    plan(steps.formatted(0));
+    winnow("run").exits(3);
+    assertThat(query("SELECT n FROM readings")).isEmpty();
+
+    plan(steps.formatted(1));
+
+    assertThat(winnow("restart").exits(0).out()).containsPattern("nightly +done +2 +1 ");
+    assertThat(query("SELECT n FROM readings")).containsExactly("1", "2");
+  }
+
+  @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void aCommandGetsItsArgumentsAsTheyAreInThePlansFolder() throws Exception {
+    plan(
+        "serial:\n- {name: s, restart: failedTask, scenario: [{name: one, tasks: [{command: [mkdir, 'a b; $HOME']}, {command: [test, -e, ready]}, {command: [sleep, '600'], timeout: 100ms}]}]}");
+
+    assertThat(winnow("run").exits(1).out())
+        .contains("command: test (failed): The command ended with exit code 1.");
+    Files.createFile(folder.resolve("ready"));
+
+    assertThat(winnow("restart").exits(1).out())
+        .contains("command: sleep (failed): It took longer");
+    assertThat(folder.resolve("a b; $HOME")).isDirectory();
+  }
+}

@@ -1,0 +1,93 @@
+package dev.winnow.cli.plan;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.cli.Winnow;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * A folder with an H2 database whose table {@code trace} shows which tasks ran, and in what order.
+ */
+abstract class PlanCases {
+  record Run(int exitCode, String out, String err) {
+    Run exits(int code) {
+      assertThat(exitCode).as(out + err).isEqualTo(code);
+      return this;
+    }
+  }
+
+  @TempDir Path folder;
+
+  @BeforeEach
+  void createTrace() throws SQLException {
+    query(
+        "CREATE TABLE trace (n INT GENERATED ALWAYS AS IDENTITY, task VARCHAR); CREATE TABLE broken (task VARCHAR)");
+  }
+
+  String url() {
+    return "jdbc:h2:" + folder.resolve("db").toString().replace('\\', '/');
+  }
+
+  /** Writes the plan. In it, {@code <a>} is a task that traces a, and fails while a is broken. */
+  void plan(String steps) throws IOException {
+    String task =
+        "{name: $1, sql: \"INSERT INTO trace (task) SELECT '$1'; SELECT 1 / (1 - COUNT(*)) FROM broken WHERE task = '$1'\"}";
+    Files.writeString(
+        folder.resolve("plan.yaml"),
+        "name: nightly\nurl: " + url() + "\n" + steps.replaceAll("<(\\w+)>", task));
+  }
+
+  Run winnow(String command) {
+    return winnow(command, folder.resolve("plan.yaml"));
+  }
+
+  static Run winnow(String command, Path plan) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int code =
+        Winnow.commandLine()
+            .setOut(new PrintWriter(out))
+            .setErr(new PrintWriter(err))
+            .execute("plan", command, plan.toString());
+    return new Run(code, out.toString(), err.toString());
+  }
+
+  void breakOnly(String... tasks) throws SQLException {
+    query("DELETE FROM broken");
+    for (String task : tasks) {
+      query("INSERT INTO broken VALUES ('" + task + "')");
+    }
+  }
+
+  /** The tasks that have committed since it was last asked. */
+  List<String> ran() throws SQLException {
+    List<String> tasks = query("SELECT task FROM trace ORDER BY n");
+    query("DELETE FROM trace");
+    return tasks;
+  }
+
+  List<String> query(String sql) throws SQLException {
+    List<String> values = new ArrayList<>();
+    try (Connection connection = DriverManager.getConnection(url());
+        Statement statement = connection.createStatement()) {
+      ResultSet rows = statement.execute(sql) ? statement.getResultSet() : null;
+      while (rows != null && rows.next()) {
+        values.add(rows.getString(1));
+      }
+    }
+    return values;
+  }
+}
