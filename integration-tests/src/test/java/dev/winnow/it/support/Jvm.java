@@ -18,6 +18,10 @@ public final class Jvm {
 
   public static Process start(String javaHome, Class<?> main, String... arguments)
       throws IOException {
+    return builder(javaHome, main, arguments).start();
+  }
+
+  public static ProcessBuilder builder(String javaHome, Class<?> main, String... arguments) {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -26,7 +30,7 @@ public final class Jvm {
                 System.getProperty("java.class.path"),
                 main.getName()));
     command.addAll(List.of(arguments));
-    return new ProcessBuilder(command).redirectErrorStream(true).start();
+    return new ProcessBuilder(command).redirectErrorStream(true);
   }
 
   /** All that a process prints, once it has ended well. */
