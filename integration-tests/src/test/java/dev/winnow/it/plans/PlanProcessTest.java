@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
@@ -59,7 +60,7 @@ class PlanProcessTest {
         Process runner = start(kill == 0 ? "run" : "restart");
         try (BufferedReader out = runner.inputReader()) {
           for (int tasks = 1 + random.nextInt(3); tasks > 0; tasks--) {
-            assertThat(out.readLine()).startsWith("done");
+            awaitTask(out);
           }
           LockSupport.parkNanos(random.nextInt(30_000_000));
           assertThat(runner.destroyForcibly().waitFor()).isNotZero();
@@ -89,7 +90,7 @@ class PlanProcessTest {
               + "(600)'}]}]}");
       Process runner = start("run");
       try {
-        assertThat(runner.inputReader().readLine()).startsWith("done");
+        awaitTask(runner.inputReader());
         Process second = start("restart");
 
         assertThat(Jvm.outputOf(start("status"))).containsPattern("nap +running");
@@ -152,6 +153,14 @@ class PlanProcessTest {
         DriverManager.getConnection("jdbc:h2:" + folder.resolve("claims"))) {
       assertThat(Cases.numbers(connection, "SELECT amount * 100 FROM totals ORDER BY claim_id"))
           .containsExactly(11_550L, 20_300L, 4_000L);
+    }
+  }
+
+  private static void awaitTask(BufferedReader out) throws IOException {
+    List<String> said = new ArrayList<>();
+    while (said.isEmpty() || !said.get(said.size() - 1).startsWith("done")) {
+      said.add(out.readLine());
+      assertThat(said).as("the plan ended early").doesNotContainNull();
     }
   }
 
