@@ -26,6 +26,8 @@ public final class Jvm {
         new ArrayList<>(
             List.of(
                 Path.of(javaHome, "bin", "java").toString(),
+                // These processes are too short-lived for the optimising compiler to pay.
+                "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),
                 main.getName()));
