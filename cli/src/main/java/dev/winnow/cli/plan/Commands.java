@@ -35,7 +35,8 @@ final class Commands {
     }
     try (Scope.Watch watch = scope.whenEnded(tenths -> end(process, tenths))) {
       int code = process.waitFor();
-      if (scope.ended() && code != 0) {
+      // A program that was asked to end may say 0 with its work half done.
+      if (scope.ended()) {
         return Ending.STOPPED;
       }
       return code == 0

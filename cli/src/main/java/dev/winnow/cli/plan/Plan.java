@@ -9,7 +9,7 @@ import java.util.Objects;
  *
  * @param connections how many scenarios may run at once
  */
-record Plan(Path file, Target target, int connections, Step root) {
+record Plan(Path file, Target target, int connections, Step root, Variables variables) {
   String name() {
     return root.name();
   }

@@ -66,7 +66,8 @@ final class PlanReader {
         top.file().path(),
         target,
         connections == null ? CONNECTIONS : connections.number(1, 100),
-        step(top, "1", List.of(Step.Kind.SERIAL), OF_THE_TOP));
+        step(top, "1", List.of(Step.Kind.SERIAL), OF_THE_TOP),
+        top.variables());
   }
 
   private Step step(Field field, String path, List<Step.Kind> kinds, List<String> ownKeys) {

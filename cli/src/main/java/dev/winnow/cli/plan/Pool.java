@@ -1,6 +1,7 @@
 package dev.winnow.cli.plan;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.winnow.cli.Failure;
 import dev.winnow.cli.Target;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
@@ -53,10 +54,20 @@ final class Pool implements AutoCloseable {
   /** One scenario's turn. Its tasks share a connection, and so temporary tables and settings. */
   final class Session implements AutoCloseable {
     private @Nullable Connection connection;
+    private boolean hasSettings;
 
-    /** The connection, outside any transaction and with auto-commit off. */
-    Connection connection() throws SQLException {
+    /**
+     * The connection, outside any transaction and with auto-commit off.
+     *
+     * @param maySet whether the task may leave settings or temporary tables that later ones rely on
+     */
+    Connection connection(boolean maySet) throws SQLException {
+      if (connection == null && hasSettings) {
+        throw Failure.fatal(
+            "The scenario's connection is lost, and with it any settings and temporary tables, so this task was not run. An onError of a step above the scenario has a connection of its own.");
+      }
       connection = connection == null ? hikari.getConnection() : connection;
+      hasSettings |= maySet;
       return connection;
     }
 

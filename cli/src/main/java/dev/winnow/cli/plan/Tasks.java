@@ -18,6 +18,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,7 +35,7 @@ record Tasks(Plan plan, Dialect dialect, Journal journal) {
       if (task.work() instanceof Work.Command command) {
         return Commands.run(command, Plan.folder(plan.file()), scope);
       }
-      Connection connection = session.connection();
+      Connection connection = session.connection(task.work() instanceof Work.Sql);
       try (Scope.Watch watch = scope.whenEnded(tenths -> abortIfStuck(connection, tenths))) {
         ending =
             task.work() instanceof Work.Sql sql
@@ -51,7 +53,12 @@ record Tasks(Plan plan, Dialect dialect, Journal journal) {
       ending =
           scope.ended()
               ? Ending.STOPPED
-              : new Ending(State.FAILED, 0, 0, byLimit, Failure.of(thrown).getMessage());
+              : new Ending(
+                  State.FAILED,
+                  0,
+                  0,
+                  byLimit,
+                  plan.variables().masked(String.valueOf(Failure.of(thrown).getMessage())));
     }
     session.recover();
     return ending;
@@ -117,17 +124,20 @@ record Tasks(Plan plan, Dialect dialect, Journal journal) {
   }
 
   private static Ending ending(Result load) {
-    if (load.stopped()) {
-      return new Ending(State.FAILED, load.written(), load.rejected(), true, load.stopMessage());
+    List<String> said = new ArrayList<>(load.notes());
+    if (load.passedOver() > 0) {
+      said.add(
+          "It passed over " + Terminal.counted(load.passedOver(), "row") + " of an earlier try.");
     }
-    return Ending.done(load.written(), load.rejected())
-        .as(
-            State.DONE,
-            load.passedOver() == 0
-                ? null
-                : "It passed over "
-                    + Terminal.counted(load.passedOver(), "row")
-                    + " of an earlier try.");
+    if (load.stopped()) {
+      said.add(0, load.stopMessage());
+    }
+    return new Ending(
+        load.stopped() ? State.FAILED : State.DONE,
+        load.written(),
+        load.rejected(),
+        load.stopped(),
+        said.isEmpty() ? null : String.join(" ", said));
   }
 
   /** Puts Winnow around the scenario's connection for one task, which cannot close it. */

@@ -2,21 +2,52 @@ package dev.winnow.cli.plan;
 
 import dev.winnow.cli.Failure;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Puts environment values in place of {@code ${NAME}}. {@code $${NAME}} stays, less one dollar. */
-record Variables(Map<String, String> environment) {
+final class Variables {
   private static final Pattern VARIABLE = Pattern.compile("(\\$?)\\$\\{([A-Za-z_]\\w*)}");
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_.]+");
   // What opens a string, a quoted name, a comment or a quoted body.
   private static final Pattern OPENING =
-      Pattern.compile("['\"`#]|--|/\\*|\\$(?:[A-Za-z_]\\w*)?\\$(?!\\{[A-Za-z_])");
+      Pattern.compile("['\"`#\\[]|--|//|/\\*|\\$(?:[A-Za-z_]\\w*)?\\$(?!\\{[A-Za-z_])");
+
+  private static final Pattern NEGATIVE = Pattern.compile("-[0-9][0-9.]*");
+  // What all databases read as one comment, whatever quotes it has.
+  private static final Pattern SURE_COMMENT =
+      Pattern.compile("(?s)--\\s[^\\r]*\\r?\\n|/\\*(?![!M])(?!.*/\\*).*");
+  private static final Pattern ANY_QUOTE = Pattern.compile("['\"`\\\\]|/\\*");
+  private static final int SHORTEST_MASKED = 4;
+
+  private final Map<String, String> environment;
+  private final Set<String> namesInSql = new HashSet<>();
 
   private interface Spelling {
     String of(String name, String value, int at);
+  }
+
+  Variables(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  /** Hides the values that went into SQL, as a database's message may quote its statement. */
+  String masked(String message) {
+    String masked = message;
+    for (String name : namesInSql) {
+      String value = environment.getOrDefault(name, "");
+      if (value.length() >= SHORTEST_MASKED) {
+        masked =
+            masked
+                .replace(value.replace("'", "''"), "${" + name + "}")
+                .replace(value, "${" + name + "}");
+      }
+    }
+    return masked;
   }
 
   String inText(String text, Function<String, Failure> mistake) {
@@ -30,6 +61,11 @@ record Variables(Map<String, String> environment) {
         sql,
         mistake,
         (name, value, at) -> {
+          namesInSql.add(name);
+          if (!strings.get(at) && NEGATIVE.matcher(value).matches()) {
+            // After a minus it would start a comment.
+            return " " + value;
+          }
           if (WORD.matcher(value).matches()) {
             return value;
           }
@@ -39,7 +75,7 @@ record Variables(Map<String, String> environment) {
                     + name
                     + " is more than a word or number, so write it in single quotes: '${"
                     + name
-                    + "}'.");
+                    + "}'. No quote may come before it in brackets, a body or an unusual comment.");
           }
           if (value.contains("\\") || sql.contains("\\'") || sql.charAt(at - 1) == '\\') {
             throw mistake.apply(
@@ -73,14 +109,15 @@ record Variables(Map<String, String> environment) {
             });
   }
 
-  /** The places within single quotes. In doubt, as after a hash or in a body, a place is not. */
+  /** The places within single quotes, up to the first quote on which databases may differ. */
   private static BitSet strings(String sql) {
     BitSet strings = new BitSet();
     Matcher opening = OPENING.matcher(sql);
     for (int at = 0; at < sql.length() && opening.find(at); ) {
       String closing =
           switch (opening.group()) {
-            case "--", "#" -> "\n";
+            case "--", "#", "//" -> "\n";
+            case "[" -> "]";
             case "/*" -> "*/";
             default -> opening.group();
           };
@@ -88,8 +125,13 @@ record Variables(Map<String, String> environment) {
       if (end < 0) {
         break;
       }
-      strings.set(opening.end(), end, closing.equals("'"));
       at = end + closing.length();
+      if (closing.equals("'")) {
+        strings.set(opening.end(), end);
+      } else if (ANY_QUOTE.matcher(sql).region(opening.end(), end).find()
+          && !SURE_COMMENT.matcher(sql).region(opening.start(), at).matches()) {
+        break;
+      }
     }
     return strings;
   }

@@ -107,14 +107,13 @@ class FailuresTest extends PlanCases {
   @DisabledOnOs(OS.WINDOWS)
   void aCommandGetsItsArgumentsAsTheyAreInThePlansFolder() throws Exception {
     plan(
-        "serial:\n- {name: s, restart: failedTask, scenario: [{name: one, tasks: [{command: [mkdir, 'a b; $HOME']}, {command: [test, -e, ready]}, {command: [sleep, '600'], timeout: 100ms}]}]}");
+        "serial:\n- {name: s, restart: failedTask, scenario: [{name: one, tasks: [{command: [mkdir, 'a b; $HOME']}, {command: [test, -e, ready]}, {command: [sh, -c, 'trap \"exit 0\" TERM; sleep 600 & wait'], timeout: 300ms}]}]}");
 
     assertThat(winnow("run").exits(1).out())
         .contains("command: test (failed): The command ended with exit code 1.");
     Files.createFile(folder.resolve("ready"));
 
-    assertThat(winnow("restart").exits(1).out())
-        .contains("command: sleep (failed): It took longer");
+    assertThat(winnow("restart").exits(1).out()).contains("command: sh (failed): It took longer");
     assertThat(folder.resolve("a b; $HOME")).isDirectory();
   }
 }

@@ -1,6 +1,7 @@
 package dev.winnow.cli.plan;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.cli.Failure;
 import dev.winnow.internal.ledger.Run;
@@ -79,6 +80,16 @@ class MistakesTest extends PlanCases {
   }
 
   @Test
+  void aCommentThatOnlySomeDatabasesKnowHidesNoQuoteAndMessagesHideValues() {
+    Variables variables = new Variables(Map.of("V", "it's secret"));
+
+    assertThatThrownBy(() -> variables.inSql("// don't\nSELECT ${V}, 'a'", Failure::wrongUse))
+        .hasMessageContaining("single quotes");
+    assertThat(variables.masked(variables.inSql("-- don't\nSELECT '${V}'", Failure::wrongUse)))
+        .endsWith("SELECT '${V}'");
+  }
+
+  @Test
   void anEndlessOrTooDeepPlanIsRefused() throws Exception {
     plan("serial: &steps [{name: again, serial: *steps}]");
     assertThat(winnow("check").exits(2).err()).contains("nested 30 deep");
@@ -94,6 +105,9 @@ class MistakesTest extends PlanCases {
         "DELETE FROM ${V}                 | audit.t1   | DELETE FROM audit.t1",
         "SELECT 'it''s ${V}', '$${V}'     | a' OR '$1  | SELECT 'it''s a'' OR ''$1', '${V}'",
         "SELECT /* ' */ '${V}'            | 2026-01-02 | SELECT /* ' */ '2026-01-02'",
+        "SELECT 1 -${V}                   | -5         | SELECT 1 - -5",
+        "SELECT [it's], ${V}, 'a'         | 1 OR 1=1   | refused",
+        "SELECT /* /* */ ' */ ${V}, 'a'   | 1 OR 1=1   | refused",
         "SELECT 'a' = ${V}                | 1 OR 1=1   | refused",
         "SELECT \"'${V}'\"                | a\"b       | refused",
         "SELECT $$ '${V}' $$              | a$$b       | refused",

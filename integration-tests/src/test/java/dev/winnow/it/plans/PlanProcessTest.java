@@ -133,6 +133,21 @@ class PlanProcessTest {
   }
 
   @Test
+  void aScenarioDoesNotGoOnWithoutItsSettings() throws Exception {
+    try (TestDatabase db = Database.POSTGRESQL.create()) {
+      db.execute("CREATE TABLE kept (n INT)", "INSERT INTO kept VALUES (1)");
+      plan(
+          db,
+          "serial:\n- {name: s, scenario: [{name: one, onError: {tasks: [{sql: DELETE FROM kept}]}, tasks: [{sql: CREATE TEMP TABLE kept (n INT)}, {sql: SELECT pg_terminate_backend(pg_backend_pid())}]}]}");
+
+      assertThat(start("run").inputReader().lines())
+          .anyMatch(line -> line.contains("connection is lost"));
+
+      assertThat(db.rows("SELECT n FROM kept")).containsExactly("1");
+    }
+  }
+
+  @Test
   void theExampleFailsIsMendedAndRestarts() throws Exception {
     try (Stream<Path> files = Files.list(Path.of("../examples/plan"))) {
       for (Path file : files.toList()) {
