@@ -25,6 +25,7 @@ final class Intake implements Source.Reader {
   private final Request request;
   private final Tables tables;
   private final Commits commits;
+  private final Mending mending;
   private final Spool spool;
   private final Terminal terminal;
   private final List<Entry> entries = new ArrayList<>();
@@ -34,10 +35,11 @@ final class Intake implements Source.Reader {
   private String firstId = "";
   private @Nullable ZoneId zone;
 
-  Intake(Request request, Tables tables, Commits commits, Spool spool, Terminal terminal) {
+  Intake(Request request, Tables tables, Commits commits, Mending mending, Spool spool, Terminal terminal) {
     this.request = request;
     this.tables = tables;
     this.commits = commits;
+    this.mending = mending;
     this.spool = spool;
     this.terminal = terminal;
     this.zone = request.zone();
@@ -69,6 +71,7 @@ final class Intake implements Source.Reader {
   @Override
   public void record(StoredReject reject) throws IOException, DatabaseError {
     identify(reject);
+    Unsendable unmended = mend(reject);
     Entry entry = new Entry(reject.place(), spool.add(Json.bytes(reject.json())));
     entries.add(entry);
     entry.kind = reject.kind();
@@ -82,11 +85,24 @@ final class Intake implements Source.Reader {
       entry.table = row.table();
       entry.tableId = row.table().id();
       entry.keys = Keys.of(row);
+      if (unmended != null) {
+        throw unmended;
+      }
       if (entry.fate == Fate.PENDING && !reject.text("zone").isEmpty() && row.dependsOnZone()) {
         requireZone(reject.text("zone"));
       }
     } catch (Unsendable why) {
       obstacles.put(entry, why);
+    }
+  }
+
+  /** Says why a file's record cannot be sent yet. Its keys must be noted even so, for its children. */
+  private @Nullable Unsendable mend(StoredReject reject) throws DatabaseError {
+    try {
+      mending.convert(reject, tables.of(reject));
+      return null;
+    } catch (Unsendable why) {
+      return why;
     }
   }
 

@@ -18,11 +18,15 @@ public final class Benchmark {
 
   private Benchmark() {}
 
-  /** Takes {@code speed}, {@code memory}, or a pattern to look for in "DATABASE comparison". */
+  /** Takes {@code speed}, {@code memory}, {@code load}, {@code load-memory}, or a pattern to look for in "DATABASE comparison". */
   public static void main(String[] arguments) throws Exception {
     Path folder = Files.createTempDirectory("winnow-benchmark-");
     if (arguments[0].equals("memory")) {
       MemoryBenchmark.compare(folder);
+    } else if (arguments[0].equals("load")) {
+      new LoadBenchmark(folder).speed();
+    } else if (arguments[0].equals("load-memory")) {
+      new LoadBenchmark(folder).memory();
     } else {
       speed(
           Pattern.compile(arguments[0].equals("speed") ? "" : arguments[0]),

@@ -1,0 +1,93 @@
+package dev.winnow.it.rejects;
+
+import java.util.ArrayList;
+import dev.winnow.it.servers.Database;
+import org.junit.jupiter.params.provider.EnumSource;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import dev.winnow.it.servers.TestDatabase;
+import static org.assertj.core.api.Assertions.assertThat;
+/** {@code winnow load} on each database. */
+class FileLoadTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource(names = {"H2", "POSTGRESQL", "MYSQL", "MARIADB", "SQLITE"})
+  void nestedRowsGetGeneratedKeysAcrossAStopAndARestart(Database kind) throws IOException {
+    String key =
+        switch (kind) {
+          case MYSQL, MARIADB -> "INT AUTO_INCREMENT";
+          case SQLITE -> "INTEGER";
+          default -> "INT GENERATED ALWAYS AS IDENTITY";
+        };
+    String claims =
+        """
+        {"name":"a","lines":[{"qty":1},{"qty":2}]}
+        {"name":null,"lines":[{"qty":3}]}
+        {"name":"c","lines":[{"qty":4},{"qty":"x"}]}
+        {"name":"d","lines":[{"qty":6}]}
+        """;
+    String stored = "SELECT name, qty FROM claims LEFT JOIN claim_lines ON claim_id = id ORDER BY qty";
+    try (TestDatabase db = kind.create()) {
+      db.execute(
+          "CREATE TABLE claims (id " + key + " PRIMARY KEY, name VARCHAR(5) NOT NULL)",
+          "CREATE TABLE claim_lines (claim_id INT, qty INT, FOREIGN KEY (claim_id) REFERENCES claims (id))");
+      String[] options = {"-o", "stopOnErrors=2", "-o", "checkpoint=job"};
+
+      Run stopped = load(db, "claims", claims, options);
+      assertThat(stopped.exitCode()).as(stopped.err()).isEqualTo(3);
+      assertThat(db.rows(stored)).containsExactly("a|1", "a|2");
+
+      load(db, "claims", claims.replace("\"x\"", "5"), options).done();
+      assertThat(db.rows(stored)).containsExactly("a|1", "a|2", "c|4", "c|5", "d|6");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"H2", "POSTGRESQL", "MYSQL", "MARIADB", "SQLITE"})
+  void valuesConvertByTheirColumnsAndOnlyADryRunLeavesNothing(Database kind) throws IOException {
+    String stamp = kind == Database.MYSQL || kind == Database.MARIADB ? "DATETIME" : "TIMESTAMP";
+    // Enough rows for each database's fastest way of writing.
+    String text =
+        "n,amount,ratio,paid,due,seen,note\n"
+            + "9000000000,12.50,0.25,yes,25/12/2024,2024-01-02T03:04:05Z,Zoë\n".repeat(150)
+            + ",,,,,,\"\"x\n1,,,,,,\n2,,,maybe,,,\n";
+    try (TestDatabase db = kind.create()) {
+      db.execute(
+          "CREATE TABLE t (n BIGINT, amount DECIMAL(6, 2), ratio DOUBLE PRECISION, paid BOOLEAN, due DATE, seen " + stamp + ", note VARCHAR(5))");
+      load(db, "t", text, "--dry-run").done();
+      assertThat(db.rows("SELECT n FROM t")).isEmpty();
+
+      assertThat(load(db, "t", text).done().out()).containsPattern("153 +151 +2");
+      assertThat(
+              db.rows(
+                  "SELECT COUNT(*) FROM t WHERE n = 9000000000 AND amount = 12.5 AND ratio = 0.25 AND paid"
+                      + " AND due = '2024-12-25' AND seen = '2024-01-02 03:04:05' AND note = 'Zoë'"))
+          .containsExactly("150");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "SQLITE"})
+  void aDryRunTakesItsScriptBack(Database kind) throws IOException {
+    String script = Files.writeString(folder.resolve("s.sql"), "CREATE TABLE t (n INT PRIMARY KEY, j JSON);").toString();
+    String text = "{\"n\":1,\"j\":{\"a\":[1]}}\n{\"n\":1}";
+    try (TestDatabase db = kind.create()) {
+      assertThat(load(db, "t", text, "--dry-run", "--init", script).done().out()).contains("DUPLICATE_KEY");
+      load(db, "t", text, "--init", script).done();
+      assertThat(db.rows("SELECT * FROM t")).containsExactly("1|{\"a\":[1]}");
+    }
+  }
+
+  private Run load(TestDatabase db, String table, String text, String... more) throws IOException {
+    List<String> arguments = new ArrayList<>(List.of("load", "--url", db.url(), "-o"));
+    arguments.add("rejectFile=" + folder.resolve("rejects.jsonl"));
+    arguments.addAll(List.of(more));
+    arguments.add(table + "=" + Files.writeString(folder.resolve("input"), text));
+    return Run.of(arguments);
+  }
+}
