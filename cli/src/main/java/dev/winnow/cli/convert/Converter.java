@@ -1,5 +1,6 @@
 package dev.winnow.cli.convert;
 
+import java.time.temporal.ChronoField;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.ErrorCode;
 import java.time.LocalDate;
@@ -109,7 +110,7 @@ public final class Converter implements Cells {
       return local.toLocalDate();
     }
     int digits = field.column().scale();
-    if (digits >= 0 && digits < 9 && local.getNano() % (int) Math.pow(10, 9 - digits) != 0) {
+    if (digits >= 0 && digits < 9 && local.get(ChronoField.NANO_OF_SECOND) % (int) Math.pow(10, 9 - digits) != 0) {
       throw new Unconvertible("keeps " + digits + " digits of a second, and would be rounded");
     }
     if (offset != null && field.kind() == Field.Kind.ZONED_TIMESTAMP) {
@@ -135,7 +136,6 @@ public final class Converter implements Cells {
     long size = column.size();
     if (size > 0
         && text.length() > size
-        && column.type() == Column.Type.TEXT
         && text.endsWith(" ")
         && text.codePointCount(0, text.length()) > size) {
       throw new Unconvertible(

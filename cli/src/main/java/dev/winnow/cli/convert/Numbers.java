@@ -27,8 +27,9 @@ final class Numbers {
     if (text.length() > MOST_DIGITS) {
       return null;
     }
-    boolean point = WITH_POINT.matcher(text).matches();
-    return point == WITH_COMMA.matcher(text).matches()
+    String number = usual(text);
+    boolean point = WITH_POINT.matcher(number).matches();
+    return point == WITH_COMMA.matcher(number).matches()
         ? null
         : point ? Clue.DECIMAL_POINT : Clue.DECIMAL_COMMA;
   }
@@ -98,7 +99,7 @@ final class Numbers {
                 && text.length() - point != 4
                 && conventions.givenSign() != Clue.DECIMAL_COMMA);
     try {
-      BigDecimal number = new BigDecimal(literal || plain ? text : respelled(text));
+      BigDecimal number = new BigDecimal(literal || plain ? text : respelled(usual(text)));
       if (Math.abs((long) number.scale()) > MOST_DIGITS) {
         throw tooLarge();
       }
@@ -112,7 +113,7 @@ final class Numbers {
     boolean point = WITH_POINT.matcher(text).matches();
     boolean comma = WITH_COMMA.matcher(text).matches();
     if (!point && !comma) {
-      throw new Unconvertible("is not a number");
+      throw new Unconvertible("is not a number (see --null)");
     }
     Clue sign = conventions.givenSign();
     if (sign == null) {
@@ -138,6 +139,21 @@ final class Numbers {
       }
     }
     return digits.toString();
+  }
+
+  /** With ASCII's digits, and a minus in front where accountants put brackets or one behind. */
+  private static String usual(String text) {
+    char[] units = text.toCharArray();
+    for (int i = 0; i < units.length; i++) {
+      if (units[i] >= '\uFF0B' && units[i] <= '\uFF19') {
+        units[i] = (char) (units[i] - '\uFF10' + '0');
+      }
+    }
+    String narrow = new String(units);
+    if (narrow.startsWith("(") && narrow.endsWith(")")) {
+      return "-" + narrow.substring(1, narrow.length() - 1);
+    }
+    return narrow.endsWith("-") ? "-" + narrow.substring(0, narrow.length() - 1) : narrow;
   }
 
   /** For digits with perhaps a minus and a point: where the point is, else the length. Or -1. */

@@ -1,7 +1,6 @@
 package dev.winnow.cli.files;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import dev.winnow.cli.Failure;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.UncheckedIOException;
@@ -51,8 +50,10 @@ final class CsvRecords {
     } catch (UncheckedIOException unclosed) {
       return firstLineAlone("a quote is not closed");
     } catch (CsvParseException broken) {
-      if (broken.getCause() instanceof Failure failure) {
-        throw failure;
+      // The parser wraps whatever its reader throws.
+      Throwable cause = broken.getCause();
+      if (cause != null && !(cause instanceof CsvParseException)) {
+        throw cause instanceof RuntimeException own ? own : broken;
       }
       return firstLineAlone(
           taken.size() == 1 ? "text follows a closing quote" : "a quote is not closed");

@@ -101,7 +101,13 @@ final class Attempt {
           new Batcher(
               connection, inserter, files, options.onStop() == Options.OnStop.COMMIT, cancelled);
       for (Family family : Families.of(files)) {
-        family.send(batcher, watcher::read);
+        family.send(
+            batcher,
+            bytes -> {
+              // Large files are ordered before their first batch is sent.
+              batcher.checkCancelled();
+              watcher.read(bytes);
+            });
       }
       batcher.checkCancelled();
     }

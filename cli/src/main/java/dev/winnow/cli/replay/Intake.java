@@ -35,7 +35,13 @@ final class Intake implements Source.Reader {
   private String firstId = "";
   private @Nullable ZoneId zone;
 
-  Intake(Request request, Tables tables, Commits commits, Mending mending, Spool spool, Terminal terminal) {
+  Intake(
+      Request request,
+      Tables tables,
+      Commits commits,
+      Mending mending,
+      Spool spool,
+      Terminal terminal) {
     this.request = request;
     this.tables = tables;
     this.commits = commits;
@@ -96,7 +102,9 @@ final class Intake implements Source.Reader {
     }
   }
 
-  /** Says why a file's record cannot be sent yet. Its keys must be noted even so, for its children. */
+  /**
+   * Says why a file's record cannot be sent yet. Its keys must be noted even so, for its children.
+   */
   private @Nullable Unsendable mend(StoredReject reject) throws DatabaseError {
     try {
       mending.convert(reject, tables.of(reject));

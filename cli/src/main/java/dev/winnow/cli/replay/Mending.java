@@ -1,5 +1,8 @@
 package dev.winnow.cli.replay;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.cli.Failure;
 import dev.winnow.cli.convert.Ambiguous;
 import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.Converter;
@@ -7,30 +10,28 @@ import dev.winnow.cli.convert.DatePattern;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.convert.Unconvertible;
 import dev.winnow.cli.records.StoredReject;
-import java.util.Base64;
-import java.math.BigDecimal;
 import dev.winnow.internal.backend.Column;
-import java.sql.Connection;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.cli.Failure;
-import java.util.HashMap;
+import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.List;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Objects;
 import java.time.OffsetDateTime;
-import dev.winnow.internal.backend.RowSource;
-import java.sql.SQLException;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.backend.TableId;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps a replay from sending, unedited, what a file load could not read. */
 final class Mending {
   /** The load's flags are not known here, so only spellings that need none are taken. */
@@ -83,7 +84,10 @@ final class Mending {
     for (Map.Entry<String, JsonNode> type : reject.json().path("types").properties()) {
       JsonNode value = reject.row().path(type.getKey());
       Column column = table.column(new Identifier(type.getKey(), true));
-      if (column != null && type.getValue().asText().equals(RowSource.UNREAD) && value.isValueNode() && !value.isNull()) {
+      if (column != null
+          && type.getValue().asText().equals(RowSource.UNREAD)
+          && value.isValueNode()
+          && !value.isNull()) {
         converted.put(type.getKey(), value(field(table, column), value));
       }
     }
@@ -140,6 +144,7 @@ final class Mending {
     } catch (SQLException failure) {
       throw Failure.of(failure);
     }
-    return Objects.requireNonNull(fields.get(table.id())).get(table.facts().columns().indexOf(column));
+    return Objects.requireNonNull(fields.get(table.id()))
+        .get(table.facts().columns().indexOf(column));
   }
 }

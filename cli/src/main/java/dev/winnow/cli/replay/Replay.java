@@ -45,7 +45,7 @@ public final class Replay {
               request,
               new Tables(catalog, dialect, options),
               new Commits(catalog, dialect),
-new Mending(plain, dialect),
+              new Mending(plain, dialect),
               spool,
               terminal);
       request.source().read(intake);

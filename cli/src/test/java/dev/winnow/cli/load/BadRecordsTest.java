@@ -1,8 +1,10 @@
 package dev.winnow.cli.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Records that cannot be read are rejects like any other, and can be mended. */
 class BadRecordsTest extends LoadCases {
   @Test
@@ -21,22 +23,40 @@ class BadRecordsTest extends LoadCases {
     assertThat(rows("SELECT * FROM p")).containsExactly("3|c", "6|f");
     assertThat(rows("SELECT id FROM c")).containsExactly("3");
     assertThat(rejects())
-        .containsExactly("P 1:2 MALFORMED_RECORD", "P 2:3 MALFORMED_RECORD", "P 4:5 MALFORMED_RECORD", "P 5:6 MALFORMED_RECORD", "P 7:8 MALFORMED_RECORD", "C 1:2 PARENT_REJECTED", "C 2:3 PARENT_REJECTED", "C 4:5 BAD_VALUE");
+        .containsExactly(
+            "P 1:2 MALFORMED_RECORD",
+            "P 2:3 MALFORMED_RECORD",
+            "P 4:5 MALFORMED_RECORD",
+            "P 5:6 MALFORMED_RECORD",
+            "P 7:8 MALFORMED_RECORD",
+            "C 1:2 PARENT_REJECTED",
+            "C 2:3 PARENT_REJECTED",
+            "C 4:5 BAD_VALUE");
     assertThat(Files.readString(rejectFile())).contains("\"raw\":\"2,\\\"open\"");
   }
 
   @Test
   void aBrokenJsonLineKeepsItsKey() throws Exception {
     loaded(
-        file("p.jsonl", "{\"id\":1,\"name\":\"a\n{\"id\":2,\"nam\":\"b\"}\n{\"id\":3,\"name\":\"c\"}"),
+        file(
+            "p.jsonl",
+            "{\"id\":1,\"name\":\"a\n{\"id\":2,\"nam\":\"b\"}\n{\"id\":3,\"name\":\"c\"}"),
         file("c.csv", "id,pid\n1,1\n2,2\n3,3"));
-    assertThat(rejects()).containsExactly("P 1:1 MALFORMED_RECORD", "P 2:2 MALFORMED_RECORD", "C 1:2 PARENT_REJECTED", "C 2:3 PARENT_REJECTED");
+    assertThat(rejects())
+        .containsExactly(
+            "P 1:1 MALFORMED_RECORD",
+            "P 2:2 MALFORMED_RECORD",
+            "C 1:2 PARENT_REJECTED",
+            "C 2:3 PARENT_REJECTED");
     assertThat(rows("SELECT id FROM c")).containsExactly("3");
   }
 
   @Test
   void aReplaySendsOnlyWhatWasMended() throws Exception {
-    loaded("-o", "rejectTable=rejects", file("v.csv", "id,note,due_on,amount\n1,a\n2,b,,0.0005\n3,c,soon,\n"));
+    loaded(
+        "-o",
+        "rejectTable=rejects",
+        file("v.csv", "id,note,due_on,amount\n1,a\n2,b,,0.0005\n3,c,soon,\n"));
     String[] replay = {"rejects", "replay", "--url", url, "--reject-table", "rejects"};
     assertThat(run(replay)).isZero();
     assertThat(err).contains("remove raw", "AMOUNT did not convert", "DUE_ON did not convert");
@@ -46,6 +66,7 @@ class BadRecordsTest extends LoadCases {
         "UPDATE rejects SET row_source = REPLACE(row_source, '\"raw\"', '\"was\"'),"
             + " row_values = REPLACE(REPLACE(row_values, '0.0005', '0.5'), 'soon', '2024-02-01')");
     assertThat(run(replay)).isZero();
-    assertThat(rows("SELECT * FROM v ORDER BY id")).containsExactly("1|a|null|null", "2|b|null|0.500", "3|c|2024-02-01|null");
+    assertThat(rows("SELECT * FROM v ORDER BY id"))
+        .containsExactly("1|a|null|null", "2|b|null|0.500", "3|c|2024-02-01|null");
   }
 }

@@ -1,28 +1,30 @@
 package dev.winnow.cli.load;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.cli.Winnow;
+import dev.winnow.cli.records.Json;
+import dev.winnow.cli.records.Unreadable;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.winnow.cli.records.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.PrintWriter;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.StringJoiner;
-import java.io.StringWriter;
-import org.junit.jupiter.api.io.TempDir;
 import java.util.UUID;
-import dev.winnow.cli.records.Unreadable;
-import dev.winnow.cli.Winnow;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
 /** A database and a folder for each test, and a way to run the commands on them. */
 abstract class LoadCases {
   @TempDir Path folder;
@@ -68,7 +70,9 @@ abstract class LoadCases {
     return rows;
   }
 
-  /** Writes a file, and gives the argument that loads it into the table that its name starts with. */
+  /**
+   * Writes a file, and gives the argument that loads it into the table that its name starts with.
+   */
   String file(String name, String text) throws IOException {
     return name.replaceFirst("[-.].*", "") + "=" + Files.writeString(folder.resolve(name), text);
   }
@@ -79,7 +83,9 @@ abstract class LoadCases {
 
   int load(String... arguments) {
     return run(
-        Stream.concat(Stream.of("load", "--url", url, "-o", "rejectFile=" + rejectFile()), Stream.of(arguments))
+        Stream.concat(
+                Stream.of("load", "--url", url, "-o", "rejectFile=" + rejectFile()),
+                Stream.of(arguments))
             .toArray(String[]::new));
   }
 
@@ -91,7 +97,11 @@ abstract class LoadCases {
   int run(String... words) {
     StringWriter results = new StringWriter();
     StringWriter messages = new StringWriter();
-    int exitCode = Winnow.commandLine().setOut(new PrintWriter(results)).setErr(new PrintWriter(messages)).execute(words);
+    int exitCode =
+        Winnow.commandLine()
+            .setOut(new PrintWriter(results))
+            .setErr(new PrintWriter(messages))
+            .execute(words);
     out = results.toString();
     err = messages.toString();
     return exitCode;

@@ -1,23 +1,26 @@
 package dev.winnow.cli.load;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.util.zip.GZIPOutputStream;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Files as people save them give the clean file's rows, or a message that names the flag. */
 class SpellingsTest extends LoadCases {
   private static final String HEADER = "id,note,due_on,amount\n";
-  private static final List<String> CLEAN = List.of("1|a b|2024-02-01|1234.500", "2|null|2024-12-25|1.250");
+  private static final List<String> CLEAN =
+      List.of("1|a b|2024-02-01|1234.500", "2|null|2024-12-25|1.250");
 
   @ParameterizedTest
   @ValueSource(
@@ -36,9 +39,21 @@ class SpellingsTest extends LoadCases {
 
   @Test
   void flagsSayWhatTheFileCannot() throws Exception {
-    Path file = Files.writeString(folder.resolve("v.csv"), "1:é:01/02/85:1.234\n2:NA:NA:NA\n3::1/2/03:1,5\n", StandardCharsets.ISO_8859_1);
-    loaded("--no-header", "--delimiter=:", "--encoding=latin1", "--null=NA", "--date-format=d/M/yy", "--decimal-comma", "v=" + file);
-    assertThat(rows("SELECT * FROM v")).containsExactly("1|é|1985-02-01|1234.000", "2|null|null|null", "3||2003-02-01|1.500");
+    Path file =
+        Files.writeString(
+            folder.resolve("v.csv"),
+            "1:é:01/02/85:1.234\n2:NA:NA:NA\n3::1/2/03:1,5\n",
+            StandardCharsets.ISO_8859_1);
+    loaded(
+        "--no-header",
+        "--delimiter=:",
+        "--encoding=latin1",
+        "--null=NA",
+        "--date-format=d/M/yy",
+        "--decimal-comma",
+        "v=" + file);
+    assertThat(rows("SELECT * FROM v"))
+        .containsExactly("1|é|1985-02-01|1234.000", "2|null|null|null", "3||2003-02-01|1.500");
   }
 
   @ParameterizedTest
@@ -57,18 +72,39 @@ class SpellingsTest extends LoadCases {
         "id,note~1,a~2,é#line 3: the text is not UTF-8"
       })
   void aDoubtStoresNothing(String text, String remedy) throws Exception {
-    Path file = Files.writeString(folder.resolve("v.csv"), text.replace('~', '\n'), StandardCharsets.ISO_8859_1);
+    Path file =
+        Files.writeString(
+            folder.resolve("v.csv"), text.replace('~', '\n'), StandardCharsets.ISO_8859_1);
     assertThat(load("v=" + file)).isEqualTo(1);
     assertThat(err).contains(remedy);
     assertThat(rows("SELECT * FROM v")).isEmpty();
   }
 
   @Test
+  void negativesAsAccountantsWriteThem() throws Exception {
+    loaded(file("v.csv", "id,amount\n(1),\"(1,200.50)\"\n２,3.5-\n(-3),\n"));
+    assertThat(rows("SELECT id, amount FROM v")).containsExactly("-1|-1200.500", "2|-3.500");
+  }
+
+  @Test
   void nothingIsRoundedOrCut() throws Exception {
-    loaded(file("v.csv", HEADER + "1.5,,,\n1.23457E+08,,,\n3,,,0.0005\n4,,2024-01-01 10:00,\n5,,2023-02-29,\n6,a" + " ".repeat(20) + ",,\n7,,,1e999999999\n"));
+    loaded(
+        file(
+            "v.csv",
+            HEADER
+                + "1.5,,,\n1.23457E+08,,,\n3,,,0.0005\n4,,2024-01-01 10:00,\n5,,2023-02-29,\n6,a"
+                + " ".repeat(20)
+                + ",,\n7,,,1e999999999\n"));
     assertThat(rows("SELECT * FROM v")).isEmpty();
     assertThat(rejects())
-        .containsExactly("V 1:2 BAD_VALUE", "V 2:3 BAD_VALUE", "V 3:4 BAD_VALUE", "V 4:5 BAD_VALUE", "V 5:6 BAD_VALUE", "V 6:7 TOO_LONG", "V 7:8 OUT_OF_RANGE");
+        .containsExactly(
+            "V 1:2 BAD_VALUE",
+            "V 2:3 BAD_VALUE",
+            "V 3:4 BAD_VALUE",
+            "V 4:5 BAD_VALUE",
+            "V 5:6 BAD_VALUE",
+            "V 6:7 TOO_LONG",
+            "V 7:8 OUT_OF_RANGE");
   }
 
   @Test

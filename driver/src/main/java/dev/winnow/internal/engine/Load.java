@@ -1,6 +1,5 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.schema.Schema;
 import dev.winnow.Report;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
@@ -13,6 +12,7 @@ import dev.winnow.internal.ledger.Checkpoint;
 import dev.winnow.internal.ledger.SideSession;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectSink;
+import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.TableRow;
 import java.util.List;
 import java.util.Set;

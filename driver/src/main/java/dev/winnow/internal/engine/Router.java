@@ -1,6 +1,5 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.write.Flaws;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Insert;
@@ -18,6 +17,7 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.Flaws;
 import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.RowWriter;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Journal;
 import dev.winnow.internal.ledger.Trail;
+import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.winnow.internal.jdbc;
 
-import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.binding.Bound;
 import dev.winnow.internal.binding.RecordedValues;
 import dev.winnow.internal.sql.Tuple;
@@ -24,7 +24,12 @@ public final class JdbcRow implements Row {
   final @Nullable Pins pins;
   private final @Nullable RowSource source;
 
-  JdbcRow(InsertForm form, int tuple, Object[] parameters, @Nullable Pins pins, @Nullable RowSource source) {
+  JdbcRow(
+      InsertForm form,
+      int tuple,
+      Object[] parameters,
+      @Nullable Pins pins,
+      @Nullable RowSource source) {
     this.form = form;
     this.tuple = tuple;
     this.parameters = parameters;

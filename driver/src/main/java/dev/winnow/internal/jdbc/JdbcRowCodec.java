@@ -1,9 +1,9 @@
 package dev.winnow.internal.jdbc;
 
-import dev.winnow.internal.binding.SourceCodec;
-import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.binding.SourceCodec;
 import dev.winnow.internal.binding.ValueCodec;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;

@@ -1,7 +1,7 @@
 package dev.winnow.internal.reject;
 
-import dev.winnow.internal.backend.RowSource;
 import com.google.gson.stream.JsonWriter;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,8 +1,8 @@
 package dev.winnow.internal.reject;
 
-import dev.winnow.internal.backend.RowSource;
 import dev.winnow.Reject;
 import dev.winnow.RejectKind;
+import dev.winnow.internal.backend.RowSource;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

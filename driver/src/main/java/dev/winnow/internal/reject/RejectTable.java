@@ -1,9 +1,9 @@
 package dev.winnow.internal.reject;
 
-import dev.winnow.internal.backend.RowSource;
 import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
@@ -70,7 +70,7 @@ public final class RejectTable {
                 "vendor_code <number>",
                 "constraint_name <name>",
                 "rejected_at <time> NOT NULL",
-"row_source <text>"));
+                "row_source <text>"));
     for (int i = 0; i < errorFields.size(); i++) {
       String field = errorFields.get(i);
       if (!field.isEmpty()) {
@@ -186,7 +186,7 @@ public final class RejectTable {
                 (long) reject.vendorCode(),
                 shortened(reject.constraint()),
                 OwnTable.time(reject.time()),
-source == null ? null : json((json, out) -> RejectJson.writeSource(json, source))));
+                source == null ? null : json((json, out) -> RejectJson.writeSource(json, source))));
     List<List<String>> lists =
         List.of(reject.errorDescriptions(), reject.errorFields(), reject.errorCodes());
     if (!errorFields.get(0).isEmpty()) {

@@ -53,7 +53,8 @@ public final class Recogniser {
     for (Span span : Statements.split(tokens)) {
       // From semicolon to semicolon if the server may run what stands in a comment.
       boolean wide = tokens.anyInExecutableComment(span.from(), span.to());
-      int from = !wide ? tokens.start(span.from()) : span.from() == 0 ? 0 : tokens.end(span.from() - 1);
+      int from =
+          !wide ? tokens.start(span.from()) : span.from() == 0 ? 0 : tokens.end(span.from() - 1);
       int to = span.to() < tokens.size() ? tokens.start(span.to()) : script.length();
       statements.add(script.substring(from, to));
     }

@@ -1,17 +1,17 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.schema.Schema;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectSink;
+import dev.winnow.internal.schema.Schema;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -28,7 +28,8 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A connection through Winnow. */
-public abstract class ConnectionWrapper extends Wrapping implements WinnowConnection, Replaying, Loading {
+public abstract class ConnectionWrapper extends Wrapping
+    implements WinnowConnection, Replaying, Loading {
   final Connection vendor;
   final Conversation conversation;
 

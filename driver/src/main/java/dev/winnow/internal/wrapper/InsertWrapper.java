@@ -1,9 +1,9 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.binding.Parameters;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
