@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One input, and the table that it is for. */
 public final class TableFile {
-  private static final LongConsumer UNWATCHED = bytes -> {};
-
   private final Content content;
   private final Destination table;
   private final Destinations tables;
@@ -50,13 +48,13 @@ public final class TableFile {
     this.settings = settings;
     this.converter = new Converter(new Survey(this, settings, notes));
     Settings.Format format = settings.format() == null ? format() : settings.format();
-    try (TextLines text = lines(UNWATCHED)) {
+    try (TextLines text = lines(bytes -> {})) {
       this.start =
           format == Settings.Format.JSONL
               ? null
               : CsvStart.find(text, delimiters(format), table, settings.header());
     }
-    open(converter, UNWATCHED).close();
+    open(converter, bytes -> {}).close();
     if (start != null && start.titleLines() > 0) {
       notes.accept(
           name()
@@ -86,7 +84,7 @@ public final class TableFile {
   /** Reads all the text once, and so fails if any of it cannot be read. */
   public long countLines() throws IOException {
     if (lines < 0) {
-      try (TextLines text = lines(UNWATCHED)) {
+      try (TextLines text = lines(bytes -> {})) {
         long count = 0;
         while (text.next() != null) {
           count++;
@@ -106,7 +104,7 @@ public final class TableFile {
   public Set<Destination> nestedTables() throws IOException, SQLException, DatabaseError {
     Set<Destination> nested = new HashSet<>();
     if (mayNest()) {
-      try (Rows rows = open((field, text, literal) -> text, UNWATCHED)) {
+      try (Rows rows = open((field, text, literal) -> text, bytes -> {})) {
         for (FileRow row = rows.next(); row != null; row = rows.next()) {
           row.descendants().forEach(child -> nested.add(child.shape().destination()));
         }
@@ -139,23 +137,21 @@ public final class TableFile {
 
   private Settings.Format format() throws IOException {
     String name = name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
-    switch (name.substring(name.lastIndexOf('.') + 1)) {
-      case "jsonl", "ndjson", "json":
-        return Settings.Format.JSONL;
-      case "tsv", "tab":
-        return Settings.Format.TSV;
-      case "csv":
-        return Settings.Format.CSV;
-      default:
-        try (TextLines text = lines(UNWATCHED)) {
-          String line = text.next();
-          while (line != null && line.isBlank()) {
-            line = text.next();
-          }
-          return line != null && line.strip().startsWith("{")
-              ? Settings.Format.JSONL
-              : Settings.Format.CSV;
-        }
+    return switch (name.substring(name.lastIndexOf('.') + 1)) {
+      case "jsonl", "ndjson", "json" -> Settings.Format.JSONL;
+      case "tsv", "tab" -> Settings.Format.TSV;
+      case "csv" -> Settings.Format.CSV;
+      default -> startsWithObject() ? Settings.Format.JSONL : Settings.Format.CSV;
+    };
+  }
+
+  private boolean startsWithObject() throws IOException {
+    try (TextLines text = lines(bytes -> {})) {
+      String line = text.next();
+      while (line != null && line.isBlank()) {
+        line = text.next();
+      }
+      return line != null && line.strip().startsWith("{");
     }
   }
 
