@@ -1,6 +1,5 @@
 package dev.winnow.cli.convert;
 
-import java.time.temporal.ChronoField;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.ErrorCode;
 import java.time.LocalDate;
@@ -9,6 +8,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.UUID;
@@ -110,7 +110,9 @@ public final class Converter implements Cells {
       return local.toLocalDate();
     }
     int digits = field.column().scale();
-    if (digits >= 0 && digits < 9 && local.get(ChronoField.NANO_OF_SECOND) % (int) Math.pow(10, 9 - digits) != 0) {
+    if (digits >= 0
+        && digits < 9
+        && local.get(ChronoField.NANO_OF_SECOND) % (int) Math.pow(10, 9 - digits) != 0) {
       throw new Unconvertible("keeps " + digits + " digits of a second, and would be rounded");
     }
     if (offset != null && field.kind() == Field.Kind.ZONED_TIMESTAMP) {

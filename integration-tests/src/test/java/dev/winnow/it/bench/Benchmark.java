@@ -18,7 +18,10 @@ public final class Benchmark {
 
   private Benchmark() {}
 
-  /** Takes {@code speed}, {@code memory}, {@code load}, {@code load-memory}, or a pattern to look for in "DATABASE comparison". */
+  /**
+   * Takes {@code speed}, {@code memory}, {@code load}, {@code load-memory}, or a pattern to look
+   * for in "DATABASE comparison".
+   */
   public static void main(String[] arguments) throws Exception {
     Path folder = Files.createTempDirectory("winnow-benchmark-");
     if (arguments[0].equals("memory")) {

@@ -1,26 +1,30 @@
 package dev.winnow.it.bench;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Jvm;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
-import java.sql.Connection;
-import dev.winnow.it.servers.Database;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.function.IntFunction;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.time.LocalDate;
 import java.util.Locale;
 import java.util.Map;
-import java.nio.file.Path;
-import java.sql.SQLException;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import dev.winnow.it.servers.TestDatabase;
-import java.io.Writer;
-import static org.assertj.core.api.Assertions.assertThat;
-/** Times the whole {@code winnow load} process on PostgreSQL: against pgloader, and in a small heap. */
+
+/**
+ * Times the whole {@code winnow load} process on PostgreSQL: against pgloader, and in a small heap.
+ */
 final class LoadBenchmark {
   private static final int ROWS = 200_000;
   private static final int TURNS = 7;
@@ -38,7 +42,12 @@ final class LoadBenchmark {
 
   void speed() throws IOException, InterruptedException, SQLException {
     Path clean = write("clean.csv", HEADER, ROWS, id -> line(id, id / 10, "note " + id));
-    Path dirty = write("dirty.csv", HEADER, ROWS, id -> id % 100 == 0 ? bad(id) : line(id, id / 10, "note " + id));
+    Path dirty =
+        write(
+            "dirty.csv",
+            HEADER,
+            ROWS,
+            id -> id % 100 == 0 ? bad(id) : line(id, id / 10, "note " + id));
     Map<String, List<Double>> times = new LinkedHashMap<>();
     try (TestDatabase db = Database.POSTGRESQL.create()) {
       db.execute(LINES.formatted(""));
@@ -64,23 +73,40 @@ final class LoadBenchmark {
     times.forEach(
         (name, all) -> {
           Collections.sort(all);
-          System.out.printf(Locale.ROOT, "| %s | %.2f s (%.2f-%.2f) |%n", name, all.get(TURNS / 2), all.get(0), all.get(TURNS - 1));
+          System.out.printf(
+              Locale.ROOT,
+              "| %s | %.2f s (%.2f-%.2f) |%n",
+              name,
+              all.get(TURNS / 2),
+              all.get(0),
+              all.get(TURNS - 1));
         });
   }
 
-  /** Each claim's lines lie all over their file, and there are more claims than the heap has room for. */
+  /**
+   * Each claim's lines lie all over their file, and there are more claims than the heap has room
+   * for.
+   */
   void memory() throws IOException, InterruptedException {
     String note = "n".repeat(460);
     int lines = 4_000_000;
     int claims = 2_000_000;
     try (TestDatabase db = Database.POSTGRESQL.create()) {
       Path parents = write("claims.csv", "id\n", claims, id -> id + "\n");
-      Path children = write("lines.csv", HEADER, lines, id -> line(id, (int) (id * 7_919L % claims) + 1, note));
+      Path children =
+          write("lines.csv", HEADER, lines, id -> line(id, (int) (id * 7_919L % claims) + 1, note));
       assertThat(Files.size(children)).isGreaterThan(LARGE_BYTES);
       db.execute("CREATE TABLE claims (id INT PRIMARY KEY)", LINES.formatted("REFERENCES claims"));
-      double seconds = time(winnow(db, "-o", "stopOnErrors=5", "lines=" + children, "claims=" + parents), "-Xmx256m");
+      double seconds =
+          time(
+              winnow(db, "-o", "stopOnErrors=5", "lines=" + children, "claims=" + parents),
+              "-Xmx256m");
       assertThat(db.rows("SELECT COUNT(*) FROM lines")).containsExactly("" + lines);
-      System.out.printf(Locale.ROOT, "%,d bytes of lines in a 256 MB heap: %.0f s%n", Files.size(children), seconds);
+      System.out.printf(
+          Locale.ROOT,
+          "%,d bytes of lines in a 256 MB heap: %.0f s%n",
+          Files.size(children),
+          seconds);
     } finally {
       clear();
     }
@@ -88,7 +114,18 @@ final class LoadBenchmark {
 
   private static String line(int id, int claim, String note) {
     LocalDate due = LocalDate.of(2024, 1, 1).plusDays(id % 700);
-    return id + "," + claim + ",C" + id % 997 + "," + (1 + id % 900) + ".25," + due + "," + note + "\n";
+    return id
+        + ","
+        + claim
+        + ",C"
+        + id % 997
+        + ","
+        + (1 + id % 900)
+        + ".25,"
+        + due
+        + ","
+        + note
+        + "\n";
   }
 
   /** Duplicate, NULL, too long, CHECK, no date and a short record, in turn. */
@@ -105,7 +142,8 @@ final class LoadBenchmark {
 
   private static List<String> winnow(TestDatabase db, String... arguments) {
     String launcher = Path.of("../winnow").toAbsolutePath().toString();
-    return Stream.concat(Stream.of(launcher, "load", "--url", db.url()), Stream.of(arguments)).toList();
+    return Stream.concat(Stream.of(launcher, "load", "--url", db.url()), Stream.of(arguments))
+        .toList();
   }
 
   private List<String> pgloader(TestDatabase db, Path file) throws IOException, SQLException {
@@ -114,11 +152,16 @@ final class LoadBenchmark {
       String script =
           "LOAD CSV FROM '%s' INTO postgresql://%s@%s TARGET TABLE %s.lines WITH skip header = 1, fields terminated by ',';"
               .formatted(file, connection.getMetaData().getUserName(), server, db.name());
-      return List.of("pgloader", "--root-dir", folder + "/", Files.writeString(folder.resolve("lines.load"), script).toString());
+      return List.of(
+          "pgloader",
+          "--root-dir",
+          folder + "/",
+          Files.writeString(folder.resolve("lines.load"), script).toString());
     }
   }
 
-  private Path write(String name, String header, int rows, IntFunction<String> line) throws IOException {
+  private Path write(String name, String header, int rows, IntFunction<String> line)
+      throws IOException {
     try (Writer out = Files.newBufferedWriter(folder.resolve(name))) {
       out.write(header);
       for (int id = 1; id <= rows; id++) {
@@ -128,8 +171,10 @@ final class LoadBenchmark {
     return folder.resolve(name);
   }
 
-  private double time(List<String> command, String javaOptions) throws IOException, InterruptedException {
-    ProcessBuilder process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
+  private double time(List<String> command, String javaOptions)
+      throws IOException, InterruptedException {
+    ProcessBuilder process =
+        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
     if (!javaOptions.isEmpty()) {
       process.environment().put("JDK_JAVA_OPTIONS", javaOptions);
     }

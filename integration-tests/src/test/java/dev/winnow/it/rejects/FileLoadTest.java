@@ -1,16 +1,18 @@
 package dev.winnow.it.rejects;
 
-import java.util.ArrayList;
-import dev.winnow.it.servers.Database;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.winnow.it.servers.TestDatabase;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** {@code winnow load} on each database. */
 class FileLoadTest {
   @TempDir Path folder;
@@ -31,7 +33,8 @@ class FileLoadTest {
         {"name":"c","lines":[{"qty":4},{"qty":"x"}]}
         {"name":"d","lines":[{"qty":6}]}
         """;
-    String stored = "SELECT name, qty FROM claims LEFT JOIN claim_lines ON claim_id = id ORDER BY qty";
+    String stored =
+        "SELECT name, qty FROM claims LEFT JOIN claim_lines ON claim_id = id ORDER BY qty";
     try (TestDatabase db = kind.create()) {
       db.execute(
           "CREATE TABLE claims (id " + key + " PRIMARY KEY, name VARCHAR(5) NOT NULL)",
@@ -58,7 +61,9 @@ class FileLoadTest {
             + ",,,,,,\"\"x\n1,,,,,,\n2,,,maybe,,,\n";
     try (TestDatabase db = kind.create()) {
       db.execute(
-          "CREATE TABLE t (n BIGINT, amount DECIMAL(6, 2), ratio DOUBLE PRECISION, paid BOOLEAN, due DATE, seen " + stamp + ", note VARCHAR(5))");
+          "CREATE TABLE t (n BIGINT, amount DECIMAL(6, 2), ratio DOUBLE PRECISION, paid BOOLEAN, due DATE, seen "
+              + stamp
+              + ", note VARCHAR(5))");
       load(db, "t", text, "--dry-run").done();
       assertThat(db.rows("SELECT n FROM t")).isEmpty();
 
@@ -74,10 +79,13 @@ class FileLoadTest {
   @ParameterizedTest
   @EnumSource(names = {"POSTGRESQL", "SQLITE"})
   void aDryRunTakesItsScriptBack(Database kind) throws IOException {
-    String script = Files.writeString(folder.resolve("s.sql"), "CREATE TABLE t (n INT PRIMARY KEY, j JSON);").toString();
+    String script =
+        Files.writeString(folder.resolve("s.sql"), "CREATE TABLE t (n INT PRIMARY KEY, j JSON);")
+            .toString();
     String text = "{\"n\":1,\"j\":{\"a\":[1]}}\n{\"n\":1}";
     try (TestDatabase db = kind.create()) {
-      assertThat(load(db, "t", text, "--dry-run", "--init", script).done().out()).contains("DUPLICATE_KEY");
+      assertThat(load(db, "t", text, "--dry-run", "--init", script).done().out())
+          .contains("DUPLICATE_KEY");
       load(db, "t", text, "--init", script).done();
       assertThat(db.rows("SELECT * FROM t")).containsExactly("1|{\"a\":[1]}");
     }
