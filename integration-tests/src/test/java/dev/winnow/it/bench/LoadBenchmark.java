@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  */
 final class LoadBenchmark {
   private static final int ROWS = 200_000;
-  private static final int TURNS = 7;
+  private static final int TURNS = 3;
   private static final long LARGE_BYTES = 2_000_000_000L;
   private static final String HEADER = "id,claim_id,code,amount,due,note\n";
   private static final String LINES =
@@ -62,6 +62,7 @@ final class LoadBenchmark {
           double seconds = time(command.getValue(), "");
           int stored = command.getKey().endsWith("bad") ? ROWS / 100 * 99 : ROWS;
           assertThat(db.rows("SELECT COUNT(*) FROM lines")).containsExactly("" + stored);
+          System.out.printf(Locale.ROOT, "%s: %.2f s%n", command.getKey(), seconds);
           if (turn > 0) {
             times.computeIfAbsent(command.getKey(), name -> new ArrayList<>()).add(seconds);
           }
@@ -149,9 +150,10 @@ final class LoadBenchmark {
   private List<String> pgloader(TestDatabase db, Path file) throws IOException, SQLException {
     try (Connection connection = db.connect()) {
       String server = db.url().replaceAll("^jdbc:postgresql://|\\?.*", "");
+      String password = db.url().replaceAll(".*[?&]password=([^&]*).*", "$1");
       String script =
-          "LOAD CSV FROM '%s' INTO postgresql://%s@%s TARGET TABLE %s.lines WITH skip header = 1, fields terminated by ',';"
-              .formatted(file, connection.getMetaData().getUserName(), server, db.name());
+          "LOAD CSV FROM '%s' INTO postgresql://%s:%s@%s TARGET TABLE %s.lines WITH skip header = 1, fields terminated by ',';"
+              .formatted(file, connection.getMetaData().getUserName(), password, server, db.name());
       return List.of(
           "pgloader",
           "--root-dir",
