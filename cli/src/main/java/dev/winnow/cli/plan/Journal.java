@@ -7,6 +7,8 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sessions;
 import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.H2Dialect;
 import dev.winnow.internal.ledger.SideSession;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
@@ -83,6 +85,9 @@ final class Journal implements AutoCloseable {
         "keep the plan's journal",
         session -> {
           session.execute(update(step, state, outcome));
+          if (step.work() instanceof Work.Command) {
+            flush(session);
+          }
           return true;
         });
   }
@@ -110,6 +115,20 @@ final class Journal implements AutoCloseable {
   @Override
   public synchronized void close() {
     side.close();
+  }
+
+  /** H2 writes its commits late. A kill would lose the note, and not the command's effects. */
+  private void flush(Backend session) throws DatabaseError {
+    Dialect dialect = tables.steps().dialect();
+    try {
+      if (dialect instanceof H2Dialect) {
+        session.execute(Sql.of("CHECKPOINT"));
+      }
+    } catch (DatabaseError failure) {
+      if (!dialect.deniesAccess(failure)) {
+        throw failure;
+      }
+    }
   }
 
   /** A commit may have succeeded though its answer was lost, so nothing overwrites DONE. */

@@ -22,7 +22,8 @@ final class Pool implements AutoCloseable {
   Pool(Target target, int size) {
     hikari.setDataSource(dataSource(target));
     hikari.setMaximumPoolSize(size);
-    hikari.setMinimumIdle(0);
+    // Only a pool with a minimum replaces each connection that is evicted.
+    hikari.setMinimumIdle(size);
     hikari.setMaxLifetime(0);
     hikari.setAutoCommit(false);
     this.turns = new Semaphore(size, true);

@@ -9,12 +9,11 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcBackend;
+import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.internal.wrapper.ConnectionWrapper;
+import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.wrapper.Replaying;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
-import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
@@ -22,12 +21,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /** Does the work of tasks. That in the database commits together with the note of its end. */
 record Tasks(Plan plan, Dialect dialect, Journal journal) {
-  private static final int TENTHS_BEFORE_ABORT = 30;
 
   Ending run(Step task, Pool.Session session, Scope scope, Instant start) {
     Ending ending;
@@ -35,17 +32,12 @@ record Tasks(Plan plan, Dialect dialect, Journal journal) {
       if (task.work() instanceof Work.Command command) {
         return Commands.run(command, Plan.folder(plan.file()), scope);
       }
-      Connection connection = session.connection(task.work() instanceof Work.Sql);
-      try (Scope.Watch watch = scope.whenEnded(tenths -> abortIfStuck(connection, tenths))) {
+      Loan loan = new Loan(session.connection(task.work() instanceof Work.Sql), plan.target());
+      try (Scope.Watch watch = scope.whenEnded(loan::interrupt)) {
         ending =
             task.work() instanceof Work.Sql sql
-                ? sql(task, sql, connection, scope, start)
-                : load(
-                    task,
-                    (Work.Load) Objects.requireNonNull(task.work()),
-                    connection,
-                    scope,
-                    start);
+                ? sql(task, sql, loan, scope, start)
+                : load(task, (Work.Load) Objects.requireNonNull(task.work()), loan, scope, start);
       }
     } catch (Exception thrown) {
       boolean byLimit =
@@ -64,30 +56,29 @@ record Tasks(Plan plan, Dialect dialect, Journal journal) {
     return ending;
   }
 
-  private Ending sql(Step task, Work.Sql sql, Connection vendor, Scope scope, Instant start)
+  private Ending sql(Step task, Work.Sql sql, Loan loan, Scope scope, Instant start)
       throws SQLException, DatabaseError {
-    JdbcBackend backend = new JdbcBackend(vendor, dialect);
+    JdbcBackend backend = new JdbcBackend(loan.vendor(), dialect);
     Consumer<Map<String, String>> options =
         given -> {
           given.putAll(sql.options());
           // The task would run again whole, so nothing of it may stay.
           given.put("onStop", "rollback");
         };
-    try (WinnowConnection winnow = through(vendor, options);
-        Statement statement = winnow.createStatement();
-        Scope.Watch watch = scope.whenEnded(tenths -> cancel(statement))) {
+    try (WinnowConnection winnow = loan.winnow(options);
+        Statement statement = winnow.createStatement()) {
       winnow.setAutoCommit(!sql.inTransaction());
       statement.setEscapeProcessing(false);
       long rows = 0;
-      for (String text : Recogniser.split(sql.text(), dialect.syntax(backend))) {
+      Syntax syntax = dialect.syntax(backend);
+      for (String text : Recogniser.split(sql.text(), syntax)) {
         if (scope.ended()) {
           return Ending.STOPPED;
         }
-        statement.execute(text);
-        rows += Math.max(0, statement.getUpdateCount());
+        rows += execute(statement, text, syntax);
       }
       // MySQL's SLEEP, for one, answers a cancel as if it had finished.
-      if (scope.ended() && sql.inTransaction()) {
+      if (scope.ended()) {
         return Ending.STOPPED;
       }
       winnow.setAutoCommit(false);
@@ -101,16 +92,15 @@ record Tasks(Plan plan, Dialect dialect, Journal journal) {
     }
   }
 
-  private Ending load(Step task, Work.Load load, Connection vendor, Scope scope, Instant start)
+  private Ending load(Step task, Work.Load load, Loan loan, Scope scope, Instant start)
       throws Exception {
     String checkpoint = Objects.requireNonNull(journal.line(task).checkpoint());
-    JdbcBackend backend = new JdbcBackend(vendor, dialect);
+    JdbcBackend backend = new JdbcBackend(loan.vendor(), dialect);
     Result result =
         new FileLoad(load.inputs(), load.format())
             .run(
                 adjust ->
-                    through(
-                        vendor,
+                    loan.winnow(
                         given -> {
                           given.putAll(load.options());
                           given.put("checkpoint", checkpoint);
@@ -140,43 +130,20 @@ record Tasks(Plan plan, Dialect dialect, Journal journal) {
         said.isEmpty() ? null : String.join(" ", said));
   }
 
-  /** Puts Winnow around the scenario's connection for one task, which cannot close it. */
-  private WinnowConnection through(Connection vendor, Consumer<Map<String, String>> adjust)
-      throws SQLException {
-    Connection kept =
-        (Connection)
-            Proxy.newProxyInstance(
-                Tasks.class.getClassLoader(),
-                new Class<?>[] {Connection.class},
-                (self, method, arguments) -> {
-                  try {
-                    return method.getName().equals("close")
-                        ? null
-                        : method.invoke(vendor, arguments);
-                  } catch (InvocationTargetException thrown) {
-                    throw Objects.requireNonNullElse(thrown.getCause(), thrown);
-                  }
-                });
-    AtomicBoolean first = new AtomicBoolean(true);
-    return ConnectionWrapper.around(
-        () -> first.getAndSet(false) ? kept : plan.target().plain(), plan.target().options(adjust));
-  }
-
-  private static void cancel(Statement statement) {
-    try {
-      statement.cancel();
-    } catch (SQLException endedOrLost) {
-      // If it still runs, its connection is aborted next.
+  /** Runs a statement, and says how many rows it changed. An open result would block a commit. */
+  private static long execute(Statement statement, String text, Syntax syntax) throws SQLException {
+    if (!statement.execute(text)) {
+      return Math.max(0, statement.getUpdateCount());
     }
-  }
-
-  private static void abortIfStuck(Connection connection, int tenths) {
-    try {
-      if (tenths == TENTHS_BEFORE_ABORT) {
-        connection.abort(Runnable::run);
+    long rows = 0;
+    try (ResultSet result = statement.getResultSet()) {
+      while (result.next()) {
+        rows++;
       }
-    } catch (SQLException cannotAbort) {
-      // The task then ends when its statement does.
     }
+    boolean reads =
+        Recogniser.recognise(text, syntax, false) instanceof Recognised.PassThrough other
+            && other.effect() != Recognised.Effect.WRITE;
+    return reads ? 0 : rows;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.internal.ledger.Run;
 import java.nio.file.Files;
+import java.util.Collections;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -101,6 +102,27 @@ class FailuresTest extends PlanCases {
 
     assertThat(winnow("restart").exits(0).out()).containsPattern("nightly +done +2 +1 ");
     assertThat(query("SELECT n FROM readings")).containsExactly("1", "2");
+  }
+
+  @Test
+  void aStatementThatReturnsRowsIsCountedAndCommits() throws Exception {
+    Files.writeString(
+        folder.resolve("plan.yaml"),
+        "name: n\nurl: jdbc:sqlite:%s\nserial:\n- {name: s, scenario: [{name: one, tasks: [{sql: 'CREATE TABLE t (n INT); INSERT INTO t VALUES (1), (2) RETURNING n; SELECT 1; UPDATE t SET n = n + 1 RETURNING n'}]}]}"
+            .formatted(folder.resolve("lite.db")));
+
+    assertThat(winnow("run").exits(0).out()).containsPattern("one +done +4 ");
+  }
+
+  @Test
+  void manyShortScenariosEachGetAConnection() throws Exception {
+    plan(
+        "serial:\n- {name: p, parallel: [%s]}"
+            .formatted(String.join(", ", Collections.nCopies(40, scenario("a")))));
+
+    winnow("run").exits(0);
+
+    assertThat(ran()).hasSize(40);
   }
 
   @Test

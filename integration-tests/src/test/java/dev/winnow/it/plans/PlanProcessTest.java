@@ -94,7 +94,7 @@ class PlanProcessTest {
         Process second = start("restart");
 
         assertThat(Jvm.outputOf(start("status"))).containsPattern("nap +running");
-        assertThat(second.inputReader().readLine()).contains("still running");
+        assertThat(second.inputReader().lines()).anyMatch(line -> line.contains("still running"));
         assertThat(second.waitFor()).isEqualTo(1);
         runner.toHandle().destroy();
         runner.waitFor();
@@ -144,6 +144,27 @@ class PlanProcessTest {
           .anyMatch(line -> line.contains("connection is lost"));
 
       assertThat(db.rows("SELECT n FROM kept")).containsExactly("1");
+    }
+  }
+
+  @Test
+  void aTimeoutEndsALoadThatWaitsForALockAndASleepThatHidesItsCancel() throws Exception {
+    try (TestDatabase db = Database.MYSQL.create();
+        Connection blocker = db.connect()) {
+      db.execute("CREATE TABLE readings (n INT PRIMARY KEY)");
+      blocker.setAutoCommit(false);
+      Cases.insert(blocker, "readings", 1);
+      Files.writeString(folder.resolve("in.csv"), "n\n1\n");
+      plan(
+          db,
+          "serial:\n- {name: s, scenario: [{name: one, maxFailedChildren: 2, tasks: [{sql: SELECT SLEEP(600), transaction: false, timeout: 500ms}, {load: {readings: in.csv}, timeout: 2s}, {name: after, sql: SELECT 1}]}]}");
+
+      Jvm.outputOf(start("run"));
+
+      assertThat(
+              db.rows(
+                  "SELECT state, LEFT(message, 14) FROM winnow_plan_steps WHERE digest LIKE 't%' ORDER BY ordinal"))
+          .containsExactly("FAILED|It took longer", "FAILED|It took longer", "DONE|null");
     }
   }
 
