@@ -89,7 +89,7 @@ final class LoadBenchmark {
    * for.
    */
   void memory() throws IOException, InterruptedException {
-    String note = "n".repeat(460);
+    String note = "n".repeat(470);
     int lines = 4_000_000;
     int claims = 2_000_000;
     try (TestDatabase db = Database.POSTGRESQL.create()) {
