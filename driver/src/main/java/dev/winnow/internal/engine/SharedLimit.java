@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps this connection's limit in step with its run. Without a run it does nothing. */
 final class SharedLimit {
-  private static final int MOST_ROWS_UNCHECKED = 500;
+  private static final int MOST_ROWS_UNCHECKED = 10_000;
   private static final long MOST_NANOS_UNCHECKED = TimeUnit.SECONDS.toNanos(1);
 
   private final Session session;
@@ -38,7 +38,7 @@ final class SharedLimit {
     return name != null && session.options.percentLimit() != null;
   }
 
-  /** Comes before the rows of a call. Small clean calls share one look at the run. */
+  /** Comes before the rows of a call. Clean calls share one look at the run. */
   void beforeRows(Transaction transaction, int rows, boolean first) throws DatabaseError, StopDue {
     if (name == null) {
       return;

@@ -69,7 +69,7 @@ abstract class RunCases extends RestartCases {
     byClaim(clean, claim(1, 1), claim(2, 2));
     stop(() -> load(RUN, claim(9, 0, 0, 0, 0)));
 
-    int[] many = IntStream.rangeClosed(2, 502).toArray();
+    int[] many = IntStream.rangeClosed(2, 10_002).toArray();
     stop(
         () ->
             batch(
