@@ -137,7 +137,7 @@ final class PlanReader {
 
   static String name(Field step) {
     Field name = step.required("name");
-    if (!name.text().matches("\\P{C}{1," + LONGEST_NAME + "}")) {
+    if (!name.text().matches("\\P{Cc}{1," + LONGEST_NAME + "}")) {
       throw name.mistake("a name must be one line of at most " + LONGEST_NAME + " characters.");
     }
     return name.text().strip();

@@ -70,7 +70,7 @@ class MistakesTest extends PlanCases {
   void checkNeedsNoDatabaseAndWarnsOfAMissingFile() throws Exception {
     Files.writeString(
         folder.resolve("plan.yaml"),
-        ("\uFEFFname: n\nurl: jdbc:none:x\n" + GOOD.replace("<a>", "load: {t: later.csv}"))
+        ("\uFEFFname: n\u200D\nurl: jdbc:none:x\n" + GOOD.replace("<a>", "load: {t: later.csv}"))
             .replace("\n", "\r\n"));
 
     Run check = winnow("check").exits(0);

@@ -52,7 +52,7 @@ final class OptionValues {
           "commit");
   private static final Pattern TABLE =
       Pattern.compile("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,62}");
-  private static final Pattern NAME = Pattern.compile("\\P{C}{1,100}");
+  private static final Pattern NAME = Pattern.compile("\\P{Cc}{1,100}");
 
   private final Map<Option, String> given = new EnumMap<>(Option.class);
 
