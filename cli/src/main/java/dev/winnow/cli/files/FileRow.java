@@ -2,7 +2,9 @@ package dev.winnow.cli.files;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.schema.Link;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,8 +54,30 @@ public record FileRow(
     }
   }
 
+  /** The same row with other nested ones. */
+  public FileRow holding(List<FileRow> nested) {
+    return new FileRow(shape, values, source, nested, weight);
+  }
+
+  /** The same row as a reject, and so are all that are nested in it. */
+  public FileRow refused(String why) {
+    return flawed(ErrorCode.BAD_VALUE, why);
+  }
+
+  private FileRow flawed(ErrorCode code, String why) {
+    List<RowSource.Flaw> flaws = new ArrayList<>(source.flaws());
+    flaws.add(new RowSource.Flaw(code.name(), -1, why));
+    String inherited = "the row that holds this one was rejected";
+    return new FileRow(
+        shape,
+        values,
+        new RowSource(source.feed(), source.record(), source.line(), source.raw(), flaws),
+        children.stream().map(child -> child.flawed(ErrorCode.PARENT_REJECTED, inherited)).toList(),
+        weight);
+  }
+
   /** Whether the column's value is still to come from the database. */
-  boolean awaits(Column column) {
+  public boolean awaits(Column column) {
     int position = shape.position(column);
     return position < 0 || values[position] instanceof Key;
   }

@@ -32,10 +32,12 @@ public final class Family {
     } else if (tree() && roots() > ROUND) {
       new Partition(members).send(outlet, progress);
     } else {
+      NestedKeys keys = new NestedKeys(false);
+      boolean nests = members.stream().anyMatch(member -> !member.nested().isEmpty());
       for (Member member : members) {
         try (Rows rows = rows(member, progress)) {
           for (FileRow row = rows.next(); row != null; row = rows.next()) {
-            outlet.add(row);
+            outlet.add(nests ? keys.admit(row) : row);
           }
         }
       }
@@ -55,7 +57,8 @@ public final class Family {
     Table table = member.table().table();
     boolean mayPointAhead = table.selfLinked() && table.deferred();
     boolean nests = member.files().stream().anyMatch(TableFile::mayNest);
-    NestedKeys keys = new NestedKeys();
+    NestedKeys keys = new NestedKeys(true);
+    NestedKeys inseparable = new NestedKeys(false);
     long inRound = 0;
     try (Rows rows = rows(member, progress)) {
       for (FileRow row = rows.next(); row != null; row = rows.next()) {
@@ -65,7 +68,10 @@ public final class Family {
           inRound = 0;
         }
         inRound += nests ? keys.add(row) : 1;
-        outlet.add(row);
+        outlet.add(nests ? inseparable.admit(row) : row);
+        if (nests && !mayPointAhead) {
+          inseparable.clear();
+        }
       }
     }
   }

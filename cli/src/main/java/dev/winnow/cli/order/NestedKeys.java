@@ -5,38 +5,96 @@ import dev.winnow.internal.schema.KeySpace;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys in the nested records of a round. The driver finds a parent by its key, so two records
- * with one key must not share a round: the children of the one would join the other.
+ * with one key must not share a round: the children of the one would join the other. A key that the
+ * database has yet to generate may turn out to be any that the file states.
  */
 final class NestedKeys {
-  // Whether a row with the key had children.
+  private final boolean folded;
+  // Each says whether such a row had children.
   private final Map<Long, Boolean> keys = new HashMap<>();
+  private final Map<KeySpace, Boolean> stated = new HashMap<>();
+  private final Map<KeySpace, Boolean> generated = new HashMap<>();
+
+  /**
+   * Starts with no keys.
+   *
+   * @param folded whether spellings that a collation may take as equal are one key
+   */
+  NestedKeys(boolean folded) {
+    this.folded = folded;
+  }
 
   boolean repeatedBy(FileRow row) {
-    for (KeySpace space : row.shape().destination().table().linkedKeys()) {
-      Boolean hadChildren = keys.get(KeyHash.folded(row, space, space));
-      if (hadChildren != null && (hadChildren || !row.children().isEmpty())) {
-        return true;
-      }
-    }
-    return row.children().stream().anyMatch(this::repeatedBy);
+    return clashes(row) || row.children().stream().anyMatch(this::repeatedBy);
   }
 
   /** Notes a record, and says how many of its rows may be parents. */
   int add(FileRow row) {
-    List<KeySpace> spaces = row.shape().destination().table().linkedKeys();
-    for (KeySpace space : spaces) {
-      long key = KeyHash.folded(row, space, space);
-      if (key != KeyHash.NONE) {
-        keys.merge(key, !row.children().isEmpty(), Boolean::logicalOr);
-      }
+    note(row);
+    return (spaces(row).isEmpty() ? 0 : 1) + row.children().stream().mapToInt(this::add).sum();
+  }
+
+  /** Notes a record that cannot start a new round, and refuses the rows that would need one. */
+  FileRow admit(FileRow row) {
+    if (clashes(row)) {
+      return row.refused(
+          "its key may be an earlier row's, so their nested rows could be mixed up. Give all such rows keys of their own, or none");
     }
-    return (spaces.isEmpty() ? 0 : 1) + row.children().stream().mapToInt(this::add).sum();
+    note(row);
+    return row.children().isEmpty()
+        ? row
+        : row.holding(row.children().stream().map(this::admit).toList());
   }
 
   void clear() {
     keys.clear();
+    stated.clear();
+    generated.clear();
+  }
+
+  private boolean clashes(FileRow row) {
+    boolean parent = !row.children().isEmpty();
+    for (KeySpace space : spaces(row)) {
+      long key = hash(row, space);
+      if (key != KeyHash.NONE
+          ? matters(keys.get(key), parent) || matters(generated.get(space), parent)
+          : awaits(row, space) && matters(stated.get(space), parent)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void note(FileRow row) {
+    boolean parent = !row.children().isEmpty();
+    for (KeySpace space : spaces(row)) {
+      long key = hash(row, space);
+      if (key != KeyHash.NONE) {
+        keys.merge(key, parent, Boolean::logicalOr);
+        stated.merge(space, parent, Boolean::logicalOr);
+      } else if (awaits(row, space)) {
+        generated.merge(space, parent, Boolean::logicalOr);
+      }
+    }
+  }
+
+  private long hash(FileRow row, KeySpace space) {
+    return folded ? KeyHash.folded(row, space, space) : KeyHash.exact(row, space, space);
+  }
+
+  private static boolean matters(@Nullable Boolean hadChildren, boolean hasChildren) {
+    return hadChildren != null && (hadChildren || hasChildren);
+  }
+
+  private static boolean awaits(FileRow row, KeySpace space) {
+    return space.columns().stream().anyMatch(row::awaits);
+  }
+
+  private static List<KeySpace> spaces(FileRow row) {
+    return row.shape().destination().table().linkedKeys();
   }
 }
