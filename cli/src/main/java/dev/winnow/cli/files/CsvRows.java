@@ -3,6 +3,7 @@ package dev.winnow.cli.files;
 import dev.winnow.cli.Terminal;
 import dev.winnow.cli.convert.Converter;
 import dev.winnow.cli.convert.Field;
+import dev.winnow.internal.backend.Column;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
@@ -61,6 +62,11 @@ final class CsvRows implements Rows {
           draft.set(position, text, false);
         }
         position++;
+      }
+    }
+    for (Column key : table.keysToState()) {
+      if (shape.position(key) >= 0) {
+        draft.require(key);
       }
     }
     return draft.row(records.characters());

@@ -8,9 +8,11 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,7 @@ public final class Destination {
   private final Map<String, Field> byName = new HashMap<>();
   private final Map<String, List<Field>> byLooseName = new HashMap<>();
   private final Map<List<Field>, Shape> shapes = new HashMap<>();
+  private final Set<Column> pointedToByFiles = new LinkedHashSet<>();
 
   Destination(Table table, List<Field> fields) {
     this.table = table;
@@ -59,6 +62,16 @@ public final class Destination {
       }
     }
     return null;
+  }
+
+  /** Notes that other rows of the load state this key, and so cannot mean a generated one. */
+  public void pointedToBy(Link link) {
+    link.parent().columns().stream().filter(this::generates).forEach(pointedToByFiles::add);
+  }
+
+  /** The keys that the database could generate, but that each row must state. */
+  Set<Column> keysToState() {
+    return pointedToByFiles;
   }
 
   boolean knows(String heading) {

@@ -6,6 +6,7 @@ import dev.winnow.cli.convert.Ambiguous;
 import dev.winnow.cli.convert.Cells;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.convert.Unconvertible;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.ErrorCode;
 import java.util.ArrayList;
@@ -74,6 +75,17 @@ final class Draft {
   void flaw(ErrorCode code, int position, String description) {
     flaws = new ArrayList<>(flaws);
     flaws.add(new RowSource.Flaw(code.name(), position, description));
+  }
+
+  /** Rejects the row if it lacks the key: a generated one could be what another row points to. */
+  void require(Column key) {
+    int position = shape.position(key);
+    if (position < 0 || values[position] == null) {
+      flaw(
+          ErrorCode.NULL_VALUE,
+          position,
+          key.name() + " is empty, and is not generated, as other rows of this load point to it");
+    }
   }
 
   FileRow row(int weight) {

@@ -103,6 +103,7 @@ final class JsonRows implements Rows {
     if (parent != null && link != null) {
       inherit(draft, shape, link, parent);
     }
+    table.keysToState().forEach(draft::require);
     List<FileRow> children = new ArrayList<>(0);
     FileRow row =
         draft.row(parent == null ? line.length() + nestedRows(nested) * ROW_WEIGHT : 0, children);

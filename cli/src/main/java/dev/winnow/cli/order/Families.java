@@ -49,6 +49,7 @@ public final class Families {
   public static List<Family> of(List<TableFile> files)
       throws IOException, SQLException, DatabaseError {
     List<Member> members = members(files);
+    members.forEach(member -> noteStatedKeys(member, members));
     List<List<Member>> groups = new ArrayList<>();
     members.forEach(member -> groups.add(new ArrayList<>(List.of(member))));
     for (Member member : members) {
@@ -96,6 +97,21 @@ public final class Families {
       }
     }
     return List.copyOf(byTable.values());
+  }
+
+  /** Only a nested row can follow a key that is generated. */
+  private static void noteStatedKeys(Member parent, List<Member> all) {
+    Stream<Link> own =
+        parent.files().stream().anyMatch(TableFile::mayNest)
+            ? Stream.of()
+            : parent.table().table().constraints().stream().filter(Link::self);
+    Stream.concat(own, all.stream().flatMap(child -> child.linksTo(parent)))
+        .forEach(
+            link ->
+                parent
+                    .tables()
+                    .filter(table -> table.table().id().equals(link.parent().table()))
+                    .forEach(table -> table.pointedToBy(link)));
   }
 
   /** By the first link to a table that is loaded, as the driver chooses. */

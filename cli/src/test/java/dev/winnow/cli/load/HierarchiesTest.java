@@ -120,4 +120,12 @@ class HierarchiesTest extends LoadCases {
         file("c.csv", "id,pid\n3,1\n"));
     assertThat(rows("SELECT id FROM c ORDER BY id")).containsExactly("1", "3");
   }
+
+  @Test
+  void aKeyThatAnotherFilePointsToIsNotGenerated() throws Exception {
+    execute(GENERATED);
+    loaded(file("g.csv", "id,name\n,none\n1,one\n"), file("l.csv", "gid,n\n1,1\n"));
+    assertThat(rows("SELECT name, n FROM g LEFT JOIN l ON gid = g.id")).containsExactly("one|1");
+    assertThat(rejects()).containsExactly("G 1:2 NULL_VALUE");
+  }
 }
