@@ -57,6 +57,10 @@ public final class Converter implements Cells {
 
   @Override
   public Object value(Field field, String cell, boolean literal) throws Unconvertible, Ambiguous {
+    return field.rule().apply(ofKind(field, cell, literal));
+  }
+
+  private Object ofKind(Field field, String cell, boolean literal) throws Unconvertible, Ambiguous {
     Column column = field.column();
     if (field.kind() == Field.Kind.TEXT) {
       return whole(cell, column);

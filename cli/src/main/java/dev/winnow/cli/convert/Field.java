@@ -3,6 +3,7 @@ package dev.winnow.cli.convert;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.PostgresDialect;
 import dev.winnow.internal.dialect.SqliteDialect;
 import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.schema.Table;
@@ -22,8 +23,12 @@ import java.util.UUID;
  * A column, with all that decides how a text becomes its value.
  *
  * @param asText whether the database takes dates, times and UUIDs as text
+ * @param rule what this database needs beyond the kind
  */
-public record Field(Column column, Kind kind, boolean asText) {
+public record Field(Column column, Kind kind, boolean asText, Rule rule) {
+  private static final String H2_ZONE =
+      "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'TIME ZONE'";
+
   /** The ways of converting. */
   public enum Kind {
     TEXT,
@@ -59,11 +64,29 @@ public record Field(Column column, Kind kind, boolean asText) {
                     Set.of(Column.Type.TIME, Column.Type.TIMESTAMP, Column.Type.OTHER)::contains);
     Map<String, String> declared = familiesSuffice ? Map.of() : typeNames(table.id(), connection);
     boolean mysql = dialect.traits().has(Traits.Trait.ZERO_GENERATES_KEY);
+    boolean postgres = dialect instanceof PostgresDialect;
+    Map<String, Rule> rules = Map.of();
+    if (mysql) {
+      rules = MySqlRules.of(dialect.quote(table.id()), connection);
+    } else if (postgres && columns.stream().anyMatch(own -> own.type() == Column.Type.OTHER)) {
+      rules = PostgresRules.of(dialect.quote(table.id()), connection);
+    }
+    Rule zone = null;
     List<Field> fields = new ArrayList<>();
     for (Column column : columns) {
       String type = declared.getOrDefault(column.name(), "");
       Kind kind = sqlite ? onSqlite(column, type) : kind(column, type, mysql);
-      fields.add(new Field(column, kind, sqlite || (mysql && kind == Kind.UUID)));
+      Rule rule = rules.getOrDefault(column.name(), Rule.NONE);
+      if (kind == Kind.ZONED_TIMESTAMP) {
+        if (zone == null) {
+          zone =
+              mysql
+                  ? SessionZone.ofMySql(connection)
+                  : SessionZone.named(connection, postgres ? "SHOW TimeZone" : H2_ZONE);
+        }
+        rule = zone;
+      }
+      fields.add(new Field(column, kind, sqlite || (mysql && kind == Kind.UUID), rule));
     }
     return fields;
   }

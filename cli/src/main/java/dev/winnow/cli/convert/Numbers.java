@@ -58,11 +58,16 @@ final class Numbers {
 
   BigDecimal decimal(String text, Column column, boolean literal) throws Unconvertible, Ambiguous {
     BigDecimal number = exact(text, literal);
-    int kept = column.scale();
-    if (kept >= 0 && number.scale() > kept && number.stripTrailingZeros().scale() > kept) {
-      throw new Unconvertible("keeps " + kept + " digits after the point, and would be rounded");
+    if (column.scale() >= 0) {
+      requireScale(number, column.scale());
     }
     return number.scale() < 0 ? number.setScale(0) : number;
+  }
+
+  static void requireScale(BigDecimal number, int kept) throws Unconvertible {
+    if (number.scale() > kept && number.signum() != 0 && number.stripTrailingZeros().scale() > kept) {
+      throw new Unconvertible("keeps " + kept + " digits after the point, and would be rounded");
+    }
   }
 
   Double floating(String text, boolean literal) throws Unconvertible, Ambiguous {

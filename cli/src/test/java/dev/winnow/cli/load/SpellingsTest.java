@@ -133,4 +133,16 @@ class SpellingsTest extends LoadCases {
     assertThat(load(file("v.csv", "id,note\n1,a\n2," + "x".repeat(4_000_000)))).isEqualTo(1);
     assertThat(err).contains("line 3", "4,000,000");
   }
+
+  @Test
+  void aLocalTimeThatIsNotOneInstantIsRejected() throws Exception {
+    execute("CREATE TABLE t (id INT, seen TIMESTAMP WITH TIME ZONE)");
+    run(
+        "load",
+        "--url=" + url + ";TIME ZONE=America/New_York",
+        "-o",
+        "rejectFile=" + rejectFile(),
+        file("t.csv", "id,seen\n1,2024-03-10 02:30\n2,2024-11-03 01:30\n3,2024-03-10 03:30\n"));
+    assertThat(rows("SELECT id FROM t")).containsExactly("3");
+  }
 }

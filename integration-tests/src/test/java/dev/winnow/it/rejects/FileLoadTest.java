@@ -91,6 +91,50 @@ class FileLoadTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB"})
+  void whatMySqlWouldBendIsRejectedAndAnOffsetKeepsItsInstant(Database kind) throws IOException {
+    String text =
+        """
+        id,ts,e,y,f
+        1,2024-06-01T12:00:00+02:00,3,2024,1.25
+        0,,,,
+        2,,4,,
+        3,,,24,
+        4,,,2024.6,
+        5,,,,1.239
+        """;
+    try (TestDatabase db = kind.create()) {
+      db.execute(
+          "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, ts TIMESTAMP NULL,"
+              + " e ENUM('3', '2', '1', 'x'), y YEAR, f FLOAT(5, 2))");
+      String zone =
+          Files.writeString(folder.resolve("s.sql"), "SET time_zone = '+05:45';").toString();
+      load(db, "t", text, "--init", zone).done();
+      assertThat(db.rows("SELECT id, UNIX_TIMESTAMP(ts), e FROM t"))
+          .containsExactly("1|1717236000|3");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "POSTGRESQL")
+  void moneyAndArraysAreNotRounded(Database kind) throws IOException {
+    String text =
+        """
+        id,m,a,ts
+        1,"$1,234.50","{1.2,3}",2024-06-01 12:00
+        2,1.239,,
+        3,"1,5",,
+        4,,{1.26},
+        """;
+    try (TestDatabase db = kind.create()) {
+      db.execute("CREATE TABLE t (id INT, m MONEY, a NUMERIC(4, 1)[], ts TIMESTAMPTZ)");
+      load(db, "t", text).done();
+      assertThat(db.rows("SELECT id, m::numeric::text, a::text FROM t"))
+          .containsExactly("1|1234.50|{1.2,3.0}");
+    }
+  }
+
   private Run load(TestDatabase db, String table, String text, String... more) throws IOException {
     List<String> arguments = new ArrayList<>(List.of("load", "--url", db.url(), "-o"));
     arguments.add("rejectFile=" + folder.resolve("rejects.jsonl"));
