@@ -52,7 +52,7 @@ public final class TableFile {
       this.start =
           format == Settings.Format.JSONL
               ? null
-              : CsvStart.find(text, delimiters(format), table, settings.header());
+              : CsvStart.find(name(), text, delimiters(format), table, settings);
     }
     open(converter, bytes -> {}).close();
     if (start != null && start.titleLines() > 0) {

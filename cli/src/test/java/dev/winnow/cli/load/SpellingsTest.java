@@ -66,6 +66,8 @@ class SpellingsTest extends LoadCases {
         "id;amount~1;1.234#--decimal-comma",
         "id,amount~1,\"1,234\"#--decimal-point",
         "id,amount~1,1.234~2,\"1,5\"~3,2.5#--decimal-comma",
+        "1,a~id,note~2,b#line 1 above it",
+        "id,note,more~1,,~id,note~2,b#line 1 above it",
         "id,notes~1,a#--skip-column",
         "1,a,2024-01-01,1#--no-header",
         "id,ID~1,2#two headings",
@@ -144,5 +146,12 @@ class SpellingsTest extends LoadCases {
         "rejectFile=" + rejectFile(),
         file("t.csv", "id,seen\n1,2024-03-10 02:30\n2,2024-11-03 01:30\n3,2024-03-10 03:30\n"));
     assertThat(rows("SELECT id FROM t")).containsExactly("3");
+  }
+
+  @Test
+  void aHeaderWithABlankHeadingIsNoTitle() throws Exception {
+    loaded(file("v.csv", "id,note,\n1,a,\n2,b,\nid,note\n3,c\n"));
+    assertThat(rows("SELECT id FROM v")).containsExactly("1", "2");
+    assertThat(rejects()).containsExactly("V 3:4 MALFORMED_RECORD", "V 4:5 MALFORMED_RECORD");
   }
 }
