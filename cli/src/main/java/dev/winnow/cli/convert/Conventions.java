@@ -25,6 +25,9 @@ public interface Conventions {
    */
   Clue sign(String number, @Nullable Clue own) throws Ambiguous;
 
-  /** Finds the order of day and month, for a date that could have either. */
-  Clue order() throws Ambiguous;
+  /** Fails unless the file shows its decimal sign, for a whole number such as 12.000. */
+  default void requireShownSign() throws Ambiguous {}
+
+  /** Finds the order of day and month from the dates that have the same separator. */
+  Clue order(char separator) throws Ambiguous;
 }

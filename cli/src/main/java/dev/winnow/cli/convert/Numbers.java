@@ -15,6 +15,7 @@ final class Numbers {
   private static final int DIGITS_OF_A_LONG = 18;
   private static final Pattern WITH_POINT = spelling("\\.", ",");
   private static final Pattern WITH_COMMA = spelling(",", "\\.");
+  private static final Pattern THOUSANDS = Pattern.compile("[-+\\u2212]?[1-9]\\d{0,2}\\.000");
   private static final Pattern NOT_FINITE = Pattern.compile("NaN|[-+]?Inf(inity)?");
 
   private final Conventions conventions;
@@ -37,6 +38,9 @@ final class Numbers {
   Object integer(String text, Column column, boolean literal) throws Unconvertible, Ambiguous {
     if (text.length() <= DIGITS_OF_A_LONG && plainPoint(text) == text.length()) {
       return narrowest(Long.parseLong(text));
+    }
+    if (!literal && conventions.givenSign() == null && THOUSANDS.matcher(usual(text)).matches()) {
+      conventions.requireShownSign();
     }
     BigDecimal number = exact(text, literal);
     if (!literal && number.scale() < 0 && number.precision() > 2) {

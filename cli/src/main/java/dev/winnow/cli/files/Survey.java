@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Settles a doubtful number or date by the user's flags, or else by the rest of its file. */
@@ -25,8 +27,8 @@ final class Survey implements Conventions {
   private final Settings settings;
   private final Consumer<String> notes;
   private final Map<Clue, Integer> clues = new EnumMap<>(Clue.class);
+  private final Map<Character, Map<Clue, Integer>> dateClues = new HashMap<>();
   private boolean numbersSurveyed;
-  private boolean datesSurveyed;
 
   Survey(TableFile file, Settings settings, Consumer<String> notes) {
     this.file = file;
@@ -46,13 +48,7 @@ final class Survey implements Conventions {
 
   @Override
   public Clue sign(String number, @Nullable Clue own) throws Ambiguous {
-    if (!numbersSurveyed) {
-      numbersSurveyed = true;
-      gather(Clue.DECIMAL_POINT, Clue.DECIMAL_COMMA);
-      if (count(Clue.DECIMAL_POINT) == 0 && count(Clue.DECIMAL_COMMA) > 0) {
-        notes.accept(file.name() + " has decimal commas, and is read so.");
-      }
-    }
+    surveyNumbers();
     int points = count(Clue.DECIMAL_POINT);
     int commas = count(Clue.DECIMAL_COMMA);
     if (points == 0 && commas > 0) {
@@ -71,14 +67,23 @@ final class Survey implements Conventions {
   }
 
   @Override
-  public Clue order() throws Ambiguous {
-    boolean first = !datesSurveyed;
-    if (first) {
-      datesSurveyed = true;
-      gather(Clue.DAY_FIRST, Clue.MONTH_FIRST);
+  public void requireShownSign() throws Ambiguous {
+    surveyNumbers();
+    if (clues.isEmpty()) {
+      throw new Ambiguous(
+          "may have a decimal sign or a separator between thousands. Give --decimal-point or --decimal-comma.");
     }
-    boolean dayFirst = count(Clue.DAY_FIRST) > 0;
-    if (dayFirst == (count(Clue.MONTH_FIRST) > 0)) {
+  }
+
+  @Override
+  public Clue order(char separator) throws Ambiguous {
+    boolean first = !dateClues.containsKey(separator);
+    Map<Clue, Integer> found =
+        dateClues.computeIfAbsent(
+            separator,
+            same -> gather(Clue.DAY_FIRST, Clue.MONTH_FIRST, text -> separator(text) == separator));
+    boolean dayFirst = found.containsKey(Clue.DAY_FIRST);
+    if (dayFirst == found.containsKey(Clue.MONTH_FIRST)) {
       throw new Ambiguous(
           "may have the day or the month first, and the file's other dates "
               + (dayFirst ? "disagree" : "do not tell")
@@ -94,30 +99,46 @@ final class Survey implements Conventions {
     return dayFirst ? Clue.DAY_FIRST : Clue.MONTH_FIRST;
   }
 
+  private void surveyNumbers() {
+    if (!numbersSurveyed) {
+      numbersSurveyed = true;
+      clues.putAll(gather(Clue.DECIMAL_POINT, Clue.DECIMAL_COMMA, text -> true));
+      if (count(Clue.DECIMAL_POINT) == 0 && count(Clue.DECIMAL_COMMA) > 0) {
+        notes.accept(file.name() + " has decimal commas, and is read so.");
+      }
+    }
+  }
+
   private int count(Clue clue) {
     return clues.getOrDefault(clue, 0);
   }
 
-  private void gather(Clue one, Clue other) {
+  private static int separator(String date) {
+    return Converter.bare(date).chars().filter(unit -> unit < '0' || unit > '9').findFirst().orElse(0);
+  }
+
+  private Map<Clue, Integer> gather(Clue one, Clue other, Predicate<String> alike) {
+    Map<Clue, Integer> found = new EnumMap<>(Clue.class);
     List<Clue> ofRecord = new ArrayList<>();
     Cells watcher =
         (field, text, literal) -> {
           Clue clue = literal ? null : Converter.clue(field, text);
-          if (clue == one || clue == other) {
+          if ((clue == one || clue == other) && alike.test(text)) {
             ofRecord.add(clue);
           }
           return text;
         };
     try (Rows rows = file.open(watcher, bytes -> {})) {
       FileRow row;
-      while (count(one) + count(other) < ENOUGH_CLUES && (row = rows.next()) != null) {
+      while (found.getOrDefault(one, 0) + found.getOrDefault(other, 0) < ENOUGH_CLUES && (row = rows.next()) != null) {
         if (row.source().raw() == null) {
-          ofRecord.forEach(clue -> clues.merge(clue, 1, Integer::sum));
+          ofRecord.forEach(clue -> found.merge(clue, 1, Integer::sum));
         }
         ofRecord.clear();
       }
     } catch (IOException | SQLException | DatabaseError failure) {
       throw Failure.of(failure);
     }
+    return found;
   }
 }

@@ -55,7 +55,7 @@ final class Mending {
         }
 
         @Override
-        public Clue order() throws Ambiguous {
+        public Clue order(char separator) throws Ambiguous {
           throw new Ambiguous("may have the day or the month first");
         }
       };

@@ -63,6 +63,8 @@ class SpellingsTest extends LoadCases {
         "id,due_on~1,01/02/2024#--date-format",
         "id,due_on~1,01/02/2024~2,13/02/2024~3,02/13/2024#--date-format",
         "id,due_on~1,25/12/24#--date-format",
+        "id,due_on~1,25.12.2024~2,01/02/2024#--date-format",
+        "id,note~12.000,a#--decimal-comma",
         "id;amount~1;1.234#--decimal-comma",
         "id,amount~1,\"1,234\"#--decimal-point",
         "id,amount~1,1.234~2,\"1,5\"~3,2.5#--decimal-comma",
