@@ -57,6 +57,10 @@ final class Attempt {
       }
       match(inputs, contents, settings);
       send(cancelled);
+      if (!connection.unwrap(Loading.class).caughtUp()) {
+        throw Failure.fatal(
+            "The input ends before all the rows that its checkpoint has committed have come again, so it is not the input that was loaded before. Restore the missing files or rows.");
+      }
       Result result = result(null, true);
       if (dryRun == null) {
         finisher.finish(connection, result);

@@ -128,4 +128,16 @@ class HierarchiesTest extends LoadCases {
     assertThat(rows("SELECT name, n FROM g LEFT JOIN l ON gid = g.id")).containsExactly("one|1");
     assertThat(rejects()).containsExactly("G 1:2 NULL_VALUE");
   }
+
+  @Test
+  void anInputThatIsShorterThanItsCheckpointFails() throws Exception {
+    loaded("-o", "checkpoint=job", file("p.csv", "id,name\n"));
+    loaded("-o", "checkpoint=job", file("p.csv", PARENTS));
+    for (String shorter : new String[] {"id,name\n1,a\n", "id,name\n"}) {
+      assertThat(load("-o", "checkpoint=job", file("p.csv", shorter))).isEqualTo(1);
+      assertThat(err).contains("The input ends before");
+    }
+    loaded("-o", "checkpoint=job", file("p.csv", PARENTS + "4,d\n"));
+    assertThat(rows("SELECT COUNT(*) FROM p")).containsExactly("4");
+  }
 }

@@ -171,6 +171,11 @@ public final class Load {
     }
   }
 
+  /** Whether all rows that the checkpoint has committed have come again; true without one. */
+  public boolean caughtUp() throws DatabaseError {
+    return session.restart == null || session.restart.caughtUp();
+  }
+
   /** The application's commit has succeeded. */
   public void committed() {
     end(true);

@@ -85,6 +85,11 @@ final class Restart {
     }
   }
 
+  /** Whether all that was committed before has come again, also if no row has come yet. */
+  boolean caughtUp() throws DatabaseError {
+    return (pass == null ? begin() : pass).caughtUp();
+  }
+
   void recorded(TableRow row, String id, boolean counted) {
     retries.recorded(row, id, counted);
   }

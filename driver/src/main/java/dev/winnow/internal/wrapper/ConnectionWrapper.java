@@ -132,6 +132,13 @@ public abstract class ConnectionWrapper extends Wrapping
   }
 
   @Override
+  public boolean caughtUp() throws SQLException {
+    boolean[] caughtUp = {false};
+    conversation.run(() -> caughtUp[0] = conversation.load.caughtUp());
+    return caughtUp[0];
+  }
+
+  @Override
   public Statement createStatement() throws SQLException {
     return Forwarders.statement(vendor.createStatement(), this);
   }

@@ -20,4 +20,7 @@ public interface Loading {
    * raise the stop.
    */
   void endRound() throws SQLException;
+
+  /** Whether all rows that the checkpoint has committed have come again; true without one. */
+  boolean caughtUp() throws SQLException;
 }
