@@ -47,7 +47,16 @@ public final class Failure extends RuntimeException {
         thrown instanceof SQLException
             || thrown instanceof DatabaseError
             || thrown instanceof IOException;
-    return fatal(expected ? String.valueOf(thrown.getMessage()) : thrown.toString());
+    return fatal(expected ? forCommands(String.valueOf(thrown.getMessage())) : thrown.toString());
+  }
+
+  /** The driver advises applications, which have a class path, and can write to strict tables. */
+  private static String forCommands(String message) {
+    return message
+        .replace("ENGINE=InnoDB, or name it in excludeTables.", "ENGINE=InnoDB.")
+        .replaceFirst(
+            "Put \\S+(?: vendor's driver)? on the class path beside Winnow; if it is there, check the URL's form\\.",
+            "Check the URL's form, such as its port. A driver that winnow does not come with goes in the archive's drivers/ folder.");
   }
 
   /** The same failure, with one more line. */

@@ -88,4 +88,10 @@ class CommandTest extends LoadCases {
     assertThat(load.run(opener, journal, () -> false).written()).isEqualTo(2);
     assertThat(rows("SELECT id FROM v")).containsExactly("2");
   }
+
+  @Test
+  void aUrlThatNoDriverAcceptsGetsARemedyForTheCommandLine() throws Exception {
+    assertThat(run("load", "--url", "jdbc:unknown:x", file("p.csv", "id,name\n"))).isNotZero();
+    assertThat(err).contains("drivers/").doesNotContain("class path");
+  }
 }
