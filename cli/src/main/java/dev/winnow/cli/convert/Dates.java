@@ -74,7 +74,9 @@ final class Dates {
     int year = year(parts.group(4), "d/M/yy or M/d/yy".replace("/", parts.group(2)));
     Clue order = order(first, second);
     boolean dayFirst =
-        first == second || (order == null ? conventions.order(parts.group(2).charAt(0)) : order) == Clue.DAY_FIRST;
+        first == second
+            || (order == null ? conventions.order(parts.group(2).charAt(0)) : order)
+                == Clue.DAY_FIRST;
     return moment(year, dayFirst ? second : first, dayFirst ? first : second, text, parts);
   }
 

@@ -54,7 +54,8 @@ final class MySqlRules {
       return value -> {
         String text = value.toString();
         if (NUMBER.matcher(text).matches() && !("," + members + ",").contains(",'" + text + "',")) {
-          throw new Unconvertible("is none of its column's values, and would be taken as a position");
+          throw new Unconvertible(
+              "is none of its column's values, and would be taken as a position");
         }
         return value;
       };

@@ -69,7 +69,9 @@ final class Numbers {
   }
 
   static void requireScale(BigDecimal number, int kept) throws Unconvertible {
-    if (number.scale() > kept && number.signum() != 0 && number.stripTrailingZeros().scale() > kept) {
+    if (number.scale() > kept
+        && number.signum() != 0
+        && number.stripTrailingZeros().scale() > kept) {
       throw new Unconvertible("keeps " + kept + " digits after the point, and would be rounded");
     }
   }

@@ -72,7 +72,9 @@ record CsvStart(char delimiter, int titleLines) {
         List<String> cells = CsvFields.guess(line, delimiter).texts();
         long named = header ? cells.stream().filter(table::knows).count() : 0;
         if (header
-            ? named > 1 && cells.stream().allMatch(cell -> table.knows(cell) || cell.isBlank() || settings.skips(cell))
+            ? named > 1
+                && cells.stream()
+                    .allMatch(cell -> table.knows(cell) || cell.isBlank() || settings.skips(cell))
             : cells.size() == table.positional().size()) {
           return new CsvStart(delimiter, header ? above : 0);
         }

@@ -114,7 +114,11 @@ final class Survey implements Conventions {
   }
 
   private static int separator(String date) {
-    return Converter.bare(date).chars().filter(unit -> unit < '0' || unit > '9').findFirst().orElse(0);
+    return Converter.bare(date)
+        .chars()
+        .filter(unit -> unit < '0' || unit > '9')
+        .findFirst()
+        .orElse(0);
   }
 
   private Map<Clue, Integer> gather(Clue one, Clue other, Predicate<String> alike) {
@@ -130,7 +134,8 @@ final class Survey implements Conventions {
         };
     try (Rows rows = file.open(watcher, bytes -> {})) {
       FileRow row;
-      while (found.getOrDefault(one, 0) + found.getOrDefault(other, 0) < ENOUGH_CLUES && (row = rows.next()) != null) {
+      while (found.getOrDefault(one, 0) + found.getOrDefault(other, 0) < ENOUGH_CLUES
+          && (row = rows.next()) != null) {
         if (row.source().raw() == null) {
           ofRecord.forEach(clue -> found.merge(clue, 1, Integer::sum));
         }
