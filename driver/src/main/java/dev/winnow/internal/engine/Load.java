@@ -8,14 +8,11 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sessions;
 import dev.winnow.internal.backend.States;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.ledger.Checkpoint;
-import dev.winnow.internal.ledger.SideSession;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.TableRow;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,16 +34,8 @@ public final class Load {
     this.transaction = new Transaction(session);
   }
 
-  /**
-   * Gets Winnow's own tables ready. It comes once, before all else.
-   *
-   * @param idle whether each statement commits, so that no transaction is open
-   * @param finished shared by all borrowers, for the checkpoints on which one has ended well
-   */
-  public void setUp(boolean idle, Set<String> finished) throws DatabaseError {
-    session.stores.setUp(idle ? session.backend : null);
-    Checkpoint checkpoint = session.stores.checkpoint;
-    session.restart = checkpoint == null ? null : new Restart(session, checkpoint, finished);
+  public Upkeep upkeep() {
+    return new Upkeep(session);
   }
 
   /** Sends rejects to this sink alone, from now on. */
@@ -111,13 +100,6 @@ public final class Load {
     return failure;
   }
 
-  /** Fails if this statement, which passes through, would remove rows of the checkpoint. */
-  public void checkRemoval(String sql) throws DatabaseError {
-    if (session.restart != null) {
-      session.restart.checkRemoval(sql);
-    }
-  }
-
   /**
    * Completes all hierarchies, and saves the progress. The front end must then commit.
    *
@@ -134,13 +116,6 @@ public final class Load {
   /** The second half of {@link #beforeCommit}. */
   public void saveBeforeCommit() throws DatabaseError {
     guarded(false, this::saveProgress);
-  }
-
-  /** The front end has rolled back what {@link #saveBeforeCommit} wrote, as no commit came. */
-  public void commitMissed() {
-    if (session.restart != null) {
-      session.restart.unsaved();
-    }
   }
 
   /**
@@ -169,11 +144,6 @@ public final class Load {
       transaction.hierarchies.ownership().clear();
       transaction.passedTables.clear();
     }
-  }
-
-  /** Whether all rows that the checkpoint has committed have come again; true without one. */
-  public boolean caughtUp() throws DatabaseError {
-    return session.restart == null || session.restart.caughtUp();
   }
 
   /** The application's commit has succeeded. */
@@ -243,23 +213,6 @@ public final class Load {
       session.recorder.restartCounts();
       session.nextPosition = 1;
     }
-  }
-
-  /** Lets go of the checkpoint and the second session, as the connection is about to close. */
-  public void close() throws DatabaseError {
-    try (SideSession side = session.stores.side) {
-      if (session.restart != null) {
-        session.restart.end();
-      }
-    }
-  }
-
-  /** The same, without a word to the load's session, which is gone. */
-  public void closeAfterLoss() throws DatabaseError {
-    if (session.restart != null) {
-      session.restart.checkpoint().sessionLost();
-    }
-    close();
   }
 
   /** Closes the accounts of the application's call, and tells the listeners. */

@@ -134,7 +134,7 @@ public abstract class ConnectionWrapper extends Wrapping
   @Override
   public boolean caughtUp() throws SQLException {
     boolean[] caughtUp = {false};
-    conversation.run(() -> caughtUp[0] = conversation.load.caughtUp());
+    conversation.run(() -> caughtUp[0] = conversation.load.upkeep().caughtUp());
     return caughtUp[0];
   }
 

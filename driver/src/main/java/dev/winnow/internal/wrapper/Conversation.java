@@ -80,7 +80,7 @@ final class Conversation {
     } else {
       others.doubtSyntax();
     }
-    load.setUp(vendor.getAutoCommit(), ofLender == null ? new HashSet<>() : ofLender);
+    load.upkeep().setUp(vendor.getAutoCommit(), ofLender == null ? new HashSet<>() : ofLender);
     Publication.begin();
   }
 
@@ -123,7 +123,7 @@ final class Conversation {
         load.rolledBack();
         load.rest();
         spools.removeAll();
-        load.closeAfterLoss();
+        load.upkeep().closeAfterLoss();
       } catch (DatabaseError alsoLost) {
         // The database lets go of the checkpoint itself.
       } finally {

@@ -163,7 +163,7 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
   /** Makes the check that a text asks for before it runs, if any. */
   final void watch(Text text) throws SQLException {
     if (conversation.checkpointed && text.mayRemoveRows()) {
-      conversation.run(() -> conversation.load.checkRemoval(text.sql()));
+      conversation.run(() -> conversation.load.upkeep().checkRemoval(text.sql()));
     }
     Watch watch = text.watch();
     if (watch != null) {

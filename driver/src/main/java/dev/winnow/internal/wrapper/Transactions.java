@@ -88,7 +88,7 @@ final class Transactions {
       } else if (watched && !stillSet()) {
         ended(stores);
       } else {
-        load.commitMissed();
+        load.upkeep().commitMissed();
       }
       throw failure;
     }
@@ -121,11 +121,11 @@ final class Transactions {
   /** A pool keeps the session, and would keep its hold on the checkpoint with it. */
   private void letGo() {
     try {
-      load.close();
+      load.upkeep().close();
     } catch (DatabaseError abortedOrLost) {
       try {
         control.end(false);
-        load.close();
+        load.upkeep().close();
       } catch (DatabaseError lost) {
         // The database lets go when the session ends.
       }
