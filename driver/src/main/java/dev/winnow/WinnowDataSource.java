@@ -1,6 +1,6 @@
 package dev.winnow;
 
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
@@ -259,7 +259,7 @@ public final class WinnowDataSource implements DataSource {
           "Winnow has no "
               + type.getSimpleName()
               + ", and cannot take part in an XA transaction. Use the vendor's data source for that.",
-          States.REFUSED);
+          SqlStates.REFUSED);
     }
     return type.isInstance(this)
         ? type.cast(this)
@@ -291,7 +291,7 @@ public final class WinnowDataSource implements DataSource {
     DataSource dataSource = wrapped;
     if (dataSource == null) {
       throw new SQLException(
-          "WinnowDataSource has nothing to wrap; call setDataSource.", States.CONFIGURATION);
+          "WinnowDataSource has nothing to wrap; call setDataSource.", SqlStates.CONFIGURATION);
     }
     return dataSource;
   }

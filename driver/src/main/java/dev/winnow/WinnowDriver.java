@@ -1,6 +1,6 @@
 package dev.winnow;
 
-import dev.winnow.internal.metrics.Publication;
+import dev.winnow.internal.metrics.JmxRegistration;
 import dev.winnow.internal.options.WinnowUrl;
 import dev.winnow.internal.wrapper.ConnectionWrapper;
 import dev.winnow.internal.wrapper.VendorDrivers;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class WinnowDriver implements Driver {
   static {
     try {
-      DriverManager.registerDriver(new WinnowDriver(), Publication::end);
+      DriverManager.registerDriver(new WinnowDriver(), JmxRegistration::end);
     } catch (SQLException failure) {
       throw new ExceptionInInitializerError(failure);
     }

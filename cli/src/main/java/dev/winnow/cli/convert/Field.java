@@ -2,10 +2,10 @@ package dev.winnow.cli.convert;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.PostgresDialect;
 import dev.winnow.internal.dialect.SqliteDialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.schema.Table;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -63,7 +63,7 @@ public record Field(Column column, Kind kind, boolean asText, Rule rule) {
                 .noneMatch(
                     Set.of(Column.Type.TIME, Column.Type.TIMESTAMP, Column.Type.OTHER)::contains);
     Map<String, String> declared = familiesSuffice ? Map.of() : typeNames(table.id(), connection);
-    boolean mysql = dialect.traits().has(Traits.Trait.ZERO_GENERATES_KEY);
+    boolean mysql = dialect.traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY);
     boolean postgres = dialect instanceof PostgresDialect;
     Map<String, Rule> rules = Map.of();
     if (mysql) {

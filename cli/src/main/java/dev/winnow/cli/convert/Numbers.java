@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads numbers with either decimal sign, and with or without separators between thousands. */
 final class Numbers {
   // No column holds more digits, and spelling out 1e999999999 would exhaust the heap.
-  private static final int MOST_DIGITS = 1_000;
+  private static final int MAX_DIGITS = 1_000;
   private static final int DIGITS_OF_A_LONG = 18;
   private static final Pattern WITH_POINT = spelling("\\.", ",");
   private static final Pattern WITH_COMMA = spelling(",", "\\.");
@@ -25,7 +25,7 @@ final class Numbers {
   }
 
   static @Nullable Clue clue(String text) {
-    if (text.length() > MOST_DIGITS) {
+    if (text.length() > MAX_DIGITS) {
       return null;
     }
     String number = usual(text);
@@ -99,7 +99,7 @@ final class Numbers {
   }
 
   private BigDecimal exact(String text, boolean literal) throws Unconvertible, Ambiguous {
-    if (text.length() > MOST_DIGITS) {
+    if (text.length() > MAX_DIGITS) {
       throw tooLarge();
     }
     int point = plainPoint(text);
@@ -111,7 +111,7 @@ final class Numbers {
                 && conventions.givenSign() != Clue.DECIMAL_COMMA);
     try {
       BigDecimal number = new BigDecimal(literal || plain ? text : respelled(usual(text)));
-      if (Math.abs((long) number.scale()) > MOST_DIGITS) {
+      if (Math.abs((long) number.scale()) > MAX_DIGITS) {
         throw tooLarge();
       }
       return number;

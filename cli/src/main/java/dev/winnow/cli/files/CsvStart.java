@@ -10,7 +10,7 @@ import java.util.List;
  * @param titleLines how many lines lie above the header
  */
 record CsvStart(char delimiter, int titleLines) {
-  private static final int MOST_TITLE_LINES = 30;
+  private static final int MAX_TITLE_LINES = 30;
 
   /** Finds the header and the delimiter, and fails if rows may lie above that header. */
   static CsvStart find(
@@ -56,7 +56,7 @@ record CsvStart(char delimiter, int titleLines) {
     boolean header = settings.header();
     CsvStart best = null;
     long most = 0;
-    for (int above = 0; above <= MOST_TITLE_LINES; above++) {
+    for (int above = 0; above <= MAX_TITLE_LINES; above++) {
       String line = lines.next();
       if (line == null) {
         break;

@@ -3,7 +3,7 @@ package dev.winnow.cli.files;
 import dev.winnow.cli.Terminal;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import java.util.ArrayList;
@@ -105,7 +105,7 @@ public final class Destination {
     return fields.stream()
         .filter(field -> !field.column().nullable())
         .filter(field -> field.column().filling() == Column.Filling.NONE)
-        .filter(field -> !table.workings().has(Workings.Mark.TRIGGERS))
+        .filter(field -> !table.insertTraits().has(TableInsertTraits.Trait.TRIGGERS))
         .toList();
   }
 

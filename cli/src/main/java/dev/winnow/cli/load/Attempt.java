@@ -9,7 +9,7 @@ import dev.winnow.cli.files.TableFile;
 import dev.winnow.cli.order.Families;
 import dev.winnow.cli.order.Family;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.wrapper.Loading;
@@ -70,7 +70,7 @@ final class Attempt {
       }
       return result;
     } catch (SQLException failure) {
-      if (States.STOPPED.equals(failure.getSQLState())) {
+      if (SqlStates.STOPPED.equals(failure.getSQLState())) {
         return stopped(String.valueOf(failure.getMessage()));
       }
       rollBack(failure);

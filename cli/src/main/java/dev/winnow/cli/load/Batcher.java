@@ -21,8 +21,8 @@ import java.util.function.BooleanSupplier;
 /** Gathers rows into batches, and commits between rounds. */
 final class Batcher implements Outlet {
   // With nested rows these decide the order of rows, so a checkpoint needs them to stay.
-  private static final int MOST_ROWS = 5_000;
-  private static final int MOST_WEIGHT = 2_000_000;
+  private static final int MAX_ROWS = 5_000;
+  private static final int MAX_WEIGHT = 2_000_000;
   private static final int ROWS_BEFORE_COMMIT = 250_000;
 
   private final Connection connection;
@@ -64,7 +64,7 @@ final class Batcher implements Outlet {
     }
     batch.add(row);
     weight += row.weight() + 10L * row.values().length;
-    if (batch.size() == MOST_ROWS || weight > MOST_WEIGHT) {
+    if (batch.size() == MAX_ROWS || weight > MAX_WEIGHT) {
       flush();
     }
   }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows a load for the user: draws its progress, and keeps the first rejects to show. */
 final class Display implements Watcher, AutoCloseable {
-  private static final int MOST_SHOWN = 10;
+  private static final int MAX_SHOWN = 10;
   private static final int WIDTH = 78;
   private static final int MEGABYTE = 1_000_000;
 
@@ -64,7 +64,7 @@ final class Display implements Watcher, AutoCloseable {
 
   @Override
   public void rejected(Reject reject) {
-    if (++rejects <= MOST_SHOWN) {
+    if (++rejects <= MAX_SHOWN) {
       firstRejects.add(reject);
     }
   }

@@ -7,10 +7,10 @@ import dev.winnow.cli.files.FileRow;
 import dev.winnow.cli.files.Shape;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.H2Dialect;
 import dev.winnow.internal.dialect.SqliteDialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.wrapper.SourcedBatch;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends rows of one shape as a batch, and hands their new keys to the rows nested in them. */
 final class Inserter implements AutoCloseable {
-  private static final int MOST_STATEMENTS = 50;
+  private static final int MAX_STATEMENTS = 50;
 
   private record Form(Shape shape, List<String> keys) {}
 
@@ -44,7 +44,7 @@ final class Inserter implements AutoCloseable {
     this.connection = connection;
     this.dialect = dialect;
     this.tally = tally;
-    this.strictTypes = dialect.traits().has(Traits.Trait.STRICT_PARAMETER_TYPES);
+    this.strictTypes = dialect.traits().has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
   }
 
   void insert(List<FileRow> rows) throws SQLException {
@@ -132,7 +132,7 @@ final class Inserter implements AutoCloseable {
   private PreparedStatement statement(Form form) throws SQLException {
     PreparedStatement insert = statements.get(form);
     if (insert == null) {
-      if (statements.size() == MOST_STATEMENTS) {
+      if (statements.size() == MAX_STATEMENTS) {
         close();
       }
       String sql = sql(form.shape());

@@ -13,7 +13,7 @@ final class DiskIndex {
   static final long ABSENT = -1;
 
   // One mapping holds under 2 GB, at 16 bytes a slot.
-  private static final int MOST_SLOTS = 1 << 26;
+  private static final int MAX_SLOTS = 1 << 26;
 
   // Pairs of a hash and its number.
   private LongBuffer slots;
@@ -52,7 +52,7 @@ final class DiskIndex {
 
   private void grow() throws IOException {
     LongBuffer old = slots;
-    if (old.capacity() > MOST_SLOTS) {
+    if (old.capacity() > MAX_SLOTS) {
       throw Failure.fatal("One load can order about 50 million parent keys. Split the files.");
     }
     slots = map(old.capacity());

@@ -5,7 +5,7 @@ import dev.winnow.cli.Terminal;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sessions;
+import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.H2Dialect;
@@ -27,7 +27,7 @@ final class Journal implements AutoCloseable {
   private final SideSession side;
   private final Map<String, JournalLine> lines = new LinkedHashMap<>();
 
-  Journal(JournalTables tables, UUID plan, long run, Sessions sessions) {
+  Journal(JournalTables tables, UUID plan, long run, SideSessions sessions) {
     this.tables = tables;
     this.plan = plan;
     this.run = run;

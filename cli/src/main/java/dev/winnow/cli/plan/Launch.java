@@ -4,12 +4,12 @@ import dev.winnow.cli.Failure;
 import dev.winnow.cli.Target;
 import dev.winnow.cli.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sessions;
+import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Housekeeping;
+import dev.winnow.internal.dialect.OwnTableSyntax;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcSessions;
-import dev.winnow.internal.ledger.LedgerDesk;
+import dev.winnow.internal.ledger.LedgerAdmin;
 import dev.winnow.internal.ledger.SideSession;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -34,7 +34,7 @@ final class Launch {
   private final Connection connection;
   private final Dialect dialect;
   private final JdbcBackend session;
-  private final Sessions sessions;
+  private final SideSessions sessions;
 
   Launch(Plan plan, Connection connection, Terminal terminal) throws DatabaseError {
     this.plan = plan;
@@ -117,7 +117,7 @@ final class Launch {
 
   /** Ends the running tasks in good order when the process is asked to end. */
   private Ending execute(Journal journal) {
-    boolean oneWriter = dialect.housekeeping().secondWriter() == Housekeeping.SecondWriter.NONE;
+    boolean oneWriter = dialect.ownTableSyntax().secondWriter() == OwnTableSyntax.SecondWriter.NONE;
     int connections = oneWriter ? 1 : plan.connections();
     // A cancel may block, and must not hold up the timeout of another step.
     ScheduledExecutorService clock = Executors.newScheduledThreadPool(connections + 1);
@@ -174,8 +174,8 @@ final class Launch {
         side.run(
             "remove the plan's old checkpoints",
             backend -> {
-              LedgerDesk desk = new LedgerDesk(backend, dialect);
-              for (LedgerDesk.CheckpointLine checkpoint : desk.checkpoints()) {
+              LedgerAdmin desk = new LedgerAdmin(backend, dialect);
+              for (LedgerAdmin.CheckpointLine checkpoint : desk.checkpoints()) {
                 if (names.contains(checkpoint.name())) {
                   desk.resetCheckpoint(checkpoint.name(), sessions);
                 }

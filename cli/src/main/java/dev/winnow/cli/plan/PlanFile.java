@@ -21,15 +21,15 @@ import org.snakeyaml.engine.v2.nodes.Node;
 
 /** A plan's file as YAML, and the wording of mistakes in it. */
 record PlanFile(Path path) {
-  private static final int MOST_BYTES = 2 << 20;
+  private static final int MAX_BYTES = 2 << 20;
   private static final int DEEPEST = 100;
 
   Node read() throws IOException {
     byte[] bytes;
     try (InputStream in = Files.newInputStream(path)) {
-      bytes = in.readNBytes(MOST_BYTES + 1);
+      bytes = in.readNBytes(MAX_BYTES + 1);
     }
-    if (bytes.length > MOST_BYTES) {
+    if (bytes.length > MAX_BYTES) {
       throw Failure.wrongUse(path + " is larger than 2 MB, which no plan may be.");
     }
     LoadSettings settings = LoadSettings.builder().setMaxAliasesForCollections(1_000).build();

@@ -24,7 +24,7 @@ final class PlanLock implements AutoCloseable {
     Dialect dialect = tables.plans().dialect();
     this.connection = target.plain();
     this.session = new JdbcBackend(connection, dialect);
-    this.lock = dialect.housekeeping().lock();
+    this.lock = dialect.ownTableSyntax().lock();
     this.plan = plan;
     try {
       this.taken = lock == null || lock.take(session, tables.plans().name(), plan);

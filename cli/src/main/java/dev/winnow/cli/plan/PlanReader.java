@@ -11,7 +11,7 @@ import org.snakeyaml.engine.v2.nodes.Node;
 
 /** Reads a plan, and names its first mistake with the line. */
 final class PlanReader {
-  private static final int MOST_STEPS = 10_000;
+  private static final int MAX_STEPS = 10_000;
   private static final int DEEPEST = 30;
   private static final int LONGEST_NAME = 100;
   private static final int CONNECTIONS = 4;
@@ -98,7 +98,7 @@ final class PlanReader {
         children(list, path + ".", kind),
         null,
         timeout == null ? null : timeout.duration(),
-        tolerated == null ? 0 : tolerated.number(0, MOST_STEPS),
+        tolerated == null ? 0 : tolerated.number(0, MAX_STEPS),
         handlers == null ? List.of() : children(handlers, path + ".e", Step.Kind.TASKS),
         then != null && then.choice(List.of("raise", "ignore")) == 1);
   }
@@ -125,10 +125,10 @@ final class PlanReader {
 
   /** Aliases can make a small file a huge tree, or an endless one. */
   private void count(Field field, String path) {
-    if (++steps > MOST_STEPS || path.chars().filter(unit -> unit == '.').count() > DEEPEST) {
+    if (++steps > MAX_STEPS || path.chars().filter(unit -> unit == '.').count() > DEEPEST) {
       throw field.mistake(
           "a plan may have "
-              + MOST_STEPS
+              + MAX_STEPS
               + " steps and tasks, nested "
               + DEEPEST
               + " deep, and this one has more.");

@@ -6,7 +6,7 @@ import dev.winnow.cli.Terminal;
 import dev.winnow.cli.load.FileLoad;
 import dev.winnow.cli.load.Result;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.sql.Recognised;
@@ -41,7 +41,7 @@ record Tasks(Plan plan, Dialect dialect, Journal journal) {
       }
     } catch (Exception thrown) {
       boolean byLimit =
-          thrown instanceof SQLException failure && States.STOPPED.equals(failure.getSQLState());
+          thrown instanceof SQLException failure && SqlStates.STOPPED.equals(failure.getSQLState());
       ending =
           scope.ended()
               ? Ending.STOPPED

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 /** Spells values so that a spreadsheet neither runs nor converts them. */
 final class Cells {
   // A spreadsheet keeps 15 digits of a number, and 32,767 characters of a cell.
-  private static final int MOST_DIGITS = 15;
-  private static final int MOST_CHARACTERS = 32_000;
+  private static final int MAX_DIGITS = 15;
+  private static final int MAX_CHARACTERS = 32_000;
   private static final Pattern STARTS_AS_A_WORD = Pattern.compile("[\\p{L}\\[{]");
 
   /** Truth values, and a word before a number: MARCH1, Dez 25, EUR 5. */
@@ -29,9 +29,7 @@ final class Cells {
     }
     if (value.isNumber()) {
       BigDecimal number = value.decimalValue();
-      if (number.precision() <= MOST_DIGITS
-          && number.scale() >= 0
-          && number.scale() <= MOST_DIGITS) {
+      if (number.precision() <= MAX_DIGITS && number.scale() >= 0 && number.scale() <= MAX_DIGITS) {
         return number.toPlainString();
       }
     }
@@ -43,6 +41,6 @@ final class Cells {
   static String of(String text) {
     boolean words =
         STARTS_AS_A_WORD.matcher(text).lookingAt() && !CONVERTED_WORDS.matcher(text).matches();
-    return (words || text.isEmpty() ? "" : "'") + Terminal.shortened(text, MOST_CHARACTERS);
+    return (words || text.isEmpty() ? "" : "'") + Terminal.shortened(text, MAX_CHARACTERS);
   }
 }

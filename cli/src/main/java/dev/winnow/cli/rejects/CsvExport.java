@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** One line for each record, with a column for each column of the rejected rows. */
 final class CsvExport {
-  private static final int MOST_COLUMNS = 16_000;
+  private static final int MAX_COLUMNS = 16_000;
   private static final List<String> FIELDS =
       List.of("table", "kind", "counted", "position", "hierarchy", "time", "id");
 
@@ -64,7 +64,7 @@ final class CsvExport {
 
   private void noteColumns(StoredReject reject) {
     reject.row().fieldNames().forEachRemaining(columns::add);
-    if (columns.size() > MOST_COLUMNS) {
+    if (columns.size() > MAX_COLUMNS) {
       throw Failure.fatal(
           "The rows have more columns than a spreadsheet. Export one table at a time, with --table.");
     }

@@ -26,9 +26,9 @@ import org.owasp.encoder.Encode;
 final class HtmlReport {
   private static final int SAMPLE_OF_EACH_CAUSE = 100;
   private static final int SAMPLE_CHARACTERS = 1_000_000;
-  private static final int MOST_COUNTS = 50;
-  private static final int MOST_IN_A_CELL = 60;
-  private static final int MOST_WARNINGS = 20;
+  private static final int MAX_COUNTS = 50;
+  private static final int MAX_IN_A_CELL = 60;
+  private static final int MAX_WARNINGS = 20;
   private static final int LONGEST_TEXT = 200;
 
   private final Selection selection;
@@ -49,7 +49,7 @@ final class HtmlReport {
             this::take,
             warning -> {
               terminal.warn(warning);
-              if (warnings.size() < MOST_WARNINGS) {
+              if (warnings.size() < MAX_WARNINGS) {
                 warnings.add(warning);
               }
             });
@@ -126,7 +126,7 @@ final class HtmlReport {
   }
 
   private static String cell(Stream<String> items, int count) {
-    return items.limit(MOST_IN_A_CELL).collect(Collectors.joining()) + more(count - MOST_IN_A_CELL);
+    return items.limit(MAX_IN_A_CELL).collect(Collectors.joining()) + more(count - MAX_IN_A_CELL);
   }
 
   private static String more(int count) {
@@ -137,7 +137,7 @@ final class HtmlReport {
     String name = breakdown.heading().toLowerCase(Locale.ROOT);
     List<Map.Entry<String, Long>> counts = breakdown.ranked();
     out.write("<section id=\"by-" + name + "\"><h2>By " + name + "</h2><table>\n");
-    for (Map.Entry<String, Long> count : counts.subList(0, Math.min(counts.size(), MOST_COUNTS))) {
+    for (Map.Entry<String, Long> count : counts.subList(0, Math.min(counts.size(), MAX_COUNTS))) {
       out.write(
           "<tr><th scope=\"row\">"
               + text(count.getKey())
@@ -147,7 +147,7 @@ final class HtmlReport {
               + 100 * count.getValue() / tally.records()
               + "%\"></div></td></tr>\n");
     }
-    out.write("</table>" + more(counts.size() - MOST_COUNTS) + "</section>\n");
+    out.write("</table>" + more(counts.size() - MAX_COUNTS) + "</section>\n");
   }
 
   private void writeSample(Writer out) throws IOException {

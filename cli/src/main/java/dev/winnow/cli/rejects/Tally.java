@@ -8,7 +8,7 @@ import java.util.Map;
 
 /** Counts records by table, kind, cause and field, in bounded memory. */
 final class Tally {
-  private static final int MOST_NAMES = 1_000;
+  private static final int MAX_NAMES = 1_000;
   private static final int LONGEST_NAME = 200;
 
   /** How many records have each name. A record with several faults may have several. */
@@ -37,7 +37,7 @@ final class Tally {
     private void add(String whole) {
       String name = Terminal.shortened(whole, LONGEST_NAME);
       counts.merge(
-          counts.size() < MOST_NAMES || counts.containsKey(name) ? name : "(other)", 1L, Long::sum);
+          counts.size() < MAX_NAMES || counts.containsKey(name) ? name : "(other)", 1L, Long::sum);
     }
   }
 

@@ -3,10 +3,10 @@ package dev.winnow.cli.replay;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.Terminal;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.H2Dialect;
 import dev.winnow.internal.dialect.SqliteDialect;
-import dev.winnow.internal.dialect.Traits;
 import java.io.ByteArrayInputStream;
 import java.sql.Date;
 import java.sql.JDBCType;
@@ -42,7 +42,7 @@ final class Bindings {
 
   Bindings(Dialect dialect) {
     this.dialect = dialect;
-    this.strictTypes = dialect.traits().has(Traits.Trait.STRICT_PARAMETER_TYPES);
+    this.strictTypes = dialect.traits().has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
   }
 
   /** The value's place in the statement. */

@@ -1,8 +1,8 @@
 package dev.winnow.cli.replay;
 
 import dev.winnow.WinnowConnection;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.sql.Syntax;
@@ -41,7 +41,7 @@ final class Delivery {
                 entry -> entry.table != null && entry.given == null && entry.fate != Fate.REPEAT)
             .toList();
     KeyIndex index = new KeyIndex(intake.entries(), loadedEarlier);
-    boolean reusesKeys = dialect.traits().has(Traits.Trait.REUSES_KEYS);
+    boolean reusesKeys = dialect.traits().has(DatabaseTraits.Trait.REUSES_KEYS);
     Doubts doubts = new Doubts(index, verdicts, reusesKeys, request.joinStoredParents());
     findParents(open, new Kinship(index, doubts, request.joinStoredParents()));
     Inserts inserts = new Inserts(dialect, syntax, request.runExpressions());

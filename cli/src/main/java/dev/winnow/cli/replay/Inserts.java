@@ -2,10 +2,10 @@ package dev.winnow.cli.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.MariaDbDialect;
 import dev.winnow.internal.dialect.SqliteDialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
@@ -40,7 +40,7 @@ final class Inserts {
   /** Whether keys come as the result of the statement, which therefore cannot be batched. */
   boolean returning(List<Column> asked) {
     return !asked.isEmpty()
-        && dialect.traits().keyDelivery() != Traits.KeyDelivery.ANY_COLUMN
+        && dialect.traits().keyDelivery() != DatabaseTraits.KeyDelivery.ANY_COLUMN
         && !(asked.size() == 1 && asked.get(0).identity());
   }
 
@@ -115,7 +115,7 @@ final class Inserts {
   }
 
   private boolean returnsAnyColumn() {
-    return dialect.traits().keyDelivery() == Traits.KeyDelivery.ANY_COLUMN
+    return dialect.traits().keyDelivery() == DatabaseTraits.KeyDelivery.ANY_COLUMN
         || dialect instanceof SqliteDialect
         || dialect instanceof MariaDbDialect;
   }
@@ -124,7 +124,7 @@ final class Inserts {
     return value.json().isNull()
         || (column.identity()
             && value.json().asText().equals("0")
-            && dialect.traits().has(Traits.Trait.ZERO_GENERATES_KEY));
+            && dialect.traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY));
   }
 
   /** Adds a value's parameters, and gives its text. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a recorded value back into the Java value that was bound. It loads no class by name. */
 final class JavaValues {
   // No database holds more digits, and spelling out 1e999999999 would exhaust the heap.
-  private static final int MOST_DIGITS = 200_000;
+  private static final int MAX_DIGITS = 200_000;
   private static final Pattern FLOATING =
       Pattern.compile("NaN|-?Infinity|-?[0-9.]+([eE][-+]?[0-9]+)?");
 
@@ -69,7 +69,7 @@ final class JavaValues {
       return json.longValue();
     }
     if (json.isNumber()) {
-      require(Math.abs((long) json.decimalValue().scale()) <= MOST_DIGITS);
+      require(Math.abs((long) json.decimalValue().scale()) <= MAX_DIGITS);
       return json.decimalValue();
     }
     return text(json);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds records by the keys that other rows may point to. */
 final class KeyIndex {
   // A key may repeat without end, and each child would then look at every repeat.
-  private static final int MOST_NEIGHBOURS = 20;
+  private static final int MAX_NEIGHBOURS = 20;
   private static final Comparator<Entry> BY_POSITION =
       Comparator.comparingLong((Entry entry) -> entry.position)
           .thenComparingLong(entry -> entry.stored);
@@ -61,8 +61,8 @@ final class KeyIndex {
         byFoldedKey.getOrDefault(new Address(space, KeyValues.folded(key), child.load), List.of());
     int at = Math.abs(Collections.binarySearch(all, child, BY_POSITION) + 1);
     List<Entry> nearest =
-        all.subList(Math.max(0, at - MOST_NEIGHBOURS), Math.min(all.size(), at + MOST_NEIGHBOURS));
-    return Stream.concat(all.stream().limit(MOST_NEIGHBOURS), nearest.stream())
+        all.subList(Math.max(0, at - MAX_NEIGHBOURS), Math.min(all.size(), at + MAX_NEIGHBOURS));
+    return Stream.concat(all.stream().limit(MAX_NEIGHBOURS), nearest.stream())
         .distinct()
         .filter(entry -> !entry.equals(child))
         .toList();

@@ -8,7 +8,7 @@ import dev.winnow.cli.records.FileSource;
 import dev.winnow.cli.records.TableSource;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.options.Options;
@@ -103,7 +103,7 @@ public final class Replay {
     } catch (SQLException endsWithTheConnection) {
       failure.addSuppressed(endsWithTheConnection);
     }
-    if (failure instanceof SQLException error && States.STOPPED.equals(error.getSQLState())) {
+    if (failure instanceof SQLException error && SqlStates.STOPPED.equals(error.getSQLState())) {
       return Failure.stopped(
           "More rows failed than the limit allows, so the replay stored nothing. Without a limit it loads the good rows and records the others.");
     }

@@ -26,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends rows through the driver in batches, and takes its rejects in place of a file. */
 final class Sender implements RejectSink {
-  private static final int MOST_ROWS = 500;
-  private static final long MOST_BYTES = 4 << 20;
+  private static final int MAX_ROWS = 500;
+  private static final long MAX_BYTES = 4 << 20;
 
   /**
    * SQLStates for a statement or a value that is wrong, which after an edit is one record's fault.
@@ -65,7 +65,7 @@ final class Sender implements RejectSink {
     }
     batch.add(row);
     bytes += size;
-    if (batch.size() == MOST_ROWS || bytes > MOST_BYTES || inserts.returning(row.asked())) {
+    if (batch.size() == MAX_ROWS || bytes > MAX_BYTES || inserts.returning(row.asked())) {
       flush();
     }
   }

@@ -7,7 +7,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcSessions;
-import dev.winnow.internal.ledger.LedgerDesk;
+import dev.winnow.internal.ledger.LedgerAdmin;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,14 +57,14 @@ final class ResetCommand implements Callable<Integer> {
     Terminal terminal = Terminal.of(spec);
     try (Connection connection = target.plain()) {
       Dialect dialect = Target.dialect(connection);
-      LedgerDesk desk = new LedgerDesk(new JdbcBackend(connection, dialect), dialect);
+      LedgerAdmin desk = new LedgerAdmin(new JdbcBackend(connection, dialect), dialect);
       Set<String> runNames =
-          matching("run", runs, desk.runs().stream().map(LedgerDesk.RunLine::name).toList());
+          matching("run", runs, desk.runs().stream().map(LedgerAdmin.RunLine::name).toList());
       Set<String> checkpointNames =
           matching(
               "checkpoint",
               checkpoints,
-              desk.checkpoints().stream().map(LedgerDesk.CheckpointLine::name).toList());
+              desk.checkpoints().stream().map(LedgerAdmin.CheckpointLine::name).toList());
       for (String name : checkpointNames) {
         desk.resetCheckpoint(name, new JdbcSessions(connection, target::plain, dialect, false));
         terminal.say("Checkpoint " + name + " is reset.");

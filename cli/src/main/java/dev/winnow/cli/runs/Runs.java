@@ -5,7 +5,7 @@ import dev.winnow.cli.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcBackend;
-import dev.winnow.internal.ledger.LedgerDesk;
+import dev.winnow.internal.ledger.LedgerAdmin;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,7 +37,7 @@ public final class Runs implements Callable<Integer> {
     Terminal terminal = Terminal.of(spec);
     try (Connection connection = target.plain()) {
       Dialect dialect = Target.dialect(connection);
-      LedgerDesk desk = new LedgerDesk(new JdbcBackend(connection, dialect), dialect);
+      LedgerAdmin desk = new LedgerAdmin(new JdbcBackend(connection, dialect), dialect);
       print(
           terminal,
           "There are no runs.",
@@ -60,7 +60,7 @@ public final class Runs implements Callable<Integer> {
     return 0;
   }
 
-  private static List<?> cells(LedgerDesk.RunLine run) {
+  private static List<?> cells(LedgerAdmin.RunLine run) {
     String reason = run.standing().stopReason();
     return List.of(
         run.name(),

@@ -1,7 +1,7 @@
 package dev.winnow.internal.answer;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.jdbc.JdbcErrors;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
@@ -28,7 +28,7 @@ public final class Failures {
    */
   public static SQLException ofBatch(DatabaseError error, long[] counts) {
     SQLException failure = of(error);
-    boolean stop = error.state().equals(States.STOPPED);
+    boolean stop = error.state().equals(SqlStates.STOPPED);
     if (!stop
         && !(error.getCause() instanceof BatchUpdateException)
         && Arrays.stream(counts).allMatch(count -> count == Statement.EXECUTE_FAILED)) {

@@ -11,7 +11,7 @@ public final class Frameworks {
       Pattern.compile("(?i)\\s*UPDATE\\s+(\\w+\\.)?batch_step_execution(_context)?\\s");
 
   // Winnow, a pool and a few proxies lie above the framework.
-  private static final int MOST_FRAMES = 40;
+  private static final int MAX_FRAMES = 40;
 
   private Frameworks() {}
 
@@ -41,7 +41,7 @@ public final class Frameworks {
         .walk(
             frames ->
                 frames
-                    .limit(MOST_FRAMES)
+                    .limit(MAX_FRAMES)
                     .anyMatch(frame -> frame.getClassName().startsWith(prefix)));
   }
 }

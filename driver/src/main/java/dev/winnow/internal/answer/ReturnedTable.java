@@ -3,7 +3,7 @@ package dev.winnow.internal.answer;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.jdbc.InsertForm;
@@ -31,23 +31,26 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
       throws SQLException, DatabaseError {
     ResultShape shape = form.shape();
     if (shape == null) {
-      shape = StandIns.shape(form, call.row(0).table(), backend, dialect);
+      shape = PlaceholderRows.shape(form, call.row(0).table(), backend, dialect);
     }
     List<List<ReturnedValue>> rows = new ArrayList<>(size);
     List<@Nullable Column> sources = null;
     for (int i = 0; i < size; i++) {
-      Written result = call.result(i);
-      Written.Recalled recalled =
-          result != null && result.returned() instanceof Written.Recalled earlier ? earlier : null;
-      if (result != null && result.returned() != null && recalled == null) {
+      WriteResult result = call.result(i);
+      WriteResult.Restored restored =
+          result != null && result.returned() instanceof WriteResult.Restored earlier
+              ? earlier
+              : null;
+      if (result != null && result.returned() != null && restored == null) {
         rows.add((List<ReturnedValue>) result.returned());
-      } else if (result == null || recalled != null || !result.generated().isEmpty()) {
-        sources = sources == null ? StandIns.sources(form, shape, call.row(i).table()) : sources;
+      } else if (result == null || restored != null || !result.generated().isEmpty()) {
+        sources =
+            sources == null ? PlaceholderRows.sources(form, shape, call.row(i).table()) : sources;
         // A table that generates no key gives the application none to count on.
         if (!shape.identityOnly() || sources.get(0) != null) {
-          List<ReturnedValue> values = StandIns.values(call.row(i), sources);
-          if (recalled != null) {
-            recalled
+          List<ReturnedValue> values = PlaceholderRows.values(call.row(i), sources);
+          if (restored != null) {
+            restored
                 .values()
                 .forEach(
                     (place, value) -> {

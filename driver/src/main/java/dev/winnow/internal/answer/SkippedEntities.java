@@ -1,8 +1,8 @@
 package dev.winnow.internal.answer;
 
-import dev.winnow.internal.backend.Insert;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.binding.Bound;
+import dev.winnow.internal.backend.InsertShape;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Layout;
@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  * key.
  */
 public final class SkippedEntities {
-  private static final int MOST_KEYS = 100_000;
+  private static final int MAX_KEYS = 100_000;
 
   private record Skipped(Layout layout, Set<Object> keys) {}
 
   private final Map<KeySpace, Skipped> byKey = new HashMap<>();
 
   // Spares a dirty load a walk of the stack for each batch.
-  private @Nullable Insert lastOfOtherCaller;
+  private @Nullable InsertShape lastOfOtherCaller;
 
   public boolean isEmpty() {
     return byKey.isEmpty();
@@ -49,7 +49,7 @@ public final class SkippedEntities {
     boolean noting = !isEmpty();
     for (int i = 0; i < call.size(); i++) {
       if (!noting && !call.stored(i)) {
-        Insert insert = call.row(i).sent().insert();
+        InsertShape insert = call.row(i).sent().insert();
         if (insert.equals(lastOfOtherCaller) || !Frameworks.callerUpdatesItsInserts()) {
           lastOfOtherCaller = insert;
           return;
@@ -86,7 +86,7 @@ public final class SkippedEntities {
           throw new SQLException(
               "Winnow left out a row for %s, and this change of %s relies on it, so it was not run. Give an entity all its values before it is first stored, and map its children so that they are inserted with their foreign key."
                   .formatted(key.table().name(), change.table()),
-              States.REFUSED);
+              SqlStates.REFUSED);
         }
       }
     }
@@ -104,7 +104,7 @@ public final class SkippedEntities {
             .keys();
     if (stored) {
       keys.remove(key);
-    } else if (keys.add(key) && keys.size() > MOST_KEYS) {
+    } else if (keys.add(key) && keys.size() > MAX_KEYS) {
       keys.remove(keys.iterator().next());
     }
   }
@@ -119,7 +119,7 @@ public final class SkippedEntities {
     List<Object> parts = new ArrayList<>();
     for (String name : columns.names()) {
       Integer index = terms.get(name.toLowerCase(Locale.ROOT));
-      Object value = index == null ? null : Bound.plain(parameters[index]);
+      Object value = index == null ? null : BoundValues.plain(parameters[index]);
       if (value == null) {
         return null;
       }

@@ -1,6 +1,6 @@
 package dev.winnow.internal.answer;
 
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.engine.Call;
 import java.sql.Statement;
 import java.util.Arrays;
@@ -62,7 +62,7 @@ public final class UpdateCounts {
   private static long written(Call call, int from, int to) {
     long sum = Statement.EXECUTE_FAILED;
     for (int i = from; i < to; i++) {
-      Written result = call.result(i);
+      WriteResult result = call.result(i);
       if (result != null && call.stored(i)) {
         if (result.count() < 0) {
           return Statement.SUCCESS_NO_INFO;

@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 /** One database session, as the engine sees it. */
 public interface Backend extends CatalogSource {
   /** Gets rows of one table ready to be inserted. */
-  Delivery prepare(List<Row> rows, Wishes wishes);
+  PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions);
 
   /** What the application gets back for a row, in the forms that {@link Row#value} uses. */
-  List<Written.Cell> returned(Row row, Written result);
+  List<WriteResult.Cell> returned(Row row, WriteResult result);
 
   /** Runs a query, and gives its values in the forms that {@link Row#value} uses. */
   List<List<@Nullable Object>> select(Sql query) throws DatabaseError;

@@ -36,7 +36,7 @@ public interface Row {
       List<String> implied,
       boolean overriding) {}
 
-  Insert insert();
+  InsertShape insert();
 
   /** How many values the row has. */
   int width();

@@ -21,7 +21,7 @@ public final class TemporaryFile implements AutoCloseable {
   /** The failure to raise when a temporary file cannot be used. */
   public static DatabaseError failure(IOException cause) {
     return DatabaseError.own(
-        States.STORAGE,
+        SqlStates.STORAGE,
         "Winnow cannot use a temporary file in "
             + System.getProperty("java.io.tmpdir")
             + " ("

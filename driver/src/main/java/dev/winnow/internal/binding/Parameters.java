@@ -21,15 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The parameters of one prepared insert: those bound now, and those added to its batch. */
 public final class Parameters {
-  private final Copies copies;
+  private final ValueCopier valueCopier;
   private final Spools spools;
   // Null where a parameter is not set.
   private final @Nullable Object[] current;
   private List<Object[]> batch = new ArrayList<>();
 
-  public Parameters(int count, Copies copies, Spools spools) {
+  public Parameters(int count, ValueCopier valueCopier, Spools spools) {
     this.current = new Object[count];
-    this.copies = copies;
+    this.valueCopier = valueCopier;
     this.spools = spools;
   }
 
@@ -42,7 +42,7 @@ public final class Parameters {
   public void set(Method setter, int number, @Nullable Object[] arguments)
       throws SQLException, DatabaseError {
     requireParameter(number);
-    if (arguments[1] != null && Bound.impliedByValue(setter)) {
+    if (arguments[1] != null && BoundValues.impliedByValue(setter)) {
       current[number - 1] = arguments[1];
       return;
     }
@@ -56,7 +56,7 @@ public final class Parameters {
     }
   }
 
-  /** Notes a value whose class tells its setter, as {@link Bound} describes. */
+  /** Notes a value whose class tells its setter, as {@link BoundValues} describes. */
   public void setPlain(int number, Object value) throws SQLException {
     requireParameter(number);
     current[number - 1] = value;
@@ -96,7 +96,8 @@ public final class Parameters {
         Stream.concat(Arrays.stream(current), batch.stream().flatMap(Arrays::stream))
             .mapMulti(
                 (Object bound, Consumer<TemporaryFile> files) -> {
-                  if (bound instanceof Setting setting && setting.value() instanceof Spool spool) {
+                  if (bound instanceof SetterCall setterCall
+                      && setterCall.value() instanceof Spool spool) {
                     files.accept(spool.file());
                   }
                 })
@@ -113,40 +114,40 @@ public final class Parameters {
     }
   }
 
-  private Setting setting(Method setter, @Nullable Object[] arguments)
+  private SetterCall setting(Method setter, @Nullable Object[] arguments)
       throws SQLException, IOException, DatabaseError {
     if (setter.getName().equals("setNull")) {
-      return new Setting(setter, Setting.Form.ABSENT, null, extras(arguments, 1));
+      return new SetterCall(setter, SetterCall.Form.ABSENT, null, extras(arguments, 1));
     }
     Object value = arguments[1];
     List<@Nullable Object> extras = extras(arguments, 2);
     if (value instanceof InputStream in) {
-      return new Setting(
+      return new SetterCall(
           setter,
-          Setting.Form.BYTE_STREAM,
+          SetterCall.Form.BYTE_STREAM,
           spools.keep(in, limit(setter, arguments), this),
           extras);
     }
     if (value instanceof Reader in) {
-      return new Setting(
+      return new SetterCall(
           setter,
-          Setting.Form.CHARACTER_STREAM,
+          SetterCall.Form.CHARACTER_STREAM,
           spools.keep(in, limit(setter, arguments), this),
           extras);
     }
     if (value instanceof Clob clob && !setter.getName().equals("setBlob")) {
       try (Reader in = clob.getCharacterStream()) {
-        return new Setting(
-            setter, Setting.Form.CLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
+        return new SetterCall(
+            setter, SetterCall.Form.CLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
       }
     }
     if (value instanceof Blob blob) {
       try (InputStream in = blob.getBinaryStream()) {
-        return new Setting(
-            setter, Setting.Form.BLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
+        return new SetterCall(
+            setter, SetterCall.Form.BLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
       }
     }
-    return new Setting(setter, Setting.Form.AS_IS, copies.of(value), extras);
+    return new SetterCall(setter, SetterCall.Form.AS_IS, valueCopier.of(value), extras);
   }
 
   private List<@Nullable Object> extras(@Nullable Object[] arguments, int from) {
@@ -156,7 +157,9 @@ public final class Parameters {
     List<@Nullable Object> extras = new ArrayList<>(arguments.length - from);
     for (int i = from; i < arguments.length; i++) {
       extras.add(
-          arguments[i] instanceof Calendar calendar ? copies.ofCalendar(calendar) : arguments[i]);
+          arguments[i] instanceof Calendar calendar
+              ? valueCopier.ofCalendar(calendar)
+              : arguments[i]);
     }
     return Collections.unmodifiableList(extras);
   }

@@ -27,22 +27,22 @@ public final class RecordedValues {
   private RecordedValues() {}
 
   public static @Nullable Object of(Object bound) {
-    if (!(bound instanceof Setting setting)) {
+    if (!(bound instanceof SetterCall setterCall)) {
       return bound;
     }
-    Object value = setting.value();
+    Object value = setterCall.value();
     if (value == null) {
       return null;
     }
-    if (setting.form() != Setting.Form.AS_IS) {
-      return content(setting, value);
+    if (setterCall.form() != SetterCall.Form.AS_IS) {
+      return content(setterCall, value);
     }
-    List<@Nullable Object> extras = setting.extras();
+    List<@Nullable Object> extras = setterCall.extras();
     Object extra = extras.isEmpty() ? null : extras.get(0);
-    JDBCType target = Bound.verbatim(bound) ? null : target(extra);
+    JDBCType target = BoundValues.verbatim(bound) ? null : target(extra);
     try {
       if (target == JDBCType.JAVA_OBJECT && value instanceof Serializable) {
-        return new Row.Typed(new Serial().write(value), "java_object", "");
+        return new Row.Typed(new Serialization().write(value), "java_object", "");
       }
       Object recorded = convert(value, extra instanceof Calendar calendar ? calendar : null);
       if (recorded == null
@@ -58,22 +58,22 @@ public final class RecordedValues {
           : new Row.Typed(recorded, null, manner);
     } catch (SQLException | IOException freed) {
       // It is recorded by its description, which a replay refuses.
-      return Bound.plain(bound);
+      return BoundValues.plain(bound);
     }
   }
 
   /** What was read from a stream or a LOB. */
-  private static @Nullable Object content(Setting setting, Object content) {
-    String setter = setting.setter().getName();
-    if (setting.form() == Setting.Form.BLOB || setter.equals("setBlob")) {
+  private static @Nullable Object content(SetterCall setterCall, Object content) {
+    String setter = setterCall.setter().getName();
+    if (setterCall.form() == SetterCall.Form.BLOB || setter.equals("setBlob")) {
       return new Row.Typed(content, "blob", "");
     }
-    if (setting.form() == Setting.Form.CLOB || setter.endsWith("Clob")) {
+    if (setterCall.form() == SetterCall.Form.CLOB || setter.endsWith("Clob")) {
       return new Row.Typed(content, "clob", "");
     }
     return content instanceof Spool && setter.equals("setAsciiStream")
         ? new Row.Typed(content, "ascii_stream", "")
-        : Bound.plain(setting);
+        : BoundValues.plain(setterCall);
   }
 
   private static @Nullable JDBCType target(@Nullable Object extra) {

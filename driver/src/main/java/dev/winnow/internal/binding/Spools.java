@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one connection's streams, which can be read only once, and keeps what they held. */
 public final class Spools {
-  private static final int MOST_IN_MEMORY = 256 << 10;
+  private static final int MAX_IN_MEMORY = 256 << 10;
 
   private final List<TemporaryFile> files = new ArrayList<>();
   private final Set<Parameters> holders = new HashSet<>();
@@ -22,23 +22,23 @@ public final class Spools {
 
   /** The stream's bytes up to a limit: an array, or a {@link Spool} if they are many. */
   Object keep(InputStream in, long limit, Parameters holder) throws IOException, DatabaseError {
-    byte[] chunk = in.readNBytes((int) Math.min(limit, MOST_IN_MEMORY));
-    if (chunk.length < MOST_IN_MEMORY) {
+    byte[] chunk = in.readNBytes((int) Math.min(limit, MAX_IN_MEMORY));
+    if (chunk.length < MAX_IN_MEMORY) {
       return chunk;
     }
     TemporaryFile file = file(holder);
     long offset = file.size();
     while (chunk.length > 0) {
       append(file, chunk);
-      chunk = in.readNBytes((int) Math.min(limit - (file.size() - offset), MOST_IN_MEMORY));
+      chunk = in.readNBytes((int) Math.min(limit - (file.size() - offset), MAX_IN_MEMORY));
     }
     return new Spool(file, offset, file.size() - offset, false);
   }
 
   /** The reader's characters up to a limit: a string, or a {@link Spool} if they are many. */
   Object keep(Reader in, long limit, Parameters holder) throws IOException, DatabaseError {
-    String chunk = read(in, (int) Math.min(limit, MOST_IN_MEMORY));
-    if (chunk.length() < MOST_IN_MEMORY) {
+    String chunk = read(in, (int) Math.min(limit, MAX_IN_MEMORY));
+    if (chunk.length() < MAX_IN_MEMORY) {
       return chunk;
     }
     TemporaryFile file = file(holder);
@@ -49,7 +49,7 @@ public final class Spools {
       units.asCharBuffer().put(chunk);
       append(file, units.array());
       length += chunk.length();
-      chunk = read(in, (int) Math.min(limit - length, MOST_IN_MEMORY));
+      chunk = read(in, (int) Math.min(limit - length, MAX_IN_MEMORY));
     }
     return new Spool(file, offset, length, true);
   }

@@ -46,11 +46,11 @@ public final class ValueCodec {
   }
 
   private static final Tag[] TAGS = Tag.values();
-  private static final Setting.Form[] FORMS = Setting.Form.values();
+  private static final SetterCall.Form[] FORMS = SetterCall.Form.values();
   // writeUTF takes 65,535 bytes, and up to three for a character.
   private static final int LONGEST_SHORT_TEXT = 20_000;
 
-  private final Serial serial = new Serial();
+  private final Serialization serialization = new Serialization();
   // What is small and recurs, or cannot be written, stays in memory and is written as a number.
   private final List<Object> shared = new ArrayList<>();
   private final IdentityHashMap<Object, Integer> sharedNumbers = new IdentityHashMap<>();
@@ -87,8 +87,8 @@ public final class ValueCodec {
     } else if (value instanceof LocalDateTime time) {
       tag(Tag.LOCAL_DATE_TIME, out).writeLong(time.toLocalDate().toEpochDay());
       out.writeLong(time.toLocalTime().toNanoOfDay());
-    } else if (value instanceof Setting setting) {
-      writeSetting(setting, tag(Tag.SETTING, out));
+    } else if (value instanceof SetterCall setterCall) {
+      writeSetting(setterCall, tag(Tag.SETTING, out));
     } else {
       writeOther(value, out);
     }
@@ -116,17 +116,17 @@ public final class ValueCodec {
       case LOCAL_DATE_TIME ->
           LocalDate.ofEpochDay(in.readLong()).atTime(LocalTime.ofNanoOfDay(in.readLong()));
       case SETTING -> readSetting(in);
-      case SERIALISED -> serial.read(readBytes(in));
+      case SERIALISED -> serialization.read(readBytes(in));
       case SHARED -> shared.get(in.readInt());
     };
   }
 
-  private void writeSetting(Setting setting, DataOutput out) throws IOException {
-    share(setting.setter(), out);
-    out.writeByte(setting.form().ordinal());
-    write(setting.value(), out);
-    out.writeByte(setting.extras().size());
-    for (Object extra : setting.extras()) {
+  private void writeSetting(SetterCall setterCall, DataOutput out) throws IOException {
+    share(setterCall.setter(), out);
+    out.writeByte(setterCall.form().ordinal());
+    write(setterCall.value(), out);
+    out.writeByte(setterCall.extras().size());
+    for (Object extra : setterCall.extras()) {
       if (extra instanceof Calendar || extra instanceof SQLType) {
         share(extra, out);
       } else {
@@ -135,21 +135,21 @@ public final class ValueCodec {
     }
   }
 
-  private Setting readSetting(DataInput in) throws IOException {
+  private SetterCall readSetting(DataInput in) throws IOException {
     Method setter = (Method) Objects.requireNonNull(read(in));
-    Setting.Form form = FORMS[in.readByte()];
+    SetterCall.Form form = FORMS[in.readByte()];
     Object value = read(in);
     List<@Nullable Object> extras = new ArrayList<>(0);
     for (int left = in.readByte(); left > 0; left--) {
       extras.add(read(in));
     }
-    return new Setting(setter, form, value, extras);
+    return new SetterCall(setter, form, value, extras);
   }
 
   private void writeOther(Object value, DataOutput out) throws IOException {
     byte[] bytes;
     try {
-      bytes = serial.write(value);
+      bytes = serialization.write(value);
     } catch (NotSerializableException mustStayInMemory) {
       share(value, out);
       return;

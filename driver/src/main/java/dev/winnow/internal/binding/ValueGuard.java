@@ -2,7 +2,7 @@ package dev.winnow.internal.binding;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TemporaryFile;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.schema.KeyValues;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,18 +18,18 @@ public final class ValueGuard {
   private final boolean notANumber;
   private final boolean infinity;
 
-  public ValueGuard(Traits traits) {
-    this.surrogates = traits.has(Traits.Trait.REPLACES_LONE_SURROGATES);
-    this.notANumber = traits.has(Traits.Trait.LACKS_NAN);
-    this.infinity = traits.has(Traits.Trait.LACKS_INFINITY);
+  public ValueGuard(DatabaseTraits traits) {
+    this.surrogates = traits.has(DatabaseTraits.Trait.REPLACES_LONE_SURROGATES);
+    this.notANumber = traits.has(DatabaseTraits.Trait.LACKS_NAN);
+    this.infinity = traits.has(DatabaseTraits.Trait.LACKS_INFINITY);
   }
 
   /** Checks a bound parameter, or a literal's value. */
   public void check(@Nullable Object bound) throws DatabaseError {
     Object value = bound;
-    if (bound instanceof Setting setting) {
-      value = setting.value();
-      checkNarrowing(setting);
+    if (bound instanceof SetterCall setterCall) {
+      value = setterCall.value();
+      checkNarrowing(setterCall);
     }
     if (value instanceof String text) {
       if (surrogates && broken(text)) {
@@ -46,11 +46,11 @@ public final class ValueGuard {
   }
 
   /** Clients keep the low bits of a number that {@code setObject} is to send as a smaller type. */
-  private static void checkNarrowing(Setting setting) throws DatabaseError {
-    if (!(setting.value() instanceof Number number) || setting.extras().isEmpty()) {
+  private static void checkNarrowing(SetterCall setterCall) throws DatabaseError {
+    if (!(setterCall.value() instanceof Number number) || setterCall.extras().isEmpty()) {
       return;
     }
-    Object target = setting.extras().get(0);
+    Object target = setterCall.extras().get(0);
     Object type = target instanceof SQLType named ? named.getVendorTypeNumber() : target;
     int bits =
         switch (type instanceof Integer code ? code : Types.OTHER) {

@@ -13,13 +13,13 @@ final class BindingErrors {
       return null;
     }
     if (cause instanceof RuntimeException) {
-      return Blame.row(
+      return RowErrors.row(
           cause instanceof ArithmeticException ? ErrorCode.OUT_OF_RANGE : ErrorCode.BAD_VALUE);
     }
     return switch (error.state()) {
-      case "22001" -> Blame.row(ErrorCode.TOO_LONG);
-      case "22003" -> Blame.row(ErrorCode.OUT_OF_RANGE);
-      case "07006", "22007", "22008", "22018" -> Blame.row(ErrorCode.BAD_VALUE);
+      case "22001" -> RowErrors.row(ErrorCode.TOO_LONG);
+      case "22003" -> RowErrors.row(ErrorCode.OUT_OF_RANGE);
+      case "07006", "22007", "22008", "22018" -> RowErrors.row(ErrorCode.BAD_VALUE);
       default -> null;
     };
   }

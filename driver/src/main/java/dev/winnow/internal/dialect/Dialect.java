@@ -61,8 +61,8 @@ public interface Dialect {
   }
 
   /** How this database and its client behave, where a value is enough to say it. */
-  default Traits traits() {
-    return Traits.CAUTIOUS;
+  default DatabaseTraits traits() {
+    return DatabaseTraits.CAUTIOUS;
   }
 
   /**
@@ -72,7 +72,7 @@ public interface Dialect {
    * @param several whether the application would count on from that key, for a statement's rows
    * @return the value that the session now reports; null if it has no such function
    */
-  default @Nullable Object spoilLastKey(
+  default @Nullable Object invalidateLastKey(
       Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
       throws DatabaseError {
     return null;
@@ -88,11 +88,11 @@ public interface Dialect {
   }
 
   /**
-   * As {@link #spoilLastKey}, for a key that a default or a trigger may take from a sequence.
+   * As {@link #invalidateLastKey}, for a key that a default or a trigger may take from a sequence.
    *
    * @return a key that the default gave, and that no row holds; null if there is none
    */
-  default @Nullable Object spoilSequence(Backend backend, TableId table, Column key)
+  default @Nullable Object invalidateSequence(Backend backend, TableId table, Column key)
       throws DatabaseError {
     return null;
   }
@@ -108,16 +108,17 @@ public interface Dialect {
    */
   default void restoreLastKey(Backend backend, TableId table, String identity, Object key)
       throws DatabaseError {
-    spoilLastKey(backend, table, identity, false, () -> key);
+    invalidateLastKey(backend, table, identity, false, () -> key);
   }
 
-  default Housekeeping housekeeping() {
-    return Housekeeping.STANDARD;
+  default OwnTableSyntax ownTableSyntax() {
+    return OwnTableSyntax.STANDARD;
   }
 
   /** Reads what happens to a row on its way into a table. */
-  default Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
-    return Workings.UNKNOWN;
+  default TableInsertTraits insertTraits(CatalogSource source, TableFacts table)
+      throws DatabaseError {
+    return TableInsertTraits.UNKNOWN;
   }
 
   /**
@@ -143,7 +144,7 @@ public interface Dialect {
   }
 
   /** Gets a new session ready, outside any transaction. */
-  default void welcome(Backend backend) {}
+  default void prepareSession(Backend backend) {}
 
   /** What the client calls the column of a generated key; null if it uses the column's name. */
   default @Nullable String generatedKeyLabel() {

@@ -30,19 +30,19 @@ public final class GenericDialect implements Dialect {
     if (error.origin() == Origin.BINDING) {
       // HSQLDB's state for an object that it cannot convert.
       boolean unconvertible = error.state().equals("42561");
-      return unconvertible ? Blame.row(ErrorCode.BAD_VALUE) : BindingErrors.rowError(error);
+      return unconvertible ? RowErrors.row(ErrorCode.BAD_VALUE) : BindingErrors.rowError(error);
     }
-    String constraint = Blame.named(CONSTRAINT, error.message());
-    String column = Blame.named(COLUMN, error.message());
+    String constraint = RowErrors.named(CONSTRAINT, error.message());
+    String column = RowErrors.named(COLUMN, error.message());
     return switch (error.state()) {
-      case "23505" -> Blame.constraint(ErrorCode.DUPLICATE_KEY, constraint);
-      case "23503" -> Blame.constraint(ErrorCode.MISSING_PARENT, constraint);
-      case "23513", "23514" -> Blame.constraint(ErrorCode.CHECK_FAILED, constraint);
-      case "23502" -> Blame.column(ErrorCode.NULL_VALUE, column);
-      case "22001" -> Blame.column(ErrorCode.TOO_LONG, column);
-      case "22003" -> Blame.row(ErrorCode.OUT_OF_RANGE);
-      case "22007", "22008", "22018" -> Blame.row(ErrorCode.BAD_VALUE);
-      case "45000" -> Blame.row(ErrorCode.TRIGGER_REFUSED);
+      case "23505" -> RowErrors.constraint(ErrorCode.DUPLICATE_KEY, constraint);
+      case "23503" -> RowErrors.constraint(ErrorCode.MISSING_PARENT, constraint);
+      case "23513", "23514" -> RowErrors.constraint(ErrorCode.CHECK_FAILED, constraint);
+      case "23502" -> RowErrors.column(ErrorCode.NULL_VALUE, column);
+      case "22001" -> RowErrors.column(ErrorCode.TOO_LONG, column);
+      case "22003" -> RowErrors.row(ErrorCode.OUT_OF_RANGE);
+      case "22007", "22008", "22018" -> RowErrors.row(ErrorCode.BAD_VALUE);
+      case "45000" -> RowErrors.row(ErrorCode.TRIGGER_REFUSED);
       default -> null;
     };
   }
@@ -78,6 +78,6 @@ public final class GenericDialect implements Dialect {
   @Override
   public String quote(String name) {
     String mark = product.identifierQuote();
-    return mark.isBlank() ? name : Names.enclose(mark, name, mark);
+    return mark.isBlank() ? name : QuotedNames.enclose(mark, name, mark);
   }
 }

@@ -7,7 +7,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Traits.Trait;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** H2 2.x. */
 public final class H2Dialect implements Dialect {
-  private static final Traits TRAITS =
-      Traits.of(
-          Traits.KeyDelivery.ANY_COLUMN,
+  private static final DatabaseTraits TRAITS =
+      DatabaseTraits.of(
+          DatabaseTraits.KeyDelivery.ANY_COLUMN,
           Trait.ATOMIC_STATEMENTS,
           Trait.SAVEPOINTS_IN_SQL,
           Trait.SELECT_WITHOUT_FROM,
@@ -131,17 +131,17 @@ public final class H2Dialect implements Dialect {
 
   @Override
   public String quote(String name) {
-    return Names.doubleQuoted(name);
+    return QuotedNames.doubleQuoted(name);
   }
 
   @Override
-  public Traits traits() {
+  public DatabaseTraits traits() {
     return TRAITS;
   }
 
   /** Only the MySQL and MariaDB modes have a last key that can be set. */
   @Override
-  public @Nullable Object spoilLastKey(
+  public @Nullable Object invalidateLastKey(
       Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
       throws DatabaseError {
     return reportAsLastKey(backend, 0L) ? 0L : null;
@@ -167,21 +167,22 @@ public final class H2Dialect implements Dialect {
   }
 
   @Override
-  public Housekeeping housekeeping() {
-    return new Housekeeping(
+  public OwnTableSyntax ownTableSyntax() {
+    return new OwnTableSyntax(
         "VARCHAR",
         "VARBINARY",
         "TIMESTAMP",
         "BIGINT",
         "BOOLEAN",
         "",
-        Housekeeping.SecondWriter.FREE,
+        OwnTableSyntax.SecondWriter.FREE,
         new H2Lock());
   }
 
   @Override
-  public Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
-    return H2Workings.read(source, table, source.query(MODE).toString().contains("Oracle"));
+  public TableInsertTraits insertTraits(CatalogSource source, TableFacts table)
+      throws DatabaseError {
+    return H2InsertTraits.read(source, table, source.query(MODE).toString().contains("Oracle"));
   }
 
   @Override
@@ -190,7 +191,7 @@ public final class H2Dialect implements Dialect {
   }
 
   @Override
-  public @Nullable Object spoilSequence(Backend backend, TableId table, Column key)
+  public @Nullable Object invalidateSequence(Backend backend, TableId table, Column key)
       throws DatabaseError {
     return SequenceDefaults.useOnce(backend, SequenceDefaults.STANDARD_QUERY, table, key);
   }

@@ -23,7 +23,7 @@ final class H2Errors {
   static @Nullable RowError rowError(DatabaseError error) {
     if (error.origin() == Origin.BINDING) {
       boolean unserializable = error.code() == 90026;
-      return unserializable ? Blame.row(ErrorCode.BAD_VALUE) : BindingErrors.rowError(error);
+      return unserializable ? RowErrors.row(ErrorCode.BAD_VALUE) : BindingErrors.rowError(error);
     }
     RowError own = listed(error);
     if (own != null && own.code() == ErrorCode.TRIGGER_REFUSED && hasFatalCause(error)) {
@@ -45,13 +45,14 @@ final class H2Errors {
       case "23506" -> missingParent(argument(message, 0));
       case "23502" -> column(ErrorCode.NULL_VALUE, argument(message, 0));
       case "23513" ->
-          Blame.constraint(ErrorCode.CHECK_FAILED, Blame.named(CONSTRAINT, argument(message, 0)));
+          RowErrors.constraint(
+              ErrorCode.CHECK_FAILED, RowErrors.named(CONSTRAINT, argument(message, 0)));
       case "22001" -> tooLong(argument(message, 0));
-      case "22003" -> Blame.row(ErrorCode.OUT_OF_RANGE);
+      case "22003" -> RowErrors.row(ErrorCode.OUT_OF_RANGE);
       case "22004" -> column(ErrorCode.OUT_OF_RANGE, argument(message, 1));
       case "22018" -> unconvertible(argument(message, 0));
-      case "22007", "22030" -> Blame.row(ErrorCode.BAD_VALUE);
-      case "45000", "90044" -> Blame.row(ErrorCode.TRIGGER_REFUSED);
+      case "22007", "22030" -> RowErrors.row(ErrorCode.BAD_VALUE);
+      case "45000", "90044" -> RowErrors.row(ErrorCode.TRIGGER_REFUSED);
       default -> null;
     };
   }
@@ -89,7 +90,7 @@ final class H2Errors {
   }
 
   private static RowError column(ErrorCode code, String name) {
-    return Blame.column(code, name.isEmpty() ? null : name);
+    return RowErrors.column(code, name.isEmpty() ? null : name);
   }
 
   /** Reads "schema.key ... ON schema.table(a, b) ...", where the values come last. */
@@ -103,7 +104,7 @@ final class H2Errors {
 
   /** Reads "key: schema.table FOREIGN KEY(a, b) ...", where the key's name is not quoted. */
   private static RowError missingParent(String description) {
-    String key = Blame.named(CONSTRAINT, description);
+    String key = RowErrors.named(CONSTRAINT, description);
     Tokens tokens = tokens(description.substring(key == null ? 0 : key.length()));
     return new RowError(ErrorCode.MISSING_PARENT, key, tokens.itemHeads(tokens.find(0, "(")));
   }

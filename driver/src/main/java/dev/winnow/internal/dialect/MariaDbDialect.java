@@ -11,14 +11,14 @@ public final class MariaDbDialect extends MySqlFamilyDialect {
   private static final int CONNECTION_KILLED = 1927;
 
   public MariaDbDialect() {
-    super(Traits.Trait.TRUNCATES_SECONDS);
+    super(DatabaseTraits.Trait.TRUNCATES_SECONDS);
   }
 
   @Override
   @Nullable RowError ownRowError(DatabaseError error) {
     return switch (error.code()) {
       case 1062, 1586 ->
-          Blame.constraint(ErrorCode.DUPLICATE_KEY, MySqlErrors.duplicatedKey(error.message()));
+          RowErrors.constraint(ErrorCode.DUPLICATE_KEY, MySqlErrors.duplicatedKey(error.message()));
       case 4025 -> failedCheck(error.message());
       default -> null;
     };
@@ -32,7 +32,7 @@ public final class MariaDbDialect extends MySqlFamilyDialect {
     Tokens tokens = new Tokens(message, Syntax.of());
     int keyword = tokens.find(0, "CONSTRAINT");
     if (!tokens.get(keyword + 1).isName()) {
-      return Blame.row(ErrorCode.CHECK_FAILED);
+      return RowErrors.row(ErrorCode.CHECK_FAILED);
     }
     String name = tokens.get(keyword + 1).text();
     String prefix = tokens.get(tokens.find(keyword, ".") + 1).text() + ".";

@@ -14,11 +14,12 @@ public final class MySqlDialect extends MySqlFamilyDialect {
     String message = error.message();
     return switch (error.code()) {
       case 1062, 1586 ->
-          Blame.constraint(
+          RowErrors.constraint(
               ErrorCode.DUPLICATE_KEY, withoutTable(MySqlErrors.duplicatedKey(message)));
-      case 3819 -> Blame.constraint(ErrorCode.CHECK_FAILED, Blame.named(CHECK, message));
+      case 3819 -> RowErrors.constraint(ErrorCode.CHECK_FAILED, RowErrors.named(CHECK, message));
       case 3140 ->
-          Blame.column(ErrorCode.BAD_VALUE, withoutTable(Blame.named(JSON_COLUMN, message)));
+          RowErrors.column(
+              ErrorCode.BAD_VALUE, withoutTable(RowErrors.named(JSON_COLUMN, message)));
       default -> null;
     };
   }

@@ -44,7 +44,7 @@ final class MySqlErrors {
       DatabaseError error, Function<DatabaseError, @Nullable RowError> serversOwn) {
     // Connector/J converts values only when it sends them, so these arise in execution too.
     if (error.code() <= 0 && isFailedConversion(error)) {
-      return Blame.row(ErrorCode.BAD_VALUE);
+      return RowErrors.row(ErrorCode.BAD_VALUE);
     }
     if (error.origin() == Origin.BINDING) {
       return BindingErrors.rowError(error);
@@ -52,10 +52,10 @@ final class MySqlErrors {
     String state = error.state();
     boolean aboutData = state.startsWith("22") || state.startsWith("23");
     if (state.equals("45000") || (error.code() == SIGNALLED && aboutData)) {
-      return Blame.row(ErrorCode.TRIGGER_REFUSED);
+      return RowErrors.row(ErrorCode.TRIGGER_REFUSED);
     }
     if (error.code() == UNKNOWN_COLUMN && NOT_A_NUMBER.matcher(error.message()).lookingAt()) {
-      return Blame.row(ErrorCode.BAD_VALUE);
+      return RowErrors.row(ErrorCode.BAD_VALUE);
     }
     // A trigger may pair a row error's code with a state that asks for a retry.
     if (!aboutData && !state.equals("HY000") && !state.equals("01000")) {
@@ -74,13 +74,15 @@ final class MySqlErrors {
   private static @Nullable RowError sharedRowError(int code, String message) {
     return switch (code) {
       case 1452 -> missingParent(message);
-      case 1216 -> Blame.row(ErrorCode.MISSING_PARENT);
-      case 1048, 1364 -> Blame.column(ErrorCode.NULL_VALUE, Blame.named(ONLY_NAME, message));
-      case 1406 -> Blame.column(ErrorCode.TOO_LONG, Blame.named(COLUMN_AT_ROW, message));
-      case 1264 -> Blame.column(ErrorCode.OUT_OF_RANGE, Blame.named(COLUMN_AT_ROW, message));
+      case 1216 -> RowErrors.row(ErrorCode.MISSING_PARENT);
+      case 1048, 1364 ->
+          RowErrors.column(ErrorCode.NULL_VALUE, RowErrors.named(ONLY_NAME, message));
+      case 1406 -> RowErrors.column(ErrorCode.TOO_LONG, RowErrors.named(COLUMN_AT_ROW, message));
+      case 1264 ->
+          RowErrors.column(ErrorCode.OUT_OF_RANGE, RowErrors.named(COLUMN_AT_ROW, message));
       case 1265, 1292, 1366 ->
-          Blame.column(ErrorCode.BAD_VALUE, Blame.named(COLUMN_AT_ROW, message));
-      case 1526 -> Blame.row(ErrorCode.NO_PARTITION);
+          RowErrors.column(ErrorCode.BAD_VALUE, RowErrors.named(COLUMN_AT_ROW, message));
+      case 1526 -> RowErrors.row(ErrorCode.NO_PARTITION);
       default -> null;
     };
   }
@@ -97,11 +99,11 @@ final class MySqlErrors {
             whole ? tokens.itemHeads(index + 4) : List.of());
       }
     }
-    return Blame.row(ErrorCode.MISSING_PARENT);
+    return RowErrors.row(ErrorCode.MISSING_PARENT);
   }
 
   static @Nullable String duplicatedKey(String message) {
-    return Blame.named(KEY, message);
+    return RowErrors.named(KEY, message);
   }
 
   /** A deadlock, a full lock table or a lost connection. A lock timeout undoes one statement. */

@@ -7,7 +7,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Traits.Trait;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
@@ -28,7 +28,7 @@ public abstract class MySqlFamilyDialect implements Dialect {
   // No row has this key, nor any that a statement's rows would count on from it.
   public static final long FAR_KEY = 1L << 62;
 
-  private final Traits traits;
+  private final DatabaseTraits traits;
 
   MySqlFamilyDialect(Trait... own) {
     List<Trait> all = new ArrayList<>(List.of(own));
@@ -43,7 +43,9 @@ public abstract class MySqlFamilyDialect implements Dialect {
         Trait.REPLACES_LONE_SURROGATES,
         Trait.LACKS_NAN,
         Trait.LACKS_INFINITY);
-    this.traits = Traits.of(Traits.KeyDelivery.CONSECUTIVE_IDENTITY, all.toArray(Trait[]::new));
+    this.traits =
+        DatabaseTraits.of(
+            DatabaseTraits.KeyDelivery.CONSECUTIVE_IDENTITY, all.toArray(Trait[]::new));
   }
 
   /** Judges an error whose code or wording is this server's own. */
@@ -145,11 +147,11 @@ public abstract class MySqlFamilyDialect implements Dialect {
 
   @Override
   public final String quote(String name) {
-    return Names.backticked(name);
+    return QuotedNames.backticked(name);
   }
 
   @Override
-  public final Traits traits() {
+  public final DatabaseTraits traits() {
     return traits;
   }
 
@@ -160,7 +162,7 @@ public abstract class MySqlFamilyDialect implements Dialect {
   }
 
   @Override
-  public final Object spoilLastKey(
+  public final Object invalidateLastKey(
       Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
       throws DatabaseError {
     long key = several ? FAR_KEY : 0;
@@ -185,15 +187,15 @@ public abstract class MySqlFamilyDialect implements Dialect {
   }
 
   @Override
-  public final Housekeeping housekeeping() {
-    return new Housekeeping(
+  public final OwnTableSyntax ownTableSyntax() {
+    return new OwnTableSyntax(
         "LONGTEXT",
         "LONGBLOB",
         "DATETIME(6)",
         "BIGINT",
         "BOOLEAN",
         " ENGINE=InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
-        Housekeeping.SecondWriter.FREE,
+        OwnTableSyntax.SecondWriter.FREE,
         new MySqlLock());
   }
 
@@ -204,8 +206,9 @@ public abstract class MySqlFamilyDialect implements Dialect {
   }
 
   @Override
-  public final Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
-    return MySqlWorkings.read(source, this, table.id());
+  public final TableInsertTraits insertTraits(CatalogSource source, TableFacts table)
+      throws DatabaseError {
+    return MySqlInsertTraits.read(source, this, table.id());
   }
 
   @Override
@@ -236,7 +239,7 @@ public abstract class MySqlFamilyDialect implements Dialect {
   }
 
   @Override
-  public final @Nullable Object spoilSequence(Backend backend, TableId table, Column key)
+  public final @Nullable Object invalidateSequence(Backend backend, TableId table, Column key)
       throws DatabaseError {
     return SequenceDefaults.useOnce(backend, SequenceDefaults.STANDARD_QUERY, table, key);
   }

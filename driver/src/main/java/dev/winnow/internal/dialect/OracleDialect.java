@@ -24,19 +24,20 @@ public final class OracleDialect implements Dialect {
     }
     // The range that RAISE_APPLICATION_ERROR may use.
     if (error.code() >= 20000 && error.code() <= 20999) {
-      return Blame.row(ErrorCode.TRIGGER_REFUSED);
+      return RowErrors.row(ErrorCode.TRIGGER_REFUSED);
     }
-    String constraint = Blame.named(CONSTRAINT, error.message());
-    String column = Blame.named(COLUMN, error.message());
+    String constraint = RowErrors.named(CONSTRAINT, error.message());
+    String column = RowErrors.named(COLUMN, error.message());
     return switch (error.code()) {
-      case 1 -> Blame.constraint(ErrorCode.DUPLICATE_KEY, constraint);
-      case 2291 -> Blame.constraint(ErrorCode.MISSING_PARENT, constraint);
-      case 2290 -> Blame.constraint(ErrorCode.CHECK_FAILED, constraint);
-      case 1400 -> Blame.column(ErrorCode.NULL_VALUE, column);
-      case 1401, 12899 -> Blame.column(ErrorCode.TOO_LONG, column);
-      case 1426, 1438 -> Blame.row(ErrorCode.OUT_OF_RANGE);
-      case 1722, 1830, 1839, 1840, 1841, 1843, 1847, 1858, 1861 -> Blame.row(ErrorCode.BAD_VALUE);
-      case 14400 -> Blame.row(ErrorCode.NO_PARTITION);
+      case 1 -> RowErrors.constraint(ErrorCode.DUPLICATE_KEY, constraint);
+      case 2291 -> RowErrors.constraint(ErrorCode.MISSING_PARENT, constraint);
+      case 2290 -> RowErrors.constraint(ErrorCode.CHECK_FAILED, constraint);
+      case 1400 -> RowErrors.column(ErrorCode.NULL_VALUE, column);
+      case 1401, 12899 -> RowErrors.column(ErrorCode.TOO_LONG, column);
+      case 1426, 1438 -> RowErrors.row(ErrorCode.OUT_OF_RANGE);
+      case 1722, 1830, 1839, 1840, 1841, 1843, 1847, 1858, 1861 ->
+          RowErrors.row(ErrorCode.BAD_VALUE);
+      case 14400 -> RowErrors.row(ErrorCode.NO_PARTITION);
       default -> null;
     };
   }
@@ -89,20 +90,20 @@ public final class OracleDialect implements Dialect {
   }
 
   @Override
-  public Housekeeping housekeeping() {
-    return new Housekeeping(
+  public OwnTableSyntax ownTableSyntax() {
+    return new OwnTableSyntax(
         "CLOB",
         "BLOB",
         "TIMESTAMP",
         "NUMBER(19)",
         "NUMBER(1)",
         "",
-        Housekeeping.SecondWriter.PLAIN,
+        OwnTableSyntax.SecondWriter.PLAIN,
         null);
   }
 
   @Override
   public String quote(String name) {
-    return Names.doubleQuoted(name);
+    return QuotedNames.doubleQuoted(name);
   }
 }

@@ -141,7 +141,7 @@ final class PostgresCatalog {
   }
 
   static String stored(Identifier part) {
-    return part.quoted() ? part.text() : Names.asciiLowerCase(part.text());
+    return part.quoted() ? part.text() : QuotedNames.asciiLowerCase(part.text());
   }
 
   private List<CatalogRow> find(List<String> parts) throws DatabaseError {

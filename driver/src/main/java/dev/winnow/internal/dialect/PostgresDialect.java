@@ -8,7 +8,7 @@ import dev.winnow.internal.backend.DatabaseError.Origin;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Traits.Trait;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
@@ -27,9 +27,9 @@ public final class PostgresDialect implements Dialect {
         AND attname = ?::text::name
       """;
 
-  private static final Traits TRAITS =
-      Traits.of(
-          Traits.KeyDelivery.ANY_COLUMN,
+  private static final DatabaseTraits TRAITS =
+      DatabaseTraits.of(
+          DatabaseTraits.KeyDelivery.ANY_COLUMN,
           Trait.ERROR_ABORTS_TRANSACTION,
           Trait.SAVEPOINTS_IN_SQL,
           Trait.SAVEPOINT_NAMES_NEST,
@@ -95,17 +95,17 @@ public final class PostgresDialect implements Dialect {
 
   @Override
   public String quote(String name) {
-    return Names.doubleQuoted(name);
+    return QuotedNames.doubleQuoted(name);
   }
 
   @Override
-  public Traits traits() {
+  public DatabaseTraits traits() {
     return TRAITS;
   }
 
   /** Uses up a number, which {@code currval} and {@code lastval} then give. */
   @Override
-  public @Nullable Object spoilLastKey(
+  public @Nullable Object invalidateLastKey(
       Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
       throws DatabaseError {
     Sql next =
@@ -118,15 +118,15 @@ public final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public Housekeeping housekeeping() {
-    return new Housekeeping(
+  public OwnTableSyntax ownTableSyntax() {
+    return new OwnTableSyntax(
         "TEXT",
         "BYTEA",
         "TIMESTAMP",
         "BIGINT",
         "BOOLEAN",
         "",
-        Housekeeping.SecondWriter.FREE,
+        OwnTableSyntax.SecondWriter.FREE,
         new PostgresLock());
   }
 
@@ -138,8 +138,9 @@ public final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public Workings workings(CatalogSource source, TableFacts table) throws DatabaseError {
-    return PostgresWorkings.read(source, table.id());
+  public TableInsertTraits insertTraits(CatalogSource source, TableFacts table)
+      throws DatabaseError {
+    return PostgresInsertTraits.read(source, table.id());
   }
 
   @Override
@@ -149,7 +150,7 @@ public final class PostgresDialect implements Dialect {
 
   /** Which sequence a trigger uses is not known, so {@code currval} is made to fail for all. */
   @Override
-  public @Nullable Object spoilSequence(Backend backend, TableId table, Column key)
+  public @Nullable Object invalidateSequence(Backend backend, TableId table, Column key)
       throws DatabaseError {
     if (key.filling() == Column.Filling.NONE) {
       backend.execute(Sql.of("DISCARD SEQUENCES"));

@@ -35,7 +35,7 @@ final class PostgresErrors {
     List<String> columns =
         switch (code) {
           case DUPLICATE_KEY, MISSING_PARENT, EXCLUSION_VIOLATED -> keyColumns(error.message());
-          default -> Blame.listOf(error.detail().column());
+          default -> RowErrors.listOf(error.detail().column());
         };
     return new RowError(code, error.detail().constraint(), columns);
   }
@@ -66,7 +66,7 @@ final class PostgresErrors {
   }
 
   private static List<String> keyColumns(String message) {
-    String list = Blame.named(KEY_COLUMNS, message);
+    String list = RowErrors.named(KEY_COLUMNS, message);
     if (list == null) {
       return List.of();
     }

@@ -26,14 +26,16 @@ public final class SqlServerDialect implements Dialect {
     }
     String message = error.message();
     return switch (error.code()) {
-      case 2627 -> Blame.constraint(ErrorCode.DUPLICATE_KEY, Blame.named(FIRST_NAME, message));
-      case 2601 -> Blame.constraint(ErrorCode.DUPLICATE_KEY, Blame.named(SECOND_NAME, message));
+      case 2627 ->
+          RowErrors.constraint(ErrorCode.DUPLICATE_KEY, RowErrors.named(FIRST_NAME, message));
+      case 2601 ->
+          RowErrors.constraint(ErrorCode.DUPLICATE_KEY, RowErrors.named(SECOND_NAME, message));
       case 547 -> conflict(message);
-      case 515 -> Blame.column(ErrorCode.NULL_VALUE, Blame.named(FIRST_NAME, message));
-      case 2628 -> Blame.column(ErrorCode.TOO_LONG, Blame.named(SECOND_NAME, message));
-      case 8152 -> Blame.row(ErrorCode.TOO_LONG);
-      case 220, 232, 8115 -> Blame.row(ErrorCode.OUT_OF_RANGE);
-      case 242 -> Blame.row(ErrorCode.BAD_VALUE);
+      case 515 -> RowErrors.column(ErrorCode.NULL_VALUE, RowErrors.named(FIRST_NAME, message));
+      case 2628 -> RowErrors.column(ErrorCode.TOO_LONG, RowErrors.named(SECOND_NAME, message));
+      case 8152 -> RowErrors.row(ErrorCode.TOO_LONG);
+      case 220, 232, 8115 -> RowErrors.row(ErrorCode.OUT_OF_RANGE);
+      case 242 -> RowErrors.row(ErrorCode.BAD_VALUE);
       default -> null;
     };
   }
@@ -42,15 +44,17 @@ public final class SqlServerDialect implements Dialect {
    * One code serves several kinds of constraint. A foreign key's message names the parent's column.
    */
   private static @Nullable RowError conflict(String message) {
-    String kind = Blame.named(CONFLICT_KIND, message);
+    String kind = RowErrors.named(CONFLICT_KIND, message);
     if (kind == null) {
       return null;
     }
-    String name = Blame.named(CONFLICT_NAME, message);
+    String name = RowErrors.named(CONFLICT_NAME, message);
     return kind.equals("CHECK")
         ? new RowError(
-            ErrorCode.CHECK_FAILED, name, Blame.listOf(Blame.named(CONFLICT_COLUMN, message)))
-        : Blame.constraint(ErrorCode.MISSING_PARENT, name);
+            ErrorCode.CHECK_FAILED,
+            name,
+            RowErrors.listOf(RowErrors.named(CONFLICT_COLUMN, message)))
+        : RowErrors.constraint(ErrorCode.MISSING_PARENT, name);
   }
 
   /** A failed conversion from text takes the transaction with it, so it cannot be a row error. */
@@ -87,20 +91,20 @@ public final class SqlServerDialect implements Dialect {
   }
 
   @Override
-  public Housekeeping housekeeping() {
-    return new Housekeeping(
+  public OwnTableSyntax ownTableSyntax() {
+    return new OwnTableSyntax(
         "NVARCHAR(MAX)",
         "VARBINARY(MAX)",
         "DATETIME2",
         "BIGINT",
         "BIT",
         "",
-        Housekeeping.SecondWriter.PLAIN,
+        OwnTableSyntax.SecondWriter.PLAIN,
         null);
   }
 
   @Override
   public String quote(String name) {
-    return Names.enclose("[", name, "]");
+    return QuotedNames.enclose("[", name, "]");
   }
 }

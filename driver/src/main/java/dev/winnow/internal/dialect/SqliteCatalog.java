@@ -69,11 +69,12 @@ final class SqliteCatalog {
     }
     for (String database : CatalogRow.texts(CatalogRow.query(source, DATABASES), 0)) {
       if (name.size() == 1
-          || Names.asciiLowerCase(database).equals(Names.asciiLowerCase(name.get(0).text()))) {
+          || QuotedNames.asciiLowerCase(database)
+              .equals(QuotedNames.asciiLowerCase(name.get(0).text()))) {
         List<CatalogRow> found =
             CatalogRow.query(
                 source,
-                TABLE.formatted(Names.backticked(database)),
+                TABLE.formatted(QuotedNames.backticked(database)),
                 name.get(name.size() - 1).text());
         if (!found.isEmpty()) {
           return describe(new TableId(database, found.get(0).text(0)), found.get(0).text(1));
@@ -114,7 +115,7 @@ final class SqliteCatalog {
 
   /** SQLite's rules for a declared type, in their order. */
   private static Column.Type affinity(String declared) {
-    String type = Names.asciiLowerCase(declared);
+    String type = QuotedNames.asciiLowerCase(declared);
     if (type.contains("int")) {
       return Column.Type.INTEGER;
     }
@@ -154,7 +155,7 @@ final class SqliteCatalog {
 
   /** SQLite accepts a key to a table or a column that does not exist. Such a key links nothing. */
   private List<ForeignKey> foreignKeys(TableId id) throws DatabaseError {
-    String sql = FOREIGN_KEYS.formatted(Names.backticked(id.schema()));
+    String sql = FOREIGN_KEYS.formatted(QuotedNames.backticked(id.schema()));
     List<CatalogRow> rows =
         CatalogRow.query(source, sql, id.schema(), id.schema(), id.name(), id.name());
     return CatalogRow.groups(rows, 2).stream()

@@ -7,7 +7,7 @@ import dev.winnow.internal.backend.DatabaseError.Origin;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Traits.Trait;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Syntax.Feature;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** SQLite 3.35 and later. It has no SQLStates: errors are told by their extended result codes. */
 public final class SqliteDialect implements Dialect {
-  private static final Traits TRAITS =
-      Traits.of(
-          Traits.KeyDelivery.LAST_ROW_ID,
+  private static final DatabaseTraits TRAITS =
+      DatabaseTraits.of(
+          DatabaseTraits.KeyDelivery.LAST_ROW_ID,
           Trait.SAVEPOINTS_IN_SQL,
           Trait.SAVEPOINT_NAMES_NEST,
           Trait.SAVEPOINT_BEGINS_TRANSACTION,
@@ -83,25 +83,25 @@ public final class SqliteDialect implements Dialect {
   /** Not double quotes: SQLite takes a double-quoted name that matches nothing for a string. */
   /** Without row ids, Winnow's own inserts leave {@code last_insert_rowid()} alone. */
   @Override
-  public Housekeeping housekeeping() {
-    return new Housekeeping(
+  public OwnTableSyntax ownTableSyntax() {
+    return new OwnTableSyntax(
         "TEXT",
         "BLOB",
         "TEXT",
         "INTEGER",
         "INTEGER",
         " WITHOUT ROWID",
-        Housekeeping.SecondWriter.NONE,
+        OwnTableSyntax.SecondWriter.NONE,
         new SqliteLock());
   }
 
   @Override
   public String quote(String name) {
-    return Names.backticked(name);
+    return QuotedNames.backticked(name);
   }
 
   @Override
-  public Traits traits() {
+  public DatabaseTraits traits() {
     return TRAITS;
   }
 
@@ -112,7 +112,7 @@ public final class SqliteDialect implements Dialect {
 
   /** Once a transaction has changed the schema, each rollback ends the application's open reads. */
   @Override
-  public void welcome(Backend backend) {
+  public void prepareSession(Backend backend) {
     try {
       backend.execute(Sql.of(CREATE_LAST_KEY));
     } catch (DatabaseError readOnly) {
@@ -122,7 +122,7 @@ public final class SqliteDialect implements Dialect {
 
   /** Only an insert can set {@code last_insert_rowid()}. */
   @Override
-  public @Nullable Object spoilLastKey(
+  public @Nullable Object invalidateLastKey(
       Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
       throws DatabaseError {
     Object key = placeholder.make();

@@ -28,24 +28,24 @@ final class SqliteErrors {
   private SqliteErrors() {}
 
   static @Nullable RowError rowError(DatabaseError error) {
-    String unwrapped = Blame.named(WRAPPED, error.message());
-    String subject = Blame.named(SUBJECT, unwrapped == null ? error.message() : unwrapped);
+    String unwrapped = RowErrors.named(WRAPPED, error.message());
+    String subject = RowErrors.named(SUBJECT, unwrapped == null ? error.message() : unwrapped);
     return switch (error.code()) {
       case PRIMARY_KEY, UNIQUE, ROWID -> duplicate(subject);
-      case FOREIGN_KEY -> Blame.row(ErrorCode.MISSING_PARENT);
+      case FOREIGN_KEY -> RowErrors.row(ErrorCode.MISSING_PARENT);
       case NOT_NULL -> new RowError(ErrorCode.NULL_VALUE, null, columns(subject));
-      case CHECK -> Blame.constraint(ErrorCode.CHECK_FAILED, subject);
+      case CHECK -> RowErrors.constraint(ErrorCode.CHECK_FAILED, subject);
       case STRICT_TYPE, MISMATCH -> new RowError(ErrorCode.BAD_VALUE, null, columns(subject));
-      case TRIGGER -> Blame.row(ErrorCode.TRIGGER_REFUSED);
+      case TRIGGER -> RowErrors.row(ErrorCode.TRIGGER_REFUSED);
       default -> null;
     };
   }
 
   private static RowError duplicate(@Nullable String subject) {
-    String index = subject == null ? null : Blame.named(EXPRESSION_INDEX, subject);
+    String index = subject == null ? null : RowErrors.named(EXPRESSION_INDEX, subject);
     return index == null
         ? new RowError(ErrorCode.DUPLICATE_KEY, null, columns(subject))
-        : Blame.constraint(ErrorCode.DUPLICATE_KEY, index.replace("''", "'"));
+        : RowErrors.constraint(ErrorCode.DUPLICATE_KEY, index.replace("''", "'"));
   }
 
   /** Reads "table.a, table.b". */

@@ -110,12 +110,12 @@ final class Tokens {
     int close = closing(open);
     for (int index = open + 1; index < close; index++) {
       if (get(index).isName() && !get(index + 1).is("(") && !get(index + 1).is(".")) {
-        names.add(Names.asciiLowerCase(get(index).text()));
+        names.add(QuotedNames.asciiLowerCase(get(index).text()));
       }
     }
     return columns.stream()
         .map(Column::name)
-        .filter(name -> names.contains(Names.asciiLowerCase(name)))
+        .filter(name -> names.contains(QuotedNames.asciiLowerCase(name)))
         .toList();
   }
 

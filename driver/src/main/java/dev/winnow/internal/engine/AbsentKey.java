@@ -39,7 +39,7 @@ record AbsentKey(KeySpace space, Object key) {
               .allMatch(column -> !generated.contains(column) || row.learned().containsKey(column));
       Object key = keyed ? row.key(space) : null;
       if (key != null && rejected) {
-        key = new Spellings(session, transaction.hierarchies).stored(row, space, key);
+        key = new KeySpellings(session, transaction.hierarchies).stored(row, space, key);
       }
       if (key != null) {
         keys.add(new AbsentKey(space, key));

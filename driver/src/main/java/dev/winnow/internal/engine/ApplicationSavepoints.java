@@ -17,16 +17,16 @@ public final class ApplicationSavepoints {
   }
 
   /** Sets one, with or without a name by which SQL text can mean it. */
-  public Mark set(@Nullable Identifier name) throws DatabaseError {
-    Mark mark = savepoints.setForApplication(name);
-    if (session.restart != null) {
-      mark.place = session.restart.place();
+  public SavepointMark set(@Nullable Identifier name) throws DatabaseError {
+    SavepointMark mark = savepoints.setForApplication(name);
+    if (session.checkpointProgress != null) {
+      mark.place = session.checkpointProgress.place();
     }
     return mark;
   }
 
   /** The latest with this name; null if there is none. */
-  public @Nullable Mark named(Identifier name) {
+  public @Nullable SavepointMark named(Identifier name) {
     return savepoints.named(name);
   }
 
@@ -35,21 +35,21 @@ public final class ApplicationSavepoints {
   }
 
   /** Whether the savepoint is still set. */
-  public boolean holds(Mark mark) {
+  public boolean holds(SavepointMark mark) {
     return savepoints.heldByApplication(mark);
   }
 
   /** Releases one that is still set, and all the application's later ones. */
-  public void release(Mark mark) throws DatabaseError {
+  public void release(SavepointMark mark) throws DatabaseError {
     savepoints.releaseForApplication(mark);
   }
 
   /** Rolls back to one that is still set. The errors since then stay counted and recorded. */
-  public void rollBackTo(Mark mark) throws DatabaseError {
+  public void rollBackTo(SavepointMark mark) throws DatabaseError {
     savepoints.rollBackTo(mark);
-    transaction.trail.undoneFrom(mark.position);
-    if (session.restart != null) {
-      session.restart.backTo(mark);
+    transaction.progress.undoneFrom(mark.position);
+    if (session.checkpointProgress != null) {
+      session.checkpointProgress.backTo(mark);
     }
     session.counts().rolledBack(transaction.written - mark.written);
     transaction.written = mark.written;

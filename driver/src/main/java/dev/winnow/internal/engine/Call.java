@@ -2,7 +2,7 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.TableRow;
@@ -19,7 +19,7 @@ public final class Call {
 
   private final List<? extends Row> rows;
   private final @Nullable TableRow[] tableRows;
-  private final @Nullable Written[] results;
+  private final @Nullable WriteResult[] results;
   private final BitSet undone = new BitSet(0);
   private final BitSet held = new BitSet(0);
   private final BitSet passed = new BitSet(0);
@@ -28,7 +28,7 @@ public final class Call {
   public Call(List<? extends Row> rows) {
     this.rows = rows;
     this.tableRows = new TableRow[rows.size()];
-    this.results = new Written[rows.size()];
+    this.results = new WriteResult[rows.size()];
   }
 
   /** Whether the row is in its table now. */
@@ -42,7 +42,7 @@ public final class Call {
   }
 
   /** The database's answer, if it took the row, even for a while. */
-  public @Nullable Written result(int index) {
+  public @Nullable WriteResult result(int index) {
     return results[index];
   }
 
@@ -72,13 +72,13 @@ public final class Call {
     return resolved;
   }
 
-  void written(TableRow row, Written result) {
+  void written(TableRow row, WriteResult result) {
     if (holds(row.position())) {
       results[(int) (row.position() - firstPosition)] = result;
     }
   }
 
-  void passedOver(TableRow row, @Nullable Written result, boolean stored) {
+  void passedOver(TableRow row, @Nullable WriteResult result, boolean stored) {
     int index = (int) (row.position() - firstPosition);
     passed.set(index);
     results[index] = result;

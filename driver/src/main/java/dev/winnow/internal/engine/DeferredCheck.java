@@ -2,8 +2,8 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.DropPlan;
-import dev.winnow.internal.hierarchy.Holder;
 import dev.winnow.internal.hierarchy.JournalEntry;
+import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
@@ -12,7 +12,7 @@ import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
-import dev.winnow.internal.write.Sought;
+import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -97,10 +97,10 @@ final class DeferredCheck {
   }
 
   private void findOrphans(Link link, Map<JournalEntry, List<Fault>> faults) throws DatabaseError {
-    Map<JournalEntry, Sought> unsure = new LinkedHashMap<>();
+    Map<JournalEntry, SoughtKey> unsure = new LinkedHashMap<>();
     for (JournalEntry entry : pending) {
-      Sought sought = Sought.parent(entry.row(), link);
-      Holder parent =
+      SoughtKey sought = SoughtKey.parent(entry.row(), link);
+      KeyHolder parent =
           sought == null ? null : transaction.hierarchies.find(link.parent(), sought.key());
       // A parent that the cut left unwritten takes its children with it, and they are not to blame.
       if (sought != null && parent == null) {
@@ -109,7 +109,7 @@ final class DeferredCheck {
     }
     Map<Object, List<Object>> found =
         session.keys.find(link.parent(), List.copyOf(unsure.values()));
-    for (Map.Entry<JournalEntry, Sought> candidate : unsure.entrySet()) {
+    for (Map.Entry<JournalEntry, SoughtKey> candidate : unsure.entrySet()) {
       Object key = candidate.getValue().key();
       if (!found.containsKey(key) && stillPoints(candidate.getKey().row(), link)) {
         faults
@@ -121,15 +121,15 @@ final class DeferredCheck {
 
   /** The application may have mended or deleted the row since, which is what deferring is for. */
   private boolean stillPoints(TableRow row, Link link) throws DatabaseError {
-    Sought sought = Sought.own(row, link.child());
+    SoughtKey sought = SoughtKey.own(row, link.child());
     return transaction.otherWrites == 0
         || (sought != null && !session.keys.find(link.child(), List.of(sought)).isEmpty());
   }
 
   private void findRepeats(UniqueKey unique, Set<JournalEntry> orphans) throws DatabaseError {
-    Map<JournalEntry, Sought> keyed = new LinkedHashMap<>();
+    Map<JournalEntry, SoughtKey> keyed = new LinkedHashMap<>();
     for (JournalEntry entry : pending) {
-      Sought sought = Sought.own(entry.row(), unique.space());
+      SoughtKey sought = SoughtKey.own(entry.row(), unique.space());
       if (sought != null) {
         keyed.put(entry, sought);
       }
@@ -169,10 +169,13 @@ final class DeferredCheck {
     List<Fault> faults = new ArrayList<>();
     for (Link link : entry.row().table().links()) {
       Object key = entry.row().parentKey(link);
-      Holder parent = transaction.hierarchies.find(link.parent(), key);
+      KeyHolder parent = transaction.hierarchies.find(link.parent(), key);
       boolean cameLater =
           parent != null && (link.deferred() || parent.position() < entry.row().position());
-      if (key != null && parent != null && parent.state() == Holder.State.REJECTED && cameLater) {
+      if (key != null
+          && parent != null
+          && parent.state() == KeyHolder.State.REJECTED
+          && cameLater) {
         faults.add(Fault.rejectedParent(link, key));
       }
     }
@@ -192,7 +195,7 @@ final class DeferredCheck {
     plan.reject(row.position());
     transaction.countWritten(entry.row(), -1);
     session.counts().recalled();
-    transaction.trail.leftOut(row.position(), entry.hierarchy(), Entry.Fate.REJECTED);
+    transaction.progress.leftOut(row.position(), entry.hierarchy(), Entry.Fate.REJECTED);
     session.record(transaction, row, verdict.kind(), counted, entry.label(), why);
     if (counted) {
       session.limits.charge(entry.hierarchy(), entry.label(), verdict.kind(), why);
@@ -202,12 +205,13 @@ final class DeferredCheck {
     }
     for (KeySpace space : row.table().linkedKeys()) {
       Object key = row.key(space);
-      Holder holder = transaction.hierarchies.find(space, key);
+      KeyHolder holder = transaction.hierarchies.find(space, key);
       if (key != null && holder != null && holder.position() == row.position()) {
         transaction.hierarchies.overwrite(
             space,
             key,
-            new Holder(holder.hierarchy(), row.position(), Holder.State.REJECTED, holder.stray()));
+            new KeyHolder(
+                holder.hierarchy(), row.position(), KeyHolder.State.REJECTED, holder.stray()));
         rejectedParent = true;
       }
     }

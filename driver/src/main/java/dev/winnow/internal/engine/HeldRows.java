@@ -9,8 +9,8 @@ import java.util.List;
 
 /** Tries the orphans that were held again, at commit, for as long as that gets any of them in. */
 final class HeldRows {
-  private static final int MOST_ROWS_AT_ONCE = 10_000;
-  private static final int MOST_BYTES_AT_ONCE = 8 << 20;
+  private static final int MAX_ROWS_AT_ONCE = 10_000;
+  private static final int MAX_BYTES_AT_ONCE = 8 << 20;
 
   private final Session session;
   private final Transaction transaction;
@@ -34,7 +34,7 @@ final class HeldRows {
 
   private void pass(boolean mayHold) throws DatabaseError, StopDue {
     Journal rows = transaction.heldRows;
-    transaction.heldRows = new Journal(session.backend::newCodec, session.room);
+    transaction.heldRows = new Journal(session.backend::newCodec, session.heap);
     session.counts().unheld(transaction.held);
     transaction.held = 0;
     try (rows) {
@@ -43,7 +43,7 @@ final class HeldRows {
           (ordinal, entry) -> {
             pending.add(entry.row());
             pendingBytes += entry.row().sent().weight();
-            if (pending.size() == MOST_ROWS_AT_ONCE || pendingBytes > MOST_BYTES_AT_ONCE) {
+            if (pending.size() == MAX_ROWS_AT_ONCE || pendingBytes > MAX_BYTES_AT_ONCE) {
               take(mayHold);
             }
           });
@@ -60,7 +60,7 @@ final class HeldRows {
   private void take(boolean mayHold) throws DatabaseError {
     try {
       if (!stopDue) {
-        new Intake(session, transaction).take(ParentsFirst.of(pending).rows(), mayHold);
+        new RowPipeline(session, transaction).take(ParentsFirst.of(pending).rows(), mayHold);
       }
     } catch (StopDue due) {
       stopDue = true;

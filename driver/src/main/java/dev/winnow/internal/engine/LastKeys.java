@@ -2,8 +2,8 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Written;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.schema.TableRow;
 import java.util.HashMap;
 import java.util.Map;
@@ -27,14 +27,14 @@ final class LastKeys {
     this.last = last;
     this.countsOn =
         last.sent().oneOfSeveral()
-            && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+            && session.dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
   }
 
   void nextWrite() {
     writes++;
   }
 
-  void accepted(TableRow row, Written written) throws DatabaseError {
+  void accepted(TableRow row, WriteResult written) throws DatabaseError {
     if (!countsOn || !row.sent().sameStatement(last.sent())) {
       return;
     }
@@ -46,7 +46,7 @@ final class LastKeys {
       return;
     }
     if (skippedInLastStatement) {
-      session.generatedKeys.spoilLastKey(row, identity);
+      session.generatedKeys.invalidateLastKey(row, identity);
     } else if (firstKey != null && (writes > 1 || row.sent().insert().upsert())) {
       session.dialect.setLastKey(session.backend, firstKey);
     }
@@ -60,7 +60,7 @@ final class LastKeys {
     }
     Map<Column, Object> reported = new HashMap<>(2);
     for (Column column : session.generatedKeys.of(row)) {
-      Object key = session.generatedKeys.spoilLastKey(row, column);
+      Object key = session.generatedKeys.invalidateLastKey(row, column);
       if (key != null) {
         reported.put(column, key);
       }

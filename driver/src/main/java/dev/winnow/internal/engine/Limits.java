@@ -3,7 +3,7 @@ package dev.winnow.internal.engine;
 import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.Hierarchy;
-import dev.winnow.internal.hierarchy.Label;
+import dev.winnow.internal.hierarchy.HierarchyLabel;
 import dev.winnow.internal.limit.CountLimit;
 import dev.winnow.internal.limit.ShareLimit;
 import dev.winnow.internal.options.Options;
@@ -40,7 +40,7 @@ final class Limits {
   private long errorsEver;
   private long rowsEver;
   private Tally atRestart = Tally.ZERO;
-  private boolean doubtsOthers;
+  private boolean runCountStale;
 
   Limits(Options options) {
     Options.PercentLimit percent = options.percentLimit();
@@ -91,19 +91,19 @@ final class Limits {
 
   /** The same for the count alone, which may change while rows are being settled. */
   void runHasErrors(long errors) {
-    doubtsOthers = false;
+    runCountStale = false;
     if (count != null) {
       count.others(errors - (errorsEver - atRestart.errors()));
     }
   }
 
   /** Notes that the run's other writers may have used up the room for errors. */
-  void doubtOthers() {
-    doubtsOthers = true;
+  void invalidateRunCount() {
+    runCountStale = true;
   }
 
-  boolean doubtsOthers() {
-    return doubtsOthers;
+  boolean runCountStale() {
+    return runCountStale;
   }
 
   /** The reason to stop a run that has so many errors; null if there is none. */
@@ -121,7 +121,7 @@ final class Limits {
     }
   }
 
-  void charge(long hierarchy, Label label, RejectKind kind, Outcome.Refused why) {
+  void charge(long hierarchy, HierarchyLabel label, RejectKind kind, Outcome.Refused why) {
     errorsEver++;
     byKind.merge(kind, 1L, Long::sum);
     latest =
@@ -159,7 +159,7 @@ final class Limits {
    * @param judgedAtOnce whether each row is a hierarchy whose share is judged as it is written
    */
   long headroom(boolean judgedAtOnce) {
-    if (cut != null || doubtsOthers) {
+    if (cut != null || runCountStale) {
       return 0;
     }
     long room = count == null ? Long.MAX_VALUE : count.headroom();

@@ -5,12 +5,12 @@ import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.Sessions;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.hierarchy.HeapAllowance;
+import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.hierarchy.RejectedParents;
-import dev.winnow.internal.hierarchy.Room;
-import dev.winnow.internal.hierarchy.Round;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One connection's load. A front end tells it of everything that the application does to the
- * transaction, from one thread at a time, and calls {@link #rest} after each such thing.
+ * transaction, from one thread at a time, and calls {@link #endCall} after each such thing.
  */
 public final class Load {
   private interface Work {
@@ -32,13 +32,18 @@ public final class Load {
   // A stop, or a transaction that Winnow gave up. It holds until the application ends its own.
   private @Nullable DatabaseError refusal;
 
-  public Load(Backend backend, Sessions sessions, Dialect dialect, Options options) {
-    this(backend, sessions, dialect, options, Room.WHOLE_HEAP);
+  public Load(Backend backend, SideSessions sessions, Dialect dialect, Options options) {
+    this(backend, sessions, dialect, options, HeapAllowance.WHOLE_HEAP);
   }
 
   /** For a load that shares its heap with others. */
-  public Load(Backend backend, Sessions sessions, Dialect dialect, Options options, Room room) {
-    this(new Session(backend, sessions, dialect, options, room, new RejectedParents()));
+  public Load(
+      Backend backend,
+      SideSessions sessions,
+      Dialect dialect,
+      Options options,
+      HeapAllowance heap) {
+    this(new Session(backend, sessions, dialect, options, heap, new RejectedParents()));
   }
 
   private Load(Session session) {
@@ -57,7 +62,7 @@ public final class Load {
             session.stores.sessions,
             session.dialect,
             options,
-            session.room,
+            session.heap,
             session.rejectedParents);
     next.nextPosition = session.nextPosition;
     next.tablesEverSent.addAll(session.tablesEverSent);
@@ -136,9 +141,9 @@ public final class Load {
 
   /** Completes the hierarchies of {@link #insertPart}, which no later part can give a child. */
   public void completePart() throws DatabaseError {
-    List<Round> rounds = List.copyOf(transaction.hierarchies.rounds());
+    List<HierarchyGroup> rounds = List.copyOf(transaction.hierarchies.rounds());
     if (!rounds.isEmpty() && !transaction.deferred()) {
-      guarded(true, () -> new Completion(session, transaction).complete(rounds));
+      guarded(true, () -> new HierarchyCompletion(session, transaction).complete(rounds));
     }
   }
 
@@ -193,7 +198,7 @@ public final class Load {
    * @return false if the database has aborted the transaction
    */
   public boolean completeHierarchies() throws DatabaseError {
-    if (refusal != null && refusal.state().equals(States.ABANDONED)) {
+    if (refusal != null && refusal.state().equals(SqlStates.ABANDONED)) {
       DatabaseError abandoned = refusal;
       session.backend.rollBack();
       rolledBack();
@@ -241,8 +246,8 @@ public final class Load {
 
   /** The borrower has given the connection back, and with it the checkpoint. */
   public void returned() throws DatabaseError {
-    if (!active() && session.restart != null) {
-      session.restart.end();
+    if (!active() && session.checkpointProgress != null) {
+      session.checkpointProgress.end();
     }
   }
 
@@ -259,7 +264,7 @@ public final class Load {
   }
 
   /** Closes the accounts of the application's call, and tells the listeners. */
-  public void rest() {
+  public void endCall() {
     transaction.call = Call.NONE;
     session.counts().callEnded();
     session.recorder.deliver();
@@ -280,11 +285,11 @@ public final class Load {
     transaction.receivedRows = true;
     transaction.call = call;
     List<TableRow> rows = call.resolve(session.schema(), position);
-    if (session.restart != null) {
-      session.restart.take(transaction, rows, first);
+    if (session.checkpointProgress != null) {
+      session.checkpointProgress.take(transaction, rows, first);
     } else {
       session.sharedLimit.beforeRows(transaction, rows.size(), first);
-      new Intake(session, transaction).take(rows, true);
+      new RowPipeline(session, transaction).take(rows, true);
     }
     session.recorder.store();
     session.sharedLimit.afterRows(transaction);
@@ -299,7 +304,7 @@ public final class Load {
     if (transaction.receivedRows) {
       session.sharedLimit.beforeCompletion(transaction);
       new HeldRows(session, transaction).retry();
-      new Completion(session, transaction).completeAll();
+      new HierarchyCompletion(session, transaction).completeAll();
       session.recorder.storeDurably();
       if (asksRun) {
         session.sharedLimit.check(transaction);
@@ -310,8 +315,8 @@ public final class Load {
   }
 
   private void saveProgress() throws DatabaseError {
-    if (session.restart != null) {
-      session.restart.save(transaction);
+    if (session.checkpointProgress != null) {
+      session.checkpointProgress.save(transaction);
     }
   }
 
@@ -362,7 +367,8 @@ public final class Load {
     boolean inseparable = ownTransaction && transaction.inseparable;
     if (asked
         || inseparable
-        || (session.restart != null && session.restart.unconfirmed(transaction))) {
+        || (session.checkpointProgress != null
+            && session.checkpointProgress.unconfirmed(transaction))) {
       DatabaseError exception =
           asked ? stop.rolledBack() : inseparable ? stop.inseparable() : stop.unconfirmed();
       session.backend.rollBack();
@@ -404,7 +410,7 @@ public final class Load {
               : failure.getClass().getName();
       refusal =
           DatabaseError.own(
-              States.ABANDONED,
+              SqlStates.ABANDONED,
               "This transaction was rolled back after an earlier failure ("
                   + cause
                   + "). Call rollback(), and send its rows again.");
@@ -419,8 +425,8 @@ public final class Load {
       transaction.call.allUndone();
     }
     session.counts().unheld(transaction.held);
-    if (session.restart != null) {
-      session.restart.transactionEnded(transaction, committed);
+    if (session.checkpointProgress != null) {
+      session.checkpointProgress.transactionEnded(transaction, committed);
     }
     session.sharedLimit.transactionEnded();
     session.limits.transactionEnded();
@@ -428,15 +434,15 @@ public final class Load {
       session.limits.restart();
     }
     session.generatedKeys.transactionEnded();
-    session.writer.doubtTables();
+    session.writer.invalidateTables();
     session.recorder.transactionEnded(committed ? "committed" : "rolled back");
     transaction.close();
-    session.room.mostKeys(session.rejectedParents.size());
+    session.heap.maxKeys(session.rejectedParents.size());
     transaction = new Transaction(session);
   }
 
   private void applicationEnded() {
-    if (refusal != null && refusal.state().equals(States.STOPPED)) {
+    if (refusal != null && refusal.state().equals(SqlStates.STOPPED)) {
       session.limits.restart();
     }
     refusal = null;

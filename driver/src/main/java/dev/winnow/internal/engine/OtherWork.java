@@ -1,8 +1,8 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.sql.Consequence;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.sql.SideEffect;
 
 /**
  * What the application is about to do past the engine, which a rollback or a commit must respect.
@@ -31,18 +31,18 @@ public final class OtherWork {
 
   /** It changes a setting, which a rollback might undo. */
   public void setting() {
-    session.writer.doubtTables();
+    session.writer.invalidateTables();
     load.transaction().obstacles++;
   }
 
   /** The same by this text, which may also check or defer constraints. */
   public void setting(String sql) throws DatabaseError {
     // The database is about to check what it deferred, as it would at commit.
-    if (Consequence.CHECKS_CONSTRAINTS.follows(sql)) {
+    if (SideEffect.CHECKS_CONSTRAINTS.possibleIn(sql)) {
       load.completeHierarchies();
     }
     setting();
-    load.transaction().defersAll |= Consequence.DEFERS_CONSTRAINTS.follows(sql);
+    load.transaction().defersAll |= SideEffect.DEFERS_CONSTRAINTS.possibleIn(sql);
   }
 
   /** Tables, or what their names mean, may have changed. */
@@ -58,7 +58,7 @@ public final class OtherWork {
   public void untraceableControl() throws DatabaseError {
     if (load.active()) {
       throw DatabaseError.own(
-          States.REFUSED,
+          SqlStates.REFUSED,
           "This text may commit or roll back in a way that Winnow cannot follow, while the transaction holds intercepted rows. Send transaction control as a statement of its own, or commit first.");
     }
   }

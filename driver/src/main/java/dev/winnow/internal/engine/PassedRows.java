@@ -3,7 +3,7 @@ package dev.winnow.internal.engine;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.KeySpace;
@@ -30,7 +30,7 @@ final class PassedRows {
     TableRow last = call.get(call.size() - 1);
     Entry told = entries[entries.length - 1];
     boolean whole = told != null;
-    if (session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW)) {
+    if (session.dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW)) {
       boolean any = false;
       for (int i = call.size() - 1; i >= 0 && call.get(i).sent().sameStatement(last.sent()); i--) {
         told = entries[i];
@@ -67,9 +67,9 @@ final class PassedRows {
     List<Column> generated = session.generatedKeys.of(row);
     Map<Column, Object> reported =
         last && !written ? new LastKeys(session, row).skipped(row) : Map.of();
-    Answers.learnKeys(session, row, entry);
+    StoredAnswers.learnKeys(session, row, entry);
     if (!written) {
-      session.generatedKeys.standIn(row);
+      session.generatedKeys.assignPlaceholders(row);
     }
     if (written || entry.fate() == Entry.Fate.MERGED) {
       present(row);
@@ -83,8 +83,8 @@ final class PassedRows {
         }
       }
     }
-    transaction.trail.passedOver(row.position(), entry.fate());
-    transaction.call.passedOver(row, Answers.result(entry), Answers.stored(entry));
+    transaction.progress.passedOver(row.position(), entry.fate());
+    transaction.call.passedOver(row, StoredAnswers.result(entry), StoredAnswers.stored(entry));
     session.counts().passedOver();
   }
 

@@ -2,24 +2,24 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Insert;
+import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
-import dev.winnow.internal.hierarchy.Holder;
+import dev.winnow.internal.hierarchy.HierarchyGroup;
+import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.hierarchy.Placement;
-import dev.winnow.internal.hierarchy.Round;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
-import dev.winnow.internal.write.Flaws;
 import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.RowWriter;
+import dev.winnow.internal.write.SourceFaults;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -50,7 +50,7 @@ final class Router {
   private final Hierarchies hierarchies;
   private final Table table;
   private final @Nullable Link owner;
-  private final Spellings spellings;
+  private final KeySpellings keySpellings;
 
   Router(Session session, Transaction transaction, Table table, @Nullable Link owner) {
     this.session = session;
@@ -58,7 +58,7 @@ final class Router {
     this.hierarchies = transaction.hierarchies;
     this.table = table;
     this.owner = owner;
-    this.spellings = new Spellings(session, hierarchies);
+    this.keySpellings = new KeySpellings(session, hierarchies);
   }
 
   /**
@@ -71,7 +71,7 @@ final class Router {
   Route route(List<TableRow> offered, boolean cycle, boolean judgedAtOnce) throws DatabaseError {
     boolean replayable = transaction.savepoints.journaling();
     List<TableRow> rows = offered.subList(0, session.expressions.evaluate(offered, replayable));
-    spellings.resolve(rows);
+    keySpellings.resolve(rows);
     Cut cut = session.limits.cut();
     boolean rootsCutOff = cut != null && owner == null && !mayBeLookups(cut);
     long headroom = session.limits.headroom(judgedAtOnce);
@@ -124,20 +124,20 @@ final class Router {
   }
 
   private Step step(TableRow row, Placement placement) {
-    List<Fault> faults = Flaws.of(row);
+    List<Fault> faults = SourceFaults.of(row);
     for (Link link : table.links()) {
       // Nothing can be wrong with a parent until one is rejected or cut off.
       if (session.limits.cut() == null && !session.rejectedParents.holdsAny(link.parent())) {
         continue;
       }
       Object key = row.parentKey(link);
-      Holder parent = hierarchies.find(link.parent(), key);
+      KeyHolder parent = hierarchies.find(link.parent(), key);
       if (key == null
           || (parent != null && parent.accepted())
           || (link.self() && key.equals(row.key(link.parent())))) {
         continue;
       }
-      if (parent != null && parent.state() == Holder.State.UNWRITTEN) {
+      if (parent != null && parent.state() == KeyHolder.State.UNWRITTEN) {
         return new Step(row, placement, false, null, true);
       }
       if (session.rejectedParents.contains(link.parent(), key)) {
@@ -176,16 +176,16 @@ final class Router {
   }
 
   private List<Column> readBack(List<Column> generated, TableRow row) {
-    Insert insert = row.sent().insert();
+    InsertShape insert = row.sent().insert();
     boolean countedOn =
         row.sent().oneOfSeveral()
             && !insert.upsert()
-            && session.dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+            && session.dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
     // A restart must report the session's last key again.
-    boolean toRestore = session.restart != null && transaction.call.size() == 1;
+    boolean toRestore = session.checkpointProgress != null && transaction.call.size() == 1;
     boolean needed =
         insert.returnsRows()
-            || (!table.workings().has(Workings.Mark.RETURNING_MAY_FAIL)
+            || (!table.insertTraits().has(TableInsertTraits.Trait.RETURNING_MAY_FAIL)
                 && (transaction.savepoints.journaling()
                     || table.pointedTo()
                     || countedOn
@@ -202,8 +202,8 @@ final class Router {
       Link childsOwner = child == null ? null : hierarchies.ownership().choose(child);
       if (childsOwner != null) {
         TableId root = hierarchies.ownership().root(childsOwner.parent().table());
-        Round round = hierarchies.round(root);
-        if (!root.equals(table.id()) && round != null && round.firstNumber() < cut.number()) {
+        HierarchyGroup group = hierarchies.round(root);
+        if (!root.equals(table.id()) && group != null && group.firstNumber() < cut.number()) {
           return true;
         }
       }

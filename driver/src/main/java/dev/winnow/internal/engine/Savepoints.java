@@ -1,8 +1,8 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.hierarchy.Round;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Savepoints {
   // PostgreSQL holds a lock for each savepoint, and runs out of them.
-  private static final int MOST_UNNEEDED = 32;
+  private static final int MAX_UNNEEDED = 32;
 
   private final Session session;
   private final Transaction transaction;
-  private final List<Mark> stack = new ArrayList<>();
+  private final List<SavepointMark> stack = new ArrayList<>();
   private int own;
 
   Savepoints(Session session, Transaction transaction) {
@@ -27,7 +27,7 @@ final class Savepoints {
   }
 
   /** Oldest first. */
-  List<Mark> all() {
+  List<SavepointMark> all() {
     return stack;
   }
 
@@ -37,30 +37,30 @@ final class Savepoints {
   }
 
   boolean applicationHoldsAny() {
-    return stack.stream().anyMatch(mark -> mark.owner == Mark.Owner.APPLICATION);
+    return stack.stream().anyMatch(mark -> mark.owner == SavepointMark.Owner.APPLICATION);
   }
 
   void setOwn(long position) throws DatabaseError {
-    push(Mark.Owner.WINNOW, null, position);
+    push(SavepointMark.Owner.WINNOW, null, position);
     own++;
   }
 
-  Mark setForApplication(@Nullable Identifier name) throws DatabaseError {
-    Mark replaced =
-        name == null || session.dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST)
+  SavepointMark setForApplication(@Nullable Identifier name) throws DatabaseError {
+    SavepointMark replaced =
+        name == null || session.dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_NAMES_NEST)
             ? null
             : named(name);
     if (replaced != null) {
-      replaced.owner = Mark.Owner.NOBODY;
+      replaced.owner = SavepointMark.Owner.NOBODY;
       tidy();
     }
-    return push(Mark.Owner.APPLICATION, name, session.nextPosition);
+    return push(SavepointMark.Owner.APPLICATION, name, session.nextPosition);
   }
 
-  @Nullable Mark named(Identifier name) {
+  @Nullable SavepointMark named(Identifier name) {
     for (int i = stack.size() - 1; i >= 0; i--) {
-      Mark mark = stack.get(i);
-      if (mark.owner == Mark.Owner.APPLICATION
+      SavepointMark mark = stack.get(i);
+      if (mark.owner == SavepointMark.Owner.APPLICATION
           && mark.applicationName != null
           && session.dialect.sameSavepoint(name, mark.applicationName)) {
         return mark;
@@ -69,21 +69,21 @@ final class Savepoints {
     return null;
   }
 
-  boolean heldByApplication(Mark mark) {
-    return mark.owner == Mark.Owner.APPLICATION && stack.lastIndexOf(mark) >= 0;
+  boolean heldByApplication(SavepointMark mark) {
+    return mark.owner == SavepointMark.Owner.APPLICATION && stack.lastIndexOf(mark) >= 0;
   }
 
-  void releaseForApplication(Mark mark) throws DatabaseError {
-    for (Mark later : stack.subList(stack.lastIndexOf(mark), stack.size())) {
-      if (later.owner == Mark.Owner.APPLICATION) {
-        later.owner = Mark.Owner.NOBODY;
+  void releaseForApplication(SavepointMark mark) throws DatabaseError {
+    for (SavepointMark later : stack.subList(stack.lastIndexOf(mark), stack.size())) {
+      if (later.owner == SavepointMark.Owner.APPLICATION) {
+        later.owner = SavepointMark.Owner.NOBODY;
       }
     }
     tidy();
   }
 
   /** Rolls back, and gives the later savepoints, which that destroys. */
-  List<Mark> rollBackTo(Mark mark) throws DatabaseError {
+  List<SavepointMark> rollBackTo(SavepointMark mark) throws DatabaseError {
     session.backend.rollBackTo(mark.name);
     transaction.otherWrites = mark.otherWrites;
     transaction.obstacles = mark.obstacles;
@@ -91,13 +91,13 @@ final class Savepoints {
   }
 
   /** Sets a savepoint again that a rollback of Winnow's destroyed. */
-  void restore(Mark mark) throws DatabaseError {
-    if (mark.owner != Mark.Owner.NOBODY) {
+  void restore(SavepointMark mark) throws DatabaseError {
+    if (mark.owner != SavepointMark.Owner.NOBODY) {
       session.backend.savepoint(mark.name);
       mark.otherWrites = transaction.otherWrites;
       mark.obstacles = transaction.obstacles;
       stack.add(mark);
-      own += mark.owner == Mark.Owner.WINNOW ? 1 : 0;
+      own += mark.owner == SavepointMark.Owner.WINNOW ? 1 : 0;
     }
   }
 
@@ -116,10 +116,10 @@ final class Savepoints {
     }
     // Needed ones can bury the others for good. The oldest of Winnow's can then stand in for all.
     int oldest = -1;
-    for (int i = keep - 1; i >= 0 && stack.get(i).owner != Mark.Owner.APPLICATION; i--) {
-      oldest = stack.get(i).owner == Mark.Owner.WINNOW ? i : oldest;
+    for (int i = keep - 1; i >= 0 && stack.get(i).owner != SavepointMark.Owner.APPLICATION; i--) {
+      oldest = stack.get(i).owner == SavepointMark.Owner.WINNOW ? i : oldest;
     }
-    if (oldest >= 0 && keep - oldest > MOST_UNNEEDED + transaction.hierarchies.rounds().size()) {
+    if (oldest >= 0 && keep - oldest > MAX_UNNEEDED + transaction.hierarchies.rounds().size()) {
       keep = oldest + 1;
     }
     if (keep < stack.size()) {
@@ -132,42 +132,44 @@ final class Savepoints {
   }
 
   private boolean needed(int index) {
-    Mark mark = stack.get(index);
-    if (mark.owner != Mark.Owner.WINNOW) {
-      return mark.owner == Mark.Owner.APPLICATION;
+    SavepointMark mark = stack.get(index);
+    if (mark.owner != SavepointMark.Owner.WINNOW) {
+      return mark.owner == SavepointMark.Owner.APPLICATION;
     }
     if (transaction.deferred() || session.limits.cut() != null) {
       return true;
     }
     // No later savepoint is needed, so this one covers every open round that began after it.
-    for (Round round : transaction.hierarchies.rounds()) {
-      if (round.firstNumber() >= mark.nextHierarchy) {
+    for (HierarchyGroup group : transaction.hierarchies.rounds()) {
+      if (group.firstNumber() >= mark.nextHierarchy) {
         return true;
       }
     }
     return false;
   }
 
-  private Mark push(Mark.Owner owner, @Nullable Identifier applicationName, long position)
+  private SavepointMark push(
+      SavepointMark.Owner owner, @Nullable Identifier applicationName, long position)
       throws DatabaseError {
     // Named by depth: few distinct texts, and a name is free again once its place is.
     int depth = stack.isEmpty() ? 0 : depth(stack.get(stack.size() - 1)) + 1;
-    Mark mark = new Mark("winnow_" + depth, owner, applicationName, position, transaction);
+    SavepointMark mark =
+        new SavepointMark("winnow_" + depth, owner, applicationName, position, transaction);
     session.backend.savepoint(mark.name);
     stack.add(mark);
     return mark;
   }
 
-  private static int depth(Mark mark) {
+  private static int depth(SavepointMark mark) {
     return Integer.parseInt(mark.name, "winnow_".length(), mark.name.length(), 10);
   }
 
-  private List<Mark> pop(int from) {
-    List<Mark> tail = stack.subList(from, stack.size());
-    List<Mark> popped = List.copyOf(tail);
+  private List<SavepointMark> pop(int from) {
+    List<SavepointMark> tail = stack.subList(from, stack.size());
+    List<SavepointMark> popped = List.copyOf(tail);
     tail.clear();
-    for (Mark mark : popped) {
-      own -= mark.owner == Mark.Owner.WINNOW ? 1 : 0;
+    for (SavepointMark mark : popped) {
+      own -= mark.owner == SavepointMark.Owner.WINNOW ? 1 : 0;
     }
     return popped;
   }

@@ -2,12 +2,12 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.Backend;
-import dev.winnow.internal.backend.Sessions;
+import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.hierarchy.Label;
+import dev.winnow.internal.hierarchy.HeapAllowance;
+import dev.winnow.internal.hierarchy.HierarchyLabel;
 import dev.winnow.internal.hierarchy.RejectedParents;
-import dev.winnow.internal.hierarchy.Room;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.Schema;
@@ -32,36 +32,36 @@ final class Session {
   final Backend backend;
   final Dialect dialect;
   final Options options;
-  final Room room;
+  final HeapAllowance heap;
   final Probes probes;
   final KeyQuery keys;
   final RetiredKeys retiredKeys;
   final RowWriter writer;
   final Expressions expressions;
   final GeneratedKeys generatedKeys;
-  final Recorder recorder;
+  final RejectRecorder recorder;
   final Limits limits;
-  final Stores stores;
+  final OwnStores stores;
   final SharedLimit sharedLimit;
   final RejectedParents rejectedParents;
   final Set<TableId> tablesEverSent = new HashSet<>();
   long nextPosition = 1;
 
   /** Null without a checkpoint. */
-  @Nullable Restart restart;
+  @Nullable CheckpointProgress checkpointProgress;
 
-  private final Origins origins = new Origins();
+  private final RejectOrigins rejectOrigins = new RejectOrigins();
   private @Nullable Schema schema;
   private long schemaReadAt;
 
   Session(
       Backend backend,
-      Sessions sessions,
+      SideSessions sessions,
       Dialect dialect,
       Options options,
-      Room room,
+      HeapAllowance heap,
       RejectedParents rejectedParents) {
-    this.room = room;
+    this.heap = heap;
     this.rejectedParents = rejectedParents;
     this.backend = backend;
     this.dialect = dialect;
@@ -72,8 +72,8 @@ final class Session {
     this.writer = new RowWriter(probes, keys, retiredKeys);
     this.expressions = new Expressions(probes);
     this.generatedKeys = new GeneratedKeys(probes);
-    this.stores = new Stores(sessions, dialect, options);
-    this.recorder = new Recorder(stores.sink);
+    this.stores = new OwnStores(sessions, dialect, options);
+    this.recorder = new RejectRecorder(stores.sink);
     this.limits = new Limits(options);
     this.sharedLimit = new SharedLimit(this);
   }
@@ -83,12 +83,12 @@ final class Session {
       TableRow row,
       RejectKind kind,
       boolean counted,
-      Label hierarchy,
+      HierarchyLabel hierarchy,
       Outcome.Refused why) {
-    transaction.trail.recorded(row.position(), counted);
-    RejectRecord.Origin origin = origins.next(restart);
-    if (restart != null) {
-      restart.recorded(row, origin.id(), counted);
+    transaction.progress.recorded(row.position(), counted);
+    RejectRecord.Origin origin = rejectOrigins.next(checkpointProgress);
+    if (checkpointProgress != null) {
+      checkpointProgress.recorded(row, origin.id(), counted);
     }
     recorder.record(row, kind, counted, hierarchy, why, origin);
   }

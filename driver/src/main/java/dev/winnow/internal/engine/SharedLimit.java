@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps this connection's limit in step with its run. Without a run it does nothing. */
 final class SharedLimit {
-  private static final int MOST_ROWS_UNCHECKED = 10_000;
-  private static final long MOST_NANOS_UNCHECKED = TimeUnit.SECONDS.toNanos(1);
+  private static final int MAX_ROWS_UNCHECKED = 10_000;
+  private static final long MAX_NANOS_UNCHECKED = TimeUnit.SECONDS.toNanos(1);
 
   private final Session session;
   private final Limits limits;
@@ -46,18 +46,18 @@ final class SharedLimit {
     rowsUnchecked += rows;
     if (first
         || lastCallHadErrors
-        || rowsUnchecked >= MOST_ROWS_UNCHECKED
-        || System.nanoTime() - checkedAt > MOST_NANOS_UNCHECKED) {
+        || rowsUnchecked >= MAX_ROWS_UNCHECKED
+        || System.nanoTime() - checkedAt > MAX_NANOS_UNCHECKED) {
       check(transaction);
     } else {
-      limits.doubtOthers();
+      limits.invalidateRunCount();
     }
     lastCallHadErrors = false;
   }
 
   /** Comes before an error is charged, which needs the others' count as it is now. */
   void beforeError() throws DatabaseError {
-    if (name != null && limits.doubtsOthers()) {
+    if (name != null && limits.runCountStale()) {
       limits.runHasErrors(sync(null).errors());
     }
   }
@@ -124,7 +124,7 @@ final class SharedLimit {
         sync(null);
       }
     } catch (DatabaseError toldWithTheNextCall) {
-      Recorder.LOG.log(
+      RejectRecorder.LOG.log(
           System.Logger.Level.WARNING, "Run " + name + " could not be told of some errors.");
     }
   }
@@ -141,7 +141,7 @@ final class SharedLimit {
 
   private Run.Standing sync(@Nullable String stopReason) throws DatabaseError {
     if (run == null) {
-      Stores stores = session.stores;
+      OwnStores stores = session.stores;
       run = new Run(Objects.requireNonNull(name), session.dialect, stores.side, stores.checkpoint);
     }
     Limits.Tally news = limits.tally().minus(told);

@@ -1,10 +1,10 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.hierarchy.DropPlan;
+import dev.winnow.internal.hierarchy.HierarchyLabel;
 import dev.winnow.internal.hierarchy.JournalEntry;
-import dev.winnow.internal.hierarchy.Label;
 import dev.winnow.internal.options.Options;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +16,7 @@ final class Stop {
   private final Session session;
   private final Transaction transaction;
   private @Nullable Cut cut;
-  private Rewind.@Nullable Loss loss;
+  private PartialRollback.@Nullable Loss loss;
   private long kept;
   private @Nullable String ofRun;
 
@@ -27,19 +27,19 @@ final class Stop {
 
   /** Leaves only whole hierarchies in the transaction, and none of them open. */
   void drop() throws DatabaseError {
-    Rewind.Result result = transaction.forcedStop;
+    PartialRollback.Result result = transaction.forcedStop;
     if (result == null) {
       DropPlan plan = transaction.plan(session);
       cut = Objects.requireNonNull(session.limits.cut());
       plan.cutAt(cut.number());
-      transaction.hierarchies.rounds().forEach(round -> plan.skip(round.faulty()));
-      Rewind rewind = new Rewind(session, transaction, plan);
+      transaction.hierarchies.rounds().forEach(group -> plan.skip(group.faulty()));
+      PartialRollback partialRollback = new PartialRollback(session, transaction, plan);
       if (session.options.onStop() == Options.OnStop.ROLLBACK) {
-        rewind.recordOnly();
+        partialRollback.recordOnly();
       } else {
-        result = rewind.run();
+        result = partialRollback.run();
       }
-      Label moved = plan.movedCut();
+      HierarchyLabel moved = plan.movedCut();
       cut = moved == null ? cut : cut.movedUp(plan.cut(), moved);
     }
     loss = result == null ? null : result.loss();
@@ -53,7 +53,7 @@ final class Stop {
               null);
     }
     Cut at = Objects.requireNonNull(cut);
-    transaction.trail.cutAt(
+    transaction.progress.cutAt(
         loss == null || first == null ? at.number() : Math.min(at.number(), first.hierarchy()));
     session.counts().unheld(transaction.held);
     transaction.held = 0;
@@ -115,7 +115,7 @@ final class Stop {
     message.add(
         loss == null
             ? "That hierarchy and all later ones were rolled back."
-            : loss == Rewind.Loss.OTHER_WRITE
+            : loss == PartialRollback.Loss.OTHER_WRITE
                 ? "Another statement of the application lay in the way, so everything since the savepoint was rolled back, that statement included. Send such statements before or after the load."
                 : "A row that had been accepted was refused or given another key when written again, so everything since the savepoint was rolled back.");
     message.add(outcome);
@@ -133,7 +133,7 @@ final class Stop {
     message.add("Rejects are in " + session.recorder.place() + ".");
     return new DatabaseError(
         DatabaseError.Origin.EXECUTION,
-        States.STOPPED,
+        SqlStates.STOPPED,
         0,
         message.toString(),
         DatabaseError.Detail.NONE,

@@ -2,7 +2,7 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.hierarchy.Holder;
+import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -28,11 +28,11 @@ final class StrictRows {
     }
     Table table = rows.get(0).table();
     session.rejectedParents.sending(table);
-    new Spellings(session, transaction.hierarchies).resolve(rows);
+    new KeySpellings(session, transaction.hierarchies).resolve(rows);
     for (TableRow row : rows) {
       for (Link link : table.links()) {
         Object key = row.parentKey(link);
-        Holder parent = transaction.hierarchies.find(link.parent(), key);
+        KeyHolder parent = transaction.hierarchies.find(link.parent(), key);
         if (key != null
             && (parent == null
                 ? session.rejectedParents.contains(link.parent(), key)

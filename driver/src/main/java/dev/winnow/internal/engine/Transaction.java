@@ -6,7 +6,7 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Journal;
-import dev.winnow.internal.ledger.Trail;
+import dev.winnow.internal.ledger.TransactionProgress;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,7 +19,7 @@ final class Transaction {
   final Hierarchies hierarchies = new Hierarchies();
   final Journal journal;
   final Savepoints savepoints;
-  final Trail trail = new Trail();
+  final TransactionProgress progress = new TransactionProgress();
 
   /** The tables of the rows that a checkpoint has passed over. */
   final Set<TableId> passedTables = new HashSet<>(0);
@@ -54,15 +54,15 @@ final class Transaction {
   long lastDetachedHierarchy;
 
   /** A rewind that lost more than it should have, which stops the load. */
-  Rewind.@Nullable Result forcedStop;
+  PartialRollback.@Nullable Result forcedStop;
 
   boolean cutLogged;
   boolean stopped;
   private @Nullable DropPlan plan;
 
   Transaction(Session session) {
-    this.journal = new Journal(session.backend::newCodec, session.room);
-    this.heldRows = new Journal(session.backend::newCodec, session.room);
+    this.journal = new Journal(session.backend::newCodec, session.heap);
+    this.heldRows = new Journal(session.backend::newCodec, session.heap);
     this.savepoints = new Savepoints(session, this);
   }
 
@@ -110,7 +110,7 @@ final class Transaction {
   void close() {
     journal.close();
     heldRows.close();
-    trail.close();
+    progress.close();
     atEnd.forEach(Runnable::run);
   }
 }

@@ -3,7 +3,7 @@ package dev.winnow.internal.engine;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
@@ -46,7 +46,7 @@ final class UnknownKeys {
 
   private static DatabaseError refusal(TableRow child, KeySpace unknown) {
     return DatabaseError.own(
-            States.REFUSED,
+            SqlStates.REFUSED,
             "Winnow cannot tell which hierarchy a row for %s is in, because it cannot learn the value of %s(%s). It has rolled back the transaction. Send that key as a parameter, or set hierarchy=none."
                 .formatted(
                     child.table().id().name(),

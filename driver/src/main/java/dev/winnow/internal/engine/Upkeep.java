@@ -22,41 +22,42 @@ public final class Upkeep {
   public void setUp(boolean idle, Set<String> finished) throws DatabaseError {
     session.stores.setUp(idle ? session.backend : null);
     Checkpoint checkpoint = session.stores.checkpoint;
-    session.restart = checkpoint == null ? null : new Restart(session, checkpoint, finished);
+    session.checkpointProgress =
+        checkpoint == null ? null : new CheckpointProgress(session, checkpoint, finished);
   }
 
   /** Fails if this statement, which passes through, would remove rows of the checkpoint. */
   public void checkRemoval(String sql) throws DatabaseError {
-    if (session.restart != null) {
-      session.restart.checkRemoval(sql);
+    if (session.checkpointProgress != null) {
+      session.checkpointProgress.checkRemoval(sql);
     }
   }
 
   /** The front end has rolled back what {@link Load#saveBeforeCommit} wrote, as no commit came. */
   public void commitMissed() {
-    if (session.restart != null) {
-      session.restart.unsaved();
+    if (session.checkpointProgress != null) {
+      session.checkpointProgress.unsaved();
     }
   }
 
   /** Whether all rows that the checkpoint has committed have come again; true without one. */
   public boolean caughtUp() throws DatabaseError {
-    return session.restart == null || session.restart.caughtUp();
+    return session.checkpointProgress == null || session.checkpointProgress.caughtUp();
   }
 
   /** Lets go of the checkpoint and the second session, as the connection is about to close. */
   public void close() throws DatabaseError {
     try (SideSession side = session.stores.side) {
-      if (session.restart != null) {
-        session.restart.end();
+      if (session.checkpointProgress != null) {
+        session.checkpointProgress.end();
       }
     }
   }
 
   /** The same, without a word to the load's session, which is gone. */
   public void closeAfterLoss() throws DatabaseError {
-    if (session.restart != null) {
-      session.restart.checkpoint().sessionLost();
+    if (session.checkpointProgress != null) {
+      session.checkpointProgress.checkpoint().sessionLost();
     }
     close();
   }

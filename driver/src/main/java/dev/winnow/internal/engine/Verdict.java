@@ -10,7 +10,7 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
-import dev.winnow.internal.write.Sought;
+import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +102,7 @@ record Verdict(
       throws DatabaseError {
     List<Column> generated = session.generatedKeys.of(row);
     for (KeySpace space : row.table().linkedKeys()) {
-      Sought sought = Sought.own(row, space);
+      SoughtKey sought = SoughtKey.own(row, space);
       if (space.columns().stream().anyMatch(generated::contains)) {
         return false;
       }

@@ -24,7 +24,7 @@ public final class DropPlan {
   // A complete hierarchy's keys are forgotten, yet it goes if an earlier one that is open is cut.
   private final Map<List<Object>, Long> goneKeys = new HashMap<>();
   private long cut = Long.MAX_VALUE;
-  private @Nullable Label movedCut;
+  private @Nullable HierarchyLabel movedCut;
   private long journalStart;
   private boolean changed;
 
@@ -66,7 +66,7 @@ public final class DropPlan {
   }
 
   /** The hierarchy that the cut moved up to; null if it is where it was put. */
-  public @Nullable Label movedCut() {
+  public @Nullable HierarchyLabel movedCut() {
     return movedCut;
   }
 
@@ -118,7 +118,7 @@ public final class DropPlan {
         continue;
       }
       Long completed = goneKeys.isEmpty() ? null : goneKeys.get(List.of(link.parent(), key));
-      Holder target = hierarchies.find(link.parent(), key);
+      KeyHolder target = hierarchies.find(link.parent(), key);
       if (completed != null) {
         mend(entry, link, completed, false);
       } else if (target != null && willBeMissing(target, link)) {
@@ -133,7 +133,7 @@ public final class DropPlan {
   private void noteIfComplete(JournalEntry dropped) {
     for (KeySpace space : dropped.row().table().linkedKeys()) {
       Object key = dropped.row().key(space);
-      Holder holder = hierarchies.find(space, key);
+      KeyHolder holder = hierarchies.find(space, key);
       if (key != null
           && (holder == null || holder.position() != dropped.row().position())
           && !rejects(dropped)) {
@@ -142,7 +142,7 @@ public final class DropPlan {
     }
   }
 
-  private boolean willBeMissing(Holder target, Link link) {
+  private boolean willBeMissing(KeyHolder target, Link link) {
     return switch (target.state()) {
       case ACCEPTED -> drops(target.position(), target.hierarchy().number(), target.stray());
       // A link that was checked at once has found a stored row with that key.
@@ -174,7 +174,7 @@ public final class DropPlan {
   }
 
   /** A lookup is a root of another table that stands alone, so keeping it leaves no half. */
-  private boolean isLookup(JournalEntry entry, Holder target) {
+  private boolean isLookup(JournalEntry entry, KeyHolder target) {
     Hierarchy hierarchy = target.hierarchy();
     return target.accepted()
         && hierarchy.rows() == 1

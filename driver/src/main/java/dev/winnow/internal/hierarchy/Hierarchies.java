@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One transaction's open hierarchies. Rows find theirs by key value. */
 public final class Hierarchies {
   private final Ownership ownership = new Ownership();
-  private final List<Round> rounds = new ArrayList<>();
+  private final List<HierarchyGroup> rounds = new ArrayList<>();
   // Ranges of positions that the application rolled back, so that their keys lead nowhere.
   private final TreeMap<Long, Long> undone = new TreeMap<>();
   private @Nullable Hierarchy lastChild;
@@ -26,14 +26,14 @@ public final class Hierarchies {
   }
 
   /** The open rounds, oldest first. */
-  public List<Round> rounds() {
+  public List<HierarchyGroup> rounds() {
     return rounds;
   }
 
-  public @Nullable Round round(TableId table) {
-    for (Round round : rounds) {
-      if (round.table().id().equals(table)) {
-        return round;
+  public @Nullable HierarchyGroup round(TableId table) {
+    for (HierarchyGroup group : rounds) {
+      if (group.table().id().equals(table)) {
+        return group;
       }
     }
     return null;
@@ -44,25 +44,26 @@ public final class Hierarchies {
    *
    * @param open false for roots that are complete as soon as they are written
    */
-  public Round begin(TableRow firstRoot, long journalStart, boolean open) {
-    Round round = new Round(firstRoot.table(), nextNumber, firstRoot.position(), journalStart);
-    round.open = open;
+  public HierarchyGroup begin(TableRow firstRoot, long journalStart, boolean open) {
+    HierarchyGroup group =
+        new HierarchyGroup(firstRoot.table(), nextNumber, firstRoot.position(), journalStart);
+    group.open = open;
     if (open) {
-      rounds.add(round);
+      rounds.add(group);
     }
-    return round;
+    return group;
   }
 
   /** Ends a round's hierarchies. Its keys still lead to them until it is forgotten. */
-  public void complete(Round round) {
-    round.open = false;
+  public void complete(HierarchyGroup group) {
+    group.open = false;
   }
 
-  public void forget(Round round) {
-    round.open = false;
-    rounds.remove(round);
-    round.holders.values().forEach(holders -> keys -= holders.size());
-    round.holders.clear();
+  public void forget(HierarchyGroup group) {
+    group.open = false;
+    rounds.remove(group);
+    group.holders.values().forEach(holders -> keys -= holders.size());
+    group.holders.clear();
   }
 
   /** The number of the first open hierarchy, or that of the next one if none is open. */
@@ -71,7 +72,7 @@ public final class Hierarchies {
     return first == null ? nextNumber : first.number();
   }
 
-  public Label firstOpenLabel() {
+  public HierarchyLabel firstOpenLabel() {
     Hierarchy first = firstOpenHierarchy();
     return first == null ? () -> "the next hierarchy" : first;
   }
@@ -99,7 +100,7 @@ public final class Hierarchies {
    * @param previousChild the hierarchy of the child row before it
    */
   public Placement place(TableRow row, Link owner, @Nullable Hierarchy previousChild) {
-    Holder holder = find(owner.parent(), row.parentKey(owner));
+    KeyHolder holder = find(owner.parent(), row.parentKey(owner));
     if (holder != null) {
       return new Placement(holder.hierarchy(), holder.stray());
     }
@@ -108,11 +109,11 @@ public final class Hierarchies {
   }
 
   /** Opens a hierarchy for a root row. */
-  public Hierarchy open(TableRow root, Round round) {
-    Hierarchy hierarchy = new Hierarchy(nextNumber++, round, root);
+  public Hierarchy open(TableRow root, HierarchyGroup group) {
+    Hierarchy hierarchy = new Hierarchy(nextNumber++, group, root);
     hierarchy.addRow();
-    if (round.first == null) {
-      round.first = hierarchy;
+    if (group.first == null) {
+      group.first = hierarchy;
     }
     return hierarchy;
   }
@@ -121,7 +122,7 @@ public final class Hierarchies {
   public void join(TableRow child, Hierarchy hierarchy, boolean stray) {
     hierarchy.addRow();
     lastChild = hierarchy;
-    Round family = stray ? round(ownership.root(child.table().id())) : hierarchy.round();
+    HierarchyGroup family = stray ? round(ownership.root(child.table().id())) : hierarchy.round();
     if (family != null) {
       family.sawChild = true;
     }
@@ -139,8 +140,8 @@ public final class Hierarchies {
    *
    * @return false if an accepted row has the key, and keeps it
    */
-  public boolean index(KeySpace space, Object key, Holder holder) {
-    Holder present = find(space, key);
+  public boolean index(KeySpace space, Object key, KeyHolder holder) {
+    KeyHolder present = find(space, key);
     if (present != null && present.accepted()) {
       return false;
     }
@@ -149,28 +150,28 @@ public final class Hierarchies {
   }
 
   /** Makes a key lead to this holder, whatever it led to before. */
-  public void overwrite(KeySpace space, Object key, Holder holder) {
-    Round home = holder.hierarchy().round();
-    for (Round round : rounds) {
-      Map<Object, Holder> holders =
-          round == home
-              ? round.holders.computeIfAbsent(space, same -> new HashMap<>())
-              : round.holders.get(space);
-      if (round == home && holders != null && holders.put(key, holder) == null) {
+  public void overwrite(KeySpace space, Object key, KeyHolder holder) {
+    HierarchyGroup home = holder.hierarchy().round();
+    for (HierarchyGroup group : rounds) {
+      Map<Object, KeyHolder> holders =
+          group == home
+              ? group.holders.computeIfAbsent(space, same -> new HashMap<>())
+              : group.holders.get(space);
+      if (group == home && holders != null && holders.put(key, holder) == null) {
         keys++;
-      } else if (round != home && holders != null && holders.remove(key) != null) {
+      } else if (group != home && holders != null && holders.remove(key) != null) {
         keys--;
       }
     }
   }
 
-  public @Nullable Holder find(KeySpace space, @Nullable Object key) {
+  public @Nullable KeyHolder find(KeySpace space, @Nullable Object key) {
     if (key == null) {
       return null;
     }
     for (int i = 0; i < rounds.size(); i++) {
-      Map<Object, Holder> holders = rounds.get(i).holders.get(space);
-      Holder holder = holders == null ? null : holders.get(key);
+      Map<Object, KeyHolder> holders = rounds.get(i).holders.get(space);
+      KeyHolder holder = holders == null ? null : holders.get(key);
       if (holder != null && !wasUndone(holder.position())) {
         return holder;
       }
@@ -180,12 +181,12 @@ public final class Hierarchies {
 
   /** Whether an open row has a key of this kind that is not known. */
   public boolean hidesKeys(KeySpace space) {
-    return rounds.stream().anyMatch(round -> round.hiddenKeys.contains(space));
+    return rounds.stream().anyMatch(group -> group.hiddenKeys.contains(space));
   }
 
   /** Whether any open hierarchy holds a key of this kind. */
   public boolean holdsAny(KeySpace space) {
-    return rounds.stream().anyMatch(round -> round.holders.containsKey(space));
+    return rounds.stream().anyMatch(group -> group.holders.containsKey(space));
   }
 
   /**
@@ -194,9 +195,9 @@ public final class Hierarchies {
    * @param to the position after the last
    */
   public void undo(long from, long to) {
-    for (Round round : List.copyOf(rounds)) {
-      if (round.firstPosition() >= from) {
-        forget(round);
+    for (HierarchyGroup group : List.copyOf(rounds)) {
+      if (group.firstPosition() >= from) {
+        forget(group);
       }
     }
     undone.tailMap(from).clear();
@@ -215,11 +216,11 @@ public final class Hierarchies {
   private @Nullable Hierarchy firstOpenHierarchy() {
     Hierarchy first = null;
     for (int i = 0; i < rounds.size(); i++) {
-      Round round = rounds.get(i);
-      if (round.open
-          && round.first != null
-          && (first == null || round.first.number() < first.number())) {
-        first = round.first;
+      HierarchyGroup group = rounds.get(i);
+      if (group.open
+          && group.first != null
+          && (first == null || group.first.number() < first.number())) {
+        first = group.first;
       }
     }
     return first;

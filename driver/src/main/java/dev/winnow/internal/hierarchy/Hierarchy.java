@@ -5,18 +5,18 @@ import dev.winnow.internal.schema.TableRow;
 import java.util.Objects;
 
 /** A root row and all that belongs to it. Kept small: a million may be open together. */
-public final class Hierarchy implements Label {
+public final class Hierarchy implements HierarchyLabel {
   private record Position(long value) {}
 
   private final long number;
-  private final Round round;
+  private final HierarchyGroup group;
   private final Object name;
   private int rows;
 
-  Hierarchy(long number, Round round, TableRow root) {
+  Hierarchy(long number, HierarchyGroup group, TableRow root) {
     this.number = number;
-    this.round = round;
-    KeySpace naming = round.table().namingKey();
+    this.group = group;
+    KeySpace naming = group.table().namingKey();
     Object key = naming == null ? null : root.key(naming);
     this.name = key == null ? new Position(root.position()) : key;
   }
@@ -26,8 +26,8 @@ public final class Hierarchy implements Label {
     return number;
   }
 
-  public Round round() {
-    return round;
+  public HierarchyGroup round() {
+    return group;
   }
 
   /** How many rows have been counted with it, accepted or not. */
@@ -41,11 +41,11 @@ public final class Hierarchy implements Label {
 
   @Override
   public String text() {
-    KeySpace naming = round.table().namingKey();
+    KeySpace naming = group.table().namingKey();
     String key =
         name instanceof Position position
             ? "row " + position.value()
             : Objects.requireNonNull(naming).describe(name);
-    return round.table().id().name() + "(" + key + ")";
+    return group.table().id().name() + "(" + key + ")";
   }
 }

@@ -23,7 +23,7 @@ public final class Journal implements AutoCloseable {
   }
 
   private final Supplier<RowCodec> codecs;
-  private final Room room;
+  private final HeapAllowance heap;
   private final List<JournalEntry> recent = new ArrayList<>();
   private final BitSet struck = new BitSet();
   private @Nullable JournalFile file;
@@ -31,9 +31,9 @@ public final class Journal implements AutoCloseable {
   private long recentStart;
   private long recentBytes;
 
-  public Journal(Supplier<RowCodec> codecs, Room room) {
+  public Journal(Supplier<RowCodec> codecs, HeapAllowance heap) {
     this.codecs = codecs;
-    this.room = room;
+    this.heap = heap;
   }
 
   /** The ordinal that the next entry will get. */
@@ -48,7 +48,7 @@ public final class Journal implements AutoCloseable {
 
   /** Moves entries to the file if they are many. */
   public void spillIfLarge() throws DatabaseError {
-    if (recentBytes < room.journalBytes()) {
+    if (recentBytes < heap.journalBytes()) {
       return;
     }
     try {

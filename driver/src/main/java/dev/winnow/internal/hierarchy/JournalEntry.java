@@ -11,4 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param replaces the key of the stored row whose values it replaced; null if it was inserted
  */
 public record JournalEntry(
-    TableRow row, long hierarchy, Label label, boolean stray, @Nullable KeySpace replaces) {}
+    TableRow row,
+    long hierarchy,
+    HierarchyLabel label,
+    boolean stray,
+    @Nullable KeySpace replaces) {}

@@ -44,7 +44,7 @@ final class JournalFile implements AutoCloseable {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(BLOCK_BYTES + BLOCK_BYTES / 8);
     DataOutputStream out = new DataOutputStream(bytes);
     int first = 0;
-    Label previous = null;
+    HierarchyLabel previous = null;
     for (int i = 0; i < entries.size(); i++) {
       JournalEntry entry = entries.get(i);
       write(entry, !entry.label().equals(previous), out);
@@ -67,7 +67,7 @@ final class JournalFile implements AutoCloseable {
           byte[] bytes = new byte[block.length()];
           file.read(block.offset(), bytes, 0, bytes.length);
           DataInput in = new DataInputStream(new ByteArrayInputStream(bytes));
-          Label label = () -> "";
+          HierarchyLabel label = () -> "";
           for (int i = 0; i < block.entries(); i++) {
             JournalEntry entry = read(in, label);
             label = entry.label();
@@ -101,7 +101,7 @@ final class JournalFile implements AutoCloseable {
     out.writeInt(entry.replaces() == null ? -1 : share(entry.replaces()));
   }
 
-  private JournalEntry read(DataInput in, Label previous) throws IOException {
+  private JournalEntry read(DataInput in, HierarchyLabel previous) throws IOException {
     TableRow row =
         new TableRow((Layout) shared.get(in.readInt()), codec.readRow(in), in.readLong());
     for (int left = in.readShort(); left > 0; left--) {
@@ -110,7 +110,7 @@ final class JournalFile implements AutoCloseable {
     for (int left = in.readShort(); left > 0; left--) {
       row.respell((Link) shared.get(in.readInt()), Objects.requireNonNull(codec.readValue(in)));
     }
-    Label label = codec.readValue(in) instanceof String text ? () -> text : previous;
+    HierarchyLabel label = codec.readValue(in) instanceof String text ? () -> text : previous;
     long hierarchy = in.readLong();
     boolean stray = in.readBoolean();
     int replaces = in.readInt();

@@ -2,9 +2,9 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.binding.Bound;
+import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.ValueGuard;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.sql.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -19,9 +19,9 @@ final class Binder {
   private final ValueGuard guard;
   private final boolean untypedText;
 
-  Binder(Traits traits) {
+  Binder(DatabaseTraits traits) {
     this.guard = new ValueGuard(traits);
-    this.untypedText = traits.has(Traits.Trait.STRICT_PARAMETER_TYPES);
+    this.untypedText = traits.has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
   }
 
   /** Binds the rows of one statement, and the parameters that follow them. */
@@ -116,7 +116,7 @@ final class Binder {
   private void bindSent(Object bound, PreparedStatement statement, int index) throws DatabaseError {
     guard.check(bound);
     try {
-      Bound.apply(bound, statement, index);
+      BoundValues.apply(bound, statement, index);
     } catch (SQLException | RuntimeException failure) {
       throw JdbcErrors.of(failure, DatabaseError.Origin.BINDING);
     }

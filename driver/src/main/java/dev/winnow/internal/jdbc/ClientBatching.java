@@ -1,8 +1,8 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.Merging;
-import dev.winnow.internal.binding.Setting;
+import dev.winnow.internal.backend.MergeLimits;
+import dev.winnow.internal.binding.SetterCall;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.MariaDbDialect;
 import dev.winnow.internal.dialect.MySqlFamilyDialect;
@@ -40,16 +40,16 @@ enum ClientBatching {
   }
 
   /** Whether executions of this text, with these rows, may be one batch. */
-  boolean suits(String sql, List<JdbcRow> rows, @Nullable Merging merging) {
+  boolean suits(String sql, List<JdbcRow> rows, @Nullable MergeLimits mergeLimits) {
     if (this == SEPARATE) {
       return true;
     }
     // In one statement a subquery misses the earlier rows, and in bulk it is worked out only once.
-    if (merging == null || (rows.get(0).computed() && ValueText.mayHoldSubquery(sql))) {
+    if (mergeLimits == null || (rows.get(0).computed() && ValueText.mayHoldSubquery(sql))) {
       return false;
     }
     for (int i = 0; this == BULK && i < rows.size(); i++) {
-      if (!sameInBinary(rows.get(i), merging.columns())) {
+      if (!sameInBinary(rows.get(i), mergeLimits.columns())) {
         return false;
       }
     }
@@ -70,7 +70,7 @@ enum ClientBatching {
 
   /** As text 19.99f is 19.99, and in binary 19.98999977. */
   private static boolean sameInBinary(Object bound, Column column) {
-    Object value = bound instanceof Setting setting ? setting.value() : bound;
+    Object value = bound instanceof SetterCall setterCall ? setterCall.value() : bound;
     if (value == null
         || value instanceof Integer
         || value instanceof String

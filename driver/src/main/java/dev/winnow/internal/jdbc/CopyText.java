@@ -1,8 +1,8 @@
 package dev.winnow.internal.jdbc;
 
-import dev.winnow.internal.binding.Bound;
+import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.PlainValues;
-import dev.winnow.internal.binding.Setting;
+import dev.winnow.internal.binding.SetterCall;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 final class CopyText {
-  private static final int MOST_CHARACTERS = 8 << 20;
+  private static final int MAX_CHARACTERS = 8 << 20;
   // How a NULL was bound: by a setter's name, or with a type.
   private static final List<Object> UNTYPED = List.of("setObject", Types.NULL, Types.OTHER);
   private static final List<Object> NUMBERS =
@@ -54,11 +54,12 @@ final class CopyText {
     }
     CopyText copy = new CopyText(rows.size());
     for (JdbcRow row : rows) {
-      if (!row.form.equals(form) || row.pins != null || copy.text.length() > MOST_CHARACTERS) {
+      if (!row.form.equals(form) || row.pins != null || copy.text.length() > MAX_CHARACTERS) {
         return null;
       }
       for (int i = 0; i < row.parameters.length; i++) {
-        if (!Bound.verbatim(row.parameters[i]) || !copy.append(row.parameters[i], types.get(i))) {
+        if (!BoundValues.verbatim(row.parameters[i])
+            || !copy.append(row.parameters[i], types.get(i))) {
           return null;
         }
         copy.text.append(i == row.parameters.length - 1 ? '\n' : '\t');
@@ -68,9 +69,9 @@ final class CopyText {
   }
 
   private boolean append(Object bound, String type) {
-    Object value = bound instanceof Setting setting ? setting.value() : bound;
+    Object value = bound instanceof SetterCall setterCall ? setterCall.value() : bound;
     if (value == null) {
-      return takesNull((Setting) bound, type) && add("\\N");
+      return takesNull((SetterCall) bound, type) && add("\\N");
     }
     boolean whole = value instanceof Integer || value instanceof Long || value instanceof Short;
     return switch (type) {
@@ -103,9 +104,9 @@ final class CopyText {
   }
 
   /** An INSERT refuses a NULL of a type that cannot be assigned to its column. */
-  private static boolean takesNull(Setting setting, String type) {
-    String setter = setting.setter().getName();
-    Object bound = setting.extras().isEmpty() ? setter : setting.extras().get(0);
+  private static boolean takesNull(SetterCall setterCall, String type) {
+    String setter = setterCall.setter().getName();
+    Object bound = setterCall.extras().isEmpty() ? setter : setterCall.extras().get(0);
     List<Object> assignable =
         switch (type) {
           case "integer", "bigint", "smallint", "numeric", "double precision" -> NUMBERS;

@@ -1,7 +1,7 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.TextInsert;
+import dev.winnow.internal.backend.TextInsertShape;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.ReturningList;
@@ -14,7 +14,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An INSERT as the application prepared or sent it. */
-public final class InsertForm implements TextInsert {
+public final class InsertForm implements TextInsertShape {
   private final InsertText text;
   private final Syntax syntax;
   private final boolean prepared;
@@ -24,7 +24,7 @@ public final class InsertForm implements TextInsert {
   private final boolean template;
   private @Nullable ResultShape shape;
   // Working these out is slow, and row after row asks for the same.
-  @Nullable Reading lastReading;
+  @Nullable ReturnPlan lastReading;
   PinnedSql.@Nullable Known lastPinned;
   private @Nullable Merged lastMerged;
 

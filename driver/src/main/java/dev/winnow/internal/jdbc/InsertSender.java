@@ -1,12 +1,12 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Delivery;
-import dev.winnow.internal.backend.Merging;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.MergeLimits;
+import dev.winnow.internal.backend.PreparedWrite;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Traits;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -21,19 +21,19 @@ final class InsertSender {
   private static final int FEWEST_FOR_BULK = 100;
 
   private final OwnStatements statements;
-  private final RidingSavepoints riders;
+  private final DeferredSavepoints riders;
   private final Dialect dialect;
   private final Binder binder;
-  private final Alignment alignment;
+  private final ResultAlignment alignment;
   private final @Nullable PostgresClient postgres;
   private final ClientBatching batching;
 
   InsertSender(
       ClientBatching batching,
       OwnStatements statements,
-      RidingSavepoints riders,
+      DeferredSavepoints riders,
       Dialect dialect,
-      Alignment alignment,
+      ResultAlignment alignment,
       @Nullable PostgresClient postgres) {
     this.statements = statements;
     this.riders = riders;
@@ -44,12 +44,13 @@ final class InsertSender {
     this.batching = batching;
   }
 
-  Delivery prepare(List<JdbcRow> rows, Wishes wishes, Caller caller) {
-    Merging merging = wishes.merging();
-    boolean reads = Reading.of(rows.get(0).form, wishes, dialect).reads();
-    Merging.Copy copy = merging == null || reads || caller.timed() ? null : merging.copy();
+  PreparedWrite prepare(List<JdbcRow> rows, WriteOptions writeOptions, CallingStatement caller) {
+    MergeLimits mergeLimits = writeOptions.mergeLimits();
+    boolean reads = ReturnPlan.of(rows.get(0).form, writeOptions, dialect).reads();
+    MergeLimits.Copy copy =
+        mergeLimits == null || reads || caller.timed() ? null : mergeLimits.copy();
     byte[] data =
-        postgres == null || copy == null || rows.size() < copy.fewestRows()
+        postgres == null || copy == null || rows.size() < copy.minRows()
             ? null
             : CopyText.of(rows, copy.types());
     if (postgres != null && copy != null && data != null) {
@@ -57,19 +58,19 @@ final class InsertSender {
       return new Whole(
           () -> {
             riders.flush();
-            return Alignment.ofCopy(
-                rows.size(), client.copy(copy.sql(), data, caller), wishes.answered());
+            return ResultAlignment.ofCopy(
+                rows.size(), client.copy(copy.sql(), data, caller), writeOptions.answered());
           });
     }
     boolean batchIsFaster =
-        merging == null
-            || merging.mostRows() == 1
+        mergeLimits == null
+            || mergeLimits.maxRows() == 1
             || (batching == ClientBatching.BULK && rows.size() >= FEWEST_FOR_BULK);
     if (batchIsFaster
         && !reads
-        && !movesLastKey(merging)
+        && !movesLastKey(mergeLimits)
         && PlainBatch.fits(rows)
-        && batching.suits(rows.get(0).form.text().sql(), rows, merging)) {
+        && batching.suits(rows.get(0).form.text().sql(), rows, mergeLimits)) {
       return new Whole(
           () -> {
             riders.flush();
@@ -80,20 +81,21 @@ final class InsertSender {
                 new PlainBatch(rows, binder, caller));
           });
     }
-    return new Inserting(Sends.of(rows, wishes, merging, dialect), merging, caller);
+    return new Inserting(
+        OutgoingInserts.of(rows, writeOptions, mergeLimits, dialect), mergeLimits, caller);
   }
 
   /** Whether sharing a statement would leave the session's last key at an earlier row. */
-  private boolean movesLastKey(@Nullable Merging merging) {
-    return merging != null
-        && merging.generatesKey()
-        && dialect.traits().has(Traits.Trait.LAST_KEY_IS_FIRST_ROW);
+  private boolean movesLastKey(@Nullable MergeLimits mergeLimits) {
+    return mergeLimits != null
+        && mergeLimits.generatesKey()
+        && dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
   }
 
   /** Rows that travel in one piece, but not as one INSERT. */
-  private record Whole(Callable call) implements Delivery {
+  private record Whole(Callable call) implements PreparedWrite {
     interface Callable {
-      List<Written> run() throws DatabaseError;
+      List<WriteResult> run() throws DatabaseError;
     }
 
     @Override
@@ -102,32 +104,35 @@ final class InsertSender {
     }
 
     @Override
-    public List<Written> write() throws DatabaseError {
+    public List<WriteResult> write() throws DatabaseError {
       return call.run();
     }
   }
 
-  private final class Inserting implements Delivery {
-    private final List<Send> sends;
-    private final @Nullable Merging merging;
-    private final Caller caller;
+  private final class Inserting implements PreparedWrite {
+    private final List<OutgoingInsert> sends;
+    private final @Nullable MergeLimits mergeLimits;
+    private final CallingStatement caller;
 
-    Inserting(List<Send> sends, @Nullable Merging merging, Caller caller) {
+    Inserting(
+        List<OutgoingInsert> sends, @Nullable MergeLimits mergeLimits, CallingStatement caller) {
       this.sends = sends;
-      this.merging = merging;
+      this.mergeLimits = mergeLimits;
       this.caller = caller;
     }
 
     @Override
     public boolean oneStatement() {
-      Send send = sends.get(0);
+      OutgoingInsert outgoingInsert = sends.get(0);
       return sends.size() == 1
-          && (send.rows().size() == 1 || !send.reading().reads() || send.reading().identityOnly());
+          && (outgoingInsert.rows().size() == 1
+              || !outgoingInsert.returnPlan().reads()
+              || outgoingInsert.returnPlan().identityOnly());
     }
 
     @Override
-    public List<Written> write() throws DatabaseError {
-      List<Written> results = new ArrayList<>(sends.size());
+    public List<WriteResult> write() throws DatabaseError {
+      List<WriteResult> results = new ArrayList<>(sends.size());
       int from = 0;
       while (from < sends.size()) {
         int to = endOfBatch(from);
@@ -139,9 +144,9 @@ final class InsertSender {
         }
         from = to;
       }
-      Send last = sends.get(sends.size() - 1);
+      OutgoingInsert last = sends.get(sends.size() - 1);
       String catchUp =
-          last.merged() && movesLastKey(merging)
+          last.merged() && movesLastKey(mergeLimits)
               ? dialect.lastKeyAfterMerging(last.rows().size())
               : null;
       try {
@@ -155,9 +160,9 @@ final class InsertSender {
     }
 
     private int endOfBatch(int from) {
-      Send first = sends.get(from);
+      OutgoingInsert first = sends.get(from);
       // The last statement goes alone where it must set the session's last key.
-      int end = movesLastKey(merging) ? sends.size() - 1 : sends.size();
+      int end = movesLastKey(mergeLimits) ? sends.size() - 1 : sends.size();
       int to = from + 1;
       if (to < end && suitsBatch(first)) {
         while (to < end && first.batchesWith(sends.get(to)) && suitsBatch(sends.get(to))) {
@@ -167,14 +172,16 @@ final class InsertSender {
       return to;
     }
 
-    private boolean suitsBatch(Send send) {
-      return !send.prepared() || batching.suits(send.sql(), send.rows(), merging);
+    private boolean suitsBatch(OutgoingInsert outgoingInsert) {
+      return !outgoingInsert.prepared()
+          || batching.suits(outgoingInsert.sql(), outgoingInsert.rows(), mergeLimits);
     }
   }
 
-  private List<Written> send(List<Send> batch, Caller caller) throws DatabaseError {
-    Send first = batch.get(0);
-    if (postgres != null && batch.size() == 1 && first.prepared() && !first.reading().reads()) {
+  private List<WriteResult> send(List<OutgoingInsert> batch, CallingStatement caller)
+      throws DatabaseError {
+    OutgoingInsert first = batch.get(0);
+    if (postgres != null && batch.size() == 1 && first.prepared() && !first.returnPlan().reads()) {
       return statements.prepared(
           riders.before(first.sql()),
           KeyRequest.NONE,
@@ -184,65 +191,74 @@ final class InsertSender {
     riders.flush();
     return first.prepared()
         ? statements.prepared(
-            first.sql(), first.reading().keys(), caller, statement -> run(batch, statement, caller))
+            first.sql(),
+            first.returnPlan().keys(),
+            caller,
+            statement -> run(batch, statement, caller))
         : statements.plain(caller, statement -> runAsText(batch, statement, caller));
   }
 
-  private List<Written> runWithRiders(Send send, PreparedStatement statement, Caller caller)
+  private List<WriteResult> runWithRiders(
+      OutgoingInsert outgoingInsert, PreparedStatement statement, CallingStatement caller)
       throws SQLException, DatabaseError {
-    binder.bindRows(send.rows(), statement);
+    binder.bindRows(outgoingInsert.rows(), statement);
     riders.execute(statement);
-    return answers(List.of(send), new int[] {statement.getUpdateCount()}, statement, caller);
+    return answers(
+        List.of(outgoingInsert), new int[] {statement.getUpdateCount()}, statement, caller);
   }
 
-  private List<Written> run(List<Send> batch, PreparedStatement statement, Caller caller)
+  private List<WriteResult> run(
+      List<OutgoingInsert> batch, PreparedStatement statement, CallingStatement caller)
       throws SQLException, DatabaseError {
-    Send first = batch.get(0);
+    OutgoingInsert first = batch.get(0);
     if (batch.size() > 1) {
-      for (Send send : batch) {
-        binder.bindRows(send.rows(), statement);
+      for (OutgoingInsert outgoingInsert : batch) {
+        binder.bindRows(outgoingInsert.rows(), statement);
         statement.addBatch();
       }
       return answers(batch, statement.executeBatch(), statement, caller);
     }
     binder.bindRows(first.rows(), statement);
-    return first.reading().query()
+    return first.returnPlan().query()
         ? answers(first, statement.executeQuery())
         : answers(batch, new int[] {statement.executeUpdate()}, statement, caller);
   }
 
-  private List<Written> runAsText(List<Send> batch, Statement statement, Caller caller)
+  private List<WriteResult> runAsText(
+      List<OutgoingInsert> batch, Statement statement, CallingStatement caller)
       throws SQLException, DatabaseError {
-    Send first = batch.get(0);
-    for (Send send : batch) {
-      binder.checkLiterals(send.rows());
+    OutgoingInsert first = batch.get(0);
+    for (OutgoingInsert outgoingInsert : batch) {
+      binder.checkLiterals(outgoingInsert.rows());
     }
     if (batch.size() > 1) {
-      for (Send send : batch) {
-        statement.addBatch(send.sql());
+      for (OutgoingInsert outgoingInsert : batch) {
+        statement.addBatch(outgoingInsert.sql());
       }
       return answers(batch, statement.executeBatch(), statement, caller);
     }
-    return first.reading().query()
+    return first.returnPlan().query()
         ? answers(first, statement.executeQuery(first.sql()))
         : answers(
             batch,
-            new int[] {first.reading().keys().execute(statement, first.sql())},
+            new int[] {first.returnPlan().keys().execute(statement, first.sql())},
             statement,
             caller);
   }
 
-  private List<Written> answers(Send send, ResultSet returned) throws SQLException, DatabaseError {
+  private List<WriteResult> answers(OutgoingInsert outgoingInsert, ResultSet returned)
+      throws SQLException, DatabaseError {
     try (returned) {
-      List<Written> rows = ReturnedRows.read(returned, send);
-      return alignment.of(List.of(send), new int[] {rows.size()}, rows);
+      List<WriteResult> rows = ReturnedRows.read(returned, outgoingInsert);
+      return alignment.of(List.of(outgoingInsert), new int[] {rows.size()}, rows);
     }
   }
 
-  private List<Written> answers(List<Send> batch, int[] counts, Statement statement, Caller caller)
+  private List<WriteResult> answers(
+      List<OutgoingInsert> batch, int[] counts, Statement statement, CallingStatement caller)
       throws SQLException, DatabaseError {
-    List<Written> rows = List.of();
-    if (batch.get(0).reading().reads()) {
+    List<WriteResult> rows = List.of();
+    if (batch.get(0).returnPlan().reads()) {
       try (ResultSet keys = statement.getGeneratedKeys()) {
         rows = keys == null ? rows : ReturnedRows.read(keys, batch.get(0));
       }

@@ -2,16 +2,16 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Delivery;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.PostgresDialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.sql.Identifier;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -26,19 +26,19 @@ public final class JdbcBackend implements Backend {
   private final JdbcCatalog catalog;
   private final OwnStatements statements;
   private final Binder binder;
-  private final Alignment alignment;
+  private final ResultAlignment alignment;
   private final InsertSender sender;
-  private final RidingSavepoints riders;
+  private final DeferredSavepoints riders;
   private final SavepointCommands savepoints;
   private final TransactionControl control;
-  private @Nullable Caller caller;
+  private @Nullable CallingStatement caller;
 
   public JdbcBackend(Connection connection, Dialect dialect) {
     this.catalog = new JdbcCatalog(connection);
     this.statements = new OwnStatements(connection, dialect);
     this.binder = new Binder(dialect.traits());
-    this.alignment = new Alignment(dialect, catalog);
-    this.riders = new RidingSavepoints(statements);
+    this.alignment = new ResultAlignment(dialect, catalog);
+    this.riders = new DeferredSavepoints(statements);
     PostgresClient postgres =
         dialect instanceof PostgresDialect ? PostgresClient.of(client(connection)) : null;
     ClientBatching batching = ClientBatching.of(dialect, () -> client(connection));
@@ -47,9 +47,9 @@ public final class JdbcBackend implements Backend {
     this.savepoints =
         postgres != null
             ? riders
-            : dialect.traits().has(Traits.Trait.SAVEPOINTS_IN_SQL)
+            : dialect.traits().has(DatabaseTraits.Trait.SAVEPOINTS_IN_SQL)
                 ? new SavepointCommands.InSql(
-                    statements, dialect.traits().has(Traits.Trait.SAVEPOINT_NAMES_NEST))
+                    statements, dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_NAMES_NEST))
                 : new SavepointCommands.InJdbc(connection, dialect, new HashMap<>());
   }
 
@@ -67,7 +67,7 @@ public final class JdbcBackend implements Backend {
   }
 
   /** Says on whose behalf the next statements run; null for nobody's. */
-  public void actFor(@Nullable Caller statement) {
+  public void actFor(@Nullable CallingStatement statement) {
     caller = statement;
   }
 
@@ -100,14 +100,15 @@ public final class JdbcBackend implements Backend {
 
   @Override
   @SuppressWarnings("unchecked") // The front end hands the engine no other rows.
-  public Delivery prepare(List<Row> rows, Wishes wishes) {
+  public PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions) {
     // A replay that was cut short would lose the transaction, so nobody may cancel one.
-    Caller writer = caller == null || !wishes.answered() ? new Caller(0, true) : caller;
-    return sender.prepare((List<JdbcRow>) (List<?>) rows, wishes, writer);
+    CallingStatement writer =
+        caller == null || !writeOptions.answered() ? new CallingStatement(0, true) : caller;
+    return sender.prepare((List<JdbcRow>) (List<?>) rows, writeOptions, writer);
   }
 
   @Override
-  public List<Written.Cell> returned(Row row, Written result) {
+  public List<WriteResult.Cell> returned(Row row, WriteResult result) {
     return ReturnedRows.cells(((JdbcRow) row).form, result);
   }
 

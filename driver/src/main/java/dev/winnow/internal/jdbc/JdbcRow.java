@@ -2,7 +2,7 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.binding.Bound;
+import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.RecordedValues;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
@@ -71,7 +71,7 @@ public final class JdbcRow implements Row {
     }
     return value == null || text.form() == ValueText.Form.EXPRESSION
         ? value
-        : Castings.noted(value, text.text());
+        : RecordedCasts.noted(value, text.text());
   }
 
   private @Nullable Object value(ValueText value, boolean recorded) {
@@ -90,7 +90,7 @@ public final class JdbcRow implements Row {
   }
 
   private @Nullable Object parameter(int index, boolean recorded) {
-    return recorded ? RecordedValues.of(parameters[index]) : Bound.plain(parameters[index]);
+    return recorded ? RecordedValues.of(parameters[index]) : BoundValues.plain(parameters[index]);
   }
 
   @Override
@@ -102,7 +102,7 @@ public final class JdbcRow implements Row {
   public boolean verbatim() {
     Tuple text = text();
     for (int i = 0; i < text.parameterCount(); i++) {
-      if (!Bound.verbatim(parameters[text.firstParameter() + i])) {
+      if (!BoundValues.verbatim(parameters[text.firstParameter() + i])) {
         return false;
       }
     }
@@ -111,7 +111,7 @@ public final class JdbcRow implements Row {
 
   boolean streams() {
     for (Object bound : parameters) {
-      if (Bound.streams(bound)) {
+      if (BoundValues.streams(bound)) {
         return true;
       }
     }
@@ -143,10 +143,10 @@ public final class JdbcRow implements Row {
     Tuple text = text();
     long bytes = OWN_BYTES;
     for (int i = 0; i < text.parameterCount(); i++) {
-      bytes += Bound.weight(parameters[text.firstParameter() + i]);
+      bytes += BoundValues.weight(parameters[text.firstParameter() + i]);
     }
     if (source != null) {
-      bytes += OWN_BYTES + Bound.weight(source.raw());
+      bytes += OWN_BYTES + BoundValues.weight(source.raw());
     }
     if (!form.template()) {
       // The row keeps its share of a statement's text and of all that was read from it.

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes each row as a statement of its own, so that its neighbours need not stay in memory. */
 final class JdbcRowCodec implements RowCodec {
-  private static final int MOST_SHARED = 1_000;
+  private static final int MAX_SHARED = 1_000;
   private static final int SPELLED_OUT = -1;
 
   /** All that a statement is apart from its text. */
@@ -39,7 +39,7 @@ final class JdbcRowCodec implements RowCodec {
     JdbcRow row = (JdbcRow) sent;
     InsertForm form = row.form;
     if (form.template()
-        && forms.size() < MOST_SHARED
+        && forms.size() < MAX_SHARED
         && formNumbers.putIfAbsent(form, forms.size()) == null) {
       forms.add(form);
     }

@@ -1,15 +1,15 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sessions;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** More connections from where the application's came. */
-public final class JdbcSessions implements Sessions {
+public final class JdbcSessions implements SideSessions {
   /** Gives a vendor's connection. */
   public interface Source {
     Connection connect() throws SQLException;
@@ -55,7 +55,7 @@ public final class JdbcSessions implements Sessions {
           second.close();
         }
         throw DatabaseError.own(
-            States.CONFIGURATION,
+            SqlStates.CONFIGURATION,
             "The data source gave the load's own connection again. Wrap one that can give a second connection.");
       }
       return lease(second);

@@ -1,8 +1,8 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Traits;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The vendor's statements through which Winnow writes and asks. The latest are kept for reuse. */
 final class OwnStatements {
-  private static final int MOST_KEPT = 96;
+  private static final int MAX_KEPT = 96;
   // A client holds a hundred times a statement's text in memory, for its parameters.
-  private static final int MOST_CHARACTERS_KEPT = 200_000;
+  private static final int MAX_CHARACTERS_KEPT = 200_000;
 
   /** Work with one statement. */
   interface Use<S extends Statement, T> {
@@ -50,7 +50,7 @@ final class OwnStatements {
    * @param caller who may cancel or time it; null for work that must run to its end
    */
   <T> T prepared(
-      String sql, KeyRequest keys, @Nullable Caller caller, Use<PreparedStatement, T> use)
+      String sql, KeyRequest keys, @Nullable CallingStatement caller, Use<PreparedStatement, T> use)
       throws DatabaseError {
     Key key = new Key(sql, keys);
     try {
@@ -69,7 +69,7 @@ final class OwnStatements {
   }
 
   /** Works with a statement that takes its text as it runs. */
-  <T> T plain(@Nullable Caller caller, Use<Statement, T> use) throws DatabaseError {
+  <T> T plain(@Nullable CallingStatement caller, Use<Statement, T> use) throws DatabaseError {
     try {
       Kept<Statement> kept = plain == null ? new Kept<>(connection.createStatement()) : plain;
       plain = kept;
@@ -97,7 +97,7 @@ final class OwnStatements {
 
   private void makeRoom(int characters) {
     long kept = characters + prepared.keySet().stream().mapToLong(key -> key.sql().length()).sum();
-    while (!prepared.isEmpty() && (prepared.size() >= MOST_KEPT || kept > MOST_CHARACTERS_KEPT)) {
+    while (!prepared.isEmpty() && (prepared.size() >= MAX_KEPT || kept > MAX_CHARACTERS_KEPT)) {
       Key eldest = prepared.keySet().iterator().next();
       kept -= eldest.sql().length();
       close(prepared.remove(eldest));
@@ -105,7 +105,8 @@ final class OwnStatements {
   }
 
   private static <S extends Statement, T> T run(
-      Kept<S> kept, @Nullable Caller caller, Use<S, T> use) throws SQLException, DatabaseError {
+      Kept<S> kept, @Nullable CallingStatement caller, Use<S, T> use)
+      throws SQLException, DatabaseError {
     int timeout = caller == null ? 0 : caller.secondsLeft();
     if (timeout != kept.timeout) {
       kept.statement.setQueryTimeout(timeout);
@@ -131,7 +132,7 @@ final class OwnStatements {
     }
     DatabaseError first = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
     if (failure instanceof BatchUpdateException batch
-        && !dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION)
+        && !dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)
         && !dialect.endsTransaction(first)) {
       for (SQLException next = batch.getNextException();
           next != null;

@@ -1,7 +1,7 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -9,10 +9,10 @@ import java.util.List;
 
 /**
  * Executions of one prepared text that return nothing, as one of the client's batches. It spares
- * each row a {@link Send}.
+ * each row a {@link OutgoingInsert}.
  */
-record PlainBatch(List<JdbcRow> rows, Binder binder, Caller caller)
-    implements OwnStatements.Use<PreparedStatement, List<Written>> {
+record PlainBatch(List<JdbcRow> rows, Binder binder, CallingStatement caller)
+    implements OwnStatements.Use<PreparedStatement, List<WriteResult>> {
   static boolean fits(List<JdbcRow> rows) {
     InsertForm form = rows.get(0).form;
     if (rows.size() == 1 || !form.prepared() || form.rowCount() > 1 || form.upsert()) {
@@ -27,16 +27,16 @@ record PlainBatch(List<JdbcRow> rows, Binder binder, Caller caller)
   }
 
   @Override
-  public List<Written> run(PreparedStatement statement) throws SQLException, DatabaseError {
+  public List<WriteResult> run(PreparedStatement statement) throws SQLException, DatabaseError {
     for (JdbcRow row : rows) {
       binder.bindAlone(row, statement);
       statement.addBatch();
     }
     int[] counts = statement.executeBatch();
     caller.takeWarnings(statement);
-    List<Written> results = new ArrayList<>(rows.size());
+    List<WriteResult> results = new ArrayList<>(rows.size());
     for (int i = 0; i < rows.size(); i++) {
-      results.add(counts[i] == 0 ? Written.NONE : Written.ONE);
+      results.add(counts[i] == 0 ? WriteResult.NONE : WriteResult.ONE);
     }
     return results;
   }

@@ -57,7 +57,7 @@ final class PostgresClient {
   }
 
   /** Runs a COPY, and gives the number of rows that it stored. */
-  long copy(String sql, byte[] data, Caller caller) throws DatabaseError {
+  long copy(String sql, byte[] data, CallingStatement caller) throws DatabaseError {
     try {
       caller.secondsLeft();
       caller.runs(() -> call(cancel, connection));

@@ -1,7 +1,7 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.binding.PlainValues;
 import java.math.BigInteger;
 import java.sql.Clob;
@@ -24,23 +24,24 @@ final class ReturnedRows {
   private ReturnedRows() {}
 
   /** One result for each row that came back, not yet matched with the rows that were sent. */
-  static List<Written> read(ResultSet result, Send send) throws SQLException {
-    Reading reading = send.reading();
-    InsertForm form = send.rows().get(0).form;
-    List<Written> rows = new ArrayList<>();
+  static List<WriteResult> read(ResultSet result, OutgoingInsert outgoingInsert)
+      throws SQLException {
+    ReturnPlan returnPlan = outgoingInsert.returnPlan();
+    InsertForm form = outgoingInsert.rows().get(0).form;
+    List<WriteResult> rows = new ArrayList<>();
     if (!result.next()) {
       return rows;
     }
     ResultSetMetaData metadata = result.getMetaData();
     int shown =
-        reading.wishes().answered() && form.returnsRows()
-            ? metadata.getColumnCount() - reading.appended()
+        returnPlan.writeOptions().answered() && form.returnsRows()
+            ? metadata.getColumnCount() - returnPlan.appended()
             : 0;
     ResultShape shape = form.shape();
     if (shown > 0 && (shape == null || shape.labels().size() != shown)) {
-      form.gives(ResultShape.of(metadata, shown, reading.identityOnly()));
+      form.gives(ResultShape.of(metadata, shown, returnPlan.identityOnly()));
     }
-    Map<Column, Integer> places = places(metadata, reading);
+    Map<Column, Integer> places = places(metadata, returnPlan);
     do {
       Map<Column, Object> generated = places.isEmpty() ? Map.of() : new LinkedHashMap<>(4);
       for (Map.Entry<Column, Integer> place : places.entrySet()) {
@@ -53,13 +54,14 @@ final class ReturnedRows {
                   : value);
         }
       }
-      rows.add(new Written(1, generated, shown > 0 ? ResultValues.returned(result, shown) : null));
+      rows.add(
+          new WriteResult(1, generated, shown > 0 ? ResultValues.returned(result, shown) : null));
     } while (result.next());
     return rows;
   }
 
   /** The values that the application gets for a row. */
-  static List<Written.Cell> cells(InsertForm form, Written result) {
+  static List<WriteResult.Cell> cells(InsertForm form, WriteResult result) {
     ResultShape shape = form.shape();
     if (shape == null || !(result.returned() instanceof List<?> values)) {
       return List.of();
@@ -67,7 +69,7 @@ final class ReturnedRows {
     // A label that RETURNING gives need not be its column's name.
     String returning = form.text().returning();
     boolean labelsAreColumns = returning == null || PLAIN_COLUMNS.matcher(returning).matches();
-    List<Written.Cell> cells = new ArrayList<>(values.size());
+    List<WriteResult.Cell> cells = new ArrayList<>(values.size());
     for (int i = 0; i < values.size(); i++) {
       ReturnedValue returned = (ReturnedValue) values.get(i);
       Object value = returned.value();
@@ -79,22 +81,22 @@ final class ReturnedRows {
         value = returned.text();
       }
       cells.add(
-          new Written.Cell(
+          new WriteResult.Cell(
               shape.identityOnly() ? null : labelsAreColumns ? shape.labels().get(i) : "", value));
     }
     return cells;
   }
 
   /** Where in the result each column lies that the engine wants. */
-  private static Map<Column, Integer> places(ResultSetMetaData metadata, Reading reading)
+  private static Map<Column, Integer> places(ResultSetMetaData metadata, ReturnPlan returnPlan)
       throws SQLException {
     Map<Column, Integer> places = new LinkedHashMap<>(4);
     int width = metadata.getColumnCount();
-    for (Column column : reading.wishes().readBack()) {
+    for (Column column : returnPlan.writeOptions().readBack()) {
       // From the end, since the application may have given another column the same label.
       for (int place = width; place > 0 && !places.containsKey(column); place--) {
         String label = metadata.getColumnLabel(place);
-        if (reading.identityOnly() ? column.identity() : column.name().equalsIgnoreCase(label)) {
+        if (returnPlan.identityOnly() ? column.identity() : column.name().equalsIgnoreCase(label)) {
           places.put(column, place);
         }
       }

@@ -1,7 +1,7 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 public final class TransactionControl {
   private final Connection connection;
   private final OwnStatements statements;
-  private final Traits traits;
+  private final DatabaseTraits traits;
   // Not every client notices transaction control that is sent as text.
   private @Nullable Boolean autoCommitByText;
   private @Nullable String beginText;
   private boolean untraced;
 
-  TransactionControl(Connection connection, OwnStatements statements, Traits traits) {
+  TransactionControl(Connection connection, OwnStatements statements, DatabaseTraits traits) {
     this.traits = traits;
     this.connection = connection;
     this.statements = statements;
@@ -35,7 +35,7 @@ public final class TransactionControl {
 
   /** Notes control that could not be followed. From now on the database is asked. */
   public void loseTrack() {
-    untraced = traits.has(Traits.Trait.SAVEPOINTS_IN_SQL);
+    untraced = traits.has(DatabaseTraits.Trait.SAVEPOINTS_IN_SQL);
   }
 
   /** Whether each statement commits, unless a BEGIN has said otherwise. */
@@ -69,7 +69,9 @@ public final class TransactionControl {
   public void end(boolean commit) throws DatabaseError {
     // SQLite refuses to roll back what it has rolled back itself, and its client then begins
     // nothing.
-    if (!commit && traits.has(Traits.Trait.SAVEPOINT_BEGINS_TRANSACTION) && !askDatabase()) {
+    if (!commit
+        && traits.has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION)
+        && !askDatabase()) {
       statements.command("BEGIN");
     }
     try {
@@ -110,7 +112,7 @@ public final class TransactionControl {
   }
 
   private boolean askDatabase() {
-    boolean beginFailsIfOpen = traits.has(Traits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
+    boolean beginFailsIfOpen = traits.has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
     List<String> test =
         beginFailsIfOpen
             ? List.of("BEGIN", "COMMIT")

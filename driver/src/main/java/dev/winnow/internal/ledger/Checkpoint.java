@@ -2,8 +2,8 @@ package dev.winnow.internal.ledger;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sessions;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.SessionLock;
 import java.util.UUID;
@@ -15,14 +15,14 @@ public final class Checkpoint {
   private final String name;
   private final UUID id;
   private final @Nullable SessionLock lock;
-  private Sessions.@Nullable Lease lease;
+  private SideSessions.@Nullable Lease lease;
   private @Nullable Backend holder;
 
   Checkpoint(LedgerTables tables, String name, UUID id) {
     this.tables = tables;
     this.name = name;
     this.id = id;
-    this.lock = tables.checkpoints().dialect().housekeeping().lock();
+    this.lock = tables.checkpoints().dialect().ownTableSyntax().lock();
   }
 
   /** Finds or makes it, in a session that is outside any transaction. */
@@ -42,12 +42,12 @@ public final class Checkpoint {
   }
 
   /** Takes the hold, and starts at the first entry. */
-  public Pass begin(Backend session, Sessions sessions) throws DatabaseError {
+  public CheckpointPass begin(Backend session, SideSessions sessions) throws DatabaseError {
     hold(session, sessions);
     if (!id.equals(LedgerTables.find(session, tables.checkpoints(), name))) {
       throw refusal("was reset after this connection was opened. Open a new connection.");
     }
-    return new Pass(this, new Parts(session, tables.progress(), id()));
+    return new CheckpointPass(this, new ProgressParts(session, tables.progress(), id()));
   }
 
   public Receipts receipts(Backend session) throws DatabaseError {
@@ -61,7 +61,7 @@ public final class Checkpoint {
 
   /** Lets go of the hold, if this session has it. */
   public void release() throws DatabaseError {
-    try (Sessions.Lease own = lease) {
+    try (SideSessions.Lease own = lease) {
       if (lock != null && holder != null) {
         lock.release(holder, id);
         holder = null;
@@ -79,11 +79,11 @@ public final class Checkpoint {
 
   /** An error that ends the transaction. */
   public DatabaseError refusal(String predicate) {
-    return DatabaseError.own(States.CHECKPOINT, "Checkpoint " + name + " " + predicate)
+    return DatabaseError.own(SqlStates.CHECKPOINT, "Checkpoint " + name + " " + predicate)
         .losingTransaction();
   }
 
-  void hold(Backend session, Sessions sessions) throws DatabaseError {
+  void hold(Backend session, SideSessions sessions) throws DatabaseError {
     if (lock == null || holder != null) {
       return;
     }

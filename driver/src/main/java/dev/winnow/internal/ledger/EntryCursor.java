@@ -11,21 +11,21 @@ import org.jspecify.annotations.Nullable;
 final class EntryCursor {
   private static final int LOOK_AHEAD = 10_000;
 
-  private final Parts parts;
-  private final Deque<Parts.Part> page = new ArrayDeque<>();
+  private final ProgressParts parts;
+  private final Deque<ProgressParts.Part> page = new ArrayDeque<>();
   private long end;
   private long part;
   private int offset;
 
-  EntryCursor(Parts parts, Place place, long end) {
+  EntryCursor(ProgressParts parts, EntryPosition place, long end) {
     this.parts = parts;
     this.part = place.part();
     this.offset = place.offset();
     this.end = end;
   }
 
-  Place place() {
-    return new Place(part, offset);
+  EntryPosition place() {
+    return new EntryPosition(part, offset);
   }
 
   /** The number after the last part's. */
@@ -38,7 +38,7 @@ final class EntryCursor {
   }
 
   /** Moves to a place among parts that may have changed. */
-  void reset(Place place, long newEnd) {
+  void reset(EntryPosition place, long newEnd) {
     part = place.part();
     offset = place.offset();
     end = newEnd;
@@ -55,7 +55,7 @@ final class EntryCursor {
 
   /** Moves past the entry that {@link #peek} gave. */
   void advance() {
-    Parts.Part current = page.getFirst();
+    ProgressParts.Part current = page.getFirst();
     part = current.number();
     if (++offset == current.entries().size()) {
       page.removeFirst();

@@ -3,9 +3,9 @@ package dev.winnow.internal.ledger;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Housekeeping;
+import dev.winnow.internal.dialect.OwnTableSyntax;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -55,7 +55,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
         new StringJoiner(",\n  ", " (\n  ", "\n)").add("format_version INT NOT NULL");
     columns.forEach(
         column -> all.add(TYPE.matcher(column).replaceAll(type -> spell(type.group(1)))));
-    return "CREATE TABLE " + name + all.add(keys) + dialect.housekeeping().tableOptions();
+    return "CREATE TABLE " + name + all.add(keys) + dialect.ownTableSyntax().tableOptions();
   }
 
   /** Makes the table if it is missing. The session must be outside any transaction. */
@@ -72,7 +72,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
           session.execute(Sql.of(table.definition()));
         }
       } catch (DatabaseError failure) {
-        if (failure.state().equals(States.CONFIGURATION)) {
+        if (failure.state().equals(SqlStates.CONFIGURATION)) {
           throw failure;
         }
         // Another process may have just made it.
@@ -130,7 +130,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
     }
     if (format > FORMAT) {
       throw DatabaseError.own(
-          States.CONFIGURATION,
+          SqlStates.CONFIGURATION,
           "The table %s holds format %d, which a newer Winnow wrote. This one knows format %d; upgrade it."
               .formatted(name, format, FORMAT));
     }
@@ -139,7 +139,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
 
   private static DatabaseError cannotMake(List<OwnTable> tables, DatabaseError failure) {
     return DatabaseError.own(
-        States.CONFIGURATION,
+        SqlStates.CONFIGURATION,
         "Winnow can neither read nor make its table %s (%s). Have these made where they are missing, and grant this user SELECT, INSERT, UPDATE and DELETE on them:\n%s"
             .formatted(
                 tables.get(0).name,
@@ -150,7 +150,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
   }
 
   private String spell(String type) {
-    Housekeeping habits = dialect.housekeeping();
+    OwnTableSyntax habits = dialect.ownTableSyntax();
     return switch (type) {
       case "id" -> "VARCHAR(36)";
       case "name" -> "VARCHAR(200)";

@@ -2,24 +2,24 @@ package dev.winnow.internal.ledger;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sessions;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.SqlStates;
 import org.jspecify.annotations.Nullable;
 
 /** A second session, for what must outlive the load's transaction. It is opened when needed. */
 public final class SideSession implements AutoCloseable {
   // An idle session may have been closed by the server, and two writers can deadlock.
-  private static final int MOST_TRIES = 3;
+  private static final int MAX_TRIES = 3;
 
   /** Work that can be repeated without harm, whatever came of an earlier try. */
   public interface Work<T> {
     T run(Backend session) throws DatabaseError;
   }
 
-  private final Sessions sessions;
-  private Sessions.@Nullable Lease lease;
+  private final SideSessions sessions;
+  private SideSessions.@Nullable Lease lease;
 
-  public SideSession(Sessions sessions) {
+  public SideSession(SideSessions sessions) {
     this.sessions = sessions;
   }
 
@@ -40,7 +40,7 @@ public final class SideSession implements AutoCloseable {
         if (failure.state().startsWith("WN")) {
           throw failure;
         }
-        if (!opened || tries == MOST_TRIES) {
+        if (!opened || tries == MAX_TRIES) {
           throw failure(purpose, failure);
         }
       } finally {
@@ -53,7 +53,7 @@ public final class SideSession implements AutoCloseable {
 
   static DatabaseError failure(String purpose, DatabaseError cause) {
     return DatabaseError.own(
-        States.STORAGE,
+        SqlStates.STORAGE,
         "Winnow cannot %s through a second connection (SQLState %s: %s). It will not commit rows without that."
             .formatted(purpose, cause.state(), cause.message().lines().findFirst().orElse("")));
   }

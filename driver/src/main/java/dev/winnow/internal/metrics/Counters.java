@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.LongAdder;
 public final class Counters implements CountersMXBean {
   public static final Counters ALL = new Counters();
   // Some programs make a staging table for each load.
-  private static final int MOST_TABLES = 1_000;
+  private static final int MAX_TABLES = 1_000;
   private static final String OTHER_TABLES = "(other)";
 
   private final LongAdder written = new LongAdder();
@@ -31,7 +31,7 @@ public final class Counters implements CountersMXBean {
   public void recorded(RejectKind kind, String table) {
     increment(byKind, kind.name());
     increment(
-        byTable, byTable.size() < MOST_TABLES || byTable.containsKey(table) ? table : OTHER_TABLES);
+        byTable, byTable.size() < MAX_TABLES || byTable.containsKey(table) ? table : OTHER_TABLES);
   }
 
   public void stopped() {

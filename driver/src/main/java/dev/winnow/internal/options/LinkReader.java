@@ -38,17 +38,17 @@ final class LinkReader {
   private static void check(DeclaredLink link, List<DeclaredLink> earlier) throws SQLException {
     String which = "link " + (earlier.size() + 1);
     if (link.childColumns().size() != link.parentColumns().size()) {
-      throw Refusal.of(
+      throw OptionError.of(
           Option.HIERARCHY,
           "has unequal column lists in "
               + which
               + "; give one parent column for each child column");
     }
     if (repeats(link.childColumns()) || repeats(link.parentColumns())) {
-      throw Refusal.of(Option.HIERARCHY, "repeats a column in " + which + "; name each once");
+      throw OptionError.of(Option.HIERARCHY, "repeats a column in " + which + "; name each once");
     }
     if (earlier.contains(link)) {
-      throw Refusal.of(Option.HIERARCHY, "repeats an earlier link as " + which + "; remove it");
+      throw OptionError.of(Option.HIERARCHY, "repeats an earlier link as " + which + "; remove it");
     }
   }
 
@@ -123,7 +123,7 @@ final class LinkReader {
   }
 
   private SQLException expected(String what) {
-    return Refusal.of(
+    return OptionError.of(
         Option.HIERARCHY,
         "needs "
             + what

@@ -35,11 +35,11 @@ final class OptionNames {
     }
     String meant = nearest(name);
     if (meant != null) {
-      throw Refusal.because("Winnow has no option " + name.strip() + "; write " + meant + ".");
+      throw OptionError.because("Winnow has no option " + name.strip() + "; write " + meant + ".");
     }
     if (hasPrefix(name)) {
       // Not quoted: a mistyped separator can make a password part of a name.
-      throw Refusal.because(
+      throw OptionError.because(
           "A name that starts with "
               + PREFIX
               + " is none of Winnow's options; use one of "
@@ -53,7 +53,7 @@ final class OptionNames {
   static Option require(String name) throws SQLException {
     Option option = resolve(name);
     if (option == null) {
-      throw Refusal.because(
+      throw OptionError.because(
           "Winnow has no option " + name.strip() + "; use one of " + String.join(", ", ALL) + ".");
     }
     return option;

@@ -63,7 +63,7 @@ public record TolerantTables(List<Name> included, List<Name> excluded) {
       end = item.end();
     }
     if (names.isEmpty() || end < list.length()) {
-      throw Refusal.of(
+      throw OptionError.of(
           option,
           "has a bad value; give names such as claims, staging.* or claim_* with commas between them");
     }

@@ -1,7 +1,7 @@
 package dev.winnow.internal.reject;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.options.Options;
 import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
@@ -137,7 +137,7 @@ public final class RejectFile implements RejectSink {
                 ? "permission denied"
                 : String.valueOf(cause.getMessage());
     return DatabaseError.own(
-        States.STORAGE,
+        SqlStates.STORAGE,
         "Winnow cannot write the reject file %s (%s), so it will not commit this transaction. Make the file writable, or set rejectFile to another path."
             .formatted(path, reason));
   }

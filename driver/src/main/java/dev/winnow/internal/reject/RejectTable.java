@@ -7,7 +7,7 @@ import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
-import dev.winnow.internal.dialect.Housekeeping;
+import dev.winnow.internal.dialect.OwnTableSyntax;
 import dev.winnow.internal.dialect.RowError;
 import dev.winnow.internal.ledger.OwnTable;
 import dev.winnow.internal.ledger.Receipts;
@@ -28,9 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The table of rejects, in the format that docs/rejects.md describes. */
 public final class RejectTable {
-  private static final int MOST_ROWS_AT_ONCE = 100;
+  private static final int MAX_ROWS_AT_ONCE = 100;
   private static final int CHARACTERS_AT_ONCE = 200_000;
-  private static final int MOST_POSITIONS_AT_ONCE = 500;
+  private static final int MAX_POSITIONS_AT_ONCE = 500;
   private static final int LONGEST_NAME = 200;
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   // No database stores these in text as they are.
@@ -94,8 +94,8 @@ public final class RejectTable {
    */
   public int insert(Backend session, List<RejectRecord> rejects) throws DatabaseError {
     int most =
-        dialect.housekeeping().secondWriter() == Housekeeping.SecondWriter.FREE
-            ? MOST_ROWS_AT_ONCE
+        dialect.ownTableSyntax().secondWriter() == OwnTableSyntax.SecondWriter.FREE
+            ? MAX_ROWS_AT_ONCE
             : 1;
     List<List<@Nullable Object>> rows = new ArrayList<>();
     long characters = 0;
@@ -122,7 +122,7 @@ public final class RejectTable {
   /** Deletes those of the rejects that one {@link #insert} may have stored. */
   void deleteFirst(Backend session, List<RejectRecord> rejects) throws DatabaseError {
     List<String> ids =
-        rejects.stream().limit(MOST_ROWS_AT_ONCE).map(reject -> reject.origin().id()).toList();
+        rejects.stream().limit(MAX_ROWS_AT_ONCE).map(reject -> reject.origin().id()).toList();
     delete(session, ids);
   }
 
@@ -139,8 +139,8 @@ public final class RejectTable {
       if (receipt == null) {
         session.execute(ofCommit(load, commit));
       }
-      for (int from = 0; from < positions.size(); from += MOST_POSITIONS_AT_ONCE) {
-        int to = Math.min(positions.size(), from + MOST_POSITIONS_AT_ONCE);
+      for (int from = 0; from < positions.size(); from += MAX_POSITIONS_AT_ONCE) {
+        int to = Math.min(positions.size(), from + MAX_POSITIONS_AT_ONCE);
         session.execute(
             ofCommit(load, commit).text(" AND row_position IN ").list(positions.subList(from, to)));
       }

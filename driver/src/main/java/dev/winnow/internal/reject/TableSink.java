@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Stores rejects in their table through a second session, so that they outlive a rollback. */
 public final class TableSink implements RejectSink {
-  private static final int MOST_IDS_AT_ONCE = 500;
+  private static final int MAX_IDS_AT_ONCE = 500;
 
   private final RejectTable rejects;
   private final SideSession side;
@@ -58,7 +58,7 @@ public final class TableSink implements RejectSink {
     while (!supersededIds.isEmpty()) {
       List<String> some =
           supersededIds.subList(
-              Math.max(0, supersededIds.size() - MOST_IDS_AT_ONCE), supersededIds.size());
+              Math.max(0, supersededIds.size() - MAX_IDS_AT_ONCE), supersededIds.size());
       side.run(
           purpose,
           session -> {

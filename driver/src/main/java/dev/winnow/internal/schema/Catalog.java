@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.sql.Identifier;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ final class Catalog {
         id.schema().isEmpty() ? List.of(name) : List.of(new Identifier(id.schema(), true), name));
   }
 
-  Workings workings(TableFacts table) throws DatabaseError {
-    return dialect.workings(source, table);
+  TableInsertTraits workings(TableFacts table) throws DatabaseError {
+    return dialect.insertTraits(source, table);
   }
 }

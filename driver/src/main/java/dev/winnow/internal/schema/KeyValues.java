@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Brings a value to a normal form: the one that its column would store, whatever its Java type. */
 public final class KeyValues {
   // No column holds more digits, and rounding 1e999999999 would take minutes.
-  private static final int MOST_DIGITS = 2_000;
+  private static final int MAX_DIGITS = 2_000;
   private static final Pattern ACCENTS = Pattern.compile("\\p{M}+");
   private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
@@ -64,7 +64,7 @@ public final class KeyValues {
     }
     try {
       BigDecimal number = value instanceof BigDecimal given ? given : parse(value.toString());
-      return number != null && Math.abs((long) number.scale()) <= MOST_DIGITS ? number : null;
+      return number != null && Math.abs((long) number.scale()) <= MAX_DIGITS ? number : null;
     } catch (NumberFormatException notANumber) {
       return null;
     }
@@ -106,7 +106,7 @@ public final class KeyValues {
   }
 
   private static @Nullable BigDecimal parse(String text) {
-    return text.length() > MOST_DIGITS ? null : new BigDecimal(text.trim());
+    return text.length() > MAX_DIGITS ? null : new BigDecimal(text.trim());
   }
 
   private static Object number(Object value, Column column) {

@@ -4,12 +4,12 @@ import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.options.DeclaredLink;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The tables that one session writes to, read from the catalog when first needed. */
 public final class Schema {
-  private static final int MOST_LAYOUTS = 1_000;
+  private static final int MAX_LAYOUTS = 1_000;
 
   private record Shape(List<Identifier> table, @Nullable List<Identifier> columns, int width) {}
 
@@ -41,14 +41,15 @@ public final class Schema {
     this.catalog = new Catalog(source, dialect);
     this.links = new Links(catalog, declared);
     this.linksAreForeignKeys = declared == null;
-    this.keyValues = new KeyValues(dialect.traits().has(Traits.Trait.TRUNCATES_SECONDS));
+    this.keyValues = new KeyValues(dialect.traits().has(DatabaseTraits.Trait.TRUNCATES_SECONDS));
   }
 
   /** As {@link #layout}, but refuses a table for which Winnow cannot keep its promises. */
   public Layout tolerantLayout(Row row) throws DatabaseError {
     Layout layout = layout(row);
     refuseIfIrreversible(layout.table().facts());
-    if (linksAreForeignKeys && layout.table().workings().has(Workings.Mark.INDIRECT)) {
+    if (linksAreForeignKeys
+        && layout.table().insertTraits().has(TableInsertTraits.Trait.INDIRECT)) {
       throw indirect(layout.table().id());
     }
     return layout;
@@ -72,7 +73,7 @@ public final class Schema {
     Table table = facts == null ? unlisted(shape.table()) : table(facts);
 
     layout = new Layout(table, columns(table, shape), keyValues);
-    if (layouts.size() == MOST_LAYOUTS) {
+    if (layouts.size() == MAX_LAYOUTS) {
       layouts.clear();
     }
     layouts.put(shape, layout);
@@ -111,13 +112,13 @@ public final class Schema {
     TableId id = new TableId(schema, name.get(name.size() - 1).text());
     TableFacts facts =
         new TableFacts(id, List.of(), List.of(), List.of(), List.of(), List.of(), null);
-    return new Table(facts, Workings.UNKNOWN, List.of(), List.of(), List.of());
+    return new Table(facts, TableInsertTraits.UNKNOWN, List.of(), List.of(), List.of());
   }
 
   private static void refuseIfIrreversible(TableFacts facts) throws DatabaseError {
     if (facts.engineWithoutRollback() != null) {
       throw DatabaseError.own(
-          States.REFUSED,
+          SqlStates.REFUSED,
           "Table %s uses the %s engine, which cannot roll back, so Winnow wrote nothing to it. Run ALTER TABLE %s ENGINE=InnoDB, or name it in excludeTables."
               .formatted(facts.id().name(), facts.engineWithoutRollback(), facts.id().name()));
     }
@@ -125,7 +126,7 @@ public final class Schema {
 
   private static DatabaseError indirect(TableId id) {
     return DatabaseError.own(
-        States.REFUSED,
+        SqlStates.REFUSED,
         id.name()
             + " is a view or a partition, which hides the links of the table behind it, so Winnow wrote nothing. Insert into that table, declare the links with the hierarchy option, or set hierarchy=none.");
   }

@@ -3,7 +3,7 @@ package dev.winnow.internal.schema;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class Table {
   private final TableFacts facts;
   private final @Nullable Column identity;
-  private final Workings workings;
+  private final TableInsertTraits insertTraits;
   private final List<Link> links;
   private final List<Link> constraints;
   private final List<Link> incoming;
@@ -38,11 +38,11 @@ public final class Table {
    */
   Table(
       TableFacts facts,
-      Workings workings,
+      TableInsertTraits insertTraits,
       List<Link> links,
       List<Link> foreignKeys,
       List<Link> incoming) {
-    this.workings = workings;
+    this.insertTraits = insertTraits;
     this.facts = facts;
     this.identity = facts.columns().stream().filter(Column::identity).findFirst().orElse(null);
     this.links = links;
@@ -143,8 +143,8 @@ public final class Table {
   }
 
   /** As they were when the facts were read. */
-  public Workings workings() {
-    return workings;
+  public TableInsertTraits insertTraits() {
+    return insertTraits;
   }
 
   public @Nullable Column column(Identifier name) {
@@ -187,7 +187,7 @@ public final class Table {
 
   /** Whether the column is a key on its own, which a trigger may fill. */
   public boolean triggerMayFill(Column column) {
-    return workings.has(Workings.Mark.TRIGGERS)
+    return insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
         && column.filling() == Column.Filling.NONE
         && Stream.concat(linkedKeys.stream(), Stream.ofNullable(primaryKey))
             .anyMatch(key -> key.columns().equals(List.of(column)));

@@ -1,7 +1,7 @@
 package dev.winnow.internal.spark;
 
 import dev.winnow.WinnowDriver;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.options.WinnowUrl;
 import java.lang.reflect.Method;
 import java.sql.Driver;
@@ -36,7 +36,7 @@ public final class DialectCheck {
           "Spark would not use this database's SQL dialect for a Winnow URL, and could read or write wrong data. "
               + "Winnow's dialects need Spark 4 or later, its jar given at start-up, and MySQL, MariaDB, PostgreSQL, H2, Oracle or SQL Server. "
               + "Otherwise read through the vendor's URL, and write through Winnow in foreachPartition.",
-          States.CONFIGURATION);
+          SqlStates.CONFIGURATION);
     }
     return false;
   }

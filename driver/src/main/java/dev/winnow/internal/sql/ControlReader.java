@@ -119,7 +119,7 @@ final class ControlReader {
 
   private boolean takeAutoCommit() {
     cursor.takeAny("SESSION", "LOCAL");
-    if (!cursor.done() && tokens.kind(cursor.index()) == Kind.VARIABLE) {
+    if (!cursor.done() && tokens.kind(cursor.index()) == TokenKind.VARIABLE) {
       String variable = tokens.upperCase(cursor.index());
       cursor.skip();
       boolean scope = variable.equals("@@SESSION") || variable.equals("@@LOCAL");
@@ -158,7 +158,8 @@ final class ControlReader {
               || (tokens.isAny(i, "BEGIN", "START", "SAVE")
                   && tokens.isAny(i + 1, "TRAN", "TRANSACTION"))
               || (tokens.is(i, "AUTOCOMMIT") && tokens.isAny(i - 1, "SET", "SESSION"))
-              || (tokens.kind(i) == Kind.VARIABLE && tokens.upperCase(i).equals("@@AUTOCOMMIT"));
+              || (tokens.kind(i) == TokenKind.VARIABLE
+                  && tokens.upperCase(i).equals("@@AUTOCOMMIT"));
       if (control && !tokens.is(i - 1, '.') && !tokens.isAny(i - 1, "OR", "AS")) {
         return true;
       }

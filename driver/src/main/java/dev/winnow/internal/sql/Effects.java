@@ -40,7 +40,7 @@ final class Effects {
   static List<String> opening(Tokens tokens, Span span) {
     List<String> words = new ArrayList<>(OPENING_WORDS);
     for (int i = span.from(); i < span.to() && words.size() < OPENING_WORDS; i++) {
-      if (tokens.kind(i) == Kind.WORD || tokens.kind(i) == Kind.VARIABLE) {
+      if (tokens.kind(i) == TokenKind.WORD || tokens.kind(i) == TokenKind.VARIABLE) {
         String word = tokens.upperCase(i);
         words.add(word.startsWith("@@") ? word.substring(2) : word);
       }
@@ -71,7 +71,7 @@ final class Effects {
       return Effect.WRITE;
     }
     for (int i = span.from(); i < span.to(); i++) {
-      if (tokens.is(i, "INTO") && tokens.kind(i + 1) != Kind.VARIABLE) {
+      if (tokens.is(i, "INTO") && tokens.kind(i + 1) != TokenKind.VARIABLE) {
         return Effect.WRITE;
       }
     }
@@ -111,7 +111,7 @@ final class Effects {
   }
 
   private static boolean startsOtherWrite(Tokens tokens, int i) {
-    if (tokens.kind(i) != Kind.WORD) {
+    if (tokens.kind(i) != TokenKind.WORD) {
       return false;
     }
     if (tokens.is(i, "UPDATE")) {

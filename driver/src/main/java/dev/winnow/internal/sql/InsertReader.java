@@ -27,12 +27,12 @@ final class InsertReader {
   }
 
   static @Nullable InsertText read(Tokens tokens, Span statement, boolean prepared) {
-    if (tokens.count(Kind.LABELLED_PARAMETER, statement.from(), statement.to()) > 0) {
+    if (tokens.count(TokenKind.LABELLED_PARAMETER, statement.from(), statement.to()) > 0) {
       return null;
     }
     Cursor cursor = new Cursor(tokens, statement);
     InsertTarget target = InsertTarget.read(tokens, cursor);
-    if (target == null || tokens.count(Kind.PARAMETER, statement.from(), cursor.index()) > 0) {
+    if (target == null || tokens.count(TokenKind.PARAMETER, statement.from(), cursor.index()) > 0) {
       return null;
     }
     return new InsertReader(tokens, cursor, target).afterTarget(statement.to(), prepared);

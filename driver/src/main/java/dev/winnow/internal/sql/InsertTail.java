@@ -56,7 +56,7 @@ record InsertTail(
         aliasListEnd,
         conflictClause,
         returning,
-        tokens.count(Kind.PARAMETER, span.from(), span.to()));
+        tokens.count(TokenKind.PARAMETER, span.from(), span.to()));
   }
 
   /** Whether this is the keyword: MySQL also allows it as a column's name. */
@@ -65,7 +65,7 @@ record InsertTail(
       return false;
     }
     boolean afterOperand =
-        tokens.kind(i - 1) == Kind.SYMBOL
+        tokens.kind(i - 1) == TokenKind.SYMBOL
             ? tokens.is(i - 1, ')') || tokens.is(i - 1, ']') || tokens.is(i - 1, '}')
             : !tokens.isAny(i - 1, "UPDATE", "WHEN", "THEN", "ELSE", "AND", "OR", "CASE");
     return afterOperand && !tokens.is(i + 1, '=');

@@ -32,7 +32,7 @@ final class Lexer {
   private Tokens readAll() {
     for (at = comments.skip(0); at < sql.length(); at = comments.skip(at)) {
       int start = at;
-      Kind kind = read(sql.charAt(at));
+      TokenKind kind = read(sql.charAt(at));
       tokens.add(kind, start, at);
       if (comments.inExecutable()) {
         tokens.markLastInExecutableComment(comments.versioned());
@@ -45,13 +45,13 @@ final class Lexer {
     return tokens;
   }
 
-  private Kind read(char c) {
+  private TokenKind read(char c) {
     return switch (c) {
       case '(', ')', ',' -> symbol(1);
       // PostgreSQL continues an E'' string in the next one, under the same rules.
       case '\'' ->
-          tokens.kind(tokens.size() - 1) == Kind.ESCAPE_STRING
-              ? quoted(Kind.ESCAPE_STRING, c, true)
+          tokens.kind(tokens.size() - 1) == TokenKind.ESCAPE_STRING
+              ? quoted(TokenKind.ESCAPE_STRING, c, true)
               : string(c);
       case '"' -> syntax.has(Feature.DOUBLE_QUOTED_STRINGS) ? string(c) : quotedName(c);
       case '`' -> syntax.has(Feature.BACKTICK_NAMES) ? quotedName(c) : symbol(1);
@@ -67,20 +67,20 @@ final class Lexer {
     };
   }
 
-  private Kind symbol(int length) {
+  private TokenKind symbol(int length) {
     at += length;
-    return Kind.SYMBOL;
+    return TokenKind.SYMBOL;
   }
 
-  private Kind string(char quote) {
-    return quoted(Kind.STRING, quote, syntax.has(Feature.BACKSLASH_ESCAPES));
+  private TokenKind string(char quote) {
+    return quoted(TokenKind.STRING, quote, syntax.has(Feature.BACKSLASH_ESCAPES));
   }
 
-  private Kind quotedName(char closer) {
-    return quoted(Kind.QUOTED_NAME, closer, false);
+  private TokenKind quotedName(char closer) {
+    return quoted(TokenKind.QUOTED_NAME, closer, false);
   }
 
-  private Kind quoted(Kind kind, char closer, boolean backslashes) {
+  private TokenKind quoted(TokenKind kind, char closer, boolean backslashes) {
     at++;
     while (at < sql.length()) {
       char c = sql.charAt(at++);
@@ -94,7 +94,7 @@ final class Lexer {
     return unreadable(sql.length());
   }
 
-  private Kind closedBy(Kind kind, String closer, int body) {
+  private TokenKind closedBy(TokenKind kind, String closer, int body) {
     int found = sql.indexOf(closer, body);
     if (found < 0) {
       return unreadable(sql.length());
@@ -103,35 +103,35 @@ final class Lexer {
     return kind;
   }
 
-  private Kind unreadable(int end) {
+  private TokenKind unreadable(int end) {
     tokens.markMalformed();
     at = end;
-    return Kind.UNREADABLE;
+    return TokenKind.UNREADABLE;
   }
 
-  private Kind wordOrPrefixedString(char c) {
+  private TokenKind wordOrPrefixedString(char c) {
     if ((c == 'E' || c == 'e') && peek(1) == '\'' && syntax.has(Feature.ESCAPE_STRINGS)) {
       at++;
-      return quoted(Kind.ESCAPE_STRING, '\'', true);
+      return quoted(TokenKind.ESCAPE_STRING, '\'', true);
     }
     int q = c == 'N' || c == 'n' ? 1 : 0;
     if ((peek(q) == 'Q' || peek(q) == 'q') && peek(q + 1) == '\'' && syntax.has(Feature.Q_QUOTES)) {
       char opener = peek(q + 2);
       int bracket = "([{<".indexOf(opener);
       char closer = bracket < 0 ? opener : ")]}>".charAt(bracket);
-      return closedBy(Kind.Q_STRING, closer + "'", at + q + 3);
+      return closedBy(TokenKind.Q_STRING, closer + "'", at + q + 3);
     }
-    return restOfWord(Kind.WORD);
+    return restOfWord(TokenKind.WORD);
   }
 
-  private Kind restOfWord(Kind kind) {
+  private TokenKind restOfWord(TokenKind kind) {
     do {
       at++;
     } while (isWordPart(peek(0)));
     return kind;
   }
 
-  private Kind number() {
+  private TokenKind number() {
     skipDigits();
     boolean whole = peek(0) != '.';
     if (!whole) {
@@ -142,10 +142,10 @@ final class Lexer {
     if ((peek(0) == 'e' || peek(0) == 'E') && isDigit(peek(1 + sign))) {
       at += 1 + sign;
       skipDigits();
-      return Kind.NUMBER;
+      return TokenKind.NUMBER;
     }
     // 0x1F, 1_000, 5L, or a MySQL name such as 2024_claims.
-    return whole && isWordPart(peek(0)) ? restOfWord(Kind.WORD) : Kind.NUMBER;
+    return whole && isWordPart(peek(0)) ? restOfWord(TokenKind.WORD) : TokenKind.NUMBER;
   }
 
   private void skipDigits() {
@@ -154,7 +154,7 @@ final class Lexer {
     }
   }
 
-  private Kind questionMark() {
+  private TokenKind questionMark() {
     if (peek(1) == '?' && syntax.has(Feature.DOUBLED_QUESTION_MARK)) {
       return symbol(2);
     }
@@ -162,12 +162,12 @@ final class Lexer {
       return symbol(1);
     }
     at++;
-    return isDigit(peek(0)) ? restOfWord(Kind.LABELLED_PARAMETER) : Kind.PARAMETER;
+    return isDigit(peek(0)) ? restOfWord(TokenKind.LABELLED_PARAMETER) : TokenKind.PARAMETER;
   }
 
-  private Kind dollar() {
+  private TokenKind dollar() {
     if (isDigit(peek(1)) && family != Family.MYSQL) {
-      return restOfWord(Kind.LABELLED_PARAMETER);
+      return restOfWord(TokenKind.LABELLED_PARAMETER);
     }
     if (syntax.has(Feature.DOLLAR_QUOTES)) {
       int length = 1;
@@ -176,13 +176,14 @@ final class Lexer {
       }
       if (peek(length) == '$') {
         int body = at + length + 1;
-        return closedBy(Kind.DOLLAR_STRING, sql.substring(at, body), body);
+        return closedBy(TokenKind.DOLLAR_STRING, sql.substring(at, body), body);
       }
     }
-    return restOfWord(syntax.has(Feature.NAMED_PARAMETERS) ? Kind.LABELLED_PARAMETER : Kind.WORD);
+    return restOfWord(
+        syntax.has(Feature.NAMED_PARAMETERS) ? TokenKind.LABELLED_PARAMETER : TokenKind.WORD);
   }
 
-  private Kind colon() {
+  private TokenKind colon() {
     if (peek(1) == ':') {
       return symbol(2);
     }
@@ -190,11 +191,11 @@ final class Lexer {
     int last = tokens.size() - 1;
     boolean startsValue = tokens.is(last, '(') || tokens.is(last, ',') || tokens.is(last, '=');
     return isWordPart(peek(1)) && (startsValue || syntax.has(Feature.NAMED_PARAMETERS))
-        ? restOfWord(Kind.LABELLED_PARAMETER)
+        ? restOfWord(TokenKind.LABELLED_PARAMETER)
         : symbol(1);
   }
 
-  private Kind variable() {
+  private TokenKind variable() {
     boolean system = peek(1) == '@';
     if (family == Family.POSTGRESQL || !isWordPart(peek(system ? 2 : 1))) {
       return symbol(1);
@@ -203,7 +204,7 @@ final class Lexer {
       at++;
     }
     boolean parameter = !system && syntax.has(Feature.NAMED_PARAMETERS);
-    return restOfWord(parameter ? Kind.LABELLED_PARAMETER : Kind.VARIABLE);
+    return restOfWord(parameter ? TokenKind.LABELLED_PARAMETER : TokenKind.VARIABLE);
   }
 
   private boolean followsName() {

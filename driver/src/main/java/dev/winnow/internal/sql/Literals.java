@@ -25,7 +25,7 @@ final class Literals {
   /** The value of these tokens; null unless it is certain. */
   @Nullable Object valueOf(int from, int to) {
     int last = to - 1;
-    if (tokens.kind(last) == Kind.NUMBER) {
+    if (tokens.kind(last) == TokenKind.NUMBER) {
       boolean signed = to - from == 2 && (tokens.is(from, '-') || tokens.is(from, '+'));
       BigDecimal number = signed || from == last ? number(last) : null;
       return number != null && tokens.is(from, '-') ? number.negate() : number;

@@ -67,7 +67,7 @@ public final class Recogniser {
     Cursor cursor = new Cursor(tokens, statement);
     if (cursor.take("SET", "STATEMENT", "MAX_STATEMENT_TIME")
         && cursor.take('=')
-        && tokens.kind(cursor.index()) == Kind.NUMBER) {
+        && tokens.kind(cursor.index()) == TokenKind.NUMBER) {
       cursor.skip();
       if (cursor.take("FOR") && !cursor.done()) {
         return new Span(cursor.index(), statement.to());

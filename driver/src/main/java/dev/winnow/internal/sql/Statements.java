@@ -37,7 +37,7 @@ final class Statements {
       case "ON", "FROM" -> false;
       case "NOT" -> !tokens.is(i + 2, "DEFERRABLE");
       case "" ->
-          tokens.kind(i + 1) != Kind.END
+          tokens.kind(i + 1) != TokenKind.END
               && !tokens.is(i + 1, ';')
               && !tokens.is(i + 1, ',')
               && !tokens.is(i + 1, '=');

@@ -14,7 +14,7 @@ final class Tokens {
   private final Syntax syntax;
   private final BitSet inExecutableComment = new BitSet();
   private final BitSet dependsOnVersion = new BitSet();
-  private Kind[] kinds = new Kind[32];
+  private TokenKind[] kinds = new TokenKind[32];
   private int[] starts = new int[32];
   private int[] ends = new int[32];
   private int[] closers = new int[32];
@@ -28,7 +28,7 @@ final class Tokens {
     this.syntax = syntax;
   }
 
-  void add(Kind kind, int start, int end) {
+  void add(TokenKind kind, int start, int end) {
     if (size == kinds.length) {
       // The rest of a long text is much like its start.
       int room =
@@ -39,7 +39,7 @@ final class Tokens {
       closers = Arrays.copyOf(closers, room);
       symbols = Arrays.copyOf(symbols, room);
     }
-    symbols[size] = kind == Kind.SYMBOL && end - start == 1 ? sql.charAt(start) : 0;
+    symbols[size] = kind == TokenKind.SYMBOL && end - start == 1 ? sql.charAt(start) : 0;
     kinds[size] = kind;
     starts[size] = start;
     ends[size] = end;
@@ -105,11 +105,11 @@ final class Tokens {
     return !dependsOnVersion.isEmpty();
   }
 
-  Kind kind(int i) {
-    return i >= 0 && i < size ? kinds[i] : Kind.END;
+  TokenKind kind(int i) {
+    return i >= 0 && i < size ? kinds[i] : TokenKind.END;
   }
 
-  int count(Kind kind, int from, int to) {
+  int count(TokenKind kind, int from, int to) {
     int count = 0;
     for (int i = from; i < to; i++) {
       count += kinds[i] == kind ? 1 : 0;
@@ -136,7 +136,7 @@ final class Tokens {
 
   /** Whether the token is this keyword, given in upper case. */
   boolean is(int i, String keyword) {
-    if (kind(i) != Kind.WORD || ends[i] - starts[i] != keyword.length()) {
+    if (kind(i) != TokenKind.WORD || ends[i] - starts[i] != keyword.length()) {
       return false;
     }
     for (int at = 0; at < keyword.length(); at++) {
@@ -158,11 +158,11 @@ final class Tokens {
   }
 
   boolean isDoubleColon(int i) {
-    return kind(i) == Kind.SYMBOL && sql.startsWith("::", starts[i]);
+    return kind(i) == TokenKind.SYMBOL && sql.startsWith("::", starts[i]);
   }
 
   boolean isName(int i) {
-    return kind(i) == Kind.WORD || kind(i) == Kind.QUOTED_NAME;
+    return kind(i) == TokenKind.WORD || kind(i) == TokenKind.QUOTED_NAME;
   }
 
   String text(int i) {
@@ -180,12 +180,12 @@ final class Tokens {
 
   /** The word in upper case; empty if the token is no word. */
   String word(int i) {
-    return kind(i) == Kind.WORD ? upperCase(i) : "";
+    return kind(i) == TokenKind.WORD ? upperCase(i) : "";
   }
 
   @Nullable Identifier identifier(int i) {
-    if (kind(i) != Kind.QUOTED_NAME) {
-      return kind(i) == Kind.WORD ? new Identifier(text(i), false) : null;
+    if (kind(i) != TokenKind.QUOTED_NAME) {
+      return kind(i) == TokenKind.WORD ? new Identifier(text(i), false) : null;
     }
     String quote = sql.substring(ends[i] - 1, ends[i]);
     return new Identifier(

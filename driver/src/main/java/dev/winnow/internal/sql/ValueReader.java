@@ -22,11 +22,11 @@ final class ValueReader {
   }
 
   ValueText read(Span value) {
-    Kind kind = value.to() - value.from() == 1 ? tokens.kind(value.from()) : Kind.END;
+    TokenKind kind = value.to() - value.from() == 1 ? tokens.kind(value.from()) : TokenKind.END;
     Object constant =
-        kind == Kind.NUMBER
+        kind == TokenKind.NUMBER
             ? literals.valueOf(value.from(), value.to())
-            : kind == Kind.STRING ? literals.string(value.from()) : null;
+            : kind == TokenKind.STRING ? literals.string(value.from()) : null;
     return constant == null
         ? readAny(value)
         : new ValueText(tokens.text(value.from()), Form.LITERAL, parameters, 0, constant);
@@ -38,7 +38,7 @@ final class ValueReader {
     int first = operand.from();
     boolean cast = !operand.equals(bare);
     if (operand.to() - first == 1) {
-      if (tokens.kind(first) == Kind.PARAMETER) {
+      if (tokens.kind(first) == TokenKind.PARAMETER) {
         return value(value, Form.PARAMETER, null);
       }
       if (tokens.is(first, "NULL")) {
@@ -65,7 +65,7 @@ final class ValueReader {
 
   private ValueText value(Span span, Form form, @Nullable Object literal) {
     int first = parameters;
-    parameters += tokens.count(Kind.PARAMETER, span.from(), span.to());
+    parameters += tokens.count(TokenKind.PARAMETER, span.from(), span.to());
     return new ValueText(
         tokens.text(span.from(), span.to()), form, first, parameters - first, literal);
   }

@@ -64,12 +64,12 @@ public final class Words {
 
   /** Takes a number without a sign, as it is spelled. */
   public @Nullable String takeNumber() {
-    return tokens.kind(cursor.index()) == Kind.NUMBER ? takeToken() : null;
+    return tokens.kind(cursor.index()) == TokenKind.NUMBER ? takeToken() : null;
   }
 
   /** Takes {@code @name} or {@code @@name}, as it is spelled. */
   public @Nullable String takeVariable() {
-    return tokens.kind(cursor.index()) == Kind.VARIABLE ? takeToken() : null;
+    return tokens.kind(cursor.index()) == TokenKind.VARIABLE ? takeToken() : null;
   }
 
   /** Takes any one token, as it is spelled. A bracket is taken without what it holds. */

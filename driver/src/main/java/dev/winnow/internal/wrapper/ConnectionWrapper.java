@@ -5,7 +5,7 @@ import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
@@ -28,7 +28,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A connection through Winnow. */
-public abstract class ConnectionWrapper extends Wrapping
+public abstract class ConnectionWrapper extends AbstractWrapper
     implements WinnowConnection, Replaying, Loading {
   final Connection vendor;
   final Conversation conversation;
@@ -53,7 +53,7 @@ public abstract class ConnectionWrapper extends Wrapping
       if (ofLender != null && vendor.isWrapperFor(WinnowConnection.class)) {
         throw new SQLException(
             "This data source already gives Winnow connections. Give it the vendor's URL, or use it without WinnowDataSource.",
-            States.CONFIGURATION);
+            SqlStates.CONFIGURATION);
       }
       return Forwarders.connection(vendor, new Conversation(vendor, source, options, ofLender));
     } catch (DatabaseError | SQLException failure) {
@@ -323,7 +323,7 @@ public abstract class ConnectionWrapper extends Wrapping
             result, this, statement == null ? null : Forwarders.statement(statement, this));
   }
 
-  final Text recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
+  final StatementText recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
     conversation.lock.lock();
     try {
       conversation.others.beforeRecognising();

@@ -4,8 +4,8 @@ import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.SkippedEntities;
 import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.binding.Copies;
 import dev.winnow.internal.binding.Spools;
+import dev.winnow.internal.binding.ValueCopier;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.Dialects;
 import dev.winnow.internal.engine.Load;
@@ -13,7 +13,7 @@ import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.TransactionControl;
-import dev.winnow.internal.metrics.Publication;
+import dev.winnow.internal.metrics.JmxRegistration;
 import dev.winnow.internal.options.Options;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,8 +31,8 @@ final class Conversation {
   final TransactionControl control;
   final Load load;
   final boolean checkpointed;
-  final Texts texts;
-  final Copies copies = new Copies();
+  final StatementTexts texts;
+  final ValueCopier valueCopier = new ValueCopier();
   final Spools spools = new Spools();
   final Transactions transactions;
   final SavepointCalls savepoints;
@@ -64,7 +64,7 @@ final class Conversation {
     this.control = backend.control();
     this.load = new Load(backend, new JdbcSessions(vendor, more, dialect, lent), dialect, options);
     this.checkpointed = options.checkpoint() != null;
-    this.texts = new Texts(dialect, backend, options.tables(), load);
+    this.texts = new StatementTexts(dialect, backend, options.tables(), load);
     this.counts = new UpdateCounts(options.skippedRowCount());
     this.inserts = new Inserts(this, lent);
     this.transactions = new Transactions(this);
@@ -76,12 +76,12 @@ final class Conversation {
     // A query would begin a transaction, after which the application could not make it read-only.
     if (vendor.getAutoCommit()) {
       texts.readSyntax();
-      dialect.welcome(backend);
+      dialect.prepareSession(backend);
     } else {
       others.doubtSyntax();
     }
     load.upkeep().setUp(vendor.getAutoCommit(), ofLender == null ? new HashSet<>() : ofLender);
-    Publication.begin();
+    JmxRegistration.begin();
   }
 
   /** Sends the running call's warnings to its statement, and not to the connection. */
@@ -101,7 +101,7 @@ final class Conversation {
     } finally {
       try {
         handBackAfterFailure();
-        load.rest();
+        load.endCall();
         if (!load.active()) {
           spools.removeUnbound();
         }
@@ -121,7 +121,7 @@ final class Conversation {
     if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
       try {
         load.rolledBack();
-        load.rest();
+        load.endCall();
         spools.removeAll();
         load.upkeep().closeAfterLoss();
       } catch (DatabaseError alsoLost) {

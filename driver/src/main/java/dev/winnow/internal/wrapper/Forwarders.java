@@ -35,7 +35,10 @@ final class Forwarders {
   }
 
   static PreparedStatement prepared(
-      PreparedStatement vendor, ConnectionWrapper connection, Text text, boolean callable) {
+      PreparedStatement vendor,
+      ConnectionWrapper connection,
+      StatementText text,
+      boolean callable) {
     Constructor<?> type =
         text.form() != null
             ? (callable ? CALLABLE_INSERT : INSERT)

@@ -33,11 +33,11 @@ abstract class InsertWrapper extends PreparedWrapper implements SourcedBatch {
   private final Parameters parameters;
   private boolean closed;
 
-  InsertWrapper(PreparedStatement prepared, ConnectionWrapper connection, Text text) {
+  InsertWrapper(PreparedStatement prepared, ConnectionWrapper connection, StatementText text) {
     super(prepared, connection, text);
     this.form = Objects.requireNonNull(text.form());
     this.parameters =
-        new Parameters(form.text().parameterCount(), conversation.copies, conversation.spools);
+        new Parameters(form.text().parameterCount(), conversation.valueCopier, conversation.spools);
   }
 
   // The commonest setters skip the generated ones, which box their arguments into an array.

@@ -1,9 +1,9 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.engine.Call;
-import dev.winnow.internal.jdbc.Caller;
+import dev.winnow.internal.jdbc.CallingStatement;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -31,12 +31,13 @@ final class Inserts {
     stop = null;
   }
 
-  void insert(Call call, Caller caller, long stopsAtCreation) throws SQLException, DatabaseError {
+  void insert(Call call, CallingStatement caller, long stopsAtCreation)
+      throws SQLException, DatabaseError {
     if (conversation.vendor.isClosed()) {
       throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
     }
     if (mayBeEnlisted) {
-      Enlistment.refuse(conversation.vendor, conversation.control);
+      XaCheck.refuse(conversation.vendor, conversation.control);
       mayBeEnlisted = false;
     }
     conversation.backend.actFor(caller);
@@ -59,7 +60,7 @@ final class Inserts {
     try {
       conversation.load.insertAndCommit(call);
     } catch (DatabaseError | RuntimeException | Error failure) {
-      if (failure instanceof DatabaseError error && error.state().equals(States.STOPPED)) {
+      if (failure instanceof DatabaseError error && error.state().equals(SqlStates.STOPPED)) {
         stop = error;
         stops.incrementAndGet();
       }

@@ -7,7 +7,7 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** The vendor's metadata, leading back to the Winnow connection. */
-abstract class MetaDataWrapper extends Wrapping implements DatabaseMetaData {
+abstract class MetaDataWrapper extends AbstractWrapper implements DatabaseMetaData {
   final DatabaseMetaData vendor;
   private final ConnectionWrapper connection;
 

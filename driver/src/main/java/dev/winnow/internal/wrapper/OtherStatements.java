@@ -3,12 +3,12 @@ package dev.winnow.internal.wrapper;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.Frameworks;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.jdbc.TransactionControl;
-import dev.winnow.internal.sql.Consequence;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
+import dev.winnow.internal.sql.SideEffect;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,8 @@ final class OtherStatements {
    * @param times how often a batch runs it
    * @return the vendor's result; null if Winnow carried the statement out itself
    */
-  <T> @Nullable T run(Text text, int times, SqlWork<T> vendors) throws SQLException, DatabaseError {
+  <T> @Nullable T run(StatementText text, int times, SqlWork<T> vendors)
+      throws SQLException, DatabaseError {
     try {
       return text.meaning() instanceof Recognised.PassThrough other
           ? passThrough(text.sql(), other, times, vendors)
@@ -47,9 +48,9 @@ final class OtherStatements {
   }
 
   /** Runs a plain read or write, with as little in its way as can be. */
-  <T> T runPlain(Text text, int times, SqlWork<T> vendors) throws SQLException {
+  <T> T runPlain(StatementText text, int times, SqlWork<T> vendors) throws SQLException {
     try {
-      if (text.course() == Text.Course.WRITE) {
+      if (text.course() == StatementText.Course.WRITE) {
         conversation.lock.lock();
         try {
           writes(((Recognised.PassThrough) text.meaning()).strictInserts() * times);
@@ -101,7 +102,7 @@ final class OtherStatements {
       setting(sql);
     }
     if (effect == Recognised.Effect.DEFINITION
-        || (commits(other) && Consequence.LOCKS_TABLES.follows(sql))) {
+        || (commits(other) && SideEffect.LOCKS_TABLES.possibleIn(sql))) {
       conversation.schemaChanged();
     }
     // Completed at commit instead, hierarchies would find this write in the way of their rollback.
@@ -133,10 +134,10 @@ final class OtherStatements {
     if (control.inTransaction()) {
       load.other().setting(sql);
     }
-    if (Consequence.CHANGES_NAMES_OR_KEYS.follows(sql)) {
+    if (SideEffect.CHANGES_NAMES_OR_KEYS.possibleIn(sql)) {
       conversation.schemaChanged();
     }
-    syntaxStale |= Consequence.CHANGES_SYNTAX.follows(sql);
+    syntaxStale |= SideEffect.CHANGES_SYNTAX.possibleIn(sql);
   }
 
   private <T> @Nullable T control(String sql, Recognised.Control command, SqlWork<T> vendors)
@@ -159,7 +160,7 @@ final class OtherStatements {
       case TWO_PHASE ->
           throw new SQLException(
               "Winnow cannot take part in an XA or two-phase transaction: it must be free to roll back and commit. Use the plain URL for this connection.",
-              States.REFUSED);
+              SqlStates.REFUSED);
       default -> untraceable(send);
     }
     if ((action == Recognised.Action.COMMIT_AND_CHAIN

@@ -2,8 +2,8 @@ package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.jdbc.InsertForm;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,7 +26,8 @@ final class OwnResults {
   void returned(ReturnedTable table, InsertForm form, Dialect dialect, Statement statement) {
     boolean asKeys =
         form.text().returning() == null
-            || (form.keys().any() && dialect.traits().has(Traits.Trait.KEYS_ARE_WHOLE_ROWS));
+            || (form.keys().any()
+                && dialect.traits().has(DatabaseTraits.Trait.KEYS_ARE_WHOLE_ROWS));
     if (asKeys) {
       keys = table;
     } else {

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 abstract class PreparedWrapper extends StatementWrapper implements PreparedStatement {
   final PreparedStatement prepared;
   final @Nullable CallableStatement callable;
-  private final Text text;
+  private final StatementText text;
   private int batched;
 
-  PreparedWrapper(PreparedStatement prepared, ConnectionWrapper connection, Text text) {
+  PreparedWrapper(PreparedStatement prepared, ConnectionWrapper connection, StatementText text) {
     super(prepared, connection);
     this.prepared = prepared;
     this.callable = prepared instanceof CallableStatement call ? call : null;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A result set of the vendor's. Changes made through it are writes that the engine must know of.
  */
-abstract class ResultSetWrapper extends Wrapping implements ResultSet {
+abstract class ResultSetWrapper extends AbstractWrapper implements ResultSet {
   final ResultSet vendor;
   private final ConnectionWrapper connection;
   private final @Nullable Statement statement;

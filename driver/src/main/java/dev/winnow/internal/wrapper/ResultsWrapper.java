@@ -4,9 +4,9 @@ import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.engine.Call;
-import dev.winnow.internal.jdbc.Caller;
+import dev.winnow.internal.jdbc.CallingStatement;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
 import java.sql.Connection;
@@ -22,7 +22,7 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A statement's results and settings: the vendor's, or Winnow's own after an intercepted call. */
-abstract class ResultsWrapper extends Wrapping implements Statement {
+abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   final Statement vendor;
   final ConnectionWrapper connection;
   final Conversation conversation;
@@ -31,7 +31,7 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
   private @Nullable RejectWarnings rejectWarnings;
   private boolean inTextBatch;
   private @Nullable ResultSetWrapper lastResult;
-  private volatile @Nullable Caller running;
+  private volatile @Nullable CallingStatement running;
   private int timeoutSeconds;
   private boolean escapeProcessing = true;
 
@@ -116,7 +116,7 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
 
   @Override
   public void cancel() throws SQLException {
-    Caller caller = running;
+    CallingStatement caller = running;
     if (caller == null) {
       vendor.cancel();
     } else {
@@ -140,12 +140,12 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
    *
    * @param withoutResult the answer if Winnow carries it out itself; null if that is an error
    */
-  final <T> T other(Text text, int times, @Nullable T withoutResult, SqlWork<T> vendors)
+  final <T> T other(StatementText text, int times, @Nullable T withoutResult, SqlWork<T> vendors)
       throws SQLException {
     own = null;
     forgetRejectWarnings();
     watch(text);
-    if (text.course() != Text.Course.OTHER) {
+    if (text.course() != StatementText.Course.OTHER) {
       return conversation.others.runPlain(text, times, vendors);
     }
     Optional<T> result =
@@ -161,11 +161,11 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
   }
 
   /** Makes the check that a text asks for before it runs, if any. */
-  final void watch(Text text) throws SQLException {
+  final void watch(StatementText text) throws SQLException {
     if (conversation.checkpointed && text.mayRemoveRows()) {
       conversation.run(() -> conversation.load.upkeep().checkRemoval(text.sql()));
     }
-    Watch watch = text.watch();
+    ParameterCheck watch = text.watch();
     if (watch != null) {
       conversation.run(() -> watch.check().on(executions()));
     }
@@ -186,7 +186,8 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
           OwnResults results = insert(call, rows);
           results.count = conversation.counts.ofStatement(call, rows.size());
           if (!form.keys().any()
-              && conversation.dialect.traits().keyDelivery() == Traits.KeyDelivery.LAST_ROW_ID) {
+              && conversation.dialect.traits().keyDelivery()
+                  == DatabaseTraits.KeyDelivery.LAST_ROW_ID) {
             results.keys = ReturnedTable.ofLastRowId(conversation.backend, conversation.dialect);
           }
           return results;
@@ -253,7 +254,7 @@ abstract class ResultsWrapper extends Wrapping implements Statement {
 
   private OwnResults insert(Call call, List<JdbcRow> rows) throws SQLException, DatabaseError {
     OwnResults results = clearResults();
-    Caller caller = new Caller(timeoutSeconds, escapeProcessing);
+    CallingStatement caller = new CallingStatement(timeoutSeconds, escapeProcessing);
     rejectWarnings = rejectWarnings == null ? new RejectWarnings() : rejectWarnings;
     conversation.warn(rejectWarnings);
     running = caller;

@@ -1,10 +1,10 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.engine.Load;
-import dev.winnow.internal.engine.Mark;
+import dev.winnow.internal.engine.SavepointMark;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
 import java.sql.Connection;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Winnow's, which may have to set them again after a rollback of its own.
  */
 final class SavepointCalls {
-  private record Handle(Mark mark, int id, @Nullable String name) implements Savepoint {
+  private record Handle(SavepointMark mark, int id, @Nullable String name) implements Savepoint {
     @Override
     public int getSavepointId() throws SQLException {
       if (name != null) {
@@ -39,7 +39,7 @@ final class SavepointCalls {
   private final Load load;
   private int lastId;
   // On SQLite, a savepoint outside a transaction begins one, and releasing it commits.
-  private @Nullable Mark outermost;
+  private @Nullable SavepointMark outermost;
 
   SavepointCalls(Conversation conversation) {
     this.conversation = conversation;
@@ -83,7 +83,7 @@ final class SavepointCalls {
     if (action == Recognised.Action.SAVEPOINT) {
       return setByText(name);
     }
-    Mark mark = load.savepoints().named(name);
+    SavepointMark mark = load.savepoints().named(name);
     if (mark == null) {
       return false;
     }
@@ -109,16 +109,16 @@ final class SavepointCalls {
     return true;
   }
 
-  private void rollBackTo(Mark mark) throws DatabaseError {
+  private void rollBackTo(SavepointMark mark) throws DatabaseError {
     load.savepoints().rollBackTo(mark);
     conversation.changesMayBeUndone(false);
   }
 
   private boolean beginsTransaction() {
-    return conversation.dialect.traits().has(Traits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
+    return conversation.dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
   }
 
-  private Mark held(Handle handle) throws SQLException {
+  private SavepointMark held(Handle handle) throws SQLException {
     if (!load.savepoints().holds(handle.mark())) {
       throw new SQLException(
           "The savepoint has been released or rolled back, or its transaction has ended.", "3B001");
@@ -130,7 +130,7 @@ final class SavepointCalls {
     if (load.active()) {
       throw new SQLException(
           "This savepoint was not set through Winnow in this transaction, so Winnow cannot tell which rows it covers. Set it on the Winnow connection.",
-          States.REFUSED);
+          SqlStates.REFUSED);
     }
     return conversation.vendor;
   }

@@ -1,6 +1,6 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.KeyRequest;
@@ -36,7 +36,7 @@ final class TextBatch {
     statement.inTextBatch(true);
     try {
       while (done < texts.size()) {
-        List<Text> stretch = nextStretch();
+        List<StatementText> stretch = nextStretch();
         long[] result =
             stretch.get(0).form() == null ? others(stretch, vendorsBatch) : inserts(stretch);
         System.arraycopy(result, 0, counts, done, Math.min(result.length, stretch.size()));
@@ -51,16 +51,17 @@ final class TextBatch {
   }
 
   /** Recognised only now, since an earlier statement may have changed the lexical rules. */
-  private List<Text> nextStretch() throws SQLException {
-    List<Text> stretch = new ArrayList<>();
+  private List<StatementText> nextStretch() throws SQLException {
+    List<StatementText> stretch = new ArrayList<>();
 
     for (String sql : texts.subList(done, texts.size())) {
-      Text text = statement.connection.recognise(sql, KeyRequest.NONE, false);
+      StatementText text = statement.connection.recognise(sql, KeyRequest.NONE, false);
       if (!stretch.isEmpty()) {
-        Text first = stretch.get(0);
+        StatementText first = stretch.get(0);
         if (first.form() != null
             ? text.form() == null
-            : first.course() != Text.Course.WRITE || text.course() != Text.Course.WRITE) {
+            : first.course() != StatementText.Course.WRITE
+                || text.course() != StatementText.Course.WRITE) {
           break;
         }
       }
@@ -69,7 +70,7 @@ final class TextBatch {
     return stretch;
   }
 
-  private long[] inserts(List<Text> stretch) throws SQLException {
+  private long[] inserts(List<StatementText> stretch) throws SQLException {
     List<InsertForm> forms =
         stretch.stream().map(text -> Objects.requireNonNull(text.form())).toList();
     List<JdbcRow> rows = new ArrayList<>();
@@ -77,21 +78,22 @@ final class TextBatch {
     return statement.insertBatch(rows, forms.size(), i -> forms.get(i).rowCount());
   }
 
-  private long[] others(List<Text> stretch, SqlWork<long[]> vendorsBatch) throws SQLException {
+  private long[] others(List<StatementText> stretch, SqlWork<long[]> vendorsBatch)
+      throws SQLException {
     return statement.other(
         stretch.get(0),
         1,
         new long[1],
         () -> {
-          for (Text text : stretch.subList(1, stretch.size())) {
+          for (StatementText text : stretch.subList(1, stretch.size())) {
             statement.conversation.others.writes(
                 ((Recognised.PassThrough) text.meaning()).strictInserts());
           }
-          for (Text text : stretch.subList(1, stretch.size())) {
+          for (StatementText text : stretch.subList(1, stretch.size())) {
             statement.watch(text);
           }
           statement.vendor.clearBatch();
-          for (Text text : stretch) {
+          for (StatementText text : stretch) {
             statement.vendor.addBatch(text.sql());
           }
           return vendorsBatch.run();
@@ -104,7 +106,7 @@ final class TextBatch {
     if (done == 0
         && (own == null
             || own.length == counts.length
-            || !States.STOPPED.equals(failure.getSQLState()))) {
+            || !SqlStates.STOPPED.equals(failure.getSQLState()))) {
       return failure;
     }
     if (own != null) {

@@ -1,7 +1,7 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Traits;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.jdbc.TransactionControl;
@@ -146,7 +146,7 @@ final class Transactions {
 
   private void commitFailed(DatabaseError error) {
     if (conversation.dialect.endsTransaction(error)
-        || (conversation.dialect.traits().has(Traits.Trait.ERROR_ABORTS_TRANSACTION)
+        || (conversation.dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)
             && !error.state().equals(NO_TRANSACTION))) {
       ended(false);
     }

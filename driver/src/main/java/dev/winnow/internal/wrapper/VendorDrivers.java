@@ -1,6 +1,6 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.options.WinnowUrl;
 import java.io.StringWriter;
 import java.sql.Connection;
@@ -42,7 +42,7 @@ public final class VendorDrivers {
       // The decoder quotes the characters after the percent sign, which may be a password's.
       if (String.valueOf(failure.getMessage()).startsWith("URLDecoder")) {
         throw new SQLException(
-            "The URL has a % that starts no escape. Write it as %25.", States.CONFIGURATION);
+            "The URL has a % that starts no escape. Write it as %25.", SqlStates.CONFIGURATION);
       }
       throw withoutSecrets(new SQLException(failure.toString(), "08001", failure), url.secrets());
     }
@@ -52,7 +52,7 @@ public final class VendorDrivers {
               .formatted(
                   url.vendorName(),
                   ARTIFACTS.getOrDefault(url.vendorName(), "the vendor's driver")),
-          States.CONFIGURATION);
+          SqlStates.CONFIGURATION);
     }
     return connection;
   }

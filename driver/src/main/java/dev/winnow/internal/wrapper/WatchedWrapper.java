@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A prepared statement that the vendor runs, and whose parameters are also noted for its {@link
- * Watch}.
+ * ParameterCheck}.
  */
 abstract class WatchedWrapper extends PreparedWrapper {
   /** Gets the call of every generated setter. */
@@ -27,13 +27,13 @@ abstract class WatchedWrapper extends PreparedWrapper {
   private final Parameters noted;
   private @Nullable List<Object[]> runningBatch;
 
-  WatchedWrapper(PreparedStatement prepared, ConnectionWrapper connection, Text text) {
+  WatchedWrapper(PreparedStatement prepared, ConnectionWrapper connection, StatementText text) {
     super(prepared, connection, text);
 
     this.noted =
         new Parameters(
             Objects.requireNonNull(text.watch()).parameterCount(),
-            conversation.copies,
+            conversation.valueCopier,
             conversation.spools);
   }
 

@@ -5,8 +5,8 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Has the database work out one CHECK constraint for rows that are not in its table. */
 final class CheckQuery {
-  private static final int MOST_ROWS = 250;
-  private static final int MOST_REMEMBERED = 20_000;
+  private static final int MAX_ROWS = 250;
+  private static final int MAX_REMEMBERED = 20_000;
 
   private final Probes probes;
   private final Dialect dialect;
@@ -30,7 +30,7 @@ final class CheckQuery {
   private final TableFacts.Check check;
   private final List<Column> columns;
   private final String expression;
-  private final @Nullable Bounds bounds;
+  private final @Nullable NumericCheck numericCheck;
   private final Set<List<@Nullable Object>> passed = new HashSet<>();
 
   private CheckQuery(
@@ -41,12 +41,12 @@ final class CheckQuery {
     this.check = check;
     this.columns = columns;
     this.expression = expression;
-    this.bounds = Bounds.of(expression, columns);
+    this.numericCheck = NumericCheck.of(expression, columns);
   }
 
   /** Null if a query cannot give the expression its columns just as the table would. */
   static @Nullable CheckQuery of(Probes probes, Table table, TableFacts.Check check) {
-    String expression = table.workings().checks().get(check.name());
+    String expression = table.insertTraits().checks().get(check.name());
     List<Column> columns =
         table.facts().columns().stream()
             .filter(column -> check.columns().contains(column.name()))
@@ -78,7 +78,7 @@ final class CheckQuery {
         continue;
       }
       // A column may drop trailing spaces, or make a number of the zero that it is given.
-      if (!Certainty.converts(value, column)
+      if (!ScreenCoverage.converts(value, column)
           || (value instanceof String text && text.endsWith(" "))
           || column.identity()) {
         return null;
@@ -93,7 +93,7 @@ final class CheckQuery {
 
   /** As {@link #operands}, but null if the check is known to pass them. */
   @Nullable List<@Nullable Object> operandsUnlessPassed(TableRow row) {
-    if (bounds != null && !bounds.fails(row)) {
+    if (numericCheck != null && !numericCheck.fails(row)) {
       return null;
     }
     List<@Nullable Object> operands = operands(row);
@@ -107,13 +107,13 @@ final class CheckQuery {
   @Nullable Set<List<@Nullable Object>> failing(Collection<List<@Nullable Object>> candidates)
       throws DatabaseError {
     List<List<@Nullable Object>> asked = new ArrayList<>(new LinkedHashSet<>(candidates));
-    if (bounds != null) {
+    if (numericCheck != null) {
       return new HashSet<>(asked);
     }
     Set<List<@Nullable Object>> failing = new HashSet<>();
-    for (int from = 0; from < asked.size(); from += MOST_ROWS) {
+    for (int from = 0; from < asked.size(); from += MAX_ROWS) {
       List<List<@Nullable Object>> part =
-          asked.subList(from, Math.min(asked.size(), from + MOST_ROWS));
+          asked.subList(from, Math.min(asked.size(), from + MAX_ROWS));
       List<List<@Nullable Object>> answer =
           probes.speculative(() -> probes.backend().select(query(part)));
       if (answer == null) {
@@ -121,7 +121,7 @@ final class CheckQuery {
       }
       answer.forEach(row -> failing.add(part.get(Integer.parseInt(String.valueOf(row.get(0))))));
     }
-    if (passed.size() > MOST_REMEMBERED) {
+    if (passed.size() > MAX_REMEMBERED) {
       passed.clear();
     }
     asked.stream().filter(operands -> !failing.contains(operands)).forEach(passed::add);
@@ -141,7 +141,7 @@ final class CheckQuery {
                 + " FROM "
                 + dialect.quote(table.id())
                 + " WHERE 1=0");
-    boolean list = dialect.traits().has(Traits.Trait.VALUES_IS_A_QUERY);
+    boolean list = dialect.traits().has(DatabaseTraits.Trait.VALUES_IS_A_QUERY);
     for (int i = 0; i < Sql.paddedSize(rows.size()); i++) {
       int row = Math.min(i, rows.size() - 1);
       query

@@ -6,7 +6,7 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
@@ -50,7 +50,7 @@ final class Diagnosis {
     if (OF_VALUES.contains(named.code())) {
       faults.addAll(ValueChecks.faults(row));
       // A trigger may fill what the row leaves empty.
-      boolean filled = row.table().workings().has(Workings.Mark.TRIGGERS);
+      boolean filled = row.table().insertTraits().has(TableInsertTraits.Trait.TRIGGERS);
       faults.removeIf(
           fault ->
               filled
@@ -70,7 +70,7 @@ final class Diagnosis {
     List<Fault> faults = new ArrayList<>();
     boolean duplicates = !row.sent().insert().upsert() || named.code() == ErrorCode.DUPLICATE_KEY;
     for (UniqueKey unique : row.table().uniqueKeys()) {
-      Sought sought = Sought.own(row, unique.space());
+      SoughtKey sought = SoughtKey.own(row, unique.space());
       if (duplicates && sought != null && unique.checked() != UniqueKey.Checked.AT_COMMIT) {
         Fault fault = Fault.duplicate(unique, sought.key());
         if (isNamed(fault, named)
@@ -80,7 +80,7 @@ final class Diagnosis {
       }
     }
     for (Link link : row.table().constraints()) {
-      Sought sought = Sought.parent(row, link);
+      SoughtKey sought = SoughtKey.parent(row, link);
       if (sought != null
           && !link.deferred()
           && !(link.self() && sought.key().equals(row.key(link.parent())))) {
@@ -100,7 +100,7 @@ final class Diagnosis {
         && fault.constraint().equalsIgnoreCase(named.constraint());
   }
 
-  private static boolean isAmong(Sought sought, @Nullable Set<Object> keys) {
+  private static boolean isAmong(SoughtKey sought, @Nullable Set<Object> keys) {
     return keys != null && keys.contains(sought.key());
   }
 
@@ -118,13 +118,13 @@ final class Diagnosis {
    * A constant of the wrong type, a key generator that has fallen behind, or a trigger's own write.
    */
   private static boolean programsFault(TableRow row, DatabaseError error, Fault named) {
-    Workings workings = row.table().workings();
+    TableInsertTraits insertTraits = row.table().insertTraits();
     String table = error.detail().table();
     if (table != null
         && !table.equals(row.table().id().name())
-        && workings.has(Workings.Mark.TRIGGERS)
-        && !workings.has(Workings.Mark.HAS_PARTS)
-        && !workings.has(Workings.Mark.INDIRECT)
+        && insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
+        && !insertTraits.has(TableInsertTraits.Trait.HAS_PARTS)
+        && !insertTraits.has(TableInsertTraits.Trait.INDIRECT)
         && named.code() != ErrorCode.TRIGGER_REFUSED) {
       return true;
     }

@@ -4,8 +4,8 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.ValueText;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * The row then carries the values: Winnow can place it, and a replay cannot give it another parent.
  */
 public final class Expressions {
-  private static final int MOST_VALUES = 400;
+  private static final int MAX_VALUES = 400;
   private static final Pattern SESSION_STATE =
       Pattern.compile(
           "(?i)last_insert|lastval|currval|(current|previous)\\s+value|identity\\s*\\(|@");
@@ -78,7 +78,7 @@ public final class Expressions {
    * @return how many rows, at least one, can now be written before more must be worked out
    */
   public int evaluate(List<TableRow> rows, boolean replayable) throws DatabaseError {
-    if (!probes.dialect().traits().has(Traits.Trait.SELECT_WITHOUT_FROM)) {
+    if (!probes.dialect().traits().has(DatabaseTraits.Trait.SELECT_WITHOUT_FROM)) {
       return rows.size();
     }
     List<Place> places = new ArrayList<>(0);
@@ -97,8 +97,8 @@ public final class Expressions {
         places.add(new Place(row, position));
       }
     }
-    for (int from = 0; from < places.size(); from += MOST_VALUES) {
-      learn(places.subList(from, Math.min(places.size(), from + MOST_VALUES)));
+    for (int from = 0; from < places.size(); from += MAX_VALUES) {
+      learn(places.subList(from, Math.min(places.size(), from + MAX_VALUES)));
     }
     return count;
   }
@@ -150,7 +150,7 @@ public final class Expressions {
     boolean ownIdentity = row.table().facts().columns().stream().anyMatch(Column::identity);
     Pattern ownTable = Pattern.compile("(?i)\\b" + Pattern.quote(row.table().id().name()) + "\\b");
     // A trigger may change any table that a subquery reads.
-    boolean writesElsewhere = !row.table().workings().has(Workings.Mark.TRANSPARENT);
+    boolean writesElsewhere = !row.table().insertTraits().has(TableInsertTraits.Trait.TRANSPARENT);
     for (int i = 0; i < row.sent().width(); i++) {
       if (row.sent().value(i) instanceof Row.Expression expression) {
         String sql = expression.sql();
@@ -194,7 +194,7 @@ public final class Expressions {
   private List<@Nullable Object> select(List<Place> places) throws DatabaseError {
     // A subquery in an INSERT or a SET sees the latest rows. One in a SELECT may see a snapshot.
     boolean viaVariables =
-        probes.dialect().traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST)
+        probes.dialect().traits().has(DatabaseTraits.Trait.SHARE_LOCK_SEES_LATEST)
             && places.stream()
                 .anyMatch(
                     place ->

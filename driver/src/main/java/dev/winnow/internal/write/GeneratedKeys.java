@@ -4,10 +4,10 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.TableRow;
@@ -56,7 +56,7 @@ public final class GeneratedKeys {
   }
 
   /** Gives a skipped row a placeholder for each key that the application will ask for. */
-  public void standIn(TableRow row) throws DatabaseError {
+  public void assignPlaceholders(TableRow row) throws DatabaseError {
     if (!row.sent().insert().returnsRows()) {
       return;
     }
@@ -67,7 +67,7 @@ public final class GeneratedKeys {
         Object placeholder = placeholder(row.table().id(), column);
         if (placeholder == null) {
           throw DatabaseError.own(
-              States.REFUSED,
+              SqlStates.REFUSED,
               "A row for %s must be left out, but Winnow has no placeholder to return for its key %s, and a missing key would shift the others. Send the key with the row, or do not ask for it."
                   .formatted(row.table().id().name(), column.name()));
         }
@@ -81,12 +81,12 @@ public final class GeneratedKeys {
    *
    * @return the key that the session now reports; null if it reports none
    */
-  public @Nullable Object spoilLastKey(TableRow row, Column column) throws DatabaseError {
+  public @Nullable Object invalidateLastKey(TableRow row, Column column) throws DatabaseError {
     TableId table = row.table().id();
     if (column.identity()) {
       return probes.optional(
           () ->
-              dialect.spoilLastKey(
+              dialect.invalidateLastKey(
                   probes.backend(),
                   table,
                   column.name(),
@@ -94,7 +94,7 @@ public final class GeneratedKeys {
                   () -> placeholder(table, column)));
     }
     return row.table().pointedTo() && column.filling() != Column.Filling.COMPUTED
-        ? probes.optional(() -> dialect.spoilSequence(probes.backend(), table, column))
+        ? probes.optional(() -> dialect.invalidateSequence(probes.backend(), table, column))
         : null;
   }
 
@@ -106,7 +106,7 @@ public final class GeneratedKeys {
   public void restoreLastKey(TableRow row, Column column, @Nullable Object key)
       throws DatabaseError {
     if (key == null || !column.identity()) {
-      spoilLastKey(row, column);
+      invalidateLastKey(row, column);
       return;
     }
     probes.optional(
@@ -133,7 +133,9 @@ public final class GeneratedKeys {
       return true;
     }
     BigDecimal number =
-        dialect.traits().has(Traits.Trait.ZERO_GENERATES_KEY) ? KeyValues.decimal(value) : null;
+        dialect.traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY)
+            ? KeyValues.decimal(value)
+            : null;
     return number != null && number.signum() == 0;
   }
 

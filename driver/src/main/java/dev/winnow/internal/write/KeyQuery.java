@@ -3,8 +3,8 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Traits;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import java.util.ArrayList;
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds the stored rows that have given keys, comparing as the database compares. */
 public final class KeyQuery {
   // Oracle allows 1,000 items in a list, SQL Server 2,100 parameters, SQLite 500 unions.
-  private static final int MOST_IN_LIST = 1_000;
-  private static final int MOST_TERMS = 100;
+  private static final int MAX_IN_LIST = 1_000;
+  private static final int MAX_TERMS = 100;
 
   private enum Matching {
     /** In lists, and then key by key where a collation may equate spellings. */
@@ -42,7 +42,9 @@ public final class KeyQuery {
 
   public KeyQuery(Probes probes) {
     this(
-        probes, probes.dialect().traits().has(Traits.Trait.SHARE_LOCK_SEES_LATEST), Matching.LISTS);
+        probes,
+        probes.dialect().traits().has(DatabaseTraits.Trait.SHARE_LOCK_SEES_LATEST),
+        Matching.LISTS);
   }
 
   private KeyQuery(Probes probes, boolean locks, Matching matching) {
@@ -54,7 +56,7 @@ public final class KeyQuery {
   }
 
   /** The keys that are stored, read without locks, and so perhaps as of an earlier moment. */
-  @Nullable Set<Object> glance(KeySpace space, List<Sought> keys) throws DatabaseError {
+  @Nullable Set<Object> glance(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
     Map<Object, List<Object>> found =
         (unlocked == null ? this : unlocked).findIfAllowed(space, keys);
     return found == null ? null : found.keySet();
@@ -63,17 +65,17 @@ public final class KeyQuery {
   /**
    * As {@link #glance}, but the keys come in their stored spellings, which can save a second query.
    */
-  @Nullable Set<Object> glimpse(KeySpace space, List<Sought> keys) throws DatabaseError {
+  @Nullable Set<Object> glimpse(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
     return new KeyQuery(probes, false, Matching.LISTS_ONLY).glance(space, keys);
   }
 
   /** Keys that are sure to be stored; null if the user may not read the table. */
-  @Nullable Set<Object> present(KeySpace space, List<Sought> keys) throws DatabaseError {
+  @Nullable Set<Object> present(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
     return confirmed(space, keys, List.of(), true);
   }
 
   /** Keys that are sure not to be stored; null if the user may not read the table. */
-  @Nullable Set<Object> absent(KeySpace space, List<Sought> keys) throws DatabaseError {
+  @Nullable Set<Object> absent(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
     return confirmed(space, keys, List.of(), false);
   }
 
@@ -84,13 +86,13 @@ public final class KeyQuery {
    * @param likely keys for which a glance has just said so
    */
   @Nullable Set<Object> confirmed(
-      KeySpace space, List<Sought> unseen, List<Sought> likely, boolean stored)
+      KeySpace space, List<SoughtKey> unseen, List<SoughtKey> likely, boolean stored)
       throws DatabaseError {
     Set<Object> glanced = glance(space, unseen);
     if (glanced == null) {
       return null;
     }
-    List<Sought> left = new ArrayList<>(likely);
+    List<SoughtKey> left = new ArrayList<>(likely);
     unseen.stream().filter(sought -> glanced.contains(sought.key()) == stored).forEach(left::add);
     if (unlocked != null) {
       Map<Object, List<Object>> found =
@@ -100,7 +102,7 @@ public final class KeyQuery {
       }
       left.removeIf(sought -> found.containsKey(sought.key()) != stored);
     }
-    return left.stream().map(Sought::key).collect(Collectors.toSet());
+    return left.stream().map(SoughtKey::key).collect(Collectors.toSet());
   }
 
   /**
@@ -108,17 +110,17 @@ public final class KeyQuery {
    *
    * @return for each key that was found, the stored keys that equal it, one for each row
    */
-  public Map<Object, List<Object>> find(KeySpace space, List<Sought> keys) throws DatabaseError {
-    Map<Object, Sought> distinct = new LinkedHashMap<>();
-    for (Sought sought : keys) {
+  public Map<Object, List<Object>> find(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
+    Map<Object, SoughtKey> distinct = new LinkedHashMap<>();
+    for (SoughtKey sought : keys) {
       if (fits(space, sought)) {
         distinct.putIfAbsent(sought.key(), sought);
       }
     }
-    List<Sought> all = new ArrayList<>(distinct.values());
+    List<SoughtKey> all = new ArrayList<>(distinct.values());
     Map<Object, List<Object>> found = new HashMap<>();
     int most =
-        space.columns().size() == 1 && matching != Matching.KEY_BY_KEY ? MOST_IN_LIST : MOST_TERMS;
+        space.columns().size() == 1 && matching != Matching.KEY_BY_KEY ? MAX_IN_LIST : MAX_TERMS;
     for (int from = 0; from < all.size(); from += most) {
       findOrSplit(space, all.subList(from, Math.min(all.size(), from + most)), found);
     }
@@ -126,7 +128,7 @@ public final class KeyQuery {
   }
 
   /** As {@link #find}, but null where the user may not read the table. */
-  public @Nullable Map<Object, List<Object>> findIfAllowed(KeySpace space, List<Sought> keys)
+  public @Nullable Map<Object, List<Object>> findIfAllowed(KeySpace space, List<SoughtKey> keys)
       throws DatabaseError {
     try {
       return find(space, keys);
@@ -140,7 +142,7 @@ public final class KeyQuery {
 
   /** Whether the columns' collations take two keys as equal, though no row has either. */
   public boolean equal(KeySpace space, Object one, Object other) throws DatabaseError {
-    if (!dialect.traits().has(Traits.Trait.SELECT_WITHOUT_FROM)) {
+    if (!dialect.traits().has(DatabaseTraits.Trait.SELECT_WITHOUT_FROM)) {
       return false;
     }
     Sql union =
@@ -156,7 +158,7 @@ public final class KeyQuery {
     return rows != null && rows.size() == 1;
   }
 
-  private static boolean fits(KeySpace space, Sought sought) {
+  private static boolean fits(KeySpace space, SoughtKey sought) {
     for (int i = 0; i < space.columns().size(); i++) {
       if (!sought.fits(i, space.columns().get(i))) {
         return false;
@@ -165,7 +167,7 @@ public final class KeyQuery {
     return true;
   }
 
-  private void findOrSplit(KeySpace space, List<Sought> keys, Map<Object, List<Object>> found)
+  private void findOrSplit(KeySpace space, List<SoughtKey> keys, Map<Object, List<Object>> found)
       throws DatabaseError {
     DatabaseError[] failure = new DatabaseError[1];
     Map<Object, List<Object>> matches =
@@ -188,7 +190,8 @@ public final class KeyQuery {
     }
   }
 
-  private Map<Object, List<Object>> match(KeySpace space, List<Sought> keys) throws DatabaseError {
+  private Map<Object, List<Object>> match(KeySpace space, List<SoughtKey> keys)
+      throws DatabaseError {
     List<Object> stored = storedAmong(space, keys);
     Map<Object, List<Object>> matches = new HashMap<>();
     if (keys.size() == 1 && !stored.isEmpty()) {
@@ -204,7 +207,7 @@ public final class KeyQuery {
     // A collation may equate spellings, so what is unclear is put to the database key by key.
     Map<Object, Integer> spellings = new HashMap<>();
     matches.keySet().forEach(key -> spellings.merge(KeyValues.folded(key), 1, Integer::sum));
-    List<Sought> unclear =
+    List<SoughtKey> unclear =
         keys.stream()
             .filter(
                 sought ->
@@ -213,15 +216,15 @@ public final class KeyQuery {
             .toList();
     if (!unclear.isEmpty()
         && (unclear.size() == keys.size() || !storedAmong(space, unclear).isEmpty())) {
-      for (int from = 0; from < unclear.size(); from += MOST_TERMS) {
+      for (int from = 0; from < unclear.size(); from += MAX_TERMS) {
         matches.putAll(
-            matchEach(space, unclear.subList(from, Math.min(unclear.size(), from + MOST_TERMS))));
+            matchEach(space, unclear.subList(from, Math.min(unclear.size(), from + MAX_TERMS))));
       }
     }
     return matches;
   }
 
-  private List<Object> storedAmong(KeySpace space, List<Sought> keys) throws DatabaseError {
+  private List<Object> storedAmong(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
     Sql query = Sql.of("SELECT " + columns(space) + " FROM " + dialect.quote(space.table()));
     for (int i = 0; i < space.columns().size(); i++) {
       Column column = space.columns().get(i);
@@ -236,7 +239,7 @@ public final class KeyQuery {
     // The lists above let every planner use the index; these terms drop their cross products.
     if (space.columns().size() > 1 && keys.size() > 1) {
       String separator = " AND (";
-      for (Sought sought : keys) {
+      for (SoughtKey sought : keys) {
         condition(query.text(separator), space, sought);
         separator = " OR ";
       }
@@ -249,7 +252,7 @@ public final class KeyQuery {
     return stored;
   }
 
-  private Map<Object, List<Object>> matchEach(KeySpace space, List<Sought> keys)
+  private Map<Object, List<Object>> matchEach(KeySpace space, List<SoughtKey> keys)
       throws DatabaseError {
     Sql query = new Sql();
     boolean bracketed = !lock.isEmpty();
@@ -268,7 +271,7 @@ public final class KeyQuery {
     }
     Map<Object, List<Object>> matches = new HashMap<>();
     for (List<@Nullable Object> values : probes.backend().select(query)) {
-      Sought sought = keys.get(Integer.parseInt(String.valueOf(values.get(values.size() - 1))));
+      SoughtKey sought = keys.get(Integer.parseInt(String.valueOf(values.get(values.size() - 1))));
       matches
           .computeIfAbsent(sought.key(), key -> new ArrayList<>(1))
           .add(normal(space, values, sought));
@@ -277,7 +280,7 @@ public final class KeyQuery {
   }
 
   /** Adds the terms that single out the rows with this key. */
-  void condition(Sql query, KeySpace space, Sought sought) {
+  void condition(Sql query, KeySpace space, SoughtKey sought) {
     for (int i = 0; i < space.columns().size(); i++) {
       Column column = space.columns().get(i);
       query
@@ -286,7 +289,7 @@ public final class KeyQuery {
     }
   }
 
-  private static Object normal(KeySpace space, List<@Nullable Object> values, Sought any) {
+  private static Object normal(KeySpace space, List<@Nullable Object> values, SoughtKey any) {
     List<Object> parts = new ArrayList<>();
     for (int i = 0; i < space.columns().size(); i++) {
       Object value = Objects.requireNonNullElse(values.get(i), "");

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * since.
  */
 final class KnownParents {
-  private static final int MOST_KEYS = 100_000;
+  private static final int MAX_KEYS = 100_000;
   private static final int FEWEST_TO_READ_AHEAD = 32;
   private static final int READ_AHEAD = 2_000;
 
@@ -32,7 +32,7 @@ final class KnownParents {
   }
 
   void addAll(Set<Object> found) {
-    if (keys.size() > MOST_KEYS) {
+    if (keys.size() > MAX_KEYS) {
       keys.clear();
     }
     keys.addAll(found);
@@ -44,11 +44,11 @@ final class KnownParents {
    *
    * @return whether it has learned anything
    */
-  boolean readAhead(List<Sought> unknown) throws DatabaseError {
+  boolean readAhead(List<SoughtKey> unknown) throws DatabaseError {
     Column column = space.columns().get(0);
     long[] numbers =
         unknown.stream()
-            .map(Sought::key)
+            .map(SoughtKey::key)
             .filter(Long.class::isInstance)
             .mapToLong(Long.class::cast)
             .sorted()

@@ -1,7 +1,7 @@
 package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.ErrorCode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What became of a row that was tried. */
 public sealed interface Outcome {
   /** The row is in its table. */
-  record Accepted(Written written) implements Outcome {}
+  record Accepted(WriteResult written) implements Outcome {}
 
   /**
    * The row is to blame, and is not in its table.

@@ -3,10 +3,10 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Delivery;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.TableRow;
@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The UPDATE that puts a row's values in place of those of the stored row whose key it repeats. */
-record Replacement(Backend backend, Sql update) implements Delivery {
+record Replacement(Backend backend, Sql update) implements PreparedWrite {
   /** Null if the row has no value that could take the place of a stored one. */
   static @Nullable Replacement of(TableRow row, KeySpace repeated, Probes probes, KeyQuery keys) {
     Dialect dialect = probes.dialect();
@@ -43,7 +43,7 @@ record Replacement(Backend backend, Sql update) implements Delivery {
       return null;
     }
     keys.condition(
-        update.text(" WHERE "), repeated, Objects.requireNonNull(Sought.own(row, repeated)));
+        update.text(" WHERE "), repeated, Objects.requireNonNull(SoughtKey.own(row, repeated)));
     return new Replacement(probes.backend(), update);
   }
 
@@ -53,7 +53,7 @@ record Replacement(Backend backend, Sql update) implements Delivery {
   }
 
   @Override
-  public List<Written> write() throws DatabaseError {
+  public List<WriteResult> write() throws DatabaseError {
     backend.execute(update);
     return List.of();
   }

@@ -4,12 +4,12 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
-import dev.winnow.internal.dialect.Traits;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -26,7 +26,7 @@ public final class RowWriter {
   private static final int ROWS_ONE_BY_ONE = 256;
 
   /** What one table's rows have taught so far. */
-  private record Lane(Table table, Pace pace, Screen screen) {}
+  private record TableState(Table table, AdaptiveBatchSize batchSize, Screen screen) {}
 
   /**
    * Rows of one table that may be written.
@@ -41,51 +41,51 @@ public final class RowWriter {
   private final Probes probes;
   private final KeyQuery keys;
   private final RetiredKeys retiredKeys;
-  private final Tuning tuning = Tuning.chosen();
+  private final WritePath writePath = WritePath.chosen();
   private final Diagnosis diagnosis;
-  private final Verification verification;
-  private final Attempts attempts;
-  private final Mergings mergings;
-  private final Map<TableId, Lane> lanes = new HashMap<>();
+  private final UnenforcedConstraints unenforcedConstraints;
+  private final WriteAttempts attempts;
+  private final MergePolicy mergePolicy;
+  private final Map<TableId, TableState> lanes = new HashMap<>();
 
   public RowWriter(Probes probes, KeyQuery keys, RetiredKeys retiredKeys) {
     this.probes = probes;
     this.keys = keys;
     this.retiredKeys = retiredKeys;
     this.diagnosis = new Diagnosis(keys);
-    this.verification = new Verification(keys);
-    this.attempts = new Attempts(probes, verification);
-    this.mergings = new Mergings(probes.dialect(), tuning);
+    this.unenforcedConstraints = new UnenforcedConstraints(keys);
+    this.attempts = new WriteAttempts(probes, unenforcedConstraints);
+    this.mergePolicy = new MergePolicy(probes.dialect(), writePath);
   }
 
   /** Notes that a new run of rows begins with this one. */
   public void begin(TableRow first) {
-    Lane lane = lane(first.table());
-    lane.pace().newRun();
-    lane.screen().newRun();
+    TableState tableState = tableState(first.table());
+    tableState.batchSize().newRun();
+    tableState.screen().newRun();
     if (first.sent().oneOfSeveral()) {
-      lane.pace().open();
+      tableState.batchSize().open();
     }
   }
 
   /** Notes that the transaction has ended, or that the application has changed a setting. */
-  public void doubtTables() {
-    lanes.values().forEach(lane -> lane.screen().doubt());
+  public void invalidateTables() {
+    lanes.values().forEach(tableState -> tableState.screen().invalidate());
   }
 
   /** How many rows, from this one on, are worth offering to {@link #write} now. */
   public int window(TableRow next) {
-    Lane lane = lane(next.table());
-    if (lane.screen().hungry()) {
-      return Screen.MOST_ROWS;
+    TableState tableState = tableState(next.table());
+    if (tableState.screen().needsFullBatch()) {
+      return Screen.MAX_ROWS;
     }
     // The application's own statement stays whole, however long it is.
     int most =
-        next.sent().oneOfSeveral() && tuning.mostRows > 1 ? Integer.MAX_VALUE : tuning.mostRows;
-    int reach = lane.screen().reach();
+        next.sent().oneOfSeveral() && writePath.maxRows > 1 ? Integer.MAX_VALUE : writePath.maxRows;
+    int reach = tableState.screen().reach();
     return Math.min(
         Math.min(most, reach > 0 ? reach : most),
-        lane.pace().oneByOne() ? ROWS_ONE_BY_ONE : lane.pace().window());
+        tableState.batchSize().oneByOne() ? ROWS_ONE_BY_ONE : tableState.batchSize().window());
   }
 
   /**
@@ -94,46 +94,46 @@ public final class RowWriter {
    */
   public void write(Offer offer, List<Outcome> outcomes) throws DatabaseError {
     List<TableRow> rows = offer.rows();
-    Lane lane = lane(rows.get(0).table());
+    TableState tableState = tableState(rows.get(0).table());
     List<Outcome> some;
     do {
-      some = writeSome(lane, rows.subList(outcomes.size(), rows.size()), offer);
+      some = writeSome(tableState, rows.subList(outcomes.size(), rows.size()), offer);
       outcomes.addAll(some);
-    } while (lane.pace().oneByOne()
+    } while (tableState.batchSize().oneByOne()
         && outcomes.size() < rows.size()
         && some.size() == 1
         && some.get(0) instanceof Outcome.Accepted);
   }
 
-  private List<Outcome> writeSome(Lane lane, List<TableRow> rows, Offer offer)
+  private List<Outcome> writeSome(TableState tableState, List<TableRow> rows, Offer offer)
       throws DatabaseError {
     // Rows that point to each other come all at once, whatever the pace, and must be tried so.
-    int most = lane.table().selfLinked() ? rows.size() : lane.pace().window();
+    int most = tableState.table().selfLinked() ? rows.size() : tableState.batchSize().window();
     while (true) {
-      Plan plan = lane.screen().plan(rows, most, offer.headroom());
-      Attempts.Attempt attempt = attempt(plan.toWrite, offer);
+      WritePlan plan = tableState.screen().plan(rows, most, offer.headroom());
+      WriteAttempts.Attempt attempt = attempt(plan.toWrite, offer);
       if (attempt.written() != null) {
         List<Outcome> outcomes = plan.outcomes(attempt.written());
-        lane.pace().accepted(plan.size());
-        lane.screen().settled(plan, outcomes, true);
+        tableState.batchSize().accepted(plan.size());
+        tableState.screen().settled(plan, outcomes, true);
         return outcomes;
       }
       if (plan.size() == 1) {
         List<Outcome> outcomes = List.of(refused(plan.toWrite.get(0), attempt));
         if (plan.trial()) {
-          lane.pace().accepted(1);
+          tableState.batchSize().accepted(1);
         } else {
-          lane.pace().refused();
+          tableState.batchSize().refused();
         }
-        lane.screen().settled(plan, outcomes, false);
+        tableState.screen().settled(plan, outcomes, false);
         return outcomes;
       }
       ErrorCode code = codeOf(attempt);
-      if (code == null || !lane.screen().learnFrom(code, rows.size())) {
+      if (code == null || !tableState.screen().learnFrom(code, rows.size())) {
         int named = attempt.error() == null ? -1 : attempt.error().rowIndex();
         boolean usable = named >= 0 && named < plan.toWrite.size();
-        lane.pace().failed(usable ? plan.rowsBefore(named) + 1 : plan.size(), usable);
-        most = lane.pace().window();
+        tableState.batchSize().failed(usable ? plan.rowsBefore(named) + 1 : plan.size(), usable);
+        most = tableState.batchSize().window();
       }
     }
   }
@@ -146,10 +146,10 @@ public final class RowWriter {
   public Outcome.@Nullable Refused replace(TableRow row, KeySpace repeated) throws DatabaseError {
     // The survivor may give up its other keys.
     if (row.table().uniqueKeys().size() > 1) {
-      lane(row.table()).screen().storedKeysChange();
+      tableState(row.table()).screen().storedKeysChange();
     }
     Replacement update = Replacement.of(row, repeated, probes, keys);
-    Attempts.Attempt attempt = update == null ? null : attempts.run(List.of(row), update);
+    WriteAttempts.Attempt attempt = update == null ? null : attempts.run(List.of(row), update);
     return attempt != null && attempt.written() == null ? refused(row, attempt) : null;
   }
 
@@ -162,17 +162,18 @@ public final class RowWriter {
     // A trigger may give a row a new key, whatever the row brings.
     Table table = rows.get(0).table();
     List<Column> keyed =
-        table.workings().has(Workings.Mark.TRIGGERS)
-                && !table.workings().has(Workings.Mark.RETURNING_MAY_FAIL)
+        table.insertTraits().has(TableInsertTraits.Trait.TRIGGERS)
+                && !table.insertTraits().has(TableInsertTraits.Trait.RETURNING_MAY_FAIL)
             ? rows.get(0).learned().keySet().stream()
                 .filter(column -> table.identifies(column))
                 .toList()
             : List.of();
     try {
-      List<Written> results =
+      List<WriteResult> results =
           probes
               .backend()
-              .prepare(pinned(rows), new Wishes(keyed, false, mergings.of(rows, false, false)))
+              .prepare(
+                  pinned(rows), new WriteOptions(keyed, false, mergePolicy.of(rows, false, false)))
               .write();
       for (int i = 0; i < rows.size() && !keyed.isEmpty(); i++) {
         if (!rows.get(i).has(results.get(i).generated())) {
@@ -185,26 +186,29 @@ public final class RowWriter {
       }
       return false;
     }
-    return !Verification.needed(rows.get(0).table()) || verification.faults(rows).isEmpty();
+    return !UnenforcedConstraints.needed(rows.get(0).table())
+        || unenforcedConstraints.faults(rows).isEmpty();
   }
 
-  private Attempts.Attempt attempt(List<TableRow> rows, Offer offer) throws DatabaseError {
+  private WriteAttempts.Attempt attempt(List<TableRow> rows, Offer offer) throws DatabaseError {
     if (rows.isEmpty()) {
-      return new Attempts.Attempt(List.of(), null, List.of());
+      return new WriteAttempts.Attempt(List.of(), null, List.of());
     }
     Column lifted = retiredKeys.lift(rows.get(0), offer.readBack());
     boolean generatesKey =
         !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
     boolean keysMatter = !offer.readBack().isEmpty() || rows.get(0).sent().insert().returnsRows();
-    Wishes wishes = new Wishes(offer.readBack(), true, mergings.of(rows, generatesKey, keysMatter));
-    Attempts.Attempt attempt = attempts.run(rows, probes.backend().prepare(pinned(rows), wishes));
+    WriteOptions writeOptions =
+        new WriteOptions(offer.readBack(), true, mergePolicy.of(rows, generatesKey, keysMatter));
+    WriteAttempts.Attempt attempt =
+        attempts.run(rows, probes.backend().prepare(pinned(rows), writeOptions));
     if (lifted != null && attempt.written() == null) {
       rows.get(0).forget(lifted);
     }
     return attempt;
   }
 
-  private @Nullable ErrorCode codeOf(Attempts.Attempt failed) {
+  private @Nullable ErrorCode codeOf(WriteAttempts.Attempt failed) {
     if (failed.error() == null) {
       return failed.faults().get(0).code();
     }
@@ -220,7 +224,8 @@ public final class RowWriter {
     return pinned;
   }
 
-  private Outcome.Refused refused(TableRow row, Attempts.Attempt attempt) throws DatabaseError {
+  private Outcome.Refused refused(TableRow row, WriteAttempts.Attempt attempt)
+      throws DatabaseError {
     DatabaseError error = attempt.error();
     if (error == null) {
       return new Outcome.Refused(attempt.faults(), null);
@@ -229,14 +234,16 @@ public final class RowWriter {
     return new Outcome.Refused(diagnosis.of(row, error, reported), error);
   }
 
-  private Lane lane(Table table) {
-    Lane lane = lanes.get(table.id());
-    if (lane == null || !lane.table().equals(table)) {
-      Pace pace =
-          new Pace(probes.dialect().traits().has(Traits.Trait.CHEAP_CALLS) && !table.selfLinked());
-      lane = new Lane(table, pace, new Screen(probes, keys, table, tuning));
-      lanes.put(table.id(), lane);
+  private TableState tableState(Table table) {
+    TableState tableState = lanes.get(table.id());
+    if (tableState == null || !tableState.table().equals(table)) {
+      AdaptiveBatchSize batchSize =
+          new AdaptiveBatchSize(
+              probes.dialect().traits().has(DatabaseTraits.Trait.CHEAP_CALLS)
+                  && !table.selfLinked());
+      tableState = new TableState(table, batchSize, new Screen(probes, keys, table, writePath));
+      lanes.put(table.id(), tableState);
     }
-    return lane;
+    return tableState;
   }
 }

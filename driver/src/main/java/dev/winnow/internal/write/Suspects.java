@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 final class Suspects {
   final List<TableRow> rows;
   final BitSet picked;
-  final Map<UniqueKey, Sighting> ownKeys = new HashMap<>();
-  final Map<Link, Sighting> parents = new HashMap<>();
+  final Map<UniqueKey, KeyQueryResult> ownKeys = new HashMap<>();
+  final Map<Link, KeyQueryResult> parents = new HashMap<>();
   final Map<CheckQuery, Set<List<@Nullable Object>>> failingOperands = new HashMap<>();
 
   Suspects(List<TableRow> rows) {

@@ -39,7 +39,7 @@ final class TakenKeys {
       Object key = row.key(uniques.get(i).space());
       Set<Object> taken = key == null ? null : wanted.get(i).get(KeyValues.folded(key));
       if (key != null && taken != null) {
-        Object spelling = Certainty.ofRow(row) ? key : UNKNOWN_SPELLING;
+        Object spelling = ScreenCoverage.ofRow(row) ? key : UNKNOWN_SPELLING;
         if (taken.add(spelling)) {
           undo.add(() -> taken.remove(spelling));
         }

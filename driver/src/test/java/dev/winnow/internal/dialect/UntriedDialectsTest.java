@@ -33,7 +33,7 @@ class UntriedDialectsTest {
   void oracleRowErrors(
       int code, String message, ErrorCode expected, String constraint, String column) {
     assertThat(new OracleDialect().rowError(error(code, message)))
-        .isEqualTo(new RowError(expected, constraint, Blame.listOf(column)));
+        .isEqualTo(new RowError(expected, constraint, RowErrors.listOf(column)));
   }
 
   @ParameterizedTest
@@ -52,7 +52,7 @@ class UntriedDialectsTest {
   void sqlServerRowErrors(
       int code, String message, ErrorCode expected, String constraint, String column) {
     assertThat(new SqlServerDialect().rowError(error(code, message)))
-        .isEqualTo(new RowError(expected, constraint, Blame.listOf(column)));
+        .isEqualTo(new RowError(expected, constraint, RowErrors.listOf(column)));
   }
 
   @Test

@@ -29,7 +29,7 @@ class BoundsTest {
         "(\"qty\" = 1)\n AND (\"qty\" < 2)"
       })
   void takesComparisonsOfExactNumbers(String expression) {
-    assertThat(Bounds.of(expression, COLUMNS)).isNotNull();
+    assertThat(NumericCheck.of(expression, COLUMNS)).isNotNull();
   }
 
   @ParameterizedTest
@@ -53,6 +53,6 @@ class BoundsTest {
         "qty > 0 AND android"
       })
   void leavesAllElseToTheDatabase(String expression) {
-    assertThat(Bounds.of(expression, COLUMNS)).isNull();
+    assertThat(NumericCheck.of(expression, COLUMNS)).isNull();
   }
 }

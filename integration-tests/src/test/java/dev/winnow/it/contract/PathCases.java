@@ -3,7 +3,7 @@ package dev.winnow.it.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.winnow.internal.write.Tuning;
+import dev.winnow.internal.write.WritePath;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import dev.winnow.it.support.WritePaths;
@@ -36,7 +36,7 @@ abstract class PathCases extends Cases {
 
   @AfterEach
   void freePath() {
-    WritePaths.force(Tuning.AUTOMATIC);
+    WritePaths.force(WritePath.AUTOMATIC);
   }
 
   /** Each path starts from a new database with these definitions. */
@@ -53,8 +53,9 @@ abstract class PathCases extends Cases {
 
   Result sameOnEveryPath(String options, Runnable beforeEachPath, Work load)
       throws SQLException, IOException {
-    Result expected = load(Tuning.ROW_BY_ROW, options, beforeEachPath, load);
-    for (Tuning path : WritePaths.on(kind).filter(path -> path != Tuning.ROW_BY_ROW).toList()) {
+    Result expected = load(WritePath.ROW_BY_ROW, options, beforeEachPath, load);
+    for (WritePath path :
+        WritePaths.on(kind).filter(path -> path != WritePath.ROW_BY_ROW).toList()) {
       Result result = load(path, options, beforeEachPath, load);
       assertThat(result.rejects()).as("%s", path).containsExactlyElementsOf(expected.rejects());
       assertThat(result.stored()).as("%s", path).containsExactlyElementsOf(expected.stored());
@@ -87,7 +88,7 @@ abstract class PathCases extends Cases {
         .toList();
   }
 
-  private Result load(Tuning path, String options, Runnable before, Work load)
+  private Result load(WritePath path, String options, Runnable before, Work load)
       throws SQLException, IOException {
     before.run();
     Files.deleteIfExists(rejectFile);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
-import dev.winnow.internal.write.Tuning;
+import dev.winnow.internal.write.WritePath;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;
@@ -48,14 +48,15 @@ class ModelTest {
 
   @AfterEach
   void freePath() {
-    WritePaths.force(Tuning.AUTOMATIC);
+    WritePaths.force(WritePath.AUTOMATIC);
   }
 
   @ParameterizedTest
   @MethodSource("databasesAndPaths")
-  void theDriverDoesWhatTheModelDoes(Database kind, Tuning path) throws SQLException, IOException {
+  void theDriverDoesWhatTheModelDoes(Database kind, WritePath path)
+      throws SQLException, IOException {
     WritePaths.force(path);
-    int cases = path == Tuning.AUTOMATIC ? CASES : FORCED_CASES;
+    int cases = path == WritePath.AUTOMATIC ? CASES : FORCED_CASES;
     int stops = 0;
     for (int seed = FIRST_SEED; seed < FIRST_SEED + cases; ) {
       try (TestDatabase db = kind.create()) {

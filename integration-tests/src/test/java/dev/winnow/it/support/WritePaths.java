@@ -1,6 +1,6 @@
 package dev.winnow.it.support;
 
-import dev.winnow.internal.write.Tuning;
+import dev.winnow.internal.write.WritePath;
 import dev.winnow.it.servers.Database;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 public final class WritePaths {
   private WritePaths() {}
 
-  public static void force(Tuning path) {
+  public static void force(WritePath path) {
     System.setProperty("winnow.internal.path", path.name());
   }
 
@@ -18,12 +18,12 @@ public final class WritePaths {
    * The paths that differ on this database. Only the servers merge rows, and only PostgreSQL copies
    * them.
    */
-  public static Stream<Tuning> on(Database kind) {
+  public static Stream<WritePath> on(Database kind) {
     boolean server = List.of(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL).contains(kind);
-    return Arrays.stream(Tuning.values())
+    return Arrays.stream(WritePath.values())
         .filter(
             path ->
-                (path != Tuning.COPY || kind == Database.POSTGRESQL)
-                    && (path != Tuning.MERGED || server));
+                (path != WritePath.COPY || kind == Database.POSTGRESQL)
+                    && (path != WritePath.MERGED || server));
   }
 }

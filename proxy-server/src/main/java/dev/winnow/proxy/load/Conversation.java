@@ -2,8 +2,8 @@ package dev.winnow.proxy.load;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.engine.Load;
@@ -30,11 +30,11 @@ public final class Conversation implements AutoCloseable {
   private final Client client;
   private final Tolerance tolerance;
   private final Passage passage = new Passage(this);
-  private Choices choices;
+  private ClientOptions clientOptions;
   private Options options;
   private Load load;
   private boolean setUp;
-  private Notes notes = new Notes();
+  private RejectNotes notes = new RejectNotes();
   private boolean inOwnTransaction;
   private boolean keepsOwnOpen;
   private boolean changedInTransaction;
@@ -46,8 +46,8 @@ public final class Conversation implements AutoCloseable {
     this.wire = wire;
     this.dialect = dialect;
     this.client = client;
-    this.choices = new Choices(client.options());
-    this.options = choices.options();
+    this.clientOptions = new ClientOptions(client.options());
+    this.options = clientOptions.options();
     this.tolerance = new Tolerance(options.tables(), dialect, wire);
     this.load = new Load(wire, client.sideSessions(dialect), dialect, options, client.room());
     load.listeners().add(reject -> notes.add(reject));
@@ -95,7 +95,7 @@ public final class Conversation implements AutoCloseable {
       try {
         inOwn(load::completePart, false);
       } finally {
-        load.rest();
+        load.endCall();
       }
     }
   }
@@ -139,7 +139,7 @@ public final class Conversation implements AutoCloseable {
       try {
         inOwn(load::commitParts, true);
       } finally {
-        load.rest();
+        load.endCall();
       }
     }
   }
@@ -166,12 +166,12 @@ public final class Conversation implements AutoCloseable {
 
   /** Fails unless a client may set this option. */
   public void checkChoosable(String name) throws DatabaseError {
-    choices.with(name, null);
+    clientOptions.with(name, null);
   }
 
   /** Whether setting one of these options, by their usual spellings, replaces the other. */
   public static boolean sameOption(String one, String other) {
-    return Choices.replacedBy(one).contains(other);
+    return ClientOptions.replacedBy(one).contains(other);
   }
 
   /** The count to report for the rows of one statement, from one index up to another. */
@@ -179,7 +179,7 @@ public final class Conversation implements AutoCloseable {
     long count = 0;
     boolean any = false;
     for (int i = from; i < to; i++) {
-      Written result = call.result(i);
+      WriteResult result = call.result(i);
       if (result != null && call.stored(i)) {
         any = true;
         count += result.count();
@@ -206,7 +206,7 @@ public final class Conversation implements AutoCloseable {
     try {
       return passage.pass(sql, meaning, statement);
     } finally {
-      load.rest();
+      load.endCall();
     }
   }
 
@@ -215,14 +215,14 @@ public final class Conversation implements AutoCloseable {
     try {
       passage.anticipate(sql, meaning);
     } finally {
-      load.rest();
+      load.endCall();
     }
   }
 
   /** Notes the failure of something that went to the server without {@link #pass}. */
   public void failed(DatabaseError error) {
     load.failed(error);
-    load.rest();
+    load.endCall();
   }
 
   /** The server has ended the transaction. */
@@ -232,7 +232,7 @@ public final class Conversation implements AutoCloseable {
     } else {
       load.rolledBack();
     }
-    load.rest();
+    load.endCall();
     changesMayBeUndone(true);
   }
 
@@ -248,16 +248,16 @@ public final class Conversation implements AutoCloseable {
    * @param values by name; null brings back the operator's value
    */
   public void choose(Map<String, @Nullable String> values) throws DatabaseError {
-    Choices chosen = choices;
+    ClientOptions chosen = clientOptions;
     for (Map.Entry<String, @Nullable String> value : values.entrySet()) {
       chosen = chosen.with(value.getKey(), value.getValue());
     }
-    if (chosen.sameAs(choices)) {
+    if (chosen.sameAs(clientOptions)) {
       return;
     }
     if (load.active() || load.savepoints().any()) {
       throw DatabaseError.own(
-          States.REFUSED,
+          SqlStates.REFUSED,
           "Winnow's options cannot change while the transaction holds rows or a savepoint. Commit or roll back first.");
     }
     Options next = chosen.options();
@@ -268,20 +268,20 @@ public final class Conversation implements AutoCloseable {
     load = successor;
     client.begins(load);
     options = next;
-    choices = chosen;
+    clientOptions = chosen;
     setUp = true;
   }
 
   /** The value in force of an option that clients may set; null if there is none. */
   public @Nullable String choice(String name) {
-    return choices.value(name);
+    return clientOptions.value(name);
   }
 
   /** The rejects since this was last called. */
-  public Notes takeNotes() {
-    Notes taken = notes;
+  public RejectNotes takeNotes() {
+    RejectNotes taken = notes;
     if (taken.count() > 0) {
-      notes = new Notes();
+      notes = new RejectNotes();
     }
     return taken;
   }
@@ -290,7 +290,7 @@ public final class Conversation implements AutoCloseable {
   @Override
   public void close() {
     load.rolledBack();
-    load.rest();
+    load.endCall();
     try {
       load.upkeep().closeAfterLoss();
     } catch (DatabaseError alsoLost) {
@@ -318,7 +318,7 @@ public final class Conversation implements AutoCloseable {
 
   private void take(Call call, boolean last) throws DatabaseError {
     try {
-      choices.checkWhole();
+      clientOptions.checkWhole();
       start();
       if (stop != null) {
         throw load.refuse(call, stop);
@@ -329,7 +329,7 @@ public final class Conversation implements AutoCloseable {
         load.insert(call);
       }
     } finally {
-      load.rest();
+      load.endCall();
     }
   }
 
@@ -348,7 +348,7 @@ public final class Conversation implements AutoCloseable {
       work.run();
       goesOn = !last;
     } catch (DatabaseError failure) {
-      if (failure.state().equals(States.STOPPED)) {
+      if (failure.state().equals(SqlStates.STOPPED)) {
         stop = failure;
       }
       throw failure;

@@ -2,12 +2,12 @@ package dev.winnow.proxy.load;
 
 import dev.winnow.internal.answer.Frameworks;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.engine.Load;
-import dev.winnow.internal.engine.Mark;
-import dev.winnow.internal.sql.Consequence;
+import dev.winnow.internal.engine.SavepointMark;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
+import dev.winnow.internal.sql.SideEffect;
 import java.io.IOException;
 import java.util.List;
 
@@ -40,7 +40,7 @@ final class Passage {
     boolean checks =
         meaning instanceof Recognised.PassThrough other
             && other.effect() == Recognised.Effect.SETTING
-            && Consequence.CHECKS_CONSTRAINTS.follows(sql);
+            && SideEffect.CHECKS_CONSTRAINTS.possibleIn(sql);
     if (load().active() && (checks || Frameworks.endsChunk(sql))) {
       load().completeHierarchies();
     }
@@ -59,7 +59,7 @@ final class Passage {
     Recognised.Effect effect = other.effect();
     boolean reads = effect == Recognised.Effect.READ;
     if (reads
-        ? Consequence.setsInQuery(sql)
+        ? SideEffect.setsInQuery(sql)
         : effect == Recognised.Effect.SETTING || other.openings().size() > 1) {
       setting(sql);
     }
@@ -68,7 +68,7 @@ final class Passage {
     }
     boolean commits = other.openings().stream().anyMatch(conversation.dialect::commitsImplicitly);
     if (effect == Recognised.Effect.DEFINITION
-        || (commits && Consequence.LOCKS_TABLES.follows(sql))) {
+        || (commits && SideEffect.LOCKS_TABLES.possibleIn(sql))) {
       conversation.schemaChanged();
     }
     if (Frameworks.endsChunk(sql) && load().active()) {
@@ -90,7 +90,7 @@ final class Passage {
     if (wire().inTransaction()) {
       load().other().setting(sql);
     }
-    if (Consequence.CHANGES_NAMES_OR_KEYS.follows(sql)) {
+    if (SideEffect.CHANGES_NAMES_OR_KEYS.possibleIn(sql)) {
       conversation.schemaChanged();
     }
   }
@@ -113,7 +113,7 @@ final class Passage {
       case AUTO_COMMIT_OFF -> send(statement);
       case TWO_PHASE ->
           throw DatabaseError.own(
-              States.REFUSED,
+              SqlStates.REFUSED,
               "Winnow cannot take part in an XA or two-phase transaction: it must be free to roll back and commit. Connect to the database directly.");
       default -> untraceable(statement);
     }
@@ -128,7 +128,7 @@ final class Passage {
       }
       return wire().inTransaction();
     }
-    Mark mark = load().savepoints().named(name);
+    SavepointMark mark = load().savepoints().named(name);
     if (mark != null && action == Recognised.Action.ROLLBACK_TO_SAVEPOINT) {
       load().savepoints().rollBackTo(mark);
       conversation.changesMayBeUndone(false);

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.load.Notes;
+import dev.winnow.proxy.load.RejectNotes;
 import dev.winnow.proxy.mysql.backend.Reply;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
 import dev.winnow.proxy.mysql.packet.Ending;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Diagnostics {
   // What SIGNAL gives. Some clients would raise an error for a row's own code.
   private static final int SIGNALLED_WARNING = 1642;
-  private static final int MOST_LISTED = 1_100;
+  private static final int MAX_LISTED = 1_100;
   private static final int LONGEST_QUESTION = 200;
   private static final Pattern QUESTION =
       Pattern.compile(
@@ -72,8 +72,7 @@ final class Diagnostics {
 
   void add(List<Reply.Warning> listed, long all) {
     own()
-        .addAll(
-            listed.subList(0, Math.max(0, Math.min(listed.size(), MOST_LISTED - own().size()))));
+        .addAll(listed.subList(0, Math.max(0, Math.min(listed.size(), MAX_LISTED - own().size()))));
     count += all;
   }
 
@@ -81,7 +80,7 @@ final class Diagnostics {
     add(List.of(new Reply.Warning("Warning", SIGNALLED_WARNING, message)), 1);
   }
 
-  void add(Notes notes) {
+  void add(RejectNotes notes) {
     notes.first().forEach(note -> warn(note.text()));
     if (notes.count() > notes.first().size()) {
       add(

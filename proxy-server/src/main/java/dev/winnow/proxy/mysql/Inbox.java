@@ -18,7 +18,7 @@ final class Inbox {
   static final int MILLIS_TO_GO_ON = 30_000;
   private static final int MILLIS_BETWEEN_LOOKS = 500;
   private static final int MILLIS_TO_DRAIN = 1_000;
-  private static final int MOST_FRAMES_TO_DRAIN = 64;
+  private static final int MAX_FRAMES_TO_DRAIN = 64;
 
   private final Login.Legs legs;
   private final Packets packets;
@@ -117,7 +117,7 @@ final class Inbox {
     try {
       int frame = length;
       packets.skip(frame);
-      for (int i = 0; frame == Packets.FULL_FRAME && i < MOST_FRAMES_TO_DRAIN; i++) {
+      for (int i = 0; frame == Packets.FULL_FRAME && i < MAX_FRAMES_TO_DRAIN; i++) {
         frame = packets.header();
         packets.skip(frame);
       }

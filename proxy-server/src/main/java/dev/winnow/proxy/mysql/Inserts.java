@@ -2,7 +2,7 @@ package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.MySqlFamilyDialect;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.engine.Load;
@@ -11,7 +11,7 @@ import dev.winnow.proxy.mysql.backend.Reply;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
 import dev.winnow.proxy.mysql.packet.Ending;
 import dev.winnow.proxy.mysql.packet.RowFormat;
-import dev.winnow.proxy.rows.StandIns;
+import dev.winnow.proxy.rows.PlaceholderRows;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import java.io.IOException;
@@ -70,7 +70,7 @@ final class Inserts {
     Load load = session.conversation.load();
     if (anyStored && load.active() && !load.stopped()) {
       load.abandon(failure);
-      load.rest();
+      load.endCall();
     }
   }
 
@@ -112,7 +112,7 @@ final class Inserts {
     long lastGiven = 0;
     for (int i = 0; i < call.size(); i++) {
       Column identity = call.row(i).table().identity();
-      Written result = call.result(i);
+      WriteResult result = call.result(i);
       if (identity != null
           && result != null
           && result.count() == 1
@@ -145,12 +145,12 @@ final class Inserts {
     List<ColumnDefinition> columns = columns(call, insert);
     List<String> labels =
         columns.stream().map(column -> session.link.messages().decode(column.label())).toList();
-    StandIns standIns = new StandIns(insert, labels, call.row(0).table());
+    PlaceholderRows placeholderRows = new PlaceholderRows(insert, labels, call.row(0).table());
     OwnResult result = new OwnResult(session, columns, format);
     for (int i = 0; i < call.size(); i++) {
       Reply reply = Reply.of(call.result(i));
       if (reply == null) {
-        result.addValues(standIns.values(call, i));
+        result.addValues(placeholderRows.values(call, i));
       } else if (!reply.values().isEmpty()) {
         result.add(reply.values());
       }
@@ -165,6 +165,6 @@ final class Inserts {
         return reply.result().columns().subList(0, reply.shown());
       }
     }
-    return session.wire.run(StandIns.shapeQuery(insert.text())).columns();
+    return session.wire.run(PlaceholderRows.shapeQuery(insert.text())).columns();
   }
 }

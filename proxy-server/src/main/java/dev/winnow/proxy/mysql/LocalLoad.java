@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Carries out LOAD DATA LOCAL as inserts, since the server would bend the file's bad values. */
 final class LocalLoad {
   private static final int ASK_FOR_FILE = 0xFB;
-  private static final int MOST_ROWS = 4_000;
-  private static final int MOST_BYTES = 4 << 20;
+  private static final int MAX_ROWS = 4_000;
+  private static final int MAX_BYTES = 4 << 20;
   private static final String SETTINGS =
       "SELECT @@GLOBAL.local_infile + 0, @@character_set_database";
 
@@ -80,7 +80,7 @@ final class LocalLoad {
     while (next != null) {
       List<WireRow> part = new ArrayList<>();
       long bytes = 0;
-      for (; next != null && part.size() < MOST_ROWS && bytes < MOST_BYTES; next = reader.next()) {
+      for (; next != null && part.size() < MAX_ROWS && bytes < MAX_BYTES; next = reader.next()) {
         WireRow row = rows.of(next, ++records);
         bytes += row.weight();
         part.add(row);

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
@@ -27,7 +27,7 @@ import java.util.Set;
 final class PreparedStatements {
   // MariaDB's id for the statement that was prepared last.
   private static final int LAST = -1;
-  private static final int MOST_KEPT_TEXT = 16 << 20;
+  private static final int MAX_KEPT_TEXT = 16 << 20;
   private static final int BYTES_FOR_EACH_BYTE = 4;
 
   private final Session session;
@@ -47,9 +47,9 @@ final class PreparedStatements {
 
   void prepare(byte[] command) throws IOException, DatabaseError {
     lastId = 0;
-    if (keptText > MOST_KEPT_TEXT) {
+    if (keptText > MAX_KEPT_TEXT) {
       throw DatabaseError.own(
-          States.TOO_LARGE,
+          SqlStates.TOO_LARGE,
           "This connection's prepared statements have more than 16 MB of text. Close some, or make the client's cache of them smaller.");
     }
     long weight = Script.weight(command);
@@ -105,7 +105,7 @@ final class PreparedStatements {
       return session.statements.runOther(prepared.sql, prepared.meaning, command, RowFormat.BINARY);
     } catch (DatabaseError refused) {
       // The server has missed this execution's types, and would add its long data to the next.
-      if (prepared.parameterCount > 0 && !refused.state().equals(States.CONFIGURATION)) {
+      if (prepared.parameterCount > 0 && !refused.state().equals(SqlStates.CONFIGURATION)) {
         takeUnanswered(new Payload().number(Command.CLOSE, 1).number(id, 4).done());
       }
       throw refused;
@@ -159,7 +159,7 @@ final class PreparedStatements {
     if (!now.readsLike(prepared.facts)
         || (insert.table().size() == 1 && !now.database().equals(prepared.facts.database()))) {
       throw DatabaseError.own(
-          States.REFUSED,
+          SqlStates.REFUSED,
           "The database, character set or quoting rules have changed since this insert was prepared. Prepare it again.");
     }
   }

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Syntax;
@@ -113,7 +113,7 @@ final class Statements {
   /** The client takes its transaction for ended, so the one that stood in for it must end too. */
   private void leaveAfterFailedCommit(Recognised meaning, DatabaseError failure)
       throws DatabaseError {
-    if (failure.state().equals(States.ABANDONED)
+    if (failure.state().equals(SqlStates.ABANDONED)
         && meaning instanceof Recognised.Control control
         && control.action() == Recognised.Action.COMMIT) {
       session.wire.run("ROLLBACK AND NO CHAIN NO RELEASE");

@@ -1,11 +1,11 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.sql.Consequence;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.sql.Recognised;
+import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.proxy.load.Forwarding;
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
@@ -36,7 +36,7 @@ final class Actions {
   }
 
   /** The rules for the client's next text. The server reports a change only at a Sync. */
-  Spelling spelling() throws DatabaseError {
+  TextRules spelling() throws DatabaseError {
     if (spellingInDoubt) {
       session.link.settle();
       if (session.link.unsynced()) {
@@ -48,8 +48,8 @@ final class Actions {
   }
 
   /** Fails if a text that came under earlier rules would mean something else if sent now. */
-  void checkReadsAlike(String sql, Spelling earlier) throws DatabaseError {
-    Spelling now = spelling();
+  void checkReadsAlike(String sql, TextRules earlier) throws DatabaseError {
+    TextRules now = spelling();
     WireCharset charset = now.charset();
     boolean losesCharacters =
         !charset.equals(earlier.charset())
@@ -57,7 +57,7 @@ final class Actions {
             && !charset.decode(charset.encode(sql)).equals(sql);
     if (losesCharacters || (!now.syntax().equals(earlier.syntax()) && sql.indexOf('\\') >= 0)) {
       throw DatabaseError.own(
-          States.REFUSED,
+          SqlStates.REFUSED,
           "This statement was sent before client_encoding or standard_conforming_strings changed,"
               + " and would now mean something else. Send or prepare it after the change.");
     }
@@ -83,7 +83,7 @@ final class Actions {
       session.transactions.checkUsable();
     }
     if (command instanceof Command.Unsupported unsupported) {
-      throw DatabaseError.own(States.CONFIGURATION, unsupported.reason());
+      throw DatabaseError.own(SqlStates.CONFIGURATION, unsupported.reason());
     }
   }
 
@@ -172,7 +172,7 @@ final class Actions {
     if (other.meaning() instanceof Recognised.PassThrough plain
         && (plain.effect() == Recognised.Effect.SETTING
             || plain.openings().size() > 1
-            || Consequence.setsInQuery(other.sql()))) {
+            || SideEffect.setsInQuery(other.sql()))) {
       spellingInDoubt |= CHANGES_SPELLING.matcher(other.sql()).find();
     }
     if (side == Command.Side.COPIES) {

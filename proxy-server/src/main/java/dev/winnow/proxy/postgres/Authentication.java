@@ -15,7 +15,7 @@ final class Authentication {
   private static final int SASL = 10;
   private static final int SASL_FINAL = 12;
   // The server's own limit for a token.
-  private static final int MOST_BYTES = 65_535;
+  private static final int MAX_BYTES = 65_535;
   private static final int GSS_PATIENCE_MILLIS = 250;
   private static final String BOUND = "-PLUS";
   private static final String ARRANGEMENTS =
@@ -36,7 +36,7 @@ final class Authentication {
   boolean relay() throws IOException {
     while (true) {
       int type = target.in().next();
-      if (type < 0 || target.in().left() > MOST_BYTES || "RENv".indexOf(type) < 0) {
+      if (type < 0 || target.in().left() > MAX_BYTES || "RENv".indexOf(type) < 0) {
         throw new Refused(
             "08006", "The proxy's target did not answer the login as PostgreSQL does.");
       }
@@ -68,7 +68,7 @@ final class Authentication {
     if (type < 0 || type == 'X') {
       throw new EOFException("The client left during the login.");
     }
-    if (type != 'p' || client.in().left() > MOST_BYTES) {
+    if (type != 'p' || client.in().left() > MAX_BYTES) {
       throw new MalformedMessage("a password message of at most 65,535 bytes was due");
     }
     byte[] answer = client.in().body();

@@ -1,8 +1,8 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.sql.Consequence;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireRow;
@@ -94,14 +94,14 @@ final class Binding {
   }
 
   private void refuseOptionByFunction(Command.Other other) throws DatabaseError {
-    if (bind.values().isEmpty() || !Consequence.setsInQuery(other.sql())) {
+    if (bind.values().isEmpty() || !SideEffect.setsInQuery(other.sql())) {
       return;
     }
     for (int index : OptionStatements.settingParameters(other.sql())) {
       byte[] name = index < bind.values().size() ? bind.values().get(index) : null;
       if (name != null
           && OptionStatements.isOption(new String(name, StandardCharsets.ISO_8859_1))) {
-        throw DatabaseError.own(States.CONFIGURATION, OptionStatements.BY_FUNCTION);
+        throw DatabaseError.own(SqlStates.CONFIGURATION, OptionStatements.BY_FUNCTION);
       }
     }
   }

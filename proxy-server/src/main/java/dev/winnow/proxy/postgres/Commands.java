@@ -1,15 +1,15 @@
 package dev.winnow.proxy.postgres;
 
-import dev.winnow.internal.sql.Consequence;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
-import dev.winnow.internal.sql.Marks;
+import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Words;
 import dev.winnow.proxy.postgres.copy.CopyStatement;
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.rows.WireInsert;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
@@ -24,27 +24,27 @@ final class Commands {
       new Command.Other(
           "", Recogniser.recognise("CALL", Syntax.of(), false), Command.Side.NONE, "");
 
-  private static final int MOST_KEPT = 64;
+  private static final int MAX_KEPT = 64;
   private static final int LONGEST_KEPT = 2_000;
   private static final int LONGEST_NAME_BYTES = 63;
   private static final Set<String> FOLLOWED = Set.of("EXECUTE", "DEALLOCATE", "RESET", "DISCARD");
 
-  private record Key(String sql, Spelling spelling) {}
+  private record Key(String sql, TextRules textRules) {}
 
   private final Map<Key, Command> kept = new LinkedHashMap<>(16, 0.75f, true);
 
   /** Reads the statement of a Parse. */
-  Command prepared(String sql, Spelling spelling) {
+  Command prepared(String sql, TextRules textRules) {
     if (sql.length() > LONGEST_KEPT) {
-      return withParameters(sql, spelling);
+      return withParameters(sql, textRules);
     }
-    Key key = new Key(sql, spelling);
+    Key key = new Key(sql, textRules);
     Command command = kept.get(key);
     if (command == null) {
-      if (kept.size() == MOST_KEPT) {
+      if (kept.size() == MAX_KEPT) {
         kept.remove(kept.keySet().iterator().next());
       }
-      command = withParameters(sql, spelling);
+      command = withParameters(sql, textRules);
       kept.put(key, command);
     }
     return command;
@@ -63,49 +63,49 @@ final class Commands {
   }
 
   /** Reads a text that has no parameters. */
-  static Command of(String sql, Recognised meaning, Spelling spelling) {
+  static Command of(String sql, Recognised meaning, TextRules textRules) {
     if (meaning instanceof InsertText text) {
-      return new Command.Insertion(sql, new WireInsert(text, spelling), List.of());
+      return new Command.Insertion(sql, new WireInsert(text, textRules), List.of());
     }
     if (meaning instanceof Recognised.Control control) {
       return new Command.Control(sql, control);
     }
     Recognised.PassThrough other = (Recognised.PassThrough) meaning;
     boolean alone = other.openings().size() == 1;
-    Command option = alone ? OptionStatements.read(sql, spelling.syntax()) : null;
+    Command option = alone ? OptionStatements.read(sql, textRules.syntax()) : null;
     if (option != null) {
       return option;
     }
-    if (other.effect() == Recognised.Effect.READ && !Consequence.setsInQuery(sql)) {
+    if (other.effect() == Recognised.Effect.READ && !SideEffect.setsInQuery(sql)) {
       return Command.Read.INSTANCE;
     }
     String verb = alone ? verb(other.openings().get(0)) : "";
     if (verb.equals("COPY")) {
       Command.Other plain = new Command.Other(sql, meaning, Command.Side.COPIES, "");
-      CopyStatement copy = CopyStatement.read(sql, spelling.syntax());
+      CopyStatement copy = CopyStatement.read(sql, textRules.syntax());
       return copy == null ? plain : new Command.Copy(plain, copy);
     }
     return FOLLOWED.contains(verb)
-        ? followed(sql, meaning, spelling)
+        ? followed(sql, meaning, textRules)
         : new Command.Other(sql, meaning, Command.Side.NONE, "");
   }
 
-  private static Command withParameters(String sql, Spelling spelling) {
-    Syntax syntax = spelling.syntax();
+  private static Command withParameters(String sql, TextRules textRules) {
+    Syntax syntax = textRules.syntax();
     if (sql.indexOf('$') >= 0) {
-      Marks.Questioned marked = Marks.questioned(sql, syntax);
+      ParameterMarks.Questioned marked = ParameterMarks.questioned(sql, syntax);
       if (!marked.sources().isEmpty()
           && Recogniser.recognise(marked.sql(), syntax, true) instanceof InsertText text) {
-        Spelling prepared =
-            new Spelling(syntax, spelling.charset(), true, spelling.binaryStrings());
+        TextRules prepared =
+            new TextRules(syntax, textRules.charset(), true, textRules.binaryStrings());
         return new Command.Insertion(sql, new WireInsert(text, prepared), marked.sources());
       }
     }
-    return of(sql, Recogniser.recognise(sql, syntax, false), spelling);
+    return of(sql, Recogniser.recognise(sql, syntax, false), textRules);
   }
 
-  private static Command followed(String sql, Recognised meaning, Spelling spelling) {
-    Words words = new Words(sql, spelling.syntax());
+  private static Command followed(String sql, Recognised meaning, TextRules textRules) {
+    Words words = new Words(sql, textRules.syntax());
     Command.Side side = Command.Side.NONE;
     if (words.take("RESET", "ALL")) {
       side = Command.Side.RESETS_ALL;
@@ -117,12 +117,12 @@ final class Commands {
       side = words.take("ALL") ? Command.Side.DEALLOCATES_ALL : Command.Side.DEALLOCATES;
     }
     Identifier name = words.takeName();
-    return new Command.Other(sql, meaning, side, name == null ? "" : onWire(name, spelling));
+    return new Command.Other(sql, meaning, side, name == null ? "" : onWire(name, textRules));
   }
 
   /** A statement's name as a Parse gives it. */
-  private static String onWire(Identifier name, Spelling spelling) {
-    byte[] bytes = spelling.charset().encode(name.text());
+  private static String onWire(Identifier name, TextRules textRules) {
+    byte[] bytes = textRules.charset().encode(name.text());
     for (int i = 0; i < bytes.length && !name.quoted(); i++) {
       bytes[i] = bytes[i] >= 'A' && bytes[i] <= 'Z' ? (byte) (bytes[i] | ' ') : bytes[i];
     }

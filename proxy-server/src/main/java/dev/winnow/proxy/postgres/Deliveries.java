@@ -1,10 +1,10 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Delivery;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -12,10 +12,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that came by different ways, as those of an INSERT and a COPY may in a replay. */
-record Deliveries(List<Delivery> parts) implements Delivery {
+record Deliveries(List<PreparedWrite> parts) implements PreparedWrite {
   /** Divides rows where their sender changes. The rows of INSERT texts have none. */
-  static Delivery of(List<Row> rows, Wishes wishes, Function<List<Row>, Delivery> inserts) {
-    List<Delivery> parts = new ArrayList<>(1);
+  static PreparedWrite of(
+      List<Row> rows, WriteOptions writeOptions, Function<List<Row>, PreparedWrite> inserts) {
+    List<PreparedWrite> parts = new ArrayList<>(1);
     for (int from = 0; from < rows.size(); ) {
       SelfSentRow.Sender sender = senderOf(rows.get(from));
       int to = from + 1;
@@ -23,7 +24,7 @@ record Deliveries(List<Delivery> parts) implements Delivery {
         to++;
       }
       List<Row> part = rows.subList(from, to);
-      parts.add(sender == null ? inserts.apply(part) : sender.prepare(part, wishes));
+      parts.add(sender == null ? inserts.apply(part) : sender.prepare(part, writeOptions));
       from = to;
     }
     return parts.size() == 1 ? parts.get(0) : new Deliveries(parts);
@@ -35,9 +36,9 @@ record Deliveries(List<Delivery> parts) implements Delivery {
   }
 
   @Override
-  public List<Written> write() throws DatabaseError {
-    List<Written> results = new ArrayList<>();
-    for (Delivery part : parts) {
+  public List<WriteResult> write() throws DatabaseError {
+    List<WriteResult> results = new ArrayList<>();
+    for (PreparedWrite part : parts) {
       try {
         results.addAll(part.write());
       } catch (DatabaseError error) {

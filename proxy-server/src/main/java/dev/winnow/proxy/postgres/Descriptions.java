@@ -3,12 +3,12 @@ package dev.winnow.proxy.postgres;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.InsertText;
-import dev.winnow.internal.sql.Marks;
+import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
 import dev.winnow.proxy.postgres.values.BaseTypes;
-import dev.winnow.proxy.rows.Spelling;
-import dev.winnow.proxy.rows.StandIns;
+import dev.winnow.proxy.rows.PlaceholderRows;
+import dev.winnow.proxy.rows.TextRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -62,7 +62,7 @@ final class Descriptions {
     if (insertion.sources().isEmpty()) {
       try {
         // Unlike the statement, this recurs.
-        return of(StandIns.shapeQuery(text), List.of()).shape();
+        return of(PlaceholderRows.shapeQuery(text), List.of()).shape();
       } catch (DatabaseError unlikeAQuery) {
         if (!unlikeAQuery.state().startsWith("42")) {
           throw unlikeAQuery;
@@ -124,11 +124,12 @@ final class Descriptions {
           new Tuple(
               values.toString(), tuple.values(), tuple.firstParameter(), tuple.parameterCount()));
     }
-    Spelling spelling = insertion.insert().spelling();
+    TextRules textRules = insertion.insert().spelling();
     String sql = text.takesManyRows() ? text.sqlFor(blanked) : text.sql();
     return of(
-        spelling.prepared()
-            ? Marks.filled(sql, spelling.syntax(), i -> "$" + (insertion.sources().get(i) + 1))
+        textRules.prepared()
+            ? ParameterMarks.filled(
+                sql, textRules.syntax(), i -> "$" + (insertion.sources().get(i) + 1))
             : sql,
         declared);
   }

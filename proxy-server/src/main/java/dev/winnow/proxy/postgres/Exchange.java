@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's answers to statements of the proxy's own, up to their Sync. */
 final class Exchange {
-  private static final int MOST_NOTICES = 1_000;
+  private static final int MAX_NOTICES = 1_000;
   private static final int LONGEST_NOTICE = 16 << 10;
-  private static final long MOST_ROW_BYTES = 64 << 20;
+  private static final long MAX_ROW_BYTES = 64 << 20;
   private static final int BYTES_FOR_EACH_ROW = 64;
 
   /** One statement's answer. */
@@ -49,7 +49,7 @@ final class Exchange {
         current = new Answer();
       }
       case 'N' -> {
-        if (notices.size() < MOST_NOTICES && server.left() <= LONGEST_NOTICE) {
+        if (notices.size() < MAX_NOTICES && server.left() <= LONGEST_NOTICE) {
           notices.add(server.body());
         }
       }
@@ -59,16 +59,16 @@ final class Exchange {
 
   private void row(MessageReader server) throws IOException {
     rowBytes += server.left() + BYTES_FOR_EACH_ROW;
-    if (rowBytes <= MOST_ROW_BYTES) {
+    if (rowBytes <= MAX_ROW_BYTES) {
       current.rows.add(Requests.values(new Body(server.body())));
     }
   }
 
   /** Fails if rows were passed over for want of room. */
   void checkSize() throws DatabaseError {
-    if (rowBytes > MOST_ROW_BYTES) {
+    if (rowBytes > MAX_ROW_BYTES) {
       throw DatabaseError.own(
-          States.TOO_LARGE,
+          SqlStates.TOO_LARGE,
           "What these inserts return takes more than 64 MB, and the proxy must hold it. Return"
               + " less, or send fewer rows at once.");
     }

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +25,12 @@ final class ExtendedQueries {
 
   void parse(byte[] message) throws IOException, DatabaseError {
     Requests.Parse parse = Requests.Parse.read(message);
-    Spelling spelling = session.actions.spelling();
-    String sql = spelling.charset().decode(parse.sql());
-    Command command = commands.prepared(sql, spelling);
+    TextRules textRules = session.actions.spelling();
+    String sql = textRules.charset().decode(parse.sql());
+    Command command = commands.prepared(sql, textRules);
     session.place = new Place(sql, 0);
     Prepared statement =
-        new Prepared(sql, spelling, command, parse.types(), session.actions.intercepts(command));
+        new Prepared(sql, textRules, command, parse.types(), session.actions.intercepts(command));
     if (statement.intercepted) {
       session.actions.intercept(command);
     }
@@ -73,7 +73,7 @@ final class ExtendedQueries {
     session.place = new Place(statement.sql(), 0);
     if (statement.intercepted) {
       session.actions.intercept(statement.command());
-      session.actions.checkReadsAlike(statement.sql(), statement.spelling);
+      session.actions.checkReadsAlike(statement.sql(), statement.textRules);
     } else if (statement.command() instanceof Command.Other other) {
       session.gathering.run(false);
       session.conversation.anticipate(other.sql(), other.meaning());

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.proxy.rows.WireInsert;
@@ -17,10 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Consecutive inserts that wait to be written together, and the answers that wait with them. */
 final class Gathering {
-  private static final int MOST_ROWS = 5_000;
-  private static final int MOST_STEPS = 5 * MOST_ROWS;
-  static final long MOST_BYTES = 4 << 20;
-  private static final int MOST_TARGETS = 256;
+  private static final int MAX_ROWS = 5_000;
+  private static final int MAX_STEPS = 5 * MAX_ROWS;
+  static final long MAX_BYTES = 4 << 20;
+  private static final int MAX_TARGETS = 256;
 
   /** One message of the client's. */
   private sealed interface Step {}
@@ -71,7 +71,7 @@ final class Gathering {
       session.replies.write(answer);
     } else {
       steps.add(new Reply(answer, undo));
-      if (steps.size() >= MOST_STEPS) {
+      if (steps.size() >= MAX_STEPS) {
         run(false);
       }
     }
@@ -93,8 +93,8 @@ final class Gathering {
     if (isNew(insert)
         || otherFormats
         || otherShape
-        || rows.size() >= MOST_ROWS
-        || bytes >= MOST_BYTES) {
+        || rows.size() >= MAX_ROWS
+        || bytes >= MAX_BYTES) {
       run(false);
     }
     bytes += portal.weight();
@@ -173,7 +173,7 @@ final class Gathering {
 
   /** The execution that gets the error: the one after the last that is known to have succeeded. */
   private static int failedStep(List<Step> waiting, Call call, DatabaseError failure) {
-    boolean stop = failure.state().equals(States.STOPPED);
+    boolean stop = failure.state().equals(SqlStates.STOPPED);
     int last = call.size() - 1;
     while (last >= 0 && (stop ? !call.stored(last) : call.result(last) == null)) {
       last--;
@@ -194,7 +194,7 @@ final class Gathering {
     if (insert.equals(lastInsert)) {
       return false;
     }
-    if (targets.size() == MOST_TARGETS) {
+    if (targets.size() == MAX_TARGETS) {
       targets.clear();
     }
     lastInsert = insert;

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's statements or portals by name, within a bound on their memory. */
 final class Names<T> {
-  private static final long MOST_BYTES = 16 << 20;
+  private static final long MAX_BYTES = 16 << 20;
   private static final int BYTES_FOR_EACH = 200;
 
   private final Map<String, T> byName = new HashMap<>();
@@ -29,9 +29,9 @@ final class Names<T> {
 
   /** Gives what takes the change back. The unnamed one is bounded by the size of a message. */
   Runnable put(String name, T value) throws DatabaseError {
-    if (!name.isEmpty() && bytes > MOST_BYTES) {
+    if (!name.isEmpty() && bytes > MAX_BYTES) {
       throw DatabaseError.own(
-          States.TOO_LARGE,
+          SqlStates.TOO_LARGE,
           "This connection's named " + what + " take more than 16 MB in the proxy. Close some.");
     }
     return change(name, value);

@@ -24,7 +24,7 @@ record Opening(int code, byte[] rest) {
   static final int GSS_ENCRYPTION = 80877104;
 
   // The server's own limit.
-  private static final int MOST_BYTES = 10_000;
+  private static final int MAX_BYTES = 10_000;
   private static final int HEADER_BYTES = 8;
   private static final int TLS_HANDSHAKE = 0x16;
 
@@ -35,7 +35,7 @@ record Opening(int code, byte[] rest) {
     if (length >>> 24 == TLS_HANDSHAKE) {
       throw new MalformedMessage("TLS must be asked for first. Use sslnegotiation=postgres");
     }
-    if (length < HEADER_BYTES || length > MOST_BYTES) {
+    if (length < HEADER_BYTES || length > MAX_BYTES) {
       throw new MalformedMessage("the start-up packet has the impossible length " + length);
     }
     int code = in.readInt();

@@ -1,14 +1,14 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Delivery;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableFacts;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.proxy.load.Wire;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A client's session on PostgreSQL, as the engine sees it. */
 final class PostgresWire implements Wire {
-  private static final int MOST_NOTICES = 1_000;
+  private static final int MAX_NOTICES = 1_000;
 
   final OwnStatements statements;
   private final Link link;
@@ -117,7 +117,7 @@ final class PostgresWire implements Wire {
 
   /** Keeps for the client what triggers said of its rows. */
   void keepNotices(Exchange exchange) {
-    if (notices.size() < MOST_NOTICES) {
+    if (notices.size() < MAX_NOTICES) {
       notices.addAll(exchange.notices);
     }
   }
@@ -130,24 +130,24 @@ final class PostgresWire implements Wire {
 
   @Override
   @SuppressWarnings("unchecked") // Rows without a sender are those of INSERT texts.
-  public Delivery prepare(List<Row> rows, Wishes wishes) {
+  public PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions) {
     return Deliveries.of(
         rows,
-        wishes,
-        part -> new InsertDelivery(this, (List<WireRow>) (List<?>) part, wishes, dialect));
+        writeOptions,
+        part -> new InsertDelivery(this, (List<WireRow>) (List<?>) part, writeOptions, dialect));
   }
 
   @Override
-  public List<Written.Cell> returned(Row row, Written result) {
+  public List<WriteResult.Cell> returned(Row row, WriteResult result) {
     if (!(result.returned() instanceof Returned returned)) {
       return List.of();
     }
-    List<Written.Cell> cells = new ArrayList<>();
+    List<WriteResult.Cell> cells = new ArrayList<>();
     for (Field field : returned.shape().fields(charset())) {
       int i = cells.size();
       Object value =
           decode(field.type(), returned.formats().binary(i), returned.rows().get(0).get(i));
-      cells.add(new Written.Cell(field.column() > 0 ? field.name() : "", value));
+      cells.add(new WriteResult.Cell(field.column() > 0 ? field.name() : "", value));
     }
     return cells;
   }
@@ -210,7 +210,8 @@ final class PostgresWire implements Wire {
   public void commit() throws DatabaseError {
     if (end("COMMIT").equals("ROLLBACK")) {
       throw DatabaseError.own(
-          States.ABANDONED, "The database rolled this transaction back after an earlier failure.");
+          SqlStates.ABANDONED,
+          "The database rolled this transaction back after an earlier failure.");
     }
   }
 

@@ -1,6 +1,6 @@
 package dev.winnow.proxy.postgres;
 
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import java.lang.ref.SoftReference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ final class Prepared {
   final boolean intercepted;
 
   /** The rules under which its text was read. */
-  final Spelling spelling;
+  final TextRules textRules;
 
   /** Whether the server has it under the client's name. */
   boolean onServer;
@@ -27,9 +27,13 @@ final class Prepared {
   private SoftReference<Command> command;
 
   Prepared(
-      String sql, Spelling spelling, Command command, List<Integer> declared, boolean intercepted) {
+      String sql,
+      TextRules textRules,
+      Command command,
+      List<Integer> declared,
+      boolean intercepted) {
     this.sql = command instanceof Command.Read ? "" : sql;
-    this.spelling = spelling;
+    this.textRules = textRules;
     this.command = new SoftReference<>(command);
     this.declared = declared;
     this.intercepted = intercepted;
@@ -43,7 +47,7 @@ final class Prepared {
   Command command() {
     Command read = command.get();
     if (read == null) {
-      read = new Commands().prepared(sql, spelling);
+      read = new Commands().prepared(sql, textRules);
       command = new SoftReference<>(read);
     }
     return read;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Relay implements Runnable {
   // Larger ones are passed on unread.
-  private static final int MOST_ERROR_BYTES = 1 << 20;
+  private static final int MAX_ERROR_BYTES = 1 << 20;
 
   private final MessageReader server;
   private final MessageWriter client;
@@ -91,7 +91,7 @@ final class Relay implements Runnable {
       own.take(type, server);
     } else {
       boolean last = first.kind.endsWith(type);
-      if (type == 'N' && first.shift > 0 && server.left() <= MOST_ERROR_BYTES) {
+      if (type == 'N' && first.shift > 0 && server.left() <= MAX_ERROR_BYTES) {
         write(type, Diagnostic.read(server.body()).shifted(first.shift).body());
       } else if (!last || !first.hidden) {
         pass();
@@ -106,7 +106,7 @@ final class Relay implements Runnable {
 
   private void error(@Nullable Expected first) throws IOException {
     Exchange own = first == null ? null : first.exchange;
-    if (own == null && server.left() > MOST_ERROR_BYTES) {
+    if (own == null && server.left() > MAX_ERROR_BYTES) {
       pass();
       if (first != null) {
         owed.failed(Diagnostic.of("ERROR", "XX000", new byte[0]));

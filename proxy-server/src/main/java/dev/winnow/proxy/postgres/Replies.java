@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.load.Notes;
+import dev.winnow.proxy.load.RejectNotes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The proxy's own messages to the client. */
 final class Replies {
-  private static final int MOST_NOTES = 40;
+  private static final int MAX_NOTES = 40;
 
   /** Writes whole messages. */
   interface Writing {
@@ -85,10 +85,10 @@ final class Replies {
   }
 
   /** Tells of the first rejects since the last summary. */
-  void notes(Notes notes) throws IOException {
+  void notes(RejectNotes notes) throws IOException {
     rejects += notes.count();
-    for (Notes.Note note : notes.first()) {
-      if (shown < MOST_NOTES) {
+    for (RejectNotes.Note note : notes.first()) {
+      if (shown < MAX_NOTES) {
         shown++;
         String state = note.state();
         warning(state == null || state.isEmpty() ? "01000" : state, note.text());
@@ -98,7 +98,7 @@ final class Replies {
 
   void summary() throws IOException {
     if (rejects > 0) {
-      warning("01000", Notes.summary(rejects, shown));
+      warning("01000", RejectNotes.summary(rejects, shown));
       rejects = 0;
       shown = 0;
     }

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.text.WireCharset;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -34,17 +34,17 @@ final class Reported {
 
   private final Map<String, String> values = new ConcurrentHashMap<>();
   private final AtomicInteger reports = new AtomicInteger();
-  private volatile Spelling spelling = derive();
+  private volatile TextRules textRules = derive();
 
   /** Takes a ParameterStatus. */
   void follow(byte[] status) throws MalformedMessage {
     Body body = new Body(status);
     values.put(body.name().toLowerCase(Locale.ROOT), body.name());
     reports.incrementAndGet();
-    Spelling next = derive();
-    if (!next.syntax().equals(spelling.syntax())
-        || !next.charset().charset().equals(spelling.charset().charset())) {
-      spelling = next;
+    TextRules next = derive();
+    if (!next.syntax().equals(textRules.syntax())
+        || !next.charset().charset().equals(textRules.charset().charset())) {
+      textRules = next;
     }
   }
 
@@ -58,15 +58,15 @@ final class Reported {
   }
 
   /** The same object for as long as the rules stay the same. */
-  Spelling spelling() {
-    return spelling;
+  TextRules spelling() {
+    return textRules;
   }
 
   WireCharset charset() {
-    return spelling.charset();
+    return textRules.charset();
   }
 
-  private Spelling derive() {
+  private TextRules derive() {
     Set<Syntax.Feature> features =
         EnumSet.of(
             Syntax.Feature.NESTED_COMMENTS,
@@ -84,8 +84,8 @@ final class Reported {
       // The server then converts nothing.
       encoding = values.getOrDefault("server_encoding", encoding);
     }
-    return new Spelling(
-        new Syntax(features), charset(encoding), false, Spelling.BinaryStrings.BYTEA);
+    return new TextRules(
+        new Syntax(features), charset(encoding), false, TextRules.BinaryStrings.BYTEA);
   }
 
   static WireCharset charset(String encoding) {

@@ -1,6 +1,6 @@
 package dev.winnow.proxy.postgres;
 
-import dev.winnow.internal.sql.Marks;
+import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Syntax;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -37,6 +37,6 @@ record Request(
 
   /** The text as the server gets it. */
   String numbered(Syntax syntax) {
-    return marked ? Marks.filled(sql, syntax, index -> "$" + (index + 1)) : sql;
+    return marked ? ParameterMarks.filled(sql, syntax, index -> "$" + (index + 1)) : sql;
   }
 }

@@ -1,11 +1,11 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.proxy.postgres.values.Values;
-import dev.winnow.proxy.rows.StandIns;
+import dev.winnow.proxy.rows.PlaceholderRows;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,13 +41,13 @@ final class Results {
   }
 
   private long count(int from, int to) {
-    if (failure == null || failure.state().equals(States.STOPPED)) {
+    if (failure == null || failure.state().equals(SqlStates.STOPPED)) {
       return session.conversation.count(call, from, to);
     }
     // As without the proxy, a statement has its count though a later one fails the transaction.
     long count = 0;
     for (int i = from; i < to; i++) {
-      Written result = call.result(i);
+      WriteResult result = call.result(i);
       count += result == null ? 0 : result.count();
     }
     return count;
@@ -58,18 +58,19 @@ final class Results {
     Shape shape = shape(portal, from, to);
     portal.shape = shape;
     List<List<byte @Nullable []>> rows = new ArrayList<>(to - from);
-    StandIns standIns = null;
+    PlaceholderRows placeholderRows = null;
     for (int i = from; i < to; i++) {
-      Written result = call.result(i);
+      WriteResult result = call.result(i);
       if (result != null && result.returned() instanceof Returned returned) {
         rows.addAll(returned.rows());
       } else if (result == null || result.returned() != null) {
-        if (standIns == null) {
+        if (placeholderRows == null) {
           List<String> labels =
               shape.fields(session.wire.charset()).stream().map(Field::name).toList();
-          standIns = new StandIns(portal.rows.get(0).insert(), labels, call.row(i).table());
+          placeholderRows =
+              new PlaceholderRows(portal.rows.get(0).insert(), labels, call.row(i).table());
         }
-        rows.add(encode(standIns.values(call, i), shape, portal.results));
+        rows.add(encode(placeholderRows.values(call, i), shape, portal.results));
       }
     }
     return rows;
@@ -80,7 +81,7 @@ final class Results {
       return portal.shape;
     }
     for (int i = from; i < to; i++) {
-      Written result = call.result(i);
+      WriteResult result = call.result(i);
       if (result != null && result.returned() instanceof Returned returned) {
         return returned.shape();
       }

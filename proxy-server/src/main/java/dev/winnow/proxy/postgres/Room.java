@@ -54,7 +54,7 @@ final class Room {
 
   private void grow() throws DatabaseError {
     // A large message and its rows are mostly the same objects.
-    long needed = Math.max(message, rows) + Math.min(Math.min(message, rows), Gathering.MOST_BYTES);
+    long needed = Math.max(message, rows) + Math.min(Math.min(message, rows), Gathering.MAX_BYTES);
     if (needed > held) {
       share.take(needed - held);
       held = needed;

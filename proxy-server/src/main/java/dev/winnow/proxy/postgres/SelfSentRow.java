@@ -1,9 +1,9 @@
 package dev.winnow.proxy.postgres;
 
-import dev.winnow.internal.backend.Delivery;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
-import dev.winnow.internal.backend.Wishes;
+import dev.winnow.internal.backend.WriteOptions;
 import java.util.List;
 
 /** A row that is no part of an INSERT's text, and so has its own way to the server. */
@@ -11,7 +11,7 @@ public interface SelfSentRow extends Row {
   /** What such rows share. Rows with the same object can be sent, and journalled, together. */
   interface Sender {
     /** Gets rows ready, all of which have this sender. */
-    Delivery prepare(List<Row> rows, Wishes wishes);
+    PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions);
 
     /** Only its {@code writeRow} and {@code readRow} are called. */
     RowCodec newCodec();

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.proxy.load.Conversation;
 import dev.winnow.proxy.server.Client;
@@ -140,7 +140,7 @@ final class Session {
   private boolean answer(int type) throws IOException, DatabaseError {
     if (in.left() > mostBytes) {
       throw DatabaseError.own(
-          States.TOO_LARGE,
+          SqlStates.TOO_LARGE,
           "A message of %d bytes is past the proxy's limit of %d. Send less at once, or raise --max-packet."
               .formatted(in.left(), mostBytes));
     }

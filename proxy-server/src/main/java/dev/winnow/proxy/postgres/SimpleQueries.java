@@ -3,7 +3,7 @@ package dev.winnow.proxy.postgres;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.rows.WireRow;
 import java.io.IOException;
 import java.util.List;
@@ -25,14 +25,14 @@ final class SimpleQueries {
     body.end();
     session.statements.remove("");
     session.portals.remove("");
-    Spelling spelling = session.actions.spelling();
-    String sql = spelling.charset().decode(message, 0, message.length - 1);
-    Recognised meaning = Recogniser.recognise(sql, spelling.syntax(), false);
+    TextRules textRules = session.actions.spelling();
+    String sql = textRules.charset().decode(message, 0, message.length - 1);
+    Recognised meaning = Recogniser.recognise(sql, textRules.syntax(), false);
     if (Commands.needsSplitting(sql, meaning)) {
-      runEach(sql, spelling);
+      runEach(sql, textRules);
       return true;
     }
-    Command command = Commands.of(sql, meaning, spelling);
+    Command command = Commands.of(sql, meaning, textRules);
     session.place = new Place(sql, 0);
     if (session.actions.intercepts(command) || session.wire.ownTransaction()) {
       run(command, true);
@@ -55,7 +55,7 @@ final class SimpleQueries {
     return part;
   }
 
-  private void runEach(String sql, Spelling sent) throws IOException, DatabaseError {
+  private void runEach(String sql, TextRules sent) throws IOException, DatabaseError {
     List<String> statements = Recogniser.split(sql, sent.syntax());
     int at = 0;
     int before = 0;
@@ -64,10 +64,10 @@ final class SimpleQueries {
       int start = sql.indexOf(statement, at);
       before += sql.codePointCount(at, start);
       session.actions.checkReadsAlike(statement, sent);
-      Spelling spelling = session.actions.spelling();
+      TextRules textRules = session.actions.spelling();
       Command command =
           Commands.of(
-              statement, Recogniser.recognise(statement, spelling.syntax(), false), spelling);
+              statement, Recogniser.recognise(statement, textRules.syntax(), false), textRules);
       session.place = new Place(statement, before);
       run(command, i == statements.size() - 1);
       at = start + statement.length();

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.sql.Recognised;
 import java.io.IOException;
@@ -71,7 +71,7 @@ final class Transactions {
   /** Fails a statement that the client may take for one under auto-commit, though it is not. */
   void checkExpectedOpen() throws DatabaseError {
     if (outlivedCommit) {
-      throw DatabaseError.own(States.STOPPED, STILL_OPEN);
+      throw DatabaseError.own(SqlStates.STOPPED, STILL_OPEN);
     }
   }
 
@@ -111,7 +111,7 @@ final class Transactions {
     } else if (outlivedCommit && action == Recognised.Action.BEGIN) {
       rollBackQuietly();
       session.replies.warning(
-          States.STOPPED, "Winnow rolled back the transaction that a stop at COMMIT left open.");
+          SqlStates.STOPPED, "Winnow rolled back the transaction that a stop at COMMIT left open.");
     }
     int ends = session.wire.ends();
     try {
@@ -138,7 +138,7 @@ final class Transactions {
   /** Like the server's own, a COMMIT that fails ends the transaction, unless a choice is left. */
   private void commitFailed(DatabaseError error, Recognised.Action action, boolean decided) {
     boolean plain = action == Recognised.Action.COMMIT;
-    if (!error.state().equals(States.STOPPED) || (plain && decided)) {
+    if (!error.state().equals(SqlStates.STOPPED) || (plain && decided)) {
       rollBackQuietly();
     } else {
       outlivedCommit = plain;
@@ -165,7 +165,7 @@ final class Transactions {
       if (session.wire.ownTransaction()) {
         session.conversation.breakOff();
       } else if (session.link.status() == 'T'
-          && !error.state().equals(States.STOPPED)
+          && !error.state().equals(SqlStates.STOPPED)
           && session.flavour == Flavour.POSTGRESQL) {
         session.wire.statements.run(Request.command(ABORT));
       }

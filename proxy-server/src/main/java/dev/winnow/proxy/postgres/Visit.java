@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** One connection, from its first byte to the start of its session. */
 final class Visit {
   private static final int MAJOR_VERSION = 3;
-  private static final int MOST_GREETING_BYTES = 1 << 20;
+  private static final int MAX_GREETING_BYTES = 1 << 20;
   private static final int CANCEL_PATIENCE_MILLIS = 5_000;
   private static final Set<String> NO = Set.of("false", "off", "no", "0", "f", "n");
 
@@ -147,7 +147,7 @@ final class Visit {
   /** Relays all before the first ReadyForQuery; false if the server turns the client away. */
   private boolean greet(Leg near, Leg far) throws IOException {
     for (int type = far.in().next(); type != 'Z'; type = far.in().next()) {
-      if (type < 0 || far.in().left() > MOST_GREETING_BYTES) {
+      if (type < 0 || far.in().left() > MAX_GREETING_BYTES) {
         throw new Refused("08006", Link.LOST);
       }
       byte[] body = far.in().body();

@@ -12,22 +12,23 @@ final class BinaryLiterals {
   private BinaryLiterals() {}
 
   /** The bytes of {@code _binary '…'}; null for any other expression. */
-  static byte @Nullable [] bytes(String expression, Spelling spelling) {
-    if (spelling.binaryStrings() != Spelling.BinaryStrings.RAW
+  static byte @Nullable [] bytes(String expression, TextRules textRules) {
+    if (textRules.binaryStrings() != TextRules.BinaryStrings.RAW
         || !expression.regionMatches(true, 0, INTRODUCER, 0, INTRODUCER.length())) {
       return null;
     }
-    Words words = new Words(expression, spelling.syntax());
+    Words words = new Words(expression, textRules.syntax());
     String text = words.take(INTRODUCER) ? words.takeString() : null;
-    return text != null && words.done() ? spelling.charset().encode(text) : null;
+    return text != null && words.done() ? textRules.charset().encode(text) : null;
   }
 
   /** The expression with such strings in hexadecimal, so that a reject can hold it as text. */
-  static String asText(String expression, Spelling spelling) {
-    if (spelling.binaryStrings() != Spelling.BinaryStrings.RAW || WireCharset.isText(expression)) {
+  static String asText(String expression, TextRules textRules) {
+    if (textRules.binaryStrings() != TextRules.BinaryStrings.RAW
+        || WireCharset.isText(expression)) {
       return expression;
     }
-    Words words = new Words(expression, spelling.syntax());
+    Words words = new Words(expression, textRules.syntax());
     StringBuilder text = new StringBuilder();
     int copied = 0;
     while (!words.done()) {
@@ -37,7 +38,7 @@ final class BinaryLiterals {
       if (string == null) {
         words.takeToken();
       } else if (!WireCharset.isText(string)) {
-        String digits = HexFormat.of().formatHex(spelling.charset().encode(string));
+        String digits = HexFormat.of().formatHex(textRules.charset().encode(string));
         text.append(expression, copied, from).append(" X'").append(digits).append("'");
         copied = from + words.textSince(place).length();
       }

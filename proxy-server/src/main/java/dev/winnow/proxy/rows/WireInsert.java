@@ -1,7 +1,7 @@
 package dev.winnow.proxy.rows;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.TextInsert;
+import dev.winnow.internal.backend.TextInsertShape;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.ReturningList;
 import dev.winnow.internal.sql.ValueText;
@@ -12,24 +12,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An INSERT as a client sent or prepared it. */
-public final class WireInsert implements TextInsert {
+public final class WireInsert implements TextInsertShape {
   private final InsertText text;
-  private final Spelling spelling;
+  private final TextRules textRules;
   private final BitSet computed = new BitSet(0);
   private final IdentityHashMap<ValueText, byte[]> binaryLiterals = new IdentityHashMap<>(0);
   private final @Nullable ReturningList returning;
   private List<Column> filled = List.of();
 
-  public WireInsert(InsertText text, Spelling spelling) {
+  public WireInsert(InsertText text, TextRules textRules) {
     this.text = text;
-    this.spelling = spelling;
+    this.textRules = textRules;
     String list = text.returning();
     this.returning = list == null ? null : ReturningList.of(list);
     for (int i = 0; i < text.tuples().size(); i++) {
       for (ValueText value : text.tuples().get(i).values()) {
         byte[] bytes =
             value.form() == ValueText.Form.EXPRESSION
-                ? BinaryLiterals.bytes(value.text(), spelling)
+                ? BinaryLiterals.bytes(value.text(), textRules)
                 : null;
         if (bytes != null) {
           binaryLiterals.put(value, bytes);
@@ -45,8 +45,8 @@ public final class WireInsert implements TextInsert {
     return text;
   }
 
-  public Spelling spelling() {
-    return spelling;
+  public TextRules spelling() {
+    return textRules;
   }
 
   /** The rows of one execution, which has a parameter for each {@code ?} in turn. */

@@ -96,7 +96,9 @@ public final class WireRow implements Row {
     if (value instanceof String text) {
       return insert.spelling().typed(text, column);
     }
-    return value instanceof Number number && column != null ? Typing.of(number, column) : value;
+    return value instanceof Number number && column != null
+        ? ParameterTypes.of(number, column)
+        : value;
   }
 
   @Override

@@ -20,11 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes each row as a statement of its own, so that its neighbours need not stay in memory. */
 public final class WireRowCodec implements RowCodec {
-  private static final int MOST_TEMPLATES = 1_000;
+  private static final int MAX_TEMPLATES = 1_000;
   private static final int SPELLED_OUT = -1;
 
   /** All that an insert is apart from its text. */
-  private record Manner(Spelling spelling, List<Column> columns) {}
+  private record Manner(TextRules textRules, List<Column> columns) {}
 
   private final ValueCodec values = new ValueCodec();
   private final SourceCodec sources = new SourceCodec();
@@ -39,7 +39,7 @@ public final class WireRowCodec implements RowCodec {
     WireRow row = (WireRow) sent;
     WireInsert insert = row.insert();
     if (insert.template()
-        && templates.size() < MOST_TEMPLATES
+        && templates.size() < MAX_TEMPLATES
         && templateNumbers.putIfAbsent(insert, templates.size()) == null) {
       templates.add(insert);
     }
@@ -96,12 +96,12 @@ public final class WireRowCodec implements RowCodec {
 
   private WireInsert readInsert(DataInput in) throws IOException {
     Manner manner = manners.get(in.readInt());
-    Spelling spelling = manner.spelling();
-    String sql = spelling.charset().decode(Objects.requireNonNull(readBytes(in)));
+    TextRules textRules = manner.textRules();
+    String sql = textRules.charset().decode(Objects.requireNonNull(readBytes(in)));
     WireInsert insert =
         new WireInsert(
-            (InsertText) Recogniser.recognise(sql, spelling.syntax(), spelling.prepared()),
-            spelling);
+            (InsertText) Recogniser.recognise(sql, textRules.syntax(), textRules.prepared()),
+            textRules);
     insert.fills(manner.columns());
     return insert;
   }

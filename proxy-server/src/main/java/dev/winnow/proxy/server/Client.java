@@ -1,9 +1,9 @@
 package dev.winnow.proxy.server;
 
-import dev.winnow.internal.backend.Sessions;
+import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Load;
-import dev.winnow.internal.hierarchy.Room;
+import dev.winnow.internal.hierarchy.HeapAllowance;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.Map;
@@ -47,7 +47,7 @@ public interface Client {
   Map<String, String> options();
 
   /** Sessions of the proxy's own account, for the reject table and runs. */
-  Sessions sideSessions(Dialect dialect);
+  SideSessions sideSessions(Dialect dialect);
 
   /** The most bytes that one of the client's packets or messages may have. */
   int maxPacketBytes();
@@ -56,5 +56,5 @@ public interface Client {
   MemoryShare memory();
 
   /** Its share of the memory for what a load keeps between statements. */
-  Room room();
+  HeapAllowance room();
 }

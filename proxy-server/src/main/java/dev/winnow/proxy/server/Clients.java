@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 
 /** The clients being served, each on its own thread. */
 final class Clients {
-  private static final int MOST_REFUSALS_AT_ONCE = 64;
+  private static final int MAX_REFUSALS_AT_ONCE = 64;
   private static final Duration TIME_TO_REFUSE = Duration.ofSeconds(2);
   private static final Duration TIME_TO_TIDY = Duration.ofSeconds(3);
 
@@ -21,7 +21,7 @@ final class Clients {
     this.services = services;
     this.protocol = protocol;
     this.refusals =
-        new Refusals(protocol, services.watchdog(), MOST_REFUSALS_AT_ONCE, TIME_TO_REFUSE);
+        new Refusals(protocol, services.watchdog(), MAX_REFUSALS_AT_ONCE, TIME_TO_REFUSE);
   }
 
   int count() {

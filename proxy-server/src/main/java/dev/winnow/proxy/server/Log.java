@@ -6,8 +6,8 @@ import java.util.Arrays;
 /** The server's log, which never gets a password or a row's value. */
 final class Log {
   private static final System.Logger LOG = System.getLogger("dev.winnow.proxy");
-  private static final int MOST_CAUSES = 5;
-  private static final int MOST_FRAMES = 30;
+  private static final int MAX_CAUSES = 5;
+  private static final int MAX_FRAMES = 30;
 
   private Log() {}
 
@@ -23,10 +23,10 @@ final class Log {
   static void fault(String what, Throwable thrown) {
     StringBuilder text = new StringBuilder(what);
     Throwable each = thrown;
-    for (int depth = 0; each != null && depth < MOST_CAUSES; depth++) {
+    for (int depth = 0; each != null && depth < MAX_CAUSES; depth++) {
       text.append(depth == 0 ? ": " : "\n\tcaused by ").append(each.getClass().getName());
       Arrays.stream(each.getStackTrace())
-          .limit(MOST_FRAMES)
+          .limit(MAX_FRAMES)
           .forEach(frame -> text.append("\n\tat ").append(frame));
       each = each.getCause();
     }

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.server;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.LongAdder;
  * other half. If holders still block one another, the smallest of them is refused at once.
  */
 final class MemoryBudget {
-  private static final long MOST_ALLOWANCE = 64 << 10;
+  private static final long MAX_ALLOWANCE = 64 << 10;
 
   private final long allowance;
   private final long shared;
@@ -29,7 +29,7 @@ final class MemoryBudget {
   private long used;
 
   MemoryBudget(long bytes, int mostClients, Duration patience) {
-    this.allowance = Math.min(MOST_ALLOWANCE, bytes / 8 / mostClients);
+    this.allowance = Math.min(MAX_ALLOWANCE, bytes / 8 / mostClients);
     this.shared = bytes - allowance * mostClients;
     this.patience = patience;
   }
@@ -145,6 +145,6 @@ final class MemoryBudget {
 
   private DatabaseError refusal(String message) {
     refusals.increment();
-    return DatabaseError.own(States.TOO_LARGE, message);
+    return DatabaseError.own(SqlStates.TOO_LARGE, message);
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves /health and /metrics. */
 final class Monitor implements AutoCloseable {
-  private static final int MOST_REQUESTS = 16;
+  private static final int MAX_REQUESTS = 16;
   private static final Duration TIME_EACH = Duration.ofSeconds(10);
 
   private final HttpServer http;
@@ -25,7 +25,7 @@ final class Monitor implements AutoCloseable {
   private final ExecutorService threads =
       new ThreadPoolExecutor(
           0,
-          MOST_REQUESTS,
+          MAX_REQUESTS,
           1,
           TimeUnit.MINUTES,
           new SynchronousQueue<>(),

@@ -1,9 +1,9 @@
 package dev.winnow.proxy.server;
 
-import dev.winnow.internal.backend.Sessions;
+import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Load;
-import dev.winnow.internal.hierarchy.Room;
+import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.proxy.server.Admissions.Refusal;
 import java.io.IOException;
 import java.net.Socket;
@@ -90,7 +90,7 @@ final class ServedClient implements Client {
   }
 
   @Override
-  public Room room() {
+  public HeapAllowance room() {
     return room;
   }
 
@@ -185,7 +185,7 @@ final class ServedClient implements Client {
   }
 
   @Override
-  public Sessions sideSessions(Dialect dialect) {
+  public SideSessions sideSessions(Dialect dialect) {
     return services.side().sessions(dialect);
   }
 

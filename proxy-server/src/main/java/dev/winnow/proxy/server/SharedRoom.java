@@ -1,6 +1,6 @@
 package dev.winnow.proxy.server;
 
-import dev.winnow.internal.hierarchy.Room;
+import dev.winnow.internal.hierarchy.HeapAllowance;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -17,7 +17,7 @@ final class SharedRoom {
   SharedRoom() {
     this(
         Runtime.getRuntime().maxMemory() / JOURNALS_PART_OF_HEAP,
-        Room.WHOLE_HEAP.mostKeys(0) * 3 / 4);
+        HeapAllowance.WHOLE_HEAP.maxKeys(0) * 3 / 4);
   }
 
   SharedRoom(long journals, long mostKeys) {
@@ -26,7 +26,7 @@ final class SharedRoom {
   }
 
   /** One client's part, for one thread at a time. */
-  final class Part implements Room, AutoCloseable {
+  final class Part implements HeapAllowance, AutoCloseable {
     private long own;
 
     Part() {
@@ -35,12 +35,13 @@ final class SharedRoom {
 
     @Override
     public long journalBytes() {
-      return Math.min(Room.WHOLE_HEAP.journalBytes(), journals / Math.max(1, clients.get()));
+      return Math.min(
+          HeapAllowance.WHOLE_HEAP.journalBytes(), journals / Math.max(1, clients.get()));
     }
 
     /** A small load is never the one to be refused, however much the others hold. */
     @Override
-    public long mostKeys(long held) {
+    public long maxKeys(long held) {
       long all = held == own ? keys.get() : keys.addAndGet(held - own);
       own = held;
       return Math.max(mostKeys - (all - held), mostKeys / 4 / Math.max(1, clients.get()));

@@ -4,8 +4,8 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sessions;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import java.io.IOException;
@@ -47,7 +47,7 @@ final class SidePool implements AutoCloseable {
     }
   }
 
-  Sessions sessions(Dialect dialect) {
+  SideSessions sessions(Dialect dialect) {
     return pool == null ? new Absent() : new JdbcSessions(null, pool::getConnection, dialect, true);
   }
 
@@ -58,11 +58,11 @@ final class SidePool implements AutoCloseable {
     }
   }
 
-  private static final class Absent implements Sessions {
+  private static final class Absent implements SideSessions {
     @Override
     public Lease open() throws DatabaseError {
       throw DatabaseError.own(
-          States.CONFIGURATION,
+          SqlStates.CONFIGURATION,
           "The proxy has no database account of its own, which this needs. Start it with --side-url.");
     }
 

@@ -13,8 +13,8 @@ import dev.winnow.proxy.mysql.backend.SessionFacts;
 import dev.winnow.proxy.mysql.file.FileFormat;
 import dev.winnow.proxy.mysql.file.LoadStatement;
 import dev.winnow.proxy.mysql.file.RecordReader;
-import dev.winnow.proxy.rows.Piece;
-import dev.winnow.proxy.rows.Pieces;
+import dev.winnow.proxy.rows.OutgoingInsert;
+import dev.winnow.proxy.rows.OutgoingInserts;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.server.MemoryShare;
@@ -62,10 +62,10 @@ public final class TextTarget {
   }
 
   private static void slice(List<WireRow> rows, Syntax syntax) {
-    for (Piece piece : Pieces.of(rows, null, List.of(), true)) {
-      WireRow row = piece.rows().get(0);
+    for (OutgoingInsert outgoingInsert : OutgoingInserts.of(rows, null, List.of(), true)) {
+      WireRow row = outgoingInsert.rows().get(0);
       IntStream.range(0, row.width()).forEach(row::value);
-      InsertText alone = (InsertText) Recogniser.recognise(piece.sql(), syntax, false);
+      InsertText alone = (InsertText) Recogniser.recognise(outgoingInsert.sql(), syntax, false);
       assertThat(alone.tuples()).extracting(Tuple::text).containsExactly(row.tuple().text());
     }
   }

@@ -1,6 +1,6 @@
 package dev.winnow.proxy.postgres;
 
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -13,7 +13,7 @@ import java.util.List;
 
 /** Any bytes are decoded, or refused as malformed or cut short. Nothing else may happen. */
 public final class MessagesTarget {
-  private static final int MOST_BYTES = 1_000;
+  private static final int MAX_BYTES = 1_000;
 
   private MessagesTarget() {}
 
@@ -26,7 +26,7 @@ public final class MessagesTarget {
       }
       MessageReader in = new MessageReader(stream);
       for (int type = in.next(); type >= 0; type = in.next()) {
-        if (in.left() <= MOST_BYTES) {
+        if (in.left() <= MAX_BYTES) {
           decode(type, in.body());
         }
       }
@@ -49,9 +49,9 @@ public final class MessagesTarget {
   }
 
   private static void statement(byte[] text) {
-    Spelling spelling = new Reported().spelling();
-    String sql = spelling.charset().decode(text);
-    if (new Commands().prepared(sql, spelling) instanceof Command.Insertion insertion
+    TextRules textRules = new Reported().spelling();
+    String sql = textRules.charset().decode(text);
+    if (new Commands().prepared(sql, textRules) instanceof Command.Insertion insertion
         && insertion.sources().size() != insertion.insert().text().parameterCount()) {
       throw new AssertionError("A parameter has no source");
     }

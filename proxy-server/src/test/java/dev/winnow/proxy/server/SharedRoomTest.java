@@ -21,11 +21,11 @@ class SharedRoomTest {
   void keysThatOneClientHoldsAreNotThereForAnotherBeyondASmallPart() {
     SharedRoom.Part small = room.new Part();
     try (SharedRoom.Part large = room.new Part()) {
-      assertThat(large.mostKeys(500)).isEqualTo(800);
-      assertThat(small.mostKeys(10)).isEqualTo(300);
-      assertThat(large.mostKeys(790)).isEqualTo(790);
-      assertThat(small.mostKeys(10)).isEqualTo(100);
+      assertThat(large.maxKeys(500)).isEqualTo(800);
+      assertThat(small.maxKeys(10)).isEqualTo(300);
+      assertThat(large.maxKeys(790)).isEqualTo(790);
+      assertThat(small.maxKeys(10)).isEqualTo(100);
     }
-    assertThat(small.mostKeys(10)).isEqualTo(800);
+    assertThat(small.maxKeys(10)).isEqualTo(800);
   }
 }

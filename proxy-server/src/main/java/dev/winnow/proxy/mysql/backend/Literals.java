@@ -1,6 +1,6 @@
 package dev.winnow.proxy.mysql.backend;
 
-import dev.winnow.internal.sql.Marks;
+import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.proxy.mysql.packet.PlainValues;
 import dev.winnow.proxy.rows.Parameter;
@@ -70,6 +70,6 @@ public final class Literals {
   static String filled(String sql, Syntax syntax, List<Parameter> parameters) {
     return parameters.isEmpty()
         ? sql
-        : Marks.filled(sql, syntax, number -> " " + of(parameters.get(number)) + " ");
+        : ParameterMarks.filled(sql, syntax, number -> " " + of(parameters.get(number)) + " ");
   }
 }

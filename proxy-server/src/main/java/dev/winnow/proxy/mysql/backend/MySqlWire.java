@@ -1,16 +1,16 @@
 package dev.winnow.proxy.mysql.backend;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Delivery;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.internal.sql.Marks;
+import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.proxy.load.Wire;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
 import dev.winnow.proxy.mysql.packet.Command;
@@ -19,8 +19,8 @@ import dev.winnow.proxy.mysql.packet.Malformed;
 import dev.winnow.proxy.mysql.packet.Payload;
 import dev.winnow.proxy.mysql.packet.PlainValues;
 import dev.winnow.proxy.mysql.packet.RowFormat;
+import dev.winnow.proxy.rows.OutgoingInsert;
 import dev.winnow.proxy.rows.Parameter;
-import dev.winnow.proxy.rows.Piece;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.rows.WireRowCodec;
@@ -172,17 +172,17 @@ public final class MySqlWire implements Wire {
 
   @Override
   @SuppressWarnings("unchecked") // The front end hands the engine no other rows.
-  public Delivery prepare(List<Row> rows, Wishes wishes) {
-    return new Sending(this, dialect, (List<WireRow>) (List<?>) rows, wishes);
+  public PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions) {
+    return new Sending(this, dialect, (List<WireRow>) (List<?>) rows, writeOptions);
   }
 
   @Override
-  public List<Written.Cell> returned(Row row, Written result) {
+  public List<WriteResult.Cell> returned(Row row, WriteResult result) {
     Reply reply = Reply.of(result);
-    List<Written.Cell> cells = new ArrayList<>();
+    List<WriteResult.Cell> cells = new ArrayList<>();
     try {
       for (int i = 0; reply != null && i < Math.min(reply.shown(), reply.values().size()); i++) {
-        cells.add(new Written.Cell("", plain(reply.result(), i, reply.values().get(i))));
+        cells.add(new WriteResult.Cell("", plain(reply.result(), i, reply.values().get(i))));
       }
     } catch (DatabaseError lost) {
       // The commit that would store these cells fails too.
@@ -272,19 +272,26 @@ public final class MySqlWire implements Wire {
    *
    * @param unchanged whether a whole piece has the very text that the client prepared
    */
-  Result send(Piece piece, boolean unchanged) throws DatabaseError {
+  Result send(OutgoingInsert outgoingInsert, boolean unchanged) throws DatabaseError {
     ready();
-    List<Parameter> bound = piece.parameters().stream().filter(value -> value.type() >= 0).toList();
-    boolean own = piece.insert().equals(running);
+    List<Parameter> bound =
+        outgoingInsert.parameters().stream().filter(value -> value.type() >= 0).toList();
+    boolean own = outgoingInsert.insert().equals(running);
     if (bound.isEmpty() && !own) {
-      return run(Literals.filled(piece.sql(), facts.syntax(), piece.parameters()));
+      return run(
+          Literals.filled(outgoingInsert.sql(), facts.syntax(), outgoingInsert.parameters()));
     }
     String sql =
-        bound.size() == piece.parameters().size()
-            ? piece.sql()
-            : Marks.filled(
-                piece.sql(), facts.syntax(), at -> markOrLiteral(piece.parameters().get(at)));
-    int id = own && piece.whole() && unchanged ? runningId : prepared.idOf(sql, facts.charset());
+        bound.size() == outgoingInsert.parameters().size()
+            ? outgoingInsert.sql()
+            : ParameterMarks.filled(
+                outgoingInsert.sql(),
+                facts.syntax(),
+                at -> markOrLiteral(outgoingInsert.parameters().get(at)));
+    int id =
+        own && outgoingInsert.whole() && unchanged
+            ? runningId
+            : prepared.idOf(sql, facts.charset());
     return link.ask(prepared.bind(id, bound), RowFormat.BINARY);
   }
 

@@ -16,7 +16,7 @@ import java.util.Objects;
 /** Runs slices of prepared inserts, with the client's parameter bytes. */
 final class OwnPrepared {
   // The server has one limit on prepared statements for all its sessions.
-  private static final int MOST_KEPT = 4;
+  private static final int MAX_KEPT = 4;
   // Longer values go ahead of the statement, as several together might not fit one packet.
   private static final int LONGEST_INLINE = 512 << 10;
 
@@ -34,7 +34,7 @@ final class OwnPrepared {
   }
 
   int idOf(String sql, WireCharset charset) throws DatabaseError {
-    while (!ids.isEmpty() && (stale || (ids.size() == MOST_KEPT && !ids.containsKey(sql)))) {
+    while (!ids.isEmpty() && (stale || (ids.size() == MAX_KEPT && !ids.containsKey(sql)))) {
       int id = Objects.requireNonNull(ids.remove(ids.keySet().iterator().next()));
       link.tell(new Payload().number(Command.CLOSE, 1).number(id, 4).done());
     }

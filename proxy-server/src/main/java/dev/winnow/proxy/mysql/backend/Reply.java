@@ -1,6 +1,6 @@
 package dev.winnow.proxy.mysql.backend;
 
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.WriteResult;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public record Reply(
   public record Warning(String level, long code, String message) {}
 
   /** Null if the server said nothing of this row. */
-  public static @Nullable Reply of(@Nullable Written written) {
+  public static @Nullable Reply of(@Nullable WriteResult written) {
     return written != null && written.returned() instanceof Reply reply ? reply : null;
   }
 }

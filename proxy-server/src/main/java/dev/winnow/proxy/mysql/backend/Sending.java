@@ -2,12 +2,12 @@ package dev.winnow.proxy.mysql.backend;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Delivery;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.PreparedWrite;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.proxy.rows.Piece;
-import dev.winnow.proxy.rows.Pieces;
+import dev.winnow.proxy.rows.OutgoingInsert;
+import dev.winnow.proxy.rows.OutgoingInserts;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import java.math.BigInteger;
@@ -18,28 +18,28 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows, and matches the server's answers with them. */
-final class Sending implements Delivery {
+final class Sending implements PreparedWrite {
   private final MySqlWire wire;
-  private final Wishes wishes;
+  private final WriteOptions writeOptions;
   private final List<Column> appended;
   private final @Nullable Column identity;
-  private final List<Piece> pieces;
+  private final List<OutgoingInsert> pieces;
 
-  Sending(MySqlWire wire, Dialect dialect, List<WireRow> rows, Wishes wishes) {
+  Sending(MySqlWire wire, Dialect dialect, List<WireRow> rows, WriteOptions writeOptions) {
     this.wire = wire;
-    this.wishes = wishes;
+    this.writeOptions = writeOptions;
     WireInsert insert = rows.get(0).insert();
-    this.appended = insert.returnsRows() ? wishes.readBack() : List.of();
+    this.appended = insert.returnsRows() ? writeOptions.readBack() : List.of();
     // The server reports no key for a row that brings its own, as each does in a replay.
     this.identity =
-        wishes.readBack().stream()
-            .filter(column -> column.identity() && wishes.answered() && !insert.returnsRows())
+        writeOptions.readBack().stream()
+            .filter(column -> column.identity() && writeOptions.answered() && !insert.returnsRows())
             .findFirst()
             .orElse(null);
     // An upsert's answer does not say which of its rows it is for.
     boolean apart = insert.upsert() && (identity != null || insert.returnsRows());
     List<String> names = appended.stream().map(column -> dialect.quote(column.name())).toList();
-    this.pieces = Pieces.of(rows, wishes.merging(), names, apart);
+    this.pieces = OutgoingInserts.of(rows, writeOptions.mergeLimits(), names, apart);
   }
 
   @Override
@@ -48,18 +48,18 @@ final class Sending implements Delivery {
   }
 
   @Override
-  public List<Written> write() throws DatabaseError {
-    List<Written> written = new ArrayList<>(pieces.get(0).rows().size());
-    for (Piece piece : pieces) {
+  public List<WriteResult> write() throws DatabaseError {
+    List<WriteResult> written = new ArrayList<>(pieces.get(0).rows().size());
+    for (OutgoingInsert outgoingInsert : pieces) {
       Result result;
       try {
-        result = wire.send(piece, appended.isEmpty());
+        result = wire.send(outgoingInsert, appended.isEmpty());
       } catch (DatabaseError error) {
         int named = wire.dialect().rowNamedBy(error);
         throw named < 0 ? error : error.atRow(written.size() + named);
       }
       try {
-        align(piece, result, written);
+        align(outgoingInsert, result, written);
       } catch (DatabaseError error) {
         // The rows are in the table, and cannot be accounted for.
         throw error.losingTransaction();
@@ -68,12 +68,13 @@ final class Sending implements Delivery {
     return written;
   }
 
-  private void align(Piece piece, Result result, List<Written> written) throws DatabaseError {
-    int rows = piece.rows().size();
+  private void align(OutgoingInsert outgoingInsert, Result result, List<WriteResult> written)
+      throws DatabaseError {
+    int rows = outgoingInsert.rows().size();
     boolean returns = !result.columns().isEmpty();
     long total = returns ? result.rows().size() : result.done().rows();
     List<Reply.Warning> warnings =
-        wishes.answered() && result.done().warnings() > 0 ? wire.warnings() : List.of();
+        writeOptions.answered() && result.done().warnings() > 0 ? wire.warnings() : List.of();
     int shown = result.columns().size() - appended.size();
     for (int row = 0; row < rows; row++) {
       long count = total == rows ? 1 : row == 0 ? total : 0;
@@ -83,10 +84,10 @@ final class Sending implements Delivery {
           returns ? returnedKeys(result, shown, values) : countedKey(result, row);
       Reply reply =
           row == 0 || returns
-              ? new Reply(result, row == 0, piece.whole(), warnings, shown, values)
+              ? new Reply(result, row == 0, outgoingInsert.whole(), warnings, shown, values)
               : null;
       boolean plain = count == 1 && reply == null && generated.isEmpty();
-      written.add(plain ? Written.ONE : new Written(count, generated, reply));
+      written.add(plain ? WriteResult.ONE : new WriteResult(count, generated, reply));
     }
   }
 

@@ -2,7 +2,7 @@ package dev.winnow.proxy.mysql.backend;
 
 import dev.winnow.internal.dialect.MySqlFamilyDialect;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -64,8 +64,8 @@ public record SessionFacts(
     return sqlMode.contains("STRICT_");
   }
 
-  public Spelling spelling(boolean prepared) {
-    return new Spelling(syntax, charset, prepared, Spelling.BinaryStrings.RAW);
+  public TextRules spelling(boolean prepared) {
+    return new TextRules(syntax, charset, prepared, TextRules.BinaryStrings.RAW);
   }
 
   /** Whether no character set or quoting mode changes the meaning of this text. */

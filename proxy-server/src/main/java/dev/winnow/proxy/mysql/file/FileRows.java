@@ -15,7 +15,7 @@ import dev.winnow.proxy.mysql.backend.Charsets;
 import dev.winnow.proxy.mysql.backend.Literals;
 import dev.winnow.proxy.mysql.backend.SessionFacts;
 import dev.winnow.proxy.rows.Parameter;
-import dev.winnow.proxy.rows.Spelling;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.server.MemoryShare;
@@ -77,7 +77,7 @@ public final class FileRows {
     }
     this.insert =
         new WireInsert(
-            text, new Spelling(facts.syntax(), charset, true, Spelling.BinaryStrings.RAW));
+            text, new TextRules(facts.syntax(), charset, true, TextRules.BinaryStrings.RAW));
   }
 
   public RecordReader reader(InputStream file, int longestRecord, MemoryShare memory)

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.mysql.file;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Words;
@@ -58,7 +58,7 @@ public record LoadStatement(
 
   static DatabaseError refusal(String reason) {
     return DatabaseError.own(
-        States.REFUSED,
+        SqlStates.REFUSED,
         "Winnow cannot carry out this LOAD DATA LOCAL, and the server would bend its bad values: "
             + reason);
   }

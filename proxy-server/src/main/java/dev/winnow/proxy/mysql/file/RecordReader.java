@@ -1,7 +1,7 @@
 package dev.winnow.proxy.mysql.file;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.proxy.server.MemoryShare;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.ByteArrayOutputStream;
@@ -20,7 +20,7 @@ public final class RecordReader {
   private static final byte[] UTF8_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
   private static final byte[] UTF16_MARK = {(byte) 0xFF, (byte) 0xFE};
   private static final int BYTES_FOR_EACH_BYTE = 4;
-  private static final int MOST_FIELDS = 5_000;
+  private static final int MAX_FIELDS = 5_000;
 
   /**
    * One record.
@@ -113,7 +113,7 @@ public final class RecordReader {
     // As on the server, a terminator after the last field is no further field.
     while (!recordEnded && !(count == width && (!has(1) || take(format.lineEnd())))) {
       byte[] value = field();
-      if (count++ < MOST_FIELDS) {
+      if (count++ < MAX_FIELDS) {
         fields.add(value);
       }
     }
@@ -229,7 +229,7 @@ public final class RecordReader {
     int kept = end - start;
     if (kept > longestRecord) {
       throw DatabaseError.own(
-          States.TOO_LARGE,
+          SqlStates.TOO_LARGE,
           "The record at line "
               + line
               + " is longer than the "

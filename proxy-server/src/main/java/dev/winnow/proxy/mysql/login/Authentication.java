@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Relays the rounds in which a client proves who it is. */
 public final class Authentication {
-  private static final int MOST_ROUNDS = 20;
+  private static final int MAX_ROUNDS = 20;
   private static final int SWITCH = 0xFE;
   private static final int MORE_DATA = 0x01;
   private static final int NONCE_BYTES = 20;
@@ -68,7 +68,7 @@ public final class Authentication {
   /** Gives the server's OK, unsent; null if it refused, which the client has then been told. */
   Ending.@Nullable Done finish(String firstPlugin) throws IOException {
     String plugin = firstPlugin;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
       byte[] packet = server.read(Login.LARGEST_PACKET);
       Fields fields = new Fields(packet);
       int first = packet.length == 0 ? -1 : fields.number(1);
@@ -91,7 +91,7 @@ public final class Authentication {
         server.send(client.read(Login.LARGEST_PACKET));
       }
     }
-    throw new Malformed("The login takes more than " + MOST_ROUNDS + " rounds.");
+    throw new Malformed("The login takes more than " + MAX_ROUNDS + " rounds.");
   }
 
   /**

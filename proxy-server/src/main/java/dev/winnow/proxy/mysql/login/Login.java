@@ -16,7 +16,7 @@ public final class Login {
   /** Room for a long token and all connection attributes. */
   static final int LARGEST_PACKET = 128 << 10;
 
-  private static final int MOST_ROUNDS_TO_ABANDON = 3;
+  private static final int MAX_ROUNDS_TO_ABANDON = 3;
   private static final int MILLIS_TO_ABANDON = 1_000;
 
   /** A client that has logged in. */
@@ -157,7 +157,7 @@ public final class Login {
       target.setSoTimeout(MILLIS_TO_ABANDON);
       Response nobody = Response.ofNobody();
       server.send(nobody.with(nobody.capabilities.flags()));
-      for (int round = 0; round < MOST_ROUNDS_TO_ABANDON; round++) {
+      for (int round = 0; round < MAX_ROUNDS_TO_ABANDON; round++) {
         int first = new Fields(server.read(LARGEST_PACKET)).number(1);
         if (first == Ending.OK || first == Ending.ERROR) {
           return;

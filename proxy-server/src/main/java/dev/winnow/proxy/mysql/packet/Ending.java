@@ -50,7 +50,7 @@ public sealed interface Ending {
   @SuppressWarnings("ArrayRecordComponent") // Nobody changes or compares the bytes.
   record Done(boolean eof, long rows, long insertId, int status, int warnings, byte[] tail)
       implements Ending {
-    private static final int MOST_WARNINGS = 0xFFFF;
+    private static final int MAX_WARNINGS = 0xFFFF;
 
     public static Done ok(long rows, long insertId, int status, String info) {
       byte[] tail =
@@ -71,7 +71,7 @@ public sealed interface Ending {
     }
 
     public Done withWarnings(long count) {
-      return new Done(eof, rows, insertId, status, (int) Math.min(MOST_WARNINGS, count), tail);
+      return new Done(eof, rows, insertId, status, (int) Math.min(MAX_WARNINGS, count), tail);
     }
 
     @Override

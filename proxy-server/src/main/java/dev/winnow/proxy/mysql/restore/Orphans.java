@@ -3,7 +3,7 @@ package dev.winnow.proxy.mysql.restore;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
@@ -105,7 +105,7 @@ final class Orphans {
     try {
       if (wire.run("DELETE FROM " + dialect.quote(table.id()) + which).done().rows() != expected) {
         throw DatabaseError.own(
-            States.REFUSED, "The orphans of " + child().name() + " cannot be singled out.");
+            SqlStates.REFUSED, "The orphans of " + child().name() + " cannot be singled out.");
       }
     } finally {
       wire.run("SET SESSION foreign_key_checks = 1");

@@ -1,10 +1,10 @@
 package dev.winnow.proxy.mysql.restore;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.engine.Load;
-import dev.winnow.internal.engine.Mark;
+import dev.winnow.internal.engine.SavepointMark;
 import dev.winnow.proxy.load.Conversation;
 import dev.winnow.proxy.mysql.backend.MySqlWire;
 import dev.winnow.proxy.rows.WireRow;
@@ -43,7 +43,7 @@ final class Removal {
     if (links.isEmpty()) {
       return false;
     }
-    Mark before = load.savepoints().set(null);
+    SavepointMark before = load.savepoints().set(null);
     try {
       load.other().write();
       removeAll(links);
@@ -58,13 +58,13 @@ final class Removal {
       return true;
     } catch (DatabaseError failure) {
       undo(before);
-      throw failure.state().equals(States.STOPPED)
+      throw failure.state().equals(SqlStates.STOPPED)
           ? DatabaseError.own(
-              States.STOPPED,
+              SqlStates.STOPPED,
               "Winnow stopped: the rows that were loaded without foreign_key_checks hold more orphans than the limit allows. None was removed; the rejects show the first.")
           : failure;
     } finally {
-      load.rest();
+      load.endCall();
     }
   }
 
@@ -81,7 +81,7 @@ final class Removal {
           load.completeHierarchies();
           if (IntStream.range(0, call.size()).anyMatch(call::stored)) {
             throw DatabaseError.own(
-                States.REFUSED,
+                SqlStates.REFUSED,
                 "A trigger changes the orphans of "
                     + link.child().name()
                     + ", so none was removed.");
@@ -91,7 +91,7 @@ final class Removal {
     }
   }
 
-  private void undo(Mark before) throws DatabaseError {
+  private void undo(SavepointMark before) throws DatabaseError {
     if (own) {
       wire.run("ROLLBACK AND NO CHAIN NO RELEASE");
       conversation.ended(false);

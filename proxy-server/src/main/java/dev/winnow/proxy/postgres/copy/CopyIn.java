@@ -4,8 +4,8 @@ import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.PostgresDialect;
 import dev.winnow.internal.engine.Call;
 import dev.winnow.proxy.load.Conversation;
@@ -186,7 +186,7 @@ public final class CopyIn {
   private static int passedOver(Call call) {
     int count = 0;
     for (int i = 0; i < call.size(); i++) {
-      Written result = call.result(i);
+      WriteResult result = call.result(i);
       count += result != null && result.count() == 0 && call.stored(i) ? 1 : 0;
     }
     return count;
@@ -199,7 +199,7 @@ public final class CopyIn {
 
   static DatabaseError tooLongForTriggers(Destination destination, String limit) {
     return DatabaseError.own(
-        States.TOO_LARGE,
+        SqlStates.TOO_LARGE,
         "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write more than %s as one statement. It stored none. Send several shorter COPYs, or name the table in excludeTables."
             .formatted(destination.table().id().name(), limit));
   }

@@ -1,14 +1,14 @@
 package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.Insert;
+import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.sql.Identifier;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the rows of one COPY have in common. */
-final class CopyInsert implements Insert {
+final class CopyInsert implements InsertShape {
   private final List<Identifier> table;
   private final List<Identifier> columns;
   final List<Destination.Slot> slots;

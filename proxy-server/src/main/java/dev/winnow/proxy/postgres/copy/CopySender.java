@@ -2,14 +2,14 @@ package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Delivery;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.backend.Wishes;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.proxy.postgres.CopyChannel;
 import dev.winnow.proxy.postgres.SelfSentRow;
 import java.nio.ByteBuffer;
@@ -34,17 +34,17 @@ final class CopySender implements SelfSentRow.Sender {
   private Runnable meanwhile = () -> {};
 
   private interface Writing {
-    List<Written> write() throws DatabaseError;
+    List<WriteResult> write() throws DatabaseError;
   }
 
-  private record Prepared(Writing writing) implements Delivery {
+  private record Prepared(Writing writing) implements PreparedWrite {
     @Override
     public boolean oneStatement() {
       return false;
     }
 
     @Override
-    public List<Written> write() throws DatabaseError {
+    public List<WriteResult> write() throws DatabaseError {
       return writing.write();
     }
   }
@@ -83,15 +83,18 @@ final class CopySender implements SelfSentRow.Sender {
     meanwhile = work;
   }
 
-  /** The rows were one statement, so they stay one whatever {@link Wishes#merging} says. */
+  /**
+   * The rows were one statement, so they stay one whatever {@link WriteOptions#mergeLimits} says.
+   */
   @Override
-  public Delivery prepare(List<Row> sent, Wishes wishes) {
+  public PreparedWrite prepare(List<Row> sent, WriteOptions writeOptions) {
     List<CopyRow> rows = new ArrayList<>(sent.size());
     sent.forEach(row -> rows.add((CopyRow) row));
     // Rows that are written again were accepted before, and some tables' rows are best not parted.
-    boolean doubted = wishes.answered() && !destination.bestWhole();
+    boolean doubted = writeOptions.answered() && !destination.bestWhole();
     return new Prepared(
-        () -> doubted ? tryOut(rows, wishes.readBack()) : write(rows, wishes.readBack()));
+        () ->
+            doubted ? tryOut(rows, writeOptions.readBack()) : write(rows, writeOptions.readBack()));
   }
 
   @Override
@@ -99,9 +102,9 @@ final class CopySender implements SelfSentRow.Sender {
     return new CopyRowCodec(this);
   }
 
-  private List<Written> tryOut(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
+  private List<WriteResult> tryOut(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
     doubts.check(rows);
-    List<Written> results;
+    List<WriteResult> results;
     try {
       results = write(rows, readBack);
     } catch (DatabaseError error) {
@@ -112,12 +115,13 @@ final class CopySender implements SelfSentRow.Sender {
     return results;
   }
 
-  private List<Written> write(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
+  private List<WriteResult> write(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
     if (readBack.isEmpty() && rows.stream().allMatch(row -> row.pins == null)) {
       long count = copy(sql(), rows, null);
       // Nothing tells which rows a trigger passed over, and only their number matters.
-      List<Written> results = new ArrayList<>(Collections.nCopies(rows.size(), Written.ONE));
-      Collections.fill(results.subList((int) count, rows.size()), Written.NONE);
+      List<WriteResult> results =
+          new ArrayList<>(Collections.nCopies(rows.size(), WriteResult.ONE));
+      Collections.fill(results.subList((int) count, rows.size()), WriteResult.NONE);
       return results;
     }
     Numbering.Numbers numbers = data.takesNumbers() ? numbering.of(rows, readBack) : null;
@@ -125,12 +129,12 @@ final class CopySender implements SelfSentRow.Sender {
       return new RowInserts(channel, destination, dialect, readBack).write(rows);
     }
     copy(head + dialect.quote(numbers.column().name()) + ", " + tail, rows, numbers);
-    List<Written> results = new ArrayList<>(rows.size());
+    List<WriteResult> results = new ArrayList<>(rows.size());
     for (long number : numbers.values()) {
       results.add(
           readBack.isEmpty()
-              ? Written.ONE
-              : new Written(1, Map.of(numbers.column(), number), null));
+              ? WriteResult.ONE
+              : new WriteResult(1, Map.of(numbers.column(), number), null));
     }
     return results;
   }
@@ -146,10 +150,10 @@ final class CopySender implements SelfSentRow.Sender {
     boolean mayPassOver =
         numbers == null
             && (destination.rowTriggers()
-                || destination.table().workings().has(Workings.Mark.TRIGGERS));
+                || destination.table().insertTraits().has(TableInsertTraits.Trait.TRIGGERS));
     if (count > rows.size() || (count < rows.size() && !mayPassOver)) {
       throw DatabaseError.own(
-          States.REFUSED,
+          SqlStates.REFUSED,
           "The server stored %d rows of %d without an error, so Winnow cannot account for this COPY. Name the table in excludeTables."
               .formatted(count, rows.size()));
     }

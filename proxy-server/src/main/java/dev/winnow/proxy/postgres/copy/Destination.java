@@ -91,6 +91,6 @@ record Destination(Table table, List<Slot> slots, boolean statementTriggers, boo
 
   /** Whether a row's fate may depend on the rows that come after it in the same statement. */
   boolean bestWhole() {
-    return statementTriggers || table.selfLinked() || table.workings().statementRows() == 1;
+    return statementTriggers || table.selfLinked() || table.insertTraits().statementRows() == 1;
   }
 }

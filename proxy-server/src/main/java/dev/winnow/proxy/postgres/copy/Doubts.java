@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.proxy.postgres.values.Oids;
 import java.util.BitSet;
 import java.util.List;
@@ -22,7 +22,7 @@ final class Doubts {
         if (undecoded(rows.get(i), at)) {
           throw new DatabaseError(
                   DatabaseError.Origin.ALIGNMENT,
-                  States.REFUSED,
+                  SqlStates.REFUSED,
                   0,
                   "A row must be tried alone.",
                   DatabaseError.Detail.NONE,

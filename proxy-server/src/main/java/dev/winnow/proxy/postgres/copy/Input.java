@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.proxy.server.MemoryShare;
 import java.io.IOException;
 import java.io.InputStream;
@@ -93,7 +93,7 @@ final class Input {
 
   static DatabaseError tooLong() {
     return DatabaseError.own(
-        States.TOO_LARGE,
+        SqlStates.TOO_LARGE,
         "A record of this COPY is longer than "
             + (LONGEST_RECORD >> 20)
             + " MB, so Winnow stored none of its rows. Look for a quote that is never closed or a wrong length, or name the table in excludeTables.");

@@ -5,7 +5,7 @@ import dev.winnow.RejectKind;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.backend.States;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
@@ -39,7 +39,7 @@ final class LateParents implements WinnowListener {
   void check() throws DatabaseError {
     if (line > 0) {
       throw DatabaseError.own(
-          States.TOO_LARGE,
+          SqlStates.TOO_LARGE,
           "The row on line %d points to a row of %s that has not come yet, and this COPY is too long for Winnow to wait for it. Winnow stored none of its rows. Sort parents first, or set orphanRowHandling=hold."
               .formatted(line, table.id().name()));
     }

@@ -4,7 +4,7 @@ import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Workings;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -62,11 +62,12 @@ final class Numbering {
   /** New numbers, or those that the rows were given before; null if numbers will not do. */
   @Nullable Numbers of(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
     Column column = destination.table().identity();
-    Workings workings = destination.table().workings();
+    TableInsertTraits insertTraits = destination.table().insertTraits();
     if (column == null
         || destination.names().contains(column.name())
         || destination.rowTriggers()
-        || (workings.has(Workings.Mark.TRIGGERS) && workings.has(Workings.Mark.HAS_PARTS))
+        || (insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
+            && insertTraits.has(TableInsertTraits.Trait.HAS_PARTS))
         || !readBack.stream().allMatch(column::equals)) {
       return null;
     }

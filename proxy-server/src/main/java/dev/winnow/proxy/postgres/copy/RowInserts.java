@@ -3,8 +3,8 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.States;
-import dev.winnow.internal.backend.Written;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.proxy.postgres.Argument;
 import dev.winnow.proxy.postgres.CopyChannel;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a COPY's rows by INSERT, for keys that only RETURNING tells and to give them again. */
 final class RowInserts {
-  private static final int MOST_PARAMETERS = 30_000;
+  private static final int MAX_PARAMETERS = 30_000;
 
   private final CopyChannel channel;
   private final Destination destination;
@@ -36,23 +36,23 @@ final class RowInserts {
     this.readBack = readBack;
   }
 
-  List<Written> write(List<CopyRow> rows) throws DatabaseError {
+  List<WriteResult> write(List<CopyRow> rows) throws DatabaseError {
     Set<String> added = new LinkedHashSet<>();
     for (CopyRow row : rows) {
       added.addAll(row.pins == null ? Set.of() : row.pins.added().keySet());
     }
-    int most = MOST_PARAMETERS / (destination.slots().size() + added.size());
+    int most = MAX_PARAMETERS / (destination.slots().size() + added.size());
     if (destination.statementTriggers() && rows.size() > most) {
       throw CopyIn.tooLongForTriggers(destination, most + " rows");
     }
-    List<Written> results = new ArrayList<>(rows.size());
+    List<WriteResult> results = new ArrayList<>(rows.size());
     for (int from = 0; from < rows.size(); from += most) {
       insert(rows.subList(from, Math.min(rows.size(), from + most)), added, results);
     }
     return results;
   }
 
-  private void insert(List<CopyRow> rows, Set<String> added, List<Written> results)
+  private void insert(List<CopyRow> rows, Set<String> added, List<WriteResult> results)
       throws DatabaseError {
     List<Argument> arguments = new ArrayList<>();
     StringJoiner tuples = new StringJoiner(", ");
@@ -78,14 +78,15 @@ final class RowInserts {
     if (!readBack.isEmpty() && result.count() > 0 && result.count() != rows.size()) {
       throw new DatabaseError(
           DatabaseError.Origin.ALIGNMENT,
-          States.REFUSED,
+          SqlStates.REFUSED,
           0,
           "A trigger passed over some rows, so their keys cannot be told apart.",
           DatabaseError.Detail.NONE,
           null);
     }
     for (int i = 0; i < rows.size(); i++) {
-      results.add(i < result.count() ? new Written(1, keys(result, i), null) : Written.NONE);
+      results.add(
+          i < result.count() ? new WriteResult(1, keys(result, i), null) : WriteResult.NONE);
     }
   }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads values in the server's binary format. */
 final class BinaryValues {
-  private static final int MOST_DIMENSIONS = 6;
+  private static final int MAX_DIMENSIONS = 6;
   private static final int EMPTY = 1;
   private static final int LOWER_INCLUDED = 2;
   private static final int UPPER_INCLUDED = 4;
@@ -105,7 +105,7 @@ final class BinaryValues {
     int dimensions = in.getInt();
     int flags = in.getInt();
     int named = in.getInt();
-    require(dimensions >= 0 && dimensions <= MOST_DIMENSIONS && (flags == 0 || flags == 1));
+    require(dimensions >= 0 && dimensions <= MAX_DIMENSIONS && (flags == 0 || flags == 1));
     require(named == element || named < 0 || named >= Oids.FIRST_OF_USERS);
     int[] lengths = new int[dimensions];
     StringBuilder bounds = new StringBuilder();

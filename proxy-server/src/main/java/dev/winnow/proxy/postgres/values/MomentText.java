@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads dates and times in ISO 8601, as far as the server keeps them exactly. */
 final class MomentText {
-  private static final int MOST_OFFSET_HOURS = 15;
+  private static final int MAX_OFFSET_HOURS = 15;
 
   private final byte[] bytes;
   private final int end;
@@ -83,7 +83,7 @@ final class MomentText {
     int hours = digits(2);
     int minutes = at < end ? after(':') : 0;
     int seconds = at < end ? after(':') : 0;
-    wrong |= hours > MOST_OFFSET_HOURS || minutes > 59 || seconds > 59;
+    wrong |= hours > MAX_OFFSET_HOURS || minutes > 59 || seconds > 59;
     return ZoneOffset.ofTotalSeconds((west ? -1 : 1) * (hours * 3_600 + minutes * 60 + seconds));
   }
 

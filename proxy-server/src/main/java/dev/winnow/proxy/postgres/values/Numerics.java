@@ -14,9 +14,9 @@ final class Numerics {
   private static final Map<Integer, String> SPECIAL =
       Map.of(0xC000, "NaN", 0xD000, "Infinity", 0xF000, "-Infinity");
   private static final int LARGEST_SCALE = 0x3FFF;
-  private static final int MOST_ZEROS_TO_SPELL = 1_000;
+  private static final int MAX_ZEROS_TO_SPELL = 1_000;
   // As many as a number may have that is read from text.
-  private static final int MOST_ZEROS_OF_A_NUMBER = 2_000;
+  private static final int MAX_ZEROS_OF_A_NUMBER = 2_000;
   private static final int BASE = 10_000;
 
   private Numerics() {}
@@ -44,10 +44,10 @@ final class Numerics {
     BigDecimal number =
         new BigDecimal(digits.toString()).scaleByPowerOfTen(4 * (weight + 1 - count));
     // Spelled out, ten bytes may be a hundred thousand zeros.
-    if (number.signum() != 0 && scale - number.scale() > MOST_ZEROS_OF_A_NUMBER) {
+    if (number.signum() != 0 && scale - number.scale() > MAX_ZEROS_OF_A_NUMBER) {
       return String.format(Locale.ROOT, "%dE%+05d", number.unscaledValue(), -number.scale());
     }
-    if (number.scale() < -MOST_ZEROS_TO_SPELL && scale == 0) {
+    if (number.scale() < -MAX_ZEROS_TO_SPELL && scale == 0) {
       return number;
     }
     // The server cuts off the digits that the scale hides.

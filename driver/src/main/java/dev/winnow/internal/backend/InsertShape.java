@@ -1,0 +1,32 @@
+package dev.winnow.internal.backend;
+
+import dev.winnow.internal.sql.Identifier;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the rows of one INSERT text have in common. Rows that share the object share the text. */
+public interface InsertShape {
+  /** The table's name, as the statement spells it. */
+  List<Identifier> table();
+
+  /** The columns that the values are for; null if the statement names none. */
+  @Nullable List<Identifier> columns();
+
+  /** Whether the statement itself says what to do with a duplicate. */
+  boolean upsert();
+
+  /** Whether identity columns generate their values though the row gives some. */
+  boolean ignoresIdentityValues();
+
+  /** Whether the application asked for generated keys or wrote RETURNING. */
+  boolean returnsRows();
+
+  /** Whether what the application gets back may include this column. */
+  boolean mayReturn(Column column);
+
+  /** Whether the text is one row with parameters, so that its constants are the program's own. */
+  boolean template();
+
+  /** Hears which columns the values go to, before any value is asked for. */
+  default void fills(List<Column> columns) {}
+}

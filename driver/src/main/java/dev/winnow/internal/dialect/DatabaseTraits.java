@@ -1,0 +1,73 @@
+package dev.winnow.internal.dialect;
+
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** How a database and its client behave, where a value is enough to say it. */
+public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
+  /** Assumes only what the JDBC standard promises. */
+  public static final DatabaseTraits CAUTIOUS = of(KeyDelivery.STANDARD);
+
+  /** How the client hands over generated keys. */
+  public enum KeyDelivery {
+    /** Any named columns, for each row of a batch or statement. */
+    ANY_COLUMN,
+    /** The identity column: for each statement of a batch, at least that of its first row. */
+    CONSECUTIVE_IDENTITY,
+    /** The last row's id; but RETURNING gives any column. */
+    LAST_ROW_ID,
+    /** The named identity column, trusted for one row at a time. */
+    STANDARD
+  }
+
+  /** One habit that a database has or lacks. */
+  public enum Trait {
+    /** After any error, the transaction refuses all work until it is rolled back. */
+    ERROR_ABORTS_TRANSACTION,
+    /** A statement that fails leaves nothing behind, so one row needs no savepoint. */
+    ATOMIC_STATEMENTS,
+    /** After a statement of several rows, the session's last key is that of the first. */
+    LAST_KEY_IS_FIRST_ROW,
+    /** SAVEPOINT, RELEASE SAVEPOINT and ROLLBACK TO SAVEPOINT work as SQL text. */
+    SAVEPOINTS_IN_SQL,
+    /** A savepoint shadows an older one of the same name, and does not replace it. */
+    SAVEPOINT_NAMES_NEST,
+    /** A savepoint under auto-commit begins a transaction. */
+    SAVEPOINT_BEGINS_TRANSACTION,
+    /** A SELECT needs no FROM, and means there what an expression means in VALUES. */
+    SELECT_WITHOUT_FROM,
+    /** A plain read may miss rows that constraints see; LOCK IN SHARE MODE does not. */
+    SHARE_LOCK_SEES_LATEST,
+    /** A text parameter is compared with another type only if it is sent untyped. */
+    STRICT_PARAMETER_TYPES,
+    /** Zero in an identity column asks for the next number, as NULL does. */
+    ZERO_GENERATES_KEY,
+    /** The generated key of a row that was rolled back is given to the next row. */
+    REUSES_KEYS,
+    /** A call costs no round trip, as the database usually runs in this process. */
+    CHEAP_CALLS,
+    /** A VALUES list can stand for a query, and keeps the types of its parameters. */
+    VALUES_IS_A_QUERY,
+    /** Extra digits of a second are cut off, not rounded. */
+    TRUNCATES_SECONDS,
+    /** The client sends text as UTF-8, and replaces half a surrogate pair. */
+    REPLACES_LONE_SURROGATES,
+    /** NaN is stored as another value, or breaks the statement. */
+    LACKS_NAN,
+    /** Infinity is stored as another value, or breaks the statement. */
+    LACKS_INFINITY,
+    /** Asked for generated keys in general, the client returns every column. */
+    KEYS_ARE_WHOLE_ROWS
+  }
+
+  public static DatabaseTraits of(KeyDelivery keyDelivery, Trait... traits) {
+    Set<Trait> all = EnumSet.noneOf(Trait.class);
+    Collections.addAll(all, traits);
+    return new DatabaseTraits(keyDelivery, Collections.unmodifiableSet(all));
+  }
+
+  public boolean has(Trait trait) {
+    return all.contains(trait);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.winnow.internal.dialect;
+
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What happens to a row on its way into one table, in this session.
+ *
+ * @param statementRows how many rows one INSERT should take; 1 where more could change the result
+ * @param statementBytes how large one INSERT may be
+ * @param copyTypes each column's type, where COPY means what INSERT does; else empty
+ * @param longestSureText how many characters are sure to fit a text column of no declared length
+ * @param checks each CHECK's expression, by name
+ * @param definition text that changes whenever the table's constraints or their force do
+ */
+public record TableInsertTraits(
+    Set<Trait> marks,
+    int statementRows,
+    int statementBytes,
+    Map<String, String> copyTypes,
+    int longestSureText,
+    Map<String, String> checks,
+    String definition) {
+  /** Nothing is known, so no fast path may be taken. */
+  public static final TableInsertTraits UNKNOWN = only(Set.of());
+
+  /** Something that is known to be true of the table. */
+  public enum Trait {
+    /**
+     * Only its listed constraints judge a row, nothing changes the row, and a query sees what they
+     * see.
+     */
+    TRANSPARENT,
+    /** Its text columns hold every character. */
+    UNICODE,
+    /** It has insert triggers, which may fill its key. */
+    TRIGGERS,
+    /** The user is not shown its triggers, if it has any. */
+    TRIGGERS_HIDDEN,
+    /** A NULL that one row is refused for is stored as another value in a statement of several. */
+    BENDS_NULLS,
+    /** Its rows go to another table, whose links it does not show: it is a view, or a partition. */
+    INDIRECT,
+    /** It has partitions or heirs, which its errors may name. */
+    HAS_PARTS,
+    /** An insert that works may fail once it is made to return a column. */
+    RETURNING_MAY_FAIL
+  }
+
+  /** Allows no fast path. */
+  static TableInsertTraits only(Set<Trait> marks) {
+    return new TableInsertTraits(marks, 1, 0, Map.of(), 0, Map.of(), "");
+  }
+
+  public boolean has(Trait trait) {
+    return marks.contains(trait);
+  }
+}

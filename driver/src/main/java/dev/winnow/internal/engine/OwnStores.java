@@ -1,0 +1,88 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.OwnTableSyntax;
+import dev.winnow.internal.ledger.Checkpoint;
+import dev.winnow.internal.ledger.Run;
+import dev.winnow.internal.ledger.SideSession;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.RejectFile;
+import dev.winnow.internal.reject.RejectSink;
+import dev.winnow.internal.reject.RejectTable;
+import dev.winnow.internal.reject.TableSink;
+import dev.winnow.internal.reject.TwoSinks;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Where one connection's rejects, progress and shared count are kept. */
+final class OwnStores {
+  final SideSessions sessions;
+  final SideSession side;
+  final RejectSink sink;
+  final @Nullable TableSink table;
+  @Nullable Checkpoint checkpoint;
+  private final Dialect dialect;
+  private final Options options;
+
+  OwnStores(SideSessions sessions, Dialect dialect, Options options) {
+    this.sessions = sessions;
+    this.dialect = dialect;
+    this.options = options;
+    this.side = new SideSession(sessions);
+    String name = options.rejectTable();
+    Path path = options.rejectFile();
+    RejectFile file = path == null ? null : new RejectFile(path, options.errorFields());
+    this.table =
+        name == null
+            ? null
+            : new TableSink(new RejectTable(dialect, name, options.errorFields()), side);
+    this.sink =
+        table == null
+            ? Objects.requireNonNull(file)
+            : file == null ? table : new TwoSinks(table, file);
+  }
+
+  /**
+   * Makes the tables that cannot wait until a transaction is open.
+   *
+   * @param idle the load's own session if it is outside any transaction, else null
+   */
+  void setUp(@Nullable Backend idle) throws DatabaseError {
+    OwnTableSyntax.SecondWriter second = dialect.ownTableSyntax().secondWriter();
+    boolean needsSecond = table != null || options.run() != null;
+    if (needsSecond && second == OwnTableSyntax.SecondWriter.NONE) {
+      throw DatabaseError.own(
+          SqlStates.CONFIGURATION,
+          "Winnow's options rejectTable and run need a second writer beside the load, and this database allows only one. Use rejectFile, and a limit for each connection.");
+    }
+    boolean early = needsSecond && second == OwnTableSyntax.SecondWriter.PLAIN;
+    if (idle != null) {
+      make(idle, early);
+    } else if (early || options.checkpoint() != null) {
+      try (SideSession once = new SideSession(sessions)) {
+        once.run("make its tables", session -> make(session, early));
+      }
+    }
+  }
+
+  /** The load's own transaction reads a checkpoint's tables, and may not see ones made later. */
+  private boolean make(Backend session, boolean all) throws DatabaseError {
+    String name = options.checkpoint();
+    if (name != null) {
+      checkpoint = Checkpoint.open(session, dialect, name);
+    }
+    String run = options.run();
+    if (all && run != null) {
+      Run.make(session, dialect, run);
+    }
+    if (all && table != null) {
+      table.make(session);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,226 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.RejectKind;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.hierarchy.DropPlan;
+import dev.winnow.internal.hierarchy.Journal;
+import dev.winnow.internal.hierarchy.JournalEntry;
+import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.Outcome;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Drops rows by rolling back to a savepoint before them, and writing the others again. */
+final class PartialRollback {
+  private static final int MAX_ROWS_AT_ONCE = 1_000;
+  private static final int MAX_BYTES_AT_ONCE = 4 << 20;
+
+  /** Why rows were lost that should have been kept. */
+  enum Loss {
+    OTHER_WRITE,
+    REPLAY_REFUSED
+  }
+
+  /**
+   * How it went.
+   *
+   * @param loss null if all is as planned
+   * @param first the first hierarchy that was dropped; null if no row was
+   */
+  record Result(@Nullable Loss loss, @Nullable JournalEntry first) {}
+
+  private final Session session;
+  private final Transaction transaction;
+  private final Journal journal;
+  private final DropPlan plan;
+  private final List<TableRow> pending = new ArrayList<>();
+  private final Deque<SavepointMark> destroyed = new ArrayDeque<>();
+  private long pendingBytes;
+  private long firstDropped = -1;
+  private @Nullable JournalEntry earliest;
+  private boolean refused;
+
+  PartialRollback(Session session, Transaction transaction, DropPlan plan) {
+    this.session = session;
+    this.transaction = transaction;
+    this.journal = transaction.journal;
+    this.plan = plan;
+  }
+
+  /** Any failure leaves the transaction half rebuilt, and so is the end of it. */
+  Result run() throws DatabaseError {
+    try {
+      return rewind();
+    } catch (DatabaseError failure) {
+      throw failure.losingTransaction();
+    }
+  }
+
+  /** Records the good rows of the cut, for a stop that rolls back the whole transaction anyway. */
+  void recordOnly() throws DatabaseError {
+    plan.close(journal);
+    journal.scan(plan.journalStart(), (ordinal, entry) -> record(entry));
+  }
+
+  private Result rewind() throws DatabaseError {
+    plan.close(journal);
+    journal.scan(
+        plan.journalStart(),
+        (ordinal, entry) -> {
+          if (firstDropped < 0 && plan.drops(entry)) {
+            firstDropped = ordinal;
+          }
+        });
+    if (firstDropped < 0) {
+      return new Result(null, null);
+    }
+    SavepointMark mark = latest(candidate -> candidate.journalEnd <= firstDropped);
+    Loss loss = mark.obstacles != transaction.obstacles ? Loss.OTHER_WRITE : replay(mark);
+    if (loss != null) {
+      mark = splittingNoHierarchy(mark);
+      rollBackTo(mark);
+      restoreBefore(Long.MAX_VALUE);
+    }
+    account(mark, loss != null);
+    return new Result(loss, earliest);
+  }
+
+  private @Nullable Loss replay(SavepointMark mark) throws DatabaseError {
+    rollBackTo(mark);
+    journal.scan(
+        mark.journalEnd,
+        (ordinal, entry) -> {
+          if (!refused && !plan.drops(entry)) {
+            restoreBefore(ordinal);
+            writeAgain(entry);
+          }
+        });
+    flush();
+    if (refused) {
+      return Loss.REPLAY_REFUSED;
+    }
+    restoreBefore(Long.MAX_VALUE);
+    return null;
+  }
+
+  private void rollBackTo(SavepointMark mark) throws DatabaseError {
+    List<SavepointMark> later = transaction.savepoints.rollBackTo(mark);
+    for (int i = later.size() - 1; i >= 0; i--) {
+      destroyed.addFirst(later.get(i));
+    }
+    refused = false;
+  }
+
+  /** Sets the destroyed savepoints again, each after the rows that came before it. */
+  private void restoreBefore(long ordinal) throws DatabaseError {
+    while (!destroyed.isEmpty() && destroyed.getFirst().journalEnd <= ordinal) {
+      flush();
+      if (refused) {
+        return;
+      }
+      transaction.savepoints.restore(destroyed.removeFirst());
+    }
+  }
+
+  private void writeAgain(JournalEntry entry) throws DatabaseError {
+    TableRow row = entry.row();
+    boolean full = pending.size() == MAX_ROWS_AT_ONCE || pendingBytes > MAX_BYTES_AT_ONCE;
+    if (full
+        || entry.replaces() != null
+        || (!pending.isEmpty() && !pending.get(0).layout().equals(row.layout()))) {
+      flush();
+    }
+    if (entry.replaces() == null) {
+      pending.add(row);
+      pendingBytes += row.sent().weight();
+    } else if (!refused) {
+      refused = session.writer.replace(row, entry.replaces()) != null;
+    }
+  }
+
+  private void flush() throws DatabaseError {
+    if (!pending.isEmpty() && !refused) {
+      refused = !session.writer.writeAgain(pending);
+    }
+    pending.clear();
+    pendingBytes = 0;
+  }
+
+  /** The latest savepoint, from this one back, after which only later hierarchies have rows. */
+  private SavepointMark splittingNoHierarchy(SavepointMark from) throws DatabaseError {
+    SavepointMark mark = from;
+    while (true) {
+      long[] lowest = {Long.MAX_VALUE};
+      journal.scan(
+          mark.journalEnd, (ordinal, entry) -> lowest[0] = Math.min(lowest[0], entry.hierarchy()));
+      SavepointMark earlier = latest(candidate -> candidate.nextHierarchy <= lowest[0]);
+      if (mark.nextHierarchy <= lowest[0] || earlier.equals(mark)) {
+        return mark;
+      }
+      mark = earlier;
+    }
+  }
+
+  /** The latest savepoint that fits, or else Winnow's oldest, where the journal begins. */
+  private SavepointMark latest(Predicate<SavepointMark> fits) {
+    SavepointMark latest = null;
+    for (SavepointMark mark : transaction.savepoints.all()) {
+      if (latest == null ? mark.owner == SavepointMark.Owner.WINNOW : fits.test(mark)) {
+        latest = mark;
+      }
+    }
+    return Objects.requireNonNull(latest);
+  }
+
+  private void account(SavepointMark mark, boolean all) throws DatabaseError {
+    journal.scan(
+        mark.journalEnd,
+        (ordinal, entry) -> {
+          if (!all && !plan.drops(entry)) {
+            return;
+          }
+          journal.strike(ordinal);
+          record(entry);
+          if (earliest == null || entry.hierarchy() < earliest.hierarchy()) {
+            earliest = entry;
+          }
+          if (entry.replaces() == null) {
+            session.retiredKeys.retire(entry.row());
+            transaction.call.undone(entry.row());
+            transaction.savepoints.dropped(ordinal);
+          }
+          if (entry.replaces() == null && !plan.rejects(entry)) {
+            transaction.countWritten(entry.row(), -1);
+            session.counts().rolledBack(1);
+            if (plan.skips(entry)) {
+              transaction.progress.leftOut(
+                  entry.row().position(), entry.hierarchy(), Entry.Fate.WRITTEN);
+            } else {
+              transaction.progress.undone(entry.row().position());
+            }
+          }
+        });
+  }
+
+  private void record(JournalEntry entry) {
+    if (entry.replaces() == null && plan.records(entry) && !plan.rejects(entry)) {
+      String description = "a good row, rolled back with hierarchy " + entry.label().text();
+      Fault fault = new Fault(ErrorCode.ROLLED_BACK, List.of(), description, "", null);
+      session.record(
+          transaction,
+          entry.row(),
+          RejectKind.ROLLED_BACK,
+          false,
+          entry.label(),
+          new Outcome.Refused(List.of(fault), null));
+    }
+  }
+}

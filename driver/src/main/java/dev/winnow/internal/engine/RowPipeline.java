@@ -1,0 +1,200 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.hierarchy.Hierarchies;
+import dev.winnow.internal.hierarchy.HierarchyGroup;
+import dev.winnow.internal.hierarchy.ParentsFirst;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.Outcome;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Takes rows in their order: places each, has those written that may be, and settles each. */
+final class RowPipeline {
+  private final Session session;
+  private final Transaction transaction;
+  private final Hierarchies hierarchies;
+  private final HierarchyCompletion completion;
+
+  RowPipeline(Session session, Transaction transaction) {
+    this.session = session;
+    this.transaction = transaction;
+    this.hierarchies = transaction.hierarchies;
+    this.completion = new HierarchyCompletion(session, transaction);
+  }
+
+  /**
+   * Takes rows of any tables.
+   *
+   * @param mayHold whether an orphan may wait for its parent
+   */
+  void take(List<TableRow> rows, boolean mayHold) throws DatabaseError, StopDue {
+    int from = 0;
+    while (from < rows.size()) {
+      TableRow first = rows.get(from);
+      boolean ordered = first.table().selfLinked() && startsStatement(rows, from);
+      int to = from + 1;
+      while (to < rows.size() && continues(rows, from, to, ordered)) {
+        to++;
+      }
+      List<TableRow> run = rows.subList(from, to);
+      take(ordered ? ParentsFirst.of(run) : new ParentsFirst(run, 0, 0), mayHold);
+      from = to;
+    }
+  }
+
+  /** Whether a statement of several rows begins here. Its rows may point to each other. */
+  private static boolean startsStatement(List<TableRow> rows, int index) {
+    return index + 1 < rows.size()
+        && rows.get(index).sent().sameStatement(rows.get(index + 1).sent());
+  }
+
+  private static boolean continues(List<TableRow> rows, int from, int index, boolean ordered) {
+    TableRow row = rows.get(index);
+    if (ordered) {
+      return row.sent().sameStatement(rows.get(from).sent());
+    }
+    return row.layout().equals(rows.get(from).layout())
+        && !(row.table().selfLinked() && startsStatement(rows, index));
+  }
+
+  /** Takes rows of one table and layout. */
+  void take(ParentsFirst run, boolean mayHold) throws DatabaseError, StopDue {
+    List<TableRow> rows = run.rows();
+    Table table = rows.get(0).table();
+    Link owner = begin(rows.get(0));
+    Router router = new Router(session, transaction, table, owner);
+    OutcomeRecorder outcomeRecorder = new OutcomeRecorder(session, transaction, rows, mayHold);
+    HierarchyGroup alone =
+        owner == null ? hierarchies.begin(rows.get(0), transaction.journal.end(), false) : null;
+    int next = 0;
+    while (next < rows.size()) {
+      // Rows that point to each other are first tried together, whatever the pace.
+      boolean cycle = next == run.cycleStart() && next < run.cycleEnd();
+      int end = next < run.cycleStart() ? run.cycleStart() : rows.size();
+      int size =
+          cycle
+              ? run.cycleEnd() - next
+              : Math.min(end - next, session.writer.window(rows.get(next)));
+      List<TableRow> window = rows.subList(next, next + size);
+      next +=
+          alone == null
+              ? step(router.route(window, cycle, false), outcomeRecorder, null)
+              : stepRoots(window, cycle, router, outcomeRecorder, alone);
+      completion.afterRows();
+    }
+  }
+
+  /** Prepares for rows of a table, and gives the link that owns them; null if they are roots. */
+  private @Nullable Link begin(TableRow first) throws DatabaseError, StopDue {
+    Table table = first.table();
+    Link owner = hierarchies.ownership().send(table);
+    session.tablesEverSent.add(table.id());
+    session.rejectedParents.sending(table);
+    session.writer.begin(first);
+    if (!hierarchies.anyOpen()) {
+      owner = null;
+    }
+    if (owner == null) {
+      completion.beforeRoots(table);
+    }
+    if ((table.deferred() || transaction.defersAll) && !transaction.deferred()) {
+      if (!transaction.savepoints.journaling()) {
+        transaction.savepoints.setOwn(first.position());
+      }
+      transaction.deferredFrom = hierarchies.firstOpen();
+    }
+    return owner;
+  }
+
+  private int stepRoots(
+      List<TableRow> window,
+      boolean cycle,
+      Router router,
+      OutcomeRecorder outcomeRecorder,
+      HierarchyGroup alone)
+      throws DatabaseError, StopDue {
+    Table table = alone.table();
+    if (table.pointedTo()) {
+      return step(router.route(window, cycle, false), outcomeRecorder, open(window.get(0)));
+    }
+    boolean judgedAtOnce =
+        transaction.firstUnsettled() == hierarchies.nextNumber() && !transaction.deferred();
+    long safeRows = judgedAtOnce ? session.limits.safeRows() : Long.MAX_VALUE;
+    if (safeRows > 0) {
+      List<TableRow> safe = window.subList(0, (int) Math.min(window.size(), safeRows));
+      return step(router.route(safe, cycle, judgedAtOnce), outcomeRecorder, alone);
+    }
+    // Even a good row can be the cut here, so it needs a savepoint of its own.
+    HierarchyGroup group = open(window.get(0));
+    int taken = step(router.route(window.subList(0, 1), false, true), outcomeRecorder, group);
+    completion.complete(List.of(group));
+    return taken;
+  }
+
+  private HierarchyGroup open(TableRow firstRoot) throws DatabaseError {
+    HierarchyGroup group = hierarchies.round(firstRoot.table().id());
+    if (group != null) {
+      return group;
+    }
+    if (session.undoes() && session.limits.cut() == null) {
+      transaction.savepoints.setOwn(firstRoot.position());
+    }
+    return hierarchies.begin(firstRoot, transaction.journal.end(), true);
+  }
+
+  /** Writes and settles the first of the steps, and says how many. */
+  private int step(
+      Router.Route route, OutcomeRecorder outcomeRecorder, @Nullable HierarchyGroup group)
+      throws DatabaseError {
+    List<Outcome> outcomes = new ArrayList<>(route.offer().rows().size());
+    try {
+      if (!route.offer().rows().isEmpty()) {
+        session.writer.write(route.offer(), outcomes);
+      }
+    } catch (DatabaseError fatal) {
+      try {
+        if (!outcomes.isEmpty()) {
+          settle(route, outcomes, outcomeRecorder, group);
+        }
+      } catch (DatabaseError alsoFailed) {
+        throw fatal.losingTransaction();
+      }
+      throw fatal;
+    }
+    return settle(route, outcomes, outcomeRecorder, group);
+  }
+
+  /**
+   * A failure before the last written row is settled ends the transaction, as that row would be
+   * lost.
+   */
+  private static int settle(
+      Router.Route route,
+      List<Outcome> outcomes,
+      OutcomeRecorder outcomeRecorder,
+      @Nullable HierarchyGroup group)
+      throws DatabaseError {
+    outcomeRecorder.nextWrite();
+    int settled = 0;
+    int next = 0;
+    for (Router.Step step : route.steps()) {
+      boolean refusedLast =
+          next > 0 && next == outcomes.size() && outcomes.get(next - 1) instanceof Outcome.Refused;
+      // A refusal may have moved the cut, or rejected a parent, so what follows is routed again.
+      if (refusedLast || (step.toWrite() && next == outcomes.size())) {
+        break;
+      }
+      try {
+        outcomeRecorder.settle(step, step.toWrite() ? outcomes.get(next++) : step.refusal(), group);
+      } catch (DatabaseError failure) {
+        throw next < outcomes.size() ? failure.losingTransaction() : failure;
+      }
+      settled++;
+    }
+    return settled;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.winnow.internal.hierarchy;
+
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The hierarchies of one root table that are open together, and the keys that lead to them. */
+public final class HierarchyGroup {
+  private final Table table;
+  private final long firstNumber;
+  private final long firstPosition;
+  private final long journalStart;
+  final Map<KeySpace, Map<Object, KeyHolder>> holders = new HashMap<>(4);
+  final Set<Long> faulty = new HashSet<>(0);
+  final List<KeySpace> hiddenKeys = new ArrayList<>(0);
+  @Nullable Hierarchy first;
+  boolean open;
+  boolean sawChild;
+
+  HierarchyGroup(Table table, long firstNumber, long firstPosition, long journalStart) {
+    this.table = table;
+    this.firstNumber = firstNumber;
+    this.firstPosition = firstPosition;
+    this.journalStart = journalStart;
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public long firstNumber() {
+    return firstNumber;
+  }
+
+  long firstPosition() {
+    return firstPosition;
+  }
+
+  /** Where in the journal its rows begin. */
+  public long journalStart() {
+    return journalStart;
+  }
+
+  public boolean open() {
+    return open;
+  }
+
+  /** Whether a child row has come since its roots, so that another root completes it. */
+  public boolean sawChild() {
+    return sawChild;
+  }
+
+  /** Notes that one of its rows has a key which Winnow could not learn. */
+  public void hides(KeySpace space) {
+    if (!hiddenKeys.contains(space)) {
+      hiddenKeys.add(space);
+    }
+  }
+
+  /** The numbers of its hierarchies that have an error of their own. */
+  public Set<Long> faulty() {
+    return faulty;
+  }
+}

@@ -1,0 +1,109 @@
+package dev.winnow.internal.ledger;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.SqlStates;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** One checkpoint's rows of the progress table. Their numbers give their order, and may skip. */
+final class ProgressParts {
+  // Room for many more parts, so that filling a long gap seldom renumbers.
+  private static final long SHIFT = 1 << 20;
+  private static final int MAX_AT_ONCE = 32;
+
+  record Part(long number, List<Entry> entries) {}
+
+  private final Backend session;
+  private final OwnTable table;
+  private final String checkpoint;
+
+  ProgressParts(Backend session, OwnTable table, String checkpoint) {
+    this.session = session;
+    this.table = table;
+    this.checkpoint = checkpoint;
+  }
+
+  /** The number after the last part's. */
+  long end() throws DatabaseError {
+    return OwnTable.number(session.select(select("MAX(part)")).get(0).get(0)) + 1;
+  }
+
+  /** The number of the first part from this number on; 0 if there is none. */
+  long firstFrom(long number) throws DatabaseError {
+    Sql query = select("MIN(part)").text(" AND part >= ").parameter(number);
+    return OwnTable.number(session.select(query).get(0).get(0));
+  }
+
+  /** The first few parts from this number on; none only if there is none. */
+  List<Part> read(long from) throws DatabaseError {
+    long first = firstFrom(from);
+    Sql query = between(select("part, row_count, entries"), first, first + MAX_AT_ONCE);
+    List<Part> parts = new ArrayList<>();
+    if (first > 0) {
+      for (List<@Nullable Object> row : session.select(query.text(" ORDER BY part"))) {
+        parts.add(part(row));
+      }
+    }
+    return parts;
+  }
+
+  void insert(long number, EntryBlock block) throws DatabaseError {
+    long rows = block.count();
+    session.execute(
+        table.insertRow(checkpoint, number, rows, OwnTable.time(Instant.now()), block.take()));
+  }
+
+  /** Deletes the parts from one number up to, but not with, another. */
+  void delete(long from, long to) throws DatabaseError {
+    session.execute(between(table.delete("checkpoint_id", checkpoint), from, to));
+  }
+
+  /**
+   * Gives the parts from this number on higher numbers, by way of negative ones, as keys are
+   * checked row by row.
+   *
+   * @return the new number of the part that had this one
+   */
+  long makeRoom(long from) throws DatabaseError {
+    session.execute(renumber("-(part + " + SHIFT + ")").text(" AND part >= ").parameter(from));
+    session.execute(renumber("-part").text(" AND part < 0"));
+    return from + SHIFT;
+  }
+
+  private Part part(List<@Nullable Object> row) throws DatabaseError {
+    long number = OwnTable.number(row.get(0));
+    List<Entry> entries;
+    try {
+      entries = EntryBlock.read(ByteBuffer.wrap((byte[]) Objects.requireNonNull(row.get(2))));
+    } catch (RuntimeException unreadable) {
+      entries = List.of();
+    }
+    if (entries.isEmpty() || entries.size() != OwnTable.number(row.get(1))) {
+      throw DatabaseError.own(
+              SqlStates.CHECKPOINT,
+              "Part %d of this checkpoint in %s is damaged, so Winnow cannot tell what is loaded. Restore it, or remove the loaded rows and reset the checkpoint."
+                  .formatted(number, table.name()))
+          .losingTransaction();
+    }
+    return new Part(number, entries);
+  }
+
+  private Sql select(String what) {
+    return table.select(what, "checkpoint_id", checkpoint);
+  }
+
+  private Sql renumber(String number) {
+    return Sql.of("UPDATE " + table.name() + " SET part = " + number + " WHERE checkpoint_id = ")
+        .parameter(checkpoint);
+  }
+
+  private static Sql between(Sql start, long from, long to) {
+    return start.text(" AND part >= ").parameter(from).text(" AND part < ").parameter(to);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.MergeLimits;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.schema.Layout;
+import dev.winnow.internal.schema.TableRow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Says whether separate rows may share a statement. */
+final class MergePolicy {
+  private final Dialect dialect;
+  private final WritePath writePath;
+  private @Nullable Layout lastLayout;
+  private MergeLimits.@Nullable Copy lastCopy;
+
+  MergePolicy(Dialect dialect, WritePath writePath) {
+    this.dialect = dialect;
+    this.writePath = writePath;
+  }
+
+  /**
+   * Null if they may not.
+   *
+   * @param keysMatter whether anyone will use the keys that are generated
+   */
+  @Nullable MergeLimits of(List<TableRow> rows, boolean generatesKey, boolean keysMatter) {
+    Layout layout = rows.get(0).layout();
+    TableInsertTraits insertTraits = layout.table().insertTraits();
+    // The keys of a statement's rows are counted on from the first, and a trigger may set others.
+    boolean keysInDoubt =
+        generatesKey
+            && dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW)
+            && (insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
+                || (keysMatter && insertTraits.has(TableInsertTraits.Trait.TRIGGERS_HIDDEN)));
+    if (rows.size() == 1
+        || insertTraits.statementRows() == 1
+        || keysInDoubt
+        || (insertTraits.has(TableInsertTraits.Trait.BENDS_NULLS)
+            && rows.stream().anyMatch(MergePolicy::mayHaveForbiddenNull))) {
+      return null;
+    }
+    // Some databases check a row's link to its own table only when the statement ends.
+    if (layout.table().selfLinked() || !writePath.merges()) {
+      return new MergeLimits(
+          layout.columns(), 1, insertTraits.statementBytes(), generatesKey, null);
+    }
+    if (!layout.equals(lastLayout)) {
+      lastLayout = layout;
+      lastCopy = copy(layout, insertTraits);
+    }
+    return new MergeLimits(
+        layout.columns(),
+        insertTraits.statementRows(),
+        insertTraits.statementBytes(),
+        generatesKey,
+        lastCopy);
+  }
+
+  private static boolean mayHaveForbiddenNull(TableRow row) {
+    for (Column column : row.layout().columns()) {
+      Object value = row.value(column);
+      if (!column.nullable()
+          && !column.identity()
+          && (value == null || value instanceof Row.Expression)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private MergeLimits.@Nullable Copy copy(Layout layout, TableInsertTraits insertTraits) {
+    List<String> types = new ArrayList<>();
+    StringJoiner sql =
+        new StringJoiner(", ", "COPY " + dialect.quote(layout.table().id()) + " (", ") FROM STDIN");
+    for (Column column : layout.columns()) {
+      String type = insertTraits.copyTypes().get(column.name());
+      // COPY takes a value for such a column, where INSERT refuses it.
+      if (type == null || column.filling() == Column.Filling.IDENTITY_ALWAYS) {
+        return null;
+      }
+      types.add(type);
+      sql.add(dialect.quote(column.name()));
+    }
+    return types.isEmpty()
+        ? null
+        : new MergeLimits.Copy(sql.toString(), types, writePath.minRowsToCopy);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.schema.TableRow;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the screen found for one batch. It is used up from the front, as the rows are settled. */
+final class ScreenResult {
+  private final List<TableRow> rows;
+  private final BitSet suspects;
+  private @Nullable SuspectFindings findings;
+  private final TakenKeys taken;
+  private final List<Runnable> undo = new ArrayList<>();
+  private int next;
+
+  /** Without findings, every suspect is left to its insert. */
+  ScreenResult(Suspects batch, @Nullable SuspectFindings findings) {
+    this.rows = batch.rows;
+    this.suspects = batch.picked;
+    this.findings = findings;
+    this.taken = new TakenKeys(findings == null ? List.of() : batch.pickedRows());
+  }
+
+  /** How many of these rows, from the first, are the next ones that it knows of. */
+  int covers(List<TableRow> offered) {
+    int count = 0;
+    while (count < offered.size()
+        && next + count < rows.size()
+        && offered.get(count).equals(rows.get(next + count))) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Leaves the remaining suspects to their inserts. */
+  void dropFindings() {
+    findings = null;
+  }
+
+  int left() {
+    return rows.size() - next;
+  }
+
+  /** How many of the next rows can be settled in one go, at the most. */
+  int reach() {
+    int suspect = findings == null ? suspects.nextSetBit(next) : -1;
+    return suspect < 0 ? left() : suspect - next + 1;
+  }
+
+  /**
+   * Plans the next rows, up to a suspect that only its insert can judge.
+   *
+   * @param headroom how many refusals may lie before the plan's last row
+   */
+  WritePlan plan(int most, long headroom, ConfirmedFaults confirmedFaults) {
+    undo.forEach(Runnable::run);
+    undo.clear();
+    WritePlan plan = new WritePlan(most);
+    long room = headroom;
+    for (int i = next; i < next + most && room >= 0; i++) {
+      TableRow row = rows.get(i);
+      if (suspects.get(i)) {
+        List<Fault> faults =
+            findings == null || !ScreenCoverage.ofRow(row) ? null : findings.faults(row, taken);
+        Outcome.Refused certain = faults == null ? null : confirmedFaults.verdict(faults);
+        if (certain != null) {
+          plan.refuse(certain);
+          room--;
+          continue;
+        }
+        if (faults == null || !faults.isEmpty()) {
+          return i > next ? plan : alone(row, faults);
+        }
+      }
+      taken.take(row, undo);
+      plan.write(row);
+    }
+    return plan;
+  }
+
+  private WritePlan alone(TableRow suspect, @Nullable List<Fault> faults) {
+    taken.take(suspect, undo);
+    return WritePlan.trial(suspect, faults);
+  }
+
+  /**
+   * Notes that the last plan's rows are settled.
+   *
+   * @param asPlanned false if its one row to write was refused, and so took no key
+   */
+  void settled(int count, boolean asPlanned) {
+    if (!asPlanned) {
+      undo.forEach(Runnable::run);
+    }
+    undo.clear();
+    next += count;
+  }
+}

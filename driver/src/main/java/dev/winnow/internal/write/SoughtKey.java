@@ -1,0 +1,75 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.TableRow;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key to look for, and the row that it came from.
+ *
+ * @param own the row's columns that hold the key
+ * @param key the key in the normal form of the columns that are searched
+ */
+public record SoughtKey(TableRow row, KeySpace own, Object key) {
+  /** The row's own key; null if a part is NULL or unknown. */
+  public static @Nullable SoughtKey own(TableRow row, KeySpace space) {
+    Object key = row.key(space);
+    return key == null ? null : new SoughtKey(row, space, key);
+  }
+
+  /** The key of the row's parent; null if a part is NULL or unknown. */
+  public static @Nullable SoughtKey parent(TableRow row, Link link) {
+    Object key = row.parentKey(link);
+    return key == null ? null : new SoughtKey(row, link.child(), key);
+  }
+
+  /** The key that each row has, if any. */
+  static List<SoughtKey> all(List<TableRow> rows, Function<TableRow, @Nullable SoughtKey> key) {
+    List<SoughtKey> all = new ArrayList<>(rows.size());
+    for (TableRow row : rows) {
+      SoughtKey sought = key.apply(row);
+      if (sought != null) {
+        all.add(sought);
+      }
+    }
+    return all;
+  }
+
+  Object normal(int part) {
+    return own.parts(key).get(part);
+  }
+
+  /** Whether the column could hold this part at all. MySQL would take {@code '1x'} for 1. */
+  boolean fits(int part, Column column) {
+    boolean enforcedNumber =
+        (column.type() == Column.Type.INTEGER && column.range() != null)
+            || (column.type() == Column.Type.DECIMAL && column.scale() >= 0);
+    return !enforcedNumber || normal(part) instanceof Number;
+  }
+
+  /** The part as a query should send it: as stored where Winnow knows that, else as it came. */
+  Sql.Part part(int part, Column column) {
+    Column source = own.columns().get(part);
+    Object sent = row.value(source);
+    boolean normalIsStored =
+        switch (column.type()) {
+          case INTEGER, DECIMAL -> normal(part) instanceof Number;
+          case TEXT, PADDED_TEXT -> sent instanceof String || sent instanceof Number;
+          case TIMESTAMP -> sent instanceof LocalDateTime && !sent.equals(normal(part));
+          default -> false;
+        };
+    if (normalIsStored) {
+      return new Sql.Parameter(normal(part));
+    }
+    return row.learned().containsKey(source)
+        ? new Sql.Parameter(sent)
+        : new Sql.Cell(row.sent(), row.layout().position(source));
+  }
+}

@@ -1,0 +1,186 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.UniqueKey;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Picks the suspects of one table's batches, as cheaply as it can. It may miss some. */
+final class SuspectFilter {
+  private final Probes probes;
+
+  private final KeyQuery keys;
+  private final Table table;
+  private final List<CheckQuery> checks;
+  private final Map<Link, KnownParents> knownParents = new HashMap<>();
+  private final HighestKeys highestKeys;
+
+  SuspectFilter(Probes probes, KeyQuery keys, Table table, List<CheckQuery> checks) {
+    this.probes = probes;
+    this.keys = keys;
+    this.table = table;
+    this.checks = checks;
+    this.highestKeys = new HighestKeys(probes);
+  }
+
+  /** Looks for bad values, and for the errors that are worth a query. */
+  Suspects sift(List<TableRow> rows, Set<ErrorCode> watched) throws DatabaseError {
+    Suspects suspects = new Suspects(rows);
+    for (int i = 0; i < rows.size(); i++) {
+      if (ValueChecks.any(rows.get(i))) {
+        suspects.picked.set(i);
+      }
+    }
+    if (watched.contains(ErrorCode.CHECK_FAILED)) {
+      BitSet badValues = (BitSet) suspects.picked.clone();
+      for (CheckQuery check : checks) {
+        addFailing(suspects, check, badValues);
+      }
+    }
+    for (Link link : table.constraints()) {
+      if (watched.contains(ErrorCode.MISSING_PARENT) && !link.deferred()) {
+        addOrphans(suspects, link, true);
+      }
+    }
+    for (UniqueKey unique : table.uniqueKeys()) {
+      if (watched.contains(ErrorCode.DUPLICATE_KEY)
+          && unique.checked() != UniqueKey.Checked.AT_COMMIT) {
+        addRepeats(suspects, unique);
+      }
+    }
+    return suspects;
+  }
+
+  /** Notes an error that it missed, perhaps for remembering what is no longer true. */
+  void missed(ErrorCode code) {
+    if (code == ErrorCode.MISSING_PARENT) {
+      knownParents.clear();
+    } else if (code == ErrorCode.DUPLICATE_KEY) {
+      highestKeys.forget();
+    }
+  }
+
+  private void addRepeats(Suspects suspects, UniqueKey unique) throws DatabaseError {
+    List<TableRow> rows = suspects.rows;
+    KeySpace space = unique.space();
+    long stored = highestKeys.of(space, rows.get(0));
+    long highest = stored;
+    Set<Object> seen = new HashSet<>();
+    // Keys that count upwards cannot repeat each other, and a search of them needs no hashing.
+    long[] rising = new long[stored == Long.MAX_VALUE ? 0 : rows.size()];
+    int risen = 0;
+    BitSet asked = new BitSet(rows.size());
+    List<SoughtKey> sought = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      Object key = rows.get(i).key(space);
+      if (key == null) {
+        continue;
+      }
+      boolean suspect = suspects.picked.get(i);
+      if (!suspect && key instanceof Long number && number > highest) {
+        highest = number;
+        rising[risen++] = number;
+        continue;
+      }
+      if (!suspect
+          && ((key instanceof Long number && Arrays.binarySearch(rising, 0, risen, number) >= 0)
+              || !seen.add(space.exact() ? key : KeyValues.folded(key)))) {
+        suspects.picked.set(i);
+      }
+      if (suspects.picked.get(i) || !(key instanceof Long number && number > stored)) {
+        asked.set(i);
+        sought.add(new SoughtKey(rows.get(i), space, key));
+      }
+    }
+    highestKeys.raise(space, highest);
+    Set<Object> found = keys.glimpse(space, sought);
+    if (found == null) {
+      return;
+    }
+    suspects.ownKeys.put(unique, new KeyQueryResult(asked, found));
+    Set<Object> alike = found.stream().map(KeyValues::folded).collect(Collectors.toSet());
+    for (int i = asked.nextSetBit(0), next = 0;
+        i >= 0 && !found.isEmpty();
+        i = asked.nextSetBit(i + 1)) {
+      if (alike.contains(KeyValues.folded(sought.get(next++).key()))) {
+        suspects.picked.set(i);
+      }
+    }
+  }
+
+  private void addOrphans(Suspects suspects, Link link, boolean mayReadAhead) throws DatabaseError {
+    KnownParents known =
+        knownParents.computeIfAbsent(link, same -> new KnownParents(probes, link.parent()));
+    List<TableRow> rows = suspects.rows;
+    BitSet asked = new BitSet(rows.size());
+    @Nullable Object[] parents = new Object[rows.size()];
+    List<SoughtKey> unknown = new ArrayList<>();
+    List<SoughtKey> sought = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      Object key = rows.get(i).parentIsOpen(link) ? null : rows.get(i).parentKey(link);
+      parents[i] = key;
+      boolean repeated = i > 0 && Objects.equals(key, parents[i - 1]);
+      if (repeated && asked.get(i - 1)) {
+        asked.set(i);
+      } else if (key != null) {
+        boolean isUnknown = !repeated && !known.contains(key);
+        if (isUnknown || suspects.picked.get(i)) {
+          asked.set(i);
+          sought.add(new SoughtKey(rows.get(i), link.child(), key));
+          if (isUnknown) {
+            unknown.add(sought.get(sought.size() - 1));
+          }
+        }
+      }
+    }
+    if (mayReadAhead && known.readAhead(unknown)) {
+      addOrphans(suspects, link, false);
+      return;
+    }
+    Set<Object> found = keys.glance(link.parent(), sought);
+    if (found != null) {
+      known.addAll(found);
+      suspects.parents.put(link, new KeyQueryResult(asked, found));
+      asked.stream().filter(i -> !found.contains(parents[i])).forEach(suspects.picked::set);
+    }
+  }
+
+  private static void addFailing(Suspects suspects, CheckQuery check, BitSet badValues)
+      throws DatabaseError {
+    List<TableRow> rows = suspects.rows;
+    BitSet asked = new BitSet(rows.size());
+    List<List<@Nullable Object>> candidates = new ArrayList<>();
+    for (int i = badValues.nextClearBit(0); i < rows.size(); i = badValues.nextClearBit(i + 1)) {
+      List<@Nullable Object> operands = check.operandsUnlessPassed(rows.get(i));
+      if (operands != null) {
+        asked.set(i);
+        candidates.add(operands);
+      }
+    }
+    Set<List<@Nullable Object>> failing = check.failing(candidates);
+    if (failing == null) {
+      return;
+    }
+    suspects.failingOperands.put(check, failing);
+    for (int i = asked.nextSetBit(0), next = 0; i >= 0; i = asked.nextSetBit(i + 1)) {
+      if (failing.contains(candidates.get(next++))) {
+        suspects.picked.set(i);
+      }
+    }
+  }
+}

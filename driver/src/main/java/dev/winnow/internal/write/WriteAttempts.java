@@ -1,0 +1,95 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.PreparedWrite;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.schema.TableRow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one write so that, if it is refused, nothing of it is left in the table. */
+final class WriteAttempts {
+  private static final String SAVEPOINT = "winnow_batch";
+
+  /** One try: the rows' results, or why they are not in the table. */
+  record Attempt(
+      @Nullable List<WriteResult> written, @Nullable DatabaseError error, List<Fault> faults) {}
+
+  private final Backend backend;
+  private final Dialect dialect;
+  private final Probes probes;
+  private final UnenforcedConstraints unenforcedConstraints;
+
+  WriteAttempts(Probes probes, UnenforcedConstraints unenforcedConstraints) {
+    this.backend = probes.backend();
+    this.dialect = probes.dialect();
+    this.probes = probes;
+    this.unenforcedConstraints = unenforcedConstraints;
+  }
+
+  /** Throws any error that is no row's fault. */
+  Attempt run(List<TableRow> rows, PreparedWrite preparedWrite) throws DatabaseError {
+    boolean verified = UnenforcedConstraints.needed(rows.get(0).table());
+    boolean guarded =
+        verified
+            || !preparedWrite.oneStatement()
+            || !dialect.traits().has(DatabaseTraits.Trait.ATOMIC_STATEMENTS);
+    if (guarded) {
+      backend.savepoint(SAVEPOINT);
+    }
+    Attempt attempt;
+    try {
+      List<WriteResult> written = preparedWrite.write();
+      List<Fault> faults = verified ? unenforcedConstraints.faults(rows) : List.of();
+      attempt = new Attempt(faults.isEmpty() ? written : null, null, faults);
+    } catch (DatabaseError error) {
+      boolean unaligned = error.origin() == DatabaseError.Origin.ALIGNMENT;
+      if (unaligned ? !guarded || rows.size() == 1 : probes.rowError(error) == null) {
+        throw guarded ? undoneIfPossible(error) : unaligned ? error.losingTransaction() : error;
+      }
+      attempt = new Attempt(null, error, List.of());
+    }
+    if (guarded) {
+      if (attempt.written() == null) {
+        undo(attempt.error());
+      }
+      release();
+    }
+    return attempt;
+  }
+
+  private void undo(@Nullable DatabaseError refusal) throws DatabaseError {
+    try {
+      backend.rollBackTo(SAVEPOINT);
+    } catch (DatabaseError failure) {
+      throw dialect.whyLost(refusal, failure).losingTransaction();
+    }
+  }
+
+  private void release() throws DatabaseError {
+    try {
+      backend.release(SAVEPOINT);
+    } catch (DatabaseError failure) {
+      // The rows may be in the table, with no way left to account for them.
+      throw failure.losingTransaction();
+    }
+  }
+
+  /** Takes back whatever part of the rows a fatal error left in the table. */
+  private DatabaseError undoneIfPossible(DatabaseError fatal) {
+    // An aborted transaction stays aborted, as it would without Winnow.
+    if (probes.aborted()) {
+      return fatal;
+    }
+    try {
+      backend.rollBackTo(SAVEPOINT);
+      backend.release(SAVEPOINT);
+      return fatal;
+    } catch (DatabaseError savepointGone) {
+      return fatal.losingTransaction();
+    }
+  }
+}

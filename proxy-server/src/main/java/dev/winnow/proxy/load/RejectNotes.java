@@ -1,0 +1,68 @@
+package dev.winnow.proxy.load;
+
+import dev.winnow.Reject;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.reject.RejectRecord;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rejects that a client has not yet been told of: the first few, and how many in all. */
+public final class RejectNotes {
+  private static final int MOST = 40;
+  private static final int LONGEST = 400;
+
+  /**
+   * What a client is told of one reject.
+   *
+   * @param position the row's place among all that the connection sent, from 1
+   * @param state the database's SQLState; null if it was not asked
+   * @param code the database's own code; 0 if it gave none
+   */
+  public record Note(long position, @Nullable String state, int code, String text) {}
+
+  private final List<Note> first = new ArrayList<>(0);
+  private long count;
+
+  void add(Reject reject) {
+    count++;
+    if (first.size() < MOST) {
+      RowSource source = reject instanceof RejectRecord stored ? stored.source() : null;
+      String text =
+          "Winnow left out a row of %s (%s, %s): %s"
+              .formatted(
+                  reject.table(),
+                  reject.kind(),
+                  source == null ? "position " + reject.position() : "line " + source.line(),
+                  String.join("; ", reject.errorDescriptions()));
+      first.add(
+          new Note(
+              reject.position(),
+              reject.sqlState(),
+              reject.vendorCode(),
+              text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text));
+    }
+  }
+
+  public List<Note> first() {
+    return first;
+  }
+
+  public long count() {
+    return count;
+  }
+
+  /** One line for all of them. */
+  public String summary() {
+    return summary(count, first.size());
+  }
+
+  /** The same for rejects that were taken in several parts. */
+  public static String summary(long count, int shown) {
+    return "Winnow left out "
+        + count
+        + (count == 1 ? " row" : " rows")
+        + (count > shown ? ", of which the first " + shown + " are shown" : "")
+        + ". The proxy's rejects hold them all.";
+  }
+}

@@ -1,0 +1,47 @@
+package dev.winnow.proxy.rows;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.sql.Syntax;
+import dev.winnow.proxy.text.WireCharset;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules under which a statement was sent.
+ *
+ * @param prepared whether {@code ?} is a parameter
+ * @param binaryStrings what a string means for a binary column
+ */
+public record TextRules(
+    Syntax syntax, WireCharset charset, boolean prepared, BinaryStrings binaryStrings) {
+
+  /** What a string means for a binary column. */
+  public enum BinaryStrings {
+    /** Its own bytes, as on MySQL. */
+    RAW,
+    /** PostgreSQL's {@code \x} and hexadecimal digits, or its escapes. */
+    BYTEA
+  }
+
+  /** A string's value for a column, in the forms that {@link Row#value} uses. */
+  public Object typed(String text, @Nullable Column column) {
+    if (column != null && column.type() == Column.Type.BINARY) {
+      return binaryStrings == BinaryStrings.RAW ? charset.encode(text) : bytea(text);
+    }
+    if (!WireCharset.isText(text)) {
+      return charset.encode(text);
+    }
+    return column == null ? text : ParameterTypes.of(text, column);
+  }
+
+  private Object bytea(String text) {
+    if (text.indexOf('\\') < 0) {
+      return text.chars().allMatch(unit -> unit < 0x80) ? charset.encode(text) : text;
+    }
+    try {
+      return text.startsWith("\\x") ? HexFormat.of().parseHex(text, 2, text.length()) : text;
+    } catch (IllegalArgumentException otherSpelling) {
+      return text;
+    }
+  }
+}
