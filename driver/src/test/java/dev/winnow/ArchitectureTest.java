@@ -53,20 +53,20 @@ class ArchitectureTest {
             CODE.stream()
                 .map(JavaClass::getPackageName)
                 .filter(name -> name.startsWith(INTERNAL))
+                .map(name -> name.substring(INTERNAL.length()).replaceFirst("\\..*", ""))
                 .distinct())
-        .containsExactlyInAnyOrderElementsOf(
-            arrows.keySet().stream().map(name -> INTERNAL + name).toList());
+        .containsExactlyInAnyOrderElementsOf(arrows.keySet());
 
     arrows.forEach(
         (from, allowed) -> {
           String[] others =
               arrows.keySet().stream()
                   .filter(to -> !to.equals(from) && !allowed.contains(to))
-                  .map(to -> INTERNAL + to)
+                  .map(to -> INTERNAL + to + "..")
                   .toArray(String[]::new);
           noClasses()
               .that()
-              .resideInAPackage(INTERNAL + from)
+              .resideInAPackage(INTERNAL + from + "..")
               .should()
               .dependOnClassesThat()
               .resideInAnyPackage(others)
@@ -86,9 +86,10 @@ class ArchitectureTest {
                 "reject",
                 "ledger",
                 "dialect",
+                "vendor",
                 "backend",
                 "sql")
-            .map(name -> INTERNAL + name)
+            .map(name -> INTERNAL + name + "..")
             .toArray(String[]::new);
 
     noClasses()

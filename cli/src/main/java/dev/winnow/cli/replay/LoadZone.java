@@ -1,7 +1,7 @@
 package dev.winnow.cli.replay;
 
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.H2Dialect;
+import dev.winnow.internal.vendor.h2.H2Dialect;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

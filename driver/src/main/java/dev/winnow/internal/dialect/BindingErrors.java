@@ -4,10 +4,10 @@ import dev.winnow.internal.backend.DatabaseError;
 import org.jspecify.annotations.Nullable;
 
 /** The failures of a setter that are the value's fault with any client. */
-final class BindingErrors {
+public final class BindingErrors {
   private BindingErrors() {}
 
-  static @Nullable RowError rowError(DatabaseError error) {
+  public static @Nullable RowError rowError(DatabaseError error) {
     Throwable cause = error.getCause();
     if (cause instanceof UnsupportedOperationException || cause instanceof IllegalStateException) {
       return null;

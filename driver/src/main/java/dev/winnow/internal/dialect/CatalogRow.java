@@ -10,14 +10,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One row of a catalog query. Its fields are numbered from 0. */
-record CatalogRow(List<@Nullable String> values) {
-  static List<CatalogRow> query(CatalogSource source, String sql, String... parameters)
+public record CatalogRow(List<@Nullable String> values) {
+  public static List<CatalogRow> query(CatalogSource source, String sql, String... parameters)
       throws DatabaseError {
     return source.query(sql, parameters).stream().map(CatalogRow::new).toList();
   }
 
   /** Groups rows that agree in their first fields, keeping their order. */
-  static Collection<List<CatalogRow>> groups(List<CatalogRow> rows, int fields) {
+  public static Collection<List<CatalogRow>> groups(List<CatalogRow> rows, int fields) {
     Map<List<@Nullable String>, List<CatalogRow>> groups = new LinkedHashMap<>();
     for (CatalogRow row : rows) {
       groups.computeIfAbsent(row.values.subList(0, fields), key -> new ArrayList<>()).add(row);
@@ -26,26 +26,26 @@ record CatalogRow(List<@Nullable String> values) {
   }
 
   /** One field of each row, less the NULLs. */
-  static List<String> texts(List<CatalogRow> rows, int field) {
+  public static List<String> texts(List<CatalogRow> rows, int field) {
     return rows.stream().filter(row -> row.has(field)).map(row -> row.text(field)).toList();
   }
 
-  boolean has(int field) {
+  public boolean has(int field) {
     return values.get(field) != null;
   }
 
   /** The field's text; empty for NULL. */
-  String text(int field) {
+  public String text(int field) {
     String value = values.get(field);
     return value == null ? "" : value;
   }
 
-  boolean is(int field, String expected) {
+  public boolean is(int field, String expected) {
     return expected.equals(values.get(field));
   }
 
   /** The field's number; 0 for NULL. */
-  long number(int field) {
+  public long number(int field) {
     return has(field) ? Long.parseLong(text(field)) : 0;
   }
 }

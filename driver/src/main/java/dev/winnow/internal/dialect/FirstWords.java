@@ -4,14 +4,14 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Matches a statement's first words against phrases such as {@code "LOCK TABLES"}. */
-final class FirstWords {
+public final class FirstWords {
   private final String text;
 
-  FirstWords(List<String> words) {
+  public FirstWords(List<String> words) {
     text = String.join(" ", words) + " ";
   }
 
-  boolean areAnyOf(String... phrases) {
+  public boolean areAnyOf(String... phrases) {
     return Arrays.stream(phrases).anyMatch(phrase -> text.startsWith(phrase + " "));
   }
 }

@@ -1,24 +1,24 @@
 package dev.winnow.internal.dialect;
 
 /** Spelling names for a statement. */
-final class QuotedNames {
+public final class QuotedNames {
   private QuotedNames() {}
 
   /** Encloses a name in marks, doubling any closing mark inside it. */
-  static String enclose(String open, String name, String close) {
+  public static String enclose(String open, String name, String close) {
     return open + name.replace(close, close + close) + close;
   }
 
-  static String doubleQuoted(String name) {
+  public static String doubleQuoted(String name) {
     return enclose("\"", name, "\"");
   }
 
-  static String backticked(String name) {
+  public static String backticked(String name) {
     return enclose("`", name, "`");
   }
 
   /** Lower case as PostgreSQL and SQLite know it: only A to Z change. */
-  static String asciiLowerCase(String name) {
+  public static String asciiLowerCase(String name) {
     char[] letters = name.toCharArray();
     for (int i = 0; i < letters.length; i++) {
       if (letters[i] >= 'A' && letters[i] <= 'Z') {

@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Column defaults that draw on a sequence. */
-final class SequenceDefaults {
-  static final String STANDARD_QUERY =
+public final class SequenceDefaults {
+  public static final String STANDARD_QUERY =
       "SELECT COLUMN_DEFAULT FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
 
   private static final Pattern NEXT = Pattern.compile("(?i)\\bnextval\\s*\\(|\\bnext value for\\b");
@@ -22,8 +22,8 @@ final class SequenceDefaults {
    *
    * @param query gives the default's text for a schema, a table and a column
    */
-  static @Nullable Object useOnce(Backend backend, String query, TableId table, Column column)
-      throws DatabaseError {
+  public static @Nullable Object useOnce(
+      Backend backend, String query, TableId table, Column column) throws DatabaseError {
     for (String text :
         CatalogRow.texts(
             CatalogRow.query(backend, query, table.schema(), table.name(), column.name()), 0)) {

@@ -4,11 +4,11 @@ import dev.winnow.internal.backend.Column;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a parameter its column's type, in standard SQL. */
-final class StandardCasts {
+public final class StandardCasts {
   private StandardCasts() {}
 
   /** Null for a type whose values a column may round or pad in ways of its own. */
-  static @Nullable String of(Column column) {
+  public static @Nullable String of(Column column) {
     return switch (column.type()) {
       case INTEGER -> "CAST(? AS BIGINT)";
       case DECIMAL ->

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a table's facts in the order and the lists that {@link TableFacts} promises. */
-final class TableAssembly {
+public final class TableAssembly {
   private TableAssembly() {}
 
   /**
@@ -19,7 +19,7 @@ final class TableAssembly {
    *
    * @param foreignKeys each once; those that do not touch the table are left out
    */
-  static TableFacts of(
+  public static TableFacts of(
       TableId id,
       List<Column> columns,
       List<UniqueKey> uniqueKeys,

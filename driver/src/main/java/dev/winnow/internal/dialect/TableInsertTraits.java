@@ -48,7 +48,7 @@ public record TableInsertTraits(
   }
 
   /** Allows no fast path. */
-  static TableInsertTraits only(Set<Trait> marks) {
+  public static TableInsertTraits only(Set<Trait> marks) {
     return new TableInsertTraits(marks, 1, 0, Map.of(), 0, Map.of(), "");
   }
 

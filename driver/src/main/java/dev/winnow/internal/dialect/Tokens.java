@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Set;
 
 /** The tokens of SQL that a database gives back: a table's definition, or part of an error. */
-final class Tokens {
-  enum Kind {
+public final class Tokens {
+  public enum Kind {
     WORD,
     QUOTED_NAME,
     STRING,
@@ -24,13 +24,13 @@ final class Tokens {
    * @param text without quotes
    * @param start its offset in the SQL
    */
-  record Token(Kind kind, String text, int start) {
+  public record Token(Kind kind, String text, int start) {
     /** Whether this is the given keyword or symbol. */
-    boolean is(String expected) {
+    public boolean is(String expected) {
       return (kind == Kind.WORD || kind == Kind.SYMBOL) && text.equalsIgnoreCase(expected);
     }
 
-    boolean isName() {
+    public boolean isName() {
       return kind == Kind.WORD || kind == Kind.QUOTED_NAME;
     }
   }
@@ -39,24 +39,24 @@ final class Tokens {
   private final List<Token> tokens = new ArrayList<>();
   private int position;
 
-  Tokens(String sql, Syntax syntax) {
+  public Tokens(String sql, Syntax syntax) {
     this.sql = sql;
     while (position < sql.length()) {
       readNext(syntax);
     }
   }
 
-  int size() {
+  public int size() {
     return tokens.size();
   }
 
   /** The token at an index; outside the text, one that matches nothing. */
-  Token get(int index) {
+  public Token get(int index) {
     return index >= 0 && index < size() ? tokens.get(index) : new Token(Kind.END, "", sql.length());
   }
 
   /** Whether these keywords or symbols start at the index. */
-  boolean has(int index, String... expected) {
+  public boolean has(int index, String... expected) {
     for (int i = 0; i < expected.length; i++) {
       if (!get(index + i).is(expected[i])) {
         return false;
@@ -66,7 +66,7 @@ final class Tokens {
   }
 
   /** The index of the next such keyword or symbol, or {@link #size}. */
-  int find(int from, String expected) {
+  public int find(int from, String expected) {
     int index = from;
     while (index < size() && !get(index).is(expected)) {
       index++;
@@ -75,7 +75,7 @@ final class Tokens {
   }
 
   /** The index of the parenthesis that closes the one at {@code open}, or {@link #size}. */
-  int closing(int open) {
+  public int closing(int open) {
     int depth = 0;
     for (int index = open; index < size(); index++) {
       if (get(index).is("(")) {
@@ -88,12 +88,12 @@ final class Tokens {
   }
 
   /** The index after this token or, if it opens a parenthesis, after all that it encloses. */
-  int skip(int index) {
+  public int skip(int index) {
     return (get(index).is("(") ? closing(index) : index) + 1;
   }
 
   /** The first token of each item in the list that opens at an index. */
-  List<String> itemHeads(int open) {
+  public List<String> itemHeads(int open) {
     List<String> heads = new ArrayList<>();
     int close = closing(open);
     for (int index = open + 1; index < close; index = skip(index)) {
@@ -105,7 +105,7 @@ final class Tokens {
   }
 
   /** Which of the columns the expression in the parentheses at an index reads. */
-  List<String> columnsRead(int open, List<Column> columns) {
+  public List<String> columnsRead(int open, List<Column> columns) {
     Set<String> names = new HashSet<>();
     int close = closing(open);
     for (int index = open + 1; index < close; index++) {
@@ -120,7 +120,7 @@ final class Tokens {
   }
 
   /** The SQL inside the parentheses that open at an index, as written. */
-  String textInside(int open) {
+  public String textInside(int open) {
     return sql.substring(get(open).start() + 1, get(closing(open)).start());
   }
 

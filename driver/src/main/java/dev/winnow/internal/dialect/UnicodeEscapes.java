@@ -4,13 +4,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The escapes of standard SQL's {@code U&"name"}, which H2 also uses in its messages. */
-final class UnicodeEscapes {
+public final class UnicodeEscapes {
   private static final Pattern ESCAPE =
       Pattern.compile("\\\\(?:\\\\|(\\p{XDigit}{4})|\\+((?:0\\p{XDigit}|10)\\p{XDigit}{4}))");
 
   private UnicodeEscapes() {}
 
-  static String decode(String text) {
+  public static String decode(String text) {
     return ESCAPE
         .matcher(text)
         .replaceAll(

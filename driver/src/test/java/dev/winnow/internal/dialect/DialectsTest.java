@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.DatabaseError.Detail;
 import dev.winnow.internal.backend.DatabaseError.Origin;
+import dev.winnow.internal.vendor.Dialects;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;

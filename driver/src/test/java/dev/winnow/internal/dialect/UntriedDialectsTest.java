@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.DatabaseError.Detail;
 import dev.winnow.internal.backend.DatabaseError.Origin;
+import dev.winnow.internal.vendor.standard.OracleDialect;
+import dev.winnow.internal.vendor.standard.SqlServerDialect;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

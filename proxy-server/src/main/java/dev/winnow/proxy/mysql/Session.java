@@ -2,8 +2,8 @@ package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Dialects;
 import dev.winnow.internal.dialect.Product;
+import dev.winnow.internal.vendor.Dialects;
 import dev.winnow.proxy.load.Conversation;
 import dev.winnow.proxy.mysql.backend.Link;
 import dev.winnow.proxy.mysql.backend.MySqlWire;

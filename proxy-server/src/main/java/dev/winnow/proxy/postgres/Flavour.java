@@ -1,8 +1,8 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.H2Dialect;
-import dev.winnow.internal.dialect.PostgresDialect;
+import dev.winnow.internal.vendor.h2.H2Dialect;
+import dev.winnow.internal.vendor.postgres.PostgresDialect;
 import java.util.regex.Pattern;
 
 /** The servers that speak this protocol. */

@@ -3,11 +3,11 @@ package dev.winnow.proxy.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.MySqlFamilyDialect;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Tuple;
+import dev.winnow.internal.vendor.mysql.MySqlFamilyDialect;
 import dev.winnow.proxy.mysql.backend.Charsets;
 import dev.winnow.proxy.mysql.backend.SessionFacts;
 import dev.winnow.proxy.mysql.file.FileFormat;

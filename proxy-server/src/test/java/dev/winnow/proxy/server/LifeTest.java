@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.H2Dialect;
+import dev.winnow.internal.vendor.h2.H2Dialect;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.net.Socket;

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.server;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.H2Dialect;
+import dev.winnow.internal.vendor.h2.H2Dialect;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Socket;

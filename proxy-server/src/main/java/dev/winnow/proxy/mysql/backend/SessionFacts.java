@@ -1,7 +1,7 @@
 package dev.winnow.proxy.mysql.backend;
 
-import dev.winnow.internal.dialect.MySqlFamilyDialect;
 import dev.winnow.internal.sql.Syntax;
+import dev.winnow.internal.vendor.mysql.MySqlFamilyDialect;
 import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.HexFormat;
