@@ -56,13 +56,13 @@ public final class ApplicationSavepoints {
     if (transaction.held > mark.held) {
       session.counts().unheld(transaction.held - mark.held);
       transaction.held = mark.held;
-      transaction.heldRows.strikeFrom(mark.heldEnd);
+      transaction.heldRows.removeFrom(mark.heldEnd);
     }
-    transaction.journal.strikeFrom(mark.journalEnd);
+    transaction.journal.removeFrom(mark.journalEnd);
     transaction.hierarchies.undo(mark.position, session.nextPosition);
     if (!savepoints.journaling()) {
       transaction.deferredFrom = 0;
     }
-    savepoints.tidy();
+    savepoints.releaseUnneeded();
   }
 }

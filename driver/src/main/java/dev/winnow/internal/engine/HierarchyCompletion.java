@@ -26,7 +26,7 @@ final class HierarchyCompletion {
 
   /** Notes that roots of this table arrive, which after a child completes the open ones. */
   void beforeRoots(Table table) throws DatabaseError, StopDue {
-    HierarchyGroup group = hierarchies.round(table.id());
+    HierarchyGroup group = hierarchies.group(table.id());
     boolean atNextRoot =
         session.options.hierarchyEnd() == Options.HierarchyEnd.NEXT_ROOT
             && session.options.orphans() != Options.Orphans.HOLD
@@ -34,33 +34,33 @@ final class HierarchyCompletion {
     if (group != null && group.sawChild() && atNextRoot) {
       complete(List.of(group));
     }
-    if (hierarchies.round(table.id()) == null) {
-      session.rejectedParents.roundBegins(table.id());
+    if (hierarchies.group(table.id()) == null) {
+      session.rejectedParents.groupBegins(table.id());
     }
   }
 
-  void complete(List<HierarchyGroup> rounds) throws DatabaseError, StopDue {
-    rounds.forEach(hierarchies::complete);
+  void complete(List<HierarchyGroup> groups) throws DatabaseError, StopDue {
+    groups.forEach(hierarchies::complete);
     stopIfDue();
     if (session.skipsHierarchies()) {
-      skipFaulty(rounds, new DropPlan(hierarchies, rounds.get(0).journalStart(), false));
+      skipFaulty(groups, new DropPlan(hierarchies, groups.get(0).journalStart(), false));
     }
-    rounds.forEach(hierarchies::forget);
-    transaction.savepoints.tidy();
+    groups.forEach(hierarchies::forget);
+    transaction.savepoints.releaseUnneeded();
     settleTrail();
   }
 
   /** Completes all hierarchies, for a commit. Their savepoints end with the transaction. */
   void completeAll() throws DatabaseError, StopDue {
-    List<HierarchyGroup> rounds = List.copyOf(hierarchies.rounds());
+    List<HierarchyGroup> groups = List.copyOf(hierarchies.groups());
     DropPlan plan = transaction.plan(session);
-    rounds.forEach(hierarchies::complete);
+    groups.forEach(hierarchies::complete);
     session.limits.completeBefore(Long.MAX_VALUE);
     if (session.limits.cut() != null) {
       throw new StopDue();
     }
-    skipFaulty(rounds, plan);
-    rounds.forEach(hierarchies::forget);
+    skipFaulty(groups, plan);
+    groups.forEach(hierarchies::forget);
     transaction.settled();
   }
 
@@ -103,9 +103,9 @@ final class HierarchyCompletion {
     }
   }
 
-  private void skipFaulty(List<HierarchyGroup> rounds, DropPlan plan)
+  private void skipFaulty(List<HierarchyGroup> groups, DropPlan plan)
       throws DatabaseError, StopDue {
-    rounds.forEach(group -> plan.skip(group.faulty()));
+    groups.forEach(group -> plan.skip(group.faulty()));
     if (!plan.isEmpty()) {
       PartialRollback.Result result = new PartialRollback(session, transaction, plan).run();
       if (result.loss() != null) {

@@ -61,7 +61,7 @@ final class KeySpellings {
     for (SoughtKey sought : unmatched) {
       List<Object> stored = found.get(sought.key());
       Object spelling =
-          stored != null ? stored.get(0) : session.rejectedParents.similar(space, sought.key());
+          stored != null ? stored.get(0) : session.rejectedParents.similarKey(space, sought.key());
       if (spelling != null
           && !spelling.equals(sought.key())
           && (stored != null || session.keys.equal(space, spelling, sought.key()))) {

@@ -141,9 +141,9 @@ public final class Load {
 
   /** Completes the hierarchies of {@link #insertPart}, which no later part can give a child. */
   public void completePart() throws DatabaseError {
-    List<HierarchyGroup> rounds = List.copyOf(transaction.hierarchies.rounds());
-    if (!rounds.isEmpty() && !transaction.deferred()) {
-      guarded(true, () -> new HierarchyCompletion(session, transaction).complete(rounds));
+    List<HierarchyGroup> groups = List.copyOf(transaction.hierarchies.groups());
+    if (!groups.isEmpty() && !transaction.deferred()) {
+      guarded(true, () -> new HierarchyCompletion(session, transaction).complete(groups));
     }
   }
 
@@ -214,7 +214,7 @@ public final class Load {
   /** Completes all hierarchies, so that later rows are placed as in a new transaction. */
   public void endRound() throws DatabaseError {
     if (completeHierarchies()) {
-      guarded(false, transaction.savepoints::tidy);
+      guarded(false, transaction.savepoints::releaseUnneeded);
       transaction.hierarchies.ownership().clear();
       transaction.passedTables.clear();
     }
@@ -375,13 +375,13 @@ public final class Load {
       end(false);
       return exception;
     }
-    String hindrance = onStop == Options.OnStop.COMMIT ? stop.commitHindrance() : null;
+    String hindrance = onStop == Options.OnStop.COMMIT ? stop.commitObstacle() : null;
     if (ownTransaction || (onStop == Options.OnStop.COMMIT && hindrance == null)) {
       DatabaseError exception = stop.committed();
       commit();
       return exception;
     }
-    transaction.savepoints.tidy();
+    transaction.savepoints.releaseUnneeded();
     return stop.left(hindrance);
   }
 

@@ -53,51 +53,52 @@ final class OutcomeRecorder {
    * Settles one row.
    *
    * @param outcome null if the row was not tried, for the cut
-   * @param group the round that the row opens a hierarchy in, if it is a root
+   * @param group the group that the row opens a hierarchy in, if it is a root
    */
-  void settle(Router.Step step, @Nullable Outcome outcome, @Nullable HierarchyGroup group)
+  void settle(Router.RoutedRow routedRow, @Nullable Outcome outcome, @Nullable HierarchyGroup group)
       throws DatabaseError {
-    if (outcome != null && step.placement().stray()) {
-      UnknownKeys.check(session, hierarchies, step.row(), outcome instanceof Outcome.Accepted);
+    if (outcome != null && routedRow.placement().stray()) {
+      UnknownKeys.check(session, hierarchies, routedRow.row(), outcome instanceof Outcome.Accepted);
     }
     if (outcome instanceof Outcome.Accepted accepted) {
-      accept(step, accepted.written(), group);
+      accept(routedRow, accepted.written(), group);
     } else if (outcome instanceof Outcome.Refused refused) {
-      refuse(step, Verdict.of(session, step.row(), refused, mayHold), group);
+      refuse(routedRow, Verdict.of(session, routedRow.row(), refused, mayHold), group);
     } else {
-      Hierarchy hierarchy = leaveOut(step, group, KeyHolder.State.UNWRITTEN);
+      Hierarchy hierarchy = leaveOut(routedRow, group, KeyHolder.State.UNWRITTEN);
       Cut cut = session.limits.cut();
-      if (cut != null && step.pointsPastCut()) {
+      if (cut != null && routedRow.pointsPastCut()) {
         session.limits.cutAt(cut.movedUp(hierarchy.number(), hierarchy));
       }
     }
   }
 
-  private void accept(Router.Step step, WriteResult written, @Nullable HierarchyGroup group)
+  private void accept(
+      Router.RoutedRow routedRow, WriteResult written, @Nullable HierarchyGroup group)
       throws DatabaseError {
-    TableRow row = step.row();
-    Hierarchy hierarchy = admit(step, group);
-    enter(step, hierarchy, null);
+    TableRow row = routedRow.row();
+    Hierarchy hierarchy = admit(routedRow, group);
+    enter(routedRow, hierarchy, null);
     transaction.countWritten(row, 1);
     transaction.progress.written(row.position());
     transaction.call.written(row, written);
     session.counts().written();
-    if (step.placement().stray()) {
+    if (routedRow.placement().stray()) {
       detached(hierarchy);
     }
     lastKeys.accepted(row, written);
   }
 
-  private void refuse(Router.Step step, Verdict verdict, @Nullable HierarchyGroup group)
+  private void refuse(Router.RoutedRow routedRow, Verdict verdict, @Nullable HierarchyGroup group)
       throws DatabaseError {
-    TableRow row = step.row();
+    TableRow row = routedRow.row();
     if (verdict.handling() == Verdict.Handling.HOLD) {
       transaction.heldRows.append(new JournalEntry(row, 0, () -> "", false, null));
       transaction.held++;
       transaction.call.hold(row);
       session.counts().held();
-      if (step.placement().hierarchy() != null) {
-        hierarchies.heldFrom(step.placement().hierarchy());
+      if (routedRow.placement().hierarchy() != null) {
+        hierarchies.heldFrom(routedRow.placement().hierarchy());
       }
       lastKeys.skipped(row);
       return;
@@ -108,29 +109,31 @@ final class OutcomeRecorder {
     }
     Hierarchy hierarchy;
     if (verdict.handling() == Verdict.Handling.MERGE) {
-      hierarchy = admit(step, group);
-      merge(step, hierarchy, verdict.replaced());
+      hierarchy = admit(routedRow, group);
+      merge(routedRow, hierarchy, verdict.replaced());
       transaction.progress.leftOut(row.position(), hierarchy.number(), Entry.Fate.MERGED);
     } else {
-      hierarchy = leaveOut(step, group, KeyHolder.State.REJECTED);
+      hierarchy = leaveOut(routedRow, group, KeyHolder.State.REJECTED);
     }
     session.record(transaction, row, verdict.kind(), counted, hierarchy, verdict.why());
     if (counted) {
       session.limits.charge(hierarchy.number(), hierarchy, verdict.kind(), verdict.why());
-      if (session.skipsHierarchies() && !step.placement().stray() && hierarchy.round().open()) {
-        hierarchy.round().faulty().add(hierarchy.number());
+      if (session.skipsHierarchies()
+          && !routedRow.placement().stray()
+          && hierarchy.group().open()) {
+        hierarchy.group().faulty().add(hierarchy.number());
       }
     }
   }
 
-  private Hierarchy admit(Router.Step step, @Nullable HierarchyGroup group) {
+  private Hierarchy admit(Router.RoutedRow routedRow, @Nullable HierarchyGroup group) {
     session.limits.admitted();
-    Hierarchy hierarchy = step.placement().hierarchy();
+    Hierarchy hierarchy = routedRow.placement().hierarchy();
     if (hierarchy != null) {
-      hierarchies.join(step.row(), hierarchy, step.placement().stray());
+      hierarchies.join(routedRow.row(), hierarchy, routedRow.placement().stray());
       return hierarchy;
     }
-    hierarchy = hierarchies.open(step.row(), Objects.requireNonNull(group));
+    hierarchy = hierarchies.open(routedRow.row(), Objects.requireNonNull(group));
     session.limits.opened(hierarchy);
     if (detachedRoots) {
       detached(hierarchy);
@@ -139,9 +142,9 @@ final class OutcomeRecorder {
   }
 
   /** Lets children find a row that is in its table, and keeps it for a replay. */
-  private void enter(Router.Step step, Hierarchy hierarchy, @Nullable KeySpace replaced) {
-    TableRow row = step.row();
-    boolean stray = step.placement().stray();
+  private void enter(Router.RoutedRow routedRow, Hierarchy hierarchy, @Nullable KeySpace replaced) {
+    TableRow row = routedRow.row();
+    boolean stray = routedRow.placement().stray();
     for (KeySpace space : table.linkedKeys()) {
       Object key = row.key(space);
       if (key != null) {
@@ -149,7 +152,7 @@ final class OutcomeRecorder {
             space, key, new KeyHolder(hierarchy, row.position(), KeyHolder.State.ACCEPTED, stray));
         session.rejectedParents.remove(space, key);
       } else if (UnknownKeys.hides(row, space)) {
-        hierarchy.round().hides(space);
+        hierarchy.group().hides(space);
       }
     }
     if (transaction.savepoints.journaling()) {
@@ -161,10 +164,10 @@ final class OutcomeRecorder {
   /**
    * Lets the children of a repeat find the survivor: its hierarchy if that is open, else this one.
    */
-  private void merge(Router.Step step, Hierarchy hierarchy, @Nullable KeySpace replaced)
+  private void merge(Router.RoutedRow routedRow, Hierarchy hierarchy, @Nullable KeySpace replaced)
       throws DatabaseError {
-    TableRow row = step.row();
-    boolean stray = step.placement().stray();
+    TableRow row = routedRow.row();
+    boolean stray = routedRow.placement().stray();
     if (replaced != null && transaction.savepoints.journaling()) {
       transaction.journal.append(
           new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
@@ -184,15 +187,16 @@ final class OutcomeRecorder {
 
   /** Makes every key by which children could name the row lead to its absence. */
   private Hierarchy leaveOut(
-      Router.Step step, @Nullable HierarchyGroup group, KeyHolder.State state)
+      Router.RoutedRow routedRow, @Nullable HierarchyGroup group, KeyHolder.State state)
       throws DatabaseError {
-    TableRow row = step.row();
+    TableRow row = routedRow.row();
     List<Column> generated = session.generatedKeys.of(row);
     Map<Column, Object> reported = lastKeys.skipped(row);
     row.reportedAs(reported);
     session.generatedKeys.assignPlaceholders(row);
-    Hierarchy hierarchy = admit(step, group);
-    KeyHolder holder = new KeyHolder(hierarchy, row.position(), state, step.placement().stray());
+    Hierarchy hierarchy = admit(routedRow, group);
+    KeyHolder holder =
+        new KeyHolder(hierarchy, row.position(), state, routedRow.placement().stray());
     boolean rejected = state == KeyHolder.State.REJECTED;
     List<AbsentKey> keys = AbsentKey.of(session, transaction, row, generated, reported, rejected);
     boolean behindOpenRow = !keys.isEmpty();

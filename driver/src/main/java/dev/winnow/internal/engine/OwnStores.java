@@ -62,16 +62,16 @@ final class OwnStores {
     }
     boolean early = needsSecond && second == OwnTableSyntax.SecondWriter.PLAIN;
     if (idle != null) {
-      make(idle, early);
+      create(idle, early);
     } else if (early || options.checkpoint() != null) {
       try (SideSession once = new SideSession(sessions)) {
-        once.run("make its tables", session -> make(session, early));
+        once.run("make its tables", session -> create(session, early));
       }
     }
   }
 
   /** The load's own transaction reads a checkpoint's tables, and may not see ones made later. */
-  private boolean make(Backend session, boolean all) throws DatabaseError {
+  private boolean create(Backend session, boolean all) throws DatabaseError {
     String name = options.checkpoint();
     if (name != null) {
       checkpoint = Checkpoint.open(session, dialect, name);

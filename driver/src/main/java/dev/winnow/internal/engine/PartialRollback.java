@@ -66,12 +66,12 @@ final class PartialRollback {
 
   /** Records the good rows of the cut, for a stop that rolls back the whole transaction anyway. */
   void recordOnly() throws DatabaseError {
-    plan.close(journal);
+    plan.followLinks(journal);
     journal.scan(plan.journalStart(), (ordinal, entry) -> record(entry));
   }
 
   private Result rewind() throws DatabaseError {
-    plan.close(journal);
+    plan.followLinks(journal);
     journal.scan(
         plan.journalStart(),
         (ordinal, entry) -> {
@@ -187,7 +187,7 @@ final class PartialRollback {
           if (!all && !plan.drops(entry)) {
             return;
           }
-          journal.strike(ordinal);
+          journal.remove(ordinal);
           record(entry);
           if (earliest == null || entry.hierarchy() < earliest.hierarchy()) {
             earliest = entry;

@@ -102,11 +102,11 @@ final class PassedRows {
     boolean roots = transaction.hierarchies.ownership().send(next) == null;
     session.tablesEverSent.add(next.id());
     session.rejectedParents.sending(next);
-    boolean newRound =
+    boolean newGroup =
         transaction.passedTables.add(next.id())
             || session.options.hierarchyEnd() == Options.HierarchyEnd.NEXT_ROOT;
-    if (roots && newRound && transaction.hierarchies.round(next.id()) == null) {
-      session.rejectedParents.roundBegins(next.id());
+    if (roots && newGroup && transaction.hierarchies.group(next.id()) == null) {
+      session.rejectedParents.groupBegins(next.id());
     }
   }
 }

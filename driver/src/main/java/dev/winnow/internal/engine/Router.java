@@ -35,7 +35,7 @@ final class Router {
    * @param pointsPastCut whether it needs a row that was not written, so that the cut moves up to
    *     it
    */
-  record Step(
+  record RoutedRow(
       TableRow row,
       Placement placement,
       boolean toWrite,
@@ -43,7 +43,7 @@ final class Router {
       boolean pointsPastCut) {}
 
   /** Steps that stay right as long as all the rows to write are accepted. */
-  record Route(List<Step> steps, RowWriter.Offer offer) {}
+  record Route(List<RoutedRow> rows, RowWriter.Offer offer) {}
 
   private final Session session;
   private final Transaction transaction;
@@ -76,7 +76,7 @@ final class Router {
     boolean rootsCutOff = cut != null && owner == null && !mayBeLookups(cut);
     long headroom = session.limits.headroom(judgedAtOnce);
     Set<List<Object>> pointedTo = new HashSet<>();
-    List<Step> steps = new ArrayList<>(rows.size());
+    List<RoutedRow> steps = new ArrayList<>(rows.size());
     List<TableRow> toWrite = new ArrayList<>(rows.size());
     List<Column> generated = List.of();
     Hierarchy previous = hierarchies.lastChild();
@@ -86,8 +86,9 @@ final class Router {
       previous = placement.hierarchy();
       boolean cutOff =
           previous == null ? rootsCutOff : cut != null && previous.number() >= cut.number();
-      Step step = cutOff ? new Step(row, placement, false, null, false) : step(row, placement);
-      if (step.toWrite()) {
+      RoutedRow routedRow =
+          cutOff ? new RoutedRow(row, placement, false, null, false) : step(row, placement);
+      if (routedRow.toWrite()) {
         List<Column> own = session.generatedKeys.of(row);
         if ((!toWrite.isEmpty() && !own.equals(generated))
             || (!cycle && comesLate(row, pointedTo))) {
@@ -102,9 +103,10 @@ final class Router {
         // An earlier row of the window may yet bring the parent.
         break;
       }
-      steps.add(step);
-      boolean mayMoveCut = step.pointsPastCut() || (step.refusal() != null && headroom-- == 0);
-      if (mayMoveCut || (table.selfLinked() && !step.toWrite())) {
+      steps.add(routedRow);
+      boolean mayMoveCut =
+          routedRow.pointsPastCut() || (routedRow.refusal() != null && headroom-- == 0);
+      if (mayMoveCut || (table.selfLinked() && !routedRow.toWrite())) {
         break;
       }
     }
@@ -123,7 +125,7 @@ final class Router {
                 && table.uniqueKeys().size() > 1));
   }
 
-  private Step step(TableRow row, Placement placement) {
+  private RoutedRow step(TableRow row, Placement placement) {
     List<Fault> faults = SourceFaults.of(row);
     for (Link link : table.links()) {
       // Nothing can be wrong with a parent until one is rejected or cut off.
@@ -138,14 +140,14 @@ final class Router {
         continue;
       }
       if (parent != null && parent.state() == KeyHolder.State.UNWRITTEN) {
-        return new Step(row, placement, false, null, true);
+        return new RoutedRow(row, placement, false, null, true);
       }
       if (session.rejectedParents.contains(link.parent(), key)) {
         faults = faults == null ? new ArrayList<>() : faults;
         faults.add(Fault.rejectedParent(link, key));
       }
     }
-    return new Step(
+    return new RoutedRow(
         row,
         placement,
         faults == null,
@@ -202,7 +204,7 @@ final class Router {
       Link childsOwner = child == null ? null : hierarchies.ownership().choose(child);
       if (childsOwner != null) {
         TableId root = hierarchies.ownership().root(childsOwner.parent().table());
-        HierarchyGroup group = hierarchies.round(root);
+        HierarchyGroup group = hierarchies.group(root);
         if (!root.equals(table.id()) && group != null && group.firstNumber() < cut.number()) {
           return true;
         }

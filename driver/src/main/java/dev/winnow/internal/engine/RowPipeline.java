@@ -136,7 +136,7 @@ final class RowPipeline {
   }
 
   private HierarchyGroup open(TableRow firstRoot) throws DatabaseError {
-    HierarchyGroup group = hierarchies.round(firstRoot.table().id());
+    HierarchyGroup group = hierarchies.group(firstRoot.table().id());
     if (group != null) {
       return group;
     }
@@ -181,15 +181,16 @@ final class RowPipeline {
     outcomeRecorder.nextWrite();
     int settled = 0;
     int next = 0;
-    for (Router.Step step : route.steps()) {
+    for (Router.RoutedRow routedRow : route.rows()) {
       boolean refusedLast =
           next > 0 && next == outcomes.size() && outcomes.get(next - 1) instanceof Outcome.Refused;
       // A refusal may have moved the cut, or rejected a parent, so what follows is routed again.
-      if (refusedLast || (step.toWrite() && next == outcomes.size())) {
+      if (refusedLast || (routedRow.toWrite() && next == outcomes.size())) {
         break;
       }
       try {
-        outcomeRecorder.settle(step, step.toWrite() ? outcomes.get(next++) : step.refusal(), group);
+        outcomeRecorder.settle(
+            routedRow, routedRow.toWrite() ? outcomes.get(next++) : routedRow.refusal(), group);
       } catch (DatabaseError failure) {
         throw next < outcomes.size() ? failure.losingTransaction() : failure;
       }

@@ -52,7 +52,7 @@ final class Savepoints {
             : named(name);
     if (replaced != null) {
       replaced.owner = SavepointMark.Owner.NOBODY;
-      tidy();
+      releaseUnneeded();
     }
     return push(SavepointMark.Owner.APPLICATION, name, session.nextPosition);
   }
@@ -79,7 +79,7 @@ final class Savepoints {
         later.owner = SavepointMark.Owner.NOBODY;
       }
     }
-    tidy();
+    releaseUnneeded();
   }
 
   /** Rolls back, and gives the later savepoints, which that destroys. */
@@ -109,7 +109,7 @@ final class Savepoints {
   }
 
   /** Releases what nobody needs, and drops the journal once no replay can happen. */
-  void tidy() throws DatabaseError {
+  void releaseUnneeded() throws DatabaseError {
     int keep = stack.size();
     while (keep > 0 && !needed(keep - 1)) {
       keep--;
@@ -119,7 +119,7 @@ final class Savepoints {
     for (int i = keep - 1; i >= 0 && stack.get(i).owner != SavepointMark.Owner.APPLICATION; i--) {
       oldest = stack.get(i).owner == SavepointMark.Owner.WINNOW ? i : oldest;
     }
-    if (oldest >= 0 && keep - oldest > MAX_UNNEEDED + transaction.hierarchies.rounds().size()) {
+    if (oldest >= 0 && keep - oldest > MAX_UNNEEDED + transaction.hierarchies.groups().size()) {
       keep = oldest + 1;
     }
     if (keep < stack.size()) {
@@ -139,8 +139,8 @@ final class Savepoints {
     if (transaction.deferred() || session.limits.cut() != null) {
       return true;
     }
-    // No later savepoint is needed, so this one covers every open round that began after it.
-    for (HierarchyGroup group : transaction.hierarchies.rounds()) {
+    // No later savepoint is needed, so this one covers every open group that began after it.
+    for (HierarchyGroup group : transaction.hierarchies.groups()) {
       if (group.firstNumber() >= mark.nextHierarchy) {
         return true;
       }

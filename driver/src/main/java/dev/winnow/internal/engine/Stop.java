@@ -32,7 +32,7 @@ final class Stop {
       DropPlan plan = transaction.plan(session);
       cut = Objects.requireNonNull(session.limits.cut());
       plan.cutAt(cut.number());
-      transaction.hierarchies.rounds().forEach(group -> plan.skip(group.faulty()));
+      transaction.hierarchies.groups().forEach(group -> plan.skip(group.faulty()));
       PartialRollback partialRollback = new PartialRollback(session, transaction, plan);
       if (session.options.onStop() == Options.OnStop.ROLLBACK) {
         partialRollback.recordOnly();
@@ -58,7 +58,7 @@ final class Stop {
     session.counts().unheld(transaction.held);
     transaction.held = 0;
     transaction.heldRows.close();
-    List.copyOf(transaction.hierarchies.rounds()).forEach(transaction.hierarchies::forget);
+    List.copyOf(transaction.hierarchies.groups()).forEach(transaction.hierarchies::forget);
     transaction.settled();
     session.limits.transactionEnded();
     kept = transaction.written;
@@ -67,7 +67,7 @@ final class Stop {
   }
 
   /** Why {@code onStop=commit} must not commit; null if it may. */
-  @Nullable String commitHindrance() {
+  @Nullable String commitObstacle() {
     if (transaction.otherWrites > 0) {
       return "the transaction holds other writes, which are the application's to commit";
     }

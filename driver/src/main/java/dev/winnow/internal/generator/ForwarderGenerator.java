@@ -96,11 +96,11 @@ public final class ForwarderGenerator {
             .onField(FIELDS.getOrDefault(method.getDeclaringClass(), "vendor"))
             .withAllArguments();
     if (method.getReturnType() == ResultSet.class) {
-      return MethodCall.invoke(named("leadBack")).withMethodCall(forward);
+      return MethodCall.invoke(named("wrapResult")).withMethodCall(forward);
     }
     // A cursor comes back from getObject, and knows the vendor's statement.
     return method.getReturnType() == Object.class
-        ? MethodCall.invoke(named("leadBackIfCursor")).withMethodCall(forward)
+        ? MethodCall.invoke(named("wrapIfCursor")).withMethodCall(forward)
         : forward;
   }
 }

@@ -95,7 +95,7 @@ public final class DropPlan {
   }
 
   /** Follows the kept rows' links until none leads to a dropped row. */
-  public void close(Journal journal) throws DatabaseError {
+  public void followLinks(Journal journal) throws DatabaseError {
     do {
       changed = false;
       goneKeys.clear();
@@ -181,7 +181,7 @@ public final class DropPlan {
         && !lookups.contains(hierarchy.number())
         && !noLookups.contains(hierarchy.number())
         && !hierarchy
-            .round()
+            .group()
             .table()
             .id()
             .equals(hierarchies.ownership().root(entry.row().table().id()));

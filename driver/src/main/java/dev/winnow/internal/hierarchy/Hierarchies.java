@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One transaction's open hierarchies. Rows find theirs by key value. */
 public final class Hierarchies {
   private final Ownership ownership = new Ownership();
-  private final List<HierarchyGroup> rounds = new ArrayList<>();
+  private final List<HierarchyGroup> groups = new ArrayList<>();
   // Ranges of positions that the application rolled back, so that their keys lead nowhere.
   private final TreeMap<Long, Long> undone = new TreeMap<>();
   private @Nullable Hierarchy lastChild;
@@ -25,13 +25,13 @@ public final class Hierarchies {
     return ownership;
   }
 
-  /** The open rounds, oldest first. */
-  public List<HierarchyGroup> rounds() {
-    return rounds;
+  /** The open groups, oldest first. */
+  public List<HierarchyGroup> groups() {
+    return groups;
   }
 
-  public @Nullable HierarchyGroup round(TableId table) {
-    for (HierarchyGroup group : rounds) {
+  public @Nullable HierarchyGroup group(TableId table) {
+    for (HierarchyGroup group : groups) {
       if (group.table().id().equals(table)) {
         return group;
       }
@@ -40,7 +40,7 @@ public final class Hierarchies {
   }
 
   /**
-   * Starts a round of roots.
+   * Starts a group of roots.
    *
    * @param open false for roots that are complete as soon as they are written
    */
@@ -49,19 +49,19 @@ public final class Hierarchies {
         new HierarchyGroup(firstRoot.table(), nextNumber, firstRoot.position(), journalStart);
     group.open = open;
     if (open) {
-      rounds.add(group);
+      groups.add(group);
     }
     return group;
   }
 
-  /** Ends a round's hierarchies. Its keys still lead to them until it is forgotten. */
+  /** Ends a group's hierarchies. Its keys still lead to them until it is forgotten. */
   public void complete(HierarchyGroup group) {
     group.open = false;
   }
 
   public void forget(HierarchyGroup group) {
     group.open = false;
-    rounds.remove(group);
+    groups.remove(group);
     group.holders.values().forEach(holders -> keys -= holders.size());
     group.holders.clear();
   }
@@ -104,7 +104,7 @@ public final class Hierarchies {
     if (holder != null) {
       return new Placement(holder.hierarchy(), holder.stray());
     }
-    boolean followsOpenChild = previousChild != null && previousChild.round().open;
+    boolean followsOpenChild = previousChild != null && previousChild.group().open;
     return new Placement(followsOpenChild ? previousChild : firstOpenHierarchy(), true);
   }
 
@@ -122,7 +122,7 @@ public final class Hierarchies {
   public void join(TableRow child, Hierarchy hierarchy, boolean stray) {
     hierarchy.addRow();
     lastChild = hierarchy;
-    HierarchyGroup family = stray ? round(ownership.root(child.table().id())) : hierarchy.round();
+    HierarchyGroup family = stray ? group(ownership.root(child.table().id())) : hierarchy.group();
     if (family != null) {
       family.sawChild = true;
     }
@@ -151,8 +151,8 @@ public final class Hierarchies {
 
   /** Makes a key lead to this holder, whatever it led to before. */
   public void overwrite(KeySpace space, Object key, KeyHolder holder) {
-    HierarchyGroup home = holder.hierarchy().round();
-    for (HierarchyGroup group : rounds) {
+    HierarchyGroup home = holder.hierarchy().group();
+    for (HierarchyGroup group : groups) {
       Map<Object, KeyHolder> holders =
           group == home
               ? group.holders.computeIfAbsent(space, same -> new HashMap<>())
@@ -169,8 +169,8 @@ public final class Hierarchies {
     if (key == null) {
       return null;
     }
-    for (int i = 0; i < rounds.size(); i++) {
-      Map<Object, KeyHolder> holders = rounds.get(i).holders.get(space);
+    for (int i = 0; i < groups.size(); i++) {
+      Map<Object, KeyHolder> holders = groups.get(i).holders.get(space);
       KeyHolder holder = holders == null ? null : holders.get(key);
       if (holder != null && !wasUndone(holder.position())) {
         return holder;
@@ -181,12 +181,12 @@ public final class Hierarchies {
 
   /** Whether an open row has a key of this kind that is not known. */
   public boolean hidesKeys(KeySpace space) {
-    return rounds.stream().anyMatch(group -> group.hiddenKeys.contains(space));
+    return groups.stream().anyMatch(group -> group.hiddenKeys.contains(space));
   }
 
   /** Whether any open hierarchy holds a key of this kind. */
   public boolean holdsAny(KeySpace space) {
-    return rounds.stream().anyMatch(group -> group.holders.containsKey(space));
+    return groups.stream().anyMatch(group -> group.holders.containsKey(space));
   }
 
   /**
@@ -195,13 +195,13 @@ public final class Hierarchies {
    * @param to the position after the last
    */
   public void undo(long from, long to) {
-    for (HierarchyGroup group : List.copyOf(rounds)) {
+    for (HierarchyGroup group : List.copyOf(groups)) {
       if (group.firstPosition() >= from) {
         forget(group);
       }
     }
     undone.tailMap(from).clear();
-    if (rounds.isEmpty()) {
+    if (groups.isEmpty()) {
       undone.clear();
     } else if (from < to) {
       undone.put(from, to);
@@ -215,8 +215,8 @@ public final class Hierarchies {
 
   private @Nullable Hierarchy firstOpenHierarchy() {
     Hierarchy first = null;
-    for (int i = 0; i < rounds.size(); i++) {
-      HierarchyGroup group = rounds.get(i);
+    for (int i = 0; i < groups.size(); i++) {
+      HierarchyGroup group = groups.get(i);
       if (group.open
           && group.first != null
           && (first == null || group.first.number() < first.number())) {

@@ -26,7 +26,7 @@ public final class Hierarchy implements HierarchyLabel {
     return number;
   }
 
-  public HierarchyGroup round() {
+  public HierarchyGroup group() {
     return group;
   }
 

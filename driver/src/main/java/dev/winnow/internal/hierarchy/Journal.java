@@ -25,7 +25,7 @@ public final class Journal implements AutoCloseable {
   private final Supplier<RowCodec> codecs;
   private final HeapAllowance heap;
   private final List<JournalEntry> recent = new ArrayList<>();
-  private final BitSet struck = new BitSet();
+  private final BitSet removed = new BitSet();
   private @Nullable JournalFile file;
   private long start;
   private long recentStart;
@@ -68,7 +68,7 @@ public final class Journal implements AutoCloseable {
   public void scan(long from, Visitor visitor) throws DatabaseError {
     Visitor live =
         (ordinal, entry) -> {
-          if (ordinal >= from && !struck.get(index(ordinal))) {
+          if (ordinal >= from && !removed.get(index(ordinal))) {
             visitor.visit(ordinal, entry);
           }
         };
@@ -81,13 +81,13 @@ public final class Journal implements AutoCloseable {
   }
 
   /** Strikes out an entry whose row is no longer in its table. */
-  public void strike(long ordinal) {
-    struck.set(index(ordinal));
+  public void remove(long ordinal) {
+    removed.set(index(ordinal));
   }
 
   /** Strikes out all entries from an ordinal on. */
-  public void strikeFrom(long ordinal) {
-    struck.set(index(Math.max(start, ordinal)), index(end()));
+  public void removeFrom(long ordinal) {
+    removed.set(index(Math.max(start, ordinal)), index(end()));
   }
 
   /** Drops all entries. Later ones go on from the same ordinal. */
@@ -97,7 +97,7 @@ public final class Journal implements AutoCloseable {
     start = recentStart;
     recent.clear();
     recentBytes = 0;
-    struck.clear();
+    removed.clear();
     if (file != null) {
       file.close();
       file = null;

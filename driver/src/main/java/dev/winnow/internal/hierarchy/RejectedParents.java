@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of rows that were left out, so that their children cannot join a stored row that has the
- * same key. They outlive the transaction, until the next round of their roots.
+ * same key. They outlive the transaction, until the next group of their roots.
  */
 public final class RejectedParents {
   private static final class Keys {
@@ -40,9 +40,9 @@ public final class RejectedParents {
   }
 
   /**
-   * Notes that roots arrive while none of their table is open. After a child, that is a new round.
+   * Notes that roots arrive while none of their table is open. After a child, that is a new group.
    */
-  public void roundBegins(TableId root) {
+  public void groupBegins(TableId root) {
     if (followedByChild.remove(root) && !spaces.isEmpty()) {
       spaces.values().removeIf(keys -> keys.root.equals(root));
     }
@@ -58,7 +58,7 @@ public final class RejectedParents {
   }
 
   /** A key that was noted, and that differs from this one only in case, accents or padding. */
-  public @Nullable Object similar(KeySpace space, Object key) {
+  public @Nullable Object similarKey(KeySpace space, Object key) {
     Keys keys = spaces.get(space);
     Object similar = keys == null ? null : keys.byFoldedForm.get(KeyValues.folded(key));
     return key.equals(similar) ? null : similar;

@@ -27,10 +27,10 @@ abstract class AbstractWrapper implements Wrapper {
   }
 
   /** Wraps a result set of the vendor's, so that it does not lead to the vendor's connection. */
-  abstract @Nullable ResultSet leadBack(@Nullable ResultSet result) throws SQLException;
+  abstract @Nullable ResultSet wrapResult(@Nullable ResultSet result) throws SQLException;
 
-  final @Nullable Object leadBackIfCursor(@Nullable Object value) throws SQLException {
-    return value instanceof ResultSet cursor ? leadBack(cursor) : value;
+  final @Nullable Object wrapIfCursor(@Nullable Object value) throws SQLException {
+    return value instanceof ResultSet cursor ? wrapResult(cursor) : value;
   }
 
   @Override

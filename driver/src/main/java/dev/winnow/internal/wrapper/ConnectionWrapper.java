@@ -31,12 +31,12 @@ import org.jspecify.annotations.Nullable;
 public abstract class ConnectionWrapper extends AbstractWrapper
     implements WinnowConnection, Replaying, Loading {
   final Connection vendor;
-  final Conversation conversation;
+  final ConnectionContext context;
 
-  ConnectionWrapper(Connection vendor, Conversation conversation) {
+  ConnectionWrapper(Connection vendor, ConnectionContext context) {
     super(vendor);
     this.vendor = vendor;
-    this.conversation = conversation;
+    this.context = context;
   }
 
   /** Opens a vendor's connection and wraps it. Winnow may open more for its own tables. */
@@ -55,7 +55,8 @@ public abstract class ConnectionWrapper extends AbstractWrapper
             "This data source already gives Winnow connections. Give it the vendor's URL, or use it without WinnowDataSource.",
             SqlStates.CONFIGURATION);
       }
-      return Forwarders.connection(vendor, new Conversation(vendor, source, options, ofLender));
+      return Forwarders.connection(
+          vendor, new ConnectionContext(vendor, source, options, ofLender));
     } catch (DatabaseError | SQLException failure) {
       try (vendor) {
         throw failure instanceof DatabaseError error ? Failures.of(error) : (SQLException) failure;
@@ -72,53 +73,53 @@ public abstract class ConnectionWrapper extends AbstractWrapper
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    return conversation.warnings.before(vendor.getWarnings());
+    return context.warnings.before(vendor.getWarnings());
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     vendor.clearWarnings();
-    conversation.warnings.clear();
+    context.warnings.clear();
   }
 
   @Override
   public Report report() {
-    return conversation.locked(conversation.load::report);
+    return context.locked(context.load::report);
   }
 
   @Override
   public void addListener(WinnowListener listener) {
-    conversation.load.listeners().add(Objects.requireNonNull(listener));
+    context.load.listeners().add(Objects.requireNonNull(listener));
   }
 
   @Override
   public void removeListener(WinnowListener listener) {
-    conversation.load.listeners().remove(listener);
+    context.load.listeners().remove(listener);
   }
 
   @Override
   public void divertRejects(RejectSink sink) {
-    conversation.load.divertRejects(sink);
+    context.load.divertRejects(sink);
   }
 
   @Override
   public void forgetRejectedParents() throws SQLException {
-    conversation.run(conversation.load::forgetRejectedParents);
+    context.run(context.load::forgetRejectedParents);
   }
 
   @Override
   public void completeHierarchies() throws SQLException {
-    conversation.run(conversation.load::completeHierarchies);
+    context.run(context.load::completeHierarchies);
   }
 
   @Override
   public Dialect dialect() {
-    return conversation.dialect;
+    return context.dialect;
   }
 
   @Override
   public Schema schema() {
-    return conversation.load.schema();
+    return context.load.schema();
   }
 
   @Override
@@ -128,13 +129,13 @@ public abstract class ConnectionWrapper extends AbstractWrapper
 
   @Override
   public void endRound() throws SQLException {
-    conversation.run(conversation.load::endRound);
+    context.run(context.load::endRound);
   }
 
   @Override
   public boolean caughtUp() throws SQLException {
     boolean[] caughtUp = {false};
-    conversation.run(() -> caughtUp[0] = conversation.load.upkeep().caughtUp());
+    context.run(() -> caughtUp[0] = context.load.upkeep().caughtUp());
     return caughtUp[0];
   }
 
@@ -210,52 +211,51 @@ public abstract class ConnectionWrapper extends AbstractWrapper
 
   @Override
   public void commit() throws SQLException {
-    conversation.run(() -> conversation.transactions.commit(vendor::commit));
+    context.run(() -> context.transactions.commit(vendor::commit));
   }
 
   @Override
   public void rollback() throws SQLException {
-    conversation.run(() -> conversation.transactions.rollBack(vendor::rollback));
+    context.run(() -> context.transactions.rollBack(vendor::rollback));
   }
 
   @Override
   public void rollback(Savepoint savepoint) throws SQLException {
-    conversation.run(() -> conversation.savepoints.rollBackTo(savepoint));
+    context.run(() -> context.savepoints.rollBackTo(savepoint));
   }
 
   @Override
   public Savepoint setSavepoint() throws SQLException {
-    return conversation.call(() -> conversation.savepoints.set(null, vendor::setSavepoint));
+    return context.call(() -> context.savepoints.set(null, vendor::setSavepoint));
   }
 
   @Override
   public Savepoint setSavepoint(String name) throws SQLException {
-    return conversation.call(
-        () -> conversation.savepoints.set(name, () -> vendor.setSavepoint(name)));
+    return context.call(() -> context.savepoints.set(name, () -> vendor.setSavepoint(name)));
   }
 
   @Override
   public void releaseSavepoint(Savepoint savepoint) throws SQLException {
-    conversation.run(() -> conversation.savepoints.release(savepoint));
+    context.run(() -> context.savepoints.release(savepoint));
   }
 
   @Override
   public void setAutoCommit(boolean on) throws SQLException {
-    conversation.run(
+    context.run(
         () -> {
-          conversation.transactions.setAutoCommit(on, () -> vendor.setAutoCommit(on));
-          conversation.control.autoCommitSetByText(null);
+          context.transactions.setAutoCommit(on, () -> vendor.setAutoCommit(on));
+          context.control.autoCommitSetByText(null);
         });
   }
 
   /** H2 commits when this is called. */
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-    conversation.run(
+    context.run(
         () -> {
-          if (conversation.dialect.commitsImplicitly(List.of("SET", "TRANSACTION"))
-              && conversation.control.inTransaction()) {
-            conversation.transactions.commit(() -> vendor.setTransactionIsolation(level));
+          if (context.dialect.commitsImplicitly(List.of("SET", "TRANSACTION"))
+              && context.control.inTransaction()) {
+            context.transactions.commit(() -> vendor.setTransactionIsolation(level));
           } else {
             vendor.setTransactionIsolation(level);
           }
@@ -275,47 +275,47 @@ public abstract class ConnectionWrapper extends AbstractWrapper
   @Override
   public void beginRequest() throws SQLException {
     vendor.beginRequest();
-    conversation.run(
+    context.run(
         () -> {
-          conversation.inserts.liftStop();
-          conversation.load.newBorrower();
+          context.inserts.liftStop();
+          context.load.newBorrower();
         });
   }
 
   /** Some clients close all statements at this point. */
   @Override
   public void endRequest() throws SQLException {
-    conversation.run(conversation.load::returned);
-    conversation.run(conversation.backend::sessionChanged);
+    context.run(context.load::returned);
+    context.run(context.backend::sessionChanged);
     vendor.endRequest();
   }
 
   @Override
   public void close() throws SQLException {
     // Another thread may close a connection in order to end a call that hangs.
-    if (!conversation.lock.tryLock()) {
+    if (!context.lock.tryLock()) {
       vendor.close();
-      conversation.closedUnderCall();
+      context.closedUnderCall();
       return;
     }
     try (vendor) {
-      conversation.run(conversation.transactions::beforeClose);
+      context.run(context.transactions::beforeClose);
       // A pool keeps the session, and not every pool closes its statements.
-      conversation.backend.sessionChanged();
-      conversation.spools.removeAll();
+      context.backend.sessionChanged();
+      context.spools.removeAll();
     } finally {
-      conversation.lock.unlock();
+      context.lock.unlock();
     }
   }
 
   @Override
   public void abort(Executor executor) throws SQLException {
     vendor.abort(executor);
-    conversation.closedUnderCall();
+    context.closedUnderCall();
   }
 
   @Override
-  final @Nullable ResultSet leadBack(@Nullable ResultSet result) throws SQLException {
+  final @Nullable ResultSet wrapResult(@Nullable ResultSet result) throws SQLException {
     Statement statement = result == null ? null : result.getStatement();
     return result == null
         ? null
@@ -324,19 +324,18 @@ public abstract class ConnectionWrapper extends AbstractWrapper
   }
 
   final StatementText recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
-    conversation.lock.lock();
+    context.lock.lock();
     try {
-      conversation.others.beforeRecognising();
+      context.others.beforeRecognising();
       // The vendor says what is wrong with a null.
       String text = Objects.requireNonNullElse(sql, "");
       return prepared
-          ? conversation.texts.watching(
-              conversation.texts.prepared(text, keys), conversation.skippedEntities)
-          : conversation.texts.plain(text, keys);
+          ? context.texts.watching(context.texts.prepared(text, keys), context.skippedEntities)
+          : context.texts.plain(text, keys);
     } catch (DatabaseError error) {
       throw Failures.of(error);
     } finally {
-      conversation.lock.unlock();
+      context.lock.unlock();
     }
   }
 
@@ -362,13 +361,13 @@ public abstract class ConnectionWrapper extends AbstractWrapper
   }
 
   private void changeDefault(SqlWork.Step change) throws SQLException {
-    conversation.run(
+    context.run(
         () -> {
           change.run();
-          if (conversation.control.inTransaction()) {
-            conversation.load.other().setting();
+          if (context.control.inTransaction()) {
+            context.load.other().setting();
           }
-          conversation.schemaChanged();
+          context.schemaChanged();
         });
   }
 }

@@ -26,8 +26,8 @@ final class Forwarders {
 
   private Forwarders() {}
 
-  static ConnectionWrapper connection(Connection vendor, Conversation conversation) {
-    return (ConnectionWrapper) create(CONNECTION, vendor, conversation);
+  static ConnectionWrapper connection(Connection vendor, ConnectionContext context) {
+    return (ConnectionWrapper) create(CONNECTION, vendor, context);
   }
 
   static Statement statement(Statement vendor, ConnectionWrapper connection) {

@@ -37,7 +37,7 @@ abstract class InsertWrapper extends PreparedWrapper implements SourcedBatch {
     super(prepared, connection, text);
     this.form = Objects.requireNonNull(text.form());
     this.parameters =
-        new Parameters(form.text().parameterCount(), conversation.valueCopier, conversation.spools);
+        new Parameters(form.text().parameterCount(), context.valueCopier, context.spools);
   }
 
   // The commonest setters skip the generated ones, which box their arguments into an array.

@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands intercepted rows to the engine. Under auto-commit, each call is a transaction. */
 final class Inserts {
-  private final Conversation conversation;
+  private final ConnectionContext context;
   private boolean mayBeEnlisted;
   // Under auto-commit a stop holds for the statements that were open when it came.
   private @Nullable DatabaseError stop;
   private final AtomicLong stops = new AtomicLong();
 
-  Inserts(Conversation conversation, boolean mayBeEnlisted) {
-    this.conversation = conversation;
+  Inserts(ConnectionContext context, boolean mayBeEnlisted) {
+    this.context = context;
     this.mayBeEnlisted = mayBeEnlisted;
   }
 
@@ -33,32 +33,32 @@ final class Inserts {
 
   void insert(Call call, CallingStatement caller, long stopsAtCreation)
       throws SQLException, DatabaseError {
-    if (conversation.vendor.isClosed()) {
+    if (context.vendor.isClosed()) {
       throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
     }
     if (mayBeEnlisted) {
-      XaCheck.refuse(conversation.vendor, conversation.control);
+      XaCheck.refuse(context.vendor, context.control);
       mayBeEnlisted = false;
     }
-    conversation.backend.actFor(caller);
+    context.backend.actFor(caller);
     try {
-      if (conversation.control.inTransaction()) {
-        conversation.load.insert(call);
-        conversation.skippedEntities.note(call);
+      if (context.control.inTransaction()) {
+        context.load.insert(call);
+        context.skippedEntities.note(call);
       } else if (stop != null && stopsAtCreation < stops()) {
-        throw conversation.load.refuse(call, stop);
+        throw context.load.refuse(call, stop);
       } else {
         insertAndCommit(call);
       }
     } finally {
-      conversation.backend.actFor(null);
+      context.backend.actFor(null);
     }
   }
 
   private void insertAndCommit(Call call) throws SQLException, DatabaseError {
-    conversation.vendor.setAutoCommit(false);
+    context.vendor.setAutoCommit(false);
     try {
-      conversation.load.insertAndCommit(call);
+      context.load.insertAndCommit(call);
     } catch (DatabaseError | RuntimeException | Error failure) {
       if (failure instanceof DatabaseError error && error.state().equals(SqlStates.STOPPED)) {
         stop = error;
@@ -67,14 +67,14 @@ final class Inserts {
       restoreAfter(failure);
       throw failure;
     }
-    conversation.vendor.setAutoCommit(true);
+    context.vendor.setAutoCommit(true);
   }
 
   /** Turning auto-commit on commits, so it follows only a rollback that worked. */
   private void restoreAfter(Throwable failure) {
     try {
-      conversation.backend.rollBack();
-      conversation.vendor.setAutoCommit(true);
+      context.backend.rollBack();
+      context.vendor.setAutoCommit(true);
     } catch (SQLException | DatabaseError lost) {
       failure.addSuppressed(lost);
     }

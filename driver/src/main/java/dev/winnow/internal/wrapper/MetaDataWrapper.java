@@ -23,7 +23,7 @@ abstract class MetaDataWrapper extends AbstractWrapper implements DatabaseMetaDa
   }
 
   @Override
-  final @Nullable ResultSet leadBack(@Nullable ResultSet result) throws SQLException {
-    return connection.leadBack(result);
+  final @Nullable ResultSet wrapResult(@Nullable ResultSet result) throws SQLException {
+    return connection.wrapResult(result);
   }
 }

@@ -16,17 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Lets every statement but an intercepted insert through, and tells the engine what it does. */
 final class OtherStatements {
-  private final Conversation conversation;
+  private final ConnectionContext context;
   private final Load load;
   private final TransactionControl control;
   private final Transactions transactions;
   private boolean syntaxStale;
 
-  OtherStatements(Conversation conversation) {
-    this.conversation = conversation;
-    this.load = conversation.load;
-    this.control = conversation.control;
-    this.transactions = conversation.transactions;
+  OtherStatements(ConnectionContext context) {
+    this.context = context;
+    this.load = context.load;
+    this.control = context.control;
+    this.transactions = context.transactions;
   }
 
   /**
@@ -51,16 +51,16 @@ final class OtherStatements {
   <T> T runPlain(StatementText text, int times, SqlWork<T> vendors) throws SQLException {
     try {
       if (text.course() == StatementText.Course.WRITE) {
-        conversation.lock.lock();
+        context.lock.lock();
         try {
           writes(((Recognised.PassThrough) text.meaning()).strictInserts() * times);
         } finally {
-          conversation.lock.unlock();
+          context.lock.unlock();
         }
       }
       return vendors.run();
     } catch (SQLException failure) {
-      conversation.run(() -> transactions.failed(failure));
+      context.run(() -> transactions.failed(failure));
       throw failure;
     } catch (DatabaseError error) {
       throw Failures.of(error);
@@ -83,7 +83,7 @@ final class OtherStatements {
   void beforeRecognising() {
     try {
       if (syntaxStale) {
-        conversation.texts.readSyntax();
+        context.texts.readSyntax();
         syntaxStale = false;
       }
     } catch (DatabaseError notNow) {
@@ -103,7 +103,7 @@ final class OtherStatements {
     }
     if (effect == Recognised.Effect.DEFINITION
         || (commits(other) && SideEffect.LOCKS_TABLES.possibleIn(sql))) {
-      conversation.schemaChanged();
+      context.schemaChanged();
     }
     // Completed at commit instead, hierarchies would find this write in the way of their rollback.
     if (Frameworks.endsChunk(sql) && load.active()) {
@@ -123,7 +123,7 @@ final class OtherStatements {
 
   private boolean commits(Recognised.PassThrough other) {
     for (List<String> words : other.openings()) {
-      if (conversation.dialect.commitsImplicitly(words)) {
+      if (context.dialect.commitsImplicitly(words)) {
         return true;
       }
     }
@@ -135,7 +135,7 @@ final class OtherStatements {
       load.other().setting(sql);
     }
     if (SideEffect.CHANGES_NAMES_OR_KEYS.possibleIn(sql)) {
-      conversation.schemaChanged();
+      context.schemaChanged();
     }
     syntaxStale |= SideEffect.CHANGES_SYNTAX.possibleIn(sql);
   }
@@ -145,7 +145,7 @@ final class OtherStatements {
     Recognised.Action action = command.action();
     Identifier savepoint = command.savepoint();
     if (savepoint != null) {
-      return conversation.savepoints.byText(action, savepoint) ? null : vendors.run();
+      return context.savepoints.byText(action, savepoint) ? null : vendors.run();
     }
     List<T> result = new ArrayList<>(1);
     SqlWork.Step send = () -> result.add(vendors.run());
@@ -173,12 +173,12 @@ final class OtherStatements {
 
   private void begin(String sql, SqlWork.Step send) throws SQLException, DatabaseError {
     boolean auto = control.autoCommit();
-    if (control.inTransaction() && conversation.dialect.commitsImplicitly(List.of("BEGIN"))) {
+    if (control.inTransaction() && context.dialect.commitsImplicitly(List.of("BEGIN"))) {
       transactions.commit(send);
     } else {
       send.run();
     }
-    conversation.inserts.liftStop();
+    context.inserts.liftStop();
     if (auto) {
       control.begunBy(sql);
     }
@@ -187,7 +187,7 @@ final class OtherStatements {
   private void untraceable(SqlWork.Step send) throws SQLException, DatabaseError {
     load.other().untraceableControl();
     control.loseTrack();
-    conversation.schemaChanged();
+    context.schemaChanged();
     syntaxStale = true;
     send.run();
     load.other().write();

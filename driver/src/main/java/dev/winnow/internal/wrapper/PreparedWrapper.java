@@ -22,7 +22,7 @@ abstract class PreparedWrapper extends StatementWrapper implements PreparedState
 
   @Override
   public @Nullable ResultSet executeQuery() throws SQLException {
-    return leadBack(other(text, 1, null, prepared::executeQuery));
+    return wrapResult(other(text, 1, null, prepared::executeQuery));
   }
 
   @Override
@@ -72,6 +72,6 @@ abstract class PreparedWrapper extends StatementWrapper implements PreparedState
   private <T> T batch(T zeros, SqlWork<T> vendors) throws SQLException {
     int times = batched;
     batched = 0;
-    return times == 0 ? conversation.call(vendors) : other(text, times, zeros, vendors);
+    return times == 0 ? context.call(vendors) : other(text, times, zeros, vendors);
   }
 }

@@ -31,7 +31,7 @@ abstract class ResultSetWrapper extends AbstractWrapper implements ResultSet {
     try {
       return vendor.next();
     } catch (SQLException failure) {
-      connection.conversation.run(() -> connection.conversation.transactions.failed(failure));
+      connection.context.run(() -> connection.context.transactions.failed(failure));
       throw failure;
     }
   }
@@ -52,19 +52,19 @@ abstract class ResultSetWrapper extends AbstractWrapper implements ResultSet {
   }
 
   @Override
-  final @Nullable ResultSet leadBack(@Nullable ResultSet cursor) throws SQLException {
-    return connection.leadBack(cursor);
+  final @Nullable ResultSet wrapResult(@Nullable ResultSet cursor) throws SQLException {
+    return connection.wrapResult(cursor);
   }
 
   private void write(int strictInserts, SqlWork.Step change) throws SQLException {
-    Conversation conversation = connection.conversation;
-    conversation.run(
+    ConnectionContext context = connection.context;
+    context.run(
         () -> {
-          conversation.others.writes(strictInserts);
+          context.others.writes(strictInserts);
           try {
             change.run();
           } catch (SQLException failure) {
-            conversation.transactions.failed(failure);
+            context.transactions.failed(failure);
             throw failure;
           }
         });

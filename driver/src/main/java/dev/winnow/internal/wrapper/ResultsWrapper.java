@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   final Statement vendor;
   final ConnectionWrapper connection;
-  final Conversation conversation;
+  final ConnectionContext context;
   private final long stopsAtCreation;
   private @Nullable OwnResults own;
   private @Nullable RejectWarnings rejectWarnings;
@@ -39,8 +39,8 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     super(vendor);
     this.vendor = vendor;
     this.connection = connection;
-    this.conversation = connection.conversation;
-    this.stopsAtCreation = conversation.inserts.stops();
+    this.context = connection.context;
+    this.stopsAtCreation = context.inserts.stops();
   }
 
   @Override
@@ -50,7 +50,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
 
   @Override
   public @Nullable ResultSet getResultSet() throws SQLException {
-    return own == null ? leadBack(vendor.getResultSet()) : own.rows;
+    return own == null ? wrapResult(vendor.getResultSet()) : own.rows;
   }
 
   @Override
@@ -83,7 +83,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   @Override
   public @Nullable ResultSet getGeneratedKeys() throws SQLException {
     return own == null
-        ? leadBack(vendor.getGeneratedKeys())
+        ? wrapResult(vendor.getGeneratedKeys())
         : ReturnedResultSet.of(own.keys == null ? ReturnedTable.none() : own.keys, this);
   }
 
@@ -125,7 +125,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   }
 
   @Override
-  final @Nullable ResultSet leadBack(@Nullable ResultSet result) {
+  final @Nullable ResultSet wrapResult(@Nullable ResultSet result) {
     if (result == null) {
       return null;
     }
@@ -146,10 +146,10 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     forgetRejectWarnings();
     watch(text);
     if (text.course() != StatementText.Course.OTHER) {
-      return conversation.others.runPlain(text, times, vendors);
+      return context.others.runPlain(text, times, vendors);
     }
     Optional<T> result =
-        conversation.call(() -> Optional.ofNullable(conversation.others.run(text, times, vendors)));
+        context.call(() -> Optional.ofNullable(context.others.run(text, times, vendors)));
     if (result.isPresent()) {
       return result.get();
     }
@@ -162,12 +162,12 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
 
   /** Makes the check that a text asks for before it runs, if any. */
   final void watch(StatementText text) throws SQLException {
-    if (conversation.checkpointed && text.mayRemoveRows()) {
-      conversation.run(() -> conversation.load.upkeep().checkRemoval(text.sql()));
+    if (context.checkpointed && text.mayRemoveRows()) {
+      context.run(() -> context.load.upkeep().checkRemoval(text.sql()));
     }
     ParameterCheck watch = text.watch();
     if (watch != null) {
-      conversation.run(() -> watch.check().on(executions()));
+      context.run(() -> watch.check().on(executions()));
     }
   }
 
@@ -181,14 +181,13 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     List<JdbcRow> rows = new ArrayList<>(form.rowCount());
     form.addRows(parameters, rows);
     Call call = new Call(rows);
-    return conversation.call(
+    return context.call(
         () -> {
           OwnResults results = insert(call, rows);
-          results.count = conversation.counts.ofStatement(call, rows.size());
+          results.count = context.counts.ofStatement(call, rows.size());
           if (!form.keys().any()
-              && conversation.dialect.traits().keyDelivery()
-                  == DatabaseTraits.KeyDelivery.LAST_ROW_ID) {
-            results.keys = ReturnedTable.ofLastRowId(conversation.backend, conversation.dialect);
+              && context.dialect.traits().keyDelivery() == DatabaseTraits.KeyDelivery.LAST_ROW_ID) {
+            results.keys = ReturnedTable.ofLastRowId(context.backend, context.dialect);
           }
           return results;
         });
@@ -211,15 +210,14 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   final long[] insertBatch(List<JdbcRow> rows, int statements, IntUnaryOperator rowsOf)
       throws SQLException {
     Call call = new Call(rows);
-    return conversation.call(
+    return context.call(
         () -> {
           try {
             insert(call, rows).moveOn(true);
           } catch (DatabaseError error) {
-            throw Failures.ofBatch(
-                error, conversation.counts.ofBatch(call, statements, rowsOf, true));
+            throw Failures.ofBatch(error, context.counts.ofBatch(call, statements, rowsOf, true));
           }
-          return conversation.counts.ofBatch(call, statements, rowsOf, false);
+          return context.counts.ofBatch(call, statements, rowsOf, false);
         });
   }
 
@@ -256,10 +254,10 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     OwnResults results = clearResults();
     CallingStatement caller = new CallingStatement(timeoutSeconds, escapeProcessing);
     rejectWarnings = rejectWarnings == null ? new RejectWarnings() : rejectWarnings;
-    conversation.warn(rejectWarnings);
+    context.warn(rejectWarnings);
     running = caller;
     try {
-      conversation.inserts.insert(call, caller, stopsAtCreation);
+      context.inserts.insert(call, caller, stopsAtCreation);
     } finally {
       running = null;
     }
@@ -267,8 +265,8 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     InsertForm form = rows.get(0).insert();
     if (form.returnsRows() && form.equals(rows.get(rows.size() - 1).insert())) {
       ReturnedTable table =
-          ReturnedTable.of(call, rows.size(), form, conversation.backend, conversation.dialect);
-      results.returned(table, form, conversation.dialect, this);
+          ReturnedTable.of(call, rows.size(), form, context.backend, context.dialect);
+      results.returned(table, form, context.dialect, this);
     }
     return results;
   }

@@ -35,24 +35,24 @@ final class SavepointCalls {
     }
   }
 
-  private final Conversation conversation;
+  private final ConnectionContext context;
   private final Load load;
   private int lastId;
   // On SQLite, a savepoint outside a transaction begins one, and releasing it commits.
   private @Nullable SavepointMark outermost;
 
-  SavepointCalls(Conversation conversation) {
-    this.conversation = conversation;
-    this.load = conversation.load;
+  SavepointCalls(ConnectionContext context) {
+    this.context = context;
+    this.load = context.load;
   }
 
   Savepoint set(@Nullable String name, SqlWork<Savepoint> vendorsOwn)
       throws SQLException, DatabaseError {
-    if (!conversation.control.inTransaction()) {
+    if (!context.control.inTransaction()) {
       if (!beginsTransaction()) {
         return vendorsOwn.run();
       }
-      conversation.vendor.setAutoCommit(false);
+      context.vendor.setAutoCommit(false);
     }
     Identifier quoted = name == null ? null : new Identifier(name, true);
     return new Handle(load.savepoints().set(quoted), ++lastId, name);
@@ -90,7 +90,7 @@ final class SavepointCalls {
     if (action == Recognised.Action.ROLLBACK_TO_SAVEPOINT) {
       rollBackTo(mark);
     } else if (mark.equals(outermost)) {
-      conversation.transactions.commit(() -> conversation.control.end(true));
+      context.transactions.commit(() -> context.control.end(true));
     } else {
       load.savepoints().release(mark);
     }
@@ -98,10 +98,10 @@ final class SavepointCalls {
   }
 
   private boolean setByText(Identifier name) throws SQLException, DatabaseError {
-    if (conversation.control.inTransaction()) {
+    if (context.control.inTransaction()) {
       load.savepoints().set(name);
     } else if (beginsTransaction()) {
-      conversation.control.begin();
+      context.control.begin();
       outermost = load.savepoints().set(name);
     } else {
       return false;
@@ -111,11 +111,11 @@ final class SavepointCalls {
 
   private void rollBackTo(SavepointMark mark) throws DatabaseError {
     load.savepoints().rollBackTo(mark);
-    conversation.changesMayBeUndone(false);
+    context.changesMayBeUndone(false);
   }
 
   private boolean beginsTransaction() {
-    return conversation.dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
+    return context.dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
   }
 
   private SavepointMark held(Handle handle) throws SQLException {
@@ -132,6 +132,6 @@ final class SavepointCalls {
           "This savepoint was not set through Winnow in this transaction, so Winnow cannot tell which rows it covers. Set it on the Winnow connection.",
           SqlStates.REFUSED);
     }
-    return conversation.vendor;
+    return context.vendor;
   }
 }

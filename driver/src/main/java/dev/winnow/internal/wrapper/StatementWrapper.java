@@ -24,7 +24,7 @@ abstract class StatementWrapper extends ResultsWrapper {
     StatementText text = connection.recognise(sql, KeyRequest.NONE, false);
     InsertForm form = text.form();
     return form == null
-        ? leadBack(other(text, 1, null, () -> vendor.executeQuery(sql)))
+        ? wrapResult(other(text, 1, null, () -> vendor.executeQuery(sql)))
         : query(form, new Object[0]);
   }
 

@@ -86,7 +86,7 @@ final class TextBatch {
         new long[1],
         () -> {
           for (StatementText text : stretch.subList(1, stretch.size())) {
-            statement.conversation.others.writes(
+            statement.context.others.writes(
                 ((Recognised.PassThrough) text.meaning()).strictInserts());
           }
           for (StatementText text : stretch.subList(1, stretch.size())) {

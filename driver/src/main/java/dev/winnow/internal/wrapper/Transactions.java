@@ -13,14 +13,14 @@ final class Transactions {
   // PostgreSQL's client refuses commit() under auto-commit with this state, and sends nothing.
   private static final String NO_TRANSACTION = "25P01";
 
-  private final Conversation conversation;
+  private final ConnectionContext context;
   private final Load load;
   private final TransactionControl control;
 
-  Transactions(Conversation conversation) {
-    this.conversation = conversation;
-    this.load = conversation.load;
-    this.control = conversation.control;
+  Transactions(ConnectionContext context) {
+    this.context = context;
+    this.load = context.load;
+    this.control = context.control;
   }
 
   /** Completes the hierarchies, then lets the vendor commit. */
@@ -39,7 +39,7 @@ final class Transactions {
   }
 
   void rollBack(SqlWork.Step vendorRollback) throws SQLException, DatabaseError {
-    conversation.inserts.liftStop();
+    context.inserts.liftStop();
     try {
       vendorRollback.run();
     } catch (SQLException failure) {
@@ -57,7 +57,7 @@ final class Transactions {
     if (!on || control.autoCommit()) {
       vendorChange.run();
       if (!on) {
-        conversation.inserts.liftStop();
+        context.inserts.liftStop();
       }
       return;
     }
@@ -73,7 +73,7 @@ final class Transactions {
     // A statement that fails has committed or not, by how far it came. Only a savepoint tells.
     boolean watched = load.active();
     if (watched) {
-      conversation.backend.savepoint(SENTINEL);
+      context.backend.savepoint(SENTINEL);
     }
     if (stores) {
       load.saveBeforeCommit();
@@ -82,8 +82,7 @@ final class Transactions {
     try {
       result = statement.run();
     } catch (SQLException failure) {
-      if (conversation.dialect.endsTransaction(
-          JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION))) {
+      if (context.dialect.endsTransaction(JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION))) {
         ended(false);
       } else if (watched && !stillSet()) {
         ended(stores);
@@ -139,14 +138,14 @@ final class Transactions {
       load.rolledBack();
     }
     control.ended();
-    conversation.skippedEntities.clear();
-    conversation.backend.transactionEnded();
-    conversation.changesMayBeUndone(true);
+    context.skippedEntities.clear();
+    context.backend.transactionEnded();
+    context.changesMayBeUndone(true);
   }
 
   private void commitFailed(DatabaseError error) {
-    if (conversation.dialect.endsTransaction(error)
-        || (conversation.dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)
+    if (context.dialect.endsTransaction(error)
+        || (context.dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)
             && !error.state().equals(NO_TRANSACTION))) {
       ended(false);
     }
@@ -154,8 +153,8 @@ final class Transactions {
 
   private boolean stillSet() {
     try {
-      conversation.backend.rollBackTo(SENTINEL);
-      conversation.backend.release(SENTINEL);
+      context.backend.rollBackTo(SENTINEL);
+      context.backend.release(SENTINEL);
       return true;
     } catch (DatabaseError gone) {
       return false;

@@ -33,8 +33,8 @@ abstract class WatchedWrapper extends PreparedWrapper {
     this.noted =
         new Parameters(
             Objects.requireNonNull(text.watch()).parameterCount(),
-            conversation.valueCopier,
-            conversation.spools);
+            context.valueCopier,
+            context.spools);
   }
 
   @Override

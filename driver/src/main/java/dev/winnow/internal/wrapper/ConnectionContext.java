@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The parts behind one connection, and the lock under which they are used. */
-final class Conversation {
+final class ConnectionContext {
   final Connection vendor;
   final Dialect dialect;
   final JdbcBackend backend;
@@ -54,7 +54,7 @@ final class Conversation {
    * @param ofLender what a data source's connections share; null unless one gave this connection,
    *     and so may have enlisted it in a transaction
    */
-  Conversation(
+  ConnectionContext(
       Connection vendor, JdbcSessions.Source more, Options options, @Nullable Set<String> ofLender)
       throws SQLException, DatabaseError {
     boolean lent = ofLender != null;
