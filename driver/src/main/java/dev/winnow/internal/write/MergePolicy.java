@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;

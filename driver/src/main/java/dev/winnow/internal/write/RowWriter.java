@@ -10,6 +10,7 @@ import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;

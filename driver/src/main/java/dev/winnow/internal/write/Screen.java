@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.winnow.it.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.winnow.internal.write.WritePath;
+import dev.winnow.internal.options.WritePath;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import dev.winnow.it.support.WritePaths;

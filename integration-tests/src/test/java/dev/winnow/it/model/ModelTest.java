@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
-import dev.winnow.internal.write.WritePath;
+import dev.winnow.internal.options.WritePath;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;

@@ -1,6 +1,6 @@
 package dev.winnow.it.support;
 
-import dev.winnow.internal.write.WritePath;
+import dev.winnow.internal.options.WritePath;
 import dev.winnow.it.servers.Database;
 import java.util.Arrays;
 import java.util.List;

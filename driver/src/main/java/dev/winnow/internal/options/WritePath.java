@@ -1,4 +1,4 @@
-package dev.winnow.internal.write;
+package dev.winnow.internal.options;
 
 /**
  * When each fast path pays. None changes a result, and the tests prove that by forcing each one on
@@ -14,9 +14,9 @@ public enum WritePath {
 
   private static final int NEVER = Integer.MAX_VALUE;
 
-  final int maxRows;
-  final int minRowsToCopy;
-  final int minRowsToScreen;
+  public final int maxRows;
+  public final int minRowsToCopy;
+  public final int minRowsToScreen;
 
   WritePath(int maxRows, int minRowsToCopy, int minRowsToScreen) {
     this.maxRows = maxRows;
@@ -28,11 +28,11 @@ public enum WritePath {
     return valueOf(System.getProperty("winnow.internal.path", AUTOMATIC.name()));
   }
 
-  boolean merges() {
+  public boolean merges() {
     return this != VENDOR_BATCH;
   }
 
-  boolean alwaysScreens() {
+  public boolean alwaysScreens() {
     return this == SCREENED;
   }
 }
