@@ -41,7 +41,7 @@ class WinnowDataSourceTest {
         Introspector.getBeanInfo(WinnowDataSource.class).getPropertyDescriptors()) {
       setters.put(property.getName(), property.getWriteMethod());
     }
-    for (Option option : Option.values()) {
+    for (Option option : Option.documented()) {
       WinnowDataSource bean = new WinnowDataSource();
       String name = option.spelling();
       setters

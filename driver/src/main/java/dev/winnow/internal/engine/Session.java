@@ -69,7 +69,7 @@ final class Session {
     this.probes = new Probes(backend, dialect);
     this.keys = new KeyQuery(probes);
     this.retiredKeys = new RetiredKeys(probes);
-    this.writer = new RowWriter(probes, keys, retiredKeys);
+    this.writer = new RowWriter(probes, keys, retiredKeys, options.writePath());
     this.expressions = new Expressions(probes);
     this.generatedKeys = new GeneratedKeys(probes);
     this.stores = new OwnStores(sessions, dialect, options);

@@ -1,6 +1,7 @@
 package dev.winnow.internal.options;
 
 import java.sql.DriverPropertyInfo;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -110,7 +111,17 @@ public enum Option {
   ERROR_CODES_FIELD(
       "errorCodesField",
       "error_codes",
-      "Names the reject field that holds the faults' codes, or is empty to leave it out.");
+      "Names the reject field that holds the faults' codes, or is empty to leave it out."),
+  WRITE_PATH(
+      "internal.writePath",
+      "automatic",
+      "Forces one way of writing rows. It is for Winnow's own tests, and is not shown to users.",
+      "automatic",
+      "rowByRow",
+      "vendorBatch",
+      "merged",
+      "copy",
+      "screened");
 
   private final String spelling;
   private final @Nullable String defaultValue;
@@ -124,6 +135,11 @@ public enum Option {
     this.defaultValue = defaultValue;
     this.meaning = meaning;
     this.choices = List.of(choices);
+  }
+
+  /** The options that users are told of. */
+  public static List<Option> documented() {
+    return Arrays.stream(values()).filter(option -> option != WRITE_PATH).toList();
   }
 
   /** The name as users write it. */

@@ -1,7 +1,6 @@
 package dev.winnow.internal.options;
 
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -12,7 +11,7 @@ final class OptionNames {
   private static final String PREFIX = "winnow.";
   private static final Pattern PUNCTUATION = Pattern.compile("[-_. ]");
   private static final List<String> ALL =
-      Arrays.stream(Option.values()).map(Option::spelling).toList();
+      Option.documented().stream().map(Option::spelling).toList();
 
   private OptionNames() {}
 

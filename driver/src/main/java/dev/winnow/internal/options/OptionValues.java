@@ -115,7 +115,8 @@ final class OptionValues {
             "a name such as rejects or audit.rejects, of letters, digits and underscores"),
         name(Option.RUN),
         name(Option.CHECKPOINT),
-        errorFields());
+        errorFields(),
+        choice(Option.WRITE_PATH, WritePath.values()));
   }
 
   private String value(Option option) {

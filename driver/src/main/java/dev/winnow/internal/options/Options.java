@@ -37,7 +37,8 @@ public record Options(
     @Nullable String rejectTable,
     @Nullable String run,
     @Nullable String checkpoint,
-    ErrorFieldNames errorFields) {
+    ErrorFieldNames errorFields,
+    WritePath writePath) {
 
   /** The largest share of errors tolerated, from 0 to 100, judged from {@code minRows} rows on. */
   public record PercentLimit(BigDecimal percent, long minRows) {}

@@ -4,7 +4,6 @@ import dev.winnow.internal.options.VendorUrl.Setting;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -64,7 +63,7 @@ public final class WinnowUrl {
       takeOptions(vendorPart(url), values);
     }
     values.fallBackOn(DividedProperties.of(info).winnow());
-    return Arrays.stream(Option.values())
+    return Option.documented().stream()
         .map(option -> option.propertyInfo(values.given(option)))
         .toArray(DriverPropertyInfo[]::new);
   }

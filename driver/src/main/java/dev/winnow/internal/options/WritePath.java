@@ -2,7 +2,7 @@ package dev.winnow.internal.options;
 
 /**
  * When each fast path pays. None changes a result, and the tests prove that by forcing each one on
- * with the system property {@code winnow.internal.path}.
+ * for a connection, with {@link Option#WRITE_PATH}.
  */
 public enum WritePath {
   AUTOMATIC(10_000, 64, 64),
@@ -22,10 +22,6 @@ public enum WritePath {
     this.maxRows = maxRows;
     this.minRowsToCopy = minRowsToCopy;
     this.minRowsToScreen = minRowsToScreen;
-  }
-
-  public static WritePath chosen() {
-    return valueOf(System.getProperty("winnow.internal.path", AUTOMATIC.name()));
   }
 
   public boolean merges() {

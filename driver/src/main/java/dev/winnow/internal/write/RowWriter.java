@@ -42,14 +42,15 @@ public final class RowWriter {
   private final Probes probes;
   private final KeyQuery keys;
   private final RetiredKeys retiredKeys;
-  private final WritePath writePath = WritePath.chosen();
+  private final WritePath writePath;
   private final Diagnosis diagnosis;
   private final UnenforcedConstraints unenforcedConstraints;
   private final WriteAttempts attempts;
   private final MergePolicy mergePolicy;
   private final Map<TableId, TableState> lanes = new HashMap<>();
 
-  public RowWriter(Probes probes, KeyQuery keys, RetiredKeys retiredKeys) {
+  public RowWriter(Probes probes, KeyQuery keys, RetiredKeys retiredKeys, WritePath writePath) {
+    this.writePath = writePath;
     this.probes = probes;
     this.keys = keys;
     this.retiredKeys = retiredKeys;

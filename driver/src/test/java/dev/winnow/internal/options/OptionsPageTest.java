@@ -13,7 +13,7 @@ class OptionsPageTest {
   void thePageHoldsTheTableOfOptions() throws IOException {
     StringBuilder table =
         new StringBuilder("| Option | Default | Choices | Meaning |\n|---|---|---|---|\n");
-    for (Option option : Option.values()) {
+    for (Option option : Option.documented()) {
       table.append(
           "| %s | %s | %s | %s |\n"
               .formatted(

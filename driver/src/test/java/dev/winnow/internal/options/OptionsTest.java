@@ -41,7 +41,8 @@ class OptionsTest {
                 null,
                 null,
                 new Options.ErrorFieldNames(
-                    "error_count", "error_descriptions", "error_fields", "error_codes")));
+                    "error_count", "error_descriptions", "error_fields", "error_codes"),
+                WritePath.AUTOMATIC));
   }
 
   @Test
@@ -59,7 +60,7 @@ class OptionsTest {
 
   @Test
   void everyListedChoiceHasItsOwnEffectInAnyCase() throws SQLException {
-    for (Option option : Option.values()) {
+    for (Option option : Option.documented()) {
       List<Options> results = new ArrayList<>();
       for (String choice : option.choices()) {
         results.add(parse(option.spelling() + "=" + choice.toUpperCase(Locale.ROOT)));

@@ -119,6 +119,6 @@ class WinnowUrlTest {
         Arrays.stream(info).filter(i -> i.name.equals("onStop")).findFirst().orElseThrow();
     assertThat(onStop.value).isEqualTo("commit");
     assertThat(onStop.choices).containsExactly("leave", "commit", "rollback");
-    assertThat(WinnowUrl.propertyInfo("jdbc:winnow:", null)).hasSameSizeAs(Option.values());
+    assertThat(WinnowUrl.propertyInfo("jdbc:winnow:", null)).hasSameSizeAs(Option.documented());
   }
 }

@@ -13,7 +13,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
-import org.junit.jupiter.api.AfterEach;
 
 /** Runs one load on every write path, and holds each against going row by row. */
 abstract class PathCases extends Cases {
@@ -32,11 +31,6 @@ abstract class PathCases extends Cases {
 
   PathCases(Setup setup) {
     super(setup);
-  }
-
-  @AfterEach
-  void freePath() {
-    WritePaths.force(WritePath.AUTOMATIC);
   }
 
   /** Each path starts from a new database with these definitions. */
@@ -92,8 +86,7 @@ abstract class PathCases extends Cases {
       throws SQLException, IOException {
     before.run();
     Files.deleteIfExists(rejectFile);
-    WritePaths.force(path);
-    try (Connection connection = open(options)) {
+    try (Connection connection = open(WritePaths.forcing(path, options))) {
       load.on(connection);
       connection.commit();
     }

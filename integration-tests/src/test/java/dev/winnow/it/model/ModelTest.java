@@ -22,7 +22,6 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -46,16 +45,10 @@ class ModelTest {
         .flatMap(kind -> WritePaths.on(kind).map(path -> Arguments.of(kind, path)));
   }
 
-  @AfterEach
-  void freePath() {
-    WritePaths.force(WritePath.AUTOMATIC);
-  }
-
   @ParameterizedTest
   @MethodSource("databasesAndPaths")
   void theDriverDoesWhatTheModelDoes(Database kind, WritePath path)
       throws SQLException, IOException {
-    WritePaths.force(path);
     int cases = path == WritePath.AUTOMATIC ? CASES : FORCED_CASES;
     int stops = 0;
     for (int seed = FIRST_SEED; seed < FIRST_SEED + cases; ) {
@@ -65,7 +58,7 @@ class ModelTest {
         do {
           Scenario scenario = Scenario.generate(random(seed), shape);
           Outcome expected = Model.of(scenario);
-          assertThat(run(scenario, db, tables, seed))
+          assertThat(run(scenario, db, tables, seed, path))
               .as("seed %d: %s", seed, scenario)
               .isEqualTo(expected);
           stops += expected.stoppedAt() < 0 ? 0 : 1;
@@ -84,7 +77,7 @@ class ModelTest {
     return new Random(new SplittableRandom(seed).nextLong());
   }
 
-  private Outcome run(Scenario scenario, TestDatabase db, Tables tables, int seed)
+  private Outcome run(Scenario scenario, TestDatabase db, Tables tables, int seed, WritePath path)
       throws SQLException, IOException {
     tables.reset(scenario.stored());
     Path rejectFile = folder.resolve("rejects.jsonl");
@@ -101,7 +94,8 @@ class ModelTest {
                 "rejectFile=" + rejectFile)
             .filter(option -> !option.isEmpty())
             .collect(Collectors.joining("&"));
-    WinnowConnection connection = db.winnow(options).unwrap(WinnowConnection.class);
+    WinnowConnection connection =
+        db.winnow(WritePaths.forcing(path, options)).unwrap(WinnowConnection.class);
     int stoppedAt;
     try (connection) {
       connection.setAutoCommit(scenario.autoCommit());

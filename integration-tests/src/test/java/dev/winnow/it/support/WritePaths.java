@@ -1,17 +1,20 @@
 package dev.winnow.it.support;
 
+import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.it.servers.Database;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Forces the connections that are opened from now on to write in one way. */
+/** Forces one connection, or one proxy, to write in one way. */
 public final class WritePaths {
   private WritePaths() {}
 
-  public static void force(WritePath path) {
-    System.setProperty("winnow.internal.path", path.name());
+  /** The options, as {@code a=1&b=2}, with the one that forces the path. */
+  public static String forcing(WritePath path, String options) {
+    String forced = Option.WRITE_PATH.spelling() + "=" + path.name().replace("_", "");
+    return options.isEmpty() ? forced : options + "&" + forced;
   }
 
   /**
