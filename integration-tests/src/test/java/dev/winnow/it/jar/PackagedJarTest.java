@@ -7,11 +7,13 @@ import dev.winnow.WinnowDriver;
 import dev.winnow.it.support.Cases;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.module.ModuleDescriptor.Provides;
 import java.lang.module.ModuleFinder;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -74,8 +76,16 @@ class PackagedJarTest {
   void itIsSmallAndNamesItsModule() throws IOException, URISyntaxException {
     Path jar = Path.of(locationOf(WinnowDriver.class).toURI());
 
-    assertThat(Files.size(jar)).isLessThanOrEqualTo(1_000_000);
+    assertThat(Files.size(jar)).isLessThanOrEqualTo(2_000_000);
     assertThat(ModuleFinder.of(jar).find("dev.winnow")).isPresent();
+  }
+
+  @Test
+  void itKeepsTheNamesOfLocalVariablesForDebuggers() throws IOException {
+    try (InputStream code = WinnowDriver.class.getResourceAsStream("WinnowDriver.class")) {
+      assertThat(new String(code.readAllBytes(), StandardCharsets.ISO_8859_1))
+          .contains("LocalVariableTable");
+    }
   }
 
   @Test
