@@ -1,10 +1,13 @@
 package dev.winnow.cli;
 
 import dev.winnow.WinnowDriver;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.demo.DemoCommand;
 import dev.winnow.cli.load.LoadCommand;
-import dev.winnow.cli.plan.Plans;
-import dev.winnow.cli.rejects.Rejects;
-import dev.winnow.cli.runs.Runs;
+import dev.winnow.cli.plan.PlanCommand;
+import dev.winnow.cli.rejects.RejectsCommand;
+import dev.winnow.cli.runs.RunsCommand;
 import dev.winnow.proxy.ProxyCommand;
 import dev.winnow.proxy.UsageMistakes;
 import java.util.logging.Level;
@@ -22,11 +25,11 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     versionProvider = Winnow.Version.class,
     subcommands = {
-      Demo.class,
+      DemoCommand.class,
       LoadCommand.class,
-      Rejects.class,
-      Plans.class,
-      Runs.class,
+      RejectsCommand.class,
+      PlanCommand.class,
+      RunsCommand.class,
       ProxyCommand.class
     })
 public final class Winnow {

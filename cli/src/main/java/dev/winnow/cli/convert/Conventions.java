@@ -23,11 +23,11 @@ public interface Conventions {
    *
    * @param own what the number itself proves
    */
-  Clue sign(String number, @Nullable Clue own) throws Ambiguous;
+  Clue sign(String number, @Nullable Clue own) throws AmbiguousValue;
 
   /** Fails unless the file shows its decimal sign, for a whole number such as 12.000. */
-  default void requireShownSign() throws Ambiguous {}
+  default void requireShownSign() throws AmbiguousValue {}
 
   /** Finds the order of day and month from the dates that have the same separator. */
-  Clue order(char separator) throws Ambiguous;
+  Clue order(char separator) throws AmbiguousValue;
 }

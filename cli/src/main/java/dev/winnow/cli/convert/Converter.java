@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Converts by the column's type. What the column would round, cut or guess at is refused. */
-public final class Converter implements Cells {
+public final class Converter implements CellReader {
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
   private static final Pattern HEX = Pattern.compile("(?:\\\\x|0[xX])\\p{XDigit}*+");
@@ -27,19 +27,19 @@ public final class Converter implements Cells {
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
           .toFormatter(Locale.ROOT);
 
-  private final Numbers numbers;
-  private final Dates dates;
+  private final NumberParser numbers;
+  private final DateParser dates;
 
   public Converter(Conventions conventions) {
-    this.numbers = new Numbers(conventions);
-    this.dates = new Dates(conventions);
+    this.numbers = new NumberParser(conventions);
+    this.dates = new DateParser(conventions);
   }
 
   /** What a cell proves of how its file spells numbers or dates; null if nothing. */
   public static Conventions.@Nullable Clue clue(Field field, String text) {
     return field.numeric()
-        ? Numbers.clue(bare(text))
-        : field.dated() ? Dates.clue(bare(text)) : null;
+        ? NumberParser.clue(bare(text))
+        : field.dated() ? DateParser.clue(bare(text)) : null;
   }
 
   /** The text without the white space around it, no-break spaces included. */
@@ -56,11 +56,13 @@ public final class Converter implements Cells {
   }
 
   @Override
-  public Object value(Field field, String cell, boolean literal) throws Unconvertible, Ambiguous {
+  public Object value(Field field, String cell, boolean literal)
+      throws UnconvertibleValue, AmbiguousValue {
     return field.rule().apply(ofKind(field, cell, literal));
   }
 
-  private Object ofKind(Field field, String cell, boolean literal) throws Unconvertible, Ambiguous {
+  private Object ofKind(Field field, String cell, boolean literal)
+      throws UnconvertibleValue, AmbiguousValue {
     Column column = field.column();
     if (field.kind() == Field.Kind.TEXT) {
       return whole(cell, column);
@@ -73,24 +75,24 @@ public final class Converter implements Cells {
         yield truth == null ? numbers.integer(text, column, literal) : (Object) (truth ? 1 : 0);
       }
       case DECIMAL -> numbers.decimal(text, column, literal);
-      case INEXACT_DECIMAL -> Numbers.fittingDouble(numbers.decimal(text, column, literal));
+      case INEXACT_DECIMAL -> NumberParser.fittingDouble(numbers.decimal(text, column, literal));
       case FLOAT -> numbers.floating(text, literal);
       case BOOLEAN -> {
         Boolean truth = truth(text);
         if (truth == null) {
-          throw new Unconvertible("is none of true, false, yes, no, 1 and 0");
+          throw new UnconvertibleValue("is none of true, false, yes, no, 1 and 0");
         }
         yield truth;
       }
       case BINARY -> {
         if (text.length() % 2 != 0 || !HEX.matcher(text).matches()) {
-          throw new Unconvertible("is not bytes in hexadecimal after \\x or 0x");
+          throw new UnconvertibleValue("is not bytes in hexadecimal after \\x or 0x");
         }
         yield HexFormat.of().parseHex(text, 2, text.length());
       }
       case UUID -> {
         if (!UUID_TEXT.matcher(text).matches()) {
-          throw new Unconvertible("is not a UUID");
+          throw new UnconvertibleValue("is not a UUID");
         }
         yield field.asText() ? text.toLowerCase(Locale.ROOT) : UUID.fromString(text);
       }
@@ -102,14 +104,14 @@ public final class Converter implements Cells {
     };
   }
 
-  private Object moment(Field field, String text) throws Unconvertible, Ambiguous {
+  private Object moment(Field field, String text) throws UnconvertibleValue, AmbiguousValue {
     boolean timeOnly = field.kind() == Field.Kind.TIME;
-    Moment moment = timeOnly ? Moment.at(LocalDate.EPOCH, text) : dates.read(text);
+    ParsedTime moment = timeOnly ? ParsedTime.at(LocalDate.EPOCH, text) : dates.read(text);
     LocalDateTime local = moment.local();
     ZoneOffset offset = moment.offset();
     if (field.kind() == Field.Kind.DATE) {
       if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
-        throw new Unconvertible("has a time of day, which a date cannot hold");
+        throw new UnconvertibleValue("has a time of day, which a date cannot hold");
       }
       return local.toLocalDate();
     }
@@ -117,13 +119,13 @@ public final class Converter implements Cells {
     if (digits >= 0
         && digits < 9
         && local.get(ChronoField.NANO_OF_SECOND) % (int) Math.pow(10, 9 - digits) != 0) {
-      throw new Unconvertible("keeps " + digits + " digits of a second, and would be rounded");
+      throw new UnconvertibleValue("keeps " + digits + " digits of a second, and would be rounded");
     }
     if (offset != null && field.kind() == Field.Kind.ZONED_TIMESTAMP) {
       return local.atOffset(offset);
     }
     if (offset != null && offset.getTotalSeconds() != 0) {
-      throw new Unconvertible("has an offset from UTC, which its column cannot hold");
+      throw new UnconvertibleValue("has an offset from UTC, which its column cannot hold");
     }
     return timeOnly ? local.toLocalTime() : local;
   }
@@ -138,13 +140,13 @@ public final class Converter implements Cells {
   }
 
   /** SQL cuts spaces off the end without a word. Any other excess is the database's to refuse. */
-  private static String whole(String text, Column column) throws Unconvertible {
+  private static String whole(String text, Column column) throws UnconvertibleValue {
     long size = column.size();
     if (size > 0
         && text.length() > size
         && text.endsWith(" ")
         && text.codePointCount(0, text.length()) > size) {
-      throw new Unconvertible(
+      throw new UnconvertibleValue(
           ErrorCode.TOO_LONG, "holds at most " + size + " characters, spaces at the end included");
     }
     return text;

@@ -1,6 +1,6 @@
 package dev.winnow.cli.convert;
 
-import dev.winnow.cli.Failure;
+import dev.winnow.cli.command.Failure;
 import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -63,7 +63,7 @@ public final class DatePattern {
   }
 
   /** Null if the text does not fit the pattern. */
-  @Nullable Moment read(String text) throws Unconvertible {
+  @Nullable ParsedTime read(String text) throws UnconvertibleValue {
     if (format.parseUnresolved(text, new ParsePosition(0)) == null) {
       return null;
     }
@@ -77,12 +77,13 @@ public final class DatePattern {
         return null;
       }
       if (time == null) {
-        return Moment.of(date, rest);
+        return ParsedTime.of(date, rest);
       }
       boolean zoned = parsed.query(TemporalQueries.zone()) != null;
-      return new Moment(date.atTime(time), zoned ? ZonedDateTime.from(parsed).getOffset() : null);
+      return new ParsedTime(
+          date.atTime(time), zoned ? ZonedDateTime.from(parsed).getOffset() : null);
     } catch (DateTimeException outOfRange) {
-      throw Moment.impossible();
+      throw ParsedTime.impossible();
     }
   }
 

@@ -25,7 +25,7 @@ import java.util.UUID;
  * @param asText whether the database takes dates, times and UUIDs as text
  * @param rule what this database needs beyond the kind
  */
-public record Field(Column column, Kind kind, boolean asText, Rule rule) {
+public record Field(Column column, Kind kind, boolean asText, ValueRule rule) {
   private static final String H2_ZONE =
       "SELECT SETTING_VALUE FROM INFORMATION_SCHEMA.SETTINGS WHERE SETTING_NAME = 'TIME ZONE'";
 
@@ -65,18 +65,18 @@ public record Field(Column column, Kind kind, boolean asText, Rule rule) {
     Map<String, String> declared = familiesSuffice ? Map.of() : typeNames(table.id(), connection);
     boolean mysql = dialect.traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY);
     boolean postgres = dialect instanceof PostgresDialect;
-    Map<String, Rule> rules = Map.of();
+    Map<String, ValueRule> rules = Map.of();
     if (mysql) {
       rules = MySqlRules.of(dialect.quote(table.id()), connection);
     } else if (postgres && columns.stream().anyMatch(own -> own.type() == Column.Type.OTHER)) {
       rules = PostgresRules.of(dialect.quote(table.id()), connection);
     }
-    Rule zone = null;
+    ValueRule zone = null;
     List<Field> fields = new ArrayList<>();
     for (Column column : columns) {
       String type = declared.getOrDefault(column.name(), "");
       Kind kind = sqlite ? onSqlite(column, type) : kind(column, type, mysql);
-      Rule rule = rules.getOrDefault(column.name(), Rule.NONE);
+      ValueRule rule = rules.getOrDefault(column.name(), ValueRule.NONE);
       if (kind == Kind.ZONED_TIMESTAMP) {
         if (zone == null) {
           zone =

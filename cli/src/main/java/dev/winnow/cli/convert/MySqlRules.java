@@ -19,8 +19,8 @@ final class MySqlRules {
   private MySqlRules() {}
 
   /** By the name of the column. */
-  static Map<String, Rule> of(String quotedTable, Connection connection) throws SQLException {
-    Map<String, Rule> rules = new HashMap<>();
+  static Map<String, ValueRule> of(String quotedTable, Connection connection) throws SQLException {
+    Map<String, ValueRule> rules = new HashMap<>();
     try (Statement statement = connection.createStatement()) {
       boolean keepsZero;
       try (ResultSet mode = statement.executeQuery("SELECT @@session.sql_mode")) {
@@ -38,13 +38,13 @@ final class MySqlRules {
     return rules;
   }
 
-  static Rule forType(String type) {
+  static ValueRule forType(String type) {
     Matcher rounded = ROUNDED.matcher(type);
     if (rounded.lookingAt()) {
       int kept = Integer.parseInt(rounded.group(1));
       return value -> {
         if (value instanceof Double number && Double.isFinite(number)) {
-          Numbers.requireScale(BigDecimal.valueOf(number), kept);
+          NumberParser.requireScale(BigDecimal.valueOf(number), kept);
         }
         return value;
       };
@@ -54,26 +54,26 @@ final class MySqlRules {
       return value -> {
         String text = value.toString();
         if (NUMBER.matcher(text).matches() && !("," + members + ",").contains(",'" + text + "',")) {
-          throw new Unconvertible(
+          throw new UnconvertibleValue(
               "is none of its column's values, and would be taken as a position");
         }
         return value;
       };
     }
-    return type.startsWith("year") ? MySqlRules::year : Rule.NONE;
+    return type.startsWith("year") ? MySqlRules::year : ValueRule.NONE;
   }
 
-  private static Object year(Object value) throws Unconvertible {
+  private static Object year(Object value) throws UnconvertibleValue {
     String text = Converter.bare(value.toString());
     if (!YEAR.matcher(text).matches()) {
-      throw new Unconvertible("is not a year of four digits");
+      throw new UnconvertibleValue("is not a year of four digits");
     }
     return text;
   }
 
-  private static Object notZero(Object value) throws Unconvertible {
+  private static Object notZero(Object value) throws UnconvertibleValue {
     if (value instanceof Number number && number.doubleValue() == 0) {
-      throw new Unconvertible(
+      throw new UnconvertibleValue(
           "is 0, for which the database would generate a key (see NO_AUTO_VALUE_ON_ZERO)");
     }
     return value;

@@ -23,8 +23,8 @@ final class PostgresRules {
   private PostgresRules() {}
 
   /** By the name of the column. */
-  static Map<String, Rule> of(String quotedTable, Connection connection) throws SQLException {
-    Map<String, Rule> rules = new HashMap<>();
+  static Map<String, ValueRule> of(String quotedTable, Connection connection) throws SQLException {
+    Map<String, ValueRule> rules = new HashMap<>();
     try (PreparedStatement query = connection.prepareStatement(TYPES)) {
       query.setString(1, quotedTable);
       try (ResultSet columns = query.executeQuery()) {
@@ -44,7 +44,7 @@ final class PostgresRules {
   }
 
   /** The server drops a separator of thousands wherever it is, and rounds what is left. */
-  static Rule money(char sign, int kept) {
+  static ValueRule money(char sign, int kept) {
     String group = "(?:[" + (sign == '.' ? ',' : '.') + "\\h]\\d{3})";
     String fraction = "[" + sign + "]\\d{0," + kept + "}+0*+";
     // One group and no fraction could be a fraction with the other sign.
@@ -55,18 +55,18 @@ final class PostgresRules {
                 .replace("G", group));
     return value -> {
       if (!amount.matcher(value.toString()).matches()) {
-        throw new Unconvertible(
+        throw new UnconvertibleValue(
             "is not plainly an amount with at most %d digits after a '%s'".formatted(kept, sign));
       }
       return value;
     };
   }
 
-  static Rule decimals(int kept) {
+  static ValueRule decimals(int kept) {
     return value -> {
       Matcher number = NUMBER.matcher(value.toString());
       while (number.find()) {
-        Numbers.requireScale(new BigDecimal(number.group()), kept);
+        NumberParser.requireScale(new BigDecimal(number.group()), kept);
       }
       return value;
     };

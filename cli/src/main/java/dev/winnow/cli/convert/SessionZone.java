@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param zone the session's; null if Java does not know it
  * @param takesOffsets false if the database reads each time in the session's zone
  */
-record SessionZone(@Nullable ZoneId zone, boolean takesOffsets) implements Rule {
+record SessionZone(@Nullable ZoneId zone, boolean takesOffsets) implements ValueRule {
   // Instants from 1970 to 2037, which is the range of MySQL's TIMESTAMP.
   private static final int PROBES = 400;
   private static final long PROBE_SECONDS = 62 * 86_400L;
@@ -61,17 +61,17 @@ record SessionZone(@Nullable ZoneId zone, boolean takesOffsets) implements Rule 
   }
 
   @Override
-  public Object apply(Object value) throws Unconvertible {
+  public Object apply(Object value) throws UnconvertibleValue {
     if (value instanceof OffsetDateTime moment && !takesOffsets) {
       LocalDateTime local = zone == null ? null : moment.atZoneSameInstant(zone).toLocalDateTime();
       if (local == null || occurrences(local) != 1) {
-        throw new Unconvertible(
+        throw new UnconvertibleValue(
             "has an offset, and no sure spelling in the session's time zone. Set the session's time_zone to '+00:00'");
       }
       return local;
     }
     if (value instanceof LocalDateTime local && occurrences(local) != 1) {
-      throw new Unconvertible(
+      throw new UnconvertibleValue(
           "is a time that the session's time zone skips or repeats, as its clocks change");
     }
     return value;

@@ -1,13 +1,14 @@
 package dev.winnow.cli.load;
 
 import dev.winnow.WinnowConnection;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.files.Content;
-import dev.winnow.cli.files.Destinations;
-import dev.winnow.cli.files.Settings;
-import dev.winnow.cli.files.TableFile;
-import dev.winnow.cli.order.Families;
-import dev.winnow.cli.order.Family;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.file.FileSettings;
+import dev.winnow.cli.file.InputBytes;
+import dev.winnow.cli.file.TableFile;
+import dev.winnow.cli.loader.RowLoader;
+import dev.winnow.cli.loader.TargetTables;
+import dev.winnow.cli.order.LoadOrder;
+import dev.winnow.cli.order.TableGroup;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
@@ -25,27 +26,30 @@ final class Attempt {
   private final WinnowConnection connection;
   private final Options options;
   private final @Nullable String rejectsIn;
-  private final Watcher watcher;
+  private final LoadProgress progress;
   private final @Nullable DryRun dryRun;
   private final List<TableFile> files = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
-  private final Tally tally;
+  private final LoadCounts tally;
 
   Attempt(
-      WinnowConnection connection, LoadOptions options, Watcher watcher, @Nullable DryRun dryRun)
+      WinnowConnection connection,
+      LoadOptions options,
+      LoadProgress progress,
+      @Nullable DryRun dryRun)
       throws SQLException {
     this.connection = connection;
     this.options = options.parsed();
     this.rejectsIn = options.rejectsIn();
-    this.watcher = watcher;
+    this.progress = progress;
     this.dryRun = dryRun;
-    this.tally = new Tally(files, watcher);
+    this.tally = new LoadCounts(files, progress);
   }
 
-  Result run(
-      List<Input> inputs,
-      List<Content> contents,
-      Settings settings,
+  LoadResult run(
+      List<LoadInput> inputs,
+      List<InputBytes> contents,
+      FileSettings settings,
       Finisher finisher,
       BooleanSupplier cancelled)
       throws IOException, SQLException {
@@ -61,7 +65,7 @@ final class Attempt {
         throw Failure.fatal(
             "The input ends before all the rows that its checkpoint has committed have come again, so it is not the input that was loaded before. Restore the missing files or rows.");
       }
-      Result result = result(null, true);
+      LoadResult result = result(null, true);
       if (dryRun == null) {
         finisher.finish(connection, result);
         connection.commit();
@@ -84,40 +88,39 @@ final class Attempt {
     }
   }
 
-  private void match(List<Input> inputs, List<Content> contents, Settings settings)
+  private void match(List<LoadInput> inputs, List<InputBytes> contents, FileSettings settings)
       throws IOException, SQLException, DatabaseError {
-    Destinations tables = new Destinations(connection.unwrap(Loading.class), options);
+    TargetTables tables = new TargetTables(connection.unwrap(Loading.class), options);
     long bytes = 0;
     for (int i = 0; i < inputs.size(); i++) {
-      Content content = contents.get(i);
+      InputBytes input = contents.get(i);
       files.add(
-          new TableFile(
-              content, tables.named(inputs.get(i).table()), tables, settings, notes::add));
-      bytes = bytes < 0 || content.size() < 0 ? -1 : bytes + content.size();
+          new TableFile(input, tables.named(inputs.get(i).table()), tables, settings, notes::add));
+      bytes = bytes < 0 || input.size() < 0 ? -1 : bytes + input.size();
     }
-    watcher.started(bytes);
+    progress.started(bytes);
   }
 
   private void send(BooleanSupplier cancelled) throws IOException, SQLException, DatabaseError {
     Dialect dialect = connection.unwrap(Loading.class).dialect();
     try (Inserter inserter = new Inserter(connection, dialect, tally)) {
-      Batcher batcher =
-          new Batcher(
+      RowLoader loader =
+          new RowLoader(
               connection, inserter, files, options.onStop() == Options.OnStop.COMMIT, cancelled);
-      for (Family family : Families.of(files)) {
-        family.send(
-            batcher,
+      for (TableGroup group : LoadOrder.of(files)) {
+        group.send(
+            loader,
             bytes -> {
               // Large files are ordered before their first batch is sent.
-              batcher.checkCancelled();
-              watcher.read(bytes);
+              loader.checkCancelled();
+              progress.read(bytes);
             });
       }
-      batcher.checkCancelled();
+      loader.checkCancelled();
     }
   }
 
-  private Result stopped(String message) throws SQLException {
+  private LoadResult stopped(String message) throws SQLException {
     connection.rollback();
     return dryRun == null
         ? result(message, false)
@@ -130,10 +133,10 @@ final class Attempt {
     } catch (SQLException endsWithTheConnection) {
       failure.addSuppressed(endsWithTheConnection);
     }
-    watcher.failed(tally.committed());
+    progress.failed(tally.committed());
   }
 
-  private Result result(@Nullable String stopMessage, boolean withOpen) {
-    return new Result(tally.tables(withOpen), stopMessage, rejectsIn, List.copyOf(notes));
+  private LoadResult result(@Nullable String stopMessage, boolean withOpen) {
+    return new LoadResult(tally.tables(withOpen), stopMessage, rejectsIn, List.copyOf(notes));
   }
 }

@@ -1,9 +1,9 @@
 package dev.winnow.cli.load;
 
 import dev.winnow.WinnowConnection;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.files.Content;
-import dev.winnow.cli.files.Settings;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.file.FileSettings;
+import dev.winnow.cli.file.InputBytes;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads files into their tables through one connection. It prints nothing. */
 public final class FileLoad {
-  private final List<Input> inputs;
-  private final Settings settings;
+  private final List<LoadInput> inputs;
+  private final FileSettings settings;
 
-  public FileLoad(List<Input> inputs, FileFormat format) {
+  public FileLoad(List<LoadInput> inputs, FormatOptions format) {
     if (inputs.stream().filter(input -> input.file().toString().equals("-")).count() > 1) {
       throw Failure.wrongUse("Standard input can fill only one table. Name files for the others.");
     }
@@ -30,32 +30,32 @@ public final class FileLoad {
    * @param cancelled is asked between batches
    * @throws CancellationException once it says so
    */
-  public Result run(Opener opener, Finisher finisher, BooleanSupplier cancelled)
+  public LoadResult run(Opener opener, Finisher finisher, BooleanSupplier cancelled)
       throws IOException, SQLException {
-    return run(opener, finisher, cancelled, Watcher.NONE, null);
+    return run(opener, finisher, cancelled, LoadProgress.NONE, null);
   }
 
   /** The same for the command, which watches, and may only rehearse. */
-  Result run(
+  LoadResult run(
       Opener opener,
       Finisher finisher,
       BooleanSupplier cancelled,
-      Watcher watcher,
+      LoadProgress progress,
       @Nullable DryRun dryRun)
       throws IOException, SQLException {
-    List<Content> contents = new ArrayList<>();
+    List<InputBytes> contents = new ArrayList<>();
     try {
-      for (Input input : inputs) {
-        contents.add(new Content(input.file()));
+      for (LoadInput input : inputs) {
+        contents.add(new InputBytes(input.file()));
       }
       LoadOptions options = new LoadOptions(dryRun != null);
       try (WinnowConnection connection = opener.open(options::adjust)) {
-        return new Attempt(connection, options, watcher, dryRun)
+        return new Attempt(connection, options, progress, dryRun)
             .run(inputs, contents, settings, finisher, cancelled);
       }
     } finally {
-      for (Content content : contents) {
-        content.close();
+      for (InputBytes input : contents) {
+        input.close();
       }
     }
   }

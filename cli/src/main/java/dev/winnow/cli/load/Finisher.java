@@ -6,5 +6,5 @@ import java.sql.SQLException;
 /** Adds work to the last transaction of a load that finishes, just before its commit. */
 @FunctionalInterface
 public interface Finisher {
-  void finish(Connection connection, Result result) throws SQLException;
+  void finish(Connection connection, LoadResult result) throws SQLException;
 }

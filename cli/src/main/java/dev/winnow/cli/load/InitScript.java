@@ -1,7 +1,7 @@
 package dev.winnow.cli.load;
 
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.Target;
+import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.cli.command.Failure;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcCatalog;
@@ -41,7 +41,7 @@ final class InitScript {
   }
 
   private void run(Connection connection, boolean revocably) throws SQLException, DatabaseError {
-    Dialect dialect = Target.dialect(connection);
+    Dialect dialect = DatabaseOptions.dialect(connection);
     Syntax syntax = dialect.syntax(new JdbcCatalog(connection));
     List<String> statements = Recogniser.split(text, syntax);
     if (revocably && statements.stream().anyMatch(sql -> commits(sql, dialect, syntax))) {

@@ -1,10 +1,10 @@
 package dev.winnow.cli.load;
 
 import dev.winnow.WinnowConnection;
-import dev.winnow.cli.Failure;
+import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.convert.Field;
-import dev.winnow.cli.files.FileRow;
-import dev.winnow.cli.files.Shape;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowShape;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.DatabaseTraits;
@@ -28,31 +28,31 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Sends rows of one shape as a batch, and hands their new keys to the rows nested in them. */
-final class Inserter implements AutoCloseable {
+public final class Inserter implements AutoCloseable {
   private static final int MAX_STATEMENTS = 50;
 
-  private record Form(Shape shape, List<String> keys) {}
+  private record Form(RowShape shape, List<String> keys) {}
 
   private final WinnowConnection connection;
   private final Dialect dialect;
-  private final Tally tally;
+  private final LoadCounts tally;
   // PostgreSQL converts a value to its column's type only if it is sent with no type of its own.
   private final boolean strictTypes;
   private final Map<Form, PreparedStatement> statements = new HashMap<>();
 
-  Inserter(WinnowConnection connection, Dialect dialect, Tally tally) {
+  Inserter(WinnowConnection connection, Dialect dialect, LoadCounts tally) {
     this.connection = connection;
     this.dialect = dialect;
     this.tally = tally;
     this.strictTypes = dialect.traits().has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
   }
 
-  void insert(List<FileRow> rows) throws SQLException {
-    Shape shape = rows.get(0).shape();
+  public void insert(List<InputRow> rows) throws SQLException {
+    RowShape shape = rows.get(0).shape();
     Form form = new Form(shape, awaitedKeys(rows));
     PreparedStatement insert = statement(form);
     List<RowSource> sources = new ArrayList<>(rows.size());
-    for (FileRow row : rows) {
+    for (InputRow row : rows) {
       for (int i = 0; i < row.values().length; i++) {
         bind(insert, i + 1, shape.fields().get(i), row.values()[i]);
       }
@@ -63,11 +63,11 @@ final class Inserter implements AutoCloseable {
     try {
       insert.unwrap(SourcedBatch.class).executeBatchFrom(sources);
     } finally {
-      tally.sent(shape.destination(), rows.size(), connection.report().passedOver() - passedBefore);
+      tally.sent(shape.target(), rows.size(), connection.report().passedOver() - passedBefore);
     }
     Map<String, @Nullable Object> given = new HashMap<>();
     try (ResultSet keys = form.keys().isEmpty() ? null : insert.getGeneratedKeys()) {
-      for (FileRow row : rows) {
+      for (InputRow row : rows) {
         if (keys != null) {
           read(keys, form, given);
         }
@@ -84,18 +84,18 @@ final class Inserter implements AutoCloseable {
       if (key == null) {
         throw Failure.fatal(
             "The database does not tell the %s that it gives a row of %s, which nested rows need. Put that key in the file."
-                .formatted(form.keys().get(i), form.shape().destination().name()));
+                .formatted(form.keys().get(i), form.shape().target().name()));
       }
       into.put(form.keys().get(i), key instanceof BigInteger number ? new BigDecimal(number) : key);
     }
   }
 
   /** The keys that nested rows point to, and that the database must give. */
-  private static List<String> awaitedKeys(List<FileRow> rows) {
-    Shape shape = rows.get(0).shape();
+  private static List<String> awaitedKeys(List<InputRow> rows) {
+    RowShape shape = rows.get(0).shape();
     Set<String> names = new TreeSet<>();
-    for (FileRow row : rows) {
-      for (FileRow child : row.children()) {
+    for (InputRow row : rows) {
+      for (InputRow child : row.children()) {
         for (Column key : row.linkFrom(child).parent().columns()) {
           if (shape.position(key) < 0) {
             names.add(key.name());
@@ -145,7 +145,7 @@ final class Inserter implements AutoCloseable {
     return insert;
   }
 
-  private String sql(Shape shape) {
+  private String sql(RowShape shape) {
     StringJoiner names = new StringJoiner(", ", " (", ")");
     StringJoiner places = new StringJoiner(", ", " VALUES (", ")");
     boolean overriding = false;
@@ -157,12 +157,12 @@ final class Inserter implements AutoCloseable {
       overriding |= field.column().filling() == Column.Filling.IDENTITY_ALWAYS;
     }
     if (shape.fields().isEmpty()) {
-      Column first = shape.destination().fields().get(0).column();
+      Column first = shape.target().fields().get(0).column();
       names.add(dialect.quote(first.name()));
       places.add(dialect instanceof SqliteDialect ? "NULL" : "DEFAULT");
     }
     return "INSERT INTO "
-        + dialect.quote(shape.destination().table().id())
+        + dialect.quote(shape.target().table().id())
         + names
         + (overriding ? " OVERRIDING SYSTEM VALUE" : "")
         + places;

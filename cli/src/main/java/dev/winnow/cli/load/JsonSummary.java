@@ -2,15 +2,15 @@ package dev.winnow.cli.load;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.records.Json;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.json.Json;
 
 /** Prints a result for scripts, as one JSON object on one line. */
 final class JsonSummary {
   private JsonSummary() {}
 
-  static void print(Result result, boolean dryRun, Terminal terminal) {
+  static void print(LoadResult result, boolean dryRun, Terminal terminal) {
     ObjectNode json = Json.object();
     json.put("status", result.stopped() ? "stopped" : "finished")
         .put("message", result.stopMessage())
@@ -22,7 +22,7 @@ final class JsonSummary {
         .put("passed_over", result.passedOver())
         .put("rejects_in", result.rejectsIn());
     ArrayNode tables = json.putArray("tables");
-    for (Result.OfTable table : result.tables()) {
+    for (LoadResult.OfTable table : result.tables()) {
       ArrayNode causes =
           tables
               .addObject()
@@ -33,7 +33,7 @@ final class JsonSummary {
               .put("dropped", table.dropped())
               .put("passed_over", table.passedOver())
               .putArray("causes");
-      for (Result.Cause cause : table.causes()) {
+      for (LoadResult.Cause cause : table.causes()) {
         causes
             .addObject()
             .put("kind", cause.kind().name())

@@ -1,9 +1,9 @@
 package dev.winnow.cli.load;
 
 import dev.winnow.WinnowConnection;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.Target;
-import dev.winnow.cli.Terminal;
+import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,7 +51,7 @@ public final class LoadCommand implements Callable<Integer> {
       description = "A file, gzipped or not, and its table, in any order. - is standard input.")
   private List<String> pairs = new ArrayList<>();
 
-  @Mixin private Target target = new Target();
+  @Mixin private DatabaseOptions database = new DatabaseOptions();
 
   @Option(
       names = "--init",
@@ -65,13 +65,13 @@ public final class LoadCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Prints the result as JSON.")
   private boolean json;
 
-  @Mixin private FileFormat format = new FileFormat();
+  @Mixin private FormatOptions format = new FormatOptions();
 
   @Override
   public Integer call() {
     Terminal terminal = Terminal.of(spec);
-    Display display = new Display(onTerminal() ? terminal.err() : null);
-    Result result;
+    ProgressDisplay display = new ProgressDisplay(onTerminal() ? terminal.err() : null);
+    LoadResult result;
     try (display) {
       result = load(display, terminal);
     } catch (IOException | SQLException | DatabaseError | RuntimeException thrown) {
@@ -94,27 +94,27 @@ public final class LoadCommand implements Callable<Integer> {
     return 0;
   }
 
-  private Result load(Display display, Terminal terminal)
+  private LoadResult load(ProgressDisplay display, Terminal terminal)
       throws IOException, SQLException, DatabaseError {
-    List<Input> inputs = pairs.stream().map(LoadCommand::input).toList();
+    List<LoadInput> inputs = pairs.stream().map(LoadCommand::input).toList();
     FileLoad load = new FileLoad(inputs, format);
     InitScript script = init == null ? null : new InitScript(init);
-    if (dryRun && target.options().checkpoint() != null) {
+    if (dryRun && database.options().checkpoint() != null) {
       terminal.warn("A dry run does not use the checkpoint, so rows that it has are tried again.");
     }
-    if (!target.hasUrl() && script == null && !DefaultDatabase.exists()) {
+    if (!database.hasUrl() && script == null && !DefaultDatabase.exists()) {
       throw Failure.wrongUse(
           "Name the database with --url, or create tables in a new embedded one with --init FILE.sql.");
     }
-    try (DefaultDatabase embedded = target.hasUrl() ? null : new DefaultDatabase(dryRun)) {
+    try (DefaultDatabase embedded = database.hasUrl() ? null : new DefaultDatabase(dryRun)) {
       if (embedded != null) {
-        target.useUrl(embedded.url());
+        database.useUrl(embedded.url());
       }
       // A dry run on the user's own database has to take the script back.
       boolean revocably = dryRun && embedded == null;
       DryRun rehearsal = dryRun ? new DryRun(revocably ? script : null) : null;
       Opener opener =
-          script == null || revocably ? target::winnow : adjust -> after(script, adjust);
+          script == null || revocably ? database::winnow : adjust -> after(script, adjust);
       return load.run(opener, (connection, result) -> {}, () -> false, display, rehearsal);
     }
   }
@@ -122,21 +122,21 @@ public final class LoadCommand implements Callable<Integer> {
   /** Both are open for a moment, as a database in memory ends with its last connection. */
   private WinnowConnection after(InitScript script, Consumer<Map<String, String>> adjust)
       throws SQLException {
-    try (Connection plain = target.plain()) {
+    try (Connection plain = database.plain()) {
       script.run(plain);
-      return target.winnow(adjust);
+      return database.winnow(adjust);
     } catch (DatabaseError failure) {
       throw Failure.of(failure);
     }
   }
 
-  private static Input input(String pair) {
+  private static LoadInput input(String pair) {
     int equals = pair.indexOf('=');
     if (equals < 1 || equals == pair.length() - 1 || pair.startsWith("jdbc:")) {
       throw Failure.wrongUse(
           "Write each input as TABLE=FILE, as in claims=claims.csv, and a URL after --url.");
     }
-    return new Input(pair.substring(0, equals), Path.of(pair.substring(equals + 1)));
+    return new LoadInput(pair.substring(0, equals), Path.of(pair.substring(equals + 1)));
   }
 
   private Failure explained(Exception thrown, long rowsStored) {
@@ -152,7 +152,7 @@ public final class LoadCommand implements Callable<Integer> {
     return failure.adding(
         Terminal.counted(rowsStored, "row")
             + " of whole hierarchies had been committed, and stay. "
-            + (target.options().checkpoint() == null
+            + (database.options().checkpoint() == null
                 ? "With -o checkpoint=NAME from the start, a load can go on from there."
                 : "Run the same command again to go on."));
   }

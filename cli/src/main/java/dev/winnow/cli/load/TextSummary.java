@@ -1,7 +1,7 @@
 package dev.winnow.cli.load;
 
 import dev.winnow.Reject;
-import dev.winnow.cli.Terminal;
+import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.reject.RejectRecord;
 import java.util.ArrayList;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints a result for people. */
 final class TextSummary {
-  private static final int LONGEST_DESCRIPTION = 200;
+  private static final int MAX_DESCRIPTION_LENGTH = 200;
 
   private TextSummary() {}
 
@@ -20,12 +20,12 @@ final class TextSummary {
    *
    * @param examples the first rejects of a dry run; null for a real one
    */
-  static void print(Result result, @Nullable List<Reject> examples, Terminal terminal) {
+  static void print(LoadResult result, @Nullable List<Reject> examples, Terminal terminal) {
     List<List<?>> counts = new ArrayList<>();
     List<List<?>> causes = new ArrayList<>();
     counts.add(cells(result, "Table", "Read", "Written", "Rejected", "Dropped", "Passed over"));
     causes.add(List.of("Table", "Kind", "Cause", "Rejected"));
-    for (Result.OfTable table : result.tables()) {
+    for (LoadResult.OfTable table : result.tables()) {
       counts.add(
           cells(
               result,
@@ -35,7 +35,7 @@ final class TextSummary {
               table.rejected(),
               table.dropped(),
               table.passedOver()));
-      for (Result.Cause cause : table.causes()) {
+      for (LoadResult.Cause cause : table.causes()) {
         causes.add(List.of(table.name(), cause.kind(), cause.code(), cause.rows()));
       }
     }
@@ -58,7 +58,7 @@ final class TextSummary {
   }
 
   /** The last two counts are shown only where there are any. */
-  private static List<Object> cells(Result result, Object... all) {
+  private static List<Object> cells(LoadResult result, Object... all) {
     List<Object> cells = new ArrayList<>(List.of(all));
     if (result.passedOver() == 0) {
       cells.remove(all.length - 1);
@@ -75,6 +75,6 @@ final class TextSummary {
         + ", line "
         + source.line()
         + ": "
-        + Terminal.shortened(String.join("; ", reject.errorDescriptions()), LONGEST_DESCRIPTION);
+        + Terminal.shortened(String.join("; ", reject.errorDescriptions()), MAX_DESCRIPTION_LENGTH);
   }
 }

@@ -1,6 +1,6 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.cli.Failure;
+import dev.winnow.cli.command.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.LongBuffer;

@@ -1,8 +1,8 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.cli.files.FileRow;
-import dev.winnow.cli.files.Rows;
-import dev.winnow.cli.files.TableFile;
+import dev.winnow.cli.file.TableFile;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowReader;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -12,10 +12,10 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of several files for one table, in the order in which the files were named. */
-final class JoinedFiles implements Rows {
+final class JoinedFiles implements RowReader {
   private final Iterator<TableFile> files;
   private final LongConsumer progress;
-  private @Nullable Rows current;
+  private @Nullable RowReader current;
 
   JoinedFiles(List<TableFile> files, LongConsumer progress) {
     this.files = files.iterator();
@@ -23,8 +23,8 @@ final class JoinedFiles implements Rows {
   }
 
   @Override
-  public @Nullable FileRow next() throws IOException, SQLException, DatabaseError {
-    FileRow row = current == null ? null : current.next();
+  public @Nullable InputRow next() throws IOException, SQLException, DatabaseError {
+    InputRow row = current == null ? null : current.next();
     while (row == null && files.hasNext()) {
       close();
       current = files.next().rows(progress);

@@ -1,7 +1,7 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.cli.files.FileRow;
-import dev.winnow.cli.files.KeyText;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.KeyText;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 
@@ -20,12 +20,12 @@ final class KeyHash {
    * @param own the row's columns
    * @param target the key that they are, or point to
    */
-  static long exact(FileRow row, KeySpace own, KeySpace target) {
+  static long exact(InputRow row, KeySpace own, KeySpace target) {
     return of(row, own, target, false);
   }
 
   /** The same for all spellings that a collation may take as equal. */
-  static long folded(FileRow row, KeySpace own, KeySpace target) {
+  static long folded(InputRow row, KeySpace own, KeySpace target) {
     return of(row, own, target, true);
   }
 
@@ -34,7 +34,7 @@ final class KeyHash {
     return mix(1, number) | 1;
   }
 
-  private static long of(FileRow row, KeySpace own, KeySpace target, boolean folded) {
+  private static long of(InputRow row, KeySpace own, KeySpace target, boolean folded) {
     long hash = mix(target.table().name().hashCode(), folded ? 1 : 2);
     for (int i = 0; i < own.columns().size(); i++) {
       Object value = row.value(own.columns().get(i));

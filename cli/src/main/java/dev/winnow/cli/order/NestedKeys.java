@@ -1,6 +1,6 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.cli.files.FileRow;
+import dev.winnow.cli.loader.InputRow;
 import dev.winnow.internal.schema.KeySpace;
 import java.util.HashMap;
 import java.util.List;
@@ -28,18 +28,18 @@ final class NestedKeys {
     this.folded = folded;
   }
 
-  boolean repeatedBy(FileRow row) {
+  boolean repeatedBy(InputRow row) {
     return clashes(row) || row.children().stream().anyMatch(this::repeatedBy);
   }
 
   /** Notes a record, and says how many of its rows may be parents. */
-  int add(FileRow row) {
+  int add(InputRow row) {
     note(row);
     return (spaces(row).isEmpty() ? 0 : 1) + row.children().stream().mapToInt(this::add).sum();
   }
 
   /** Notes a record that cannot start a new round, and refuses the rows that would need one. */
-  FileRow admit(FileRow row) {
+  InputRow admit(InputRow row) {
     if (clashes(row)) {
       return row.refused(
           "its key may be an earlier row's, so their nested rows could be mixed up. Give all such rows keys of their own, or none");
@@ -56,7 +56,7 @@ final class NestedKeys {
     generated.clear();
   }
 
-  private boolean clashes(FileRow row) {
+  private boolean clashes(InputRow row) {
     boolean parent = !row.children().isEmpty();
     for (KeySpace space : spaces(row)) {
       long key = hash(row, space);
@@ -69,7 +69,7 @@ final class NestedKeys {
     return false;
   }
 
-  private void note(FileRow row) {
+  private void note(InputRow row) {
     boolean parent = !row.children().isEmpty();
     for (KeySpace space : spaces(row)) {
       long key = hash(row, space);
@@ -82,7 +82,7 @@ final class NestedKeys {
     }
   }
 
-  private long hash(FileRow row, KeySpace space) {
+  private long hash(InputRow row, KeySpace space) {
     return folded ? KeyHash.folded(row, space, space) : KeyHash.exact(row, space, space);
   }
 
@@ -90,11 +90,11 @@ final class NestedKeys {
     return hadChildren != null && (hadChildren || hasChildren);
   }
 
-  private static boolean awaits(FileRow row, KeySpace space) {
+  private static boolean awaits(InputRow row, KeySpace space) {
     return space.columns().stream().anyMatch(row::awaits);
   }
 
-  private static List<KeySpace> spaces(FileRow row) {
-    return row.shape().destination().table().linkedKeys();
+  private static List<KeySpace> spaces(InputRow row) {
+    return row.shape().target().table().linkedKeys();
   }
 }

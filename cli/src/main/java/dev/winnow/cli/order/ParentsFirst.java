@@ -1,7 +1,7 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.cli.files.FileRow;
-import dev.winnow.cli.files.Rows;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowReader;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.KeySpace;
@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that links to itself: as they came, but each after those it points to. */
-final class ParentsFirst implements Rows {
-  private final Rows unordered;
+final class ParentsFirst implements RowReader {
+  private final RowReader unordered;
   private final List<Link> links;
   // The places of rows that wait for their parents.
   private final Deque<Long> path = new ArrayDeque<>();
@@ -25,13 +25,13 @@ final class ParentsFirst implements Rows {
 
   private record Shelf(RowStore rows, DiskIndex placeByKey, DiskIndex visited) {}
 
-  ParentsFirst(Rows unordered, Table table) {
+  ParentsFirst(RowReader unordered, Table table) {
     this.unordered = unordered;
     this.links = table.constraints().stream().filter(Link::self).toList();
   }
 
   @Override
-  public @Nullable FileRow next() throws IOException, SQLException, DatabaseError {
+  public @Nullable InputRow next() throws IOException, SQLException, DatabaseError {
     Shelf all = shelf == null ? readAll() : shelf;
     while (!path.isEmpty() || nextInFile < all.rows().end()) {
       boolean fresh = path.isEmpty();
@@ -41,7 +41,7 @@ final class ParentsFirst implements Rows {
         nextInFile = stored.next();
       }
       if (!fresh || visit(place, all)) {
-        FileRow row = stored.rows().get(0);
+        InputRow row = stored.rows().get(0);
         long parent = unvisitedParent(row, all);
         if (parent == DiskIndex.ABSENT) {
           return row;
@@ -53,7 +53,7 @@ final class ParentsFirst implements Rows {
     return null;
   }
 
-  private long unvisitedParent(FileRow row, Shelf all) throws IOException {
+  private long unvisitedParent(InputRow row, Shelf all) throws IOException {
     for (Link link : links) {
       long place = all.placeByKey().get(KeyHash.exact(row, link.child(), link.parent()));
       if (place == DiskIndex.ABSENT) {
@@ -73,7 +73,7 @@ final class ParentsFirst implements Rows {
   private Shelf readAll() throws IOException, SQLException, DatabaseError {
     Shelf all = new Shelf(new RowStore(), new DiskIndex(), new DiskIndex());
     shelf = all;
-    for (FileRow row = unordered.next(); row != null; row = unordered.next()) {
+    for (InputRow row = unordered.next(); row != null; row = unordered.next()) {
       RowStore.Block alone = all.rows().new Block();
       alone.add(row);
       long place = alone.store();

@@ -1,8 +1,8 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.files.FileRow;
-import dev.winnow.cli.files.Shape;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowShape;
 import dev.winnow.internal.backend.TemporaryFile;
 import dev.winnow.internal.binding.SourceCodec;
 import dev.winnow.internal.binding.ValueCodec;
@@ -29,7 +29,7 @@ final class RowStore implements Closeable {
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     private final DataOutputStream out = new DataOutputStream(bytes);
 
-    void add(FileRow row) throws IOException {
+    void add(InputRow row) throws IOException {
       write(row, out);
     }
 
@@ -50,7 +50,7 @@ final class RowStore implements Closeable {
   }
 
   /** A block's rows, and the place of the next. */
-  record Stored(List<FileRow> rows, long next) {}
+  record Stored(List<InputRow> rows, long next) {}
 
   private static final int BUFFER = 1 << 16;
 
@@ -58,8 +58,8 @@ final class RowStore implements Closeable {
   private final ByteArrayOutputStream waiting = new ByteArrayOutputStream();
   private final ValueCodec values = new ValueCodec();
   private final SourceCodec sources = new SourceCodec();
-  private final List<Shape> shapes = new ArrayList<>();
-  private final Map<Shape, Integer> shapeNumbers = new HashMap<>();
+  private final List<RowShape> shapes = new ArrayList<>();
+  private final Map<RowShape, Integer> shapeNumbers = new HashMap<>();
 
   RowStore() throws IOException {}
 
@@ -74,7 +74,7 @@ final class RowStore implements Closeable {
     byte[] bytes = new byte[ByteBuffer.wrap(length).getInt()];
     file.read(place + length.length, bytes, 0, bytes.length);
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
-    List<FileRow> rows = new ArrayList<>();
+    List<InputRow> rows = new ArrayList<>();
     while (in.available() > 0) {
       rows.add(read(in));
     }
@@ -92,7 +92,7 @@ final class RowStore implements Closeable {
     }
   }
 
-  private void write(FileRow row, DataOutput out) throws IOException {
+  private void write(InputRow row, DataOutput out) throws IOException {
     if (shapeNumbers.putIfAbsent(row.shape(), shapes.size()) == null) {
       shapes.add(row.shape());
     }
@@ -103,18 +103,18 @@ final class RowStore implements Closeable {
     sources.write(row.source(), out);
     out.writeInt(row.weight());
     out.writeInt(row.children().size());
-    for (FileRow child : row.children()) {
+    for (InputRow child : row.children()) {
       write(child, out);
     }
   }
 
-  private FileRow read(DataInput in) throws IOException {
-    Shape shape = shapes.get(in.readInt());
+  private InputRow read(DataInput in) throws IOException {
+    RowShape shape = shapes.get(in.readInt());
     @Nullable Object[] own = new Object[shape.fields().size()];
     for (int i = 0; i < own.length; i++) {
       own[i] = values.read(in);
     }
-    FileRow row = new FileRow(shape, own, sources.read(in), new ArrayList<>(0), in.readInt());
+    InputRow row = new InputRow(shape, own, sources.read(in), new ArrayList<>(0), in.readInt());
     for (int left = in.readInt(); left > 0; left--) {
       row.children().add(read(in));
     }

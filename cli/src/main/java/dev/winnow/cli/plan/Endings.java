@@ -1,5 +1,7 @@
 package dev.winnow.cli.plan;
 
+import dev.winnow.cli.plan.journal.StepState;
+
 /** Adds up how a step's children ended. */
 final class Endings {
   private final int tolerated;
@@ -12,19 +14,19 @@ final class Endings {
   }
 
   /** Takes one child's ending, and says whether the step can still succeed. */
-  synchronized boolean add(Ending child) {
-    stopped |= child.state() == State.STOPPED;
-    if (child.state() == State.FAILED) {
+  synchronized boolean add(StepResult child) {
+    stopped |= child.state() == StepState.STOPPED;
+    if (child.state() == StepState.FAILED) {
       failed++;
       allByLimit &= child.byLimit();
     }
     return failed <= tolerated;
   }
 
-  synchronized Ending ending() {
+  synchronized StepResult ending() {
     if (failed > tolerated) {
-      return new Ending(State.FAILED, 0, 0, allByLimit, null);
+      return new StepResult(StepState.FAILED, 0, 0, allByLimit, null);
     }
-    return stopped ? Ending.STOPPED : Ending.DONE;
+    return stopped ? StepResult.STOPPED : StepResult.DONE;
   }
 }

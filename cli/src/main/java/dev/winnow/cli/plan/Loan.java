@@ -1,7 +1,7 @@
 package dev.winnow.cli.plan;
 
 import dev.winnow.WinnowConnection;
-import dev.winnow.cli.Target;
+import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.internal.wrapper.ConnectionWrapper;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -21,13 +21,13 @@ final class Loan {
   private static final int TENTHS_BEFORE_ABORT = 30;
 
   private final Connection vendor;
-  private final Target target;
+  private final DatabaseOptions database;
   private final Set<Statement> statements =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  Loan(Connection vendor, Target target) {
+  Loan(Connection vendor, DatabaseOptions database) {
     this.vendor = vendor;
-    this.target = target;
+    this.database = database;
   }
 
   /** The connection without Winnow. */
@@ -56,7 +56,7 @@ final class Loan {
                 });
     AtomicBoolean first = new AtomicBoolean(true);
     return ConnectionWrapper.around(
-        () -> first.getAndSet(false) ? kept : target.plain(), target.options(adjust));
+        () -> first.getAndSet(false) ? kept : database.plain(), database.options(adjust));
   }
 
   /** Cancels what the task is running, and aborts the connection if that has long been in vain. */

@@ -1,5 +1,9 @@
 package dev.winnow.cli.plan;
 
+import dev.winnow.cli.plan.definition.Plan;
+import dev.winnow.cli.plan.definition.PlanFile;
+import dev.winnow.cli.plan.definition.Step;
+import dev.winnow.cli.plan.definition.Work;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;

@@ -1,6 +1,9 @@
 package dev.winnow.cli.plan;
 
-import dev.winnow.cli.Terminal;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.plan.definition.Step;
+import dev.winnow.cli.plan.journal.JournalLine;
+import dev.winnow.cli.plan.journal.StepState;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -24,7 +27,7 @@ final class StatusTree {
   StatusTree(Collection<JournalLine> journal, boolean live) {
     this.lines =
         journal.stream()
-            .filter(line -> !Step.handlesError(line.path()) || line.state() != State.WAITING)
+            .filter(line -> !Step.handlesError(line.path()) || line.state() != StepState.WAITING)
             .toList();
     this.live = live;
     for (JournalLine line : lines) {
@@ -45,7 +48,7 @@ final class StatusTree {
     }
   }
 
-  static String word(State state) {
+  static String word(StepState state) {
     return state.name().toLowerCase(Locale.ROOT);
   }
 
@@ -69,7 +72,7 @@ final class StatusTree {
           add(below.get(i), indent + (last ? "`- " : "|- "), indent + (last ? "   " : "|  "));
       Arrays.setAll(sums, column -> sums[column] + theirs[column]);
     }
-    boolean killed = line.state() == State.RUNNING && !live;
+    boolean killed = line.state() == StepState.RUNNING && !live;
     rows.set(
         place,
         List.of(
@@ -88,7 +91,7 @@ final class StatusTree {
       return "";
     }
     return time(
-        line.state() == State.RUNNING
+        line.state() == StepState.RUNNING
             ? Math.max(
                 0, Duration.between(started.toInstant(ZoneOffset.UTC), Instant.now()).toMillis())
             : line.outcome().millis());

@@ -1,4 +1,4 @@
-/** Load plans: reading them, running them, and deciding what a restart runs again. */
+/** The {@code winnow plan} commands, and the running of a plan's steps. */
 @NullMarked
 package dev.winnow.cli.plan;
 

@@ -2,10 +2,10 @@ package dev.winnow.cli.rejects;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.records.FileSource;
-import dev.winnow.cli.records.StoredReject;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.source.RejectFileSource;
+import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.io.Writer;
@@ -26,19 +26,19 @@ final class CsvExport {
 
   private static final List<String> SOURCE_FIELDS = List.of("file", "record", "line", "raw");
 
-  private final Selection selection;
+  private final RejectSelection selection;
   private final char delimiter;
   private final Set<String> columns = new LinkedHashSet<>();
   private long written;
 
-  CsvExport(Selection selection, char delimiter) {
+  CsvExport(RejectSelection selection, char delimiter) {
     this.selection = selection;
     this.delimiter = delimiter;
   }
 
   /** Reads the source twice, first for its columns, and says how many records it wrote. */
   long write(Writer out, Terminal terminal) throws IOException, SQLException, DatabaseError {
-    if (selection.source() instanceof FileSource file
+    if (selection.source() instanceof RejectFileSource file
         && Files.exists(file.path())
         && !Files.isRegularFile(file.path())) {
       throw Failure.wrongUse(
@@ -75,17 +75,19 @@ final class CsvExport {
       throw Failure.fatal("Rows with new columns arrived during the export. Run it again.");
     }
     List<String> cells = new ArrayList<>();
-    FIELDS.forEach(field -> cells.add(Cells.of(reject.json().path(field))));
-    SOURCE_FIELDS.forEach(field -> cells.add(Cells.of(reject.json().path("source").path(field))));
+    FIELDS.forEach(field -> cells.add(SpreadsheetText.of(reject.json().path(field))));
+    SOURCE_FIELDS.forEach(
+        field -> cells.add(SpreadsheetText.of(reject.json().path("source").path(field))));
     cells.add(joined(reject, StoredReject.Fault::code));
     cells.add(joined(reject, StoredReject.Fault::fields));
     cells.add(joined(reject, StoredReject.Fault::description));
-    columns.forEach(column -> cells.add(Cells.of(reject.row().path(column))));
+    columns.forEach(column -> cells.add(SpreadsheetText.of(reject.row().path(column))));
     written++;
     return cells;
   }
 
   private static String joined(StoredReject reject, Function<StoredReject.Fault, String> part) {
-    return Cells.of(reject.faults().stream().map(part).collect(Collectors.joining(" | ")));
+    return SpreadsheetText.of(
+        reject.faults().stream().map(part).collect(Collectors.joining(" | ")));
   }
 }

@@ -2,10 +2,10 @@ package dev.winnow.cli.rejects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.PrivateFile;
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.records.FileSource;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.PrivateFile;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.source.RejectFileSource;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.BufferedWriter;
 import java.io.IOException;
@@ -63,7 +63,7 @@ final class ExportCommand implements Callable<Integer> {
       description = "Between CSV cells: a comma (the default), a semicolon or a tab.")
   private char delimiter = ',';
 
-  @Mixin private Selection selection = new Selection();
+  @Mixin private RejectSelection selection = new RejectSelection();
 
   @Override
   public Integer call() throws IOException, SQLException, DatabaseError {
@@ -71,7 +71,7 @@ final class ExportCommand implements Callable<Integer> {
     if (",;\t".indexOf(delimiter) < 0) {
       throw Failure.wrongUse("--delimiter must be a comma, a semicolon or a tab.");
     }
-    if (selection.source() instanceof FileSource file
+    if (selection.source() instanceof RejectFileSource file
         && Files.exists(file.path())
         && Files.exists(output)
         && Files.isSameFile(file.path(), output)) {

@@ -3,8 +3,8 @@ package dev.winnow.cli.rejects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.records.StoredReject;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,16 +29,16 @@ final class HtmlReport {
   private static final int MAX_COUNTS = 50;
   private static final int MAX_IN_A_CELL = 60;
   private static final int MAX_WARNINGS = 20;
-  private static final int LONGEST_TEXT = 200;
+  private static final int MAX_TEXT_LENGTH = 200;
 
-  private final Selection selection;
-  private final Tally tally = new Tally();
+  private final RejectSelection selection;
+  private final RejectCounts summary = new RejectCounts();
   private final Map<List<String>, Integer> sampledByCause = new HashMap<>();
   private final StringBuilder sample = new StringBuilder();
   private final List<String> warnings = new ArrayList<>();
   private int sampled;
 
-  HtmlReport(Selection selection) {
+  HtmlReport(RejectSelection selection) {
     this.selection = selection;
   }
 
@@ -58,25 +58,25 @@ final class HtmlReport {
     }
     out.write(
         "<body>\n<h1>Rejected rows</h1>\n<p>"
-            + text(tally.headline(selection, spoiled), 1_000)
+            + text(summary.headline(selection, spoiled), 1_000)
             + "</p>\n");
     for (String warning : warnings) {
       out.write("<p class=\"warning\">" + text(warning, 1_000) + "</p>\n");
     }
-    if (tally.records() > 0) {
+    if (summary.records() > 0) {
       out.write("<div class=\"counts\">\n");
-      for (Tally.Breakdown breakdown : tally.breakdowns()) {
+      for (RejectCounts.Breakdown breakdown : summary.breakdowns()) {
         writeCounts(breakdown, out);
       }
       out.write("</div>\n");
       writeSample(out);
     }
     out.write("</body>\n</html>\n");
-    return tally.records();
+    return summary.records();
   }
 
   private void take(StoredReject reject) {
-    tally.add(reject);
+    summary.add(reject);
     List<StoredReject.Fault> faults = reject.faults();
     // By cause, so that a flood of one does not hide a rare one.
     List<String> cause = List.of(text(reject.table()), text(faults.get(0).code()));
@@ -133,7 +133,7 @@ final class HtmlReport {
     return count > 0 ? "<small>and " + count + " more</small>" : "";
   }
 
-  private void writeCounts(Tally.Breakdown breakdown, Writer out) throws IOException {
+  private void writeCounts(RejectCounts.Breakdown breakdown, Writer out) throws IOException {
     String name = breakdown.heading().toLowerCase(Locale.ROOT);
     List<Map.Entry<String, Long>> counts = breakdown.ranked();
     out.write("<section id=\"by-" + name + "\"><h2>By " + name + "</h2><table>\n");
@@ -144,7 +144,7 @@ final class HtmlReport {
               + "</th><td>"
               + count.getValue()
               + "</td><td><div class=\"bar\" style=\"width:"
-              + 100 * count.getValue() / tally.records()
+              + 100 * count.getValue() / summary.records()
               + "%\"></div></td></tr>\n");
     }
     out.write("</table>" + more(counts.size() - MAX_COUNTS) + "</section>\n");
@@ -152,12 +152,12 @@ final class HtmlReport {
 
   private void writeSample(Writer out) throws IOException {
     out.write("<section id=\"records\"><h2>Records</h2>\n");
-    if (sampled < tally.records()) {
+    if (sampled < summary.records()) {
       out.write(
           "<p>"
               + sampled
               + " of "
-              + tally.records()
+              + summary.records()
               + " are shown: the first of each table and cause. Export CSV for all.</p>\n");
     }
     out.write(
@@ -166,7 +166,7 @@ final class HtmlReport {
   }
 
   private static String text(String text) {
-    return text(text, LONGEST_TEXT);
+    return text(text, MAX_TEXT_LENGTH);
   }
 
   private static String text(String text, int most) {

@@ -1,8 +1,8 @@
 package dev.winnow.cli.rejects;
 
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.records.StoredReject;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -27,11 +27,11 @@ import picocli.CommandLine.Spec;
       "  winnow rejects list monday.jsonl --kind ORPHAN --limit 0"
     })
 final class ListCommand implements Callable<Integer> {
-  private static final int LONGEST_VALUE = 80;
-  private static final int LONGEST_DESCRIPTION = 300;
+  private static final int MAX_VALUE_LENGTH = 80;
+  private static final int MAX_DESCRIPTION_LENGTH = 300;
 
   @Spec private @Nullable CommandSpec spec;
-  @Mixin private Selection selection = new Selection();
+  @Mixin private RejectSelection selection = new RejectSelection();
 
   @Option(
       names = "--limit",
@@ -75,7 +75,7 @@ final class ListCommand implements Callable<Integer> {
     }
     String raw = reject.raw();
     if (raw != null) {
-      terminal.say("  raw: " + Terminal.shortened(raw, LONGEST_DESCRIPTION));
+      terminal.say("  raw: " + Terminal.shortened(raw, MAX_DESCRIPTION_LENGTH));
     }
     for (StoredReject.Fault fault : reject.faults()) {
       terminal.say(
@@ -84,14 +84,14 @@ final class ListCommand implements Callable<Integer> {
               + (fault.fields().isEmpty() ? "" : " in " + fault.fields())
               + (fault.description().isEmpty()
                   ? ""
-                  : ": " + Terminal.shortened(fault.description(), LONGEST_DESCRIPTION)));
+                  : ": " + Terminal.shortened(fault.description(), MAX_DESCRIPTION_LENGTH)));
     }
     StringJoiner values = new StringJoiner(", ", "  ", "");
     reject
         .row()
         .forEachEntry(
             (column, value) ->
-                values.add(column + "=" + Terminal.shortened(value.toString(), LONGEST_VALUE)));
+                values.add(column + "=" + Terminal.shortened(value.toString(), MAX_VALUE_LENGTH)));
     terminal.say(values.toString());
     terminal.say("");
   }

@@ -1,8 +1,8 @@
 package dev.winnow.cli.rejects;
 
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.replay.Replay;
-import dev.winnow.cli.replay.Request;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.replay.Replay;
+import dev.winnow.cli.rejects.replay.ReplayRequest;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
     })
 final class ReplayCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
-  @Mixin private Selection selection = new Selection();
+  @Mixin private RejectSelection selection = new RejectSelection();
 
   @Option(
       names = "--output",
@@ -74,8 +74,8 @@ final class ReplayCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, SQLException, DatabaseError {
-    Request request =
-        new Request(
+    ReplayRequest request =
+        new ReplayRequest(
             selection.source(),
             selection::selects,
             output,

@@ -1,6 +1,6 @@
 package dev.winnow.cli.rejects;
 
-import dev.winnow.cli.Terminal;
+import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -27,16 +27,16 @@ import picocli.CommandLine.Spec;
     })
 final class SummaryCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
-  @Mixin private Selection selection = new Selection();
+  @Mixin private RejectSelection selection = new RejectSelection();
 
   @Override
   public Integer call() throws IOException, SQLException, DatabaseError {
     Terminal terminal = Terminal.of(spec);
-    Tally tally = new Tally();
-    long spoiled = selection.read(tally::add, terminal::warn);
-    terminal.say(tally.headline(selection, spoiled));
-    if (tally.records() > 0) {
-      for (Tally.Breakdown breakdown : tally.breakdowns()) {
+    RejectCounts summary = new RejectCounts();
+    long spoiled = selection.read(summary::add, terminal::warn);
+    terminal.say(summary.headline(selection, spoiled));
+    if (summary.records() > 0) {
+      for (RejectCounts.Breakdown breakdown : summary.breakdowns()) {
         List<List<?>> rows = new ArrayList<>();
         rows.add(List.of("Records", breakdown.heading()));
         breakdown.ranked().forEach(count -> rows.add(List.of(count.getValue(), count.getKey())));

@@ -1,4 +1,4 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import java.io.IOException;
 import java.sql.Connection;
@@ -14,12 +14,13 @@ final class Batches {
 
   /** An entry's parameters. A null is text. */
   interface Parameters {
-    List<? extends @Nullable Object> of(Entry entry) throws IOException;
+    List<? extends @Nullable Object> of(ReplayEntry entry) throws IOException;
   }
 
   private Batches() {}
 
-  static void run(Connection connection, String sql, List<Entry> entries, Parameters parameters)
+  static void run(
+      Connection connection, String sql, List<ReplayEntry> entries, Parameters parameters)
       throws SQLException, IOException {
     if (entries.isEmpty()) {
       return;

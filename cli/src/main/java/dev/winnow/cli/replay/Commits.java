@@ -1,6 +1,6 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
-import dev.winnow.cli.records.StoredReject;
+import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;

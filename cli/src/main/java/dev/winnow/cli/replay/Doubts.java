@@ -1,7 +1,7 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.RejectKind;
-import dev.winnow.cli.records.StoredReject;
+import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.schema.Link;
 import java.util.List;
 import java.util.Objects;
@@ -12,21 +12,23 @@ import java.util.stream.Stream;
  *
  * @param reusesKeys whether the database gives a rolled-back row's key to a later row
  */
-record Doubts(KeyIndex index, Verdicts verdicts, boolean reusesKeys, boolean joinStoredParents) {
+record Doubts(
+    KeyIndex index, ReplayOutcomes outcomes, boolean reusesKeys, boolean joinStoredParents) {
   /**
    * Checks a tie that the child's own record does not vouch for.
    *
    * @return false if it is in doubt, and the user wants such a child sent with its key as it is
    */
-  boolean confirm(Entry child, StoredReject reject, Entry.Parent parent, List<String> key)
-      throws Unsendable {
+  boolean confirm(
+      ReplayEntry child, StoredReject reject, ReplayEntry.Parent parent, List<String> key)
+      throws UnsendableRecord {
     Link link = parent.link();
-    Entry likely = parent.entry();
+    ReplayEntry likely = parent.entry();
     if (!parent.own() || !likely.renumbers(link.parent())) {
       return true;
     }
     // Through a pool, a child may have come on another connection than its parent.
-    Entry rival = foundNoParent(reject, link) ? index.rival(child, link.parent(), key) : null;
+    ReplayEntry rival = foundNoParent(reject, link) ? index.rival(child, link.parent(), key) : null;
     // A bad child is recorded before its parent is rolled back. A later one had another parent.
     boolean late =
         reusable(likely, key)
@@ -39,12 +41,12 @@ record Doubts(KeyIndex index, Verdicts verdicts, boolean reusesKeys, boolean joi
       return false;
     }
     // These wait too: once they are loaded, the next replay would no longer see the doubt.
-    Unsendable undecided =
-        new Unsendable("it may be the parent of " + child.place + ". Decide that first.");
+    UnsendableRecord undecided =
+        new UnsendableRecord("it may be the parent of " + child.place + ". Decide that first.");
     Stream.of(likely, rival)
         .filter(Objects::nonNull)
-        .forEach(entry -> verdicts.keep(entry, undecided));
-    throw new Unsendable(
+        .forEach(entry -> outcomes.keep(entry, undecided));
+    throw new UnsendableRecord(
         "its parent may be %s, or %s. %s"
             .formatted(
                 likely.place,
@@ -57,7 +59,7 @@ record Doubts(KeyIndex index, Verdicts verdicts, boolean reusesKeys, boolean joi
   }
 
   /** Whether a later row may have been given this rolled-back row's key. */
-  boolean reusable(Entry parent, List<String> key) {
+  boolean reusable(ReplayEntry parent, List<String> key) {
     return reusesKeys
         && parent.given == null
         && parent.kind == RejectKind.ROLLED_BACK

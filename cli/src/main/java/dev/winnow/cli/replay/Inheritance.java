@@ -1,6 +1,6 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
-import dev.winnow.cli.Failure;
+import dev.winnow.cli.command.Failure;
 import dev.winnow.internal.schema.Link;
 import java.util.HashMap;
 import java.util.List;
@@ -15,32 +15,33 @@ final class Inheritance {
   }
 
   /** The links by which the row points to a parent that this replay has rejected. */
-  List<Link> broken(Entry child) {
+  List<Link> broken(ReplayEntry child) {
     return child.parents.stream()
         .filter(
             parent -> needed(parent) && parent.entry().given == null && parent.entry().verdict >= 0)
-        .map(Entry.Parent::link)
+        .map(ReplayEntry.Parent::link)
         .toList();
   }
 
   /** The values that take the place of the row's own, by column. */
-  Map<String, Value> newKeys(Entry child) throws Unsendable {
-    Map<String, Value> keys = new HashMap<>();
-    for (Entry.Parent parent : child.parents) {
+  Map<String, RecordedValue> newKeys(ReplayEntry child) throws UnsendableRecord {
+    Map<String, RecordedValue> keys = new HashMap<>();
+    for (ReplayEntry.Parent parent : child.parents) {
       Link link = parent.link();
-      Entry entry = parent.entry();
-      Map<String, Value> given = entry.given;
+      ReplayEntry entry = parent.entry();
+      Map<String, RecordedValue> given = entry.given;
       if (given == null) {
         // One that is yet to be sent is in a cycle with this row, which a deferred key allows.
-        if (needed(parent) && (entry.fate != Fate.PENDING || entry.renumbers(link.parent()))) {
-          throw new Unsendable(
+        if (needed(parent)
+            && (entry.fate != ReplayStatus.PENDING || entry.renumbers(link.parent()))) {
+          throw new UnsendableRecord(
               "its parent, " + entry.place + ", is not loaded. Replay that first, or with it.");
         }
       } else if (parent.own()) {
         for (int i = 0; i < link.child().names().size(); i++) {
-          Value key = given.get(link.parent().names().get(i));
+          RecordedValue key = given.get(link.parent().names().get(i));
           if (key != null && key.json().isNull()) {
-            throw new Unsendable(
+            throw new UnsendableRecord(
                 "the key of its parent, "
                     + entry.place
                     + ", is not known. Write the stored key into it, and pass --join-stored-parents.");
@@ -55,9 +56,9 @@ final class Inheritance {
   }
 
   /** The last guard: a parent can still fail after its child, in a cycle or at a deferred check. */
-  void requireParentsLoaded(Entry child) {
-    for (Entry.Parent parent : child.parents) {
-      if (child.fate == Fate.LOADED && needed(parent) && parent.entry().given == null) {
+  void requireParentsLoaded(ReplayEntry child) {
+    for (ReplayEntry.Parent parent : child.parents) {
+      if (child.fate == ReplayStatus.LOADED && needed(parent) && parent.entry().given == null) {
         throw Failure.fatal(
             "Nothing was stored: %s would have joined another row than its parent, %s, which cannot be loaded. Mend or remove that record."
                 .formatted(child.place, parent.entry().place));
@@ -68,7 +69,7 @@ final class Inheritance {
   /**
    * A stored row that has a generated key of the parent's is another row, whatever the flag says.
    */
-  private boolean needed(Entry.Parent parent) {
+  private boolean needed(ReplayEntry.Parent parent) {
     return parent.own() && (!joinStoredParents || parent.entry().renumbers(parent.link().parent()));
   }
 }

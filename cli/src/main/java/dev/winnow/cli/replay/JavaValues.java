@@ -1,4 +1,4 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.KeySpace;
@@ -19,26 +19,26 @@ import org.jspecify.annotations.Nullable;
 final class KeyIndex {
   // A key may repeat without end, and each child would then look at every repeat.
   private static final int MAX_NEIGHBOURS = 20;
-  private static final Comparator<Entry> BY_POSITION =
-      Comparator.comparingLong((Entry entry) -> entry.position)
+  private static final Comparator<ReplayEntry> BY_POSITION =
+      Comparator.comparingLong((ReplayEntry entry) -> entry.position)
           .thenComparingLong(entry -> entry.stored);
 
   private record Address(KeySpace space, Object key, String load) {}
 
-  private final Map<Address, List<Entry>> byFoldedKey = new HashMap<>();
-  private final Map<Address, List<Entry>> byGeneratedKey = new HashMap<>();
-  private final Map<Address, Entry> firstToSend = new HashMap<>();
+  private final Map<Address, List<ReplayEntry>> byFoldedKey = new HashMap<>();
+  private final Map<Address, List<ReplayEntry>> byGeneratedKey = new HashMap<>();
+  private final Map<Address, ReplayEntry> firstToSend = new HashMap<>();
 
   /**
    * Indexes the possible parents.
    *
    * @param loadedEarlier rows that are no longer among the records
    */
-  KeyIndex(List<Entry> entries, List<Entry> loadedEarlier) {
+  KeyIndex(List<ReplayEntry> entries, List<ReplayEntry> loadedEarlier) {
     Map<TableId, Set<KeySpace>> spaces = new HashMap<>();
     entries.stream()
         .filter(entry -> entry.table != null)
-        .map(Entry::table)
+        .map(ReplayEntry::table)
         .distinct()
         .flatMap(table -> table.constraints().stream())
         .forEach(
@@ -48,7 +48,7 @@ final class KeyIndex {
                     .add(link.parent()));
     Stream.concat(entries.stream(), loadedEarlier.stream())
         // The children of a repeat belong to the row that survived.
-        .filter(entry -> entry.fate != Fate.REPEAT || entry.given != null)
+        .filter(entry -> entry.fate != ReplayStatus.REPEAT || entry.given != null)
         .sorted(BY_POSITION)
         .forEach(
             entry ->
@@ -56,11 +56,11 @@ final class KeyIndex {
   }
 
   /** Of the records of the child's load with a key like this, the first and those nearest to it. */
-  List<Entry> near(Entry child, KeySpace space, List<String> key) {
-    List<Entry> all =
+  List<ReplayEntry> near(ReplayEntry child, KeySpace space, List<String> key) {
+    List<ReplayEntry> all =
         byFoldedKey.getOrDefault(new Address(space, KeyValues.folded(key), child.load), List.of());
     int at = Math.abs(Collections.binarySearch(all, child, BY_POSITION) + 1);
-    List<Entry> nearest =
+    List<ReplayEntry> nearest =
         all.subList(Math.max(0, at - MAX_NEIGHBOURS), Math.min(all.size(), at + MAX_NEIGHBOURS));
     return Stream.concat(all.stream().limit(MAX_NEIGHBOURS), nearest.stream())
         .distinct()
@@ -69,7 +69,7 @@ final class KeyIndex {
   }
 
   /** A record of another load than the child's that was given this generated key. */
-  @Nullable Entry rival(Entry child, KeySpace space, List<String> key) {
+  @Nullable ReplayEntry rival(ReplayEntry child, KeySpace space, List<String> key) {
     return byGeneratedKey.getOrDefault(new Address(space, key, ""), List.of()).stream()
         .filter(entry -> !entry.load.equals(child.load))
         .findFirst()
@@ -77,13 +77,13 @@ final class KeyIndex {
   }
 
   /** A record of any load that is about to be sent with exactly this key. */
-  @Nullable Entry bringing(KeySpace space, List<String> key) {
+  @Nullable ReplayEntry bringing(KeySpace space, List<String> key) {
     return firstToSend.get(new Address(space, key, ""));
   }
 
-  private void add(Entry entry, KeySpace space) {
+  private void add(ReplayEntry entry, KeySpace space) {
     List<String> sent = entry.keys.sent(space, space);
-    if (sent != null && entry.fate == Fate.PENDING) {
+    if (sent != null && entry.fate == ReplayStatus.PENDING) {
       firstToSend.putIfAbsent(new Address(space, sent, ""), entry);
     }
     List<String> known = entry.keys.known(space);

@@ -1,4 +1,4 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.internal.binding.PlainValues;
 import java.sql.Date;

@@ -1,4 +1,4 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.internal.backend.Column;
 import java.util.List;
@@ -11,8 +11,8 @@ import java.util.Map;
  * @param given the other keys that differ from those that its children know
  */
 record Outgoing(
-    Entry entry,
+    ReplayEntry entry,
     String sql,
-    List<Bindings.Binding> bindings,
+    List<RecordedParameters.Binding> bindings,
     List<Column> asked,
-    Map<String, Value> given) {}
+    Map<String, RecordedValue> given) {}

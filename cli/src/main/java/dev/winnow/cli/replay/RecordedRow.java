@@ -1,7 +1,7 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.winnow.cli.records.StoredReject;
+import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
@@ -14,31 +14,34 @@ import java.util.stream.Stream;
  *
  * @param generated the keys that the row was given, or their placeholders
  */
-record RecordedRow(Table table, Map<Column, Value> values, Map<Column, Value> generated) {
-  static RecordedRow of(StoredReject reject, Table table) throws Unsendable {
+record RecordedRow(
+    Table table, Map<Column, RecordedValue> values, Map<Column, RecordedValue> generated) {
+  static RecordedRow of(StoredReject reject, Table table) throws UnsendableRecord {
     JsonNode types = reject.json().path("types");
-    Map<Column, Value> values = new LinkedHashMap<>();
+    Map<Column, RecordedValue> values = new LinkedHashMap<>();
     for (Map.Entry<String, JsonNode> field : reject.row().properties()) {
       Column column = table.column(new Identifier(field.getKey(), true));
       if (column == null) {
-        throw new Unsendable(
+        throw new UnsendableRecord(
             table.id().name() + " has no column " + field.getKey() + ". Correct or remove it.");
       }
-      if (values.put(column, new Value(field.getValue(), types.path(field.getKey()).asText("")))
+      if (values.put(
+              column, new RecordedValue(field.getValue(), types.path(field.getKey()).asText("")))
           != null) {
-        throw new Unsendable("it has two values for " + column.name() + ". Remove one.");
+        throw new UnsendableRecord("it has two values for " + column.name() + ". Remove one.");
       }
     }
-    Map<Column, Value> generated = new LinkedHashMap<>();
+    Map<Column, RecordedValue> generated = new LinkedHashMap<>();
     for (Map.Entry<String, JsonNode> field : reject.json().path("generated").properties()) {
       Column column = table.column(new Identifier(field.getKey(), true));
       if (column == null) {
         continue;
       }
-      Value value = new Value(field.getValue(), types.path(field.getKey()).asText(""));
-      Value sent = values.get(column);
+      RecordedValue value =
+          new RecordedValue(field.getValue(), types.path(field.getKey()).asText(""));
+      RecordedValue sent = values.get(column);
       // A row's own key may be a placeholder here. Any other value was worked out for the row.
-      if (Keys.pointedTo(table, column) && !Keys.points(table, column)) {
+      if (RecordedKeys.pointedTo(table, column) && !RecordedKeys.points(table, column)) {
         generated.put(column, value);
       } else if (sent != null && sent.expression()) {
         values.put(column, value);

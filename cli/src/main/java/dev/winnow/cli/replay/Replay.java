@@ -1,11 +1,11 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.WinnowConnection;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.Target;
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.records.FileSource;
-import dev.winnow.cli.records.TableSource;
+import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.source.RejectFileSource;
+import dev.winnow.cli.rejects.source.RejectTableSource;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
@@ -23,49 +23,50 @@ import java.util.Map;
 
 /** One replay: reads the source, sends its rows in one transaction, and reports. */
 public final class Replay {
-  private final Target target;
-  private final Request request;
+  private final DatabaseOptions database;
+  private final ReplayRequest request;
   private final Terminal terminal;
   private final Options options;
 
-  public Replay(Target target, Request request, Terminal terminal) {
-    this.target = target;
+  public Replay(DatabaseOptions database, ReplayRequest request, Terminal terminal) {
+    this.database = database;
     this.request = request;
     this.terminal = terminal;
-    this.options = target.options();
+    this.options = database.options();
   }
 
   public void run() throws IOException, SQLException, DatabaseError {
-    try (Connection plain = target.plain();
-        Spool spool = new Spool(options.errorFields())) {
-      Dialect dialect = Target.dialect(plain);
+    try (Connection plain = database.plain();
+        RecordSpool spool = new RecordSpool(options.errorFields())) {
+      Dialect dialect = DatabaseOptions.dialect(plain);
       Backend catalog = new JdbcBackend(plain, dialect);
-      Intake intake =
-          new Intake(
+      RecordScanner scanner =
+          new RecordScanner(
               request,
               new Tables(catalog, dialect, options),
               new Commits(catalog, dialect),
-              new Mending(plain, dialect),
+              new UnreadValues(plain, dialect),
               spool,
               terminal);
-      request.source().read(intake);
-      try (Leftovers leftovers = leftovers(plain, dialect, spool);
-          LoadZone zone = new LoadZone(intake.zone());
-          WinnowConnection connection = target.winnow(this::adjust)) {
-        Marks.ensure(catalog, dialect);
+      request.source().read(scanner);
+      try (RemainingRecords remaining = leftovers(plain, dialect, spool);
+          DefaultZone zone = new DefaultZone(scanner.zone());
+          WinnowConnection connection = database.winnow(this::adjust)) {
+        ReplayLog.ensure(catalog, dialect);
         Syntax syntax = dialect.syntax(catalog);
         zone.applyTo(connection, dialect);
         connection.setAutoCommit(false);
-        Verdicts verdicts =
-            new Verdicts(spool, options.errorFields(), terminal, request.source().name());
+        ReplayOutcomes outcomes =
+            new ReplayOutcomes(spool, options.errorFields(), terminal, request.source().name());
         try {
-          new Delivery(spool, verdicts, request, options).run(connection, dialect, syntax, intake);
-          leftovers.store(connection, intake.entries());
+          new RecordSender(spool, outcomes, request, options)
+              .run(connection, dialect, syntax, scanner);
+          remaining.store(connection, scanner.entries());
         } catch (SQLException | IOException | RuntimeException failure) {
           throw rolledBack(connection, failure);
         }
         commit(connection);
-        report(intake.entries(), leftovers);
+        report(scanner.entries(), remaining);
       }
     }
   }
@@ -86,15 +87,16 @@ public final class Replay {
     options.put("onStop", "rollback");
   }
 
-  private Leftovers leftovers(Connection plain, Dialect dialect, Spool spool)
+  private RemainingRecords leftovers(Connection plain, Dialect dialect, RecordSpool spool)
       throws IOException, SQLException {
-    if (request.source() instanceof TableSource table) {
+    if (request.source() instanceof RejectTableSource table) {
       if (request.output() != null) {
         throw Failure.wrongUse("A reject table is updated in place. Leave --output out.");
       }
-      return new TableLeftovers(table, table.errorColumns(plain, dialect), spool);
+      return new RemainingInTable(table, table.errorColumns(plain, dialect), spool);
     }
-    return new FileLeftovers(((FileSource) request.source()).path(), request.output(), spool);
+    return new RemainingInFile(
+        ((RejectFileSource) request.source()).path(), request.output(), spool);
   }
 
   private static Failure rolledBack(Connection connection, Exception failure) {
@@ -123,10 +125,10 @@ public final class Replay {
     }
   }
 
-  private void report(List<Entry> entries, Leftovers leftovers) throws IOException {
+  private void report(List<ReplayEntry> entries, RemainingRecords remaining) throws IOException {
     String whereLeft =
-        leftovers.committed(entries.stream().filter(entry -> !entry.fate.done()).count());
-    Map<Fate, Long> counts = new EnumMap<>(Map.of(Fate.LOADED, 0L));
+        remaining.committed(entries.stream().filter(entry -> !entry.fate.done()).count());
+    Map<ReplayStatus, Long> counts = new EnumMap<>(Map.of(ReplayStatus.LOADED, 0L));
     entries.forEach(entry -> counts.merge(entry.fate, 1L, Long::sum));
     List<List<?>> rows = new ArrayList<>();
     rows.add(List.of("Records", "Of " + request.source().name()));

@@ -1,4 +1,4 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.Table;
@@ -22,10 +22,10 @@ import java.util.stream.Collectors;
 final class SendOrder {
   private SendOrder() {}
 
-  static List<List<Entry>> waves(List<Entry> entries) {
+  static List<List<ReplayEntry>> waves(List<ReplayEntry> entries) {
     Map<TableId, Table> tables = new LinkedHashMap<>();
     Map<String, Integer> loads = new HashMap<>();
-    for (Entry entry : entries) {
+    for (ReplayEntry entry : entries) {
       tables.putIfAbsent(entry.table().id(), entry.table());
       loads.putIfAbsent(entry.load, loads.size());
     }
@@ -39,16 +39,20 @@ final class SendOrder {
                     .filter(tables::containsKey)
                     .toList(),
             id -> 0);
-    Set<Entry> all = new HashSet<>(entries);
-    Map<Entry, Integer> depths =
+    Set<ReplayEntry> all = new HashSet<>(entries);
+    Map<ReplayEntry, Integer> depths =
         depths(
             entries,
-            entry -> entry.parents.stream().map(Entry.Parent::entry).filter(all::contains).toList(),
+            entry ->
+                entry.parents.stream()
+                    .map(ReplayEntry.Parent::entry)
+                    .filter(all::contains)
+                    .toList(),
             entry -> tableDepths.getOrDefault(entry.table().id(), 0));
     List<TableId> tableOrder = List.copyOf(tables.keySet());
     // Of two rows with one key, the one that was first sent first wins again.
-    Comparator<Entry> order =
-        Comparator.comparingInt((Entry entry) -> tableOrder.indexOf(entry.table().id()))
+    Comparator<ReplayEntry> order =
+        Comparator.comparingInt((ReplayEntry entry) -> tableOrder.indexOf(entry.table().id()))
             .thenComparing(entry -> loads.getOrDefault(entry.load, 0))
             .thenComparingLong(entry -> entry.position);
     return List.copyOf(

@@ -1,8 +1,8 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.WinnowConnection;
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.Terminal;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TemporaryFile;
@@ -41,20 +41,21 @@ final class Sender implements RejectSink {
   private final WinnowConnection connection;
   private final Replaying driver;
   private final Dialect dialect;
-  private final Inserts inserts;
-  private final Verdicts verdicts;
+  private final RowRebuilder rebuilder;
+  private final ReplayOutcomes outcomes;
   private final List<Outgoing> batch = new ArrayList<>();
   // By the position that the driver gives each row.
-  private final Map<Long, Entry> sent = new HashMap<>();
+  private final Map<Long, ReplayEntry> sent = new HashMap<>();
   private long bytes;
 
-  Sender(WinnowConnection connection, Dialect dialect, Inserts inserts, Verdicts verdicts)
+  Sender(
+      WinnowConnection connection, Dialect dialect, RowRebuilder rebuilder, ReplayOutcomes outcomes)
       throws SQLException {
     this.connection = connection;
     this.driver = connection.unwrap(Replaying.class);
     this.dialect = dialect;
-    this.inserts = inserts;
-    this.verdicts = verdicts;
+    this.rebuilder = rebuilder;
+    this.outcomes = outcomes;
     driver.divertRejects(this);
   }
 
@@ -65,7 +66,7 @@ final class Sender implements RejectSink {
     }
     batch.add(row);
     bytes += size;
-    if (batch.size() == MAX_ROWS || bytes > MAX_BYTES || inserts.returning(row.asked())) {
+    if (batch.size() == MAX_ROWS || bytes > MAX_BYTES || rebuilder.returning(row.asked())) {
       flush();
     }
   }
@@ -90,14 +91,15 @@ final class Sender implements RejectSink {
       }
       undo(before, failure);
       for (Outgoing row : rows) {
-        row.entry().fate = Fate.PENDING;
+        row.entry().fate = ReplayStatus.PENDING;
         row.entry().given = null;
         row.entry().verdict = -1;
       }
       if (rows.size() == 1) {
-        verdicts.keep(
+        outcomes.keep(
             rows.get(0).entry(),
-            new Unsendable("the database will not run its INSERT (" + reason(failure) + ")."));
+            new UnsendableRecord(
+                "the database will not run its INSERT (" + reason(failure) + ")."));
       } else {
         send(rows.subList(0, rows.size() / 2));
         send(rows.subList(rows.size() / 2, rows.size()));
@@ -144,7 +146,7 @@ final class Sender implements RejectSink {
       sent.put(++position, row.entry());
     }
     Outgoing first = rows.get(0);
-    boolean returning = inserts.returning(first.asked());
+    boolean returning = rebuilder.returning(first.asked());
     boolean asksForKeys = !returning && !first.asked().isEmpty();
     try (PreparedStatement insert =
         asksForKeys
@@ -178,18 +180,22 @@ final class Sender implements RejectSink {
   }
 
   private static void settle(Outgoing row, @Nullable ResultSet keys) throws SQLException {
-    Entry entry = row.entry();
-    if (entry.fate == Fate.REJECTED) {
+    ReplayEntry entry = row.entry();
+    if (entry.fate == ReplayStatus.REJECTED) {
       return;
     }
-    Map<String, Value> given = new HashMap<>(row.given());
-    if (entry.fate == Fate.PENDING) {
-      entry.fate = Fate.LOADED;
+    Map<String, RecordedValue> given = new HashMap<>(row.given());
+    if (entry.fate == ReplayStatus.PENDING) {
+      entry.fate = ReplayStatus.LOADED;
       for (int i = 0; keys != null && i < row.asked().size(); i++) {
-        given.put(row.asked().get(i).name(), Value.read(keys, i + 1));
+        given.put(row.asked().get(i).name(), RecordedValue.read(keys, i + 1));
       }
     }
-    entry.keys.generated().keySet().forEach(column -> given.putIfAbsent(column, Value.NULL));
+    entry
+        .keys
+        .generated()
+        .keySet()
+        .forEach(column -> given.putIfAbsent(column, RecordedValue.NULL));
     entry.given = Map.copyOf(given);
   }
 
@@ -197,7 +203,7 @@ final class Sender implements RejectSink {
   public int append(List<RejectRecord> rejects) throws DatabaseError {
     try {
       for (RejectRecord reject : rejects) {
-        verdicts.refused(Objects.requireNonNull(sent.get(reject.position())), reject);
+        outcomes.refused(Objects.requireNonNull(sent.get(reject.position())), reject);
       }
       return rejects.size();
     } catch (IOException failure) {

@@ -1,7 +1,7 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
-import dev.winnow.cli.Terminal;
-import dev.winnow.cli.records.StoredReject;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
@@ -33,7 +33,7 @@ final class Tables {
     this.options = options;
   }
 
-  Table of(StoredReject reject) throws DatabaseError, Unsendable {
+  Table of(StoredReject reject) throws DatabaseError, UnsendableRecord {
     TableId named = new TableId(reject.text("schema"), reject.table());
     if (!found.containsKey(named)) {
       found.put(named, Optional.ofNullable(find(named)));
@@ -41,13 +41,13 @@ final class Tables {
     Table table = found.get(named).orElse(null);
     if (table == null) {
       String name = named.schema().isEmpty() ? named.name() : named.schema() + "." + named.name();
-      throw new Unsendable(
+      throw new UnsendableRecord(
           "this user sees no table "
               + Terminal.shortened(name, 200)
               + ". Check --url, or correct the record's table and schema.");
     }
     if (!options.tables().includes(table.id().schema(), table.id().name())) {
-      throw new Unsendable(
+      throw new UnsendableRecord(
           table.id().name() + " is a strict table. See the options tables and excludeTables.");
     }
     return table;

@@ -1,4 +1,4 @@
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import java.sql.JDBCType;
 import java.time.ZoneId;

@@ -1,5 +1,5 @@
 /** Sends stored rejects through the driver again. */
 @NullMarked
-package dev.winnow.cli.replay;
+package dev.winnow.cli.rejects.replay;
 
 import org.jspecify.annotations.NullMarked;

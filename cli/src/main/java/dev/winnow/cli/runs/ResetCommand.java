@@ -1,8 +1,8 @@
 package dev.winnow.cli.runs;
 
-import dev.winnow.cli.Failure;
-import dev.winnow.cli.Target;
-import dev.winnow.cli.Terminal;
+import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcBackend;
@@ -47,7 +47,7 @@ final class ResetCommand implements Callable<Integer> {
           "A checkpoint, whose input would then load again from its start. A * at the end of either name stands for any text.")
   private List<String> checkpoints = new ArrayList<>();
 
-  @Mixin private Target target = new Target();
+  @Mixin private DatabaseOptions database = new DatabaseOptions();
 
   @Override
   public Integer call() throws SQLException, DatabaseError {
@@ -55,8 +55,8 @@ final class ResetCommand implements Callable<Integer> {
       throw Failure.wrongUse("Say what to reset, with --run NAME or --checkpoint NAME.");
     }
     Terminal terminal = Terminal.of(spec);
-    try (Connection connection = target.plain()) {
-      Dialect dialect = Target.dialect(connection);
+    try (Connection connection = database.plain()) {
+      Dialect dialect = DatabaseOptions.dialect(connection);
       LedgerAdmin desk = new LedgerAdmin(new JdbcBackend(connection, dialect), dialect);
       Set<String> runNames =
           matching("run", runs, desk.runs().stream().map(LedgerAdmin.RunLine::name).toList());
@@ -66,7 +66,7 @@ final class ResetCommand implements Callable<Integer> {
               checkpoints,
               desk.checkpoints().stream().map(LedgerAdmin.CheckpointLine::name).toList());
       for (String name : checkpointNames) {
-        desk.resetCheckpoint(name, new JdbcSessions(connection, target::plain, dialect, false));
+        desk.resetCheckpoint(name, new JdbcSessions(connection, database::plain, dialect, false));
         terminal.say("Checkpoint " + name + " is reset.");
       }
       for (String name : runNames) {

@@ -3,7 +3,7 @@ package dev.winnow.cli.load;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.winnow.cli.Target;
+import dev.winnow.cli.command.DatabaseOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -70,8 +70,9 @@ class CommandTest extends LoadCases {
   void theFinisherCommitsWithTheRowsOrNotAtAll() throws Exception {
     Path file = Files.writeString(folder.resolve("p.csv"), "1,a\n2,b\n");
     FileLoad load =
-        new FileLoad(List.of(new Input("p", file)), FileFormat.of(Map.of("no-header", "true")));
-    Opener opener = Target.of(url, null, Map.of())::winnow;
+        new FileLoad(
+            List.of(new LoadInput("p", file)), FormatOptions.of(Map.of("no-header", "true")));
+    Opener opener = DatabaseOptions.of(url, null, Map.of())::winnow;
     Finisher journal =
         (connection, result) -> {
           try (Statement statement = connection.createStatement()) {

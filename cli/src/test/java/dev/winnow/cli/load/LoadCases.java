@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.Winnow;
-import dev.winnow.cli.records.Json;
-import dev.winnow.cli.records.Unreadable;
+import dev.winnow.cli.json.Json;
+import dev.winnow.cli.json.UnreadableRecord;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -108,7 +108,7 @@ abstract class LoadCases {
   }
 
   /** Each reject as its table, record, line and codes. */
-  List<String> rejects() throws IOException, Unreadable {
+  List<String> rejects() throws IOException, UnreadableRecord {
     List<String> rejects = new ArrayList<>();
     for (String line : Files.readAllLines(rejectFile())) {
       JsonNode reject = Json.parse(line);

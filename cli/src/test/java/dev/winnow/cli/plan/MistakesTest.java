@@ -3,7 +3,8 @@ package dev.winnow.cli.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.winnow.cli.Failure;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.plan.definition.Variables;
 import dev.winnow.internal.ledger.Run;
 import java.nio.file.Files;
 import java.util.Map;

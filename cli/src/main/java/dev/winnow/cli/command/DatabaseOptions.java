@@ -1,0 +1,211 @@
+package dev.winnow.cli.command;
+
+import dev.winnow.WinnowConnection;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.jdbc.JdbcCatalog;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.options.WinnowUrl;
+import dev.winnow.internal.vendor.Dialects;
+import dev.winnow.internal.wrapper.VendorDrivers;
+import java.io.Console;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that name a database, and the connections to it. A mixin for any command. */
+public final class DatabaseOptions {
+  private static final String JDBC = "jdbc:";
+  private static final String NOT_GIVEN = "\0";
+  private static final String PASSWORD_VARIABLE = "WINNOW_PASSWORD";
+
+  @Option(
+      names = "--url",
+      paramLabel = "JDBC_URL",
+      description = "The database, as the vendor's URL or Winnow's.")
+  private @Nullable String url;
+
+  @Option(
+      names = "--user",
+      paramLabel = "NAME",
+      description =
+          "The database user. The password comes from " + PASSWORD_VARIABLE + ", or from a prompt.")
+  private @Nullable String user;
+
+  @Option(
+      names = "-o",
+      paramLabel = "OPTION=VALUE",
+      description = "One of the driver's options. The URL's own outrank it.")
+  private List<String> settings = new ArrayList<>();
+
+  // Known only so that it can be refused with the remedy.
+  @Option(names = "--password", hidden = true, arity = "0..1")
+  private @Nullable String passwordArgument;
+
+  private @Nullable Properties login;
+
+  /** A target that is not named on the command line. */
+  public static DatabaseOptions of(String url, @Nullable String user, Map<String, String> options) {
+    DatabaseOptions database = new DatabaseOptions();
+    database.url = url;
+    database.user = user;
+    options.forEach((name, value) -> database.settings.add(name + "=" + value));
+    return database;
+  }
+
+  /** The driver's options, once {@code adjust} has had those that the user gave. */
+  public Options options(Consumer<Map<String, String>> adjust) {
+    options();
+    try {
+      Map<String, String> options = givenOptions();
+      adjust.accept(options);
+      return Options.of(options);
+    } catch (SQLException mistake) {
+      throw Failure.wrongUse(String.valueOf(mistake.getMessage()));
+    }
+  }
+
+  public boolean hasUrl() {
+    return url != null;
+  }
+
+  /** Names the database in place of the user. */
+  public void useUrl(String chosen) {
+    url = chosen;
+  }
+
+  /** The driver's options, from the URL and from {@code -o}. They need no URL. */
+  public Options options() {
+    if (passwordArgument != null) {
+      throw Failure.wrongUse(
+          "Other users can see arguments. Put the password in "
+              + PASSWORD_VARIABLE
+              + ", or type it at the prompt.");
+    }
+    try {
+      return url == null
+          ? Options.of(settings())
+          : WinnowUrl.parse(winnowUrl(), settingsAsProperties()).options();
+    } catch (SQLException mistake) {
+      throw Failure.wrongUse(String.valueOf(mistake.getMessage()));
+    }
+  }
+
+  /** Connects through the vendor's driver alone, under auto-commit. */
+  public Connection plain() throws SQLException {
+    options();
+    return VendorDrivers.connect(WinnowUrl.parse(winnowUrl(), login()));
+  }
+
+  /**
+   * Connects through Winnow.
+   *
+   * @param adjust gets the options that the user gave, by their usual spelling, and may change them
+   */
+  public WinnowConnection winnow(Consumer<Map<String, String>> adjust) throws SQLException {
+    options();
+    Map<String, String> options = givenOptions();
+    adjust.accept(options);
+    Properties properties = new Properties();
+    properties.putAll(options);
+    properties.putAll(login());
+    String bare = withWinnow(WinnowUrl.parse(winnowUrl(), null).vendorUrl());
+    return DriverManager.getConnection(bare, properties).unwrap(WinnowConnection.class);
+  }
+
+  /** The dialect of the database behind a connection. */
+  public static Dialect dialect(Connection connection) throws DatabaseError {
+    return Dialects.of(new JdbcCatalog(connection).product());
+  }
+
+  private Map<String, String> givenOptions() throws SQLException {
+    // The driver reports a default as if it were given, unless a property stands in its way.
+    Properties weaker = settingsAsProperties();
+    for (DriverPropertyInfo option : WinnowUrl.propertyInfo("", null)) {
+      weaker.putIfAbsent(option.name, NOT_GIVEN);
+    }
+    Map<String, String> given = new HashMap<>();
+    for (DriverPropertyInfo option : WinnowUrl.propertyInfo(winnowUrl(), weaker)) {
+      if (!NOT_GIVEN.equals(option.value)) {
+        given.put(option.name, option.value);
+      }
+    }
+    return given;
+  }
+
+  private Map<String, String> settings() {
+    Map<String, String> named = new LinkedHashMap<>();
+    for (String setting : settings) {
+      int equals = setting.indexOf('=');
+      if (equals < 1) {
+        throw Failure.wrongUse("Write -o OPTION=VALUE, as in -o stopOnErrors=5.");
+      }
+      named.put(Options.spelling(setting.substring(0, equals)), setting.substring(equals + 1));
+    }
+    return named;
+  }
+
+  private Properties settingsAsProperties() throws SQLException {
+    Properties properties = new Properties();
+    properties.putAll(settings());
+    if (!WinnowUrl.parse(winnowUrl(), properties).vendorProperties().isEmpty()) {
+      throw Failure.wrongUse(
+          "-o takes only Winnow's options, which docs/options.md lists. Put the vendor's in the URL, and a password in "
+              + PASSWORD_VARIABLE
+              + ".");
+    }
+    return properties;
+  }
+
+  private String winnowUrl() {
+    if (url == null) {
+      throw Failure.wrongUse(
+          "Name the database with --url, as in --url jdbc:postgresql://localhost/claims.");
+    }
+    if (!url.regionMatches(true, 0, JDBC, 0, JDBC.length())) {
+      throw Failure.wrongUse(
+          "The URL must start with jdbc:, as in jdbc:postgresql://localhost/claims.");
+    }
+    return WinnowUrl.accepts(url) ? url : withWinnow(url);
+  }
+
+  private static String withWinnow(String vendorUrl) {
+    return "jdbc:winnow:" + vendorUrl.substring(JDBC.length());
+  }
+
+  private Properties login() throws SQLException {
+    if (login == null) {
+      login = new Properties();
+      String password = System.getenv(PASSWORD_VARIABLE);
+      if (user != null) {
+        login.setProperty("user", user);
+        if (password == null
+            && WinnowUrl.parse(winnowUrl(), settingsAsProperties()).secrets().isEmpty()) {
+          password = ask(user);
+        }
+      }
+      if (password != null) {
+        login.setProperty("password", password);
+      }
+    }
+    return login;
+  }
+
+  /** Null where there is no terminal to ask on. */
+  @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
+  private static @Nullable String ask(String user) {
+    Console console = System.console();
+    char[] typed = console == null ? null : console.readPassword("Password for %s: ", user);
+    return typed == null ? null : new String(typed);
+  }
+}

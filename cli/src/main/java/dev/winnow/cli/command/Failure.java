@@ -1,0 +1,70 @@
+package dev.winnow.cli.command;
+
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.sql.SQLException;
+
+/** Ends a command, with a message for the user and an exit code. */
+public final class Failure extends RuntimeException {
+  static final int FATAL = 1;
+  public static final int WRONG_USE = 2;
+  static final int STOPPED = 3;
+  private static final long serialVersionUID = 1L;
+
+  private final int exitCode;
+
+  private Failure(int exitCode, String message) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+
+  public static Failure fatal(String message) {
+    return new Failure(FATAL, message);
+  }
+
+  public static Failure wrongUse(String message) {
+    return new Failure(WRONG_USE, message);
+  }
+
+  public static Failure stopped(String message) {
+    return new Failure(STOPPED, message);
+  }
+
+  /** What to tell the user of any exception. */
+  public static Failure of(Throwable thrown) {
+    if (thrown instanceof Failure failure) {
+      return failure;
+    }
+    if (thrown instanceof NoSuchFileException missing) {
+      return fatal("There is no " + missing.getFile() + ". Check the path.");
+    }
+    if (thrown instanceof AccessDeniedException denied) {
+      return fatal("This user may not use " + denied.getFile() + ". Check its permissions.");
+    }
+    boolean expected =
+        thrown instanceof SQLException
+            || thrown instanceof DatabaseError
+            || thrown instanceof IOException;
+    return fatal(expected ? forCommands(String.valueOf(thrown.getMessage())) : thrown.toString());
+  }
+
+  /** The driver advises applications, which have a class path, and can write to strict tables. */
+  private static String forCommands(String message) {
+    return message
+        .replace("ENGINE=InnoDB, or name it in excludeTables.", "ENGINE=InnoDB.")
+        .replaceFirst(
+            "Put \\S+(?: vendor's driver)? on the class path beside Winnow; if it is there, check the URL's form\\.",
+            "Check the URL's form, such as its port. A driver that winnow does not come with goes in the archive's drivers/ folder.");
+  }
+
+  /** The same failure, with one more line. */
+  public Failure adding(String line) {
+    return new Failure(exitCode, getMessage() + "\n" + line);
+  }
+
+  public int exitCode() {
+    return exitCode;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.winnow.cli.file;
+
+import dev.winnow.cli.command.Failure;
+import java.io.BufferedInputStream;
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.LongConsumer;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+
+/** The bytes of one input, gzipped or not. They can be read any number of times, even a pipe's. */
+public final class InputBytes implements Closeable {
+  private static final int BUFFER = 1 << 16;
+
+  private final Path path;
+  private final String name;
+  private final @Nullable PipeCopy pipe;
+
+  /** The path {@code -} is standard input. */
+  public InputBytes(Path path) throws IOException {
+    boolean standardInput = path.toString().equals("-");
+    if (Files.isDirectory(path)) {
+      throw Failure.fatal(path + " is a folder. Name a file.");
+    }
+    this.path = path;
+    this.name = standardInput ? "standard input" : path.toString();
+    this.pipe =
+        standardInput
+            ? new PipeCopy(System.in)
+            : Files.isRegularFile(path) ? null : new PipeCopy(Files.newInputStream(path));
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** As it is stored; -1 for a pipe. */
+  public long size() throws IOException {
+    return pipe == null ? Files.size(path) : -1;
+  }
+
+  /**
+   * Reads from the start.
+   *
+   * @param progress is told of the stored bytes as they are read
+   */
+  InputStream open(LongConsumer progress) throws IOException {
+    InputStream stored =
+        new FilterInputStream(pipe == null ? Files.newInputStream(path) : pipe.fromStart()) {
+          @Override
+          public int read(byte[] into, int offset, int length) throws IOException {
+            int count = super.read(into, offset, length);
+            progress.accept(Math.max(0, count));
+            return count;
+          }
+
+          /** GZIPInputStream takes 0 for the end, and would drop the file's later members. */
+          @Override
+          public int available() {
+            return 1;
+          }
+        };
+    InputStream in = new BufferedInputStream(stored, BUFFER);
+    try {
+      in.mark(2);
+      boolean gzipped = (in.read() | in.read() << Byte.SIZE) == GZIPInputStream.GZIP_MAGIC;
+      in.reset();
+      return gzipped ? new GZIPInputStream(in, BUFFER) : in;
+    } catch (IOException failure) {
+      in.close();
+      throw unreadable(failure);
+    }
+  }
+
+  Failure unreadable(IOException failure) {
+    return Failure.fatal(
+        failure instanceof ZipException || failure instanceof EOFException
+            ? name + " is a gzip file that is damaged or cut short. Fetch it again."
+            : "Cannot read " + name + ": " + failure.getMessage());
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (pipe != null) {
+      pipe.close();
+    }
+  }
+}

@@ -1,0 +1,114 @@
+package dev.winnow.cli.file;
+
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.convert.AmbiguousValue;
+import dev.winnow.cli.convert.CellReader;
+import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.convert.UnconvertibleValue;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowShape;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.dialect.ErrorCode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A row while its values are converted. */
+public final class RowBuilder {
+  private final RowShape shape;
+  private final CellReader cells;
+  private final RowSource.Feed feed;
+  private final long record;
+  private final long line;
+  private final @Nullable Object[] values;
+  private List<RowSource.Flaw> flaws = List.of();
+  private @Nullable String raw;
+
+  RowBuilder(RowShape shape, CellReader cells, RowSource.Feed feed, long record, long line) {
+    this.shape = shape;
+    this.cells = cells;
+    this.feed = feed;
+    this.record = record;
+    this.line = line;
+    this.values = new Object[shape.fields().size()];
+  }
+
+  /** Marks the record as one whose values are a guess. That comes before any is set. */
+  public void malformed(String why, String text) {
+    raw = text;
+    flaw(ErrorCode.MALFORMED_RECORD, -1, why);
+  }
+
+  public void set(int position, String text, boolean literal) {
+    Field field = shape.fields().get(position);
+    try {
+      values[position] = cells.value(field, text, literal);
+    } catch (UnconvertibleValue why) {
+      values[position] = text;
+      flaw(why.code(), position, field.name() + " " + why.getMessage());
+    } catch (AmbiguousValue doubt) {
+      if (raw == null) {
+        throw Failure.fatal(
+            "%s, line %d: \"%s\" in %s %s"
+                .formatted(
+                    feed.file(),
+                    line,
+                    Terminal.shortened(text, 60),
+                    field.name(),
+                    doubt.getMessage()));
+      }
+      values[position] = text;
+      flaw(ErrorCode.BAD_VALUE, position, field.name() + " can be read in two ways");
+    }
+  }
+
+  public @Nullable Object get(int position) {
+    return values[position];
+  }
+
+  /** Sets a value that is converted already. */
+  public void put(int position, @Nullable Object value) {
+    values[position] = value;
+  }
+
+  public void flaw(ErrorCode code, int position, String description) {
+    flaws = new ArrayList<>(flaws);
+    flaws.add(new RowSource.Flaw(code.name(), position, description));
+  }
+
+  /** Rejects the row if it lacks the key: a generated one could be what another row points to. */
+  public void require(Column key) {
+    int position = shape.position(key);
+    if (position < 0 || values[position] == null) {
+      flaw(
+          ErrorCode.NULL_VALUE,
+          position,
+          key.name() + " is empty, and is not generated, as other rows of this load point to it");
+    }
+  }
+
+  public InputRow row(int weight) {
+    return row(weight, List.of());
+  }
+
+  public InputRow row(int weight, List<InputRow> children) {
+    RowShape sent = shape.generatingKeys(values);
+    if (sent.equals(shape)) {
+      return new InputRow(
+          shape, values, new RowSource(feed, record, line, raw, flaws), children, weight);
+    }
+    @Nullable Object[] kept = new Object[sent.fields().size()];
+    Arrays.setAll(kept, i -> values[shape.position(sent.fields().get(i).column())]);
+    List<RowSource.Flaw> moved = new ArrayList<>(0);
+    for (RowSource.Flaw flaw : flaws) {
+      int at = flaw.position();
+      int position = at < 0 ? at : sent.position(shape.fields().get(at).column());
+      moved.add(new RowSource.Flaw(flaw.code(), position, flaw.description()));
+    }
+    return new InputRow(
+        sent, kept, new RowSource(feed, record, line, raw, moved), children, weight);
+  }
+}

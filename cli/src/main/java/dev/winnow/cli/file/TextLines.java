@@ -1,0 +1,130 @@
+package dev.winnow.cli.file;
+
+import dev.winnow.cli.command.Failure;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.util.Locale;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts an input's text at LF, CRLF or CR. Each line keeps its end, as a quoted value may hold it.
+ */
+public final class TextLines implements Closeable {
+  /** The most characters in a record. */
+  public static final int MAX_RECORD_LENGTH = 4_000_000;
+
+  // No decoder gives half a surrogate pair, so it can mark the place of bytes that are no text.
+  private static final char UNDECODABLE = '\uDFFF';
+
+  private final InputBytes input;
+  private final Charset encoding;
+  private final Reader in;
+  private final char[] buffer = new char[1 << 15];
+  private final StringBuilder longLine = new StringBuilder();
+  private int at;
+  private int end;
+  private long number;
+
+  TextLines(InputBytes input, Charset encoding, LongConsumer progress) throws IOException {
+    this.input = input;
+    this.encoding = encoding;
+    this.in =
+        new InputStreamReader(
+            input.open(progress),
+            encoding
+                .newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(String.valueOf(UNDECODABLE)));
+  }
+
+  public static String withoutEnd(String line) {
+    int end = line.endsWith("\n") ? line.length() - 1 : line.length();
+    return line.substring(0, line.startsWith("\r", end - 1) ? end - 1 : end);
+  }
+
+  /** The next line, with an end even if it is the last; null after that. */
+  public @Nullable String next() {
+    if (!fill()) {
+      return null;
+    }
+    number++;
+    // Files that were joined have a byte-order mark each.
+    if (buffer[at] == '\uFEFF') {
+      at++;
+    }
+    longLine.setLength(0);
+    while (fill()) {
+      int from = at;
+      char last = scan();
+      if (longLine.length() + at - from > MAX_RECORD_LENGTH) {
+        throw Failure.fatal(
+            String.format(
+                Locale.ROOT,
+                "%s, line %d: the record is longer than %,d characters. Shorten or remove it.",
+                input.name(),
+                number,
+                MAX_RECORD_LENGTH));
+      }
+      if (last == '\n' && longLine.isEmpty()) {
+        return new String(buffer, from, at - from);
+      }
+      longLine.append(buffer, from, at - from);
+      if (last == '\r' && fill() && buffer[at] == '\n') {
+        longLine.append(buffer[at++]);
+      }
+      if (last == '\n' || last == '\r') {
+        return longLine.toString();
+      }
+    }
+    return longLine.append('\n').toString();
+  }
+
+  /** The last line's number, from 1. */
+  public long number() {
+    return number;
+  }
+
+  /** Moves past the next line end, or to the buffer's end, and gives the last character passed. */
+  private char scan() {
+    char unit = longLine.isEmpty() ? 0 : longLine.charAt(longLine.length() - 1);
+    int next = at;
+    do {
+      char before = unit;
+      unit = buffer[next++];
+      if (unit == UNDECODABLE && !Character.isHighSurrogate(before)) {
+        throw Failure.fatal(
+            input.name()
+                + ", line "
+                + number
+                + ": the text is not "
+                + encoding
+                + ". Name the file's encoding with --encoding, such as windows-1252 or UTF-16, or save it as CSV in UTF-8.");
+      }
+    } while (next < end && unit != '\n' && unit != '\r');
+    at = next;
+    return unit;
+  }
+
+  private boolean fill() {
+    if (at == end) {
+      try {
+        end = Math.max(0, in.read(buffer));
+        at = 0;
+      } catch (IOException failure) {
+        throw input.unreadable(failure);
+      }
+    }
+    return at < end;
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}

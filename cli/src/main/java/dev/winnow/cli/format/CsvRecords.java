@@ -1,0 +1,132 @@
+package dev.winnow.cli.format;
+
+import de.siegmar.fastcsv.reader.CsvParseException;
+import dev.winnow.cli.file.TextLines;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads records through FastCSV, which is given a line at a time. So a record's raw text is known,
+ * and a stray quote spoils only its own line: the lines that it swallowed are read again.
+ */
+final class CsvRecords {
+  /** Thrown through the parser, which would take the end of the input for a closing quote. */
+  private static final class Unclosed extends IOException {
+    private static final long serialVersionUID = 1L;
+  }
+
+  private final TextLines lines;
+  private final char delimiter;
+  private final Deque<String> waiting = new ArrayDeque<>();
+  private final List<String> taken = new ArrayList<>();
+  private Iterator<CsvFields> parser;
+  private long takenCharacters;
+  private long line;
+  private @Nullable String problem;
+
+  CsvRecords(TextLines lines, char delimiter) {
+    this.lines = lines;
+    this.delimiter = delimiter;
+    this.parser = newParser();
+  }
+
+  /** The next record's fields, which hold until the next call; null after the last. */
+  @Nullable CsvFields next() {
+    taken.clear();
+    takenCharacters = 0;
+    problem = null;
+    if (!anyLine()) {
+      return null;
+    }
+    line = lines.number() - waiting.size() + 1;
+    try {
+      return parser.next();
+    } catch (UncheckedIOException unclosed) {
+      return firstLineAlone("a quote is not closed");
+    } catch (CsvParseException broken) {
+      // The parser wraps whatever its reader throws.
+      Throwable cause = broken.getCause();
+      if (cause != null && !(cause instanceof CsvParseException)) {
+        throw cause instanceof RuntimeException own ? own : broken;
+      }
+      return firstLineAlone(
+          taken.size() == 1 ? "text follows a closing quote" : "a quote is not closed");
+    }
+  }
+
+  /** The line on which the record starts. */
+  long line() {
+    return line;
+  }
+
+  /** What is wrong with the record's quotes; null if nothing is. */
+  @Nullable String problem() {
+    return problem;
+  }
+
+  String raw() {
+    return TextLines.withoutEnd(String.join("", taken));
+  }
+
+  int characters() {
+    return (int) takenCharacters;
+  }
+
+  private CsvFields firstLineAlone(String why) {
+    problem = why;
+    while (taken.size() > 1) {
+      waiting.addFirst(taken.remove(taken.size() - 1));
+    }
+    takenCharacters = taken.get(0).length();
+    parser = newParser();
+    return CsvFields.guess(taken.get(0), delimiter);
+  }
+
+  private boolean anyLine() {
+    String next = waiting.isEmpty() ? lines.next() : null;
+    return next == null ? !waiting.isEmpty() : waiting.add(next);
+  }
+
+  private Iterator<CsvFields> newParser() {
+    Reader lineByLine =
+        new Reader() {
+          private String current = "";
+          private int at;
+
+          @Override
+          public int read(char[] into, int offset, int length) throws Unclosed {
+            if (at == current.length()) {
+              if (!anyLine()
+                  || takenCharacters + waiting.getFirst().length()
+                      > TextLines.MAX_RECORD_LENGTH + 2) {
+                throw new Unclosed();
+              }
+              current = waiting.removeFirst();
+              at = 0;
+              taken.add(current);
+              takenCharacters += current.length();
+            }
+            int count = Math.min(length, current.length() - at);
+            current.getChars(at, at + count, into, offset);
+            at += count;
+            return count;
+          }
+
+          @Override
+          public void close() {
+            // The lines belong to the caller.
+          }
+        };
+    return CsvFields.reader(delimiter)
+        .allowExtraCharsAfterClosingQuote(false)
+        .build(new CsvFields(), lineByLine)
+        .iterator();
+  }
+}

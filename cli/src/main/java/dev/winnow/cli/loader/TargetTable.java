@@ -1,0 +1,131 @@
+package dev.winnow.cli.loader;
+
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.convert.Field;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A table that rows are loaded into. */
+public final class TargetTable {
+  private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}_-]+");
+
+  private final Table table;
+  private final List<Field> fields;
+  private final Map<String, Field> byName = new HashMap<>();
+  private final Map<String, List<Field>> byLooseName = new HashMap<>();
+  private final Map<List<Field>, RowShape> shapes = new HashMap<>();
+  private final Set<Column> pointedToByFiles = new LinkedHashSet<>();
+
+  TargetTable(Table table, List<Field> fields) {
+    this.table = table;
+    this.fields = fields;
+    for (Field field : fields) {
+      byName.put(field.name(), field);
+      byLooseName.computeIfAbsent(loose(field.name()), name -> new ArrayList<>()).add(field);
+    }
+  }
+
+  /** A name without its case, spaces, underscores and hyphens. */
+  public static String loose(String name) {
+    return SPACING.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  public String name() {
+    return table.id().name();
+  }
+
+  public List<Field> fields() {
+    return fields;
+  }
+
+  /** The link by which rows of this table are nested in a row of the other; null if none. */
+  public @Nullable Link linkTo(TargetTable parent) {
+    for (Link link : table.links()) {
+      if (link.parent().table().equals(parent.table.id())) {
+        return link;
+      }
+    }
+    return null;
+  }
+
+  /** Notes that other rows of the load state this key, and so cannot mean a generated one. */
+  public void pointedToBy(Link link) {
+    link.parent().columns().stream().filter(this::generates).forEach(pointedToByFiles::add);
+  }
+
+  /** The keys that the database could generate, but that each row must state. */
+  public Set<Column> keysToState() {
+    return pointedToByFiles;
+  }
+
+  public boolean knows(String heading) {
+    return byLooseName.containsKey(loose(heading));
+  }
+
+  /** The one column that a heading means; null if there is none, or it could mean several. */
+  public @Nullable Field field(String heading) {
+    Field exact = byName.get(heading);
+    if (exact != null) {
+      return exact;
+    }
+    List<Field> alike = byLooseName.getOrDefault(loose(heading), List.of());
+    if (alike.size() > 1) {
+      alike =
+          alike.stream().filter(field -> field.name().equalsIgnoreCase(heading.strip())).toList();
+    }
+    return alike.size() == 1 ? alike.get(0) : null;
+  }
+
+  /** The columns of a file without a header. */
+  public List<Field> positional() {
+    return fields.stream()
+        .filter(field -> field.column().positional())
+        .filter(field -> field.column().filling() != Column.Filling.COMPUTED)
+        .toList();
+  }
+
+  /** The columns without which no row can be stored. */
+  public List<Field> required() {
+    return fields.stream()
+        .filter(field -> !field.column().nullable())
+        .filter(field -> field.column().filling() == Column.Filling.NONE)
+        .filter(field -> !table.insertTraits().has(TableInsertTraits.Trait.TRIGGERS))
+        .toList();
+  }
+
+  /** Whether the column is a key that the database gives to a row that has none. */
+  boolean generates(Column column) {
+    return column.identity()
+        || table.triggerMayFill(column)
+        || (column.filling() == Column.Filling.DEFAULT
+            && !column.nullable()
+            && table.identifies(column)
+            && table.uniqueKeys().stream()
+                .anyMatch(key -> key.space().columns().equals(List.of(column))));
+  }
+
+  public String columnNames() {
+    return Terminal.shortened(
+        fields.stream().map(Field::name).collect(Collectors.joining(", ")), 400);
+  }
+
+  public RowShape shape(List<Field> given) {
+    return shapes.computeIfAbsent(given, same -> new RowShape(this, List.copyOf(given)));
+  }
+}

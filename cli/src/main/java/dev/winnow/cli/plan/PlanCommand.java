@@ -1,0 +1,142 @@
+package dev.winnow.cli.plan;
+
+import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.plan.definition.Plan;
+import dev.winnow.cli.plan.definition.PlanReader;
+import dev.winnow.cli.plan.definition.Step;
+import dev.winnow.cli.plan.definition.Work;
+import dev.winnow.cli.plan.journal.JournalTables;
+import dev.winnow.cli.plan.journal.PlanLock;
+import dev.winnow.cli.plan.journal.StepState;
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.jdbc.JdbcBackend;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** The commands for load plans. */
+@Command(
+    name = "plan",
+    description = "Runs load plans, and restarts them from a failure.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  winnow plan check nightly.yaml",
+      "  winnow plan run nightly.yaml",
+      "  winnow plan status nightly.yaml",
+      "  winnow plan restart nightly.yaml"
+    })
+public final class PlanCommand {
+  private static final String FILE = "PLAN.yaml";
+  private static final String ASSUME_DEAD =
+      "Go on where the database cannot tell whether the plan still runs.";
+  private static final String EXAMPLE = "%nExample:%n  winnow plan ${COMMAND-NAME} nightly.yaml";
+
+  @Spec private @Nullable CommandSpec spec;
+
+  @Command(description = "Runs a plan from its beginning.", footer = EXAMPLE)
+  void run(
+      @Parameters(paramLabel = FILE) Path file,
+      @Option(names = "--assume-dead", description = ASSUME_DEAD) boolean assumeDead)
+      throws IOException, SQLException, DatabaseError {
+    launch(file, false, assumeDead);
+  }
+
+  @Command(
+      description = "Goes on with a plan's last run, as its steps' restart types say.",
+      footer = EXAMPLE)
+  void restart(
+      @Parameters(paramLabel = FILE) Path file,
+      @Option(names = "--assume-dead", description = ASSUME_DEAD) boolean assumeDead)
+      throws IOException, SQLException, DatabaseError {
+    launch(file, true, assumeDead);
+  }
+
+  @Command(description = "Draws the steps of a plan's last run.", footer = EXAMPLE)
+  void status(@Parameters(paramLabel = FILE) Path file)
+      throws IOException, SQLException, DatabaseError {
+    Terminal terminal = Terminal.of(spec);
+    PlanReader reader = new PlanReader(file, System.getenv());
+    try (Connection connection = connect(reader.target())) {
+      Dialect dialect = DatabaseOptions.dialect(connection);
+      Backend session = new JdbcBackend(connection, dialect);
+      JournalTables tables = JournalTables.of(session, dialect);
+      UUID id = tables.find(session, reader.name());
+      long run = id == null ? 0 : tables.highest(session, id, "run_number");
+      if (id == null || run == 0) {
+        terminal.say("Plan " + reader.name() + " has not run in this database.");
+        return;
+      }
+      boolean live = false;
+      if (tables.read(session, id, run).values().stream()
+          .anyMatch(line -> line.state() == StepState.RUNNING)) {
+        try (PlanLock lock = new PlanLock(reader.target(), tables, id)) {
+          live = !lock.certain();
+        }
+      }
+      terminal.say("Run " + run + " of " + reader.name());
+      new StatusTree(tables.read(session, id, run).values(), live).print(terminal);
+    }
+  }
+
+  @Command(description = "Looks for mistakes in a plan, without a database.", footer = EXAMPLE)
+  void check(@Parameters(paramLabel = FILE) Path file) throws IOException {
+    Terminal terminal = Terminal.of(spec);
+    Plan plan = new PlanReader(file, System.getenv()).plan();
+    List<Step> tasks = plan.root().all().filter(step -> step.work() != null).toList();
+    for (Step task : tasks) {
+      if (task.work() instanceof Work.Load load) {
+        load.inputs().stream()
+            .filter(input -> !Files.exists(input.file()))
+            .forEach(
+                input ->
+                    terminal.warn(
+                        file
+                            + ", line "
+                            + task.line()
+                            + ": there is no "
+                            + input.file()
+                            + " yet."));
+      }
+    }
+    terminal.say(
+        "Plan "
+            + plan.name()
+            + " is well formed, with "
+            + Terminal.counted(tasks.size(), "task")
+            + ".");
+  }
+
+  private void launch(Path file, boolean restart, boolean assumeDead)
+      throws IOException, SQLException, DatabaseError {
+    Plan plan = new PlanReader(file, System.getenv()).plan();
+    try (Connection connection = connect(plan.database())) {
+      new PlanRun(plan, connection, Terminal.of(spec)).run(restart, assumeDead);
+    }
+  }
+
+  private static Connection connect(DatabaseOptions database) throws SQLException {
+    try {
+      return database.plain();
+    } catch (SQLException failure) {
+      if ("90020".equals(failure.getSQLState())) {
+        throw Failure.fatal(
+            "Another process has this H2 file open, so the plan may still be running. Wait for it, or use a database server.");
+      }
+      throw failure;
+    }
+  }
+}

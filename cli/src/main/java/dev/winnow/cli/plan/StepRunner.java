@@ -1,0 +1,155 @@
+package dev.winnow.cli.plan;
+
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.plan.definition.Step;
+import dev.winnow.cli.plan.journal.PlanJournal;
+import dev.winnow.cli.plan.journal.StepState;
+import dev.winnow.internal.backend.DatabaseError;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the steps that the journal does not have as finished. */
+final class StepRunner {
+  private final PlanJournal journal;
+  private final ScenarioConnections pool;
+  private final TaskRunner tasks;
+  private final Terminal terminal;
+
+  StepRunner(PlanJournal journal, ScenarioConnections pool, TaskRunner tasks, Terminal terminal) {
+    this.journal = journal;
+    this.pool = pool;
+    this.tasks = tasks;
+    this.terminal = terminal;
+  }
+
+  StepResult run(Step root, CancelScope scope) {
+    return run(root, "", scope, null);
+  }
+
+  /**
+   * Runs one step.
+   *
+   * @param above the names of the steps above it, for the terminal
+   * @param session that of the scenario that it is in, if any
+   */
+  private StepResult run(
+      Step step, String above, CancelScope outer, ScenarioConnections.@Nullable Session session) {
+    if (journal.line(step).state().finished()) {
+      return StepResult.DONE;
+    }
+    if (outer.ended()) {
+      return StepResult.STOPPED;
+    }
+    if (session == null && (step.kind() == Step.Kind.SCENARIO || step.kind() == Step.Kind.TASK)) {
+      try (ScenarioConnections.Session own = pool.session(outer)) {
+        return own == null ? StepResult.STOPPED : run(step, above, outer, own);
+      }
+    }
+    Instant start = Instant.now();
+    note(step, StepState.RUNNING, StepResult.DONE, start);
+    String title = step.path().equals("1") ? "" : above + step.name() + " / ";
+    StepResult result;
+    try (CancelScope scope = outer.within(step.timeout())) {
+      result =
+          step.kind() == Step.Kind.TASK
+              ? tasks.run(step, Objects.requireNonNull(session), scope, start)
+              : children(step, title, scope, session);
+      if (result.state() == StepState.STOPPED && scope.reason() != null) {
+        result = result.as(StepState.FAILED, scope.reason());
+      }
+    }
+    if (result.state() == StepState.FAILED && !outer.ended()) {
+      result = handle(step, result, title, outer, session);
+    }
+    note(step, result.state(), result, start);
+    if (step.kind() == Step.Kind.TASK) {
+      terminal.say(
+          String.format(
+              Locale.ROOT, "%-8s %s%s", StatusTree.word(result.state()), above, step.name()));
+    }
+    return result;
+  }
+
+  private StepResult children(
+      Step step, String title, CancelScope scope, ScenarioConnections.@Nullable Session session) {
+    Endings endings = new Endings(step.maxFailedChildren());
+    // When all children will run again anyway, there is no point in letting them finish.
+    boolean letsFinish = step.restart() == Step.Restart.FAILED_CHILDREN;
+    try (CancelScope siblings = scope.within(null)) {
+      Consumer<Step> runChild =
+          child -> {
+            if (!endings.add(run(child, title, siblings, session)) && !letsFinish) {
+              siblings.end("Another step failed.");
+            }
+          };
+      if (step.kind() == Step.Kind.PARALLEL && pool.size() > 1) {
+        atOnce(step.children(), runChild, siblings);
+      } else {
+        step.children().forEach(runChild);
+      }
+    }
+    return endings.ending();
+  }
+
+  private void atOnce(List<Step> children, Consumer<Step> runChild, CancelScope siblings) {
+    ExecutorService threads = Executors.newFixedThreadPool(Math.min(children.size(), pool.size()));
+    try {
+      CompletableFuture.allOf(
+              children.stream()
+                  .map(
+                      child ->
+                          CompletableFuture.runAsync(() -> runChild.accept(child), threads)
+                              .whenComplete(
+                                  (nothing, thrown) -> {
+                                    if (thrown != null) {
+                                      siblings.end("The plan cannot go on.");
+                                    }
+                                  }))
+                  .toArray(CompletableFuture[]::new))
+          .join();
+    } catch (CompletionException thrown) {
+      throw Failure.of(Objects.requireNonNullElse(thrown.getCause(), thrown));
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  /** Runs the error tasks, which the step's own timeout no longer binds. */
+  private StepResult handle(
+      Step step,
+      StepResult failure,
+      String title,
+      CancelScope outer,
+      ScenarioConnections.@Nullable Session session) {
+    if (session == null && !step.onError().isEmpty()) {
+      try (ScenarioConnections.Session own = pool.session(outer)) {
+        return own == null ? failure : handle(step, failure, title, outer, own);
+      }
+    }
+    for (Step handler : step.onError()) {
+      if (!run(handler, title + "on error / ", outer, session).state().finished()) {
+        return failure;
+      }
+    }
+    return step.ignoresError() ? failure.as(StepState.IGNORED, failure.message()) : failure;
+  }
+
+  /** Without its journal a plan must not go on. */
+  private void note(Step step, StepState state, StepResult result, Instant start) {
+    try {
+      journal.note(step, state, result.since(start));
+    } catch (DatabaseError failure) {
+      throw Failure.fatal(
+          (result.message() == null ? "" : result.message() + "\n") + failure.message());
+    }
+  }
+}

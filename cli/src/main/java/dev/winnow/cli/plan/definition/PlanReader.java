@@ -1,0 +1,149 @@
+package dev.winnow.cli.plan.definition;
+
+import dev.winnow.cli.command.DatabaseOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/** Reads a plan, and names its first mistake with the line. */
+public final class PlanReader {
+  private static final int MAX_STEPS = 10_000;
+  private static final int MAX_DEPTH = 30;
+  private static final int MAX_NAME_LENGTH = 100;
+  private static final int CONNECTIONS = 4;
+  private static final List<String> OF_ANY_STEP =
+      List.of("name", "timeout", "maxFailedChildren", "onError");
+  private static final List<String> OF_THE_TOP =
+      List.of("url", "user", "options", "connections", "restart");
+  private static final List<Step.Kind> NESTING =
+      List.of(Step.Kind.SERIAL, Step.Kind.PARALLEL, Step.Kind.SCENARIO);
+
+  private final YamlValue top;
+  private final DatabaseOptions database;
+  private final TaskReader tasks;
+  private int steps;
+
+  /** Reads as far as the plan's name and database. */
+  public PlanReader(Path path, Map<String, String> environment) throws IOException {
+    PlanFile file = new PlanFile(path);
+    Node node = file.read();
+    this.top =
+        new YamlValue(
+            file, new Variables(environment), "the plan", PlanFile.line(node.getStartMark()), node);
+    YamlValue password = top.entries().get("password");
+    if (password != null) {
+      throw password.mistake(
+          "a plan holds no password. Put it in WINNOW_PASSWORD, or type it at the prompt.");
+    }
+    Map<String, YamlValue> fields = top.entries(keys(OF_THE_TOP, List.of("serial")));
+    YamlValue url = top.required("url");
+    String urlText = url.text();
+    String user = fields.containsKey("user") ? top.required("user").text() : null;
+    TaskReader.requireOwnCheckpoints(url, DatabaseOptions.of(urlText, user, Map.of()), Map.of());
+    this.database =
+        DatabaseOptions.of(
+            urlText,
+            user,
+            TaskReader.options(fields.get("options"), DatabaseOptions.of(urlText, user, Map.of())));
+    this.tasks = new TaskReader(database, Plan.folder(path));
+  }
+
+  public DatabaseOptions target() {
+    return database;
+  }
+
+  public String name() {
+    return name(top);
+  }
+
+  public Plan plan() {
+    YamlValue connections = top.entries().get("connections");
+    return new Plan(
+        top.file().path(),
+        database,
+        connections == null ? CONNECTIONS : connections.number(1, 100),
+        step(top, "1", List.of(Step.Kind.SERIAL), OF_THE_TOP),
+        top.variables());
+  }
+
+  private Step step(YamlValue field, String path, List<Step.Kind> kinds, List<String> ownKeys) {
+    count(field, path);
+    List<String> lists = kinds.stream().map(Step.Kind::key).toList();
+    Map<String, YamlValue> fields = field.entries(keys(ownKeys, lists));
+    YamlValue list = field.oneOf(lists);
+    Step.Kind kind = kinds.get(lists.indexOf(list.name()));
+    String name = name(field);
+    YamlValue restart = fields.get("restart");
+    YamlValue timeout = fields.get("timeout");
+    YamlValue tolerated = fields.get("maxFailedChildren");
+    YamlValue onError = fields.get("onError");
+    Map<String, YamlValue> handling =
+        onError == null ? Map.of() : onError.entries(List.of("tasks", "then"));
+    YamlValue handlers = handling.get("tasks");
+    YamlValue then = handling.get("then");
+    return new Step(
+        path,
+        field.line(),
+        name,
+        kind,
+        kind.restarts()
+            .get(
+                restart == null
+                    ? 0
+                    : restart.choice(kind.restarts().stream().map(type -> type.spelling).toList())),
+        children(list, path + ".", kind),
+        null,
+        timeout == null ? null : timeout.duration(),
+        tolerated == null ? 0 : tolerated.number(0, MAX_STEPS),
+        handlers == null ? List.of() : children(handlers, path + ".e", Step.Kind.TASKS),
+        then != null && then.choice(List.of("raise", "ignore")) == 1);
+  }
+
+  private List<Step> children(YamlValue list, String prefix, Step.Kind parent) {
+    List<Step> children = new ArrayList<>();
+    String noun =
+        parent == Step.Kind.TASKS
+            ? "a task"
+            : parent == Step.Kind.SCENARIO ? "a scenario's step" : "a step";
+    for (YamlValue item : list.items(noun)) {
+      String path = prefix + (children.size() + 1);
+      if (parent == Step.Kind.TASKS) {
+        count(item, path);
+        children.add(tasks.task(item, path));
+      } else if (parent == Step.Kind.SCENARIO) {
+        children.add(step(item, path, List.of(Step.Kind.TASKS), List.of()));
+      } else {
+        children.add(step(item, path, NESTING, List.of("restart")));
+      }
+    }
+    return children;
+  }
+
+  /** Aliases can make a small file a huge tree, or an endless one. */
+  private void count(YamlValue field, String path) {
+    if (++steps > MAX_STEPS || path.chars().filter(unit -> unit == '.').count() > MAX_DEPTH) {
+      throw field.mistake(
+          "a plan may have "
+              + MAX_STEPS
+              + " steps and tasks, nested "
+              + MAX_DEPTH
+              + " deep, and this one has more.");
+    }
+  }
+
+  static String name(YamlValue step) {
+    YamlValue name = step.required("name");
+    if (!name.text().matches("\\P{Cc}{1," + MAX_NAME_LENGTH + "}")) {
+      throw name.mistake("a name must be one line of at most " + MAX_NAME_LENGTH + " characters.");
+    }
+    return name.text().strip();
+  }
+
+  private static List<String> keys(List<String> own, List<String> lists) {
+    return Stream.of(OF_ANY_STEP, own, lists).flatMap(List::stream).toList();
+  }
+}

@@ -1,0 +1,182 @@
+package dev.winnow.cli.plan.journal;
+
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.plan.definition.Step;
+import dev.winnow.cli.plan.definition.Work;
+import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.ledger.SideSession;
+import dev.winnow.internal.vendor.h2.H2Dialect;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+
+/** One run's journal, as the process that runs it keeps it. */
+public final class PlanJournal implements AutoCloseable {
+  private static final int MAX_MESSAGE_LENGTH = 2_000;
+
+  private final JournalTables tables;
+  private final UUID plan;
+  private final long run;
+  private final String runner = UUID.randomUUID().toString();
+  private final SideSession side;
+  private final Map<String, JournalLine> lines = new LinkedHashMap<>();
+
+  public PlanJournal(JournalTables tables, UUID plan, long run, SideSessions sessions) {
+    this.tables = tables;
+    this.plan = plan;
+    this.run = run;
+    this.side = new SideSession(sessions);
+  }
+
+  /**
+   * Makes the run this process's, and gives its lines. That waits for a commit which an earlier
+   * process has under way, and makes all its later ones fail.
+   */
+  public Map<String, JournalLine> takeOver(Backend transaction) throws DatabaseError {
+    transaction.execute(
+        inRun(Sql.of("UPDATE " + tables.steps().name() + " SET runner_id = ").parameter(runner)));
+    return tables.read(transaction, plan, run);
+  }
+
+  /** Writes the lines that the run starts from. */
+  public void begin(Backend transaction, Step root, Map<String, JournalLine> earlier)
+      throws DatabaseError {
+    long session = tables.highest(transaction, plan, "session_id");
+    Map<String, RestartRules.Course> courses = RestartRules.of(root, earlier);
+    for (Step step : root.all().toList()) {
+      JournalLine before = earlier.get(step.path());
+      RestartRules.Course course = courses.get(step.path());
+      String checkpoint = step.work() instanceof Work.Load ? newCheckpoint(root) : null;
+      if (before == null || course == RestartRules.Course.AFRESH) {
+        lines.put(
+            step.path(),
+            JournalLine.waiting(
+                step, step.kind() == Step.Kind.SCENARIO ? ++session : 0, checkpoint));
+      } else if (course == RestartRules.Course.RESUME) {
+        boolean stillALoad = checkpoint != null && before.checkpoint() != null;
+        lines.put(
+            step.path(),
+            JournalLine.waiting(
+                step, before.session(), stillALoad ? before.checkpoint() : checkpoint));
+      } else {
+        lines.put(
+            step.path(),
+            before.state() == StepState.RUNNING ? before.with(keptState(step, earlier)) : before);
+      }
+    }
+    transaction.execute(inRun(Sql.of("DELETE FROM " + tables.steps().name())));
+    tables.insert(transaction, plan, run, runner, lines.values());
+  }
+
+  /** The step's line as the run began. */
+  public JournalLine line(Step step) {
+    return Objects.requireNonNull(lines.get(step.path()));
+  }
+
+  /** Notes a step's state at once. */
+  public synchronized void note(Step step, StepState state, JournalLine.Outcome outcome)
+      throws DatabaseError {
+    side.run(
+        "keep the plan's journal",
+        session -> {
+          session.execute(update(step, state, outcome));
+          if (step.work() instanceof Work.Command) {
+            flush(session);
+          }
+          return true;
+        });
+  }
+
+  /** Notes a task's end in the transaction that holds its work. */
+  public void complete(Backend transaction, Step task, JournalLine.Outcome outcome)
+      throws SQLException {
+    Sql noted =
+        ofStep(Sql.of("SELECT 1 FROM " + tables.steps().name()), task).text(" AND state = 'DONE'");
+    try {
+      transaction.execute(update(task, StepState.DONE, outcome));
+      if (transaction.select(noted).isEmpty()) {
+        throw Failure.fatal(
+            "Another process has restarted this plan, so this one commits nothing more.");
+      }
+    } catch (DatabaseError failure) {
+      throw Failures.of(failure);
+    }
+  }
+
+  /** The lines as they are stored now. */
+  public synchronized Map<String, JournalLine> read() throws DatabaseError {
+    return side.run("read the plan's journal", session -> tables.read(session, plan, run));
+  }
+
+  @Override
+  public synchronized void close() {
+    side.close();
+  }
+
+  /** H2 writes its commits late. A kill would lose the note, and not the command's effects. */
+  private void flush(Backend session) throws DatabaseError {
+    Dialect dialect = tables.steps().dialect();
+    try {
+      if (dialect instanceof H2Dialect) {
+        session.execute(Sql.of("CHECKPOINT"));
+      }
+    } catch (DatabaseError failure) {
+      if (!dialect.deniesAccess(failure)) {
+        throw failure;
+      }
+    }
+  }
+
+  /** A commit may have succeeded though its answer was lost, so nothing overwrites DONE. */
+  private Sql update(Step step, StepState state, JournalLine.Outcome outcome) {
+    String message = outcome.message();
+    Sql update =
+        Sql.of("UPDATE " + tables.steps().name() + " SET state = '" + state + "', row_count = ")
+            .parameter(outcome.rows())
+            .text(", reject_count = ")
+            .parameter(outcome.rejects())
+            .text(", started_at = ")
+            .parameter(outcome.started())
+            .text(", millis = ")
+            .parameter(outcome.millis())
+            .text(", message = ")
+            .parameter(
+                message == null
+                    ? null
+                    : Terminal.printable(
+                        Terminal.shortened(
+                            message.replaceAll("\\s*\\R\\s*", " "), MAX_MESSAGE_LENGTH)));
+    return ofStep(update, step).text(" AND state <> 'DONE'");
+  }
+
+  private Sql ofStep(Sql start, Step step) {
+    return inRun(start)
+        .text(" AND path = ")
+        .parameter(step.path())
+        .text(" AND runner_id = ")
+        .parameter(runner);
+  }
+
+  private Sql inRun(Sql start) {
+    return JournalTables.inRun(start, plan, run);
+  }
+
+  /** A step that a kill left running is kept only if it, or one above it, has finished. */
+  private static StepState keptState(Step step, Map<String, JournalLine> earlier) {
+    return RestartRules.of(step, earlier).get(step.path()) == RestartRules.Course.KEEP
+        ? StepState.DONE
+        : StepState.STOPPED;
+  }
+
+  private static String newCheckpoint(Step root) {
+    return Terminal.shortened(root.name(), 50) + "/" + UUID.randomUUID();
+  }
+}

@@ -1,0 +1,155 @@
+package dev.winnow.cli.rejects;
+
+import dev.winnow.RejectKind;
+import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.rejects.source.RejectFileSource;
+import dev.winnow.cli.rejects.source.RejectSource;
+import dev.winnow.cli.rejects.source.RejectTableSource;
+import dev.winnow.cli.rejects.source.StoredReject;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.options.Options;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The options that say which rejects a command is about. */
+final class RejectSelection {
+  /** Takes the selected records. */
+  interface Sink {
+    void take(StoredReject reject) throws IOException;
+  }
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "FILE",
+      description = "The reject file (default: winnow-rejects.jsonl).")
+  private @Nullable String file;
+
+  @Option(
+      names = "--reject-table",
+      paramLabel = "NAME",
+      description = "Read this reject table of --url instead.")
+  private @Nullable String rejectTable;
+
+  @Mixin private DatabaseOptions database = new DatabaseOptions();
+
+  @Option(
+      names = "--table",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only rows for these tables.")
+  private List<String> tables = new ArrayList<>();
+
+  @Option(
+      names = "--kind",
+      split = ",",
+      paramLabel = "KIND",
+      description = "Only these kinds: ${COMPLETION-CANDIDATES}.")
+  private List<RejectKind> kinds = new ArrayList<>();
+
+  @Option(
+      names = "--code",
+      split = ",",
+      paramLabel = "CODE",
+      description = "Only rows with one of these error codes, such as TOO_LONG.")
+  private List<String> codes = new ArrayList<>();
+
+  DatabaseOptions target() {
+    return database;
+  }
+
+  /** What the arguments name, or else where the options would send a load's rejects. */
+  RejectSource source() {
+    Options options = database.options();
+    if (file != null) {
+      if (file.startsWith("jdbc:")) {
+        throw Failure.wrongUse("Put --url before the database's URL.");
+      }
+      if (rejectTable != null) {
+        throw Failure.wrongUse("Name either a file or --reject-table, not both.");
+      }
+      return new RejectFileSource(Path.of(file), options.errorFields());
+    }
+    String table = rejectTable == null ? options.rejectTable() : checked(rejectTable);
+    return table == null
+        ? new RejectFileSource(Objects.requireNonNull(options.rejectFile()), options.errorFields())
+        : new RejectTableSource(database, table, options.errorFields());
+  }
+
+  boolean selects(StoredReject reject) {
+    String qualified = reject.text("schema") + "." + reject.table();
+    return (tables.isEmpty() || has(tables, reject.table()) || has(tables, qualified))
+        && (kinds.isEmpty() || kinds.contains(reject.kind()))
+        && (codes.isEmpty()
+            || reject.faults().stream().anyMatch(fault -> has(codes, fault.code())));
+  }
+
+  /** The filters as they were given; empty if there are none. */
+  String filters() {
+    StringJoiner given = new StringJoiner(" ");
+    tables.forEach(table -> given.add("--table " + table));
+    kinds.forEach(kind -> given.add("--kind " + kind));
+    codes.forEach(code -> given.add("--code " + code));
+    return given.toString();
+  }
+
+  /**
+   * Reads the selected records.
+   *
+   * @param warnings told of each record that cannot be read
+   * @return how many could not
+   */
+  long read(Sink sink, Consumer<String> warnings) throws IOException, SQLException, DatabaseError {
+    var reader =
+        new RejectSource.Reader() {
+          long spoiled;
+          boolean lacksCodes;
+
+          @Override
+          public void record(StoredReject reject) throws IOException {
+            lacksCodes |= !reject.hasCodes();
+            if (selects(reject)) {
+              sink.take(reject);
+            }
+          }
+
+          @Override
+          public void spoiled(String complaint, byte[] line) {
+            spoiled++;
+            warnings.accept(complaint + " It is passed over.");
+          }
+        };
+    source().read(reader);
+    String codesField = database.options().errorFields().codes();
+    if (reader.lacksCodes && !codesField.isEmpty()) {
+      warnings.accept(
+          "Some records have no "
+              + codesField
+              + ", so their kind stands for their cause. If the load renamed the error fields, give the same options, as in -o errorCodesField=NAME.");
+    }
+    return reader.spoiled;
+  }
+
+  private static boolean has(List<String> names, String name) {
+    return names.stream().anyMatch(name::equalsIgnoreCase);
+  }
+
+  private static @Nullable String checked(String table) {
+    try {
+      return Options.of(Map.of("rejectTable", table)).rejectTable();
+    } catch (SQLException mistake) {
+      throw Failure.wrongUse(String.valueOf(mistake.getMessage()));
+    }
+  }
+}

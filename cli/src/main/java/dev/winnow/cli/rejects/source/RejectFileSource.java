@@ -1,0 +1,79 @@
+package dev.winnow.cli.rejects.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.json.Json;
+import dev.winnow.cli.json.UnreadableRecord;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.options.Options;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+
+/** A reject file, perhaps torn by a crash or saved by an editor. */
+public record RejectFileSource(Path path, Options.ErrorFieldNames names) implements RejectSource {
+  // A line is in memory several times over: as bytes, as text and as values.
+  private static final int MAX_LINE_BYTES =
+      (int) Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+  @Override
+  public String name() {
+    return path.toString();
+  }
+
+  @Override
+  public void read(Reader reader) throws IOException, SQLException, DatabaseError {
+    if (!Files.exists(path) || Files.isDirectory(path)) {
+      throw Failure.fatal(
+          "There is no reject file "
+              + path
+              + ". A load makes one at its first reject. Name another file, or a table with --reject-table.");
+    }
+    boolean anyRead = false;
+    boolean anySpoiled = false;
+    try (InputStream in = Files.newInputStream(path)) {
+      ByteLines lines = new ByteLines(in, MAX_LINE_BYTES);
+      for (byte[] line = lines.next(); line != null; line = lines.next()) {
+        String place = "line " + lines.number();
+        try {
+          String text = decode(line, lines.tooLong());
+          if (!text.isBlank()) {
+            reader.record(StoredReject.of(Json.parse(text), place, names));
+            anyRead = true;
+          }
+        } catch (UnreadableRecord why) {
+          anySpoiled = true;
+          reader.spoiled(path + ": " + place + " " + why.getMessage() + ".", line);
+        }
+      }
+    }
+    if (anySpoiled && !anyRead) {
+      throw Failure.fatal(
+          "No line of "
+              + path
+              + " is a reject record. Save it as UTF-8, with one JSON object on each line.");
+    }
+  }
+
+  private static String decode(byte[] line, boolean tooLong) throws UnreadableRecord {
+    if (tooLong) {
+      throw new UnreadableRecord(
+          "is longer than "
+              + (MAX_LINE_BYTES >> 20)
+              + " MB, a sixteenth of the heap; raise -Xmx in JDK_JAVA_OPTIONS");
+    }
+    try {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(line)).toString();
+      // On any line, as files get joined.
+      return text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text;
+    } catch (CharacterCodingException badBytes) {
+      throw new UnreadableRecord("is not UTF-8");
+    }
+  }
+}

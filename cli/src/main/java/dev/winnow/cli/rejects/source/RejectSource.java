@@ -1,0 +1,26 @@
+package dev.winnow.cli.rejects.source;
+
+import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.sql.SQLException;
+
+/** Where rejects are stored. It is read one record at a time, and may be read again. */
+public sealed interface RejectSource permits RejectFileSource, RejectTableSource {
+  /** Takes what is read, in order. */
+  interface Reader {
+    void record(StoredReject reject) throws IOException, SQLException, DatabaseError;
+
+    /**
+     * Takes a record that cannot be read.
+     *
+     * @param complaint names the record and says what is wrong
+     * @param line its bytes in the file; empty in a table, or if it is too long to hold
+     */
+    void spoiled(String complaint, byte[] line) throws IOException;
+  }
+
+  /** Names it for people. */
+  String name();
+
+  void read(Reader reader) throws IOException, SQLException, DatabaseError;
+}

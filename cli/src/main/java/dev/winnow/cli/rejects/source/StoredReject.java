@@ -1,0 +1,166 @@
+package dev.winnow.cli.rejects.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.RejectKind;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.json.UnreadableRecord;
+import dev.winnow.internal.options.Options;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One reject record, as the file spells it, wherever it was stored. */
+public final class StoredReject {
+  private static final int FORMAT = 1;
+
+  /** One thing that is wrong with a row. A part that the record leaves out is empty. */
+  public record Fault(String code, String fields, String description) {}
+
+  private final ObjectNode json;
+  private final String place;
+  private final RejectKind kind;
+  private final Options.ErrorFieldNames names;
+
+  private StoredReject(
+      ObjectNode json, String place, RejectKind kind, Options.ErrorFieldNames names) {
+    this.json = json;
+    this.place = place;
+    this.kind = kind;
+    this.names = names;
+  }
+
+  /**
+   * Checks a record.
+   *
+   * @param place where people find it, such as "line 7"
+   * @throws Failure if it is of a newer format, whose meaning cannot be guessed
+   */
+  public static StoredReject of(JsonNode json, String place, Options.ErrorFieldNames names)
+      throws UnreadableRecord {
+    if (!(json instanceof ObjectNode record) || !json.path("format").isIntegralNumber()) {
+      throw new UnreadableRecord("is no reject record, as it has no whole number in \"format\"");
+    }
+    requireKnownFormat(json.path("format").bigIntegerValue(), place);
+    require(json.path("format").intValue() == FORMAT, "format", "1");
+    require(json.path("table").isTextual(), "table", "text");
+    require(json.path("row").isObject(), "row", "an object");
+    for (String field : List.of("types", "generated", "source")) {
+      require(!json.hasNonNull(field) || json.path(field).isObject(), field, "an object");
+    }
+    for (String field : List.of("schema", "id", "load", "zone", "checkpoint", "commit")) {
+      require(!json.hasNonNull(field) || json.path(field).isTextual(), field, "text");
+    }
+    require(!json.has("counted") || json.path("counted").isBoolean(), "counted", "true or false");
+    for (RejectKind kind : RejectKind.values()) {
+      if (kind.name().equals(json.path("kind").asText())) {
+        return new StoredReject(record, place, kind, names);
+      }
+    }
+    throw new UnreadableRecord("needs one of " + List.of(RejectKind.values()) + " in \"kind\"");
+  }
+
+  static void requireKnownFormat(BigInteger format, String place) {
+    if (format.compareTo(BigInteger.valueOf(FORMAT)) > 0) {
+      throw Failure.fatal(
+          "A newer Winnow wrote %s, in format %s. This one reads format %d; upgrade it."
+              .formatted(place, format, FORMAT));
+    }
+  }
+
+  private static void require(boolean holds, String field, String what) throws UnreadableRecord {
+    if (!holds) {
+      throw new UnreadableRecord("needs " + what + " in \"" + field + "\"");
+    }
+  }
+
+  public ObjectNode json() {
+    return json;
+  }
+
+  public String place() {
+    return place;
+  }
+
+  public RejectKind kind() {
+    return kind;
+  }
+
+  public boolean counted() {
+    return json.path("counted").asBoolean(kind != RejectKind.ROLLED_BACK);
+  }
+
+  /** A field's text; empty if the record lacks it. */
+  public String text(String field) {
+    return json.hasNonNull(field) ? json.path(field).asText() : "";
+  }
+
+  public String table() {
+    return text("table");
+  }
+
+  public long position() {
+    return json.path("position").asLong();
+  }
+
+  /** Where in its file the row was read; empty if it came from none. */
+  public String source() {
+    JsonNode source = json.path("source");
+    return source.isObject()
+        ? source.path("file").asText()
+            + ", record "
+            + source.path("record").asText()
+            + ", line "
+            + source.path("line").asText()
+        : "";
+  }
+
+  /** The text of a malformed record; null for any other. */
+  public @Nullable String raw() {
+    return json.path("source").path("raw").textValue();
+  }
+
+  public JsonNode row() {
+    return json.path("row");
+  }
+
+  /**
+   * The record's identity. One that has no {@code id} gets it from fields that a repair leaves
+   * alone.
+   *
+   * @return null if it lacks those too
+   */
+  public @Nullable String id() {
+    if (!text("id").isEmpty()) {
+      return text("id");
+    }
+    return text("time").isEmpty() || position() == 0
+        ? null
+        : UUID.nameUUIDFromBytes((text("time") + " " + position()).getBytes(UTF_8)).toString();
+  }
+
+  /** The faults. Where the record has no codes, its kind stands for each. */
+  public List<Fault> faults() {
+    JsonNode codes = json.path(names.codes());
+    JsonNode fields = json.path(names.fields());
+    JsonNode descriptions = json.path(names.descriptions());
+    int count = Math.max(Math.max(1, codes.size()), Math.max(fields.size(), descriptions.size()));
+    return IntStream.range(0, count)
+        .mapToObj(
+            i ->
+                new Fault(
+                    codes.path(i).asText(kind.name()),
+                    fields.path(i).asText(""),
+                    descriptions.path(i).asText("")))
+        .toList();
+  }
+
+  /** Whether the record has its codes under the name that the options give. */
+  public boolean hasCodes() {
+    return json.path(names.codes()).isArray();
+  }
+}
