@@ -58,7 +58,19 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
     /** Infinity is stored as another value, or breaks the statement. */
     LACKS_INFINITY,
     /** Asked for generated keys in general, the client returns every column. */
-    KEYS_ARE_WHOLE_ROWS
+    KEYS_ARE_WHOLE_ROWS,
+    /** An INSERT may end in RETURNING. */
+    RETURNING,
+    /** It has PostgreSQL's COPY FROM STDIN, which that database's own client can feed. */
+    COPY,
+    /** It has MariaDB's bulk command, which that database's own client uses for a batch. */
+    BULK_COMMAND,
+    /** Its clients may rewrite a batch as one INSERT, and save no round trip unless they do. */
+    REWRITES_BATCHES,
+    /** The client stores any object as its {@code toString()}. */
+    OBJECTS_AS_TEXT,
+    /** Its dumps give values for generated columns, which it ignores only outside strict mode. */
+    DUMPS_COMPUTED_VALUES
   }
 
   public static DatabaseTraits of(KeyDelivery keyDelivery, Trait... traits) {

@@ -9,10 +9,21 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One database's errors, catalog and habits. Implementations hold no state. */
+/**
+ * All that differs by database: its errors, its catalog, and its ways with transactions, keys and
+ * values. Nothing outside the {@code vendor} package asks which database it has; it asks its
+ * dialect, or the {@link DatabaseTraits} where a flag is enough.
+ *
+ * <p>A default assumes only what the SQL and JDBC standards promise, so a new database starts slow
+ * and safe. Implementations hold no state, and are shared between threads.
+ */
 public interface Dialect {
+  /** No row has this key, nor any that a client would count on from it for a statement's rows. */
+  long UNUSED_KEY = 1L << 62;
+
   /**
    * Judges an error by this database's allow-list.
    *
@@ -24,7 +35,34 @@ public interface Dialect {
   boolean endsTransaction(DatabaseError error);
 
   /** Whether the error says that the user lacks a privilege. */
-  boolean deniesAccess(DatabaseError error);
+  default boolean deniesAccess(DatabaseError error) {
+    return error.state().equals("42501");
+  }
+
+  /** Whether the statement was refused because an earlier error has aborted the transaction. */
+  default boolean transactionAborted(DatabaseError error) {
+    return false;
+  }
+
+  /** Whether a query failed for its operands: their values, types or collations. */
+  default boolean badOperands(DatabaseError error) {
+    return error.state().startsWith("22");
+  }
+
+  /** Whether the statement or one of its values is wrong, while the session is sound. */
+  default boolean badStatement(DatabaseError error) {
+    return Stream.of("07", "0A", "21", "22", "42", "HYC00").anyMatch(error.state()::startsWith);
+  }
+
+  /** Whether connecting failed because another process has the database's file open. */
+  default boolean fileInUse(DatabaseError error) {
+    return false;
+  }
+
+  /** What an error says, in one line. */
+  default String summary(DatabaseError error) {
+    return error.message().lines().findFirst().orElse("");
+  }
 
   /** Reads the session's lexical rules, which settings such as {@code sql_mode} change. */
   Syntax syntax(CatalogSource source) throws DatabaseError;
@@ -34,14 +72,19 @@ public interface Dialect {
    *
    * @return null if there is none
    */
-  @Nullable TableFacts describe(CatalogSource source, List<Identifier> name) throws DatabaseError;
+  default @Nullable TableFacts describe(CatalogSource source, List<Identifier> name)
+      throws DatabaseError {
+    return source.standardMetadata(name);
+  }
 
   /**
    * Whether a statement commits the open transaction before it runs, as DDL does on some databases.
    *
    * @param words the statement's first words, in upper case
    */
-  boolean commitsImplicitly(List<String> words);
+  default boolean commitsImplicitly(List<String> words) {
+    return false;
+  }
 
   /** Whether two names mean one savepoint. A name given through JDBC counts as quoted. */
   default boolean sameSavepoint(Identifier one, Identifier other) {
@@ -51,13 +94,13 @@ public interface Dialect {
   }
 
   /** Spells a name from the catalog so that a statement means exactly it. */
-  String quote(String name);
+  default String quote(String name) {
+    return QuotedNames.doubleQuoted(name);
+  }
 
   /** Spells a table's name so that it means that table whatever the session's default schema. */
   default String quote(TableId table) {
-    return table.schema().isEmpty()
-        ? quote(table.name())
-        : quote(table.schema()) + "." + quote(table.name());
+    return QuotedNames.qualified(table, this::quote);
   }
 
   /** How this database and its client behave, where a value is enough to say it. */
@@ -145,6 +188,18 @@ public interface Dialect {
 
   /** Gets a new session ready, outside any transaction. */
   default void prepareSession(Backend backend) {}
+
+  /** Makes sure that what has been committed would outlive a kill of this process. */
+  default void flushCommits(Backend backend) throws DatabaseError {}
+
+  /** The fetch size that keeps this client from holding a whole result, outside auto-commit. */
+  default int streamingFetchSize(String clientName, int rows) {
+    return rows;
+  }
+
+  default ValueRules valueRules() {
+    return ValueRules.STANDARD;
+  }
 
   /** What the client calls the column of a generated key; null if it uses the column's name. */
   default @Nullable String generatedKeyLabel() {

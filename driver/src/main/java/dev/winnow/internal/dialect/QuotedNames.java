@@ -1,5 +1,8 @@
 package dev.winnow.internal.dialect;
 
+import dev.winnow.internal.backend.TableId;
+import java.util.function.UnaryOperator;
+
 /** Spelling names for a statement. */
 public final class QuotedNames {
   private QuotedNames() {}
@@ -26,5 +29,11 @@ public final class QuotedNames {
       }
     }
     return new String(letters);
+  }
+
+  public static String qualified(TableId table, UnaryOperator<String> quote) {
+    return table.schema().isEmpty()
+        ? quote.apply(table.name())
+        : quote.apply(table.schema()) + "." + quote.apply(table.name());
   }
 }

@@ -3,11 +3,8 @@ package dev.winnow.internal.jdbc;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.binding.SetterCall;
-import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.sql.ValueText;
-import dev.winnow.internal.vendor.mysql.MariaDbDialect;
-import dev.winnow.internal.vendor.mysql.MySqlFamilyDialect;
-import dev.winnow.internal.vendor.postgres.PostgresDialect;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.time.temporal.Temporal;
@@ -27,14 +24,15 @@ enum ClientBatching {
   /** It may use MariaDB's bulk command, which is one statement with values in binary. */
   BULK;
 
-  static ClientBatching of(Dialect dialect, Supplier<Connection> vendor) {
-    if (dialect instanceof MariaDbDialect
+  static ClientBatching of(DatabaseTraits traits, Supplier<Connection> vendor) {
+    if (traits.has(DatabaseTraits.Trait.BULK_COMMAND)
         && vendor.get().getClass().getName().startsWith("org.mariadb.")) {
       return BULK;
     }
-    // A MySQL batch that is not rewritten saves no round trip, so there is no need to ask.
-    return dialect instanceof MySqlFamilyDialect
-            || (dialect instanceof PostgresDialect && PostgresClient.rewritesBatches(vendor.get()))
+    // Where a batch that is not rewritten saves no round trip, there is no need to ask.
+    return traits.has(DatabaseTraits.Trait.REWRITES_BATCHES)
+            || (traits.has(DatabaseTraits.Trait.COPY)
+                && PostgresClient.rewritesBatches(vendor.get()))
         ? REWRITTEN
         : SEPARATE;
   }

@@ -12,7 +12,6 @@ import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.internal.vendor.postgres.PostgresDialect;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -40,10 +39,12 @@ public final class JdbcBackend implements Backend {
     this.alignment = new ResultAlignment(dialect, catalog);
     this.riders = new DeferredSavepoints(statements);
     PostgresClient postgres =
-        dialect instanceof PostgresDialect ? PostgresClient.of(client(connection)) : null;
-    ClientBatching batching = ClientBatching.of(dialect, () -> client(connection));
+        dialect.traits().has(DatabaseTraits.Trait.COPY)
+            ? PostgresClient.of(client(connection))
+            : null;
+    ClientBatching batching = ClientBatching.of(dialect.traits(), () -> client(connection));
     this.sender = new InsertSender(batching, statements, riders, dialect, alignment, postgres);
-    this.control = new TransactionControl(connection, statements, dialect.traits());
+    this.control = new TransactionControl(connection, statements, dialect);
     this.savepoints =
         postgres != null
             ? riders

@@ -2,6 +2,7 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -11,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 public final class TransactionControl {
   private final Connection connection;
   private final OwnStatements statements;
-  private final DatabaseTraits traits;
+  private final Dialect dialect;
   // Not every client notices transaction control that is sent as text.
   private @Nullable Boolean autoCommitByText;
   private @Nullable String beginText;
   private boolean untraced;
 
-  TransactionControl(Connection connection, OwnStatements statements, DatabaseTraits traits) {
-    this.traits = traits;
+  TransactionControl(Connection connection, OwnStatements statements, Dialect dialect) {
+    this.dialect = dialect;
     this.connection = connection;
     this.statements = statements;
   }
@@ -35,7 +36,7 @@ public final class TransactionControl {
 
   /** Notes control that could not be followed. From now on the database is asked. */
   public void loseTrack() {
-    untraced = traits.has(DatabaseTraits.Trait.SAVEPOINTS_IN_SQL);
+    untraced = dialect.traits().has(DatabaseTraits.Trait.SAVEPOINTS_IN_SQL);
   }
 
   /** Whether each statement commits, unless a BEGIN has said otherwise. */
@@ -70,7 +71,7 @@ public final class TransactionControl {
     // SQLite refuses to roll back what it has rolled back itself, and its client then begins
     // nothing.
     if (!commit
-        && traits.has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION)
+        && dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION)
         && !askDatabase()) {
       statements.command("BEGIN");
     }
@@ -112,7 +113,8 @@ public final class TransactionControl {
   }
 
   private boolean askDatabase() {
-    boolean beginFailsIfOpen = traits.has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
+    boolean beginFailsIfOpen =
+        dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
     List<String> test =
         beginFailsIfOpen
             ? List.of("BEGIN", "COMMIT")
@@ -126,7 +128,7 @@ public final class TransactionControl {
       }
       return !beginFailsIfOpen;
     } catch (DatabaseError refused) {
-      return beginFailsIfOpen || refused.state().equals("25P02");
+      return beginFailsIfOpen || dialect.transactionAborted(refused);
     }
   }
 }

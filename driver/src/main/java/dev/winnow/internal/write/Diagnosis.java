@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
 import dev.winnow.internal.dialect.TableInsertTraits;
@@ -29,9 +30,11 @@ final class Diagnosis {
   private static final Set<ErrorCode> OF_VALUES =
       Set.of(ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE);
 
+  private final Dialect dialect;
   private final KeyQuery keys;
 
-  Diagnosis(KeyQuery keys) {
+  Diagnosis(Dialect dialect, KeyQuery keys) {
+    this.dialect = dialect;
     this.keys = keys;
   }
 
@@ -151,7 +154,7 @@ final class Diagnosis {
   }
 
   /** The one fault that the error itself tells of. */
-  private static Fault named(TableRow row, DatabaseError error, RowError reported) {
+  private Fault named(TableRow row, DatabaseError error, RowError reported) {
     String constraint = Objects.requireNonNullElse(reported.constraint(), "");
     List<String> names = columnsOf(row.table().facts(), constraint, reported.code());
     if (error.valuePosition() >= 0) {
@@ -164,7 +167,7 @@ final class Diagnosis {
     }
     return reported.code() == ErrorCode.CHECK_FAILED && !constraint.isEmpty()
         ? Fault.failedCheck(constraint, names)
-        : new Fault(reported.code(), names, firstLine(error.message()), constraint, null);
+        : new Fault(reported.code(), names, summary(error), constraint, null);
   }
 
   private static List<String> columnsOf(TableFacts table, String constraint, ErrorCode code) {
@@ -206,8 +209,8 @@ final class Diagnosis {
     return columns;
   }
 
-  private static String firstLine(String message) {
-    String line = message.lines().findFirst().orElse("").replace("; SQL statement:", "");
+  private String summary(DatabaseError error) {
+    String line = dialect.summary(error);
     return line.length() > LONGEST_MESSAGE ? line.substring(0, LONGEST_MESSAGE) + "..." : line;
   }
 }

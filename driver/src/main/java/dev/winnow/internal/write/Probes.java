@@ -16,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 /** Runs Winnow's own queries so that one which fails does no harm to the transaction. */
 public final class Probes {
   private static final String SAVEPOINT = "winnow_probe";
-  // MySQL's code, under a state that says nothing.
-  private static final int MIXED_COLLATIONS = 1271;
 
   /** Work on the database that may fail. */
   public interface Probe<T> {
@@ -106,7 +104,7 @@ public final class Probes {
       backend.select(Sql.of("SELECT 1"));
       return false;
     } catch (DatabaseError refused) {
-      return refused.state().equals("25P02");
+      return dialect.transactionAborted(refused);
     }
   }
 
@@ -117,12 +115,6 @@ public final class Probes {
 
   /** Runs a probe that works on the rows' values, and so may fail in any way that data can. */
   <T> @Nullable T speculative(Probe<T> probe) throws DatabaseError {
-    return attempt(
-        probe,
-        error ->
-            unanswerable(error)
-                || error.state().startsWith("22")
-                || error.state().equals("HY004")
-                || error.code() == MIXED_COLLATIONS);
+    return attempt(probe, error -> unanswerable(error) || dialect.badOperands(error));
   }
 }

@@ -54,7 +54,7 @@ public final class RowWriter {
     this.probes = probes;
     this.keys = keys;
     this.retiredKeys = retiredKeys;
-    this.diagnosis = new Diagnosis(keys);
+    this.diagnosis = new Diagnosis(probes.dialect(), keys);
     this.unenforcedConstraints = new UnenforcedConstraints(keys);
     this.attempts = new WriteAttempts(probes, unenforcedConstraints);
     this.mergePolicy = new MergePolicy(probes.dialect(), writePath);

@@ -1,0 +1,88 @@
+package dev.winnow.internal.dialect;
+
+import dev.winnow.internal.backend.CatalogSource;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableFacts;
+import java.time.DateTimeException;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a database takes values, for the commands that make INSERTs from files and from rejects. */
+public interface ValueRules {
+  ValueRules STANDARD = new ValueRules() {};
+
+  /**
+   * The zone in which a session reads a time that has no offset.
+   *
+   * @param zone null if Java does not know it
+   * @param takesOffsets false if the database reads every time in that zone
+   */
+  record SessionZone(@Nullable ZoneId zone, boolean takesOffsets) {
+    /** For a database that takes offsets, and whose query gives the name of the zone. */
+    public static SessionZone named(CatalogSource source, String query) throws DatabaseError {
+      List<CatalogRow> name = CatalogRow.query(source, query);
+      return new SessionZone(name.isEmpty() ? null : zoneOrNull(name.get(0).text(0)), true);
+    }
+
+    public static @Nullable ZoneId zoneOrNull(String name) {
+      try {
+        return ZoneId.of(name);
+      } catch (DateTimeException unknown) {
+        return null;
+      }
+    }
+  }
+
+  /** Whether {@link #kind} may depend on the name of this column's type, which costs a query. */
+  default boolean needsTypeName(Column column) {
+    return switch (column.type()) {
+      case TIME, TIMESTAMP, OTHER -> true;
+      default -> false;
+    };
+  }
+
+  /**
+   * What a column's values mean.
+   *
+   * @param typeName as the client's metadata gives it, in lower case
+   */
+  default ValueKind kind(Column column, String typeName) {
+    return ValueKind.of(column, typeName);
+  }
+
+  /** Whether a date, time or UUID of this kind must be sent as text. */
+  default boolean takesAsText(ValueKind kind) {
+    return false;
+  }
+
+  /** What the table's columns would change in silence, by column name. */
+  default Map<String, Coercion> coercions(CatalogSource source, TableFacts table)
+      throws DatabaseError {
+    return Map.of();
+  }
+
+  default SessionZone sessionZone(CatalogSource source) throws DatabaseError {
+    return new SessionZone(null, true);
+  }
+
+  /**
+   * The statement that sets the session's zone to its one parameter; null if a new session follows
+   * the default zone of this process anyway.
+   */
+  default @Nullable String setZoneStatement() {
+    return null;
+  }
+
+  /** Spells a parameter whose text is to be read as JSON. */
+  default String jsonParameter() {
+    return "?";
+  }
+
+  /** What stands in a row for a column that is left to the database. */
+  default String defaultKeyword() {
+    return "DEFAULT";
+  }
+}
