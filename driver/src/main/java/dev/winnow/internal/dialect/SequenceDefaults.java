@@ -5,15 +5,14 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableId;
-import java.util.regex.Pattern;
+import dev.winnow.internal.sql.Mentions;
+import dev.winnow.internal.sql.Syntax;
 import org.jspecify.annotations.Nullable;
 
 /** Column defaults that draw on a sequence. */
 public final class SequenceDefaults {
   public static final String STANDARD_QUERY =
       "SELECT COLUMN_DEFAULT FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
-
-  private static final Pattern NEXT = Pattern.compile("(?i)\\bnextval\\s*\\(|\\bnext value for\\b");
 
   private SequenceDefaults() {}
 
@@ -27,7 +26,8 @@ public final class SequenceDefaults {
     for (String text :
         CatalogRow.texts(
             CatalogRow.query(backend, query, table.schema(), table.name(), column.name()), 0)) {
-      if (NEXT.matcher(text).find()) {
+      Mentions mentions = Mentions.of(text, Syntax.of(Syntax.Feature.BACKTICK_NAMES));
+      if (mentions.hasSequence("NEXTVAL", "(") || mentions.hasSequence("NEXT", "VALUE", "FOR")) {
         return backend.select(Sql.of("SELECT " + text)).get(0).get(0);
       }
     }

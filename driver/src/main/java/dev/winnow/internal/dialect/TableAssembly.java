@@ -6,8 +6,11 @@ import dev.winnow.internal.backend.TableFacts.Check;
 import dev.winnow.internal.backend.TableFacts.ForeignKey;
 import dev.winnow.internal.backend.TableFacts.UniqueKey;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.sql.Tokens;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a table's facts in the order and the lists that {@link TableFacts} promises. */
@@ -34,5 +37,21 @@ public final class TableAssembly {
         foreignKeys.stream().filter(key -> key.parent().equals(id)).toList(),
         List.copyOf(checks),
         engineWithoutRollback);
+  }
+
+  /** The check whose expression stands in the brackets that open at an index. */
+  public static Check check(String name, Tokens tokens, int open, List<Column> columns) {
+    Set<String> read = new HashSet<>();
+    for (int i = open + 1; i < tokens.closing(open); i++) {
+      if (tokens.isName(i) && !tokens.has(i + 1, "(") && !tokens.has(i + 1, ".")) {
+        read.add(QuotedNames.asciiLowerCase(tokens.unquoted(i)));
+      }
+    }
+    return new Check(
+        name,
+        columns.stream()
+            .map(Column::name)
+            .filter(column -> read.contains(QuotedNames.asciiLowerCase(column)))
+            .toList());
   }
 }

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.binding.SetterCall;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.ValueText;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -43,7 +44,8 @@ enum ClientBatching {
       return true;
     }
     // In one statement a subquery misses the earlier rows, and in bulk it is worked out only once.
-    if (mergeLimits == null || (rows.get(0).computed() && ValueText.mayHoldSubquery(sql))) {
+    if (mergeLimits == null
+        || (rows.get(0).computed() && Mentions.subqueryIn(sql, rows.get(0).form.syntax()))) {
       return false;
     }
     for (int i = 0; this == BULK && i < rows.size(); i++) {

@@ -22,6 +22,7 @@ public final class InsertForm implements TextInsertShape {
   private final ValueText[][] values;
   private final BitSet computed = new BitSet();
   private final boolean template;
+  final @Nullable ReturningList returning;
   private @Nullable ResultShape shape;
   // Working these out is slow, and row after row asks for the same.
   @Nullable ReturnPlan lastReading;
@@ -35,6 +36,7 @@ public final class InsertForm implements TextInsertShape {
     this.syntax = syntax;
     this.prepared = prepared;
     this.keys = keys;
+    this.returning = text.returningList();
     this.template = text.tuples().size() == 1 && text.parameterCount() > 0;
     this.values = new ValueText[text.tuples().size()][];
     for (int i = 0; i < values.length; i++) {
@@ -79,9 +81,9 @@ public final class InsertForm implements TextInsertShape {
 
   @Override
   public boolean mayReturn(Column column) {
-    String returning = text.returning();
+
     if (returning != null) {
-      return ReturningList.of(returning).mayInclude(column.name());
+      return returning.mayInclude(column.name());
     }
     return keys.any()
         && (column.identity()

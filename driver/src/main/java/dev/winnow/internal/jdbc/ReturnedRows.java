@@ -14,12 +14,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Reads what an insert gave back, and divides it between the application and the engine. */
 final class ReturnedRows {
-  private static final Pattern PLAIN_COLUMNS =
-      Pattern.compile("\\s*+[\\w\"`.*]++(?:\\s*+,\\s*+[\\w\"`.*]++)*+\\s*");
 
   private ReturnedRows() {}
 
@@ -67,8 +64,7 @@ final class ReturnedRows {
       return List.of();
     }
     // A label that RETURNING gives need not be its column's name.
-    String returning = form.text().returning();
-    boolean labelsAreColumns = returning == null || PLAIN_COLUMNS.matcher(returning).matches();
+    boolean labelsAreColumns = form.returning == null || form.returning.onlyColumns();
     List<WriteResult.Cell> cells = new ArrayList<>(values.size());
     for (int i = 0; i < values.size(); i++) {
       ReturnedValue returned = (ReturnedValue) values.get(i);

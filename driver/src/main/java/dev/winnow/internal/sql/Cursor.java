@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads through one statement's tokens. */
-final class Cursor {
+/** Reads through one statement's tokens. Keywords are given in upper case, and match in any. */
+public class Cursor {
   private final Tokens tokens;
   private final int end;
   private int at;
@@ -16,34 +16,60 @@ final class Cursor {
     this.end = span.to();
   }
 
-  int index() {
+  /** Starts at the text's first token. Semicolons at its end are left out. */
+  public Cursor(String sql, Syntax syntax) {
+    this.tokens = Tokens.of(sql, syntax);
+    int size = tokens.size();
+    while (tokens.is(size - 1, ';')) {
+      size--;
+    }
+    this.end = size;
+  }
+
+  /** Whether a string, name, comment or bracket is left open. */
+  public boolean malformed() {
+    return tokens.malformed();
+  }
+
+  /** The index of the next token. */
+  public int index() {
     return at;
   }
 
-  boolean done() {
+  /** The offset in the text at which the next token starts. */
+  public int offset() {
+    return tokens.start(at);
+  }
+
+  /** The text of the tokens that were taken since the cursor stood at this index. */
+  public String textSince(int index) {
+    return index == at ? "" : tokens.text(index, at);
+  }
+
+  public boolean done() {
     return at >= end;
   }
 
   /** The offset in the text at which the last token taken ends. */
-  int offset() {
+  int takenEnd() {
     return tokens.end(at - 1);
   }
 
-  boolean sees(char symbol) {
+  public boolean sees(char symbol) {
     return !done() && tokens.is(at, symbol);
   }
 
   /** Steps over one token, or one whole bracket. */
-  void skip() {
+  public void skip() {
     at = tokens.after(at);
   }
 
-  boolean take(char symbol) {
+  public boolean take(char symbol) {
     return advanceIf(sees(symbol), 1);
   }
 
   /** Takes these keywords if all of them come next, in this order. */
-  boolean take(String... keywords) {
+  public boolean take(String... keywords) {
     for (int i = 0; i < keywords.length; i++) {
       if (at + i >= end || !tokens.is(at + i, keywords[i])) {
         return false;
@@ -52,16 +78,20 @@ final class Cursor {
     return advanceIf(true, keywords.length);
   }
 
-  boolean takeAny(String... keywords) {
+  public boolean takeDoubleColon() {
+    return advanceIf(!done() && tokens.isDoubleColon(at), 1);
+  }
+
+  public boolean takeAny(String... keywords) {
     return advanceIf(!done() && tokens.isAny(at, keywords), 1);
   }
 
-  @Nullable Identifier takeName() {
+  public @Nullable Identifier takeName() {
     return advanceIf(!done() && tokens.isName(at), 1) ? tokens.identifier(at - 1) : null;
   }
 
   /** Takes a name and its qualifiers; empty if there is none, or if it ends in a dot. */
-  List<Identifier> takeQualifiedName() {
+  public List<Identifier> takeQualifiedName() {
     List<Identifier> parts = new ArrayList<>();
     do {
       Identifier part = takeName();
@@ -71,6 +101,34 @@ final class Cursor {
       parts.add(part);
     } while (take('.'));
     return List.copyOf(parts);
+  }
+
+  /** Takes a string and gives its value; null if none comes next, or its value is not certain. */
+  public @Nullable String takeString() {
+    String value = done() ? null : Strings.decode(tokens, at);
+    if (value != null) {
+      skip();
+    }
+    return value;
+  }
+
+  /** Takes a number without a sign, as it is spelled. */
+  public @Nullable String takeNumber() {
+    return tokens.kind(at) == TokenKind.NUMBER ? takeToken() : null;
+  }
+
+  /** Takes {@code @name} or {@code @@name}, as it is spelled. */
+  public @Nullable String takeVariable() {
+    return tokens.kind(at) == TokenKind.VARIABLE ? takeToken() : null;
+  }
+
+  /** Takes any one token, as it is spelled. A bracket is taken without what it holds. */
+  public String takeToken() {
+    String text = tokens.text(at);
+    if (!take(text.charAt(0))) {
+      skip();
+    }
+    return text;
   }
 
   private boolean advanceIf(boolean found, int count) {

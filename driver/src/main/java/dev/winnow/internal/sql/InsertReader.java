@@ -39,14 +39,14 @@ final class InsertReader {
   }
 
   private @Nullable InsertText afterTarget(int end, boolean prepared) {
-    int targetEnd = cursor.offset();
+    int targetEnd = cursor.takenEnd();
     boolean listed = cursor.take('(');
     if (listed && !columnList()) {
       return null;
     }
-    int listEnd = cursor.offset();
+    int listEnd = cursor.takenEnd();
     Overriding overriding = Overriding.read(cursor);
-    int overridingEnd = cursor.offset();
+    int overridingEnd = cursor.takenEnd();
     cursor.take("DIRECT");
     cursor.take("SORTED");
     InsertRows rows = rows(listed);

@@ -21,7 +21,7 @@ record InsertTail(
   /** Reads the tokens after the last row; null if they are not understood. */
   static @Nullable InsertTail read(Tokens tokens, Span span) {
     Cursor cursor = new Cursor(tokens, span);
-    int start = cursor.offset();
+    int start = cursor.takenEnd();
     int aliasListEnd = -1;
     if (cursor.take("AS")) {
       if (cursor.takeName() == null) {
@@ -29,7 +29,7 @@ record InsertTail(
       }
       if (cursor.sees('(')) {
         cursor.skip();
-        aliasListEnd = cursor.offset() - 1 - start;
+        aliasListEnd = cursor.takenEnd() - 1 - start;
       }
     }
     boolean conflictClause =
@@ -51,8 +51,8 @@ record InsertTail(
       return null;
     }
     return new InsertTail(
-        tokens.sql().substring(start, cursor.offset()),
-        tokens.sql().substring(cursor.offset()),
+        tokens.sql().substring(start, cursor.takenEnd()),
+        tokens.sql().substring(cursor.takenEnd()),
         aliasListEnd,
         conflictClause,
         returning,

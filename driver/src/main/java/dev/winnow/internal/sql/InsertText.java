@@ -42,6 +42,11 @@ public final class InsertText implements Recognised {
     return sql;
   }
 
+  /** The lexical rules under which it was read. */
+  public Syntax syntax() {
+    return marks.syntax();
+  }
+
   /** The table's name, qualifiers first. */
   public List<Identifier> table() {
     return target.table();
@@ -107,6 +112,12 @@ public final class InsertText implements Recognised {
   /** The text after RETURNING, without a closing semicolon or comment; null if there is none. */
   public @Nullable String returning() {
     return tail.returning();
+  }
+
+  /** The items after RETURNING; null if there is none. */
+  public @Nullable ReturningList returningList() {
+    String list = returning();
+    return list == null ? null : ReturningList.of(list, syntax());
   }
 
   /** Whether the other statement's rows would mean the same in this one. */

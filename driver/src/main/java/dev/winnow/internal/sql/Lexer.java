@@ -114,6 +114,10 @@ final class Lexer {
       at++;
       return quoted(TokenKind.ESCAPE_STRING, '\'', true);
     }
+    if (c == 'U' && peek(1) == '&' && peek(2) == '"' && syntax.has(Feature.UNICODE_NAMES)) {
+      at += 2;
+      return quotedName('"');
+    }
     int q = c == 'N' || c == 'n' ? 1 : 0;
     if ((peek(q) == 'Q' || peek(q) == 'q') && peek(q + 1) == '\'' && syntax.has(Feature.Q_QUOTES)) {
       char opener = peek(q + 2);

@@ -39,10 +39,19 @@ public sealed interface Recognised permits InsertText, Recognised.Control, Recog
    * @param strictInserts how many of its statements insert rows in a form that is not intercepted
    * @param openings the first few words of each of its statements, in upper case
    */
-  record PassThrough(Effect effect, int strictInserts, List<List<String>> openings)
+  record PassThrough(
+      Effect effect, int strictInserts, List<List<String>> openings, Set<SideEffect> sideEffects)
       implements Recognised {
     private static final Set<String> REMOVERS =
         Set.of("DELETE", "TRUNCATE", "DROP", "WITH", "DO", "BEGIN");
+
+    public PassThrough(Effect effect, int strictInserts, List<List<String>> openings) {
+      this(effect, strictInserts, openings, Set.of());
+    }
+
+    public boolean may(SideEffect sideEffect) {
+      return sideEffects.contains(sideEffect);
+    }
 
     public boolean mayRemoveRows() {
       return effect != Effect.READ

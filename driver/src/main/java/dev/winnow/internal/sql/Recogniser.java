@@ -4,7 +4,10 @@ import dev.winnow.internal.sql.Recognised.Control;
 import dev.winnow.internal.sql.Recognised.Effect;
 import dev.winnow.internal.sql.Recognised.PassThrough;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** Tells what a statement's text is. */
 public final class Recogniser {
@@ -28,6 +31,7 @@ public final class Recogniser {
     }
     Effect strongest = tokens.malformed() ? Effect.WRITE : Effect.READ;
     int strictInserts = 0;
+    Set<SideEffect> sideEffects = EnumSet.noneOf(SideEffect.class);
     List<List<String>> openings = new ArrayList<>(statements.size());
     for (Span written : statements) {
       Span statement = withoutSettings(tokens, written);
@@ -43,8 +47,10 @@ public final class Recogniser {
         strictInserts++;
       }
       openings.add(Effects.opening(tokens, statement));
+      SideEffect.find(tokens, statement, Effects.onlyData(tokens, statement, alone), sideEffects);
     }
-    return new PassThrough(strongest, strictInserts, List.copyOf(openings));
+    return new PassThrough(
+        strongest, strictInserts, List.copyOf(openings), Collections.unmodifiableSet(sideEffects));
   }
 
   /** The statements of a script, each as it is written there, without its semicolon. */

@@ -2,15 +2,9 @@ package dev.winnow.internal.sql;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The items after RETURNING, each as the names that it mentions. */
 public record ReturningList(List<Item> items) {
-  private static final Pattern TOKEN =
-      Pattern.compile(
-          "'(?:[^']|'')*+'|\"((?:[^\"]|\"\")++)\"|`([^`]++)`|\\[([^\\]]++)]|([\\p{L}_][\\p{L}\\p{N}_$]*+)|\\S");
 
   /**
    * One item.
@@ -22,45 +16,45 @@ public record ReturningList(List<Item> items) {
   public record Item(List<String> names, boolean plain, boolean star) {}
 
   public static ReturningList of(String text) {
+    return of(text, Syntax.of(Syntax.Feature.BACKTICK_NAMES, Syntax.Feature.BRACKET_NAMES));
+  }
+
+  static ReturningList of(String text, Syntax syntax) {
+    Tokens tokens = Tokens.of(text, syntax);
     List<Item> items = new ArrayList<>();
-    List<String> names = new ArrayList<>();
-    StringBuilder signs = new StringBuilder();
-    int depth = 0;
-    Matcher token = TOKEN.matcher(text + ",");
-    while (token.find()) {
-      String name = name(token);
-      String sign = token.group();
-      depth += sign.equals("(") ? 1 : sign.equals(")") ? -1 : 0;
-      if (name != null) {
-        names.add(name);
-      } else if (sign.equals(".") && !names.isEmpty()) {
-        names.remove(names.size() - 1);
-      } else if (sign.equals(",") && depth == 0) {
-        items.add(
-            new Item(
-                List.copyOf(names),
-                signs.isEmpty(),
-                names.isEmpty() && signs.toString().equals("*")));
-        names.clear();
-        signs.setLength(0);
-      } else {
-        signs.append(sign);
+    for (int from = 0, to = 0; from < tokens.size(); from = ++to) {
+      while (to < tokens.size() && !tokens.is(to, ',')) {
+        to = tokens.after(to);
       }
+      items.add(item(tokens, from, to));
     }
     return new ReturningList(items);
+  }
+
+  private static Item item(Tokens tokens, int from, int to) {
+    List<String> names = new ArrayList<>();
+    StringBuilder others = new StringBuilder();
+    for (int i = from; i < to; i++) {
+      if (tokens.isName(i) && tokens.is(i + 1, '.')) {
+        i++;
+      } else if (tokens.isName(i)) {
+        names.add(tokens.unquoted(i));
+      } else {
+        others.append(tokens.text(i));
+      }
+    }
+    return new Item(
+        List.copyOf(names), others.isEmpty(), names.isEmpty() && others.toString().equals("*"));
+  }
+
+  /** Whether each item is a column without an alias, or a star, so that labels name columns. */
+  public boolean onlyColumns() {
+    return items.stream()
+        .allMatch(item -> item.star() || (item.plain() && item.names().size() == 1));
   }
 
   public boolean mayInclude(String column) {
     return items.stream()
         .anyMatch(item -> item.star() || item.names().stream().anyMatch(column::equalsIgnoreCase));
-  }
-
-  private static @Nullable String name(Matcher token) {
-    for (int group = 1; group <= token.groupCount(); group++) {
-      if (token.group(group) != null) {
-        return token.group(group).replace("\"\"", "\"");
-      }
-    }
-    return null;
   }
 }

@@ -1,10 +1,15 @@
 package dev.winnow.internal.sql;
 
 import dev.winnow.internal.sql.Syntax.Feature;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes string tokens. */
-final class Strings {
+public final class Strings {
+  private static final Pattern UNICODE_ESCAPE =
+      Pattern.compile("\\\\(?:\\\\|(\\p{XDigit}{4})|\\+((?:0\\p{XDigit}|10)\\p{XDigit}{4}))");
+
   private Strings() {}
 
   /** The token's value; null if it is no string, or if its value depends on the server. */
@@ -105,5 +110,17 @@ final class Strings {
     }
     value.appendCodePoint((int) code);
     return to;
+  }
+
+  /** Decodes the escapes of {@code U&"name"}, which H2 also uses in its messages. */
+  public static String decodeUnicodeEscapes(String text) {
+    return UNICODE_ESCAPE
+        .matcher(text)
+        .replaceAll(
+            escape -> {
+              String hex = escape.group(1) != null ? escape.group(1) : escape.group(2);
+              int codePoint = hex == null ? '\\' : Integer.parseInt(hex, 16);
+              return Matcher.quoteReplacement(Character.toString(codePoint));
+            });
   }
 }

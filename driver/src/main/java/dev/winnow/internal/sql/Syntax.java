@@ -29,7 +29,9 @@ public record Syntax(Set<Feature> features) {
     /** {@code :name}, {@code @name} and {@code $name} are parameters. */
     NAMED_PARAMETERS,
     /** Oracle's {@code q'[text]'}. */
-    Q_QUOTES
+    Q_QUOTES,
+    /** {@code U&"name"} takes Unicode escapes. */
+    UNICODE_NAMES
   }
 
   public Syntax {

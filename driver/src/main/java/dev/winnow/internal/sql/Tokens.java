@@ -1,7 +1,9 @@
 package dev.winnow.internal.sql;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * A text's tokens, by index, without its comments. They lie in arrays because a large INSERT has
  * hundreds of thousands. Any index may be asked for its kind, so that looking ahead needs no check.
  */
-final class Tokens {
+public final class Tokens {
   private final String sql;
   private final Syntax syntax;
   private final BitSet inExecutableComment = new BitSet();
@@ -26,6 +28,11 @@ final class Tokens {
   Tokens(String sql, Syntax syntax) {
     this.sql = sql;
     this.syntax = syntax;
+  }
+
+  /** The tokens of a text in which {@code ?} is no parameter. */
+  public static Tokens of(String sql, Syntax syntax) {
+    return Lexer.lex(sql, syntax, false);
   }
 
   void add(TokenKind kind, int start, int end) {
@@ -86,7 +93,7 @@ final class Tokens {
     return syntax;
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
@@ -126,8 +133,49 @@ final class Tokens {
   }
 
   /** The index after this token, or after the whole bracket that it opens. */
-  int after(int i) {
-    return closers[i] + 1;
+  public int after(int i) {
+    return (i < size ? closers[i] : i) + 1;
+  }
+
+  /** The index of the bracket that closes the one at {@code open}, or {@link #size}. */
+  public int closing(int open) {
+    return open < size && closers[open] > open ? closers[open] : size;
+  }
+
+  /** Whether these keywords, in upper case, or one-character symbols start at the index. */
+  public boolean has(int i, String... expected) {
+    for (int ahead = 0; ahead < expected.length; ahead++) {
+      String token = expected[ahead];
+      if (!is(i + ahead, token) && !(token.length() == 1 && is(i + ahead, token.charAt(0)))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The index of the next such keyword or symbol, or {@link #size}. */
+  public int find(int from, String expected) {
+    int i = from;
+    while (i < size && !has(i, expected)) {
+      i++;
+    }
+    return Math.min(i, size);
+  }
+
+  /** The first token of each item in the list that opens at an index, without its quotes. */
+  public List<String> itemHeads(int open) {
+    List<String> heads = new ArrayList<>();
+    for (int i = open + 1; i < closing(open); i = after(i)) {
+      if (i == open + 1 || is(i - 1, ',')) {
+        heads.add(unquoted(i));
+      }
+    }
+    return List.copyOf(heads);
+  }
+
+  /** The text inside the bracket that opens at an index, as it is written. */
+  public String textInside(int open) {
+    return sql.substring(ends[open], closing(open) < size ? starts[closing(open)] : sql.length());
   }
 
   boolean is(int i, char symbol) {
@@ -148,7 +196,7 @@ final class Tokens {
     return true;
   }
 
-  boolean isAny(int i, String... keywords) {
+  public boolean isAny(int i, String... keywords) {
     for (String keyword : keywords) {
       if (is(i, keyword)) {
         return true;
@@ -161,7 +209,7 @@ final class Tokens {
     return kind(i) == TokenKind.SYMBOL && sql.startsWith("::", starts[i]);
   }
 
-  boolean isName(int i) {
+  public boolean isName(int i) {
     return kind(i) == TokenKind.WORD || kind(i) == TokenKind.QUOTED_NAME;
   }
 
@@ -183,12 +231,21 @@ final class Tokens {
     return kind(i) == TokenKind.WORD ? upperCase(i) : "";
   }
 
-  @Nullable Identifier identifier(int i) {
+  /** A name or string without its quotes, any other token as it is, and nothing past the end. */
+  public String unquoted(int i) {
+    Identifier name = identifier(i);
+    String text = name == null ? Strings.decode(this, i) : name.text();
+    return text != null ? text : kind(i) == TokenKind.END ? "" : text(i);
+  }
+
+  public @Nullable Identifier identifier(int i) {
     if (kind(i) != TokenKind.QUOTED_NAME) {
       return kind(i) == TokenKind.WORD ? new Identifier(text(i), false) : null;
     }
     String quote = sql.substring(ends[i] - 1, ends[i]);
-    return new Identifier(
-        sql.substring(starts[i] + 1, ends[i] - 1).replace(quote + quote, quote), true);
+    boolean escaped = sql.charAt(starts[i]) == 'U';
+    String name =
+        sql.substring(starts[i] + (escaped ? 3 : 1), ends[i] - 1).replace(quote + quote, quote);
+    return new Identifier(escaped ? Strings.decodeUnicodeEscapes(name) : name, true);
   }
 }

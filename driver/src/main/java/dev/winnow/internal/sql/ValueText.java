@@ -1,6 +1,5 @@
 package dev.winnow.internal.sql;
 
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,13 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record ValueText(
     String text, Form form, int firstParameter, int parameterCount, @Nullable Object literal) {
-
-  private static final Pattern SUBQUERY = Pattern.compile("(?i)\\bselect\\b");
-
-  /** Whether a text may hold a subquery. It errs towards yes. */
-  public static boolean mayHoldSubquery(String sql) {
-    return SUBQUERY.matcher(sql).find();
-  }
 
   /** How much the text tells about the value. */
   public enum Form {

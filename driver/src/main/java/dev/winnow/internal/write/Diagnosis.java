@@ -12,21 +12,19 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Mentions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says all that is wrong with a row that failed, in the same terms on every database. */
 final class Diagnosis {
   private static final int LONGEST_MESSAGE = 500;
-  private static final Pattern NEXT_VALUE =
-      Pattern.compile("(?i)\\bnextval\\b|\\bnext\\s+value\\b");
   private static final Set<ErrorCode> OF_VALUES =
       Set.of(ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE);
 
@@ -148,9 +146,11 @@ final class Diagnosis {
   private static boolean fromGenerator(TableRow row, Column column) {
     int position = row.layout().position(column);
     Object sent = position < 0 ? null : row.sent().value(position);
-    return sent instanceof Row.Expression expression
-        ? NEXT_VALUE.matcher(expression.sql()).find()
-        : column.identity() && (sent == null || sent instanceof Row.Keyword);
+    if (sent instanceof Row.Expression expression) {
+      Mentions mentions = Expressions.mentions(row, expression);
+      return mentions.hasAny("NEXTVAL") || mentions.hasSequence("NEXT", "VALUE");
+    }
+    return column.identity() && (sent == null || sent instanceof Row.Keyword);
   }
 
   /** The one fault that the error itself tells of. */

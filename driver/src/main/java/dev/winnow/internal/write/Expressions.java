@@ -4,20 +4,22 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.TextInsertShape;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.sql.ValueText;
+import dev.winnow.internal.sql.Mentions;
+import dev.winnow.internal.sql.Syntax;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,38 +28,36 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Expressions {
   private static final int MAX_VALUES = 400;
-  private static final Pattern SESSION_STATE =
-      Pattern.compile(
-          "(?i)last_insert|lastval|currval|(current|previous)\\s+value|identity\\s*\\(|@");
-  private static final Pattern CALL = Pattern.compile("(?i)([a-z_][a-z0-9_]*)\\s*\\(");
+  private static final int MAX_CACHED = 64;
+  private static final int MAX_CACHED_LENGTH = 2_000;
   // Functions whose result does not depend on the rows inserted before.
   private static final Set<String> ORDER_FREE =
       Set.of(
-          "nextval",
-          "currval",
-          "uuid",
-          "gen_random_uuid",
-          "random_uuid",
-          "uuid_generate_v4",
-          "uuid_to_bin",
-          "unhex",
-          "cast",
-          "convert",
-          "upper",
-          "lower",
-          "trim",
-          "concat",
-          "coalesce",
-          "nullif",
-          "now",
-          "current_timestamp",
-          "decimal",
-          "numeric",
-          "varchar",
-          "char",
-          "timestamp",
-          "select",
-          "in");
+          "NEXTVAL",
+          "CURRVAL",
+          "UUID",
+          "GEN_RANDOM_UUID",
+          "RANDOM_UUID",
+          "UUID_GENERATE_V4",
+          "UUID_TO_BIN",
+          "UNHEX",
+          "CAST",
+          "CONVERT",
+          "UPPER",
+          "LOWER",
+          "TRIM",
+          "CONCAT",
+          "COALESCE",
+          "NULLIF",
+          "NOW",
+          "CURRENT_TIMESTAMP",
+          "DECIMAL",
+          "NUMERIC",
+          "VARCHAR",
+          "CHAR",
+          "TIMESTAMP",
+          "SELECT",
+          "IN");
 
   private record Place(TableRow row, int position) {
     Column column() {
@@ -65,7 +65,13 @@ public final class Expressions {
     }
   }
 
+  /** What an expression's text shows. */
+  private record Traits(
+      Mentions mentions, boolean readsSession, boolean subquery, List<String> calls) {}
+
   private final Probes probes;
+  // Row after row of a prepared statement has the same expressions.
+  private final Map<String, Traits> cache = new HashMap<>();
 
   public Expressions(Probes probes) {
     this.probes = probes;
@@ -103,7 +109,7 @@ public final class Expressions {
     return count;
   }
 
-  private static List<Integer> wanted(TableRow row, boolean replayable) {
+  private List<Integer> wanted(TableRow row, boolean replayable) {
     List<Integer> positions = new ArrayList<>();
     Table table = row.table();
     for (int i = 0; i < row.layout().columns().size(); i++) {
@@ -113,8 +119,7 @@ public final class Expressions {
           && (table.linkedKeys().stream().anyMatch(key -> key.columns().contains(column))
               || table.links().stream().anyMatch(link -> link.child().columns().contains(column))
               || (replayable
-                  && (table.identifies(column)
-                      || SESSION_STATE.matcher(expression.sql()).find())))) {
+                  && (table.identifies(column) || traits(row, expression).readsSession())))) {
         positions.add(i);
       }
     }
@@ -146,31 +151,54 @@ public final class Expressions {
   }
 
   /** Whether the row's expressions give the same values before the earlier rows are written. */
-  private static boolean orderFree(TableRow row, List<Integer> evaluated) {
+  private boolean orderFree(TableRow row, List<Integer> evaluated) {
     boolean ownIdentity = row.table().facts().columns().stream().anyMatch(Column::identity);
-    Pattern ownTable = Pattern.compile("(?i)\\b" + Pattern.quote(row.table().id().name()) + "\\b");
+    String ownTable = row.table().id().name().toUpperCase(Locale.ROOT);
     // A trigger may change any table that a subquery reads.
     boolean writesElsewhere = !row.table().insertTraits().has(TableInsertTraits.Trait.TRANSPARENT);
     for (int i = 0; i < row.sent().width(); i++) {
       if (row.sent().value(i) instanceof Row.Expression expression) {
-        String sql = expression.sql();
-        if (ownTable.matcher(sql).find()
+        Traits traits = traits(row, expression);
+        if (traits.mentions().hasAny(ownTable)
             || (evaluated.contains(i)
-                ? writesElsewhere && ValueText.mayHoldSubquery(sql)
-                : SESSION_STATE.matcher(sql).find())) {
+                ? writesElsewhere && traits.subquery()
+                : traits.readsSession())) {
           return false;
         }
-        Matcher calls = CALL.matcher(sql);
-        while (evaluated.contains(i) && calls.find()) {
-          String function = calls.group(1).toLowerCase(Locale.ROOT);
+        for (String function : evaluated.contains(i) ? traits.calls() : List.<String>of()) {
           if (!ORDER_FREE.contains(function)
-              && (ownIdentity || !function.equals("last_insert_id"))) {
+              && (ownIdentity || !function.equals("LAST_INSERT_ID"))) {
             return false;
           }
         }
       }
     }
     return true;
+  }
+
+  private Traits traits(TableRow row, Row.Expression expression) {
+    Traits traits = cache.get(expression.sql());
+    if (traits == null) {
+      Mentions mentions = mentions(row, expression);
+      traits =
+          new Traits(
+              mentions, mentions.readsSessionState(), mentions.hasAny("SELECT"), mentions.calls());
+      if (cache.size() == MAX_CACHED) {
+        cache.clear();
+      }
+      if (expression.sql().length() <= MAX_CACHED_LENGTH) {
+        cache.put(expression.sql(), traits);
+      }
+    }
+    return traits;
+  }
+
+  static Mentions mentions(TableRow row, Row.Expression expression) {
+    return Mentions.of(
+        expression.sql(),
+        row.sent().insert() instanceof TextInsertShape insert
+            ? insert.text().syntax()
+            : Syntax.of());
   }
 
   private void learn(List<Place> places) throws DatabaseError {
@@ -199,7 +227,7 @@ public final class Expressions {
                 .anyMatch(
                     place ->
                         place.row().value(place.column()) instanceof Row.Expression own
-                            && ValueText.mayHoldSubquery(own.sql()));
+                            && traits(place.row(), own).subquery());
     Sql assignments = new Sql();
     Sql query = new Sql();
     for (int i = 0; i < places.size(); i++) {

@@ -3,10 +3,13 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.sql.Cursor;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Syntax;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Matcher;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,17 +18,9 @@ import org.jspecify.annotations.Nullable;
  * query.
  */
 final class NumericCheck {
-  private static final String NAME = "(`[^`]+`|\"[^\"]+\"|[A-Za-z_]\\w*)";
-  private static final String NUMBER = "(-?\\d{1,18}(?:\\.\\d{1,12})?)";
-
-  /** PostgreSQL writes a whole number beside a decimal column with a cast that changes nothing. */
-  private static final Pattern TERM =
-      Pattern.compile(
-          "(?i)\\G[\\s(]*"
-              + NAME
-              + "\\s*(<=|>=|<>|<|>|=)\\s*\\(?"
-              + NUMBER
-              + "(?:\\)::numeric)?[\\s)]*(?:\\bAND\\b|$)");
+  private static final Set<String> OPERATORS = Set.of("<=", ">=", "<>", "<", ">", "=");
+  // Longer numbers, and those with an exponent, may be floats to the database.
+  private static final Pattern EXACT = Pattern.compile("\\d{1,18}(?:\\.\\d{1,12})?");
 
   /** One comparison, by the signs of the difference that it allows. */
   private record Term(
@@ -40,31 +35,62 @@ final class NumericCheck {
 
   private NumericCheck() {}
 
-  /** Null for any other expression. */
+  /**
+   * Null for any other expression. Among comparisons joined by AND alone, brackets mean nothing.
+   */
   static @Nullable NumericCheck of(String expression, List<Column> columns) {
-    NumericCheck numericCheck = new NumericCheck();
-    Matcher term = TERM.matcher(expression);
-    int end = 0;
-    while (term.find()) {
-      String name = term.group(1).replaceAll("^[`\"]|[`\"]$", "");
-      Column column =
-          columns.stream().filter(each -> each.name().equals(name)).findFirst().orElse(null);
-      if (column == null
-          || column.scale() < 0
-          || (column.type() != Column.Type.INTEGER && column.type() != Column.Type.DECIMAL)) {
+    NumericCheck check = new NumericCheck();
+    Cursor cursor = new Cursor(expression, Syntax.of(Syntax.Feature.BACKTICK_NAMES));
+    do {
+      takeAll(cursor, "(");
+      Term term = term(cursor, columns);
+      if (term == null) {
         return null;
       }
-      String operator = term.group(2);
-      numericCheck.terms.add(
-          new Term(
-              column,
-              new BigDecimal(term.group(3)),
-              operator.contains("<"),
-              operator.contains("="),
-              operator.contains(">")));
-      end = term.end();
+      check.terms.add(term);
+      takeAll(cursor, ")");
+    } while (cursor.take("AND"));
+    return cursor.done() ? check : null;
+  }
+
+  private static @Nullable Term term(Cursor cursor, List<Column> columns) {
+    Identifier name = cursor.takeName();
+    Column column =
+        columns.stream()
+            .filter(each -> name != null && each.name().equals(name.text()))
+            .findFirst()
+            .orElse(null);
+    String operator = takeAll(cursor, "<=>");
+    cursor.take('(');
+    boolean negative = cursor.take('-');
+    String number = cursor.takeNumber();
+    if (column == null
+        || column.scale() < 0
+        || (column.type() != Column.Type.INTEGER && column.type() != Column.Type.DECIMAL)
+        || !OPERATORS.contains(operator)
+        || number == null
+        || !EXACT.matcher(number).matches()) {
+      return null;
     }
-    return end > 0 && end == expression.length() ? numericCheck : null;
+    // PostgreSQL writes a whole number beside a decimal column with a cast that changes nothing.
+    if (cursor.take(')') && cursor.takeDoubleColon() && !cursor.take("NUMERIC")) {
+      return null;
+    }
+    return new Term(
+        column,
+        new BigDecimal(negative ? "-" + number : number),
+        operator.contains("<"),
+        operator.contains("="),
+        operator.contains(">"));
+  }
+
+  /** Takes any of these symbols for as long as they come. */
+  private static String takeAll(Cursor cursor, String symbols) {
+    StringBuilder taken = new StringBuilder();
+    while (symbols.chars().anyMatch(symbol -> cursor.sees((char) symbol))) {
+      taken.append(cursor.takeToken());
+    }
+    return taken.toString();
   }
 
   /**

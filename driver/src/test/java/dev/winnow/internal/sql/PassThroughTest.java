@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.internal.sql.Recognised.Effect;
 import dev.winnow.internal.sql.Recognised.PassThrough;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -89,6 +90,7 @@ class PassThroughTest {
                 List.of(
                     List.of("SET", "SESSION", "SQL_MODE"),
                     List.of("INSERT", "T", "VALUE"),
-                    List.of("REPLACE", "VALUE"))));
+                    List.of("REPLACE", "VALUE")),
+                Set.of(SideEffect.CHANGES_NAMES_OR_KEYS, SideEffect.CHANGES_SYNTAX)));
   }
 }

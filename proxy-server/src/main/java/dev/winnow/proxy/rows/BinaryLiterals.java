@@ -1,6 +1,6 @@
 package dev.winnow.proxy.rows;
 
-import dev.winnow.internal.sql.Words;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +17,9 @@ final class BinaryLiterals {
         || !expression.regionMatches(true, 0, INTRODUCER, 0, INTRODUCER.length())) {
       return null;
     }
-    Words words = new Words(expression, textRules.syntax());
-    String text = words.take(INTRODUCER) ? words.takeString() : null;
-    return text != null && words.done() ? textRules.charset().encode(text) : null;
+    Cursor cursor = new Cursor(expression, textRules.syntax());
+    String text = cursor.take(INTRODUCER) ? cursor.takeString() : null;
+    return text != null && cursor.done() ? textRules.charset().encode(text) : null;
   }
 
   /** The expression with such strings in hexadecimal, so that a reject can hold it as text. */
@@ -28,19 +28,19 @@ final class BinaryLiterals {
         || WireCharset.isText(expression)) {
       return expression;
     }
-    Words words = new Words(expression, textRules.syntax());
+    Cursor cursor = new Cursor(expression, textRules.syntax());
     StringBuilder text = new StringBuilder();
     int copied = 0;
-    while (!words.done()) {
-      int from = words.offset();
-      int place = words.place();
-      String string = words.takeString();
+    while (!cursor.done()) {
+      int from = cursor.offset();
+      int place = cursor.index();
+      String string = cursor.takeString();
       if (string == null) {
-        words.takeToken();
+        cursor.takeToken();
       } else if (!WireCharset.isText(string)) {
         String digits = HexFormat.of().formatHex(textRules.charset().encode(string));
         text.append(expression, copied, from).append(" X'").append(digits).append("'");
-        copied = from + words.textSince(place).length();
+        copied = from + cursor.textSince(place).length();
       }
     }
     return text.append(expression, copied, expression.length()).toString();

@@ -3,8 +3,8 @@ package dev.winnow.proxy.rows;
 import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Tuple;
-import dev.winnow.internal.sql.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -117,7 +117,8 @@ public final class OutgoingInserts {
   /** An expression may see earlier statements' rows. A file's rows came in one statement anyway. */
   private static boolean standsAlone(WireRow row) {
     return row.computed()
-        && (row.source() == null || ValueText.mayHoldSubquery(row.tuple().text()));
+        && (row.source() == null
+            || Mentions.subqueryIn(row.tuple().text(), row.insert().text().syntax()));
   }
 
   private static boolean joins(WireRow row, WireRow first) {

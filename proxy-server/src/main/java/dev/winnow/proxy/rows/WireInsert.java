@@ -23,8 +23,7 @@ public final class WireInsert implements TextInsertShape {
   public WireInsert(InsertText text, TextRules textRules) {
     this.text = text;
     this.textRules = textRules;
-    String list = text.returning();
-    this.returning = list == null ? null : ReturningList.of(list);
+    this.returning = text.returningList();
     for (int i = 0; i < text.tuples().size(); i++) {
       for (ValueText value : text.tuples().get(i).values()) {
         byte[] bytes =

@@ -7,7 +7,7 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class BoundsTest {
+class NumericCheckTest {
   private static final List<Column> COLUMNS =
       List.of(
           column("qty", Column.Type.INTEGER, 0),
@@ -26,6 +26,7 @@ class BoundsTest {
         "`qty` <> -1",
         "((`qty` > 0) and (`amount` <= 9.50))",
         "(amount >= (0)::numeric)",
+        "qty/* pieces */>=1 aNd amount<5",
         "(\"qty\" = 1)\n AND (\"qty\" < 2)"
       })
   void takesComparisonsOfExactNumbers(String expression) {

@@ -1,0 +1,161 @@
+package dev.winnow.internal.sql;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * The tokens of a text in upper case, without quotes or comments, for questions of the kind "may it
+ * do this?". A string is read as SQL too, since a block, a dynamic statement or an argument of
+ * {@code set_config} stands in one. So the answers err towards yes.
+ *
+ * <p>Whatever is sought is given in upper case.
+ */
+public final class Mentions {
+  // A string in a dynamic statement in a block in a statement.
+  private static final int MAX_DEPTH = 3;
+  private static final Pattern WORD_OR_SYMBOL = Pattern.compile("[\\w$[^\\p{ASCII}]]++|\\S");
+
+  private final List<String> tokens = new ArrayList<>();
+  private final boolean readsStrings;
+
+  private Mentions(Tokens text, Span span, boolean readsStrings) {
+    this.readsStrings = readsStrings;
+    add(text, span, 0);
+  }
+
+  public static Mentions of(String sql, Syntax syntax) {
+    Tokens text = Tokens.of(sql, syntax);
+    return of(text, new Span(0, text.size()));
+  }
+
+  static Mentions of(Tokens text, Span span) {
+    return new Mentions(text, span, true);
+  }
+
+  /** For a text whose strings are sure to be data. */
+  public static Mentions outsideStrings(String sql, Syntax syntax) {
+    Tokens text = Tokens.of(sql, syntax);
+    return new Mentions(text, new Span(0, text.size()), false);
+  }
+
+  /** Whether a text may hold a subquery. Most texts are not even cut into tokens for this. */
+  public static boolean subqueryIn(String sql, Syntax syntax) {
+    return spells(sql, "SELECT") && of(sql, syntax).hasAny("SELECT");
+  }
+
+  /**
+   * Whether these ASCII letters stand anywhere in a text, in any case. It is a quick first test.
+   */
+  static boolean spells(String sql, String upperCase) {
+    int first = upperCase.charAt(0);
+    for (int at = 0; at <= sql.length() - upperCase.length(); at++) {
+      if ((sql.charAt(at) & ~0x20) == first
+          && sql.regionMatches(true, at, upperCase, 0, upperCase.length())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public List<String> tokens() {
+    return Collections.unmodifiableList(tokens);
+  }
+
+  public boolean hasAny(String... words) {
+    return Arrays.stream(words).anyMatch(tokens::contains);
+  }
+
+  /** Whether any token has any of these in it. */
+  public boolean hasPart(String... parts) {
+    return tokens.stream().anyMatch(token -> Arrays.stream(parts).anyMatch(token::contains));
+  }
+
+  /** Whether these tokens follow each other directly. */
+  public boolean hasSequence(String... sequence) {
+    return Collections.indexOfSubList(tokens, List.of(sequence)) >= 0;
+  }
+
+  /** Whether the second word comes anywhere after the first. */
+  public boolean hasInOrder(String first, String second) {
+    return tokens.contains(first) && tokens.indexOf(first) < tokens.lastIndexOf(second);
+  }
+
+  /** Whether an expression may read a variable, or the session's last key. */
+  public boolean readsSessionState() {
+    return hasPart("LAST_INSERT", "LASTVAL", "CURRVAL", "@")
+        || hasSequence("CURRENT", "VALUE")
+        || hasSequence("PREVIOUS", "VALUE")
+        || calls().stream().anyMatch(function -> function.endsWith("IDENTITY"));
+  }
+
+  /** The words before an opening bracket: the functions, and a few keywords and types. */
+  public List<String> calls() {
+    return IntStream.range(1, tokens.size())
+        .filter(i -> tokens.get(i).equals("("))
+        .mapToObj(i -> tokens.get(i - 1))
+        .filter(name -> name.chars().anyMatch(Character::isLetter))
+        .toList();
+  }
+
+  /** The words, in upper case, that may name a table from which the text removes rows. */
+  public static List<String> removalTargets(String sql, Syntax syntax) {
+    // Both ways: a string may hold the statement, or be data that looks like its end.
+    List<String> names = of(sql, syntax).wordsInRemovals();
+    names.addAll(outsideStrings(sql, syntax).wordsInRemovals());
+    return names;
+  }
+
+  private List<String> wordsInRemovals() {
+    List<String> names = new ArrayList<>();
+    boolean inRemoval = false;
+    String previous = "";
+    for (String token : tokens) {
+      inRemoval &= !token.equals("WHERE") && !token.equals(";");
+      if (inRemoval) {
+        names.add(token);
+      }
+      inRemoval |=
+          token.equals("DELETE")
+              || token.equals("TRUNCATE")
+              || (previous.equals("DROP") && token.startsWith("TABLE"));
+      previous = token;
+    }
+    return names;
+  }
+
+  private void add(Tokens text, Span span, int depth) {
+    for (int i = span.from(); i < span.to(); i++) {
+      switch (text.kind(i)) {
+        case STRING, ESCAPE_STRING, DOLLAR_STRING, Q_STRING -> {
+          if (readsStrings) {
+            addString(text, i, depth);
+          }
+        }
+        case UNREADABLE -> addUnreadable(text.text(i));
+        default -> tokens.add(text.unquoted(i).toUpperCase(Locale.ROOT));
+      }
+    }
+  }
+
+  private void addString(Tokens text, int i, int depth) {
+    String value = depth < MAX_DEPTH ? Strings.decode(text, i) : null;
+    if (value == null) {
+      addUnreadable(text.text(i));
+    } else {
+      Tokens inner = Tokens.of(value, text.syntax());
+      add(inner, new Span(0, inner.size()), depth + 1);
+    }
+  }
+
+  private void addUnreadable(String text) {
+    WORD_OR_SYMBOL
+        .matcher(text)
+        .results()
+        .forEach(found -> tokens.add(found.group().toUpperCase(Locale.ROOT)));
+  }
+}
