@@ -1,6 +1,6 @@
 package dev.winnow.proxy;
 
-import dev.winnow.internal.engine.Load;
+import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.postgres.demo.DemoDatabase;
 import dev.winnow.proxy.server.Address;
 import dev.winnow.proxy.server.BadSetting;
@@ -20,7 +20,7 @@ public final class Proxy implements AutoCloseable {
   private final Settings settings;
   private final @Nullable DemoDatabase demo;
 
-  private Proxy(Settings settings, @Nullable DemoDatabase demo, Consumer<Load> observer)
+  private Proxy(Settings settings, @Nullable DemoDatabase demo, Consumer<LoadSession> observer)
       throws IOException {
     this.server = ProxyServer.start(settings, Protocols.of(settings.target()), observer);
     this.settings = settings;
@@ -37,7 +37,8 @@ public final class Proxy implements AutoCloseable {
   }
 
   /** The same, and shows each client's load to an observer, on that client's thread. */
-  public static Proxy start(Map<String, String> given, Consumer<Load> observer) throws IOException {
+  public static Proxy start(Map<String, String> given, Consumer<LoadSession> observer)
+      throws IOException {
     if (has(given, Setting.TARGET)) {
       return new Proxy(Settings.of(given), null, observer);
     }

@@ -1,27 +1,15 @@
 package dev.winnow.internal.answer;
 
-import java.util.regex.Pattern;
-
 /**
  * Recognises the few habits of frameworks that would make them store wrong data after a skipped
  * row.
  */
-public final class Frameworks {
-  private static final Pattern STEP_UPDATE =
-      Pattern.compile("(?i)\\s*UPDATE\\s+(\\w+\\.)?batch_step_execution(_context)?\\s");
+final class Frameworks {
 
   // Winnow, a pool and a few proxies lie above the framework.
   private static final int MAX_FRAMES = 40;
 
   private Frameworks() {}
-
-  /**
-   * Whether this is Spring Batch noting its progress, which it does between a chunk's rows and its
-   * commit.
-   */
-  public static boolean endsChunk(String sql) {
-    return STEP_UPDATE.matcher(sql).lookingAt();
-  }
 
   /** jOOQ drops the key of a row whose count is 0, and the row's children then point to NULL. */
   static boolean callerNeedsCountForKey() {

@@ -9,14 +9,13 @@ import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.jdbc.ResultShape;
 import dev.winnow.internal.jdbc.ReturnedValue;
+import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.ReturnedColumns;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
 import java.math.BigDecimal;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -43,9 +42,8 @@ final class PlaceholderRows {
     if (list.isEmpty()) {
       return ReturnedTable.none().shape();
     }
-    String alias = text.tableAlias() == null ? "" : " " + text.tableAlias();
-    ResultShape shape =
-        backend.shapeOf("SELECT " + list + " FROM " + text.tableText() + alias + " WHERE 1=0");
+
+    ResultShape shape = backend.shapeOf(text.emptyQueryOf(list));
     form.gives(shape);
     return shape;
   }
@@ -57,18 +55,11 @@ final class PlaceholderRows {
         : ReturnedColumns.of(form.text().returning(), shape.labels(), table);
   }
 
-  static List<ReturnedValue> values(TableRow row, List<@Nullable Column> sources) {
-    List<ReturnedValue> values = new ArrayList<>(sources.size());
-    for (Column column : sources) {
-      Object value = column == null ? null : row.value(column);
-      values.add(
-          new ReturnedValue(
-              column == null || value == null || !TableRow.known(value)
-                  ? null
-                  : asStored(value, column),
-              null));
-    }
-    return values;
+  static List<ReturnedValue> values(
+      InsertResult result, int index, List<@Nullable Column> sources) {
+    return result.placeholderRow(index, sources, PlaceholderRows::asStored).stream()
+        .map(value -> new ReturnedValue(value, null))
+        .toList();
   }
 
   /** A placeholder in the class that the client would give for its column. */

@@ -5,11 +5,11 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.ResultShape;
 import dev.winnow.internal.jdbc.ReturnedValue;
+import dev.winnow.internal.outcome.InsertResult;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -27,39 +27,25 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
   /** Gathers what the database gave, and stands in for the rows that it did not take. */
   @SuppressWarnings("unchecked") // That is what this backend puts into a result.
   public static ReturnedTable of(
-      Call call, int size, InsertForm form, JdbcBackend backend, Dialect dialect)
+      InsertResult call, InsertForm form, JdbcBackend backend, Dialect dialect)
       throws SQLException, DatabaseError {
     ResultShape shape = form.shape();
     if (shape == null) {
       shape = PlaceholderRows.shape(form, call.row(0).table(), backend, dialect);
     }
-    List<List<ReturnedValue>> rows = new ArrayList<>(size);
+    List<List<ReturnedValue>> rows = new ArrayList<>(call.size());
     List<@Nullable Column> sources = null;
-    for (int i = 0; i < size; i++) {
+    for (int i = 0; i < call.size(); i++) {
       WriteResult result = call.result(i);
-      WriteResult.Restored restored =
-          result != null && result.returned() instanceof WriteResult.Restored earlier
-              ? earlier
-              : null;
-      if (result != null && result.returned() != null && restored == null) {
+      boolean restored = result != null && result.returned() instanceof WriteResult.Restored;
+      if (result != null && result.returned() != null && !restored) {
         rows.add((List<ReturnedValue>) result.returned());
-      } else if (result == null || restored != null || !result.generated().isEmpty()) {
+      } else if (result == null || restored || !result.generated().isEmpty()) {
         sources =
             sources == null ? PlaceholderRows.sources(form, shape, call.row(i).table()) : sources;
         // A table that generates no key gives the application none to count on.
         if (!shape.identityOnly() || sources.get(0) != null) {
-          List<ReturnedValue> values = PlaceholderRows.values(call.row(i), sources);
-          if (restored != null) {
-            restored
-                .values()
-                .forEach(
-                    (place, value) -> {
-                      if (place < values.size()) {
-                        values.set(place, new ReturnedValue(value, null));
-                      }
-                    });
-          }
-          rows.add(values);
+          rows.add(PlaceholderRows.values(call, i, sources));
         }
       }
     }

@@ -3,7 +3,7 @@ package dev.winnow.internal.answer;
 import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.binding.BoundValues;
-import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.Link;
@@ -45,7 +45,7 @@ public final class SkippedEntities {
   }
 
   /** Notes what became of the rows of a call that ended normally. */
-  public void note(Call call) {
+  public void note(InsertResult call) {
     boolean noting = !isEmpty();
     for (int i = 0; i < call.size(); i++) {
       if (!noting && !call.stored(i)) {

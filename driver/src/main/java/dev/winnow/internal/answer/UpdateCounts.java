@@ -1,52 +1,46 @@
 package dev.winnow.internal.answer;
 
-import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.schema.TableRow;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.OptionalInt;
 import java.util.function.IntUnaryOperator;
 
-/** The update counts of a call's statements. */
+/** Spells the counts of a call's statements as JDBC has them. */
 public final class UpdateCounts {
-  private final OptionalInt skipped;
+  private UpdateCounts() {}
 
-  /** Takes the option {@code skippedRowCount}. */
-  public UpdateCounts(OptionalInt skipped) {
-    this.skipped = skipped;
-  }
-
-  /** How many rows the call's one statement wrote. */
-  public long ofStatement(Call call, int rows) {
-    long count = written(call, 0, rows);
-    if (count != Statement.EXECUTE_FAILED || rows > 1) {
-      return Math.max(0, count);
+  /**
+   * How many rows the call's one statement wrote.
+   *
+   * @param skipped the option {@code skippedRowCount}
+   */
+  public static long ofStatement(InsertResult result, OptionalInt skipped) {
+    if (result.size() > 1 || result.stored(0)) {
+      return Math.max(0, result.updateCount(0, result.size(), 0));
     }
-    return skipped.orElseGet(
-        () ->
-            !call.row(0).learned().isEmpty()
-                    && call.row(0).sent().insert().returnsRows()
-                    && Frameworks.callerNeedsCountForKey()
-                ? 1
-                : 0);
+    TableRow row = result.row(0);
+    boolean keyAwaited = !row.learned().isEmpty() && row.sent().insert().returnsRows();
+    return skipped.orElseGet(() -> keyAwaited && Frameworks.callerNeedsCountForKey() ? 1 : 0);
   }
 
   /**
-   * One count for each statement of a batch.
+   * One count for each statement of a batch. After a failure, a row that is not stored must not
+   * pass for one.
    *
    * @param rowsOf how many rows each statement has
-   * @param failed whether the call threw, so that a row which is not stored must not pass for one
    */
-  public long[] ofBatch(Call call, int statements, IntUnaryOperator rowsOf, boolean failed) {
+  public static long[] ofBatch(
+      InsertResult result, int statements, IntUnaryOperator rowsOf, OptionalInt skipped) {
     long[] counts = new long[statements];
     int from = 0;
     for (int i = 0; i < statements; i++) {
       int to = from + rowsOf.applyAsInt(i);
-      long count = written(call, from, to);
-      if (count == Statement.EXECUTE_FAILED && !failed) {
-        count = to - from == 1 ? skipped.orElse(Statement.SUCCESS_NO_INFO) : 0;
-      }
-      counts[i] = count;
+      counts[i] =
+          result.failure() != null && !result.anyStored(from, to)
+              ? Statement.EXECUTE_FAILED
+              : result.updateCount(from, to, skipped.orElse(Statement.SUCCESS_NO_INFO));
       from = to;
     }
     return counts;
@@ -56,20 +50,5 @@ public final class UpdateCounts {
     int[] narrow = new int[counts.length];
     Arrays.setAll(narrow, i -> (int) counts[i]);
     return narrow;
-  }
-
-  /** The sum for these rows; EXECUTE_FAILED if none is stored. */
-  private static long written(Call call, int from, int to) {
-    long sum = Statement.EXECUTE_FAILED;
-    for (int i = from; i < to; i++) {
-      WriteResult result = call.result(i);
-      if (result != null && call.stored(i)) {
-        if (result.count() < 0) {
-          return Statement.SUCCESS_NO_INFO;
-        }
-        sum = Math.max(0, sum) + result.count();
-      }
-    }
-    return sum;
   }
 }

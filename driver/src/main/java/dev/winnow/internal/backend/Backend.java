@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** One database session, as the engine sees it. */
 public interface Backend extends CatalogSource {
   /** Gets rows of one table ready to be inserted. */
-  PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions);
+  PreparedWrite prepare(RowBatch rows, WriteOptions writeOptions);
 
   /** What the application gets back for a row, in the forms that {@link Row#value} uses. */
   List<WriteResult.Cell> returned(Row row, WriteResult result);

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A key by which children could name a row that is not in its table. */
-record AbsentKey(KeySpace space, Object key) {
+public record AbsentKey(KeySpace space, Object key) {
   /**
    * All such keys of a row.
    *
@@ -18,8 +18,8 @@ record AbsentKey(KeySpace space, Object key) {
    * @param reported the keys that the session reports for it
    * @param rejected whether it was tried, so that a stored row may spell its key in another way
    */
-  static List<AbsentKey> of(
-      Session session,
+  public static List<AbsentKey> of(
+      LoadContext context,
       Transaction transaction,
       TableRow row,
       List<Column> generated,
@@ -39,7 +39,7 @@ record AbsentKey(KeySpace space, Object key) {
               .allMatch(column -> !generated.contains(column) || row.learned().containsKey(column));
       Object key = keyed ? row.key(space) : null;
       if (key != null && rejected) {
-        key = new KeySpellings(session, transaction.hierarchies).stored(row, space, key);
+        key = new KeySpellings(context, transaction.hierarchies()).stored(row, space, key);
       }
       if (key != null) {
         keys.add(new AbsentKey(space, key));
@@ -49,12 +49,12 @@ record AbsentKey(KeySpace space, Object key) {
   }
 
   /** Has the connection remember it past its hierarchy. */
-  void remember(Session session, TableId root, boolean rejected) {
+  public void remember(LoadContext context, TableId root, boolean rejected) {
     if (rejected) {
-      session.rejectedParents.add(space, key, root);
+      context.rejectedParents().add(space, key, root);
     }
     if (!space.exact()) {
-      session.rejectedParents.addSpelling(space, key, root);
+      context.rejectedParents().addSpelling(space, key, root);
     }
   }
 }

@@ -5,6 +5,8 @@ import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.JournalEntry;
 import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.limit.Cut;
+import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
@@ -28,7 +30,7 @@ import java.util.Set;
 final class DeferredCheck {
   private static final int ROWS_PER_QUERY = 1_000;
 
-  private final Session session;
+  private final LoadContext context;
   private final Transaction transaction;
   private final DropPlan plan;
   private final List<JournalEntry> pending = new ArrayList<>();
@@ -37,26 +39,26 @@ final class DeferredCheck {
   private final Map<List<Object>, Integer> storedCounts = new HashMap<>();
   private boolean rejectedParent;
 
-  DeferredCheck(Session session, Transaction transaction, DropPlan plan) {
-    this.session = session;
+  DeferredCheck(LoadContext context, Transaction transaction, DropPlan plan) {
+    this.context = context;
     this.transaction = transaction;
     this.plan = plan;
   }
 
   void run() throws DatabaseError {
-    transaction.journal.scan(0, (ordinal, entry) -> collect(entry));
+    transaction.journal().scan(0, (ordinal, entry) -> collect(entry));
     check();
     rejectRepeats();
     do {
       rejectedParent = false;
-      transaction.journal.scan(0, (ordinal, entry) -> rejectIfParentWas(entry));
+      transaction.journal().scan(0, (ordinal, entry) -> rejectIfParentWas(entry));
     } while (rejectedParent);
   }
 
   private void collect(JournalEntry entry) throws DatabaseError {
     Table table = entry.row().table();
     if (entry.replaces() == null
-        && (table.deferred() || transaction.defersAll)
+        && (table.deferred() || transaction.otherWork().defersAll())
         && !afterCut(entry)) {
       if (pending.size() == ROWS_PER_QUERY
           || (!pending.isEmpty() && !pending.get(0).row().table().equals(table))) {
@@ -67,7 +69,7 @@ final class DeferredCheck {
   }
 
   private boolean afterCut(JournalEntry entry) {
-    Cut cut = session.limits.cut();
+    Cut cut = context.limits().cut();
     return cut != null && entry.hierarchy() > cut.number();
   }
 
@@ -78,12 +80,12 @@ final class DeferredCheck {
     Table table = pending.get(0).row().table();
     Map<JournalEntry, List<Fault>> faults = new LinkedHashMap<>();
     for (Link link : table.constraints()) {
-      if (link.deferred() || transaction.defersAll) {
+      if (link.deferred() || transaction.otherWork().defersAll()) {
         findOrphans(link, faults);
       }
     }
     for (UniqueKey unique : table.uniqueKeys()) {
-      if (unique.checked() == UniqueKey.Checked.AT_COMMIT || transaction.defersAll) {
+      if (unique.checked() == UniqueKey.Checked.AT_COMMIT || transaction.otherWork().defersAll()) {
         findRepeats(unique, faults.keySet());
       }
     }
@@ -101,14 +103,14 @@ final class DeferredCheck {
     for (JournalEntry entry : pending) {
       SoughtKey sought = SoughtKey.parent(entry.row(), link);
       KeyHolder parent =
-          sought == null ? null : transaction.hierarchies.find(link.parent(), sought.key());
+          sought == null ? null : transaction.hierarchies().find(link.parent(), sought.key());
       // A parent that the cut left unwritten takes its children with it, and they are not to blame.
       if (sought != null && parent == null) {
         unsure.put(entry, sought);
       }
     }
     Map<Object, List<Object>> found =
-        session.keys.find(link.parent(), List.copyOf(unsure.values()));
+        context.keys().find(link.parent(), List.copyOf(unsure.values()));
     for (Map.Entry<JournalEntry, SoughtKey> candidate : unsure.entrySet()) {
       Object key = candidate.getValue().key();
       if (!found.containsKey(key) && stillPoints(candidate.getKey().row(), link)) {
@@ -122,8 +124,8 @@ final class DeferredCheck {
   /** The application may have mended or deleted the row since, which is what deferring is for. */
   private boolean stillPoints(TableRow row, Link link) throws DatabaseError {
     SoughtKey sought = SoughtKey.own(row, link.child());
-    return transaction.otherWrites == 0
-        || (sought != null && !session.keys.find(link.child(), List.of(sought)).isEmpty());
+    return !transaction.otherWork().anyWrites()
+        || (sought != null && !context.keys().find(link.child(), List.of(sought)).isEmpty());
   }
 
   private void findRepeats(UniqueKey unique, Set<JournalEntry> orphans) throws DatabaseError {
@@ -135,7 +137,7 @@ final class DeferredCheck {
       }
     }
     Map<Object, List<Object>> found =
-        session.keys.find(unique.space(), List.copyOf(keyed.values()));
+        context.keys().find(unique.space(), List.copyOf(keyed.values()));
     keyed.forEach(
         (entry, sought) -> {
           List<Object> stored = found.getOrDefault(sought.key(), List.of());
@@ -169,7 +171,7 @@ final class DeferredCheck {
     List<Fault> faults = new ArrayList<>();
     for (Link link : entry.row().table().links()) {
       Object key = entry.row().parentKey(link);
-      KeyHolder parent = transaction.hierarchies.find(link.parent(), key);
+      KeyHolder parent = transaction.hierarchies().find(link.parent(), key);
       boolean cameLater =
           parent != null && (link.deferred() || parent.position() < entry.row().position());
       if (key != null
@@ -190,28 +192,35 @@ final class DeferredCheck {
     }
     TableRow row = entry.row();
     Outcome.Refused why = new Outcome.Refused(faults, null);
-    Verdict verdict = Verdict.ofFinal(session, row, why, Verdict.kind(row.table(), why), false);
+    Verdict verdict = Verdict.ofFinal(context, row, why, Verdict.kind(row.table(), why), false);
     boolean counted = verdict.handling() == Verdict.Handling.COUNT;
     plan.reject(row.position());
-    transaction.countWritten(entry.row(), -1);
-    session.counts().recalled();
-    transaction.progress.leftOut(row.position(), entry.hierarchy(), Entry.Fate.REJECTED);
-    session.record(transaction, row, verdict.kind(), counted, entry.label(), why);
-    if (counted) {
-      session.limits.charge(entry.hierarchy(), entry.label(), verdict.kind(), why);
-    }
-    if (counted && session.skipsHierarchies() && !entry.stray()) {
+    context.outcomes().recordRecalled(row);
+    context
+        .outcomes()
+        .recordRejected(
+            new Rejection(
+                row,
+                verdict.kind(),
+                counted,
+                why,
+                Entry.Fate.REJECTED,
+                entry.hierarchy(),
+                entry.label()));
+    if (counted && context.skipsHierarchies() && !entry.stray()) {
       plan.skip(List.of(entry.hierarchy()));
     }
     for (KeySpace space : row.table().linkedKeys()) {
       Object key = row.key(space);
-      KeyHolder holder = transaction.hierarchies.find(space, key);
+      KeyHolder holder = transaction.hierarchies().find(space, key);
       if (key != null && holder != null && holder.position() == row.position()) {
-        transaction.hierarchies.overwrite(
-            space,
-            key,
-            new KeyHolder(
-                holder.hierarchy(), row.position(), KeyHolder.State.REJECTED, holder.stray()));
+        transaction
+            .hierarchies()
+            .overwrite(
+                space,
+                key,
+                new KeyHolder(
+                    holder.hierarchy(), row.position(), KeyHolder.State.REJECTED, holder.stray()));
         rejectedParent = true;
       }
     }

@@ -16,11 +16,11 @@ import java.util.Map;
  * column that ignores case. Only the database knows its collations, so it is asked.
  */
 final class KeySpellings {
-  private final Session session;
+  private final LoadContext context;
   private final Hierarchies hierarchies;
 
-  KeySpellings(Session session, Hierarchies hierarchies) {
-    this.session = session;
+  KeySpellings(LoadContext context, Hierarchies hierarchies) {
+    this.context = context;
     this.hierarchies = hierarchies;
   }
 
@@ -29,7 +29,7 @@ final class KeySpellings {
     for (Link link : rows.get(0).table().links()) {
       KeySpace space = link.parent();
       if (!space.exact()
-          && (hierarchies.holdsAny(space) || session.rejectedParents.holdsAny(space))) {
+          && (hierarchies.holdsAny(space) || context.rejectedParents().holdsAny(space))) {
         resolve(rows, link);
       }
     }
@@ -40,7 +40,7 @@ final class KeySpellings {
     Map<Object, List<Object>> found =
         space.exact()
             ? null
-            : session.keys.findIfAllowed(space, List.of(new SoughtKey(row, space, key)));
+            : context.keys().findIfAllowed(space, List.of(new SoughtKey(row, space, key)));
     return found == null ? key : found.getOrDefault(key, List.of(key)).get(0);
   }
 
@@ -54,17 +54,19 @@ final class KeySpellings {
         unmatched.add(sought);
       }
     }
-    Map<Object, List<Object>> found = session.keys.findIfAllowed(space, unmatched);
+    Map<Object, List<Object>> found = context.keys().findIfAllowed(space, unmatched);
     if (found == null) {
       return;
     }
     for (SoughtKey sought : unmatched) {
       List<Object> stored = found.get(sought.key());
       Object spelling =
-          stored != null ? stored.get(0) : session.rejectedParents.similarKey(space, sought.key());
+          stored != null
+              ? stored.get(0)
+              : context.rejectedParents().similarKey(space, sought.key());
       if (spelling != null
           && !spelling.equals(sought.key())
-          && (stored != null || session.keys.equal(space, spelling, sought.key()))) {
+          && (stored != null || context.keys().equal(space, spelling, sought.key()))) {
         sought.row().respell(link, spelling);
       }
     }

@@ -14,20 +14,20 @@ import org.jspecify.annotations.Nullable;
  * skipped one, and unchanged by Winnow's splitting of a statement. Only the last statement's can be
  * asked for.
  */
-final class LastKeys {
-  private final Session session;
+public final class LastKeys {
+  private final LoadContext context;
   private final TableRow last;
   private final boolean countsOn;
   private boolean skippedInLastStatement;
   private @Nullable Object firstKey;
   private int writes;
 
-  LastKeys(Session session, TableRow last) {
-    this.session = session;
+  public LastKeys(LoadContext context, TableRow last) {
+    this.context = context;
     this.last = last;
     this.countsOn =
         last.sent().oneOfSeveral()
-            && session.dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
+            && context.dialect().traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
   }
 
   void nextWrite() {
@@ -46,21 +46,21 @@ final class LastKeys {
       return;
     }
     if (skippedInLastStatement) {
-      session.generatedKeys.invalidateLastKey(row, identity);
+      context.generatedKeys().invalidateLastKey(row, identity);
     } else if (firstKey != null && (writes > 1 || row.sent().insert().upsert())) {
-      session.dialect.setLastKey(session.backend, firstKey);
+      context.dialect().setLastKey(context.backend(), firstKey);
     }
   }
 
   /** Gives the keys that the session now reports for a row that was not written. */
-  Map<Column, Object> skipped(TableRow row) throws DatabaseError {
+  public Map<Column, Object> skipped(TableRow row) throws DatabaseError {
     skippedInLastStatement |= countsOn && row.sent().sameStatement(last.sent());
     if (!row.equals(last)) {
       return Map.of();
     }
     Map<Column, Object> reported = new HashMap<>(2);
-    for (Column column : session.generatedKeys.of(row)) {
-      Object key = session.generatedKeys.invalidateLastKey(row, column);
+    for (Column column : context.generatedKeys().of(row)) {
+      Object key = context.generatedKeys().invalidateLastKey(row, column);
       if (key != null) {
         reported.put(column, key);
       }

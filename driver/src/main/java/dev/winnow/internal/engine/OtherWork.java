@@ -1,65 +1,47 @@
 package dev.winnow.internal.engine;
 
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.sql.SideEffect;
-
-/**
- * What the application is about to do past the engine, which a rollback or a commit must respect.
- */
+/** What the client has done in a transaction past the engine, which a rollback must respect. */
 public final class OtherWork {
-  private final Load load;
-  private final Session session;
-
-  OtherWork(Load load, Session session) {
-    this.load = load;
-    this.session = session;
-  }
-
-  /** It changes rows, or the schema. */
-  public void write() {
-    load.transaction().otherWrites++;
-    load.transaction().obstacles++;
-  }
-
   /**
-   * The front end's own transaction holds a write that the application sent as one with its rows.
+   * How much of it there has been.
+   *
+   * @param writes the statements that changed data or schema
+   * @param obstacles those, and changes of settings: all that a rollback and replay would get wrong
    */
-  public void inseparableWrite() {
-    load.transaction().inseparable = true;
+  record Counts(long writes, long obstacles) {}
+
+  private long writes;
+  private long obstacles;
+  private boolean defersAll;
+
+  public void noteWrite() {
+    writes++;
+    obstacles++;
   }
 
-  /** It changes a setting, which a rollback might undo. */
-  public void setting() {
-    session.writer.invalidateTables();
-    load.transaction().obstacles++;
+  public void noteSetting() {
+    obstacles++;
   }
 
-  /** The same by this text, which may also check or defer constraints. */
-  public void setting(String sql) throws DatabaseError {
-    // The database is about to check what it deferred, as it would at commit.
-    if (SideEffect.CHECKS_CONSTRAINTS.possibleIn(sql)) {
-      load.completeHierarchies();
-    }
-    setting();
-    load.transaction().defersAll |= SideEffect.DEFERS_CONSTRAINTS.possibleIn(sql);
+  /** Constraints that are usually checked at once are checked at commit from now on. */
+  public void noteDeferral() {
+    defersAll = true;
   }
 
-  /** Tables, or what their names mean, may have changed. */
-  public void schemaChanged() {
-    session.forgetSchema();
+  boolean anyWrites() {
+    return writes > 0;
   }
 
-  public void strictInserts(int statements) {
-    session.counts().strictInserts(statements);
+  boolean defersAll() {
+    return defersAll;
   }
 
-  /** Fails if transaction control that cannot be followed would put rows at risk. */
-  public void untraceableControl() throws DatabaseError {
-    if (load.active()) {
-      throw DatabaseError.own(
-          SqlStates.REFUSED,
-          "This text may commit or roll back in a way that Winnow cannot follow, while the transaction holds intercepted rows. Send transaction control as a statement of its own, or commit first.");
-    }
+  Counts counts() {
+    return new Counts(writes, obstacles);
+  }
+
+  void rolledBackTo(Counts earlier) {
+    writes = earlier.writes();
+    obstacles = earlier.obstacles();
   }
 }

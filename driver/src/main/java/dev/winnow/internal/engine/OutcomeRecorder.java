@@ -9,6 +9,8 @@ import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.hierarchy.JournalEntry;
 import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.limit.Cut;
+import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -18,11 +20,12 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Enters the fate of each row of one run in the hierarchies, the journal, the counts and the call.
- */
+/** Enters the outcome of each row of one run in the hierarchies and the journal, and records it. */
 final class OutcomeRecorder {
-  private final Session session;
+  /** Where a row that is not in its table is counted, and what a checkpoint keeps of it. */
+  private record Absence(Hierarchy hierarchy, Entry.Fate fate) {}
+
+  private final LoadContext context;
   private final Transaction transaction;
   private final Hierarchies hierarchies;
   private final Table table;
@@ -30,18 +33,19 @@ final class OutcomeRecorder {
   private final boolean mayHold;
   private final boolean detachedRoots;
 
-  OutcomeRecorder(Session session, Transaction transaction, List<TableRow> run, boolean mayHold) {
-    this.session = session;
+  OutcomeRecorder(
+      LoadContext context, Transaction transaction, List<TableRow> run, boolean mayHold) {
+    this.context = context;
     this.transaction = transaction;
-    this.hierarchies = transaction.hierarchies;
-    this.lastKeys = new LastKeys(session, run.get(run.size() - 1));
+    this.hierarchies = transaction.hierarchies();
+    this.lastKeys = new LastKeys(context, run.get(run.size() - 1));
     this.table = run.get(0).table();
     this.mayHold = mayHold;
     this.detachedRoots =
         table.leaf()
             || table.links().stream()
                 .anyMatch(
-                    link -> !link.self() && session.tablesEverSent.contains(link.parent().table()));
+                    link -> !link.self() && context.tablesSent().contains(link.parent().table()));
   }
 
   /** Notes that the rows settled next were written apart from those before. */
@@ -55,169 +59,162 @@ final class OutcomeRecorder {
    * @param outcome null if the row was not tried, for the cut
    * @param group the group that the row opens a hierarchy in, if it is a root
    */
-  void settle(Router.RoutedRow routedRow, @Nullable Outcome outcome, @Nullable HierarchyGroup group)
+  void settle(Router.RoutedRow routed, @Nullable Outcome outcome, @Nullable HierarchyGroup group)
       throws DatabaseError {
-    if (outcome != null && routedRow.placement().stray()) {
-      UnknownKeys.check(session, hierarchies, routedRow.row(), outcome instanceof Outcome.Accepted);
+    if (outcome != null && routed.placement().stray()) {
+      UnknownKeys.check(context, hierarchies, routed.row(), outcome instanceof Outcome.Accepted);
     }
     if (outcome instanceof Outcome.Accepted accepted) {
-      accept(routedRow, accepted.written(), group);
+      accept(routed, accepted.written(), group);
     } else if (outcome instanceof Outcome.Refused refused) {
-      refuse(routedRow, Verdict.of(session, routedRow.row(), refused, mayHold), group);
+      refuse(routed, Verdict.of(context, routed.row(), refused, mayHold), group);
     } else {
-      Hierarchy hierarchy = leaveOut(routedRow, group, KeyHolder.State.UNWRITTEN);
-      Cut cut = session.limits.cut();
-      if (cut != null && routedRow.pointsPastCut()) {
-        session.limits.cutAt(cut.movedUp(hierarchy.number(), hierarchy));
+      Hierarchy hierarchy = leaveOut(routed, group, KeyHolder.State.UNWRITTEN).hierarchy();
+      Cut cut = context.limits().cut();
+      if (cut != null && routed.pointsPastCut()) {
+        context.limits().cutAt(cut.movedUp(hierarchy.number(), hierarchy));
       }
     }
   }
 
-  private void accept(
-      Router.RoutedRow routedRow, WriteResult written, @Nullable HierarchyGroup group)
+  private void accept(Router.RoutedRow routed, WriteResult written, @Nullable HierarchyGroup group)
       throws DatabaseError {
-    TableRow row = routedRow.row();
-    Hierarchy hierarchy = admit(routedRow, group);
-    enter(routedRow, hierarchy, null);
-    transaction.countWritten(row, 1);
-    transaction.progress.written(row.position());
-    transaction.call.written(row, written);
-    session.counts().written();
-    if (routedRow.placement().stray()) {
-      detached(hierarchy);
+    TableRow row = routed.row();
+    Hierarchy hierarchy = admit(routed, group);
+    enter(routed, hierarchy);
+    context.outcomes().recordWritten(row, written);
+    if (routed.placement().stray()) {
+      hierarchies.detached(hierarchy);
     }
     lastKeys.accepted(row, written);
   }
 
-  private void refuse(Router.RoutedRow routedRow, Verdict verdict, @Nullable HierarchyGroup group)
+  private void refuse(Router.RoutedRow routed, Verdict verdict, @Nullable HierarchyGroup group)
       throws DatabaseError {
-    TableRow row = routedRow.row();
+    TableRow row = routed.row();
     if (verdict.handling() == Verdict.Handling.HOLD) {
-      transaction.heldRows.append(new JournalEntry(row, 0, () -> "", false, null));
-      transaction.held++;
-      transaction.call.hold(row);
-      session.counts().held();
-      if (routedRow.placement().hierarchy() != null) {
-        hierarchies.heldFrom(routedRow.placement().hierarchy());
+      transaction.heldRows().add(row);
+      context.outcomes().recordHeld(row);
+      if (routed.placement().hierarchy() != null) {
+        hierarchies.heldFrom(routed.placement().hierarchy());
       }
       lastKeys.skipped(row);
       return;
     }
     boolean counted = verdict.handling() == Verdict.Handling.COUNT;
     if (counted) {
-      session.sharedLimit.beforeError();
+      context.sharedLimit().beforeError();
     }
-    Hierarchy hierarchy;
-    if (verdict.handling() == Verdict.Handling.MERGE) {
-      hierarchy = admit(routedRow, group);
-      merge(routedRow, hierarchy, verdict.replaced());
-      transaction.progress.leftOut(row.position(), hierarchy.number(), Entry.Fate.MERGED);
-    } else {
-      hierarchy = leaveOut(routedRow, group, KeyHolder.State.REJECTED);
-    }
-    session.record(transaction, row, verdict.kind(), counted, hierarchy, verdict.why());
-    if (counted) {
-      session.limits.charge(hierarchy.number(), hierarchy, verdict.kind(), verdict.why());
-      if (session.skipsHierarchies()
-          && !routedRow.placement().stray()
-          && hierarchy.group().open()) {
-        hierarchy.group().faulty().add(hierarchy.number());
-      }
+    Absence absence =
+        verdict.handling() == Verdict.Handling.MERGE
+            ? merge(routed, group, verdict.replaced())
+            : leaveOut(routed, group, KeyHolder.State.REJECTED);
+    Hierarchy hierarchy = absence.hierarchy();
+    context
+        .outcomes()
+        .recordRejected(
+            new Rejection(
+                row,
+                verdict.kind(),
+                counted,
+                verdict.why(),
+                absence.fate(),
+                hierarchy.number(),
+                hierarchy));
+    if (counted
+        && context.skipsHierarchies()
+        && !routed.placement().stray()
+        && hierarchy.group().open()) {
+      hierarchy.group().faulty().add(hierarchy.number());
     }
   }
 
-  private Hierarchy admit(Router.RoutedRow routedRow, @Nullable HierarchyGroup group) {
-    session.limits.admitted();
-    Hierarchy hierarchy = routedRow.placement().hierarchy();
+  private Hierarchy admit(Router.RoutedRow routed, @Nullable HierarchyGroup group) {
+    context.limits().admitted();
+    Hierarchy hierarchy = routed.placement().hierarchy();
     if (hierarchy != null) {
-      hierarchies.join(routedRow.row(), hierarchy, routedRow.placement().stray());
+      hierarchies.join(routed.row(), hierarchy, routed.placement().stray());
       return hierarchy;
     }
-    hierarchy = hierarchies.open(routedRow.row(), Objects.requireNonNull(group));
-    session.limits.opened(hierarchy);
+    hierarchy = hierarchies.open(routed.row(), Objects.requireNonNull(group));
+    context.limits().opened(hierarchy);
     if (detachedRoots) {
-      detached(hierarchy);
+      hierarchies.detached(hierarchy);
     }
     return hierarchy;
   }
 
   /** Lets children find a row that is in its table, and keeps it for a replay. */
-  private void enter(Router.RoutedRow routedRow, Hierarchy hierarchy, @Nullable KeySpace replaced) {
-    TableRow row = routedRow.row();
-    boolean stray = routedRow.placement().stray();
+  private void enter(Router.RoutedRow routed, Hierarchy hierarchy) {
+    TableRow row = routed.row();
+    boolean stray = routed.placement().stray();
     for (KeySpace space : table.linkedKeys()) {
       Object key = row.key(space);
       if (key != null) {
         hierarchies.index(
             space, key, new KeyHolder(hierarchy, row.position(), KeyHolder.State.ACCEPTED, stray));
-        session.rejectedParents.remove(space, key);
+        context.rejectedParents().remove(space, key);
       } else if (UnknownKeys.hides(row, space)) {
         hierarchy.group().hides(space);
       }
     }
-    if (transaction.savepoints.journaling()) {
-      transaction.journal.append(
-          new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
+    if (transaction.savepoints().journaling()) {
+      transaction
+          .journal()
+          .append(new JournalEntry(row, hierarchy.number(), hierarchy, stray, null));
     }
   }
 
   /**
    * Lets the children of a repeat find the survivor: its hierarchy if that is open, else this one.
    */
-  private void merge(Router.RoutedRow routedRow, Hierarchy hierarchy, @Nullable KeySpace replaced)
+  private Absence merge(
+      Router.RoutedRow routed, @Nullable HierarchyGroup group, @Nullable KeySpace replaced)
       throws DatabaseError {
-    TableRow row = routedRow.row();
-    boolean stray = routedRow.placement().stray();
-    if (replaced != null && transaction.savepoints.journaling()) {
-      transaction.journal.append(
-          new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
+    Hierarchy hierarchy = admit(routed, group);
+    TableRow row = routed.row();
+    boolean stray = routed.placement().stray();
+    if (replaced != null && transaction.savepoints().journaling()) {
+      transaction
+          .journal()
+          .append(new JournalEntry(row, hierarchy.number(), hierarchy, stray, replaced));
     }
     for (KeySpace space : table.linkedKeys()) {
       Object sent = row.key(space);
       if (sent != null) {
-        Object key = new KeySpellings(session, hierarchies).stored(row, space, sent);
+        Object key = new KeySpellings(context, hierarchies).stored(row, space, sent);
         hierarchies.index(
             space, key, new KeyHolder(hierarchy, row.position(), KeyHolder.State.MERGED, stray));
-        session.rejectedParents.remove(space, key);
+        context.rejectedParents().remove(space, key);
       }
     }
     lastKeys.skipped(row);
-    session.generatedKeys.assignPlaceholders(row);
+    context.generatedKeys().assignPlaceholders(row);
+    return new Absence(hierarchy, Entry.Fate.MERGED);
   }
 
   /** Makes every key by which children could name the row lead to its absence. */
-  private Hierarchy leaveOut(
-      Router.RoutedRow routedRow, @Nullable HierarchyGroup group, KeyHolder.State state)
+  private Absence leaveOut(
+      Router.RoutedRow routed, @Nullable HierarchyGroup group, KeyHolder.State state)
       throws DatabaseError {
-    TableRow row = routedRow.row();
-    List<Column> generated = session.generatedKeys.of(row);
+    TableRow row = routed.row();
+    List<Column> generated = context.generatedKeys().of(row);
     Map<Column, Object> reported = lastKeys.skipped(row);
     row.reportedAs(reported);
-    session.generatedKeys.assignPlaceholders(row);
-    Hierarchy hierarchy = admit(routedRow, group);
-    KeyHolder holder =
-        new KeyHolder(hierarchy, row.position(), state, routedRow.placement().stray());
+    context.generatedKeys().assignPlaceholders(row);
+    Hierarchy hierarchy = admit(routed, group);
+    KeyHolder holder = new KeyHolder(hierarchy, row.position(), state, routed.placement().stray());
     boolean rejected = state == KeyHolder.State.REJECTED;
-    List<AbsentKey> keys = AbsentKey.of(session, transaction, row, generated, reported, rejected);
+    List<AbsentKey> keys = AbsentKey.of(context, transaction, row, generated, reported, rejected);
     boolean behindOpenRow = !keys.isEmpty();
     for (AbsentKey absent : keys) {
       behindOpenRow &= !hierarchies.index(absent.space(), absent.key(), holder);
-      absent.remember(session, hierarchies.ownership().root(table.id()), rejected);
-    }
-    if (rejected) {
-      transaction.progress.leftOut(
-          row.position(),
-          hierarchy.number(),
-          behindOpenRow ? Entry.Fate.REJECTED_BEHIND_OPEN_ROW : Entry.Fate.REJECTED);
+      absent.remember(context, hierarchies.ownership().root(table.id()), rejected);
     }
     if (state == KeyHolder.State.UNWRITTEN && holder.stray()) {
-      detached(hierarchy);
+      hierarchies.detached(hierarchy);
     }
-    return hierarchy;
-  }
-
-  private void detached(Hierarchy hierarchy) {
-    transaction.lastDetachedHierarchy =
-        Math.max(transaction.lastDetachedHierarchy, hierarchy.number());
+    return new Absence(
+        hierarchy, behindOpenRow ? Entry.Fate.REJECTED_BEHIND_OPEN_ROW : Entry.Fate.REJECTED);
   }
 }

@@ -20,12 +20,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Where one connection's rejects, progress and shared count are kept. */
-final class OwnStores {
-  final SideSessions sessions;
-  final SideSession side;
-  final RejectSink sink;
-  final @Nullable TableSink table;
-  @Nullable Checkpoint checkpoint;
+public final class OwnStores implements AutoCloseable {
+  private final SideSessions sessions;
+  private final SideSession side;
+  private final RejectSink sink;
+  private final @Nullable TableSink table;
+  private @Nullable Checkpoint checkpoint;
   private final Dialect dialect;
   private final Options options;
 
@@ -47,12 +47,40 @@ final class OwnStores {
             : file == null ? table : new TwoSinks(table, file);
   }
 
+  public SideSessions sessions() {
+    return sessions;
+  }
+
+  /** Null without the option {@code rejectTable}. */
+  public @Nullable TableSink table() {
+    return table;
+  }
+
+  /** Null without the option, and before {@link #setUp}. */
+  public @Nullable Checkpoint checkpoint() {
+    return checkpoint;
+  }
+
+  RejectSink sink() {
+    return sink;
+  }
+
+  /** A new writer's part in a run. */
+  Run joinRun(String name) {
+    return new Run(name, dialect, side, checkpoint);
+  }
+
+  @Override
+  public void close() {
+    side.close();
+  }
+
   /**
    * Makes the tables that cannot wait until a transaction is open.
    *
    * @param idle the load's own session if it is outside any transaction, else null
    */
-  void setUp(@Nullable Backend idle) throws DatabaseError {
+  public void setUp(@Nullable Backend idle) throws DatabaseError {
     OwnTableSyntax.SecondWriter second = dialect.ownTableSyntax().secondWriter();
     boolean needsSecond = table != null || options.run() != null;
     if (needsSecond && second == OwnTableSyntax.SecondWriter.NONE) {

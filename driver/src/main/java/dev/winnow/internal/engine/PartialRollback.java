@@ -7,6 +7,7 @@ import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Journal;
 import dev.winnow.internal.hierarchy.JournalEntry;
 import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
@@ -14,8 +15,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Drops rows by rolling back to a savepoint before them, and writing the others again. */
@@ -37,28 +36,28 @@ final class PartialRollback {
    */
   record Result(@Nullable Loss loss, @Nullable JournalEntry first) {}
 
-  private final Session session;
+  private final LoadContext context;
   private final Transaction transaction;
   private final Journal journal;
   private final DropPlan plan;
   private final List<TableRow> pending = new ArrayList<>();
-  private final Deque<SavepointMark> destroyed = new ArrayDeque<>();
+  private final Deque<Savepoints.Mark> destroyed = new ArrayDeque<>();
   private long pendingBytes;
   private long firstDropped = -1;
   private @Nullable JournalEntry earliest;
   private boolean refused;
 
-  PartialRollback(Session session, Transaction transaction, DropPlan plan) {
-    this.session = session;
+  PartialRollback(LoadContext context, Transaction transaction, DropPlan plan) {
+    this.context = context;
     this.transaction = transaction;
-    this.journal = transaction.journal;
+    this.journal = transaction.journal();
     this.plan = plan;
   }
 
   /** Any failure leaves the transaction half rebuilt, and so is the end of it. */
   Result run() throws DatabaseError {
     try {
-      return rewind();
+      return dropRows();
     } catch (DatabaseError failure) {
       throw failure.losingTransaction();
     }
@@ -70,7 +69,7 @@ final class PartialRollback {
     journal.scan(plan.journalStart(), (ordinal, entry) -> record(entry));
   }
 
-  private Result rewind() throws DatabaseError {
+  private Result dropRows() throws DatabaseError {
     plan.followLinks(journal);
     journal.scan(
         plan.journalStart(),
@@ -82,8 +81,9 @@ final class PartialRollback {
     if (firstDropped < 0) {
       return new Result(null, null);
     }
-    SavepointMark mark = latest(candidate -> candidate.journalEnd <= firstDropped);
-    Loss loss = mark.obstacles != transaction.obstacles ? Loss.OTHER_WRITE : replay(mark);
+    Savepoints.Mark mark =
+        transaction.savepoints().latest(candidate -> candidate.journalEnd() <= firstDropped);
+    Loss loss = transaction.savepoints().obstructed(mark) ? Loss.OTHER_WRITE : replay(mark);
     if (loss != null) {
       mark = splittingNoHierarchy(mark);
       rollBackTo(mark);
@@ -93,10 +93,10 @@ final class PartialRollback {
     return new Result(loss, earliest);
   }
 
-  private @Nullable Loss replay(SavepointMark mark) throws DatabaseError {
+  private @Nullable Loss replay(Savepoints.Mark mark) throws DatabaseError {
     rollBackTo(mark);
     journal.scan(
-        mark.journalEnd,
+        mark.journalEnd(),
         (ordinal, entry) -> {
           if (!refused && !plan.drops(entry)) {
             restoreBefore(ordinal);
@@ -111,8 +111,8 @@ final class PartialRollback {
     return null;
   }
 
-  private void rollBackTo(SavepointMark mark) throws DatabaseError {
-    List<SavepointMark> later = transaction.savepoints.rollBackTo(mark);
+  private void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
+    List<Savepoints.Mark> later = transaction.savepoints().rollBackTo(mark);
     for (int i = later.size() - 1; i >= 0; i--) {
       destroyed.addFirst(later.get(i));
     }
@@ -121,12 +121,12 @@ final class PartialRollback {
 
   /** Sets the destroyed savepoints again, each after the rows that came before it. */
   private void restoreBefore(long ordinal) throws DatabaseError {
-    while (!destroyed.isEmpty() && destroyed.getFirst().journalEnd <= ordinal) {
+    while (!destroyed.isEmpty() && destroyed.getFirst().journalEnd() <= ordinal) {
       flush();
       if (refused) {
         return;
       }
-      transaction.savepoints.restore(destroyed.removeFirst());
+      transaction.savepoints().restore(destroyed.removeFirst());
     }
   }
 
@@ -142,47 +142,38 @@ final class PartialRollback {
       pending.add(row);
       pendingBytes += row.sent().weight();
     } else if (!refused) {
-      refused = session.writer.replace(row, entry.replaces()) != null;
+      refused = context.writer().replace(row, entry.replaces()) != null;
     }
   }
 
   private void flush() throws DatabaseError {
     if (!pending.isEmpty() && !refused) {
-      refused = !session.writer.writeAgain(pending);
+      refused = !context.writer().writeAgain(pending);
     }
     pending.clear();
     pendingBytes = 0;
   }
 
   /** The latest savepoint, from this one back, after which only later hierarchies have rows. */
-  private SavepointMark splittingNoHierarchy(SavepointMark from) throws DatabaseError {
-    SavepointMark mark = from;
+  private Savepoints.Mark splittingNoHierarchy(Savepoints.Mark from) throws DatabaseError {
+    Savepoints.Mark mark = from;
     while (true) {
       long[] lowest = {Long.MAX_VALUE};
       journal.scan(
-          mark.journalEnd, (ordinal, entry) -> lowest[0] = Math.min(lowest[0], entry.hierarchy()));
-      SavepointMark earlier = latest(candidate -> candidate.nextHierarchy <= lowest[0]);
-      if (mark.nextHierarchy <= lowest[0] || earlier.equals(mark)) {
+          mark.journalEnd(),
+          (ordinal, entry) -> lowest[0] = Math.min(lowest[0], entry.hierarchy()));
+      Savepoints.Mark earlier =
+          transaction.savepoints().latest(candidate -> candidate.nextHierarchy() <= lowest[0]);
+      if (mark.nextHierarchy() <= lowest[0] || earlier.equals(mark)) {
         return mark;
       }
       mark = earlier;
     }
   }
 
-  /** The latest savepoint that fits, or else Winnow's oldest, where the journal begins. */
-  private SavepointMark latest(Predicate<SavepointMark> fits) {
-    SavepointMark latest = null;
-    for (SavepointMark mark : transaction.savepoints.all()) {
-      if (latest == null ? mark.owner == SavepointMark.Owner.WINNOW : fits.test(mark)) {
-        latest = mark;
-      }
-    }
-    return Objects.requireNonNull(latest);
-  }
-
-  private void account(SavepointMark mark, boolean all) throws DatabaseError {
+  private void account(Savepoints.Mark mark, boolean all) throws DatabaseError {
     journal.scan(
-        mark.journalEnd,
+        mark.journalEnd(),
         (ordinal, entry) -> {
           if (!all && !plan.drops(entry)) {
             return;
@@ -193,19 +184,12 @@ final class PartialRollback {
             earliest = entry;
           }
           if (entry.replaces() == null) {
-            session.retiredKeys.retire(entry.row());
-            transaction.call.undone(entry.row());
-            transaction.savepoints.dropped(ordinal);
+            context.retiredKeys().retire(entry.row());
+
+            transaction.savepoints().dropped(ordinal);
           }
           if (entry.replaces() == null && !plan.rejects(entry)) {
-            transaction.countWritten(entry.row(), -1);
-            session.counts().rolledBack(1);
-            if (plan.skips(entry)) {
-              transaction.progress.leftOut(
-                  entry.row().position(), entry.hierarchy(), Entry.Fate.WRITTEN);
-            } else {
-              transaction.progress.undone(entry.row().position());
-            }
+            context.outcomes().recordDropped(entry.row(), entry.hierarchy(), plan.skips(entry));
           }
         });
   }
@@ -214,13 +198,17 @@ final class PartialRollback {
     if (entry.replaces() == null && plan.records(entry) && !plan.rejects(entry)) {
       String description = "a good row, rolled back with hierarchy " + entry.label().text();
       Fault fault = new Fault(ErrorCode.ROLLED_BACK, List.of(), description, "", null);
-      session.record(
-          transaction,
-          entry.row(),
-          RejectKind.ROLLED_BACK,
-          false,
-          entry.label(),
-          new Outcome.Refused(List.of(fault), null));
+      context
+          .outcomes()
+          .recordRejected(
+              new Rejection(
+                  entry.row(),
+                  RejectKind.ROLLED_BACK,
+                  false,
+                  new Outcome.Refused(List.of(fault), null),
+                  Entry.Fate.WRITTEN,
+                  entry.hierarchy(),
+                  entry.label()));
     }
   }
 }

@@ -11,6 +11,7 @@ import dev.winnow.internal.hierarchy.Hierarchy;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.hierarchy.Placement;
+import dev.winnow.internal.limit.Cut;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
@@ -42,23 +43,23 @@ final class Router {
       Outcome.@Nullable Refused refusal,
       boolean pointsPastCut) {}
 
-  /** Steps that stay right as long as all the rows to write are accepted. */
+  /** Routes that stay right as long as all the rows to write are accepted. */
   record Route(List<RoutedRow> rows, RowWriter.Offer offer) {}
 
-  private final Session session;
+  private final LoadContext context;
   private final Transaction transaction;
   private final Hierarchies hierarchies;
   private final Table table;
   private final @Nullable Link owner;
   private final KeySpellings keySpellings;
 
-  Router(Session session, Transaction transaction, Table table, @Nullable Link owner) {
-    this.session = session;
+  Router(LoadContext context, Transaction transaction, Table table, @Nullable Link owner) {
+    this.context = context;
     this.transaction = transaction;
-    this.hierarchies = transaction.hierarchies;
+    this.hierarchies = transaction.hierarchies();
     this.table = table;
     this.owner = owner;
-    this.keySpellings = new KeySpellings(session, hierarchies);
+    this.keySpellings = new KeySpellings(context, hierarchies);
   }
 
   /**
@@ -69,14 +70,14 @@ final class Router {
    *     written
    */
   Route route(List<TableRow> offered, boolean cycle, boolean judgedAtOnce) throws DatabaseError {
-    boolean replayable = transaction.savepoints.journaling();
-    List<TableRow> rows = offered.subList(0, session.expressions.evaluate(offered, replayable));
+    boolean replayable = transaction.savepoints().journaling();
+    List<TableRow> rows = offered.subList(0, context.expressions().evaluate(offered, replayable));
     keySpellings.resolve(rows);
-    Cut cut = session.limits.cut();
+    Cut cut = context.limits().cut();
     boolean rootsCutOff = cut != null && owner == null && !mayBeLookups(cut);
-    long headroom = session.limits.headroom(judgedAtOnce);
+    long headroom = context.limits().headroom(judgedAtOnce);
     Set<List<Object>> pointedTo = new HashSet<>();
-    List<RoutedRow> steps = new ArrayList<>(rows.size());
+    List<RoutedRow> routed = new ArrayList<>(rows.size());
     List<TableRow> toWrite = new ArrayList<>(rows.size());
     List<Column> generated = List.of();
     Hierarchy previous = hierarchies.lastChild();
@@ -87,9 +88,9 @@ final class Router {
       boolean cutOff =
           previous == null ? rootsCutOff : cut != null && previous.number() >= cut.number();
       RoutedRow routedRow =
-          cutOff ? new RoutedRow(row, placement, false, null, false) : step(row, placement);
+          cutOff ? new RoutedRow(row, placement, false, null, false) : routeRow(row, placement);
       if (routedRow.toWrite()) {
-        List<Column> own = session.generatedKeys.of(row);
+        List<Column> own = context.generatedKeys().of(row);
         if ((!toWrite.isEmpty() && !own.equals(generated))
             || (!cycle && comesLate(row, pointedTo))) {
           break;
@@ -99,11 +100,11 @@ final class Router {
         if (owner != null && !placement.stray()) {
           row.openParentAt(owner);
         }
-      } else if (table.selfLinked() && !steps.isEmpty()) {
+      } else if (table.selfLinked() && !routed.isEmpty()) {
         // An earlier row of the window may yet bring the parent.
         break;
       }
-      steps.add(routedRow);
+      routed.add(routedRow);
       boolean mayMoveCut =
           routedRow.pointsPastCut() || (routedRow.refusal() != null && headroom-- == 0);
       if (mayMoveCut || (table.selfLinked() && !routedRow.toWrite())) {
@@ -112,7 +113,7 @@ final class Router {
     }
     List<Column> readBack = toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0));
     return new Route(
-        steps,
+        routed,
         new RowWriter.Offer(
             toWrite, generated, readBack, repeatsLookBack() ? 0 : Math.max(0, headroom)));
   }
@@ -120,16 +121,16 @@ final class Router {
   /** Whether what becomes of a repeat depends on the table as it is before the next row. */
   private boolean repeatsLookBack() {
     return !table.leaf()
-        && (session.options.duplicates() == Options.Duplicates.LAST_ROW
-            || (session.options.duplicates() == Options.Duplicates.FIRST_ROW
+        && (context.options().duplicates() == Options.Duplicates.LAST_ROW
+            || (context.options().duplicates() == Options.Duplicates.FIRST_ROW
                 && table.uniqueKeys().size() > 1));
   }
 
-  private RoutedRow step(TableRow row, Placement placement) {
+  private RoutedRow routeRow(TableRow row, Placement placement) {
     List<Fault> faults = SourceFaults.of(row);
     for (Link link : table.links()) {
       // Nothing can be wrong with a parent until one is rejected or cut off.
-      if (session.limits.cut() == null && !session.rejectedParents.holdsAny(link.parent())) {
+      if (context.limits().cut() == null && !context.rejectedParents().holdsAny(link.parent())) {
         continue;
       }
       Object key = row.parentKey(link);
@@ -142,7 +143,7 @@ final class Router {
       if (parent != null && parent.state() == KeyHolder.State.UNWRITTEN) {
         return new RoutedRow(row, placement, false, null, true);
       }
-      if (session.rejectedParents.contains(link.parent(), key)) {
+      if (context.rejectedParents().contains(link.parent(), key)) {
         faults = faults == null ? new ArrayList<>() : faults;
         faults.add(Fault.rejectedParent(link, key));
       }
@@ -182,13 +183,14 @@ final class Router {
     boolean countedOn =
         row.sent().oneOfSeveral()
             && !insert.upsert()
-            && session.dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
+            && context.dialect().traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
     // A restart must report the session's last key again.
-    boolean toRestore = session.checkpointProgress != null && transaction.call.size() == 1;
+    boolean toRestore =
+        context.options().checkpoint() != null && context.outcomes().call().size() == 1;
     boolean needed =
         insert.returnsRows()
             || (!table.insertTraits().has(TableInsertTraits.Trait.RETURNING_MAY_FAIL)
-                && (transaction.savepoints.journaling()
+                && (transaction.savepoints().journaling()
                     || table.pointedTo()
                     || countedOn
                     || toRestore));
@@ -200,7 +202,7 @@ final class Router {
    */
   private boolean mayBeLookups(Cut cut) throws DatabaseError {
     for (Link link : table.incoming()) {
-      Table child = session.schema().table(link.child().table());
+      Table child = context.schema().table(link.child().table());
       Link childsOwner = child == null ? null : hierarchies.ownership().choose(child);
       if (childsOwner != null) {
         TableId root = hierarchies.ownership().root(childsOwner.parent().table());

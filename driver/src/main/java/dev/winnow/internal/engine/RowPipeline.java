@@ -13,17 +13,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Takes rows in their order: places each, has those written that may be, and settles each. */
-final class RowPipeline {
-  private final Session session;
+public final class RowPipeline {
+  private final LoadContext context;
   private final Transaction transaction;
   private final Hierarchies hierarchies;
   private final HierarchyCompletion completion;
 
-  RowPipeline(Session session, Transaction transaction) {
-    this.session = session;
+  public RowPipeline(LoadContext context, Transaction transaction, HierarchyCompletion completion) {
+    this.context = context;
     this.transaction = transaction;
-    this.hierarchies = transaction.hierarchies;
-    this.completion = new HierarchyCompletion(session, transaction);
+    this.hierarchies = transaction.hierarchies();
+    this.completion = completion;
   }
 
   /**
@@ -31,7 +31,7 @@ final class RowPipeline {
    *
    * @param mayHold whether an orphan may wait for its parent
    */
-  void take(List<TableRow> rows, boolean mayHold) throws DatabaseError, StopDue {
+  public void take(List<TableRow> rows, boolean mayHold) throws DatabaseError, StopDue {
     int from = 0;
     while (from < rows.size()) {
       TableRow first = rows.get(from);
@@ -62,28 +62,28 @@ final class RowPipeline {
   }
 
   /** Takes rows of one table and layout. */
-  void take(ParentsFirst run, boolean mayHold) throws DatabaseError, StopDue {
+  private void take(ParentsFirst run, boolean mayHold) throws DatabaseError, StopDue {
     List<TableRow> rows = run.rows();
     Table table = rows.get(0).table();
     Link owner = begin(rows.get(0));
-    Router router = new Router(session, transaction, table, owner);
-    OutcomeRecorder outcomeRecorder = new OutcomeRecorder(session, transaction, rows, mayHold);
+    Router router = new Router(context, transaction, table, owner);
+    OutcomeRecorder recorder = new OutcomeRecorder(context, transaction, rows, mayHold);
     HierarchyGroup alone =
-        owner == null ? hierarchies.begin(rows.get(0), transaction.journal.end(), false) : null;
+        owner == null ? hierarchies.begin(rows.get(0), transaction.journal().end(), false) : null;
     int next = 0;
     while (next < rows.size()) {
-      // Rows that point to each other are first tried together, whatever the pace.
+      // Rows that point to each other are first tried together, whatever the batch size.
       boolean cycle = next == run.cycleStart() && next < run.cycleEnd();
       int end = next < run.cycleStart() ? run.cycleStart() : rows.size();
       int size =
           cycle
               ? run.cycleEnd() - next
-              : Math.min(end - next, session.writer.window(rows.get(next)));
+              : Math.min(end - next, context.writer().window(rows.get(next)));
       List<TableRow> window = rows.subList(next, next + size);
       next +=
           alone == null
-              ? step(router.route(window, cycle, false), outcomeRecorder, null)
-              : stepRoots(window, cycle, router, outcomeRecorder, alone);
+              ? step(router.route(window, cycle, false), recorder, null)
+              : stepRoots(window, cycle, router, recorder, alone);
       completion.afterRows();
     }
   }
@@ -92,20 +92,20 @@ final class RowPipeline {
   private @Nullable Link begin(TableRow first) throws DatabaseError, StopDue {
     Table table = first.table();
     Link owner = hierarchies.ownership().send(table);
-    session.tablesEverSent.add(table.id());
-    session.rejectedParents.sending(table);
-    session.writer.begin(first);
+    context.tablesSent().add(table.id());
+    context.rejectedParents().sending(table);
+    context.writer().begin(first);
     if (!hierarchies.anyOpen()) {
       owner = null;
     }
     if (owner == null) {
       completion.beforeRoots(table);
     }
-    if ((table.deferred() || transaction.defersAll) && !transaction.deferred()) {
-      if (!transaction.savepoints.journaling()) {
-        transaction.savepoints.setOwn(first.position());
+    if ((table.deferred() || transaction.otherWork().defersAll()) && !hierarchies.deferred()) {
+      if (!transaction.savepoints().journaling()) {
+        transaction.savepoints().setOwn();
       }
-      transaction.deferredFrom = hierarchies.firstOpen();
+      hierarchies.beginDeferral();
     }
     return owner;
   }
@@ -114,23 +114,23 @@ final class RowPipeline {
       List<TableRow> window,
       boolean cycle,
       Router router,
-      OutcomeRecorder outcomeRecorder,
+      OutcomeRecorder recorder,
       HierarchyGroup alone)
       throws DatabaseError, StopDue {
     Table table = alone.table();
     if (table.pointedTo()) {
-      return step(router.route(window, cycle, false), outcomeRecorder, open(window.get(0)));
+      return step(router.route(window, cycle, false), recorder, open(window.get(0)));
     }
     boolean judgedAtOnce =
-        transaction.firstUnsettled() == hierarchies.nextNumber() && !transaction.deferred();
-    long safeRows = judgedAtOnce ? session.limits.safeRows() : Long.MAX_VALUE;
+        hierarchies.firstUnsettled() == hierarchies.nextNumber() && !hierarchies.deferred();
+    long safeRows = judgedAtOnce ? context.limits().safeRows() : Long.MAX_VALUE;
     if (safeRows > 0) {
       List<TableRow> safe = window.subList(0, (int) Math.min(window.size(), safeRows));
-      return step(router.route(safe, cycle, judgedAtOnce), outcomeRecorder, alone);
+      return step(router.route(safe, cycle, judgedAtOnce), recorder, alone);
     }
     // Even a good row can be the cut here, so it needs a savepoint of its own.
     HierarchyGroup group = open(window.get(0));
-    int taken = step(router.route(window.subList(0, 1), false, true), outcomeRecorder, group);
+    int taken = step(router.route(window.subList(0, 1), false, true), recorder, group);
     completion.complete(List.of(group));
     return taken;
   }
@@ -140,32 +140,31 @@ final class RowPipeline {
     if (group != null) {
       return group;
     }
-    if (session.undoes() && session.limits.cut() == null) {
-      transaction.savepoints.setOwn(firstRoot.position());
+    if (context.undoes() && context.limits().cut() == null) {
+      transaction.savepoints().setOwn();
     }
-    return hierarchies.begin(firstRoot, transaction.journal.end(), true);
+    return hierarchies.begin(firstRoot, transaction.journal().end(), true);
   }
 
-  /** Writes and settles the first of the steps, and says how many. */
-  private int step(
-      Router.Route route, OutcomeRecorder outcomeRecorder, @Nullable HierarchyGroup group)
+  /** Writes and settles the first of the rows, and says how many. */
+  private int step(Router.Route route, OutcomeRecorder recorder, @Nullable HierarchyGroup group)
       throws DatabaseError {
     List<Outcome> outcomes = new ArrayList<>(route.offer().rows().size());
     try {
       if (!route.offer().rows().isEmpty()) {
-        session.writer.write(route.offer(), outcomes);
+        context.writer().write(route.offer(), outcomes);
       }
     } catch (DatabaseError fatal) {
       try {
         if (!outcomes.isEmpty()) {
-          settle(route, outcomes, outcomeRecorder, group);
+          settle(route, outcomes, recorder, group);
         }
       } catch (DatabaseError alsoFailed) {
         throw fatal.losingTransaction();
       }
       throw fatal;
     }
-    return settle(route, outcomes, outcomeRecorder, group);
+    return settle(route, outcomes, recorder, group);
   }
 
   /**
@@ -175,10 +174,10 @@ final class RowPipeline {
   private static int settle(
       Router.Route route,
       List<Outcome> outcomes,
-      OutcomeRecorder outcomeRecorder,
+      OutcomeRecorder recorder,
       @Nullable HierarchyGroup group)
       throws DatabaseError {
-    outcomeRecorder.nextWrite();
+    recorder.nextWrite();
     int settled = 0;
     int next = 0;
     for (Router.RoutedRow routedRow : route.rows()) {
@@ -189,7 +188,7 @@ final class RowPipeline {
         break;
       }
       try {
-        outcomeRecorder.settle(
+        recorder.settle(
             routedRow, routedRow.toWrite() ? outcomes.get(next++) : routedRow.refusal(), group);
       } catch (DatabaseError failure) {
         throw next < outcomes.size() ? failure.losingTransaction() : failure;

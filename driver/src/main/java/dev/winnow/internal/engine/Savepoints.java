@@ -2,33 +2,114 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
+import dev.winnow.internal.hierarchy.Journal;
+import dev.winnow.internal.ledger.EntryPosition;
+import dev.winnow.internal.outcome.RowOutcomes;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All savepoints of one transaction, Winnow's and the application's. They form one stack in the
  * database, where releasing one destroys all later ones, so neither side may release on its own.
  */
-final class Savepoints {
+public final class Savepoints {
+  /** A savepoint, and how far the transaction had come when it was set. */
+  public static final class Mark {
+    private final int depth;
+    private final @Nullable Identifier applicationName;
+    private final long journalEnd;
+    private final long heldEnd;
+    private final long nextHierarchy;
+    private final EntryPosition checkpointPosition;
+    private Owner owner;
+    private RowOutcomes.Progress rows;
+    private OtherWork.Counts otherWork;
+
+    private Mark(
+        Savepoints of,
+        Owner owner,
+        @Nullable Identifier applicationName,
+        EntryPosition checkpointPosition) {
+      // Named by depth: few distinct texts, and a name is free again once its place is.
+      this.depth = of.stack.isEmpty() ? 0 : of.stack.get(of.stack.size() - 1).depth + 1;
+      this.owner = owner;
+      this.applicationName = applicationName;
+      this.checkpointPosition = checkpointPosition;
+      this.journalEnd = of.journal.end();
+      this.heldEnd = of.heldRows.journal().end();
+      this.nextHierarchy = of.hierarchies.nextNumber();
+      this.rows = of.context.outcomes().progress();
+      this.otherWork = of.otherWork.counts();
+    }
+
+    public EntryPosition checkpointPosition() {
+      return checkpointPosition;
+    }
+
+    long journalEnd() {
+      return journalEnd;
+    }
+
+    long nextHierarchy() {
+      return nextHierarchy;
+    }
+
+    private String name() {
+      return "winnow_" + depth;
+    }
+  }
+
+  private enum Owner {
+    WINNOW,
+    APPLICATION,
+    /** The application has released it, but one of Winnow's that is still needed lies after it. */
+    NOBODY
+  }
+
   // PostgreSQL holds a lock for each savepoint, and runs out of them.
   private static final int MAX_UNNEEDED = 32;
 
-  private final Session session;
-  private final Transaction transaction;
-  private final List<SavepointMark> stack = new ArrayList<>();
+  private final LoadContext context;
+  private final Hierarchies hierarchies;
+  private final Journal journal;
+  private final HeldRows heldRows;
+  private final OtherWork otherWork;
+  private final List<Mark> stack = new ArrayList<>();
   private int own;
 
-  Savepoints(Session session, Transaction transaction) {
-    this.session = session;
-    this.transaction = transaction;
+  Savepoints(
+      LoadContext context,
+      Hierarchies hierarchies,
+      Journal journal,
+      HeldRows heldRows,
+      OtherWork otherWork) {
+    this.context = context;
+    this.hierarchies = hierarchies;
+    this.journal = journal;
+    this.heldRows = heldRows;
+    this.otherWork = otherWork;
   }
 
-  /** Oldest first. */
-  List<SavepointMark> all() {
-    return stack;
+  /** The latest savepoint that fits, or else Winnow's oldest, where the journal begins. */
+  Mark latest(Predicate<Mark> fits) {
+    Mark latest = null;
+    for (Mark mark : stack) {
+      if (latest == null ? mark.owner == Owner.WINNOW : fits.test(mark)) {
+        latest = mark;
+      }
+    }
+    return Objects.requireNonNull(latest);
+  }
+
+  /** Whether a rollback to it would undo work of the application's. */
+  boolean obstructed(Mark mark) {
+    return mark.otherWork.obstacles() != otherWork.counts().obstacles();
   }
 
   /** Whether Winnow holds a savepoint, so that rows written now may have to be written again. */
@@ -36,111 +117,128 @@ final class Savepoints {
     return own > 0;
   }
 
-  boolean applicationHoldsAny() {
-    return stack.stream().anyMatch(mark -> mark.owner == SavepointMark.Owner.APPLICATION);
+  public boolean applicationHoldsAny() {
+    return stack.stream().anyMatch(mark -> mark.owner == Owner.APPLICATION);
   }
 
-  void setOwn(long position) throws DatabaseError {
-    push(SavepointMark.Owner.WINNOW, null, position);
+  void setOwn() throws DatabaseError {
+    push(new Mark(this, Owner.WINNOW, null, EntryPosition.START));
     own++;
   }
 
-  SavepointMark setForApplication(@Nullable Identifier name) throws DatabaseError {
-    SavepointMark replaced =
-        name == null || session.dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_NAMES_NEST)
+  /** Sets one, with or without a name by which SQL text can mean it. */
+  public Mark setForApplication(@Nullable Identifier name, EntryPosition checkpointPosition)
+      throws DatabaseError {
+    Mark replaced =
+        name == null || context.dialect().traits().has(DatabaseTraits.Trait.SAVEPOINT_NAMES_NEST)
             ? null
             : named(name);
     if (replaced != null) {
-      replaced.owner = SavepointMark.Owner.NOBODY;
+      replaced.owner = Owner.NOBODY;
       releaseUnneeded();
     }
-    return push(SavepointMark.Owner.APPLICATION, name, session.nextPosition);
+    return push(new Mark(this, Owner.APPLICATION, name, checkpointPosition));
   }
 
-  @Nullable SavepointMark named(Identifier name) {
+  /** The application's latest with this name; null if there is none. */
+  public @Nullable Mark named(Identifier name) {
     for (int i = stack.size() - 1; i >= 0; i--) {
-      SavepointMark mark = stack.get(i);
-      if (mark.owner == SavepointMark.Owner.APPLICATION
+      Mark mark = stack.get(i);
+      if (mark.owner == Owner.APPLICATION
           && mark.applicationName != null
-          && session.dialect.sameSavepoint(name, mark.applicationName)) {
+          && context.dialect().sameSavepoint(name, mark.applicationName)) {
         return mark;
       }
     }
     return null;
   }
 
-  boolean heldByApplication(SavepointMark mark) {
-    return mark.owner == SavepointMark.Owner.APPLICATION && stack.lastIndexOf(mark) >= 0;
+  public boolean heldByApplication(Mark mark) {
+    return mark.owner == Owner.APPLICATION && stack.lastIndexOf(mark) >= 0;
   }
 
-  void releaseForApplication(SavepointMark mark) throws DatabaseError {
-    for (SavepointMark later : stack.subList(stack.lastIndexOf(mark), stack.size())) {
-      if (later.owner == SavepointMark.Owner.APPLICATION) {
-        later.owner = SavepointMark.Owner.NOBODY;
+  /** Releases one that is still set, and all the application's later ones. */
+  public void releaseForApplication(Mark mark) throws DatabaseError {
+    for (Mark later : stack.subList(stack.lastIndexOf(mark), stack.size())) {
+      if (later.owner == Owner.APPLICATION) {
+        later.owner = Owner.NOBODY;
       }
     }
     releaseUnneeded();
   }
 
+  /** Rolls back to one that is still set, and forgets the rows since. */
+  public void rollBackForApplication(Mark mark) throws DatabaseError {
+    rollBackTo(mark);
+    RowOutcomes.Progress now = context.outcomes().progress();
+    context.outcomes().recordRolledBackTo(mark.rows);
+    if (now.held() > mark.rows.held()) {
+      heldRows.journal().removeFrom(mark.heldEnd);
+    }
+    journal.removeFrom(mark.journalEnd);
+    hierarchies.undo(mark.rows.nextPosition(), now.nextPosition());
+    if (!journaling()) {
+      hierarchies.endDeferral();
+    }
+  }
+
   /** Rolls back, and gives the later savepoints, which that destroys. */
-  List<SavepointMark> rollBackTo(SavepointMark mark) throws DatabaseError {
-    session.backend.rollBackTo(mark.name);
-    transaction.otherWrites = mark.otherWrites;
-    transaction.obstacles = mark.obstacles;
+  List<Mark> rollBackTo(Mark mark) throws DatabaseError {
+    context.backend().rollBackTo(mark.name());
+    otherWork.rolledBackTo(mark.otherWork);
     return pop(stack.lastIndexOf(mark) + 1);
   }
 
   /** Sets a savepoint again that a rollback of Winnow's destroyed. */
-  void restore(SavepointMark mark) throws DatabaseError {
-    if (mark.owner != SavepointMark.Owner.NOBODY) {
-      session.backend.savepoint(mark.name);
-      mark.otherWrites = transaction.otherWrites;
-      mark.obstacles = transaction.obstacles;
+  void restore(Mark mark) throws DatabaseError {
+    if (mark.owner != Owner.NOBODY) {
+      context.backend().savepoint(mark.name());
+      mark.otherWork = otherWork.counts();
       stack.add(mark);
-      own += mark.owner == SavepointMark.Owner.WINNOW ? 1 : 0;
+      own += mark.owner == Owner.WINNOW ? 1 : 0;
     }
   }
 
   /** Notes that a row before some savepoints is gone, so that they count one fewer. */
   void dropped(long ordinal) {
     for (int i = stack.size() - 1; i >= 0 && stack.get(i).journalEnd > ordinal; i--) {
-      stack.get(i).written--;
+      stack.get(i).rows = stack.get(i).rows.lessOne();
     }
   }
 
   /** Releases what nobody needs, and drops the journal once no replay can happen. */
-  void releaseUnneeded() throws DatabaseError {
+  public void releaseUnneeded() throws DatabaseError {
     int keep = stack.size();
     while (keep > 0 && !needed(keep - 1)) {
       keep--;
     }
     // Needed ones can bury the others for good. The oldest of Winnow's can then stand in for all.
     int oldest = -1;
-    for (int i = keep - 1; i >= 0 && stack.get(i).owner != SavepointMark.Owner.APPLICATION; i--) {
-      oldest = stack.get(i).owner == SavepointMark.Owner.WINNOW ? i : oldest;
+    for (int i = keep - 1; i >= 0 && stack.get(i).owner != Owner.APPLICATION; i--) {
+      oldest = stack.get(i).owner == Owner.WINNOW ? i : oldest;
     }
-    if (oldest >= 0 && keep - oldest > MAX_UNNEEDED + transaction.hierarchies.groups().size()) {
+    if (oldest >= 0 && keep - oldest > MAX_UNNEEDED + hierarchies.groups().size()) {
       keep = oldest + 1;
     }
     if (keep < stack.size()) {
-      session.backend.release(stack.get(keep).name);
+      context.backend().release(stack.get(keep).name());
       pop(keep);
     }
     if (own == 0) {
-      transaction.journal.close();
+      journal.close();
     }
   }
 
   private boolean needed(int index) {
-    SavepointMark mark = stack.get(index);
-    if (mark.owner != SavepointMark.Owner.WINNOW) {
-      return mark.owner == SavepointMark.Owner.APPLICATION;
+    Mark mark = stack.get(index);
+    if (mark.owner != Owner.WINNOW) {
+      return mark.owner == Owner.APPLICATION;
     }
-    if (transaction.deferred() || session.limits.cut() != null) {
+    if (hierarchies.deferred() || context.limits().cut() != null) {
       return true;
     }
     // No later savepoint is needed, so this one covers every open group that began after it.
-    for (HierarchyGroup group : transaction.hierarchies.groups()) {
+    for (HierarchyGroup group : hierarchies.groups()) {
       if (group.firstNumber() >= mark.nextHierarchy) {
         return true;
       }
@@ -148,28 +246,18 @@ final class Savepoints {
     return false;
   }
 
-  private SavepointMark push(
-      SavepointMark.Owner owner, @Nullable Identifier applicationName, long position)
-      throws DatabaseError {
-    // Named by depth: few distinct texts, and a name is free again once its place is.
-    int depth = stack.isEmpty() ? 0 : depth(stack.get(stack.size() - 1)) + 1;
-    SavepointMark mark =
-        new SavepointMark("winnow_" + depth, owner, applicationName, position, transaction);
-    session.backend.savepoint(mark.name);
+  private Mark push(Mark mark) throws DatabaseError {
+    context.backend().savepoint(mark.name());
     stack.add(mark);
     return mark;
   }
 
-  private static int depth(SavepointMark mark) {
-    return Integer.parseInt(mark.name, "winnow_".length(), mark.name.length(), 10);
-  }
-
-  private List<SavepointMark> pop(int from) {
-    List<SavepointMark> tail = stack.subList(from, stack.size());
-    List<SavepointMark> popped = List.copyOf(tail);
+  private List<Mark> pop(int from) {
+    List<Mark> tail = stack.subList(from, stack.size());
+    List<Mark> popped = List.copyOf(tail);
     tail.clear();
-    for (SavepointMark mark : popped) {
-      own -= mark.owner == SavepointMark.Owner.WINNOW ? 1 : 0;
+    for (Mark mark : popped) {
+      own -= mark.owner == Owner.WINNOW ? 1 : 0;
     }
     return popped;
   }

@@ -1,45 +1,52 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.ledger.Run;
+import dev.winnow.internal.limit.Cut;
+import dev.winnow.internal.limit.Limits;
+import dev.winnow.internal.options.Options;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps this connection's limit in step with its run. Without a run it does nothing. */
-final class SharedLimit {
+public final class SharedLimit {
   private static final int MAX_ROWS_UNCHECKED = 10_000;
   private static final long MAX_NANOS_UNCHECKED = TimeUnit.SECONDS.toNanos(1);
 
-  private final Session session;
+  private final OwnStores stores;
   private final Limits limits;
   private final @Nullable String name;
+  private final boolean judgesShare;
   private @Nullable Run run;
   private Limits.Tally told = Limits.Tally.ZERO;
   private long rowsUnchecked;
   private long checkedAt;
   private boolean lastCallHadErrors;
   private boolean syncFailed;
-  private boolean stopped;
+  private boolean runStopped;
 
-  SharedLimit(Session session) {
-    this.session = session;
-    this.limits = session.limits;
-    this.name = session.options.run();
+  SharedLimit(Options options, Limits limits, OwnStores stores) {
+    this.stores = stores;
+    this.limits = limits;
+    this.name = options.run();
+    this.judgesShare = options.percentLimit() != null;
   }
 
   /** The id of the run that this connection's errors count in, if any. */
-  @Nullable String runId() {
+  public @Nullable String runId() {
     return run == null ? null : run.id();
   }
 
   /** Whether the run needs to know of good rows too. */
-  boolean sharesRows() {
-    return name != null && session.options.percentLimit() != null;
+  public boolean sharesRows() {
+    return name != null && judgesShare;
   }
 
   /** Comes before the rows of a call. Clean calls share one look at the run. */
-  void beforeRows(Transaction transaction, int rows, boolean first) throws DatabaseError, StopDue {
+  public void beforeRows(Hierarchies hierarchies, int rows, boolean first)
+      throws DatabaseError, StopDue {
     if (name == null) {
       return;
     }
@@ -48,7 +55,7 @@ final class SharedLimit {
         || lastCallHadErrors
         || rowsUnchecked >= MAX_ROWS_UNCHECKED
         || System.nanoTime() - checkedAt > MAX_NANOS_UNCHECKED) {
-      check(transaction);
+      check(hierarchies);
     } else {
       limits.invalidateRunCount();
     }
@@ -63,22 +70,22 @@ final class SharedLimit {
   }
 
   /** Tells the run of a call's errors. */
-  void afterRows(Transaction transaction) throws DatabaseError, StopDue {
+  public void afterRows(Hierarchies hierarchies) throws DatabaseError, StopDue {
     if (hasUntoldErrors()) {
       lastCallHadErrors = true;
-      check(transaction);
+      check(hierarchies);
     }
   }
 
   /** Comes before the errors that only a commit brings out. */
-  void beforeCompletion(Transaction transaction) throws DatabaseError {
-    if (name != null && (transaction.held > 0 || transaction.deferred())) {
+  public void beforeLateErrors() throws DatabaseError {
+    if (name != null) {
       limits.runHas(tally(sync(null)));
     }
   }
 
   /** Exchanges counts with the run, and stops at the first open hierarchy if that has stopped. */
-  void check(Transaction transaction) throws DatabaseError, StopDue {
+  public void check(Hierarchies hierarchies) throws DatabaseError, StopDue {
     if (name == null) {
       return;
     }
@@ -93,11 +100,7 @@ final class SharedLimit {
     reason = reason != null ? reason : limits.exceededBy(standing.errors());
     if (reason != null) {
       limits.cutAt(
-          new Cut(
-              transaction.firstUnsettled(),
-              transaction.hierarchies.firstOpenLabel(),
-              reason,
-              null));
+          new Cut(hierarchies.firstUnsettled(), hierarchies.firstOpenLabel(), reason, null));
       throw new StopDue();
     }
   }
@@ -111,26 +114,26 @@ final class SharedLimit {
   }
 
   /** Takes back an error whose row is being sent again. A run that has stopped keeps its count. */
-  void withdrawError() {
-    if (run != null && !stopped) {
+  public void withdrawError() {
+    if (run != null && !runStopped) {
       run.add(-1, 0);
     }
   }
 
   /** Tells of errors that a failed call left untold. The transaction is gone either way. */
-  void transactionEnded() {
+  public void transactionEnded() {
     try {
       if (hasUntoldErrors()) {
         sync(null);
       }
     } catch (DatabaseError toldWithTheNextCall) {
-      RejectRecorder.LOG.log(
-          System.Logger.Level.WARNING, "Run " + name + " could not be told of some errors.");
+      System.getLogger("dev.winnow")
+          .log(System.Logger.Level.WARNING, "Run " + name + " could not be told of some errors.");
     }
   }
 
   /** Makes this connection a new writer, for a new pass. */
-  void restart() {
+  public void restart() {
     run = null;
     told = limits.tally();
   }
@@ -141,8 +144,7 @@ final class SharedLimit {
 
   private Run.Standing sync(@Nullable String stopReason) throws DatabaseError {
     if (run == null) {
-      OwnStores stores = session.stores;
-      run = new Run(Objects.requireNonNull(name), session.dialect, stores.side, stores.checkpoint);
+      run = stores.joinRun(Objects.requireNonNull(name));
     }
     Limits.Tally news = limits.tally().minus(told);
     told = limits.tally();
@@ -150,7 +152,7 @@ final class SharedLimit {
     syncFailed = true;
     Run.Standing standing = run.sync(stopReason);
     syncFailed = false;
-    stopped = standing.stopReason() != null;
+    runStopped = standing.stopReason() != null;
     rowsUnchecked = 0;
     checkedAt = System.nanoTime();
     return standing;

@@ -5,36 +5,42 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.HierarchyLabel;
 import dev.winnow.internal.hierarchy.JournalEntry;
-import dev.winnow.internal.options.Options;
-import java.util.List;
+import dev.winnow.internal.limit.Cut;
 import java.util.Objects;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out a stop: drops the cut and what follows it, and words the exception. */
-final class Stop {
-  private final Session session;
+public final class Stop {
+  private final LoadContext context;
   private final Transaction transaction;
+  private final HierarchyCompletion completion;
   private @Nullable Cut cut;
   private PartialRollback.@Nullable Loss loss;
   private long kept;
   private @Nullable String ofRun;
 
-  Stop(Session session, Transaction transaction) {
-    this.session = session;
+  public Stop(LoadContext context, Transaction transaction, HierarchyCompletion completion) {
+    this.completion = completion;
+    this.context = context;
     this.transaction = transaction;
   }
 
-  /** Leaves only whole hierarchies in the transaction, and none of them open. */
-  void drop() throws DatabaseError {
-    PartialRollback.Result result = transaction.forcedStop;
+  /**
+   * Leaves only whole hierarchies in the transaction, and none of them open.
+   *
+   * @param rollsBackAll whether the whole transaction goes next, so that no row need be written
+   *     again
+   */
+  public void drop(StopDue due, boolean rollsBackAll) throws DatabaseError {
+    PartialRollback.Result result = due.overreach();
     if (result == null) {
-      DropPlan plan = transaction.plan(session);
-      cut = Objects.requireNonNull(session.limits.cut());
+      DropPlan plan = completion.finalPlan();
+      cut = Objects.requireNonNull(context.limits().cut());
       plan.cutAt(cut.number());
-      transaction.hierarchies.groups().forEach(group -> plan.skip(group.faulty()));
-      PartialRollback partialRollback = new PartialRollback(session, transaction, plan);
-      if (session.options.onStop() == Options.OnStop.ROLLBACK) {
+      transaction.hierarchies().groups().forEach(group -> plan.skip(group.faulty()));
+      PartialRollback partialRollback = new PartialRollback(context, transaction, plan);
+      if (rollsBackAll) {
         partialRollback.recordOnly();
       } else {
         result = partialRollback.run();
@@ -53,52 +59,40 @@ final class Stop {
               null);
     }
     Cut at = Objects.requireNonNull(cut);
-    transaction.progress.cutAt(
-        loss == null || first == null ? at.number() : Math.min(at.number(), first.hierarchy()));
-    session.counts().unheld(transaction.held);
-    transaction.held = 0;
-    transaction.heldRows.close();
-    List.copyOf(transaction.hierarchies.groups()).forEach(transaction.hierarchies::forget);
-    transaction.settled();
-    session.limits.transactionEnded();
-    kept = transaction.written;
-    transaction.stopped = true;
-    ofRun = session.sharedLimit.stop(at.reason());
+    context
+        .outcomes()
+        .recordCut(
+            loss == null || first == null ? at.number() : Math.min(at.number(), first.hierarchy()));
+    transaction.heldRows().journal().close();
+    completion.forgetAll();
+    context.limits().forgetHierarchies();
+    kept = context.outcomes().progress().written();
+    ofRun = context.sharedLimit().stop(at.reason());
   }
 
   /** Why {@code onStop=commit} must not commit; null if it may. */
-  @Nullable String commitObstacle() {
-    if (transaction.otherWrites > 0) {
+  public @Nullable String commitObstacle() {
+    if (transaction.otherWork().anyWrites()) {
       return "the transaction holds other writes, which are the application's to commit";
     }
-    return transaction.savepoints.applicationHoldsAny()
+    return transaction.savepoints().applicationHoldsAny()
         ? "the application holds a savepoint"
         : null;
   }
 
-  DatabaseError committed() {
+  public DatabaseError committed() {
     return exception(kept + " rows of earlier hierarchies were committed.", true);
   }
 
-  DatabaseError rolledBack() {
-    return exception("The whole transaction was rolled back, as onStop=rollback asks.", false);
+  /** The reason goes on from "as". */
+  public DatabaseError rolledBack(String reason) {
+    return exception("The whole transaction was rolled back, as " + reason + ".", false);
   }
 
-  DatabaseError inseparable() {
-    return exception(
-        "All was rolled back, as other writes were sent in the same implicit transaction.", false);
-  }
-
-  DatabaseError unconfirmed() {
-    return exception(
-        "The whole transaction was rolled back, as the checkpoint cannot tell that its rows are new.",
-        false);
-  }
-
-  DatabaseError left(@Nullable String hindrance) {
+  public DatabaseError left(@Nullable String obstacle) {
     return exception(
         "Nothing was committed"
-            + (hindrance == null ? "" : " despite onStop=commit, because " + hindrance)
+            + (obstacle == null ? "" : " despite onStop=commit, because " + obstacle)
             + ". The transaction holds "
             + kept
             + " rows of earlier hierarchies: commit() stores them, rollback() drops them.",
@@ -108,7 +102,7 @@ final class Stop {
   private DatabaseError exception(String outcome, boolean keepsEarlier) {
     Cut at = Objects.requireNonNull(cut);
     StringJoiner kinds = new StringJoiner(", ", " (", ")").setEmptyValue("");
-    session.limits.byKind().forEach((kind, count) -> kinds.add(count + " " + kind));
+    context.limits().byKind().forEach((kind, count) -> kinds.add(count + " " + kind));
     StringJoiner message = new StringJoiner(" ");
     message.add(
         "Winnow stopped the load at " + at.label().text() + ": " + at.reason() + kinds + ".");
@@ -119,7 +113,7 @@ final class Stop {
                 ? "Another statement of the application lay in the way, so everything since the savepoint was rolled back, that statement included. Send such statements before or after the load."
                 : "A row that had been accepted was refused or given another key when written again, so everything since the savepoint was rolled back.");
     message.add(outcome);
-    if (transaction.lastDetachedHierarchy >= at.number()) {
+    if (transaction.hierarchies().detachedFrom(at.number())) {
       message.add(
           "Dropped rows may have a parent that stays, "
               + (keepsEarlier
@@ -130,7 +124,7 @@ final class Stop {
     if (ofRun != null) {
       message.add(ofRun);
     }
-    message.add("Rejects are in " + session.recorder.place() + ".");
+    message.add("Rejects are in " + context.outcomes().rejects().place() + ".");
     return new DatabaseError(
         DatabaseError.Origin.EXECUTION,
         SqlStates.STOPPED,

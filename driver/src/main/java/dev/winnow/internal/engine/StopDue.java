@@ -1,10 +1,25 @@
 package dev.winnow.internal.engine;
 
+import org.jspecify.annotations.Nullable;
+
 /** Unwinds the work on a call's rows, once the stop can be raised. */
-final class StopDue extends Exception {
+public final class StopDue extends Exception {
   private static final long serialVersionUID = 1L;
 
+  private final transient PartialRollback.@Nullable Result overreach;
+
+  /** For a limit that is passed. */
   StopDue() {
+    this(null);
+  }
+
+  /** For a rollback that lost more than the rows that it was meant to drop. */
+  StopDue(PartialRollback.@Nullable Result overreach) {
     super(null, null, false, false);
+    this.overreach = overreach;
+  }
+
+  PartialRollback.@Nullable Result overreach() {
+    return overreach;
   }
 }

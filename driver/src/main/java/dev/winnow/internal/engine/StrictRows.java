@@ -2,6 +2,7 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
@@ -13,29 +14,31 @@ import java.util.List;
  * Guards the rows of strict tables, which the engine does not write. One whose parent was left out
  * as a duplicate would pass its foreign key, and belong to the stored parent.
  */
-final class StrictRows {
+public final class StrictRows {
   private StrictRows() {}
 
   /** Fails at the first of these rows of one statement whose parent was left out. */
-  static void check(Session session, Transaction transaction, List<? extends Row> sent)
+  public static void check(LoadContext context, Transaction transaction, RowBatch sent)
       throws DatabaseError {
-    if (sent.isEmpty() || (session.rejectedParents.size() == 0 && session.limits.cut() == null)) {
+    if (sent.size() == 0
+        || (context.rejectedParents().size() == 0 && context.limits().cut() == null)) {
       return;
     }
     List<TableRow> rows = new ArrayList<>(sent.size());
-    for (Row row : sent) {
-      rows.add(new TableRow(session.schema().layout(row), row, session.nextPosition));
+    long position = context.outcomes().progress().nextPosition();
+    for (Row row : sent.rows(Row.class)) {
+      rows.add(new TableRow(context.schema().layout(row), row, position));
     }
     Table table = rows.get(0).table();
-    session.rejectedParents.sending(table);
-    new KeySpellings(session, transaction.hierarchies).resolve(rows);
+    context.rejectedParents().sending(table);
+    new KeySpellings(context, transaction.hierarchies()).resolve(rows);
     for (TableRow row : rows) {
       for (Link link : table.links()) {
         Object key = row.parentKey(link);
-        KeyHolder parent = transaction.hierarchies.find(link.parent(), key);
+        KeyHolder parent = transaction.hierarchies().find(link.parent(), key);
         if (key != null
             && (parent == null
-                ? session.rejectedParents.contains(link.parent(), key)
+                ? context.rejectedParents().contains(link.parent(), key)
                 : !parent.accepted())) {
           throw DatabaseError.own(
               "23000",

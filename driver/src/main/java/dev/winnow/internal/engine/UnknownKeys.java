@@ -30,9 +30,9 @@ final class UnknownKeys {
     return row.key(space) == null;
   }
 
-  static void check(Session session, Hierarchies hierarchies, TableRow stray, boolean written)
+  static void check(LoadContext context, Hierarchies hierarchies, TableRow stray, boolean written)
       throws DatabaseError {
-    Link owner = session.undoes() ? hierarchies.ownership().choose(stray.table()) : null;
+    Link owner = context.undoes() ? hierarchies.ownership().choose(stray.table()) : null;
     if (owner == null) {
       return;
     }

@@ -28,26 +28,26 @@ record Verdict(
   }
 
   /** Judges a row. With {@code lastRow}, this also puts its values in the survivor's place. */
-  static Verdict of(Session session, TableRow row, Outcome.Refused why, boolean mayHold)
+  static Verdict of(LoadContext context, TableRow row, Outcome.Refused why, boolean mayHold)
       throws DatabaseError {
     RejectKind kind = kind(row.table(), why);
     if (kind == RejectKind.DUPLICATE_PARENT
-        && session.options.duplicates() != Options.Duplicates.ERROR) {
-      return ofRepeat(session, row, why);
+        && context.options().duplicates() != Options.Duplicates.ERROR) {
+      return ofRepeat(context, row, why);
     }
-    return ofFinal(session, row, why, kind, mayHold);
+    return ofFinal(context, row, why, kind, mayHold);
   }
 
   /** Judges a row that no stored row can stand in for. */
   static Verdict ofFinal(
-      Session session, TableRow row, Outcome.Refused why, RejectKind kind, boolean mayHold) {
+      LoadContext context, TableRow row, Outcome.Refused why, RejectKind kind, boolean mayHold) {
     Handling handling = Handling.COUNT;
     if (kind == RejectKind.ORPHAN || kind == RejectKind.PARENT_REJECTED) {
       // A held row could not be given the key that its caller waits for.
       boolean awaited =
-          row.sent().insert().returnsRows() && !session.generatedKeys.of(row).isEmpty();
+          row.sent().insert().returnsRows() && !context.generatedKeys().of(row).isEmpty();
       handling =
-          switch (session.options.orphans()) {
+          switch (context.options().orphans()) {
             case ERROR -> Handling.COUNT;
             case IGNORE -> Handling.IGNORE;
             case HOLD -> mayHold && !awaited ? Handling.HOLD : Handling.COUNT;
@@ -74,13 +74,13 @@ record Verdict(
     return RejectKind.ORPHAN;
   }
 
-  private static Verdict ofRepeat(Session session, TableRow row, Outcome.Refused why)
+  private static Verdict ofRepeat(LoadContext context, TableRow row, Outcome.Refused why)
       throws DatabaseError {
     Verdict error = new Verdict(RejectKind.DUPLICATE_PARENT, Handling.COUNT, why, null);
-    if (!survivorHasLinkedKeys(session, row, why)) {
+    if (!survivorHasLinkedKeys(context, row, why)) {
       return error;
     }
-    if (session.options.duplicates() == Options.Duplicates.FIRST_ROW) {
+    if (context.options().duplicates() == Options.Duplicates.FIRST_ROW) {
       return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, null);
     }
     List<KeySpace> repeated = new ArrayList<>();
@@ -92,15 +92,15 @@ record Verdict(
             fault.repeats());
       }
     }
-    if (repeated.isEmpty() || session.writer.replace(row, repeated.get(0)) != null) {
+    if (repeated.isEmpty() || context.writer().replace(row, repeated.get(0)) != null) {
       return error;
     }
     return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, repeated.get(0));
   }
 
-  private static boolean survivorHasLinkedKeys(Session session, TableRow row, Outcome.Refused why)
-      throws DatabaseError {
-    List<Column> generated = session.generatedKeys.of(row);
+  private static boolean survivorHasLinkedKeys(
+      LoadContext context, TableRow row, Outcome.Refused why) throws DatabaseError {
+    List<Column> generated = context.generatedKeys().of(row);
     for (KeySpace space : row.table().linkedKeys()) {
       SoughtKey sought = SoughtKey.own(row, space);
       if (space.columns().stream().anyMatch(generated::contains)) {
@@ -110,7 +110,7 @@ record Verdict(
       boolean repeated = why.faults().stream().anyMatch(fault -> space.equals(fault.repeats()));
       if (!unreachable
           && !repeated
-          && (sought == null || session.keys.find(space, List.of(sought)).isEmpty())) {
+          && (sought == null || context.keys().find(space, List.of(sought)).isEmpty())) {
         return false;
       }
     }

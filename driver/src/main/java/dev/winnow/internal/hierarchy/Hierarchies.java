@@ -20,6 +20,9 @@ public final class Hierarchies {
   private @Nullable Hierarchy lastChild;
   private long nextNumber = 1;
   private long keys;
+  // The first hierarchy that may break a constraint which shows only at commit; 0 if none may.
+  private long deferredFrom;
+  private long lastDetached;
 
   public Ownership ownership() {
     return ownership;
@@ -59,6 +62,12 @@ public final class Hierarchies {
     group.open = false;
   }
 
+  /** Ends all hierarchies, though the transaction may go on. */
+  public void forgetAll() {
+    List.copyOf(groups).forEach(this::forget);
+    endDeferral();
+  }
+
   public void forget(HierarchyGroup group) {
     group.open = false;
     groups.remove(group);
@@ -70,6 +79,35 @@ public final class Hierarchies {
   public long firstOpen() {
     Hierarchy first = firstOpenHierarchy();
     return first == null ? nextNumber : first.number();
+  }
+
+  /** The number of the first hierarchy that can still get rows or errors. */
+  public long firstUnsettled() {
+    return deferred() ? Math.min(deferredFrom, firstOpen()) : firstOpen();
+  }
+
+  /** Whether any hierarchy may break a constraint which shows only at commit. */
+  public boolean deferred() {
+    return deferredFrom > 0;
+  }
+
+  /** From the first open hierarchy on, none is settled before the commit. */
+  public void beginDeferral() {
+    deferredFrom = firstOpen();
+  }
+
+  public void endDeferral() {
+    deferredFrom = 0;
+  }
+
+  /** Notes that a hierarchy has a row whose parent would stay if the hierarchy were dropped. */
+  public void detached(Hierarchy hierarchy) {
+    lastDetached = Math.max(lastDetached, hierarchy.number());
+  }
+
+  /** Whether this hierarchy or a later one has such a row. */
+  public boolean detachedFrom(long number) {
+    return lastDetached >= number;
   }
 
   public HierarchyLabel firstOpenLabel() {

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
@@ -100,12 +101,11 @@ public final class JdbcBackend implements Backend {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // The front end hands the engine no other rows.
-  public PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions) {
+  public PreparedWrite prepare(RowBatch rows, WriteOptions writeOptions) {
     // A replay that was cut short would lose the transaction, so nobody may cancel one.
     CallingStatement writer =
         caller == null || !writeOptions.answered() ? new CallingStatement(0, true) : caller;
-    return sender.prepare((List<JdbcRow>) (List<?>) rows, writeOptions, writer);
+    return sender.prepare(rows.rows(JdbcRow.class), writeOptions, writer);
   }
 
   @Override

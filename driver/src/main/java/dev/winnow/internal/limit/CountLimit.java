@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <E> what the caller wants back of a hierarchy's latest error
  */
-public final class CountLimit<E> {
+final class CountLimit<E> {
   private static final class Charges<E> {
     long errors;
     E latest;
@@ -30,7 +30,7 @@ public final class CountLimit<E> {
    *
    * @param limit the most errors that are tolerated
    */
-  public CountLimit(long limit) {
+  CountLimit(long limit) {
     this.limit = limit;
   }
 
@@ -39,7 +39,7 @@ public final class CountLimit<E> {
    *
    * @return the latest error of the cut; null while the limit holds
    */
-  public @Nullable E charge(long hierarchy, E error) {
+  @Nullable E charge(long hierarchy, E error) {
     Charges<E> charges = unsettled.computeIfAbsent(hierarchy, number -> new Charges<>(error));
     charges.errors++;
     charges.latest = error;
@@ -54,29 +54,29 @@ public final class CountLimit<E> {
     return unsettled.lastEntry().getValue().latest;
   }
 
-  public long limit() {
+  long limit() {
     return limit;
   }
 
   /** Sets the errors of other writers, which come before all of these. */
-  public void others(long errors) {
+  void others(long errors) {
     total += errors - others;
     others = errors;
   }
 
   /** How many more errors are certain not to make or move the cut. */
-  public long headroom() {
+  long headroom() {
     return Math.max(0, limit - total);
   }
 
   /** Notes that no hierarchy before this one can get another error. */
-  public void settleBefore(long hierarchy) {
+  void settleBefore(long hierarchy) {
     if (!unsettled.isEmpty()) {
       unsettled.headMap(hierarchy).clear();
     }
   }
 
-  public void restart() {
+  void restart() {
     unsettled.clear();
     total = 0;
     others = 0;

@@ -3,7 +3,7 @@ package dev.winnow.internal.limit;
 import java.math.BigDecimal;
 
 /** Judges the share of errors among the rows, one complete hierarchy after another. */
-public final class ShareLimit {
+final class ShareLimit {
   private final BigDecimal share;
   private final long minRows;
   private long rows;
@@ -11,20 +11,20 @@ public final class ShareLimit {
   private long othersRows;
   private long othersErrors;
 
-  public ShareLimit(BigDecimal percent, long minRows) {
+  ShareLimit(BigDecimal percent, long minRows) {
     this.share = percent.movePointLeft(2);
     this.minRows = minRows;
   }
 
   /** Adds a complete hierarchy, and tells whether it is the cut. */
-  public boolean exceededBy(long hierarchyRows, long hierarchyErrors) {
+  boolean exceededBy(long hierarchyRows, long hierarchyErrors) {
     rows += hierarchyRows;
     errors += hierarchyErrors;
     return rows >= minRows && errors > tolerated(rows);
   }
 
   /** Sets the rows and errors of other writers, which come before all of these. */
-  public void others(long theirRows, long theirErrors) {
+  void others(long theirRows, long theirErrors) {
     rows += theirRows - othersRows;
     errors += theirErrors - othersErrors;
     othersRows = theirRows;
@@ -32,18 +32,18 @@ public final class ShareLimit {
   }
 
   /** How many more errors are certain not to pass the limit. */
-  public long headroom() {
+  long headroom() {
     return Math.max(0, tolerated(Math.max(rows, minRows)) - errors);
   }
 
   /**
    * How many more good rows are certain not to be the cut: only the first that is judged can be.
    */
-  public long safeRows() {
+  long safeRows() {
     return rows < minRows ? minRows - rows - 1 : errors > tolerated(rows + 1) ? 0 : Long.MAX_VALUE;
   }
 
-  public void restart() {
+  void restart() {
     others(0, 0);
     rows = 0;
     errors = 0;

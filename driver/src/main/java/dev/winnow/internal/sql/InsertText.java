@@ -227,4 +227,10 @@ public final class InsertText implements Recognised {
       }
     };
   }
+
+  /** A query on the insert's table that gives these columns, and no rows. */
+  public String emptyQueryOf(String columns) {
+    String alias = tableAlias() == null ? "" : " " + tableAlias();
+    return "SELECT " + columns + " FROM " + tableText() + alias + " WHERE 1=0";
+  }
 }

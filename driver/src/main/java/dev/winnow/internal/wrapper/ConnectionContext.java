@@ -1,50 +1,67 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.Report;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.SkippedEntities;
-import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.binding.Parameters;
 import dev.winnow.internal.binding.Spools;
 import dev.winnow.internal.binding.ValueCopier;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.engine.Load;
+import dev.winnow.internal.engine.Savepoints;
+import dev.winnow.internal.hierarchy.HeapAllowance;
+import dev.winnow.internal.jdbc.CallingStatement;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
+import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.jdbc.JdbcSessions;
+import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.jdbc.TransactionControl;
 import dev.winnow.internal.metrics.JmxRegistration;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.session.Arrival;
+import dev.winnow.internal.session.Command;
+import dev.winnow.internal.session.FrontTraits;
+import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.Ticket;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.vendor.Dialects;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The parts behind one connection, and the lock under which they are used. */
+/**
+ * The JDBC front of one connection's {@link LoadSession}, shared by all the objects that the
+ * application holds. It turns their calls into the session's, under one lock, and the session's
+ * errors into the vendor's exceptions.
+ */
 final class ConnectionContext {
-  final Connection vendor;
-  final Dialect dialect;
-  final JdbcBackend backend;
-  final TransactionControl control;
-  final Load load;
-  final boolean checkpointed;
-  final StatementTexts texts;
-  final ValueCopier valueCopier = new ValueCopier();
-  final Spools spools = new Spools();
-  final Transactions transactions;
-  final SavepointCalls savepoints;
-  final Inserts inserts;
-  final OtherStatements others;
-  final UpdateCounts counts;
-  final SkippedEntities skippedEntities = new SkippedEntities();
-  final RejectWarnings warnings = new RejectWarnings();
+  private final Connection vendor;
+  private final Dialect dialect;
+  private final JdbcBackend backend;
+  private final TransactionControl control;
+  private final LoadSession session;
+  private final StatementTexts texts;
+  private final ValueCopier valueCopier = new ValueCopier();
+  private final Spools spools = new Spools();
+  private final SkippedEntities skippedEntities = new SkippedEntities();
+  private final RejectWarnings warnings = new RejectWarnings();
   // Not a monitor, which would pin a virtual thread for as long as the database takes.
-  final ReentrantLock lock = new ReentrantLock();
+  private final ReentrantLock lock = new ReentrantLock();
   private RejectWarnings warned = warnings;
-  private boolean changedInTransaction;
+  private boolean mayBeEnlisted;
+  // On SQLite, a savepoint outside a transaction begins one, and releasing it commits.
+  private Savepoints.@Nullable Mark outermostSavepoint;
   private volatile boolean closed;
 
   /**
@@ -57,52 +74,72 @@ final class ConnectionContext {
   ConnectionContext(
       Connection vendor, JdbcSessions.Source more, Options options, @Nullable Set<String> ofLender)
       throws SQLException, DatabaseError {
-    boolean lent = ofLender != null;
     this.vendor = vendor;
+    this.mayBeEnlisted = ofLender != null;
     this.dialect = Dialects.of(new JdbcCatalog(vendor).product());
     this.backend = new JdbcBackend(vendor, dialect);
     this.control = backend.control();
-    this.load = new Load(backend, new JdbcSessions(vendor, more, dialect, lent), dialect, options);
-    this.checkpointed = options.checkpoint() != null;
-    this.texts = new StatementTexts(dialect, backend, options.tables(), load);
-    this.counts = new UpdateCounts(options.skippedRowCount());
-    this.inserts = new Inserts(this, lent);
-    this.transactions = new Transactions(this);
-    this.savepoints = new SavepointCalls(this);
-    this.others = new OtherStatements(this);
+    this.texts = new StatementTexts(dialect, backend, skippedEntities);
+    this.session =
+        new LoadSession(
+            new LoadSession.Front(
+                FrontTraits.JDBC,
+                backend,
+                new JdbcControl(vendor, backend, skippedEntities::clear, texts::invalidate),
+                dialect,
+                new JdbcSessions(vendor, more, dialect, mayBeEnlisted),
+                HeapAllowance.WHOLE_HEAP),
+            options);
     if (options.warnings()) {
-      load.listeners().add(reject -> warned.add(reject));
+      session.listeners().add(reject -> warned.add(reject));
     }
     // A query would begin a transaction, after which the application could not make it read-only.
     if (vendor.getAutoCommit()) {
       texts.readSyntax();
       dialect.prepareSession(backend);
-    } else {
-      others.doubtSyntax();
     }
-    load.upkeep().setUp(vendor.getAutoCommit(), ofLender == null ? new HashSet<>() : ofLender);
+    session.start(ofLender == null ? new HashSet<>() : ofLender);
     JmxRegistration.begin();
   }
 
-  /** Sends the running call's warnings to its statement, and not to the connection. */
-  void warn(RejectWarnings ofStatement) {
-    warned = ofStatement;
+  /** Only within {@link #call}, apart from what the session lets any thread do. */
+  LoadSession session() {
+    return session;
+  }
+
+  Dialect dialect() {
+    return dialect;
+  }
+
+  JdbcBackend backend() {
+    return backend;
+  }
+
+  /** The warnings of calls on the connection itself. */
+  RejectWarnings warnings() {
+    return warnings;
+  }
+
+  Parameters newParameters(int count) {
+    return new Parameters(count, valueCopier, spools);
   }
 
   /** Does what one call of the application asks, and closes its accounts. */
   <T> T call(SqlWork<T> work) throws SQLException {
     lock.lock();
-    try {
-      T result = work.run();
-      backend.handBack();
-      return result;
-    } catch (DatabaseError error) {
-      throw Failures.of(error);
+    try (LoadSession.Call call = session.beginCall()) {
+      try {
+        T result = work.run();
+        backend.handBack();
+        return result;
+      } catch (DatabaseError error) {
+        throw Failures.of(error);
+      } finally {
+        handBackAfterFailure();
+      }
     } finally {
       try {
-        handBackAfterFailure();
-        load.endCall();
-        if (!load.active()) {
+        if (!session.active()) {
           spools.removeUnbound();
         }
       } finally {
@@ -115,52 +152,215 @@ final class ConnectionContext {
     }
   }
 
+  void run(SqlWork.Step step) throws SQLException {
+    call(SqlWork.of(step));
+  }
+
+  Report report() {
+    lock.lock();
+    try {
+      return session.report();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  StatementText recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
+    lock.lock();
+    try {
+      // The vendor says what is wrong with a null.
+      return texts.recognise(Objects.requireNonNullElse(sql, ""), keys, prepared, session);
+    } catch (DatabaseError error) {
+      throw Failures.of(error);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /**
+   * Gives rows to the session, within {@link #call}.
+   *
+   * @param ofStatement takes the call's warnings, in place of the connection
+   */
+  InsertResult insert(
+      RowBatch rows, Arrival how, CallingStatement caller, RejectWarnings ofStatement)
+      throws SQLException {
+    if (vendor.isClosed()) {
+      throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
+    }
+    if (mayBeEnlisted) {
+      XaCheck.refuse(vendor, control);
+      mayBeEnlisted = false;
+    }
+    warned = ofStatement;
+    backend.actFor(caller);
+    try {
+      InsertResult result = session.insert(rows, how);
+      if (result.failure() == null && session.active()) {
+        skippedEntities.note(result);
+      }
+      return result;
+    } finally {
+      backend.actFor(null);
+    }
+  }
+
+  /**
+   * Runs anything but an intercepted insert.
+   *
+   * @return the vendor's result; null if Winnow carried the command out itself
+   */
+  <T> @Nullable T execute(Command command, SqlWork<T> vendors) throws SQLException {
+    if (!command.plainRead() && !command.plainWrite()) {
+      return call(() -> Optional.ofNullable(executeInCall(command, vendors))).orElse(null);
+    }
+    // These run outside the lock, with as little in their way as can be.
+    if (command.plainWrite()) {
+      call(() -> session.before(command));
+    }
+    try {
+      return vendors.run();
+    } catch (SQLException failure) {
+      failed(failure);
+      throw failure;
+    } catch (DatabaseError error) {
+      throw Failures.of(error);
+    }
+  }
+
+  /** Runs a method of the connection that controls its transaction. */
+  void execute(Recognised.Action action, SqlWork.Step vendors) throws SQLException {
+    execute(Command.of(action), SqlWork.of(vendors));
+  }
+
+  /** Notes the failure of something that the vendor did past the session. */
+  void failed(SQLException failure) throws SQLException {
+    run(() -> session.failed(errorOf(failure)));
+  }
+
+  /** Whether a transaction is open. On SQLite a savepoint is about to begin one, so it is. */
+  boolean beginForSavepoint(SqlWork.Step begin) throws SQLException, DatabaseError {
+    if (control.inTransaction()) {
+      return true;
+    }
+    boolean begins = dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
+    if (begins) {
+      begin.run();
+    }
+    return begins;
+  }
+
+  void close() throws SQLException {
+    // Another thread may close a connection in order to end a call that hangs.
+    if (!lock.tryLock()) {
+      vendor.close();
+      closedUnderCall();
+      return;
+    }
+    try (vendor) {
+      run(session::close);
+      // A pool keeps the session, and not every pool closes its statements.
+      backend.sessionChanged();
+      spools.removeAll();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Clears up after the vendor's connection is gone: now, or as the running call ends. */
   void closedUnderCall() {
     closed = true;
     if (!lock.isHeldByCurrentThread() && lock.tryLock()) {
       try {
-        load.rolledBack();
-        load.endCall();
+        session.closeAfterLoss();
         spools.removeAll();
-        load.upkeep().closeAfterLoss();
-      } catch (DatabaseError alsoLost) {
-        // The database lets go of the checkpoint itself.
       } finally {
         lock.unlock();
       }
     }
   }
 
-  void run(SqlWork.Step step) throws SQLException {
-    call(
-        () -> {
-          step.run();
-          return true;
-        });
-  }
-
-  <T> T locked(Supplier<T> reading) {
-    lock.lock();
+  private <T> @Nullable T executeInCall(Command command, SqlWork<T> vendors)
+      throws SQLException, DatabaseError {
+    Recognised.Control meaning = command.control();
+    if (meaning != null && executeOutermostSavepoint(meaning)) {
+      return null;
+    }
+    Ticket ticket = session.before(command);
+    if (!ticket.forwards()) {
+      return null;
+    }
+    if (command.has(Command.Effect.CHANGES_SYNTAX)) {
+      texts.invalidateSyntax();
+    }
+    if (meaning != null && meaning.action() == Recognised.Action.UNTRACEABLE) {
+      control.loseTrack();
+    }
+    T result;
     try {
-      return reading.get();
-    } finally {
-      lock.unlock();
+      result = vendors.run();
+    } catch (SQLException failure) {
+      session.after(ticket, errorOf(failure));
+      throw failure;
+    } catch (DatabaseError failure) {
+      session.after(ticket, failure);
+      throw failure;
+    }
+    session.after(ticket, null);
+    if (meaning != null) {
+      follow(meaning.action(), command.sql());
+    }
+    return result;
+  }
+
+  /** Carries out a savepoint's command that also begins or commits a transaction. */
+  private boolean executeOutermostSavepoint(Recognised.Control command)
+      throws SQLException, DatabaseError {
+    Identifier name = command.savepoint();
+    if (name == null) {
+      return false;
+    }
+    if (command.action() == Recognised.Action.SAVEPOINT) {
+      boolean begins = !control.inTransaction() && beginForSavepoint(control::begin);
+      if (begins) {
+        outermostSavepoint = session.setSavepoint(name);
+      }
+      return begins;
+    }
+    boolean commits =
+        command.action() == Recognised.Action.RELEASE_SAVEPOINT
+            && outermostSavepoint != null
+            && outermostSavepoint.equals(session.savepoint(name));
+    if (commits) {
+      executeInCall(Command.of(Recognised.Action.COMMIT), SqlWork.of(() -> control.end(true)));
+    }
+    return commits;
+  }
+
+  /** Not every client notices transaction control that is sent as text. */
+  private void follow(Recognised.Action action, String sql) throws SQLException {
+    switch (action) {
+      case BEGIN, COMMIT_AND_CHAIN, ROLLBACK_AND_CHAIN -> {
+        if (control.autoCommit()) {
+          control.begunBy(action == Recognised.Action.BEGIN ? sql : "BEGIN");
+        }
+      }
+      case AUTO_COMMIT_ON, AUTO_COMMIT_OFF ->
+          control.autoCommitSetByText(
+              sql.isEmpty() ? null : action == Recognised.Action.AUTO_COMMIT_ON);
+      default -> {}
     }
   }
 
-  /** Tables, or what their names mean, may have changed. */
-  void schemaChanged() {
-    forgetSchema();
-    changedInTransaction = true;
-  }
-
-  /** A rollback undoes some such changes, and a commit ends a local setting. */
-  void changesMayBeUndone(boolean transactionEnded) {
-    if (changedInTransaction) {
-      forgetSchema();
-      changedInTransaction = !transactionEnded;
+  /** Of a batch's chain of exceptions, the one that ends the transaction, or else the first. */
+  private DatabaseError errorOf(SQLException failure) {
+    for (SQLException each = failure; each != null; each = each.getNextException()) {
+      DatabaseError error = JdbcErrors.of(each, DatabaseError.Origin.EXECUTION);
+      if (dialect.endsTransaction(error)) {
+        return error;
+      }
     }
+    return JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
   }
 
   private void handBackAfterFailure() {
@@ -169,11 +369,5 @@ final class ConnectionContext {
     } catch (DatabaseError aborted) {
       // Only a rollback can follow, and the first failure says more.
     }
-  }
-
-  private void forgetSchema() {
-    load.other().schemaChanged();
-    backend.sessionChanged();
-    texts.forget();
   }
 }

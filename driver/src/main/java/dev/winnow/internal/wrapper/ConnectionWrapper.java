@@ -12,6 +12,8 @@ import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
+import dev.winnow.internal.session.Command;
+import dev.winnow.internal.sql.Recognised;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -32,11 +34,13 @@ public abstract class ConnectionWrapper extends AbstractWrapper
     implements WinnowConnection, Replaying, Loading {
   final Connection vendor;
   final ConnectionContext context;
+  private final SavepointCalls savepoints;
 
   ConnectionWrapper(Connection vendor, ConnectionContext context) {
     super(vendor);
     this.vendor = vendor;
     this.context = context;
+    this.savepoints = new SavepointCalls(context, vendor);
   }
 
   /** Opens a vendor's connection and wraps it. Winnow may open more for its own tables. */
@@ -73,53 +77,53 @@ public abstract class ConnectionWrapper extends AbstractWrapper
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    return context.warnings.before(vendor.getWarnings());
+    return context.warnings().before(vendor.getWarnings());
   }
 
   @Override
   public void clearWarnings() throws SQLException {
     vendor.clearWarnings();
-    context.warnings.clear();
+    context.warnings().clear();
   }
 
   @Override
   public Report report() {
-    return context.locked(context.load::report);
+    return context.report();
   }
 
   @Override
   public void addListener(WinnowListener listener) {
-    context.load.listeners().add(Objects.requireNonNull(listener));
+    context.session().listeners().add(Objects.requireNonNull(listener));
   }
 
   @Override
   public void removeListener(WinnowListener listener) {
-    context.load.listeners().remove(listener);
+    context.session().listeners().remove(listener);
   }
 
   @Override
   public void divertRejects(RejectSink sink) {
-    context.load.divertRejects(sink);
+    context.session().divertRejects(sink);
   }
 
   @Override
   public void forgetRejectedParents() throws SQLException {
-    context.run(context.load::forgetRejectedParents);
+    context.run(context.session()::forgetRejectedParents);
   }
 
   @Override
   public void completeHierarchies() throws SQLException {
-    context.run(context.load::completeHierarchies);
+    context.run(context.session()::completeHierarchies);
   }
 
   @Override
   public Dialect dialect() {
-    return context.dialect;
+    return context.dialect();
   }
 
   @Override
   public Schema schema() {
-    return context.load.schema();
+    return context.session().schema();
   }
 
   @Override
@@ -129,13 +133,13 @@ public abstract class ConnectionWrapper extends AbstractWrapper
 
   @Override
   public void endRound() throws SQLException {
-    context.run(context.load::endRound);
+    context.run(context.session()::endGroup);
   }
 
   @Override
   public boolean caughtUp() throws SQLException {
     boolean[] caughtUp = {false};
-    context.run(() -> caughtUp[0] = context.load.upkeep().caughtUp());
+    context.run(() -> caughtUp[0] = context.session().caughtUp());
     return caughtUp[0];
   }
 
@@ -211,101 +215,77 @@ public abstract class ConnectionWrapper extends AbstractWrapper
 
   @Override
   public void commit() throws SQLException {
-    context.run(() -> context.transactions.commit(vendor::commit));
+    context.execute(Recognised.Action.COMMIT, vendor::commit);
   }
 
   @Override
   public void rollback() throws SQLException {
-    context.run(() -> context.transactions.rollBack(vendor::rollback));
+    context.execute(Recognised.Action.ROLLBACK, vendor::rollback);
   }
 
   @Override
   public void rollback(Savepoint savepoint) throws SQLException {
-    context.run(() -> context.savepoints.rollBackTo(savepoint));
+    context.run(() -> savepoints.rollBackTo(savepoint));
   }
 
   @Override
   public Savepoint setSavepoint() throws SQLException {
-    return context.call(() -> context.savepoints.set(null, vendor::setSavepoint));
+    return context.call(() -> savepoints.set(null, vendor::setSavepoint));
   }
 
   @Override
   public Savepoint setSavepoint(String name) throws SQLException {
-    return context.call(() -> context.savepoints.set(name, () -> vendor.setSavepoint(name)));
+    return context.call(() -> savepoints.set(name, () -> vendor.setSavepoint(name)));
   }
 
   @Override
   public void releaseSavepoint(Savepoint savepoint) throws SQLException {
-    context.run(() -> context.savepoints.release(savepoint));
+    context.run(() -> savepoints.release(savepoint));
   }
 
   @Override
   public void setAutoCommit(boolean on) throws SQLException {
-    context.run(
-        () -> {
-          context.transactions.setAutoCommit(on, () -> vendor.setAutoCommit(on));
-          context.control.autoCommitSetByText(null);
-        });
+    context.execute(
+        on ? Recognised.Action.AUTO_COMMIT_ON : Recognised.Action.AUTO_COMMIT_OFF,
+        () -> vendor.setAutoCommit(on));
   }
 
   /** H2 commits when this is called. */
   @Override
   public void setTransactionIsolation(int level) throws SQLException {
-    context.run(
-        () -> {
-          if (context.dialect.commitsImplicitly(List.of("SET", "TRANSACTION"))
-              && context.control.inTransaction()) {
-            context.transactions.commit(() -> vendor.setTransactionIsolation(level));
-          } else {
-            vendor.setTransactionIsolation(level);
-          }
-        });
+    boolean commits = context.dialect().commitsImplicitly(List.of("SET", "TRANSACTION"));
+    context.execute(
+        commits ? Command.IMPLICIT_COMMIT : Command.READ,
+        SqlWork.of(() -> vendor.setTransactionIsolation(level)));
   }
 
   @Override
   public void setCatalog(String catalog) throws SQLException {
-    changeDefault(() -> vendor.setCatalog(catalog));
+    context.execute(Command.CHANGE_SCHEMA, SqlWork.of(() -> vendor.setCatalog(catalog)));
   }
 
   @Override
   public void setSchema(String schema) throws SQLException {
-    changeDefault(() -> vendor.setSchema(schema));
+    context.execute(Command.CHANGE_SCHEMA, SqlWork.of(() -> vendor.setSchema(schema)));
   }
 
   @Override
   public void beginRequest() throws SQLException {
     vendor.beginRequest();
-    context.run(
-        () -> {
-          context.inserts.liftStop();
-          context.load.newBorrower();
-        });
+    context.run(context.session()::reset);
   }
 
   /** Some clients close all statements at this point. */
   @Override
   public void endRequest() throws SQLException {
-    context.run(context.load::returned);
-    context.run(context.backend::sessionChanged);
+    context.run(context.session()::returned);
+    context.run(context.backend()::sessionChanged);
     vendor.endRequest();
   }
 
   @Override
   public void close() throws SQLException {
-    // Another thread may close a connection in order to end a call that hangs.
-    if (!context.lock.tryLock()) {
-      vendor.close();
-      context.closedUnderCall();
-      return;
-    }
-    try (vendor) {
-      context.run(context.transactions::beforeClose);
-      // A pool keeps the session, and not every pool closes its statements.
-      context.backend.sessionChanged();
-      context.spools.removeAll();
-    } finally {
-      context.lock.unlock();
-    }
+    context.close();
   }
 
   @Override
@@ -323,22 +303,6 @@ public abstract class ConnectionWrapper extends AbstractWrapper
             result, this, statement == null ? null : Forwarders.statement(statement, this));
   }
 
-  final StatementText recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
-    context.lock.lock();
-    try {
-      context.others.beforeRecognising();
-      // The vendor says what is wrong with a null.
-      String text = Objects.requireNonNullElse(sql, "");
-      return prepared
-          ? context.texts.watching(context.texts.prepared(text, keys), context.skippedEntities)
-          : context.texts.plain(text, keys);
-    } catch (DatabaseError error) {
-      throw Failures.of(error);
-    } finally {
-      context.lock.unlock();
-    }
-  }
-
   private PreparedStatement prepared(PreparedStatement statement, String sql, KeyRequest keys)
       throws SQLException {
     return wrap(statement, sql, keys, false);
@@ -352,22 +316,11 @@ public abstract class ConnectionWrapper extends AbstractWrapper
       PreparedStatement statement, String sql, KeyRequest keys, boolean callable)
       throws SQLException {
     try {
-      return Forwarders.prepared(statement, this, recognise(sql, keys, true), callable);
+      return Forwarders.prepared(statement, this, context.recognise(sql, keys, true), callable);
     } catch (SQLException failure) {
       try (statement) {
         throw failure;
       }
     }
-  }
-
-  private void changeDefault(SqlWork.Step change) throws SQLException {
-    context.run(
-        () -> {
-          change.run();
-          if (context.control.inTransaction()) {
-            context.load.other().setting();
-          }
-          context.schemaChanged();
-        });
   }
 }

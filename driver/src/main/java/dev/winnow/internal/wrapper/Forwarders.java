@@ -42,7 +42,7 @@ final class Forwarders {
     Constructor<?> type =
         text.form() != null
             ? (callable ? CALLABLE_INSERT : INSERT)
-            : text.watch() != null
+            : text.check() != null
                 ? (callable ? CALLABLE_WATCHED : WATCHED)
                 : (callable ? CALLABLE : PREPARED);
     return (PreparedStatement) create(type, vendor, connection, text);

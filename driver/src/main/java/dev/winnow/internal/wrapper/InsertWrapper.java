@@ -36,8 +36,7 @@ abstract class InsertWrapper extends PreparedWrapper implements SourcedBatch {
   InsertWrapper(PreparedStatement prepared, ConnectionWrapper connection, StatementText text) {
     super(prepared, connection, text);
     this.form = Objects.requireNonNull(text.form());
-    this.parameters =
-        new Parameters(form.text().parameterCount(), context.valueCopier, context.spools);
+    this.parameters = context.newParameters(form.text().parameterCount());
   }
 
   // The commonest setters skip the generated ones, which box their arguments into an array.

@@ -1,9 +1,10 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.engine.Load;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
+import dev.winnow.internal.session.LoadSession;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,13 +20,13 @@ record ParameterCheck(int parameterCount, Check check) {
    * Keeps the rows of a strict table from joining a stored parent in place of one that was left
    * out.
    */
-  static ParameterCheck ofStrictInsert(InsertForm form, Load load) {
+  static ParameterCheck ofStrictInsert(InsertForm form, LoadSession session) {
     return new ParameterCheck(
         form.text().parameterCount(),
         executions -> {
           List<JdbcRow> rows = new ArrayList<>();
           executions.forEach(parameters -> form.addRows(parameters, rows));
-          load.checkStrict(rows);
+          session.checkStrict(RowBatch.of(rows));
         });
   }
 }

@@ -1,5 +1,6 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.session.Command;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -31,24 +32,24 @@ abstract class ResultSetWrapper extends AbstractWrapper implements ResultSet {
     try {
       return vendor.next();
     } catch (SQLException failure) {
-      connection.context.run(() -> connection.context.transactions.failed(failure));
+      connection.context.failed(failure);
       throw failure;
     }
   }
 
   @Override
   public void insertRow() throws SQLException {
-    write(1, vendor::insertRow);
+    write(Command.STRICT_INSERT, vendor::insertRow);
   }
 
   @Override
   public void updateRow() throws SQLException {
-    write(0, vendor::updateRow);
+    write(Command.WRITE, vendor::updateRow);
   }
 
   @Override
   public void deleteRow() throws SQLException {
-    write(0, vendor::deleteRow);
+    write(Command.WRITE, vendor::deleteRow);
   }
 
   @Override
@@ -56,17 +57,7 @@ abstract class ResultSetWrapper extends AbstractWrapper implements ResultSet {
     return connection.wrapResult(cursor);
   }
 
-  private void write(int strictInserts, SqlWork.Step change) throws SQLException {
-    ConnectionContext context = connection.context;
-    context.run(
-        () -> {
-          context.others.writes(strictInserts);
-          try {
-            change.run();
-          } catch (SQLException failure) {
-            context.transactions.failed(failure);
-            throw failure;
-          }
-        });
+  private void write(Command command, SqlWork.Step change) throws SQLException {
+    connection.context.execute(command, SqlWork.of(change));
   }
 }

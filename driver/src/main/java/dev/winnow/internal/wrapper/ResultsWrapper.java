@@ -3,12 +3,15 @@ package dev.winnow.internal.wrapper;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
+import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.dialect.DatabaseTraits;
-import dev.winnow.internal.engine.Call;
 import dev.winnow.internal.jdbc.CallingStatement;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.session.Arrival;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,7 +20,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +29,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   final Statement vendor;
   final ConnectionWrapper connection;
   final ConnectionContext context;
-  private final long stopsAtCreation;
+  private final Arrival arrival;
   private @Nullable OwnResults own;
   private @Nullable RejectWarnings rejectWarnings;
   private boolean inTextBatch;
@@ -40,7 +43,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     this.vendor = vendor;
     this.connection = connection;
     this.context = connection.context;
-    this.stopsAtCreation = context.inserts.stops();
+    this.arrival = context.session().arrivalOfNewStatement();
   }
 
   @Override
@@ -144,14 +147,10 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
       throws SQLException {
     own = null;
     forgetRejectWarnings();
-    watch(text);
-    if (text.course() != StatementText.Course.OTHER) {
-      return context.others.runPlain(text, times, vendors);
-    }
-    Optional<T> result =
-        context.call(() -> Optional.ofNullable(context.others.run(text, times, vendors)));
-    if (result.isPresent()) {
-      return result.get();
+    check(text);
+    T result = context.execute(text.command().times(times), vendors);
+    if (result != null) {
+      return result;
     }
     own = new OwnResults(0);
     if (withoutResult == null) {
@@ -161,13 +160,10 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   }
 
   /** Makes the check that a text asks for before it runs, if any. */
-  final void watch(StatementText text) throws SQLException {
-    if (context.checkpointed && text.mayRemoveRows()) {
-      context.run(() -> context.load.upkeep().checkRemoval(text.sql()));
-    }
-    ParameterCheck watch = text.watch();
-    if (watch != null) {
-      context.run(() -> watch.check().on(executions()));
+  final void check(StatementText text) throws SQLException {
+    ParameterCheck check = text.check();
+    if (check != null) {
+      context.run(() -> check.check().on(executions()));
     }
   }
 
@@ -180,14 +176,16 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   final OwnResults insert(InsertForm form, Object[] parameters) throws SQLException {
     List<JdbcRow> rows = new ArrayList<>(form.rowCount());
     form.addRows(parameters, rows);
-    Call call = new Call(rows);
+
     return context.call(
         () -> {
-          OwnResults results = insert(call, rows);
-          results.count = context.counts.ofStatement(call, rows.size());
+          OwnResults results = clearResults();
+          InsertResult result = insert(rows, results).orThrow();
+          results.count = UpdateCounts.ofStatement(result, skippedRowCount());
           if (!form.keys().any()
-              && context.dialect.traits().keyDelivery() == DatabaseTraits.KeyDelivery.LAST_ROW_ID) {
-            results.keys = ReturnedTable.ofLastRowId(context.backend, context.dialect);
+              && context.dialect().traits().keyDelivery()
+                  == DatabaseTraits.KeyDelivery.LAST_ROW_ID) {
+            results.keys = ReturnedTable.ofLastRowId(context.backend(), context.dialect());
           }
           return results;
         });
@@ -209,15 +207,18 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
    */
   final long[] insertBatch(List<JdbcRow> rows, int statements, IntUnaryOperator rowsOf)
       throws SQLException {
-    Call call = new Call(rows);
+
     return context.call(
         () -> {
-          try {
-            insert(call, rows).moveOn(true);
-          } catch (DatabaseError error) {
-            throw Failures.ofBatch(error, context.counts.ofBatch(call, statements, rowsOf, true));
+          OwnResults results = clearResults();
+          InsertResult result = insert(rows, results);
+          long[] counts = UpdateCounts.ofBatch(result, statements, rowsOf, skippedRowCount());
+          DatabaseError failure = result.failure();
+          if (failure != null) {
+            throw Failures.ofBatch(failure, counts);
           }
-          return context.counts.ofBatch(call, statements, rowsOf, false);
+          results.moveOn(true);
+          return counts;
         });
   }
 
@@ -250,25 +251,31 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     }
   }
 
-  private OwnResults insert(Call call, List<JdbcRow> rows) throws SQLException, DatabaseError {
-    OwnResults results = clearResults();
+  private InsertResult insert(List<JdbcRow> rows, OwnResults results)
+      throws SQLException, DatabaseError {
     CallingStatement caller = new CallingStatement(timeoutSeconds, escapeProcessing);
     rejectWarnings = rejectWarnings == null ? new RejectWarnings() : rejectWarnings;
-    context.warn(rejectWarnings);
+    InsertResult result;
     running = caller;
     try {
-      context.inserts.insert(call, caller, stopsAtCreation);
+      result = context.insert(RowBatch.of(rows), arrival, caller, rejectWarnings);
     } finally {
       running = null;
+    }
+    if (result.failure() != null) {
+      return result;
     }
     results.warnings = caller.warnings();
     InsertForm form = rows.get(0).insert();
     if (form.returnsRows() && form.equals(rows.get(rows.size() - 1).insert())) {
-      ReturnedTable table =
-          ReturnedTable.of(call, rows.size(), form, context.backend, context.dialect);
-      results.returned(table, form, context.dialect, this);
+      ReturnedTable table = ReturnedTable.of(result, form, context.backend(), context.dialect());
+      results.returned(table, form, context.dialect(), this);
     }
-    return results;
+    return result;
+  }
+
+  private OptionalInt skippedRowCount() {
+    return context.session().options().skippedRowCount();
   }
 
   private static SQLException noRows() {

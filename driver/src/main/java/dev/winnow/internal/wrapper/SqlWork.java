@@ -7,6 +7,13 @@ import java.sql.SQLException;
 interface SqlWork<T> {
   T run() throws SQLException, DatabaseError;
 
+  static SqlWork<Boolean> of(Step step) {
+    return () -> {
+      step.run();
+      return true;
+    };
+  }
+
   /** Such work without a result. */
   interface Step {
     void run() throws SQLException, DatabaseError;

@@ -21,7 +21,7 @@ abstract class StatementWrapper extends ResultsWrapper {
 
   @Override
   public @Nullable ResultSet executeQuery(String sql) throws SQLException {
-    StatementText text = connection.recognise(sql, KeyRequest.NONE, false);
+    StatementText text = context.recognise(sql, KeyRequest.NONE, false);
     InsertForm form = text.form();
     return form == null
         ? wrapResult(other(text, 1, null, () -> vendor.executeQuery(sql)))
@@ -129,13 +129,13 @@ abstract class StatementWrapper extends ResultsWrapper {
 
   private boolean executeAny(String sql, KeyRequest keys, SqlWork<Boolean> vendors)
       throws SQLException {
-    StatementText text = connection.recognise(sql, keys, false);
+    StatementText text = context.recognise(sql, keys, false);
     InsertForm form = text.form();
     return form == null ? other(text, 1, false, vendors) : insert(form, new Object[0]).rows != null;
   }
 
   private long update(String sql, KeyRequest keys, SqlWork<Number> vendors) throws SQLException {
-    StatementText text = connection.recognise(sql, keys, false);
+    StatementText text = context.recognise(sql, keys, false);
     InsertForm form = text.form();
     return form == null
         ? other(text, 1, 0, vendors).longValue()

@@ -4,7 +4,6 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.KeyRequest;
-import dev.winnow.internal.sql.Recognised;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -55,13 +54,14 @@ final class TextBatch {
     List<StatementText> stretch = new ArrayList<>();
 
     for (String sql : texts.subList(done, texts.size())) {
-      StatementText text = statement.connection.recognise(sql, KeyRequest.NONE, false);
+      StatementText text = statement.context.recognise(sql, KeyRequest.NONE, false);
       if (!stretch.isEmpty()) {
         StatementText first = stretch.get(0);
         if (first.form() != null
             ? text.form() == null
-            : first.course() != StatementText.Course.WRITE
-                || text.course() != StatementText.Course.WRITE) {
+            : text.form() != null
+                || !first.command().plainWrite()
+                || !text.command().plainWrite()) {
           break;
         }
       }
@@ -86,11 +86,8 @@ final class TextBatch {
         new long[1],
         () -> {
           for (StatementText text : stretch.subList(1, stretch.size())) {
-            statement.context.others.writes(
-                ((Recognised.PassThrough) text.meaning()).strictInserts());
-          }
-          for (StatementText text : stretch.subList(1, stretch.size())) {
-            statement.watch(text);
+            statement.check(text);
+            statement.context.run(() -> statement.context.session().before(text.command()));
           }
           statement.vendor.clearBatch();
           for (StatementText text : stretch) {

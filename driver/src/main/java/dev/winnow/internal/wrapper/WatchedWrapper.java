@@ -30,11 +30,7 @@ abstract class WatchedWrapper extends PreparedWrapper {
   WatchedWrapper(PreparedStatement prepared, ConnectionWrapper connection, StatementText text) {
     super(prepared, connection, text);
 
-    this.noted =
-        new Parameters(
-            Objects.requireNonNull(text.watch()).parameterCount(),
-            context.valueCopier,
-            context.spools);
+    this.noted = context.newParameters(Objects.requireNonNull(text.check()).parameterCount());
   }
 
   @Override

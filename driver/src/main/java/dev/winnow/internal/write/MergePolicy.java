@@ -3,12 +3,12 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Layout;
-import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -31,8 +31,8 @@ final class MergePolicy {
    *
    * @param keysMatter whether anyone will use the keys that are generated
    */
-  @Nullable MergeLimits of(List<TableRow> rows, boolean generatesKey, boolean keysMatter) {
-    Layout layout = rows.get(0).layout();
+  @Nullable MergeLimits of(Layout layout, RowBatch rows, boolean generatesKey, boolean keysMatter) {
+
     TableInsertTraits insertTraits = layout.table().insertTraits();
     // The keys of a statement's rows are counted on from the first, and a trigger may set others.
     boolean keysInDoubt =
@@ -44,7 +44,7 @@ final class MergePolicy {
         || insertTraits.statementRows() == 1
         || keysInDoubt
         || (insertTraits.has(TableInsertTraits.Trait.BENDS_NULLS)
-            && rows.stream().anyMatch(MergePolicy::mayHaveForbiddenNull))) {
+            && mayHaveForbiddenNull(layout, rows))) {
       return null;
     }
     // Some databases check a row's link to its own table only when the statement ends.
@@ -64,12 +64,12 @@ final class MergePolicy {
         lastCopy);
   }
 
-  private static boolean mayHaveForbiddenNull(TableRow row) {
-    for (Column column : row.layout().columns()) {
-      Object value = row.value(column);
+  private static boolean mayHaveForbiddenNull(Layout layout, RowBatch rows) {
+    for (int i = 0; i < layout.columns().size(); i++) {
+      Column column = layout.columns().get(i);
       if (!column.nullable()
           && !column.identity()
-          && (value == null || value instanceof Row.Expression)) {
+          && rows.column(i).anyMatch(value -> value == null || value instanceof Row.Expression)) {
         return true;
       }
     }

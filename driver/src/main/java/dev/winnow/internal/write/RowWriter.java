@@ -2,7 +2,9 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
@@ -170,13 +172,11 @@ public final class RowWriter {
                 .filter(column -> table.identifies(column))
                 .toList()
             : List.of();
+    RowBatch batch = pinned(rows);
+    MergeLimits merging = mergePolicy.of(rows.get(0).layout(), batch, false, false);
     try {
       List<WriteResult> results =
-          probes
-              .backend()
-              .prepare(
-                  pinned(rows), new WriteOptions(keyed, false, mergePolicy.of(rows, false, false)))
-              .write();
+          probes.backend().prepare(batch, new WriteOptions(keyed, false, merging)).write();
       for (int i = 0; i < rows.size() && !keyed.isEmpty(); i++) {
         if (!rows.get(i).has(results.get(i).generated())) {
           return false;
@@ -200,10 +200,14 @@ public final class RowWriter {
     boolean generatesKey =
         !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
     boolean keysMatter = !offer.readBack().isEmpty() || rows.get(0).sent().insert().returnsRows();
+    RowBatch batch = pinned(rows);
     WriteOptions writeOptions =
-        new WriteOptions(offer.readBack(), true, mergePolicy.of(rows, generatesKey, keysMatter));
+        new WriteOptions(
+            offer.readBack(),
+            true,
+            mergePolicy.of(rows.get(0).layout(), batch, generatesKey, keysMatter));
     WriteAttempts.Attempt attempt =
-        attempts.run(rows, probes.backend().prepare(pinned(rows), writeOptions));
+        attempts.run(rows, probes.backend().prepare(batch, writeOptions));
     if (lifted != null && attempt.written() == null) {
       rows.get(0).forget(lifted);
     }
@@ -218,12 +222,12 @@ public final class RowWriter {
     return reported == null ? null : reported.code();
   }
 
-  private List<Row> pinned(List<TableRow> rows) {
+  private RowBatch pinned(List<TableRow> rows) {
     List<Row> pinned = new ArrayList<>(rows.size());
     for (TableRow row : rows) {
       pinned.add(row.pinned(probes.dialect()));
     }
-    return pinned;
+    return RowBatch.of(pinned);
   }
 
   private Outcome.Refused refused(TableRow row, WriteAttempts.Attempt attempt)

@@ -244,8 +244,9 @@ abstract class OutageCases extends Cases {
     failure("WN004", connection::commit);
     Files.createDirectory(rejectFile.getParent());
     connection.commit();
-    assertThat(ids("p")).containsExactly(1);
-    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1");
+    // On the wire the failed COMMIT has ended the transaction.
+    assertThat(ids("p")).isEqualTo(proxied ? List.of() : List.of(1));
+    assertThat(rejected()).isEqualTo(proxied ? List.of() : List.of("DUPLICATE_PARENT p 1"));
   }
 
   @Test

@@ -164,10 +164,11 @@ abstract class StopCases extends Cases {
     Connection connection = open("stopOnErrors=1");
     batch(connection, "p", row(1, "a"), row(2, null), row(3, "c"), row(4, null), row(5, "e"));
 
-    stop(connection::commit);
+    assertThat(stop(connection::commit).getMessage())
+        .contains(proxied ? "rolled back, as a failed COMMIT ends it" : "commit() stores them");
 
     connection.commit();
-    assertThat(ids("p")).containsExactly(1, 3);
+    assertThat(ids("p")).isEqualTo(leftByStopAtCommit(1, 3));
   }
 
   @Test
@@ -177,8 +178,7 @@ abstract class StopCases extends Cases {
 
     stop(() -> connection.setAutoCommit(true));
     connection.setAutoCommit(true);
-    // PostgreSQL's client sends COMMIT, which stores what the stop left, and nothing past it.
-    assertThat(ids("p")).isEqualTo(proxiedOn(Database.POSTGRESQL) ? List.of(1) : List.of());
+    assertThat(ids("p")).isEmpty();
   }
 
   @Test
@@ -204,7 +204,11 @@ abstract class StopCases extends Cases {
 
   @Test
   void underAutoCommitTheStopHoldsForOpenStatementsAndNamesTheRemedy() throws SQLException {
-    Connection connection = openAutoCommit("stopOnErrors=1");
+    // On MySQL's wire only a statement is a call.
+    Connection connection =
+        openAutoCommit(
+            "stopOnErrors=1"
+                + (proxiedOn(Database.MYSQL, Database.MARIADB) ? "&" + Setup.REWRITING : ""));
     insert(connection, "p", 1, "a");
     try (PreparedStatement children =
         connection.prepareStatement("INSERT INTO c VALUES (?, 1, ?)")) {
@@ -214,15 +218,35 @@ abstract class StopCases extends Cases {
           .contains("parent that stays", "turn auto-commit off");
 
       bind(children, 6, 1);
-      stop(children::executeUpdate);
-    }
-    if (proxied) {
-      stop(() -> insert(connection, "c", 7, 1, 1));
-      run(connection, "ROLLBACK");
+      if (proxied) {
+        // On the wire a stop fails only its own statement.
+        assertThat(children.executeUpdate()).isOne();
+      } else {
+        stop(children::executeUpdate);
+      }
     }
     insert(connection, "c", 7, 1, 1);
-    assertThat(ids("c")).containsExactly(1, 3, 7);
+    assertThat(ids("c")).isEqualTo(proxied ? List.of(1, 3, 6, 7) : List.of(1, 3, 7));
     assertThat(connection.getAutoCommit()).isTrue();
+  }
+
+  @Test
+  void beginLiftsAStopUnderAutoCommit() throws SQLException {
+    notOn(Database.HSQLDB);
+    Connection connection = openAutoCommit("maxErrors=0&hierarchy=none");
+    try (PreparedStatement parents = connection.prepareStatement("INSERT INTO p VALUES (?, ?)")) {
+      bind(parents, 1, null);
+      stop(parents::executeUpdate);
+
+      run(connection, "BEGIN");
+      bind(parents, 2, "b");
+      parents.executeUpdate();
+      run(connection, "COMMIT");
+      bind(parents, 3, "c");
+      parents.executeUpdate();
+    }
+
+    assertThat(ids("p")).containsExactly(2, 3);
   }
 
   @Test

@@ -126,9 +126,9 @@ abstract class TransactionCases extends Cases {
         .contains("Another statement of the application lay in the way");
 
     connection.commit();
-    assertThat(ids("p")).containsExactly(1);
+    assertThat(ids("p")).isEqualTo(leftByStopAtCommit(1));
     assertThat(ids("audit")).containsExactly(0);
-    assertThat(connection.report().written()).isEqualTo(2);
+    assertThat(connection.report().written()).isEqualTo(2L * ids("p").size());
   }
 
   @Test
@@ -170,10 +170,11 @@ abstract class TransactionCases extends Cases {
 
     stop(() -> run(connection, "COMMIT"));
     run(connection, "COMMIT");
+    assertThat(ids("p")).isEqualTo(leftByStopAtCommit(1));
     family(connection, 3, 1);
 
-    assertThat(ids("p")).containsExactly(1, 3);
-    assertThat(connection.report().written()).isEqualTo(4);
+    assertThat(ids("p")).endsWith(3).hasSize(leftByStopAtCommit(1).size() + 1);
+    assertThat(connection.report().written()).isEqualTo(2L * ids("p").size());
   }
 
   @Test
@@ -232,6 +233,6 @@ abstract class TransactionCases extends Cases {
     Connection connection = openAutoCommit("");
 
     assertThat(failure("WN003", () -> run(connection, "XA START 'x'")).getMessage())
-        .contains(proxied ? "Connect to the database directly" : "plain URL");
+        .contains("Connect to the database without Winnow");
   }
 }

@@ -163,7 +163,7 @@ abstract class ValueCases extends Cases {
     byte[] bytes = new byte[size];
     new Random(size).nextBytes(bytes);
     String characters = "x" + "é\uD83D\uDE00".repeat(size / 3);
-    Connection connection = open("stopOnErrors=1");
+    Connection connection = open("stopOnErrors=1&onStop=commit");
     try (PreparedStatement insert = connection.prepareStatement("INSERT INTO d VALUES (?, ?, ?)")) {
       int[] ids = {1, 1, 2, 3};
       for (int i = 0; i < ids.length; i++) {
@@ -183,7 +183,6 @@ abstract class ValueCases extends Cases {
     insert(connection, "k", 0, 3);
 
     stop(connection::commit);
-    connection.commit();
 
     try (Statement read = connection.createStatement();
         ResultSet rows = read.executeQuery("SELECT * FROM d ORDER BY id")) {

@@ -171,6 +171,11 @@ public abstract class Cases {
     return proxied ? 0 : Statement.SUCCESS_NO_INFO;
   }
 
+  /** What a second commit stores after a stop at commit. On the wire, the first has rolled back. */
+  protected List<Integer> leftByStopAtCommit(Integer... ids) {
+    return proxied ? List.of() : List.of(ids);
+  }
+
   /** Through the proxy any failure aborts a PostgreSQL transaction, unless the client guards it. */
   protected String outlivingFailures(String options) {
     return proxiedOn(Database.POSTGRESQL) ? options + "&autosave=always" : options;

@@ -2,8 +2,8 @@ package dev.winnow.it.support;
 
 import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowListener;
-import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.options.Option;
+import dev.winnow.internal.session.LoadSession;
 import dev.winnow.it.servers.Login;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.proxy.Proxy;
@@ -28,9 +28,9 @@ import java.util.concurrent.atomic.AtomicReference;
 public final class ProxiedConnection implements InvocationHandler {
   private final Proxy proxy;
   private final Connection vendor;
-  private final AtomicReference<Load> load;
+  private final AtomicReference<LoadSession> load;
 
-  private ProxiedConnection(Proxy proxy, Connection vendor, AtomicReference<Load> load) {
+  private ProxiedConnection(Proxy proxy, Connection vendor, AtomicReference<LoadSession> load) {
     this.proxy = proxy;
     this.vendor = vendor;
     this.load = load;
@@ -58,7 +58,7 @@ public final class ProxiedConnection implements InvocationHandler {
     if (settings.containsKey("rejectTable") || settings.containsKey("run")) {
       settings.put("side-url", db.url());
     }
-    AtomicReference<Load> load = new AtomicReference<>();
+    AtomicReference<LoadSession> load = new AtomicReference<>();
     Proxy proxy = start(settings, load);
     try {
       Connection vendor =
@@ -74,7 +74,7 @@ public final class ProxiedConnection implements InvocationHandler {
     }
   }
 
-  private static Proxy start(Map<String, String> settings, AtomicReference<Load> load) {
+  private static Proxy start(Map<String, String> settings, AtomicReference<LoadSession> load) {
     try {
       // A client may come a second time, to cancel a statement.
       return Proxy.start(settings, begun -> load.compareAndSet(null, begun));

@@ -139,7 +139,7 @@ final class Commands {
       }
       case Command.INIT_DB -> {
         current.wire.doubtFacts();
-        current.conversation.schemaChanged();
+        current.conversation.load().schemaChanged();
         return current.forward(command);
       }
       case Command.REFRESH -> {

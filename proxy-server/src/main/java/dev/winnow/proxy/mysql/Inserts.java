@@ -2,21 +2,23 @@ package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.engine.Call;
-import dev.winnow.internal.engine.Load;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.schema.ReturnedColumns;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.session.Arrival;
 import dev.winnow.internal.vendor.mysql.MySqlFamilyDialect;
 import dev.winnow.proxy.mysql.backend.Reply;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
 import dev.winnow.proxy.mysql.packet.Ending;
 import dev.winnow.proxy.mysql.packet.RowFormat;
-import dev.winnow.proxy.rows.PlaceholderRows;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import java.io.IOException;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Hands an insert's rows to the engine, and words the answer as the server would. */
 final class Inserts {
@@ -28,30 +30,17 @@ final class Inserts {
 
   /** Sends any rows that the insert returns, and gives the answer's end. */
   Ending take(List<WireRow> rows, RowFormat format) throws IOException, DatabaseError {
-    Call call = new Call(rows);
-    write(call, true, false);
+    session.conversation.checkOptionsWhole();
+    session.diagnostics.own();
+    InsertResult call =
+        session.conversation.load().insert(RowBatch.of(rows), Arrival.LAST).orThrow();
+    noteWarnings(call);
     WireInsert insert = rows.get(0).insert();
     return session.warned(insert.returnsRows() ? returning(call, insert, format) : counted(call));
   }
 
-  /**
-   * Writes all or some of a statement's rows.
-   *
-   * @param last whether the statement ends with them
-   * @param begun whether earlier rows of the statement are stored
-   */
-  void write(Call call, boolean last, boolean begun) throws DatabaseError {
-    session.diagnostics.own();
-    try {
-      if (last) {
-        session.conversation.insert(call);
-      } else {
-        session.conversation.insertPart(call);
-      }
-    } catch (DatabaseError failure) {
-      undoStatement(failure, begun || IntStream.range(0, call.size()).anyMatch(call::stored));
-      throw failure;
-    }
+  /** Keeps for the client what the server and the sweep say of rows that were taken. */
+  void noteWarnings(InsertResult call) throws DatabaseError {
     session.sweep.afterRows(call).forEach(session.diagnostics::warn);
     for (int i = 0; i < call.size(); i++) {
       Reply reply = Reply.of(call.result(i));
@@ -61,24 +50,11 @@ final class Inserts {
     }
   }
 
-  /**
-   * The server undoes a statement that fails, and a client may send it again. Where some of its
-   * rows are in the client's transaction, only a rollback of all can undo them.
-   */
-  void undoStatement(DatabaseError failure, boolean anyStored) {
-    session.conversation.breakOff();
-    Load load = session.conversation.load();
-    if (anyStored && load.active() && !load.stopped()) {
-      load.abandon(failure);
-      load.endCall();
-    }
-  }
-
-  private Ending counted(Call call) throws DatabaseError {
-    int stored = (int) IntStream.range(0, call.size()).filter(call::stored).count();
+  private Ending counted(InsertResult call) throws DatabaseError {
+    int stored = call.storedRows();
     Reply first = Reply.of(call.result(0));
     if (first != null && first.whole() && stored == call.size()) {
-      return first.result().done().withStatus(session.wire.status());
+      return first.result().done().withStatus(session.wire.statusFlags());
     }
     session.diagnostics.add(session.conversation.takeNotes());
     String info =
@@ -95,20 +71,20 @@ final class Inserts {
   }
 
   /** In a batch, JDBC drivers give no key for a count of 0, and the later keys move up. */
-  private boolean wouldShiftKeys(Call call) {
+  private boolean wouldShiftKeys(InsertResult call) {
     TableRow row = call.row(0);
     Column identity = row.table().identity();
     if (!session.jdbcClient
         || identity == null
         || call.size() > 1
-        || session.conversation.options().skippedRowCount().isPresent()) {
+        || session.conversation.load().options().skippedRowCount().isPresent()) {
       return false;
     }
     int at = row.layout().position(identity);
     return at < 0 || !(row.sent().value(at) instanceof Number given) || given.longValue() == 0;
   }
 
-  private static long firstKey(Call call) {
+  private static long firstKey(InsertResult call) {
     long lastGiven = 0;
     for (int i = 0; i < call.size(); i++) {
       Column identity = call.row(i).table().identity();
@@ -129,7 +105,7 @@ final class Inserts {
    * Clients count on from this id, one for each row sent, and so must land on no stored row. A row
    * that is counted as written needs one too, or the later keys of its batch would shift.
    */
-  private static long keyAfterSkipping(Call call, long count) {
+  private static long keyAfterSkipping(InsertResult call, long count) {
     if (call.row(0).table().identity() == null) {
       return 0;
     }
@@ -140,17 +116,18 @@ final class Inserts {
   }
 
   /** One row for each that was sent, but for those that the statement itself passes over. */
-  private Ending returning(Call call, WireInsert insert, RowFormat format)
+  private Ending returning(InsertResult call, WireInsert insert, RowFormat format)
       throws IOException, DatabaseError {
     List<ColumnDefinition> columns = columns(call, insert);
     List<String> labels =
         columns.stream().map(column -> session.link.messages().decode(column.label())).toList();
-    PlaceholderRows placeholderRows = new PlaceholderRows(insert, labels, call.row(0).table());
+    List<@Nullable Column> sources =
+        ReturnedColumns.of(insert.text().returning(), labels, call.row(0).table());
     OwnResult result = new OwnResult(session, columns, format);
     for (int i = 0; i < call.size(); i++) {
       Reply reply = Reply.of(call.result(i));
       if (reply == null) {
-        result.addValues(placeholderRows.values(call, i));
+        result.addValues(call.placeholderRow(i, sources, (value, column) -> value));
       } else if (!reply.values().isEmpty()) {
         result.add(reply.values());
       }
@@ -158,13 +135,17 @@ final class Inserts {
     return result.end();
   }
 
-  private List<ColumnDefinition> columns(Call call, WireInsert insert) throws DatabaseError {
+  private List<ColumnDefinition> columns(InsertResult call, WireInsert insert)
+      throws DatabaseError {
     for (int i = 0; i < call.size(); i++) {
       Reply reply = Reply.of(call.result(i));
       if (reply != null) {
         return reply.result().columns().subList(0, reply.shown());
       }
     }
-    return session.wire.run(PlaceholderRows.shapeQuery(insert.text())).columns();
+    return session
+        .wire
+        .run(insert.text().emptyQueryOf(Objects.requireNonNull(insert.text().returning())))
+        .columns();
   }
 }

@@ -1,8 +1,10 @@
 package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.session.RowStream;
 import dev.winnow.proxy.mysql.backend.Reply;
 import dev.winnow.proxy.mysql.backend.SessionFacts;
 import dev.winnow.proxy.mysql.file.FileInput;
@@ -28,7 +30,7 @@ final class LocalLoad {
 
   private final Session session;
   private long records;
-  private long stored;
+
   private long firstKey;
 
   LocalLoad(Session session) {
@@ -41,7 +43,7 @@ final class LocalLoad {
     LoadStatement statement = LoadStatement.read(sql, facts);
     if (statement == null
         || !session.capabilities.localFiles()
-        || !session.conversation.tolerates(statement.table())) {
+        || !session.conversation.load().tolerates(statement.table())) {
       return null;
     }
     Table table = session.conversation.load().schema().table(statement.table());
@@ -49,18 +51,33 @@ final class LocalLoad {
     if (table == null || !statement.fits(table) || !"1".equals(settings.get(0))) {
       return null;
     }
-    FileRows rows =
-        new FileRows(
-            statement, table, String.valueOf(settings.get(1)), facts, session.wire.dialect());
-    session.packets.send(Payload.of(ASK_FOR_FILE, facts.charset().encode(statement.file())));
-    FileInput file = new FileInput(session.packets);
-    try {
-      load(rows, rows.reader(file, session.client.maxPacketBytes(), session.client.memory()));
-    } catch (DatabaseError failure) {
-      session.inserts.undoStatement(failure, stored > 0);
-      file.transferTo(OutputStream.nullOutputStream());
-      throw failure;
+    session.conversation.checkOptionsWhole();
+    try (RowStream stream = session.conversation.load().open(table, statement.file())) {
+      FileRows rows =
+          new FileRows(
+              statement,
+              table,
+              String.valueOf(settings.get(1)),
+              facts,
+              session.wire.dialect(),
+              stream.feed());
+      session.packets.send(Payload.of(ASK_FOR_FILE, facts.charset().encode(statement.file())));
+      FileInput file = new FileInput(session.packets);
+      try {
+        load(
+            stream,
+            rows,
+            rows.reader(file, session.client.maxPacketBytes(), session.client.memory()));
+      } catch (DatabaseError failure) {
+        stream.failed(failure);
+        file.transferTo(OutputStream.nullOutputStream());
+        throw failure;
+      }
+      return answer(stream.stored(), rows);
     }
+  }
+
+  private Ending answer(long stored, FileRows rows) throws DatabaseError {
     if (firstKey != 0 && rows.generatesKeys()) {
       session.wire.dialect().setLastKey(session.wire, stored == records ? firstKey : 0);
     }
@@ -75,7 +92,8 @@ final class LocalLoad {
     return session.warned(session.ok(stored, 0, info));
   }
 
-  private void load(FileRows rows, RecordReader reader) throws IOException, DatabaseError {
+  private void load(RowStream stream, FileRows rows, RecordReader reader)
+      throws IOException, DatabaseError {
     RecordReader.FileRecord next = reader.next();
     while (next != null) {
       List<WireRow> part = new ArrayList<>();
@@ -86,11 +104,12 @@ final class LocalLoad {
         part.add(row);
       }
       session.client.memory().take(2 * bytes);
-      Call call = new Call(part);
-      session.inserts.write(call, next == null, stored > 0);
+      session.diagnostics.own();
+      InsertResult call = stream.add(RowBatch.of(part), next == null);
+      session.inserts.noteWarnings(call);
       session.client.memory().giveBack();
       for (int i = 0; i < call.size(); i++) {
-        stored += call.stored(i) ? 1 : 0;
+
         Reply reply = Reply.of(call.result(i));
         firstKey = firstKey == 0 && reply != null ? reply.result().done().insertId() : firstKey;
       }

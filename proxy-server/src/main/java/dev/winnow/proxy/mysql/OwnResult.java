@@ -24,7 +24,7 @@ final class OwnResult {
     this.session = session;
     this.columns = columns;
     this.format = format;
-    this.eof = Ending.Done.eof(session.wire.status());
+    this.eof = Ending.Done.eof(session.wire.statusFlags());
     session.packets.write(new Payload().counted(columns.size()).done());
     for (ColumnDefinition column : columns) {
       session.packets.write(column.payload());

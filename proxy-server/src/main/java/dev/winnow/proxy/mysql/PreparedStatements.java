@@ -86,7 +86,7 @@ final class PreparedStatements {
         prepared.bindings.read(command, session.wire.likelyFacts().charset());
     session.client.memory().take((long) BYTES_FOR_EACH_BYTE * command.length + prepared.weight);
     WireInsert insert = prepared.insert();
-    if (!session.conversation.tolerates(insert.table())) {
+    if (!session.conversation.load().tolerates(insert.table())) {
       return session.statements.passStrict(
           insert.rows(parameters), () -> session.wire.bind(id, parameters));
     }

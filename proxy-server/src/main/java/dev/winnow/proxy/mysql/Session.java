@@ -49,13 +49,13 @@ final class Session {
     wire.handBack();
     Ending ending = relay.results(command);
     if (ending instanceof Ending.Refusal refusal) {
-      conversation.failed(link.error(refusal));
+      conversation.load().failed(link.error(refusal));
     }
     return ending;
   }
 
   Ending.Done ok(long rows, long insertId, String info) throws DatabaseError {
-    return Ending.Done.ok(rows, insertId, wire.status(), info);
+    return Ending.Done.ok(rows, insertId, wire.statusFlags(), info);
   }
 
   /** The ending with the count of the warnings that the proxy holds for it, rejects among them. */

@@ -1,11 +1,12 @@
 package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.proxy.load.Forwarding;
 import dev.winnow.proxy.mysql.packet.Ending;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import dev.winnow.proxy.mysql.restore.ComputedValues;
@@ -13,9 +14,7 @@ import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /** Runs one statement: by the engine if it is an insert or a load, and else by the server. */
 final class Statements {
@@ -25,23 +24,6 @@ final class Statements {
   /** Makes a command at the moment when it is sure to be sent. */
   interface Pending {
     byte[] command() throws DatabaseError;
-  }
-
-  /** Relays a command, and keeps the packet that ends its answer. */
-  private final class Relayed implements Forwarding {
-    private final Pending pending;
-    private @Nullable Ending ending;
-
-    Relayed(Pending pending) {
-      this.pending = pending;
-    }
-
-    @Override
-    public @Nullable DatabaseError send() throws IOException, DatabaseError {
-      session.wire.handBack();
-      ending = session.relay.results(pending.command());
-      return ending instanceof Ending.Refusal refusal ? session.link.error(refusal) : null;
-    }
   }
 
   private final Session session;
@@ -54,7 +36,7 @@ final class Statements {
   Ending run(String sql, Recognised meaning, byte[] command) throws IOException, DatabaseError {
     if (meaning instanceof InsertText text) {
       session.diagnostics.clear();
-      boolean tolerant = session.conversation.tolerates(text.table());
+      boolean tolerant = session.conversation.load().tolerates(text.table());
       InsertText sent =
           tolerant ? ComputedValues.dropped(text, session.conversation, session.wire) : text;
       List<WireRow> rows =
@@ -78,9 +60,23 @@ final class Statements {
   }
 
   Ending passStrict(List<WireRow> rows, Pending command) throws IOException, DatabaseError {
-    Relayed relayed = new Relayed(command);
-    session.conversation.passStrict(rows, relayed);
-    return Objects.requireNonNull(relayed.ending);
+    session.conversation.load().checkStrict(RowBatch.of(rows));
+    return relay(dev.winnow.internal.session.Command.WRITE, command);
+  }
+
+  /** Relays a command between the load's checks, and gives the packet that ends its answer. */
+  private Ending relay(dev.winnow.internal.session.Command meaning, Pending pending)
+      throws IOException, DatabaseError {
+    LoadSession load = session.conversation.load();
+    Ticket ticket = load.before(meaning);
+    if (!ticket.forwards()) {
+      return session.ok(0, 0, "");
+    }
+    session.wire.handBack();
+    Ending ending = session.relay.results(pending.command());
+    load.after(
+        ticket, ending instanceof Ending.Refusal refusal ? session.link.error(refusal) : null);
+    return ending;
   }
 
   /** For a statement that the server runs. */
@@ -91,33 +87,23 @@ final class Statements {
         && other.effect() == Recognised.Effect.DEFINITION) {
       session.sweep.beforeDefinition(sql);
     }
-    Relayed relayed = new Relayed(() -> command);
+    Ending ending;
     try {
-      session.conversation.pass(sql, meaning, relayed);
-    } catch (DatabaseError failure) {
-      leaveAfterFailedCommit(meaning, failure);
-      throw failure;
+      ending =
+          relay(
+              dev.winnow.internal.session.Command.of(sql, meaning, session.wire.dialect()),
+              () -> command);
     } finally {
       if (mayChangeSettings(meaning)) {
         session.wire.doubtFacts();
       }
     }
-    Ending ending = relayed.ending == null ? session.ok(0, 0, "") : relayed.ending;
+
     if (ending instanceof Ending.Done && mayChangeSettings(meaning)) {
       OptionVariables.follow(session, sql, syntax);
       session.sweep.afterSetting(sql).forEach(session.diagnostics::warn);
     }
     return session.warned(ending);
-  }
-
-  /** The client takes its transaction for ended, so the one that stood in for it must end too. */
-  private void leaveAfterFailedCommit(Recognised meaning, DatabaseError failure)
-      throws DatabaseError {
-    if (failure.state().equals(SqlStates.ABANDONED)
-        && meaning instanceof Recognised.Control control
-        && control.action() == Recognised.Action.COMMIT) {
-      session.wire.run("ROLLBACK AND NO CHAIN NO RELEASE");
-    }
   }
 
   private static boolean mayChangeSettings(Recognised meaning) {

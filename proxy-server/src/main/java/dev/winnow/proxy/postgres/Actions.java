@@ -1,15 +1,16 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.SideEffect;
-import dev.winnow.proxy.load.Forwarding;
 import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -66,7 +67,7 @@ final class Actions {
   /** Whether the proxy answers for a statement. */
   boolean intercepts(Command command) throws DatabaseError {
     if (command instanceof Command.Insertion insertion) {
-      return session.conversation.tolerates(insertion.insert().table());
+      return session.conversation.load().tolerates(insertion.insert().table());
     }
     if (command instanceof Command.Other other) {
       return session.flavour.lacksSetting(other.sql());
@@ -117,20 +118,11 @@ final class Actions {
    */
   @Nullable Expected pass(Command command, List<WireRow> rows, Sending sending)
       throws IOException, DatabaseError {
-    if (!(command instanceof Command.Read)) {
-      session.transactions.checkExpectedOpen();
-    }
+
     if (command instanceof Command.Other other && answeredHere(other)) {
       return null;
     }
-    List<Expected> owed = new ArrayList<>(1);
-    Forwarding forwarding =
-        () -> {
-          session.tellOfRows();
-          session.wire.statements.sendRiders();
-          owed.add(sending.send());
-          return null;
-        };
+    LoadSession load = session.conversation.load();
     if (command instanceof Command.Other other) {
       if (other.meaning() instanceof Recognised.PassThrough plain
           && plain.effect().compareTo(Recognised.Effect.WRITE) >= 0) {
@@ -139,15 +131,35 @@ final class Actions {
           session.wire.doubtTables();
         }
       }
-      session.conversation.pass(other.sql(), other.meaning(), forwarding);
-      follow(other, owed.get(0));
-    } else if (command instanceof Command.Insertion) {
-      session.transactions.forwardingWrite();
-      session.conversation.passStrict(rows, forwarding);
-    } else {
-      forwarding.send();
+      Expected answer =
+          send(
+              dev.winnow.internal.session.Command.of(
+                  other.sql(), other.meaning(), session.flavour.dialect()),
+              sending);
+      follow(other, answer);
+      return answer;
     }
-    return owed.get(0);
+    if (command instanceof Command.Insertion) {
+      session.transactions.forwardingWrite();
+      load.checkStrict(RowBatch.of(rows));
+      return send(dev.winnow.internal.session.Command.WRITE, sending);
+    }
+    return send(sending);
+  }
+
+  /** Does not wait for the answer. A failure aborts the transaction, and so shows at its end. */
+  private Expected send(dev.winnow.internal.session.Command command, Sending sending)
+      throws IOException, DatabaseError {
+    Ticket ticket = session.conversation.load().before(command);
+    Expected answer = send(sending);
+    session.conversation.load().after(ticket, null);
+    return answer;
+  }
+
+  private Expected send(Sending sending) throws IOException, DatabaseError {
+    session.tellOfRows();
+    session.wire.statements.sendRiders();
+    return sending.send();
   }
 
   /** The server has no intercepted statement until SQL asks for one by name. */
@@ -195,12 +207,11 @@ final class Actions {
       session.wire.statements.forget();
     }
     if (side == Command.Side.DISCARDS_ALL) {
-      session.conversation.startAfresh();
+      session.conversation.load().reset();
     }
     // The client has its answer, so options that cannot change now are left as they are.
     if ((side == Command.Side.RESETS_ALL || side == Command.Side.DISCARDS_ALL)
-        && !session.conversation.load().active()
-        && !session.conversation.load().savepoints().any()) {
+        && session.conversation.load().mayChangeOptions()) {
       session.options.resetAll();
     }
   }

@@ -2,6 +2,7 @@ package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.proxy.mysql.backend.Result;
 import dev.winnow.proxy.postgres.copy.CopyIn;
 import dev.winnow.proxy.server.MemoryShare;
 import dev.winnow.proxy.text.WireCharset;
@@ -35,13 +36,11 @@ final class Copying implements CopyChannel {
     if (!last) {
       session.transactions.openImplicit();
     }
-    session.conversation.keepOwnOpen(session.wire.ownTransaction());
+
     try {
       count = CopyIn.run(copy.statement(), this, session.conversation);
     } catch (Failed given) {
       throw DatabaseError.own("57014", "COPY from stdin failed: " + given.getMessage());
-    } finally {
-      session.conversation.keepOwnOpen(false);
     }
     if (count == CopyIn.NOT_TAKEN) {
       session.actions.pass(copy.plain(), List.of(), () -> forward(copy.plain().sql()));

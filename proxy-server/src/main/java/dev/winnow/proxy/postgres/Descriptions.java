@@ -7,12 +7,12 @@ import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
 import dev.winnow.proxy.postgres.values.BaseTypes;
-import dev.winnow.proxy.rows.PlaceholderRows;
 import dev.winnow.proxy.rows.TextRules;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ final class Descriptions {
     if (insertion.sources().isEmpty()) {
       try {
         // Unlike the statement, this recurs.
-        return of(PlaceholderRows.shapeQuery(text), List.of()).shape();
+        return of(text.emptyQueryOf(Objects.requireNonNull(text.returning())), List.of()).shape();
       } catch (DatabaseError unlikeAQuery) {
         if (!unlikeAQuery.state().startsWith("42")) {
           throw unlikeAQuery;

@@ -76,7 +76,12 @@ final class ExtendedQueries {
       session.actions.checkReadsAlike(statement.sql(), statement.textRules);
     } else if (statement.command() instanceof Command.Other other) {
       session.gathering.run(false);
-      session.conversation.anticipate(other.sql(), other.meaning());
+      session
+          .conversation
+          .load()
+          .prepareFor(
+              dev.winnow.internal.session.Command.of(
+                  other.sql(), other.meaning(), session.flavour.dialect()));
     }
     Portal portal = new Binding(session, statement, bind).portal();
     if (statement.intercepted) {

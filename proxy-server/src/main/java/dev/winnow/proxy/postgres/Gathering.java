@@ -1,8 +1,10 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.session.Arrival;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
@@ -84,6 +86,7 @@ final class Gathering {
 
   /** Adds an Execute. */
   void add(Portal portal, int limit, Place place) throws IOException, DatabaseError {
+    session.conversation.checkOptionsWhole();
     WireInsert insert = portal.rows.get(0).insert();
     boolean otherFormats =
         insert.returnsRows() && formats != null && !formats.equals(portal.results);
@@ -120,7 +123,7 @@ final class Gathering {
       return;
     }
     List<Step> waiting = List.copyOf(steps);
-    Call call = new Call(rows);
+    RowBatch batch = RowBatch.of(rows);
     session.wire.returnIn(formats == null ? Formats.TEXT : formats, shapes);
     steps.clear();
     shapes.clear();
@@ -128,11 +131,10 @@ final class Gathering {
     formats = null;
     lastInsert = null;
     bytes = 0;
-    DatabaseError failure = null;
-    try {
-      session.transactions.insert(call, last);
-    } catch (DatabaseError error) {
-      failure = error;
+    InsertResult call =
+        session.conversation.load().insert(batch, last ? Arrival.LAST : Arrival.MORE);
+    DatabaseError failure = call.failure();
+    if (failure != null) {
       targets.clear();
     }
     session.wire.returnIn(Formats.TEXT, Map.of());
@@ -140,7 +142,7 @@ final class Gathering {
     answer(waiting, call, failure);
   }
 
-  private void answer(List<Step> waiting, Call call, @Nullable DatabaseError failure)
+  private void answer(List<Step> waiting, InsertResult call, @Nullable DatabaseError failure)
       throws IOException, DatabaseError {
     int end = failure == null ? waiting.size() : failedStep(waiting, call, failure);
     Results results = new Results(session, call, failure);
@@ -172,7 +174,7 @@ final class Gathering {
   }
 
   /** The execution that gets the error: the one after the last that is known to have succeeded. */
-  private static int failedStep(List<Step> waiting, Call call, DatabaseError failure) {
+  private static int failedStep(List<Step> waiting, InsertResult call, DatabaseError failure) {
     boolean stop = failure.state().equals(SqlStates.STOPPED);
     int last = call.size() - 1;
     while (last >= 0 && (stop ? !call.stored(last) : call.result(last) == null)) {

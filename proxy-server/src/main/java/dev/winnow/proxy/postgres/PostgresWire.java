@@ -3,6 +3,7 @@ package dev.winnow.proxy.postgres;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.SqlStates;
@@ -37,7 +38,7 @@ final class PostgresWire implements Wire {
   private Formats resultFormats = Formats.TEXT;
   private boolean own;
   private int generation;
-  private int ends;
+
   private int reportsSeen;
   private boolean tablesInDoubt;
 
@@ -64,11 +65,6 @@ final class PostgresWire implements Wire {
   /** A number that changes whenever names may have come to mean something else. */
   int generation() {
     return generation;
-  }
-
-  /** How often Winnow has ended a transaction itself. */
-  int ends() {
-    return ends;
   }
 
   void checkCancelled() throws DatabaseError {
@@ -111,7 +107,7 @@ final class PostgresWire implements Wire {
     if (tablesInDoubt || reports != reportsSeen) {
       reportsSeen = reports;
       tablesInDoubt = false;
-      sessionChanged();
+      invalidateCaches();
     }
   }
 
@@ -129,12 +125,12 @@ final class PostgresWire implements Wire {
   }
 
   @Override
-  @SuppressWarnings("unchecked") // Rows without a sender are those of INSERT texts.
-  public PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions) {
+  public PreparedWrite prepare(RowBatch rows, WriteOptions writeOptions) {
     return Deliveries.of(
-        rows,
+        rows.rows(Row.class),
         writeOptions,
-        part -> new InsertDelivery(this, (List<WireRow>) (List<?>) part, writeOptions, dialect));
+        part ->
+            new InsertDelivery(this, RowBatch.of(part).rows(WireRow.class), writeOptions, dialect));
   }
 
   @Override
@@ -244,8 +240,21 @@ final class PostgresWire implements Wire {
   }
 
   @Override
-  public boolean transactionOpen() {
-    return inTransaction();
+  public Status status() {
+    return inTransaction() ? Status.OPEN : Status.IDLE;
+  }
+
+  @Override
+  public boolean autoCommit() {
+    return true;
+  }
+
+  @Override
+  public void rollBackForClient() throws DatabaseError {
+    if (link.status() != 'I') {
+      statements.riders.dropSavepoints();
+      statements.run(Request.command("ROLLBACK"));
+    }
   }
 
   @Override
@@ -255,18 +264,18 @@ final class PostgresWire implements Wire {
   }
 
   @Override
-  public void endOwn() {
+  public void endOwn(boolean failed) {
     own = false;
   }
 
   @Override
-  public void sessionChanged() {
+  public void invalidateCaches() {
     statements.forget();
     generation++;
   }
 
   private String end(String verb) throws DatabaseError {
-    ends++;
+
     doubtTables();
     statements.riders.dropSavepoints();
     boolean chains = !own && link.flavour == Flavour.POSTGRESQL;

@@ -1,11 +1,12 @@
 package dev.winnow.proxy.postgres;
 
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.schema.ReturnedColumns;
 import dev.winnow.proxy.postgres.values.Values;
-import dev.winnow.proxy.rows.PlaceholderRows;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** Gives each execution of a call its count, and one returned row for each row that it sent. */
 final class Results {
   private final Session session;
-  private final Call call;
+  private final InsertResult call;
   private final @Nullable DatabaseError failure;
 
   /** The failure is that of a later execution of the call, if there was one. */
-  Results(Session session, Call call, @Nullable DatabaseError failure) {
+  Results(Session session, InsertResult call, @Nullable DatabaseError failure) {
     this.session = session;
     this.call = call;
     this.failure = failure;
@@ -36,7 +37,7 @@ final class Results {
         count == 0
             && !rows.isEmpty()
             && session.options.clientIsPgjdbc()
-            && session.conversation.options().skippedRowCount().isEmpty();
+            && session.conversation.load().options().skippedRowCount().isEmpty();
     portal.ran(dropsKeys ? 1 : count, rows);
   }
 
@@ -58,19 +59,22 @@ final class Results {
     Shape shape = shape(portal, from, to);
     portal.shape = shape;
     List<List<byte @Nullable []>> rows = new ArrayList<>(to - from);
-    PlaceholderRows placeholderRows = null;
+    List<@Nullable Column> sources = null;
     for (int i = from; i < to; i++) {
       WriteResult result = call.result(i);
       if (result != null && result.returned() instanceof Returned returned) {
         rows.addAll(returned.rows());
       } else if (result == null || result.returned() != null) {
-        if (placeholderRows == null) {
+        if (sources == null) {
           List<String> labels =
               shape.fields(session.wire.charset()).stream().map(Field::name).toList();
-          placeholderRows =
-              new PlaceholderRows(portal.rows.get(0).insert(), labels, call.row(i).table());
+          sources =
+              ReturnedColumns.of(
+                  portal.rows.get(0).insert().text().returning(), labels, call.row(i).table());
         }
-        rows.add(encode(placeholderRows.values(call, i), shape, portal.results));
+        rows.add(
+            encode(
+                call.placeholderRow(i, sources, (value, column) -> value), shape, portal.results));
       }
     }
     return rows;

@@ -2,11 +2,11 @@ package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Recognised;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps PostgreSQL's rules for transactions. What a client sends up to a Sync, or in one Query, is
@@ -18,13 +18,8 @@ final class Transactions {
   private static final String ABORT =
       "SELECT 'the Winnow proxy aborts this transaction for an error of its own'::pg_catalog.int4";
 
-  private static final String STILL_OPEN =
-      "A stop at COMMIT has left the transaction open. Send COMMIT or ROLLBACK as SQL first.";
-
   private final Session session;
   private boolean unsyncedWrite;
-  // Many clients take any COMMIT for the transaction's end, whatever status they are given.
-  private boolean outlivedCommit;
 
   Transactions(Session session) {
     this.session = session;
@@ -40,11 +35,9 @@ final class Transactions {
 
   /** Makes sure that what follows is in a transaction. */
   void openImplicit() throws DatabaseError {
-    if (!session.wire.inTransaction()) {
-      session.conversation.beginOwn();
-      if (unsyncedWrite && session.link.unsyncedWork()) {
-        session.conversation.otherWrite();
-      }
+    LoadSession load = session.conversation.load();
+    if (load.beginOwn() && unsyncedWrite && session.link.unsyncedWork()) {
+      load.after(load.before(dev.winnow.internal.session.Command.WRITE), null);
     }
     unsyncedWrite = false;
   }
@@ -68,21 +61,6 @@ final class Transactions {
     }
   }
 
-  /** Fails a statement that the client may take for one under auto-commit, though it is not. */
-  void checkExpectedOpen() throws DatabaseError {
-    if (outlivedCommit) {
-      throw DatabaseError.own(SqlStates.STOPPED, STILL_OPEN);
-    }
-  }
-
-  void insert(Call call, boolean last) throws DatabaseError {
-    if (last) {
-      session.conversation.insert(call);
-    } else {
-      session.conversation.insertPart(call);
-    }
-  }
-
   /** Whether this may run in an aborted transaction. */
   static boolean recovers(Command command) {
     return command instanceof Command.Control control
@@ -102,46 +80,28 @@ final class Transactions {
     if (implicit && needsBlock) {
       throw DatabaseError.own("25P01", "This statement can only be used in transaction blocks.");
     }
-    boolean commits =
-        action == Recognised.Action.COMMIT || action == Recognised.Action.COMMIT_AND_CHAIN;
-    if (implicit && commits) {
-      session.conversation.commitOwn();
-    } else if (implicit && action == Recognised.Action.ROLLBACK) {
-      session.conversation.breakOff();
-    } else if (outlivedCommit && action == Recognised.Action.BEGIN) {
-      rollBackQuietly();
-      session.replies.warning(
-          SqlStates.STOPPED, "Winnow rolled back the transaction that a stop at COMMIT left open.");
-    }
-    int ends = session.wire.ends();
     try {
-      if (!session.conversation.pass(command.sql(), command.meaning(), () -> send(command))) {
+      Ticket ticket =
+          session
+              .conversation
+              .load()
+              .before(
+                  dev.winnow.internal.session.Command.of(
+                      command.sql(), command.meaning(), session.flavour.dialect()));
+      if (ticket.forwards()) {
+        send(command, ticket);
+      } else {
         session.wire.statements.run(List.of());
         session.replies.complete(tag(action));
       }
-    } catch (DatabaseError error) {
-      if (commits) {
-        commitFailed(error, action, session.wire.ends() != ends);
-      }
-      throw error;
     } finally {
       if (recovers(command)) {
         session.wire.doubtTables();
       }
-      outlivedCommit &= session.conversation.load().stopped();
+
       if (!session.wire.inTransaction()) {
         session.portals.clear();
       }
-    }
-  }
-
-  /** Like the server's own, a COMMIT that fails ends the transaction, unless a choice is left. */
-  private void commitFailed(DatabaseError error, Recognised.Action action, boolean decided) {
-    boolean plain = action == Recognised.Action.COMMIT;
-    if (!error.state().equals(SqlStates.STOPPED) || (plain && decided)) {
-      rollBackQuietly();
-    } else {
-      outlivedCommit = plain;
     }
   }
 
@@ -149,9 +109,9 @@ final class Transactions {
   void endImplicit(boolean failed) throws IOException, DatabaseError {
     resync();
     if (failed || session.link.status() == 'E') {
-      session.conversation.breakOff();
+      session.conversation.load().rollBackOwn();
     } else {
-      session.conversation.commitOwn();
+      session.conversation.load().commitOwn();
     }
   }
 
@@ -163,24 +123,28 @@ final class Transactions {
       }
       beforeOwnWork();
       if (session.wire.ownTransaction()) {
-        session.conversation.breakOff();
+        session.conversation.load().rollBackOwn();
       } else if (session.link.status() == 'T'
           && !error.state().equals(SqlStates.STOPPED)
           && session.flavour == Flavour.POSTGRESQL) {
         session.wire.statements.run(Request.command(ABORT));
       }
     } catch (DatabaseError aborted) {
-      session.conversation.failed(aborted);
+      session.conversation.load().failed(aborted);
     }
   }
 
-  private @Nullable DatabaseError send(Command.Control command) throws IOException, DatabaseError {
+  private void send(Command.Control command, Ticket ticket) throws IOException, DatabaseError {
     Recognised.Action action = command.meaning().action();
     boolean adopts = action == Recognised.Action.BEGIN && session.wire.ownTransaction();
-    Exchange exchange = session.wire.statements.run(List.of(Request.command(command.sql())));
-    if (adopts) {
-      session.conversation.handOverOwn();
+    Exchange exchange;
+    try {
+      exchange = session.wire.statements.run(List.of(Request.command(command.sql())));
+    } catch (DatabaseError failure) {
+      session.conversation.load().after(ticket, failure);
+      throw failure;
     }
+    session.conversation.load().after(ticket, null);
     session.tellOfRows();
     for (byte[] notice : exchange.notices) {
       if (!adopts || !Diagnostic.read(notice).state().equals(IN_PROGRESS)) {
@@ -189,19 +153,6 @@ final class Transactions {
     }
     session.replies.complete(
         session.flavour == Flavour.H2 ? tag(action) : exchange.complete.get(0).tag);
-    return null;
-  }
-
-  private void rollBackQuietly() {
-    try {
-      if (session.link.status() != 'I') {
-        session.wire.statements.riders.dropSavepoints();
-        session.wire.statements.run(Request.command("ROLLBACK"));
-      }
-    } catch (DatabaseError lost) {
-      // The server rolls back when the session ends.
-    }
-    session.conversation.ended(false);
   }
 
   /** Gets the server out of skipping, and learns the transaction's status. */

@@ -2,8 +2,8 @@ package dev.winnow.proxy.server;
 
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.hierarchy.HeapAllowance;
+import dev.winnow.internal.session.LoadSession;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.Map;
@@ -40,8 +40,8 @@ public interface Client {
   /** Ends the time limit on the login. */
   void loggedIn();
 
-  /** Announces the client's load: its first, and each that a reset or a changed option brings. */
-  void begins(Load load);
+  /** Announces the client's load: its first, and each that a reset brings. */
+  void begins(LoadSession load);
 
   /** Winnow's options, as the operator gave them, by their usual spellings. */
   Map<String, String> options();

@@ -1,6 +1,6 @@
 package dev.winnow.proxy.server;
 
-import dev.winnow.internal.engine.Load;
+import dev.winnow.internal.session.LoadSession;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -36,8 +36,8 @@ public final class ProxyServer implements AutoCloseable {
   }
 
   /** The same, with an observer for {@link Client#begins}. */
-  public static ProxyServer start(Settings settings, Protocol protocol, Consumer<Load> observer)
-      throws IOException {
+  public static ProxyServer start(
+      Settings settings, Protocol protocol, Consumer<LoadSession> observer) throws IOException {
     checkWritable(settings.rejectFile());
     ProxyServer server;
     ServerSocket listener = new ServerSocket();

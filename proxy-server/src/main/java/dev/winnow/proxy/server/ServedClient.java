@@ -2,8 +2,8 @@ package dev.winnow.proxy.server;
 
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.engine.Load;
 import dev.winnow.internal.hierarchy.HeapAllowance;
+import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.server.Admissions.Refusal;
 import java.io.IOException;
 import java.net.Socket;
@@ -175,7 +175,7 @@ final class ServedClient implements Client {
   }
 
   @Override
-  public void begins(Load load) {
+  public void begins(LoadSession load) {
     services.observer().accept(load);
   }
 

@@ -1,6 +1,6 @@
 package dev.winnow.proxy.server;
 
-import dev.winnow.internal.engine.Load;
+import dev.winnow.internal.session.LoadSession;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,11 +18,11 @@ record Services(
     SidePool side,
     Admissions admissions,
     Watchdog watchdog,
-    Consumer<Load> observer)
+    Consumer<LoadSession> observer)
     implements AutoCloseable {
   private static final Duration WAIT_FOR_MEMORY = Duration.ofSeconds(30);
 
-  static Services start(Settings settings, Consumer<Load> observer) throws IOException {
+  static Services start(Settings settings, Consumer<LoadSession> observer) throws IOException {
     Path certificate = settings.tls().certificate();
     Path key = settings.tls().key();
     return new Services(

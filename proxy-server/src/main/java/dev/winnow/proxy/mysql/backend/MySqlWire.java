@@ -3,6 +3,7 @@ package dev.winnow.proxy.mysql.backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
@@ -108,7 +109,7 @@ public final class MySqlWire implements Wire {
   }
 
   /** The status flags that the client is to see. */
-  public int status() throws DatabaseError {
+  public int statusFlags() throws DatabaseError {
     int status = link.status() & Ending.OF_SESSION;
     return overrides.autoCommitOff() ? status | Ending.AUTO_COMMIT : status;
   }
@@ -132,17 +133,28 @@ public final class MySqlWire implements Wire {
 
   @Override
   public boolean inTransaction() throws DatabaseError {
-    return !overrides.autoCommitOff() && (transactionOpen() || commitsOnAutoCommit());
+    return !overrides.autoCommitOff() && (transactionOpen() || !autoCommit());
   }
 
   @Override
+  public Status status() throws DatabaseError {
+    return transactionOpen() ? Status.OPEN : Status.IDLE;
+  }
+
   public boolean transactionOpen() throws DatabaseError {
     return (link.status() & Ending.IN_TRANSACTION) != 0;
   }
 
   @Override
-  public boolean commitsOnAutoCommit() throws DatabaseError {
-    return (status() & Ending.AUTO_COMMIT) == 0;
+  public boolean autoCommit() throws DatabaseError {
+    return (statusFlags() & Ending.AUTO_COMMIT) != 0;
+  }
+
+  @Override
+  public void rollBackForClient() throws DatabaseError {
+    if (transactionOpen()) {
+      run("ROLLBACK AND NO CHAIN NO RELEASE");
+    }
   }
 
   @Override
@@ -154,7 +166,7 @@ public final class MySqlWire implements Wire {
 
   /** Turning auto-commit on again would commit whatever a failed rollback has left. */
   @Override
-  public void endOwn() {
+  public void endOwn(boolean failed) {
     try {
       if (transactionOpen()) {
         rollBack();
@@ -166,14 +178,13 @@ public final class MySqlWire implements Wire {
   }
 
   @Override
-  public void sessionChanged() {
+  public void invalidateCaches() {
     prepared.doubt();
   }
 
   @Override
-  @SuppressWarnings("unchecked") // The front end hands the engine no other rows.
-  public PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions) {
-    return new Sending(this, dialect, (List<WireRow>) (List<?>) rows, writeOptions);
+  public PreparedWrite prepare(RowBatch rows, WriteOptions writeOptions) {
+    return new Sending(this, dialect, rows.rows(WireRow.class), writeOptions);
   }
 
   @Override
@@ -357,7 +368,7 @@ public final class MySqlWire implements Wire {
 
   /** What the client began with BEGIN must go on as a transaction. */
   private void end(String verb) throws DatabaseError {
-    boolean chains = !inOwnTransaction && !commitsOnAutoCommit();
+    boolean chains = !inOwnTransaction && autoCommit();
     run(verb + (chains ? " AND CHAIN" : " AND NO CHAIN") + " NO RELEASE");
   }
 

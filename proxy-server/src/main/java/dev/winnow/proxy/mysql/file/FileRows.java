@@ -56,7 +56,8 @@ public final class FileRows {
       Table table,
       String databaseCharset,
       SessionFacts facts,
-      Dialect dialect)
+      Dialect dialect,
+      RowSource.Feed feed)
       throws DatabaseError {
     if (statement.unsupported() != null) {
       throw LoadStatement.refusal(statement.unsupported());
@@ -66,7 +67,7 @@ public final class FileRows {
     this.targets = statement.targets().isEmpty() ? allColumns(table) : statement.targets();
     this.charsetName = Objects.requireNonNullElse(statement.charset(), databaseCharset);
     this.charset = Charsets.named(charsetName);
-    this.feed = new RowSource.Feed(statement.file());
+    this.feed = feed;
     if (WIDE.contains(charsetName)) {
       throw LoadStatement.refusal("a file cannot be in " + charsetName + ". Save it as UTF-8.");
     }

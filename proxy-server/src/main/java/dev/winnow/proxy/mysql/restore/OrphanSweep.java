@@ -4,7 +4,7 @@ import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Words;
@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +44,12 @@ public final class OrphanSweep {
   }
 
   /** Notes the rows of a call that went well, and gives warnings for the client. */
-  public List<String> afterRows(Call call) throws DatabaseError {
+  public List<String> afterRows(InsertResult call) throws DatabaseError {
     if (wire.facts().foreignKeyChecks()) {
       return List.of();
     }
     Table table = call.row(0).table();
-    long stored = IntStream.range(0, call.size()).filter(call::stored).count();
+    long stored = call.storedRows();
     long duplicates = conversation.load().report().recorded(RejectKind.DUPLICATE_PARENT);
     List<String> warnings = new ArrayList<>();
     for (TableFacts.ForeignKey key : table.facts().referencedBy()) {
@@ -125,8 +124,8 @@ public final class OrphanSweep {
       }
       return logged(warnings);
     } finally {
-      if (own && wire.transactionOpen()) {
-        wire.run("ROLLBACK AND NO CHAIN NO RELEASE");
+      if (own) {
+        wire.rollBackForClient();
       }
     }
   }

@@ -1,15 +1,18 @@
 package dev.winnow.proxy.mysql.restore;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.engine.Call;
-import dev.winnow.internal.engine.Load;
-import dev.winnow.internal.engine.SavepointMark;
+import dev.winnow.internal.engine.Savepoints;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.session.Arrival;
+import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.Ticket;
+import dev.winnow.internal.sql.Recognised;
 import dev.winnow.proxy.load.Conversation;
 import dev.winnow.proxy.mysql.backend.MySqlWire;
 import dev.winnow.proxy.rows.WireRow;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Takes orphans out of their tables and sends them in again with the checks on, so that the engine
@@ -21,14 +24,13 @@ final class Removal {
     List<Orphans> make() throws DatabaseError;
   }
 
-  private final Conversation conversation;
   private final MySqlWire wire;
-  private final Load load;
+  private final LoadSession load;
   private final boolean own;
 
   /** With {@code own}, the client has no transaction under way, and the removal commits itself. */
   Removal(Conversation conversation, MySqlWire wire, boolean own) {
-    this.conversation = conversation;
+
     this.wire = wire;
     this.load = conversation.load();
     this.own = own;
@@ -43,17 +45,15 @@ final class Removal {
     if (links.isEmpty()) {
       return false;
     }
-    SavepointMark before = load.savepoints().set(null);
+    Savepoints.Mark before = load.setSavepoint(null);
     try {
-      load.other().write();
+      load.after(load.before(dev.winnow.internal.session.Command.WRITE), null);
       removeAll(links);
       load.completeHierarchies();
       if (own) {
-        load.saveBeforeCommit();
-        wire.run("COMMIT AND NO CHAIN NO RELEASE");
-        conversation.ended(true);
+        end(Recognised.Action.COMMIT);
       } else {
-        load.savepoints().release(before);
+        load.release(before);
       }
       return true;
     } catch (DatabaseError failure) {
@@ -63,8 +63,6 @@ final class Removal {
               SqlStates.STOPPED,
               "Winnow stopped: the rows that were loaded without foreign_key_checks hold more orphans than the limit allows. None was removed; the rejects show the first.")
           : failure;
-    } finally {
-      load.endCall();
     }
   }
 
@@ -75,11 +73,10 @@ final class Removal {
       for (Orphans link : links) {
         for (List<WireRow> rows = link.takeOut(); !rows.isEmpty(); rows = link.takeOut()) {
           any = true;
-          Call call = new Call(rows);
-          conversation.insert(call);
+          InsertResult call = load.insert(RowBatch.of(rows), Arrival.LAST).orThrow();
           // A stop that is due must come now, as it would leave later rows unrecorded.
           load.completeHierarchies();
-          if (IntStream.range(0, call.size()).anyMatch(call::stored)) {
+          if (call.storedRows() > 0) {
             throw DatabaseError.own(
                 SqlStates.REFUSED,
                 "A trigger changes the orphans of "
@@ -91,13 +88,18 @@ final class Removal {
     }
   }
 
-  private void undo(SavepointMark before) throws DatabaseError {
+  private void undo(Savepoints.Mark before) throws DatabaseError {
     if (own) {
-      wire.run("ROLLBACK AND NO CHAIN NO RELEASE");
-      conversation.ended(false);
-    } else if (load.savepoints().holds(before)) {
-      load.savepoints().rollBackTo(before);
-      load.savepoints().release(before);
+      end(Recognised.Action.ROLLBACK);
+    } else if (load.holds(before)) {
+      load.rollBackTo(before);
+      load.release(before);
     }
+  }
+
+  private void end(Recognised.Action action) throws DatabaseError {
+    Ticket ticket = load.before(dev.winnow.internal.session.Command.of(action));
+    wire.run(action + " AND NO CHAIN NO RELEASE");
+    load.after(ticket, null);
   }
 }

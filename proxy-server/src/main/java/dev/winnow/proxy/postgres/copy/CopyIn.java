@@ -1,12 +1,10 @@
 package dev.winnow.proxy.postgres.copy;
 
-import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.engine.Call;
+import dev.winnow.internal.session.RowStream;
 import dev.winnow.internal.vendor.postgres.PostgresDialect;
 import dev.winnow.proxy.load.Conversation;
 import dev.winnow.proxy.postgres.CopyChannel;
@@ -35,7 +33,6 @@ public final class CopyIn {
   private final Destination destination;
   private final DataEncoding encoding;
   private final CopySender sender;
-  private final RowSource.Feed feed = new RowSource.Feed("STDIN");
 
   private CopyIn(
       CopyStatement statement,
@@ -72,7 +69,7 @@ public final class CopyIn {
           "0A000",
           "The demo database is H2, which has no COPY. Send INSERTs, or start the proxy with --target postgresql://HOST:PORT.");
     }
-    if (!conversation.tolerates(statement.table())) {
+    if (!conversation.load().tolerates(statement.table())) {
       return NOT_TAKEN;
     }
     Destination destination =
@@ -85,33 +82,28 @@ public final class CopyIn {
   }
 
   private long run() throws IOException, DatabaseError {
+    conversation.checkOptionsWhole();
     Records records = open();
-    Parts parts = new Parts(records, sender, feed, channel);
-    LateParents lateParents = new LateParents(destination.table());
-    List<WinnowListener> listeners = conversation.load().listeners();
-    listeners.add(lateParents);
-    try {
-      long count = load(parts, lateParents);
+    try (RowStream stream = conversation.load().open(destination.table(), "STDIN")) {
+      long count = load(new Parts(records, sender, stream.feed(), channel), stream);
       for (String warning : records.warnings()) {
         channel.warn(warning);
       }
       return count;
     } finally {
-      listeners.remove(lateParents);
       sender.meanwhile(() -> {});
-      conversation.breakOff();
     }
   }
 
-  private long load(Parts parts, LateParents lateParents) throws IOException, DatabaseError {
+  private long load(Parts parts, RowStream stream) throws IOException, DatabaseError {
     long size = destination.bestWhole() ? WHOLE_BYTES : PART_BYTES;
     if (!destination.bestWhole()) {
       sender.meanwhile(() -> parts.readAhead(size));
     }
-    long passedOver = 0;
+
     Parts.Part part;
     do {
-      lateParents.check();
+
       part = parts.next(size);
       if (part.rows().isEmpty()) {
         return destination.statementTriggers() ? fireTriggers() : 0;
@@ -119,18 +111,9 @@ public final class CopyIn {
       if (!part.last() && destination.statementTriggers()) {
         throw tooLongForTriggers(destination, part.rows().size() + " such rows");
       }
-      Call call = new Call(part.rows());
-      if (part.last()) {
-        conversation.insert(call);
-      } else {
-        conversation.insertPart(call);
-        if (!destination.table().selfLinked()) {
-          conversation.endPart();
-        }
-      }
-      passedOver += passedOver(call);
+      stream.add(RowBatch.of(part.rows()), part.last());
     } while (!part.last());
-    return Math.max(0, feed.written() - passedOver);
+    return stream.stored();
   }
 
   /** Asks for the data, and reads its header. */
@@ -165,31 +148,25 @@ public final class CopyIn {
 
   private void rehearseAndUndo(List<ByteBuffer> data) throws DatabaseError {
     Backend backend = channel.backend();
-    conversation.beginOwnIfNone();
+    boolean began = conversation.load().beginOwn();
     try {
       backend.savepoint(REHEARSAL);
       channel.copy(statement.sql(), data, () -> {});
       backend.rollBackTo(REHEARSAL);
       backend.release(REHEARSAL);
     } finally {
-      conversation.breakOff();
+      if (began) {
+        conversation.load().rollBackOwn();
+      }
     }
   }
 
   /** A COPY of no rows fires a statement's triggers too. */
   private long fireTriggers() throws DatabaseError {
-    conversation.otherWrite();
+    conversation
+        .load()
+        .after(conversation.load().before(dev.winnow.internal.session.Command.WRITE), null);
     return channel.copy(sender.sql(), sender.noData(), () -> {});
-  }
-
-  /** The rows that a trigger kept out of the table without an error. */
-  private static int passedOver(Call call) {
-    int count = 0;
-    for (int i = 0; i < call.size(); i++) {
-      WriteResult result = call.result(i);
-      count += result != null && result.count() == 0 && call.stored(i) ? 1 : 0;
-    }
-    return count;
   }
 
   private int serverVersion() {

@@ -59,7 +59,7 @@ record Destination(Table table, List<Slot> slots, boolean statementTriggers, boo
     List<String> known = table.facts().columns().stream().map(Column::name).toList();
     if (!found.stream().map(column -> column.get(0)).toList().equals(known)) {
       // Another session has changed the table, and the fields are for its columns of today.
-      conversation.schemaChanged();
+      conversation.load().schemaChanged();
       table = conversation.load().schema().table(statement.table());
       found = table == null ? List.of() : catalog.query(COLUMNS, dialect.quote(table.id()));
     }

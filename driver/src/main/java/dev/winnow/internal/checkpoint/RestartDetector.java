@@ -1,4 +1,4 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.checkpoint;
 
 import java.util.ArrayList;
 import java.util.List;

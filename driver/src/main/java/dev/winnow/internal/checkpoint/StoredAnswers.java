@@ -1,8 +1,10 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.checkpoint;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
 import java.math.BigInteger;
@@ -26,7 +28,7 @@ final class StoredAnswers {
   private StoredAnswers() {}
 
   /** All that cannot be told from the row as it was sent. */
-  static Map<String, @Nullable Object> of(Session session, Call call, int index) {
+  static Map<String, @Nullable Object> of(LoadContext context, InsertResult call, int index) {
     TableRow row = call.row(index);
     WriteResult result = call.result(index);
     boolean returnsRows = row.sent().insert().returnsRows();
@@ -46,13 +48,13 @@ final class StoredAnswers {
       answer.put(NOT_STORED, null);
     }
     if (returnsRows && result != null) {
-      addReturned(session, row, result, answer);
+      addReturned(context, row, result, answer);
     }
     return answer;
   }
 
   /** Teaches a row that is passed over its keys. */
-  static void learnKeys(Session session, TableRow row, Entry entry) {
+  static void learnKeys(LoadContext context, TableRow row, Entry entry) {
     entry
         .answer()
         .forEach(
@@ -61,7 +63,7 @@ final class StoredAnswers {
                   name.startsWith("\0") ? null : row.table().column(new Identifier(name, true));
               if (column != null) {
                 row.learn(column, key);
-                session.generatedKeys.given(row, column, key);
+                context.generatedKeys().given(row, column, key);
               }
             });
   }
@@ -90,11 +92,11 @@ final class StoredAnswers {
   }
 
   private static void addReturned(
-      Session session, TableRow row, WriteResult result, Map<String, @Nullable Object> answer) {
+      LoadContext context, TableRow row, WriteResult result, Map<String, @Nullable Object> answer) {
     if (result.returned() == null && result.generated().isEmpty()) {
       answer.put(NO_ROW, null);
     }
-    List<WriteResult.Cell> cells = session.backend.returned(row.sent(), result);
+    List<WriteResult.Cell> cells = context.backend().returned(row.sent(), result);
     for (int i = 0; i < cells.size(); i++) {
       WriteResult.Cell cell = cells.get(i);
       Column column =

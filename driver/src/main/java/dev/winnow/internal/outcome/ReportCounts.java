@@ -1,13 +1,18 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.outcome;
 
 import dev.winnow.Reject;
 import dev.winnow.RejectKind;
 import dev.winnow.Report;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.reject.RejectRecord;
+import dev.winnow.internal.schema.TableRow;
 import java.util.EnumMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Where every row is. A row leaves one count only by entering another. */
-final class Counts {
+/** Where every row is, for the report. A row leaves one count only by entering another. */
+final class ReportCounts implements OutcomeObserver {
   private long received;
   private long inFlight;
   private long written;
@@ -72,53 +77,68 @@ final class Counts {
         stops);
   }
 
-  void received(int rows) {
+  @Override
+  public void received(long firstPosition, int rows) {
     received += rows;
     inFlight += rows;
   }
 
-  void written() {
+  @Override
+  public void written(TableRow row, WriteResult result) {
     inFlight--;
     written++;
   }
 
-  /** A written row turned out to be bad, and is to be judged again. */
-  void recalled() {
-    written--;
-    inFlight++;
-  }
-
-  void rolledBack(long rows) {
-    written -= rows;
-    rolledBack += rows;
-  }
-
-  void held() {
+  @Override
+  public void held(TableRow row) {
     inFlight--;
     held++;
   }
 
-  void passedOver() {
-    inFlight--;
-    passedOver++;
-  }
-
-  /** Held rows are to be tried again, or given up when the call ends. */
-  void unheld(long rows) {
+  @Override
+  public void released(long rows) {
     held -= rows;
     inFlight += rows;
   }
 
-  void recorded(Reject reject) {
-    move(reject, 1);
+  @Override
+  public void rejected(Rejection rejection, RejectRecord.Origin origin) {
+    countRecord(rejection.kind(), rejection.counted(), 1);
+  }
+
+  @Override
+  public void passedOver(
+      TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
+    inFlight--;
+    passedOver++;
+  }
+
+  @Override
+  public void recalled(TableRow row) {
+    written--;
+    inFlight++;
+  }
+
+  @Override
+  public void dropped(TableRow row, long hierarchy, boolean forGood) {
+    rolledBack(1);
+  }
+
+  @Override
+  public void rolledBackTo(long position, long rows) {
+    rolledBack(rows);
+  }
+
+  @Override
+  public void transactionEnded(boolean committed, long rows) {
+    rolledBack(committed ? 0 : rows);
   }
 
   /** The record could not be stored, and its transaction is gone. */
   void unrecorded(Reject reject) {
-    move(reject, -1);
+    countRecord(reject.kind(), reject.counted(), -1);
   }
 
-  /** The rows that a call did not get to, or did not try, are unwritten. */
   void callEnded() {
     unwritten += inFlight;
     inFlight = 0;
@@ -132,12 +152,23 @@ final class Counts {
     stops++;
   }
 
-  private void move(Reject reject, long rows) {
-    recorded.merge(reject.kind(), rows, Long::sum);
-    if (reject.kind() != RejectKind.ROLLED_BACK) {
+  void reset() {
+    received = inFlight = written = rejected = ignored = rolledBack = 0;
+    unwritten = held = passedOver = strictInserts = stops = 0;
+    recorded.clear();
+  }
+
+  private void rolledBack(long rows) {
+    written -= rows;
+    rolledBack += rows;
+  }
+
+  private void countRecord(RejectKind kind, boolean counted, long rows) {
+    recorded.merge(kind, rows, Long::sum);
+    if (kind != RejectKind.ROLLED_BACK) {
       inFlight -= rows;
-      rejected += reject.counted() ? rows : 0;
-      ignored += reject.counted() ? 0 : rows;
+      rejected += counted ? rows : 0;
+      ignored += counted ? 0 : rows;
     }
   }
 }

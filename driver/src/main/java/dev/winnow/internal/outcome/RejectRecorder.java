@@ -1,17 +1,15 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.outcome;
 
 import dev.winnow.RejectKind;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.hierarchy.HierarchyLabel;
 import dev.winnow.internal.metrics.Counters;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.reject.RowValues;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
-import dev.winnow.internal.write.Outcome;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -20,58 +18,41 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Stores rejects, keeps the counts, and tells the listeners and the log. */
-final class RejectRecorder {
-  static final System.Logger LOG = System.getLogger("dev.winnow");
+/** Stores rejects, and tells the listeners and the log. */
+public final class RejectRecorder implements OutcomeObserver {
+  private static final System.Logger LOG = System.getLogger("dev.winnow");
   private static final int MAX_UNSTORED = 1_000;
 
-  private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
+  private final List<WinnowListener> listeners;
+  private final ReportCounts counts;
   private final List<RejectRecord> unstored = new ArrayList<>();
   private final Queue<Consumer<WinnowListener>> news = new ArrayDeque<>();
   private final Map<RejectKind, Long> inTransaction = new EnumMap<>(RejectKind.class);
   private RejectSink sink;
-  private Counts counts = new Counts();
 
-  RejectRecorder(RejectSink sink) {
+  RejectRecorder(RejectSink sink, List<WinnowListener> listeners, ReportCounts counts) {
     this.sink = sink;
+    this.listeners = listeners;
+    this.counts = counts;
   }
 
-  void divert(RejectSink other) {
+  /** Sends rejects to this sink alone, from now on. */
+  public void divert(RejectSink other) {
     sink = other;
   }
 
-  Counts counts() {
-    return counts;
-  }
-
-  void restartCounts() {
-    counts = new Counts();
-  }
-
-  List<WinnowListener> listeners() {
-    return listeners;
-  }
-
-  String place() {
+  public String place() {
     return sink.place();
   }
 
   /** Notes a reject. It is certain to be stored only after {@link #store}. */
-  void record(
-      TableRow row,
-      RejectKind kind,
-      boolean counted,
-      HierarchyLabel hierarchy,
-      Outcome.Refused why,
-      RejectRecord.Origin origin) {
-    RejectRecord reject = toRecord(row, kind, counted, hierarchy, why, origin);
-    counts.recorded(reject);
-    inTransaction.merge(kind, 1L, Long::sum);
-    unstored.add(reject);
+  @Override
+  public void rejected(Rejection rejection, RejectRecord.Origin origin) {
+    inTransaction.merge(rejection.kind(), 1L, Long::sum);
+    unstored.add(toRecord(rejection, origin));
     if (unstored.size() % MAX_UNSTORED == 0) {
       try {
         store();
@@ -81,7 +62,7 @@ final class RejectRecorder {
     }
   }
 
-  void store() throws DatabaseError {
+  public void store() throws DatabaseError {
     while (!unstored.isEmpty()) {
       List<RejectRecord> stored = unstored.subList(0, sink.append(unstored));
       stored.forEach(reject -> Counters.ALL.recorded(reject.kind(), reject.table()));
@@ -93,12 +74,18 @@ final class RejectRecorder {
   }
 
   /** Must come before any commit. */
-  void storeDurably() throws DatabaseError {
+  public void storeDurably() throws DatabaseError {
     store();
     sink.sync();
   }
 
-  void transactionEnded(String how) {
+  @Override
+  public void transactionEnded(boolean committed, long rows) {
+    if (committed && rows > 0) {
+      Counters.ALL.committed(rows);
+      news.add(listener -> listener.onCommit(rows));
+    }
+    String how = committed ? "committed" : "rolled back";
     if (inTransaction.isEmpty()) {
       return;
     }
@@ -128,21 +115,13 @@ final class RejectRecorder {
     inTransaction.clear();
   }
 
-  void committed(long rows) {
-    if (rows > 0) {
-      Counters.ALL.committed(rows);
-      news.add(listener -> listener.onCommit(rows));
-    }
-  }
-
   void stopped() {
-    counts.stopped();
     Counters.ALL.stopped();
     news.add(listener -> listener.onStop(counts.snapshot()));
   }
 
   /** Tells the listeners, once the engine is at rest, so that they may use the connection. */
-  void deliver() {
+  public void notifyListeners() {
     for (Consumer<WinnowListener> item = news.poll(); item != null; item = news.poll()) {
       for (WinnowListener listener : listeners) {
         try {
@@ -160,13 +139,8 @@ final class RejectRecorder {
     }
   }
 
-  private static RejectRecord toRecord(
-      TableRow row,
-      RejectKind kind,
-      boolean counted,
-      HierarchyLabel hierarchy,
-      Outcome.Refused why,
-      RejectRecord.Origin origin) {
+  private static RejectRecord toRecord(Rejection rejection, RejectRecord.Origin origin) {
+    TableRow row = rejection.row();
     RowValues values = new RowValues();
     Map<String, @Nullable Object> generated = new LinkedHashMap<>();
     row.reportedKeys().forEach((column, value) -> generated.put(column.name(), value));
@@ -175,15 +149,15 @@ final class RejectRecorder {
     for (int i = 0; i < columns.size(); i++) {
       values.add(columns.get(i).name(), row.sent(), i);
     }
-    DatabaseError error = why.error();
-    List<Fault> faults = why.faults();
+    DatabaseError error = rejection.why().error();
+    List<Fault> faults = rejection.why().faults();
     return new RejectRecord(
-        kind,
-        counted,
+        rejection.kind(),
+        rejection.counted(),
         row.table().id().name(),
         row.table().id().schema(),
         row.position(),
-        hierarchy.text(),
+        rejection.label().text(),
         values,
         generated,
         faults.stream().map(Fault::description).toList(),

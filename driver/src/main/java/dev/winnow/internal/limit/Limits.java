@@ -1,12 +1,12 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.limit;
 
 import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.Hierarchy;
-import dev.winnow.internal.hierarchy.HierarchyLabel;
-import dev.winnow.internal.limit.CountLimit;
-import dev.winnow.internal.limit.ShareLimit;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.outcome.OutcomeObserver;
+import dev.winnow.internal.outcome.Rejection;
+import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.write.Outcome;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
@@ -17,12 +17,12 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** The error count and share of one connection or transaction, and the cut that they make. */
-final class Limits {
+public final class Limits implements OutcomeObserver {
   /** Errors, and the rows that they are among. */
-  record Tally(long errors, long rows) {
-    static final Tally ZERO = new Tally(0, 0);
+  public record Tally(long errors, long rows) {
+    public static final Tally ZERO = new Tally(0, 0);
 
-    Tally minus(Tally other) {
+    public Tally minus(Tally other) {
       return new Tally(errors - other.errors, rows - other.rows);
     }
   }
@@ -42,7 +42,7 @@ final class Limits {
   private Tally atRestart = Tally.ZERO;
   private boolean runCountStale;
 
-  Limits(Options options) {
+  public Limits(Options options) {
     Options.PercentLimit percent = options.percentLimit();
     count =
         options.errorLimit().isPresent()
@@ -56,32 +56,32 @@ final class Limits {
             : "the errors exceed maxErrorPercent=" + percent.percent().toPlainString();
   }
 
-  boolean any() {
+  public boolean any() {
     return count != null || share != null;
   }
 
-  @Nullable Cut cut() {
+  public @Nullable Cut cut() {
     return cut;
   }
 
-  Map<RejectKind, Long> byKind() {
+  public Map<RejectKind, Long> byKind() {
     return byKind;
   }
 
   /** Makes this the cut, unless an earlier hierarchy is. */
-  void cutAt(@Nullable Cut candidate) {
+  public void cutAt(@Nullable Cut candidate) {
     if (candidate != null && (cut == null || candidate.number() < cut.number())) {
       cut = candidate;
     }
   }
 
   /** All that the connection has ever counted. */
-  Tally tally() {
+  public Tally tally() {
     return new Tally(errorsEver, rowsEver);
   }
 
   /** Takes the counts of a run that knows all of this connection's. */
-  void runHas(Tally all) {
+  public void runHas(Tally all) {
     runHasErrors(all.errors());
     if (share != null) {
       Tally others = all.minus(tally().minus(atRestart));
@@ -90,7 +90,7 @@ final class Limits {
   }
 
   /** The same for the count alone, which may change while rows are being settled. */
-  void runHasErrors(long errors) {
+  public void runHasErrors(long errors) {
     runCountStale = false;
     if (count != null) {
       count.others(errors - (errorsEver - atRestart.errors()));
@@ -98,32 +98,38 @@ final class Limits {
   }
 
   /** Notes that the run's other writers may have used up the room for errors. */
-  void invalidateRunCount() {
+  public void invalidateRunCount() {
     runCountStale = true;
   }
 
-  boolean runCountStale() {
+  public boolean runCountStale() {
     return runCountStale;
   }
 
   /** The reason to stop a run that has so many errors; null if there is none. */
-  @Nullable String exceededBy(long errors) {
+  public @Nullable String exceededBy(long errors) {
     return count != null && errors > count.limit() ? countReason : null;
   }
 
-  void admitted() {
+  public void admitted() {
     rowsEver++;
   }
 
-  void opened(Hierarchy hierarchy) {
+  public void opened(Hierarchy hierarchy) {
     if (share != null && cut == null) {
       unjudged.add(hierarchy);
     }
   }
 
-  void charge(long hierarchy, HierarchyLabel label, RejectKind kind, Outcome.Refused why) {
+  @Override
+  public void rejected(Rejection rejection, RejectRecord.Origin origin) {
+    if (!rejection.counted()) {
+      return;
+    }
+    long hierarchy = rejection.hierarchy();
+    Outcome.Refused why = rejection.why();
     errorsEver++;
-    byKind.merge(kind, 1L, Long::sum);
+    byKind.merge(rejection.kind(), 1L, Long::sum);
     latest =
         why.error() != null
             ? why.error()
@@ -132,12 +138,12 @@ final class Limits {
       unjudgedErrors.merge(hierarchy, 1L, Long::sum);
     }
     if (count != null) {
-      cutAt(count.charge(hierarchy, new Cut(hierarchy, label, countReason, latest)));
+      cutAt(count.charge(hierarchy, new Cut(hierarchy, rejection.label(), countReason, latest)));
     }
   }
 
   /** Notes that all hierarchies before this one are complete. */
-  void completeBefore(long hierarchy) {
+  public void completeBefore(long hierarchy) {
     long end = cut == null ? hierarchy : Math.min(hierarchy, cut.number());
     while (share != null && !unjudged.isEmpty() && unjudged.element().number() < end) {
       Hierarchy complete = unjudged.remove();
@@ -158,7 +164,7 @@ final class Limits {
    *
    * @param judgedAtOnce whether each row is a hierarchy whose share is judged as it is written
    */
-  long headroom(boolean judgedAtOnce) {
+  public long headroom(boolean judgedAtOnce) {
     if (cut != null || runCountStale) {
       return 0;
     }
@@ -167,12 +173,12 @@ final class Limits {
   }
 
   /** How many more good rows, each judged as it is written, are certain not to be the cut. */
-  long safeRows() {
+  public long safeRows() {
     return share == null ? Long.MAX_VALUE : share.safeRows();
   }
 
   /** Keeps the totals for the next transaction, and forgets the hierarchies. */
-  void transactionEnded() {
+  public void forgetHierarchies() {
     for (Hierarchy abandoned : unjudged) {
       if (share != null) {
         share.exceededBy(abandoned.rows(), unjudgedErrors.getOrDefault(abandoned.number(), 0L));
@@ -186,8 +192,8 @@ final class Limits {
     cut = null;
   }
 
-  void restart() {
-    transactionEnded();
+  public void restart() {
+    forgetHierarchies();
     atRestart = tally();
     byKind.clear();
     latest = null;

@@ -1,7 +1,12 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.checkpoint;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.engine.LoadContext;
+import dev.winnow.internal.engine.RowPipeline;
+import dev.winnow.internal.engine.StopDue;
+import dev.winnow.internal.engine.Transaction;
 import dev.winnow.internal.ledger.Checkpoint;
 import dev.winnow.internal.ledger.CheckpointPass;
 import dev.winnow.internal.ledger.Entry;
@@ -9,6 +14,11 @@ import dev.winnow.internal.ledger.EntryPosition;
 import dev.winnow.internal.ledger.Fingerprint;
 import dev.winnow.internal.ledger.Receipts;
 import dev.winnow.internal.ledger.TransactionProgress;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.outcome.OutcomeObserver;
+import dev.winnow.internal.outcome.Rejection;
+import dev.winnow.internal.reject.RejectRecord;
+import dev.winnow.internal.reject.TableSink;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
@@ -19,9 +29,12 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Passes over the rows that a checkpoint has, and commits new progress with the rows. */
-final class CheckpointProgress {
-  private final Session session;
+/**
+ * Passes over the rows that a checkpoint has, and commits new progress with the rows. It observes
+ * each row's outcome to know which are done: those that a restart must not send again.
+ */
+public final class CheckpointProgress implements OutcomeObserver {
+  private final LoadContext context;
   private final Checkpoint checkpoint;
   private final Set<String> finished;
   private final Set<String> namedTables = new HashSet<>();
@@ -29,7 +42,10 @@ final class CheckpointProgress {
   private @Nullable CheckpointPass pass;
   private RetriedRejects retriedRejects;
   private RestartDetector restartDetector = new RestartDetector();
+  private TransactionProgress progress = new TransactionProgress();
+  private @Nullable PassedRows passedRows;
   private @Nullable String commit;
+  private boolean cut;
   private boolean saved;
   private boolean savedInVain;
 
@@ -38,70 +54,119 @@ final class CheckpointProgress {
    *
    * @param finished the ids of the checkpoints on which earlier borrowers have ended well
    */
-  CheckpointProgress(Session session, Checkpoint checkpoint, Set<String> finished) {
+  public CheckpointProgress(LoadContext context, Checkpoint checkpoint, Set<String> finished) {
     this.finished = finished;
-    this.retriedRejects = new RetriedRejects(session);
-    this.session = session;
+    this.retriedRejects = new RetriedRejects(context);
+    this.context = context;
     this.checkpoint = checkpoint;
   }
 
-  Checkpoint checkpoint() {
-    return checkpoint;
-  }
-
-  /** The id of the open transaction. */
-  String commit() {
-    commit = commit == null ? UUID.randomUUID().toString() : commit;
-    return commit;
+  /** Says that a reject belongs to this checkpoint's open transaction. */
+  public RejectRecord.Origin stamp(RejectRecord.Origin origin) {
+    return new RejectRecord.Origin(
+        origin.id(), checkpoint.id(), origin.zone(), checkpoint.name(), commitId());
   }
 
   /** Takes the rows of a call. All are compared with the checkpoint before any is written. */
-  void take(Transaction transaction, List<TableRow> rows, boolean first)
+  public void take(
+      Transaction transaction, RowPipeline pipeline, List<TableRow> rows, boolean first)
       throws DatabaseError, StopDue {
     requireUnsaved();
-    CheckpointPass way = pass == null ? begin() : pass;
+    CheckpointPass current = pass == null ? begin() : pass;
     long[] fingerprints = fingerprints(rows);
-    TransactionProgress progress = transaction.progress;
+
     restartDetector.arriving(fingerprints);
     retriedRejects.arriving(rows);
     progress.expect(rows.get(0).position(), rows.get(0).position() + rows.size());
-    session.sharedLimit.beforeRows(transaction, rows.size(), first);
+    context.sharedLimit().beforeRows(transaction.hierarchies(), rows.size(), first);
     @Nullable Entry[] entries = new Entry[rows.size()];
     try {
       List<TableRow> fresh =
-          way.caughtUp() ? rows : passOver(transaction, rows, fingerprints, entries);
-      new RowPipeline(session, transaction).take(fresh, true);
+          current.caughtUp() ? rows : passOver(transaction, rows, fingerprints, entries);
+      pipeline.take(fresh, true);
       if (fresh.size() < rows.size()) {
-        PassedRows.restoreLastKey(session, rows, entries);
+        PassedRows.restoreLastKey(context, rows, entries);
       }
     } finally {
+      InsertResult call = context.outcomes().call().result(rows, null);
       for (int i = 0; i < fingerprints.length; i++) {
         Entry entry = entries[i];
         progress.identify(
             rows.get(i).position(),
             fingerprints[i],
-            entry != null ? entry.answer() : StoredAnswers.of(session, transaction.call, i));
+            entry != null ? entry.answer() : StoredAnswers.of(context, call, i));
       }
     }
   }
 
   /** Whether all that was committed before has come again, also if no row has come yet. */
-  boolean caughtUp() throws DatabaseError {
+  public boolean caughtUp() throws DatabaseError {
     return (pass == null ? begin() : pass).caughtUp();
   }
 
-  void recorded(TableRow row, String id, boolean counted) {
-    retriedRejects.recorded(row, id, counted);
+  @Override
+  public void written(TableRow row, WriteResult result) {
+    progress.written(row.position());
+  }
+
+  @Override
+  public void rejected(Rejection rejection, RejectRecord.Origin origin) {
+    long position = rejection.row().position();
+    if (rejection.fate() != Entry.Fate.WRITTEN) {
+      progress.leftOut(position, rejection.hierarchy(), rejection.fate());
+    }
+    progress.recorded(position, rejection.counted());
+    retriedRejects.recorded(rejection.row(), origin.id(), rejection.counted());
+  }
+
+  @Override
+  public void passedOver(
+      TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
+    progress.passedOver(row.position(), fate);
+  }
+
+  @Override
+  public void dropped(TableRow row, long hierarchy, boolean forGood) {
+    if (forGood) {
+      progress.leftOut(row.position(), hierarchy, Entry.Fate.WRITTEN);
+    } else {
+      progress.undone(row.position());
+    }
+  }
+
+  @Override
+  public void rolledBackTo(long from, long rows) {
+    progress.undoneFrom(from);
+    retriedRejects.undone(position -> position >= from);
+    savedInVain |= saved;
+  }
+
+  @Override
+  public void settled() {
+    progress.settled();
+  }
+
+  @Override
+  public void cutAt(long hierarchy) {
+    progress.cutAt(hierarchy);
+    cut = true;
+  }
+
+  /** Later rows are placed as in a new transaction. */
+  public void groupEnded() {
+    if (passedRows != null) {
+      passedRows.forgetTables();
+    }
   }
 
   /** Whether a commit now would be refused, as its rows may be changed ones. */
-  boolean unconfirmed(Transaction transaction) throws DatabaseError {
-    return pass != null && (pass.unconfirmed(transaction.progress) || restartDetector.startsOver());
+  public boolean unconfirmed() throws DatabaseError {
+    return pass != null && (pass.unconfirmed(progress) || restartDetector.startsOver());
   }
 
   /** Writes the progress into the transaction, which must commit next. */
-  void save(Transaction transaction) throws DatabaseError {
-    TransactionProgress progress = transaction.progress;
+  public void save() throws DatabaseError {
+
     long rows = progress.newlyDone();
     if (savedInVain) {
       requireUnsaved();
@@ -113,21 +178,22 @@ final class CheckpointProgress {
       throw checkpoint.refusal(
           "has had the first rows of its input again after a failure, on the same connection, where they would load twice. To restart, open a new connection: a pool hands out the old one.");
     }
-    if (session.stores.table != null && !pass.unconfirmed(progress)) {
-      session.stores.table.deleteSuperseded();
+    TableSink table = context.stores().table();
+    if (table != null && !pass.unconfirmed(progress)) {
+      table.deleteSuperseded();
     }
     pass.save(progress);
     saved = true;
-    boolean sharesRows = session.sharedLimit.sharesRows();
+    boolean sharesRows = context.sharedLimit().sharesRows();
     if (progress.anyRecorded() || !newTables.isEmpty() || sharesRows) {
       try {
         checkpoint.add(
-            session.backend,
+            context.backend(),
             new Receipts.Receipt(
-                commit(),
+                commitId(),
                 newTables,
                 progress.leftOver(),
-                session.sharedLimit.runId(),
+                context.sharedLimit().runId(),
                 progress.errors(),
                 sharesRows ? rows : 0));
       } catch (DatabaseError failure) {
@@ -137,33 +203,31 @@ final class CheckpointProgress {
   }
 
   /** What {@link #save} wrote has been rolled back, and the transaction goes on. */
-  void unsaved() {
+  public void unsaved() {
     saved = false;
     if (pass != null) {
       pass.unsaved();
     }
   }
 
-  EntryPosition place() {
+  public EntryPosition position() {
     return pass == null ? EntryPosition.START : pass.place();
   }
 
-  /** The application rolls back to its savepoint. */
-  void backTo(SavepointMark mark) {
-    retriedRejects.undone(position -> position >= mark.position);
-    savedInVain |= saved;
+  /** The application has rolled back to a savepoint that it set at this position. */
+  public void backTo(EntryPosition position) {
     if (pass != null) {
-      pass.backTo(mark.place);
+      pass.backTo(position);
     }
   }
 
   /** Fails if the statement would remove rows that are then passed over, and so be lost. */
-  void checkRemoval(String sql) throws DatabaseError {
+  public void checkRemoval(String sql) throws DatabaseError {
     List<String> words = RemovalTargets.named(sql);
     if (words.isEmpty() || (pass != null && pass.caughtUp())) {
       return;
     }
-    for (Receipts.Receipt receipt : checkpoint.receipts(session.backend).all()) {
+    for (Receipts.Receipt receipt : checkpoint.receipts(context.backend()).all()) {
       for (String table : receipt.tables()) {
         if (words.stream().anyMatch(table::equalsIgnoreCase)) {
           throw DatabaseError.own(
@@ -175,18 +239,25 @@ final class CheckpointProgress {
     }
   }
 
-  void transactionEnded(Transaction transaction, boolean committed) {
-    if (pass != null && transaction.progress.begun()) {
-      pass.transactionEnded(transaction.progress, committed);
-      TransactionProgress progress = transaction.progress;
+  @Override
+  public void transactionEnded(boolean committed, long rows) {
+    if (pass != null && progress.begun()) {
+      pass.transactionEnded(progress, committed);
+
       retriedRejects.undone(position -> !committed || !progress.isDone(position));
       retriedRejects.transactionEnded();
-      restartDetector.transactionEnded(
-          committed && progress.lastDone() > 0, !committed || transaction.stopped);
+      restartDetector.transactionEnded(committed && progress.lastDone() > 0, !committed || cut);
     }
     if (committed && saved) {
       namedTables.addAll(newTables);
     }
+    if (passedRows != null) {
+      passedRows.transactionEnded();
+      passedRows = null;
+    }
+    progress.close();
+    progress = new TransactionProgress();
+    cut = false;
     newTables.clear();
     commit = null;
     saved = false;
@@ -194,19 +265,27 @@ final class CheckpointProgress {
   }
 
   /** Ends the pass, outside any work of the load's. The next rows are the input's first again. */
-  void end() throws DatabaseError {
+  public void end() throws DatabaseError {
     if (pass != null && !pass.caughtUp()) {
-      RejectRecorder.LOG.log(
-          System.Logger.Level.WARNING,
-          "Checkpoint " + checkpoint.name() + " has rows that this connection did not send again.");
+      System.getLogger("dev.winnow")
+          .log(
+              System.Logger.Level.WARNING,
+              "Checkpoint "
+                  + checkpoint.name()
+                  + " has rows that this connection did not send again.");
     }
     if (pass != null && !restartDetector.afterFailure()) {
       finished.add(checkpoint.id());
     }
     pass = null;
-    retriedRejects = new RetriedRejects(session);
+    retriedRejects = new RetriedRejects(context);
     restartDetector = new RestartDetector();
     checkpoint.release();
+  }
+
+  private String commitId() {
+    commit = commit == null ? UUID.randomUUID().toString() : commit;
+    return commit;
   }
 
   private CheckpointPass begin() throws DatabaseError {
@@ -214,10 +293,11 @@ final class CheckpointProgress {
       throw checkpoint.refusal(
           "was used by an earlier borrowing from this data source, which ended well, so Winnow cannot tell whether these rows follow that one's or repeat them. Send the whole input through one connection. To run it again, make a new data source.");
     }
-    pass = checkpoint.begin(session.backend, session.stores.sessions);
-    session.sharedLimit.restart();
-    if (session.stores.table != null) {
-      session.stores.table.supersede(checkpoint.id(), checkpoint::receipts);
+    pass = checkpoint.begin(context.backend(), context.stores().sessions());
+    context.sharedLimit().restart();
+    TableSink table = context.stores().table();
+    if (table != null) {
+      table.supersede(checkpoint.id(), checkpoint::receipts);
     }
     return pass;
   }
@@ -245,12 +325,14 @@ final class CheckpointProgress {
   private List<TableRow> passOver(
       Transaction transaction, List<TableRow> rows, long[] fingerprints, @Nullable Entry[] entries)
       throws DatabaseError {
-    CheckpointPass way = Objects.requireNonNull(pass);
+    CheckpointPass current = Objects.requireNonNull(pass);
     List<TableRow> fresh = new ArrayList<>();
-    PassedRows passed = new PassedRows(session, transaction);
+    PassedRows passed = passedRows == null ? new PassedRows(context, transaction) : passedRows;
+    passedRows = passed;
+    passed.beginCall();
     try {
       for (int i = 0; i < entries.length; i++) {
-        entries[i] = way.match(fingerprints[i], rows.get(i).position());
+        entries[i] = current.match(fingerprints[i], rows.get(i).position());
       }
       for (int i = 0; i < entries.length; i++) {
         Entry entry = entries[i];

@@ -1,4 +1,4 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.limit;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.HierarchyLabel;
@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param reason what was exceeded, in words that hold no row value
  * @param cause the error of the row that made it the cut
  */
-record Cut(long number, HierarchyLabel label, String reason, @Nullable DatabaseError cause) {
-  Cut movedUp(long earlier, HierarchyLabel earlierLabel) {
+public record Cut(long number, HierarchyLabel label, String reason, @Nullable DatabaseError cause) {
+  public Cut movedUp(long earlier, HierarchyLabel earlierLabel) {
     return new Cut(earlier, earlierLabel, reason, cause);
   }
 }

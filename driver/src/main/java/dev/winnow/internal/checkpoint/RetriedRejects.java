@@ -1,7 +1,9 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.checkpoint;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.ledger.Fingerprint;
+import dev.winnow.internal.reject.TableSink;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayDeque;
@@ -22,17 +24,17 @@ final class RetriedRejects {
 
   private record Noted(long position, long likeness, String id, boolean counted) {}
 
-  private final Session session;
+  private final LoadContext context;
   private final List<Noted> open = new ArrayList<>();
   private final Map<Long, Deque<Noted>> undone = new HashMap<>();
   private int undoneCount;
 
-  RetriedRejects(Session session) {
-    this.session = session;
+  RetriedRejects(LoadContext context) {
+    this.context = context;
   }
 
   void recorded(TableRow row, String id, boolean counted) {
-    boolean wanted = session.stores.table != null || session.options.run() != null;
+    boolean wanted = context.stores().table() != null || context.options().run() != null;
     try {
       if (wanted && open.size() + undoneCount < MAX_REMEMBERED) {
         open.add(new Noted(row.position(), likeness(row), id, counted));
@@ -73,10 +75,11 @@ final class RetriedRejects {
   private void supersede(Noted noted) {
     undoneCount--;
     if (noted.counted()) {
-      session.sharedLimit.withdrawError();
+      context.sharedLimit().withdrawError();
     }
-    if (session.stores.table != null) {
-      session.stores.table.supersede(noted.id());
+    TableSink table = context.stores().table();
+    if (table != null) {
+      table.supersede(noted.id());
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.winnow.internal.engine;
+package dev.winnow.internal.session;
 
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
@@ -11,20 +11,23 @@ import java.util.List;
 import java.util.Map;
 
 /** Says whether the options make the table of an insert tolerant. */
-public final class Tolerance {
+final class Tolerance {
   private final TolerantTables tables;
   private final Dialect dialect;
   private final CatalogSource catalog;
   private final Map<Identifier, String> schemas = new HashMap<>();
 
-  public Tolerance(TolerantTables tables, Dialect dialect, CatalogSource catalog) {
+  Tolerance(TolerantTables tables, Dialect dialect, CatalogSource catalog) {
     this.tables = tables;
     this.dialect = dialect;
     this.catalog = catalog;
   }
 
-  public boolean covers(List<Identifier> name) throws DatabaseError {
+  boolean covers(List<Identifier> name) throws DatabaseError {
     Identifier table = name.get(name.size() - 1);
+    if (TolerantTables.bookkeeping(table.text())) {
+      return false;
+    }
     String schema =
         name.size() > 1
             ? name.get(name.size() - 2).text()
@@ -33,7 +36,7 @@ public final class Tolerance {
   }
 
   /** Names may mean other tables from now on. */
-  public void forget() {
+  void invalidate() {
     schemas.clear();
   }
 

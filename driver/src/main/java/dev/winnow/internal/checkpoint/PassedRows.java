@@ -1,0 +1,134 @@
+package dev.winnow.internal.checkpoint;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.engine.AbsentKey;
+import dev.winnow.internal.engine.LastKeys;
+import dev.winnow.internal.engine.LoadContext;
+import dev.winnow.internal.engine.Transaction;
+import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Leaves the session as the rows would have left it that one transaction passes over. */
+final class PassedRows {
+  private final LoadContext context;
+  private final Transaction transaction;
+  private final Set<TableId> tables = new HashSet<>();
+  // Keys that open rows hold too, and so count as rejected only when the transaction ends.
+  private final List<Runnable> atEnd = new ArrayList<>();
+  private @Nullable Table table;
+
+  PassedRows(LoadContext context, Transaction transaction) {
+    this.context = context;
+    this.transaction = transaction;
+  }
+
+  /** Makes the session's last key that of the call's last statement, if that was passed over. */
+  static void restoreLastKey(LoadContext context, List<TableRow> call, @Nullable Entry[] entries)
+      throws DatabaseError {
+    TableRow last = call.get(call.size() - 1);
+    Entry told = entries[entries.length - 1];
+    boolean whole = told != null;
+    if (context.dialect().traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW)) {
+      boolean any = false;
+      for (int i = call.size() - 1; i >= 0 && call.get(i).sent().sameStatement(last.sent()); i--) {
+        told = entries[i];
+        any |= told != null;
+        whole &= told != null && told.fate() == Entry.Fate.WRITTEN;
+      }
+      if (!any) {
+        return;
+      }
+    } else if (told == null) {
+      return;
+    }
+    Entry ofLast = entries[entries.length - 1];
+    if (ofLast != null && ofLast.fate() != Entry.Fate.WRITTEN) {
+      return;
+    }
+    TableRow asSent = new TableRow(last.layout(), last.sent(), last.position());
+    for (Column column : context.generatedKeys().of(asSent)) {
+      Object key = whole && told != null ? told.answer().get(column.name()) : null;
+      context.generatedKeys().restoreLastKey(last, column, key);
+    }
+  }
+
+  /**
+   * Passes over one row.
+   *
+   * @param last whether it ends its call
+   */
+  void pass(TableRow row, Entry entry, boolean last) throws DatabaseError {
+    if (!row.table().equals(table)) {
+      begin(row.table());
+    }
+    boolean written = entry.fate() == Entry.Fate.WRITTEN;
+    List<Column> generated = context.generatedKeys().of(row);
+    Map<Column, Object> reported =
+        last && !written ? new LastKeys(context, row).skipped(row) : Map.of();
+    StoredAnswers.learnKeys(context, row, entry);
+    if (!written) {
+      context.generatedKeys().assignPlaceholders(row);
+    }
+    if (written || entry.fate() == Entry.Fate.MERGED) {
+      present(row);
+    } else {
+      TableId root = transaction.hierarchies().ownership().root(row.table().id());
+      for (AbsentKey key : AbsentKey.of(context, transaction, row, generated, reported, true)) {
+        if (entry.fate() == Entry.Fate.REJECTED) {
+          key.remember(context, root, true);
+        } else {
+          atEnd.add(() -> key.remember(context, root, true));
+        }
+      }
+    }
+    context
+        .outcomes()
+        .recordPassedOver(
+            row, entry.fate(), StoredAnswers.result(entry), StoredAnswers.stored(entry));
+  }
+
+  void beginCall() {
+    table = null;
+  }
+
+  void forgetTables() {
+    tables.clear();
+  }
+
+  void transactionEnded() {
+    atEnd.forEach(Runnable::run);
+  }
+
+  private void present(TableRow row) {
+    for (KeySpace space : row.table().linkedKeys()) {
+      Object key = context.rejectedParents().holdsAny(space) ? row.key(space) : null;
+      if (key != null) {
+        context.rejectedParents().remove(space, key);
+      }
+    }
+  }
+
+  private void begin(Table next) {
+    table = next;
+    boolean roots = transaction.hierarchies().ownership().send(next) == null;
+    context.tablesSent().add(next.id());
+    context.rejectedParents().sending(next);
+    boolean newGroup =
+        tables.add(next.id()) || context.options().hierarchyEnd() == Options.HierarchyEnd.NEXT_ROOT;
+    if (roots && newGroup && transaction.hierarchies().group(next.id()) == null) {
+      context.rejectedParents().groupBegins(next.id());
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.winnow.internal.engine;
+
+import dev.winnow.WinnowListener;
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.hierarchy.HeapAllowance;
+import dev.winnow.internal.hierarchy.RejectedParents;
+import dev.winnow.internal.limit.Limits;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.outcome.RowOutcomes;
+import dev.winnow.internal.schema.Schema;
+import dev.winnow.internal.schema.SchemaCache;
+import dev.winnow.internal.write.Expressions;
+import dev.winnow.internal.write.GeneratedKeys;
+import dev.winnow.internal.write.KeyQuery;
+import dev.winnow.internal.write.Probes;
+import dev.winnow.internal.write.RetiredKeys;
+import dev.winnow.internal.write.RowWriter;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The parts of a load that outlive its transactions, under one set of options. Each keeps its own
+ * state, and none knows this record.
+ *
+ * @param tablesSent the tables that the connection has ever sent rows to
+ */
+public record LoadContext(
+    Options options,
+    HeapAllowance heap,
+    SchemaCache schemas,
+    Probes probes,
+    KeyQuery keys,
+    RetiredKeys retiredKeys,
+    GeneratedKeys generatedKeys,
+    Expressions expressions,
+    RowWriter writer,
+    OwnStores stores,
+    RowOutcomes outcomes,
+    Limits limits,
+    SharedLimit sharedLimit,
+    RejectedParents rejectedParents,
+    Set<TableId> tablesSent) {
+
+  /**
+   * Sends nothing to the database.
+   *
+   * @param earlier the context of the same connection under its last options; null at first
+   */
+  public static LoadContext create(
+      Probes probes,
+      SideSessions sessions,
+      Options options,
+      HeapAllowance heap,
+      List<WinnowListener> listeners,
+      @Nullable LoadContext earlier) {
+    KeyQuery keys = new KeyQuery(probes);
+    RetiredKeys retiredKeys = new RetiredKeys(probes);
+    OwnStores stores = new OwnStores(sessions, probes.dialect(), options);
+    long position = earlier == null ? 1 : earlier.outcomes.progress().nextPosition();
+    RowOutcomes outcomes = new RowOutcomes(stores.sink(), listeners, position);
+    Limits limits = new Limits(options);
+    outcomes.addObserver(limits);
+    return new LoadContext(
+        options,
+        heap,
+        new SchemaCache(
+            () -> new Schema(probes.backend(), probes.dialect(), options.declaredLinks())),
+        probes,
+        keys,
+        retiredKeys,
+        new GeneratedKeys(probes),
+        new Expressions(probes),
+        new RowWriter(probes, keys, retiredKeys, options.writePath()),
+        stores,
+        outcomes,
+        limits,
+        new SharedLimit(options, limits, stores),
+        earlier == null ? new RejectedParents() : earlier.rejectedParents,
+        earlier == null ? new HashSet<>() : earlier.tablesSent);
+  }
+
+  public Backend backend() {
+    return probes.backend();
+  }
+
+  public Dialect dialect() {
+    return probes.dialect();
+  }
+
+  public Schema schema() {
+    return schemas.get();
+  }
+
+  boolean skipsHierarchies() {
+    return options.onHierarchyError() == Options.OnHierarchyError.SKIP_HIERARCHY;
+  }
+
+  /** Whether Winnow may have to take back rows that it has written. */
+  boolean undoes() {
+    return limits.any() || skipsHierarchies() || options.run() != null;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.winnow.internal.outcome;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.schema.TableRow;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What became of each row of one call, by its index in the call. It never changes, and a front only
+ * encodes it. A call that failed has one too, since the rows before the failure may be stored: ask
+ * {@link #orThrow} or {@link #failure} first.
+ */
+public final class InsertResult {
+  /** The count of a statement whose client does not say how many rows it wrote. */
+  public static final long UNKNOWN_COUNT = -2;
+
+  private final List<TableRow> rows;
+  private final @Nullable WriteResult[] results;
+  private final BitSet stored;
+  private final BitSet held;
+  private final BitSet passedOver;
+  private final @Nullable DatabaseError failure;
+
+  InsertResult(
+      List<TableRow> rows,
+      @Nullable WriteResult[] results,
+      BitSet stored,
+      BitSet held,
+      BitSet passedOver,
+      @Nullable DatabaseError failure) {
+    this.rows = rows;
+    this.results = results;
+    this.stored = stored;
+    this.held = held;
+    this.passedOver = passedOver;
+    this.failure = failure;
+  }
+
+  /** The stop, or an error that is no row's fault; null if the call ended normally. */
+  public @Nullable DatabaseError failure() {
+    return failure;
+  }
+
+  public InsertResult orThrow() throws DatabaseError {
+    if (failure != null) {
+      throw failure;
+    }
+    return this;
+  }
+
+  public int size() {
+    return results.length;
+  }
+
+  /** Whether the row is in its table, by this call or before a restart. */
+  public boolean stored(int index) {
+    return stored.get(index);
+  }
+
+  public int storedRows() {
+    return stored.cardinality();
+  }
+
+  /** Whether any row from one index up to another is stored. */
+  public boolean anyStored(int from, int to) {
+    int first = stored.nextSetBit(from);
+    return first >= 0 && first < to;
+  }
+
+  /** Whether the row was put aside to wait for its parent, and so may yet be stored. */
+  public boolean held(int index) {
+    return held.get(index);
+  }
+
+  /** Whether a checkpoint had the row from before. */
+  public boolean passedOver(int index) {
+    return passedOver.get(index);
+  }
+
+  /** The database's answer, if it took the row, even for a while. */
+  public @Nullable WriteResult result(int index) {
+    return results[index];
+  }
+
+  /** The row with its table, and its keys or their placeholders. Only for one that was reached. */
+  public TableRow row(int index) {
+    return rows.get(index);
+  }
+
+  /**
+   * The update count of the statement that has the rows from one index up to another: what it
+   * wrote.
+   *
+   * @param ifSkipped the count if it has one row, and that is not stored
+   */
+  public long updateCount(int from, int to, long ifSkipped) {
+    if (to - from == 1 && !stored(from)) {
+      return ifSkipped;
+    }
+    long sum = 0;
+    for (int i = from; i < to; i++) {
+      WriteResult result = results[i];
+      if (result != null && stored(i)) {
+        if (result.count() < 0) {
+          return UNKNOWN_COUNT;
+        }
+        sum += result.count();
+      }
+    }
+    return sum;
+  }
+
+  /**
+   * What a row returns that the database did not answer for in this call: its own values and
+   * placeholders, with null for what nobody knows. One that was passed over gives what it gave
+   * before.
+   *
+   * @param columns the table's column behind each returned one; null where there is none
+   * @param ownForm gives one of the row's values the form that the client expects of its column
+   */
+  public List<@Nullable Object> placeholderRow(
+      int index, List<@Nullable Column> columns, BiFunction<Object, Column, Object> ownForm) {
+    WriteResult result = results[index];
+    Map<Integer, @Nullable Object> earlier =
+        result != null && result.returned() instanceof WriteResult.Restored restored
+            ? restored.values()
+            : Map.of();
+    List<@Nullable Object> values = new ArrayList<>(columns.size());
+    for (Column column : columns) {
+      Object own = column == null ? null : row(index).value(column);
+      if (earlier.containsKey(values.size())) {
+        values.add(earlier.get(values.size()));
+      } else {
+        boolean known = column != null && own != null && TableRow.known(own);
+        values.add(known ? ownForm.apply(own, column) : null);
+      }
+    }
+    return values;
+  }
+}

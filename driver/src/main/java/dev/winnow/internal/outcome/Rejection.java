@@ -1,0 +1,23 @@
+package dev.winnow.internal.outcome;
+
+import dev.winnow.RejectKind;
+import dev.winnow.internal.hierarchy.HierarchyLabel;
+import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.Outcome;
+
+/**
+ * Why a row is recorded.
+ *
+ * @param counted whether it counts against the limit
+ * @param fate what a checkpoint keeps of it; WRITTEN for a good row that was rolled back
+ * @param hierarchy the number of the hierarchy that it is counted with
+ */
+public record Rejection(
+    TableRow row,
+    RejectKind kind,
+    boolean counted,
+    Outcome.Refused why,
+    Entry.Fate fate,
+    long hierarchy,
+    HierarchyLabel label) {}

@@ -1,0 +1,201 @@
+package dev.winnow.internal.outcome;
+
+import dev.winnow.Report;
+import dev.winnow.WinnowListener;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.reject.RejectRecord;
+import dev.winnow.internal.reject.RejectSink;
+import dev.winnow.internal.schema.TableRow;
+import java.time.ZoneId;
+import java.util.Arrays;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one record of what becomes of each row. The engine says each fact here once, and the report,
+ * the rejects, the call's answer, the limits and a checkpoint all observe it.
+ *
+ * <p>A row is received, and then written, held, rejected or passed over. A held row is released,
+ * and a written one may be recalled, dropped or rolled back. A row that has none of these when its
+ * call ends is unwritten. Each has a position, counted from 1 for each borrower.
+ */
+public final class RowOutcomes {
+  /** How far the open transaction has come, for a rollback to go back to. */
+  public record Progress(long nextPosition, long written, long held) {
+    /** The same, now that one of the written rows is gone. */
+    public Progress lessOne() {
+      return new Progress(nextPosition, written - 1, held);
+    }
+  }
+
+  private final ReportCounts counts = new ReportCounts();
+  private final CallRecord call = new CallRecord();
+  private final RejectRecorder rejects;
+  // The counts come first, as the others may report them.
+  private OutcomeObserver[] observers;
+  private UnaryOperator<RejectRecord.Origin> originStamp = UnaryOperator.identity();
+  private @Nullable UUID loadId;
+  private long rejectsEver;
+  private long nextPosition;
+  private long written;
+  private long held;
+
+  public RowOutcomes(RejectSink sink, List<WinnowListener> listeners, long firstPosition) {
+    this.rejects = new RejectRecorder(sink, listeners, counts);
+    this.observers = new OutcomeObserver[] {counts, call, rejects};
+    this.nextPosition = firstPosition;
+  }
+
+  public void addObserver(OutcomeObserver observer) {
+    observers = Arrays.copyOf(observers, observers.length + 1);
+    observers[observers.length - 1] = observer;
+  }
+
+  /** Lets a checkpoint say which of its commits each reject belongs to. */
+  public void stampOrigins(UnaryOperator<RejectRecord.Origin> stamp) {
+    originStamp = stamp;
+  }
+
+  public RejectRecorder rejects() {
+    return rejects;
+  }
+
+  public CallRecord call() {
+    return call;
+  }
+
+  public Report report() {
+    return counts.snapshot();
+  }
+
+  public Progress progress() {
+    return new Progress(nextPosition, written, held);
+  }
+
+  /** Gives the position of the first of the rows. */
+  public long recordReceived(int rows) {
+    long first = nextPosition;
+    nextPosition += rows;
+    tell(observer -> observer.received(first, rows));
+    return first;
+  }
+
+  public void recordWritten(TableRow row, WriteResult result) {
+    countWritten(row, 1);
+    for (OutcomeObserver observer : observers) {
+      observer.written(row, result);
+    }
+  }
+
+  public void recordHeld(TableRow row) {
+    held++;
+    tell(observer -> observer.held(row));
+  }
+
+  /** All held rows are about to be tried again, or given up. */
+  public void recordReleased() {
+    release(held);
+  }
+
+  public void recordRejected(Rejection rejection) {
+    RejectRecord.Origin origin = nextOrigin();
+    tell(observer -> observer.rejected(rejection, origin));
+  }
+
+  public void recordPassedOver(
+      TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
+
+    tell(observer -> observer.passedOver(row, fate, result, stored));
+  }
+
+  public void recordRecalled(TableRow row) {
+    countWritten(row, -1);
+    tell(observer -> observer.recalled(row));
+  }
+
+  public void recordDropped(TableRow row, long hierarchy, boolean forGood) {
+    countWritten(row, -1);
+    tell(observer -> observer.dropped(row, hierarchy, forGood));
+  }
+
+  /** The errors since then stay counted and recorded. */
+  public void recordRolledBackTo(Progress earlier) {
+    long rows = written - earlier.written();
+    written = earlier.written();
+    tell(observer -> observer.rolledBackTo(earlier.nextPosition(), rows));
+    release(Math.max(0, held - earlier.held()));
+  }
+
+  public void recordSettled() {
+    tell(OutcomeObserver::settled);
+  }
+
+  public void recordCut(long hierarchy) {
+    tell(observer -> observer.cutAt(hierarchy));
+    release(held);
+  }
+
+  public void recordTransactionEnd(boolean committed) {
+    release(held);
+    long rows = written;
+    written = 0;
+    tell(observer -> observer.transactionEnded(committed, rows));
+  }
+
+  /** A stop has been raised. */
+  public void recordStop() {
+    counts.stopped();
+    rejects.stopped();
+  }
+
+  public void recordStrictInserts(int statements) {
+    counts.strictInserts(statements);
+  }
+
+  /** The rows that the call did not get to are unwritten. */
+  public void recordCallEnd() {
+    counts.callEnded();
+  }
+
+  /** Starts the report and the positions anew, between transactions. */
+  public void reset() {
+    counts.reset();
+    nextPosition = 1;
+  }
+
+  private void release(long rows) {
+    if (rows > 0) {
+      held -= rows;
+      tell(observer -> observer.released(rows));
+    }
+  }
+
+  private void countWritten(TableRow row, int change) {
+    written += change;
+    RowSource source = row.sent().source();
+    if (source != null) {
+      source.feed().countWritten(change);
+    }
+  }
+
+  private void tell(Consumer<OutcomeObserver> event) {
+    for (OutcomeObserver observer : observers) {
+      event.accept(observer);
+    }
+  }
+
+  private RejectRecord.Origin nextOrigin() {
+    loadId = loadId == null ? UUID.randomUUID() : loadId;
+    // Counted on from a random one, so that the reject table's index grows at one place.
+    UUID id =
+        new UUID(loadId.getMostSignificantBits(), loadId.getLeastSignificantBits() + ++rejectsEver);
+    return originStamp.apply(
+        new RejectRecord.Origin(
+            id.toString(), loadId.toString(), ZoneId.systemDefault().getId(), null, null));
+  }
+}

@@ -1,0 +1,224 @@
+package dev.winnow.internal.session;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.checkpoint.CheckpointProgress;
+import dev.winnow.internal.engine.HeldRowRetry;
+import dev.winnow.internal.engine.HierarchyCompletion;
+import dev.winnow.internal.engine.LoadContext;
+import dev.winnow.internal.engine.OtherWork;
+import dev.winnow.internal.engine.OwnStores;
+import dev.winnow.internal.engine.RowPipeline;
+import dev.winnow.internal.engine.Savepoints;
+import dev.winnow.internal.engine.Stop;
+import dev.winnow.internal.engine.StopDue;
+import dev.winnow.internal.engine.Transaction;
+import dev.winnow.internal.hierarchy.HierarchyGroup;
+import dev.winnow.internal.ledger.Checkpoint;
+import dev.winnow.internal.ledger.EntryPosition;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.outcome.CallRecord;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.schema.Layout;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.sql.Identifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The engine and the checkpoint of one connection, put together under one set of options. It does
+ * the work on rows, and leaves to {@link SessionStates} what a stop or a failure then means.
+ */
+final class Load {
+  private final LoadContext context;
+  private @Nullable CheckpointProgress checkpoint;
+  private Transaction transaction;
+  private HierarchyCompletion completion;
+  private RowPipeline pipeline;
+  private boolean hasRows;
+  private List<TableRow> callRows = List.of();
+
+  Load(LoadContext context, OtherWork otherWork) {
+    this.context = context;
+    begin(otherWork);
+  }
+
+  LoadContext context() {
+    return context;
+  }
+
+  Transaction transaction() {
+    return transaction;
+  }
+
+  /** Null without the option. */
+  @Nullable CheckpointProgress checkpoint() {
+    return checkpoint;
+  }
+
+  /** Whether the open transaction has had intercepted rows. */
+  boolean hasRows() {
+    return hasRows;
+  }
+
+  /**
+   * Gets Winnow's own tables ready.
+   *
+   * @param idle whether each statement commits, so that no transaction is open
+   * @param finished shared by all borrowers, for the checkpoints on which one has ended well
+   */
+  void setUp(boolean idle, Set<String> finished) throws DatabaseError {
+    context.stores().setUp(idle ? context.backend() : null);
+    Checkpoint stored = context.stores().checkpoint();
+    if (stored != null) {
+      checkpoint = new CheckpointProgress(context, stored, finished);
+      context.outcomes().addObserver(checkpoint);
+      context.outcomes().stampOrigins(checkpoint::stamp);
+    }
+  }
+
+  /** Takes the rows of a call, which have been received at this position. */
+  void take(RowBatch batch, long position) throws DatabaseError, StopDue {
+    boolean first = !hasRows;
+    hasRows = true;
+    if (first) {
+      context.schemas().invalidateIfOld();
+    }
+    callRows = resolve(batch, position);
+    if (checkpoint != null) {
+      checkpoint.take(transaction, pipeline, callRows, first);
+    } else {
+      context.sharedLimit().beforeRows(transaction.hierarchies(), batch.size(), first);
+      pipeline.take(callRows, true);
+    }
+    context.outcomes().rejects().store();
+    context.sharedLimit().afterRows(transaction.hierarchies());
+  }
+
+  /** Gives the answer for the call's rows, and lets go of them. */
+  InsertResult endInsert(@Nullable DatabaseError failure) {
+    CallRecord call = context.outcomes().call();
+    InsertResult result = call.result(callRows, failure);
+    call.clear();
+    callRows = List.of();
+    return result;
+  }
+
+  /** Tries the held rows again, completes all hierarchies, and makes the rejects durable. */
+  void completeHierarchies() throws DatabaseError, StopDue {
+    if (context.outcomes().progress().held() > 0 || transaction.hierarchies().deferred()) {
+      context.sharedLimit().beforeLateErrors();
+    }
+    new HeldRowRetry(context.outcomes(), transaction.heldRows(), pipeline).run();
+    completion.completeAll();
+    context.outcomes().rejects().storeDurably();
+  }
+
+  /** Completes the open hierarchies, which no later row can give a child. */
+  void completeOpenGroups() throws DatabaseError, StopDue {
+    List<HierarchyGroup> groups = List.copyOf(transaction.hierarchies().groups());
+    if (!groups.isEmpty() && !transaction.hierarchies().deferred()) {
+      completion.complete(groups);
+    }
+  }
+
+  /**
+   * Follows {@link #completeHierarchies}, so that later rows are placed as in a new transaction.
+   */
+  void forgetPlacement() throws DatabaseError {
+    transaction.savepoints().releaseUnneeded();
+    transaction.hierarchies().ownership().clear();
+    if (checkpoint != null) {
+      checkpoint.groupEnded();
+    }
+  }
+
+  /** Drops the cut and what follows it. */
+  Stop dropFromCut(StopDue due, boolean rollsBackAll) throws DatabaseError {
+    Stop stop = new Stop(context, transaction, completion);
+    stop.drop(due, rollsBackAll);
+    context.outcomes().rejects().storeDurably();
+    return stop;
+  }
+
+  /** Writes the checkpoint's progress into the transaction, which must commit next. */
+  void saveProgress() throws DatabaseError {
+    if (checkpoint != null) {
+      checkpoint.save();
+    }
+  }
+
+  /** Sets a savepoint of the client's, with or without a name by which SQL text can mean it. */
+  Savepoints.Mark setSavepoint(@Nullable Identifier name) throws DatabaseError {
+    EntryPosition position = checkpoint == null ? EntryPosition.START : checkpoint.position();
+    return transaction.savepoints().setForApplication(name, position);
+  }
+
+  void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
+    transaction.savepoints().rollBackForApplication(mark);
+    if (checkpoint != null) {
+      checkpoint.backTo(mark.checkpointPosition());
+    }
+    transaction.savepoints().releaseUnneeded();
+  }
+
+  /** Closes the accounts of a transaction that the database has ended. */
+  void endTransaction(boolean committed) {
+    context.outcomes().recordTransactionEnd(committed);
+    context.sharedLimit().transactionEnded();
+    context.limits().forgetHierarchies();
+    if (context.options().errorScope() == Options.ErrorScope.TRANSACTION) {
+      context.limits().restart();
+    }
+    context.generatedKeys().transactionEnded();
+    context.writer().invalidateTables();
+    transaction.close();
+    context.heap().maxKeys(context.rejectedParents().size());
+    begin(new OtherWork());
+  }
+
+  /** Gives the checkpoint back. The next rows are the input's first again. */
+  void releaseCheckpoint() throws DatabaseError {
+    if (checkpoint != null) {
+      checkpoint.end();
+    }
+  }
+
+  /** Forgets what the last borrower has counted and left out. */
+  void reset() {
+    context.limits().restart();
+    context.rejectedParents().clear();
+    context.retiredKeys().clear();
+    context.outcomes().reset();
+  }
+
+  /** Lets go of the checkpoint and the second session. */
+  void close() throws DatabaseError {
+    try (OwnStores stores = context.stores()) {
+      releaseCheckpoint();
+    }
+  }
+
+  private void begin(OtherWork otherWork) {
+    transaction = Transaction.begin(context, otherWork);
+    completion = new HierarchyCompletion(context, transaction);
+    pipeline = new RowPipeline(context, transaction, completion);
+    hasRows = false;
+  }
+
+  private List<TableRow> resolve(RowBatch batch, long position) throws DatabaseError {
+    List<TableRow> rows = new ArrayList<>(batch.size());
+    Layout layout = null;
+    for (int i = 0; i < batch.size(); i++) {
+      Row row = batch.row(i);
+      if (layout == null || !row.insert().equals(batch.row(i - 1).insert())) {
+        layout = context.schema().tolerantLayout(row);
+      }
+      rows.add(new TableRow(layout, row, position + i));
+    }
+    return rows;
+  }
+}

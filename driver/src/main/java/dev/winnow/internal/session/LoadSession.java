@@ -1,0 +1,363 @@
+package dev.winnow.internal.session;
+
+import dev.winnow.Report;
+import dev.winnow.WinnowListener;
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.backend.SideSessions;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.checkpoint.CheckpointProgress;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.LoadContext;
+import dev.winnow.internal.engine.OtherWork;
+import dev.winnow.internal.engine.Savepoints;
+import dev.winnow.internal.engine.StrictRows;
+import dev.winnow.internal.hierarchy.HeapAllowance;
+import dev.winnow.internal.ledger.Checkpoint;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.reject.RejectSink;
+import dev.winnow.internal.schema.Schema;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.write.Probes;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's load: the one seam under the JDBC driver, both proxies and the command line. A
+ * front translates what its client does into calls on this class, encodes the answers, and decides
+ * nothing. Where fronts must differ, they say so in their {@link FrontTraits}.
+ *
+ * <p>Tolerant rows go to {@link #insert} or a {@link RowStream}. All else that is more than a plain
+ * read is a {@link Command}, which the front runs between {@link #before} and {@link #after}. The
+ * rules stand in {@link SessionStates} and {@link CommandRules}.
+ *
+ * <p>One thread at a time uses it. As each call ends, the report adds up and the listeners are
+ * told.
+ */
+public final class LoadSession {
+  /**
+   * What a front gives its session.
+   *
+   * @param sideSessions for the reject table and runs
+   * @param heap what the load may keep in memory
+   */
+  public record Front(
+      FrontTraits traits,
+      Backend backend,
+      SessionControl control,
+      Dialect dialect,
+      SideSessions sideSessions,
+      HeapAllowance heap) {}
+
+  /** Several steps that are one call of the client's. Listeners hear of them when it is closed. */
+  public final class Call implements AutoCloseable {
+    private Call() {}
+
+    @Override
+    public void close() {
+      if (--openCalls == 0) {
+        context().outcomes().recordCallEnd();
+        context().outcomes().rejects().notifyListeners();
+      }
+    }
+  }
+
+  private final Front front;
+  private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
+  private final Tolerance tolerance;
+  private final SessionStates states;
+  private final CommandRules commands;
+  private final Call call = new Call();
+  private int openCalls;
+
+  /** Sends nothing to the database. */
+  public LoadSession(Front front, Options options) {
+    this.front = front;
+    this.tolerance = new Tolerance(options.tables(), front.dialect(), front.backend());
+    Load load = new Load(newContext(options, null), new OtherWork());
+    this.states = new SessionStates(front.control(), front.traits(), load, tolerance);
+    this.commands = new CommandRules(states, front.control());
+  }
+
+  /**
+   * Gets Winnow's own tables ready, if an option needs any. It comes once, before all else.
+   *
+   * @param finishedCheckpoints shared by all borrowers, for those on which one has ended well
+   */
+  public void start(Set<String> finishedCheckpoints) throws DatabaseError {
+    states.load().setUp(!front.control().inTransaction(), finishedCheckpoints);
+  }
+
+  public Call beginCall() {
+    openCalls++;
+    return call;
+  }
+
+  public Options options() {
+    return context().options();
+  }
+
+  /** Whether the options may change now. */
+  public boolean mayChangeOptions() {
+    return !active() && !states.load().transaction().savepoints().applicationHoldsAny();
+  }
+
+  /** Goes on under other options, with a new count and report. The tolerant tables stay. */
+  public void changeOptions(Options options) throws DatabaseError {
+    if (!mayChangeOptions()) {
+      throw DatabaseError.own(
+          SqlStates.REFUSED,
+          "Winnow's options cannot change while the transaction holds rows or a savepoint. Commit or roll back first.");
+    }
+    Load next = new Load(newContext(options, context()), states.load().transaction().otherWork());
+    next.setUp(!front.control().inTransaction(), new HashSet<>());
+    states.load().close();
+    states.replaceLoad(next);
+  }
+
+  /** The tables and links as the engine sees them. */
+  public Schema schema() {
+    return context().schema();
+  }
+
+  /** Tables, or what their names mean, may have changed. */
+  public void schemaChanged() {
+    states.schemaChanged();
+  }
+
+  public Report report() {
+    return context().outcomes().report();
+  }
+
+  /** Any thread may change this list. */
+  public List<WinnowListener> listeners() {
+    return listeners;
+  }
+
+  /** Whether the open transaction has had intercepted rows. */
+  public boolean active() {
+    return states.active();
+  }
+
+  // Rows
+
+  /** Whether bad rows of this table are left out. */
+  public boolean tolerates(List<Identifier> table) throws DatabaseError {
+    return tolerance.covers(table);
+  }
+
+  /** How the rows come of a statement that is made now and run later. Any thread may ask. */
+  public Arrival arrivalOfNewStatement() {
+    return new Arrival(true, states.autoCommitStops());
+  }
+
+  /** Takes the rows of one call. Where the client has no transaction, Winnow begins its own. */
+  public InsertResult insert(RowBatch rows, Arrival how) {
+    try (Call ending = beginCall()) {
+      return states.insert(rows, how);
+    }
+  }
+
+  /**
+   * Begins a statement whose rows come in parts.
+   *
+   * @param source what rejects give as the rows' file
+   */
+  public RowStream open(Table table, String source) {
+    return new RowStream(states, this::insert, listeners, table, source);
+  }
+
+  /** Fails if one of these rows for a strict table points to a row that was left out. */
+  public void checkStrict(RowBatch rows) throws DatabaseError {
+    StrictRows.check(context(), states.load().transaction(), rows);
+  }
+
+  // Commands
+
+  /** Comes before the front runs a command, and may refuse it or raise the stop. */
+  public Ticket before(Command command) throws DatabaseError {
+    try (Call ending = beginCall()) {
+      return commands.before(command);
+    }
+  }
+
+  /**
+   * Comes once the command has run, or has been sent by a front that does not wait for the answer.
+   *
+   * @param failure the database's error; null if there was none
+   */
+  public void after(Ticket ticket, @Nullable DatabaseError failure) throws DatabaseError {
+    try (Call ending = beginCall()) {
+      ticket.followUp(failure);
+    }
+  }
+
+  /** Does early what {@link #before} might roll back for, as a rollback would drop a portal. */
+  public void prepareFor(Command command) throws DatabaseError {
+    try (Call ending = beginCall()) {
+      commands.completeFor(command);
+    }
+  }
+
+  /** Something that had no ticket has failed, such as a plain read. */
+  public void failed(DatabaseError error) {
+    try (Call ending = beginCall()) {
+      states.failed(error);
+    }
+  }
+
+  // The client's savepoints. The database sees them under Winnow's names, since Winnow may have to
+  // set them again after a rollback of its own.
+
+  /** Sets one in the open transaction, with or without a name by which SQL text can mean it. */
+  public Savepoints.Mark setSavepoint(@Nullable Identifier name) throws DatabaseError {
+    return states.load().setSavepoint(name);
+  }
+
+  /** The latest with this name; null if there is none. */
+  public Savepoints.@Nullable Mark savepoint(Identifier name) {
+    return states.load().transaction().savepoints().named(name);
+  }
+
+  /** Whether it is still set. */
+  public boolean holds(Savepoints.Mark mark) {
+    return states.load().transaction().savepoints().heldByApplication(mark);
+  }
+
+  /** Releases one that is still set, and all later ones. */
+  public void release(Savepoints.Mark mark) throws DatabaseError {
+    states.load().transaction().savepoints().releaseForApplication(mark);
+  }
+
+  /** Rolls back to one that is still set. The errors since then stay counted and recorded. */
+  public void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
+    try (Call ending = beginCall()) {
+      commands.rollBackTo(mark);
+    }
+  }
+
+  // Winnow's own transaction, for statements that the client sends to commit or fail as one
+
+  public boolean ownsTransaction() {
+    return states.ownsTransaction();
+  }
+
+  /** Begins it, unless a transaction is open; true if it did. */
+  public boolean beginOwn() throws DatabaseError {
+    boolean begins = !ownsTransaction() && !front.control().inTransaction();
+    if (begins) {
+      states.beginOwn();
+    }
+    return begins;
+  }
+
+  /** Commits it, if it is open. That may raise the stop. */
+  public void commitOwn() throws DatabaseError {
+    try (Call ending = beginCall()) {
+      states.commitOwn();
+    }
+  }
+
+  /** Rolls it back, if it is open. */
+  public void rollBackOwn() throws DatabaseError {
+    try (Call ending = beginCall()) {
+      states.rollBackOwn();
+    }
+  }
+
+  // For a front that chooses the order of rows itself
+
+  /** Settles every row sent so far, as a commit would. That may raise the stop. */
+  public void completeHierarchies() throws DatabaseError {
+    try (Call ending = beginCall()) {
+      states.completeHierarchies();
+    }
+  }
+
+  /** The same, and frees what was kept for them: later rows are placed as in a new transaction. */
+  public void endGroup() throws DatabaseError {
+    try (Call ending = beginCall()) {
+      states.endGroup();
+    }
+  }
+
+  /** Lets the next rows point to a stored row, even if a rejected one had the same key. */
+  public void forgetRejectedParents() {
+    context().rejectedParents().clear();
+  }
+
+  /** Sends rejects to this sink alone, from now on. */
+  public void divertRejects(RejectSink sink) {
+    context().outcomes().rejects().divert(sink);
+  }
+
+  /** Whether all rows that the checkpoint has committed have come again; true without one. */
+  public boolean caughtUp() throws DatabaseError {
+    CheckpointProgress checkpoint = states.load().checkpoint();
+    return checkpoint == null || checkpoint.caughtUp();
+  }
+
+  // Borrowings, and the end
+
+  /** The borrower has given the connection back, and with it the checkpoint. */
+  public void returned() throws DatabaseError {
+    if (!active()) {
+      states.load().releaseCheckpoint();
+    }
+  }
+
+  /** Another borrower has the connection, and starts with no count, stop or report. */
+  public void reset() throws DatabaseError {
+    states.newBorrower();
+  }
+
+  /**
+   * Drops what is uncommitted, since some clients commit on closing. It lets go of the checkpoint
+   * too, since a pool keeps the database's session.
+   */
+  public void close() {
+    try (Call ending = beginCall()) {
+      if (active()) {
+        states.rollBackForClient();
+      }
+      try {
+        states.load().close();
+      } catch (DatabaseError abortedOrLost) {
+        states.rollBackForClient();
+        states.load().close();
+      }
+    } catch (DatabaseError lost) {
+      // The database lets go when the session ends.
+    }
+  }
+
+  /** Closes the accounts of a database session that is gone, or about to be. It is sent nothing. */
+  public void closeAfterLoss() {
+    try (Call ending = beginCall()) {
+      states.clientEnded(false);
+      Checkpoint checkpoint = context().stores().checkpoint();
+      if (checkpoint != null) {
+        checkpoint.sessionLost();
+      }
+      states.load().close();
+    } catch (DatabaseError alsoLost) {
+      // The database lets go of the checkpoint itself.
+    }
+  }
+
+  private LoadContext context() {
+    return states.load().context();
+  }
+
+  private LoadContext newContext(Options options, @Nullable LoadContext earlier) {
+    Probes probes = new Probes(front.backend(), front.dialect());
+    return LoadContext.create(
+        probes, front.sideSessions(), options, front.heap(), listeners, earlier);
+  }
+}

@@ -1,0 +1,522 @@
+package dev.winnow.internal.session;
+
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.checkpoint.CheckpointProgress;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.Stop;
+import dev.winnow.internal.engine.StopDue;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.outcome.InsertResult;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The states of a connection, and every transition between them. All rules about stops, and about
+ * who ends a transaction, stand here.
+ *
+ * <pre>
+ * Idle     → Loading   rows come in the client's transaction
+ * Idle     → Own       rows come under auto-commit, and Winnow begins a transaction for them
+ * Own      → Idle      Winnow commits or rolls back, also for a stop or a failure
+ * Own      → Loading   the client's BEGIN takes the transaction over
+ * Loading  → Stopped   a limit is passed
+ * Loading  → Doomed    Winnow rolls back for a failure that does not tell the client so
+ * any      → Idle      the client commits or rolls back
+ * </pre>
+ *
+ * <p>The invariant: no row is committed unless its hierarchy is complete and the rejects are
+ * durable, and the client never takes for alive a transaction that has lost rows.
+ */
+final class SessionStates {
+  private sealed interface State {}
+
+  /** The open transaction, if there is one, has had no intercepted rows. */
+  private record Idle() implements State {}
+
+  /** The client's transaction has had some. */
+  private record Loading() implements State {}
+
+  /**
+   * Winnow's own transaction is open.
+   *
+   * @param otherWrite whether it holds a write that the client sent as one with the rows
+   */
+  private record Own(boolean otherWrite) implements State {}
+
+  /** Inserts fail until the client ends its transaction. A commit stores what the stop has left. */
+  private record Stopped(DatabaseError stop) implements State {}
+
+  /** Inserts and a commit fail, as the client still takes its transaction for alive. */
+  private record Doomed(DatabaseError refusal) implements State {}
+
+  private interface Work {
+    void run() throws DatabaseError, StopDue;
+  }
+
+  private static final State IDLE = new Idle();
+  private static final State LOADING = new Loading();
+
+  private final SessionControl control;
+  private final FrontTraits front;
+  private final Backend backend;
+  private final Dialect dialect;
+  private final Tolerance tolerance;
+  // Read without the connection's lock, as a statement is made.
+  private final AtomicLong autoCommitStops = new AtomicLong();
+  private Load load;
+  private State state = IDLE;
+  // It outlives its transaction, for the statements that were open when it came.
+  private @Nullable DatabaseError autoCommitStop;
+  private boolean schemaChangedInTransaction;
+
+  SessionStates(SessionControl control, FrontTraits front, Load load, Tolerance tolerance) {
+    this.control = control;
+    this.front = front;
+    this.backend = load.context().backend();
+    this.dialect = load.context().dialect();
+    this.tolerance = tolerance;
+    this.load = load;
+  }
+
+  Load load() {
+    return load;
+  }
+
+  /** Only while the session is not {@link #active}. */
+  void replaceLoad(Load next) {
+    load = next;
+  }
+
+  /** Whether the open transaction has had intercepted rows. */
+  boolean active() {
+    return state instanceof Own ? load.hasRows() : !(state instanceof Idle);
+  }
+
+  boolean ownsTransaction() {
+    return state instanceof Own;
+  }
+
+  long autoCommitStops() {
+    return autoCommitStops.get();
+  }
+
+  // Rows
+
+  InsertResult insert(RowBatch rows, Arrival how) {
+    long position = load.context().outcomes().recordReceived(rows.size());
+    DatabaseError failure = null;
+    try {
+      if (state instanceof Own || !control.inTransaction()) {
+        insertInOwn(rows, position, how);
+      } else {
+        insertInClients(rows, position);
+      }
+    } catch (DatabaseError error) {
+      failure = error;
+    }
+    InsertResult result = load.endInsert(failure);
+    if (failure != null && result.storedRows() > 0) {
+      statementFailed(failure);
+    }
+    return result;
+  }
+
+  /**
+   * A statement has failed after some of its rows were stored. A wire client may send it again, so
+   * where the database lets the transaction go on, only a rollback of all can undo them.
+   */
+  void statementFailed(DatabaseError failure) {
+    if (front.atomicStatements()
+        && state instanceof Loading
+        && !dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)) {
+      rollBackAfter(failure, false);
+    }
+  }
+
+  /** Completes the open hierarchies, which no later row can give a child. */
+  void completeOpenGroups() throws DatabaseError {
+    guarded(load::completeOpenGroups);
+  }
+
+  /**
+   * Completes all hierarchies, and makes the rejects durable.
+   *
+   * @return false if the database has aborted the transaction, so that a commit stores nothing
+   */
+  boolean completeHierarchies() throws DatabaseError {
+    return completeHierarchies(false);
+  }
+
+  /** The same, so that later rows are placed as in a new transaction. */
+  void endGroup() throws DatabaseError {
+    if (completeHierarchies()) {
+      guarded(load::forgetPlacement);
+    }
+  }
+
+  // Winnow's own transaction
+
+  /** Only where the client has no transaction. */
+  void beginOwn() throws DatabaseError {
+    if (!(state instanceof Own)) {
+      if (!(state instanceof Idle)) {
+        // The database ended the client's transaction, and the client has gone on without a word.
+        clientEnded(false);
+      }
+      control.beginOwn();
+      state = new Own(false);
+    }
+  }
+
+  /** Does nothing unless it is open. */
+  void commitOwn() throws DatabaseError {
+    if (state instanceof Own) {
+      guarded(this::completeAndCommit);
+      leaveOwn(false);
+    }
+  }
+
+  /** Does nothing unless it is open. */
+  void rollBackOwn() throws DatabaseError {
+    if (state instanceof Own) {
+      rollBackQuietly();
+      leaveOwn(true);
+    }
+  }
+
+  // The client's transaction
+
+  /** The client is about to change rows past the engine, in a transaction. */
+  void otherWrite() {
+    load.transaction().otherWork().noteWrite();
+    if (state instanceof Own) {
+      state = new Own(true);
+    }
+  }
+
+  /** The client has begun a transaction, or turned auto-commit off. */
+  void clientBegan() throws DatabaseError {
+    autoCommitStop = null;
+    if (state instanceof Own) {
+      state = load.hasRows() ? LOADING : IDLE;
+      control.endOwn(false);
+    }
+  }
+
+  /**
+   * Gets ready for the client's commit.
+   *
+   * @param explicit whether it comes as COMMIT, and not as part of another statement
+   * @return as {@link #completeHierarchies()}
+   */
+  boolean prepareCommit(boolean explicit) throws DatabaseError {
+    boolean endsIfFails = explicit && front.failedCommitEnds();
+    try {
+      boolean stores = completeHierarchies(endsIfFails);
+      if (stores) {
+        saveProgress();
+      }
+      return stores;
+    } catch (DatabaseError failure) {
+      if (endsIfFails) {
+        rollBackForClient();
+      }
+      throw failure;
+    }
+  }
+
+  void saveProgress() throws DatabaseError {
+    guarded(load::saveProgress);
+  }
+
+  /** The database has refused the client's commit. */
+  void commitFailed(DatabaseError failure) throws DatabaseError {
+    // PostgreSQL's client refuses commit() under auto-commit with 25P01, and sends nothing.
+    boolean aborted =
+        dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)
+            && !failure.state().equals("25P01");
+    if (aborted && front.failedCommitEnds()) {
+      rollBackForClient();
+    } else if (aborted
+        || dialect.endsTransaction(failure)
+        || control.status() == SessionControl.Status.IDLE) {
+      clientEnded(false);
+    }
+  }
+
+  /** Pools turn auto-commit on to clean up, so that must not commit what a stop has left. */
+  void beforeAutoCommit() throws DatabaseError {
+    if (state instanceof Stopped || state instanceof Doomed) {
+      control.rollBackForClient();
+      clientEnded(false);
+    }
+  }
+
+  /** The client is about to roll back. */
+  void beforeRollback() throws DatabaseError {
+    autoCommitStop = null;
+    rollBackOwn();
+  }
+
+  /** The client's transaction has ended, and the client knows. */
+  void clientEnded(boolean committed) {
+    load.endTransaction(committed);
+    if (state instanceof Stopped) {
+      // A pooled connection must stay usable.
+      load.context().limits().restart();
+    }
+    state = state instanceof Own ? state : IDLE;
+    control.transactionEnded();
+    schemaChangesMayBeUndone(true);
+  }
+
+  /** A statement that passed through has failed, perhaps taking the transaction with it. */
+  void failed(DatabaseError error) {
+    if (dialect.endsTransaction(error)) {
+      load.endTransaction(false);
+      state = state instanceof Loading ? IDLE : state;
+    }
+  }
+
+  /** Ends the client's transaction in its name. */
+  void rollBackForClient() {
+    try {
+      control.rollBackForClient();
+    } catch (DatabaseError lost) {
+      // The database rolls back when the session ends.
+    }
+    clientEnded(false);
+  }
+
+  /** A pool has handed the connection on. That ends nothing that is under way. */
+  void newBorrower() throws DatabaseError {
+    autoCommitStop = null;
+    if (!active()) {
+      load.releaseCheckpoint();
+      load.reset();
+    }
+  }
+
+  // The schema, whose changes a transaction's end may undo
+
+  void schemaChanged() {
+    schemaChangedInTransaction = true;
+    invalidateSchema();
+  }
+
+  /** A rollback undoes some changes of the schema, and a commit ends a local setting. */
+  void schemaChangesMayBeUndone(boolean transactionEnded) {
+    if (schemaChangedInTransaction) {
+      invalidateSchema();
+      schemaChangedInTransaction = !transactionEnded;
+    }
+  }
+
+  private void invalidateSchema() {
+    load.context().schemas().invalidate();
+    tolerance.invalidate();
+    control.invalidateCaches();
+  }
+
+  private void insertInClients(RowBatch rows, long position) throws DatabaseError {
+    if (state instanceof Stopped stopped) {
+      throw stopped.stop();
+    }
+    if (state instanceof Doomed doomed) {
+      throw doomed.refusal();
+    }
+    state = LOADING;
+    guarded(() -> load.take(rows, position));
+  }
+
+  private void insertInOwn(RowBatch rows, long position, Arrival how) throws DatabaseError {
+    if (autoCommitStop != null && how.stopsSeen() < autoCommitStops()) {
+      throw autoCommitStop;
+    }
+    beginOwn();
+    guarded(() -> load.take(rows, position));
+    if (how.last()) {
+      commitOwn();
+    }
+  }
+
+  private boolean completeHierarchies(boolean endsIfFails) throws DatabaseError {
+    if (state instanceof Doomed doomed) {
+      backend.rollBack();
+      load.endTransaction(false);
+      state = IDLE;
+      throw doomed.refusal();
+    }
+    if (!load.hasRows()) {
+      return true;
+    }
+    if (load.context().probes().aborted()) {
+      return false;
+    }
+    guarded(
+        endsIfFails,
+        () -> {
+          load.completeHierarchies();
+          // The run may have stopped unnoticed since the last call.
+          if (!(state instanceof Stopped)) {
+            load.context().sharedLimit().check(load.transaction().hierarchies());
+          }
+        });
+    return true;
+  }
+
+  private void completeAndCommit() throws DatabaseError, StopDue {
+    if (load.hasRows()) {
+      load.completeHierarchies();
+      load.context().sharedLimit().afterRows(load.transaction().hierarchies());
+    }
+    commit();
+  }
+
+  private void commit() throws DatabaseError {
+    load.saveProgress();
+    backend.commit();
+    load.endTransaction(true);
+  }
+
+  private void guarded(Work work) throws DatabaseError {
+    guarded(false, work);
+  }
+
+  /**
+   * Does work on rows, and turns a stop or a failure into the next state.
+   *
+   * @param endsIfFails whether the client will take a failure for the end of its transaction
+   */
+  private void guarded(boolean endsIfFails, Work work) throws DatabaseError {
+    DatabaseError stop;
+    try {
+      try {
+        work.run();
+        return;
+      } catch (StopDue due) {
+        stop = stop(due, endsIfFails);
+      }
+    } catch (DatabaseError failure) {
+      boolean clientKnows = dialect.endsTransaction(failure);
+      if (state instanceof Own || clientKnows || failure.transactionLost()) {
+        rollBackAfter(failure, clientKnows);
+      }
+      throw failure;
+    } catch (RuntimeException | Error unforeseen) {
+      rollBackAfter(unforeseen, false);
+      throw unforeseen;
+    }
+    load.context().outcomes().recordStop();
+    if (state instanceof Own) {
+      load.context().limits().restart();
+      autoCommitStop = stop;
+      autoCommitStops.incrementAndGet();
+      leaveOwnAfter(stop);
+    } else {
+      state = new Stopped(stop);
+    }
+    throw stop;
+  }
+
+  /** Drops the cut, does to the earlier hierarchies what {@code onStop} says, and words that. */
+  private DatabaseError stop(StopDue due, boolean endsIfFails) throws DatabaseError {
+    Options.OnStop onStop = load.context().options().onStop();
+    try {
+      Stop stop = load.dropFromCut(due, onStop == Options.OnStop.ROLLBACK);
+      String obstacle = onStop == Options.OnStop.COMMIT ? stop.commitObstacle() : null;
+      boolean commits =
+          state instanceof Own || (onStop == Options.OnStop.COMMIT && obstacle == null);
+      String reason = reasonToRollBack(onStop);
+      if (reason == null && !commits && endsIfFails) {
+        reason =
+            "a failed COMMIT ends it"
+                + (obstacle == null
+                    ? " and onStop=commit is not set"
+                    : ", despite onStop=commit, because " + obstacle);
+      }
+      DatabaseError exception;
+      if (reason != null) {
+        exception = stop.rolledBack(reason);
+        backend.rollBack();
+        load.endTransaction(false);
+      } else if (commits) {
+        exception = stop.committed();
+        commit();
+      } else {
+        load.transaction().savepoints().releaseUnneeded();
+        exception = stop.left(obstacle);
+      }
+      return exception;
+    } catch (DatabaseError failure) {
+      throw failure.losingTransaction();
+    }
+  }
+
+  /** Why a stop must drop the earlier hierarchies too; null if it need not. */
+  private @Nullable String reasonToRollBack(Options.OnStop onStop) throws DatabaseError {
+    if (onStop == Options.OnStop.ROLLBACK) {
+      return "onStop=rollback asks";
+    }
+    if (state instanceof Own own && own.otherWrite()) {
+      return "other writes were sent in the same implicit transaction";
+    }
+    CheckpointProgress checkpoint = load.checkpoint();
+    return checkpoint != null && checkpoint.unconfirmed()
+        ? "the checkpoint cannot tell that its rows are new"
+        : null;
+  }
+
+  /**
+   * Rolls back all after a failure.
+   *
+   * @param clientKnows whether the failure tells the client that its transaction is gone
+   */
+  private void rollBackAfter(Throwable failure, boolean clientKnows) {
+    rollBackQuietly();
+    if (state instanceof Own) {
+      leaveOwnAfter(failure);
+    } else if (!clientKnows) {
+      String cause =
+          failure instanceof DatabaseError error
+              ? "SQLState " + error.state()
+              : failure.getClass().getName();
+      state =
+          new Doomed(
+              DatabaseError.own(
+                  SqlStates.ABANDONED,
+                  "This transaction was rolled back after an earlier failure ("
+                      + cause
+                      + "). Call rollback(), and send its rows again."));
+    } else if (state instanceof Loading) {
+      state = IDLE;
+    }
+  }
+
+  private void rollBackQuietly() {
+    try {
+      backend.rollBack();
+    } catch (DatabaseError lost) {
+      // A lost connection has rolled back by itself, and the first failure says more.
+    }
+    load.endTransaction(false);
+  }
+
+  private void leaveOwnAfter(Throwable failure) {
+    try {
+      leaveOwn(true);
+    } catch (DatabaseError lost) {
+      failure.addSuppressed(lost);
+    }
+  }
+
+  private void leaveOwn(boolean failed) throws DatabaseError {
+    state = IDLE;
+    schemaChangesMayBeUndone(true);
+    control.endOwn(failed);
+  }
+}
