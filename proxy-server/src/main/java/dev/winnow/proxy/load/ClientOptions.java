@@ -100,7 +100,7 @@ final class ClientOptions {
   }
 
   /** Fails if rows cannot be taken under these options. */
-  void checkWhole() throws DatabaseError {
+  void checkComplete() throws DatabaseError {
     if (halfSet()) {
       checked(values);
     }

@@ -94,7 +94,7 @@ final class Commands {
       ending = answer(current, command);
     }
     if (!current.prepared.holdsLongData()) {
-      client.memory().giveBack();
+      client.memory().releaseAll();
     }
     if (ending != null) {
       packets.write(ending.payload());
@@ -107,7 +107,7 @@ final class Commands {
     try {
       return run(current, command);
     } catch (DatabaseError failure) {
-      current.diagnostics.add(current.conversation.takeNotes());
+      current.diagnostics.add(current.clientLoad.takeWarnings());
       current.diagnostics.add(failure);
       return new Ending.Refusal(Errors.payload(failure, current.link.messages()));
     }
@@ -139,7 +139,7 @@ final class Commands {
       }
       case Command.INIT_DB -> {
         current.wire.doubtFacts();
-        current.conversation.load().schemaChanged();
+        current.clientLoad.session().schemaChanged();
         return current.forward(command);
       }
       case Command.REFRESH -> {
@@ -177,13 +177,13 @@ final class Commands {
     end();
     Session fresh = new Session(client, legs, welcome.status());
     session = fresh;
-    fresh.conversation.start();
+    fresh.clientLoad.start();
     return welcome;
   }
 
   private void end() {
     if (session != null) {
-      session.conversation.close();
+      session.clientLoad.close();
       session.sweep.forgo();
       session = null;
     }

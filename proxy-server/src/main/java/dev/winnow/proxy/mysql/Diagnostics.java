@@ -1,7 +1,7 @@
 package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.load.RejectNotes;
+import dev.winnow.proxy.load.RejectWarnings;
 import dev.winnow.proxy.mysql.backend.Reply;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
 import dev.winnow.proxy.mysql.packet.Ending;
@@ -80,7 +80,7 @@ final class Diagnostics {
     add(List.of(new Reply.Warning("Warning", SIGNALLED_WARNING, message)), 1);
   }
 
-  void add(RejectNotes notes) {
+  void add(RejectWarnings notes) {
     notes.first().forEach(note -> warn(note.text()));
     if (notes.count() > notes.first().size()) {
       add(

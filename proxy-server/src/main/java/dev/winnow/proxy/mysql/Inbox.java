@@ -99,7 +99,7 @@ final class Inbox {
                   + client.maxPacketBytes()
                   + " bytes of --max-packet. Send fewer rows at once, or raise that.");
         }
-        client.memory().take(frame);
+        client.memory().reserve(frame);
       } catch (DatabaseError refusal) {
         drain(frame);
         throw refusal;

@@ -30,10 +30,10 @@ final class Inserts {
 
   /** Sends any rows that the insert returns, and gives the answer's end. */
   Ending take(List<WireRow> rows, RowFormat format) throws IOException, DatabaseError {
-    session.conversation.checkOptionsWhole();
+    session.clientLoad.checkOptionsComplete();
     session.diagnostics.own();
     InsertResult call =
-        session.conversation.load().insert(RowBatch.of(rows), Arrival.LAST).orThrow();
+        session.clientLoad.session().insert(RowBatch.of(rows), Arrival.LAST).orThrow();
     noteWarnings(call);
     WireInsert insert = rows.get(0).insert();
     return session.warned(insert.returnsRows() ? returning(call, insert, format) : counted(call));
@@ -56,7 +56,7 @@ final class Inserts {
     if (first != null && first.whole() && stored == call.size()) {
       return first.result().done().withStatus(session.wire.statusFlags());
     }
-    session.diagnostics.add(session.conversation.takeNotes());
+    session.diagnostics.add(session.clientLoad.takeWarnings());
     String info =
         call.size() == 1
             ? ""
@@ -65,7 +65,9 @@ final class Inserts {
                 + "  Duplicates: 0  Warnings: "
                 + session.diagnostics.count();
     long count =
-        stored == 0 && wouldShiftKeys(call) ? 1 : session.conversation.count(call, 0, call.size());
+        stored == 0 && wouldShiftKeys(call)
+            ? 1
+            : session.clientLoad.updateCount(call, 0, call.size());
     long id = stored == call.size() ? firstKey(call) : keyAfterSkipping(call, count);
     return session.ok(count, id, info);
   }
@@ -77,7 +79,7 @@ final class Inserts {
     if (!session.jdbcClient
         || identity == null
         || call.size() > 1
-        || session.conversation.load().options().skippedRowCount().isPresent()) {
+        || session.clientLoad.session().options().skippedRowCount().isPresent()) {
       return false;
     }
     int at = row.layout().position(identity);

@@ -43,16 +43,16 @@ final class LocalLoad {
     LoadStatement statement = LoadStatement.read(sql, facts);
     if (statement == null
         || !session.capabilities.localFiles()
-        || !session.conversation.load().tolerates(statement.table())) {
+        || !session.clientLoad.session().tolerates(statement.table())) {
       return null;
     }
-    Table table = session.conversation.load().schema().table(statement.table());
+    Table table = session.clientLoad.session().schema().table(statement.table());
     List<@Nullable String> settings = session.wire.query(SETTINGS).get(0);
     if (table == null || !statement.fits(table) || !"1".equals(settings.get(0))) {
       return null;
     }
-    session.conversation.checkOptionsWhole();
-    try (RowStream stream = session.conversation.load().open(table, statement.file())) {
+    session.clientLoad.checkOptionsComplete();
+    try (RowStream stream = session.clientLoad.session().open(table, statement.file())) {
       FileRows rows =
           new FileRows(
               statement,
@@ -81,7 +81,7 @@ final class LocalLoad {
     if (firstKey != 0 && rows.generatesKeys()) {
       session.wire.dialect().setLastKey(session.wire, stored == records ? firstKey : 0);
     }
-    session.diagnostics.add(session.conversation.takeNotes());
+    session.diagnostics.add(session.clientLoad.takeWarnings());
     String info =
         "Records: "
             + records
@@ -103,11 +103,11 @@ final class LocalLoad {
         bytes += row.weight();
         part.add(row);
       }
-      session.client.memory().take(2 * bytes);
+      session.client.memory().reserve(2 * bytes);
       session.diagnostics.own();
       InsertResult call = stream.add(RowBatch.of(part), next == null);
       session.inserts.noteWarnings(call);
-      session.client.memory().giveBack();
+      session.client.memory().releaseAll();
       for (int i = 0; i < call.size(); i++) {
 
         Reply reply = Reply.of(call.result(i));

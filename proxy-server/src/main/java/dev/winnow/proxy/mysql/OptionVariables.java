@@ -27,10 +27,10 @@ final class OptionVariables {
       values.put(name, session.wire.query("SELECT " + variable(session, name)).get(0).get(0));
     }
     try {
-      session.conversation.choose(values);
+      session.clientLoad.setOptions(values);
     } catch (DatabaseError refused) {
       for (String name : names) {
-        String inForce = Literals.of(session.conversation.choice(name));
+        String inForce = Literals.of(session.clientLoad.option(name));
         session.wire.run("SET " + variable(session, name) + " = " + inForce);
       }
       throw refused;

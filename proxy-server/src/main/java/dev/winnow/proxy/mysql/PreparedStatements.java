@@ -53,7 +53,7 @@ final class PreparedStatements {
           "This connection's prepared statements have more than 16 MB of text. Close some, or make the client's cache of them smaller.");
     }
     long weight = Script.weight(command);
-    session.client.memory().take(weight);
+    session.client.memory().reserve(weight);
     SessionFacts facts = session.wire.factsToRead(command);
     String sql = facts.charset().decode(command, 1, command.length);
     Recognised meaning = Recogniser.recognise(sql, facts.syntax(), true);
@@ -65,7 +65,7 @@ final class PreparedStatements {
       return;
     }
     lastId = answer.number(4);
-    boolean staysParsed = keptParsed + weight <= session.client.room().journalBytes();
+    boolean staysParsed = keptParsed + weight <= session.client.heap().journalBytes();
     Prepared prepared =
         new Prepared(sql, meaning, facts, answer.skip(2).number(2), weight, staysParsed);
     statements.put(lastId, prepared);
@@ -84,9 +84,9 @@ final class PreparedStatements {
     // Read before anything can fail, since the client will not send these types again.
     List<Parameter> parameters =
         prepared.bindings.read(command, session.wire.likelyFacts().charset());
-    session.client.memory().take((long) BYTES_FOR_EACH_BYTE * command.length + prepared.weight);
+    session.client.memory().reserve((long) BYTES_FOR_EACH_BYTE * command.length + prepared.weight);
     WireInsert insert = prepared.insert();
-    if (!session.conversation.load().tolerates(insert.table())) {
+    if (!session.clientLoad.session().tolerates(insert.table())) {
       return session.statements.passStrict(
           insert.rows(parameters), () -> session.wire.bind(id, parameters));
     }
@@ -149,7 +149,7 @@ final class PreparedStatements {
               + session.client.maxPacketBytes()
               + " bytes of --max-packet.");
     }
-    session.client.memory().take((long) BYTES_FOR_EACH_BYTE * bytes.length);
+    session.client.memory().reserve((long) BYTES_FOR_EACH_BYTE * bytes.length);
     bindings.addLongData(parameter, bytes);
   }
 

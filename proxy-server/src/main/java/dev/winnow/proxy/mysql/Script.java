@@ -35,7 +35,7 @@ final class Script {
         return read;
       }
     }
-    session.client.memory().take(weight(command));
+    session.client.memory().reserve(weight(command));
     SessionFacts facts = session.wire.factsToRead(command);
     String sql = facts.charset().decode(command, 1, command.length);
     Recognised meaning = Recogniser.recognise(sql, facts.syntax(), false);

@@ -4,7 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.Product;
 import dev.winnow.internal.vendor.Dialects;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.mysql.backend.Link;
 import dev.winnow.proxy.mysql.backend.MySqlWire;
 import dev.winnow.proxy.mysql.login.Capabilities;
@@ -24,7 +24,7 @@ final class Session {
   final Link link;
   final MySqlWire wire;
   final Relay relay;
-  final Conversation conversation;
+  final ClientLoad clientLoad;
   final Diagnostics diagnostics = new Diagnostics(this);
   final Inserts inserts = new Inserts(this);
   final Statements statements = new Statements(this);
@@ -40,8 +40,8 @@ final class Session {
     this.link = new Link(legs.server(), status);
     this.wire = new MySqlWire(link, dialect);
     this.relay = new Relay(link, packets);
-    this.conversation = new Conversation(wire, dialect, client);
-    this.sweep = new OrphanSweep(conversation, wire);
+    this.clientLoad = new ClientLoad(wire, dialect, client);
+    this.sweep = new OrphanSweep(clientLoad, wire);
   }
 
   /** Relays a command of which the engine need only hear if it fails. */
@@ -49,7 +49,7 @@ final class Session {
     wire.handBack();
     Ending ending = relay.results(command);
     if (ending instanceof Ending.Refusal refusal) {
-      conversation.load().failed(link.error(refusal));
+      clientLoad.session().failed(link.error(refusal));
     }
     return ending;
   }
@@ -60,7 +60,7 @@ final class Session {
 
   /** The ending with the count of the warnings that the proxy holds for it, rejects among them. */
   Ending warned(Ending ending) {
-    diagnostics.add(conversation.takeNotes());
+    diagnostics.add(clientLoad.takeWarnings());
     return diagnostics.any() && ending instanceof Ending.Done done
         ? done.withWarnings(diagnostics.count())
         : ending;

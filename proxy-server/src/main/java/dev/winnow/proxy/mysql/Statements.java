@@ -36,9 +36,9 @@ final class Statements {
   Ending run(String sql, Recognised meaning, byte[] command) throws IOException, DatabaseError {
     if (meaning instanceof InsertText text) {
       session.diagnostics.clear();
-      boolean tolerant = session.conversation.load().tolerates(text.table());
+      boolean tolerant = session.clientLoad.session().tolerates(text.table());
       InsertText sent =
-          tolerant ? ComputedValues.dropped(text, session.conversation, session.wire) : text;
+          tolerant ? ComputedValues.dropped(text, session.clientLoad, session.wire) : text;
       List<WireRow> rows =
           new WireInsert(sent, session.wire.facts().spelling(false)).rows(List.of());
       return tolerant
@@ -60,14 +60,14 @@ final class Statements {
   }
 
   Ending passStrict(List<WireRow> rows, Pending command) throws IOException, DatabaseError {
-    session.conversation.load().checkStrict(RowBatch.of(rows));
+    session.clientLoad.session().checkStrict(RowBatch.of(rows));
     return relay(dev.winnow.internal.session.Command.WRITE, command);
   }
 
   /** Relays a command between the load's checks, and gives the packet that ends its answer. */
   private Ending relay(dev.winnow.internal.session.Command meaning, Pending pending)
       throws IOException, DatabaseError {
-    LoadSession load = session.conversation.load();
+    LoadSession load = session.clientLoad.session();
     Ticket ticket = load.before(meaning);
     if (!ticket.forwards()) {
       return session.ok(0, 0, "");

@@ -67,7 +67,7 @@ final class Actions {
   /** Whether the proxy answers for a statement. */
   boolean intercepts(Command command) throws DatabaseError {
     if (command instanceof Command.Insertion insertion) {
-      return session.conversation.load().tolerates(insertion.insert().table());
+      return session.clientLoad.session().tolerates(insertion.insert().table());
     }
     if (command instanceof Command.Other other) {
       return session.flavour.lacksSetting(other.sql());
@@ -122,7 +122,7 @@ final class Actions {
     if (command instanceof Command.Other other && answeredHere(other)) {
       return null;
     }
-    LoadSession load = session.conversation.load();
+    LoadSession load = session.clientLoad.session();
     if (command instanceof Command.Other other) {
       if (other.meaning() instanceof Recognised.PassThrough plain
           && plain.effect().compareTo(Recognised.Effect.WRITE) >= 0) {
@@ -150,9 +150,9 @@ final class Actions {
   /** Does not wait for the answer. A failure aborts the transaction, and so shows at its end. */
   private Expected send(dev.winnow.internal.session.Command command, Sending sending)
       throws IOException, DatabaseError {
-    Ticket ticket = session.conversation.load().before(command);
+    Ticket ticket = session.clientLoad.session().before(command);
     Expected answer = send(sending);
-    session.conversation.load().after(ticket, null);
+    session.clientLoad.session().after(ticket, null);
     return answer;
   }
 
@@ -207,11 +207,11 @@ final class Actions {
       session.wire.statements.forget();
     }
     if (side == Command.Side.DISCARDS_ALL) {
-      session.conversation.load().reset();
+      session.clientLoad.session().reset();
     }
     // The client has its answer, so options that cannot change now are left as they are.
     if ((side == Command.Side.RESETS_ALL || side == Command.Side.DISCARDS_ALL)
-        && session.conversation.load().mayChangeOptions()) {
+        && session.clientLoad.session().mayChangeOptions()) {
       session.options.resetAll();
     }
   }

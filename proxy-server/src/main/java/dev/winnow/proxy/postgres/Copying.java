@@ -38,7 +38,7 @@ final class Copying implements CopyChannel {
     }
 
     try {
-      count = CopyIn.run(copy.statement(), this, session.conversation);
+      count = CopyIn.run(copy.statement(), this, session.clientLoad);
     } catch (Failed given) {
       throw DatabaseError.own("57014", "COPY from stdin failed: " + given.getMessage());
     }

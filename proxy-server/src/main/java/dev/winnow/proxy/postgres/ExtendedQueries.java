@@ -77,8 +77,8 @@ final class ExtendedQueries {
     } else if (statement.command() instanceof Command.Other other) {
       session.gathering.run(false);
       session
-          .conversation
-          .load()
+          .clientLoad
+          .session()
           .prepareFor(
               dev.winnow.internal.session.Command.of(
                   other.sql(), other.meaning(), session.flavour.dialect()));

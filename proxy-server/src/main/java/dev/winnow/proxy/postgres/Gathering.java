@@ -86,7 +86,7 @@ final class Gathering {
 
   /** Adds an Execute. */
   void add(Portal portal, int limit, Place place) throws IOException, DatabaseError {
-    session.conversation.checkOptionsWhole();
+    session.clientLoad.checkOptionsComplete();
     WireInsert insert = portal.rows.get(0).insert();
     boolean otherFormats =
         insert.returnsRows() && formats != null && !formats.equals(portal.results);
@@ -132,7 +132,7 @@ final class Gathering {
     lastInsert = null;
     bytes = 0;
     InsertResult call =
-        session.conversation.load().insert(batch, last ? Arrival.LAST : Arrival.MORE);
+        session.clientLoad.session().insert(batch, last ? Arrival.LAST : Arrival.MORE);
     DatabaseError failure = call.failure();
     if (failure != null) {
       targets.clear();

@@ -12,7 +12,7 @@ import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.proxy.load.Wire;
+import dev.winnow.proxy.load.WireBackend;
 import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A client's session on PostgreSQL, as the engine sees it. */
-final class PostgresWire implements Wire {
+final class PostgresWire implements WireBackend {
   private static final int MAX_NOTICES = 1_000;
 
   final OwnStatements statements;

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.load.RejectNotes;
+import dev.winnow.proxy.load.RejectWarnings;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -85,9 +85,9 @@ final class Replies {
   }
 
   /** Tells of the first rejects since the last summary. */
-  void notes(RejectNotes notes) throws IOException {
+  void notes(RejectWarnings notes) throws IOException {
     rejects += notes.count();
-    for (RejectNotes.Note note : notes.first()) {
+    for (RejectWarnings.Note note : notes.first()) {
       if (shown < MAX_NOTES) {
         shown++;
         String state = note.state();
@@ -98,7 +98,7 @@ final class Replies {
 
   void summary() throws IOException {
     if (rejects > 0) {
-      warning("01000", RejectNotes.summary(rejects, shown));
+      warning("01000", RejectWarnings.summary(rejects, shown));
       rejects = 0;
       shown = 0;
     }

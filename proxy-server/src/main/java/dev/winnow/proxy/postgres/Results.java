@@ -37,13 +37,13 @@ final class Results {
         count == 0
             && !rows.isEmpty()
             && session.options.clientIsPgjdbc()
-            && session.conversation.load().options().skippedRowCount().isEmpty();
+            && session.clientLoad.session().options().skippedRowCount().isEmpty();
     portal.ran(dropsKeys ? 1 : count, rows);
   }
 
   private long count(int from, int to) {
     if (failure == null || failure.state().equals(SqlStates.STOPPED)) {
-      return session.conversation.count(call, from, to);
+      return session.clientLoad.updateCount(call, from, to);
     }
     // As without the proxy, a statement has its count though a later one fails the transaction.
     long count = 0;

@@ -46,7 +46,7 @@ final class Room {
   }
 
   void giveBack() {
-    share.giveBack();
+    share.releaseAll();
     held = 0;
     message = 0;
     rows = 0;
@@ -56,7 +56,7 @@ final class Room {
     // A large message and its rows are mostly the same objects.
     long needed = Math.max(message, rows) + Math.min(Math.min(message, rows), Gathering.MAX_BYTES);
     if (needed > held) {
-      share.take(needed - held);
+      share.reserve(needed - held);
       held = needed;
     }
   }

@@ -3,7 +3,7 @@ package dev.winnow.proxy.postgres;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.server.Client;
 import java.io.EOFException;
 import java.io.IOException;
@@ -21,7 +21,7 @@ final class Session {
   final Flavour flavour;
   final Room room;
   final PostgresWire wire;
-  final Conversation conversation;
+  final ClientLoad clientLoad;
   final SessionOptions options;
   final Descriptions descriptions;
   final Transactions transactions = new Transactions(this);
@@ -52,8 +52,8 @@ final class Session {
     this.mostBytes = client.maxPacketBytes();
     Dialect dialect = flavour.dialect();
     this.wire = new PostgresWire(link, dialect, transactions::beforeOwnWork, cancelled);
-    this.conversation = new Conversation(wire, dialect, client);
-    this.options = new SessionOptions(conversation);
+    this.clientLoad = new ClientLoad(wire, dialect, client);
+    this.options = new SessionOptions(clientLoad);
     this.descriptions = new Descriptions(wire, dialect);
   }
 
@@ -91,7 +91,7 @@ final class Session {
     for (byte[] notice : wire.takeNotices()) {
       replies.notice(notice);
     }
-    replies.notes(conversation.takeNotes());
+    replies.notes(clientLoad.takeWarnings());
   }
 
   private void take(int type) throws IOException {

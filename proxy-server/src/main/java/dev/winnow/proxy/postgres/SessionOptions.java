@@ -2,7 +2,7 @@ package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.options.Options;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The options that one client has set, and what RESET brings back. */
 final class SessionOptions {
-  private final Conversation conversation;
+  private final ClientLoad clientLoad;
   private final Map<String, @Nullable String> atStart = new LinkedHashMap<>();
   private final Set<String> changed = new HashSet<>();
   private boolean pgjdbc;
 
-  SessionOptions(Conversation conversation) {
-    this.conversation = conversation;
+  SessionOptions(ClientLoad clientLoad) {
+    this.clientLoad = clientLoad;
   }
 
   /** Takes Winnow's among the settings of the start-up packet. */
@@ -30,8 +30,8 @@ final class SessionOptions {
         });
     // It always sends these two, in this spelling, whatever the application calls itself.
     pgjdbc = "ISO".equals(settings.get("DateStyle")) && settings.containsKey("TimeZone");
-    conversation.choose(atStart);
-    conversation.start();
+    clientLoad.setOptions(atStart);
+    clientLoad.start();
   }
 
   boolean clientIsPgjdbc() {
@@ -40,22 +40,22 @@ final class SessionOptions {
 
   void set(String name, @Nullable String value) throws DatabaseError {
     String spelling = Options.spelling(name);
-    conversation.choose(value == null ? reset(Set.of(spelling)) : Map.of(spelling, value));
+    clientLoad.setOptions(value == null ? reset(Set.of(spelling)) : Map.of(spelling, value));
     changed.add(spelling);
   }
 
   void resetAll() throws DatabaseError {
     if (!changed.isEmpty()) {
-      conversation.choose(reset(changed));
+      clientLoad.setOptions(reset(changed));
       changed.clear();
     }
   }
 
   /** Empty for an option that has no value. */
   String show(String name) throws DatabaseError {
-    String value = conversation.choice(name);
+    String value = clientLoad.option(name);
     if (value == null) {
-      conversation.checkChoosable(name);
+      clientLoad.checkSettable(name);
     }
     return value == null ? "" : value;
   }
@@ -68,7 +68,7 @@ final class SessionOptions {
     // The two spellings of the limit replace each other, so resetting either brings back both.
     atStart.forEach(
         (name, value) -> {
-          if (names.stream().anyMatch(reset -> Conversation.sameOption(reset, name))) {
+          if (names.stream().anyMatch(reset -> ClientLoad.sameOption(reset, name))) {
             values.put(name, value);
           }
         });

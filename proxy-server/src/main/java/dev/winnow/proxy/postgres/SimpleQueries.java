@@ -111,7 +111,7 @@ final class SimpleQueries {
     }
     if (session.flavour == Flavour.H2 && session.link.status() == 'I') {
       // H2 commits at a definition.
-      session.conversation.load().commitOwn();
+      session.clientLoad.session().commitOwn();
     }
   }
 

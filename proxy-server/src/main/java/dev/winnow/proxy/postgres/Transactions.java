@@ -35,7 +35,7 @@ final class Transactions {
 
   /** Makes sure that what follows is in a transaction. */
   void openImplicit() throws DatabaseError {
-    LoadSession load = session.conversation.load();
+    LoadSession load = session.clientLoad.session();
     if (load.beginOwn() && unsyncedWrite && session.link.unsyncedWork()) {
       load.after(load.before(dev.winnow.internal.session.Command.WRITE), null);
     }
@@ -83,8 +83,8 @@ final class Transactions {
     try {
       Ticket ticket =
           session
-              .conversation
-              .load()
+              .clientLoad
+              .session()
               .before(
                   dev.winnow.internal.session.Command.of(
                       command.sql(), command.meaning(), session.flavour.dialect()));
@@ -109,9 +109,9 @@ final class Transactions {
   void endImplicit(boolean failed) throws IOException, DatabaseError {
     resync();
     if (failed || session.link.status() == 'E') {
-      session.conversation.load().rollBackOwn();
+      session.clientLoad.session().rollBackOwn();
     } else {
-      session.conversation.load().commitOwn();
+      session.clientLoad.session().commitOwn();
     }
   }
 
@@ -123,14 +123,14 @@ final class Transactions {
       }
       beforeOwnWork();
       if (session.wire.ownTransaction()) {
-        session.conversation.load().rollBackOwn();
+        session.clientLoad.session().rollBackOwn();
       } else if (session.link.status() == 'T'
           && !error.state().equals(SqlStates.STOPPED)
           && session.flavour == Flavour.POSTGRESQL) {
         session.wire.statements.run(Request.command(ABORT));
       }
     } catch (DatabaseError aborted) {
-      session.conversation.load().failed(aborted);
+      session.clientLoad.session().failed(aborted);
     }
   }
 
@@ -141,10 +141,10 @@ final class Transactions {
     try {
       exchange = session.wire.statements.run(List.of(Request.command(command.sql())));
     } catch (DatabaseError failure) {
-      session.conversation.load().after(ticket, failure);
+      session.clientLoad.session().after(ticket, failure);
       throw failure;
     }
-    session.conversation.load().after(ticket, null);
+    session.clientLoad.session().after(ticket, null);
     session.tellOfRows();
     for (byte[] notice : exchange.notices) {
       if (!adopts || !Diagnostic.read(notice).state().equals(IN_PROGRESS)) {

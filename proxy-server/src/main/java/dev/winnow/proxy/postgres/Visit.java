@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.server.Client;
 import java.io.EOFException;
 import java.io.IOException;
@@ -176,7 +176,7 @@ final class Visit {
     Replies replies = new Replies(near.out(), reported);
     try {
       Session session = new Session(client, near, link, cancelled);
-      try (Conversation conversation = session.conversation) {
+      try (ClientLoad clientLoad = session.clientLoad) {
         session.options.start(settings);
         replies.ready(link.status());
         boolean announced = session.serve();

@@ -41,7 +41,7 @@ public interface Client {
   void loggedIn();
 
   /** Announces the client's load: its first, and each that a reset brings. */
-  void begins(LoadSession load);
+  void loadStarted(LoadSession load);
 
   /** Winnow's options, as the operator gave them, by their usual spellings. */
   Map<String, String> options();
@@ -56,5 +56,5 @@ public interface Client {
   MemoryShare memory();
 
   /** Its share of the memory for what a load keeps between statements. */
-  HeapAllowance room();
+  HeapAllowance heap();
 }

@@ -58,7 +58,7 @@ final class MemoryBudget {
     private long wanted;
 
     @Override
-    public void take(long bytes) throws DatabaseError {
+    public void reserve(long bytes) throws DatabaseError {
       if (bytes > shared + allowance - taken) {
         throw refusal(
             "The statement needs more than the %d MB of memory that the proxy has for statements. Send fewer rows at a time, or raise the proxy's -Xmx."
@@ -72,7 +72,7 @@ final class MemoryBudget {
     }
 
     @Override
-    public void giveBack() {
+    public void releaseAll() {
       taken = 0;
       if (borrowed > 0) {
         takeBack(this);

@@ -9,8 +9,8 @@ public interface MemoryShare {
    *
    * @throws DatabaseError WN006 if it cannot be had
    */
-  void take(long bytes) throws DatabaseError;
+  void reserve(long bytes) throws DatabaseError;
 
   /** Gives back all that is held. */
-  void giveBack();
+  void releaseAll();
 }

@@ -35,7 +35,7 @@ public final class ProxyServer implements AutoCloseable {
     return start(settings, protocol, load -> {});
   }
 
-  /** The same, with an observer for {@link Client#begins}. */
+  /** The same, with an observer for {@link Client#loadStarted}. */
   public static ProxyServer start(
       Settings settings, Protocol protocol, Consumer<LoadSession> observer) throws IOException {
     checkWritable(settings.rejectFile());

@@ -19,7 +19,7 @@ final class ServedClient implements Client {
   private final Socket socket;
   private final Services services;
   private final MemoryShare memory;
-  private final SharedRoom.Part room;
+  private final SharedHeap.Part heap;
   private final List<Socket> targets = new CopyOnWriteArrayList<>();
   private final List<Socket> secured = new CopyOnWriteArrayList<>();
   private volatile Watchdog.Alarm loginLimit = () -> {};
@@ -29,7 +29,7 @@ final class ServedClient implements Client {
     this.socket = socket;
     this.services = services;
     this.memory = services.memory().share();
-    this.room = services.room().new Part();
+    this.heap = services.heap().new Part();
   }
 
   /** Whatever the protocol throws ends this client alone. */
@@ -41,11 +41,11 @@ final class ServedClient implements Client {
     } catch (IOException left) {
       // One side has gone, which is how many connections end.
     } catch (RuntimeException | Error fault) {
-      memory.giveBack();
+      memory.releaseAll();
       Log.fault("The connection from " + peer() + " was ended by a fault", fault);
     } finally {
-      memory.giveBack();
-      room.close();
+      memory.releaseAll();
+      heap.close();
       loginLimit.cancel();
       hangUp();
     }
@@ -90,8 +90,8 @@ final class ServedClient implements Client {
   }
 
   @Override
-  public HeapAllowance room() {
-    return room;
+  public HeapAllowance heap() {
+    return heap;
   }
 
   @Override
@@ -175,7 +175,7 @@ final class ServedClient implements Client {
   }
 
   @Override
-  public void begins(LoadSession load) {
+  public void loadStarted(LoadSession load) {
     services.observer().accept(load);
   }
 

@@ -14,7 +14,7 @@ record Services(
     OwnCertificate ownCertificate,
     TargetLink target,
     MemoryBudget memory,
-    SharedRoom room,
+    SharedHeap heap,
     SidePool side,
     Admissions admissions,
     Watchdog watchdog,
@@ -32,7 +32,7 @@ record Services(
         new TargetLink(settings),
         new MemoryBudget(
             Runtime.getRuntime().maxMemory() / 2, settings.limits().connections(), WAIT_FOR_MEMORY),
-        new SharedRoom(),
+        new SharedHeap(),
         SidePool.open(settings.side()),
         new Admissions(),
         new Watchdog(),

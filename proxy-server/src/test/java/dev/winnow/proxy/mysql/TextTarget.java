@@ -75,10 +75,10 @@ public final class TextTarget {
     MemoryShare unlimited =
         new MemoryShare() {
           @Override
-          public void take(long bytes) {}
+          public void reserve(long bytes) {}
 
           @Override
-          public void giveBack() {}
+          public void releaseAll() {}
         };
     RecordReader reader =
         new RecordReader(new ByteArrayInputStream(file), format, charset, 2, 1 << 10, unlimited);

@@ -36,23 +36,23 @@ class MemoryBudgetTest {
     MemoryShare share = holding(60 * MB);
 
     for (long bytes : new long[] {60 * MB, Long.MAX_VALUE}) {
-      assertThatThrownBy(() -> share.take(bytes))
+      assertThatThrownBy(() -> share.reserve(bytes))
           .isInstanceOfSatisfying(
               DatabaseError.class, error -> assertThat(error.state()).isEqualTo("WN006"))
           .hasMessageContainingAll("more than the 99 MB", "-Xmx");
     }
-    share.giveBack();
+    share.releaseAll();
     assertThat(budget.used()).isZero();
   }
 
   @Test
   void theWaitIsBounded() throws Exception {
     MemoryBudget impatient = new MemoryBudget(100 * MB, 8, Duration.ofMillis(10));
-    impatient.share().take(90 * MB);
+    impatient.share().reserve(90 * MB);
 
-    assertThatThrownBy(() -> impatient.share().take(20 * MB)).hasMessageContaining("Try again");
+    assertThatThrownBy(() -> impatient.share().reserve(20 * MB)).hasMessageContaining("Try again");
     assertThat(impatient.waiting()).isZero();
-    impatient.share().take(5 * MB);
+    impatient.share().reserve(5 * MB);
   }
 
   @Test
@@ -64,7 +64,7 @@ class MemoryBudgetTest {
     holding(1_000);
     assertThat(later).isNotDone();
 
-    holder.giveBack();
+    holder.releaseAll();
     large.get();
     later.get();
   }
@@ -74,10 +74,10 @@ class MemoryBudgetTest {
     MemoryShare holder = holding(60 * MB);
     Future<?> newcomer = queued(budget.share(), 60 * MB, 1);
 
-    holder.take(30 * MB);
+    holder.reserve(30 * MB);
 
     assertThat(newcomer).isNotDone();
-    holder.giveBack();
+    holder.releaseAll();
     newcomer.get();
   }
 
@@ -89,7 +89,7 @@ class MemoryBudgetTest {
     Future<?> winning = taking(larger, 40 * MB);
 
     assertThatThrownBy(losing::get).hasMessageContaining("Try again");
-    smaller.giveBack();
+    smaller.releaseAll();
     winning.get();
     assertThat(budget.refusals()).isOne();
   }
@@ -107,13 +107,13 @@ class MemoryBudgetTest {
               long own = 0;
               for (int piece = 0; piece < 3; piece++) {
                 long bytes = random.nextLong(16 * MB);
-                share.take(bytes);
+                share.reserve(bytes);
                 own += bytes;
                 assertThat(held.addAndGet(bytes)).isLessThanOrEqualTo(100 * MB);
                 LockSupport.parkNanos(1);
               }
               held.addAndGet(-own);
-              share.giveBack();
+              share.releaseAll();
             }
             return null;
           };
@@ -127,7 +127,7 @@ class MemoryBudgetTest {
 
   private MemoryShare holding(long bytes) throws DatabaseError {
     MemoryShare share = budget.share();
-    share.take(bytes);
+    share.reserve(bytes);
     return share;
   }
 
@@ -140,7 +140,7 @@ class MemoryBudgetTest {
   private Future<?> taking(MemoryShare share, long bytes) {
     return threads.submit(
         () -> {
-          share.take(bytes);
+          share.reserve(bytes);
           return null;
         });
   }

@@ -12,7 +12,7 @@ import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.ParameterMarks;
-import dev.winnow.proxy.load.Wire;
+import dev.winnow.proxy.load.WireBackend;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
 import dev.winnow.proxy.mysql.packet.Command;
 import dev.winnow.proxy.mysql.packet.Ending;
@@ -35,7 +35,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A client's session on MySQL or MariaDB, as the engine sees it. */
-public final class MySqlWire implements Wire {
+public final class MySqlWire implements WireBackend {
   private static final String CHARSET_OF_COLLATION =
       "SELECT CAST(character_set_name AS BINARY) FROM information_schema.collations WHERE id = ";
 

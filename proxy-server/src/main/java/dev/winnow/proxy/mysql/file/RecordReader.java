@@ -238,7 +238,7 @@ public final class RecordReader {
     }
     int size = (int) Math.max(BUFFER, Math.min(2L * kept, longestRecord + (long) BUFFER));
     if (size > buffer.length) {
-      memory.take((long) BYTES_FOR_EACH_BYTE * (size - buffer.length));
+      memory.reserve((long) BYTES_FOR_EACH_BYTE * (size - buffer.length));
     }
     byte[] next = size == buffer.length ? buffer : new byte[size];
     System.arraycopy(buffer, start, next, 0, kept);

@@ -7,7 +7,7 @@ import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.vendor.mysql.MariaDbDialect;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.mysql.backend.MySqlWire;
 import dev.winnow.proxy.mysql.backend.SessionFacts;
 import dev.winnow.proxy.rows.WireInsert;
@@ -23,14 +23,14 @@ public final class ComputedValues {
   private ComputedValues() {}
 
   /** The same insert without such values. */
-  public static InsertText dropped(InsertText insert, Conversation conversation, MySqlWire wire)
+  public static InsertText dropped(InsertText insert, ClientLoad clientLoad, MySqlWire wire)
       throws DatabaseError {
     SessionFacts facts = wire.facts();
     if (facts.strict() || !(wire.dialect() instanceof MariaDbDialect) || !insert.takesManyRows()) {
       return insert;
     }
     Row any = new WireInsert(insert, facts.spelling(false)).rows(List.of()).get(0);
-    List<Column> columns = conversation.load().schema().layout(any).columns();
+    List<Column> columns = clientLoad.session().schema().layout(any).columns();
     if (columns.stream().noneMatch(ComputedValues::computed)) {
       return insert;
     }

@@ -9,7 +9,7 @@ import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Words;
 import dev.winnow.internal.write.Probes;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.mysql.backend.MySqlWire;
 import dev.winnow.proxy.mysql.backend.SessionFacts;
 import java.util.ArrayList;
@@ -31,14 +31,14 @@ public final class OrphanSweep {
   private static final Pattern ENDS_DUMP = Pattern.compile("(?i)foreign_key_checks\\s*=[^,;]*@OLD");
   private static final int NOT_LOCKED = 1100;
 
-  private final Conversation conversation;
+  private final ClientLoad clientLoad;
   private final MySqlWire wire;
   private UncheckedTables tables;
   private boolean dumpEnded;
   private long duplicatesSeen;
 
-  public OrphanSweep(Conversation conversation, MySqlWire wire) {
-    this.conversation = conversation;
+  public OrphanSweep(ClientLoad clientLoad, MySqlWire wire) {
+    this.clientLoad = clientLoad;
     this.wire = wire;
     this.tables = new UncheckedTables(wire);
   }
@@ -50,7 +50,7 @@ public final class OrphanSweep {
     }
     Table table = call.row(0).table();
     long stored = call.storedRows();
-    long duplicates = conversation.load().report().recorded(RejectKind.DUPLICATE_PARENT);
+    long duplicates = clientLoad.session().report().recorded(RejectKind.DUPLICATE_PARENT);
     List<String> warnings = new ArrayList<>();
     for (TableFacts.ForeignKey key : table.facts().referencedBy()) {
       if (stored < call.size()
@@ -115,11 +115,11 @@ public final class OrphanSweep {
 
   /** With auto-commit off even a query begins a transaction, which the client would never end. */
   private List<String> sweep() throws DatabaseError {
-    boolean own = !wire.transactionOpen() && !conversation.load().active();
+    boolean own = !wire.transactionOpen() && !clientLoad.session().active();
     try {
       List<Orphans> links = links();
       List<String> warnings = warnings(links);
-      if (!warnings.isEmpty() && new Removal(conversation, wire, own).of(() -> removable(links))) {
+      if (!warnings.isEmpty() && new Removal(clientLoad, wire, own).of(() -> removable(links))) {
         warnings = warnings(links);
       }
       return logged(warnings);
@@ -134,7 +134,7 @@ public final class OrphanSweep {
    * The keys of the written tables, and those that point to them, as a removal would affect these.
    */
   private List<Orphans> links() throws DatabaseError {
-    Schema schema = conversation.load().schema();
+    Schema schema = clientLoad.session().schema();
     Set<TableFacts.ForeignKey> keys = new LinkedHashSet<>();
     for (TableId id : tables.written()) {
       Table table = schema.table(id);

@@ -9,7 +9,7 @@ import dev.winnow.internal.session.Arrival;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Recognised;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.mysql.backend.MySqlWire;
 import dev.winnow.proxy.rows.WireRow;
 import java.util.List;
@@ -29,10 +29,10 @@ final class Removal {
   private final boolean own;
 
   /** With {@code own}, the client has no transaction under way, and the removal commits itself. */
-  Removal(Conversation conversation, MySqlWire wire, boolean own) {
+  Removal(ClientLoad clientLoad, MySqlWire wire, boolean own) {
 
     this.wire = wire;
-    this.load = conversation.load();
+    this.load = clientLoad.session();
     this.own = own;
   }
 

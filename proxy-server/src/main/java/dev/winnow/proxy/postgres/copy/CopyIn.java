@@ -6,7 +6,7 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.session.RowStream;
 import dev.winnow.internal.vendor.postgres.PostgresDialect;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.postgres.CopyChannel;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -29,7 +29,7 @@ public final class CopyIn {
 
   private final CopyStatement statement;
   private final CopyChannel channel;
-  private final Conversation conversation;
+  private final ClientLoad clientLoad;
   private final Destination destination;
   private final DataEncoding encoding;
   private final CopySender sender;
@@ -37,12 +37,12 @@ public final class CopyIn {
   private CopyIn(
       CopyStatement statement,
       CopyChannel channel,
-      Conversation conversation,
+      ClientLoad clientLoad,
       Destination destination,
       DataEncoding encoding) {
     this.statement = statement;
     this.channel = channel;
-    this.conversation = conversation;
+    this.clientLoad = clientLoad;
     this.destination = destination;
     this.encoding = encoding;
     String zone = Objects.toString(channel.setting("TimeZone"), "");
@@ -62,29 +62,29 @@ public final class CopyIn {
    *
    * @return the number of rows stored, or {@link #NOT_TAKEN} before the data was asked for
    */
-  public static long run(CopyStatement statement, CopyChannel channel, Conversation conversation)
+  public static long run(CopyStatement statement, CopyChannel channel, ClientLoad clientLoad)
       throws IOException, DatabaseError {
     if (H2_VERSION.equals(channel.setting("server_version"))) {
       throw DatabaseError.own(
           "0A000",
           "The demo database is H2, which has no COPY. Send INSERTs, or start the proxy with --target postgresql://HOST:PORT.");
     }
-    if (!conversation.load().tolerates(statement.table())) {
+    if (!clientLoad.session().tolerates(statement.table())) {
       return NOT_TAKEN;
     }
     Destination destination =
-        Destination.of(statement, channel.backend(), conversation, new PostgresDialect());
+        Destination.of(statement, channel.backend(), clientLoad, new PostgresDialect());
     DataEncoding encoding = DataEncoding.of(statement.options(), channel);
     if (destination == null || encoding == null) {
       return NOT_TAKEN;
     }
-    return new CopyIn(statement, channel, conversation, destination, encoding).run();
+    return new CopyIn(statement, channel, clientLoad, destination, encoding).run();
   }
 
   private long run() throws IOException, DatabaseError {
-    conversation.checkOptionsWhole();
+    clientLoad.checkOptionsComplete();
     Records records = open();
-    try (RowStream stream = conversation.load().open(destination.table(), "STDIN")) {
+    try (RowStream stream = clientLoad.session().open(destination.table(), "STDIN")) {
       long count = load(new Parts(records, sender, stream.feed(), channel), stream);
       for (String warning : records.warnings()) {
         channel.warn(warning);
@@ -148,7 +148,7 @@ public final class CopyIn {
 
   private void rehearseAndUndo(List<ByteBuffer> data) throws DatabaseError {
     Backend backend = channel.backend();
-    boolean began = conversation.load().beginOwn();
+    boolean began = clientLoad.session().beginOwn();
     try {
       backend.savepoint(REHEARSAL);
       channel.copy(statement.sql(), data, () -> {});
@@ -156,16 +156,16 @@ public final class CopyIn {
       backend.release(REHEARSAL);
     } finally {
       if (began) {
-        conversation.load().rollBackOwn();
+        clientLoad.session().rollBackOwn();
       }
     }
   }
 
   /** A COPY of no rows fires a statement's triggers too. */
   private long fireTriggers() throws DatabaseError {
-    conversation
-        .load()
-        .after(conversation.load().before(dev.winnow.internal.session.Command.WRITE), null);
+    clientLoad
+        .session()
+        .after(clientLoad.session().before(dev.winnow.internal.session.Command.WRITE), null);
     return channel.copy(sender.sql(), sender.noData(), () -> {});
   }
 

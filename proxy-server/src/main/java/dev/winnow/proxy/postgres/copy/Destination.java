@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.proxy.load.Conversation;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.postgres.values.BaseTypes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -49,9 +49,9 @@ record Destination(Table table, List<Slot> slots, boolean statementTriggers, boo
 
   /** Null if the table or a column is not known, so that the server has the last word. */
   static @Nullable Destination of(
-      CopyStatement statement, CatalogSource catalog, Conversation conversation, Dialect dialect)
+      CopyStatement statement, CatalogSource catalog, ClientLoad clientLoad, Dialect dialect)
       throws DatabaseError {
-    Table table = conversation.load().schema().table(statement.table());
+    Table table = clientLoad.session().schema().table(statement.table());
     if (table == null) {
       return null;
     }
@@ -59,8 +59,8 @@ record Destination(Table table, List<Slot> slots, boolean statementTriggers, boo
     List<String> known = table.facts().columns().stream().map(Column::name).toList();
     if (!found.stream().map(column -> column.get(0)).toList().equals(known)) {
       // Another session has changed the table, and the fields are for its columns of today.
-      conversation.load().schemaChanged();
-      table = conversation.load().schema().table(statement.table());
+      clientLoad.session().schemaChanged();
+      table = clientLoad.session().schema().table(statement.table());
       found = table == null ? List.of() : catalog.query(COLUMNS, dialect.quote(table.id()));
     }
     Map<String, List<@Nullable String>> columns = new LinkedHashMap<>();

@@ -82,7 +82,7 @@ final class Input {
       if (bytes.length >= LONGEST_RECORD) {
         throw tooLong();
       }
-      memory.take((long) COPIES * bytes.length);
+      memory.reserve((long) COPIES * bytes.length);
       next = new byte[2 * bytes.length];
     }
     System.arraycopy(bytes, start, next, 0, end - start);

@@ -86,7 +86,7 @@ final class Parts {
       weight += Math.min(most, row.weight());
       if (weight * partsHeld > taken) {
         long more = weight * partsHeld - taken + (32 << 10);
-        channel.memory().take(more);
+        channel.memory().reserve(more);
         taken += more;
       }
     }
@@ -131,7 +131,7 @@ final class Parts {
     // A malformed record is there twice, as values and raw. The input has taken its own size.
     long needed = COPIES_OF_A_REJECT * ((cut.flaw() == null ? 1 : 2) * spelled - bytes.length);
     if (doomed && needed > takenForReject) {
-      channel.memory().take(needed - takenForReject);
+      channel.memory().reserve(needed - takenForReject);
       takenForReject = needed;
     }
   }

@@ -27,10 +27,10 @@ public final class RecordsTarget {
   private static final MemoryShare PLENTY =
       new MemoryShare() {
         @Override
-        public void take(long bytes) {}
+        public void reserve(long bytes) {}
 
         @Override
-        public void giveBack() {}
+        public void releaseAll() {}
       };
 
   private RecordsTarget() {}

@@ -8,9 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rejects that a client has not yet been told of: the first few, and how many in all. */
-public final class RejectNotes {
-  private static final int MOST = 40;
-  private static final int LONGEST = 400;
+public final class RejectWarnings {
+  private static final int MAX_WARNINGS = 40;
+  private static final int MAX_LENGTH = 400;
 
   /**
    * What a client is told of one reject.
@@ -26,7 +26,7 @@ public final class RejectNotes {
 
   void add(Reject reject) {
     count++;
-    if (first.size() < MOST) {
+    if (first.size() < MAX_WARNINGS) {
       RowSource source = reject instanceof RejectRecord stored ? stored.source() : null;
       String text =
           "Winnow left out a row of %s (%s, %s): %s"
@@ -40,7 +40,7 @@ public final class RejectNotes {
               reject.position(),
               reject.sqlState(),
               reject.vendorCode(),
-              text.length() > LONGEST ? text.substring(0, LONGEST) + "..." : text));
+              text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text));
     }
   }
 

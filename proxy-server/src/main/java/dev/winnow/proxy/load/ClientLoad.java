@@ -14,43 +14,43 @@ import org.jspecify.annotations.Nullable;
  * One client's {@link LoadSession}, from its login on, with what both protocols add to it: the
  * options that the client has set, and the rejects that it has yet to be told of.
  */
-public final class Conversation implements AutoCloseable {
-  private final LoadSession load;
+public final class ClientLoad implements AutoCloseable {
+  private final LoadSession session;
   private ClientOptions clientOptions;
-  private RejectNotes notes = new RejectNotes();
+  private RejectWarnings warnings = new RejectWarnings();
   private boolean started;
 
   /** Sends nothing to the server. */
-  public Conversation(Wire wire, Dialect dialect, Client client) throws DatabaseError {
+  public ClientLoad(WireBackend wire, Dialect dialect, Client client) throws DatabaseError {
     this.clientOptions = new ClientOptions(client.options());
-    this.load =
+    this.session =
         new LoadSession(
             new LoadSession.Front(
-                FrontTraits.WIRE, wire, wire, dialect, client.sideSessions(dialect), client.room()),
+                FrontTraits.WIRE, wire, wire, dialect, client.sideSessions(dialect), client.heap()),
             clientOptions.options());
-    load.listeners().add(reject -> notes.add(reject));
-    client.begins(load);
+    session.listeners().add(reject -> warnings.add(reject));
+    client.loadStarted(session);
   }
 
-  public LoadSession load() {
-    return load;
+  public LoadSession session() {
+    return session;
   }
 
   /** Makes Winnow's own tables, if an option needs any. It comes right after the login. */
   public void start() throws DatabaseError {
     if (!started) {
-      load.start(new HashSet<>());
+      session.start(new HashSet<>());
       started = true;
     }
   }
 
   /** Fails if the client has set half of a percentage. It comes before any rows. */
-  public void checkOptionsWhole() throws DatabaseError {
-    clientOptions.checkWhole();
+  public void checkOptionsComplete() throws DatabaseError {
+    clientOptions.checkComplete();
   }
 
   /** Fails unless a client may set this option. */
-  public void checkChoosable(String name) throws DatabaseError {
+  public void checkSettable(String name) throws DatabaseError {
     clientOptions.with(name, null);
   }
 
@@ -63,8 +63,8 @@ public final class Conversation implements AutoCloseable {
    * The count to report for the rows of one statement, from one index up to another. No protocol
    * has a negative one.
    */
-  public long count(InsertResult result, int from, int to) {
-    return Math.max(0, result.updateCount(from, to, load.options().skippedRowCount().orElse(0)));
+  public long updateCount(InsertResult result, int from, int to) {
+    return Math.max(0, result.updateCount(from, to, session.options().skippedRowCount().orElse(0)));
   }
 
   /**
@@ -72,28 +72,28 @@ public final class Conversation implements AutoCloseable {
    *
    * @param values by name; null brings back the operator's value
    */
-  public void choose(Map<String, @Nullable String> values) throws DatabaseError {
+  public void setOptions(Map<String, @Nullable String> values) throws DatabaseError {
     ClientOptions chosen = clientOptions;
     for (Map.Entry<String, @Nullable String> value : values.entrySet()) {
       chosen = chosen.with(value.getKey(), value.getValue());
     }
     if (!chosen.sameAs(clientOptions)) {
-      load.changeOptions(chosen.options());
+      session.changeOptions(chosen.options());
       clientOptions = chosen;
       started = true;
     }
   }
 
   /** The value in force of an option that clients may set; null if there is none. */
-  public @Nullable String choice(String name) {
+  public @Nullable String option(String name) {
     return clientOptions.value(name);
   }
 
   /** The rejects since this was last called. */
-  public RejectNotes takeNotes() {
-    RejectNotes taken = notes;
+  public RejectWarnings takeWarnings() {
+    RejectWarnings taken = warnings;
     if (taken.count() > 0) {
-      notes = new RejectNotes();
+      warnings = new RejectWarnings();
     }
     return taken;
   }
@@ -101,6 +101,6 @@ public final class Conversation implements AutoCloseable {
   /** Closes the accounts of a session that is about to end or be reset. It sends nothing to it. */
   @Override
   public void close() {
-    load.closeAfterLoss();
+    session.closeAfterLoss();
   }
 }

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Divides among the clients what one load alone could keep between its statements. */
-final class SharedRoom {
+final class SharedHeap {
   // The rest of the heap is for statements, and for the connections themselves.
   private static final int JOURNALS_PART_OF_HEAP = 4;
 
@@ -14,13 +14,13 @@ final class SharedRoom {
   private final AtomicInteger clients = new AtomicInteger();
   private final AtomicLong keys = new AtomicLong();
 
-  SharedRoom() {
+  SharedHeap() {
     this(
         Runtime.getRuntime().maxMemory() / JOURNALS_PART_OF_HEAP,
         HeapAllowance.WHOLE_HEAP.maxKeys(0) * 3 / 4);
   }
 
-  SharedRoom(long journals, long mostKeys) {
+  SharedHeap(long journals, long mostKeys) {
     this.journals = journals;
     this.mostKeys = mostKeys;
   }
