@@ -44,7 +44,7 @@ public final class HierarchyCompletion {
   }
 
   public void complete(List<HierarchyGroup> groups) throws DatabaseError, StopDue {
-    groups.forEach(hierarchies::complete);
+    groups.forEach(HierarchyGroup::complete);
     stopIfDue();
     if (context.skipsHierarchies()) {
       skipFaulty(groups, new DropPlan(hierarchies, groups.get(0).journalStart(), false));
@@ -58,7 +58,7 @@ public final class HierarchyCompletion {
   public void completeAll() throws DatabaseError, StopDue {
     List<HierarchyGroup> groups = List.copyOf(hierarchies.groups());
     DropPlan plan = finalPlan();
-    groups.forEach(hierarchies::complete);
+    groups.forEach(HierarchyGroup::complete);
     context.limits().completeBefore(Long.MAX_VALUE);
     if (context.limits().cut() != null) {
       throw new StopDue();
@@ -134,7 +134,7 @@ public final class HierarchyCompletion {
       throws DatabaseError, StopDue {
     groups.forEach(group -> plan.skip(group.faulty()));
     if (!plan.isEmpty()) {
-      PartialRollback.Result result = new PartialRollback(context, transaction, plan).run();
+      RollbackResult result = new PartialRollback(context, transaction, plan).run();
       if (result.loss() != null) {
         throw new StopDue(result);
       }

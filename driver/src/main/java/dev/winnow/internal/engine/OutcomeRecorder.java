@@ -94,7 +94,7 @@ final class OutcomeRecorder {
     TableRow row = routed.row();
     if (verdict.handling() == Verdict.Handling.HOLD) {
       transaction.heldRows().add(row);
-      context.outcomes().recordHeld(row);
+
       if (routed.placement().hierarchy() != null) {
         hierarchies.heldFrom(routed.placement().hierarchy());
       }

@@ -22,20 +22,6 @@ final class PartialRollback {
   private static final int MAX_ROWS_AT_ONCE = 1_000;
   private static final int MAX_BYTES_AT_ONCE = 4 << 20;
 
-  /** Why rows were lost that should have been kept. */
-  enum Loss {
-    OTHER_WRITE,
-    REPLAY_REFUSED
-  }
-
-  /**
-   * How it went.
-   *
-   * @param loss null if all is as planned
-   * @param first the first hierarchy that was dropped; null if no row was
-   */
-  record Result(@Nullable Loss loss, @Nullable JournalEntry first) {}
-
   private final LoadContext context;
   private final Transaction transaction;
   private final Journal journal;
@@ -55,7 +41,7 @@ final class PartialRollback {
   }
 
   /** Any failure leaves the transaction half rebuilt, and so is the end of it. */
-  Result run() throws DatabaseError {
+  RollbackResult run() throws DatabaseError {
     try {
       return dropRows();
     } catch (DatabaseError failure) {
@@ -69,7 +55,7 @@ final class PartialRollback {
     journal.scan(plan.journalStart(), (ordinal, entry) -> record(entry));
   }
 
-  private Result dropRows() throws DatabaseError {
+  private RollbackResult dropRows() throws DatabaseError {
     plan.followLinks(journal);
     journal.scan(
         plan.journalStart(),
@@ -79,21 +65,22 @@ final class PartialRollback {
           }
         });
     if (firstDropped < 0) {
-      return new Result(null, null);
+      return new RollbackResult(null, null);
     }
     Savepoints.Mark mark =
         transaction.savepoints().latest(candidate -> candidate.journalEnd() <= firstDropped);
-    Loss loss = transaction.savepoints().obstructed(mark) ? Loss.OTHER_WRITE : replay(mark);
+    RollbackResult.Loss loss =
+        transaction.savepoints().obstructed(mark) ? RollbackResult.Loss.OTHER_WRITE : replay(mark);
     if (loss != null) {
       mark = splittingNoHierarchy(mark);
       rollBackTo(mark);
       restoreBefore(Long.MAX_VALUE);
     }
     account(mark, loss != null);
-    return new Result(loss, earliest);
+    return new RollbackResult(loss, earliest);
   }
 
-  private @Nullable Loss replay(Savepoints.Mark mark) throws DatabaseError {
+  private RollbackResult.@Nullable Loss replay(Savepoints.Mark mark) throws DatabaseError {
     rollBackTo(mark);
     journal.scan(
         mark.journalEnd(),
@@ -105,7 +92,7 @@ final class PartialRollback {
         });
     flush();
     if (refused) {
-      return Loss.REPLAY_REFUSED;
+      return RollbackResult.Loss.REPLAY_REFUSED;
     }
     restoreBefore(Long.MAX_VALUE);
     return null;

@@ -41,7 +41,7 @@ public final class RowPipeline {
         to++;
       }
       List<TableRow> run = rows.subList(from, to);
-      take(ordered ? ParentsFirst.of(run) : new ParentsFirst(run, 0, 0), mayHold);
+      takeRun(ordered ? ParentsFirst.of(run) : new ParentsFirst(run, 0, 0), mayHold);
       from = to;
     }
   }
@@ -62,7 +62,7 @@ public final class RowPipeline {
   }
 
   /** Takes rows of one table and layout. */
-  private void take(ParentsFirst run, boolean mayHold) throws DatabaseError, StopDue {
+  private void takeRun(ParentsFirst run, boolean mayHold) throws DatabaseError, StopDue {
     List<TableRow> rows = run.rows();
     Table table = rows.get(0).table();
     Link owner = begin(rows.get(0));

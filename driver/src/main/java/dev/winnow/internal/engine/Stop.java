@@ -16,7 +16,7 @@ public final class Stop {
   private final Transaction transaction;
   private final HierarchyCompletion completion;
   private @Nullable Cut cut;
-  private PartialRollback.@Nullable Loss loss;
+  private RollbackResult.@Nullable Loss loss;
   private long kept;
   private @Nullable String ofRun;
 
@@ -33,7 +33,7 @@ public final class Stop {
    *     again
    */
   public void drop(StopDue due, boolean rollsBackAll) throws DatabaseError {
-    PartialRollback.Result result = due.overreach();
+    RollbackResult result = due.overreach();
     if (result == null) {
       DropPlan plan = completion.finalPlan();
       cut = Objects.requireNonNull(context.limits().cut());
@@ -109,7 +109,7 @@ public final class Stop {
     message.add(
         loss == null
             ? "That hierarchy and all later ones were rolled back."
-            : loss == PartialRollback.Loss.OTHER_WRITE
+            : loss == RollbackResult.Loss.OTHER_WRITE
                 ? "Another statement of the application lay in the way, so everything since the savepoint was rolled back, that statement included. Send such statements before or after the load."
                 : "A row that had been accepted was refused or given another key when written again, so everything since the savepoint was rolled back.");
     message.add(outcome);

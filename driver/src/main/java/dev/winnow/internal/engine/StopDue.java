@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class StopDue extends Exception {
   private static final long serialVersionUID = 1L;
 
-  private final transient PartialRollback.@Nullable Result overreach;
+  private final transient @Nullable RollbackResult overreach;
 
   /** For a limit that is passed. */
   StopDue() {
@@ -14,12 +14,12 @@ public final class StopDue extends Exception {
   }
 
   /** For a rollback that lost more than the rows that it was meant to drop. */
-  StopDue(PartialRollback.@Nullable Result overreach) {
+  StopDue(@Nullable RollbackResult overreach) {
     super(null, null, false, false);
     this.overreach = overreach;
   }
 
-  PartialRollback.@Nullable Result overreach() {
+  @Nullable RollbackResult overreach() {
     return overreach;
   }
 }

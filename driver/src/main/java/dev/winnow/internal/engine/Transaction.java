@@ -17,7 +17,7 @@ public record Transaction(
     Hierarchies hierarchies = new Hierarchies();
     Supplier<Journal> journals = () -> new Journal(context.backend()::newCodec, context.heap());
     Journal journal = journals.get();
-    HeldRows heldRows = new HeldRows(journals);
+    HeldRows heldRows = new HeldRows(context.outcomes(), journals);
     return new Transaction(
         hierarchies,
         journal,

@@ -5,7 +5,6 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,7 +18,7 @@ public final class Hierarchies {
   private final TreeMap<Long, Long> undone = new TreeMap<>();
   private @Nullable Hierarchy lastChild;
   private long nextNumber = 1;
-  private long keys;
+
   // The first hierarchy that may break a constraint which shows only at commit; 0 if none may.
   private long deferredFrom;
   private long lastDetached;
@@ -49,17 +48,11 @@ public final class Hierarchies {
    */
   public HierarchyGroup begin(TableRow firstRoot, long journalStart, boolean open) {
     HierarchyGroup group =
-        new HierarchyGroup(firstRoot.table(), nextNumber, firstRoot.position(), journalStart);
-    group.open = open;
+        new HierarchyGroup(firstRoot.table(), nextNumber, firstRoot.position(), journalStart, open);
     if (open) {
       groups.add(group);
     }
     return group;
-  }
-
-  /** Ends a group's hierarchies. Its keys still lead to them until it is forgotten. */
-  public void complete(HierarchyGroup group) {
-    group.open = false;
   }
 
   /** Ends all hierarchies, though the transaction may go on. */
@@ -69,10 +62,9 @@ public final class Hierarchies {
   }
 
   public void forget(HierarchyGroup group) {
-    group.open = false;
+    group.complete();
+    group.clearKeys();
     groups.remove(group);
-    group.holders.values().forEach(holders -> keys -= holders.size());
-    group.holders.clear();
   }
 
   /** The number of the first open hierarchy, or that of the next one if none is open. */
@@ -124,6 +116,10 @@ public final class Hierarchies {
   }
 
   public long keys() {
+    long keys = 0;
+    for (HierarchyGroup group : groups) {
+      keys += group.keys();
+    }
     return keys;
   }
 
@@ -142,7 +138,7 @@ public final class Hierarchies {
     if (holder != null) {
       return new Placement(holder.hierarchy(), holder.stray());
     }
-    boolean followsOpenChild = previousChild != null && previousChild.group().open;
+    boolean followsOpenChild = previousChild != null && previousChild.group().open();
     return new Placement(followsOpenChild ? previousChild : firstOpenHierarchy(), true);
   }
 
@@ -150,9 +146,7 @@ public final class Hierarchies {
   public Hierarchy open(TableRow root, HierarchyGroup group) {
     Hierarchy hierarchy = new Hierarchy(nextNumber++, group, root);
     hierarchy.addRow();
-    if (group.first == null) {
-      group.first = hierarchy;
-    }
+    group.rootCame(hierarchy);
     return hierarchy;
   }
 
@@ -162,7 +156,7 @@ public final class Hierarchies {
     lastChild = hierarchy;
     HierarchyGroup family = stray ? group(ownership.root(child.table().id())) : hierarchy.group();
     if (family != null) {
-      family.sawChild = true;
+      family.childCame();
     }
   }
 
@@ -191,14 +185,10 @@ public final class Hierarchies {
   public void overwrite(KeySpace space, Object key, KeyHolder holder) {
     HierarchyGroup home = holder.hierarchy().group();
     for (HierarchyGroup group : groups) {
-      Map<Object, KeyHolder> holders =
-          group == home
-              ? group.holders.computeIfAbsent(space, same -> new HashMap<>())
-              : group.holders.get(space);
-      if (group == home && holders != null && holders.put(key, holder) == null) {
-        keys++;
-      } else if (group != home && holders != null && holders.remove(key) != null) {
-        keys--;
+      if (group == home) {
+        group.put(space, key, holder);
+      } else {
+        group.remove(space, key);
       }
     }
   }
@@ -208,8 +198,7 @@ public final class Hierarchies {
       return null;
     }
     for (int i = 0; i < groups.size(); i++) {
-      Map<Object, KeyHolder> holders = groups.get(i).holders.get(space);
-      KeyHolder holder = holders == null ? null : holders.get(key);
+      KeyHolder holder = groups.get(i).holder(space, key);
       if (holder != null && !wasUndone(holder.position())) {
         return holder;
       }
@@ -219,12 +208,12 @@ public final class Hierarchies {
 
   /** Whether an open row has a key of this kind that is not known. */
   public boolean hidesKeys(KeySpace space) {
-    return groups.stream().anyMatch(group -> group.hiddenKeys.contains(space));
+    return groups.stream().anyMatch(group -> group.hidesKeys(space));
   }
 
   /** Whether any open hierarchy holds a key of this kind. */
   public boolean holdsAny(KeySpace space) {
-    return groups.stream().anyMatch(group -> group.holders.containsKey(space));
+    return groups.stream().anyMatch(group -> group.holdsAny(space));
   }
 
   /**
@@ -254,11 +243,9 @@ public final class Hierarchies {
   private @Nullable Hierarchy firstOpenHierarchy() {
     Hierarchy first = null;
     for (int i = 0; i < groups.size(); i++) {
-      HierarchyGroup group = groups.get(i);
-      if (group.open
-          && group.first != null
-          && (first == null || group.first.number() < first.number())) {
-        first = group.first;
+      Hierarchy own = groups.get(i).open() ? groups.get(i).first() : null;
+      if (own != null && (first == null || own.number() < first.number())) {
+        first = own;
       }
     }
     return first;

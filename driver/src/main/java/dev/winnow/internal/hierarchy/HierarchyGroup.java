@@ -16,14 +16,16 @@ public final class HierarchyGroup {
   private final long firstNumber;
   private final long firstPosition;
   private final long journalStart;
-  final Map<KeySpace, Map<Object, KeyHolder>> holders = new HashMap<>(4);
-  final Set<Long> faulty = new HashSet<>(0);
-  final List<KeySpace> hiddenKeys = new ArrayList<>(0);
-  @Nullable Hierarchy first;
-  boolean open;
-  boolean sawChild;
+  private final Map<KeySpace, Map<Object, KeyHolder>> holders = new HashMap<>(4);
+  private final Set<Long> faulty = new HashSet<>(0);
+  private final List<KeySpace> hiddenKeys = new ArrayList<>(0);
+  private @Nullable Hierarchy first;
+  private boolean open;
+  private boolean sawChild;
 
-  HierarchyGroup(Table table, long firstNumber, long firstPosition, long journalStart) {
+  HierarchyGroup(
+      Table table, long firstNumber, long firstPosition, long journalStart, boolean open) {
+    this.open = open;
     this.table = table;
     this.firstNumber = firstNumber;
     this.firstPosition = firstPosition;
@@ -66,5 +68,59 @@ public final class HierarchyGroup {
   /** The numbers of its hierarchies that have an error of their own. */
   public Set<Long> faulty() {
     return faulty;
+  }
+
+  boolean hidesKeys(KeySpace space) {
+    return hiddenKeys.contains(space);
+  }
+
+  /** Null until a root has come. */
+  @Nullable Hierarchy first() {
+    return first;
+  }
+
+  void rootCame(Hierarchy hierarchy) {
+    first = first == null ? hierarchy : first;
+  }
+
+  void childCame() {
+    sawChild = true;
+  }
+
+  /** Ends its hierarchies. Its keys still lead to them until they are cleared. */
+  public void complete() {
+    open = false;
+  }
+
+  @Nullable KeyHolder holder(KeySpace space, Object key) {
+    Map<Object, KeyHolder> ofSpace = holders.get(space);
+    return ofSpace == null ? null : ofSpace.get(key);
+  }
+
+  boolean holdsAny(KeySpace space) {
+    return holders.containsKey(space);
+  }
+
+  void put(KeySpace space, Object key, KeyHolder holder) {
+    holders.computeIfAbsent(space, same -> new HashMap<>()).put(key, holder);
+  }
+
+  void remove(KeySpace space, Object key) {
+    Map<Object, KeyHolder> ofSpace = holders.get(space);
+    if (ofSpace != null) {
+      ofSpace.remove(key);
+    }
+  }
+
+  long keys() {
+    long keys = 0;
+    for (Map<Object, KeyHolder> ofSpace : holders.values()) {
+      keys += ofSpace.size();
+    }
+    return keys;
+  }
+
+  void clearKeys() {
+    holders.clear();
   }
 }

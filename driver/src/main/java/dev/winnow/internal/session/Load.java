@@ -4,7 +4,6 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
-import dev.winnow.internal.engine.HeldRowRetry;
 import dev.winnow.internal.engine.HierarchyCompletion;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.OtherWork;
@@ -112,7 +111,7 @@ final class Load {
     if (context.outcomes().progress().held() > 0 || transaction.hierarchies().deferred()) {
       context.sharedLimit().beforeLateErrors();
     }
-    new HeldRowRetry(context.outcomes(), transaction.heldRows(), pipeline).run();
+    transaction.heldRows().retry(pipeline::take);
     completion.completeAll();
     context.outcomes().rejects().storeDurably();
   }
