@@ -26,7 +26,7 @@ final class Model {
     DROPPED
   }
 
-  private static final class Family {
+  private static final class Hierarchy {
     int number;
     int rootTable;
     boolean open = true;
@@ -37,8 +37,8 @@ final class Model {
   }
 
   private static final class Entry {
-    Sent row;
-    Family family;
+    GeneratedRow row;
+    Hierarchy hierarchy;
     boolean stray;
     Fate fate = Fate.UNWRITTEN;
   }
@@ -49,13 +49,13 @@ final class Model {
 
   private static final int NO_CUT = Integer.MAX_VALUE;
 
-  private final Shape shape;
-  private final Rules rules;
+  private final GeneratedSchema schema;
+  private final ScenarioOptions options;
   private final List<String> rejects = new ArrayList<>();
   private final Set<Key> rejectedKeys = new HashSet<>();
   private final Map<Integer, Integer> rootWhenRejected = new HashMap<>();
   private final Set<Integer> hadChild = new HashSet<>();
-  private List<Sent> committed;
+  private List<GeneratedRow> committed;
   private long received;
   private long written;
   private long rolledBack;
@@ -65,28 +65,28 @@ final class Model {
 
   // The open transaction.
   private final List<Entry> entries = new ArrayList<>();
-  private final List<Family> families = new ArrayList<>();
-  private final List<Sent> held = new ArrayList<>();
+  private final List<Hierarchy> hierarchies = new ArrayList<>();
+  private final List<GeneratedRow> held = new ArrayList<>();
   private final Map<Integer, Integer> owners = new HashMap<>();
   private final Set<Integer> begun = new HashSet<>();
   private final Set<Integer> childFollowed = new HashSet<>();
-  private Family lastChild;
+  private Hierarchy lastChild;
   private int cut = NO_CUT;
 
   private Model(Scenario scenario) {
-    shape = scenario.shape();
-    rules = scenario.rules();
+    schema = scenario.schema();
+    options = scenario.options();
     committed = scenario.stored();
   }
 
   /** Runs the calls up to any stop. After a stop, the application commits what is left. */
-  static Outcome of(Scenario scenario) {
+  static LoadOutcome of(Scenario scenario) {
     Model model = new Model(scenario);
     for (int call = 0; call < scenario.calls().size(); call++) {
-      List<Sent> rows = scenario.calls().get(call);
+      List<GeneratedRow> rows = scenario.calls().get(call);
       model.received += rows.size();
       try {
-        for (Sent row : rows) {
+        for (GeneratedRow row : rows) {
           model.take(row, true);
         }
         if (rows.isEmpty() || scenario.autoCommit()) {
@@ -100,7 +100,7 @@ final class Model {
     return model.outcome(-1);
   }
 
-  private void take(Sent row, boolean mayHold) throws Stop {
+  private void take(GeneratedRow row, boolean mayHold) throws Stop {
     int table = row.table();
     int link = owningLink(table);
     owners.put(table, link < 0 ? table : links(table).get(link));
@@ -114,12 +114,12 @@ final class Model {
     if (!root) {
       Entry owner = openRow(parent(row, link));
       entry.stray = owner == null || owner.stray;
-      entry.family =
+      entry.hierarchy =
           owner != null
-              ? owner.family
+              ? owner.hierarchy
               : lastChild != null && lastChild.open ? lastChild : firstOpen();
     }
-    boolean tried = root ? cut == NO_CUT || mayBeLookup(table) : entry.family.number < cut;
+    boolean tried = root ? cut == NO_CUT || mayBeLookup(table) : entry.hierarchy.number < cut;
     boolean needsUnwritten =
         tried
             && parents(row)
@@ -127,26 +127,30 @@ final class Model {
                 .anyMatch(parent -> parent != null && parent.fate == Fate.UNWRITTEN);
     String kind = tried && !needsUnwritten ? fault(row) : "";
     boolean orphaned = kind.equals("ORPHAN") || kind.equals("PARENT_REJECTED");
-    if (orphaned && mayHold && rules.orphans().equals("hold")) {
+    if (orphaned && mayHold && options.orphans().equals("hold")) {
       held.add(row);
-      lastChild = root ? lastChild : entry.family;
+      lastChild = root ? lastChild : entry.hierarchy;
       return;
     }
     place(entry, root);
     if (needsUnwritten) {
-      cut = Math.min(cut, entry.family.number);
+      cut = Math.min(cut, entry.hierarchy.number);
     } else if (tried) {
-      settle(entry, kind, !(orphaned && rules.orphans().equals("ignore")));
+      settle(entry, kind, !(orphaned && options.orphans().equals("ignore")));
     }
-    entry.family.open &= !root || shape.pointedTo(table);
+    entry.hierarchy.open &= !root || schema.pointedTo(table);
     stopIfDue();
   }
 
   private void newRoot(int table) throws Stop {
-    List<Family> open =
-        families.stream().filter(family -> family.open && family.rootTable == table).toList();
+    List<Hierarchy> open =
+        hierarchies.stream()
+            .filter(hierarchy -> hierarchy.open && hierarchy.rootTable == table)
+            .toList();
     boolean completes =
-        childFollowed.contains(table) && !rules.endAtCommit() && !rules.orphans().equals("hold");
+        childFollowed.contains(table)
+            && !options.endAtCommit()
+            && !options.orphans().equals("hold");
     if (completes) {
       complete(open);
     }
@@ -160,32 +164,32 @@ final class Model {
 
   private void place(Entry entry, boolean root) {
     if (root) {
-      entry.family = new Family();
-      entry.family.number = families.size();
-      entry.family.rootTable = entry.row.table();
-      families.add(entry.family);
+      entry.hierarchy = new Hierarchy();
+      entry.hierarchy.number = hierarchies.size();
+      entry.hierarchy.rootTable = entry.row.table();
+      hierarchies.add(entry.hierarchy);
     } else {
-      lastChild = entry.family;
-      childFollowed.add(entry.stray ? rootOf(entry.row.table()) : entry.family.rootTable);
+      lastChild = entry.hierarchy;
+      childFollowed.add(entry.stray ? rootOf(entry.row.table()) : entry.hierarchy.rootTable);
     }
-    entry.family.rows++;
+    entry.hierarchy.rows++;
     entries.add(entry);
   }
 
   /** The row's kind of reject; empty if it is good. */
-  private String fault(Sent row) {
+  private String fault(GeneratedRow row) {
     if (parents(row).anyMatch(key -> rejectedKeys.contains(key) && !accepted(openRow(key)))) {
       return "PARENT_REJECTED";
     }
-    if (row.flaw() != Sent.Flaw.NONE) {
+    if (row.flaw() != GeneratedRow.Flaw.NONE) {
       return "INVALID";
     }
-    boolean keyed = !shape.declared() || shape.pointedTo(row.table());
+    boolean keyed = !schema.declared() || schema.pointedTo(row.table());
     if ((keyed && exists(key(row)))
-        || (shape.unique()
+        || (schema.unique()
             && tables().stream()
                 .anyMatch(other -> other.table() == row.table() && other.other() == row.other()))) {
-      return shape.pointedTo(row.table()) || links(row.table()).isEmpty()
+      return schema.pointedTo(row.table()) || links(row.table()).isEmpty()
           ? "DUPLICATE_PARENT"
           : "DUPLICATE_CHILD";
     }
@@ -193,12 +197,12 @@ final class Model {
   }
 
   private void settle(Entry entry, String kind, boolean counts) {
-    Sent row = entry.row;
+    GeneratedRow row = entry.row;
     boolean merges =
         kind.equals("DUPLICATE_PARENT")
-            && (exists(key(row)) || !shape.pointedTo(row.table()))
-            && (rules.duplicates().equals("firstRow")
-                || (rules.duplicates().equals("lastRow") && parents(row).allMatch(this::exists)));
+            && (exists(key(row)) || !schema.pointedTo(row.table()))
+            && (options.duplicates().equals("firstRow")
+                || (options.duplicates().equals("lastRow") && parents(row).allMatch(this::exists)));
     entry.fate = kind.isEmpty() ? Fate.WRITTEN : merges ? Fate.MERGED : Fate.REJECTED;
     if (entry.fate == Fate.REJECTED) {
       rejectedKeys.add(key(row));
@@ -207,16 +211,16 @@ final class Model {
       rejectedKeys.remove(key(row));
     }
     if (!kind.isEmpty()) {
-      rejects.add(Outcome.reject(row.serial(), kind, counts && !merges));
+      rejects.add(LoadOutcome.reject(row.serial(), kind, counts && !merges));
     }
     if (entry.fate == Fate.REJECTED && counts) {
-      entry.family.errors++;
-      entry.family.faulty |= rules.skipHierarchy() && !entry.stray;
+      entry.hierarchy.errors++;
+      entry.hierarchy.faulty |= options.skipHierarchy() && !entry.stray;
     }
   }
 
-  private void complete(List<Family> completed) throws Stop {
-    completed.forEach(family -> family.open = false);
+  private void complete(List<Hierarchy> completed) throws Stop {
+    completed.forEach(hierarchy -> hierarchy.open = false);
     stopIfDue();
     drop(NO_CUT, completed);
   }
@@ -224,18 +228,19 @@ final class Model {
   private void stopIfDue() throws Stop {
     int sum = earlierErrors;
     boolean allComplete = true;
-    for (Family family : families) {
-      sum += family.errors;
-      allComplete &= !family.open;
-      if (rules.maxErrors() >= 0 && sum > rules.maxErrors()) {
-        cut = Math.min(cut, family.number);
+    for (Hierarchy hierarchy : hierarchies) {
+      sum += hierarchy.errors;
+      allComplete &= !hierarchy.open;
+      if (options.maxErrors() >= 0 && sum > options.maxErrors()) {
+        cut = Math.min(cut, hierarchy.number);
       }
-      if (rules.percent() > 0 && allComplete && !family.judged && family.number < cut) {
-        family.judged = true;
-        judgedRows += family.rows;
-        judgedErrors += family.errors;
-        if (judgedRows >= rules.minRows() && judgedErrors * 100 > judgedRows * rules.percent()) {
-          cut = family.number;
+      if (options.percent() > 0 && allComplete && !hierarchy.judged && hierarchy.number < cut) {
+        hierarchy.judged = true;
+        judgedRows += hierarchy.rows;
+        judgedErrors += hierarchy.errors;
+        if (judgedRows >= options.minRows()
+            && judgedErrors * 100 > judgedRows * options.percent()) {
+          cut = hierarchy.number;
         }
       }
     }
@@ -247,7 +252,7 @@ final class Model {
   private void commit() throws Stop {
     boolean progress = true;
     while (!held.isEmpty()) {
-      List<Sent> waiting = new ArrayList<>(held);
+      List<GeneratedRow> waiting = new ArrayList<>(held);
       Set<Key> retried = new HashSet<>();
       int before = held.size();
       held.clear();
@@ -257,7 +262,7 @@ final class Model {
                 .map(Model::key)
                 .filter(key -> !retried.contains(key))
                 .collect(Collectors.toSet());
-        Sent next =
+        GeneratedRow next =
             waiting.stream()
                 .filter(row -> parents(row).noneMatch(pending::contains))
                 .findFirst()
@@ -268,23 +273,25 @@ final class Model {
       }
       progress = held.size() < before;
     }
-    complete(families.stream().filter(family -> family.open).toList());
+    complete(hierarchies.stream().filter(hierarchy -> hierarchy.open).toList());
     end(true);
   }
 
   private void stop() {
-    drop(cut, families);
-    end(!rules.onStop().equals("rollback"));
+    drop(cut, hierarchies);
+    end(!options.onStop().equals("rollback"));
   }
 
   /**
-   * Drops the families from the cut on, and the faulty ones among those given, and what needs them.
+   * Drops the hierarchies from the cut on, and the faulty ones among those given, and what needs
+   * them.
    */
-  private void drop(int from, List<Family> ending) {
+  private void drop(int from, List<Hierarchy> ending) {
     int at = from;
-    Set<Family> skipped = new HashSet<>(ending.stream().filter(family -> family.faulty).toList());
+    Set<Hierarchy> skipped =
+        new HashSet<>(ending.stream().filter(hierarchy -> hierarchy.faulty).toList());
     Set<Entry> following = new HashSet<>();
-    Set<Family> lookups = new HashSet<>();
+    Set<Hierarchy> lookups = new HashSet<>();
     Predicate<Entry> goes;
     Entry needy;
     do {
@@ -292,9 +299,9 @@ final class Model {
       goes =
           entry ->
               following.contains(entry)
-                  || (entry.family.number >= cutNow
-                      ? !lookups.contains(entry.family)
-                      : !entry.stray && skipped.contains(entry.family));
+                  || (entry.hierarchy.number >= cutNow
+                      ? !lookups.contains(entry.hierarchy)
+                      : !entry.stray && skipped.contains(entry.hierarchy));
       needy = null;
       for (Entry entry : entries) {
         for (int link = 0;
@@ -307,14 +314,14 @@ final class Model {
           if (parent != null && goes.test(parent)) {
             needy = entry;
             if (link == owningLink(entry.row.table())
-                || (entry.stray && parent.family.number < at)) {
+                || (entry.stray && parent.hierarchy.number < at)) {
               following.add(entry);
-            } else if (parent.family.number < at) {
-              skipped.add(entry.family);
-            } else if (parent.row.table() == shape.lookup() && parent.family.rows == 1) {
-              lookups.add(parent.family);
+            } else if (parent.hierarchy.number < at) {
+              skipped.add(entry.hierarchy);
+            } else if (parent.row.table() == schema.lookup() && parent.hierarchy.rows == 1) {
+              lookups.add(parent.hierarchy);
             } else {
-              at = entry.family.number;
+              at = entry.hierarchy.number;
               lookups.clear();
             }
           }
@@ -323,8 +330,8 @@ final class Model {
     } while (needy != null);
     for (Entry entry : entries.stream().filter(goes).filter(this::changesTables).toList()) {
       rolledBack += entry.fate == Fate.WRITTEN ? 1 : 0;
-      if (entry.fate == Fate.WRITTEN && entry.family.number <= at) {
-        rejects.add(Outcome.reject(entry.row.serial(), "ROLLED_BACK", false));
+      if (entry.fate == Fate.WRITTEN && entry.hierarchy.number <= at) {
+        rejects.add(LoadOutcome.reject(entry.row.serial(), "ROLLED_BACK", false));
       }
       entry.fate = Fate.DROPPED;
     }
@@ -335,20 +342,20 @@ final class Model {
     committed = commit ? tables() : committed;
     written += commit ? kept : 0;
     rolledBack += commit ? 0 : kept;
-    earlierErrors += families.stream().mapToInt(family -> family.errors).sum();
-    if (rules.perTransaction()) {
+    earlierErrors += hierarchies.stream().mapToInt(hierarchy -> hierarchy.errors).sum();
+    if (options.perTransaction()) {
       earlierErrors = 0;
       judgedRows = 0;
       judgedErrors = 0;
     }
-    Stream.of(entries, families, held, begun, childFollowed).forEach(Collection::clear);
+    Stream.of(entries, hierarchies, held, begun, childFollowed).forEach(Collection::clear);
     owners.clear();
     lastChild = null;
   }
 
   /** All rows of all tables, as the open transaction sees them. */
-  private List<Sent> tables() {
-    List<Sent> rows = new ArrayList<>(committed);
+  private List<GeneratedRow> tables() {
+    List<GeneratedRow> rows = new ArrayList<>(committed);
     for (Entry entry : entries) {
       if (entry.fate == Fate.WRITTEN) {
         rows.add(entry.row);
@@ -361,13 +368,15 @@ final class Model {
 
   private boolean changesTables(Entry entry) {
     return entry.fate == Fate.WRITTEN
-        || (entry.fate == Fate.MERGED && rules.duplicates().equals("lastRow"));
+        || (entry.fate == Fate.MERGED && options.duplicates().equals("lastRow"));
   }
 
   /** The open row with this key: the first that was accepted, else the last. */
   private Entry openRow(Key key) {
     List<Entry> all =
-        entries.stream().filter(entry -> entry.family.open && key(entry.row).equals(key)).toList();
+        entries.stream()
+            .filter(entry -> entry.hierarchy.open && key(entry.row).equals(key))
+            .toList();
     return all.stream()
         .filter(Model::accepted)
         .findFirst()
@@ -387,9 +396,11 @@ final class Model {
 
   /** After the cut, a root is still tried if rows of an earlier hierarchy may point to it. */
   private boolean mayBeLookup(int table) {
-    return table == shape.lookup()
-        && families.stream()
-            .anyMatch(family -> family.open && family.number < cut && family.rootTable != table);
+    return table == schema.lookup()
+        && hierarchies.stream()
+            .anyMatch(
+                hierarchy ->
+                    hierarchy.open && hierarchy.number < cut && hierarchy.rootTable != table);
   }
 
   private int owningLink(int table) {
@@ -404,8 +415,8 @@ final class Model {
     return owners.get(table) == table ? table : rootOf(owners.get(table));
   }
 
-  private Family firstOpen() {
-    return families.stream().filter(family -> family.open).findFirst().orElse(null);
+  private Hierarchy firstOpen() {
+    return hierarchies.stream().filter(hierarchy -> hierarchy.open).findFirst().orElse(null);
   }
 
   private boolean exists(Key key) {
@@ -413,31 +424,31 @@ final class Model {
   }
 
   private List<Integer> links(int table) {
-    return shape.links().get(table);
+    return schema.links().get(table);
   }
 
-  private static Key key(Sent row) {
+  private static Key key(GeneratedRow row) {
     return new Key(row.table(), row.key());
   }
 
-  private Key parent(Sent row, int link) {
+  private Key parent(GeneratedRow row, int link) {
     return new Key(links(row.table()).get(link), row.parents().get(link));
   }
 
   /** The other rows that the row points to. */
-  private Stream<Key> parents(Sent row) {
+  private Stream<Key> parents(GeneratedRow row) {
     return IntStream.range(0, row.parents().size())
         .mapToObj(link -> parent(row, link))
         .filter(key -> key.value() != null && !key.equals(key(row)));
   }
 
-  private Outcome outcome(int stoppedAt) {
+  private LoadOutcome outcome(int stoppedAt) {
     long rejected = rejects.stream().filter(reject -> reject.endsWith("counted")).count();
     long ignored =
         rejects.stream().filter(reject -> !reject.contains("ROLLED_BACK")).count() - rejected;
-    return new Outcome(
+    return new LoadOutcome(
         committed.stream()
-            .map(row -> Outcome.row(row.table(), row.serial(), row.parents()))
+            .map(row -> LoadOutcome.row(row.table(), row.serial(), row.parents()))
             .sorted()
             .toList(),
         rejects.stream().sorted().toList(),

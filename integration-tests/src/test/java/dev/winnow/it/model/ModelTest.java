@@ -36,7 +36,7 @@ class ModelTest {
   private static final int CASES = Integer.getInteger("winnow.cases", 200);
   private static final int FORCED_CASES = Integer.getInteger("winnow.forcedCases", 50);
   private static final int FIRST_SEED = Integer.getInteger("winnow.seed", 0);
-  private static final int CASES_PER_SHAPE = 10;
+  private static final int CASES_PER_SCHEMA = 10;
 
   @TempDir Path folder;
 
@@ -53,16 +53,16 @@ class ModelTest {
     int stops = 0;
     for (int seed = FIRST_SEED; seed < FIRST_SEED + cases; ) {
       try (TestDatabase db = kind.create()) {
-        Shape shape = Shape.generate(random(-1 - seed / CASES_PER_SHAPE));
-        Tables tables = new Tables(db, shape);
+        GeneratedSchema schema = GeneratedSchema.generate(random(-1 - seed / CASES_PER_SCHEMA));
+        SchemaTables tables = new SchemaTables(db, schema);
         do {
-          Scenario scenario = Scenario.generate(random(seed), shape);
-          Outcome expected = Model.of(scenario);
+          Scenario scenario = Scenario.generate(random(seed), schema);
+          LoadOutcome expected = Model.of(scenario);
           assertThat(run(scenario, db, tables, seed, path))
               .as("seed %d: %s", seed, scenario)
               .isEqualTo(expected);
           stops += expected.stoppedAt() < 0 ? 0 : 1;
-        } while (++seed % CASES_PER_SHAPE != 0 && seed < FIRST_SEED + cases);
+        } while (++seed % CASES_PER_SCHEMA != 0 && seed < FIRST_SEED + cases);
       }
     }
     if (cases >= 100) {
@@ -77,7 +77,8 @@ class ModelTest {
     return new Random(new SplittableRandom(seed).nextLong());
   }
 
-  private Outcome run(Scenario scenario, TestDatabase db, Tables tables, int seed, WritePath path)
+  private LoadOutcome run(
+      Scenario scenario, TestDatabase db, SchemaTables tables, int seed, WritePath path)
       throws SQLException, IOException {
     tables.reset(scenario.stored());
     Path rejectFile = folder.resolve("rejects.jsonl");
@@ -88,7 +89,7 @@ class ModelTest {
             : db.kind() == Database.SQLITE ? "foreign_keys=on" : Setup.otherBatchMode(db.kind());
     String options =
         Stream.of(
-                scenario.rules().options(),
+                scenario.options().spelled(),
                 tables.linksOption(),
                 vendorOptions,
                 "rejectFile=" + rejectFile)
@@ -111,12 +112,12 @@ class ModelTest {
     List<String> rejects = new ArrayList<>();
     for (JsonNode reject : Cases.read(rejectFile)) {
       rejects.add(
-          Outcome.reject(
+          LoadOutcome.reject(
               Cases.field(reject.get("row"), "n").asInt(),
               reject.get("kind").asText(),
               reject.get("counted").asBoolean()));
     }
-    return new Outcome(
+    return new LoadOutcome(
         tables.read(),
         rejects.stream().sorted().toList(),
         stoppedAt,

@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class RestartModelTest {
   private static final int CASES = Integer.getInteger("winnow.restartCases", 20);
   private static final int FIRST_SEED = Integer.getInteger("winnow.seed", 0);
-  private static final int CASES_PER_SHAPE = 5;
+  private static final int CASES_PER_SCHEMA = 5;
 
   private interface Check {
     void on(Scenario scenario, Random random) throws Exception;
@@ -35,7 +35,7 @@ class RestartModelTest {
 
   @TempDir Path folder;
   private TestDatabase db;
-  private Tables tables;
+  private SchemaTables tables;
   private String name;
 
   @ParameterizedTest
@@ -50,7 +50,7 @@ class RestartModelTest {
           run(scenario, random.nextInt(calls + 1));
           run(scenario, calls);
 
-          Outcome expected = Model.of(scenario);
+          LoadOutcome expected = Model.of(scenario);
           assertThat(tables.read()).isEqualTo(expected.rows());
           if (kind != Database.SQLITE) {
             assertThat(tableRejects()).isEqualTo(expected.rejects());
@@ -71,9 +71,9 @@ class RestartModelTest {
           run(withoutLimit(scenario), calls);
 
           List<Integer> sent =
-              scenario.calls().stream().flatMap(List::stream).map(Sent::serial).toList();
+              scenario.calls().stream().flatMap(List::stream).map(GeneratedRow::serial).toList();
           List<Integer> found = new ArrayList<>();
-          for (int table = 0; table < scenario.shape().tables(); table++) {
+          for (int table = 0; table < scenario.schema().tables(); table++) {
             db.rows("SELECT n FROM t" + table)
                 .forEach(serial -> found.add(Integer.valueOf(serial)));
           }
@@ -82,7 +82,7 @@ class RestartModelTest {
             found.add(serial(values));
           }
           // Under lastRow a repeat is both recorded and stored, in its survivor's place.
-          if (!scenario.rules().duplicates().equals("lastRow")) {
+          if (!scenario.options().duplicates().equals("lastRow")) {
             assertThat(found).containsExactlyInAnyOrderElementsOf(sent);
           }
           assertThat(run(scenario, calls).passedOver()).isEqualTo(sent.size());
@@ -93,12 +93,13 @@ class RestartModelTest {
     for (int seed = FIRST_SEED; seed < FIRST_SEED + CASES; ) {
       try (TestDatabase fresh = kind.create()) {
         db = fresh;
-        Shape shape = Shape.generate(ModelTest.random(-1 - seed / CASES_PER_SHAPE));
-        tables = new Tables(db, shape);
+        GeneratedSchema schema =
+            GeneratedSchema.generate(ModelTest.random(-1 - seed / CASES_PER_SCHEMA));
+        tables = new SchemaTables(db, schema);
         makeRejectTable();
         do {
           Random random = ModelTest.random(seed);
-          Scenario scenario = Scenario.generate(random, shape);
+          Scenario scenario = Scenario.generate(random, schema);
           name = "load" + seed;
           tables.reset(scenario.stored());
           db.execute("DELETE FROM rejects");
@@ -107,7 +108,7 @@ class RestartModelTest {
           } catch (SQLException | AssertionError failure) {
             throw new AssertionError("seed " + seed + ": " + scenario, failure);
           }
-        } while (++seed % CASES_PER_SHAPE != 0 && seed < FIRST_SEED + CASES);
+        } while (++seed % CASES_PER_SCHEMA != 0 && seed < FIRST_SEED + CASES);
       }
     }
   }
@@ -128,12 +129,12 @@ class RestartModelTest {
     boolean embedded = db.kind() == Database.SQLITE;
     String options =
         Stream.of(
-                scenario.rules().options(),
+                scenario.options().spelled(),
                 tables.linksOption(),
                 "checkpoint=" + name,
                 embedded ? "rejectFile=" + folder.resolve("rejects.jsonl") : "rejectTable=rejects",
                 // A run of one connection must change nothing.
-                embedded || scenario.rules().perTransaction() ? "" : "run=" + UUID.randomUUID())
+                embedded || scenario.options().perTransaction() ? "" : "run=" + UUID.randomUUID())
             .filter(option -> !option.isEmpty())
             .collect(Collectors.joining("&"));
     tables.forgetKeysOfSentRows();
@@ -152,7 +153,7 @@ class RestartModelTest {
         .rows("SELECT kind, CASE WHEN counted THEN 1 ELSE 0 END, row_values FROM rejects")
         .stream()
         .map(row -> row.split("\\|", 3))
-        .map(row -> Outcome.reject(serial(row[2]), row[0], row[1].equals("1")))
+        .map(row -> LoadOutcome.reject(serial(row[2]), row[0], row[1].equals("1")))
         .sorted()
         .toList();
   }
@@ -163,8 +164,8 @@ class RestartModelTest {
 
   private static Scenario withoutLimit(Scenario scenario) {
     return new Scenario(
-        scenario.shape(),
-        scenario.rules().withoutLimit(),
+        scenario.schema(),
+        scenario.options().withoutLimit(),
         scenario.stored(),
         scenario.calls(),
         scenario.form(),

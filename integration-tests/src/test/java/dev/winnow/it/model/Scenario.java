@@ -13,10 +13,10 @@ import java.util.Random;
  * @param calls the rows of each call, all of one table; an empty call is a commit
  */
 record Scenario(
-    Shape shape,
-    Rules rules,
-    List<Sent> stored,
-    List<List<Sent>> calls,
+    GeneratedSchema schema,
+    ScenarioOptions options,
+    List<GeneratedRow> stored,
+    List<List<GeneratedRow>> calls,
     Form form,
     boolean autoCommit) {
   /** How a call's rows are sent. */
@@ -26,16 +26,16 @@ record Scenario(
     LITERAL_BATCH
   }
 
-  static Scenario generate(Random random, Shape shape) {
-    Rules rules = Rules.generate(random, shape);
-    RowMaker maker = new RowMaker(random, shape, rules.orphans().equals("hold"));
-    List<Sent> stored = maker.stored();
+  static Scenario generate(Random random, GeneratedSchema schema) {
+    ScenarioOptions options = ScenarioOptions.generate(random, schema);
+    RowGenerator generator = new RowGenerator(random, schema, options.orphans().equals("hold"));
+    List<GeneratedRow> stored = generator.stored();
     int batchSize = List.of(1, 2, 3, 7, 1_000).get(random.nextInt(5));
     boolean autoCommit = random.nextInt(10) == 0;
-    List<List<Sent>> calls = new ArrayList<>();
+    List<List<GeneratedRow>> calls = new ArrayList<>();
     for (int transactions = 1 + random.nextInt(2); transactions > 0; transactions--) {
-      List<Sent> call = null;
-      for (Sent row : maker.transaction()) {
+      List<GeneratedRow> call = null;
+      for (GeneratedRow row : generator.transaction()) {
         if (call == null || call.size() == batchSize || call.get(0).table() != row.table()) {
           call = new ArrayList<>();
           calls.add(call);
@@ -49,13 +49,16 @@ record Scenario(
     Form form = Form.values()[random.nextInt(2) * random.nextInt(3)];
     // Within one statement a parent may come late, and a batch of texts returns no keys.
     boolean unfit =
-        form == Form.ONE_STATEMENT ? shape.selfLinked() : shape.key() == Shape.Key.GENERATED;
-    return new Scenario(shape, rules, stored, calls, unfit ? Form.BATCH : form, autoCommit);
+        form == Form.ONE_STATEMENT
+            ? schema.selfLinked()
+            : schema.key() == GeneratedSchema.Key.GENERATED;
+    return new Scenario(schema, options, stored, calls, unfit ? Form.BATCH : form, autoCommit);
   }
 
   /** Makes so many of the calls, and gives the one that raised the stop, or -1. */
-  int sendUntilStopped(Tables tables, Connection connection, int most) throws SQLException {
-    for (int call = 0; call < most; call++) {
+  int sendUntilStopped(SchemaTables tables, Connection connection, int maxCalls)
+      throws SQLException {
+    for (int call = 0; call < maxCalls; call++) {
       try {
         if (calls.get(call).isEmpty()) {
           connection.commit();

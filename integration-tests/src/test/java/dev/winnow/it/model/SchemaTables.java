@@ -18,24 +18,24 @@ import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A shape's tables in a real database, and the spelling of its rows there. */
-final class Tables {
+/** A schema's tables in a real database, and the spelling of its rows there. */
+final class SchemaTables {
   private static final int UNSENT = 1_000_000;
 
   private final TestDatabase db;
-  private final Shape shape;
+  private final GeneratedSchema schema;
   private final Map<Integer, Integer> generated = new HashMap<>();
   private Map<Integer, Integer> ofStoredRows = Map.of();
 
-  Tables(TestDatabase db, Shape shape) {
+  SchemaTables(TestDatabase db, GeneratedSchema schema) {
     this.db = db;
-    this.shape = shape;
+    this.schema = schema;
     parentsFirst().forEach(table -> db.execute(definition(table)));
   }
 
   String linksOption() {
     StringJoiner links = new StringJoiner(",", "hierarchy=", "").setEmptyValue("");
-    for (int table = 0; shape.declared() && table < shape.tables(); table++) {
+    for (int table = 0; schema.declared() && table < schema.tables(); table++) {
       for (int link = 0; link < links(table).size(); link++) {
         links.add(
             "t"
@@ -52,7 +52,7 @@ final class Tables {
     return links.toString();
   }
 
-  void reset(List<Sent> stored) throws SQLException {
+  void reset(List<GeneratedRow> stored) throws SQLException {
     List<Integer> order = parentsFirst();
     Collections.reverse(order);
     for (int table : order) {
@@ -63,9 +63,9 @@ final class Tables {
       db.execute("DELETE FROM t" + table);
     }
     generated.clear();
-    for (Sent row : stored) {
+    for (GeneratedRow row : stored) {
       db.execute(literal(row));
-      if (shape.key() == Shape.Key.GENERATED) {
+      if (schema.key() == GeneratedSchema.Key.GENERATED) {
         generated.put(row.key(), Integer.valueOf(db.rows("SELECT k FROM t" + row.table()).get(0)));
       }
     }
@@ -78,10 +78,11 @@ final class Tables {
     generated.putAll(ofStoredRows);
   }
 
-  void send(Connection connection, List<Sent> rows, Scenario.Form form) throws SQLException {
+  void send(Connection connection, List<GeneratedRow> rows, Scenario.Form form)
+      throws SQLException {
     if (form == Scenario.Form.LITERAL_BATCH) {
       try (Statement statement = connection.createStatement()) {
-        for (Sent row : rows) {
+        for (GeneratedRow row : rows) {
           statement.addBatch(literal(row));
         }
         statement.executeBatch();
@@ -89,7 +90,7 @@ final class Tables {
       return;
     }
     boolean batch = form == Scenario.Form.BATCH;
-    boolean keys = shape.key() == Shape.Key.GENERATED;
+    boolean keys = schema.key() == GeneratedSchema.Key.GENERATED;
     String tuple =
         "(" + String.join(", ", Collections.nCopies(values(rows.get(0)).size(), "?")) + ")";
     String sql =
@@ -119,7 +120,7 @@ final class Tables {
   /** The committed rows. A generated key is told by the row that has it in the database. */
   List<String> read() {
     Map<String, Integer> serials = new HashMap<>();
-    for (int table = 0; table < shape.tables(); table++) {
+    for (int table = 0; table < schema.tables(); table++) {
       for (String row : db.rows("SELECT k, n FROM t" + table)) {
         serials.put(
             table + "|" + row.substring(0, row.indexOf('|')),
@@ -127,7 +128,7 @@ final class Tables {
       }
     }
     List<String> rows = new ArrayList<>();
-    for (int table = 0; table < shape.tables(); table++) {
+    for (int table = 0; table < schema.tables(); table++) {
       String links =
           IntStream.range(0, links(table).size())
               .mapToObj(link -> ", f" + link)
@@ -140,33 +141,33 @@ final class Tables {
           parents.add(
               key.equals("null")
                   ? null
-                  : shape.key() == Shape.Key.GENERATED
+                  : schema.key() == GeneratedSchema.Key.GENERATED
                       ? serials.get(links(table).get(link - 1) + "|" + key)
                       : Integer.valueOf(key));
         }
-        rows.add(Outcome.row(table, Integer.parseInt(values[0]), parents));
+        rows.add(LoadOutcome.row(table, Integer.parseInt(values[0]), parents));
       }
     }
     return rows.stream().sorted().toList();
   }
 
   private String definition(int table) {
-    String type = shape.key() == Shape.Key.TEXT ? " VARCHAR(12)" : " INT";
+    String type = schema.key() == GeneratedSchema.Key.TEXT ? " VARCHAR(12)" : " INT";
     StringJoiner parts = new StringJoiner(", ", "CREATE TABLE t" + table + " (", ")");
     parts.add(
-        shape.key() == Shape.Key.GENERATED
+        schema.key() == GeneratedSchema.Key.GENERATED
             ? "k " + Cases.autoId(db.kind())
             : columns("k").replace(",", type + ",") + type);
     parts.add(
-        "n INT, u INT" + (shape.unique() ? " UNIQUE" : "") + ", v INT NOT NULL CHECK (v > 0)");
+        "n INT, u INT" + (schema.unique() ? " UNIQUE" : "") + ", v INT NOT NULL CHECK (v > 0)");
     parts.add(db.kind() == Database.SQLITE ? "s TEXT CHECK (length(s) <= 3)" : "s VARCHAR(3)");
     for (int link = 0; link < links(table).size(); link++) {
       parts.add(columns("f" + link).replace(",", type + ",") + type);
     }
-    if (!shape.declared() && shape.key() != Shape.Key.GENERATED) {
+    if (!schema.declared() && schema.key() != GeneratedSchema.Key.GENERATED) {
       parts.add("PRIMARY KEY (" + columns("k") + ")");
     }
-    for (int link = 0; !shape.declared() && link < links(table).size(); link++) {
+    for (int link = 0; !schema.declared() && link < links(table).size(); link++) {
       parts.add(
           "FOREIGN KEY ("
               + columns("f" + link)
@@ -182,24 +183,26 @@ final class Tables {
   private String head(int table) {
     StringJoiner names =
         new StringJoiner(", ", "INSERT INTO t" + table + " (", ") VALUES ").add("n, u, v, s");
-    if (shape.key() != Shape.Key.GENERATED) {
+    if (schema.key() != GeneratedSchema.Key.GENERATED) {
       names.add(columns("k"));
     }
     IntStream.range(0, links(table).size()).forEach(link -> names.add(columns("f" + link)));
     return names.toString();
   }
 
-  private List<Object> values(Sent row) {
+  private List<Object> values(GeneratedRow row) {
     List<Object> values = new ArrayList<>(List.of(row.serial(), row.other()));
     // HSQLDB looks at keys before checks, and the generic dialect cannot see a check behind a
     // duplicate.
-    boolean check = row.flaw() == Sent.Flaw.CHECK && db.kind() != Database.HSQLDB;
+    boolean check = row.flaw() == GeneratedRow.Flaw.CHECK && db.kind() != Database.HSQLDB;
     values.add(
         check
             ? (Object) 0
-            : row.flaw() == Sent.Flaw.NULL || row.flaw() == Sent.Flaw.CHECK ? null : (Object) 1);
-    values.add(row.flaw() == Sent.Flaw.TOO_LONG ? "long" : "ok");
-    if (shape.key() != Shape.Key.GENERATED) {
+            : row.flaw() == GeneratedRow.Flaw.NULL || row.flaw() == GeneratedRow.Flaw.CHECK
+                ? null
+                : (Object) 1);
+    values.add(row.flaw() == GeneratedRow.Flaw.TOO_LONG ? "long" : "ok");
+    if (schema.key() != GeneratedSchema.Key.GENERATED) {
       values.addAll(spelled(row.key()));
     }
     row.parents().forEach(parent -> values.addAll(spelled(parent)));
@@ -208,9 +211,9 @@ final class Tables {
 
   private List<Object> spelled(Integer key) {
     if (key == null) {
-      return Collections.nCopies(shape.key() == Shape.Key.COMPOSITE ? 2 : 1, null);
+      return Collections.nCopies(schema.key() == GeneratedSchema.Key.COMPOSITE ? 2 : 1, null);
     }
-    return switch (shape.key()) {
+    return switch (schema.key()) {
       case NUMBER -> List.of(key);
       case TEXT -> List.of("key" + key);
       case COMPOSITE -> List.of(key, key % 3);
@@ -218,7 +221,7 @@ final class Tables {
     };
   }
 
-  private String literal(Sent row) {
+  private String literal(GeneratedRow row) {
     return head(row.table())
         + values(row).stream()
             .map(value -> value instanceof String ? "'" + value + "'" : String.valueOf(value))
@@ -226,16 +229,16 @@ final class Tables {
   }
 
   private String columns(String name) {
-    return shape.key() == Shape.Key.COMPOSITE ? name + "," + name + "b" : name;
+    return schema.key() == GeneratedSchema.Key.COMPOSITE ? name + "," + name + "b" : name;
   }
 
   private List<Integer> links(int table) {
-    return shape.links().get(table);
+    return schema.links().get(table);
   }
 
   private List<Integer> parentsFirst() {
-    List<Integer> order = new ArrayList<>(IntStream.range(0, shape.tables()).boxed().toList());
-    Collections.rotate(order, shape.lookup() == Shape.NO_LOOKUP ? 0 : 1);
+    List<Integer> order = new ArrayList<>(IntStream.range(0, schema.tables()).boxed().toList());
+    Collections.rotate(order, schema.lookup() == GeneratedSchema.NO_LOOKUP ? 0 : 1);
     return order;
   }
 }

@@ -8,7 +8,7 @@ import java.util.Random;
  * @param maxErrors -1 for no limit
  * @param percent 0 for no limit
  */
-record Rules(
+record ScenarioOptions(
     int maxErrors,
     int percent,
     int minRows,
@@ -18,12 +18,12 @@ record Rules(
     boolean endAtCommit,
     String onStop,
     boolean perTransaction) {
-  static Rules generate(Random random, Shape shape) {
+  static ScenarioOptions generate(Random random, GeneratedSchema schema) {
     // Replacing a second unique value can make a replay fail, which has a test of its own.
     String duplicates =
-        pick(random, "error", "error", "firstRow", shape.unique() ? "error" : "lastRow");
-    boolean mayHold = shape.key() != Shape.Key.GENERATED && !shape.selfLinked();
-    return new Rules(
+        pick(random, "error", "error", "firstRow", schema.unique() ? "error" : "lastRow");
+    boolean mayHold = schema.key() != GeneratedSchema.Key.GENERATED && !schema.selfLinked();
+    return new ScenarioOptions(
         random.nextInt(4) == 0 ? -1 : random.nextInt(9),
         random.nextInt(5) == 0 ? 10 + random.nextInt(40) : 0,
         1 + random.nextInt(15),
@@ -35,12 +35,12 @@ record Rules(
         random.nextInt(3) == 0);
   }
 
-  Rules withoutLimit() {
-    return new Rules(
+  ScenarioOptions withoutLimit() {
+    return new ScenarioOptions(
         -1, 0, minRows, duplicates, orphans, skipHierarchy, endAtCommit, onStop, false);
   }
 
-  String options() {
+  String spelled() {
     return "duplicateParentRowHandling="
         + duplicates
         + "&orphanRowHandling="

@@ -12,7 +12,8 @@ import java.util.stream.IntStream;
  * @param declared whether the database has no keys, and the links are given as an option
  * @param unique whether each table has a second unique key
  */
-record Shape(List<List<Integer>> links, int lookup, Key key, boolean declared, boolean unique) {
+record GeneratedSchema(
+    List<List<Integer>> links, int lookup, Key key, boolean declared, boolean unique) {
   static final int NO_LOOKUP = -1;
 
   enum Key {
@@ -22,12 +23,12 @@ record Shape(List<List<Integer>> links, int lookup, Key key, boolean declared, b
     GENERATED
   }
 
-  static Shape generate(Random random) {
+  static GeneratedSchema generate(Random random) {
     Key key = Key.values()[random.nextInt(Key.values().length)];
-    int family = 1 + random.nextInt(4);
-    int lookup = family > 1 && random.nextBoolean() ? family : NO_LOOKUP;
+    int linkedTables = 1 + random.nextInt(4);
+    int lookup = linkedTables > 1 && random.nextBoolean() ? linkedTables : NO_LOOKUP;
     List<List<Integer>> links = new ArrayList<>();
-    for (int table = 0; table < family; table++) {
+    for (int table = 0; table < linkedTables; table++) {
       List<Integer> own = new ArrayList<>();
       if (table > 0) {
         own.add(random.nextInt(table));
@@ -35,7 +36,7 @@ record Shape(List<List<Integer>> links, int lookup, Key key, boolean declared, b
       if (table > 0 && lookup != NO_LOOKUP && (table == 1 || random.nextBoolean())) {
         own.add(lookup);
       }
-      // A second parent in the family, or the table itself.
+      // A second parent in the hierarchy, or the table itself.
       int other = random.nextInt(table + 1);
       if (random.nextInt(4) == 0 && (other < table || key != Key.GENERATED)) {
         own.add(other);
@@ -45,8 +46,8 @@ record Shape(List<List<Integer>> links, int lookup, Key key, boolean declared, b
     if (lookup != NO_LOOKUP) {
       links.add(List.of());
     }
-    boolean declared = family > 1 && key != Key.GENERATED && random.nextInt(4) == 0;
-    return new Shape(links, lookup, key, declared, !declared && random.nextBoolean());
+    boolean declared = linkedTables > 1 && key != Key.GENERATED && random.nextInt(4) == 0;
+    return new GeneratedSchema(links, lookup, key, declared, !declared && random.nextBoolean());
   }
 
   int tables() {

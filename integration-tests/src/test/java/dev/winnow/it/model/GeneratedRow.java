@@ -9,7 +9,7 @@ import java.util.List;
  * @param parents the key for each of the table's links; null for none
  * @param other its value in the second unique key
  */
-record Sent(int serial, int table, int key, List<Integer> parents, int other, Flaw flaw) {
+record GeneratedRow(int serial, int table, int key, List<Integer> parents, int other, Flaw flaw) {
   enum Flaw {
     NONE,
     NULL,

@@ -9,7 +9,7 @@ import java.util.List;
  * @param rejects the records, sorted
  * @param stoppedAt the call that raised the stop; -1 if none did
  */
-record Outcome(
+record LoadOutcome(
     List<String> rows,
     List<String> rejects,
     int stoppedAt,
