@@ -16,7 +16,6 @@
     <module>proxy-server</module>
     <module>cli</module>
     <module>integration-tests</module>
-    <module>examples/spark</module>
   </modules>
 
   <properties>
@@ -198,6 +197,42 @@
   </build>
 
   <profiles>
+    <!-- Apart, because it downloads about 280 MB of Spark. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>examples/spark</module>
+      </modules>
+    </profile>
+    <!-- mvn test -Pfast -Dquick runs the tests that take seconds, and need no server and no jar. -->
+    <profile>
+      <id>fast</id>
+      <dependencies>
+        <!-- The driver's jar would bring its own copy, but no jar is built. -->
+        <dependency>
+          <groupId>com.google.code.gson</groupId>
+          <artifactId>gson</artifactId>
+          <version>2.15.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <excludes>
+                <exclude>**/*$*</exclude>
+                <exclude>**/*FuzzTest</exclude>
+                <!-- These wait for sockets and timeouts, or start a browser. -->
+                <exclude>dev/winnow/proxy/server/**</exclude>
+                <exclude>**/HtmlReportTest</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does: a first run should not wait for linters. -->
     <profile>
       <id>checks</id>

@@ -195,6 +195,32 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>fast</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <forkCount>1</forkCount>
+              <includes>
+                <include>**/H2*Test</include>
+                <include>**/ModelTest</include>
+                <include>**/CliModelTest</include>
+                <include>**/InjectedFaultsTest</include>
+                <include>**/StoredLedgerTest</include>
+                <include>**/*ArchitectureTest</include>
+              </includes>
+              <systemPropertyVariables>
+                <winnow.databases>H2</winnow.databases>
+                <winnow.cases>50</winnow.cases>
+                <winnow.forcedCases>10</winnow.forcedCases>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- docs/performance.md says how to run it. -->
     <profile>
       <id>benchmark</id>

@@ -1,5 +1,9 @@
 package dev.winnow.it.servers;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.util.Arrays;
+
 /** The databases that the tests run on. */
 public enum Database {
   H2,
@@ -13,9 +17,14 @@ public enum Database {
    * Creates an empty database, starting its server first if this is the JVM's first use of it.
    *
    * <p>If the server is not installed, the calling test is skipped, or fails under {@code
-   * -Dwinnow.requireServers=true}.
+   * -Dwinnow.requireServers=true}. It is also skipped if {@code -Dwinnow.databases=H2,SQLITE} names
+   * only others.
    */
   public TestDatabase create() {
+    String chosen = System.getProperty("winnow.databases", name());
+    assumeTrue(
+        Arrays.stream(chosen.split(",")).map(Database::valueOf).anyMatch(this::equals),
+        "only on " + chosen);
     return switch (this) {
       case H2 -> EmbeddedDatabases.h2();
       case SQLITE -> EmbeddedDatabases.sqlite();
