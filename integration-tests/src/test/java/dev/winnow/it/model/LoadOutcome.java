@@ -1,5 +1,7 @@
 package dev.winnow.it.model;
 
+import dev.winnow.it.support.Cases;
+import java.nio.file.Path;
 import java.util.List;
 
 /**
@@ -18,6 +20,23 @@ record LoadOutcome(
     long ignored,
     long rolledBack,
     long unwritten) {
+  boolean stopped() {
+    return stoppedAt >= 0;
+  }
+
+  /** The records of a reject file, as {@link #rejects} has them. */
+  static List<String> rejectsIn(Path rejectFile) {
+    return Cases.read(rejectFile).stream()
+        .map(
+            record ->
+                reject(
+                    Cases.field(record.get("row"), "n").asInt(),
+                    record.get("kind").asText(),
+                    record.get("counted").asBoolean()))
+        .sorted()
+        .toList();
+  }
+
   static String row(int table, int serial, List<Integer> parents) {
     return "t" + table + " #" + serial + " " + parents;
   }

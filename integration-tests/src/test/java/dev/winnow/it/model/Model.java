@@ -81,16 +81,29 @@ final class Model {
 
   /** Runs the calls up to any stop. After a stop, the application commits what is left. */
   static LoadOutcome of(Scenario scenario) {
+    return run(scenario, false);
+  }
+
+  /** The same for a load of files, in which each empty call but the last only ends a round. */
+  static LoadOutcome ofFiles(Scenario scenario) {
+    return run(scenario, true);
+  }
+
+  private static LoadOutcome run(Scenario scenario, boolean inRounds) {
     Model model = new Model(scenario);
-    for (int call = 0; call < scenario.calls().size(); call++) {
+    int calls = scenario.calls().size();
+    for (int call = 0; call < calls; call++) {
       List<GeneratedRow> rows = scenario.calls().get(call);
       model.received += rows.size();
       try {
         for (GeneratedRow row : rows) {
           model.take(row, true);
         }
-        if (rows.isEmpty() || scenario.autoCommit()) {
-          model.commit();
+        if (rows.isEmpty() && inRounds && call < calls - 1) {
+          model.endRound();
+        } else if (rows.isEmpty() || scenario.autoCommit()) {
+          model.completeAll();
+          model.end(true);
         }
       } catch (Stop stop) {
         model.stop();
@@ -249,7 +262,13 @@ final class Model {
     }
   }
 
-  private void commit() throws Stop {
+  /** Later rows are placed as in a new transaction. */
+  private void endRound() throws Stop {
+    completeAll();
+    owners.clear();
+  }
+
+  private void completeAll() throws Stop {
     boolean progress = true;
     while (!held.isEmpty()) {
       List<GeneratedRow> waiting = new ArrayList<>(held);
@@ -274,7 +293,6 @@ final class Model {
       progress = held.size() < before;
     }
     complete(hierarchies.stream().filter(hierarchy -> hierarchy.open).toList());
-    end(true);
   }
 
   private void stop() {

@@ -14,8 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -26,7 +24,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class RestartModelTest {
   private static final int CASES = Integer.getInteger("winnow.restartCases", 20);
-  private static final int FIRST_SEED = Integer.getInteger("winnow.seed", 0);
+  private static final int FIRST_SEED = GeneratedLoads.FIRST_SEED;
   private static final int CASES_PER_SCHEMA = 5;
 
   private interface Check {
@@ -94,11 +92,11 @@ class RestartModelTest {
       try (TestDatabase fresh = kind.create()) {
         db = fresh;
         GeneratedSchema schema =
-            GeneratedSchema.generate(ModelTest.random(-1 - seed / CASES_PER_SCHEMA));
+            GeneratedSchema.generate(GeneratedLoads.random(-1 - seed / CASES_PER_SCHEMA));
         tables = new SchemaTables(db, schema);
         makeRejectTable();
         do {
-          Random random = ModelTest.random(seed);
+          Random random = GeneratedLoads.random(seed);
           Scenario scenario = Scenario.generate(random, schema);
           name = "load" + seed;
           tables.reset(scenario.stored());
@@ -128,15 +126,12 @@ class RestartModelTest {
   private Report run(Scenario scenario, int calls) throws SQLException {
     boolean embedded = db.kind() == Database.SQLITE;
     String options =
-        Stream.of(
-                scenario.options().spelled(),
-                tables.linksOption(),
-                "checkpoint=" + name,
-                embedded ? "rejectFile=" + folder.resolve("rejects.jsonl") : "rejectTable=rejects",
-                // A run of one connection must change nothing.
-                embedded || scenario.options().perTransaction() ? "" : "run=" + UUID.randomUUID())
-            .filter(option -> !option.isEmpty())
-            .collect(Collectors.joining("&"));
+        scenario.connectionOptions(
+            tables,
+            "checkpoint=" + name,
+            embedded ? "rejectFile=" + folder.resolve("rejects.jsonl") : "rejectTable=rejects",
+            // A run of one connection must change nothing.
+            embedded || scenario.options().perTransaction() ? "" : "run=" + UUID.randomUUID());
     tables.forgetKeysOfSentRows();
     try (WinnowConnection connection = db.winnow(options).unwrap(WinnowConnection.class)) {
       connection.setAutoCommit(scenario.autoCommit());
@@ -163,12 +158,6 @@ class RestartModelTest {
   }
 
   private static Scenario withoutLimit(Scenario scenario) {
-    return new Scenario(
-        scenario.schema(),
-        scenario.options().withoutLimit(),
-        scenario.stored(),
-        scenario.calls(),
-        scenario.form(),
-        scenario.autoCommit());
+    return scenario.withOptions(scenario.options().withoutLimit());
   }
 }

@@ -1,10 +1,16 @@
 package dev.winnow.it.model;
 
+import dev.winnow.Report;
+import dev.winnow.WinnowConnection;
+import dev.winnow.it.support.Cases;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A generated load.
@@ -53,6 +59,54 @@ record Scenario(
             ? schema.selfLinked()
             : schema.key() == GeneratedSchema.Key.GENERATED;
     return new Scenario(schema, options, stored, calls, unfit ? Form.BATCH : form, autoCommit);
+  }
+
+  Scenario withOptions(ScenarioOptions other) {
+    return new Scenario(schema, other, stored, calls, form, autoCommit);
+  }
+
+  Scenario withForm(Form other) {
+    return new Scenario(schema, options, stored, calls, other, autoCommit);
+  }
+
+  /** The same rows and commits, with each row in a call of its own. */
+  Scenario rowByRow() {
+    List<List<GeneratedRow>> single =
+        calls.stream()
+            .flatMap(call -> call.isEmpty() ? Stream.of(call) : call.stream().map(List::of))
+            .toList();
+    return new Scenario(schema, options, stored, single, form, autoCommit);
+  }
+
+  /** The load's own options and more, of which some may be empty, as {@code a=1&b=2}. */
+  String connectionOptions(SchemaTables tables, String... more) {
+    return Stream.concat(Stream.of(options.spelled(), tables.linksOption()), Stream.of(more))
+        .filter(option -> !option.isEmpty())
+        .collect(Collectors.joining("&"));
+  }
+
+  /** Makes the calls up to any stop, commits what is left, and closes the connection. */
+  LoadOutcome run(SchemaTables tables, WinnowConnection connection, Path rejectFile)
+      throws SQLException {
+    int stoppedAt;
+    try (connection) {
+      connection.setAutoCommit(autoCommit);
+      stoppedAt = sendUntilStopped(tables, connection, calls.size());
+      if (!autoCommit) {
+        connection.commit();
+      }
+    }
+    Report report = connection.report();
+    Cases.assertAddsUp(report);
+    return new LoadOutcome(
+        tables.read(),
+        LoadOutcome.rejectsIn(rejectFile),
+        stoppedAt,
+        report.written(),
+        report.rejected(),
+        report.ignored(),
+        report.rolledBack(),
+        report.unwritten());
   }
 
   /** Makes so many of the calls, and gives the one that raised the stop, or -1. */

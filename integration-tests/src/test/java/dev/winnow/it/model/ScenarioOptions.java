@@ -40,6 +40,34 @@ record ScenarioOptions(
         -1, 0, minRows, duplicates, orphans, skipHierarchy, endAtCommit, onStop, false);
   }
 
+  ScenarioOptions withEndAtCommit() {
+    return new ScenarioOptions(
+        maxErrors,
+        percent,
+        minRows,
+        duplicates,
+        orphans,
+        skipHierarchy,
+        true,
+        onStop,
+        perTransaction);
+  }
+
+  /** As they act where no transaction outlives its stop. */
+  ScenarioOptions withLeaveAsRollback() {
+    String action = onStop.equals("leave") ? "rollback" : onStop;
+    return new ScenarioOptions(
+        maxErrors,
+        percent,
+        minRows,
+        duplicates,
+        orphans,
+        skipHierarchy,
+        endAtCommit,
+        action,
+        perTransaction);
+  }
+
   String spelled() {
     return "duplicateParentRowHandling="
         + duplicates

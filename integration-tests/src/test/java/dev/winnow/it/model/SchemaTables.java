@@ -12,6 +12,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -24,13 +26,17 @@ final class SchemaTables {
 
   private final TestDatabase db;
   private final GeneratedSchema schema;
-  private final Map<Integer, Integer> generated = new HashMap<>();
-  private Map<Integer, Integer> ofStoredRows = Map.of();
+  private final Map<Integer, Number> generated = new HashMap<>();
+  private Map<Integer, Number> ofStoredRows = Map.of();
 
   SchemaTables(TestDatabase db, GeneratedSchema schema) {
     this.db = db;
     this.schema = schema;
     parentsFirst().forEach(table -> db.execute(definition(table)));
+  }
+
+  TestDatabase db() {
+    return db;
   }
 
   String linksOption() {
@@ -111,7 +117,8 @@ final class SchemaTables {
         List<Long> given = Cases.numbers(insert.getGeneratedKeys());
         assertThat(given).hasSameSizeAs(rows);
         for (int i = 0; i < rows.size(); i++) {
-          generated.put(rows.get(i).key(), given.get(i).intValue());
+          long key = given.get(i);
+          generated.put(rows.get(i).key(), key == (int) key ? (Number) (int) key : (Number) key);
         }
       }
     }
@@ -180,9 +187,23 @@ final class SchemaTables {
     return parts.toString();
   }
 
+  /** The row's values by their columns, with its key even where that could be generated. */
+  Map<String, Object> valuesByColumn(GeneratedRow row) {
+    Map<String, Object> byColumn = new LinkedHashMap<>();
+    Iterator<Object> values = values(row).iterator();
+    for (String column : sentColumns(row.table()).split(", ?", -1)) {
+      byColumn.put(column, values.next());
+    }
+    byColumn.putIfAbsent("k", spelled(row.key()).get(0));
+    return byColumn;
+  }
+
   private String head(int table) {
-    StringJoiner names =
-        new StringJoiner(", ", "INSERT INTO t" + table + " (", ") VALUES ").add("n, u, v, s");
+    return "INSERT INTO t" + table + " (" + sentColumns(table) + ") VALUES ";
+  }
+
+  private String sentColumns(int table) {
+    StringJoiner names = new StringJoiner(", ").add("n, u, v, s");
     if (schema.key() != GeneratedSchema.Key.GENERATED) {
       names.add(columns("k"));
     }

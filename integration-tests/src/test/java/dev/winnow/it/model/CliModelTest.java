@@ -1,0 +1,88 @@
+package dev.winnow.it.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.winnow.cli.Winnow;
+import dev.winnow.it.servers.Database;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/**
+ * Compares {@code winnow load} with the model, on generated loads as CSV and JSON Lines files.
+ * {@code -Dwinnow.cases} sets how many run on each database.
+ */
+class CliModelTest {
+  private static final int CASES = Integer.getInteger("winnow.cases", 50);
+  private static final int STOPPED = 3;
+
+  /** An outcome in the command's own terms. */
+  private record Summary(
+      int exitCode,
+      List<String> rows,
+      List<String> rejects,
+      long written,
+      long rejected,
+      long dropped) {
+    static Summary of(LoadOutcome outcome) {
+      return new Summary(
+          outcome.stopped() ? STOPPED : 0,
+          outcome.rows(),
+          outcome.rejects(),
+          outcome.written(),
+          outcome.rejected() + outcome.ignored(),
+          outcome.rolledBack() + outcome.unwritten());
+    }
+  }
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource
+  void theLoadCommandDoesWhatTheModelDoes(Database kind) {
+    GeneratedLoads.check(kind, CASES, this::check);
+  }
+
+  private boolean check(Scenario scenario, SchemaTables tables, int seed) throws Exception {
+    Path rejectFile = folder.resolve("rejects.jsonl");
+    Files.deleteIfExists(rejectFile);
+    List<String> words = new ArrayList<>(List.of("load", "--json", "--url", tables.db().url()));
+    for (String option :
+        scenario.connectionOptions(tables, "rejectFile=" + rejectFile).split("&", -1)) {
+      words.addAll(List.of("-o", option));
+    }
+    ScenarioFiles files = new ScenarioFiles(scenario, tables);
+    words.addAll(files.write(folder, seed % 2 == 0));
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+
+    int exitCode =
+        Winnow.commandLine()
+            .setOut(new PrintWriter(out))
+            .setErr(new PrintWriter(err))
+            .execute(words.toArray(String[]::new));
+
+    JsonNode counts = new ObjectMapper().readTree(out.toString());
+    Summary summary =
+        new Summary(
+            exitCode,
+            tables.read(),
+            LoadOutcome.rejectsIn(rejectFile),
+            counts.path("written").asLong(),
+            counts.path("rejected").asLong(),
+            counts.path("dropped").asLong());
+    Scenario loaded = files.asLoaded();
+    assertThat(summary)
+        .as("%s%n%s", loaded.calls(), err)
+        .isEqualTo(Summary.of(Model.ofFiles(loaded)));
+    return exitCode == STOPPED;
+  }
+}
