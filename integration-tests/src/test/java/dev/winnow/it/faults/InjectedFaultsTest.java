@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.winnow.WinnowConnection;
+import dev.winnow.it.proxy.ProxiedDatabase;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.ProxiedConnection;
+import dev.winnow.it.support.Relay;
+import dev.winnow.it.support.Setup;
 import dev.winnow.it.support.Spy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,15 +28,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Fails each of a small load's calls to the database in turn, in each of three ways. */
+/**
+ * Fails each of a small load's requests to the database in turn, in each of three ways: the
+ * driver's calls to the vendor's driver, and the proxy's messages to the server.
+ */
 class InjectedFaultsTest {
-  enum Fault {
-    LOST_CONNECTION,
-    DEADLOCK,
-    TIMEOUT
+  /** Opens a connection on which the trigger's request fails, and runs the load on it. */
+  private interface Attempt {
+    /** Gives the SQLState that the caller got. */
+    String run(FaultTrigger trigger) throws SQLException, IOException;
   }
 
-  /** Families 1 and 3 are whole, 2 is skipped, 4 is the cut. Each of the two takes a replay. */
+  /** Hierarchies 1 and 3 are whole, 2 is skipped, 4 is the cut. Each of the two takes a replay. */
   private static final String OPTIONS =
       "stopOnErrors=2&onStop=commit&onHierarchyError=skipHierarchy";
 
@@ -40,68 +47,132 @@ class InjectedFaultsTest {
   private static final List<String> BAD = List.of("INVALID 21", "DUPLICATE_CHILD 30", "ORPHAN 99");
 
   @TempDir Path folder;
-  private int calls;
   private boolean sent;
 
   static Stream<Arguments> faults() {
-    return Arrays.stream(Database.values())
+    return faultsOn(Database.values());
+  }
+
+  static Stream<Arguments> faultsOnServers() {
+    return faultsOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
+  }
+
+  private static Stream<Arguments> faultsOn(Database... kinds) {
+    return Arrays.stream(kinds)
         .flatMap(kind -> Arrays.stream(Fault.values()).map(fault -> Arguments.of(kind, fault)));
   }
 
   @ParameterizedTest
   @MethodSource("faults")
-  void noFaultLeavesHalfAFamilyOrBlamesAGoodRow(Database kind, Fault fault)
+  void inTheDriverNoFaultLeavesHalfAHierarchyOrBlamesAGoodRow(Database kind, Fault fault)
       throws SQLException, IOException {
     try (TestDatabase db = kind.create();
         Spy spy = Spy.around(db.url())) {
-      db.execute(
-          "CREATE TABLE p (id INT PRIMARY KEY)",
-          "CREATE TABLE c (id INT PRIMARY KEY, pid INT, qty INT CHECK (qty > 0), FOREIGN KEY (pid) REFERENCES p (id))");
-      assertThat(attempt(db, spy, fault, Integer.MAX_VALUE)).isEqualTo("WN001");
-      assertThat(families(db)).isEqualTo(KEPT);
-      int all = calls;
-      assertThat(all).isGreaterThan(20);
-
-      for (int failing = 1; failing <= all; failing++) {
-        attempt(db, spy, fault, failing);
-      }
+      failEachRequest(
+          db,
+          fault,
+          trigger -> {
+            spy.hook(
+                (what, real) -> {
+                  if (trigger.fails(what)) {
+                    throw inject(kind, fault, real);
+                  }
+                });
+            Connection connection = DriverManager.getConnection(spy.winnowUrl(options()));
+            connection.setAutoCommit(false);
+            return loadAndCheck(db, connection.unwrap(WinnowConnection.class), trigger, false);
+          });
     }
   }
 
-  /** Runs the load with one call failing, checks what is left, and gives the caller's SQLState. */
-  private String attempt(TestDatabase db, Spy spy, Fault fault, int failing)
+  @ParameterizedTest
+  @MethodSource("faultsOnServers")
+  void inTheProxyNoFaultLeavesHalfAHierarchyOrBlamesAGoodRow(Database kind, Fault fault)
       throws SQLException, IOException {
-    db.execute("DELETE FROM c", "DELETE FROM p");
-    Path rejectFile = folder.resolve("rejects.jsonl");
-    Files.deleteIfExists(rejectFile);
-    spy.hook((what, real) -> {});
-    WinnowConnection connection =
-        DriverManager.getConnection(spy.winnowUrl(OPTIONS + "&rejectFile=" + rejectFile))
-            .unwrap(WinnowConnection.class);
-    connection.setAutoCommit(false);
-    calls = 0;
-    sent = false;
-    List<String> failed = new ArrayList<>();
-    spy.hook(
-        (what, real) -> {
-          if (++calls == failing) {
-            failed.add(what);
-            throw inject(db.kind(), fault, real);
-          }
-        });
+    boolean postgres = kind == Database.POSTGRESQL;
+    // MySQL's clients would send each row of a batch alone, go on after one has failed, and hide
+    // a failure to prepare.
+    String clientOptions =
+        switch (kind) {
+          case MYSQL -> Setup.REWRITING + "&useServerPrepStmts=true&emulateUnsupportedPstmts=false";
+          case MARIADB -> Setup.REWRITING;
+          default -> "";
+        };
+    try (TestDatabase db = kind.create()) {
+      if (!postgres) {
+        MySqlFaults.createProcedures(db);
+      }
+      String target = ProxiedDatabase.target(db);
+      failEachRequest(
+          db,
+          fault,
+          trigger -> {
+            try (Relay relay =
+                postgres
+                    ? PostgresFaults.relay(target, trigger)
+                    : MySqlFaults.relay(target, trigger)) {
+              WinnowConnection connection =
+                  ProxiedConnection.open(db, relay.url(), options() + "&" + clientOptions);
+              connection.setAutoCommit(false);
+              // PostgreSQL's client would go on under auto-commit if its BEGIN failed.
+              Cases.run(connection, "SELECT 1");
+              // Connector/J's close() sends a rollback, and fails if that does.
+              return loadAndCheck(db, connection, trigger, kind == Database.MYSQL);
+            }
+          });
+    }
+  }
 
-    SQLException failure = Cases.failure(() -> send(connection));
+  private void failEachRequest(TestDatabase db, Fault fault, Attempt attempt)
+      throws SQLException, IOException {
+    db.execute(
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "CREATE TABLE c (id INT PRIMARY KEY, pid INT, qty INT CHECK (qty > 0), FOREIGN KEY (pid) REFERENCES p (id))");
+    FaultTrigger never = new FaultTrigger(fault, Integer.MAX_VALUE);
+    assertThat(attempt.run(never)).isEqualTo("WN001");
+    assertThat(hierarchies(db)).isEqualTo(KEPT);
+    assertThat(never.requests()).isGreaterThan(20);
+
+    List<String> states = new ArrayList<>();
+    for (int failing = 1; failing <= never.requests(); failing++) {
+      db.execute("DELETE FROM c", "DELETE FROM p");
+      Files.deleteIfExists(rejectFile());
+      states.add(attempt.run(new FaultTrigger(fault, failing)));
+    }
+    assertThat(states).as("faults reach the caller").anyMatch(state -> !"WN001".equals(state));
+  }
+
+  private String options() {
+    return OPTIONS + "&rejectFile=" + rejectFile();
+  }
+
+  private Path rejectFile() {
+    return folder.resolve("rejects.jsonl");
+  }
+
+  /** Runs the load, checks what is left, and gives the caller's SQLState. */
+  private String loadAndCheck(
+      TestDatabase db, WinnowConnection connection, FaultTrigger trigger, boolean closeMayFail)
+      throws SQLException {
+    sent = false;
+    trigger.arm();
+
+    Throwable failure = catchThrowable(() -> send(connection));
 
     // After a failed commit, a program may well try again.
     Throwable again = catchThrowable(sent ? connection::commit : connection::rollback);
-    connection.close();
+    Throwable closing = catchThrowable(connection::close);
 
-    String where = fault + " at call " + failing + " " + failed + ", then " + again;
-    List<String> stored = families(db);
+    String where = trigger + ": " + failure + ", then " + again;
+    assertThat(failure).as(where).isInstanceOf(SQLException.class);
+    if (!closeMayFail) {
+      assertThat(closing).as(where).isNull();
+    }
+    List<String> stored = hierarchies(db);
     assertThat(stored).as(where).isIn(List.of(), KEPT);
     Cases.assertAddsUp(connection.report());
     assertThat(connection.report().written()).as(where).isEqualTo(stored.isEmpty() ? 0 : 5);
-    List<String> blamed = blamed(rejectFile);
+    List<String> blamed = blamed(rejectFile());
     assertThat(blamed)
         .as(where)
         .isSubsetOf(BAD)
@@ -110,7 +181,7 @@ class InjectedFaultsTest {
     if (!stored.isEmpty()) {
       assertThat(blamed).as(where).hasSameSizeAs(BAD);
     }
-    return failure.getSQLState();
+    return ((SQLException) failure).getSQLState();
   }
 
   private void send(Connection connection) throws SQLException {
@@ -156,7 +227,7 @@ class InjectedFaultsTest {
         "injected", "40001", kind == Database.H2 ? 40001 : kind == Database.SQLITE ? 9 : 1213);
   }
 
-  private static List<String> families(TestDatabase db) {
+  private static List<String> hierarchies(TestDatabase db) {
     return db.rows("SELECT p.id, c.id FROM p LEFT JOIN c ON c.pid = p.id ORDER BY 1, 2");
   }
 

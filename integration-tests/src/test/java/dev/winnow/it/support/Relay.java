@@ -1,9 +1,12 @@
 package dev.winnow.it.support;
 
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -17,6 +20,19 @@ import java.util.regex.Pattern;
 public final class Relay implements AutoCloseable {
   private static final Pattern PORT = Pattern.compile("127\\.0\\.0\\.1:(\\d+)");
 
+  /** Decides what is passed on in one direction. */
+  public interface Filter {
+    /** Reads on, and gives the next bytes to pass on; null to end this direction. */
+    byte[] next(DataInputStream in) throws IOException;
+  }
+
+  public static final Filter UNCHANGED =
+      in -> {
+        byte[] buffer = new byte[Math.max(in.available(), 1 << 12)];
+        int count = in.read(buffer);
+        return count < 0 ? null : Arrays.copyOf(buffer, count);
+      };
+
   private final ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
   private final List<Socket> sockets = new CopyOnWriteArrayList<>();
   private final AtomicInteger roundTrips = new AtomicInteger();
@@ -25,6 +41,10 @@ public final class Relay implements AutoCloseable {
 
   /** Stands before the server that this URL names. */
   public Relay(String serverUrl) throws IOException {
+    this(serverUrl, UNCHANGED, UNCHANGED);
+  }
+
+  public Relay(String serverUrl, Filter requests, Filter answers) throws IOException {
     Matcher port = PORT.matcher(serverUrl);
     if (!port.find()) {
       throw new IllegalArgumentException("Not a test server's URL");
@@ -36,8 +56,8 @@ public final class Relay implements AutoCloseable {
           Socket client = listener.accept();
           Socket server = new Socket(InetAddress.getLoopbackAddress(), target);
           sockets.addAll(List.of(client, server));
-          start(() -> copy(client, server, true));
-          return copy(server, client, false);
+          start(() -> copy(client, server, requests, true));
+          return copy(server, client, answers, false);
         });
   }
 
@@ -50,18 +70,24 @@ public final class Relay implements AutoCloseable {
     return roundTrips.getAndSet(0);
   }
 
-  private Void copy(Socket from, Socket to, boolean fromClient) throws IOException {
+  private Void copy(Socket from, Socket to, Filter filter, boolean fromClient) throws IOException {
     to.setTcpNoDelay(true);
-    byte[] buffer = new byte[1 << 16];
-    for (int count = from.getInputStream().read(buffer);
-        count > 0;
-        count = from.getInputStream().read(buffer)) {
-      if (clientSpokeLast.getAndSet(fromClient) && !fromClient) {
-        roundTrips.incrementAndGet();
+    DataInputStream in = new DataInputStream(new BufferedInputStream(from.getInputStream()));
+    try {
+      for (byte[] bytes = filter.next(in); bytes != null; bytes = filter.next(in)) {
+        if (clientSpokeLast.getAndSet(fromClient) && !fromClient) {
+          roundTrips.incrementAndGet();
+        }
+        to.getOutputStream().write(bytes);
       }
-      to.getOutputStream().write(buffer, 0, count);
+    } finally {
+      // The server still answers what has reached it, and then hangs up.
+      if (fromClient) {
+        to.shutdownOutput();
+      } else {
+        to.close();
+      }
     }
-    to.close();
     return null;
   }
 
