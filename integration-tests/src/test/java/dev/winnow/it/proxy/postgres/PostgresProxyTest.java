@@ -127,8 +127,8 @@ class PostgresProxyTest extends WireCases {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"commit", "rollback"})
-  void aStopAtCommitEndsATransactionThatHasNoChoiceLeft(String onStop) throws IOException {
+  @ValueSource(strings = {"leave", "commit", "rollback"})
+  void aStopAtCommitEndsTheTransaction(String onStop) throws IOException {
     try (RawClient client = connect("-c winnow.maxErrors=0 -c winnow.onStop=" + onStop)) {
       client.ask("BEGIN; INSERT INTO claim VALUES (1), (1), (2)");
       assertThat(brief(client.ask("COMMIT"))).endsWith("E WN001", "Z I");
@@ -138,27 +138,23 @@ class PostgresProxyTest extends WireCases {
     assertThat(ids("strict")).containsExactly("7");
   }
 
-  /** So do psycopg2 and asyncpg, which then send neither COMMIT nor ROLLBACK. */
-  @ParameterizedTest
-  @ValueSource(strings = {"BEGIN", "COMMIT; BEGIN"})
-  void aClientMayTakeAStoppedCommitForTheEnd(String next) throws IOException {
+  /** psycopg2 and asyncpg send neither COMMIT nor ROLLBACK after a COMMIT that has failed. */
+  @Test
+  void theNextTransactionMayFollowAStoppedCommitAtOnce() throws IOException {
     try (RawClient client = connect("-c winnow.maxErrors=0")) {
       client.ask("BEGIN; INSERT INTO claim VALUES (1), (1), (2)");
-      assertThat(brief(client.ask("COMMIT"))).endsWith("E WN001", "Z T");
-      assertThat(client.ask("SELECT id FROM claim")).contains("D 1");
-      assertThat(brief(client.ask("DELETE FROM t"))).containsExactly("E WN001", "Z T");
-      assertThat(brief(client.run("INSERT INTO strict VALUES (6)").sync()))
-          .endsWith("E WN001", "Z T");
-      assertThat(brief(client.ask(next)))
-          .containsExactly(next.equals("BEGIN") ? "N WN001" : "C COMMIT", "C BEGIN", "Z T");
+      assertThat(brief(client.ask("COMMIT"))).endsWith("E WN001", "Z I");
+      assertThat(brief(client.ask("SELECT id FROM claim")))
+          .containsExactly("T", "C SELECT 0", "Z I");
+      assertThat(client.ask("BEGIN")).containsExactly("C BEGIN", "Z T");
       client.ask("INSERT INTO strict VALUES (7); INSERT INTO claim VALUES (7); COMMIT");
     }
-    assertThat(ids("claim")).isEqualTo(next.equals("BEGIN") ? List.of("7") : List.of("1", "7"));
+    assertThat(ids("claim")).containsExactly("7");
     assertThat(ids("strict")).containsExactly("7");
   }
 
   @Test
-  void underAutoCommitAStopStoresWhatCameBeforeAndHoldsUntilRollback() throws IOException {
+  void underAutoCommitAStopStoresWhatCameBeforeAndFailsOnlyItsOwnPipeline() throws IOException {
     try (RawClient client = connect(ONE_ERROR)) {
       client.parse("a", INSERT);
       for (String id : List.of("1", "1", "2", "2", "3")) {
@@ -167,8 +163,6 @@ class PostgresProxyTest extends WireCases {
       assertThat(brief(client.sync()))
           .filteredOn(answer -> answer.matches("[CEZ] .*"))
           .containsExactly("C INSERT 0 1", "C INSERT 0 0", "C INSERT 0 1", "E WN001", "Z I");
-      assertThat(brief(client.call("a", "4", "x").sync())).containsExactly("2", "E WN001", "Z I");
-      client.ask("ROLLBACK");
       assertThat(client.call("a", "5", "x").sync()).containsExactly("2", "C INSERT 0 1", "Z I");
     }
     assertThat(ids("t")).containsExactly("1", "2", "5");
