@@ -2,6 +2,9 @@ package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.proxy.postgres.backend.ServerError;
+import dev.winnow.proxy.postgres.message.Argument;
+import dev.winnow.proxy.postgres.message.Field;
 import dev.winnow.proxy.server.MemoryShare;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
@@ -16,7 +19,7 @@ public interface CopyChannel {
   final class Failed extends IOException {
     private static final long serialVersionUID = 1L;
 
-    Failed(String reason) {
+    public Failed(String reason) {
       super(reason);
     }
   }

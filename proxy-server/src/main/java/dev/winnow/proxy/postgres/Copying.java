@@ -3,7 +3,25 @@ package dev.winnow.proxy.postgres;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.proxy.mysql.backend.Result;
+import dev.winnow.proxy.postgres.backend.Exchange;
+import dev.winnow.proxy.postgres.backend.OwnStatement;
+import dev.winnow.proxy.postgres.backend.OwnStatements;
+import dev.winnow.proxy.postgres.backend.PendingResponse;
+import dev.winnow.proxy.postgres.backend.PendingResponses;
+import dev.winnow.proxy.postgres.backend.ServerConnection;
+import dev.winnow.proxy.postgres.backend.ServerError;
+import dev.winnow.proxy.postgres.backend.ServerParameters;
+import dev.winnow.proxy.postgres.copy.CopyDataStream;
 import dev.winnow.proxy.postgres.copy.CopyIn;
+import dev.winnow.proxy.postgres.message.Argument;
+import dev.winnow.proxy.postgres.message.Diagnostic;
+import dev.winnow.proxy.postgres.message.Field;
+import dev.winnow.proxy.postgres.message.Formats;
+import dev.winnow.proxy.postgres.message.FrontendWriter;
+import dev.winnow.proxy.postgres.message.MalformedMessage;
+import dev.winnow.proxy.postgres.message.MessageReader;
+import dev.winnow.proxy.postgres.message.RowDescription;
+import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.server.MemoryShare;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.EOFException;
@@ -14,14 +32,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One COPY: intercepted, or relayed with its data. */
-final class Copying implements CopyChannel {
+public final class Copying implements CopyChannel {
   private static final String PORTAL = OwnStatements.SCRATCH;
   private static final int PATIENCE_MILLIS = 100;
 
-  private final Session session;
+  private final ClientSession session;
   private final MessageReader client;
 
-  Copying(Session session) {
+  public Copying(ClientSession session) {
     this.session = session;
     this.client = session.near.in();
   }
@@ -31,7 +49,7 @@ final class Copying implements CopyChannel {
    *
    * @param last whether an implicit transaction ends with it
    */
-  void run(Command.Copy copy, boolean last) throws IOException, DatabaseError {
+  public void run(ClientStatement.Copy copy, boolean last) throws IOException, DatabaseError {
     long count;
     if (!last) {
       session.transactions.openImplicit();
@@ -43,8 +61,8 @@ final class Copying implements CopyChannel {
       throw DatabaseError.own("57014", "COPY from stdin failed: " + given.getMessage());
     }
     if (count == CopyIn.NOT_TAKEN) {
-      session.actions.pass(copy.plain(), List.of(), () -> forward(copy.plain().sql()));
-      session.link.settle();
+      session.runner.pass(copy.plain(), List.of(), () -> forward(copy.plain().sql()));
+      session.server.settle();
     } else {
       restartIdleTimers();
       session.tellOfRows();
@@ -53,35 +71,35 @@ final class Copying implements CopyChannel {
   }
 
   /** Relays the client's data for as long as the server asks for it. */
-  void relayData(Expected answer) throws IOException, DatabaseError {
-    Owed owed = session.link.owed;
-    session.link.await();
-    while (owed.awaitsData(answer)) {
+  public void relayData(PendingResponse answer) throws IOException, DatabaseError {
+    PendingResponses pending = session.server.pending;
+    session.server.await();
+    while (pending.awaitsData(answer)) {
       // After the server's error a client may send nothing more, and wait to be told it is ready.
-      if (!session.near.speaksWithin(PATIENCE_MILLIS)) {
+      if (!session.near.awaitMessage(PATIENCE_MILLIS)) {
         continue;
       }
       int type = client.next();
       if (type < 0) {
         throw vanished();
       }
-      if (!owed.awaitsData(answer)) {
+      if (!pending.awaitsData(answer)) {
         client.keep();
       } else if (type == 'd') {
-        client.passTo(session.link.out);
+        client.passTo(session.server.out);
       } else if (type == 'c' || type == 'f') {
-        owed.awaitsData(answer, false);
-        client.passTo(session.link.out);
+        pending.awaitsData(answer, false);
+        client.passTo(session.server.out);
       } else if (type != 'S' && type != 'H') {
         throw unexpected(type);
       }
     }
-    session.link.await();
+    session.server.await();
   }
 
   @Override
   public @Nullable String setting(String name) {
-    return session.link.reported.value(name);
+    return session.server.parameters.value(name);
   }
 
   @Override
@@ -91,7 +109,7 @@ final class Copying implements CopyChannel {
 
   @Override
   public MemoryShare memory() {
-    return session.room.share();
+    return session.memory.share();
   }
 
   @Override
@@ -101,7 +119,7 @@ final class Copying implements CopyChannel {
 
   @Override
   public WireCharset charset(String encoding) {
-    return Reported.charset(encoding);
+    return ServerParameters.charset(encoding);
   }
 
   @Override
@@ -116,7 +134,7 @@ final class Copying implements CopyChannel {
           out.flush();
         });
     awaitClient();
-    return new CopyData(client, charset());
+    return new CopyDataStream(client, charset());
   }
 
   @Override
@@ -127,30 +145,30 @@ final class Copying implements CopyChannel {
   /** Any message stops the server's idle timers, and only a ReadyForQuery starts them again. */
   @Override
   public void awaitClient() throws IOException {
-    session.link.out.message('H');
-    session.link.out.flush();
+    session.server.out.message('H');
+    session.server.out.flush();
   }
 
   /** The last rows may have needed no statement. */
   private void restartIdleTimers() throws IOException, DatabaseError {
-    session.link.send('S', new byte[0], new Expected(Expected.Kind.SYNC).hidden());
-    session.link.await();
+    session.server.send('S', new byte[0], new PendingResponse(PendingResponse.Kind.SYNC).hidden());
+    session.server.await();
   }
 
   @Override
   public long copy(String sql, List<ByteBuffer> data, Runnable meanwhile) throws DatabaseError {
-    return run(new Request(sql, false, List.of(), null, data), meanwhile).count();
+    return run(new OwnStatement(sql, false, List.of(), null, data), meanwhile).count();
   }
 
   @Override
   public Result run(String sql, List<Argument> arguments) throws DatabaseError {
-    Exchange.Answer answer = run(Request.query(sql, false, arguments), () -> {});
+    Exchange.Answer answer = run(OwnStatement.query(sql, false, arguments), () -> {});
     return new Result(answer.count(), fields(answer.shape), answer.rows);
   }
 
   @Override
   public DatabaseError withContext(DatabaseError error, String context) {
-    Diagnostic sent = ServerError.fields(error, session.place);
+    Diagnostic sent = ServerError.fields(error, session.location);
     if (sent == null) {
       return error;
     }
@@ -159,44 +177,44 @@ final class Copying implements CopyChannel {
     return error.transactionLost() ? restated.losingTransaction() : restated;
   }
 
-  static EOFException vanished() {
+  public static EOFException vanished() {
     return new EOFException("The client left in the middle of a COPY.");
   }
 
-  static MalformedMessage unexpected(int type) {
+  public static MalformedMessage unexpected(int type) {
     return new MalformedMessage("a message of type " + type + " came in the middle of a COPY");
   }
 
-  private Exchange.Answer run(Request request, Runnable meanwhile) throws DatabaseError {
+  private Exchange.Answer run(OwnStatement request, Runnable meanwhile) throws DatabaseError {
     session.wire.checkCancelled();
     Exchange exchange = session.wire.statements.run(List.of(request), meanwhile);
     session.wire.keepNotices(exchange);
     return exchange.complete.get(0);
   }
 
-  private List<Field> fields(@Nullable Shape shape) {
+  private List<Field> fields(@Nullable RowDescription shape) {
     return shape == null ? List.of() : shape.fields(charset());
   }
 
   /** The server has not seen the client's own messages for this statement. */
-  private Expected forward(String sql) throws IOException {
-    Link link = session.link;
-    Frontend server = new Frontend(link.out);
-    Expected answer = new Expected(Expected.Kind.EXECUTE);
-    answer.shift = session.place.before();
+  private PendingResponse forward(String sql) throws IOException {
+    ServerConnection server = session.server;
+    FrontendWriter frontend = new FrontendWriter(server.out);
+    PendingResponse answer = new PendingResponse(PendingResponse.Kind.EXECUTE);
+    answer.shift = session.location.before();
     for (char kind : new char[] {'P', 'S'}) {
-      if (link.expect(new Expected(Expected.Kind.CLOSE).hidden())) {
-        server.close(kind, PORTAL);
+      if (server.expect(new PendingResponse(PendingResponse.Kind.CLOSE).hidden())) {
+        frontend.close(kind, PORTAL);
       }
     }
-    if (link.expect(new Expected(Expected.Kind.PARSE).hidden())) {
-      server.parse(PORTAL, charset().encode(sql), List.of());
+    if (server.expect(new PendingResponse(PendingResponse.Kind.PARSE).hidden())) {
+      frontend.parse(PORTAL, charset().encode(sql), List.of());
     }
-    if (link.expect(new Expected(Expected.Kind.BIND).hidden())) {
-      server.bind(PORTAL, PORTAL, List.of(), Formats.TEXT);
+    if (server.expect(new PendingResponse(PendingResponse.Kind.BIND).hidden())) {
+      frontend.bind(PORTAL, PORTAL, List.of(), Formats.TEXT);
     }
-    if (link.expect(answer)) {
-      server.execute(PORTAL);
+    if (server.expect(answer)) {
+      frontend.execute(PORTAL);
     }
     return answer;
   }

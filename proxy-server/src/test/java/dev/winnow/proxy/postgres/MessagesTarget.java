@@ -1,5 +1,18 @@
 package dev.winnow.proxy.postgres;
 
+import dev.winnow.proxy.postgres.backend.ServerParameters;
+import dev.winnow.proxy.postgres.client.StatementLocation;
+import dev.winnow.proxy.postgres.message.Argument;
+import dev.winnow.proxy.postgres.message.ClientMessages;
+import dev.winnow.proxy.postgres.message.Diagnostic;
+import dev.winnow.proxy.postgres.message.FrontendWriter;
+import dev.winnow.proxy.postgres.message.MalformedMessage;
+import dev.winnow.proxy.postgres.message.MessageReader;
+import dev.winnow.proxy.postgres.message.MessageWriter;
+import dev.winnow.proxy.postgres.message.RowDescription;
+import dev.winnow.proxy.postgres.message.StartupPacket;
+import dev.winnow.proxy.postgres.statement.ClientStatement;
+import dev.winnow.proxy.postgres.statement.StatementParser;
 import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.ByteArrayInputStream;
@@ -22,7 +35,7 @@ public final class MessagesTarget {
     try {
       // No message has the type 0, and no packet that opens a connection starts otherwise.
       if (bytes.length > 0 && bytes[0] == 0) {
-        Opening.read(stream).settings();
+        StartupPacket.read(stream).settings();
       }
       MessageReader in = new MessageReader(stream);
       for (int type = in.next(); type >= 0; type = in.next()) {
@@ -37,31 +50,32 @@ public final class MessagesTarget {
 
   private static void decode(int type, byte[] body) throws IOException {
     switch (type) {
-      case 'P' -> statement(Requests.Parse.read(body).sql());
-      case 'B' -> bind(Requests.Bind.read(body));
-      case 'D', 'C' -> Requests.Subject.read(body);
-      case 'E' -> Requests.Execute.read(body);
-      case 'T' -> Shape.read(body).fields(WireCharset.UTF8);
-      case 'S' -> new Reported().follow(body);
+      case 'P' -> statement(ClientMessages.Parse.read(body).sql());
+      case 'B' -> bind(ClientMessages.Bind.read(body));
+      case 'D', 'C' -> ClientMessages.Subject.read(body);
+      case 'E' -> ClientMessages.Execute.read(body);
+      case 'T' -> RowDescription.read(body).fields(WireCharset.UTF8);
+      case 'S' -> new ServerParameters().update(body);
       case 'N' -> Diagnostic.read(Diagnostic.read(body).shifted(1).body());
       default -> {}
     }
   }
 
   private static void statement(byte[] text) {
-    TextRules textRules = new Reported().spelling();
+    TextRules textRules = new ServerParameters().textRules();
     String sql = textRules.charset().decode(text);
-    if (new Commands().prepared(sql, textRules) instanceof Command.Insertion insertion
+    if (new StatementParser().prepared(sql, textRules)
+            instanceof ClientStatement.Insertion insertion
         && insertion.sources().size() != insertion.insert().text().parameterCount()) {
       throw new AssertionError("A parameter has no source");
     }
     for (int position = 1; position < 4; position++) {
-      new Place(sql.substring(sql.length() / 2), 0).positionOf(sql, position);
+      new StatementLocation(sql.substring(sql.length() / 2), 0).positionOf(sql, position);
     }
   }
 
   /** What the proxy writes for a Bind's values is read as the same values. */
-  private static void bind(Requests.Bind bind) throws IOException {
+  private static void bind(ClientMessages.Bind bind) throws IOException {
     if (!bind.formats().fit(bind.values().size())) {
       return;
     }
@@ -71,11 +85,11 @@ public final class MessagesTarget {
     }
     ByteArrayOutputStream sent = new ByteArrayOutputStream();
     MessageWriter out = new MessageWriter(sent);
-    new Frontend(out).bind(bind.portal(), bind.statement(), arguments, bind.results());
+    new FrontendWriter(out).bind(bind.portal(), bind.statement(), arguments, bind.results());
     out.flush();
     MessageReader in = new MessageReader(new ByteArrayInputStream(sent.toByteArray()));
     in.next();
-    Requests.Bind again = Requests.Bind.read(in.body());
+    ClientMessages.Bind again = ClientMessages.Bind.read(in.body());
     if (in.next() >= 0 || !Arrays.deepEquals(again.values().toArray(), bind.values().toArray())) {
       throw new AssertionError("A Bind changed on its way");
     }

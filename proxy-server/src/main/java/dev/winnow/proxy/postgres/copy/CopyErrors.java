@@ -3,7 +3,8 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.proxy.postgres.CopyChannel;
-import dev.winnow.proxy.postgres.ServerError;
+import dev.winnow.proxy.postgres.backend.ServerError;
+import dev.winnow.proxy.postgres.copy.format.CsvFields;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,12 +22,12 @@ public final class CopyErrors {
   /** The error with its row and field, and blamed on the row if the field's type raised it. */
   static DatabaseError located(
       DatabaseError sent,
-      Destination destination,
+      CopyTarget target,
       List<CopyRow> rows,
       Dialect dialect,
       CopyChannel channel) {
     String context = ServerError.context(sent);
-    Place place = Place.in(context, destination.table().id().name(), destination.names());
+    ErrorContext place = ErrorContext.in(context, target.table().id().name(), target.names());
     if (place == null) {
       return sent;
     }

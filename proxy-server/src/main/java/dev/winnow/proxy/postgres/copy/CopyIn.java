@@ -8,6 +8,13 @@ import dev.winnow.internal.session.RowStream;
 import dev.winnow.internal.vendor.postgres.PostgresDialect;
 import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.postgres.CopyChannel;
+import dev.winnow.proxy.postgres.copy.format.BinarySplitter;
+import dev.winnow.proxy.postgres.copy.format.CopyOptions;
+import dev.winnow.proxy.postgres.copy.format.DataEncoding;
+import dev.winnow.proxy.postgres.copy.format.InputBuffer;
+import dev.winnow.proxy.postgres.copy.format.LineSplitter;
+import dev.winnow.proxy.postgres.copy.format.RecordSplitter;
+import dev.winnow.proxy.postgres.statement.CopyStatement;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
@@ -22,7 +29,7 @@ public final class CopyIn {
   public static final long NOT_TAKEN = -1;
 
   private static final String H2_VERSION = "8.2.23";
-  private static final String REHEARSAL = "winnow_copy";
+  private static final String VALIDATION_SAVEPOINT = "winnow_copy";
   private static final Pattern MAJOR_VERSION = Pattern.compile("\\d{1,4}");
   private static final long PART_BYTES = 2 << 20;
   private static final long WHOLE_BYTES = 16 << 20;
@@ -30,7 +37,7 @@ public final class CopyIn {
   private final CopyStatement statement;
   private final CopyChannel channel;
   private final ClientLoad clientLoad;
-  private final Destination destination;
+  private final CopyTarget target;
   private final DataEncoding encoding;
   private final CopySender sender;
 
@@ -38,23 +45,23 @@ public final class CopyIn {
       CopyStatement statement,
       CopyChannel channel,
       ClientLoad clientLoad,
-      Destination destination,
+      CopyTarget target,
       DataEncoding encoding) {
     this.statement = statement;
     this.channel = channel;
     this.clientLoad = clientLoad;
-    this.destination = destination;
+    this.target = target;
     this.encoding = encoding;
     String zone = Objects.toString(channel.setting("TimeZone"), "");
     CopyInsert insert =
         new CopyInsert(
             statement.table(),
-            destination.slots(),
+            target.slots(),
             statement.options(),
             encoding,
             ZoneId.getAvailableZoneIds().contains(zone) ? ZoneId.of(zone) : null);
     this.sender =
-        new CopySender(insert, channel, destination, statement.options(), new PostgresDialect());
+        new CopySender(insert, channel, target, statement.options(), new PostgresDialect());
   }
 
   /**
@@ -72,20 +79,20 @@ public final class CopyIn {
     if (!clientLoad.session().tolerates(statement.table())) {
       return NOT_TAKEN;
     }
-    Destination destination =
-        Destination.of(statement, channel.backend(), clientLoad, new PostgresDialect());
+    CopyTarget target =
+        CopyTarget.of(statement, channel.backend(), clientLoad, new PostgresDialect());
     DataEncoding encoding = DataEncoding.of(statement.options(), channel);
-    if (destination == null || encoding == null) {
+    if (target == null || encoding == null) {
       return NOT_TAKEN;
     }
-    return new CopyIn(statement, channel, clientLoad, destination, encoding).run();
+    return new CopyIn(statement, channel, clientLoad, target, encoding).run();
   }
 
   private long run() throws IOException, DatabaseError {
     clientLoad.checkOptionsComplete();
-    Records records = open();
-    try (RowStream stream = clientLoad.session().open(destination.table(), "STDIN")) {
-      long count = load(new Parts(records, sender, stream.feed(), channel), stream);
+    RecordSplitter records = open();
+    try (RowStream stream = clientLoad.session().open(target.table(), "STDIN")) {
+      long count = load(new PartReader(records, sender, stream.feed(), channel), stream);
       for (String warning : records.warnings()) {
         channel.warn(warning);
       }
@@ -95,21 +102,21 @@ public final class CopyIn {
     }
   }
 
-  private long load(Parts parts, RowStream stream) throws IOException, DatabaseError {
-    long size = destination.bestWhole() ? WHOLE_BYTES : PART_BYTES;
-    if (!destination.bestWhole()) {
+  private long load(PartReader parts, RowStream stream) throws IOException, DatabaseError {
+    long size = target.prefersOneStatement() ? WHOLE_BYTES : PART_BYTES;
+    if (!target.prefersOneStatement()) {
       sender.meanwhile(() -> parts.readAhead(size));
     }
 
-    Parts.Part part;
+    PartReader.Part part;
     do {
 
       part = parts.next(size);
       if (part.rows().isEmpty()) {
-        return destination.statementTriggers() ? fireTriggers() : 0;
+        return target.statementTriggers() ? fireTriggers() : 0;
       }
-      if (!part.last() && destination.statementTriggers()) {
-        throw tooLongForTriggers(destination, part.rows().size() + " such rows");
+      if (!part.last() && target.statementTriggers()) {
+        throw tooLongForTriggers(target, part.rows().size() + " such rows");
       }
       stream.add(RowBatch.of(part.rows()), part.last());
     } while (!part.last());
@@ -117,43 +124,45 @@ public final class CopyIn {
   }
 
   /** Asks for the data, and reads its header. */
-  private Records open() throws IOException, DatabaseError {
+  private RecordSplitter open() throws IOException, DatabaseError {
     CopyOptions options = statement.options();
-    int width = destination.slots().size();
+    int width = target.slots().size();
     boolean matched = options.header() == CopyOptions.Header.MATCHED;
     if (!matched) {
-      rehearse(sender.noData());
+      validateOnServer(sender.noData());
     }
-    Input input = new Input(channel.receive(sender.insert.binary, width), channel.memory());
-    Records records =
+    InputBuffer input =
+        new InputBuffer(channel.receive(sender.insert.binary, width), channel.memory());
+    RecordSplitter records =
         sender.insert.binary
-            ? new Tuples(input, width)
-            : new Lines(input, options, width, encoding.pairing(), serverVersion());
-    Records.Cut header = options.header() == CopyOptions.Header.NONE ? null : records.next();
+            ? new BinarySplitter(input, width)
+            : new LineSplitter(input, options, width, encoding.pairing(), serverVersion());
+    RecordSplitter.RawRecord header =
+        options.header() == CopyOptions.Header.NONE ? null : records.next();
     if (matched) {
-      rehearse(header == null ? List.of() : List.of(ByteBuffer.wrap(header.bytes())));
+      validateOnServer(header == null ? List.of() : List.of(ByteBuffer.wrap(header.bytes())));
     }
     return records;
   }
 
   /** Runs the client's own statement without rows, so that the server judges it as it would. */
-  private void rehearse(List<ByteBuffer> data) throws DatabaseError {
-    if (!destination.statementTriggers()) {
+  private void validateOnServer(List<ByteBuffer> data) throws DatabaseError {
+    if (!target.statementTriggers()) {
       channel.copy(statement.sql(), data, () -> {});
     } else if (!statement.options().freeze()
         || statement.options().header() == CopyOptions.Header.MATCHED) {
-      rehearseAndUndo(data);
+      validateAndRollBack(data);
     }
   }
 
-  private void rehearseAndUndo(List<ByteBuffer> data) throws DatabaseError {
+  private void validateAndRollBack(List<ByteBuffer> data) throws DatabaseError {
     Backend backend = channel.backend();
     boolean began = clientLoad.session().beginOwn();
     try {
-      backend.savepoint(REHEARSAL);
+      backend.savepoint(VALIDATION_SAVEPOINT);
       channel.copy(statement.sql(), data, () -> {});
-      backend.rollBackTo(REHEARSAL);
-      backend.release(REHEARSAL);
+      backend.rollBackTo(VALIDATION_SAVEPOINT);
+      backend.release(VALIDATION_SAVEPOINT);
     } finally {
       if (began) {
         clientLoad.session().rollBackOwn();
@@ -174,10 +183,10 @@ public final class CopyIn {
     return major.lookingAt() ? Integer.parseInt(major.group()) : 0;
   }
 
-  static DatabaseError tooLongForTriggers(Destination destination, String limit) {
+  static DatabaseError tooLongForTriggers(CopyTarget target, String limit) {
     return DatabaseError.own(
         SqlStates.TOO_LARGE,
         "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write more than %s as one statement. It stored none. Send several shorter COPYs, or name the table in excludeTables."
-            .formatted(destination.table().id().name(), limit));
+            .formatted(target.table().id().name(), limit));
   }
 }

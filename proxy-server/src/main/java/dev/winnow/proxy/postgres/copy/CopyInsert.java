@@ -3,6 +3,12 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.proxy.postgres.copy.format.BinaryFields;
+import dev.winnow.proxy.postgres.copy.format.CopyOptions;
+import dev.winnow.proxy.postgres.copy.format.CsvFields;
+import dev.winnow.proxy.postgres.copy.format.DataEncoding;
+import dev.winnow.proxy.postgres.copy.format.Fields;
+import dev.winnow.proxy.postgres.copy.format.TextFields;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class CopyInsert implements InsertShape {
   private final List<Identifier> table;
   private final List<Identifier> columns;
-  final List<Destination.Slot> slots;
+  final List<CopyTarget.Slot> slots;
   final boolean binary;
   final Fields fields;
 
@@ -20,11 +26,11 @@ final class CopyInsert implements InsertShape {
 
   CopyInsert(
       List<Identifier> table,
-      List<Destination.Slot> slots,
+      List<CopyTarget.Slot> slots,
       CopyOptions options,
       DataEncoding encoding,
       @Nullable ZoneId zone) {
-    List<String> names = slots.stream().map(Destination.Slot::name).toList();
+    List<String> names = slots.stream().map(CopyTarget.Slot::name).toList();
     this.table = table;
     this.columns = names.stream().map(name -> new Identifier(name, true)).toList();
     this.slots = slots;

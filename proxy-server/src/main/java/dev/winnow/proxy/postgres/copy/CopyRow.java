@@ -2,8 +2,8 @@ package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.proxy.postgres.Argument;
-import dev.winnow.proxy.postgres.SelfSentRow;
+import dev.winnow.proxy.postgres.backend.SelfSentRow;
+import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.values.Oids;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
@@ -105,7 +105,7 @@ final class CopyRow implements SelfSentRow {
 
   /** Null unless the field is an interval that only its column's declaration explains. */
   private @Nullable String fullInterval(int position) {
-    Destination.Slot slot = insert().slots.get(position);
+    CopyTarget.Slot slot = insert().slots.get(position);
     return slot.type() == Oids.INTERVAL
             && !insert().binary
             && value(position) instanceof String text

@@ -11,7 +11,8 @@ import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.proxy.postgres.CopyChannel;
-import dev.winnow.proxy.postgres.SelfSentRow;
+import dev.winnow.proxy.postgres.backend.SelfSentRow;
+import dev.winnow.proxy.postgres.copy.format.CopyOptions;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,11 +25,11 @@ import org.jspecify.annotations.Nullable;
 final class CopySender implements SelfSentRow.Sender {
   final CopyInsert insert;
   private final CopyChannel channel;
-  private final Destination destination;
+  private final CopyTarget target;
   private final Dialect dialect;
-  private final CopyData data;
-  private final Numbering numbering;
-  private final Doubts doubts = new Doubts();
+  private final CopyDataWriter data;
+  private final SequenceKeys sequenceKeys;
+  private final SuspectColumns suspects = new SuspectColumns();
   private final String head;
   private final String tail;
   private Runnable meanwhile = () -> {};
@@ -52,20 +53,20 @@ final class CopySender implements SelfSentRow.Sender {
   CopySender(
       CopyInsert insert,
       CopyChannel channel,
-      Destination destination,
+      CopyTarget target,
       CopyOptions options,
       Dialect dialect) {
     this.insert = insert;
     this.channel = channel;
-    this.destination = destination;
+    this.target = target;
     this.dialect = dialect;
-    this.data = new CopyData(options);
-    this.numbering = new Numbering(channel.backend(), destination, dialect);
-    this.head = "COPY " + dialect.quote(destination.table().id()) + " (";
+    this.data = new CopyDataWriter(options);
+    this.sequenceKeys = new SequenceKeys(channel.backend(), target, dialect);
+    this.head = "COPY " + dialect.quote(target.table().id()) + " (";
     this.tail =
-        destination.names().stream().map(dialect::quote).collect(Collectors.joining(", "))
+        target.names().stream().map(dialect::quote).collect(Collectors.joining(", "))
             + ") FROM STDIN "
-            + options.sql(destination.names(), dialect);
+            + options.sql(target.names(), dialect);
   }
 
   /** The statement for a part of the rows. */
@@ -91,7 +92,7 @@ final class CopySender implements SelfSentRow.Sender {
     List<CopyRow> rows = new ArrayList<>(sent.size());
     sent.forEach(row -> rows.add((CopyRow) row));
     // Rows that are written again were accepted before, and some tables' rows are best not parted.
-    boolean doubted = writeOptions.answered() && !destination.bestWhole();
+    boolean doubted = writeOptions.answered() && !target.prefersOneStatement();
     return new Prepared(
         () ->
             doubted ? tryOut(rows, writeOptions.readBack()) : write(rows, writeOptions.readBack()));
@@ -103,15 +104,15 @@ final class CopySender implements SelfSentRow.Sender {
   }
 
   private List<WriteResult> tryOut(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
-    doubts.check(rows);
+    suspects.check(rows);
     List<WriteResult> results;
     try {
       results = write(rows, readBack);
     } catch (DatabaseError error) {
-      doubts.refused(rows, error);
+      suspects.refused(rows, error);
       throw error;
     }
-    doubts.accepted(rows);
+    suspects.accepted(rows);
     return results;
   }
 
@@ -124,9 +125,9 @@ final class CopySender implements SelfSentRow.Sender {
       Collections.fill(results.subList((int) count, rows.size()), WriteResult.NONE);
       return results;
     }
-    Numbering.Numbers numbers = data.takesNumbers() ? numbering.of(rows, readBack) : null;
+    SequenceKeys.Numbers numbers = data.takesNumbers() ? sequenceKeys.of(rows, readBack) : null;
     if (numbers == null) {
-      return new RowInserts(channel, destination, dialect, readBack).write(rows);
+      return new RowInserts(channel, target, dialect, readBack).write(rows);
     }
     copy(head + dialect.quote(numbers.column().name()) + ", " + tail, rows, numbers);
     List<WriteResult> results = new ArrayList<>(rows.size());
@@ -139,18 +140,18 @@ final class CopySender implements SelfSentRow.Sender {
     return results;
   }
 
-  private long copy(String sql, List<CopyRow> rows, Numbering.@Nullable Numbers numbers)
+  private long copy(String sql, List<CopyRow> rows, SequenceKeys.@Nullable Numbers numbers)
       throws DatabaseError {
     long count;
     try {
       count = channel.copy(sql, data.of(rows, numbers), meanwhile);
     } catch (DatabaseError error) {
-      throw CopyErrors.located(error, destination, rows, dialect, channel);
+      throw CopyErrors.located(error, target, rows, dialect, channel);
     }
     boolean mayPassOver =
         numbers == null
-            && (destination.rowTriggers()
-                || destination.table().insertTraits().has(TableInsertTraits.Trait.TRIGGERS));
+            && (target.rowTriggers()
+                || target.table().insertTraits().has(TableInsertTraits.Trait.TRIGGERS));
     if (count > rows.size() || (count < rows.size() && !mayPassOver)) {
       throw DatabaseError.own(
           SqlStates.REFUSED,

@@ -6,8 +6,8 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.proxy.postgres.Argument;
 import dev.winnow.proxy.postgres.CopyChannel;
+import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.values.Values;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,13 +25,13 @@ final class RowInserts {
   private static final int MAX_PARAMETERS = 30_000;
 
   private final CopyChannel channel;
-  private final Destination destination;
+  private final CopyTarget target;
   private final Dialect dialect;
   private final List<Column> readBack;
 
-  RowInserts(CopyChannel channel, Destination destination, Dialect dialect, List<Column> readBack) {
+  RowInserts(CopyChannel channel, CopyTarget target, Dialect dialect, List<Column> readBack) {
     this.channel = channel;
-    this.destination = destination;
+    this.target = target;
     this.dialect = dialect;
     this.readBack = readBack;
   }
@@ -41,9 +41,9 @@ final class RowInserts {
     for (CopyRow row : rows) {
       added.addAll(row.pins == null ? Set.of() : row.pins.added().keySet());
     }
-    int most = MAX_PARAMETERS / (destination.slots().size() + added.size());
-    if (destination.statementTriggers() && rows.size() > most) {
-      throw CopyIn.tooLongForTriggers(destination, most + " rows");
+    int most = MAX_PARAMETERS / (target.slots().size() + added.size());
+    if (target.statementTriggers() && rows.size() > most) {
+      throw CopyIn.tooLongForTriggers(target, most + " rows");
     }
     List<WriteResult> results = new ArrayList<>(rows.size());
     for (int from = 0; from < rows.size(); from += most) {
@@ -60,8 +60,8 @@ final class RowInserts {
     String sql =
         "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE VALUES %s%s"
             .formatted(
-                dialect.quote(destination.table().id()),
-                Stream.concat(destination.names().stream().map(dialect::quote), added.stream())
+                dialect.quote(target.table().id()),
+                Stream.concat(target.names().stream().map(dialect::quote), added.stream())
                     .collect(Collectors.joining(", ")),
                 tuples,
                 readBack.isEmpty()

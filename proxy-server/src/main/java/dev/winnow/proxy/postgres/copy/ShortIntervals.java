@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * five seconds, which that column cuts to zero.
  */
 final class ShortIntervals {
-  private static final int LONGEST = 256;
+  private static final int MAX_LENGTH = 256;
   private static final Pattern LAST_UNIT =
       Pattern.compile("interval.* (year|month|day|hour|minute)");
   private static final Pattern ENDS_IN_NUMBER =
@@ -21,7 +21,7 @@ final class ShortIntervals {
 
   /** The text that means the same in any column; null if this one does. */
   static @Nullable String inFull(String text, String declared) {
-    if (text.length() > LONGEST) {
+    if (text.length() > MAX_LENGTH) {
       return null;
     }
     if (declared.startsWith("interval minute to second")) {

@@ -27,21 +27,21 @@ public final class DemoDatabase implements AutoCloseable {
   /** Starts it on a free port of 127.0.0.1. */
   public static DemoDatabase start() throws IOException {
     String name = "mem:winnow-" + UUID.randomUUID();
-    Doorway doorway = new Doorway(name);
+    DemoListener demoListener = new DemoListener(name);
     try {
       PgServer server = new PgServer();
       server.init("-pgDaemon", "-ifExists");
       // H2 would listen on every interface, unless a system property was set before it was loaded.
       java.lang.reflect.Field listener = PgServer.class.getDeclaredField("serverSocket");
       listener.setAccessible(true);
-      listener.set(server, doorway);
-      DemoDatabase database = new DemoDatabase(create(name), server, doorway.getLocalPort());
+      listener.set(server, demoListener);
+      DemoDatabase database = new DemoDatabase(create(name), server, demoListener.getLocalPort());
       Thread thread = new Thread(server::listen, "winnow-demo");
       thread.setDaemon(true);
       thread.start();
       return database;
     } catch (SQLException | ReflectiveOperationException failure) {
-      doorway.close();
+      demoListener.close();
       throw new IOException("The demo database cannot start: " + failure.getMessage(), failure);
     }
   }
@@ -53,8 +53,8 @@ public final class DemoDatabase implements AutoCloseable {
     Connection owner = source.getConnection("owner", UUID.randomUUID().toString());
     DemoTables.create(owner);
     try (Statement statement = owner.createStatement()) {
-      statement.execute("CREATE USER " + Doorway.USER + " PASSWORD ''");
-      statement.execute("GRANT ALTER ANY SCHEMA TO " + Doorway.USER);
+      statement.execute("CREATE USER " + DemoListener.USER + " PASSWORD ''");
+      statement.execute("GRANT ALTER ANY SCHEMA TO " + DemoListener.USER);
     }
     return owner;
   }

@@ -13,7 +13,7 @@ final class Numerics {
   private static final int NEGATIVE = 0x4000;
   private static final Map<Integer, String> SPECIAL =
       Map.of(0xC000, "NaN", 0xD000, "Infinity", 0xF000, "-Infinity");
-  private static final int LARGEST_SCALE = 0x3FFF;
+  private static final int MAX_SCALE = 0x3FFF;
   private static final int MAX_ZEROS_TO_SPELL = 1_000;
   // As many as a number may have that is read from text.
   private static final int MAX_ZEROS_OF_A_NUMBER = 2_000;
@@ -30,7 +30,7 @@ final class Numerics {
     if (sign != POSITIVE && sign != NEGATIVE) {
       return SPECIAL.get(sign);
     }
-    if (scale > LARGEST_SCALE || in.remaining() != 2 * count) {
+    if (scale > MAX_SCALE || in.remaining() != 2 * count) {
       return null;
     }
     StringBuilder digits = new StringBuilder(sign == NEGATIVE ? "-0" : "0");
@@ -58,7 +58,7 @@ final class Numerics {
 
   /** Null if the number is too long for the type. */
   static byte @Nullable [] write(BigDecimal number) {
-    if (number.precision() + Math.abs((long) number.scale()) > LARGEST_SCALE) {
+    if (number.precision() + Math.abs((long) number.scale()) > MAX_SCALE) {
       return null;
     }
     int scale = Math.max(0, number.scale());

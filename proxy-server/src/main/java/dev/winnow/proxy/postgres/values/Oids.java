@@ -37,7 +37,7 @@ public final class Oids {
   public static final int JSONB = 3802;
 
   /** Types that users make have OIDs from here on. */
-  static final int FIRST_OF_USERS = 16_384;
+  static final int FIRST_USER_TYPE = 16_384;
 
   private Oids() {}
 

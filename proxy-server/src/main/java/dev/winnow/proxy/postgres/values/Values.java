@@ -25,10 +25,10 @@ public final class Values {
   public static Object decode(
       int type, boolean binary, byte[] bytes, int from, int to, WireCharset charset) {
     if (binary) {
-      Object value = BinaryValues.read(type, ByteBuffer.wrap(bytes, from, to - from), charset);
+      Object value = BinaryDecoder.read(type, ByteBuffer.wrap(bytes, from, to - from), charset);
       return value == null ? Arrays.copyOfRange(bytes, from, to) : value;
     }
-    Object value = TextValues.read(type, bytes, from, to);
+    Object value = TextDecoder.read(type, bytes, from, to);
     return value == null ? charset.decode(bytes, from, to) : value;
   }
 
@@ -38,7 +38,7 @@ public final class Values {
       return text;
     }
     byte[] bytes = WireCharset.UTF8.encode(text);
-    return Objects.requireNonNullElse(TextValues.read(type, bytes, 0, bytes.length), text);
+    return Objects.requireNonNullElse(TextDecoder.read(type, bytes, 0, bytes.length), text);
   }
 
   /** A plain value as the server would send it; null if that is not known for the type. */
@@ -47,7 +47,7 @@ public final class Values {
     if (!binary || Oids.textual(type)) {
       return charset.encode(text(value));
     }
-    return BinaryForms.of(type, typed(type, text(value)), charset);
+    return BinaryEncoder.of(type, typed(type, text(value)), charset);
   }
 
   /** Text that the server reads as the value, whatever its DateStyle. */
@@ -70,7 +70,7 @@ public final class Values {
     if (value instanceof Object[] elements) {
       return ArrayText.of(elements);
     }
-    String moment = Moments.text(value);
+    String moment = DateTimes.text(value);
     return moment == null ? value.toString() : moment;
   }
 }

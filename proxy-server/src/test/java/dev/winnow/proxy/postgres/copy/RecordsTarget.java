@@ -2,6 +2,13 @@ package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.sql.Syntax;
+import dev.winnow.proxy.postgres.copy.format.BinarySplitter;
+import dev.winnow.proxy.postgres.copy.format.CopyOptions;
+import dev.winnow.proxy.postgres.copy.format.DataEncoding;
+import dev.winnow.proxy.postgres.copy.format.InputBuffer;
+import dev.winnow.proxy.postgres.copy.format.LineSplitter;
+import dev.winnow.proxy.postgres.copy.format.RecordSplitter;
+import dev.winnow.proxy.postgres.statement.CopyStatement;
 import dev.winnow.proxy.postgres.values.Oids;
 import dev.winnow.proxy.server.MemoryShare;
 import dev.winnow.proxy.text.WireCharset;
@@ -19,10 +26,10 @@ public final class RecordsTarget {
   static final List<String> OPTIONS =
       List.of("DELIMITER ','", "FORMAT csv", "FORMAT csv, ESCAPE '\\', NULL 'x'", "FORMAT binary");
 
-  private static final List<Destination.Slot> SLOTS =
+  private static final List<CopyTarget.Slot> SLOTS =
       List.of(
-          new Destination.Slot("a", 0, Oids.INT4, "integer"),
-          new Destination.Slot("b", 0, Oids.TEXT, "text"));
+          new CopyTarget.Slot("a", 0, Oids.INT4, "integer"),
+          new CopyTarget.Slot("b", 0, Oids.TEXT, "text"));
   private static final WireCharset SHIFT_JIS = new WireCharset(Charset.forName("windows-31j"));
   private static final MemoryShare PLENTY =
       new MemoryShare() {
@@ -64,14 +71,14 @@ public final class RecordsTarget {
       InputStream data, CopyOptions options, DataEncoding encoding, int version)
       throws IOException {
     CopyInsert insert = new CopyInsert(List.of(), SLOTS, options, encoding, null);
-    Input input = new Input(data, PLENTY);
-    Records records =
+    InputBuffer input = new InputBuffer(data, PLENTY);
+    RecordSplitter records =
         insert.binary
-            ? new Tuples(input, SLOTS.size())
-            : new Lines(input, options, SLOTS.size(), encoding.pairing(), version);
+            ? new BinarySplitter(input, SLOTS.size())
+            : new LineSplitter(input, options, SLOTS.size(), encoding.pairing(), version);
     List<String> seen = new ArrayList<>();
     try {
-      for (Records.Cut cut = records.next(); cut != null; cut = records.next()) {
+      for (RecordSplitter.RawRecord cut = records.next(); cut != null; cut = records.next()) {
         int[] ends = insert.fields.ends(cut.bytes(), SLOTS.size());
         if (cut.flaw() == null
             && (ends.length != SLOTS.size() || ends[ends.length - 1] != cut.bytes().length)) {

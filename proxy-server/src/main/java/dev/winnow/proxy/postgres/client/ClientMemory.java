@@ -1,0 +1,65 @@
+package dev.winnow.proxy.postgres.client;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.proxy.postgres.execution.InsertPipeline;
+import dev.winnow.proxy.server.MemoryShare;
+
+/** What one client holds of the shared memory: enough for its message and its waiting rows. */
+public final class ClientMemory {
+  private static final int COPIES_OF_A_VALUE = 2;
+  private static final int COPIES_OF_A_TEXT = 6;
+  private static final int BYTES_FOR_EACH_VALUE = 160;
+
+  private final MemoryShare share;
+  private long held;
+  private long message;
+  private long rows;
+
+  public ClientMemory(MemoryShare share) {
+    this.share = share;
+  }
+
+  public MemoryShare share() {
+    return share;
+  }
+
+  /** Comes before a message of this length is read. */
+  public void holdMessage(int length) throws DatabaseError {
+    message = (long) COPIES_OF_A_VALUE * length;
+    grow();
+  }
+
+  /** Comes before a message's SQL is read, which takes an object or two for each value in it. */
+  public void holdText(byte[] text) throws DatabaseError {
+    long values = 0;
+    boolean quoted = false;
+    for (byte unit : text) {
+      quoted ^= unit == '\'';
+      values += unit == ',' && !quoted ? 1 : 0;
+    }
+    message = (long) COPIES_OF_A_TEXT * text.length + BYTES_FOR_EACH_VALUE * values;
+    grow();
+  }
+
+  public void holdRows(long bytes) throws DatabaseError {
+    rows = bytes;
+    grow();
+  }
+
+  public void release() {
+    share.releaseAll();
+    held = 0;
+    message = 0;
+    rows = 0;
+  }
+
+  private void grow() throws DatabaseError {
+    // A large message and its rows are mostly the same objects.
+    long needed =
+        Math.max(message, rows) + Math.min(Math.min(message, rows), InsertPipeline.MAX_BYTES);
+    if (needed > held) {
+      share.reserve(needed - held);
+      held = needed;
+    }
+  }
+}

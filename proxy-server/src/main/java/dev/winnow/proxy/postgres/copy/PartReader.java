@@ -1,0 +1,139 @@
+package dev.winnow.proxy.postgres.copy;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.proxy.postgres.CopyChannel;
+import dev.winnow.proxy.postgres.copy.format.RecordSplitter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a COPY's rows in parts of a bounded size, and can read one part ahead. */
+final class PartReader {
+  /** Some rows, and whether the client's data ends with them. */
+  record Part(List<CopyRow> rows, boolean last) {}
+
+  private static final int LONG_RECORD = 256 << 10;
+  private static final int BYTES_OF_AN_ESCAPE = 6;
+  // The buffer in which a reject is spelled is copied as it doubles.
+  private static final int COPIES_OF_A_REJECT = 3;
+
+  private final RecordSplitter records;
+  private final CopySender sender;
+  private final RowSource.Feed feed;
+  private final CopyChannel channel;
+  private long number;
+  private long taken;
+  private long takenForReject;
+  private @Nullable CopyRow first;
+  // A row of the part that the engine has now.
+  private @Nullable CopyRow sample;
+  private boolean ended;
+  private @Nullable Part ahead;
+  private @Nullable IOException lost;
+  private @Nullable DatabaseError refused;
+
+  PartReader(RecordSplitter records, CopySender sender, RowSource.Feed feed, CopyChannel channel) {
+    this.records = records;
+    this.sender = sender;
+    this.feed = feed;
+    this.channel = channel;
+  }
+
+  /** The next rows, up to about this weight. Only a COPY of no rows has an empty part. */
+  Part next(long weight) throws IOException, DatabaseError {
+    if (lost != null) {
+      throw lost;
+    }
+    if (refused != null) {
+      throw refused;
+    }
+    Part part = ahead == null ? read(weight, 1) : ahead;
+    ahead = null;
+    sample = part.rows().isEmpty() ? null : part.rows().get(0);
+    return part;
+  }
+
+  /**
+   * Reads the next part, and its values if the engine is likely to want them. A failure waits for
+   * {@link #next}.
+   */
+  void readAhead(long weight) {
+    if (ahead == null && !ended && lost == null && refused == null) {
+      try {
+        Part part = read(weight, 2);
+        if (sample != null && sample.allRead()) {
+          part.rows().forEach(CopyRow::readAll);
+        }
+        ahead = part;
+      } catch (IOException failure) {
+        lost = failure;
+      } catch (DatabaseError failure) {
+        refused = failure;
+      }
+    }
+  }
+
+  private Part read(long most, int partsHeld) throws IOException, DatabaseError {
+    channel.awaitClient();
+    List<CopyRow> rows = new ArrayList<>();
+    long weight = 0;
+    CopyRow row = first == null ? row() : first;
+    for (; row != null && weight < most; row = row()) {
+      rows.add(row);
+      // The input has taken the memory for a long record.
+      weight += Math.min(most, row.weight());
+      if (weight * partsHeld > taken) {
+        long more = weight * partsHeld - taken + (32 << 10);
+        channel.memory().reserve(more);
+        taken += more;
+      }
+    }
+    first = row;
+    ended = row == null;
+    return new Part(rows, ended);
+  }
+
+  private @Nullable CopyRow row() throws IOException, DatabaseError {
+    RecordSplitter.RawRecord cut = records.next();
+    if (cut == null) {
+      return null;
+    }
+    if (cut.bytes().length > LONG_RECORD) {
+      makeRoomForReject(cut);
+    }
+    String flaw = cut.flaw();
+    RowSource source =
+        flaw == null
+            ? new RowSource(feed, ++number, cut.line(), null, List.of())
+            : new RowSource(
+                feed,
+                ++number,
+                cut.line(),
+                sender.insert.fields.raw(cut.bytes()),
+                List.of(new RowSource.Flaw(ErrorCode.MALFORMED_RECORD.name(), -1, flaw)));
+    return new CopyRow(sender, cut.bytes(), cut.breaks(), source, null);
+  }
+
+  /**
+   * The reject of a record that cannot be stored, such as a run of NULs, is many times its size.
+   */
+  private void makeRoomForReject(RecordSplitter.RawRecord cut) throws DatabaseError {
+    byte[] bytes = cut.bytes();
+    boolean binary = sender.insert.binary;
+    boolean doomed = cut.flaw() != null;
+    long spelled = 0;
+    for (byte each : bytes) {
+      doomed |= each == 0 && !binary;
+      spelled += binary ? 2 : each < ' ' ? BYTES_OF_AN_ESCAPE : 1;
+    }
+    // A malformed record is there twice, as values and raw. The input has taken its own size.
+    long needed = COPIES_OF_A_REJECT * ((cut.flaw() == null ? 1 : 2) * spelled - bytes.length);
+    if (doomed && needed > takenForReject) {
+      channel.memory().reserve(needed - takenForReject);
+      takenForReject = needed;
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.winnow.proxy.postgres.copy.format;
+
+import org.jspecify.annotations.Nullable;
+
+/** Finds and reads the fields of a record in one format. */
+public interface Fields {
+  /** Where each field ends, for at most {@code width} of them. */
+  int[] ends(byte[] record, int width);
+
+  /** A field's value, as {@link Row#value} gives it. */
+  @Nullable Object value(byte[] record, int[] ends, int position, int type);
+
+  /** A field as the bytes of a parameter; null for NULL. */
+  byte @Nullable [] argument(byte[] record, int[] ends, int position);
+
+  /** A whole record, for a reject. */
+  String raw(byte[] record);
+}

@@ -1,0 +1,213 @@
+package dev.winnow.proxy.postgres.execution;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.session.Arrival;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.proxy.postgres.ClientSession;
+import dev.winnow.proxy.postgres.client.Replies;
+import dev.winnow.proxy.postgres.client.StatementLocation;
+import dev.winnow.proxy.postgres.message.Formats;
+import dev.winnow.proxy.postgres.message.RowDescription;
+import dev.winnow.proxy.rows.WireInsert;
+import dev.winnow.proxy.rows.WireRow;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Consecutive inserts that wait to be written together, and the answers that wait with them. */
+public final class InsertPipeline {
+  private static final int MAX_ROWS = 5_000;
+  private static final int MAX_STEPS = 5 * MAX_ROWS;
+  public static final long MAX_BYTES = 4 << 20;
+  private static final int MAX_TARGETS = 256;
+
+  /** One message of the client's. */
+  private sealed interface Step {}
+
+  private record Reply(Replies.Writing answer, @Nullable Runnable undo) implements Step {}
+
+  /** The rows start at an index of the call. A limit of {@link #QUERY} marks a simple Query's. */
+  private record Run(Portal portal, int limit, int from, StatementLocation location)
+      implements Step {
+    int to() {
+      return from + portal.rows.size();
+    }
+  }
+
+  private record Target(List<Identifier> table, @Nullable List<Identifier> columns, int width) {
+    static Target of(WireInsert insert) {
+      return new Target(
+          insert.table(), insert.columns(), insert.text().tuples().get(0).values().size());
+    }
+  }
+
+  private static final int QUERY = Integer.MIN_VALUE;
+
+  private final ClientSession session;
+  private final List<Step> steps = new ArrayList<>();
+  private final Map<WireInsert, RowDescription> shapes = new HashMap<>();
+  private final Set<Target> targets = new HashSet<>();
+  private List<WireRow> rows = new ArrayList<>();
+  private @Nullable Formats formats;
+  private @Nullable WireInsert lastInsert;
+  private long bytes;
+
+  public InsertPipeline(ClientSession session) {
+    this.session = session;
+  }
+
+  public boolean empty() {
+    return steps.isEmpty();
+  }
+
+  /** Whether rows for the same table and columns have come before, with no failure since. */
+  public boolean knows(WireInsert insert) {
+    return insert.equals(lastInsert) || targets.contains(Target.of(insert));
+  }
+
+  /** Answers a message, once those before it have their answers. */
+  public void reply(Replies.Writing answer, @Nullable Runnable undo)
+      throws IOException, DatabaseError {
+    if (steps.isEmpty()) {
+      session.replies.write(answer);
+    } else {
+      steps.add(new Reply(answer, undo));
+      if (steps.size() >= MAX_STEPS) {
+        run(false);
+      }
+    }
+  }
+
+  /** Adds a statement of a simple Query. */
+  public void add(Portal portal, StatementLocation location) throws IOException, DatabaseError {
+    add(portal, QUERY, location);
+  }
+
+  /** Adds an Execute. */
+  public void add(Portal portal, int limit, StatementLocation location)
+      throws IOException, DatabaseError {
+    session.clientLoad.checkOptionsComplete();
+    WireInsert insert = portal.rows.get(0).insert();
+    boolean otherFormats =
+        insert.returnsRows() && formats != null && !formats.equals(portal.results);
+    RowDescription shape = portal.shape;
+    boolean otherShape = shape != null && !shape.equals(shapes.getOrDefault(insert, shape));
+    // A fault of the statement itself fails the whole call, so a new target comes first in one.
+    if (isNew(insert)
+        || otherFormats
+        || otherShape
+        || rows.size() >= MAX_ROWS
+        || bytes >= MAX_BYTES) {
+      run(false);
+    }
+    bytes += portal.weight();
+    session.memory.holdRows(bytes);
+    if (insert.returnsRows()) {
+      formats = portal.results;
+      if (portal.shape != null) {
+        shapes.put(insert, portal.shape);
+      }
+    }
+    portal.started = true;
+    steps.add(new Run(portal, limit, rows.size(), location));
+    rows.addAll(portal.rows);
+  }
+
+  /**
+   * Writes the rows, and gives the answers up to any failure.
+   *
+   * @param last whether an implicit transaction ends with them
+   */
+  public void run(boolean last) throws IOException, DatabaseError {
+    if (steps.isEmpty()) {
+      return;
+    }
+    List<Step> waiting = List.copyOf(steps);
+    RowBatch batch = RowBatch.of(rows);
+    session.wire.returnIn(formats == null ? Formats.TEXT : formats, shapes);
+    steps.clear();
+    shapes.clear();
+    rows = new ArrayList<>();
+    formats = null;
+    lastInsert = null;
+    bytes = 0;
+    InsertResult call =
+        session.clientLoad.session().insert(batch, last ? Arrival.LAST : Arrival.MORE);
+    DatabaseError failure = call.failure();
+    if (failure != null) {
+      targets.clear();
+    }
+    session.wire.returnIn(Formats.TEXT, Map.of());
+    session.tellOfRows();
+    answer(waiting, call, failure);
+  }
+
+  private void answer(List<Step> waiting, InsertResult call, @Nullable DatabaseError failure)
+      throws IOException, DatabaseError {
+    int end = failure == null ? waiting.size() : failedStep(waiting, call, failure);
+    InsertAnswers results = new InsertAnswers(session, call, failure);
+    int next = 0;
+    try {
+      for (; next < end; next++) {
+        if (waiting.get(next) instanceof Run run) {
+          session.location = run.location();
+          results.give(run.portal(), run.from());
+          if (run.limit() == QUERY && run.portal().returnsRows()) {
+            session.replies.describe(run.portal().shape, Formats.TEXT);
+          }
+          run.portal().fetch(run.limit(), session.replies);
+        } else {
+          session.replies.write(((Reply) waiting.get(next)).answer());
+        }
+      }
+      if (failure != null) {
+        session.location = ((Run) waiting.get(end)).location();
+        throw failure;
+      }
+    } finally {
+      for (int i = waiting.size() - 1; i > next; i--) {
+        if (waiting.get(i) instanceof Reply reply && reply.undo() != null) {
+          reply.undo().run();
+        }
+      }
+    }
+  }
+
+  /** The execution that gets the error: the one after the last that is known to have succeeded. */
+  private static int failedStep(List<Step> waiting, InsertResult call, DatabaseError failure) {
+    boolean stop = failure.state().equals(SqlStates.STOPPED);
+    int last = call.size() - 1;
+    while (last >= 0 && (stop ? !call.stored(last) : call.result(last) == null)) {
+      last--;
+    }
+    int failed = 0;
+    for (int i = 0; i < waiting.size(); i++) {
+      if (waiting.get(i) instanceof Run run) {
+        failed = i;
+        if (run.to() - 1 > last) {
+          break;
+        }
+      }
+    }
+    return failed;
+  }
+
+  private boolean isNew(WireInsert insert) {
+    if (insert.equals(lastInsert)) {
+      return false;
+    }
+    if (targets.size() == MAX_TARGETS) {
+      targets.clear();
+    }
+    lastInsert = insert;
+    return targets.add(Target.of(insert));
+  }
+}

@@ -1,0 +1,69 @@
+package dev.winnow.proxy.postgres.message;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+
+/** Writes messages of the extended protocol to the server. */
+public record FrontendWriter(MessageWriter out) {
+  public void parse(String name, byte[] sql, List<Integer> types) throws IOException {
+    out.header('P', name.length() + sql.length + 4 + Integer.BYTES * types.size());
+    out.text(bytes(name)).text(sql).int16(types.size());
+    for (int type : types) {
+      out.int32(type);
+    }
+  }
+
+  public void bind(String portal, String statement, List<Argument> arguments, Formats results)
+      throws IOException {
+    int length = portal.length() + statement.length() + 8 + Short.BYTES * results.codes().size();
+    for (Argument argument : arguments) {
+      byte[] value = argument.bytes();
+      length += Short.BYTES + Integer.BYTES + (value == null ? 0 : value.length);
+    }
+    out.header('B', length).text(bytes(portal)).text(bytes(statement)).int16(arguments.size());
+    for (Argument argument : arguments) {
+      out.int16(argument.binary() ? 1 : 0);
+    }
+    out.int16(arguments.size());
+    for (Argument argument : arguments) {
+      out.value(argument.bytes());
+    }
+    out.int16(results.codes().size());
+    for (int code : results.codes()) {
+      out.int16(code);
+    }
+  }
+
+  /** The kind is S for a statement, or P for a portal. */
+  public void describe(char kind, String name) throws IOException {
+    out.header('D', name.length() + 2).int8(kind).text(bytes(name));
+  }
+
+  public void close(char kind, String name) throws IOException {
+    out.header('C', name.length() + 2).int8(kind).text(bytes(name));
+  }
+
+  public void execute(String portal) throws IOException {
+    out.header('E', portal.length() + 1 + Integer.BYTES).text(bytes(portal)).int32(0);
+  }
+
+  public void copy(List<ByteBuffer> data) throws IOException {
+    for (ByteBuffer piece : data) {
+      out.header('d', piece.remaining());
+      if (piece.hasArray()) {
+        out.raw(piece.array(), piece.arrayOffset() + piece.position(), piece.remaining());
+      } else {
+        byte[] copied = new byte[piece.remaining()];
+        piece.duplicate().get(copied);
+        out.raw(copied);
+      }
+    }
+    out.message('c');
+  }
+
+  private static byte[] bytes(String name) {
+    return name.getBytes(StandardCharsets.ISO_8859_1);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.winnow.proxy.postgres.message;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.proxy.postgres.backend.ServerError;
+import dev.winnow.proxy.text.WireCharset;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A RowDescription without its formats. */
+public record RowDescription(List<RowDescription.Entry> entries) {
+  private static final int TEXT = 25;
+  private static final int BYTES_AFTER_NAME = 19;
+
+  /** One column. Its name has one character for each byte. */
+  record Entry(String name, int table, int column, int type, int length, int modifier) {}
+
+  public static RowDescription read(byte[] bytes) throws MalformedMessage {
+    MessageBody body = new MessageBody(bytes);
+    List<Entry> entries = new ArrayList<>();
+    for (int left = body.int16(); left > 0; left--) {
+      entries.add(
+          new Entry(
+              body.name(), body.int32(), body.int16(), body.int32(), body.int16(), body.int32()));
+      body.int16();
+    }
+    return new RowDescription(entries);
+  }
+
+  public static RowDescription ofText(String name) {
+    return new RowDescription(List.of(new Entry(name, 0, 0, TEXT, -1, -1)));
+  }
+
+  public int width() {
+    return entries.size();
+  }
+
+  public int type(int index) {
+    return entries.get(index).type();
+  }
+
+  /** Fails as the server does if a prepared statement's result has changed. */
+  public void checkSameTypes(RowDescription other) throws DatabaseError {
+    boolean same = width() == other.width();
+    for (int i = 0; same && i < width(); i++) {
+      same = type(i) == other.type(i);
+    }
+    if (!same) {
+      throw ServerError.resultChanged();
+    }
+  }
+
+  public RowDescription first(int width) {
+    return width == width() ? this : new RowDescription(entries.subList(0, width));
+  }
+
+  public List<Field> fields(WireCharset charset) {
+    return entries.stream()
+        .map(
+            entry ->
+                new Field(
+                    charset.decode(entry.name().getBytes(StandardCharsets.ISO_8859_1)),
+                    entry.table(),
+                    (short) entry.column(),
+                    entry.type(),
+                    entry.modifier()))
+        .toList();
+  }
+
+  public void write(MessageWriter out, Formats formats) throws IOException {
+    int length = Short.BYTES;
+    for (Entry entry : entries) {
+      length += entry.name().length() + BYTES_AFTER_NAME;
+    }
+    out.header('T', length).int16(width());
+    for (int i = 0; i < width(); i++) {
+      Entry entry = entries.get(i);
+      out.text(entry.name().getBytes(StandardCharsets.ISO_8859_1)).int32(entry.table());
+      out.int16(entry.column()).int32(entry.type()).int16(entry.length()).int32(entry.modifier());
+      out.int16(formats.binary(i) ? 1 : 0);
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package dev.winnow.proxy.postgres.message;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A packet that opens a connection. It has a length and a code, but no type.
+ *
+ * @param code a request's number, or the protocol's version
+ * @param rest what follows the code
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public // Nobody changes or compares the bytes.
+record StartupPacket(int code, byte[] rest) {
+  public static final int CANCEL = 80877102;
+  public static final int TLS = 80877103;
+  static final int GSS_ENCRYPTION = 80877104;
+
+  // The server's own limit.
+  private static final int MAX_BYTES = 10_000;
+  private static final int HEADER_BYTES = 8;
+  private static final int TLS_HANDSHAKE = 0x16;
+
+  /** Reads not one byte more than the packet, so that none can pass for part of a TLS session. */
+  public static StartupPacket read(InputStream stream) throws IOException {
+    DataInputStream in = new DataInputStream(stream);
+    int length = in.readInt();
+    if (length >>> 24 == TLS_HANDSHAKE) {
+      throw new MalformedMessage("TLS must be asked for first. Use sslnegotiation=postgres");
+    }
+    if (length < HEADER_BYTES || length > MAX_BYTES) {
+      throw new MalformedMessage("the start-up packet has the impossible length " + length);
+    }
+    int code = in.readInt();
+    byte[] rest = new byte[length - HEADER_BYTES];
+    in.readFully(rest);
+    return new StartupPacket(code, rest);
+  }
+
+  public static boolean asksForEncryption(int code) {
+    return code == TLS || code == GSS_ENCRYPTION;
+  }
+
+  public void writeTo(OutputStream out) throws IOException {
+    int length = HEADER_BYTES + rest.length;
+    out.write(ByteBuffer.allocate(length).putInt(length).putInt(code).put(rest).array());
+  }
+
+  /** A StartupMessage's parameters. */
+  public Map<String, String> parameters() throws MalformedMessage {
+    Map<String, String> parameters = new LinkedHashMap<>();
+    MessageBody body = new MessageBody(rest);
+    for (String name = body.name(); !name.isEmpty(); name = body.name()) {
+      parameters.put(name, new String(body.text(), StandardCharsets.UTF_8));
+    }
+    body.end();
+    return parameters;
+  }
+
+  /** The server settings that a StartupMessage asks for, those in {@code options} included. */
+  public Map<String, String> settings() throws MalformedMessage {
+    Map<String, String> parameters = parameters();
+    Map<String, String> settings = new LinkedHashMap<>();
+    for (String word : words(parameters.getOrDefault("options", ""))) {
+      String setting = word.startsWith("-c") || word.startsWith("--") ? word.substring(2) : word;
+      int equals = setting.indexOf('=');
+      if (equals > 0) {
+        settings.put(setting.substring(0, equals), setting.substring(equals + 1));
+      }
+    }
+    settings.putAll(parameters);
+    return settings;
+  }
+
+  /** Splits at white space. A backslash makes the next character a plain one. */
+  private static List<String> words(String options) {
+    List<String> words = new ArrayList<>();
+    StringBuilder word = new StringBuilder();
+    boolean escaped = false;
+    for (int i = 0; i < options.length(); i++) {
+      char next = options.charAt(i);
+      if (!escaped && Character.isWhitespace(next)) {
+        words.add(word.toString());
+        word.setLength(0);
+      } else if (escaped || next != '\\') {
+        word.append(next);
+      }
+      escaped = !escaped && next == '\\';
+    }
+    words.add(word.toString());
+    return words;
+  }
+}

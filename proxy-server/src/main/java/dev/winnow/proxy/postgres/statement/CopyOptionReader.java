@@ -1,0 +1,180 @@
+package dev.winnow.proxy.postgres.statement;
+
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Words;
+import dev.winnow.proxy.postgres.copy.format.CopyOptions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a COPY's options, in brackets or in the older form. The server judges whether they fit. */
+final class CopyOptionReader {
+  private static final Set<String> WITH_VALUES =
+      Set.of(
+          "format",
+          "freeze",
+          "delimiter",
+          "null",
+          "default",
+          "header",
+          "quote",
+          "escape",
+          "encoding");
+
+  private final Words words;
+  private final Map<String, String> values = new HashMap<>();
+  private CopyOptions.Forced notNull = CopyOptions.Forced.NONE;
+  private CopyOptions.Forced toNull = CopyOptions.Forced.NONE;
+  private boolean understood = true;
+
+  CopyOptionReader(Words words) {
+    this.words = words;
+  }
+
+  void beforeTable() {
+    if (words.take("BINARY")) {
+      put("format", "binary");
+    }
+  }
+
+  @Nullable List<String> namesInBrackets() {
+    List<String> names = words.take('(') ? names() : null;
+    return words.take(')') ? names : null;
+  }
+
+  /** Reads all that follows STDIN; null unless it is understood. */
+  @Nullable CopyOptions rest() {
+    if (words.take("USING", "DELIMITERS") || words.take("DELIMITERS")) {
+      put("delimiter", words.takeString());
+    }
+    words.take("WITH");
+    if (words.take('(')) {
+      do {
+        bracketed();
+      } while (understood && words.take(','));
+      understood &= words.take(')');
+    } else {
+      while (understood && !words.done()) {
+        older();
+      }
+    }
+    CopyOptions options = options();
+    return understood && words.done() ? options : null;
+  }
+
+  private void bracketed() {
+    String name = name();
+    if ("force_not_null".equals(name)) {
+      notNull = forced(true);
+    } else if ("force_null".equals(name)) {
+      toNull = forced(true);
+    } else if (name == null || !WITH_VALUES.contains(name)) {
+      understood = false;
+    } else if (words.sees(',') || words.sees(')')) {
+      put(name, name.equals("header") || name.equals("freeze") ? "true" : null);
+    } else {
+      String value = words.takeString();
+      value = value == null ? words.takeNumber() : value;
+      put(name, value == null ? name() : value);
+    }
+  }
+
+  private void older() {
+    if (words.take("FORCE", "NOT", "NULL")) {
+      notNull = forced(false);
+      return;
+    }
+    if (words.take("FORCE", "NULL")) {
+      toNull = forced(false);
+      return;
+    }
+    String name = Objects.requireNonNullElse(name(), "");
+    switch (name) {
+      case "binary", "csv" -> put("format", name);
+      case "freeze", "header" -> put(name, "true");
+      case "delimiter", "null", "quote", "escape", "encoding" -> {
+        words.take("AS");
+        put(name, words.takeString());
+      }
+      default -> understood = false;
+    }
+  }
+
+  private CopyOptions.Forced forced(boolean bracketed) {
+    if (words.take('*')) {
+      return new CopyOptions.Forced(true, List.of());
+    }
+    List<String> names = bracketed ? namesInBrackets() : names();
+    understood &= names != null;
+    return names == null ? CopyOptions.Forced.NONE : new CopyOptions.Forced(false, names);
+  }
+
+  private @Nullable List<String> names() {
+    List<String> names = new ArrayList<>();
+    do {
+      String name = name();
+      if (name == null) {
+        return null;
+      }
+      names.add(name);
+    } while (words.take(','));
+    return names;
+  }
+
+  /** The server folds only ASCII letters. */
+  private @Nullable String name() {
+    Identifier name = words.takeName();
+    if (name == null || name.quoted()) {
+      return name == null ? null : name.text();
+    }
+    StringBuilder folded = new StringBuilder();
+    name.text().chars().forEach(c -> folded.append((char) (c >= 'A' && c <= 'Z' ? c + 32 : c)));
+    return folded.toString();
+  }
+
+  private void put(String name, @Nullable String value) {
+    understood &= value != null && values.put(name, value) == null;
+  }
+
+  private CopyOptions options() {
+    String named = values.getOrDefault("format", "text");
+    understood &= List.of("text", "csv", "binary").contains(named);
+    boolean csv = named.equals("csv");
+    char quote = character("quote", '"');
+    return new CopyOptions(
+        understood
+            ? CopyOptions.Format.valueOf(named.toUpperCase(Locale.ROOT))
+            : CopyOptions.Format.TEXT,
+        character("delimiter", csv ? ',' : '\t'),
+        values.getOrDefault("null", csv ? "" : "\\N"),
+        values.get("default"),
+        "match".equalsIgnoreCase(values.get("header"))
+            ? CopyOptions.Header.MATCHED
+            : truth("header") ? CopyOptions.Header.SKIPPED : CopyOptions.Header.NONE,
+        quote,
+        character("escape", quote),
+        notNull,
+        toNull,
+        values.get("encoding"),
+        truth("freeze"));
+  }
+
+  /** Any other character may be several bytes in the data. */
+  private char character(String name, char otherwise) {
+    String value = values.getOrDefault(name, String.valueOf(otherwise));
+    boolean ascii = value.length() == 1 && value.charAt(0) > 0 && value.charAt(0) < 0x80;
+    understood &= ascii && !value.equals("\n") && !value.equals("\r");
+    return ascii ? value.charAt(0) : otherwise;
+  }
+
+  private boolean truth(String name) {
+    String value = values.getOrDefault(name, "false").toLowerCase(Locale.ROOT);
+    understood &= List.of("true", "on", "1", "false", "off", "0").contains(value);
+    return List.of("true", "on", "1").contains(value);
+  }
+}
