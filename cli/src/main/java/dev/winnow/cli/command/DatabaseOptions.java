@@ -1,25 +1,18 @@
 package dev.winnow.cli.command;
 
-import dev.winnow.WinnowConnection;
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.jdbc.JdbcCatalog;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.options.WinnowUrl;
-import dev.winnow.internal.vendor.Dialects;
-import dev.winnow.internal.wrapper.VendorDrivers;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.Console;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -54,7 +47,7 @@ public final class DatabaseOptions {
 
   private @Nullable Properties login;
 
-  /** A target that is not named on the command line. */
+  /** A database that is not named on the command line. */
   public static DatabaseOptions of(String url, @Nullable String user, Map<String, String> options) {
     DatabaseOptions database = new DatabaseOptions();
     database.url = url;
@@ -63,15 +56,12 @@ public final class DatabaseOptions {
     return database;
   }
 
-  /** The driver's options, once {@code adjust} has had those that the user gave. */
-  public Options options(Consumer<Map<String, String>> adjust) {
-    options();
+  /** Checks the driver's options. */
+  public static Options parse(Map<String, String> options) {
     try {
-      Map<String, String> options = givenOptions();
-      adjust.accept(options);
       return Options.of(options);
     } catch (SQLException mistake) {
-      throw Failure.wrongUse(String.valueOf(mistake.getMessage()));
+      throw wrongUse(mistake);
     }
   }
 
@@ -97,50 +87,42 @@ public final class DatabaseOptions {
           ? Options.of(settings())
           : WinnowUrl.parse(winnowUrl(), settingsAsProperties()).options();
     } catch (SQLException mistake) {
-      throw Failure.wrongUse(String.valueOf(mistake.getMessage()));
+      throw wrongUse(mistake);
     }
   }
 
   /** Connects through the vendor's driver alone, under auto-commit. */
-  public Connection plain() throws SQLException {
+  public DirectConnection connect() throws SQLException {
     options();
-    return VendorDrivers.connect(WinnowUrl.parse(winnowUrl(), login()));
-  }
-
-  /**
-   * Connects through Winnow.
-   *
-   * @param adjust gets the options that the user gave, by their usual spelling, and may change them
-   */
-  public WinnowConnection winnow(Consumer<Map<String, String>> adjust) throws SQLException {
-    options();
-    Map<String, String> options = givenOptions();
-    adjust.accept(options);
-    Properties properties = new Properties();
-    properties.putAll(options);
-    properties.putAll(login());
-    String bare = withWinnow(WinnowUrl.parse(winnowUrl(), null).vendorUrl());
-    return DriverManager.getConnection(bare, properties).unwrap(WinnowConnection.class);
-  }
-
-  /** The dialect of the database behind a connection. */
-  public static Dialect dialect(Connection connection) throws DatabaseError {
-    return Dialects.of(new JdbcCatalog(connection).product());
-  }
-
-  private Map<String, String> givenOptions() throws SQLException {
-    // The driver reports a default as if it were given, unless a property stands in its way.
-    Properties weaker = settingsAsProperties();
-    for (DriverPropertyInfo option : WinnowUrl.propertyInfo("", null)) {
-      weaker.putIfAbsent(option.name, NOT_GIVEN);
+    WinnowUrl parsed = WinnowUrl.parse(winnowUrl(), login());
+    DirectConnection connection = DirectConnection.open(parsed);
+    if (connection == null) {
+      throw Failure.fatal(
+          "No JDBC driver accepts this jdbc:%s: URL. Check the URL's form, such as its port. A driver that winnow does not come with goes in the archive's drivers/ folder."
+              .formatted(parsed.vendorName()));
     }
-    Map<String, String> given = new HashMap<>();
-    for (DriverPropertyInfo option : WinnowUrl.propertyInfo(winnowUrl(), weaker)) {
-      if (!NOT_GIVEN.equals(option.value)) {
-        given.put(option.name, option.value);
+    return connection;
+  }
+
+  /** A copy of the driver's options that the user gave, by their usual spelling. */
+  public Map<String, String> givenOptions() {
+    options();
+    try {
+      // The driver reports a default as if it were given, unless a property stands in its way.
+      Properties weaker = settingsAsProperties();
+      for (DriverPropertyInfo option : WinnowUrl.propertyInfo("", null)) {
+        weaker.putIfAbsent(option.name, NOT_GIVEN);
       }
+      return Stream.of(WinnowUrl.propertyInfo(winnowUrl(), weaker))
+          .filter(option -> !NOT_GIVEN.equals(option.value))
+          .collect(Collectors.toMap(option -> option.name, option -> option.value));
+    } catch (SQLException mistake) {
+      throw wrongUse(mistake);
     }
-    return given;
+  }
+
+  private static Failure wrongUse(SQLException mistake) {
+    return Failure.wrongUse(String.valueOf(mistake.getMessage()));
   }
 
   private Map<String, String> settings() {
@@ -176,11 +158,7 @@ public final class DatabaseOptions {
       throw Failure.wrongUse(
           "The URL must start with jdbc:, as in jdbc:postgresql://localhost/claims.");
     }
-    return WinnowUrl.accepts(url) ? url : withWinnow(url);
-  }
-
-  private static String withWinnow(String vendorUrl) {
-    return "jdbc:winnow:" + vendorUrl.substring(JDBC.length());
+    return WinnowUrl.accepts(url) ? url : "jdbc:winnow:" + url.substring(JDBC.length());
   }
 
   private Properties login() throws SQLException {

@@ -52,11 +52,12 @@ public final class Failure extends RuntimeException {
 
   /** The driver advises applications, which have a class path, and can write to strict tables. */
   private static String forCommands(String message) {
-    return message
-        .replace("ENGINE=InnoDB, or name it in excludeTables.", "ENGINE=InnoDB.")
-        .replaceFirst(
-            "Put \\S+(?: vendor's driver)? on the class path beside Winnow; if it is there, check the URL's form\\.",
-            "Check the URL's form, such as its port. A driver that winnow does not come with goes in the archive's drivers/ folder.");
+    return message.replace("ENGINE=InnoDB, or name it in excludeTables.", "ENGINE=InnoDB.");
+  }
+
+  /** The first line of a vendor's message. Later ones may quote the statement. */
+  public static String firstLine(SQLException failure) {
+    return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
   }
 
   /** The same failure, with one more line. */

@@ -2,6 +2,7 @@ package dev.winnow.cli.convert;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.dialect.ValueKind;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -64,7 +65,7 @@ public final class Converter implements CellReader {
   private Object ofKind(Field field, String cell, boolean literal)
       throws UnconvertibleValue, AmbiguousValue {
     Column column = field.column();
-    if (field.kind() == Field.Kind.TEXT) {
+    if (field.kind() == ValueKind.TEXT) {
       return whole(cell, column);
     }
     String text = bare(cell);
@@ -105,11 +106,11 @@ public final class Converter implements CellReader {
   }
 
   private Object moment(Field field, String text) throws UnconvertibleValue, AmbiguousValue {
-    boolean timeOnly = field.kind() == Field.Kind.TIME;
+    boolean timeOnly = field.kind() == ValueKind.TIME;
     ParsedTime moment = timeOnly ? ParsedTime.at(LocalDate.EPOCH, text) : dates.read(text);
     LocalDateTime local = moment.local();
     ZoneOffset offset = moment.offset();
-    if (field.kind() == Field.Kind.DATE) {
+    if (field.kind() == ValueKind.DATE) {
       if (!local.toLocalTime().equals(LocalTime.MIDNIGHT)) {
         throw new UnconvertibleValue("has a time of day, which a date cannot hold");
       }
@@ -121,7 +122,7 @@ public final class Converter implements CellReader {
         && local.get(ChronoField.NANO_OF_SECOND) % (int) Math.pow(10, 9 - digits) != 0) {
       throw new UnconvertibleValue("keeps " + digits + " digits of a second, and would be rounded");
     }
-    if (offset != null && field.kind() == Field.Kind.ZONED_TIMESTAMP) {
+    if (offset != null && field.kind() == ValueKind.ZONED_TIMESTAMP) {
       return local.atOffset(offset);
     }
     if (offset != null && offset.getTotalSeconds() != 0) {

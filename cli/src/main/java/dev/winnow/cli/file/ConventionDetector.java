@@ -9,30 +9,47 @@ import dev.winnow.cli.convert.Converter;
 import dev.winnow.cli.convert.DatePattern;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowReader;
-import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Settles a doubtful number or date by the user's flags, or else by the rest of its file. */
-final class ConventionDetector implements Conventions {
+public final class ConventionDetector implements Conventions {
+  /** A file, as far as it gives clues. */
+  public interface Sample {
+    String name();
+
+    /**
+     * Reads the rows from the start.
+     *
+     * @param cells gives the value of each text
+     * @param progress is told of the stored bytes as they are read
+     */
+    RowReader open(CellReader cells, LongConsumer progress) throws IOException;
+
+    /** Whether its form suggests a country that writes decimal commas. */
+    default boolean mayHaveDecimalCommas() {
+      return false;
+    }
+  }
+
   private static final int ENOUGH_CLUES = 1_000;
 
-  private final TableFile file;
+  private final Sample file;
   private final FileSettings settings;
   private final Consumer<String> notes;
   private final Map<Clue, Integer> clues = new EnumMap<>(Clue.class);
   private final Map<Character, Map<Clue, Integer>> dateClues = new HashMap<>();
   private boolean numbersSurveyed;
 
-  ConventionDetector(TableFile file, FileSettings settings, Consumer<String> notes) {
+  ConventionDetector(Sample file, FileSettings settings, Consumer<String> notes) {
     this.file = file;
     this.settings = settings;
     this.notes = notes;
@@ -143,7 +160,7 @@ final class ConventionDetector implements Conventions {
         }
         ofRecord.clear();
       }
-    } catch (IOException | SQLException | DatabaseError failure) {
+    } catch (IOException failure) {
       throw Failure.of(failure);
     }
     return found;

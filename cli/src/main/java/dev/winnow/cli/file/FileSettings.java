@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * @param skipped the headings and keys whose values are not loaded
  */
 public record FileSettings(
-    @Nullable Format format,
     Charset encoding,
     @Nullable Character delimiter,
     boolean header,
@@ -22,12 +21,6 @@ public record FileSettings(
     List<String> skipped,
     Conventions.@Nullable Clue decimalSign,
     @Nullable DatePattern datePattern) {
-  /** The kinds of file. */
-  public enum Format {
-    CSV,
-    TSV,
-    JSONL
-  }
 
   public boolean skips(String heading) {
     return !skipped.isEmpty()

@@ -27,10 +27,10 @@ public final class RowBuilder {
   private List<RowSource.Flaw> flaws = List.of();
   private @Nullable String raw;
 
-  RowBuilder(RowShape shape, CellReader cells, RowSource.Feed feed, long record, long line) {
+  public RowBuilder(RowShape shape, CellReader cells, String file, long record, long line) {
     this.shape = shape;
     this.cells = cells;
-    this.feed = feed;
+    this.feed = shape.target().feed(file);
     this.record = record;
     this.line = line;
     this.values = new Object[shape.fields().size()];
@@ -49,7 +49,7 @@ public final class RowBuilder {
     } catch (UnconvertibleValue why) {
       values[position] = text;
       flaw(why.code(), position, field.name() + " " + why.getMessage());
-    } catch (AmbiguousValue doubt) {
+    } catch (AmbiguousValue ambiguity) {
       if (raw == null) {
         throw Failure.fatal(
             "%s, line %d: \"%s\" in %s %s"
@@ -58,7 +58,7 @@ public final class RowBuilder {
                     line,
                     Terminal.shortened(text, 60),
                     field.name(),
-                    doubt.getMessage()));
+                    ambiguity.getMessage()));
       }
       values[position] = text;
       flaw(ErrorCode.BAD_VALUE, position, field.name() + " can be read in two ways");
@@ -88,10 +88,6 @@ public final class RowBuilder {
           position,
           key.name() + " is empty, and is not generated, as other rows of this load point to it");
     }
-  }
-
-  public InputRow row(int weight) {
-    return row(weight, List.of());
   }
 
   public InputRow row(int weight, List<InputRow> children) {

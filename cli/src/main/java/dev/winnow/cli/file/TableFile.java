@@ -1,102 +1,75 @@
 package dev.winnow.cli.file;
 
-import dev.winnow.cli.command.Failure;
-import dev.winnow.cli.convert.CellReader;
 import dev.winnow.cli.convert.Converter;
-import dev.winnow.cli.format.CsvRowReader;
-import dev.winnow.cli.format.CsvStart;
-import dev.winnow.cli.format.JsonRowReader;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowReader;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.RowSource;
 import java.io.IOException;
-import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongConsumer;
-import org.jspecify.annotations.Nullable;
 
-/** One input, and the table that it is for. */
-public final class TableFile {
-  private final InputBytes input;
-  private final TargetTable table;
-  private final TargetTables tables;
-  private final FileSettings settings;
-  private final Converter converter;
-  private final Map<TargetTable, RowSource.Feed> feeds = new HashMap<>();
-  // Null for JSON Lines.
-  private final @Nullable CsvStart start;
-  private long lines = -1;
-
+/**
+ * One input file, and the table that it is for. A format is a subclass, which cuts the bytes into
+ * records and makes their rows with a {@link RowBuilder}.
+ *
+ * <p>A file may be read many times: to find its header, to see how it spells numbers, to order it
+ * among others, and to load it. Each reading must give the same rows.
+ */
+public abstract class TableFile implements ConventionDetector.Sample {
   /**
-   * Looks at the start of the input, and fails if its header does not fit the table.
+   * What a format is given.
    *
+   * @param tables where nested rows find theirs
    * @param notes is told what was found out about the input, which the user should know
    */
-  public TableFile(
-      InputBytes input,
+  public record Source(
+      InputBytes bytes,
       TargetTable table,
       TargetTables tables,
       FileSettings settings,
-      Consumer<String> notes)
-      throws IOException {
-    this.input = input;
-    this.table = table;
-    this.tables = tables;
-    this.settings = settings;
-    this.converter = new Converter(new ConventionDetector(this, settings, notes));
-    FileSettings.Format format = settings.format() == null ? format() : settings.format();
-    try (TextLines text = lines(bytes -> {})) {
-      this.start =
-          format == FileSettings.Format.JSONL
-              ? null
-              : CsvStart.find(name(), text, delimiters(format), table, settings);
-    }
-    open(converter, bytes -> {}).close();
-    if (start != null && start.titleLines() > 0) {
-      notes.accept(
-          name()
-              + " has its header on line "
-              + (start.titleLines() + 1)
-              + ". What lies above is passed over.");
+      Consumer<String> notes) {
+    /** Reads the bytes as text, from the start. */
+    public TextLines lines(LongConsumer progress) throws IOException {
+      return new TextLines(bytes, settings.encoding(), progress);
     }
   }
 
-  public String name() {
-    return input.name();
+  protected final Source source;
+  private final Converter converter;
+  private long lines = -1;
+
+  protected TableFile(Source source) {
+    this.source = source;
+    this.converter = new Converter(new ConventionDetector(this, source.settings(), source.notes()));
   }
 
-  public TargetTable table() {
-    return table;
+  @Override
+  public final String name() {
+    return source.bytes().name();
   }
 
-  /** The tables that it has given rows to so far, with the count of those that were written. */
-  public Map<TargetTable, RowSource.Feed> feeds() {
-    return feeds;
+  public final TargetTable table() {
+    return source.table();
   }
 
-  public RowReader rows(LongConsumer progress) throws IOException {
+  /** Reads the rows, with their values converted. */
+  public final RowReader rows(LongConsumer progress) throws IOException {
     return open(converter, progress);
   }
 
-  /** Reads all the text once, and so fails if any of it cannot be read. */
-  public long countLines() throws IOException {
+  /**
+   * At least as many as it has records. It reads all once, and so fails if any part cannot be read.
+   */
+  public long maxRecords() throws IOException {
     if (lines < 0) {
-      try (TextLines text = lines(bytes -> {})) {
-        long count = 0;
+      try (TextLines text = source.lines(bytes -> {})) {
         while (text.next() != null) {
-          count++;
+          // Only their number matters.
         }
-        lines = count;
+        lines = text.number();
       }
     }
     return lines;
@@ -104,11 +77,11 @@ public final class TableFile {
 
   /** Whether its records may hold rows of other tables. */
   public boolean mayNest() {
-    return start == null && table.table().pointedTo();
+    return false;
   }
 
   /** The tables of the rows that are nested in its records. */
-  public Set<TargetTable> nestedTables() throws IOException, SQLException, DatabaseError {
+  public final Set<TargetTable> nestedTables() throws IOException {
     Set<TargetTable> nested = new HashSet<>();
     if (mayNest()) {
       try (RowReader rows = open((field, text, literal) -> text, bytes -> {})) {
@@ -120,54 +93,8 @@ public final class TableFile {
     return nested;
   }
 
-  boolean mayHaveDecimalCommas() {
-    return start != null && start.delimiter() == ';';
-  }
-
-  RowReader open(CellReader cells, LongConsumer progress) throws IOException {
-    Function<TargetTable, RowSource.Feed> newFeed = any -> new RowSource.Feed(name());
-    Drafts drafts = new Drafts(name(), cells, into -> feeds.computeIfAbsent(into, newFeed));
-    TextLines text = lines(progress);
-    try {
-      return start == null
-          ? new JsonRowReader(text, table, tables, settings, drafts)
-          : new CsvRowReader(text, start, table, settings, drafts);
-    } catch (Failure failure) {
-      text.close();
-      throw failure;
-    }
-  }
-
-  private TextLines lines(LongConsumer progress) throws IOException {
-    return new TextLines(input, settings.encoding(), progress);
-  }
-
-  private FileSettings.Format format() throws IOException {
-    String name = name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
-    return switch (name.substring(name.lastIndexOf('.') + 1)) {
-      case "jsonl", "ndjson", "json" -> FileSettings.Format.JSONL;
-      case "tsv", "tab" -> FileSettings.Format.TSV;
-      case "csv" -> FileSettings.Format.CSV;
-      default -> startsWithObject() ? FileSettings.Format.JSONL : FileSettings.Format.CSV;
-    };
-  }
-
-  private boolean startsWithObject() throws IOException {
-    try (TextLines text = lines(bytes -> {})) {
-      String line = text.next();
-      while (line != null && line.isBlank()) {
-        line = text.next();
-      }
-      return line != null && line.strip().startsWith("{");
-    }
-  }
-
-  private List<Character> delimiters(FileSettings.Format format) {
-    if (settings.delimiter() != null) {
-      return List.of(settings.delimiter());
-    }
-    return format == FileSettings.Format.TSV
-        ? List.of('\t', ',', ';', '|')
-        : List.of(',', ';', '\t', '|');
+  /** Names a line for messages. */
+  protected final String place(long line) {
+    return name() + ", line " + line;
   }
 }

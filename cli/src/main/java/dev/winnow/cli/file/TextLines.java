@@ -85,6 +85,15 @@ public final class TextLines implements Closeable {
     return longLine.append('\n').toString();
   }
 
+  /** The next line that is not blank; null if there is none. */
+  public @Nullable String nextFilled() {
+    String line = next();
+    while (line != null && line.isBlank()) {
+      line = next();
+    }
+    return line;
+  }
+
   /** The last line's number, from 1. */
   public long number() {
     return number;

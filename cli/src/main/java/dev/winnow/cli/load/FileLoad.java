@@ -1,62 +1,234 @@
 package dev.winnow.cli.load;
 
 import dev.winnow.WinnowConnection;
+import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.file.FileSettings;
 import dev.winnow.cli.file.InputBytes;
+import dev.winnow.cli.file.TableFile;
+import dev.winnow.cli.format.FileFormat;
+import dev.winnow.cli.loader.BatchInserter;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowLoader;
+import dev.winnow.cli.loader.TargetTable;
+import dev.winnow.cli.loader.TargetTables;
+import dev.winnow.cli.order.LoadOrder;
+import dev.winnow.cli.order.TableGroup;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.wrapper.DirectConnection;
+import dev.winnow.internal.wrapper.LoadConnection;
+import dev.winnow.internal.wrapper.PreparedInsert;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.BooleanSupplier;
+import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Loads files into their tables through one connection. It prints nothing. */
+/**
+ * One load of files into their tables, for the command or for a plan's task. It prints nothing.
+ *
+ * <p>It commits only between rounds of whole hierarchies, and only once every file is known to be
+ * readable to its end. After a failure the open transaction is rolled back.
+ */
 public final class FileLoad {
+  private static final int ROWS_BEFORE_COMMIT = 250_000;
+
+  /** Opens the one connection of a load, which closes it. */
+  public interface Connector {
+    DirectConnection connect() throws SQLException;
+  }
+
   private final List<LoadInput> inputs;
   private final FileSettings settings;
+  private final @Nullable FileFormat format;
+  private final LoadListener listener;
+  private final List<TableFile> files = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private boolean dryRun;
+  private @Nullable InitScript dryRunScript;
 
-  public FileLoad(List<LoadInput> inputs, FormatOptions format) {
+  public FileLoad(List<LoadInput> inputs, FormatOptions format, LoadListener listener) {
     if (inputs.stream().filter(input -> input.file().toString().equals("-")).count() > 1) {
       throw Failure.wrongUse("Standard input can fill only one table. Name files for the others.");
     }
     this.inputs = List.copyOf(inputs);
     this.settings = format.settings();
+    this.format = format.format();
+    this.listener = listener;
+  }
+
+  /** Makes the load one transaction that is rolled back, with the script, if any, at its start. */
+  void dryRun(@Nullable InitScript script) {
+    dryRun = true;
+    dryRunScript = script;
   }
 
   /**
-   * Loads to the end, or to the stop. After a failure the open transaction is rolled back.
+   * Loads to the end, or to the stop.
    *
-   * @param cancelled is asked between batches
-   * @throws CancellationException once it says so
+   * @param given the driver's options, by their usual spelling
    */
-  public LoadResult run(Opener opener, Finisher finisher, BooleanSupplier cancelled)
+  public LoadResult run(Connector connector, Map<String, String> given)
       throws IOException, SQLException {
-    return run(opener, finisher, cancelled, LoadProgress.NONE, null);
-  }
-
-  /** The same for the command, which watches, and may only rehearse. */
-  LoadResult run(
-      Opener opener,
-      Finisher finisher,
-      BooleanSupplier cancelled,
-      LoadProgress progress,
-      @Nullable DryRun dryRun)
-      throws IOException, SQLException {
-    List<InputBytes> contents = new ArrayList<>();
+    List<InputBytes> opened = new ArrayList<>();
     try {
       for (LoadInput input : inputs) {
-        contents.add(new InputBytes(input.file()));
+        opened.add(new InputBytes(input.file()));
       }
-      LoadOptions options = new LoadOptions(dryRun != null);
-      try (WinnowConnection connection = opener.open(options::adjust)) {
-        return new Attempt(connection, options, progress, dryRun)
-            .run(inputs, contents, settings, finisher, cancelled);
+      Options options = adjusted(given);
+      try (LoadConnection connection = LoadConnection.over(connector.connect(), options)) {
+        return new Transactions(connection, options, dryRun && !given.containsKey("rejectFile"))
+            .run(opened);
       }
     } finally {
-      for (InputBytes input : contents) {
-        input.close();
+      for (InputBytes bytes : opened) {
+        bytes.close();
       }
+    }
+  }
+
+  private Options adjusted(Map<String, String> given) {
+    Map<String, String> options = new HashMap<>(given);
+    // The load says itself when hierarchies are complete.
+    options.put("hierarchyEnd", "commit");
+    options.remove("warnings");
+    // With leave, closing the connection would drop the transaction just as rollback does.
+    boolean keeps = options.getOrDefault("onStop", "commit").equalsIgnoreCase("commit");
+    options.put("onStop", !keeps ? "rollback" : dryRun ? "leave" : "commit");
+    if (dryRun) {
+      options.keySet().removeAll(List.of("checkpoint", "run", "rejectTable"));
+    }
+    return DatabaseOptions.parse(options);
+  }
+
+  private void checkCancelled() {
+    if (listener.cancelled()) {
+      throw new CancellationException("The load was cancelled.");
+    }
+  }
+
+  /** The load on its open connection. */
+  private final class Transactions implements RowLoader.BatchHandler {
+    private final LoadConnection connection;
+    private final WinnowConnection jdbc;
+    private final Options options;
+    private final TargetTables tables;
+    private final LoadCounts counts;
+    private final @Nullable String rejectsIn;
+    private long uncommitted;
+
+    Transactions(LoadConnection connection, Options options, boolean discardsRejects) {
+      this.connection = connection;
+      this.jdbc = connection.jdbc();
+      this.options = options;
+      this.tables = new TargetTables(connection.direct(), connection.schema(), options);
+      this.counts = new LoadCounts(tables, listener);
+      String table = options.rejectTable();
+      this.rejectsIn =
+          discardsRejects
+              ? null
+              : table == null ? String.valueOf(options.rejectFile()) : "table " + table;
+      jdbc.addListener(counts);
+      if (discardsRejects) {
+        connection.redirectRejects(reject -> {});
+      }
+    }
+
+    LoadResult run(List<InputBytes> opened) throws IOException, SQLException {
+      jdbc.setAutoCommit(false);
+      try {
+        if (dryRunScript != null) {
+          dryRunScript.run(connection.direct(), true);
+        }
+        openFiles(opened);
+        sendFiles();
+        LoadResult result = result(null, true);
+        if (dryRun) {
+          jdbc.rollback();
+        } else {
+          listener.finishing(result);
+          jdbc.commit();
+        }
+        return result;
+      } catch (IOException | SQLException | RuntimeException failure) {
+        if (LoadConnection.isStop(failure)) {
+          jdbc.rollback();
+          // The rest of the driver's message says what was committed, which does not hold for a dry
+          // run.
+          return dryRun
+              ? result(
+                  String.valueOf(failure.getMessage())
+                      .replaceFirst("^Winnow stopped", "Winnow would stop")
+                      .replaceFirst("(?s) That hierarchy and all later ones.*", ""),
+                  options.onStop() == Options.OnStop.LEAVE)
+              : result(failure.getMessage(), false);
+        }
+        connection.rollBackAfter(failure);
+        listener.failed(counts.committed());
+        throw failure;
+      }
+    }
+
+    @Override
+    public void roundStarts() throws IOException, SQLException {
+      if (options.onStop() == Options.OnStop.COMMIT && uncommitted >= ROWS_BEFORE_COMMIT) {
+        // A file whose end cannot be read should store nothing, rather than a part.
+        for (TableFile file : files) {
+          file.maxRecords();
+        }
+        checkCancelled();
+        jdbc.commit();
+        uncommitted = 0;
+      }
+    }
+
+    @Override
+    public void send(List<InputRow> batch, BatchInserter inserter) throws SQLException {
+      checkCancelled();
+      uncommitted += batch.size();
+      PreparedInsert.Result result = inserter.insert(batch);
+      counts.sent(batch.get(0).shape().target(), batch.size(), result.passedOver());
+      result.orThrow();
+    }
+
+    private void openFiles(List<InputBytes> opened) throws IOException {
+      long size = 0;
+      for (int i = 0; i < inputs.size(); i++) {
+        InputBytes bytes = opened.get(i);
+        TargetTable table = tables.named(inputs.get(i).table());
+        TableFile.Source source = new TableFile.Source(bytes, table, tables, settings, notes::add);
+        files.add((format == null ? FileFormat.of(source) : format).open(source));
+        size = size < 0 || bytes.size() < 0 ? -1 : size + bytes.size();
+      }
+      listener.started(size);
+    }
+
+    private void sendFiles() throws IOException, SQLException {
+      LongConsumer progress =
+          bytes -> {
+            // Large files are ordered before their first batch is sent.
+            checkCancelled();
+            listener.read(bytes);
+          };
+      try (RowLoader loader = new RowLoader(connection, this)) {
+        for (TableGroup group : LoadOrder.of(files)) {
+          group.send(loader, progress);
+        }
+      }
+      checkCancelled();
+      if (!connection.caughtUp()) {
+        throw Failure.fatal(
+            "The input ends before all the rows that its checkpoint has committed have come again, so it is not the input that was loaded before. Restore the missing files or rows.");
+      }
+    }
+
+    private LoadResult result(@Nullable String stopMessage, boolean withOpen) {
+      files.forEach(file -> counts.include(file.table()));
+      return new LoadResult(counts.byTable(withOpen), stopMessage, rejectsIn, List.copyOf(notes));
     }
   }
 }

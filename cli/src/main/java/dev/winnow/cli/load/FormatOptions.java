@@ -4,11 +4,14 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.DatePattern;
 import dev.winnow.cli.file.FileSettings;
+import dev.winnow.cli.format.FileFormat;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -17,7 +20,8 @@ public final class FormatOptions {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
-      description = "csv, tsv or jsonl. By default the file's name or first line tells.")
+      completionCandidates = FormatNames.class,
+      description = "${COMPLETION-CANDIDATES}. By default the file's name or first line tells.")
   private @Nullable String format;
 
   @Option(
@@ -73,11 +77,11 @@ public final class FormatOptions {
   }
 
   FileSettings settings() {
+    format();
     if (decimalComma && decimalPoint) {
       throw Failure.wrongUse("Give only one of --decimal-comma and --decimal-point.");
     }
     return new FileSettings(
-        format == null ? null : format(format),
         charset(),
         delimiter == null ? null : character(delimiter),
         !noHeader,
@@ -115,11 +119,13 @@ public final class FormatOptions {
     return Boolean.parseBoolean(value);
   }
 
-  private static FileSettings.Format format(String name) {
+  /** Null if each file is to tell its own. */
+  @Nullable FileFormat format() {
     try {
-      return FileSettings.Format.valueOf(name.toUpperCase(Locale.ROOT));
+      return format == null ? null : FileFormat.valueOf(format.toUpperCase(Locale.ROOT));
     } catch (IllegalArgumentException unknown) {
-      throw Failure.wrongUse("--format must be csv, tsv or jsonl.");
+      String names = String.join(", ", new FormatNames());
+      throw Failure.wrongUse("--format must be " + names.replaceFirst(",(?= \\w+$)", " or") + ".");
     }
   }
 
@@ -140,6 +146,13 @@ public final class FormatOptions {
     } catch (IllegalArgumentException unknown) {
       throw Failure.wrongUse(
           "--encoding names none that Java knows. Write one such as UTF-8, UTF-16 or windows-1252.");
+    }
+  }
+
+  static final class FormatNames implements Iterable<String> {
+    @Override
+    public Iterator<String> iterator() {
+      return Stream.of(FileFormat.values()).map(FileFormat::toString).iterator();
     }
   }
 }

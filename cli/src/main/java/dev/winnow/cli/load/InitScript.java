@@ -1,18 +1,12 @@
 package dev.winnow.cli.load;
 
-import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.jdbc.JdbcCatalog;
-import dev.winnow.internal.sql.Recognised;
-import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.internal.sql.Syntax;
+import dev.winnow.internal.wrapper.DirectConnection;
+import dev.winnow.internal.wrapper.ScriptStatement;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -31,28 +25,23 @@ final class InitScript {
     }
   }
 
-  void run(Connection connection) throws SQLException, DatabaseError {
-    run(connection, false);
-  }
-
-  /** Runs it in the open transaction, unless a rollback would not take all of it back. */
-  void runRevocably(Connection connection) throws SQLException, DatabaseError {
-    run(connection, true);
-  }
-
-  private void run(Connection connection, boolean revocably) throws SQLException, DatabaseError {
-    Dialect dialect = DatabaseOptions.dialect(connection);
-    Syntax syntax = dialect.syntax(new JdbcCatalog(connection));
-    List<String> statements = Recogniser.split(text, syntax);
-    if (revocably && statements.stream().anyMatch(sql -> commits(sql, dialect, syntax))) {
+  /**
+   * Runs it.
+   *
+   * @param revocably true to refuse a script that a rollback would not take back whole
+   */
+  void run(DirectConnection connection, boolean revocably) throws SQLException {
+    List<ScriptStatement> statements = connection.split(text);
+    if (revocably && !statements.stream().allMatch(ScriptStatement::revocable)) {
       throw Failure.wrongUse(
           "This database could not take "
               + path
               + " back, and --dry-run stores nothing. Create the tables first, or try the load without --url.");
     }
     int from = 0;
-    try (Statement statement = connection.createStatement()) {
-      for (String sql : statements) {
+    try (Statement statement = connection.jdbc().createStatement()) {
+      for (ScriptStatement each : statements) {
+        String sql = each.sql();
         int start = text.indexOf(sql, from);
         from = start + sql.length();
         try {
@@ -63,20 +52,9 @@ final class InitScript {
                   .formatted(
                       path,
                       text.substring(0, start + 1).lines().count(),
-                      String.valueOf(failure.getMessage())
-                          .lines()
-                          .findFirst()
-                          .orElse("")
-                          .replace("; SQL statement:", "")));
+                      Failure.firstLine(failure).replace("; SQL statement:", "")));
         }
       }
     }
-  }
-
-  private static boolean commits(String sql, Dialect dialect, Syntax syntax) {
-    Recognised what = Recogniser.recognise(sql, syntax, false);
-    return what instanceof Recognised.Control
-        || (what instanceof Recognised.PassThrough other
-            && other.openings().stream().anyMatch(dialect::commitsImplicitly));
   }
 }

@@ -1,20 +1,15 @@
 package dev.winnow.cli.load;
 
-import dev.winnow.WinnowConnection;
 import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
-import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.sql.BatchUpdateException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -74,7 +69,7 @@ public final class LoadCommand implements Callable<Integer> {
     LoadResult result;
     try (display) {
       result = load(display, terminal);
-    } catch (IOException | SQLException | DatabaseError | RuntimeException thrown) {
+    } catch (IOException | SQLException | RuntimeException thrown) {
       Failure failure = explained(thrown, display.rowsStored());
       if (json) {
         JsonSummary.print(failure, display.rowsStored(), terminal);
@@ -95,9 +90,9 @@ public final class LoadCommand implements Callable<Integer> {
   }
 
   private LoadResult load(ProgressDisplay display, Terminal terminal)
-      throws IOException, SQLException, DatabaseError {
+      throws IOException, SQLException {
     List<LoadInput> inputs = pairs.stream().map(LoadCommand::input).toList();
-    FileLoad load = new FileLoad(inputs, format);
+    FileLoad load = new FileLoad(inputs, format, display);
     InitScript script = init == null ? null : new InitScript(init);
     if (dryRun && database.options().checkpoint() != null) {
       terminal.warn("A dry run does not use the checkpoint, so rows that it has are tried again.");
@@ -112,21 +107,20 @@ public final class LoadCommand implements Callable<Integer> {
       }
       // A dry run on the user's own database has to take the script back.
       boolean revocably = dryRun && embedded == null;
-      DryRun rehearsal = dryRun ? new DryRun(revocably ? script : null) : null;
-      Opener opener =
-          script == null || revocably ? database::winnow : adjust -> after(script, adjust);
-      return load.run(opener, (connection, result) -> {}, () -> false, display, rehearsal);
+      if (dryRun) {
+        load.dryRun(revocably ? script : null);
+      }
+      return load.run(
+          () -> script == null || revocably ? database.connect() : connectAfter(script),
+          database.givenOptions());
     }
   }
 
   /** Both are open for a moment, as a database in memory ends with its last connection. */
-  private WinnowConnection after(InitScript script, Consumer<Map<String, String>> adjust)
-      throws SQLException {
-    try (Connection plain = database.plain()) {
-      script.run(plain);
-      return database.winnow(adjust);
-    } catch (DatabaseError failure) {
-      throw Failure.of(failure);
+  private DirectConnection connectAfter(InitScript script) throws SQLException {
+    try (DirectConnection own = database.connect()) {
+      script.run(own, false);
+      return own.openAnother();
     }
   }
 
@@ -140,12 +134,7 @@ public final class LoadCommand implements Callable<Integer> {
   }
 
   private Failure explained(Exception thrown, long rowsStored) {
-    // A batch's own message may quote all its values.
-    Failure failure =
-        Failure.of(
-            thrown instanceof BatchUpdateException batch && batch.getNextException() != null
-                ? batch.getNextException()
-                : thrown);
+    Failure failure = Failure.of(thrown);
     if (rowsStored == 0) {
       return failure;
     }

@@ -3,8 +3,8 @@ package dev.winnow.cli.load;
 import dev.winnow.Reject;
 import dev.winnow.RejectKind;
 import dev.winnow.WinnowListener;
-import dev.winnow.cli.file.TableFile;
 import dev.winnow.cli.loader.TargetTable;
+import dev.winnow.cli.loader.TargetTables;
 import dev.winnow.internal.backend.TableId;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -23,20 +23,25 @@ final class LoadCounts implements WinnowListener {
     long committed;
   }
 
-  private final List<TableFile> files;
-  private final LoadProgress progress;
+  private final TargetTables targets;
+  private final LoadListener listener;
   private final Map<TableId, Counts> tables = new LinkedHashMap<>();
 
-  LoadCounts(List<TableFile> files, LoadProgress progress) {
-    this.files = files;
-    this.progress = progress;
+  LoadCounts(TargetTables targets, LoadListener listener) {
+    this.targets = targets;
+    this.listener = listener;
+  }
+
+  /** Lists a table even if it gets no row. */
+  void include(TargetTable table) {
+    of(table.table().id());
   }
 
   void sent(TargetTable table, long rows, long passedOver) {
     Counts counts = of(table.table().id());
     counts.read += rows;
     counts.passedOver += passedOver;
-    progress.sent(rows);
+    listener.sent(rows);
   }
 
   @Override
@@ -45,13 +50,13 @@ final class LoadCounts implements WinnowListener {
       of(new TableId(reject.schema(), reject.table()))
           .rejected
           .merge(new Reason(reject.kind(), code(reject)), 1L, Long::sum);
-      progress.rejected(reject);
+      listener.rejected(reject);
     }
   }
 
   @Override
   public void onCommit(long rowsWritten) {
-    tables.forEach((id, counts) -> counts.committed = written(id));
+    tables.forEach((id, counts) -> counts.committed = targets.written(id));
   }
 
   long committed() {
@@ -63,8 +68,8 @@ final class LoadCounts implements WinnowListener {
    *
    * @param withOpen whether the rows of the open transaction count as written
    */
-  List<LoadResult.OfTable> tables(boolean withOpen) {
-    files.forEach(file -> of(file.table().table().id()));
+  List<LoadResult.OfTable> byTable(boolean withOpen) {
+
     List<LoadResult.OfTable> all = new ArrayList<>();
     tables.forEach(
         (id, counts) -> {
@@ -72,7 +77,7 @@ final class LoadCounts implements WinnowListener {
           counts.rejected.forEach(
               (why, rows) -> causes.add(new LoadResult.Cause(why.kind(), why.code(), rows)));
           causes.sort(Comparator.comparingLong(LoadResult.Cause::rows).reversed());
-          long written = withOpen ? written(id) : counts.committed;
+          long written = withOpen ? targets.written(id) : counts.committed;
           boolean namesake =
               tables.keySet().stream().filter(other -> other.name().equals(id.name())).count() > 1;
           String name = namesake ? id.schema() + "." + id.name() : id.name();
@@ -85,14 +90,6 @@ final class LoadCounts implements WinnowListener {
     return reject.kind() == RejectKind.PARENT_REJECTED
         ? reject.kind().name()
         : reject.errorCodes().get(0);
-  }
-
-  private long written(TableId id) {
-    return files.stream()
-        .flatMap(file -> file.feeds().entrySet().stream())
-        .filter(feed -> feed.getKey().table().id().equals(id))
-        .mapToLong(feed -> feed.getValue().written())
-        .sum();
   }
 
   private Counts of(TableId id) {

@@ -11,7 +11,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a load for the user: draws its progress, and keeps the first rejects to show. */
-final class ProgressDisplay implements LoadProgress, AutoCloseable {
+final class ProgressDisplay implements LoadListener, AutoCloseable {
   private static final int MAX_SHOWN = 10;
   private static final int WIDTH = 78;
   private static final int MEGABYTE = 1_000_000;

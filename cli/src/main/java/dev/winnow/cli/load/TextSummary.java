@@ -3,10 +3,9 @@ package dev.winnow.cli.load;
 import dev.winnow.Reject;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.reject.RejectRecord;
+import dev.winnow.internal.wrapper.LoadConnection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a result for people. */
@@ -70,7 +69,7 @@ final class TextSummary {
   }
 
   private static String example(Reject reject) {
-    RowSource source = Objects.requireNonNull(((RejectRecord) reject).source());
+    RowSource source = LoadConnection.sourceOf(reject);
     return source.feed().file()
         + ", line "
         + source.line()

@@ -1,11 +1,7 @@
 package dev.winnow.cli.loader;
 
-import dev.winnow.cli.file.TableFile;
-import dev.winnow.cli.load.Inserter;
-import dev.winnow.cli.order.Outlet;
-import dev.winnow.internal.wrapper.Loading;
+import dev.winnow.internal.wrapper.LoadConnection;
 import java.io.IOException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,90 +10,72 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
 
-/** Gathers rows into batches, and commits between rounds. */
-public final class RowLoader implements Outlet {
+/**
+ * Takes rows from any source into their tables: those of {@code winnow load}, of a plan's load task
+ * and of a replay.
+ *
+ * <p>Rows come in their final order, in rounds of whole hierarchies. They are gathered until the
+ * table changes or the heap's share is used, and then sent: each run of one {@link RowShape} as a
+ * batch, and after them the rows that are nested in them, table by table, with the keys that their
+ * parents were given. What is sent, and in what order, depends on the rows alone, since a
+ * checkpoint knows its input by that. Transactions are the caller's.
+ */
+public final class RowLoader implements AutoCloseable {
+  /** What a source does around each batch. */
+  public interface BatchHandler {
+    /** Comes before the first row of each round, when every hierarchy is whole. */
+    default void roundStarts() throws IOException, SQLException {}
+
+    /** Must pass these rows, which share an INSERT, to the inserter. */
+    void send(List<InputRow> batch, BatchInserter inserter) throws IOException, SQLException;
+  }
+
   // With nested rows these decide the order of rows, so a checkpoint needs them to stay.
   private static final int MAX_ROWS = 5_000;
   private static final int MAX_WEIGHT = 2_000_000;
-  private static final int ROWS_BEFORE_COMMIT = 250_000;
 
-  private final Connection connection;
-  private final Inserter inserter;
-  private final List<TableFile> files;
-  private final boolean commits;
-  private final BooleanSupplier cancelled;
-  private final List<InputRow> batch = new ArrayList<>();
+  private final LoadConnection connection;
+  private final BatchHandler handler;
+  private final BatchInserter inserter;
+  private final List<InputRow> gathered = new ArrayList<>();
   private long weight;
-  private long uncommitted;
   private boolean roundOpen;
 
-  /**
-   * Starts with no rows.
-   *
-   * @param commits false to keep all in one transaction
-   */
-  public RowLoader(
-      Connection connection,
-      Inserter inserter,
-      List<TableFile> files,
-      boolean commits,
-      BooleanSupplier cancelled) {
+  public RowLoader(LoadConnection connection, BatchHandler handler) {
     this.connection = connection;
-    this.inserter = inserter;
-    this.files = files;
-    this.commits = commits;
-    this.cancelled = cancelled;
+    this.handler = handler;
+    this.inserter = new BatchInserter(connection);
   }
 
-  @Override
   public void add(InputRow row) throws IOException, SQLException {
-    if (!roundOpen && commits && uncommitted >= ROWS_BEFORE_COMMIT) {
-      commit();
+    if (!roundOpen) {
+      handler.roundStarts();
+      roundOpen = true;
     }
-    roundOpen = true;
-    if (!batch.isEmpty() && !batch.get(0).shape().target().equals(row.shape().target())) {
+    if (!gathered.isEmpty() && !gathered.get(0).shape().target().equals(row.shape().target())) {
       flush();
     }
-    batch.add(row);
+    gathered.add(row);
     weight += row.weight() + 10L * row.values().length;
-    if (batch.size() == MAX_ROWS || weight > MAX_WEIGHT) {
+    if (gathered.size() == MAX_ROWS || weight > MAX_WEIGHT) {
       flush();
     }
   }
 
-  @Override
-  public void endRound() throws SQLException {
+  /** Says that no later row belongs to the hierarchy of an earlier one. That may raise the stop. */
+  public void endRound() throws IOException, SQLException {
     if (roundOpen) {
       flush();
-      connection.unwrap(Loading.class).endRound();
+      connection.endRound();
       roundOpen = false;
     }
   }
 
-  /** Throws if the load is to end. */
-  public void checkCancelled() {
-    if (cancelled.getAsBoolean()) {
-      throw new CancellationException("The load was cancelled.");
-    }
-  }
-
-  private void commit() throws IOException, SQLException {
-    // A file whose end cannot be read should store nothing, rather than a part.
-    for (TableFile file : files) {
-      file.countLines();
-    }
-    checkCancelled();
-    connection.commit();
-    uncommitted = 0;
-  }
-
-  /** Sends the batch, and then its nested rows table by table. */
-  private void flush() throws SQLException {
+  /** Sends all rows that were added. */
+  public void flush() throws IOException, SQLException {
     Map<TargetTable, List<InputRow>> nested = new LinkedHashMap<>();
-    send(batch, nested);
+    send(gathered, nested);
     while (!nested.isEmpty()) {
       TargetTable next =
           nested.keySet().stream()
@@ -107,8 +85,13 @@ public final class RowLoader implements Outlet {
               .orElseThrow();
       send(Objects.requireNonNull(nested.remove(next)), nested);
     }
-    batch.clear();
+    gathered.clear();
     weight = 0;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    inserter.close();
   }
 
   private static boolean waits(TargetTable table, Set<TargetTable> unsent) {
@@ -116,19 +99,17 @@ public final class RowLoader implements Outlet {
   }
 
   private void send(List<InputRow> rows, Map<TargetTable, List<InputRow>> nested)
-      throws SQLException {
+      throws IOException, SQLException {
     int from = 0;
     for (int i = 0; i < rows.size(); i++) {
       InputRow row = rows.get(i);
       for (InputRow child : row.children()) {
         nested.computeIfAbsent(child.shape().target(), table -> new ArrayList<>()).add(child);
       }
-      if (i + 1 == rows.size() || !rows.get(i + 1).shape().equals(row.shape())) {
-        checkCancelled();
-        inserter.insert(rows.subList(from, i + 1));
+      if (i + 1 == rows.size() || !rows.get(i + 1).shape().sharesInsert(row.shape())) {
+        handler.send(rows.subList(from, i + 1), inserter);
         from = i + 1;
       }
     }
-    uncommitted += rows.size();
   }
 }

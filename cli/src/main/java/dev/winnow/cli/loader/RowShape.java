@@ -2,23 +2,39 @@ package dev.winnow.cli.loader;
 
 import dev.winnow.cli.convert.Field;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.dialect.Dialect;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that some rows of a table give. Rows of one shape share an INSERT. */
+/**
+ * The columns that some rows of a table give, and their INSERT. No other class spells one for
+ * users' rows.
+ */
 public final class RowShape {
   private final TargetTable target;
   private final List<Field> fields;
+  private final List<String> keys;
+  private final String sql;
   private final Map<String, Integer> positions = new HashMap<>();
   private final int[] selfFilling;
 
-  RowShape(TargetTable target, List<Field> fields) {
+  /**
+   * Spells the INSERT.
+   *
+   * @param placeholders each field's SQL, such as {@code ?}
+   * @param keys the columns whose generated values the rows' sender wants to know
+   */
+  public RowShape(
+      TargetTable target, List<Field> fields, List<String> placeholders, List<String> keys) {
     this.target = target;
     this.fields = fields;
+    this.keys = keys;
+    this.sql = insert(target, fields, placeholders);
     fields.forEach(field -> positions.put(field.name(), positions.size()));
     this.selfFilling =
         IntStream.range(0, fields.size())
@@ -32,6 +48,14 @@ public final class RowShape {
 
   public List<Field> fields() {
     return fields;
+  }
+
+  public List<String> keys() {
+    return keys;
+  }
+
+  public String sql() {
+    return sql;
   }
 
   /** -1 if the rows leave the column out. */
@@ -49,5 +73,30 @@ public final class RowShape {
       }
     }
     return kept == null ? this : target.shape(kept);
+  }
+
+  /** Whether rows of both shapes can be in one batch. */
+  boolean sharesInsert(RowShape other) {
+    return equals(other) || (sql.equals(other.sql) && keys.equals(other.keys));
+  }
+
+  private static String insert(TargetTable target, List<Field> fields, List<String> placeholders) {
+    Dialect dialect = target.dialect();
+    List<Column> columns = fields.stream().map(Field::column).toList();
+    boolean overriding =
+        columns.stream().anyMatch(column -> column.filling() == Column.Filling.IDENTITY_ALWAYS);
+    // DEFAULT VALUES is not a form that every database has.
+    Column first = target.fields().get(0).column();
+    return "INSERT INTO %s (%s)%s VALUES (%s)"
+        .formatted(
+            dialect.quote(target.table().id()),
+            (columns.isEmpty() ? List.of(first) : columns)
+                .stream()
+                    .map(column -> dialect.quote(column.name()))
+                    .collect(Collectors.joining(", ")),
+            overriding ? " OVERRIDING SYSTEM VALUE" : "",
+            columns.isEmpty()
+                ? dialect.valueRules().defaultKeyword()
+                : String.join(", ", placeholders));
   }
 }

@@ -3,9 +3,13 @@ package dev.winnow.cli.loader;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.ValueKind;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -23,12 +27,15 @@ public final class TargetTable {
 
   private final Table table;
   private final List<Field> fields;
+  private final Dialect dialect;
   private final Map<String, Field> byName = new HashMap<>();
   private final Map<String, List<Field>> byLooseName = new HashMap<>();
   private final Map<List<Field>, RowShape> shapes = new HashMap<>();
+  private final Map<String, RowSource.Feed> feeds = new HashMap<>();
   private final Set<Column> pointedToByFiles = new LinkedHashSet<>();
 
-  TargetTable(Table table, List<Field> fields) {
+  TargetTable(Table table, List<Field> fields, Dialect dialect) {
+    this.dialect = dialect;
     this.table = table;
     this.fields = fields;
     for (Field field : fields) {
@@ -52,6 +59,14 @@ public final class TargetTable {
 
   public List<Field> fields() {
     return fields;
+  }
+
+  /**
+   * The field of the column that has this name, or else this name but for its case; null if none.
+   */
+  public @Nullable Field column(String name) {
+    Column column = table.column(new Identifier(name, true));
+    return column == null ? null : byName.get(column.name());
   }
 
   /** The link by which rows of this table are nested in a row of the other; null if none. */
@@ -125,7 +140,37 @@ public final class TargetTable {
         fields.stream().map(Field::name).collect(Collectors.joining(", ")), 400);
   }
 
+  /** The shape of rows that have a plain value for each of these fields. */
   public RowShape shape(List<Field> given) {
-    return shapes.computeIfAbsent(given, same -> new RowShape(this, List.copyOf(given)));
+    return shapes.computeIfAbsent(
+        given,
+        same ->
+            new RowShape(
+                this,
+                List.copyOf(given),
+                given.stream().map(field -> placeholder(field.kind() == ValueKind.JSON)).toList(),
+                List.of()));
+  }
+
+  /** The SQL of one parameter, which may be JSON text. */
+  public String placeholder(boolean json) {
+    return json ? dialect.valueRules().jsonParameter() : "?";
+  }
+
+  /** Where the driver counts the rows that one source gives to this table. */
+  public RowSource.Feed feed(String source) {
+    return feeds.computeIfAbsent(source, RowSource.Feed::new);
+  }
+
+  /**
+   * The rows of all sources that were written and not dropped. A whole transaction's rollback is
+   * not seen.
+   */
+  public long written() {
+    return feeds.values().stream().mapToLong(RowSource.Feed::written).sum();
+  }
+
+  Dialect dialect() {
+    return dialect;
   }
 }

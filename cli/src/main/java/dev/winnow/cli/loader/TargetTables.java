@@ -6,71 +6,95 @@ import dev.winnow.cli.convert.Field;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.internal.wrapper.Loading;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds tables. No name reaches SQL but in the catalog's own spelling. */
 public final class TargetTables {
-  private final Loading driver;
+  private interface Lookup {
+    @Nullable Table find() throws DatabaseError;
+  }
+
+  private final DirectConnection connection;
+  private final Schema schema;
   private final Options options;
   private final Map<TableId, TargetTable> found = new HashMap<>();
   private final Map<List<Object>, TargetTable> nested = new HashMap<>();
 
-  public TargetTables(Loading driver, Options options) {
-    this.driver = driver;
+  public TargetTables(DirectConnection connection, Schema schema, Options options) {
+    this.connection = connection;
+    this.schema = schema;
     this.options = options;
   }
 
-  /** The table that the user means, as {@code table} or {@code schema.table}. */
-  public TargetTable named(String name) throws SQLException, DatabaseError {
-    List<String> parts = List.of(name.replaceAll("[\"`]", "").split("\\.", -1));
-    boolean quoted = name.contains("\"") || name.contains("`");
-    if (parts.size() <= 2 && !parts.contains("") && Terminal.printable(name).equals(name)) {
-      // As SQL would read the name, and else the other way.
-      for (boolean exactly : new boolean[] {quoted, !quoted}) {
-        Table table =
-            driver
-                .schema()
-                .table(parts.stream().map(part -> new Identifier(part, exactly)).toList());
-        if (table != null) {
-          return of(table);
-        }
-      }
+  /**
+   * The table that a name means; null if this user sees none.
+   *
+   * @param parts the table's name, perhaps after its schema's
+   * @param quoted whether to try them as they are spelled before the database folds them, or after
+   */
+  public @Nullable TargetTable find(List<String> parts, boolean quoted) {
+    if (parts.stream().anyMatch(part -> part.isEmpty() || !Terminal.printable(part).equals(part))) {
+      return null;
     }
-    throw Failure.fatal(
-        "This user sees no table "
-            + Terminal.shortened(name, 200)
-            + ". Check its name and the URL, or create it with --init.");
+    TargetTable table = read(() -> schema.table(identifiers(parts, quoted)));
+    return table != null ? table : read(() -> schema.table(identifiers(parts, !quoted)));
   }
 
-  /** The child table that a key of a JSON object names, in full or by its end; null if none. */
-  public @Nullable TargetTable nestedIn(TargetTable parent, String key)
-      throws SQLException, DatabaseError {
-    TargetTable known = nested.get(List.of(parent, key));
-    if (known != null) {
-      return known;
+  /** The table that the user means, as {@code table} or {@code schema.table}. */
+  public TargetTable named(String name) {
+    List<String> parts = List.of(name.replaceAll("[\"`]", "").split("\\.", -1));
+    TargetTable table =
+        parts.size() > 2 ? null : find(parts, name.contains("\"") || name.contains("`"));
+    if (table == null) {
+      throw Failure.fatal(
+          "This user sees no table %s. Check its name and the URL, or create it with --init."
+              .formatted(Terminal.shortened(name, 200)));
     }
+    return requireTolerant(table, Failure::wrongUse);
+  }
+
+  /** Refuses a table whose bad rows the driver would not leave out. */
+  public <E extends Exception> TargetTable requireTolerant(
+      TargetTable table, Function<String, E> refusal) throws E {
+    if (!options.tables().includes(table.table().id().schema(), table.name())) {
+      throw refusal.apply(
+          table.name() + " is a strict table. See the options tables and excludeTables.");
+    }
+    return table;
+  }
+
+  /** The child table that a record's key names, in full or by its end; null if none. */
+  public @Nullable TargetTable nestedIn(TargetTable parent, String key) {
+    return nested.computeIfAbsent(List.of(parent, key), same -> findNested(parent, key));
+  }
+
+  /** The rows that were written to a table and not dropped. */
+  public long written(TableId id) {
+    TargetTable table = found.get(id);
+    return table == null ? 0 : table.written();
+  }
+
+  private @Nullable TargetTable findNested(TargetTable parent, String key) {
     List<TableId> children =
         parent.table().incoming().stream().map(link -> link.child().table()).distinct().toList();
     String wanted = TargetTable.loose(key);
-    List<TableId> fitting =
+    List<TableId> exact =
         children.stream().filter(id -> TargetTable.loose(id.name()).equals(wanted)).toList();
-    if (fitting.isEmpty()) {
-      fitting = children.stream().filter(id -> endsWith(id.name(), wanted)).toList();
-    }
-    Table table = fitting.size() == 1 ? driver.schema().table(fitting.get(0)) : null;
-    if (table == null) {
-      return null;
-    }
-    TargetTable child = of(table);
-    nested.put(List.of(parent, key), child);
-    return child;
+    List<TableId> fitting =
+        exact.isEmpty()
+            ? children.stream().filter(id -> endsWith(id.name(), wanted)).toList()
+            : exact;
+    TargetTable child = fitting.size() == 1 ? read(() -> schema.table(fitting.get(0))) : null;
+    return child == null ? null : requireTolerant(child, Failure::wrongUse);
   }
 
   private static boolean endsWith(String table, String wanted) {
@@ -79,17 +103,20 @@ public final class TargetTables {
     return gap >= 0 && (TargetTable.loose(rest).equals(wanted) || endsWith(rest, wanted));
   }
 
-  private TargetTable of(Table table) throws SQLException {
-    TableId id = table.id();
-    if (!options.tables().includes(id.schema(), id.name())) {
-      throw Failure.wrongUse(
-          id.name() + " is a strict table. See the options tables and excludeTables.");
+  private static List<Identifier> identifiers(List<String> parts, boolean quoted) {
+    return parts.stream().map(part -> new Identifier(part, quoted)).toList();
+  }
+
+  private @Nullable TargetTable read(Lookup lookup) {
+    try {
+      Table table = lookup.find();
+      if (table != null && !found.containsKey(table.id())) {
+        found.put(
+            table.id(), new TargetTable(table, Field.of(table, connection), connection.dialect()));
+      }
+      return table == null ? null : found.get(table.id());
+    } catch (SQLException | DatabaseError failure) {
+      throw Failure.of(failure);
     }
-    TargetTable known = found.get(id);
-    if (known == null) {
-      known = new TargetTable(table, Field.of(table, driver.dialect(), driver.vendor()));
-      found.put(id, known);
-    }
-    return known;
   }
 }

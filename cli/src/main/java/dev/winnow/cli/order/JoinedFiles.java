@@ -3,9 +3,7 @@ package dev.winnow.cli.order;
 import dev.winnow.cli.file.TableFile;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowReader;
-import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -23,7 +21,7 @@ final class JoinedFiles implements RowReader {
   }
 
   @Override
-  public @Nullable InputRow next() throws IOException, SQLException, DatabaseError {
+  public @Nullable InputRow next() throws IOException {
     InputRow row = current == null ? null : current.next();
     while (row == null && files.hasNext()) {
       close();

@@ -1,7 +1,6 @@
 package dev.winnow.cli.order;
 
 import dev.winnow.cli.loader.InputRow;
-import dev.winnow.cli.loader.KeyText;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 
@@ -41,7 +40,7 @@ final class KeyHash {
       if (value == null) {
         return NONE;
       }
-      String text = KeyText.of(folded ? KeyValues.folded(value) : value);
+      String text = InputRow.keyText(folded ? KeyValues.folded(value) : value);
       hash = mix(mix(hash, target.columns().get(i).name().hashCode()), text.length());
       for (int at = 0; at < text.length(); at++) {
         hash = mix(hash, text.charAt(at));

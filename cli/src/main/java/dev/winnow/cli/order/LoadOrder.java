@@ -3,11 +3,9 @@ package dev.winnow.cli.order;
 import dev.winnow.cli.file.TableFile;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.Link;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -46,8 +44,7 @@ public final class LoadOrder {
   private LoadOrder() {}
 
   /** A family comes after those that its rows look up. */
-  public static List<TableGroup> of(List<TableFile> files)
-      throws IOException, SQLException, DatabaseError {
+  public static List<TableGroup> of(List<TableFile> files) throws IOException {
     List<Member> members = members(files);
     members.forEach(member -> noteStatedKeys(member, members));
     List<List<Member>> groups = new ArrayList<>();
@@ -77,8 +74,7 @@ public final class LoadOrder {
     return families;
   }
 
-  private static List<Member> members(List<TableFile> files)
-      throws IOException, SQLException, DatabaseError {
+  private static List<Member> members(List<TableFile> files) throws IOException {
     Map<TargetTable, Member> byTable =
         new TreeMap<>(
             Comparator.comparing(TargetTable::name)

@@ -3,12 +3,10 @@ package dev.winnow.cli.order;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowReader;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import java.io.IOException;
-import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -20,10 +18,10 @@ final class ParentsFirst implements RowReader {
   private final List<Link> links;
   // The places of rows that wait for their parents.
   private final Deque<Long> path = new ArrayDeque<>();
-  private @Nullable Shelf shelf;
+  private @Nullable IndexedRows indexed;
   private long nextInFile;
 
-  private record Shelf(RowStore rows, DiskIndex placeByKey, DiskIndex visited) {}
+  private record IndexedRows(RowStore rows, DiskIndex placeByKey, DiskIndex visited) {}
 
   ParentsFirst(RowReader unordered, Table table) {
     this.unordered = unordered;
@@ -31,8 +29,8 @@ final class ParentsFirst implements RowReader {
   }
 
   @Override
-  public @Nullable InputRow next() throws IOException, SQLException, DatabaseError {
-    Shelf all = shelf == null ? readAll() : shelf;
+  public @Nullable InputRow next() throws IOException {
+    IndexedRows all = indexed == null ? readAll() : indexed;
     while (!path.isEmpty() || nextInFile < all.rows().end()) {
       boolean fresh = path.isEmpty();
       long place = fresh ? nextInFile : path.pop();
@@ -53,7 +51,7 @@ final class ParentsFirst implements RowReader {
     return null;
   }
 
-  private long unvisitedParent(InputRow row, Shelf all) throws IOException {
+  private long unvisitedParent(InputRow row, IndexedRows all) throws IOException {
     for (Link link : links) {
       long place = all.placeByKey().get(KeyHash.exact(row, link.child(), link.parent()));
       if (place == DiskIndex.ABSENT) {
@@ -66,13 +64,13 @@ final class ParentsFirst implements RowReader {
     return DiskIndex.ABSENT;
   }
 
-  private static boolean visit(long place, Shelf all) throws IOException {
+  private static boolean visit(long place, IndexedRows all) throws IOException {
     return all.visited().putIfAbsent(KeyHash.of(place), 0);
   }
 
-  private Shelf readAll() throws IOException, SQLException, DatabaseError {
-    Shelf all = new Shelf(new RowStore(), new DiskIndex(), new DiskIndex());
-    shelf = all;
+  private IndexedRows readAll() throws IOException {
+    IndexedRows all = new IndexedRows(new RowStore(), new DiskIndex(), new DiskIndex());
+    indexed = all;
     for (InputRow row = unordered.next(); row != null; row = unordered.next()) {
       RowStore.Block alone = all.rows().new Block();
       alone.add(row);
@@ -90,8 +88,8 @@ final class ParentsFirst implements RowReader {
 
   @Override
   public void close() throws IOException {
-    if (shelf != null) {
-      shelf.rows().close();
+    if (indexed != null) {
+      indexed.rows().close();
     }
     unordered.close();
   }

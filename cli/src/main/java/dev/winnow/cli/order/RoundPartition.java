@@ -1,9 +1,9 @@
 package dev.winnow.cli.order;
 
 import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowLoader;
 import dev.winnow.cli.loader.RowReader;
 import dev.winnow.cli.order.LoadOrder.Member;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import java.io.IOException;
@@ -40,7 +40,7 @@ final class RoundPartition {
     this.members = parentsFirst;
   }
 
-  void send(Outlet outlet, LongConsumer progress) throws IOException, SQLException, DatabaseError {
+  void send(RowLoader loader, LongConsumer progress) throws IOException, SQLException {
     try (RowStore store = new RowStore()) {
       for (Member member : members) {
         try (RowReader rows = TableGroup.rows(member, progress)) {
@@ -51,16 +51,15 @@ final class RoundPartition {
         round.storeOpen(store);
         for (long place : round.stored) {
           for (InputRow row : store.read(place).rows()) {
-            outlet.add(row);
+            loader.add(row);
           }
         }
-        outlet.endRound();
+        loader.endRound();
       }
     }
   }
 
-  private void deal(RowReader rows, @Nullable Link owner, RowStore store)
-      throws IOException, SQLException, DatabaseError {
+  private void deal(RowReader rows, @Nullable Link owner, RowStore store) throws IOException {
     long count = 0;
     long previous = 0;
     for (InputRow row = rows.next(); row != null; row = rows.next()) {

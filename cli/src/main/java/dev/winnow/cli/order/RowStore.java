@@ -1,9 +1,8 @@
 package dev.winnow.cli.order;
 
-import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowShape;
-import dev.winnow.internal.backend.TemporaryFile;
+import dev.winnow.cli.loader.SpillFile;
 import dev.winnow.internal.binding.SourceCodec;
 import dev.winnow.internal.binding.ValueCodec;
 import java.io.ByteArrayInputStream;
@@ -14,7 +13,6 @@ import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -39,23 +37,14 @@ final class RowStore implements Closeable {
 
     /** Gives the place of the block in the file. */
     long store() throws IOException {
-      long place = end();
-      waiting.write(ByteBuffer.allocate(Integer.BYTES).putInt(size()).array());
-      bytes.writeTo(waiting);
-      if (waiting.size() > BUFFER) {
-        flush();
-      }
-      return place;
+      return file.add(bytes.toByteArray());
     }
   }
 
   /** A block's rows, and the place of the next. */
   record Stored(List<InputRow> rows, long next) {}
 
-  private static final int BUFFER = 1 << 16;
-
-  private final TemporaryFile file = new TemporaryFile();
-  private final ByteArrayOutputStream waiting = new ByteArrayOutputStream();
+  private final SpillFile file = new SpillFile();
   private final ValueCodec values = new ValueCodec();
   private final SourceCodec sources = new SourceCodec();
   private final List<RowShape> shapes = new ArrayList<>();
@@ -64,32 +53,17 @@ final class RowStore implements Closeable {
   RowStore() throws IOException {}
 
   long end() {
-    return file.size() + waiting.size();
+    return file.end();
   }
 
   Stored read(long place) throws IOException {
-    flush();
-    byte[] length = new byte[Integer.BYTES];
-    file.read(place, length, 0, length.length);
-    byte[] bytes = new byte[ByteBuffer.wrap(length).getInt()];
-    file.read(place + length.length, bytes, 0, bytes.length);
+    byte[] bytes = file.read(place);
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
     List<InputRow> rows = new ArrayList<>();
     while (in.available() > 0) {
       rows.add(read(in));
     }
-    return new Stored(rows, place + length.length + bytes.length);
-  }
-
-  private void flush() throws IOException {
-    if (waiting.size() > 0) {
-      try {
-        file.append(waiting.toByteArray(), waiting.size());
-      } catch (IOException noRoom) {
-        throw Failure.of(TemporaryFile.failure(noRoom));
-      }
-      waiting.reset();
-    }
+    return new Stored(rows, SpillFile.after(place, bytes));
   }
 
   private void write(InputRow row, DataOutput out) throws IOException {

@@ -2,9 +2,9 @@ package dev.winnow.cli.order;
 
 import dev.winnow.cli.file.TableFile;
 import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowLoader;
 import dev.winnow.cli.loader.RowReader;
 import dev.winnow.cli.order.LoadOrder.Member;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.Table;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -25,24 +25,23 @@ public final class TableGroup {
     this.members = parentsFirst;
   }
 
-  public void send(Outlet outlet, LongConsumer progress)
-      throws IOException, SQLException, DatabaseError {
+  public void send(RowLoader loader, LongConsumer progress) throws IOException, SQLException {
     if (members.size() == 1) {
-      sendAlone(members.get(0), outlet, progress);
+      sendAlone(members.get(0), loader, progress);
     } else if (tree() && roots() > ROOTS_PER_ROUND) {
-      new RoundPartition(members).send(outlet, progress);
+      new RoundPartition(members).send(loader, progress);
     } else {
       NestedKeys keys = new NestedKeys(false);
       boolean nests = members.stream().anyMatch(member -> !member.nested().isEmpty());
       for (Member member : members) {
         try (RowReader rows = rows(member, progress)) {
           for (InputRow row = rows.next(); row != null; row = rows.next()) {
-            outlet.add(nests ? keys.admit(row) : row);
+            loader.add(nests ? keys.admit(row) : row);
           }
         }
       }
     }
-    outlet.endRound();
+    loader.endRound();
   }
 
   static RowReader rows(Member member, LongConsumer progress) {
@@ -52,8 +51,8 @@ public final class TableGroup {
   }
 
   /** Each record holds a whole hierarchy, so a round may end anywhere. */
-  private static void sendAlone(Member member, Outlet outlet, LongConsumer progress)
-      throws IOException, SQLException, DatabaseError {
+  private static void sendAlone(Member member, RowLoader loader, LongConsumer progress)
+      throws IOException, SQLException {
     Table table = member.table().table();
     boolean mayPointAhead = table.selfLinked() && table.deferred();
     boolean nests = member.files().stream().anyMatch(TableFile::mayNest);
@@ -63,12 +62,12 @@ public final class TableGroup {
     try (RowReader rows = rows(member, progress)) {
       for (InputRow row = rows.next(); row != null; row = rows.next()) {
         if (!mayPointAhead && (inRound >= ROOTS_PER_ROUND || (nests && keys.repeatedBy(row)))) {
-          outlet.endRound();
+          loader.endRound();
           keys.clear();
           inRound = 0;
         }
         inRound += nests ? keys.add(row) : 1;
-        outlet.add(nests ? inseparable.admit(row) : row);
+        loader.add(nests ? inseparable.admit(row) : row);
         if (nests && !mayPointAhead) {
           inseparable.clear();
         }
@@ -94,7 +93,7 @@ public final class TableGroup {
   private long roots() throws IOException {
     long lines = 0;
     for (TableFile file : members.get(0).files()) {
-      lines += file.countLines();
+      lines += file.maxRecords();
     }
     return lines;
   }

@@ -12,12 +12,10 @@ import dev.winnow.cli.plan.journal.PlanLock;
 import dev.winnow.cli.plan.journal.StepState;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.jdbc.JdbcBackend;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
@@ -70,10 +68,9 @@ public final class PlanCommand {
       throws IOException, SQLException, DatabaseError {
     Terminal terminal = Terminal.of(spec);
     PlanReader reader = new PlanReader(file, System.getenv());
-    try (Connection connection = connect(reader.target())) {
-      Dialect dialect = DatabaseOptions.dialect(connection);
-      Backend session = new JdbcBackend(connection, dialect);
-      JournalTables tables = JournalTables.of(session, dialect);
+    try (DirectConnection connection = connect(reader.database())) {
+      Backend session = connection.backend();
+      JournalTables tables = JournalTables.of(connection);
       UUID id = tables.find(session, reader.name());
       long run = id == null ? 0 : tables.highest(session, id, "run_number");
       if (id == null || run == 0) {
@@ -83,7 +80,7 @@ public final class PlanCommand {
       boolean live = false;
       if (tables.read(session, id, run).values().stream()
           .anyMatch(line -> line.state() == StepState.RUNNING)) {
-        try (PlanLock lock = new PlanLock(reader.target(), tables, id)) {
+        try (PlanLock lock = new PlanLock(reader.database(), tables, id)) {
           live = !lock.certain();
         }
       }
@@ -123,16 +120,16 @@ public final class PlanCommand {
   private void launch(Path file, boolean restart, boolean assumeDead)
       throws IOException, SQLException, DatabaseError {
     Plan plan = new PlanReader(file, System.getenv()).plan();
-    try (Connection connection = connect(plan.database())) {
+    try (DirectConnection connection = connect(plan.database())) {
       new PlanRun(plan, connection, Terminal.of(spec)).run(restart, assumeDead);
     }
   }
 
-  private static Connection connect(DatabaseOptions database) throws SQLException {
+  private static DirectConnection connect(DatabaseOptions database) throws SQLException {
     try {
-      return database.plain();
+      return database.connect();
     } catch (SQLException failure) {
-      if ("90020".equals(failure.getSQLState())) {
+      if (DirectConnection.fileInUse(failure)) {
         throw Failure.fatal(
             "Another process has this H2 file open, so the plan may still be running. Wait for it, or use a database server.");
       }

@@ -1,24 +1,26 @@
 package dev.winnow.cli.plan;
 
-import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.plan.definition.Plan;
-import dev.winnow.cli.plan.journal.Changes;
+import dev.winnow.cli.plan.definition.PlanFile;
+import dev.winnow.cli.plan.definition.Step;
+import dev.winnow.cli.plan.definition.Work;
 import dev.winnow.cli.plan.journal.JournalLine;
 import dev.winnow.cli.plan.journal.JournalTables;
 import dev.winnow.cli.plan.journal.PlanJournal;
 import dev.winnow.cli.plan.journal.PlanLock;
+import dev.winnow.cli.plan.journal.RestartRules;
 import dev.winnow.cli.plan.journal.StepState;
+import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.OwnTableSyntax;
-import dev.winnow.internal.jdbc.JdbcBackend;
-import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.ledger.LedgerAdmin;
 import dev.winnow.internal.ledger.SideSession;
-import java.sql.Connection;
+import dev.winnow.internal.wrapper.DirectConnection;
+import dev.winnow.internal.wrapper.ScriptStatement;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Map;
@@ -38,18 +40,18 @@ final class PlanRun {
 
   private final Plan plan;
   private final Terminal terminal;
-  private final Connection connection;
+  private final DirectConnection connection;
   private final Dialect dialect;
-  private final JdbcBackend session;
+  private final Backend session;
   private final SideSessions sessions;
 
-  PlanRun(Plan plan, Connection connection, Terminal terminal) throws DatabaseError {
+  PlanRun(Plan plan, DirectConnection connection, Terminal terminal) {
     this.plan = plan;
     this.terminal = terminal;
     this.connection = connection;
-    this.dialect = DatabaseOptions.dialect(connection);
-    this.session = new JdbcBackend(connection, dialect);
-    this.sessions = new JdbcSessions(connection, plan.database()::plain, dialect, false);
+    this.dialect = connection.dialect();
+    this.session = connection.backend();
+    this.sessions = connection.sideSessions();
   }
 
   /**
@@ -58,8 +60,8 @@ final class PlanRun {
    * @param assumeDead whether to go on where the database cannot tell if the plan still runs
    */
   void run(boolean restart, boolean assumeDead) throws SQLException, DatabaseError {
-    SqlCheck.refuseTransactionControl(plan, dialect.syntax(session));
-    JournalTables tables = JournalTables.of(session, dialect);
+    refuseTransactionControl();
+    JournalTables tables = JournalTables.of(connection);
     if (restart && tables.find(session, plan.name()) == null) {
       throw neverRan();
     }
@@ -72,23 +74,33 @@ final class PlanRun {
       if (restart && root == null) {
         throw neverRan();
       }
-      if (root != null && root.state().finished() == restart) {
-        terminal.say(
-            restart
-                ? "The last run of "
-                    + plan.name()
-                    + " has finished, so there is nothing to restart."
-                : "The last run of "
-                    + plan.name()
-                    + " did not finish. This one starts from the beginning.");
-        if (restart) {
-          return;
-        }
+      String lastRun = "The last run of " + plan.name();
+      if (root != null && restart && root.state().finished()) {
+        terminal.say(lastRun + " has finished, so there is nothing to restart.");
+        return;
+      }
+      if (root != null && !restart && !root.state().finished()) {
+        terminal.say(lastRun + " did not finish. This one starts from the beginning.");
       }
       try (PlanJournal journal = new PlanJournal(tables, id, restart ? last : last + 1, sessions)) {
         begin(journal, new PlanJournal(tables, id, last, sessions), restart);
         forgetCheckpoints(before, journal.read());
         conclude(execute(journal), journal);
+      }
+    }
+  }
+
+  /** Such SQL would commit a task's work without the note of its end. */
+  private void refuseTransactionControl() throws SQLException {
+    for (Step task : plan.root().all().toList()) {
+      if (task.work() instanceof Work.Sql sql
+          && sql.inTransaction()
+          && connection.split(sql.text()).stream()
+              .anyMatch(ScriptStatement::beginsOrEndsTransaction)) {
+        throw new PlanFile(plan.file())
+            .mistake(
+                task.line(),
+                "a task is one transaction, which Winnow begins and commits. Remove BEGIN, COMMIT and ROLLBACK, or add 'transaction: false'.");
       }
     }
   }
@@ -108,17 +120,17 @@ final class PlanRun {
 
   private void begin(PlanJournal journal, PlanJournal ofLastRun, boolean restart)
       throws SQLException, DatabaseError {
-    connection.setAutoCommit(false);
+    connection.jdbc().setAutoCommit(false);
     try {
       Map<String, JournalLine> earlier = (restart ? journal : ofLastRun).takeOver(session);
       if (restart) {
-        Changes.check(plan, earlier);
+        RestartRules.requireUnchanged(plan, earlier);
       }
       journal.begin(session, plan.root(), restart ? earlier : Map.of());
-      connection.commit();
+      connection.jdbc().commit();
     } finally {
-      connection.rollback();
-      connection.setAutoCommit(true);
+      connection.jdbc().rollback();
+      connection.jdbc().setAutoCommit(true);
     }
   }
 
@@ -129,11 +141,9 @@ final class PlanRun {
     // A cancel may block, and must not hold up the timeout of another step.
     ScheduledExecutorService clock = Executors.newScheduledThreadPool(connections + 1);
     CountDownLatch over = new CountDownLatch(1);
-    try (ScenarioConnections pool = new ScenarioConnections(plan.database(), connections);
-        CancelScope scope = new CancelScope(clock)) {
+    try (CancelScope scope = new CancelScope(clock)) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(scope, over)));
-      return new StepRunner(journal, pool, new TaskRunner(plan, dialect, journal), terminal)
-          .run(plan.root(), scope);
+      return new StepRunner(plan, journal, connections, terminal).run(plan.root(), scope);
     } finally {
       clock.shutdownNow();
       over.countDown();
@@ -181,10 +191,10 @@ final class PlanRun {
         side.run(
             "remove the plan's old checkpoints",
             backend -> {
-              LedgerAdmin desk = new LedgerAdmin(backend, dialect);
-              for (LedgerAdmin.CheckpointLine checkpoint : desk.checkpoints()) {
+              LedgerAdmin ledger = new LedgerAdmin(backend, dialect);
+              for (LedgerAdmin.CheckpointLine checkpoint : ledger.checkpoints()) {
                 if (names.contains(checkpoint.name())) {
-                  desk.resetCheckpoint(checkpoint.name(), sessions);
+                  ledger.resetCheckpoint(checkpoint.name(), sessions);
                 }
               }
               return true;

@@ -1,7 +1,9 @@
 package dev.winnow.cli.plan;
 
+import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.journal.PlanJournal;
 import dev.winnow.cli.plan.journal.StepState;
@@ -14,20 +16,25 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps that the journal does not have as finished. */
 final class StepRunner {
   private final PlanJournal journal;
-  private final ScenarioConnections pool;
+  private final DatabaseOptions database;
+  private final int connections;
+  private final Semaphore turns;
   private final TaskRunner tasks;
   private final Terminal terminal;
 
-  StepRunner(PlanJournal journal, ScenarioConnections pool, TaskRunner tasks, Terminal terminal) {
+  StepRunner(Plan plan, PlanJournal journal, int connections, Terminal terminal) {
     this.journal = journal;
-    this.pool = pool;
-    this.tasks = tasks;
+    this.database = plan.database();
+    this.connections = connections;
+    this.turns = new Semaphore(connections, true);
+    this.tasks = new TaskRunner(plan, journal);
     this.terminal = terminal;
   }
 
@@ -42,7 +49,7 @@ final class StepRunner {
    * @param session that of the scenario that it is in, if any
    */
   private StepResult run(
-      Step step, String above, CancelScope outer, ScenarioConnections.@Nullable Session session) {
+      Step step, String above, CancelScope outer, @Nullable ScenarioConnection session) {
     if (journal.line(step).state().finished()) {
       return StepResult.DONE;
     }
@@ -50,7 +57,7 @@ final class StepRunner {
       return StepResult.STOPPED;
     }
     if (session == null && (step.kind() == Step.Kind.SCENARIO || step.kind() == Step.Kind.TASK)) {
-      try (ScenarioConnections.Session own = pool.session(outer)) {
+      try (ScenarioConnection own = ScenarioConnection.await(database, turns, outer)) {
         return own == null ? StepResult.STOPPED : run(step, above, outer, own);
       }
     }
@@ -80,28 +87,28 @@ final class StepRunner {
   }
 
   private StepResult children(
-      Step step, String title, CancelScope scope, ScenarioConnections.@Nullable Session session) {
-    Endings endings = new Endings(step.maxFailedChildren());
+      Step step, String title, CancelScope scope, @Nullable ScenarioConnection session) {
+    ChildResults results = new ChildResults(step.maxFailedChildren());
     // When all children will run again anyway, there is no point in letting them finish.
     boolean letsFinish = step.restart() == Step.Restart.FAILED_CHILDREN;
     try (CancelScope siblings = scope.within(null)) {
       Consumer<Step> runChild =
           child -> {
-            if (!endings.add(run(child, title, siblings, session)) && !letsFinish) {
+            if (!results.add(run(child, title, siblings, session)) && !letsFinish) {
               siblings.end("Another step failed.");
             }
           };
-      if (step.kind() == Step.Kind.PARALLEL && pool.size() > 1) {
-        atOnce(step.children(), runChild, siblings);
+      if (step.kind() == Step.Kind.PARALLEL && connections > 1) {
+        runInParallel(step.children(), runChild, siblings);
       } else {
         step.children().forEach(runChild);
       }
     }
-    return endings.ending();
+    return results.total();
   }
 
-  private void atOnce(List<Step> children, Consumer<Step> runChild, CancelScope siblings) {
-    ExecutorService threads = Executors.newFixedThreadPool(Math.min(children.size(), pool.size()));
+  private void runInParallel(List<Step> children, Consumer<Step> runChild, CancelScope siblings) {
+    ExecutorService threads = Executors.newFixedThreadPool(Math.min(children.size(), connections));
     try {
       CompletableFuture.allOf(
               children.stream()
@@ -129,9 +136,9 @@ final class StepRunner {
       StepResult failure,
       String title,
       CancelScope outer,
-      ScenarioConnections.@Nullable Session session) {
+      @Nullable ScenarioConnection session) {
     if (session == null && !step.onError().isEmpty()) {
-      try (ScenarioConnections.Session own = pool.session(outer)) {
+      try (ScenarioConnection own = ScenarioConnection.await(database, turns, outer)) {
         return own == null ? failure : handle(step, failure, title, outer, own);
       }
     }
@@ -150,6 +157,35 @@ final class StepRunner {
     } catch (DatabaseError failure) {
       throw Failure.fatal(
           (result.message() == null ? "" : result.message() + "\n") + failure.message());
+    }
+  }
+
+  /** Adds up how a step's children ended. */
+  private static final class ChildResults {
+    private final int tolerated;
+    private int failed;
+    private boolean stopped;
+    private boolean allByLimit = true;
+
+    ChildResults(int tolerated) {
+      this.tolerated = tolerated;
+    }
+
+    /** Takes one child's result, and says whether the step can still succeed. */
+    synchronized boolean add(StepResult child) {
+      stopped |= child.state() == StepState.STOPPED;
+      if (child.state() == StepState.FAILED) {
+        failed++;
+        allByLimit &= child.byLimit();
+      }
+      return failed <= tolerated;
+    }
+
+    synchronized StepResult total() {
+      if (failed > tolerated) {
+        return new StepResult(StepState.FAILED, 0, 0, allByLimit, null);
+      }
+      return stopped ? StepResult.STOPPED : StepResult.DONE;
     }
   }
 }

@@ -1,23 +1,20 @@
 package dev.winnow.cli.plan;
 
-import dev.winnow.WinnowConnection;
+import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.load.FileLoad;
+import dev.winnow.cli.load.LoadListener;
 import dev.winnow.cli.load.LoadResult;
 import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
 import dev.winnow.cli.plan.journal.PlanJournal;
 import dev.winnow.cli.plan.journal.StepState;
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.jdbc.JdbcBackend;
-import dev.winnow.internal.sql.Recognised;
-import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.wrapper.Replaying;
+import dev.winnow.internal.wrapper.DirectConnection;
+import dev.winnow.internal.wrapper.LoadConnection;
+import dev.winnow.internal.wrapper.ScriptStatement;
+import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -26,99 +23,97 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /** Does the work of tasks. That in the database commits together with the note of its end. */
-record TaskRunner(Plan plan, Dialect dialect, PlanJournal journal) {
+record TaskRunner(Plan plan, PlanJournal journal) {
 
-  StepResult run(Step task, ScenarioConnections.Session session, CancelScope scope, Instant start) {
+  StepResult run(Step task, ScenarioConnection session, CancelScope scope, Instant start) {
     StepResult result;
     try {
       if (task.work() instanceof Work.Command command) {
         return ProgramRunner.run(command, Plan.folder(plan.file()), scope);
       }
-      Loan loan = new Loan(session.connection(task.work() instanceof Work.Sql), plan.database());
-      try (CancelScope.Watch watch = scope.whenEnded(loan::interrupt)) {
+      DirectConnection connection = session.borrow(task.work() instanceof Work.Sql);
+      try (CancelScope.Watch watch = scope.whenEnded(session::interrupt)) {
         result =
             task.work() instanceof Work.Sql sql
-                ? sql(task, sql, loan, scope, start)
-                : load(task, (Work.Load) Objects.requireNonNull(task.work()), loan, scope, start);
+                ? sql(task, sql, connection, scope, start)
+                : load(
+                    task,
+                    (Work.Load) Objects.requireNonNull(task.work()),
+                    connection,
+                    scope,
+                    start);
       }
     } catch (Exception thrown) {
-      boolean byLimit =
-          thrown instanceof SQLException failure && SqlStates.STOPPED.equals(failure.getSQLState());
+      String message = plan.variables().masked(String.valueOf(Failure.of(thrown).getMessage()));
       result =
           scope.ended()
               ? StepResult.STOPPED
-              : new StepResult(
-                  StepState.FAILED,
-                  0,
-                  0,
-                  byLimit,
-                  plan.variables().masked(String.valueOf(Failure.of(thrown).getMessage())));
+              : new StepResult(StepState.FAILED, 0, 0, LoadConnection.isStop(thrown), message);
     }
     session.recover();
     return result;
   }
 
-  private StepResult sql(Step task, Work.Sql sql, Loan loan, CancelScope scope, Instant start)
-      throws SQLException, DatabaseError {
-    JdbcBackend backend = new JdbcBackend(loan.vendor(), dialect);
-    Consumer<Map<String, String>> options =
-        given -> {
-          given.putAll(sql.options());
-          // The task would run again whole, so nothing of it may stay.
-          given.put("onStop", "rollback");
-        };
-    try (WinnowConnection winnow = loan.winnow(options);
-        Statement statement = winnow.createStatement()) {
-      winnow.setAutoCommit(!sql.inTransaction());
+  private StepResult sql(
+      Step task, Work.Sql sql, DirectConnection direct, CancelScope scope, Instant start)
+      throws SQLException {
+    Map<String, String> options = options(sql.options());
+    // The task would run again whole, so nothing of it may stay.
+    options.put("onStop", "rollback");
+    try (LoadConnection connection = LoadConnection.over(direct, DatabaseOptions.parse(options));
+        Statement statement = connection.jdbc().createStatement()) {
+      connection.jdbc().setAutoCommit(!sql.inTransaction());
       statement.setEscapeProcessing(false);
       long rows = 0;
-      Syntax syntax = dialect.syntax(backend);
-      for (String text : Recogniser.split(sql.text(), syntax)) {
+      for (ScriptStatement each : direct.split(sql.text())) {
         if (scope.ended()) {
           return StepResult.STOPPED;
         }
-        rows += execute(statement, text, syntax);
+        rows += execute(statement, each);
       }
       // MySQL's SLEEP, for one, answers a cancel as if it had finished.
       if (scope.ended()) {
         return StepResult.STOPPED;
       }
-      winnow.setAutoCommit(false);
-      winnow.unwrap(Replaying.class).completeHierarchies();
-      StepResult result = StepResult.done(rows, winnow.report().rejected());
-      journal.complete(backend, task, result.since(start));
-      winnow.commit();
+      connection.jdbc().setAutoCommit(false);
+      connection.completeHierarchies();
+      StepResult result = StepResult.done(rows, connection.jdbc().report().rejected());
+      journal.complete(direct.backend(), task, result.since(start));
+      connection.jdbc().commit();
       return result;
-    } finally {
-      backend.sessionChanged();
     }
   }
 
-  private StepResult load(Step task, Work.Load load, Loan loan, CancelScope scope, Instant start)
-      throws Exception {
-    String checkpoint = Objects.requireNonNull(journal.line(task).checkpoint());
-    JdbcBackend backend = new JdbcBackend(loan.vendor(), dialect);
-    LoadResult result =
-        new FileLoad(load.inputs(), load.format())
-            .run(
-                adjust ->
-                    loan.winnow(
-                        given -> {
-                          given.putAll(load.options());
-                          given.put("checkpoint", checkpoint);
-                          adjust.accept(given);
-                        }),
-                (connection, finished) ->
-                    journal.complete(backend, task, ending(finished).since(start)),
-                scope::ended);
-    backend.sessionChanged();
-    return ending(result);
+  private StepResult load(
+      Step task, Work.Load load, DirectConnection direct, CancelScope scope, Instant start)
+      throws IOException, SQLException {
+    Map<String, String> options = options(load.options());
+    options.put("checkpoint", Objects.requireNonNull(journal.line(task).checkpoint()));
+    LoadListener listener =
+        new LoadListener() {
+          @Override
+          public boolean cancelled() {
+            return scope.ended();
+          }
+
+          @Override
+          public void finishing(LoadResult result) {
+            journal.complete(direct.backend(), task, resultOf(result).since(start));
+          }
+        };
+    return resultOf(
+        new FileLoad(load.inputs(), load.format(), listener).run(() -> direct, options));
   }
 
-  private static StepResult ending(LoadResult load) {
+  private Map<String, String> options(Map<String, String> ofTask) {
+    Map<String, String> options = plan.database().givenOptions();
+    options.putAll(ofTask);
+    return options;
+  }
+
+  private static StepResult resultOf(LoadResult load) {
     List<String> said = new ArrayList<>(load.notes());
     if (load.passedOver() > 0) {
       said.add(
@@ -136,8 +131,8 @@ record TaskRunner(Plan plan, Dialect dialect, PlanJournal journal) {
   }
 
   /** Runs a statement, and says how many rows it changed. An open result would block a commit. */
-  private static long execute(Statement statement, String text, Syntax syntax) throws SQLException {
-    if (!statement.execute(text)) {
+  private static long execute(Statement statement, ScriptStatement text) throws SQLException {
+    if (!statement.execute(text.sql())) {
       return Math.max(0, statement.getUpdateCount());
     }
     long rows = 0;
@@ -146,9 +141,6 @@ record TaskRunner(Plan plan, Dialect dialect, PlanJournal journal) {
         rows++;
       }
     }
-    boolean reads =
-        Recogniser.recognise(text, syntax, false) instanceof Recognised.PassThrough other
-            && other.effect() != Recognised.Effect.WRITE;
-    return reads ? 0 : rows;
+    return text.writes() ? rows : 0;
   }
 }

@@ -6,7 +6,6 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.RejectFileSource;
 import dev.winnow.cli.rejects.source.StoredReject;
-import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -37,7 +36,7 @@ final class CsvExport {
   }
 
   /** Reads the source twice, first for its columns, and says how many records it wrote. */
-  long write(Writer out, Terminal terminal) throws IOException, SQLException, DatabaseError {
+  long write(Writer out, Terminal terminal) throws IOException, SQLException {
     if (selection.source() instanceof RejectFileSource file
         && Files.exists(file.path())
         && !Files.isRegularFile(file.path())) {

@@ -6,7 +6,6 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.PrivateFile;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.RejectFileSource;
-import dev.winnow.internal.backend.DatabaseError;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -66,7 +65,7 @@ final class ExportCommand implements Callable<Integer> {
   @Mixin private RejectSelection selection = new RejectSelection();
 
   @Override
-  public Integer call() throws IOException, SQLException, DatabaseError {
+  public Integer call() throws IOException, SQLException {
     Terminal terminal = Terminal.of(spec);
     if (",;\t".indexOf(delimiter) < 0) {
       throw Failure.wrongUse("--delimiter must be a comma, a semicolon or a tab.");

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.StoredReject;
-import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -43,8 +42,8 @@ final class HtmlReport {
   }
 
   /** Writes the page, and says how many records it counts. */
-  long write(Writer out, Terminal terminal) throws IOException, SQLException, DatabaseError {
-    long spoiled =
+  long write(Writer out, Terminal terminal) throws IOException, SQLException {
+    long unreadable =
         selection.read(
             this::take,
             warning -> {
@@ -58,7 +57,7 @@ final class HtmlReport {
     }
     out.write(
         "<body>\n<h1>Rejected rows</h1>\n<p>"
-            + text(summary.headline(selection, spoiled), 1_000)
+            + text(summary.headline(selection, unreadable), 1_000)
             + "</p>\n");
     for (String warning : warnings) {
       out.write("<p class=\"warning\">" + text(warning, 1_000) + "</p>\n");

@@ -3,7 +3,6 @@ package dev.winnow.cli.rejects;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.StoredReject;
-import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.StringJoiner;
@@ -42,7 +41,7 @@ final class ListCommand implements Callable<Integer> {
   private long found;
 
   @Override
-  public Integer call() throws IOException, SQLException, DatabaseError {
+  public Integer call() throws IOException, SQLException {
     if (limit < 0) {
       throw Failure.wrongUse("--limit must be 0 or more.");
     }

@@ -72,13 +72,13 @@ final class RejectCounts {
   }
 
   /** The totals in one sentence. */
-  String headline(RejectSelection selection, long spoiled) {
+  String headline(RejectSelection selection, long unreadable) {
     String filters = selection.filters();
     return Terminal.counted(records, "record")
         + " in "
         + selection.source().name()
         + (filters.isEmpty() ? "" : " with " + filters)
         + (records == 0 ? "" : ", " + counted + " counted against the limit")
-        + (spoiled == 0 ? "." : "; " + spoiled + " more cannot be read.");
+        + (unreadable == 0 ? "." : "; " + unreadable + " more cannot be read.");
   }
 }

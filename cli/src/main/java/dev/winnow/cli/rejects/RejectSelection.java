@@ -7,7 +7,6 @@ import dev.winnow.cli.rejects.source.RejectFileSource;
 import dev.winnow.cli.rejects.source.RejectSource;
 import dev.winnow.cli.rejects.source.RejectTableSource;
 import dev.winnow.cli.rejects.source.StoredReject;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -65,7 +64,7 @@ final class RejectSelection {
       description = "Only rows with one of these error codes, such as TOO_LONG.")
   private List<String> codes = new ArrayList<>();
 
-  DatabaseOptions target() {
+  DatabaseOptions database() {
     return database;
   }
 
@@ -81,7 +80,10 @@ final class RejectSelection {
       }
       return new RejectFileSource(Path.of(file), options.errorFields());
     }
-    String table = rejectTable == null ? options.rejectTable() : checked(rejectTable);
+    String table =
+        rejectTable == null
+            ? options.rejectTable()
+            : DatabaseOptions.parse(Map.of("rejectTable", rejectTable)).rejectTable();
     return table == null
         ? new RejectFileSource(Objects.requireNonNull(options.rejectFile()), options.errorFields())
         : new RejectTableSource(database, table, options.errorFields());
@@ -110,10 +112,10 @@ final class RejectSelection {
    * @param warnings told of each record that cannot be read
    * @return how many could not
    */
-  long read(Sink sink, Consumer<String> warnings) throws IOException, SQLException, DatabaseError {
+  long read(Sink sink, Consumer<String> warnings) throws IOException, SQLException {
     var reader =
         new RejectSource.Reader() {
-          long spoiled;
+          long unreadable;
           boolean lacksCodes;
 
           @Override
@@ -125,8 +127,8 @@ final class RejectSelection {
           }
 
           @Override
-          public void spoiled(String complaint, byte[] line) {
-            spoiled++;
+          public void unreadable(String complaint, byte[] line) {
+            unreadable++;
             warnings.accept(complaint + " It is passed over.");
           }
         };
@@ -138,18 +140,10 @@ final class RejectSelection {
               + codesField
               + ", so their kind stands for their cause. If the load renamed the error fields, give the same options, as in -o errorCodesField=NAME.");
     }
-    return reader.spoiled;
+    return reader.unreadable;
   }
 
   private static boolean has(List<String> names, String name) {
     return names.stream().anyMatch(name::equalsIgnoreCase);
-  }
-
-  private static @Nullable String checked(String table) {
-    try {
-      return Options.of(Map.of("rejectTable", table)).rejectTable();
-    } catch (SQLException mistake) {
-      throw Failure.wrongUse(String.valueOf(mistake.getMessage()));
-    }
   }
 }

@@ -84,7 +84,7 @@ final class ReplayCommand implements Callable<Integer> {
             joinStoredParents,
             includeRepeats,
             includeUncommitted);
-    new Replay(selection.target(), request, Terminal.of(spec)).run();
+    new Replay(selection.database(), request, Terminal.of(spec)).run();
     return 0;
   }
 }

@@ -1,7 +1,6 @@
 package dev.winnow.cli.rejects;
 
 import dev.winnow.cli.command.Terminal;
-import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,11 +29,11 @@ final class SummaryCommand implements Callable<Integer> {
   @Mixin private RejectSelection selection = new RejectSelection();
 
   @Override
-  public Integer call() throws IOException, SQLException, DatabaseError {
+  public Integer call() throws IOException, SQLException {
     Terminal terminal = Terminal.of(spec);
     RejectCounts summary = new RejectCounts();
-    long spoiled = selection.read(summary::add, terminal::warn);
-    terminal.say(summary.headline(selection, spoiled));
+    long unreadable = selection.read(summary::add, terminal::warn);
+    terminal.say(summary.headline(selection, unreadable));
     if (summary.records() > 0) {
       for (RejectCounts.Breakdown breakdown : summary.breakdowns()) {
         List<List<?>> rows = new ArrayList<>();

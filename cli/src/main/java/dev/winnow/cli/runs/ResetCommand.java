@@ -4,11 +4,8 @@ import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.jdbc.JdbcBackend;
-import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.ledger.LedgerAdmin;
-import java.sql.Connection;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -55,22 +52,21 @@ final class ResetCommand implements Callable<Integer> {
       throw Failure.wrongUse("Say what to reset, with --run NAME or --checkpoint NAME.");
     }
     Terminal terminal = Terminal.of(spec);
-    try (Connection connection = database.plain()) {
-      Dialect dialect = DatabaseOptions.dialect(connection);
-      LedgerAdmin desk = new LedgerAdmin(new JdbcBackend(connection, dialect), dialect);
+    try (DirectConnection connection = database.connect()) {
+      LedgerAdmin ledger = new LedgerAdmin(connection.backend(), connection.dialect());
       Set<String> runNames =
-          matching("run", runs, desk.runs().stream().map(LedgerAdmin.RunLine::name).toList());
+          matching("run", runs, ledger.runs().stream().map(LedgerAdmin.RunLine::name).toList());
       Set<String> checkpointNames =
           matching(
               "checkpoint",
               checkpoints,
-              desk.checkpoints().stream().map(LedgerAdmin.CheckpointLine::name).toList());
+              ledger.checkpoints().stream().map(LedgerAdmin.CheckpointLine::name).toList());
       for (String name : checkpointNames) {
-        desk.resetCheckpoint(name, new JdbcSessions(connection, database::plain, dialect, false));
+        ledger.resetCheckpoint(name, connection.sideSessions());
         terminal.say("Checkpoint " + name + " is reset.");
       }
       for (String name : runNames) {
-        desk.resetRun(name);
+        ledger.resetRun(name);
         terminal.say("Run " + name + " is reset.");
       }
     }

@@ -3,10 +3,8 @@ package dev.winnow.cli.runs;
 import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.ledger.LedgerAdmin;
-import java.sql.Connection;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -35,20 +33,19 @@ public final class RunsCommand implements Callable<Integer> {
   @Override
   public Integer call() throws SQLException, DatabaseError {
     Terminal terminal = Terminal.of(spec);
-    try (Connection connection = database.plain()) {
-      Dialect dialect = DatabaseOptions.dialect(connection);
-      LedgerAdmin desk = new LedgerAdmin(new JdbcBackend(connection, dialect), dialect);
+    try (DirectConnection connection = database.connect()) {
+      LedgerAdmin ledger = new LedgerAdmin(connection.backend(), connection.dialect());
       print(
           terminal,
           "There are no runs.",
           List.of("Run", "Errors", "Started (UTC)", "State"),
-          desk.runs().stream().map(RunsCommand::cells));
+          ledger.runs().stream().map(RunsCommand::cells));
       terminal.say("");
       print(
           terminal,
           "There are no checkpoints.",
           List.of("Checkpoint", "Rows", "Started (UTC)", "Last commit (UTC)"),
-          desk.checkpoints().stream()
+          ledger.checkpoints().stream()
               .map(
                   line ->
                       List.of(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -67,27 +68,38 @@ class CommandTest extends LoadCases {
   }
 
   @Test
-  void theFinisherCommitsWithTheRowsOrNotAtAll() throws Exception {
-    Path file = Files.writeString(folder.resolve("p.csv"), "1,a\n2,b\n");
-    FileLoad load =
-        new FileLoad(
-            List.of(new LoadInput("p", file)), FormatOptions.of(Map.of("no-header", "true")));
-    Opener opener = DatabaseOptions.of(url, null, Map.of())::winnow;
-    Finisher journal =
-        (connection, result) -> {
-          try (Statement statement = connection.createStatement()) {
-            statement.execute("INSERT INTO v (id) SELECT " + result.written());
-          }
-        };
-    Finisher failing = (connection, result) -> connection.prepareStatement("nonsense").close();
-
-    assertThatThrownBy(() -> load.run(opener, journal, () -> true))
+  void workAtTheFinishCommitsWithTheRowsOrNotAtAll() throws Exception {
+    assertThatThrownBy(() -> loadFinishingWith("INSERT INTO v (id) SELECT ", true))
         .isInstanceOf(CancellationException.class);
-    assertThatThrownBy(() -> load.run(opener, failing, () -> false))
+    assertThatThrownBy(() -> loadFinishingWith("nonsense ", false))
         .isInstanceOf(SQLException.class);
     assertThat(rows("SELECT * FROM p")).isEmpty();
-    assertThat(load.run(opener, journal, () -> false).written()).isEqualTo(2);
+    assertThat(loadFinishingWith("INSERT INTO v (id) SELECT ", false).written()).isEqualTo(2);
     assertThat(rows("SELECT id FROM v")).containsExactly("2");
+  }
+
+  private LoadResult loadFinishingWith(String sql, boolean cancelled) throws Exception {
+    Path file = Files.writeString(folder.resolve("p.csv"), "1,a\n2,b\n");
+    DirectConnection connection = DatabaseOptions.of(url, null, Map.of()).connect();
+    LoadListener listener =
+        new LoadListener() {
+          @Override
+          public boolean cancelled() {
+            return cancelled;
+          }
+
+          @Override
+          public void finishing(LoadResult result) throws SQLException {
+            try (Statement statement = connection.jdbc().createStatement()) {
+              statement.execute(sql + result.written());
+            }
+          }
+        };
+    return new FileLoad(
+            List.of(new LoadInput("p", file)),
+            FormatOptions.of(Map.of("no-header", "true")),
+            listener)
+        .run(() -> connection, Map.of());
   }
 
   @Test

@@ -6,12 +6,9 @@ import dev.winnow.WinnowListener;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.Options;
-import dev.winnow.internal.reject.RejectSink;
-import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.session.Command;
 import dev.winnow.internal.sql.Recognised;
 import java.sql.CallableStatement;
@@ -30,8 +27,7 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A connection through Winnow. */
-public abstract class ConnectionWrapper extends AbstractWrapper
-    implements WinnowConnection, Replaying, Loading {
+public abstract class ConnectionWrapper extends AbstractWrapper implements WinnowConnection {
   final Connection vendor;
   final ConnectionContext context;
   private final SavepointCalls savepoints;
@@ -46,13 +42,15 @@ public abstract class ConnectionWrapper extends AbstractWrapper
   /** Opens a vendor's connection and wraps it. Winnow may open more for its own tables. */
   public static WinnowConnection around(JdbcSessions.Source source, Options options)
       throws SQLException {
-    return around(source, options, null);
+    return around(source.connect(), source, options, null);
   }
 
-  private static WinnowConnection around(
-      JdbcSessions.Source source, Options options, @Nullable Set<String> ofLender)
+  static ConnectionWrapper around(
+      Connection vendor,
+      JdbcSessions.Source source,
+      Options options,
+      @Nullable Set<String> ofLender)
       throws SQLException {
-    Connection vendor = source.connect();
     try {
       if (ofLender != null && vendor.isWrapperFor(WinnowConnection.class)) {
         throw new SQLException(
@@ -72,7 +70,7 @@ public abstract class ConnectionWrapper extends AbstractWrapper
   public static WinnowConnection aroundLent(
       JdbcSessions.Source source, Options options, Set<String> finishedCheckpoints)
       throws SQLException {
-    return around(source, options, finishedCheckpoints);
+    return around(source.connect(), source, options, finishedCheckpoints);
   }
 
   @Override
@@ -99,48 +97,6 @@ public abstract class ConnectionWrapper extends AbstractWrapper
   @Override
   public void removeListener(WinnowListener listener) {
     context.session().listeners().remove(listener);
-  }
-
-  @Override
-  public void divertRejects(RejectSink sink) {
-    context.session().divertRejects(sink);
-  }
-
-  @Override
-  public void forgetRejectedParents() throws SQLException {
-    context.run(context.session()::forgetRejectedParents);
-  }
-
-  @Override
-  public void completeHierarchies() throws SQLException {
-    context.run(context.session()::completeHierarchies);
-  }
-
-  @Override
-  public Dialect dialect() {
-    return context.dialect();
-  }
-
-  @Override
-  public Schema schema() {
-    return context.session().schema();
-  }
-
-  @Override
-  public Connection vendor() {
-    return vendor;
-  }
-
-  @Override
-  public void endRound() throws SQLException {
-    context.run(context.session()::endGroup);
-  }
-
-  @Override
-  public boolean caughtUp() throws SQLException {
-    boolean[] caughtUp = {false};
-    context.run(() -> caughtUp[0] = context.session().caughtUp());
-    return caughtUp[0];
   }
 
   @Override

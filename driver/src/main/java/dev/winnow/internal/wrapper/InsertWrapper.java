@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A prepared insert. Its parameters are kept here and its rows go to the engine: the vendor's
  * statement is never run, and only answers questions about itself.
  */
-abstract class InsertWrapper extends PreparedWrapper implements SourcedBatch {
+abstract class InsertWrapper extends PreparedWrapper {
   private static final Method SET_STRING = setter("setString", String.class);
   private static final Method SET_BIG_DECIMAL = setter("setBigDecimal", BigDecimal.class);
 
@@ -127,17 +127,18 @@ abstract class InsertWrapper extends PreparedWrapper implements SourcedBatch {
     return insertBatch(rows, batch.size(), i -> form.rowCount());
   }
 
-  @Override
-  public long[] executeBatchFrom(List<RowSource> sources) throws SQLException {
-    List<Object[]> batch = parameters.takeBatch();
-    List<JdbcRow> rows = new ArrayList<>(batch.size() * form.rowCount());
-    for (Object[] values : batch) {
+  /**
+   * Takes the batch of a one-row insert, with a source for each row, for {@link PreparedInsert}.
+   */
+  final List<JdbcRow> takeBatch(List<RowSource> sources) throws SQLException {
+    List<JdbcRow> rows = new ArrayList<>(sources.size());
+    for (Object[] values : parameters.takeBatch()) {
       form.addRows(values, rows);
     }
     for (int i = 0; i < rows.size(); i++) {
-      rows.set(i, rows.get(i).from(sources.get(i / form.rowCount())));
+      rows.set(i, rows.get(i).from(sources.get(i)));
     }
-    return insertBatch(rows, batch.size(), i -> form.rowCount());
+    return rows;
   }
 
   @Override

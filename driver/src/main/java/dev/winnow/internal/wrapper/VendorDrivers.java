@@ -32,10 +32,23 @@ public final class VendorDrivers {
   private VendorDrivers() {}
 
   public static Connection connect(WinnowUrl url) throws SQLException {
-    Connection connection;
+    Connection connection = connectIfAccepted(url);
+    if (connection == null) {
+      throw new SQLException(
+          "No JDBC driver accepts this jdbc:%s: URL. Put %s on the class path beside Winnow; if it is there, check the URL's form."
+              .formatted(
+                  url.vendorName(),
+                  ARTIFACTS.getOrDefault(url.vendorName(), "the vendor's driver")),
+          SqlStates.CONFIGURATION);
+    }
+    return connection;
+  }
+
+  /** Null if no driver accepts the URL. */
+  static @Nullable Connection connectIfAccepted(WinnowUrl url) throws SQLException {
     try {
       Driver driver = find(url.vendorUrl());
-      connection = driver == null ? null : driver.connect(url.vendorUrl(), url.vendorProperties());
+      return driver == null ? null : driver.connect(url.vendorUrl(), url.vendorProperties());
     } catch (SQLException failure) {
       throw withoutSecrets(failure, url.secrets());
     } catch (RuntimeException failure) {
@@ -46,15 +59,6 @@ public final class VendorDrivers {
       }
       throw withoutSecrets(new SQLException(failure.toString(), "08001", failure), url.secrets());
     }
-    if (connection == null) {
-      throw new SQLException(
-          "No JDBC driver accepts this jdbc:%s: URL. Put %s on the class path beside Winnow; if it is there, check the URL's form."
-              .formatted(
-                  url.vendorName(),
-                  ARTIFACTS.getOrDefault(url.vendorName(), "the vendor's driver")),
-          SqlStates.CONFIGURATION);
-    }
-    return connection;
   }
 
   /** The vendor's own options; none if its driver is missing, or cannot say. */

@@ -115,6 +115,33 @@ abstract class ReplayCases extends ReplayFixture {
     assertThat(Files.readAllLines(left(1))).isEqualTo(lines.subList(0, 6));
   }
 
+  /**
+   * All rows share a statement, which the last one's value fails, so it is sent again in halves.
+   */
+  @Test
+  void aBadRowCountsOnceThoughItsBatchIsHalved() throws SQLException, IOException {
+    createParentAndChild();
+    batch(
+        openAutoCommit(""),
+        "c",
+        IntStream.rangeClosed(1, 16)
+            .mapToObj(id -> row(id, id == 13 ? 8 : 9, id == 16 ? 2 : 1))
+            .toArray(Object[][]::new));
+    db.execute("INSERT INTO p VALUES (9, 'late'), (10, 'other')");
+    // With 2 it overflows, or finds two rows.
+    String sql =
+        on(Database.SQLITE)
+            ? "sign(abs(-9223372036854775806 - ?))"
+            : on(Database.H2) ? "2 / (2 - ?)" : "(SELECT 1 FROM p WHERE id - 8 <= ?)";
+    edit(rejectFile, "(\"qty\"):(\\d)", "$1:{\"sql\":\"" + sql + "\",\"parameters\":[$2]}");
+
+    Run run = replay("--run-expressions", "-o", "stopOnErrors=1");
+
+    assertThat(run.err()).contains("line 16 is not sent: the database will not run");
+    assertThat(ids("c")).hasSize(14).doesNotContain(13, 16);
+    assertThat(kindsIn(left(1))).containsExactly("ORPHAN", "ORPHAN");
+  }
+
   @Test
   void anExpressionRunsOnlyWhenAsked() throws SQLException, IOException {
     create("t (n INT CHECK (n > 0), s VARCHAR(9))");

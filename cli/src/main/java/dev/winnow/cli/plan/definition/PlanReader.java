@@ -52,7 +52,7 @@ public final class PlanReader {
     this.tasks = new TaskReader(database, Plan.folder(path));
   }
 
-  public DatabaseOptions target() {
+  public DatabaseOptions database() {
     return database;
   }
 

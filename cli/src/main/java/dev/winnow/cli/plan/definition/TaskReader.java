@@ -23,7 +23,7 @@ record TaskReader(DatabaseOptions database, Path folder) {
           "load", List.of("load", "name", "timeout", "options", "format"),
           "command", List.of("command", "name", "timeout"));
 
-  /** Reads the driver's options, and checks them together with the target's. */
+  /** Reads the driver's options, and checks them together with the database's. */
   static Map<String, String> options(@Nullable YamlValue field, DatabaseOptions database) {
     if (field == null) {
       return Map.of();
@@ -36,8 +36,9 @@ record TaskReader(DatabaseOptions database, Path folder) {
 
   static void requireOwnCheckpoints(
       YamlValue field, DatabaseOptions database, Map<String, String> options) {
-    if (field.blamedFor(() -> database.options(given -> given.putAll(options))).checkpoint()
-        != null) {
+    Map<String, String> all = field.blamedFor(database::givenOptions);
+    all.putAll(options);
+    if (field.blamedFor(() -> DatabaseOptions.parse(all)).checkpoint() != null) {
       throw field.mistake("each load of a plan gets a checkpoint of its own; remove checkpoint.");
     }
   }

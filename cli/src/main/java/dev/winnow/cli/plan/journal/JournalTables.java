@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.ledger.LedgerTables;
 import dev.winnow.internal.ledger.OwnTable;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.time.LocalDateTime;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -20,8 +21,9 @@ public record JournalTables(OwnTable plans, OwnTable steps) {
       "path, label, digest, state, session_id, checkpoint_name, row_count, reject_count, started_at, millis, message";
 
   /** By names that outlast a task's change of schema. */
-  public static JournalTables of(Backend session, Dialect dialect) throws DatabaseError {
-    String prefix = OwnTable.prefix(session, dialect);
+  public static JournalTables of(DirectConnection connection) throws DatabaseError {
+    Dialect dialect = connection.dialect();
+    String prefix = OwnTable.prefix(connection.backend(), dialect);
     return new JournalTables(
         new OwnTable(
             dialect,

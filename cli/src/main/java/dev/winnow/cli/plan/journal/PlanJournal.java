@@ -4,15 +4,11 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
-import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.ledger.SideSession;
-import dev.winnow.internal.vendor.h2.H2Dialect;
-import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -50,7 +46,7 @@ public final class PlanJournal implements AutoCloseable {
   public void begin(Backend transaction, Step root, Map<String, JournalLine> earlier)
       throws DatabaseError {
     long session = tables.highest(transaction, plan, "session_id");
-    Map<String, RestartRules.Course> courses = RestartRules.of(root, earlier);
+    Map<String, RestartRules.Course> courses = RestartRules.courses(root, earlier);
     for (Step step : root.all().toList()) {
       JournalLine before = earlier.get(step.path());
       RestartRules.Course course = courses.get(step.path());
@@ -89,15 +85,15 @@ public final class PlanJournal implements AutoCloseable {
         session -> {
           session.execute(update(step, state, outcome));
           if (step.work() instanceof Work.Command) {
-            flush(session);
+            // A kill would lose a note that is written late, and not the command's effects.
+            tables.steps().dialect().flushCommits(session);
           }
           return true;
         });
   }
 
   /** Notes a task's end in the transaction that holds its work. */
-  public void complete(Backend transaction, Step task, JournalLine.Outcome outcome)
-      throws SQLException {
+  public void complete(Backend transaction, Step task, JournalLine.Outcome outcome) {
     Sql noted =
         ofStep(Sql.of("SELECT 1 FROM " + tables.steps().name()), task).text(" AND state = 'DONE'");
     try {
@@ -107,7 +103,7 @@ public final class PlanJournal implements AutoCloseable {
             "Another process has restarted this plan, so this one commits nothing more.");
       }
     } catch (DatabaseError failure) {
-      throw Failures.of(failure);
+      throw Failure.of(failure);
     }
   }
 
@@ -119,20 +115,6 @@ public final class PlanJournal implements AutoCloseable {
   @Override
   public synchronized void close() {
     side.close();
-  }
-
-  /** H2 writes its commits late. A kill would lose the note, and not the command's effects. */
-  private void flush(Backend session) throws DatabaseError {
-    Dialect dialect = tables.steps().dialect();
-    try {
-      if (dialect instanceof H2Dialect) {
-        session.execute(Sql.of("CHECKPOINT"));
-      }
-    } catch (DatabaseError failure) {
-      if (!dialect.deniesAccess(failure)) {
-        throw failure;
-      }
-    }
   }
 
   /** A commit may have succeeded though its answer was lost, so nothing overwrites DONE. */
@@ -171,7 +153,7 @@ public final class PlanJournal implements AutoCloseable {
 
   /** A step that a kill left running is kept only if it, or one above it, has finished. */
   private static StepState keptState(Step step, Map<String, JournalLine> earlier) {
-    return RestartRules.of(step, earlier).get(step.path()) == RestartRules.Course.KEEP
+    return RestartRules.courses(step, earlier).get(step.path()) == RestartRules.Course.KEEP
         ? StepState.DONE
         : StepState.STOPPED;
   }

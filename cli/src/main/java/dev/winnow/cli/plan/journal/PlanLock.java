@@ -1,20 +1,16 @@
 package dev.winnow.cli.plan.journal;
 
 import dev.winnow.cli.command.DatabaseOptions;
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.SessionLock;
-import dev.winnow.internal.jdbc.JdbcBackend;
-import java.sql.Connection;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.sql.SQLException;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Shows that a plan is running. It ends with its connection, and so with a killed process. */
 public final class PlanLock implements AutoCloseable {
-  private final Connection connection;
-  private final Backend session;
+  private final DirectConnection connection;
   private final @Nullable SessionLock lock;
   private final UUID plan;
   private final boolean taken;
@@ -22,13 +18,12 @@ public final class PlanLock implements AutoCloseable {
   /** Tries to take it. A database without such locks gives it to everyone. */
   public PlanLock(DatabaseOptions database, JournalTables tables, UUID plan)
       throws SQLException, DatabaseError {
-    Dialect dialect = tables.plans().dialect();
-    this.connection = database.plain();
-    this.session = new JdbcBackend(connection, dialect);
-    this.lock = dialect.ownTableSyntax().lock();
+
+    this.connection = database.connect();
+    this.lock = connection.dialect().ownTableSyntax().lock();
     this.plan = plan;
     try {
-      this.taken = lock == null || lock.take(session, tables.plans().name(), plan);
+      this.taken = lock == null || lock.take(connection.backend(), tables.plans().name(), plan);
     } catch (DatabaseError failure) {
       connection.close();
       throw failure;
@@ -49,7 +44,7 @@ public final class PlanLock implements AutoCloseable {
   public void close() {
     try (connection) {
       if (taken && lock != null) {
-        lock.release(session, plan);
+        lock.release(connection.backend(), plan);
       }
     } catch (SQLException | DatabaseError lostWithItsConnection) {
       // The plan's own result matters more.

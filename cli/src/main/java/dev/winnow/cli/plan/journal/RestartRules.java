@@ -1,11 +1,19 @@
 package dev.winnow.cli.plan.journal;
 
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.Step;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 
-/** Decides what runs, from the plan and the journal alone. */
-final class RestartRules {
+/** Decides whether a plan may restart, and what then runs, from the plan and the journal alone. */
+public final class RestartRules {
+  private static final String REMEDY =
+      " Undo the change to restart, or start anew with 'winnow plan run'.";
+
   /** What becomes of a step. */
   enum Course {
     /** It has finished, and does not run. */
@@ -23,10 +31,51 @@ final class RestartRules {
   }
 
   /** The course of each step by its path. With an empty journal, all start afresh. */
-  static Map<String, Course> of(Step root, Map<String, JournalLine> journal) {
+  static Map<String, Course> courses(Step root, Map<String, JournalLine> journal) {
     RestartRules rules = new RestartRules(journal);
     rules.decide(root, Step.Restart.AS_SCENARIO);
     return rules.courses;
+  }
+
+  /**
+   * Refuses a plan that is no longer the journal's. Unfinished tasks may change, and so may limits,
+   * options and error tasks.
+   */
+  public static void requireUnchanged(Plan plan, Map<String, JournalLine> journal) {
+    Set<String> missing = new LinkedHashSet<>(journal.keySet());
+    missing.removeIf(Step::handlesError);
+    for (Step step : plan.root().all().filter(each -> !Step.handlesError(each.path())).toList()) {
+      JournalLine line = journal.get(step.path());
+      missing.remove(step.path());
+      String digest = JournalLine.digest(step);
+      if (line == null) {
+        throw refusal(plan, step, "is new since the plan ran.");
+      }
+      boolean task = step.kind() == Step.Kind.TASK;
+      if (!line.digest().equals(digest) && (!task || line.state().finished())) {
+        throw refusal(
+            plan,
+            step,
+            task
+                ? "has finished, and it or one of its variables has changed since."
+                : "has another name, kind or restart type than the step '"
+                    + line.label()
+                    + "' that ran in its place.");
+      }
+    }
+    for (String path : missing) {
+      throw Failure.fatal(
+          plan.file()
+              + ": '"
+              + Objects.requireNonNull(journal.get(path)).label()
+              + "' is gone since the plan ran."
+              + REMEDY);
+    }
+  }
+
+  private static Failure refusal(Plan plan, Step step, String what) {
+    return Failure.fatal(
+        plan.file() + ", line " + step.line() + ": '" + step.name() + "' " + what + REMEDY);
   }
 
   private void decide(Step step, Step.Restart ofScenario) {

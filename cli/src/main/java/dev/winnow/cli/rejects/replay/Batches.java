@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a statement of the replay's own bookkeeping for many entries. */
 final class Batches {
-  private static final int AT_ONCE = 500;
+  private static final int BATCH_SIZE = 500;
 
   /** An entry's parameters. A null is text. */
   interface Parameters {
@@ -36,7 +36,7 @@ final class Batches {
           }
         }
         statement.addBatch();
-        if (i % AT_ONCE == 0 || i == entries.size()) {
+        if (i % BATCH_SIZE == 0 || i == entries.size()) {
           statement.executeBatch();
         }
       }

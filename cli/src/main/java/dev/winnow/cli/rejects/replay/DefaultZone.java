@@ -1,7 +1,6 @@
 package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.vendor.h2.H2Dialect;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -21,10 +20,11 @@ final class DefaultZone implements AutoCloseable {
     TimeZone.setDefault(TimeZone.getTimeZone(zone));
   }
 
-  /** H2 reads the default only once, and has done so by now. */
+  /** An embedded database may read the default only once, and have done so by now. */
   void applyTo(Connection connection, Dialect dialect) throws SQLException {
-    if (dialect instanceof H2Dialect && !zone.equals(before.toZoneId())) {
-      try (PreparedStatement set = connection.prepareStatement("SET TIME ZONE ?")) {
+    String sql = dialect.valueRules().setZoneStatement();
+    if (sql != null && !zone.equals(before.toZoneId())) {
+      try (PreparedStatement set = connection.prepareStatement(sql)) {
         set.setString(1, zone.getId());
         set.execute();
       }

@@ -1,6 +1,10 @@
 package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.internal.binding.PlainValues;
+import java.sql.Date;
+import java.sql.Time;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -9,10 +13,14 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.OffsetTime;
 import java.time.Period;
+import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Base64;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.TimeZone;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +31,8 @@ final class JavaValues {
   private static final int MAX_DIGITS = 200_000;
   private static final Pattern FLOATING =
       Pattern.compile("NaN|-?Infinity|-?[0-9.]+([eE][-+]?[0-9]+)?");
+
+  private static final Pattern WITH_OFFSET = Pattern.compile(".*T.*[-+Z].*");
 
   private JavaValues() {}
 
@@ -39,7 +49,7 @@ final class JavaValues {
           Base64.getDecoder().decode(text(json));
       case "clob", "xml", "json" -> text(json);
       case "uuid" -> uuid(text(json));
-      case "date", "time", "timestamp" -> Moments.of(type.base(), iso(json), type.calendar());
+      case "date", "time", "timestamp" -> sqlTime(type.base(), iso(json), type.calendar());
       case "local_date" -> LocalDate.parse(text(json));
       case "local_time" -> LocalTime.parse(text(json));
       case "local_timestamp" -> LocalDateTime.parse(iso(json));
@@ -114,5 +124,46 @@ final class JavaValues {
     if (!holds) {
       throw new IllegalArgumentException("not of its type");
     }
+  }
+
+  /**
+   * Reads a date or time of {@code java.sql}, which is an instant, in the default zone, or in its
+   * calendar's.
+   *
+   * @return a {@code java.time} value where no instant has this local time, which would shift it
+   */
+  @SuppressWarnings("JavaUtilDate")
+  private static Object sqlTime(String type, String text, @Nullable ZoneId calendar) {
+    if (WITH_OFFSET.matcher(text).matches()) {
+      Instant instant = OffsetDateTime.parse(text).toInstant();
+      // Timestamp.from overflows without a word.
+      if (!Timestamp.from(instant).toInstant().equals(instant)) {
+        throw new ArithmeticException("beyond the range of a Timestamp");
+      }
+      return asType(type, Timestamp.from(instant));
+    }
+    Object local =
+        switch (type) {
+          case "date" -> LocalDate.parse(text);
+          case "time" -> LocalTime.parse(text);
+          default ->
+              text.contains("T") ? LocalDateTime.parse(text) : LocalDate.parse(text).atStartOfDay();
+        };
+    Calendar zoned = calendar == null ? null : calendar(calendar);
+    Object moment = asType(type, PlainValues.instantOf(local, zoned));
+    return local.equals(PlainValues.of(moment, zoned)) ? moment : local;
+  }
+
+  static Calendar calendar(ZoneId zone) {
+    return new GregorianCalendar(TimeZone.getTimeZone(zone));
+  }
+
+  @SuppressWarnings("JavaUtilDate")
+  private static Object asType(String type, Timestamp stamp) {
+    return switch (type) {
+      case "date" -> new Date(stamp.getTime());
+      case "time" -> new Time(stamp.getTime());
+      default -> stamp;
+    };
   }
 }

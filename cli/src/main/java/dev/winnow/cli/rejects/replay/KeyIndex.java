@@ -20,8 +20,8 @@ final class KeyIndex {
   // A key may repeat without end, and each child would then look at every repeat.
   private static final int MAX_NEIGHBOURS = 20;
   private static final Comparator<ReplayEntry> BY_POSITION =
-      Comparator.comparingLong((ReplayEntry entry) -> entry.position)
-          .thenComparingLong(entry -> entry.stored);
+      Comparator.comparingLong((ReplayEntry entry) -> entry.origin().position())
+          .thenComparingLong(entry -> entry.stored());
 
   private record Address(KeySpace space, Object key, String load) {}
 
@@ -37,8 +37,8 @@ final class KeyIndex {
   KeyIndex(List<ReplayEntry> entries, List<ReplayEntry> loadedEarlier) {
     Map<TableId, Set<KeySpace>> spaces = new HashMap<>();
     entries.stream()
-        .filter(entry -> entry.table != null)
-        .map(ReplayEntry::table)
+        .filter(ReplayEntry::matched)
+        .map(entry -> entry.target().table())
         .distinct()
         .flatMap(table -> table.constraints().stream())
         .forEach(
@@ -48,17 +48,20 @@ final class KeyIndex {
                     .add(link.parent()));
     Stream.concat(entries.stream(), loadedEarlier.stream())
         // The children of a repeat belong to the row that survived.
-        .filter(entry -> entry.fate != ReplayStatus.REPEAT || entry.given != null)
+        .filter(entry -> entry.status() != ReplayStatus.REPEAT || entry.newKeys() != null)
         .sorted(BY_POSITION)
         .forEach(
             entry ->
-                spaces.getOrDefault(entry.tableId, Set.of()).forEach(space -> add(entry, space)));
+                spaces
+                    .getOrDefault(entry.keys().table(), Set.of())
+                    .forEach(space -> add(entry, space)));
   }
 
   /** Of the records of the child's load with a key like this, the first and those nearest to it. */
   List<ReplayEntry> near(ReplayEntry child, KeySpace space, List<String> key) {
     List<ReplayEntry> all =
-        byFoldedKey.getOrDefault(new Address(space, KeyValues.folded(key), child.load), List.of());
+        byFoldedKey.getOrDefault(
+            new Address(space, KeyValues.folded(key), child.origin().load()), List.of());
     int at = Math.abs(Collections.binarySearch(all, child, BY_POSITION) + 1);
     List<ReplayEntry> nearest =
         all.subList(Math.max(0, at - MAX_NEIGHBOURS), Math.min(all.size(), at + MAX_NEIGHBOURS));
@@ -69,24 +72,24 @@ final class KeyIndex {
   }
 
   /** A record of another load than the child's that was given this generated key. */
-  @Nullable ReplayEntry rival(ReplayEntry child, KeySpace space, List<String> key) {
+  @Nullable ReplayEntry ofAnotherLoad(ReplayEntry child, KeySpace space, List<String> key) {
     return byGeneratedKey.getOrDefault(new Address(space, key, ""), List.of()).stream()
-        .filter(entry -> !entry.load.equals(child.load))
+        .filter(entry -> !entry.origin().load().equals(child.origin().load()))
         .findFirst()
         .orElse(null);
   }
 
   /** A record of any load that is about to be sent with exactly this key. */
-  @Nullable ReplayEntry bringing(KeySpace space, List<String> key) {
+  @Nullable ReplayEntry aboutToSend(KeySpace space, List<String> key) {
     return firstToSend.get(new Address(space, key, ""));
   }
 
   private void add(ReplayEntry entry, KeySpace space) {
-    List<String> sent = entry.keys.sent(space, space);
-    if (sent != null && entry.fate == ReplayStatus.PENDING) {
+    List<String> sent = entry.keys().sent(space, space);
+    if (sent != null && entry.status() == ReplayStatus.PENDING) {
       firstToSend.putIfAbsent(new Address(space, sent, ""), entry);
     }
-    List<String> known = entry.keys.known(space);
+    List<String> known = entry.keys().known(space);
     if (known != null && entry.renumbers(space)) {
       byGeneratedKey
           .computeIfAbsent(new Address(space, known, ""), address -> new ArrayList<>(1))
@@ -100,7 +103,8 @@ final class KeyIndex {
             key ->
                 byFoldedKey
                     .computeIfAbsent(
-                        new Address(space, key, entry.load), address -> new ArrayList<>(1))
+                        new Address(space, key, entry.origin().load()),
+                        address -> new ArrayList<>(1))
                     .add(entry));
   }
 }

@@ -1,11 +1,18 @@
 package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.RejectKind;
+import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
-import dev.winnow.cli.json.Json;
+import dev.winnow.cli.loader.TargetTable;
+import dev.winnow.cli.loader.TargetTables;
 import dev.winnow.cli.rejects.source.RejectSource;
 import dev.winnow.cli.rejects.source.StoredReject;
+import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.ledger.LedgerTables;
+import dev.winnow.internal.ledger.Receipts;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -14,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,29 +31,31 @@ final class RecordScanner implements RejectSource.Reader {
   private static final Pattern LOAD = Pattern.compile("[\\w-]{1,36}");
 
   private final ReplayRequest request;
-  private final Tables tables;
-  private final Commits commits;
-  private final UnreadValues unreadValues;
+  private final TargetTables tables;
+  private final Backend backend;
+  private final LedgerTables ledger;
   private final RecordSpool spool;
   private final Terminal terminal;
   private final List<ReplayEntry> entries = new ArrayList<>();
   private final Map<ReplayEntry, UnsendableRecord> obstacles = new LinkedHashMap<>();
   private final Map<String, ReplayEntry> byId = new HashMap<>();
+  private final Map<String, Optional<Receipts>> receiptsByLoad = new HashMap<>();
+  private final Map<List<String>, Optional<TargetTable>> tablesByName = new HashMap<>();
   private final Map<String, String> loads = new HashMap<>();
   private String firstId = "";
   private @Nullable ZoneId zone;
 
   RecordScanner(
       ReplayRequest request,
-      Tables tables,
-      Commits commits,
-      UnreadValues unreadValues,
+      DirectConnection connection,
+      Options options,
       RecordSpool spool,
-      Terminal terminal) {
+      Terminal terminal)
+      throws DatabaseError {
     this.request = request;
-    this.tables = tables;
-    this.commits = commits;
-    this.unreadValues = unreadValues;
+    this.tables = new TargetTables(connection, connection.schema(options), options);
+    this.backend = connection.backend();
+    this.ledger = LedgerTables.of(backend, connection.dialect());
     this.spool = spool;
     this.terminal = terminal;
     this.zone = request.zone();
@@ -67,34 +77,34 @@ final class RecordScanner implements RejectSource.Reader {
   }
 
   @Override
-  public void spoiled(String complaint, byte[] line) throws IOException {
+  public void unreadable(String complaint, byte[] line) throws IOException {
     terminal.warn(Terminal.printable(complaint) + " It is not sent.");
-    ReplayEntry entry = new ReplayEntry("", spool.add(line));
-    entry.fate = ReplayStatus.UNREADABLE;
-    entries.add(entry);
+    entries.add(
+        new ReplayEntry(
+            "", spool.file().add(line), ReplayEntry.Origin.UNKNOWN, ReplayStatus.UNREADABLE));
   }
 
   @Override
-  public void record(StoredReject reject) throws IOException, DatabaseError {
+  public void record(StoredReject reject) throws IOException {
     identify(reject);
-    UnsendableRecord unmended = mend(reject);
-    ReplayEntry entry = new ReplayEntry(reject.place(), spool.add(Json.bytes(reject.json())));
+    UnsendableRecord unconverted = convert(reject);
+    String load = loads.computeIfAbsent(reject.text("load"), same -> same);
+    boolean uncommitted = !isFinal(reject);
+    ReplayEntry entry =
+        new ReplayEntry(
+            reject.place(),
+            spool.add(reject.json()),
+            new ReplayEntry.Origin(load, reject.position(), reject.kind(), uncommitted),
+            firstStatus(reject, uncommitted));
     entries.add(entry);
-    entry.kind = reject.kind();
-    entry.position = reject.position();
-    entry.load = loads.computeIfAbsent(reject.text("load"), same -> same);
-    entry.uncommitted = !commits.isFinal(reject);
-    entry.fate = firstFate(reject, entry);
     try {
       register(entry, reject.text("id"));
-      RecordedRow row = RecordedRow.of(reject, tables.of(reject));
-      entry.table = row.table();
-      entry.tableId = row.table().id();
-      entry.keys = RecordedKeys.of(row);
-      if (unmended != null) {
-        throw unmended;
+      RecordedRow row = RecordedRow.of(reject, table(reject));
+      entry.match(row);
+      if (unconverted != null) {
+        throw unconverted;
       }
-      if (entry.fate == ReplayStatus.PENDING
+      if (entry.status() == ReplayStatus.PENDING
           && !reject.text("zone").isEmpty()
           && row.dependsOnZone()) {
         requireZone(reject.text("zone"));
@@ -107,12 +117,48 @@ final class RecordScanner implements RejectSource.Reader {
   /**
    * Says why a file's record cannot be sent yet. Its keys must be noted even so, for its children.
    */
-  private @Nullable UnsendableRecord mend(StoredReject reject) throws DatabaseError {
+  private @Nullable UnsendableRecord convert(StoredReject reject) {
     try {
-      unreadValues.convert(reject, tables.of(reject));
+      UnreadValues.convert(reject, table(reject));
       return null;
     } catch (UnsendableRecord why) {
       return why;
+    }
+  }
+
+  private TargetTable table(StoredReject reject) throws UnsendableRecord {
+    String schema = reject.text("schema");
+    List<String> name =
+        schema.isEmpty() ? List.of(reject.table()) : List.of(schema, reject.table());
+    TargetTable table =
+        tablesByName
+            .computeIfAbsent(name, same -> Optional.ofNullable(tables.find(name, true)))
+            .orElse(null);
+    if (table == null) {
+      throw new UnsendableRecord(
+          "this user sees no table %s. Check --url, or correct the record's table and schema."
+              .formatted(Terminal.shortened(String.join(".", name), 200)));
+    }
+    return tables.requireTolerant(table, UnsendableRecord::new);
+  }
+
+  /** False if a restart of the load from its checkpoint would send the row again. */
+  private boolean isFinal(StoredReject reject) {
+    String commit = reject.text("commit");
+    return commit.isEmpty()
+        || receiptsByLoad
+            .computeIfAbsent(reject.text("load"), this::receipts)
+            .filter(receipts -> receipts.isFinal(commit, reject.position()))
+            .isPresent();
+  }
+
+  private Optional<Receipts> receipts(String load) {
+    try {
+      return ledger.commits().exists(backend)
+          ? Optional.of(Receipts.read(backend, ledger, load))
+          : Optional.empty();
+    } catch (DatabaseError failure) {
+      throw Failure.of(failure);
     }
   }
 
@@ -129,7 +175,7 @@ final class RecordScanner implements RejectSource.Reader {
     }
   }
 
-  private ReplayStatus firstFate(StoredReject reject, ReplayEntry entry) {
+  private ReplayStatus firstStatus(StoredReject reject, boolean uncommitted) {
     if (reject.kind() == RejectKind.DUPLICATE_PARENT
         && !reject.counted()
         && !request.includeRepeats()) {
@@ -138,7 +184,7 @@ final class RecordScanner implements RejectSource.Reader {
     if (!request.filter().test(reject)) {
       return ReplayStatus.NOT_SELECTED;
     }
-    return entry.uncommitted && !request.includeUncommitted()
+    return uncommitted && !request.includeUncommitted()
         ? ReplayStatus.UNCOMMITTED
         : ReplayStatus.PENDING;
   }
@@ -148,19 +194,17 @@ final class RecordScanner implements RejectSource.Reader {
       throw new UnsendableRecord(
           "its id is missing or no UUID, so a second replay would not know it. Give it a new UUID in lower case.");
     }
-    if (!LOAD.matcher(entry.load).matches()) {
+    if (!LOAD.matcher(entry.origin().load()).matches()) {
       throw new UnsendableRecord("its load must be up to 36 letters, digits and hyphens.");
     }
-    entry.id = id;
+    entry.identify(id);
     ReplayEntry earlier = byId.put(id, entry);
     if (earlier != null) {
-      earlier.id = "";
-      earlier.table = null;
-      earlier.tableId = null;
+      earlier.supersede();
       obstacles.put(
           earlier,
           new UnsendableRecord(
-              entry.place
+              entry.place()
                   + " has the same id, and stands for it. If they are two rows, give one a new UUID."));
     }
   }

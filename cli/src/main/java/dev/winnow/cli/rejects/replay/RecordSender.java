@@ -1,87 +1,156 @@
 package dev.winnow.cli.rejects.replay;
 
-import dev.winnow.WinnowConnection;
-import dev.winnow.internal.dialect.DatabaseTraits;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.options.Options;
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.loader.BatchInserter;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowLoader;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.schema.Link;
-import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.wrapper.Replaying;
+import dev.winnow.internal.wrapper.LoadConnection;
+import dev.winnow.internal.wrapper.PreparedInsert;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
-/** Takes entries from being read to having their fate, inside the replay's transaction. */
-final class RecordSender {
+/**
+ * Sends entries through the loader, parents first, until each has its outcome.
+ *
+ * <p>An edited record can spoil its whole statement, which is no bad row to the driver. Such a
+ * batch is undone and sent again in halves, until the record stands alone. The driver's count of
+ * errors outlives that undoing, so a row that it has rejected is never sent a second time.
+ */
+final class RecordSender implements RowLoader.BatchHandler {
+  private static final int MAX_REASON_LENGTH = 200;
+
+  private final LoadConnection connection;
   private final RecordSpool spool;
   private final ReplayOutcomes outcomes;
-  private final ReplayRequest request;
-  private final Inheritance inheritance;
-  private final boolean countsOrphans;
+  private final RowRebuilder rebuilder;
+  private final boolean joinStoredParents;
+  // A row's source has its place in this list for the number of its record.
+  private final List<ReplayEntry> sent = new ArrayList<>();
+  private final Map<ReplayEntry, Map<String, RecordedValue>> keysOfUnsettled = new HashMap<>();
 
-  RecordSender(RecordSpool spool, ReplayOutcomes outcomes, ReplayRequest request, Options options) {
+  RecordSender(
+      LoadConnection connection,
+      RecordSpool spool,
+      ReplayOutcomes outcomes,
+      RowRebuilder rebuilder,
+      boolean joinStoredParents) {
+    this.connection = connection;
     this.spool = spool;
     this.outcomes = outcomes;
-    this.request = request;
-    this.inheritance = new Inheritance(request.joinStoredParents());
-    this.countsOrphans = options.orphans() != Options.Orphans.IGNORE;
+    this.rebuilder = rebuilder;
+    this.joinStoredParents = joinStoredParents;
   }
 
-  void run(WinnowConnection connection, Dialect dialect, Syntax syntax, RecordScanner scanner)
-      throws IOException, SQLException {
-    ReplayLog log = new ReplayLog(connection);
-    log.lock();
-    List<ReplayEntry> loadedEarlier = log.recall(scanner.entries());
-    scanner.obstacles().forEach(outcomes::keep);
-    // Those that are not sent take part too, as they must learn of a parent's failure.
-    List<ReplayEntry> open =
-        scanner.entries().stream()
-            .filter(
-                entry ->
-                    entry.table != null && entry.given == null && entry.fate != ReplayStatus.REPEAT)
+  void sendAll(List<ReplayEntry> entries) throws IOException, SQLException {
+    connection.redirectRejects(
+        reject -> outcomes.rejected(entry(LoadConnection.sourceOf(reject)), reject));
+    try (RowLoader loader = new RowLoader(connection, this)) {
+      for (List<ReplayEntry> wave : SendOrder.waves(entries)) {
+        for (ReplayEntry entry : wave) {
+          List<Link> broken = entry.linksToRejected(joinStoredParents);
+          if (!broken.isEmpty()) {
+            outcomes.orphaned(entry, broken);
+          } else if (entry.status() == ReplayStatus.PENDING) {
+            add(entry, loader);
+          }
+        }
+        loader.flush();
+      }
+    }
+    connection.completeHierarchies();
+    entries.forEach(entry -> entry.requireParentsLoaded(joinStoredParents));
+  }
+
+  @Override
+  public void send(List<InputRow> batch, BatchInserter inserter) throws SQLException {
+    Savepoint before = connection.jdbc().setSavepoint();
+    // The records say better than the driver can which rows depend on a rejected one.
+    connection.forgetRejectedParents();
+    PreparedInsert.Result result;
+    try {
+      result = inserter.insert(batch).orThrow();
+    } catch (SQLException failure) {
+      undo(before, failure);
+      isolate(batch, inserter, failure);
+      return;
+    }
+    connection.jdbc().releaseSavepoint(before);
+    for (int i = 0; i < batch.size(); i++) {
+      ReplayEntry entry = entry(batch.get(i).source());
+      Map<String, RecordedValue> keys = Objects.requireNonNull(keysOfUnsettled.remove(entry));
+      if (entry.status() == ReplayStatus.PENDING) {
+        result.keys(i).forEach((column, key) -> keys.put(column, RecordedValue.of(key)));
+      }
+      entry.sent(keys);
+    }
+  }
+
+  private void add(ReplayEntry entry, RowLoader loader) throws IOException, SQLException {
+    try {
+      Map<String, RecordedValue> inherited = entry.inheritedKeys(joinStoredParents);
+      RowRebuilder.Rebuilt row =
+          rebuilder.of(RecordedRow.of(spool.record(entry), entry.target()), inherited);
+      RowSource source = new RowSource(entry.target().feed(""), sent.size(), 0, null, List.of());
+      sent.add(entry);
+      keysOfUnsettled.put(entry, row.newKeys());
+      loader.add(
+          new InputRow(
+              row.shape(),
+              row.values().toArray(),
+              source,
+              List.of(),
+              spool.file().size(entry.stored())));
+    } catch (UnsendableRecord why) {
+      outcomes.keep(entry, why);
+    }
+  }
+
+  private void undo(Savepoint before, SQLException failure) throws SQLException {
+    if (!connection.isStatementFault(failure)) {
+      throw failure;
+    }
+    try {
+      connection.undo(before);
+    } catch (SQLException transactionLost) {
+      failure.addSuppressed(transactionLost);
+      throw failure;
+    }
+  }
+
+  private void isolate(List<InputRow> undone, BatchInserter inserter, SQLException failure)
+      throws SQLException {
+    List<InputRow> again =
+        undone.stream()
+            .filter(row -> entry(row.source()).status() != ReplayStatus.REJECTED)
             .toList();
-    KeyIndex index = new KeyIndex(scanner.entries(), loadedEarlier);
-    boolean reusesKeys = dialect.traits().has(DatabaseTraits.Trait.REUSES_KEYS);
-    Doubts doubts = new Doubts(index, outcomes, reusesKeys, request.joinStoredParents());
-    findParents(open, new ParentMatcher(index, doubts, request.joinStoredParents()));
-    RowRebuilder rebuilder = new RowRebuilder(dialect, syntax, request.runExpressions());
-    Sender sender = new Sender(connection, dialect, rebuilder, outcomes);
-    for (List<ReplayEntry> wave : SendOrder.waves(open)) {
-      for (ReplayEntry entry : wave) {
-        offer(entry, rebuilder, sender);
-      }
-      sender.flush();
+    again.forEach(row -> entry(row.source()).recordAnew(ReplayStatus.PENDING, -1));
+    if (undone.size() == 1) {
+      String reason = Failure.firstLine(failure);
+      outcomes.keep(
+          entry(undone.get(0).source()),
+          new UnsendableRecord(
+              "the database will not run its INSERT (%s)."
+                  .formatted(Terminal.shortened(reason, MAX_REASON_LENGTH))));
+      return;
     }
-    connection.unwrap(Replaying.class).completeHierarchies();
-    open.forEach(inheritance::requireParentsLoaded);
-    log.write(open);
-  }
-
-  private void findParents(List<ReplayEntry> entries, ParentMatcher matcher) throws IOException {
-    for (ReplayEntry entry : entries) {
-      try {
-        matcher.matchParents(entry, spool.record(entry));
-      } catch (UnsendableRecord why) {
-        outcomes.keep(entry, why);
+    int half = again.size() / 2;
+    for (List<InputRow> part : List.of(again.subList(0, half), again.subList(half, again.size()))) {
+      if (!part.isEmpty()) {
+        send(part, inserter);
       }
     }
   }
 
-  private void offer(ReplayEntry entry, RowRebuilder rebuilder, Sender sender)
-      throws IOException, SQLException {
-    List<Link> broken = inheritance.broken(entry);
-    if (!broken.isEmpty()) {
-      outcomes.orphaned(entry, broken, countsOrphans);
-    } else if (entry.fate == ReplayStatus.PENDING) {
-      try {
-        Map<String, RecordedValue> keys = inheritance.newKeys(entry);
-        sender.add(
-            rebuilder.of(entry, RecordedRow.of(spool.record(entry), entry.table()), keys),
-            spool.size(entry.stored));
-      } catch (UnsendableRecord why) {
-        outcomes.keep(entry, why);
-      }
-    }
+  private ReplayEntry entry(RowSource source) {
+    return sent.get((int) source.record());
   }
 }

@@ -2,9 +2,9 @@ package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
-import dev.winnow.internal.schema.Table;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,34 +19,22 @@ import org.jspecify.annotations.Nullable;
  * @param sent those of the row, with an expression's worked-out value in its place
  * @param generated the placeholders or rolled-back keys by which its children know it
  */
-record RecordedKeys(Map<String, JsonNode> sent, Map<String, JsonNode> generated) {
-  static final RecordedKeys NONE = new RecordedKeys(Map.of(), Map.of());
+record RecordedKeys(TableId table, Map<String, JsonNode> sent, Map<String, JsonNode> generated) {
+  static final RecordedKeys NONE = new RecordedKeys(new TableId("", ""), Map.of(), Map.of());
 
   static RecordedKeys of(RecordedRow row) {
-    Table table = row.table();
+
     Map<String, JsonNode> sent = new HashMap<>();
     Map<String, JsonNode> generated = new HashMap<>();
     row.values()
         .forEach(
-            (column, value) -> {
-              if (pointedTo(table, column) || points(table, column)) {
-                sent.put(column.name(), value.json());
+            (field, value) -> {
+              if (row.pointedTo(field) || row.points(field)) {
+                sent.put(field.name(), value.json());
               }
             });
-    row.generated().forEach((column, value) -> generated.put(column.name(), value.json()));
-    return new RecordedKeys(Map.copyOf(sent), Map.copyOf(generated));
-  }
-
-  /** Whether other rows may know a row by this column. */
-  static boolean pointedTo(Table table, Column column) {
-    return table.identifies(column)
-        || table.facts().referencedBy().stream()
-            .anyMatch(key -> key.parentColumns().contains(column.name()));
-  }
-
-  static boolean points(Table table, Column column) {
-    return table.constraints().stream()
-        .anyMatch(link -> link.child().names().contains(column.name()));
+    row.generated().forEach((field, value) -> generated.put(field.name(), value.json()));
+    return new RecordedKeys(row.target().table().id(), Map.copyOf(sent), Map.copyOf(generated));
   }
 
   /** The key that the row has now, spelled for comparing; null if a part is NULL or unknown. */

@@ -2,16 +2,13 @@ package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.loader.InputRow;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.vendor.h2.H2Dialect;
-import dev.winnow.internal.vendor.sqlite.SqliteDialect;
 import java.io.ByteArrayInputStream;
 import java.sql.Date;
 import java.sql.JDBCType;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -23,13 +20,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.sql.rowset.serial.SerialBlob;
 import javax.sql.rowset.serial.SerialClob;
+import org.jspecify.annotations.Nullable;
 
-/** Binds a recorded value as the program that sent it did. */
+/** Makes of a recorded value what the loader binds as the program that sent it did. */
 final class RecordedParameters {
-  /** One parameter. */
-  interface Binding {
-    void bind(PreparedStatement statement, int index) throws SQLException;
-  }
 
   /** Classes whose text the database reads as the value itself. */
   private static final Pattern SELF_SPELLING =
@@ -45,34 +39,12 @@ final class RecordedParameters {
     this.strictTypes = dialect.traits().has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
   }
 
-  /** The value's place in the statement. */
-  String place(RecordedValue value) {
-    String cast = TypeName.cast(value.type());
-    if (cast != null) {
-      return "CAST(? AS " + cast + ")";
-    }
-    return value.type().equals("json") && dialect instanceof H2Dialect ? "? FORMAT JSON" : "?";
-  }
-
-  /** For a value that goes straight into its column. */
-  Binding of(RecordedValue value, Column column) throws UnsendableRecord {
-    return TypeName.cast(value.type()) == null
-        ? binding(value, column, column.type())
-        : inExpression(value, column);
-  }
-
-  Binding inExpression(RecordedValue value, Column column) throws UnsendableRecord {
-    // Text keeps its type, and so does anything else.
-    JsonNode json = value.json();
-    return binding(
-        value,
-        column,
-        json.isNumber()
-            ? Column.Type.DECIMAL
-            : json.isBoolean() ? Column.Type.BOOLEAN : Column.Type.TEXT);
-  }
-
-  private Binding binding(RecordedValue recorded, Column column, Column.Type into)
+  /**
+   * A plain value, or a setter.
+   *
+   * @param direct whether it goes straight into its column, and not into an expression
+   */
+  @Nullable Object of(RecordedValue recorded, Column column, boolean direct)
       throws UnsendableRecord {
     TypeName type;
     Object value;
@@ -89,34 +61,43 @@ final class RecordedParameters {
                       : "of the type " + Terminal.shortened(recorded.type(), 100)));
     }
     if (value == null) {
-      return (statement, index) -> statement.setNull(index, strictTypes ? Types.OTHER : Types.NULL);
+      return null;
     }
     if (value instanceof String text && type.base().startsWith("object:")) {
       requireSelfSpelling(text, type, column);
     }
+    InputRow.Setter setter = setter(value, recorded.json(), type);
+    if (setter != null) {
+      return setter;
+    }
+    // The loader sends text without a type, for the column to read.
+    return direct && strictTypes && !fits(value, column.type()) ? value.toString() : value;
+  }
+
+  /** Null if the value's class says all. */
+  private InputRow.@Nullable Setter setter(Object value, JsonNode json, TypeName type) {
+    // Only with strict types is a LOB another thing than its content.
     return switch (type.base()) {
       case "java_object" -> (statement, index) -> statement.setBytes(index, (byte[]) value);
       case "ascii_stream" ->
           (statement, index) ->
               statement.setAsciiStream(
                   index, new ByteArrayInputStream((byte[]) value), ((byte[]) value).length);
-      // Only there is a LOB another thing than its content.
       case "blob" ->
           strictTypes
               ? (statement, index) -> statement.setBlob(index, new SerialBlob((byte[]) value))
-              : typed(value, type, into);
+              : typed(value, type);
       case "clob" ->
           strictTypes
               ? (statement, index) ->
                   statement.setClob(index, new SerialClob(((String) value).toCharArray()))
-              : typed(value, type, into);
-      case "array" ->
-          strictTypes ? untyped(arrayText(recorded.json(), type)) : typed(value, type, into);
-      default -> typed(value, type, into);
+              : typed(value, type);
+      case "array" -> strictTypes ? untyped(arrayText(json, type)) : typed(value, type);
+      default -> typed(value, type);
     };
   }
 
-  private Binding typed(Object value, TypeName type, Column.Type into) {
+  private static InputRow.@Nullable Setter typed(Object value, TypeName type) {
     JDBCType target = type.target();
     Integer scale = type.scale();
     ZoneId zone = type.calendar();
@@ -127,18 +108,15 @@ final class RecordedParameters {
           : (statement, index) -> statement.setObject(index, value, code, scale);
     }
     if (zone != null && value instanceof Timestamp stamp) {
-      return (statement, index) -> statement.setTimestamp(index, stamp, Moments.calendar(zone));
+      return (statement, index) -> statement.setTimestamp(index, stamp, JavaValues.calendar(zone));
     }
     if (zone != null && value instanceof Date date) {
-      return (statement, index) -> statement.setDate(index, date, Moments.calendar(zone));
+      return (statement, index) -> statement.setDate(index, date, JavaValues.calendar(zone));
     }
     if (zone != null && value instanceof Time time) {
-      return (statement, index) -> statement.setTime(index, time, Moments.calendar(zone));
+      return (statement, index) -> statement.setTime(index, time, JavaValues.calendar(zone));
     }
-    if (strictTypes && !fits(value, into)) {
-      return untyped(value.toString());
-    }
-    return (statement, index) -> statement.setObject(index, value);
+    return null;
   }
 
   private static boolean fits(Object value, Column.Type into) {
@@ -150,7 +128,7 @@ final class RecordedParameters {
     };
   }
 
-  private static Binding untyped(String text) {
+  private static InputRow.Setter untyped(String text) {
     return (statement, index) -> statement.setObject(index, text, Types.OTHER);
   }
 
@@ -177,7 +155,7 @@ final class RecordedParameters {
     String name = type.base().substring("object:".length());
     boolean sentAsText =
         type.target() != null
-            || dialect instanceof SqliteDialect
+            || dialect.traits().has(DatabaseTraits.Trait.OBJECTS_AS_TEXT)
             || SELF_SPELLING.matcher(type.base()).matches();
     if (!sentAsText || text.startsWith(name + "@")) {
       throw new UnsendableRecord(

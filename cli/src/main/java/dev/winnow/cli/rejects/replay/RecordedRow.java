@@ -1,10 +1,9 @@
 package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.rejects.source.StoredReject;
-import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.sql.Identifier;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -15,39 +14,43 @@ import java.util.stream.Stream;
  * @param generated the keys that the row was given, or their placeholders
  */
 record RecordedRow(
-    Table table, Map<Column, RecordedValue> values, Map<Column, RecordedValue> generated) {
-  static RecordedRow of(StoredReject reject, Table table) throws UnsendableRecord {
+    TargetTable target, Map<Field, RecordedValue> values, Map<Field, RecordedValue> generated) {
+  static RecordedRow of(StoredReject reject, TargetTable target) throws UnsendableRecord {
+    RecordedRow row = new RecordedRow(target, new LinkedHashMap<>(), new LinkedHashMap<>());
     JsonNode types = reject.json().path("types");
-    Map<Column, RecordedValue> values = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonNode> field : reject.row().properties()) {
-      Column column = table.column(new Identifier(field.getKey(), true));
-      if (column == null) {
+    for (Map.Entry<String, JsonNode> named : reject.row().properties()) {
+      Field field = target.column(named.getKey());
+      if (field == null) {
         throw new UnsendableRecord(
-            table.id().name() + " has no column " + field.getKey() + ". Correct or remove it.");
+            target.name() + " has no column " + named.getKey() + ". Correct or remove it.");
       }
-      if (values.put(
-              column, new RecordedValue(field.getValue(), types.path(field.getKey()).asText("")))
-          != null) {
-        throw new UnsendableRecord("it has two values for " + column.name() + ". Remove one.");
+      if (row.values.put(field, RecordedValue.of(named, types)) != null) {
+        throw new UnsendableRecord("it has two values for " + field.name() + ". Remove one.");
       }
     }
-    Map<Column, RecordedValue> generated = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonNode> field : reject.json().path("generated").properties()) {
-      Column column = table.column(new Identifier(field.getKey(), true));
-      if (column == null) {
-        continue;
-      }
-      RecordedValue value =
-          new RecordedValue(field.getValue(), types.path(field.getKey()).asText(""));
-      RecordedValue sent = values.get(column);
+    for (Map.Entry<String, JsonNode> named : reject.json().path("generated").properties()) {
+      Field field = target.column(named.getKey());
+      RecordedValue sent = row.values.get(field);
       // A row's own key may be a placeholder here. Any other value was worked out for the row.
-      if (RecordedKeys.pointedTo(table, column) && !RecordedKeys.points(table, column)) {
-        generated.put(column, value);
-      } else if (sent != null && sent.expression()) {
-        values.put(column, value);
+      if (field != null && row.pointedTo(field) && !row.points(field)) {
+        row.generated.put(field, RecordedValue.of(named, types));
+      } else if (field != null && sent != null && sent.expression()) {
+        row.values.put(field, RecordedValue.of(named, types));
       }
     }
-    return new RecordedRow(table, values, generated);
+    return row;
+  }
+
+  /** Whether other rows may know a row by this column. */
+  boolean pointedTo(Field field) {
+    return target.table().identifies(field.column())
+        || target.table().facts().referencedBy().stream()
+            .anyMatch(key -> key.parentColumns().contains(field.name()));
+  }
+
+  boolean points(Field field) {
+    return target.table().constraints().stream()
+        .anyMatch(link -> link.child().names().contains(field.name()));
   }
 
   /** Whether a time zone may change what the row stores. */
@@ -56,7 +59,7 @@ record RecordedRow(
         .filter(value -> !value.getValue().json().isNull())
         .anyMatch(
             value ->
-                switch (value.getKey().type()) {
+                switch (value.getKey().column().type()) {
                   case DATE, TIME, TIMESTAMP, OTHER -> true;
                   default ->
                       Stream.of("date", "time", "instant", "expression")

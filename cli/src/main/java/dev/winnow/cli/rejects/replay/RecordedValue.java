@@ -1,13 +1,18 @@
 package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.winnow.internal.wrapper.PreparedInsert;
 import java.math.BigDecimal;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.Base64;
+import java.util.Map;
 import java.util.UUID;
 
 /**
@@ -17,23 +22,48 @@ import java.util.UUID;
  */
 record RecordedValue(JsonNode json, String type) {
   static final RecordedValue NULL = new RecordedValue(NullNode.getInstance(), "");
+  private static final Map<Class<?>, String> TYPES =
+      Map.of(
+          Double.class,
+          "double",
+          UUID.class,
+          "uuid",
+          LocalDate.class,
+          "local_date",
+          LocalTime.class,
+          "local_time",
+          LocalDateTime.class,
+          "local_timestamp",
+          OffsetDateTime.class,
+          "timestamp_with_offset");
 
-  /** A key that the database generated. */
-  static RecordedValue read(ResultSet keys, int column) throws SQLException {
-    Object key = keys.getObject(column);
-    if (key == null) {
-      return NULL;
+  /** One of a record's named values, with its entry in {@code types}. */
+  static RecordedValue of(Map.Entry<String, JsonNode> named, JsonNode types) {
+    return new RecordedValue(named.getValue(), types.path(named.getKey()).asText(""));
+  }
+
+  static RecordedValue of(PreparedInsert.Key key) {
+    Object value = key.value();
+    return of(
+        value instanceof Number || value instanceof byte[] || value instanceof UUID
+            ? value
+            : key.text());
+  }
+
+  /** A value that was converted from a file's text, or that the database generated. */
+  static RecordedValue of(Object value) {
+    if (value instanceof Boolean truth) {
+      return new RecordedValue(BooleanNode.valueOf(truth), "");
     }
-    if (key instanceof Number) {
-      return new RecordedValue(
-          JsonNodeFactory.instance.numberNode(new BigDecimal(key.toString())), "");
-    }
-    if (key instanceof byte[] bytes) {
+    if (value instanceof byte[] bytes) {
       return new RecordedValue(
           TextNode.valueOf(Base64.getEncoder().encodeToString(bytes)), "binary");
     }
+    if (value instanceof Number && !(value instanceof Double)) {
+      return new RecordedValue(DecimalNode.valueOf(new BigDecimal(value.toString())), "");
+    }
     return new RecordedValue(
-        TextNode.valueOf(keys.getString(column)), key instanceof UUID ? "uuid" : "");
+        TextNode.valueOf(value.toString()), TYPES.getOrDefault(value.getClass(), ""));
   }
 
   /** By its shape, as {@code types} may give the type of its worked-out value instead. */

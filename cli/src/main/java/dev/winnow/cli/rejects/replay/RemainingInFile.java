@@ -36,12 +36,12 @@ final class RemainingInFile implements RemainingRecords {
   @Override
   public void store(Connection transaction, List<ReplayEntry> entries) throws IOException {
     for (ReplayEntry entry : entries) {
-      if (!entry.fate.done()) {
+      if (!entry.status().done()) {
         file.out()
             .write(
-                entry.verdict < 0
-                    ? spool.bytes(entry.stored)
-                    : Json.bytes(spool.json(entry.stored).setAll(spool.json(entry.verdict))));
+                entry.newFaults() < 0
+                    ? spool.file().read(entry.stored())
+                    : Json.bytes(spool.json(entry.stored()).setAll(spool.json(entry.newFaults()))));
         file.out().write('\n');
       }
     }

@@ -41,8 +41,8 @@ final class RemainingInTable implements RemainingRecords {
     Batches.run(
         transaction,
         "DELETE FROM " + source.table() + " WHERE id = ?",
-        entries.stream().filter(entry -> entry.fate.done()).toList(),
-        entry -> List.of(entry.id));
+        entries.stream().filter(entry -> entry.status().done()).toList(),
+        entry -> List.of(entry.id()));
     String assignments =
         Stream.concat(
                 Stream.of(
@@ -57,28 +57,28 @@ final class RemainingInTable implements RemainingRecords {
     Batches.run(
         transaction,
         "UPDATE " + source.table() + assignments + " WHERE id = ?",
-        entries.stream().filter(entry -> entry.verdict >= 0).toList(),
+        entries.stream().filter(entry -> entry.newFaults() >= 0).toList(),
         this::changes);
   }
 
   private List<@Nullable Object> changes(ReplayEntry entry) throws IOException {
-    JsonNode verdict = spool.json(entry.verdict);
-    String constraint = verdict.path("constraint").textValue();
+    JsonNode changed = spool.json(entry.newFaults());
+    String constraint = changed.path("constraint").textValue();
     List<@Nullable Object> values = new ArrayList<>();
-    values.add(verdict.path("kind").textValue());
-    values.add(verdict.path("counted").booleanValue());
-    values.add(verdict.path("sql_state").textValue());
-    values.add(verdict.path("vendor_code").longValue());
+    values.add(changed.path("kind").textValue());
+    values.add(changed.path("counted").booleanValue());
+    values.add(changed.path("sql_state").textValue());
+    values.add(changed.path("vendor_code").longValue());
     values.add(
         constraint == null
             ? null
             : constraint.substring(0, Math.min(constraint.length(), MAX_NAME_LENGTH)));
-    values.add(OwnTable.time(Instant.parse(verdict.path("time").asText())));
+    values.add(OwnTable.time(Instant.parse(changed.path("time").asText())));
     for (String field : errorColumns.keySet()) {
-      JsonNode value = verdict.path(field);
+      JsonNode value = changed.path(field);
       values.add(value.isNumber() ? (Object) value.longValue() : Json.ascii(value));
     }
-    values.add(entry.id);
+    values.add(entry.id());
     return values;
   }
 

@@ -1,18 +1,15 @@
 package dev.winnow.cli.rejects.replay;
 
-import dev.winnow.WinnowConnection;
 import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.loader.SpillFile;
 import dev.winnow.cli.rejects.source.RejectFileSource;
 import dev.winnow.cli.rejects.source.RejectTableSource;
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.options.Options;
-import dev.winnow.internal.sql.Syntax;
+import dev.winnow.internal.wrapper.DirectConnection;
+import dev.winnow.internal.wrapper.LoadConnection;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,7 +18,12 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** One replay: reads the source, sends its rows in one transaction, and reports. */
+/**
+ * One replay: reads the source, sends its rows in one transaction, and reports.
+ *
+ * <p>The same transaction notes each loaded record in the {@link ReplayLog}, so none is loaded
+ * twice, and the records that remain are durable before it commits, so none is lost.
+ */
 public final class Replay {
   private final DatabaseOptions database;
   private final ReplayRequest request;
@@ -36,76 +38,92 @@ public final class Replay {
   }
 
   public void run() throws IOException, SQLException, DatabaseError {
-    try (Connection plain = database.plain();
-        RecordSpool spool = new RecordSpool(options.errorFields())) {
-      Dialect dialect = DatabaseOptions.dialect(plain);
-      Backend catalog = new JdbcBackend(plain, dialect);
-      RecordScanner scanner =
-          new RecordScanner(
-              request,
-              new Tables(catalog, dialect, options),
-              new Commits(catalog, dialect),
-              new UnreadValues(plain, dialect),
-              spool,
-              terminal);
+    try (DirectConnection direct = database.connect();
+        SpillFile file = new SpillFile()) {
+      RecordSpool spool = new RecordSpool(file, options.errorFields());
+      RecordScanner scanner = new RecordScanner(request, direct, options, spool, terminal);
       request.source().read(scanner);
-      try (RemainingRecords remaining = leftovers(plain, dialect, spool);
+      try (RemainingRecords remaining = remaining(direct, spool);
           DefaultZone zone = new DefaultZone(scanner.zone());
-          WinnowConnection connection = database.winnow(this::adjust)) {
-        ReplayLog.ensure(catalog, dialect);
-        Syntax syntax = dialect.syntax(catalog);
-        zone.applyTo(connection, dialect);
-        connection.setAutoCommit(false);
-        ReplayOutcomes outcomes =
-            new ReplayOutcomes(spool, options.errorFields(), terminal, request.source().name());
+          LoadConnection connection =
+              LoadConnection.over(direct.openAnother(), adjustedOptions())) {
+        ReplayLog.ensure(direct);
+        RowRebuilder rebuilder = new RowRebuilder(direct, request.runExpressions());
+        zone.applyTo(connection.jdbc(), direct.dialect());
+        connection.jdbc().setAutoCommit(false);
         try {
-          new RecordSender(spool, outcomes, request, options)
-              .run(connection, dialect, syntax, scanner);
-          remaining.store(connection, scanner.entries());
+          send(scanner, spool, rebuilder, connection);
+          remaining.store(connection.jdbc(), scanner.entries());
         } catch (SQLException | IOException | RuntimeException failure) {
-          throw rolledBack(connection, failure);
+          connection.rollBackAfter(failure);
+          throw storedNothing(failure);
         }
-        commit(connection);
+        commit(connection.jdbc());
         report(scanner.entries(), remaining);
       }
     }
   }
 
+  private void send(
+      RecordScanner scanner, RecordSpool spool, RowRebuilder rebuilder, LoadConnection connection)
+      throws IOException, SQLException {
+    ReplayLog log = new ReplayLog(connection.jdbc());
+    log.lock();
+    List<ReplayEntry> loadedEarlier = log.readLoaded(scanner.entries());
+    ReplayOutcomes outcomes = new ReplayOutcomes(spool, options, terminal, request.source().name());
+    scanner.obstacles().forEach(outcomes::keep);
+    // Those that are not sent take part too, as they must learn of a parent's failure.
+    List<ReplayEntry> open =
+        scanner.entries().stream()
+            .filter(entry -> entry.matched() && entry.newKeys() == null)
+            .filter(entry -> entry.status() != ReplayStatus.REPEAT)
+            .toList();
+    KeyIndex index = new KeyIndex(scanner.entries(), loadedEarlier);
+    boolean join = request.joinStoredParents();
+    ParentMatcher matcher = new ParentMatcher(index, outcomes, connection.direct().dialect(), join);
+    for (ReplayEntry entry : open) {
+      try {
+        matcher.matchParents(entry, spool.record(entry));
+      } catch (UnsendableRecord why) {
+        outcomes.keep(entry, why);
+      }
+    }
+    new RecordSender(connection, spool, outcomes, rebuilder, join).sendAll(open);
+    log.write(open);
+  }
+
   /** The load's own URL may be given, but a replay is no part of its run or its checkpoint. */
-  private void adjust(Map<String, String> options) {
-    options.keySet().removeAll(List.of("run", "checkpoint", "rejectTable", "warnings"));
+  private Options adjustedOptions() {
+    Map<String, String> given = database.givenOptions();
+    given.keySet().removeAll(List.of("run", "checkpoint", "rejectTable", "warnings"));
     // Parents go first, so no row need wait for one.
-    if ("hold".equalsIgnoreCase(options.get("orphanRowHandling"))) {
-      options.remove("orphanRowHandling");
+    if ("hold".equalsIgnoreCase(given.get("orphanRowHandling"))) {
+      given.remove("orphanRowHandling");
     }
     // A reject may be older than the stored row, whose values it must not replace.
     if (!request.includeRepeats()
-        && "lastRow".equalsIgnoreCase(options.get("duplicateParentRowHandling"))) {
-      options.remove("duplicateParentRowHandling");
+        && "lastRow".equalsIgnoreCase(given.get("duplicateParentRowHandling"))) {
+      given.remove("duplicateParentRowHandling");
     }
-    options.put("hierarchyEnd", "commit");
-    options.put("onStop", "rollback");
+    given.put("hierarchyEnd", "commit");
+    given.put("onStop", "rollback");
+    return DatabaseOptions.parse(given);
   }
 
-  private RemainingRecords leftovers(Connection plain, Dialect dialect, RecordSpool spool)
+  private RemainingRecords remaining(DirectConnection connection, RecordSpool spool)
       throws IOException, SQLException {
     if (request.source() instanceof RejectTableSource table) {
       if (request.output() != null) {
         throw Failure.wrongUse("A reject table is updated in place. Leave --output out.");
       }
-      return new RemainingInTable(table, table.errorColumns(plain, dialect), spool);
+      return new RemainingInTable(table, table.errorColumns(connection), spool);
     }
     return new RemainingInFile(
         ((RejectFileSource) request.source()).path(), request.output(), spool);
   }
 
-  private static Failure rolledBack(Connection connection, Exception failure) {
-    try {
-      connection.rollback();
-    } catch (SQLException endsWithTheConnection) {
-      failure.addSuppressed(endsWithTheConnection);
-    }
-    if (failure instanceof SQLException error && SqlStates.STOPPED.equals(error.getSQLState())) {
+  private static Failure storedNothing(Exception failure) {
+    if (LoadConnection.isStop(failure)) {
       return Failure.stopped(
           "More rows failed than the limit allows, so the replay stored nothing. Without a limit it loads the good rows and records the others.");
     }
@@ -127,12 +145,12 @@ public final class Replay {
 
   private void report(List<ReplayEntry> entries, RemainingRecords remaining) throws IOException {
     String whereLeft =
-        remaining.committed(entries.stream().filter(entry -> !entry.fate.done()).count());
+        remaining.committed(entries.stream().filter(entry -> !entry.status().done()).count());
     Map<ReplayStatus, Long> counts = new EnumMap<>(Map.of(ReplayStatus.LOADED, 0L));
-    entries.forEach(entry -> counts.merge(entry.fate, 1L, Long::sum));
+    entries.forEach(entry -> counts.merge(entry.status(), 1L, Long::sum));
     List<List<?>> rows = new ArrayList<>();
     rows.add(List.of("Records", "Of " + request.source().name()));
-    counts.forEach((fate, count) -> rows.add(List.of(count, fate.words)));
+    counts.forEach((status, count) -> rows.add(List.of(count, status.words)));
     terminal.table(rows);
     terminal.say(whereLeft);
   }

@@ -2,6 +2,7 @@ package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.RejectKind;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
@@ -9,9 +10,9 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.ledger.OwnTable;
 import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -36,8 +37,8 @@ final class ReplayLog {
   private static final String LOCK = "lock";
   private static final int BATCH_SIZE = 500;
 
-  private interface MarkReader {
-    void take(ResultSet mark) throws SQLException;
+  private interface RowHandler {
+    void take(ResultSet row) throws SQLException;
   }
 
   private final Connection connection;
@@ -48,7 +49,8 @@ final class ReplayLog {
   }
 
   /** Makes the table, and the row that replays lock. The session is under auto-commit. */
-  static void ensure(Backend session, Dialect dialect) throws DatabaseError {
+  static void ensure(DirectConnection connection) throws DatabaseError {
+    Backend session = connection.backend();
     List<String> columns =
         List.of(
             "id <id> NOT NULL",
@@ -58,7 +60,7 @@ final class ReplayLog {
             "row_position <number>",
             "row_keys <text>",
             "replayed_at <time>");
-    new OwnTable(dialect, NAME, columns, "PRIMARY KEY (id)").ensure(session);
+    new OwnTable(connection.dialect(), NAME, columns, "PRIMARY KEY (id)").ensure(session);
     Sql lockRow = Sql.of("SELECT id FROM " + NAME + " WHERE id = ").parameter(LOCK);
     try {
       if (session.select(lockRow).isEmpty()) {
@@ -90,8 +92,7 @@ final class ReplayLog {
     } catch (SQLException failure) {
       throw Failure.fatal(
           "Cannot lock %s (%s). If another replay is running, try again when it has ended."
-              .formatted(
-                  NAME, String.valueOf(failure.getMessage()).lines().findFirst().orElse("")));
+              .formatted(NAME, Failure.firstLine(failure)));
     }
   }
 
@@ -100,33 +101,39 @@ final class ReplayLog {
    *
    * @return entries for the other loaded rows of the same loads, which may be parents of these
    */
-  List<ReplayEntry> recall(List<ReplayEntry> entries) throws SQLException {
+  List<ReplayEntry> readLoaded(List<ReplayEntry> entries) throws SQLException {
     Map<String, ReplayEntry> byId = new HashMap<>();
     entries.stream()
-        .filter(entry -> !entry.id.isEmpty())
-        .forEach(entry -> byId.put(entry.id, entry));
+        .filter(entry -> !entry.id().isEmpty())
+        .forEach(entry -> byId.put(entry.id(), entry));
     read(
         "id",
         List.copyOf(byId.keySet()),
-        mark -> recall(Objects.requireNonNull(byId.get(mark.getString("id"))), mark));
+        row -> readLoaded(Objects.requireNonNull(byId.get(row.getString("id"))), row));
     List<ReplayEntry> others = new ArrayList<>();
-    List<String> loads = byId.values().stream().map(entry -> entry.load).distinct().toList();
+    List<String> loads =
+        byId.values().stream().map(entry -> entry.origin().load()).distinct().toList();
     read(
         "row_keys IS NOT NULL AND load_id",
         loads,
-        mark -> {
-          if (!byId.containsKey(mark.getString("id"))) {
-            ReplayEntry entry = new ReplayEntry("a record of an earlier replay", -1);
-            entry.load = mark.getString("load_id");
-            entry.position = mark.getLong("row_position");
-            recall(entry, mark);
+        row -> {
+          if (!byId.containsKey(row.getString("id"))) {
+            ReplayEntry.Origin origin =
+                new ReplayEntry.Origin(
+                    row.getString("load_id"),
+                    row.getLong("row_position"),
+                    RejectKind.INVALID,
+                    false);
+            ReplayEntry entry =
+                new ReplayEntry("a record of an earlier replay", -1, origin, ReplayStatus.PENDING);
+            readLoaded(entry, row);
             others.add(entry);
           }
         });
     return others;
   }
 
-  /** Marks the entries that this replay has loaded or merged. */
+  /** Notes the entries that this replay has loaded or merged. */
   void write(List<ReplayEntry> entries) throws SQLException, IOException {
     String columns =
         "format_version, id, load_id, table_schema, table_name, row_position, row_keys, replayed_at";
@@ -141,30 +148,32 @@ final class ReplayLog {
             + OwnTable.FORMAT
             + ", ?, ?, ?, ?, ?, ?, ?)",
         entries.stream()
-            .filter(entry -> entry.fate == ReplayStatus.LOADED || entry.fate == ReplayStatus.MERGED)
+            .filter(
+                entry ->
+                    entry.status() == ReplayStatus.LOADED || entry.status() == ReplayStatus.MERGED)
             .toList(),
         entry ->
             Arrays.asList(
-                entry.id,
-                entry.load,
-                entry.table().id().schema(),
-                entry.table().id().name(),
-                entry.position,
+                entry.id(),
+                entry.origin().load(),
+                entry.target().table().id().schema(),
+                entry.target().table().id().name(),
+                entry.origin().position(),
                 keysOf(entry),
                 now));
   }
 
   private static @Nullable String keysOf(ReplayEntry entry) {
-    Table table = entry.table();
+    Table table = entry.target().table();
     if (!table.pointedTo() && table.facts().referencedBy().isEmpty()) {
       return null;
     }
     ObjectNode keys = Json.object();
-    keys.putObject("row").setAll(entry.keys.sent());
-    keys.putObject("generated").setAll(entry.keys.generated());
+    keys.putObject("row").setAll(entry.keys().sent());
+    keys.putObject("generated").setAll(entry.keys().generated());
     ObjectNode given = keys.putObject("given");
     ObjectNode types = keys.putObject("types");
-    Objects.requireNonNullElse(entry.given, Map.<String, RecordedValue>of())
+    Objects.requireNonNullElse(entry.newKeys(), Map.<String, RecordedValue>of())
         .forEach(
             (column, value) -> {
               given.set(column, value.json());
@@ -173,39 +182,31 @@ final class ReplayLog {
     return Json.ascii(keys);
   }
 
-  private static void recall(ReplayEntry entry, ResultSet mark) throws SQLException {
-    if (entry.fate != ReplayStatus.REPEAT) {
-      entry.fate = ReplayStatus.LOADED_EARLIER;
+  private static void readLoaded(ReplayEntry entry, ResultSet row) throws SQLException {
+    String text = row.getString("row_keys");
+    if (text == null) {
+      entry.loadedEarlier(null, Map.of());
+      return;
     }
-    Map<String, RecordedValue> given = new HashMap<>();
-    String text = mark.getString("row_keys");
-    if (text != null) {
-      try {
-        JsonNode keys = Json.parse(text);
+    JsonNode keys;
+    try {
+      keys = Json.parse(text);
+    } catch (UnreadableRecord damaged) {
+      throw Failure.fatal(
+          "In %s, row_keys of id %s %s. Restore it, or set it to NULL."
+              .formatted(NAME, row.getString("id"), damaged.getMessage()));
+    }
+    String schema = Objects.requireNonNullElse(row.getString("table_schema"), "");
+    entry.loadedEarlier(
+        new RecordedKeys(
+            new TableId(schema, row.getString("table_name")),
+            fields(keys.path("row")),
+            fields(keys.path("generated"))),
         keys.path("given")
-            .forEachEntry(
-                (column, value) ->
-                    given.put(
-                        column,
-                        new RecordedValue(value, keys.path("types").path(column).asText(""))));
-        // As they were when the row was loaded, whatever this copy of its record says.
-        entry.keys = new RecordedKeys(fields(keys.path("row")), fields(keys.path("generated")));
-        entry.tableId =
-            new TableId(
-                Objects.requireNonNullElse(mark.getString("table_schema"), ""),
-                mark.getString("table_name"));
-      } catch (UnreadableRecord damaged) {
-        throw Failure.fatal(
-            "In "
-                + NAME
-                + ", row_keys of id "
-                + mark.getString("id")
-                + " "
-                + damaged.getMessage()
-                + ". Restore it, or set it to NULL.");
-      }
-    }
-    entry.given = Map.copyOf(given);
+            .propertyStream()
+            .collect(
+                Collectors.toMap(
+                    Map.Entry::getKey, key -> RecordedValue.of(key, keys.path("types")))));
   }
 
   private static Map<String, JsonNode> fields(JsonNode object) {
@@ -214,7 +215,7 @@ final class ReplayLog {
         .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  private void read(String column, List<String> values, MarkReader reader) throws SQLException {
+  private void read(String column, List<String> values, RowHandler reader) throws SQLException {
     for (int from = 0; from < values.size(); from += BATCH_SIZE) {
       List<String> some = values.subList(from, Math.min(values.size(), from + BATCH_SIZE));
       String places = String.join(", ", Collections.nCopies(some.size(), "?"));
@@ -224,9 +225,9 @@ final class ReplayLog {
         for (int i = 0; i < some.size(); i++) {
           query.setString(i + 1, some.get(i));
         }
-        try (ResultSet marks = query.executeQuery()) {
-          while (marks.next()) {
-            reader.take(marks);
+        try (ResultSet rows = query.executeQuery()) {
+          while (rows.next()) {
+            reader.take(rows);
           }
         }
       }

@@ -1,124 +1,117 @@
 package dev.winnow.cli.rejects.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.RowShape;
+import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.vendor.mysql.MariaDbDialect;
-import dev.winnow.internal.vendor.sqlite.SqliteDialect;
+import dev.winnow.internal.wrapper.DirectConnection;
+import dev.winnow.internal.wrapper.LoadConnection;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Makes the INSERT for a recorded row. */
+/** Makes a row for the loader of a recorded one. */
 final class RowRebuilder {
-  private static final Pattern SESSION_STATE =
-      Pattern.compile(
-          "(?i)last_insert|lastval|currval|(current|previous)\\s+value|identity\\s*\\(|@");
-  private static final Pattern TEXT_LITERAL = Pattern.compile("'[^']*'");
+  /**
+   * A row that is ready to be sent.
+   *
+   * @param newKeys those that differ from the keys that its children know, apart from what the
+   *     database will generate
+   */
+  record Rebuilt(
+      RowShape shape, List<@Nullable Object> values, Map<String, RecordedValue> newKeys) {}
 
   private final Dialect dialect;
   private final Syntax syntax;
-  private final RecordedParameters recordedParameters;
+  private final RecordedParameters parameters;
   private final boolean runExpressions;
 
-  RowRebuilder(Dialect dialect, Syntax syntax, boolean runExpressions) {
-    this.dialect = dialect;
-    this.syntax = syntax;
-    this.recordedParameters = new RecordedParameters(dialect);
+  RowRebuilder(DirectConnection connection, boolean runExpressions) throws SQLException {
+    this.dialect = connection.dialect();
+    this.syntax = connection.syntax();
+    this.parameters = new RecordedParameters(dialect);
     this.runExpressions = runExpressions;
   }
 
-  /** Whether keys come as the result of the statement, which therefore cannot be batched. */
-  boolean returning(List<Column> asked) {
-    return !asked.isEmpty()
-        && dialect.traits().keyDelivery() != DatabaseTraits.KeyDelivery.ANY_COLUMN
-        && !(asked.size() == 1 && asked.get(0).identity());
-  }
-
   /**
-   * Prepares a row.
+   * Rebuilds a row.
    *
    * @param inherited its parents' new keys, by its own columns
    */
-  Outgoing of(ReplayEntry entry, RecordedRow row, Map<String, RecordedValue> inherited)
-      throws UnsendableRecord {
-    Map<Column, RecordedValue> values = new LinkedHashMap<>(row.values());
-    values.replaceAll((column, value) -> inherited.getOrDefault(column.name(), value));
-    Map<String, RecordedValue> given = new HashMap<>(inherited);
-    List<Column> asked = new ArrayList<>();
-    row.generated()
-        .forEach(
-            (column, old) -> {
-              RecordedValue own = values.get(column);
-              boolean readable = column.identity() || returnsAnyColumn();
-              if (own != null
-                  && own.expression()
-                  && runExpressions
-                  && !readable
-                  && row.table().linkedKeys().stream()
-                      .anyMatch(key -> key.columns().contains(column))) {
-                // Its result could not be read back, so it stays what the load worked out.
-                values.put(column, old);
-                given.put(column.name(), old);
-              } else if (own != null && !own.expression() && !asksForKey(own, column)) {
-                given.put(column.name(), own);
-              } else if (readable) {
-                asked.add(column);
-              }
-            });
-    List<RecordedParameters.Binding> bound = new ArrayList<>();
-    StringJoiner names = new StringJoiner(", ", " (", ")");
-    StringJoiner places = new StringJoiner(", ", " VALUES (", ")");
-    boolean overriding = false;
-    for (Map.Entry<Column, RecordedValue> value : values.entrySet()) {
-      names.add(dialect.quote(value.getKey().name()));
-      places.add(place(value.getKey(), value.getValue(), bound));
-      overriding |= value.getKey().filling() == Column.Filling.IDENTITY_ALWAYS;
+  Rebuilt of(RecordedRow row, Map<String, RecordedValue> inherited) throws UnsendableRecord {
+    TargetTable target = row.target();
+    Map<Field, RecordedValue> values = new LinkedHashMap<>(row.values());
+    values.replaceAll((field, value) -> inherited.getOrDefault(field.name(), value));
+    Map<String, RecordedValue> newKeys = new HashMap<>(inherited);
+    List<String> asked = new ArrayList<>();
+    for (Map.Entry<Field, RecordedValue> key : row.generated().entrySet()) {
+      Column column = key.getKey().column();
+      RecordedValue own = values.get(key.getKey());
+      boolean readable = column.identity() || LoadConnection.tellsAnyKey(dialect);
+      boolean linked =
+          target.table().linkedKeys().stream().anyMatch(space -> space.columns().contains(column));
+      if (own != null && own.expression() && runExpressions && !readable && linked) {
+        // Its result could not be read back, so it stays what the load worked out.
+        values.put(key.getKey(), key.getValue());
+        newKeys.put(column.name(), key.getValue());
+      } else if (own != null && !own.expression() && !asksForKey(own, column)) {
+        newKeys.put(column.name(), own);
+      } else if (readable) {
+        asked.add(column.name());
+      }
     }
-    if (values.isEmpty()) {
-      // DEFAULT VALUES is not a form that every database has.
-      Column first = row.table().facts().columns().get(0);
-      names.add(dialect.quote(first.name()));
-      places.add(dialect instanceof SqliteDialect && first.identity() ? "NULL" : "DEFAULT");
+    List<String> placeholders = new ArrayList<>();
+    List<@Nullable Object> bound = new ArrayList<>();
+    for (Map.Entry<Field, RecordedValue> each : values.entrySet()) {
+      Column column = each.getKey().column();
+      RecordedValue value = each.getValue();
+      String cast = TypeName.cast(value.type());
+      if (value.expression()) {
+        placeholders.add(value.json().path("sql").asText());
+        bound.add(expression(value.json(), column));
+      } else if (cast != null) {
+        placeholders.add("CAST(? AS " + cast + ")");
+        bound.add(
+            new InputRow.Expression(
+                Collections.singletonList(parameters.of(value, column, false))));
+      } else {
+        placeholders.add(target.placeholder(value.type().equals("json")));
+        bound.add(parameters.of(value, column, true));
+      }
     }
-    String sql =
-        "INSERT INTO "
-            + dialect.quote(row.table().id())
-            + names
-            + (overriding ? " OVERRIDING SYSTEM VALUE" : "")
-            + places;
-    if (returning(asked)) {
-      sql +=
-          asked.stream()
-              .map(column -> dialect.quote(column.name()))
-              .collect(Collectors.joining(", ", " RETURNING ", ""));
-    }
+    RowShape shape = new RowShape(target, List.copyOf(values.keySet()), placeholders, asked);
+    int count =
+        bound.stream()
+            .mapToInt(
+                value -> value instanceof InputRow.Expression sql ? sql.parameters().size() : 1)
+            .sum();
     // Any other row would pass the driver by, and its failure would not be recorded.
-    if (values.values().stream().anyMatch(RecordedValue::expression)
-        && !(Recogniser.recognise(sql, syntax, true) instanceof InsertText text
-            && text.tuples().size() == 1
-            && text.tuples().get(0).values().size() == values.size()
-            && text.tailParameterCount() == 0
-            && text.tuples().get(0).parameterCount() == bound.size())) {
+    if (values.values().stream().anyMatch(RecordedValue::expression) && !isOneRow(shape, count)) {
       throw new UnsendableRecord(
           "the SQL of an expression is not one value with its parameters. Correct it.");
     }
-    return new Outgoing(entry, sql, bound, asked, given);
+    return new Rebuilt(shape, bound, newKeys);
   }
 
-  private boolean returnsAnyColumn() {
-    return dialect.traits().keyDelivery() == DatabaseTraits.KeyDelivery.ANY_COLUMN
-        || dialect instanceof SqliteDialect
-        || dialect instanceof MariaDbDialect;
+  private boolean isOneRow(RowShape shape, int parameterCount) {
+    return Recogniser.recognise(shape.sql(), syntax, true) instanceof InsertText text
+        && text.tuples().size() == 1
+        && text.tuples().get(0).values().size() == shape.fields().size()
+        && text.tailParameterCount() == 0
+        && text.tuples().get(0).parameterCount() == parameterCount;
   }
 
   private boolean asksForKey(RecordedValue value, Column column) {
@@ -128,15 +121,9 @@ final class RowRebuilder {
             && dialect.traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY));
   }
 
-  /** Adds a value's parameters, and gives its text. */
-  private String place(Column column, RecordedValue value, List<RecordedParameters.Binding> bound)
-      throws UnsendableRecord {
-    if (!value.expression()) {
-      bound.add(recordedParameters.of(value, column));
-      return recordedParameters.place(value);
-    }
-    String sql = value.json().path("sql").asText();
-    if (SESSION_STATE.matcher(TEXT_LITERAL.matcher(sql).replaceAll("''")).find()) {
+  private InputRow.Expression expression(JsonNode json, Column column) throws UnsendableRecord {
+    String sql = json.path("sql").asText();
+    if (Mentions.outsideStrings(sql, syntax).readsSessionState()) {
       throw new UnsendableRecord(
           column.name()
               + " is an SQL expression that reads the state of a session which is gone. Write its value instead.");
@@ -146,13 +133,11 @@ final class RowRebuilder {
           column.name()
               + " is an SQL expression. Write its value instead, or pass --run-expressions.");
     }
-    JsonNode parameters = value.json().path("parameters");
-    for (int i = 0; i < parameters.size(); i++) {
-      bound.add(
-          recordedParameters.inExpression(
-              new RecordedValue(parameters.get(i), value.json().path("types").path(i).asText("")),
-              column));
+    List<@Nullable Object> bound = new ArrayList<>();
+    for (JsonNode parameter : json.path("parameters")) {
+      String type = json.path("types").path(bound.size()).asText("");
+      bound.add(parameters.of(new RecordedValue(parameter, type), column, false));
     }
-    return sql;
+    return new InputRow.Expression(bound);
   }
 }

@@ -26,8 +26,8 @@ final class SendOrder {
     Map<TableId, Table> tables = new LinkedHashMap<>();
     Map<String, Integer> loads = new HashMap<>();
     for (ReplayEntry entry : entries) {
-      tables.putIfAbsent(entry.table().id(), entry.table());
-      loads.putIfAbsent(entry.load, loads.size());
+      tables.putIfAbsent(entry.target().table().id(), entry.target().table());
+      loads.putIfAbsent(entry.origin().load(), loads.size());
     }
     // Also by table, since the database may equate keys that look different here.
     Map<TableId, Integer> tableDepths =
@@ -44,17 +44,18 @@ final class SendOrder {
         depths(
             entries,
             entry ->
-                entry.parents.stream()
+                entry.parents().stream()
                     .map(ReplayEntry.Parent::entry)
                     .filter(all::contains)
                     .toList(),
-            entry -> tableDepths.getOrDefault(entry.table().id(), 0));
+            entry -> tableDepths.getOrDefault(entry.target().table().id(), 0));
     List<TableId> tableOrder = List.copyOf(tables.keySet());
     // Of two rows with one key, the one that was first sent first wins again.
     Comparator<ReplayEntry> order =
-        Comparator.comparingInt((ReplayEntry entry) -> tableOrder.indexOf(entry.table().id()))
-            .thenComparing(entry -> loads.getOrDefault(entry.load, 0))
-            .thenComparingLong(entry -> entry.position);
+        Comparator.comparingInt(
+                (ReplayEntry entry) -> tableOrder.indexOf(entry.target().table().id()))
+            .thenComparing(entry -> loads.getOrDefault(entry.origin().load(), 0))
+            .thenComparingLong(entry -> entry.origin().position());
     return List.copyOf(
         entries.stream()
             .sorted(order)

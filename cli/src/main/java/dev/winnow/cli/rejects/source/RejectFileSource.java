@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -28,7 +28,7 @@ public record RejectFileSource(Path path, Options.ErrorFieldNames names) impleme
   }
 
   @Override
-  public void read(Reader reader) throws IOException, SQLException, DatabaseError {
+  public void read(Reader reader) throws IOException, SQLException {
     if (!Files.exists(path) || Files.isDirectory(path)) {
       throw Failure.fatal(
           "There is no reject file "
@@ -36,7 +36,7 @@ public record RejectFileSource(Path path, Options.ErrorFieldNames names) impleme
               + ". A load makes one at its first reject. Name another file, or a table with --reject-table.");
     }
     boolean anyRead = false;
-    boolean anySpoiled = false;
+    boolean anyUnreadable = false;
     try (InputStream in = Files.newInputStream(path)) {
       ByteLines lines = new ByteLines(in, MAX_LINE_BYTES);
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
@@ -48,12 +48,12 @@ public record RejectFileSource(Path path, Options.ErrorFieldNames names) impleme
             anyRead = true;
           }
         } catch (UnreadableRecord why) {
-          anySpoiled = true;
-          reader.spoiled(path + ": " + place + " " + why.getMessage() + ".", line);
+          anyUnreadable = true;
+          reader.unreadable(path + ": " + place + " " + why.getMessage() + ".", line);
         }
       }
     }
-    if (anySpoiled && !anyRead) {
+    if (anyUnreadable && !anyRead) {
       throw Failure.fatal(
           "No line of "
               + path

@@ -1,6 +1,5 @@
 package dev.winnow.cli.rejects.source;
 
-import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
 import java.sql.SQLException;
 
@@ -8,7 +7,7 @@ import java.sql.SQLException;
 public sealed interface RejectSource permits RejectFileSource, RejectTableSource {
   /** Takes what is read, in order. */
   interface Reader {
-    void record(StoredReject reject) throws IOException, SQLException, DatabaseError;
+    void record(StoredReject reject) throws IOException;
 
     /**
      * Takes a record that cannot be read.
@@ -16,11 +15,11 @@ public sealed interface RejectSource permits RejectFileSource, RejectTableSource
      * @param complaint names the record and says what is wrong
      * @param line its bytes in the file; empty in a table, or if it is too long to hold
      */
-    void spoiled(String complaint, byte[] line) throws IOException;
+    void unreadable(String complaint, byte[] line) throws IOException;
   }
 
   /** Names it for people. */
   String name();
 
-  void read(Reader reader) throws IOException, SQLException, DatabaseError;
+  void read(Reader reader) throws IOException, SQLException;
 }

@@ -5,10 +5,11 @@ import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
+import java.io.Reader;
 import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -31,7 +32,7 @@ import java.util.regex.Pattern;
  */
 public record RejectTableSource(
     DatabaseOptions database, String table, Options.ErrorFieldNames names) implements RejectSource {
-  private static final int ROWS_AT_ONCE = 100;
+  private static final int FETCH_SIZE = 100;
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   private static final Map<String, String> TEXT_FIELDS =
       Map.ofEntries(
@@ -63,14 +64,15 @@ public record RejectTableSource(
   }
 
   @Override
-  public void read(Reader reader) throws IOException, SQLException, DatabaseError {
-    try (Connection connection = database.plain();
+  public void read(Reader reader) throws IOException, SQLException {
+    try (DirectConnection direct = database.connect();
+        Connection connection = direct.jdbc();
         Statement query = connection.createStatement()) {
       requireKnownFormat(query);
       // Otherwise the clients of PostgreSQL and MySQL hold the whole result.
       connection.setAutoCommit(false);
-      boolean connectorJ = connection.getMetaData().getDriverName().startsWith("MySQL");
-      query.setFetchSize(connectorJ ? Integer.MIN_VALUE : ROWS_AT_ONCE);
+      String client = connection.getMetaData().getDriverName();
+      query.setFetchSize(direct.dialect().streamingFetchSize(client, FETCH_SIZE));
       try (ResultSet rows =
           query.executeQuery(
               "SELECT * FROM " + table + " ORDER BY rejected_at, load_id, row_position")) {
@@ -80,7 +82,7 @@ public record RejectTableSource(
           try {
             reader.record(StoredReject.of(asRecord(rows, columns), place, names));
           } catch (UnreadableRecord why) {
-            reader.spoiled(name() + ": " + place + " " + why.getMessage() + ".", new byte[0]);
+            reader.unreadable(name() + ": " + place + " " + why.getMessage() + ".", new byte[0]);
           }
         }
       }
@@ -89,10 +91,10 @@ public record RejectTableSource(
   }
 
   /** The columns that the table has for these error fields, by field, as SQL spells them. */
-  public Map<String, String> errorColumns(Connection connection, Dialect dialect)
-      throws SQLException {
+  public Map<String, String> errorColumns(DirectConnection connection) throws SQLException {
+    Dialect dialect = connection.dialect();
     Map<String, String> spelled = new LinkedHashMap<>();
-    try (Statement query = connection.createStatement();
+    try (Statement query = connection.jdbc().createStatement();
         ResultSet none = query.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
       Set<String> columns = columnsOf(none);
       for (String field :
@@ -112,8 +114,7 @@ public record RejectTableSource(
     } catch (SQLException failure) {
       throw Failure.fatal(
           "Cannot read %s as a reject table (%s). Check its name and this user's privileges."
-              .formatted(
-                  table, String.valueOf(failure.getMessage()).lines().findFirst().orElse("")));
+              .formatted(table, Failure.firstLine(failure)));
     }
   }
 

@@ -1,0 +1,115 @@
+package dev.winnow.cli.convert;
+
+import dev.winnow.internal.dialect.Coercion;
+import dev.winnow.internal.dialect.ValueRules;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Refuses values that a column would store as others, without an error. */
+final class CoercionChecks {
+  private static final Pattern INTEGER = Pattern.compile("\\s*+[-+]?\\d++\\s*+");
+  private static final Pattern YEAR = Pattern.compile("\\d{4}");
+  private static final Pattern NUMBER =
+      Pattern.compile("(?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d{1,6})?");
+
+  private CoercionChecks() {}
+
+  static ValueRule against(@Nullable Coercion coercion) {
+    if (coercion instanceof Coercion.RoundsFloat rounds) {
+      return value -> {
+        if (value instanceof Double number && Double.isFinite(number)) {
+          NumberParser.requireScale(BigDecimal.valueOf(number), rounds.scale());
+        }
+        return value;
+      };
+    }
+    if (coercion instanceof Coercion.RoundsElements rounds) {
+      return value -> {
+        Matcher number = NUMBER.matcher(value.toString());
+        while (number.find()) {
+          NumberParser.requireScale(new BigDecimal(number.group()), rounds.scale());
+        }
+        return value;
+      };
+    }
+    if (coercion instanceof Coercion.RoundsMoney rounds) {
+      return money(rounds.decimalSign(), rounds.scale());
+    }
+    if (coercion instanceof Coercion.NumberIsPosition list) {
+      String members = "," + list.members() + ",";
+      return refusing(
+          value ->
+              INTEGER.matcher(value.toString()).matches() && !members.contains(",'" + value + "',"),
+          "is none of its column's values, and would be taken as a position");
+    }
+    if (coercion instanceof Coercion.ZeroGeneratesKey) {
+      return refusing(
+          value -> value instanceof Number number && number.doubleValue() == 0,
+          "is 0, for which the database would generate a key (see NO_AUTO_VALUE_ON_ZERO)");
+    }
+    return coercion instanceof Coercion.GuessesCentury ? CoercionChecks::year : ValueRule.NONE;
+  }
+
+  /** Makes sure that a time for a column with a zone is one instant, and the file's. */
+  static ValueRule inZone(ValueRules.SessionZone session) {
+    ZoneId zone = session.zone();
+    return value -> {
+      if (value instanceof OffsetDateTime moment && !session.takesOffsets()) {
+        LocalDateTime local =
+            zone == null ? null : moment.atZoneSameInstant(zone).toLocalDateTime();
+        if (local == null || !occursOnce(local, zone)) {
+          throw new UnconvertibleValue(
+              "has an offset, and no sure spelling in the session's time zone. Set the session's time_zone to '+00:00'");
+        }
+        return local;
+      }
+      if (value instanceof LocalDateTime local && !occursOnce(local, zone)) {
+        throw new UnconvertibleValue(
+            "is a time that the session's time zone skips or repeats, as its clocks change");
+      }
+      return value;
+    };
+  }
+
+  private static boolean occursOnce(LocalDateTime local, @Nullable ZoneId zone) {
+    return zone == null || zone.getRules().getValidOffsets(local).size() == 1;
+  }
+
+  /** The server drops a separator of thousands wherever it is, and rounds what is left. */
+  private static ValueRule money(char sign, int kept) {
+    String group = "(?:[" + (sign == '.' ? ',' : '.') + "\\h]\\d{3})";
+    String fraction = "[" + sign + "]\\d{0," + kept + "}+0*+";
+    // One group and no fraction could be a fraction with the other sign.
+    Pattern amount =
+        Pattern.compile(
+            "[^\\d.,]*+(?:\\d++|\\d*+F|\\d{1,3}G++F|\\d{1,3}G{2,}+)[^\\d.,]*+"
+                .replace("F", fraction)
+                .replace("G", group));
+    return refusing(
+        value -> !amount.matcher(value.toString()).matches(),
+        "is not plainly an amount with at most %d digits after a '%s'".formatted(kept, sign));
+  }
+
+  private static Object year(Object value) throws UnconvertibleValue {
+    String text = Converter.bare(value.toString());
+    if (!YEAR.matcher(text).matches()) {
+      throw new UnconvertibleValue("is not a year of four digits");
+    }
+    return text;
+  }
+
+  private static ValueRule refusing(Predicate<Object> wrong, String why) {
+    return value -> {
+      if (wrong.test(value)) {
+        throw new UnconvertibleValue(why);
+      }
+      return value;
+    };
+  }
+}

@@ -1,0 +1,153 @@
+package dev.winnow.cli.loader;
+
+import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.convert.Field;
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.ValueKind;
+import dev.winnow.internal.wrapper.LoadConnection;
+import dev.winnow.internal.wrapper.PreparedInsert;
+import java.math.BigDecimal;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds and sends one batch, reads its generated keys, and hands those to the rows nested in it.
+ */
+public final class BatchInserter {
+  private static final int MAX_STATEMENTS = 50;
+
+  private record StatementKey(String sql, List<String> keys) {}
+
+  private final LoadConnection connection;
+
+  // PostgreSQL converts a value to its column's type only if it is sent with no type of its own.
+  private final boolean strictTypes;
+  private final Map<StatementKey, PreparedInsert> statements = new HashMap<>();
+
+  BatchInserter(LoadConnection connection) {
+    this.connection = connection;
+
+    this.strictTypes =
+        connection.direct().dialect().traits().has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
+  }
+
+  /** Sends rows that share an INSERT. The result has their shape's keys, and may hold a failure. */
+  public PreparedInsert.Result insert(List<InputRow> rows) throws SQLException {
+    RowShape shape = rows.get(0).shape();
+    List<String> awaited = awaitedKeys(rows);
+    List<String> keys = Stream.concat(shape.keys().stream(), awaited.stream()).distinct().toList();
+    PreparedInsert insert = statement(shape, keys);
+    PreparedStatement parameters = insert.parameters();
+    // A failure may have left part of a batch.
+    parameters.clearBatch();
+    List<RowSource> sources = new ArrayList<>(rows.size());
+    for (InputRow row : rows) {
+      bind(parameters, shape.fields(), row.values());
+      parameters.addBatch();
+      sources.add(row.source());
+    }
+    PreparedInsert.Result result = insert.execute(sources);
+    for (int i = 0; i < rows.size() && !result.failed(); i++) {
+      if (!rows.get(i).children().isEmpty()) {
+        Map<String, PreparedInsert.Key> generated = result.keys(i);
+        for (String key : awaited) {
+          if (!generated.containsKey(key)) {
+            throw Failure.fatal(
+                "The database does not tell the %s that it gives a row of %s, which nested rows need. Put that key in the file."
+                    .formatted(key, shape.target().name()));
+          }
+        }
+        rows.get(i).handDown(generated);
+      }
+    }
+    return result;
+  }
+
+  void close() throws SQLException {
+    for (PreparedInsert statement : statements.values()) {
+      statement.close();
+    }
+    statements.clear();
+  }
+
+  /** The keys that nested rows point to, and that the database must give. */
+  private static List<String> awaitedKeys(List<InputRow> rows) {
+    RowShape shape = rows.get(0).shape();
+    Set<String> names = new TreeSet<>();
+    for (InputRow row : rows) {
+      for (InputRow child : row.children()) {
+        for (Column key : row.linkFrom(child).parent().columns()) {
+          if (shape.position(key) < 0) {
+            names.add(key.name());
+          }
+        }
+      }
+    }
+    return List.copyOf(names);
+  }
+
+  private void bind(PreparedStatement insert, List<Field> fields, @Nullable Object[] values)
+      throws SQLException {
+    int index = 0;
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof InputRow.Expression expression) {
+        for (Object parameter : expression.parameters()) {
+          bind(insert, ++index, parameter, false);
+        }
+      } else {
+        bind(insert, ++index, values[i], strictTypes && fields.get(i).kind() != ValueKind.TEXT);
+      }
+    }
+  }
+
+  /** The setters decide the values' types in a checkpoint's fingerprint, so they must stay. */
+  private void bind(
+      PreparedStatement insert, int index, @Nullable Object value, boolean untypedText)
+      throws SQLException {
+    if (value instanceof Integer number) {
+      insert.setInt(index, number);
+    } else if (value instanceof String text && untypedText) {
+      insert.setObject(index, text, Types.OTHER);
+    } else if (value instanceof String text) {
+      insert.setString(index, text);
+    } else if (value instanceof Long number) {
+      insert.setLong(index, number);
+    } else if (value instanceof BigDecimal number) {
+      insert.setBigDecimal(index, number);
+    } else if (value instanceof Double number) {
+      insert.setDouble(index, number);
+    } else if (value instanceof Boolean truth) {
+      insert.setBoolean(index, truth);
+    } else if (value == null) {
+      insert.setNull(index, strictTypes ? Types.OTHER : Types.NULL);
+    } else if (value instanceof InputRow.Setter setter) {
+      setter.set(insert, index);
+    } else {
+      insert.setObject(index, value);
+    }
+  }
+
+  private PreparedInsert statement(RowShape shape, List<String> keys) throws SQLException {
+    StatementKey key = new StatementKey(shape.sql(), keys);
+    PreparedInsert insert = statements.get(key);
+    if (insert == null) {
+      if (statements.size() == MAX_STATEMENTS) {
+        close();
+      }
+      insert = connection.prepare(shape.sql(), shape.target().table(), keys);
+      statements.put(key, insert);
+    }
+    return insert;
+  }
+}

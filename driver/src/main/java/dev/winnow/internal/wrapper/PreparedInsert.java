@@ -1,0 +1,118 @@
+package dev.winnow.internal.wrapper;
+
+import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.answer.ReturnedTable;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.jdbc.CallingStatement;
+import dev.winnow.internal.jdbc.JdbcRow;
+import dev.winnow.internal.jdbc.ReturnedValue;
+import dev.winnow.internal.outcome.InsertResult;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+
+/** A {@link LoadConnection}'s INSERT of one row, which takes batches of rows with their sources. */
+public final class PreparedInsert implements AutoCloseable {
+  /**
+   * A value that the database generated.
+   *
+   * @param text as the database spells it
+   */
+  public record Key(Object value, String text) {}
+
+  /** What became of a batch's rows. One that failed has a result too. */
+  public final class Result {
+    private final InsertResult rows;
+    private final List<List<ReturnedValue>> returned;
+
+    private Result(InsertResult rows, List<List<ReturnedValue>> returned) {
+      this.rows = rows;
+      this.returned = returned;
+    }
+
+    /** Whether the stop, or an error that is no row's fault, ended the batch. */
+    public boolean failed() {
+      return rows.failure() != null;
+    }
+
+    public Result orThrow() throws SQLException {
+      DatabaseError failure = rows.failure();
+      if (failure != null) {
+        throw Failures.of(failure);
+      }
+      return this;
+    }
+
+    /** How many rows a checkpoint had from before. */
+    public long passedOver() {
+      return IntStream.range(0, rows.size()).filter(rows::passedOver).count();
+    }
+
+    /**
+     * By column, those of the wanted keys that are known. A row that was left out has placeholders.
+     */
+    public Map<String, Key> keys(int row) {
+      if (returned.size() != rows.size()) {
+        return Map.of();
+      }
+      Map<String, Key> known = new HashMap<>();
+      for (int i = 0; i < Math.min(keys.size(), returned.get(row).size()); i++) {
+        ReturnedValue key = returned.get(row).get(i);
+        Object value =
+            key.value() instanceof BigInteger number ? new BigDecimal(number) : key.value();
+        if (value != null) {
+          known.put(keys.get(i), new Key(value, Objects.toString(key.text(), value.toString())));
+        }
+      }
+      return known;
+    }
+  }
+
+  private final InsertWrapper statement;
+  private final List<String> keys;
+
+  PreparedInsert(InsertWrapper statement, List<String> keys) {
+    this.statement = statement;
+    this.keys = keys;
+  }
+
+  /** For the setters and {@code addBatch}. */
+  public PreparedStatement parameters() {
+    return statement;
+  }
+
+  /** Sends the rows that were added, given the source of each. There must be at least one. */
+  public Result execute(List<RowSource> sources) throws SQLException {
+    List<JdbcRow> rows = statement.takeBatch(sources);
+    ConnectionContext context = statement.context;
+    return context.call(
+        () -> {
+          InsertResult result =
+              context.insert(
+                  RowBatch.of(rows),
+                  context.session().arrivalOfNewStatement(),
+                  new CallingStatement(0, true),
+                  context.warnings());
+          return new Result(
+              result,
+              keys.isEmpty() || result.failure() != null
+                  ? List.of()
+                  : ReturnedTable.of(
+                          result, rows.get(0).insert(), context.backend(), context.dialect())
+                      .rows());
+        });
+  }
+
+  @Override
+  public void close() throws SQLException {
+    statement.close();
+  }
+}
