@@ -1,6 +1,8 @@
 package dev.winnow.internal.binding;
 
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.sql.Casts;
+import dev.winnow.internal.sql.Syntax;
 import java.io.IOException;
 import java.io.Serializable;
 import java.sql.Array;
@@ -52,14 +54,27 @@ public final class RecordedValues {
           || target == JDBCType.SQLXML) {
         return recorded;
       }
-      String manner = " as " + target + (extras.size() > 1 ? "(" + extras.get(1) + ")" : "");
-      return recorded instanceof Row.Typed typed
-          ? new Row.Typed(typed.value(), typed.type(), typed.manner() + manner)
-          : new Row.Typed(recorded, null, manner);
+      return withManner(
+          recorded, " as " + target + (extras.size() > 1 ? "(" + extras.get(1) + ")" : ""));
     } catch (SQLException | IOException freed) {
       // It is recorded by its description, which a replay refuses.
       return BoundValues.plain(bound);
     }
+  }
+
+  /** Notes the cast in a value's text, since the column may take the value otherwise without it. */
+  public static Object withCast(Object value, String text, Syntax syntax) {
+    String type = Casts.typeOf(text, syntax);
+    if (Casts.FORMAT_JSON.equals(type)) {
+      return value instanceof String ? new Row.Typed(value, "json", "") : value;
+    }
+    return type == null ? value : withManner(value, " cast " + type);
+  }
+
+  private static Row.Typed withManner(Object value, String manner) {
+    return value instanceof Row.Typed typed
+        ? new Row.Typed(typed.value(), typed.type(), typed.manner() + manner)
+        : new Row.Typed(value, null, manner);
   }
 
   /** What was read from a stream or a LOB. */

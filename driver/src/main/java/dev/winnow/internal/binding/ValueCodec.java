@@ -172,8 +172,9 @@ public final class ValueCodec {
     if (text.length() <= LONGEST_SHORT_TEXT) {
       tag(Tag.SHORT_TEXT, out).writeUTF(text);
     } else {
-      tag(Tag.LONG_TEXT, out).writeInt(2 * text.length());
-      out.writeChars(text);
+      ByteBuffer units = ByteBuffer.allocate(2 * text.length());
+      units.asCharBuffer().put(text);
+      writeBytes(units.array(), tag(Tag.LONG_TEXT, out));
     }
   }
 

@@ -41,10 +41,9 @@ final class Binder {
   /** Checks the values that are spelled out in the rows' text. */
   void checkLiterals(List<JdbcRow> rows) throws DatabaseError {
     for (JdbcRow row : rows) {
-      ValueText[] values = row.form.values(row.tuple);
-      for (int position = 0; position < values.length; position++) {
+      for (int position = 0; position < row.width(); position++) {
         try {
-          guard.check(values[position].literal());
+          guard.check(row.valueText(position).literal());
         } catch (DatabaseError error) {
           throw error.atValue(position);
         }
@@ -55,10 +54,10 @@ final class Binder {
   /** Binds one of a row's values as the application did, and gives the next free index. */
   int bindValue(JdbcRow row, int position, PreparedStatement statement, int index)
       throws DatabaseError {
-    ValueText value = row.form.values(row.tuple)[position];
+    ValueText value = row.valueText(position);
     try {
       for (int i = 0; i < value.parameterCount(); i++) {
-        bindSent(row.parameters[value.firstParameter() + i], statement, index + i);
+        bindSent(row.parameter(value.firstParameter() + i), statement, index + i);
       }
     } catch (DatabaseError error) {
       throw error.atValue(position);
@@ -87,7 +86,7 @@ final class Binder {
   }
 
   private void bindTail(JdbcRow row, PreparedStatement statement, int first) throws DatabaseError {
-    if (row.form.text().tailParameterCount() > 0) {
+    if (row.insert().text().tailParameterCount() > 0) {
       int index = first;
       for (Object bound : row.tailParameters()) {
         bindSent(bound, statement, index++);
@@ -96,7 +95,7 @@ final class Binder {
   }
 
   private int bindRow(JdbcRow row, PreparedStatement statement, int first) throws DatabaseError {
-    Row.Pins pins = row.pins;
+    Row.Pins pins = row.pins();
     int index = first;
     for (int position = 0; position < row.width(); position++) {
       if (pins != null && pins.replaced().containsKey(position)) {

@@ -45,7 +45,8 @@ enum ClientBatching {
     }
     // In one statement a subquery misses the earlier rows, and in bulk it is worked out only once.
     if (mergeLimits == null
-        || (rows.get(0).computed() && Mentions.subqueryIn(sql, rows.get(0).form.syntax()))) {
+        || (rows.get(0).computed()
+            && Mentions.subqueryIn(sql, rows.get(0).insert().text().syntax()))) {
       return false;
     }
     for (int i = 0; this == BULK && i < rows.size(); i++) {
@@ -57,11 +58,11 @@ enum ClientBatching {
   }
 
   private static boolean sameInBinary(JdbcRow row, List<Column> columns) {
-    ValueText[] values = row.form.values(row.tuple);
-    for (int i = 0; i < values.length; i++) {
-      if (values[i].parameterCount() > 0
-          && (values[i].form() != ValueText.Form.PARAMETER
-              || !sameInBinary(row.parameters[values[i].firstParameter()], columns.get(i)))) {
+    for (int i = 0; i < row.width(); i++) {
+      ValueText value = row.valueText(i);
+      if (value.parameterCount() > 0
+          && (value.form() != ValueText.Form.PARAMETER
+              || !sameInBinary(row.parameter(value.firstParameter()), columns.get(i)))) {
         return false;
       }
     }

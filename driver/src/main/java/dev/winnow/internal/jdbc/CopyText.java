@@ -48,21 +48,21 @@ final class CopyText {
 
   /** Null if any row holds a value that COPY might read differently. */
   static byte @Nullable [] of(List<JdbcRow> rows, List<String> types) {
-    InsertForm form = rows.get(0).form;
+    InsertForm form = rows.get(0).insert();
     if (!form.onlyParameters()) {
       return null;
     }
     CopyText copy = new CopyText(rows.size());
     for (JdbcRow row : rows) {
-      if (!row.form.equals(form) || row.pins != null || copy.text.length() > MAX_CHARACTERS) {
+      if (!row.insert().equals(form) || row.pins() != null || copy.text.length() > MAX_CHARACTERS) {
         return null;
       }
-      for (int i = 0; i < row.parameters.length; i++) {
-        if (!BoundValues.verbatim(row.parameters[i])
-            || !copy.append(row.parameters[i], types.get(i))) {
+      for (int i = 0; i < types.size(); i++) {
+        if (!BoundValues.verbatim(row.parameter(i))
+            || !copy.append(row.parameter(i), types.get(i))) {
           return null;
         }
-        copy.text.append(i == row.parameters.length - 1 ? '\n' : '\t');
+        copy.text.append(i == types.size() - 1 ? '\n' : '\t');
       }
     }
     return copy.text.toString().getBytes(StandardCharsets.UTF_8);

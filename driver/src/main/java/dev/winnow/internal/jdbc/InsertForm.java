@@ -1,61 +1,45 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.TextInsertShape;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.binding.BoundValues;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.internal.sql.ReturningList;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.sql.ValueText;
-import java.util.Arrays;
-import java.util.BitSet;
+import dev.winnow.internal.statement.TextInsert;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An INSERT as the application prepared or sent it. */
-public final class InsertForm implements TextInsertShape {
-  private final InsertText text;
-  private final Syntax syntax;
-  private final boolean prepared;
-  private final KeyRequest keys;
-  private final ValueText[][] values;
-  private final BitSet computed = new BitSet();
-  private final boolean template;
-  final @Nullable ReturningList returning;
-  private @Nullable ResultShape shape;
-  // Working these out is slow, and row after row asks for the same.
-  @Nullable ReturnPlan lastReading;
-  PinnedSql.@Nullable Known lastPinned;
-  private @Nullable Merged lastMerged;
-
-  private record Merged(InsertText single, int rows, String sql) {}
-
-  public InsertForm(InsertText text, Syntax syntax, boolean prepared, KeyRequest keys) {
-    this.text = text;
-    this.syntax = syntax;
-    this.prepared = prepared;
-    this.keys = keys;
-    this.returning = text.returningList();
-    this.template = text.tuples().size() == 1 && text.parameterCount() > 0;
-    this.values = new ValueText[text.tuples().size()][];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = text.tuples().get(i).values().toArray(ValueText[]::new);
-      for (ValueText value : values[i]) {
-        if (value.form() == ValueText.Form.EXPRESSION) {
-          computed.set(i);
-        }
-      }
+/**
+ * An INSERT as the application gave it to JDBC. Its parameters are those of {@link BoundValues}.
+ */
+public final class InsertForm extends TextInsert<Object> {
+  private record Settings(Syntax syntax, boolean prepared, KeyRequest keys)
+      implements Context<Object> {
+    @Override
+    public InsertForm read(String sql) {
+      return new InsertForm(
+          (InsertText) Recogniser.recognise(sql, syntax, prepared), syntax, prepared, keys);
     }
   }
 
-  @Override
-  public InsertText text() {
-    return text;
+  private record Merged(InsertText single, int rows, String sql) {}
+
+  private final Settings settings;
+  private @Nullable ResultShape shape;
+  // Working these out is slow, and row after row asks for the same.
+  private @Nullable ReturnPlan lastPlan;
+  private @Nullable Merged lastMerged;
+
+  public InsertForm(InsertText text, Syntax syntax, boolean prepared, KeyRequest keys) {
+    super(text, expression -> false);
+    this.settings = new Settings(syntax, prepared, keys);
   }
 
   public KeyRequest keys() {
-    return keys;
+    return settings.keys();
   }
 
   /** The columns that the statement gives back; null until the database has given any. */
@@ -63,49 +47,58 @@ public final class InsertForm implements TextInsertShape {
     return shape;
   }
 
-  /** Adds the rows of one execution with these parameters. */
-  public void addRows(Object[] parameters, List<JdbcRow> into) {
-    for (int i = 0; i < values.length; i++) {
-      into.add(new JdbcRow(this, i, parameters, null, null));
-    }
+  /** Notes the columns that the statement gives back. */
+  public void gives(ResultShape given) {
+    shape = given;
   }
 
-  public int rowCount() {
-    return values.length;
+  /** Adds the rows of one execution with these parameters. */
+  public void addRows(Object[] parameters, List<JdbcRow> into) {
+    for (int i = 0; i < rowCount(); i++) {
+      into.add(new JdbcRow(this, i, parameters, null));
+    }
   }
 
   @Override
   public boolean returnsRows() {
-    return keys.any() || text.returning() != null;
+    return keys().any() || super.returnsRows();
   }
 
   @Override
   public boolean mayReturn(Column column) {
-
-    if (returning != null) {
-      return returning.mayInclude(column.name());
+    if (returning() != null) {
+      return super.mayReturn(column);
     }
-    return keys.any()
+    return keys().any()
         && (column.identity()
-            || !keys.byName()
-            || keys.names().stream().anyMatch(column.name()::equalsIgnoreCase));
+            || !keys().byName()
+            || keys().names().stream().anyMatch(column.name()::equalsIgnoreCase));
   }
 
   @Override
-  public boolean template() {
-    return template;
+  protected Context<Object> context() {
+    return settings;
   }
 
-  /** Whether several executions could be one statement, as far as the text shows. */
-  boolean mergeable() {
-    return template && !computed(0) && text.sharesAStatement();
+  boolean prepared() {
+    return settings.prepared();
   }
 
   /** Whether the text is no more than a table, its columns and a bare parameter for each. */
   boolean onlyParameters() {
-    return mergeable()
+    return template()
+        && text().sharesAStatement()
         && !ignoresIdentityValues()
-        && Arrays.stream(values[0]).allMatch(value -> value.text().equals("?"));
+        && text().tuples().get(0).values().stream().allMatch(value -> value.text().equals("?"));
+  }
+
+  ReturnPlan returnPlan(WriteOptions options, Dialect dialect) {
+    if (lastPlan == null
+        || lastPlan.writeOptions().answered() != options.answered()
+        || !lastPlan.writeOptions().readBack().equals(options.readBack())) {
+      lastPlan = ReturnPlan.of(text(), keys(), options, dialect);
+    }
+    return lastPlan;
   }
 
   /** A one-row text of this statement, with its row repeated. */
@@ -115,33 +108,12 @@ public final class InsertForm implements TextInsertShape {
       InsertText single =
           known != null && known.single().sql().equals(sql)
               ? known.single()
-              : (InsertText) Recogniser.recognise(sql, syntax, true);
+              : (InsertText) Recogniser.recognise(sql, settings.syntax(), true);
       known =
           new Merged(
               single, rows, single.sqlFor(Collections.nCopies(rows, single.tuples().get(0))));
       lastMerged = known;
     }
     return known.sql();
-  }
-
-  Syntax syntax() {
-    return syntax;
-  }
-
-  boolean prepared() {
-    return prepared;
-  }
-
-  ValueText[] values(int tuple) {
-    return values[tuple];
-  }
-
-  boolean computed(int tuple) {
-    return computed.get(tuple);
-  }
-
-  /** Notes the columns that the statement gives back. */
-  public void gives(ResultShape given) {
-    shape = given;
   }
 }

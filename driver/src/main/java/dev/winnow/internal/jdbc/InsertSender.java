@@ -21,7 +21,7 @@ final class InsertSender {
   private static final int FEWEST_FOR_BULK = 100;
 
   private final OwnStatements statements;
-  private final DeferredSavepoints riders;
+  private final DeferredSavepoints deferred;
   private final Dialect dialect;
   private final Binder binder;
   private final ResultAlignment alignment;
@@ -31,12 +31,12 @@ final class InsertSender {
   InsertSender(
       ClientBatching batching,
       OwnStatements statements,
-      DeferredSavepoints riders,
+      DeferredSavepoints deferred,
       Dialect dialect,
       ResultAlignment alignment,
       @Nullable PostgresClient postgres) {
     this.statements = statements;
-    this.riders = riders;
+    this.deferred = deferred;
     this.dialect = dialect;
     this.binder = new Binder(dialect.traits());
     this.alignment = alignment;
@@ -46,7 +46,7 @@ final class InsertSender {
 
   PreparedWrite prepare(List<JdbcRow> rows, WriteOptions writeOptions, CallingStatement caller) {
     MergeLimits mergeLimits = writeOptions.mergeLimits();
-    boolean reads = ReturnPlan.of(rows.get(0).form, writeOptions, dialect).reads();
+    boolean reads = rows.get(0).insert().returnPlan(writeOptions, dialect).reads();
     MergeLimits.Copy copy =
         mergeLimits == null || reads || caller.timed() ? null : mergeLimits.copy();
     byte[] data =
@@ -57,7 +57,7 @@ final class InsertSender {
       PostgresClient client = postgres;
       return new Whole(
           () -> {
-            riders.flush();
+            deferred.flush();
             return ResultAlignment.ofCopy(
                 rows.size(), client.copy(copy.sql(), data, caller), writeOptions.answered());
           });
@@ -70,19 +70,18 @@ final class InsertSender {
         && !reads
         && !movesLastKey(mergeLimits)
         && PlainBatch.fits(rows)
-        && batching.suits(rows.get(0).form.text().sql(), rows, mergeLimits)) {
+        && batching.suits(rows.get(0).insert().text().sql(), rows, mergeLimits)) {
       return new Whole(
           () -> {
-            riders.flush();
+            deferred.flush();
             return statements.prepared(
-                rows.get(0).form.text().sql(),
+                rows.get(0).insert().text().sql(),
                 KeyRequest.NONE,
                 caller,
                 new PlainBatch(rows, binder, caller));
           });
     }
-    return new Inserting(
-        OutgoingInserts.of(rows, writeOptions, mergeLimits, dialect), mergeLimits, caller);
+    return new Inserting(OutgoingInsert.of(rows, writeOptions, dialect), mergeLimits, caller);
   }
 
   /** Whether sharing a statement would leave the session's last key at an earlier row. */
@@ -183,12 +182,12 @@ final class InsertSender {
     OutgoingInsert first = batch.get(0);
     if (postgres != null && batch.size() == 1 && first.prepared() && !first.returnPlan().reads()) {
       return statements.prepared(
-          riders.before(first.sql()),
+          deferred.before(first.sql()),
           KeyRequest.NONE,
           caller,
-          statement -> runWithRiders(first, statement, caller));
+          statement -> runAfterDeferred(first, statement, caller));
     }
-    riders.flush();
+    deferred.flush();
     return first.prepared()
         ? statements.prepared(
             first.sql(),
@@ -198,11 +197,11 @@ final class InsertSender {
         : statements.plain(caller, statement -> runAsText(batch, statement, caller));
   }
 
-  private List<WriteResult> runWithRiders(
+  private List<WriteResult> runAfterDeferred(
       OutgoingInsert outgoingInsert, PreparedStatement statement, CallingStatement caller)
       throws SQLException, DatabaseError {
     binder.bindRows(outgoingInsert.rows(), statement);
-    riders.execute(statement);
+    deferred.execute(statement);
     return answers(
         List.of(outgoingInsert), new int[] {statement.getUpdateCount()}, statement, caller);
   }

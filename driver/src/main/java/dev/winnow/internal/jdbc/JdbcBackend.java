@@ -28,7 +28,7 @@ public final class JdbcBackend implements Backend {
   private final Binder binder;
   private final ResultAlignment alignment;
   private final InsertSender sender;
-  private final DeferredSavepoints riders;
+  private final DeferredSavepoints deferred;
   private final SavepointCommands savepoints;
   private final TransactionControl control;
   private @Nullable CallingStatement caller;
@@ -38,17 +38,17 @@ public final class JdbcBackend implements Backend {
     this.statements = new OwnStatements(connection, dialect);
     this.binder = new Binder(dialect.traits());
     this.alignment = new ResultAlignment(dialect, catalog);
-    this.riders = new DeferredSavepoints(statements);
+    this.deferred = new DeferredSavepoints(statements);
     PostgresClient postgres =
         dialect.traits().has(DatabaseTraits.Trait.COPY)
             ? PostgresClient.of(client(connection))
             : null;
     ClientBatching batching = ClientBatching.of(dialect.traits(), () -> client(connection));
-    this.sender = new InsertSender(batching, statements, riders, dialect, alignment, postgres);
+    this.sender = new InsertSender(batching, statements, deferred, dialect, alignment, postgres);
     this.control = new TransactionControl(connection, statements, dialect);
     this.savepoints =
         postgres != null
-            ? riders
+            ? deferred
             : dialect.traits().has(DatabaseTraits.Trait.SAVEPOINTS_IN_SQL)
                 ? new SavepointCommands.InSql(
                     statements, dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_NAMES_NEST))
@@ -75,11 +75,11 @@ public final class JdbcBackend implements Backend {
 
   /** Makes sure that every savepoint is set, before the application can use the connection. */
   public void handBack() throws DatabaseError {
-    riders.flush();
+    deferred.flush();
   }
 
   public void transactionEnded() {
-    riders.sent();
+    deferred.transactionEnded();
   }
 
   /** Drops all that depends on the session's settings and schema. */
@@ -110,7 +110,7 @@ public final class JdbcBackend implements Backend {
 
   @Override
   public List<WriteResult.Cell> returned(Row row, WriteResult result) {
-    return ReturnedRows.cells(((JdbcRow) row).form, result);
+    return ReturnedRows.cells(((JdbcRow) row).insert(), result);
   }
 
   @Override
@@ -136,13 +136,13 @@ public final class JdbcBackend implements Backend {
       if (part instanceof Sql.Text own) {
         text.append(own.sql());
       } else if (part instanceof Sql.Cell cell && cell.row() instanceof JdbcRow row) {
-        text.append(row.form.text().textForPreparing(row.form.values(row.tuple)[cell.position()]));
+        text.append(row.insert().text().textForPreparing(row.valueText(cell.position())));
       } else {
         text.append('?');
       }
     }
     return statements.prepared(
-        riders.before(text.toString()),
+        deferred.before(text.toString()),
         KeyRequest.NONE,
         null,
         statement -> {
@@ -154,7 +154,7 @@ public final class JdbcBackend implements Backend {
               index = binder.bindValue((JdbcRow) cell.row(), cell.position(), statement, index);
             }
           }
-          riders.execute(statement);
+          deferred.execute(statement);
           return use.run(statement);
         });
   }

@@ -6,162 +6,115 @@ import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.RecordedValues;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
+import dev.winnow.internal.statement.TextRow;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One tuple of one execution of an INSERT. */
-public final class JdbcRow implements Row {
+/** One tuple of one execution of an {@link InsertForm}. */
+public final class JdbcRow extends TextRow<InsertForm, Object> {
   private static final int OWN_BYTES = 80;
 
-  final InsertForm form;
-  final int tuple;
+  JdbcRow(InsertForm form, int tuple, Object[] parameters, @Nullable RowSource source) {
+    super(form, tuple, parameters, source);
+  }
 
-  /** All the execution's bound parameters. Rows that share the array share the statement. */
-  final Object[] parameters;
-
-  final @Nullable Pins pins;
-  private final @Nullable RowSource source;
-
-  JdbcRow(
-      InsertForm form,
-      int tuple,
-      Object[] parameters,
-      @Nullable Pins pins,
-      @Nullable RowSource source) {
-    this.form = form;
-    this.tuple = tuple;
-    this.parameters = parameters;
-    this.pins = pins;
-    this.source = source;
+  private JdbcRow(JdbcRow row, @Nullable Pins pins, @Nullable RowSource source) {
+    super(row, pins, source);
   }
 
   /** The same row, as read from a file. */
   public JdbcRow from(RowSource place) {
-    return new JdbcRow(form, tuple, parameters, pins, place);
+    return new JdbcRow(this, pins(), place);
   }
 
   @Override
-  public @Nullable RowSource source() {
-    return source;
-  }
-
-  @Override
-  public InsertForm insert() {
-    return form;
-  }
-
-  @Override
-  public int width() {
-    return form.values(tuple).length;
+  public Row with(Pins fixed) {
+    return new JdbcRow(this, fixed, source());
   }
 
   @Override
   public @Nullable Object value(int position) {
-    return value(form.values(tuple)[position], false);
+    return value(valueText(position), false);
   }
 
   @Override
   public @Nullable Object recorded(int position) {
-    ValueText text = form.values(tuple)[position];
+    ValueText text = valueText(position);
     Object value = value(text, true);
+    RowSource source = source();
     if (value != null && source != null && source.unread(position)) {
       return new Typed(value, RowSource.UNREAD, "");
     }
     return value == null || text.form() == ValueText.Form.EXPRESSION
         ? value
-        : RecordedCasts.noted(value, text.text());
+        : RecordedValues.withCast(value, text.text(), insert().text().syntax());
   }
 
   private @Nullable Object value(ValueText value, boolean recorded) {
     return switch (value.form()) {
-      case PARAMETER -> parameter(value.firstParameter(), recorded);
+      case PARAMETER -> bound(value.firstParameter(), recorded);
       case LITERAL -> value.literal();
       case DEFAULT -> Keyword.DEFAULT;
       case EXPRESSION -> {
         List<@Nullable Object> plain = new ArrayList<>();
         for (int i = 0; i < value.parameterCount(); i++) {
-          plain.add(parameter(value.firstParameter() + i, recorded));
+          plain.add(bound(value.firstParameter() + i, recorded));
         }
         yield new Expression(value.text(), plain);
       }
     };
   }
 
-  private @Nullable Object parameter(int index, boolean recorded) {
-    return recorded ? RecordedValues.of(parameters[index]) : BoundValues.plain(parameters[index]);
-  }
-
-  @Override
-  public boolean computed() {
-    return form.computed(tuple);
+  private @Nullable Object bound(int number, boolean recorded) {
+    return recorded ? RecordedValues.of(parameter(number)) : BoundValues.plain(parameter(number));
   }
 
   @Override
   public boolean verbatim() {
-    Tuple text = text();
-    for (int i = 0; i < text.parameterCount(); i++) {
-      if (!BoundValues.verbatim(parameters[text.firstParameter() + i])) {
+    Tuple tuple = tuple();
+    for (int i = 0; i < tuple.parameterCount(); i++) {
+      if (!BoundValues.verbatim(parameter(tuple.firstParameter() + i))) {
         return false;
       }
     }
     return !computed();
   }
 
-  boolean streams() {
-    for (Object bound : parameters) {
-      if (BoundValues.streams(bound)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  @Override
-  public boolean constant(int position) {
-    return form.values(tuple)[position].parameterCount() == 0;
-  }
-
-  @Override
-  public boolean sameStatement(Row other) {
-    return other instanceof JdbcRow row && row.parameters == parameters;
-  }
-
-  @Override
-  public boolean oneOfSeveral() {
-    return form.rowCount() > 1;
-  }
-
-  @Override
-  public Row with(Pins fixed) {
-    return new JdbcRow(form, tuple, parameters, fixed, source);
-  }
-
   @Override
   public int weight() {
-    Tuple text = text();
+    Tuple tuple = tuple();
     long bytes = OWN_BYTES;
-    for (int i = 0; i < text.parameterCount(); i++) {
-      bytes += BoundValues.weight(parameters[text.firstParameter() + i]);
+    for (int i = 0; i < tuple.parameterCount(); i++) {
+      bytes += BoundValues.weight(parameter(tuple.firstParameter() + i));
     }
+    RowSource source = source();
     if (source != null) {
       bytes += OWN_BYTES + BoundValues.weight(source.raw());
     }
-    if (!form.template()) {
+    if (!insert().template()) {
       // The row keeps its share of a statement's text and of all that was read from it.
-      bytes += 8L * form.text().sql().length() / form.rowCount() + (long) OWN_BYTES * width();
+      bytes +=
+          8L * insert().text().sql().length() / insert().rowCount() + (long) OWN_BYTES * width();
     }
     return (int) Math.min(Integer.MAX_VALUE / 2, bytes);
   }
 
-  Tuple text() {
-    return form.text().tuples().get(tuple);
+  /** Only the executions of a prepared row are merged, and none that has a stream or a LOB. */
+  @Override
+  protected boolean mergeable() {
+    Tuple tuple = tuple();
+    for (int i = 0; i < tuple.parameterCount(); i++) {
+      if (BoundValues.streams(parameter(tuple.firstParameter() + i))) {
+        return false;
+      }
+    }
+    return insert().template() && !computed();
   }
 
-  /** The parameters that follow the statement's last row. */
-  List<Object> tailParameters() {
-    return Arrays.asList(parameters)
-        .subList(parameters.length - form.text().tailParameterCount(), parameters.length);
+  /** Escaped and in UTF-8, a value takes at most twice the bytes that it takes in memory. */
+  @Override
+  protected long statementBytes() {
+    return 2L * weight() + tuple().text().length();
   }
 }

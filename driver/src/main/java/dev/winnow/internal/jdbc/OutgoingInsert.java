@@ -1,5 +1,9 @@
 package dev.winnow.internal.jdbc;
 
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.statement.InsertPacker;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -9,13 +13,37 @@ import java.util.List;
  */
 record OutgoingInsert(
     String sql, boolean prepared, ReturnPlan returnPlan, List<JdbcRow> rows, boolean merged) {
+  /** The statements for these rows, in order. */
+  static List<OutgoingInsert> of(List<JdbcRow> rows, WriteOptions options, Dialect dialect) {
+    List<OutgoingInsert> all = new ArrayList<>();
+    for (var packer = new InsertPacker<>(rows, options.mergeLimits(), true); packer.hasNext(); ) {
+      JdbcRow first = packer.peek();
+      ReturnPlan plan = first.insert().returnPlan(options, dialect);
+      List<JdbcRow> together = packer.next(plan.splits());
+      boolean merged = InsertPacker.merged(together);
+      String sql =
+          together.size() == 1 || merged
+              ? first.sqlAlone(plan.text())
+              : plan.text().sqlFor(InsertPacker.tuples(together));
+      boolean prepared = first.insert().prepared() || first.pins() != null;
+      all.add(
+          new OutgoingInsert(
+              merged ? first.insert().merged(sql, together.size()) : sql,
+              prepared,
+              plan,
+              together,
+              merged));
+    }
+    return all;
+  }
+
   /** Whether the two can be in one of the client's batches. */
   boolean batchesWith(OutgoingInsert other) {
     if (!returnPlan.batches() || prepared != other.prepared) {
       return false;
     }
     return prepared
-        ? sql.equals(other.sql) && rows.get(0).form.equals(other.rows.get(0).form)
+        ? sql.equals(other.sql) && rows.get(0).insert().equals(other.rows.get(0).insert())
         : !returnPlan.reads() && !other.returnPlan.reads();
   }
 }

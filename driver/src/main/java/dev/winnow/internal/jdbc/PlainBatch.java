@@ -14,12 +14,12 @@ import java.util.List;
 record PlainBatch(List<JdbcRow> rows, Binder binder, CallingStatement caller)
     implements OwnStatements.Use<PreparedStatement, List<WriteResult>> {
   static boolean fits(List<JdbcRow> rows) {
-    InsertForm form = rows.get(0).form;
+    InsertForm form = rows.get(0).insert();
     if (rows.size() == 1 || !form.prepared() || form.rowCount() > 1 || form.upsert()) {
       return false;
     }
     for (JdbcRow row : rows) {
-      if (!row.form.equals(form) || row.pins != null) {
+      if (!row.insert().equals(form) || row.pins() != null) {
         return false;
       }
     }

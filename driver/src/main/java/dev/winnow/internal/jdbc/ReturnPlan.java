@@ -28,26 +28,16 @@ record ReturnPlan(
     boolean identityOnly,
     boolean splits,
     boolean batches) {
-  static ReturnPlan of(InsertForm form, WriteOptions writeOptions, Dialect dialect) {
-    ReturnPlan returnPlan = form.lastReading;
-    if (returnPlan == null
-        || returnPlan.writeOptions().answered() != writeOptions.answered()
-        || !returnPlan.writeOptions().readBack().equals(writeOptions.readBack())) {
-      returnPlan = choose(form, writeOptions, dialect);
-      form.lastReading = returnPlan;
-    }
-    return returnPlan;
-  }
 
   /** Whether anything comes back. */
   boolean reads() {
     return query || keys.any();
   }
 
-  private static ReturnPlan choose(InsertForm form, WriteOptions writeOptions, Dialect dialect) {
-    InsertText text = form.text();
+  static ReturnPlan of(
+      InsertText text, KeyRequest requested, WriteOptions writeOptions, Dialect dialect) {
     List<Column> readBack = writeOptions.readBack();
-    KeyRequest asked = writeOptions.answered() ? form.keys() : KeyRequest.NONE;
+    KeyRequest asked = writeOptions.answered() ? requested : KeyRequest.NONE;
     DatabaseTraits.KeyDelivery delivery = dialect.traits().keyDelivery();
     boolean lastRowId = delivery == DatabaseTraits.KeyDelivery.LAST_ROW_ID;
     // After an upsert, SQLite's last row id may be that of an earlier row. RETURNING is never

@@ -3,6 +3,7 @@ package dev.winnow.internal.jdbc;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.binding.PlainValues;
+import dev.winnow.internal.sql.ReturningList;
 import java.math.BigInteger;
 import java.sql.Clob;
 import java.sql.ResultSet;
@@ -24,7 +25,7 @@ final class ReturnedRows {
   static List<WriteResult> read(ResultSet result, OutgoingInsert outgoingInsert)
       throws SQLException {
     ReturnPlan returnPlan = outgoingInsert.returnPlan();
-    InsertForm form = outgoingInsert.rows().get(0).form;
+    InsertForm form = outgoingInsert.rows().get(0).insert();
     List<WriteResult> rows = new ArrayList<>();
     if (!result.next()) {
       return rows;
@@ -64,7 +65,8 @@ final class ReturnedRows {
       return List.of();
     }
     // A label that RETURNING gives need not be its column's name.
-    boolean labelsAreColumns = form.returning == null || form.returning.onlyColumns();
+    ReturningList returning = form.returning();
+    boolean labelsAreColumns = returning == null || returning.onlyColumns();
     List<WriteResult.Cell> cells = new ArrayList<>(values.size());
     for (int i = 0; i < values.size(); i++) {
       ReturnedValue returned = (ReturnedValue) values.get(i);

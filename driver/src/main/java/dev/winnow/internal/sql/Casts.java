@@ -1,10 +1,43 @@
 package dev.winnow.internal.sql;
 
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Sees through casts that leave a value as it is. */
-final class Casts {
+public final class Casts {
+  /** What {@link #typeOf} gives for a text that is to be read as JSON. */
+  public static final String FORMAT_JSON = "FORMAT JSON";
+
   private Casts() {}
+
+  /**
+   * The type that a parameter or literal is cast to, without any comments; null if there is none.
+   */
+  public static @Nullable String typeOf(String value, Syntax syntax) {
+    if (value.equals("?")) {
+      return null;
+    }
+    Tokens tokens = Lexer.lex(value, syntax, true);
+    if (tokens.has(1, "FORMAT", "JSON")) {
+      return FORMAT_JSON;
+    }
+    if (tokens.is(0, "DATE")) {
+      return tokens.text(0);
+    }
+    if (tokens.isDoubleColon(1)) {
+      return withoutComments(tokens, 2, tokens.size());
+    }
+    return tokens.has(0, "CAST", "(") ? withoutComments(tokens, 4, tokens.size() - 1) : null;
+  }
+
+  private static String withoutComments(Tokens tokens, int from, int to) {
+    StringBuilder text = new StringBuilder();
+    for (int i = from; i < to; i++) {
+      text.append(i > from && tokens.end(i - 1) < tokens.start(i) ? " " : "")
+          .append(tokens.text(i));
+    }
+    return text.toString();
+  }
 
   /** The one token under such a cast; the span itself if it is anything else. */
   static Span operand(Tokens tokens, Family family, Span value) {

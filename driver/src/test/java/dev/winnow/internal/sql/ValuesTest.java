@@ -16,6 +16,24 @@ class ValuesTest {
       quoteCharacter = '~',
       textBlock =
           """
+          PG | ?                                   |
+          PG | 'a::b'                              |
+          PG | ?::jsonb                            | jsonb
+          PG | '{1}' :: app."Mood"[]               | app."Mood"[]
+          PG | Cast(? /* as */ As double/**/precision) | double precision
+          PG | date '2026-01-05'                   | date
+          H2 | ? format /* text */ Json            | FORMAT JSON
+          """)
+  void namesTheTypeOfACast(Vendor vendor, String value, String type) {
+    assertThat(Casts.typeOf(value, vendor.syntax())).isEqualTo(type);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
           H2     | 'it''s \\n'                      | it's \\n
           H2     | N'é'                            | é
           H2     | $$a'b$$                         | a'b

@@ -1,47 +1,46 @@
 package dev.winnow.proxy.rows;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.TextInsertShape;
 import dev.winnow.internal.sql.InsertText;
-import dev.winnow.internal.sql.ReturningList;
+import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.ValueText;
+import dev.winnow.internal.statement.TextInsert;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An INSERT as a client sent or prepared it. */
-public final class WireInsert implements TextInsertShape {
-  private final InsertText text;
-  private final TextRules textRules;
-  private final BitSet computed = new BitSet(0);
-  private final IdentityHashMap<ValueText, byte[]> binaryLiterals = new IdentityHashMap<>(0);
-  private final @Nullable ReturningList returning;
-  private List<Column> filled = List.of();
-
-  public WireInsert(InsertText text, TextRules textRules) {
-    this.text = text;
-    this.textRules = textRules;
-    this.returning = text.returningList();
-    for (int i = 0; i < text.tuples().size(); i++) {
-      for (ValueText value : text.tuples().get(i).values()) {
-        byte[] bytes =
-            value.form() == ValueText.Form.EXPRESSION
-                ? BinaryLiterals.bytes(value.text(), textRules)
-                : null;
-        if (bytes != null) {
-          binaryLiterals.put(value, bytes);
-        } else if (value.form() == ValueText.Form.EXPRESSION) {
-          computed.set(i);
-        }
-      }
+public final class WireInsert extends TextInsert<Parameter> {
+  private record Settings(TextRules rules, List<Column> filled) implements Context<Parameter> {
+    @Override
+    public WireInsert read(String sql) {
+      WireInsert insert =
+          new WireInsert(
+              (InsertText) Recogniser.recognise(sql, rules.syntax(), rules.prepared()), rules);
+      insert.fills(filled);
+      return insert;
     }
   }
 
-  @Override
-  public InsertText text() {
-    return text;
+  private final TextRules textRules;
+  private final IdentityHashMap<ValueText, byte[]> binaryLiterals;
+  private List<Column> filled = List.of();
+
+  public WireInsert(InsertText text, TextRules textRules) {
+    this(text, textRules, new IdentityHashMap<>(0));
+  }
+
+  private WireInsert(
+      InsertText text, TextRules textRules, IdentityHashMap<ValueText, byte[]> binaryLiterals) {
+    super(
+        text,
+        expression ->
+            binaryLiterals.computeIfAbsent(
+                    expression, value -> BinaryLiterals.bytes(value.text(), textRules))
+                != null);
+    this.textRules = textRules;
+    this.binaryLiterals = binaryLiterals;
   }
 
   public TextRules spelling() {
@@ -50,32 +49,22 @@ public final class WireInsert implements TextInsertShape {
 
   /** The rows of one execution, which has a parameter for each {@code ?} in turn. */
   public List<WireRow> rows(List<Parameter> parameters) {
-    Execution execution = new Execution(parameters);
-    List<WireRow> rows = new ArrayList<>(text.tuples().size());
-    for (int i = 0; i < text.tuples().size(); i++) {
-      rows.add(new WireRow(this, i, execution, null, null));
+    Parameter[] execution = parameters.toArray(new Parameter[0]);
+    List<WireRow> rows = new ArrayList<>(rowCount());
+    for (int i = 0; i < rowCount(); i++) {
+      rows.add(new WireRow(this, i, execution, null));
     }
     return rows;
   }
 
   @Override
-  public boolean returnsRows() {
-    return returning != null;
-  }
-
-  @Override
-  public boolean mayReturn(Column column) {
-    return returning != null && returning.mayInclude(column.name());
-  }
-
-  @Override
-  public boolean template() {
-    return text.tuples().size() == 1 && text.parameterCount() > 0;
-  }
-
-  @Override
   public void fills(List<Column> columns) {
     filled = columns;
+  }
+
+  @Override
+  protected Context<Parameter> context() {
+    return new Settings(textRules, filled);
   }
 
   List<Column> filled() {
@@ -85,9 +74,5 @@ public final class WireInsert implements TextInsertShape {
   /** Null unless the value is a string of bytes, whose meaning only the client's bytes tell. */
   byte @Nullable [] binaryLiteral(ValueText value) {
     return binaryLiterals.get(value);
-  }
-
-  boolean computed(int tuple) {
-    return computed.get(tuple);
   }
 }

@@ -3,112 +3,59 @@ package dev.winnow.proxy.rows;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.sql.Tuple;
+import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.ValueText;
+import dev.winnow.internal.statement.TextRow;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One tuple of one execution of an INSERT. */
-public final class WireRow implements Row {
+public final class WireRow extends TextRow<WireInsert, Parameter> {
   private static final int BYTES_FOR_EACH_OBJECT = 80;
   private static final int BYTES_FOR_EACH_CHARACTER = 5;
 
-  private final WireInsert insert;
-  private final int index;
-  private final Tuple tuple;
-  final Execution execution;
-  final @Nullable Pins pins;
-  private final @Nullable RowSource source;
+  WireRow(WireInsert insert, int index, Parameter[] parameters, @Nullable RowSource source) {
+    super(insert, index, parameters, source);
+  }
 
-  WireRow(
-      WireInsert insert,
-      int index,
-      Execution execution,
-      @Nullable Pins pins,
-      @Nullable RowSource source) {
-    this.insert = insert;
-    this.index = index;
-    this.tuple = insert.text().tuples().get(index);
-    this.execution = execution;
-    this.pins = pins;
-    this.source = source;
+  private WireRow(WireRow row, @Nullable Pins pins, @Nullable RowSource source) {
+    super(row, pins, source);
   }
 
   /** The same row, as a record of a file. It then counts as a statement of its own. */
   public WireRow from(RowSource place) {
-    return new WireRow(insert, index, execution, pins, place);
-  }
-
-  public Tuple tuple() {
-    return tuple;
-  }
-
-  /** The parameters in one value's text. */
-  public List<Parameter> parameters(int position) {
-    ValueText value = tuple.values().get(position);
-    return execution.parameters.subList(
-        value.firstParameter(), value.firstParameter() + value.parameterCount());
-  }
-
-  List<Parameter> ownParameters() {
-    return execution.parameters.subList(
-        tuple.firstParameter(), tuple.firstParameter() + tuple.parameterCount());
-  }
-
-  List<Parameter> tailParameters() {
-    int size = execution.parameters.size();
-    return execution.parameters.subList(size - insert.text().tailParameterCount(), size);
-  }
-
-  @Override
-  public WireInsert insert() {
-    return insert;
-  }
-
-  @Override
-  public int width() {
-    return tuple.values().size();
+    return new WireRow(this, pins(), place);
   }
 
   @Override
   public @Nullable Object value(int position) {
-    ValueText value = tuple.values().get(position);
+    ValueText value = valueText(position);
     return switch (value.form()) {
-      case PARAMETER -> typed(execution.parameters.get(value.firstParameter()).value(), position);
+      case PARAMETER -> typed(parameter(value.firstParameter()).value(), position);
       case LITERAL -> typed(value.literal(), position);
       case DEFAULT -> Keyword.DEFAULT;
       case EXPRESSION -> {
-        byte[] bytes = insert.binaryLiteral(value);
+        byte[] bytes = insert().binaryLiteral(value);
         if (bytes != null) {
           yield bytes;
         }
         List<@Nullable Object> plain = new ArrayList<>();
         parameters(position).forEach(parameter -> plain.add(typed(parameter.value(), -1)));
-        yield new Expression(BinaryLiterals.asText(value.text(), insert.spelling()), plain);
+        yield new Expression(BinaryLiterals.asText(value.text(), insert().spelling()), plain);
       }
     };
   }
 
   private @Nullable Object typed(@Nullable Object value, int position) {
-    List<Column> columns = insert.filled();
+    List<Column> columns = insert().filled();
     Column column = position >= 0 && position < columns.size() ? columns.get(position) : null;
     if (value instanceof String text) {
-      return insert.spelling().typed(text, column);
+      return insert().spelling().typed(text, column);
     }
     return value instanceof Number number && column != null
         ? ParameterTypes.of(number, column)
         : value;
-  }
-
-  @Override
-  public @Nullable RowSource source() {
-    return source;
-  }
-
-  @Override
-  public boolean computed() {
-    return insert.computed(index);
   }
 
   @Override
@@ -117,25 +64,13 @@ public final class WireRow implements Row {
   }
 
   @Override
-  public boolean constant(int position) {
-    return tuple.values().get(position).parameterCount() == 0;
-  }
-
-  @Override
-  public boolean sameStatement(Row other) {
-    return other instanceof WireRow row
-        && row.execution.equals(execution)
-        && (source == null || row.index == index);
-  }
-
-  @Override
   public boolean oneOfSeveral() {
-    return source == null && insert.text().tuples().size() > 1;
+    return source() == null && super.oneOfSeveral();
   }
 
   @Override
   public Row with(Pins fixed) {
-    return new WireRow(insert, index, execution, fixed, source);
+    return new WireRow(this, fixed, source());
   }
 
   @Override
@@ -144,10 +79,32 @@ public final class WireRow implements Row {
     for (Parameter parameter : ownParameters()) {
       bytes += parameter.weight();
     }
-    if (!insert.template()) {
-      bytes += (long) BYTES_FOR_EACH_CHARACTER * tuple.text().length();
+    if (!insert().template()) {
+      bytes += (long) BYTES_FOR_EACH_CHARACTER * tuple().text().length();
       bytes += (long) BYTES_FOR_EACH_OBJECT * width();
     }
     return (int) Math.min(Integer.MAX_VALUE / 2, bytes);
+  }
+
+  /** An expression may see earlier statements' rows. A file's rows came in one statement anyway. */
+  @Override
+  protected boolean mergeable() {
+    boolean standsAlone =
+        computed()
+            && (source() == null || Mentions.subqueryIn(tuple().text(), insert().text().syntax()));
+    return pins() == null && !standsAlone && !oneOfSeveral();
+  }
+
+  @Override
+  protected long statementBytes() {
+    return weight();
+  }
+
+  /** Clients that spell their values out send another text for each row. */
+  @Override
+  protected boolean fitsStatementOf(TextRow<WireInsert, Parameter> first) {
+    return super.fitsStatementOf(first)
+        || (insert().spelling().equals(first.insert().spelling())
+            && insert().text().differsOnlyInRows(first.insert().text()));
   }
 }
