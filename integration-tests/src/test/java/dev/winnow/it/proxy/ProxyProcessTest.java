@@ -28,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -48,6 +49,7 @@ class ProxyProcessTest {
   @TempDir Path folder;
   private Process process;
   private BufferedReader output;
+  private String heap = "256m";
   private int port;
   private String monitor;
 
@@ -149,6 +151,32 @@ class ProxyProcessTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB"})
+  void aFileMayHoldMoreParentsThanTheHeapHasRoomForKeys(Database kind) throws Exception {
+    try (TestDatabase db = kind.create()) {
+      db.execute(
+          "CREATE TABLE p (id INT PRIMARY KEY)",
+          "CREATE TABLE c (pid INT, FOREIGN KEY (pid) REFERENCES p (id))");
+      Path file = folder.resolve("parents.txt");
+      Files.write(file, IntStream.rangeClosed(0, 40_000).mapToObj(i -> "" + i % 40_000).toList());
+      // That is room for about 31,000 keys.
+      heap = "32m";
+      start("", "--target", ProxiedDatabase.target(db));
+
+      String localFiles = kind == Database.MYSQL ? "allowLoadLocalInfile=true" : "";
+      try (Connection client = DriverManager.getConnection(db.urlAt(port, localFiles))) {
+        String load = "LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE p";
+        assertThat(client.createStatement().executeUpdate(load)).isEqualTo(40_000);
+      }
+      assertThat(db.rows("SELECT COUNT(*) FROM p")).containsExactly("40000");
+      assertThat(Files.readAllLines(folder.resolve("winnow-rejects.jsonl")))
+          .singleElement()
+          .asString()
+          .contains("DUPLICATE_PARENT");
+    }
+  }
+
   private void start(String sidePassword, String... arguments) throws Exception {
     ProcessBuilder builder =
         Jvm.builder(System.getProperty("java.home"), ProxyMain.class, arguments);
@@ -166,7 +194,7 @@ class ProxyProcessTest {
                   "-jar",
                   classes.resolveSibling("winnow-proxy-server-" + version + ".jar").toString()));
     }
-    builder.command().add(1, "-Xmx256m");
+    builder.command().add(1, "-Xmx" + heap);
     builder.command().addAll(List.of("--listen", "0", "--metrics", "0"));
     builder.environment().put("WINNOW_SIDE_PASSWORD", sidePassword);
     process = builder.directory(folder.toFile()).start();

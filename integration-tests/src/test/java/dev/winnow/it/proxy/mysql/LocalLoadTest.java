@@ -108,6 +108,32 @@ class LocalLoadTest extends RawCases {
   }
 
   @Test
+  void heldRowsCountOnceTheyAreWritten() throws IOException {
+    db.execute(
+        "CREATE TABLE e (id INT PRIMARY KEY, boss INT, FOREIGN KEY (boss) REFERENCES e (id))");
+    // The first row's parent comes in a later part of the file, and the second row's never.
+    String file = "1\t4100\n2\t9999\n" + rows(3, 4_100).replace("a", "\\N");
+    client.run("SET @winnow_orphanRowHandling = 'hold'");
+
+    assertThat(client.load(LOAD + "e", file)).isEqualTo("ok 4099");
+    assertThat(new String(client.done.tail(), StandardCharsets.US_ASCII))
+        .endsWith("Records: 4100  Deleted: 0  Skipped: 1  Warnings: 1");
+    assertThat(db.rows("SELECT COUNT(*), MIN(id), MAX(boss) FROM e"))
+        .containsExactly("4099|1|4100");
+    assertThat(rejected()).containsExactly("ORPHAN e MISSING_PARENT");
+  }
+
+  @Test
+  void withoutHoldARowBeforeItsParentIsAnOrphanAsOnTheServer() throws IOException {
+    db.execute(
+        "CREATE TABLE e (id INT PRIMARY KEY, boss INT, FOREIGN KEY (boss) REFERENCES e (id))");
+    String file = "1\t4100\n" + rows(2, 4_100).replace("a", "\\N");
+
+    assertThat(client.load(LOAD + "e", file)).isEqualTo("ok 4099");
+    assertThat(rejected()).containsExactly("ORPHAN e MISSING_PARENT");
+  }
+
+  @Test
   void aClientThatVanishesInTheFileLeavesNothing() throws IOException {
     client.send(Payload.of(0x03, (LOAD + "p").getBytes(StandardCharsets.US_ASCII)));
     client.read();
