@@ -139,8 +139,8 @@ final class Commands {
       }
       case Command.INIT_DB -> {
         current.wire.doubtFacts();
-        current.clientLoad.session().schemaChanged();
-        return current.forward(command);
+        return current.statements.relay(
+            dev.winnow.internal.session.Command.CHANGE_SCHEMA, () -> command);
       }
       case Command.REFRESH -> {
         return current.statements.pass("FLUSH", FLUSH, command);

@@ -59,8 +59,10 @@ final class PreparedStatements {
     Recognised meaning = Recogniser.recognise(sql, facts.syntax(), true);
     facts = meaning instanceof InsertText ? session.wire.likelyFacts() : facts;
     session.wire.handBack();
-    Fields answer = new Fields(session.relay.prepare(command));
+    byte[] first = session.relay.prepare(command);
+    Fields answer = new Fields(first);
     if (answer.number(1) != Ending.OK) {
+      session.clientLoad.session().failed(session.link.error(new Ending.Refusal(first)));
       session.diagnostics.prepareFailed();
       return;
     }

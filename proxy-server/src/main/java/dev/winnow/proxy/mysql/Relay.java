@@ -57,6 +57,8 @@ final class Relay {
       for (int left = Link.definitionsAfter(first); left > 0; left--) {
         server.pass(server.header(), client);
       }
+    } else {
+      link.noted(Ending.of(first));
     }
     return first;
   }

@@ -65,7 +65,7 @@ final class Statements {
   }
 
   /** Relays a command between the load's checks, and gives the packet that ends its answer. */
-  private Ending relay(dev.winnow.internal.session.Command meaning, Pending pending)
+  Ending relay(dev.winnow.internal.session.Command meaning, Pending pending)
       throws IOException, DatabaseError {
     LoadSession load = session.clientLoad.session();
     Ticket ticket = load.before(meaning);

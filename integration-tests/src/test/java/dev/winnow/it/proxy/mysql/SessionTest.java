@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.it.proxy.ProxiedDatabase;
 import dev.winnow.it.servers.Database;
+import dev.winnow.proxy.mysql.packet.Payload;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -64,14 +66,23 @@ class SessionTest extends RawCases {
   }
 
   @Test
-  void underAutoCommitTheStopHoldsUntilRollback() throws IOException {
+  void underAutoCommitAStopFailsOnlyItsOwnStatement() throws IOException {
     client.run("SET @winnow_stopOnErrors = 1");
     assertThat(client.run("INSERT INTO p VALUES (1,'a'),(1,'b'),(2,'c'),(2,'d'),(3,'e')"))
         .contains("#WN001");
     assertThat(client.run("SHOW ERRORS")).startsWith("Error|1644|WN001");
-    assertThat(client.run("COMMIT", "INSERT INTO p VALUES (4,'a')")).contains("#WN001");
-    assertThat(client.run("ROLLBACK", "INSERT INTO p VALUES (5,'a')")).isEqualTo("ok 1");
-    assertThat(ids("p")).isEqualTo("1 2 5");
+    assertThat(client.run("INSERT INTO p VALUES (4,'a'),(4,'b')")).isEqualTo("ok 1");
+    assertThat(ids("p")).isEqualTo("1 2 4");
+  }
+
+  @Test
+  void aStopAtCommitEndsTheTransactionAndLeavesNothing() throws IOException {
+    client.run(
+        "SET @winnow_maxErrors = 0", "BEGIN", "INSERT INTO p VALUES (1,'a'),(2,'b'),(2,'c')");
+    assertThat(client.run("COMMIT")).contains("#WN001", "a failed COMMIT ends it");
+    assertThat(client.run("INSERT INTO p VALUES (3,'a')")).isEqualTo("ok 1");
+    assertThat(client.inTransaction()).isFalse();
+    assertThat(ids("p")).isEqualTo("3");
   }
 
   @Test
@@ -111,6 +122,49 @@ class SessionTest extends RawCases {
     assertThat(client.run("COMMIT")).contains("#WN005");
     assertThat(client.run("INSERT INTO p VALUES (3,'c')")).isEqualTo("ok 1");
     assertThat(ids("p")).isEqualTo("3");
+  }
+
+  @Test
+  void aDeadlockInAPrepareEndsTheLoadsTransactionToo() throws Exception {
+    db.execute("CREATE TABLE a (id INT)");
+    client.run(
+        "SET @winnow_onHierarchyError = 'skipHierarchy'",
+        "SET autocommit = 0",
+        "INSERT INTO p VALUES (1,'a')",
+        "INSERT INTO c VALUES (1,1)");
+    try (RawClient other = new RawClient(db.login())) {
+      // It locks the tables by name, and so holds a while it waits for p.
+      other.send(new Payload().number(0x03, 1).ascii("RENAME TABLE a TO b, p TO q, q TO p").done());
+      String waiting =
+          "SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%metadata lock'";
+      while (db.rows(waiting).isEmpty()) {
+        TimeUnit.MILLISECONDS.sleep(10);
+      }
+      client.send(new Payload().number(0x16, 1).ascii("SELECT id FROM a").done());
+      assertThat(client.answer()).startsWith("error 1213");
+      assertThat(other.answer()).isEqualTo("ok 0");
+    }
+    // The parent went with the transaction, so this orphan has no hierarchy to take with it.
+    assertThat(client.run("INSERT INTO c VALUES (2,1)")).isEqualTo("ok 0");
+    assertThat(client.run("INSERT INTO p VALUES (2,'b')")).isEqualTo("ok 1");
+    assertThat(client.run("COMMIT")).isEqualTo("ok 0");
+    assertThat(ids("p")).isEqualTo("2");
+    assertThat(rejected()).containsExactly("ORPHAN c MISSING_PARENT");
+  }
+
+  @Test
+  void noRowIsWrittenAgainAfterTheCommandThatChangesTheDatabase() throws IOException {
+    client.run(
+        "SET @winnow_onHierarchyError = 'skipHierarchy', @winnow_hierarchyEnd = 'commit'",
+        "BEGIN",
+        "INSERT INTO p VALUES (1,'a'),(2,'b')",
+        "INSERT INTO c VALUES (1,1),(1,2)");
+    client.send(new Payload().number(0x02, 1).ascii("information_schema").done());
+    assertThat(client.answer()).isEqualTo("ok 0");
+
+    // As after USE: the first hierarchy's inserts would now name another database's tables.
+    assertThat(client.run("COMMIT")).contains("#WN001");
+    assertThat(ids("p")).isEmpty();
   }
 
   @Test

@@ -179,7 +179,7 @@ public final class Link {
     return (Ending.Done) ending;
   }
 
-  private Ending noted(Ending ending) throws Malformed {
+  public Ending noted(Ending ending) throws Malformed {
     if (ending instanceof Ending.Refusal refusal && LAST_WORDS.contains(error(refusal).code())) {
       lose("The database closed the connection.");
     }
