@@ -1,7 +1,7 @@
 package dev.winnow.proxy;
 
-import dev.winnow.proxy.server.BadSetting;
-import dev.winnow.proxy.server.Setting;
+import dev.winnow.proxy.server.settings.Setting;
+import dev.winnow.proxy.server.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -55,12 +55,12 @@ final class Flags implements IModelTransformer {
     for (String option : options) {
       int equals = option.indexOf('=');
       if (equals < 1) {
-        throw new BadSetting("Write -o OPTION=VALUE, as in -o stopOnErrors=5.");
+        throw new SettingException("Write -o OPTION=VALUE, as in -o stopOnErrors=5.");
       }
       String name = option.substring(0, equals);
       Setting setting = Setting.named(name);
       if (setting != null) {
-        throw new BadSetting(
+        throw new SettingException(
             "-o takes only Winnow's options. Write " + allowed(setting).flag() + ".");
       }
       given.put(Setting.spelling(name), option.substring(equals + 1));
@@ -70,7 +70,7 @@ final class Flags implements IModelTransformer {
 
   private static Setting allowed(Setting setting) {
     if (setting == Setting.SIDE_PASSWORD) {
-      throw new BadSetting(
+      throw new SettingException(
           "Other users can see arguments. Put the password in "
               + PASSWORD_VARIABLE
               + ", or as side-password in the file of --config.");

@@ -3,7 +3,7 @@ package dev.winnow.proxy;
 import dev.winnow.proxy.mysql.MySqlProtocol;
 import dev.winnow.proxy.postgres.PostgresProtocol;
 import dev.winnow.proxy.server.Protocol;
-import dev.winnow.proxy.server.Target;
+import dev.winnow.proxy.server.settings.Target;
 
 /** Picks the wire protocol of a target. */
 final class Protocols {

@@ -2,11 +2,11 @@ package dev.winnow.proxy;
 
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.postgres.demo.DemoDatabase;
-import dev.winnow.proxy.server.Address;
-import dev.winnow.proxy.server.BadSetting;
 import dev.winnow.proxy.server.ProxyServer;
-import dev.winnow.proxy.server.Setting;
-import dev.winnow.proxy.server.Settings;
+import dev.winnow.proxy.server.settings.Address;
+import dev.winnow.proxy.server.settings.Setting;
+import dev.winnow.proxy.server.settings.SettingException;
+import dev.winnow.proxy.server.settings.Settings;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,7 +30,7 @@ public final class Proxy implements AutoCloseable {
   /**
    * Starts one, from settings whose keys are those of the properties file.
    *
-   * @throws BadSetting if a setting cannot be right
+   * @throws SettingException if a setting cannot be right
    */
   public static Proxy start(Map<String, String> given) throws IOException {
     return start(given, load -> {});
@@ -44,7 +44,7 @@ public final class Proxy implements AutoCloseable {
     }
     for (Setting setting : List.of(Setting.TARGET_TLS, Setting.TARGET_CA, Setting.SIDE_URL)) {
       if (has(given, setting)) {
-        throw new BadSetting(setting.flag() + " needs a database. Name it with --target.");
+        throw new SettingException(setting.flag() + " needs a database. Name it with --target.");
       }
     }
     DemoDatabase demo = DemoDatabase.start();
@@ -66,7 +66,7 @@ public final class Proxy implements AutoCloseable {
     all.put(Setting.TARGET_TLS.key(), "off");
     Settings settings = Settings.of(all);
     if (!settings.listen().isLoopback()) {
-      throw new BadSetting(
+      throw new SettingException(
           "The demo's database asks for no password, so it is served only on loopback. Give --target, or a loopback address to --listen.");
     }
     return settings;

@@ -1,6 +1,6 @@
 package dev.winnow.proxy;
 
-import dev.winnow.proxy.server.BadSetting;
+import dev.winnow.proxy.server.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -41,7 +41,7 @@ public final class ProxyCommand implements Callable<Integer> {
     try {
       run(Flags.gather(spec, config, options));
       return ExitCode.OK;
-    } catch (BadSetting mistake) {
+    } catch (SettingException mistake) {
       spec.commandLine().getErr().println("winnow: " + mistake.getMessage());
       return ExitCode.USAGE;
     } catch (IOException failure) {
@@ -51,7 +51,7 @@ public final class ProxyCommand implements Callable<Integer> {
   }
 
   private void run(Map<String, String> given) throws IOException, InterruptedException {
-    try (LogLines log = new LogLines(spec.commandLine().getErr());
+    try (LogHandler log = new LogHandler(spec.commandLine().getErr());
         StopSignal stop = new StopSignal();
         Proxy proxy = Proxy.start(given)) {
       spec.commandLine().getOut().println(proxy.announcement());

@@ -1,7 +1,7 @@
 package dev.winnow.proxy;
 
-import dev.winnow.proxy.server.BadSetting;
-import dev.winnow.proxy.server.Setting;
+import dev.winnow.proxy.server.settings.Setting;
+import dev.winnow.proxy.server.settings.SettingException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.charset.CharacterCodingException;
@@ -62,7 +62,7 @@ final class SettingsFile {
     }
   }
 
-  private BadSetting notUtf8() {
+  private SettingException notUtf8() {
     return mistake("is not UTF-8. Save it as that.");
   }
 
@@ -92,7 +92,7 @@ final class SettingsFile {
     }
   }
 
-  private BadSetting mistake(String what) {
-    return new BadSetting(file + " " + what);
+  private SettingException mistake(String what) {
+    return new SettingException(file + " " + what);
   }
 }

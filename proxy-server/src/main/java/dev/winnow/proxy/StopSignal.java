@@ -1,6 +1,6 @@
 package dev.winnow.proxy;
 
-import dev.winnow.proxy.server.BadSetting;
+import dev.winnow.proxy.server.settings.SettingException;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -36,7 +36,7 @@ final class StopSignal implements AutoCloseable {
         earlierHandlers.put(signal, handle.invoke(null, signal, handler));
       }
     } catch (ReflectiveOperationException failure) {
-      throw new BadSetting(
+      throw new SettingException(
           "This Java does not let the proxy catch SIGTERM. Use one with the module jdk.unsupported, and leave out -Xrs.");
     }
   }

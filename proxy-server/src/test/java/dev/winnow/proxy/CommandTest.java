@@ -3,7 +3,7 @@ package dev.winnow.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.winnow.proxy.server.Setting;
+import dev.winnow.proxy.server.settings.Setting;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -110,7 +110,7 @@ class CommandTest {
   void theDriversLogIsShownALineEachWithoutExceptionsMessages() {
     StringWriter shown = new StringWriter();
     System.Logger driver = System.getLogger("dev.winnow");
-    try (LogLines lines = new LogLines(new PrintWriter(shown))) {
+    try (LogHandler lines = new LogHandler(new PrintWriter(shown))) {
       driver.log(System.Logger.Level.WARNING, "It's {0}\nrejects");
       driver.log(System.Logger.Level.ERROR, "Failed", new IOException("a value"));
     }

@@ -2,12 +2,12 @@ package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.proxy.load.RejectWarnings;
-import dev.winnow.proxy.mysql.backend.Reply;
+import dev.winnow.proxy.mysql.backend.RowResponse;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
-import dev.winnow.proxy.mysql.packet.Ending;
-import dev.winnow.proxy.mysql.packet.Errors;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.ErrorPackets;
+import dev.winnow.proxy.mysql.packet.FieldTypes;
 import dev.winnow.proxy.mysql.packet.RowFormat;
-import dev.winnow.proxy.mysql.packet.Types;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,11 +33,11 @@ final class Diagnostics {
               + "|SHOW\\s+COUNT\\s*\\(\\s*\\*\\s*\\)\\s*(?<counted>WARNINGS|ERRORS)"
               + "|SELECT\\s+(?<variable>@@(?:session\\.)?(?:warning|error)_count))\\s*;?\\s*");
 
-  private final Session session;
-  private @Nullable List<Reply.Warning> held;
+  private final ClientSession session;
+  private @Nullable List<RowResponse.Warning> held;
   private long count;
 
-  Diagnostics(Session session) {
+  Diagnostics(ClientSession session) {
     this.session = session;
   }
 
@@ -55,7 +55,7 @@ final class Diagnostics {
   }
 
   /** Starts a list of the proxy's own, unless this statement has one. */
-  List<Reply.Warning> own() {
+  List<RowResponse.Warning> own() {
     if (held == null) {
       held = new ArrayList<>(0);
     }
@@ -70,38 +70,41 @@ final class Diagnostics {
     return count;
   }
 
-  void add(List<Reply.Warning> listed, long all) {
+  void add(List<RowResponse.Warning> listed, long all) {
     own()
         .addAll(listed.subList(0, Math.max(0, Math.min(listed.size(), MAX_LISTED - own().size()))));
     count += all;
   }
 
   void warn(String message) {
-    add(List.of(new Reply.Warning("Warning", SIGNALLED_WARNING, message)), 1);
+    add(List.of(new RowResponse.Warning("Warning", SIGNALLED_WARNING, message)), 1);
   }
 
   void add(RejectWarnings notes) {
     notes.first().forEach(note -> warn(note.text()));
     if (notes.count() > notes.first().size()) {
       add(
-          List.of(new Reply.Warning("Note", SIGNALLED_WARNING, notes.summary())),
+          List.of(new RowResponse.Warning("Note", SIGNALLED_WARNING, notes.summary())),
           notes.count() - notes.first().size());
     }
   }
 
   void add(DatabaseError error) {
-    add(List.of(new Reply.Warning("Error", Errors.code(error), Errors.text(error))), 1);
+    add(
+        List.of(
+            new RowResponse.Warning("Error", ErrorPackets.code(error), ErrorPackets.text(error))),
+        1);
   }
 
   /** Sends the rows of the answer and gives its end; null if the text is no such question. */
-  @Nullable Ending answer(String sql, RowFormat format) throws IOException, DatabaseError {
+  @Nullable EndPacket answer(String sql, RowFormat format) throws IOException, DatabaseError {
     Matcher question =
         held == null || sql.length() > LONGEST_QUESTION ? null : QUESTION.matcher(sql);
     if (question == null || !question.matches()) {
       return null;
     }
     boolean onlyErrors = sql.toUpperCase(Locale.ROOT).contains("ERROR");
-    List<Reply.Warning> lines =
+    List<RowResponse.Warning> lines =
         own().stream().filter(line -> !onlyErrors || line.level().equals("Error")).toList();
     if (question.group("list") == null) {
       String label =
@@ -109,13 +112,13 @@ final class Diagnostics {
               question.group("variable"),
               onlyErrors ? "@@session.error_count" : "@@session.warning_count");
       long number = onlyErrors ? lines.size() : count;
-      return send(List.of(column(label, Types.LONG_LONG)), List.of(List.of(number)), format);
+      return send(List.of(column(label, FieldTypes.LONG_LONG)), List.of(List.of(number)), format);
     }
     return send(
         List.of(
-            column("Level", Types.VAR_STRING),
-            column("Code", Types.LONG),
-            column("Message", Types.VAR_STRING)),
+            column("Level", FieldTypes.VAR_STRING),
+            column("Code", FieldTypes.LONG),
+            column("Message", FieldTypes.VAR_STRING)),
         lines.stream()
             .skip(number(question.group("skip"), 0))
             .limit(number(question.group("most"), Integer.MAX_VALUE))
@@ -124,7 +127,7 @@ final class Diagnostics {
         format);
   }
 
-  private Ending send(List<ColumnDefinition> columns, List<List<Object>> rows, RowFormat format)
+  private EndPacket send(List<ColumnDefinition> columns, List<List<Object>> rows, RowFormat format)
       throws IOException, DatabaseError {
     OwnResult result = new OwnResult(session, columns, format);
     for (List<Object> row : rows) {

@@ -1,9 +1,9 @@
 package dev.winnow.proxy.mysql;
 
-import dev.winnow.proxy.mysql.login.Login;
-import dev.winnow.proxy.mysql.login.RsaBridge;
-import dev.winnow.proxy.mysql.packet.Errors;
-import dev.winnow.proxy.mysql.packet.Packets;
+import dev.winnow.proxy.mysql.login.Handshake;
+import dev.winnow.proxy.mysql.login.RsaPasswords;
+import dev.winnow.proxy.mysql.packet.ErrorPackets;
+import dev.winnow.proxy.mysql.packet.PacketStream;
 import dev.winnow.proxy.server.Client;
 import dev.winnow.proxy.server.Protocol;
 import java.io.IOException;
@@ -11,20 +11,20 @@ import java.net.Socket;
 
 /** The protocol of MySQL and MariaDB. */
 public final class MySqlProtocol implements Protocol {
-  private final RsaBridge bridge = new RsaBridge();
+  private final RsaPasswords bridge = new RsaPasswords();
 
   @Override
   public void serve(Client client) throws IOException {
-    Login.Legs legs = new Login(client, bridge).run();
-    if (legs != null) {
+    Handshake.Established established = new Handshake(client, bridge).run();
+    if (established != null) {
       client.loggedIn();
-      new Commands(client, legs).serve();
+      new CommandLoop(client, established).serve();
     }
   }
 
   @Override
   public void refuse(Socket client, String reason) throws IOException {
-    new Packets(client.getInputStream(), client.getOutputStream())
-        .send(Errors.greeting(Errors.TOO_MANY_CONNECTIONS, reason));
+    new PacketStream(client.getInputStream(), client.getOutputStream())
+        .send(ErrorPackets.greeting(ErrorPackets.TOO_MANY_CONNECTIONS, reason));
   }
 }

@@ -4,7 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Words;
 import dev.winnow.proxy.mysql.backend.Literals;
-import dev.winnow.proxy.mysql.file.Variables;
+import dev.winnow.proxy.mysql.loaddata.UserVariables;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ final class OptionVariables {
   private OptionVariables() {}
 
   /** Takes up the options that a statement, which has just run, has set. */
-  static void follow(Session session, String sql, Syntax syntax) throws DatabaseError {
+  static void follow(ClientSession session, String sql, Syntax syntax) throws DatabaseError {
     List<String> names = MENTION.matcher(sql).find() ? assigned(new Words(sql, syntax)) : List.of();
     Map<String, @Nullable String> values = new LinkedHashMap<>();
     for (String name : names) {
@@ -37,14 +37,14 @@ final class OptionVariables {
     }
   }
 
-  private static String variable(Session session, String name) {
+  private static String variable(ClientSession session, String name) {
     return "@" + session.wire.dialect().quote(PREFIX + name);
   }
 
   private static List<String> assigned(Words words) {
     List<String> names = new ArrayList<>();
     for (boolean next = words.take("SET"); next; next = words.take(',')) {
-      String variable = Variables.take(words);
+      String variable = UserVariables.take(words);
       if (variable != null && variable.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
         names.add(variable.substring(PREFIX.length()));
       }

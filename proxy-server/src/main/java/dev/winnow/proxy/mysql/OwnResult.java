@@ -2,10 +2,10 @@ package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
-import dev.winnow.proxy.mysql.packet.Ending;
-import dev.winnow.proxy.mysql.packet.Payload;
-import dev.winnow.proxy.mysql.packet.PlainValues;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import dev.winnow.proxy.mysql.packet.RowFormat;
+import dev.winnow.proxy.mysql.packet.ValueCodec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,19 +13,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Rows that the proxy sends in the server's place. */
 final class OwnResult {
-  private final Session session;
+  private final ClientSession session;
   private final List<ColumnDefinition> columns;
   private final RowFormat format;
-  private final Ending.Done eof;
+  private final EndPacket.Ok eof;
 
   /** Sends the columns. */
-  OwnResult(Session session, List<ColumnDefinition> columns, RowFormat format)
+  OwnResult(ClientSession session, List<ColumnDefinition> columns, RowFormat format)
       throws IOException, DatabaseError {
     this.session = session;
     this.columns = columns;
     this.format = format;
-    this.eof = Ending.Done.eof(session.wire.statusFlags());
-    session.packets.write(new Payload().counted(columns.size()).done());
+    this.eof = EndPacket.Ok.eof(session.wire.statusFlags());
+    session.packets.write(new PayloadBuilder().lengthEncoded(columns.size()).build());
     for (ColumnDefinition column : columns) {
       session.packets.write(column.payload());
     }
@@ -40,13 +40,14 @@ final class OwnResult {
     List<byte @Nullable []> bytes = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       bytes.add(
-          PlainValues.bytes(format, columns.get(i).type(), values.get(i), session.link.messages()));
+          ValueCodec.bytes(
+              format, columns.get(i).type(), values.get(i), session.connection.messages()));
     }
     add(bytes);
   }
 
   /** The packet that ends the rows, unsent. */
-  Ending.Done end() {
+  EndPacket.Ok end() {
     return eof;
   }
 }

@@ -3,7 +3,7 @@ package dev.winnow.proxy.mysql;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.proxy.mysql.backend.SessionFacts;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.rows.WireInsert;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +16,9 @@ final class Prepared {
       new Recognised.PassThrough(Recognised.Effect.WRITE, 1, List.of(List.of("INSERT")));
 
   final String sql;
-  final SessionFacts facts;
+  final SessionVariables facts;
   final int parameterCount;
-  final Bindings bindings;
+  final ParameterBindings bindings;
 
   /** About how much memory it takes while it is parsed. */
   final long weight;
@@ -32,19 +32,19 @@ final class Prepared {
   Prepared(
       String sql,
       Recognised meaning,
-      SessionFacts facts,
+      SessionVariables facts,
       int parameterCount,
       long weight,
       boolean staysParsed) {
     this.sql = sql;
     this.facts = facts;
     this.parameterCount = parameterCount;
-    this.bindings = new Bindings(parameterCount);
+    this.bindings = new ParameterBindings(parameterCount);
     this.weight = weight;
     this.meaning = meaning instanceof InsertText ? STRICT_INSERT : meaning;
     this.inserts = meaning instanceof InsertText text && text.parameterCount() == parameterCount;
     this.parsed =
-        inserts && staysParsed ? new WireInsert((InsertText) meaning, facts.spelling(true)) : null;
+        inserts && staysParsed ? new WireInsert((InsertText) meaning, facts.textRules(true)) : null;
   }
 
   /** Whether it is an insert that is understood. */
@@ -60,6 +60,6 @@ final class Prepared {
     return parsed != null
         ? parsed
         : new WireInsert(
-            (InsertText) Recogniser.recognise(sql, facts.syntax(), true), facts.spelling(true));
+            (InsertText) Recogniser.recognise(sql, facts.syntax(), true), facts.textRules(true));
   }
 }

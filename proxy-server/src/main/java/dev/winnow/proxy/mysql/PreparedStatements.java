@@ -5,13 +5,13 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.proxy.mysql.backend.SessionFacts;
-import dev.winnow.proxy.mysql.packet.Command;
-import dev.winnow.proxy.mysql.packet.Ending;
-import dev.winnow.proxy.mysql.packet.Errors;
-import dev.winnow.proxy.mysql.packet.Fields;
-import dev.winnow.proxy.mysql.packet.Malformed;
-import dev.winnow.proxy.mysql.packet.Payload;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
+import dev.winnow.proxy.mysql.packet.CommandCode;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.ErrorPackets;
+import dev.winnow.proxy.mysql.packet.MalformedPacketException;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
+import dev.winnow.proxy.mysql.packet.PayloadReader;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireInsert;
@@ -30,14 +30,14 @@ final class PreparedStatements {
   private static final int MAX_KEPT_TEXT = 16 << 20;
   private static final int BYTES_FOR_EACH_BYTE = 4;
 
-  private final Session session;
+  private final ClientSession session;
   private final Map<Integer, Prepared> statements = new HashMap<>();
-  private final Set<Bindings> withLongData = new HashSet<>();
+  private final Set<ParameterBindings> withLongData = new HashSet<>();
   private int lastId;
   private long keptText;
   private long keptParsed;
 
-  PreparedStatements(Session session) {
+  PreparedStatements(ClientSession session) {
     this.session = session;
   }
 
@@ -52,17 +52,17 @@ final class PreparedStatements {
           SqlStates.TOO_LARGE,
           "This connection's prepared statements have more than 16 MB of text. Close some, or make the client's cache of them smaller.");
     }
-    long weight = Script.weight(command);
+    long weight = TextQueries.weight(command);
     session.client.memory().reserve(weight);
-    SessionFacts facts = session.wire.factsToRead(command);
+    SessionVariables facts = session.wire.factsToRead(command);
     String sql = facts.charset().decode(command, 1, command.length);
     Recognised meaning = Recogniser.recognise(sql, facts.syntax(), true);
     facts = meaning instanceof InsertText ? session.wire.likelyFacts() : facts;
     session.wire.handBack();
     byte[] first = session.relay.prepare(command);
-    Fields answer = new Fields(first);
-    if (answer.number(1) != Ending.OK) {
-      session.clientLoad.session().failed(session.link.error(new Ending.Refusal(first)));
+    PayloadReader answer = new PayloadReader(first);
+    if (answer.number(1) != EndPacket.OK) {
+      session.clientLoad.session().failed(session.connection.error(new EndPacket.Err(first)));
       session.diagnostics.prepareFailed();
       return;
     }
@@ -75,7 +75,7 @@ final class PreparedStatements {
     keptParsed += prepared.keptWeight();
   }
 
-  Ending execute(byte[] command) throws IOException, DatabaseError {
+  EndPacket execute(byte[] command) throws IOException, DatabaseError {
     int id = idIn(command);
     Prepared prepared = find(id);
     if (!prepared.inserts()) {
@@ -101,21 +101,21 @@ final class PreparedStatements {
     }
   }
 
-  private Ending executeOther(int id, Prepared prepared, byte[] command)
+  private EndPacket executeOther(int id, Prepared prepared, byte[] command)
       throws IOException, DatabaseError {
     try {
       return session.statements.runOther(prepared.sql, prepared.meaning, command, RowFormat.BINARY);
     } catch (DatabaseError refused) {
       // The server has missed this execution's types, and would add its long data to the next.
       if (prepared.parameterCount > 0 && !refused.state().equals(SqlStates.CONFIGURATION)) {
-        takeUnanswered(new Payload().number(Command.CLOSE, 1).number(id, 4).done());
+        takeUnanswered(new PayloadBuilder().number(CommandCode.CLOSE, 1).number(id, 4).build());
       }
       throw refused;
     }
   }
 
   /** Drops the statement's long data, and gives the command to send on. */
-  byte[] reset(byte[] command) throws Malformed, DatabaseError {
+  byte[] reset(byte[] command) throws MalformedPacketException, DatabaseError {
     dropLongData(find(idIn(command)));
     return command;
   }
@@ -127,26 +127,26 @@ final class PreparedStatements {
     if (prepared == null) {
       return;
     }
-    if (command[0] == Command.CLOSE) {
+    if (command[0] == CommandCode.CLOSE) {
       dropLongData(prepared);
       statements.remove(id);
       keptText -= prepared.sql.length();
       keptParsed -= prepared.keptWeight();
     } else if (prepared.inserts()) {
-      Fields fields = new Fields(command).skip(5);
+      PayloadReader fields = new PayloadReader(command).skip(5);
       keepLongData(prepared.bindings, fields.number(2), fields.rest());
       return;
     }
-    session.link.tell(command);
+    session.connection.sendUnanswered(command);
   }
 
-  private void keepLongData(Bindings bindings, int parameter, byte[] bytes)
-      throws Malformed, DatabaseError {
+  private void keepLongData(ParameterBindings bindings, int parameter, byte[] bytes)
+      throws MalformedPacketException, DatabaseError {
     withLongData.add(bindings);
-    long held = withLongData.stream().mapToLong(Bindings::longDataBytes).sum();
+    long held = withLongData.stream().mapToLong(ParameterBindings::longDataBytes).sum();
     if (held + bytes.length > session.client.maxPacketBytes()) {
-      throw Errors.fatal(
-          Errors.PACKET_TOO_LARGE,
+      throw ErrorPackets.fatal(
+          ErrorPackets.PACKET_TOO_LARGE,
           "A statement's long data is larger than the "
               + session.client.maxPacketBytes()
               + " bytes of --max-packet.");
@@ -157,7 +157,7 @@ final class PreparedStatements {
 
   /** The server remembers how it read the text. A slice of it would be read as things are now. */
   private void checkStillMeansTheSame(Prepared prepared, WireInsert insert) throws DatabaseError {
-    SessionFacts now = session.wire.facts();
+    SessionVariables now = session.wire.facts();
     if (!now.readsLike(prepared.facts)
         || (insert.table().size() == 1 && !now.database().equals(prepared.facts.database()))) {
       throw DatabaseError.own(
@@ -174,14 +174,15 @@ final class PreparedStatements {
   private Prepared find(int id) throws DatabaseError {
     Prepared prepared = statements.get(id);
     if (prepared == null) {
-      throw Errors.own(Errors.UNKNOWN_STATEMENT, "HY000", "Unknown prepared statement handler");
+      throw ErrorPackets.own(
+          ErrorPackets.UNKNOWN_STATEMENT, "HY000", "Unknown prepared statement handler");
     }
     return prepared;
   }
 
   /** The server's last statement may be one of the proxy's, so the command is given the true id. */
-  private int idIn(byte[] command) throws Malformed {
-    int id = new Fields(command).skip(1).number(4);
+  private int idIn(byte[] command) throws MalformedPacketException {
+    int id = new PayloadReader(command).skip(1).number(4);
     if (id == LAST) {
       ByteBuffer.wrap(command).order(java.nio.ByteOrder.LITTLE_ENDIAN).putInt(1, lastId);
       return lastId;

@@ -1,10 +1,10 @@
 package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.mysql.backend.Link;
-import dev.winnow.proxy.mysql.packet.Ending;
-import dev.winnow.proxy.mysql.packet.Fields;
-import dev.winnow.proxy.mysql.packet.Packets;
+import dev.winnow.proxy.mysql.backend.ServerConnection;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.PacketStream;
+import dev.winnow.proxy.mysql.packet.PayloadReader;
 import java.io.IOException;
 
 /**
@@ -14,79 +14,79 @@ import java.io.IOException;
 final class Relay {
   private static final int LOCAL_FILE = 0xFB;
 
-  private final Link link;
-  private final Packets server;
-  private final Packets client;
+  private final ServerConnection connection;
+  private final PacketStream server;
+  private final PacketStream client;
 
-  Relay(Link link, Packets client) {
-    this.link = link;
-    this.server = link.packets();
+  Relay(ServerConnection connection, PacketStream client) {
+    this.connection = connection;
+    this.server = connection.packets();
     this.client = client;
   }
 
   /** For a command that gives any number of results. */
-  Ending results(byte[] command) throws IOException, DatabaseError {
-    link.send(command);
+  EndPacket results(byte[] command) throws IOException, DatabaseError {
+    connection.send(command);
     while (true) {
-      Ending ending = result();
-      if (!(ending instanceof Ending.Done done && done.has(Ending.MORE_RESULTS))) {
-        return ending;
+      EndPacket end = result();
+      if (!(end instanceof EndPacket.Ok ok && ok.has(EndPacket.MORE_RESULTS))) {
+        return end;
       }
-      client.send(ending.payload());
+      client.send(end.payload());
     }
   }
 
   /** For a command that gives packets up to an EOF. */
-  Ending list(byte[] command) throws IOException, DatabaseError {
-    link.send(command);
+  EndPacket list(byte[] command) throws IOException, DatabaseError {
+    connection.send(command);
     return rows();
   }
 
   /** For a command that gives one packet of any kind. */
   void single(byte[] command) throws IOException, DatabaseError {
-    link.send(command);
+    connection.send(command);
     server.pass(server.header(), client);
   }
 
   /** Relays the whole answer to PREPARE, and gives its first packet. */
   byte[] prepare(byte[] command) throws IOException, DatabaseError {
-    link.send(command);
-    byte[] first = link.read();
+    connection.send(command);
+    byte[] first = connection.read();
     client.write(first);
-    if (new Fields(first).number(1) == Ending.OK) {
-      for (int left = Link.definitionsAfter(first); left > 0; left--) {
+    if (new PayloadReader(first).number(1) == EndPacket.OK) {
+      for (int left = ServerConnection.definitionsAfter(first); left > 0; left--) {
         server.pass(server.header(), client);
       }
     } else {
-      link.noted(Ending.of(first));
+      connection.track(EndPacket.of(first));
     }
     return first;
   }
 
-  private Ending result() throws IOException {
+  private EndPacket result() throws IOException {
     int length = server.header();
     int first = server.first(length);
-    if (first == Ending.OK || Ending.endsRows(first, length)) {
-      return link.ending(length);
+    if (first == EndPacket.OK || EndPacket.endsRows(first, length)) {
+      return connection.readEnd(length);
     }
     server.pass(length, client);
     if (first == LOCAL_FILE) {
       passFile();
       return result();
     }
-    Ending afterColumns = rows();
-    if (!(afterColumns instanceof Ending.Done done) || done.has(Ending.CURSOR_EXISTS)) {
+    EndPacket afterColumns = rows();
+    if (!(afterColumns instanceof EndPacket.Ok ok) || ok.has(EndPacket.CURSOR_EXISTS)) {
       return afterColumns;
     }
     client.write(afterColumns.payload());
     return rows();
   }
 
-  private Ending rows() throws IOException {
+  private EndPacket rows() throws IOException {
     while (true) {
       int length = server.header();
-      if (Ending.endsRows(server.first(length), length)) {
-        return link.ending(length);
+      if (EndPacket.endsRows(server.first(length), length)) {
+        return connection.readEnd(length);
       }
       server.pass(length, client);
     }

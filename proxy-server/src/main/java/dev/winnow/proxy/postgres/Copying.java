@@ -2,7 +2,6 @@ package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.mysql.backend.Result;
 import dev.winnow.proxy.postgres.backend.Exchange;
 import dev.winnow.proxy.postgres.backend.OwnStatement;
 import dev.winnow.proxy.postgres.backend.OwnStatements;

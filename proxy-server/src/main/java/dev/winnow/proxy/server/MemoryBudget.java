@@ -22,16 +22,16 @@ final class MemoryBudget {
 
   private final long allowance;
   private final long shared;
-  private final Duration patience;
+  private final Duration maxWait;
   private final Set<Share> holders = new HashSet<>();
   private final List<Share> waiting = new ArrayList<>();
   private final LongAdder refusals = new LongAdder();
   private long used;
 
-  MemoryBudget(long bytes, int mostClients, Duration patience) {
+  MemoryBudget(long bytes, int mostClients, Duration maxWait) {
     this.allowance = Math.min(MAX_ALLOWANCE, bytes / 8 / mostClients);
     this.shared = bytes - allowance * mostClients;
-    this.patience = patience;
+    this.maxWait = maxWait;
   }
 
   /** A share for one thread at a time. */
@@ -84,7 +84,7 @@ final class MemoryBudget {
     share.wanted = bytes;
     waiting.add(share);
     try {
-      long deadline = System.nanoTime() + patience.toNanos();
+      long deadline = System.nanoTime() + maxWait.toNanos();
       if (!mayHave(share)) {
         // The one who must yield may be asleep.
         notifyAll();

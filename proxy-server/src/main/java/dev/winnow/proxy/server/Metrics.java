@@ -16,15 +16,16 @@ final class Metrics {
 
   private Metrics() {}
 
-  static PrometheusRegistry of(Services services, Clients clients) {
+  static PrometheusRegistry of(SharedResources shared, ClientThreads clients) {
     Metrics metrics = new Metrics();
-    Admissions admissions = services.admissions();
-    MemoryBudget memory = services.memory();
+    ConnectionCounts connectionCounts = shared.connectionCounts();
+    MemoryBudget memory = shared.memory();
     Counters engine = Counters.ALL;
     metrics.gauge("connections_open", "Clients being served.", clients::count);
     metrics.counter(
-        "connections_accepted", "Clients that were let in to log in.", admissions::accepted);
-    metrics.counter("connections_refused", "Clients turned away.", "reason", admissions::refused);
+        "connections_accepted", "Clients that were let in to log in.", connectionCounts::accepted);
+    metrics.counter(
+        "connections_refused", "Clients turned away.", "reason", connectionCounts::refused);
     metrics.gauge("statement_memory_bytes", "Shared memory that statements hold.", memory::used);
     metrics.gauge("statements_waiting", "Statements that wait for memory.", memory::waiting);
     metrics.counter(

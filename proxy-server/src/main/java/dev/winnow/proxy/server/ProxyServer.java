@@ -1,6 +1,10 @@
 package dev.winnow.proxy.server;
 
 import dev.winnow.internal.session.LoadSession;
+import dev.winnow.proxy.server.settings.Address;
+import dev.winnow.proxy.server.settings.Setting;
+import dev.winnow.proxy.server.settings.SettingException;
+import dev.winnow.proxy.server.settings.Settings;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.nio.file.Files;
@@ -13,22 +17,22 @@ public final class ProxyServer implements AutoCloseable {
   private static final int BACKLOG = 1024;
 
   private final ServerSocket listener;
-  private final Services services;
-  private final Clients clients;
+  private final SharedResources shared;
+  private final ClientThreads clients;
   private final Thread acceptor;
-  private @Nullable Monitor monitor;
+  private @Nullable MonitoringServer monitor;
 
-  private ProxyServer(ServerSocket listener, Services services, Protocol protocol) {
+  private ProxyServer(ServerSocket listener, SharedResources shared, Protocol protocol) {
     this.listener = listener;
-    this.services = services;
-    this.clients = new Clients(services, protocol);
+    this.shared = shared;
+    this.clients = new ClientThreads(shared, protocol);
     this.acceptor = Watchdog.daemon("winnow-acceptor", new Acceptor(listener, clients::admit));
   }
 
   /**
    * Returns once clients can connect. The target need not be up yet.
    *
-   * @throws BadSetting if a setting cannot be right
+   * @throws SettingException if a setting cannot be right
    * @throws IOException if a port, the reject file or the proxy's own account cannot be used
    */
   public static ProxyServer start(Settings settings, Protocol protocol) throws IOException {
@@ -42,7 +46,7 @@ public final class ProxyServer implements AutoCloseable {
     ProxyServer server;
     ServerSocket listener = new ServerSocket();
     try {
-      server = new ProxyServer(listener, Services.start(settings, observer), protocol);
+      server = new ProxyServer(listener, SharedResources.start(settings, observer), protocol);
     } catch (IOException | RuntimeException failure) {
       listener.close();
       throw failure;
@@ -62,18 +66,18 @@ public final class ProxyServer implements AutoCloseable {
     } catch (IOException failure) {
       throw cannotListen(Setting.LISTEN, settings.listen(), failure);
     }
-    if (services.target().leadsTo(listener)) {
-      throw new BadSetting(
+    if (shared.target().leadsTo(listener)) {
+      throw new SettingException(
           "--target is the proxy's own address. Name the database there, and give --listen another port.");
     }
     if (settings.metrics() != null) {
-      monitor = new Monitor(settings.metrics(), services, clients, this::trouble);
+      monitor = new MonitoringServer(settings.metrics(), shared, clients, this::unhealthyReason);
     }
     acceptor.start();
   }
 
-  private @Nullable String trouble() {
-    return listener.isClosed() ? "The proxy is stopping." : services.target().trouble();
+  private @Nullable String unhealthyReason() {
+    return listener.isClosed() ? "The proxy is stopping." : shared.target().unreachableReason();
   }
 
   static IOException cannotListen(Setting setting, Address address, IOException failure) {
@@ -107,12 +111,12 @@ public final class ProxyServer implements AutoCloseable {
 
   /** Where it listens, with the port that was chosen in place of 0. */
   public Address address() {
-    return services.settings().listen().withPort(port());
+    return shared.settings().listen().withPort(port());
   }
 
   /** Where /health and /metrics are served; null if nowhere. */
   public @Nullable Address metricsAddress() {
-    Address given = services.settings().metrics();
+    Address given = shared.settings().metrics();
     return given == null || monitor == null ? null : given.withPort(monitor.port());
   }
 
@@ -130,6 +134,6 @@ public final class ProxyServer implements AutoCloseable {
       monitor.close();
       monitor = null;
     }
-    services.close();
+    shared.close();
   }
 }

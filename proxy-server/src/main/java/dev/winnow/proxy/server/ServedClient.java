@@ -4,7 +4,8 @@ import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.internal.session.LoadSession;
-import dev.winnow.proxy.server.Admissions.Refusal;
+import dev.winnow.proxy.server.ConnectionCounts.Refusal;
+import dev.winnow.proxy.server.tls.ClientTls;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -14,10 +15,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One client, from its arrival until both its sockets are closed. */
 final class ServedClient implements Client {
-  private static final Duration LAST_WORDS = Duration.ofSeconds(1);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
 
   private final Socket socket;
-  private final Services services;
+  private final SharedResources shared;
   private final MemoryShare memory;
   private final SharedHeap.Part heap;
   private final List<Socket> targets = new CopyOnWriteArrayList<>();
@@ -25,17 +26,17 @@ final class ServedClient implements Client {
   private volatile Watchdog.Alarm loginLimit = () -> {};
   private volatile boolean aborted;
 
-  ServedClient(Socket socket, Services services) {
+  ServedClient(Socket socket, SharedResources shared) {
     this.socket = socket;
-    this.services = services;
-    this.memory = services.memory().share();
-    this.heap = services.heap().new Part();
+    this.shared = shared;
+    this.memory = shared.memory().share();
+    this.heap = shared.heap().new Part();
   }
 
   /** Whatever the protocol throws ends this client alone. */
   void serve(Protocol protocol) {
     try {
-      loginLimit = services.watchdog().after(services.settings().limits().login(), this::endLogin);
+      loginLimit = shared.watchdog().after(shared.settings().limits().login(), this::endLogin);
       Sockets.tune(socket);
       protocol.serve(this);
     } catch (IOException left) {
@@ -47,7 +48,7 @@ final class ServedClient implements Client {
       memory.releaseAll();
       heap.close();
       loginLimit.cancel();
-      hangUp();
+      closeSockets();
     }
   }
 
@@ -63,8 +64,8 @@ final class ServedClient implements Client {
     Sockets.close(socket);
   }
 
-  private void hangUp() {
-    Watchdog.Alarm limit = services.watchdog().after(LAST_WORDS, this::abort);
+  private void closeSockets() {
+    Watchdog.Alarm limit = shared.watchdog().after(CLOSE_TIMEOUT, this::abort);
     try {
       secured.forEach(layer -> Sockets.close(layer::shutdownOutput));
       targets.forEach(Sockets::close);
@@ -78,11 +79,12 @@ final class ServedClient implements Client {
   /** Inputs end first, so that the protocol can say why, whichever side it waits for. */
   private void endLogin() {
     endInput();
-    services.watchdog().after(LAST_WORDS.dividedBy(2), () -> targets.forEach(Sockets::endInput));
-    services.watchdog().after(LAST_WORDS, this::abort);
-    services
-        .admissions()
-        .refuse(Refusal.LOGIN_TIMEOUT, "A login from " + peer() + " outlasted --login-timeout.");
+    shared.watchdog().after(CLOSE_TIMEOUT.dividedBy(2), () -> targets.forEach(Sockets::endInput));
+    shared.watchdog().after(CLOSE_TIMEOUT, this::abort);
+    shared
+        .connectionCounts()
+        .recordRefused(
+            Refusal.LOGIN_TIMEOUT, "A login from " + peer() + " outlasted --login-timeout.");
   }
 
   private String peer() {
@@ -102,9 +104,9 @@ final class ServedClient implements Client {
   @Override
   public Socket connectToTarget() throws IOException {
     try {
-      return services.target().connect(this::adopt);
+      return shared.target().connect(this::adopt);
     } catch (IOException failure) {
-      services.admissions().refuse(Refusal.TARGET_UNREACHABLE);
+      shared.connectionCounts().recordRefused(Refusal.TARGET_UNREACHABLE);
       throw failure;
     }
   }
@@ -119,24 +121,24 @@ final class ServedClient implements Client {
 
   @Override
   public boolean hasCertificate() {
-    return services.tls() != null;
+    return shared.tls() != null;
   }
 
   @Override
   public boolean requiresTls() {
-    return services.settings().tls().required();
+    return shared.settings().tls().required();
   }
 
   @Override
   public Socket secureClient() throws IOException {
-    ClientTls given = services.tls();
-    ClientTls tls = given == null ? services.ownCertificate().tls() : given;
+    ClientTls given = shared.tls();
+    ClientTls tls = given == null ? shared.ownCertificate().tls() : given;
     try {
       return layered(tls.secure(socket));
     } catch (IOException failure) {
-      services
-          .admissions()
-          .refuse(
+      shared
+          .connectionCounts()
+          .recordRefused(
               Refusal.CLIENT_TLS,
               "TLS with a client at %s failed. %s"
                   .formatted(
@@ -150,15 +152,17 @@ final class ServedClient implements Client {
 
   @Override
   public boolean targetNeedsTls(boolean clientUsesTls) {
-    return services.target().trust().needsTls(clientUsesTls);
+    return shared.target().trust().needsTls(clientUsesTls);
   }
 
   @Override
   public Socket secureTarget(Socket plain) throws IOException {
     try {
-      return layered(services.target().trust().secure(plain));
+      return layered(shared.target().trust().secure(plain));
     } catch (IOException failure) {
-      services.admissions().refuse(Refusal.TARGET_TLS, String.valueOf(failure.getMessage()));
+      shared
+          .connectionCounts()
+          .recordRefused(Refusal.TARGET_TLS, String.valueOf(failure.getMessage()));
       throw failure;
     }
   }
@@ -176,22 +180,22 @@ final class ServedClient implements Client {
 
   @Override
   public void loadStarted(LoadSession load) {
-    services.observer().accept(load);
+    shared.observer().accept(load);
   }
 
   @Override
   public Map<String, String> options() {
-    return services.settings().options();
+    return shared.settings().options();
   }
 
   @Override
   public SideSessions sideSessions(Dialect dialect) {
-    return services.side().sessions(dialect);
+    return shared.side().sessions(dialect);
   }
 
   @Override
   public int maxPacketBytes() {
-    return services.settings().limits().packetBytes();
+    return shared.settings().limits().packetBytes();
   }
 
   @Override

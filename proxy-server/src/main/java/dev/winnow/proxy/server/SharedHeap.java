@@ -10,7 +10,7 @@ final class SharedHeap {
   private static final int JOURNALS_PART_OF_HEAP = 4;
 
   private final long journals;
-  private final long mostKeys;
+  private final long maxKeys;
   private final AtomicInteger clients = new AtomicInteger();
   private final AtomicLong keys = new AtomicLong();
 
@@ -20,9 +20,9 @@ final class SharedHeap {
         HeapAllowance.WHOLE_HEAP.maxKeys(0) * 3 / 4);
   }
 
-  SharedHeap(long journals, long mostKeys) {
+  SharedHeap(long journals, long maxKeys) {
     this.journals = journals;
-    this.mostKeys = mostKeys;
+    this.maxKeys = maxKeys;
   }
 
   /** One client's part, for one thread at a time. */
@@ -44,7 +44,7 @@ final class SharedHeap {
     public long maxKeys(long held) {
       long all = held == own ? keys.get() : keys.addAndGet(held - own);
       own = held;
-      return Math.max(mostKeys - (all - held), mostKeys / 4 / Math.max(1, clients.get()));
+      return Math.max(maxKeys - (all - held), maxKeys / 4 / Math.max(1, clients.get()));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcSessions;
+import dev.winnow.proxy.server.settings.Settings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -32,7 +33,7 @@ final class SidePool implements AutoCloseable {
     }
     HikariConfig config = new HikariConfig();
     config.setPoolName("winnow-side");
-    config.setDataSource(new SideSource(account));
+    config.setDataSource(new SideDataSource(account));
     config.setMaximumPoolSize(SIZE);
     config.setMinimumIdle(1);
     config.setConnectionTimeout(WAIT.toMillis());

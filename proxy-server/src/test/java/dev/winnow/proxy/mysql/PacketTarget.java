@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.proxy.mysql.backend.Literals;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
-import dev.winnow.proxy.mysql.packet.Ending;
-import dev.winnow.proxy.mysql.packet.Errors;
-import dev.winnow.proxy.mysql.packet.Packets;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.ErrorPackets;
+import dev.winnow.proxy.mysql.packet.PacketStream;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.ByteArrayInputStream;
@@ -24,12 +24,13 @@ public final class PacketTarget {
   private PacketTarget() {}
 
   public static void fuzzerTestOneInput(byte[] input) {
-    Packets packets = new Packets(new ByteArrayInputStream(input), OutputStream.nullOutputStream());
+    PacketStream packets =
+        new PacketStream(new ByteArrayInputStream(input), OutputStream.nullOutputStream());
     List<ColumnDefinition> columns = new ArrayList<>();
-    Bindings bindings = new Bindings(3);
+    ParameterBindings bindings = new ParameterBindings(3);
     attempt(
         () -> {
-          while (packets.comes()) {
+          while (packets.awaitPacket()) {
             byte[] payload = packets.read(1 << 10);
             attempt(() -> ending(payload));
             attempt(() -> rows(payload, columns));
@@ -40,10 +41,10 @@ public final class PacketTarget {
   }
 
   private static void ending(byte[] payload) throws IOException {
-    Ending ending = Ending.of(payload);
-    assertThat(Ending.of(ending.payload()).payload()).isEqualTo(ending.payload());
-    if (ending instanceof Ending.Refusal refusal) {
-      assertThat(Errors.payload(Errors.of(refusal, WireCharset.UTF8), WireCharset.UTF8))
+    EndPacket end = EndPacket.of(payload);
+    assertThat(EndPacket.of(end.payload()).payload()).isEqualTo(end.payload());
+    if (end instanceof EndPacket.Err err) {
+      assertThat(ErrorPackets.payload(ErrorPackets.of(err, WireCharset.UTF8), WireCharset.UTF8))
           .isEqualTo(payload);
     }
   }

@@ -9,10 +9,10 @@ import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.vendor.mysql.MySqlFamilyDialect;
 import dev.winnow.proxy.mysql.backend.Charsets;
-import dev.winnow.proxy.mysql.backend.SessionFacts;
-import dev.winnow.proxy.mysql.file.FileFormat;
-import dev.winnow.proxy.mysql.file.LoadStatement;
-import dev.winnow.proxy.mysql.file.RecordReader;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
+import dev.winnow.proxy.mysql.loaddata.FileFormat;
+import dev.winnow.proxy.mysql.loaddata.LoadDataStatement;
+import dev.winnow.proxy.mysql.loaddata.RecordReader;
 import dev.winnow.proxy.rows.OutgoingInsert;
 import dev.winnow.proxy.rows.OutgoingInserts;
 import dev.winnow.proxy.rows.WireInsert;
@@ -39,7 +39,8 @@ public final class TextTarget {
     WireCharset charset = Charsets.named(CHARSETS.get(input[0] & 3));
     String mode = (input[0] & 4) == 0 ? "" : "NO_BACKSLASH_ESCAPES,ANSI_QUOTES";
     Syntax syntax = MySqlFamilyDialect.syntaxUnder(mode);
-    SessionFacts facts = new SessionFacts(mode, syntax, charset, null, "", true, true, "", 1);
+    SessionVariables facts =
+        new SessionVariables(mode, syntax, charset, null, "", true, true, "", 1);
     String text = charset.decode(bytes);
     assertThat(charset.encode(text)).isEqualTo(bytes);
     int at = 0;
@@ -48,11 +49,11 @@ public final class TextTarget {
       assertThat(from).as("statements are pieces of the text, in order").isNotNegative();
       at = Math.min(text.length(), from + sql.length() + 1);
       if (Recogniser.recognise(sql, syntax, false) instanceof InsertText insert) {
-        slice(new WireInsert(insert, facts.spelling(false)).rows(List.of()), syntax);
+        slice(new WireInsert(insert, facts.textRules(false)).rows(List.of()), syntax);
       }
     }
     try {
-      LoadStatement load = LoadStatement.read(text, facts);
+      LoadDataStatement load = LoadDataStatement.read(text, facts);
       if (load != null && load.unsupported() == null) {
         read(bytes, load.format(), charset);
       }

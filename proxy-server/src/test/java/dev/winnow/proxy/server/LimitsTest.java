@@ -59,8 +59,8 @@ class LimitsTest extends ServerCases {
             }
           }
         };
-    Refusals refusals =
-        new Refusals(listening, closedLater(new Watchdog()), 2, Duration.ofMillis(500));
+    RefusalSender refusals =
+        new RefusalSender(listening, closedLater(new Watchdog()), 2, Duration.ofMillis(500));
     ServerSocket listener = silent();
     List<Socket> clients = new ArrayList<>();
     List<Socket> accepted = new ArrayList<>();
@@ -69,7 +69,7 @@ class LimitsTest extends ServerCases {
       accepted.add(listener.accept());
     }
 
-    accepted.forEach(socket -> refusals.turnAway(socket, "full"));
+    accepted.forEach(socket -> refusals.refuse(socket, "full"));
 
     for (Socket client : clients) {
       assertThat(hear(client)).isNull();

@@ -2,6 +2,7 @@ package dev.winnow.proxy.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.proxy.server.settings.Settings;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -3,6 +3,9 @@ package dev.winnow.proxy.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.winnow.proxy.server.settings.SettingException;
+import dev.winnow.proxy.server.settings.Settings;
+import dev.winnow.proxy.server.tls.TargetTrust;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -83,7 +86,7 @@ class SettingsTest {
       })
   void aMistakeNamesItsRemedyAndNoPassword(String given, String message) {
     assertThatThrownBy(() -> of(given))
-        .isInstanceOf(BadSetting.class)
+        .isInstanceOf(SettingException.class)
         .hasMessageContaining(message)
         .hasMessageNotContaining("hunter2");
   }
@@ -97,7 +100,7 @@ class SettingsTest {
     "mirror-unverified,false,true"
   })
   void theModeDecidesWhenTheTargetGetsTls(String mode, boolean forPlain, boolean forSecure) {
-    TargetTrust trust = new TargetLink(of("target-tls=" + mode)).trust();
+    TargetTrust trust = new TargetConnector(of("target-tls=" + mode)).trust();
 
     assertThat(trust.needsTls(false)).isEqualTo(forPlain);
     assertThat(trust.needsTls(true)).isEqualTo(forSecure);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.winnow.proxy.server.settings.SettingException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.Socket;
@@ -73,7 +74,7 @@ class TlsTest extends ServerCases {
   })
   void aWrongFileIsFoundAtTheStart(String certificate, String key, String message) {
     assertThatThrownBy(() -> serving(certificate, key))
-        .isInstanceOf(BadSetting.class)
+        .isInstanceOf(SettingException.class)
         .hasMessageContainingAll("--tls-", message);
   }
 

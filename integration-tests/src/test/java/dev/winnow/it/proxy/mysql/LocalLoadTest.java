@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.winnow.it.servers.Database;
-import dev.winnow.proxy.mysql.packet.Payload;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -55,7 +55,7 @@ class LocalLoadTest extends RawCases {
       for (String[] sample : samples) {
         String answer = direct.load(LOAD + "t" + sample[0], sample[1]);
         assertThat(answer).as(sample[0]).startsWith("ok");
-        assertThat(direct.done.warnings()).as(sample[0]).isZero();
+        assertThat(direct.ok.warnings()).as(sample[0]).isZero();
         List<String> expected = db.rows(stored);
         db.execute("DELETE FROM t");
         assertThat(client.load(LOAD + "t" + sample[0], sample[1])).as(sample[0]).isEqualTo(answer);
@@ -69,7 +69,7 @@ class LocalLoadTest extends RawCases {
   void whatTheServerWouldBendIsRejectedWithItsLine() throws IOException {
     String file = "1,\"a\nb\"\nx,b\n3,too long\n4\n1,again\n5,\\N\n6,\377\n7,a,b\n8,ok\n9,\"open\n";
     assertThat(client.load(LOAD + "p" + CSV, file)).isEqualTo("ok 2");
-    assertThat(client.done.warnings()).isEqualTo(8);
+    assertThat(client.ok.warnings()).isEqualTo(8);
     assertThat(ids("p")).isEqualTo("1 8");
     assertThat(proxied.rejects())
         .map(reject -> reject.at("/source/line") + " " + reject.at("/error_codes/0").asText())
@@ -116,7 +116,7 @@ class LocalLoadTest extends RawCases {
     client.run("SET @winnow_orphanRowHandling = 'hold'");
 
     assertThat(client.load(LOAD + "e", file)).isEqualTo("ok 4099");
-    assertThat(new String(client.done.tail(), StandardCharsets.US_ASCII))
+    assertThat(new String(client.ok.tail(), StandardCharsets.US_ASCII))
         .endsWith("Records: 4100  Deleted: 0  Skipped: 1  Warnings: 1");
     assertThat(db.rows("SELECT COUNT(*), MIN(id), MAX(boss) FROM e"))
         .containsExactly("4099|1|4100");
@@ -135,11 +135,11 @@ class LocalLoadTest extends RawCases {
 
   @Test
   void aClientThatVanishesInTheFileLeavesNothing() throws IOException {
-    client.send(Payload.of(0x03, (LOAD + "p").getBytes(StandardCharsets.US_ASCII)));
+    client.send(PayloadBuilder.of(0x03, (LOAD + "p").getBytes(StandardCharsets.US_ASCII)));
     client.read();
     client.sendFile(rows(1, 4_500));
     client.socket.shutdownOutput();
-    assertThat(client.packets.comes()).isFalse();
+    assertThat(client.packets.awaitPacket()).isFalse();
     db.execute("INSERT INTO p VALUES (1,'other')");
     assertThat(ids("p")).isEqualTo("1");
   }
@@ -157,7 +157,8 @@ class LocalLoadTest extends RawCases {
   void aPreparedLoadIsNotBentEither() throws IOException {
     assumeTrue(kind == Database.MARIADB, "MySQL does not prepare it");
     int id = client.prepare(LOAD + "p");
-    client.send(new Payload().number(0x17, 1).number(id, 4).number(0, 1).number(1, 4).done());
+    client.send(
+        new PayloadBuilder().number(0x17, 1).number(id, 4).number(0, 1).number(1, 4).build());
     client.read();
     client.sendFile("1\ttoo long\n2\tb\n");
     client.packets.send(new byte[0]);

@@ -30,7 +30,7 @@ class OrphanSweepTest extends RawCases {
         "INSERT INTO c VALUES (1,1),(1,1),(2,9),(3,2)",
         "INSERT INTO p VALUES (1,'a'),(2,'too long')");
     assertThat(client.run("SET NAMES latin1", ON)).isEqualTo("ok 0");
-    assertThat(client.done.warnings()).isEqualTo(3);
+    assertThat(client.ok.warnings()).isEqualTo(3);
     assertThat(client.inTransaction()).isFalse();
     assertThat(List.of(ids("p"), ids("c"), ids("a"))).containsExactly("1", "1", "1 3");
     assertThat(proxied.rejects().get(4).get("row").toString())
@@ -71,7 +71,7 @@ class OrphanSweepTest extends RawCases {
   void rowsThatWereThereBeforeStay() throws IOException {
     db.execute("SET foreign_key_checks = 0", "INSERT INTO c VALUES (1,9)");
     client.run(OFF, "INSERT INTO c VALUES (2,1)", "INSERT INTO p VALUES (1,'a')", ON);
-    assertThat(client.done.warnings()).isEqualTo(1);
+    assertThat(client.ok.warnings()).isEqualTo(1);
     assertThat(ids("c")).isEqualTo("1 2");
   }
 
@@ -87,7 +87,7 @@ class OrphanSweepTest extends RawCases {
     client.run(OFF, "INSERT INTO c VALUES (1,1)", "INSERT INTO p VALUES (1,'a')");
     db.execute("SET foreign_key_checks = 0", "INSERT INTO c VALUES (2,2)");
     client.run(ON);
-    assertThat(client.done.warnings()).isEqualTo(1);
+    assertThat(client.ok.warnings()).isEqualTo(1);
     assertThat(ids("c")).isEqualTo("1 2");
   }
 

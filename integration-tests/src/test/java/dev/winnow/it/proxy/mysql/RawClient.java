@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.it.servers.Login;
-import dev.winnow.proxy.mysql.packet.Ending;
-import dev.winnow.proxy.mysql.packet.Fields;
-import dev.winnow.proxy.mysql.packet.Packets;
-import dev.winnow.proxy.mysql.packet.Payload;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.PacketStream;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
+import dev.winnow.proxy.mysql.packet.PayloadReader;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -20,33 +20,38 @@ final class RawClient implements AutoCloseable {
   private static final int FLAGS = 0x1 | 0x8 | 0x80 | 0x200 | 0x2000 | 0x8000 | 0x70000 | 0x80000;
 
   final Socket socket;
-  final Packets packets;
+  final PacketStream packets;
   private final Login login;
   private byte[] nonce;
   private String plugin;
 
   /** The last OK or EOF. */
-  Ending.Done done;
+  EndPacket.Ok ok;
 
   RawClient(Login login) throws Exception {
     this.login = login;
     socket = new Socket(InetAddress.getLoopbackAddress(), login.port());
     socket.setSoTimeout(120_000);
     socket.setTcpNoDelay(true);
-    packets = new Packets(socket.getInputStream(), socket.getOutputStream());
+    packets = new PacketStream(socket.getInputStream(), socket.getOutputStream());
     packets.readAhead();
-    Fields greeting = new Fields(read()).skip(1);
-    greeting.terminated();
+    PayloadReader greeting = new PayloadReader(read()).skip(1);
+    greeting.nullTerminated();
     byte[] first = greeting.skip(4).bytes(8);
-    nonce = new Payload().bytes(first).bytes(greeting.skip(19).terminated()).done();
-    plugin = new String(greeting.terminated(), ISO_8859_1);
-    Payload response = new Payload().number(FLAGS, 4).number(1 << 30, 4).number(45, 1);
-    packets.send(credentials(response.bytes(new byte[23])).ascii(plugin + "\0").done());
+    nonce = new PayloadBuilder().bytes(first).bytes(greeting.skip(19).nullTerminated()).build();
+    plugin = new String(greeting.nullTerminated(), ISO_8859_1);
+    PayloadBuilder response =
+        new PayloadBuilder().number(FLAGS, 4).number(1 << 30, 4).number(45, 1);
+    packets.send(credentials(response.bytes(new byte[23])).ascii(plugin + "\0").build());
     assertThat(authenticate()).isEqualTo("ok 0");
   }
 
   String changeUser() throws Exception {
-    send(credentials(new Payload().number(0x11, 1)).number(45, 2).ascii(plugin + "\0").done());
+    send(
+        credentials(new PayloadBuilder().number(0x11, 1))
+            .number(45, 2)
+            .ascii(plugin + "\0")
+            .build());
     return authenticate();
   }
 
@@ -55,7 +60,7 @@ final class RawClient implements AutoCloseable {
     String answer = "";
     for (String sql : texts) {
       assertThat(answer).doesNotContain("error");
-      send(Payload.of(0x03, sql.getBytes(ISO_8859_1)));
+      send(PayloadBuilder.of(0x03, sql.getBytes(ISO_8859_1)));
       answer = answer();
     }
     return answer;
@@ -63,7 +68,7 @@ final class RawClient implements AutoCloseable {
 
   /** Runs a LOAD DATA LOCAL whose file has this content, sent in packets of seven bytes or more. */
   String load(String sql, String file) throws IOException {
-    send(Payload.of(0x03, sql.getBytes(ISO_8859_1)));
+    send(PayloadBuilder.of(0x03, sql.getBytes(ISO_8859_1)));
     byte[] first = read();
     if (first[0] != (byte) 0xFB) {
       return ending(first);
@@ -82,8 +87,8 @@ final class RawClient implements AutoCloseable {
 
   /** Gives the statement's id. */
   int prepare(String sql) throws IOException {
-    send(Payload.of(0x16, sql.getBytes(ISO_8859_1)));
-    Fields fields = new Fields(read());
+    send(PayloadBuilder.of(0x16, sql.getBytes(ISO_8859_1)));
+    PayloadReader fields = new PayloadReader(read());
     assertThat(fields.number(1)).isZero();
     int id = fields.number(4);
     for (int count : new int[] {fields.number(2), fields.number(2)}) {
@@ -109,15 +114,15 @@ final class RawClient implements AutoCloseable {
   String answer() throws IOException {
     StringJoiner answers = new StringJoiner("; ");
     do {
-      done = null;
+      ok = null;
       byte[] first = read();
       answers.add(first[0] == 0 || first[0] == -1 ? ending(first) : rows(first[0]));
-    } while (done != null && done.has(Ending.MORE_RESULTS));
+    } while (ok != null && ok.has(EndPacket.MORE_RESULTS));
     return answers.toString();
   }
 
   boolean inTransaction() {
-    return done.has(Ending.IN_TRANSACTION);
+    return ok.has(EndPacket.IN_TRANSACTION);
   }
 
   @Override
@@ -131,30 +136,33 @@ final class RawClient implements AutoCloseable {
     }
     StringJoiner rows = new StringJoiner(" / ");
     byte[] row = read();
-    for (; !Ending.endsRows(row[0] & 0xFF, row.length); row = read()) {
-      Fields fields = new Fields(row);
+    for (; !EndPacket.endsRows(row[0] & 0xFF, row.length); row = read()) {
+      PayloadReader fields = new PayloadReader(row);
       StringJoiner values = new StringJoiner("|");
       for (int i = 0; i < width; i++) {
-        byte[] value = fields.countedBytesOrNull();
+        byte[] value = fields.lengthEncodedBytesOrNull();
         values.add(value == null ? "NULL" : new String(value, ISO_8859_1));
       }
       rows.add(values.toString());
     }
     String ending = ending(row);
-    return done == null ? ending : rows.toString();
+    return ok == null ? ending : rows.toString();
   }
 
   private String ending(byte[] packet) throws IOException {
-    if (Ending.of(packet) instanceof Ending.Done good) {
-      done = good;
+    if (EndPacket.of(packet) instanceof EndPacket.Ok good) {
+      ok = good;
       return "ok " + good.rows();
     }
-    Fields fields = new Fields(packet).skip(1);
+    PayloadReader fields = new PayloadReader(packet).skip(1);
     return "error " + fields.number(2) + " " + new String(fields.rest(), ISO_8859_1);
   }
 
-  private Payload credentials(Payload payload) throws Exception {
-    return payload.ascii(login.user() + "\0").countedBytes(proof()).ascii(login.database() + "\0");
+  private PayloadBuilder credentials(PayloadBuilder payload) throws Exception {
+    return payload
+        .ascii(login.user() + "\0")
+        .lengthEncodedBytes(proof())
+        .ascii(login.database() + "\0");
   }
 
   /** The account's password is cached already, as the test's database was made with it. */
@@ -162,8 +170,8 @@ final class RawClient implements AutoCloseable {
     byte[] packet = read();
     for (; packet[0] != 0 && packet[0] != -1; packet = read()) {
       if (packet[0] == (byte) 0xFE) {
-        Fields fields = new Fields(packet).skip(1);
-        plugin = new String(fields.terminated(), ISO_8859_1);
+        PayloadReader fields = new PayloadReader(packet).skip(1);
+        plugin = new String(fields.nullTerminated(), ISO_8859_1);
         nonce = fields.bytes(20);
         packets.send(proof());
       }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.it.proxy.ProxiedDatabase;
 import dev.winnow.it.servers.Database;
-import dev.winnow.proxy.mysql.packet.Payload;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -107,7 +107,7 @@ class SessionTest extends RawCases {
         "INSERT INTO c VALUES (1,1),(2,9)",
         "INSERT INTO p VALUES (1,'a')",
         "COMMIT");
-    assertThat(client.done.warnings()).isEqualTo(1);
+    assertThat(client.ok.warnings()).isEqualTo(1);
     assertThat(client.run("SHOW WARNINGS")).contains("ORPHAN");
     assertThat(ids("c")).isEqualTo("1");
   }
@@ -134,13 +134,17 @@ class SessionTest extends RawCases {
         "INSERT INTO c VALUES (1,1)");
     try (RawClient other = new RawClient(db.login())) {
       // It locks the tables by name, and so holds a while it waits for p.
-      other.send(new Payload().number(0x03, 1).ascii("RENAME TABLE a TO b, p TO q, q TO p").done());
+      other.send(
+          new PayloadBuilder()
+              .number(0x03, 1)
+              .ascii("RENAME TABLE a TO b, p TO q, q TO p")
+              .build());
       String waiting =
           "SELECT 1 FROM information_schema.processlist WHERE db = DATABASE() AND state LIKE '%metadata lock'";
       while (db.rows(waiting).isEmpty()) {
         TimeUnit.MILLISECONDS.sleep(10);
       }
-      client.send(new Payload().number(0x16, 1).ascii("SELECT id FROM a").done());
+      client.send(new PayloadBuilder().number(0x16, 1).ascii("SELECT id FROM a").build());
       assertThat(client.answer()).startsWith("error 1213");
       assertThat(other.answer()).isEqualTo("ok 0");
     }
@@ -159,7 +163,7 @@ class SessionTest extends RawCases {
         "BEGIN",
         "INSERT INTO p VALUES (1,'a'),(2,'b')",
         "INSERT INTO c VALUES (1,1),(1,2)");
-    client.send(new Payload().number(0x02, 1).ascii("information_schema").done());
+    client.send(new PayloadBuilder().number(0x02, 1).ascii("information_schema").build());
     assertThat(client.answer()).isEqualTo("ok 0");
 
     // As after USE: the first hierarchy's inserts would now name another database's tables.
@@ -200,7 +204,7 @@ class SessionTest extends RawCases {
         bad.socket.getOutputStream().write(packet);
         bad.packets.sequence(packet[3] + 1);
         assertThat(bad.answer()).startsWith("error 1835 #08S01");
-        assertThat(bad.packets.comes()).isFalse();
+        assertThat(bad.packets.awaitPacket()).isFalse();
       }
     }
     client.send(new byte[] {0x12});
@@ -220,7 +224,7 @@ class SessionTest extends RawCases {
   @Test
   void anIdleClientSeesItsSessionEnd() throws IOException {
     db.execute("KILL " + client.run("SELECT CONNECTION_ID()"));
-    while (client.packets.comes()) {
+    while (client.packets.awaitPacket()) {
       assertThat(client.packets.read(1 << 10)[0]).as("an error").isEqualTo((byte) 0xFF);
     }
     assertThat(client.socket.getInputStream().read()).isEqualTo(-1);

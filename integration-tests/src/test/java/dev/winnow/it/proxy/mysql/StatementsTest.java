@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
-import dev.winnow.proxy.mysql.packet.Ending;
-import dev.winnow.proxy.mysql.packet.Payload;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -26,8 +26,8 @@ class StatementsTest extends RawCases {
   void theAnswerGivesRowsWrittenAndTheRejectsAsWarnings() throws IOException {
     assertThat(client.run("INSERT INTO p VALUES (1,'a'),(1,'b'),(2,'too long'),(3,'c')"))
         .isEqualTo("ok 2");
-    assertThat(client.done.warnings()).isEqualTo(2);
-    assertThat(client.done.status() & 3).isEqualTo(Ending.AUTO_COMMIT);
+    assertThat(client.ok.warnings()).isEqualTo(2);
+    assertThat(client.ok.status() & 3).isEqualTo(EndPacket.AUTO_COMMIT);
     assertThat(client.run("SHOW WARNINGS"))
         .contains("DUPLICATE_PARENT, position 2", "INVALID, position 3");
     assertThat(client.run("show warnings limit 1, 1;"))
@@ -43,7 +43,7 @@ class StatementsTest extends RawCases {
   void manyRejectsAreAllCountedAndAFewListed() throws IOException {
     assertThat(client.run("INSERT INTO p VALUES (1,'a')" + ",(1,'a')".repeat(100)))
         .isEqualTo("ok 1");
-    assertThat(client.done.warnings()).isEqualTo(100);
+    assertThat(client.ok.warnings()).isEqualTo(100);
     assertThat(List.of(client.run("SHOW WARNINGS").split(" / ", -1)))
         .hasSize(41)
         .last()
@@ -54,20 +54,20 @@ class StatementsTest extends RawCases {
   @Test
   void theServersOwnWarningsOutliveTheProxysCommit() throws IOException {
     client.run("CREATE TABLE d (v DECIMAL(3,1))", "INSERT INTO d VALUES (1.25)");
-    assertThat(client.done.warnings()).isEqualTo(1);
+    assertThat(client.ok.warnings()).isEqualTo(1);
     assertThat(client.run("SHOW WARNINGS")).startsWith("Note|1265|");
   }
 
   @Test
   void noInsertIdLeadsToAnotherRow() throws IOException {
     client.run("INSERT INTO p (name) VALUES ('a'),('b')");
-    assertThat(client.done.insertId()).isEqualTo(1);
+    assertThat(client.ok.insertId()).isEqualTo(1);
     assertThat(client.run("INSERT INTO p (name) VALUES ('too long')")).isEqualTo("ok 0");
-    assertThat(client.done.insertId()).isZero();
+    assertThat(client.ok.insertId()).isZero();
     assertThat(client.run("SELECT LAST_INSERT_ID()")).isEqualTo("0");
     assertThat(client.run("INSERT INTO p (name) VALUES ('c'),('too long'),('d')"))
         .isEqualTo("ok 2");
-    assertThat(client.done.insertId()).isEqualTo(1L << 62);
+    assertThat(client.ok.insertId()).isEqualTo(1L << 62);
     assertThat(client.run("SELECT LAST_INSERT_ID()")).isEqualTo("" + (1L << 62));
   }
 
@@ -142,18 +142,18 @@ class StatementsTest extends RawCases {
     for (int round = 0; round < 2; round++) {
       for (int part = 0; part < 2; part++) {
         client.send(
-            new Payload()
+            new PayloadBuilder()
                 .number(0x18, 1)
                 .number(id, 4)
                 .number(2, 2)
                 .bytes(new byte[400_000])
-                .done());
+                .build());
       }
-      Payload execute = execute(id).number(0, 1).number(1 - round, 1);
+      PayloadBuilder execute = execute(id).number(0, 1).number(1 - round, 1);
       if (round == 0) {
         execute.number(3, 2).number(3, 2).number(252, 2);
       }
-      client.send(execute.number(1, 4).number(2 + round, 4).done());
+      client.send(execute.number(1, 4).number(2 + round, 4).build());
       assertThat(client.answer()).isEqualTo("ok " + (2 - round));
     }
     assertThat(db.rows("SELECT LENGTH(v) FROM b WHERE id > 1")).containsExactly("800000", "800000");
@@ -163,7 +163,7 @@ class StatementsTest extends RawCases {
   void anInsertThatWasPreparedInAnotherDatabaseIsRefused() throws IOException {
     int id = client.prepare("INSERT INTO p VALUES (1, 'a')");
     client.run("USE information_schema");
-    client.send(execute(id).done());
+    client.send(execute(id).build());
     assertThat(client.answer()).contains("#WN003", "Prepare it again");
   }
 
@@ -241,12 +241,12 @@ class StatementsTest extends RawCases {
         "CREATE TABLE strict_s (pid INT, v BLOB, FOREIGN KEY (pid) REFERENCES p (id))");
     client.run("INSERT INTO p VALUES (1,'again')");
     int id = client.prepare("INSERT INTO strict_s VALUES (?, ?)");
-    client.send(new Payload().number(0x18, 1).number(id, 4).number(1, 2).ascii("A").done());
+    client.send(new PayloadBuilder().number(0x18, 1).number(id, 4).number(1, 2).ascii("A").build());
     client.send(
-        execute(id).number(0, 1).number(1, 1).number(3, 2).number(252, 2).number(1, 4).done());
+        execute(id).number(0, 1).number(1, 1).number(3, 2).number(252, 2).number(1, 4).build());
     assertThat(client.answer()).contains("was left out");
-    client.send(new Payload().number(0x18, 1).number(id, 4).number(1, 2).ascii("B").done());
-    client.send(execute(id).number(0, 2).number(2, 4).done());
+    client.send(new PayloadBuilder().number(0x18, 1).number(id, 4).number(1, 2).ascii("B").build());
+    client.send(execute(id).number(0, 2).number(2, 4).build());
     assertThat(client.answer()).isEqualTo("ok 1");
     assertThat(client.run("SELECT * FROM strict_s")).isEqualTo("2|B");
   }
@@ -255,16 +255,16 @@ class StatementsTest extends RawCases {
   void anInsertTooLargeToKeepParsedStillRunsAndKeptTextIsLimited() throws IOException {
     String padding = " /* " + "x".repeat(9 << 20) + " */";
     int id = client.prepare("INSERT INTO p VALUES (1,'a'),(1,'b')" + padding);
-    client.send(execute(id).done());
+    client.send(execute(id).build());
     assertThat(client.answer()).isEqualTo("ok 1");
     client.prepare("SELECT 1" + padding);
-    client.send(new Payload().number(0x16, 1).ascii("SELECT 2").done());
+    client.send(new PayloadBuilder().number(0x16, 1).ascii("SELECT 2").build());
     assertThat(client.answer()).contains("#WN006");
-    client.send(new Payload().number(0x19, 1).number(id, 4).done());
+    client.send(new PayloadBuilder().number(0x19, 1).number(id, 4).build());
     assertThat(client.prepare("SELECT 2")).isGreaterThan(id);
   }
 
-  private static Payload execute(int id) {
-    return new Payload().number(0x17, 1).number(id, 4).number(0, 1).number(1, 4);
+  private static PayloadBuilder execute(int id) {
+    return new PayloadBuilder().number(0x17, 1).number(id, 4).number(0, 1).number(1, 4);
   }
 }

@@ -1,8 +1,8 @@
 package dev.winnow.proxy.mysql.backend;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.mysql.packet.Command;
-import dev.winnow.proxy.mysql.packet.Payload;
+import dev.winnow.proxy.mysql.packet.CommandCode;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import java.util.StringJoiner;
 
@@ -11,13 +11,13 @@ import java.util.StringJoiner;
  * the client's reaches the server, so that a run of inserts pays for them once.
  */
 final class Overrides {
-  private final Link link;
+  private final ServerConnection connection;
   private String undo = "";
   private boolean inForce;
   private boolean autoCommitOff;
 
-  Overrides(Link link) {
-    this.link = link;
+  Overrides(ServerConnection connection) {
+    this.connection = connection;
   }
 
   /** Whether auto-commit is off on the server, though the client has it on. */
@@ -29,7 +29,7 @@ final class Overrides {
    * Outside strict mode the server bends bad values. Without unique checks, MariaDB answers a
    * duplicate by dropping earlier rows too. A limit on rows would cut the engine's queries short.
    */
-  void impose(SessionFacts facts) throws DatabaseError {
+  void impose(SessionVariables facts) throws DatabaseError {
     if (inForce) {
       return;
     }
@@ -44,8 +44,8 @@ final class Overrides {
       ours.add("SESSION unique_checks = 1");
       theirs.add("SESSION unique_checks = 0");
     }
-    if (!facts.selectLimit().equals(SessionFacts.NO_LIMIT)) {
-      ours.add("SESSION sql_select_limit = " + SessionFacts.NO_LIMIT);
+    if (!facts.selectLimit().equals(SessionVariables.NO_LIMIT)) {
+      ours.add("SESSION sql_select_limit = " + SessionVariables.NO_LIMIT);
       theirs.add("SESSION sql_select_limit = " + facts.selectLimit());
     }
     set(ours.toString());
@@ -78,8 +78,8 @@ final class Overrides {
 
   private void set(String assignments) throws DatabaseError {
     if (!assignments.isEmpty()) {
-      link.ask(
-          new Payload().number(Command.QUERY, 1).ascii("SET " + assignments).done(),
+      connection.request(
+          new PayloadBuilder().number(CommandCode.QUERY, 1).ascii("SET " + assignments).build(),
           RowFormat.TEXT);
     }
   }

@@ -1,10 +1,10 @@
 package dev.winnow.proxy.mysql.login;
 
-import dev.winnow.proxy.mysql.packet.Ending;
-import dev.winnow.proxy.mysql.packet.Fields;
-import dev.winnow.proxy.mysql.packet.Malformed;
-import dev.winnow.proxy.mysql.packet.Packets;
-import dev.winnow.proxy.mysql.packet.Payload;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.MalformedPacketException;
+import dev.winnow.proxy.mysql.packet.PacketStream;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
+import dev.winnow.proxy.mysql.packet.PayloadReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -24,20 +24,20 @@ public final class Authentication {
   private static final Set<String> SEND_CLEAR_TEXT =
       Set.of("mysql_clear_password", "sha256_password", "dialog");
 
-  private final Packets client;
-  private final Packets server;
+  private final PacketStream client;
+  private final PacketStream server;
   private final boolean clientTls;
   private final boolean targetTls;
-  private final RsaBridge bridge;
+  private final RsaPasswords bridge;
   private byte[] nonce;
 
   Authentication(
-      Packets client,
-      Packets server,
+      PacketStream client,
+      PacketStream server,
       boolean clientTls,
       boolean targetTls,
       byte[] nonce,
-      RsaBridge bridge) {
+      RsaPasswords bridge) {
     this.client = client;
     this.server = server;
     this.clientTls = clientTls;
@@ -55,7 +55,7 @@ public final class Authentication {
   }
 
   /** Sends the command that logs in anew, and goes on as {@link #finish} does. */
-  public Ending.@Nullable Done changeUser(byte[] command) throws IOException {
+  public EndPacket.@Nullable Ok changeUser(byte[] command) throws IOException {
     String text = new String(command, StandardCharsets.ISO_8859_1);
     for (String plugin : SEND_CLEAR_TEXT) {
       checkSecrecy(text.contains(plugin + "\0") ? plugin : "", clientTls, targetTls);
@@ -66,47 +66,47 @@ public final class Authentication {
   }
 
   /** Gives the server's OK, unsent; null if it refused, which the client has then been told. */
-  Ending.@Nullable Done finish(String firstPlugin) throws IOException {
+  EndPacket.@Nullable Ok finish(String firstPlugin) throws IOException {
     String plugin = firstPlugin;
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      byte[] packet = server.read(Login.LARGEST_PACKET);
-      Fields fields = new Fields(packet);
+      byte[] packet = server.read(Handshake.MAX_PACKET_BYTES);
+      PayloadReader fields = new PayloadReader(packet);
       int first = packet.length == 0 ? -1 : fields.number(1);
-      if (first == Ending.OK) {
-        return (Ending.Done) Ending.of(packet);
+      if (first == EndPacket.OK) {
+        return (EndPacket.Ok) EndPacket.of(packet);
       }
       if (first == SWITCH) {
-        plugin = new String(fields.terminated(), StandardCharsets.US_ASCII);
+        plugin = new String(fields.nullTerminated(), StandardCharsets.US_ASCII);
         nonce = Arrays.copyOf(fields.rest(), NONCE_BYTES);
         checkSecrecy(plugin, clientTls, targetTls);
       }
       client.send(packet);
-      if (first == Ending.ERROR) {
+      if (first == EndPacket.ERROR) {
         return null;
       }
       boolean sha2 = plugin.equals(CACHING_SHA2);
       if (sha2 && clientTls != targetTls && Arrays.equals(packet, SEND_PASSWORD)) {
         bridgePassword();
       } else if (!sha2 || !Arrays.equals(packet, WAS_CACHED)) {
-        server.send(client.read(Login.LARGEST_PACKET));
+        server.send(client.read(Handshake.MAX_PACKET_BYTES));
       }
     }
-    throw new Malformed("The login takes more than " + MAX_ROUNDS + " rounds.");
+    throw new MalformedPacketException("The login takes more than " + MAX_ROUNDS + " rounds.");
   }
 
   /**
    * The password travels in clear under TLS and by RSA without, so here it must change its form.
    */
   private void bridgePassword() throws IOException {
-    byte[] answer = client.read(Login.LARGEST_PACKET);
+    byte[] answer = client.read(Handshake.MAX_PACKET_BYTES);
     if (clientTls) {
       server.send(SEND_KEY);
-      byte[] key = new Fields(server.read(Login.LARGEST_PACKET)).skip(1).rest();
-      server.send(RsaBridge.seal(answer, nonce, key));
+      byte[] key = new PayloadReader(server.read(Handshake.MAX_PACKET_BYTES)).skip(1).rest();
+      server.send(RsaPasswords.encrypt(answer, nonce, key));
       Arrays.fill(answer, (byte) 0);
     } else if (Arrays.equals(answer, SEND_KEY)) {
-      client.send(Payload.of(MORE_DATA, bridge.publicKey()));
-      byte[] password = bridge.open(client.read(Login.LARGEST_PACKET), nonce);
+      client.send(PayloadBuilder.of(MORE_DATA, bridge.publicKey()));
+      byte[] password = bridge.decrypt(client.read(Handshake.MAX_PACKET_BYTES), nonce);
       server.send(password);
       Arrays.fill(password, (byte) 0);
     } else {

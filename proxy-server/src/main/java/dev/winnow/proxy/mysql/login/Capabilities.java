@@ -8,7 +8,7 @@ public record Capabilities(long flags) {
   static final long TLS = 1 << 11;
   static final long SECURE_CONNECTION = 1 << 15;
   static final long PLUGIN_AUTH = 1 << 19;
-  static final long COUNTED_AUTH = 1 << 21;
+  static final long LENGTH_ENCODED_AUTH = 1 << 21;
 
   private static final long COMPRESSION = 1 << 5;
   private static final long LOCAL_FILES = 1 << 7;
@@ -17,7 +17,7 @@ public record Capabilities(long flags) {
   private static final long EXTENDED_METADATA = 1L << 35;
 
   /** Later flags change how packets are laid out, and so might any that a newer server adds. */
-  static final long UNDERSTOOD = (UP_TO_SESSION_TRACKING & ~COMPRESSION) | EXTENDED_METADATA;
+  static final long SUPPORTED = (UP_TO_SESSION_TRACKING & ~COMPRESSION) | EXTENDED_METADATA;
 
   public boolean localFiles() {
     return has(LOCAL_FILES);

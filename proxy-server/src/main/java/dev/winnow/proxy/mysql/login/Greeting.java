@@ -1,8 +1,8 @@
 package dev.winnow.proxy.mysql.login;
 
-import dev.winnow.proxy.mysql.packet.Fields;
-import dev.winnow.proxy.mysql.packet.Malformed;
-import dev.winnow.proxy.mysql.packet.Payload;
+import dev.winnow.proxy.mysql.packet.MalformedPacketException;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
+import dev.winnow.proxy.mysql.packet.PayloadReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
@@ -21,21 +21,22 @@ final class Greeting {
   private final byte[] payload;
   private final int flagsAt;
 
-  Greeting(byte[] payload) throws Malformed {
+  Greeting(byte[] payload) throws MalformedPacketException {
     this.payload = payload;
-    Fields fields = new Fields(payload);
+    PayloadReader fields = new PayloadReader(payload);
     if (fields.number(1) != PROTOCOL) {
-      throw new Malformed("The target does not speak MySQL's protocol. Check --target.");
+      throw new MalformedPacketException(
+          "The target does not speak MySQL's protocol. Check --target.");
     }
-    version = new String(fields.terminated(), StandardCharsets.US_ASCII);
-    Payload whole = new Payload().bytes(fields.skip(4).bytes(FIRST_NONCE_BYTES));
-    flagsAt = fields.skip(1).place();
-    long flags = fields.wide(2);
-    flags |= fields.skip(3).wide(2) << 16;
-    long ofMariaDb = fields.skip(7).wide(4);
+    version = new String(fields.nullTerminated(), StandardCharsets.US_ASCII);
+    PayloadBuilder whole = new PayloadBuilder().bytes(fields.skip(4).bytes(FIRST_NONCE_BYTES));
+    flagsAt = fields.skip(1).position();
+    long flags = fields.longNumber(2);
+    flags |= fields.skip(3).longNumber(2) << 16;
+    long ofMariaDb = fields.skip(7).longNumber(4);
     capabilities =
         new Capabilities((flags & Capabilities.NOT_MARIADB) == 0 ? flags | ofMariaDb << 32 : flags);
-    nonce = whole.bytes(fields.bytes(LATER_NONCE_BYTES)).done();
+    nonce = whole.bytes(fields.bytes(LATER_NONCE_BYTES)).build();
   }
 
   /** The same packet, with other flags. */

@@ -1,6 +1,6 @@
 package dev.winnow.proxy.mysql.login;
 
-import dev.winnow.proxy.mysql.packet.Packets;
+import dev.winnow.proxy.mysql.packet.PacketStream;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
@@ -13,17 +13,17 @@ import org.jspecify.annotations.Nullable;
 /** The target's side of a connection, whose failures must be told from the client's. */
 public final class TargetStreams {
   /** The target has gone. */
-  public static final class Lost extends IOException {
+  public static final class LostException extends IOException {
     private static final long serialVersionUID = 1L;
 
-    Lost(@Nullable IOException cause) {
+    LostException(@Nullable IOException cause) {
       super("The connection to the database was lost.", cause);
     }
   }
 
   private TargetStreams() {}
 
-  static Packets packets(Socket target) throws IOException {
+  static PacketStream packets(Socket target) throws IOException {
     InputStream input =
         new FilterInputStream(target.getInputStream()) {
           @Override
@@ -34,10 +34,10 @@ public final class TargetStreams {
             } catch (SocketTimeoutException onlySilent) {
               throw onlySilent;
             } catch (IOException failure) {
-              throw new Lost(failure);
+              throw new LostException(failure);
             }
             if (read < 0) {
-              throw new Lost(null);
+              throw new LostException(null);
             }
             return read;
           }
@@ -45,14 +45,14 @@ public final class TargetStreams {
     OutputStream output =
         new FilterOutputStream(target.getOutputStream()) {
           @Override
-          public void write(byte[] bytes, int offset, int length) throws Lost {
+          public void write(byte[] bytes, int offset, int length) throws LostException {
             try {
               out.write(bytes, offset, length);
             } catch (IOException failure) {
-              throw new Lost(failure);
+              throw new LostException(failure);
             }
           }
         };
-    return new Packets(input, output);
+    return new PacketStream(input, output);
   }
 }

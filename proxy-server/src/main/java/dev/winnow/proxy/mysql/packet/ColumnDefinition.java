@@ -5,7 +5,7 @@ import java.nio.charset.StandardCharsets;
 /**
  * One column of a result.
  *
- * @param type with {@link Types#UNSIGNED} where that holds
+ * @param type with {@link FieldTypes#UNSIGNED} where that holds
  */
 @SuppressWarnings("ArrayRecordComponent") // Nobody changes or compares the bytes.
 public record ColumnDefinition(byte[] label, int collation, int type, byte[] payload) {
@@ -18,16 +18,17 @@ public record ColumnDefinition(byte[] label, int collation, int type, byte[] pay
   private static final int UNSIGNED_FLAG = 0x20;
   private static final int DISPLAY_LENGTH = 2048;
 
-  public static ColumnDefinition of(byte[] payload) throws Malformed {
-    Fields fields = new Fields(payload);
+  public static ColumnDefinition of(byte[] payload) throws MalformedPacketException {
+    PayloadReader fields = new PayloadReader(payload);
     for (int i = 0; i < NAMES_BEFORE_LABEL; i++) {
-      fields.skip(fields.counted());
+      fields.skip(fields.lengthEncoded());
     }
-    byte[] label = fields.countedBytes();
-    int collation = fields.skip(fields.left() - (long) FIXED_LENGTH).number(2);
+    byte[] label = fields.lengthEncodedBytes();
+    int collation = fields.skip(fields.remaining() - (long) FIXED_LENGTH).number(2);
     int type = fields.skip(4).number(1);
     boolean unsigned = (fields.number(2) & UNSIGNED_FLAG) != 0;
-    return new ColumnDefinition(label, collation, unsigned ? type | Types.UNSIGNED : type, payload);
+    return new ColumnDefinition(
+        label, collation, unsigned ? type | FieldTypes.UNSIGNED : type, payload);
   }
 
   /**
@@ -37,20 +38,20 @@ public record ColumnDefinition(byte[] label, int collation, int type, byte[] pay
    */
   public static ColumnDefinition own(String name, int type, boolean extended) {
     byte[] label = name.getBytes(StandardCharsets.US_ASCII);
-    int collation = type == Types.VAR_STRING ? UTF8_COLLATION : BINARY_COLLATION;
+    int collation = type == FieldTypes.VAR_STRING ? UTF8_COLLATION : BINARY_COLLATION;
     byte[] payload =
-        new Payload()
-            .counted(3)
+        new PayloadBuilder()
+            .lengthEncoded(3)
             .ascii("def")
             .number(0, NAMES_BEFORE_LABEL - 1)
-            .countedBytes(label)
+            .lengthEncodedBytes(label)
             .number(0, extended ? 2 : 1)
-            .counted(FIXED_LENGTH)
+            .lengthEncoded(FIXED_LENGTH)
             .number(collation, 2)
-            .number(type == Types.VAR_STRING ? DISPLAY_LENGTH : 10, 4)
+            .number(type == FieldTypes.VAR_STRING ? DISPLAY_LENGTH : 10, 4)
             .number(type, 1)
             .number(0, 5)
-            .done();
+            .build();
     return new ColumnDefinition(label, collation, type, payload);
   }
 }

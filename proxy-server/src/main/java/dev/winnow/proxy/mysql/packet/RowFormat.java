@@ -17,17 +17,17 @@ public enum RowFormat {
 
   /** The bytes of each value. */
   public List<byte @Nullable []> read(byte[] payload, List<ColumnDefinition> columns)
-      throws Malformed {
-    Fields fields = new Fields(payload);
+      throws MalformedPacketException {
+    PayloadReader fields = new PayloadReader(payload);
     BitSet nulls =
         this == TEXT ? null : BitSet.valueOf(fields.skip(1).bytes(bitmapLength(columns)));
     List<byte @Nullable []> values = new ArrayList<>(columns.size());
     for (ColumnDefinition column : columns) {
       if (nulls == null) {
-        values.add(fields.countedBytesOrNull());
+        values.add(fields.lengthEncodedBytesOrNull());
       } else {
         values.add(
-            nulls.get(values.size() + UNUSED_BITS) ? null : Types.read(column.type(), fields));
+            nulls.get(values.size() + UNUSED_BITS) ? null : FieldTypes.read(column.type(), fields));
       }
     }
     return values;
@@ -35,7 +35,7 @@ public enum RowFormat {
 
   /** The packet for the first values, as many as there are columns. */
   public byte[] write(List<byte @Nullable []> values, List<ColumnDefinition> columns) {
-    Payload payload = new Payload();
+    PayloadBuilder payload = new PayloadBuilder();
     if (this == BINARY) {
       BitSet nulls = new BitSet();
       for (int i = 0; i < columns.size(); i++) {
@@ -46,12 +46,13 @@ public enum RowFormat {
     for (int i = 0; i < columns.size(); i++) {
       byte[] value = values.get(i);
       if (value != null) {
-        Types.write(this == TEXT ? Types.VAR_STRING : columns.get(i).type(), value, payload);
+        FieldTypes.write(
+            this == TEXT ? FieldTypes.VAR_STRING : columns.get(i).type(), value, payload);
       } else if (this == TEXT) {
         payload.number(NULL, 1);
       }
     }
-    return payload.done();
+    return payload.build();
   }
 
   private static int bitmapLength(List<ColumnDefinition> columns) {

@@ -8,8 +8,8 @@ import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.vendor.mysql.MariaDbDialect;
 import dev.winnow.proxy.load.ClientLoad;
-import dev.winnow.proxy.mysql.backend.MySqlWire;
-import dev.winnow.proxy.mysql.backend.SessionFacts;
+import dev.winnow.proxy.mysql.backend.MySqlBackend;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.rows.WireInsert;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,13 +23,13 @@ public final class ComputedValues {
   private ComputedValues() {}
 
   /** The same insert without such values. */
-  public static InsertText dropped(InsertText insert, ClientLoad clientLoad, MySqlWire wire)
+  public static InsertText dropped(InsertText insert, ClientLoad clientLoad, MySqlBackend wire)
       throws DatabaseError {
-    SessionFacts facts = wire.facts();
+    SessionVariables facts = wire.facts();
     if (facts.strict() || !(wire.dialect() instanceof MariaDbDialect) || !insert.takesManyRows()) {
       return insert;
     }
-    Row any = new WireInsert(insert, facts.spelling(false)).rows(List.of()).get(0);
+    Row any = new WireInsert(insert, facts.textRules(false)).rows(List.of()).get(0);
     List<Column> columns = clientLoad.session().schema().layout(any).columns();
     if (columns.stream().noneMatch(ComputedValues::computed)) {
       return insert;

@@ -10,8 +10,8 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Words;
 import dev.winnow.internal.write.Probes;
 import dev.winnow.proxy.load.ClientLoad;
-import dev.winnow.proxy.mysql.backend.MySqlWire;
-import dev.winnow.proxy.mysql.backend.SessionFacts;
+import dev.winnow.proxy.mysql.backend.MySqlBackend;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -32,12 +32,12 @@ public final class OrphanSweep {
   private static final int NOT_LOCKED = 1100;
 
   private final ClientLoad clientLoad;
-  private final MySqlWire wire;
+  private final MySqlBackend wire;
   private UncheckedTables tables;
   private boolean dumpEnded;
   private long duplicatesSeen;
 
-  public OrphanSweep(ClientLoad clientLoad, MySqlWire wire) {
+  public OrphanSweep(ClientLoad clientLoad, MySqlBackend wire) {
     this.clientLoad = clientLoad;
     this.wire = wire;
     this.tables = new UncheckedTables(wire);
@@ -68,7 +68,7 @@ public final class OrphanSweep {
 
   /** Notes a statement that is about to change the schema. */
   public void beforeDefinition(String sql) {
-    SessionFacts facts = wire.likelyFacts();
+    SessionVariables facts = wire.likelyFacts();
     if (!facts.foreignKeyChecks()) {
       tables.noteDefinition(new Words(sql, facts.syntax()));
     }
@@ -95,7 +95,7 @@ public final class OrphanSweep {
   }
 
   /** Notes that the session ends with the checks still off. */
-  public void forgo() {
+  public void sessionEnded() {
     if (!tables.written().isEmpty()) {
       LOG.log(
           System.Logger.Level.WARNING,
@@ -117,9 +117,10 @@ public final class OrphanSweep {
   private List<String> sweep() throws DatabaseError {
     boolean own = !wire.transactionOpen() && !clientLoad.session().active();
     try {
-      List<Orphans> links = links();
+      List<OrphanRows> links = links();
       List<String> warnings = warnings(links);
-      if (!warnings.isEmpty() && new Removal(clientLoad, wire, own).of(() -> removable(links))) {
+      if (!warnings.isEmpty()
+          && new OrphanRemoval(clientLoad, wire, own).of(() -> removable(links))) {
         warnings = warnings(links);
       }
       return logged(warnings);
@@ -133,7 +134,7 @@ public final class OrphanSweep {
   /**
    * The keys of the written tables, and those that point to them, as a removal would affect these.
    */
-  private List<Orphans> links() throws DatabaseError {
+  private List<OrphanRows> links() throws DatabaseError {
     Schema schema = clientLoad.session().schema();
     Set<TableFacts.ForeignKey> keys = new LinkedHashSet<>();
     for (TableId id : tables.written()) {
@@ -143,20 +144,20 @@ public final class OrphanSweep {
         keys.addAll(table.facts().referencedBy());
       }
     }
-    List<Orphans> links = new ArrayList<>();
+    List<OrphanRows> links = new ArrayList<>();
     for (TableFacts.ForeignKey key : keys) {
       Table child = schema.table(key.child());
       if (child != null) {
-        links.add(new Orphans(wire, child, key));
+        links.add(new OrphanRows(wire, child, key));
       }
     }
     return links;
   }
 
-  private List<Orphans> removable(List<Orphans> links) throws DatabaseError {
+  private List<OrphanRows> removable(List<OrphanRows> links) throws DatabaseError {
     Map<TableId, Boolean> whole = new HashMap<>();
-    List<Orphans> removable = new ArrayList<>();
-    for (Orphans link : links) {
+    List<OrphanRows> removable = new ArrayList<>();
+    for (OrphanRows link : links) {
       for (TableId table : List.of(link.child(), link.parent())) {
         if (!whole.containsKey(table)) {
           whole.put(table, Boolean.TRUE.equals(ask(() -> tables.loadedWhole(table, dumpEnded))));
@@ -169,9 +170,9 @@ public final class OrphanSweep {
     return removable;
   }
 
-  private List<String> warnings(List<Orphans> links) throws DatabaseError {
+  private List<String> warnings(List<OrphanRows> links) throws DatabaseError {
     List<String> warnings = new ArrayList<>();
-    for (Orphans link : links) {
+    for (OrphanRows link : links) {
       Boolean exist = ask(link::exist);
       if (exist == null || exist) {
         warnings.add(

@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Words;
-import dev.winnow.proxy.mysql.backend.MySqlWire;
+import dev.winnow.proxy.mysql.backend.MySqlBackend;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,12 +14,12 @@ import java.util.Set;
 
 /** What one connection has done to tables since it turned {@code foreign_key_checks} off. */
 final class UncheckedTables {
-  private final MySqlWire wire;
+  private final MySqlBackend wire;
   private final Map<TableId, Long> stored = new LinkedHashMap<>();
   private final Set<String> created = new HashSet<>();
   private boolean renamed;
 
-  UncheckedTables(MySqlWire wire) {
+  UncheckedTables(MySqlBackend wire) {
     this.wire = wire;
   }
 

@@ -1,5 +1,0 @@
-/** The statement and the file of LOAD DATA LOCAL. */
-@NullMarked
-package dev.winnow.proxy.mysql.file;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.winnow.proxy.mysql.loaddata;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Words;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A LOAD DATA LOCAL statement.
+ *
+ * @param tableText the table and its partitions, as they are spelled
+ * @param charset null for the database's
+ * @param targets a column's name or a {@code @variable} for each field; empty for all columns
+ * @param unsupported why the proxy cannot carry it out; null if it can
+ */
+public record LoadDataStatement(
+    String file,
+    List<Identifier> table,
+    String tableText,
+    @Nullable String charset,
+    FileFormat format,
+    List<Target> targets,
+    List<Assignment> assignments,
+    @Nullable String unsupported) {
+
+  /** Where a field goes. */
+  public record Target(Identifier name, boolean variable) {}
+
+  /** One item after SET. */
+  public record Assignment(Identifier column, String expression) {}
+
+  /** Null unless the text is a LOAD DATA LOCAL. */
+  public static @Nullable LoadDataStatement read(String sql, SessionVariables facts)
+      throws DatabaseError {
+    Words words = new Words(sql, facts.syntax());
+    boolean withSettings = words.take("SET", "STATEMENT");
+    while (withSettings && !words.done() && !words.take("FOR")) {
+      words.skip();
+    }
+    if (!words.take("LOAD", "DATA")) {
+      return null;
+    }
+    words.takeAny("LOW_PRIORITY", "CONCURRENT");
+    return words.take("LOCAL", "INFILE") && !words.malformed()
+        ? new LoadDataParser(words, facts.charset()).read(withSettings)
+        : null;
+  }
+
+  /** Whether the table has every column that is named. If not, the server says so. */
+  public boolean fits(Table target) {
+    return targets.stream()
+            .allMatch(field -> field.variable() || target.column(field.name()) != null)
+        && assignments.stream().allMatch(item -> target.column(item.column()) != null);
+  }
+
+  static DatabaseError refusal(String reason) {
+    return DatabaseError.own(
+        SqlStates.REFUSED,
+        "Winnow cannot carry out this LOAD DATA LOCAL, and the server would bend its bad values: "
+            + reason);
+  }
+}

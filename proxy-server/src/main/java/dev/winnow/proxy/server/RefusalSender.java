@@ -1,0 +1,52 @@
+package dev.winnow.proxy.server;
+
+import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.concurrent.Semaphore;
+
+/**
+ * Turns clients away, on few threads and in little time, so that those being served lose nothing.
+ */
+final class RefusalSender {
+  private final Protocol protocol;
+  private final Watchdog watchdog;
+  private final Semaphore threads;
+  private final Duration timeEach;
+
+  RefusalSender(Protocol protocol, Watchdog watchdog, int mostAtOnce, Duration timeEach) {
+    this.threads = new Semaphore(mostAtOnce);
+    this.timeEach = timeEach;
+    this.protocol = protocol;
+    this.watchdog = watchdog;
+  }
+
+  /** Returns at once. When too many are being told why, the next is closed without a word. */
+  void refuse(Socket socket, String reason) {
+    if (!threads.tryAcquire()) {
+      Sockets.close(socket);
+      return;
+    }
+    try {
+      Watchdog.daemon("winnow-refusal", () -> tell(socket, reason)).start();
+    } catch (OutOfMemoryError noThread) {
+      threads.release();
+      throw noThread;
+    }
+  }
+
+  private void tell(Socket socket, String reason) {
+    try (socket) {
+      Watchdog.Alarm limit = watchdog.after(timeEach, () -> Sockets.close(socket));
+      protocol.refuse(socket, reason);
+      Sockets.drain(socket);
+      limit.cancel();
+    } catch (IOException left) {
+      // It did not wait to be told.
+    } catch (RuntimeException | Error fault) {
+      Log.fault("A refusal was ended by a fault", fault);
+    } finally {
+      threads.release();
+    }
+  }
+}

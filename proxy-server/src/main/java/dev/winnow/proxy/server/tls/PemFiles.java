@@ -1,0 +1,121 @@
+package dev.winnow.proxy.server.tls;
+
+import dev.winnow.proxy.server.settings.Setting;
+import dev.winnow.proxy.server.settings.SettingException;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bouncycastle.asn1.ASN1Sequence;
+import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
+import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+
+/** Reads certificates and private keys from PEM files. */
+final class PemFiles {
+  private static final Pattern KEY =
+      Pattern.compile("(?s)-----BEGIN ([A-Z]+ )?PRIVATE KEY-----(.*?)-----END");
+  private static final Pattern CERTIFICATE =
+      Pattern.compile("(?s)-----BEGIN CERTIFICATE-----(.*?)-----END");
+  private static final byte[] ANY_MESSAGE = {1};
+
+  private PemFiles() {}
+
+  /** All the certificates in a file, of which there is at least one. */
+  static List<X509Certificate> certificates(Setting setting, Path file) {
+    List<X509Certificate> found = new ArrayList<>();
+    try {
+      CertificateFactory factory = CertificateFactory.getInstance("X.509");
+      for (Matcher block = CERTIFICATE.matcher(read(setting, file)); block.find(); ) {
+        byte[] encoded = Base64.getMimeDecoder().decode(block.group(1));
+        found.add((X509Certificate) factory.generateCertificate(new ByteArrayInputStream(encoded)));
+      }
+    } catch (CertificateException | IllegalArgumentException damaged) {
+      throw mistake(setting, file, "holds a damaged certificate. Copy the file again.");
+    }
+    if (found.isEmpty()) {
+      throw mistake(setting, file, "holds no certificate. Give a PEM file with BEGIN CERTIFICATE.");
+    }
+    return found;
+  }
+
+  /** The key that belongs to a certificate, from PKCS #8, PKCS #1 or SEC 1. */
+  static PrivateKey key(Path file, X509Certificate certificate) {
+    Matcher block = KEY.matcher(read(Setting.TLS_KEY, file));
+    if (!block.find()) {
+      throw mistake(Setting.TLS_KEY, file, "holds no key. Give a PEM file with BEGIN PRIVATE KEY.");
+    }
+    if ("ENCRYPTED ".equals(block.group(1)) || block.group(2).contains("Proc-Type:")) {
+      throw mistake(
+          Setting.TLS_KEY, file, "is encrypted. Decrypt it with: openssl pkey -in FILE -out NEW");
+    }
+    try {
+      byte[] encoded = Base64.getMimeDecoder().decode(block.group(2));
+      PrivateKey key =
+          KeyFactory.getInstance(certificate.getPublicKey().getAlgorithm())
+              .generatePrivate(
+                  new PKCS8EncodedKeySpec(
+                      block.group(1) == null ? encoded : asPkcs8(encoded, certificate)));
+      if (belongTogether(key, certificate)) {
+        return key;
+      }
+    } catch (GeneralSecurityException | IOException | IllegalArgumentException otherKind) {
+      // To the operator this is the same mistake.
+    }
+    throw mistake(
+        Setting.TLS_KEY,
+        file,
+        "is not the key of the first certificate in --tls-cert. Give its RSA, EC or Ed25519 key.");
+  }
+
+  /** The JDK reads only PKCS #8, which is an older form with its algorithm's name put in front. */
+  private static byte[] asPkcs8(byte[] key, X509Certificate certificate) throws IOException {
+    byte[] publicKey = certificate.getPublicKey().getEncoded();
+    return new PrivateKeyInfo(
+            SubjectPublicKeyInfo.getInstance(publicKey).getAlgorithm(),
+            ASN1Sequence.getInstance(key))
+        .getEncoded();
+  }
+
+  private static boolean belongTogether(PrivateKey key, X509Certificate certificate)
+      throws GeneralSecurityException {
+    Signature signature =
+        Signature.getInstance(
+            switch (key.getAlgorithm()) {
+              case "RSA" -> "SHA256withRSA";
+              case "EC" -> "SHA256withECDSA";
+              default -> key.getAlgorithm();
+            });
+    signature.initSign(key);
+    signature.update(ANY_MESSAGE);
+    byte[] signed = signature.sign();
+    signature.initVerify(certificate.getPublicKey());
+    signature.update(ANY_MESSAGE);
+    return signature.verify(signed);
+  }
+
+  private static String read(Setting setting, Path file) {
+    try {
+      return Files.readString(file, StandardCharsets.ISO_8859_1);
+    } catch (IOException failure) {
+      throw mistake(setting, file, "cannot be read. Check its path and its permissions.");
+    }
+  }
+
+  private static SettingException mistake(Setting setting, Path file, String what) {
+    return new SettingException(setting.flag() + " " + file + " " + what);
+  }
+}

@@ -1,0 +1,5 @@
+/** TLS towards clients and towards the target. */
+@NullMarked
+package dev.winnow.proxy.server.tls;
+
+import org.jspecify.annotations.NullMarked;

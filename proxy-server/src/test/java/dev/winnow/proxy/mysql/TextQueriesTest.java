@@ -1,0 +1,18 @@
+package dev.winnow.proxy.mysql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.Test;
+
+class TextQueriesTest {
+  @Test
+  void onlyCommasBetweenValuesAddToAStatementsWeight() {
+    assertThat(weight("('a,\\',b', \"c,',d\")")).isEqualTo(weight("('a;\\';b', \"c;';d\")"));
+    assertThat(weight("('a\\\\',1)")).isGreaterThan(weight("('a\\\\';1)"));
+  }
+
+  private static long weight(String sql) {
+    return TextQueries.weight(sql.getBytes(StandardCharsets.US_ASCII));
+  }
+}
