@@ -24,9 +24,11 @@ import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -222,14 +224,14 @@ public final class CheckpointProgress implements OutcomeObserver {
   }
 
   /** Fails if the statement would remove rows that are then passed over, and so be lost. */
-  public void checkRemoval(String sql) throws DatabaseError {
-    List<String> words = RemovalTargets.named(sql);
-    if (words.isEmpty() || (pass != null && pass.caughtUp())) {
+  public void checkRemoval(Supplier<List<String>> targets) throws DatabaseError {
+    List<String> words = pass != null && pass.caughtUp() ? List.of() : targets.get();
+    if (words.isEmpty()) {
       return;
     }
     for (Receipts.Receipt receipt : checkpoint.receipts(context.backend()).all()) {
       for (String table : receipt.tables()) {
-        if (words.stream().anyMatch(table::equalsIgnoreCase)) {
+        if (words.contains(table.toUpperCase(Locale.ROOT))) {
           throw DatabaseError.own(
               SqlStates.CHECKPOINT,
               "Checkpoint %s has loaded rows into %s, and will pass over them, so this statement, which may remove them, was not run. Skip it on a restart, or start anew with 'winnow runs reset'."

@@ -44,6 +44,11 @@ public interface Dialect {
     return false;
   }
 
+  /** Whether a commit that fails with this error has aborted the transaction. */
+  default boolean failedCommitAborts(DatabaseError error) {
+    return false;
+  }
+
   /** Whether a query failed for its operands: their values, types or collations. */
   default boolean badOperands(DatabaseError error) {
     return error.state().startsWith("22");

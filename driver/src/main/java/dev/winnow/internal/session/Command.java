@@ -1,11 +1,13 @@
 package dev.winnow.internal.session;
 
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.SideEffect;
+import dev.winnow.internal.sql.Syntax;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,46 +19,39 @@ import org.jspecify.annotations.Nullable;
  * @param strictInserts how many of its statements insert rows that are not intercepted
  */
 public record Command(
-    String sql, Recognised.@Nullable Control control, Set<Effect> effects, int strictInserts) {
+    String sql,
+    Recognised.@Nullable Control control,
+    Set<SideEffect> effects,
+    int strictInserts,
+    Syntax syntax) {
 
-  /** What a statement may do. Each errs towards yes. */
-  public enum Effect {
-    WRITES,
-    REMOVES_ROWS,
-    CHANGES_SETTING,
-    /** Tables, or what their names mean, may change. */
-    CHANGES_SCHEMA,
-    CHANGES_SYNTAX,
-    DEFERS_CONSTRAINTS,
-    /** The database checks what it has deferred, as it would at commit. */
-    CHECKS_CONSTRAINTS,
-    /** It is a framework's note of progress, between a chunk's rows and their commit. */
-    ENDS_CHUNK,
-    /** The database commits before it runs. */
-    COMMITS,
-    /** The text has several statements. */
-    SEVERAL
+  private Command(
+      String sql,
+      Recognised.@Nullable Control control,
+      Set<SideEffect> effects,
+      int strictInserts) {
+    this(sql, control, effects, strictInserts, Syntax.of());
   }
 
   /** A query that changes nothing that Winnow follows. */
   public static final Command READ = new Command("", null, Set.of(), 0);
 
   /** A change of rows that Winnow knows no more of. */
-  public static final Command WRITE = new Command("", null, Set.of(Effect.WRITES), 0);
+  public static final Command WRITE = new Command("", null, Set.of(SideEffect.WRITES), 0);
 
   /** A change of the default schema or database. */
   public static final Command CHANGE_SCHEMA =
-      new Command("", null, Set.of(Effect.CHANGES_SETTING, Effect.CHANGES_SCHEMA), 0);
+      new Command("", null, Set.of(SideEffect.CHANGES_SETTING, SideEffect.CHANGES_SCHEMA), 0);
 
   /** A method call at which the database commits. */
-  public static final Command IMPLICIT_COMMIT = new Command("", null, Set.of(Effect.COMMITS), 0);
+  public static final Command IMPLICIT_COMMIT =
+      new Command("", null, Set.of(SideEffect.COMMITS), 0);
 
   /** An insert that Winnow does not understand. */
-  public static final Command STRICT_INSERT = new Command("", null, Set.of(Effect.WRITES), 1);
+  public static final Command STRICT_INSERT = new Command("", null, Set.of(SideEffect.WRITES), 1);
 
-  private static final Set<Effect> OF_PLAIN_WRITES = EnumSet.of(Effect.WRITES, Effect.REMOVES_ROWS);
-  private static final Pattern STEP_UPDATE =
-      Pattern.compile("(?i)\\s*UPDATE\\s+(\\w+\\.)?batch_step_execution(_context)?\\s");
+  private static final Set<SideEffect> OF_PLAIN_WRITES =
+      EnumSet.of(SideEffect.WRITES, SideEffect.REMOVES_ROWS, SideEffect.LOCKS_TABLES);
 
   /** Transaction control that comes as a method call. */
   public static Command of(Recognised.Action action) {
@@ -66,14 +61,15 @@ public record Command(
   public static Command of(String sql, Recognised meaning, Dialect dialect) {
     if (meaning instanceof Recognised.Control control) {
       boolean untraceable = control.action() == Recognised.Action.UNTRACEABLE;
-      return new Command(sql, control, untraceable ? Set.of(Effect.CHANGES_SYNTAX) : Set.of(), 0);
+      return new Command(
+          sql, control, untraceable ? Set.of(SideEffect.CHANGES_SYNTAX) : Set.of(), 0);
     }
     return meaning instanceof Recognised.PassThrough other
-        ? new Command(sql, null, effects(sql, other, dialect), other.strictInserts())
+        ? new Command(sql, null, effects(other, dialect), other.strictInserts(), other.syntax())
         : STRICT_INSERT;
   }
 
-  public boolean has(Effect effect) {
+  public boolean has(SideEffect effect) {
     return effects.contains(effect);
   }
 
@@ -84,47 +80,32 @@ public record Command(
 
   /** Whether it is one statement that changes rows and nothing else. */
   public boolean plainWrite() {
-    return has(Effect.WRITES) && OF_PLAIN_WRITES.containsAll(effects);
+    return has(SideEffect.WRITES) && OF_PLAIN_WRITES.containsAll(effects);
+  }
+
+  /** The words, in upper case, that may name a table from which it removes rows. */
+  List<String> removalTargets() {
+    return Mentions.removalTargets(sql, syntax);
   }
 
   /** The same, run so many times by a batch. */
   public Command times(int executions) {
     return strictInserts == 0
         ? this
-        : new Command(sql, control, effects, strictInserts * executions);
+        : new Command(sql, control, effects, strictInserts * executions, syntax);
   }
 
-  private static Set<Effect> effects(String sql, Recognised.PassThrough other, Dialect dialect) {
-    Set<Effect> effects = EnumSet.noneOf(Effect.class);
-    boolean reads = other.effect() == Recognised.Effect.READ;
-    boolean setting = other.effect() == Recognised.Effect.SETTING;
-    boolean several = other.openings().size() > 1;
-    if (reads ? SideEffect.setsInQuery(sql) : setting || several) {
-      effects.add(Effect.CHANGES_SETTING);
-      addIf(effects, Effect.CHANGES_SCHEMA, SideEffect.CHANGES_NAMES_OR_KEYS.possibleIn(sql));
-      addIf(effects, Effect.CHANGES_SYNTAX, SideEffect.CHANGES_SYNTAX.possibleIn(sql));
-      addIf(effects, Effect.DEFERS_CONSTRAINTS, SideEffect.DEFERS_CONSTRAINTS.possibleIn(sql));
-      addIf(effects, Effect.CHECKS_CONSTRAINTS, SideEffect.CHECKS_CONSTRAINTS.possibleIn(sql));
+  private static Set<SideEffect> effects(Recognised.PassThrough other, Dialect dialect) {
+    if (other.effect() == Recognised.Effect.READ
+        || other.openings().stream().noneMatch(dialect::commitsImplicitly)) {
+      return other.sideEffects();
     }
-    if (!reads) {
-      boolean commits = other.openings().stream().anyMatch(dialect::commitsImplicitly);
-      addIf(effects, Effect.WRITES, !setting);
-      addIf(effects, Effect.REMOVES_ROWS, other.mayRemoveRows());
-      addIf(effects, Effect.COMMITS, commits);
-      addIf(effects, Effect.SEVERAL, several);
-      addIf(effects, Effect.ENDS_CHUNK, STEP_UPDATE.matcher(sql).lookingAt());
-      addIf(
-          effects,
-          Effect.CHANGES_SCHEMA,
-          other.effect() == Recognised.Effect.DEFINITION
-              || (commits && SideEffect.LOCKS_TABLES.possibleIn(sql)));
+    Set<SideEffect> effects = EnumSet.of(SideEffect.COMMITS);
+    effects.addAll(other.sideEffects());
+    // Where a lock commits, it also hides all other tables from the catalog.
+    if (other.may(SideEffect.LOCKS_TABLES)) {
+      effects.add(SideEffect.CHANGES_SCHEMA);
     }
     return effects;
-  }
-
-  private static void addIf(Set<Effect> effects, Effect effect, boolean possible) {
-    if (possible) {
-      effects.add(effect);
-    }
   }
 }

@@ -7,10 +7,10 @@ import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.engine.Savepoints;
-import dev.winnow.internal.session.Command.Effect;
 import dev.winnow.internal.session.SessionControl.Status;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
+import dev.winnow.internal.sql.SideEffect;
 import java.util.List;
 
 /**
@@ -64,7 +64,7 @@ final class CommandRules {
   /** Does now what {@link #before} might roll back for. */
   void completeFor(Command command) throws DatabaseError {
     // Completed at commit instead, hierarchies would find the command in the way of their rollback.
-    if ((command.has(Effect.CHECKS_CONSTRAINTS) || command.has(Effect.ENDS_CHUNK))
+    if ((command.has(SideEffect.CHECKS_CONSTRAINTS) || command.has(SideEffect.ENDS_CHUNK))
         && states.active()) {
       states.completeHierarchies();
     }
@@ -76,24 +76,24 @@ final class CommandRules {
 
   private Ticket statement(Command command) throws DatabaseError {
     CheckpointProgress checkpoint = states.load().checkpoint();
-    if (checkpoint != null && command.has(Effect.REMOVES_ROWS)) {
-      checkpoint.checkRemoval(command.sql());
+    if (checkpoint != null && command.has(SideEffect.REMOVES_ROWS)) {
+      checkpoint.checkRemoval(command::removalTargets);
     }
     completeFor(command);
     boolean inTransaction = !command.plainRead() && control.inTransaction();
-    if (inTransaction && command.has(Effect.CHANGES_SETTING)) {
+    if (inTransaction && command.has(SideEffect.CHANGES_SETTING)) {
       noteSetting(command);
     }
-    if (command.has(Effect.CHANGES_SCHEMA)) {
+    if (command.has(SideEffect.CHANGES_SCHEMA)) {
       states.schemaChanged();
     }
     states.load().context().outcomes().recordStrictInserts(command.strictInserts());
-    if (inTransaction && command.has(Effect.COMMITS)) {
+    if (inTransaction && command.has(SideEffect.COMMITS)) {
       Ticket commit = commitImplicitly();
       // What follows the commit in the same text may have begun the next transaction.
-      return command.has(Effect.SEVERAL) ? onSuccess(commit, this::noteWriteIfOpen) : commit;
+      return command.has(SideEffect.SEVERAL) ? onSuccess(commit, this::noteWriteIfOpen) : commit;
     }
-    if (inTransaction && command.has(Effect.WRITES)) {
+    if (inTransaction && command.has(SideEffect.WRITES)) {
       states.otherWrite();
     }
     return forward();
@@ -102,7 +102,7 @@ final class CommandRules {
   private void noteSetting(Command command) {
     OtherWork otherWork = states.load().transaction().otherWork();
     otherWork.noteSetting();
-    if (command.has(Effect.DEFERS_CONSTRAINTS)) {
+    if (command.has(SideEffect.DEFERS_CONSTRAINTS)) {
       otherWork.noteDeferral();
     }
     states.load().context().writer().invalidateTables();

@@ -235,10 +235,7 @@ final class SessionStates {
 
   /** The database has refused the client's commit. */
   void commitFailed(DatabaseError failure) throws DatabaseError {
-    // PostgreSQL's client refuses commit() under auto-commit with 25P01, and sends nothing.
-    boolean aborted =
-        dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)
-            && !failure.state().equals("25P01");
+    boolean aborted = dialect.failedCommitAborts(failure);
     if (aborted && front.failedCommitEnds()) {
       rollBackForClient();
     } else if (aborted

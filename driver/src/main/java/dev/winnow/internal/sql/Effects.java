@@ -24,15 +24,6 @@ final class Effects {
     };
   }
 
-  /** Whether the statement works on rows alone. In a script, only an insert is trusted to. */
-  static boolean onlyData(Tokens tokens, Span span, boolean alone) {
-    return switch (verb(tokens, span)) {
-      case "INSERT", "REPLACE" -> true;
-      case "SELECT", "VALUES", "TABLE", "WITH", "UPDATE", "DELETE", "MERGE", "CALL", "" -> alone;
-      default -> false;
-    };
-  }
-
   static boolean insertsRows(Tokens tokens, Span span) {
     return switch (verb(tokens, span)) {
       case "INSERT", "REPLACE", "MERGE", "UPSERT" -> true;

@@ -40,23 +40,25 @@ public sealed interface Recognised permits InsertText, Recognised.Control, Recog
    * @param openings the first few words of each of its statements, in upper case
    */
   record PassThrough(
-      Effect effect, int strictInserts, List<List<String>> openings, Set<SideEffect> sideEffects)
+      Effect effect,
+      int strictInserts,
+      List<List<String>> openings,
+      Set<SideEffect> sideEffects,
+      Syntax syntax)
       implements Recognised {
-    private static final Set<String> REMOVERS =
-        Set.of("DELETE", "TRUNCATE", "DROP", "WITH", "DO", "BEGIN");
 
+    /** Stands for a command of a protocol, which has no text. */
     public PassThrough(Effect effect, int strictInserts, List<List<String>> openings) {
-      this(effect, strictInserts, openings, Set.of());
+      this(
+          effect,
+          strictInserts,
+          openings,
+          effect.compareTo(Effect.WRITE) < 0 ? Set.of() : Set.of(SideEffect.WRITES),
+          Syntax.of());
     }
 
     public boolean may(SideEffect sideEffect) {
       return sideEffects.contains(sideEffect);
-    }
-
-    public boolean mayRemoveRows() {
-      return effect != Effect.READ
-          && openings.stream()
-              .anyMatch(words -> !words.isEmpty() && REMOVERS.contains(words.get(0)));
     }
   }
 

@@ -31,7 +31,8 @@ public final class Recogniser {
     }
     Effect strongest = tokens.malformed() ? Effect.WRITE : Effect.READ;
     int strictInserts = 0;
-    Set<SideEffect> sideEffects = EnumSet.noneOf(SideEffect.class);
+    Set<SideEffect> sideEffects =
+        tokens.malformed() ? EnumSet.of(SideEffect.WRITES) : EnumSet.noneOf(SideEffect.class);
     List<List<String>> openings = new ArrayList<>(statements.size());
     for (Span written : statements) {
       Span statement = withoutSettings(tokens, written);
@@ -47,10 +48,14 @@ public final class Recogniser {
         strictInserts++;
       }
       openings.add(Effects.opening(tokens, statement));
-      SideEffect.find(tokens, statement, Effects.onlyData(tokens, statement, alone), sideEffects);
+      SideEffect.find(tokens, statement, effect, statements.size() > 1, sideEffects);
     }
     return new PassThrough(
-        strongest, strictInserts, List.copyOf(openings), Collections.unmodifiableSet(sideEffects));
+        strongest,
+        strictInserts,
+        List.copyOf(openings),
+        Collections.unmodifiableSet(sideEffects),
+        syntax);
   }
 
   /** The statements of a script, each as it is written there, without its semicolon. */

@@ -1,59 +1,100 @@
 package dev.winnow.internal.sql;
 
-import java.util.Arrays;
+import dev.winnow.internal.sql.Recognised.Effect;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What a statement that passes through may change, as far as its words show. It errs towards yes.
+ * What a statement that Winnow does not intercept may do, as far as its tokens show. Each errs
+ * towards yes. A text without any is a plain read.
  */
 public enum SideEffect {
+  WRITES,
+  REMOVES_ROWS,
+  CHANGES_SETTING,
   /** It changes a setting through {@code set_config}, though it may look like a query. */
   SETS_BY_FUNCTION,
-  CHANGES_NAMES_OR_KEYS,
+  /** Tables, their keys, or what their names mean, may change. */
+  CHANGES_SCHEMA,
   CHANGES_SYNTAX,
   CHANGES_ENCODING,
   DEFERS_CONSTRAINTS,
+  /** The database checks what it has deferred, as it would at commit. */
   CHECKS_CONSTRAINTS,
-  /** Locked tables hide all others from the catalog. */
+  /** It locks tables, or unlocks them. */
   LOCKS_TABLES,
-  /** Spring Batch notes its progress, which it does between a chunk's rows and its commit. */
-  ENDS_CHUNK;
+  /** It is Spring Batch's note of progress, between a chunk's rows and their commit. */
+  ENDS_CHUNK,
+  /** The database commits before it runs. Only a dialect can tell that. */
+  COMMITS,
+  /** The text has several statements, and not all are queries. */
+  SEVERAL;
 
   /**
    * Adds one statement's side effects.
    *
-   * @param onlyData whether it is known to work on rows alone, unless it calls {@code set_config}
+   * @param inScript whether the text has other statements too
    */
-  static void find(Tokens tokens, Span statement, boolean onlyData, Set<SideEffect> into) {
-    if (updatesStep(tokens, statement)) {
-      into.add(ENDS_CHUNK);
+  static void find(
+      Tokens tokens, Span statement, Effect effect, boolean inScript, Set<SideEffect> into) {
+    int verb = statement.from();
+    if (effect == Effect.SETTING) {
+      into.add(CHANGES_SETTING);
+    } else if (effect != Effect.READ) {
+      into.add(WRITES);
+      addIf(into, CHANGES_SCHEMA, effect == Effect.DEFINITION);
+      addIf(
+          into,
+          REMOVES_ROWS,
+          tokens.isAny(verb, "DELETE", "TRUNCATE", "DROP", "WITH", "DO", "BEGIN")
+              || tokens.is(verb, '('));
+      addIf(
+          into,
+          LOCKS_TABLES,
+          tokens.isAny(verb, "LOCK", "UNLOCK") && tokens.isAny(verb + 1, "TABLE", "TABLES"));
+      addIf(into, ENDS_CHUNK, updatesStep(tokens, statement));
     }
-    if (!onlyData || Mentions.spells(tokens.text(statement.from(), statement.to()), "SET_CONFIG")) {
-      Mentions mentions = Mentions.of(tokens, statement);
-      Arrays.stream(values()).filter(effect -> effect.shownBy(mentions)).forEach(into::add);
+    boolean inserts = tokens.isAny(verb, "INSERT", "REPLACE");
+    boolean scripted = inScript && effect != Effect.READ;
+    if (scripted) {
+      Collections.addAll(into, SEVERAL, CHANGES_SETTING);
+    }
+    // Elsewhere the words and strings are data, which may be long.
+    boolean maySet =
+        effect == Effect.SETTING || tokens.isAny(verb, "DO", "BEGIN") || (scripted && !inserts);
+    if (maySet || Mentions.spells(tokens.text(verb, statement.to()), "SET_CONFIG")) {
+      Mentions text = Mentions.of(tokens, statement);
+      if (text.hasAny("SET_CONFIG")) {
+        Collections.addAll(into, SETS_BY_FUNCTION, CHANGES_SETTING);
+        findSettings(text, into);
+      } else if (maySet) {
+        findSettings(text, into);
+      }
     }
   }
 
-  private boolean shownBy(Mentions text) {
-    return switch (this) {
-      case SETS_BY_FUNCTION -> text.hasAny("SET_CONFIG");
-      case CHANGES_NAMES_OR_KEYS ->
-          text.hasPart("SEARCH_PATH", "SCHEMA", "CATALOG", "ROLE", "AUTHORIZATION", "MODE")
-              || text.hasPart("FOREIGN_KEY", "INTEGRITY", "AUTO_INCREMENT", "UNIQUE_CHECKS")
-              || text.hasAny("USE", "RESET", "DISCARD");
-      case CHANGES_SYNTAX ->
-          text.hasPart("MODE", "STANDARD_CONFORMING") || text.hasAny("RESET", "DISCARD");
-      case CHANGES_ENCODING -> text.hasPart("ENCODING") || text.hasAny("NAMES", "RESET", "DISCARD");
-      case DEFERS_CONSTRAINTS -> text.hasInOrder("CONSTRAINTS", "DEFERRED") || defersByPragma(text);
-      case CHECKS_CONSTRAINTS -> text.hasInOrder("CONSTRAINTS", "IMMEDIATE");
-      case LOCKS_TABLES ->
-          Stream.of("LOCK", "UNLOCK")
-              .anyMatch(
-                  verb -> text.hasSequence(verb, "TABLE") || text.hasSequence(verb, "TABLES"));
-      case ENDS_CHUNK -> false;
-    };
+  private static void findSettings(Mentions text, Set<SideEffect> into) {
+    Set<SideEffect> found = EnumSet.noneOf(SideEffect.class);
+    if (text.hasAny("RESET", "DISCARD")) {
+      Collections.addAll(found, CHANGES_SCHEMA, CHANGES_SYNTAX, CHANGES_ENCODING);
+    }
+    boolean names =
+        text.hasAny("USE")
+            || text.hasPart("SEARCH_PATH", "SCHEMA", "CATALOG", "ROLE", "AUTHORIZATION");
+    boolean keys = text.hasPart("FOREIGN_KEY", "INTEGRITY", "AUTO_INCREMENT", "UNIQUE_CHECKS");
+    addIf(found, CHANGES_SCHEMA, names || keys || text.hasPart("MODE"));
+    addIf(found, CHANGES_SYNTAX, text.hasPart("MODE", "STANDARD_CONFORMING"));
+    addIf(found, CHANGES_ENCODING, text.hasPart("ENCODING") || text.hasAny("NAMES"));
+    addIf(
+        found,
+        DEFERS_CONSTRAINTS,
+        text.hasInOrder("CONSTRAINTS", "DEFERRED") || defersByPragma(text));
+    addIf(found, CHECKS_CONSTRAINTS, text.hasInOrder("CONSTRAINTS", "IMMEDIATE"));
+    addIf(into, CHANGES_SETTING, !found.isEmpty());
+    into.addAll(found);
   }
 
   private static boolean defersByPragma(Mentions text) {
@@ -72,9 +113,10 @@ public enum SideEffect {
         || table.equalsIgnoreCase("BATCH_STEP_EXECUTION_CONTEXT");
   }
 
-  /** For callers that have only the text. */
-  public boolean possibleIn(String sql) {
-    return shownBy(Mentions.of(sql, Syntax.of(Syntax.Feature.MYSQL_COMMENTS)));
+  private static void addIf(Set<SideEffect> effects, SideEffect effect, boolean possible) {
+    if (possible) {
+      effects.add(effect);
+    }
   }
 
   /** For callers that have only the text. */

@@ -29,6 +29,7 @@ import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
+import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.internal.vendor.Dialects;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -290,7 +291,7 @@ final class ConnectionContext {
     if (!ticket.forwards()) {
       return null;
     }
-    if (command.has(Command.Effect.CHANGES_SYNTAX)) {
+    if (command.has(SideEffect.CHANGES_SYNTAX)) {
       texts.invalidateSyntax();
     }
     if (meaning != null && meaning.action() == Recognised.Action.UNTRACEABLE) {

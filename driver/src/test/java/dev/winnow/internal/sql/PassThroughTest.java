@@ -91,6 +91,12 @@ class PassThroughTest {
                     List.of("SET", "SESSION", "SQL_MODE"),
                     List.of("INSERT", "T", "VALUE"),
                     List.of("REPLACE", "VALUE")),
-                Set.of(SideEffect.CHANGES_NAMES_OR_KEYS, SideEffect.CHANGES_SYNTAX)));
+                Set.of(
+                    SideEffect.WRITES,
+                    SideEffect.SEVERAL,
+                    SideEffect.CHANGES_SETTING,
+                    SideEffect.CHANGES_SCHEMA,
+                    SideEffect.CHANGES_SYNTAX),
+                Vendor.MYSQL.syntax()));
   }
 }

@@ -16,16 +16,16 @@ class SideEffectsTest {
           PG     | SETS_BY_FUNCTION      | SELECT Set_Config('a.b', '1', false)
           PG     | SETS_BY_FUNCTION      | select pg_catalog."set_config" /* now */ (?, ?, true)
           PG     | SETS_BY_FUNCTION      | DO $$ BEGIN PERFORM SET_config('a.b', '', true); END $$
-          PG     | CHANGES_NAMES_OR_KEYS | SELECT Set_Config('Search_Path', 'b', false)
-          PG     | CHANGES_NAMES_OR_KEYS | SELECT set_config(E'search\\137path', 'b', false)
-          PG     | CHANGES_NAMES_OR_KEYS | SELECT 1; DO 'BEGIN EXECUTE ''Reset ALL''; END'
+          PG     | CHANGES_SCHEMA        | SELECT Set_Config('Search_Path', 'b', false)
+          PG     | CHANGES_SCHEMA        | SELECT set_config(E'search\\137path', 'b', false)
+          PG     | CHANGES_SCHEMA        | SELECT 1; DO 'BEGIN EXECUTE ''Reset ALL''; END'
           PG     | CHANGES_SYNTAX        | SET Standard_Conforming_Strings = off
           PG     | CHANGES_ENCODING      | set names 'LATIN1'
           PG     | DEFERS_CONSTRAINTS    | Set Constraints/**/All Deferred
           PG     | CHECKS_CONSTRAINTS    | SET CONSTRAINTS a, b IMMEDIATE
           PG     | ENDS_CHUNK            | /* step */ update "app" . Batch_Step_Execution SET a = 1
           MYSQL  | ENDS_CHUNK            | UPDATE`BATCH_STEP_EXECUTION_CONTEXT`SET a = 1
-          MYSQL  | CHANGES_NAMES_OR_KEYS | /*!40014 SET FOREIGN_KEY_CHECKS=0 */
+          MYSQL  | CHANGES_SCHEMA        | /*!40014 SET FOREIGN_KEY_CHECKS=0 */
           MYSQL  | CHANGES_SYNTAX        | /*!40101 SET @@session.sql_mode = @old */
           MYSQL  | LOCKS_TABLES          | Lock /* all */ Tables t WRITE
           MYSQL  | LOCKS_TABLES          | UNLOCK TABLES
@@ -42,15 +42,17 @@ class SideEffectsTest {
       quoteCharacter = '~',
       textBlock =
           """
-          PG     | SELECT role, mode FROM users
-          PG     | SELECT 1 /* set_config('search_path', '', false) */
-          PG     | SET work_mem = '1GB' -- not constraints immediate
-          PG     | UPDATE batch_step_execution_seq SET id = 1
-          MYSQL  | REPLACE INTO t VALUES ('lock tables'); SELECT 1
-          SQLITE | PRAGMA cache_size = 1
+          PG     | []                                 | SELECT role, mode FROM users; SELECT 1
+          PG     | []                                 | SELECT /* set_config */ role FROM users
+          PG     | [CHANGES_SETTING]                  | SET /* constraints immediate */ work_mem = 64
+          PG     | [WRITES]                           | UPDATE batch_step_execution_seq SET role = 1
+          PG     | [WRITES, LOCKS_TABLES]             | LOCK TABLE t IN SHARE MODE
+          PG     | [WRITES, CHANGES_SCHEMA]           | CREATE TABLE t (mode INT)
+          MYSQL  | [WRITES, CHANGES_SETTING, SEVERAL] | REPLACE INTO t VALUES ('lock tables, reset'); SELECT 1
+          SQLITE | [CHANGES_SETTING]                  | PRAGMA cache_size = 1
           """)
-  void findsNoneInDataOrComments(Vendor vendor, String sql) {
-    assertThat(((PassThrough) vendor.recognise(sql)).sideEffects()).isEmpty();
+  void findsNoneInDataOrComments(Vendor vendor, String expected, String sql) {
+    assertThat(((PassThrough) vendor.recognise(sql)).sideEffects()).hasToString(expected);
   }
 
   @ParameterizedTest

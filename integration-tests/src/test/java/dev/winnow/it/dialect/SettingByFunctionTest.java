@@ -31,7 +31,9 @@ class SettingByFunctionTest extends Cases {
   @ValueSource(
       strings = {
         "SELECT set_config('search_path', '%s', false)",
-        "SELECT Set_Config('Search_Path', '%s', false)"
+        "SELECT Set_Config('Search_Path', '%s', false)",
+        "UPDATE t SET id = id WHERE id = 1 AND Set_Config('search_path', '%s', false) <> ''",
+        "DO $$ BEGIN SET search_path = %s; END $$"
       })
   void rowsAndRejectsFollowTheSearchPath(String setting) throws SQLException {
     String other = db.name() + "_other";
