@@ -2,27 +2,15 @@ package dev.winnow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 
 class DemoTest {
-  private final StringWriter output = new StringWriter();
-
-  private int winnow(String... arguments) {
-    return Winnow.commandLine()
-        .setOut(new PrintWriter(output))
-        .setErr(new PrintWriter(output))
-        .execute(arguments);
-  }
 
   @Test
   void theDemoShowsEachClaimsFateAndCanBeRunAgain() {
-    assertThat(winnow("demo")).isZero();
-    output.getBuffer().setLength(0);
-    assertThat(winnow("demo")).isZero();
+    CommandRun.of("demo").exits(0);
 
-    assertThat(output.toString())
+    assertThat(CommandRun.of("demo").exits(0).out())
         .containsSubsequence(
             "WN001",
             "claim 1  stored       8 of 10 lines",
@@ -35,7 +23,6 @@ class DemoTest {
 
   @Test
   void wrongUseShowsTheCommands() {
-    assertThat(winnow()).isEqualTo(2);
-    assertThat(output.toString()).contains("Usage: winnow", "demo");
+    assertThat(CommandRun.of().exits(2).err()).contains("Usage: winnow", "demo");
   }
 }

@@ -97,7 +97,7 @@ final class CoercionChecks {
   }
 
   private static Object year(Object value) throws UnconvertibleValue {
-    String text = Converter.bare(value.toString());
+    String text = Conventions.bare(value.toString());
     if (!YEAR.matcher(text).matches()) {
       throw new UnconvertibleValue("is not a year of four digits");
     }

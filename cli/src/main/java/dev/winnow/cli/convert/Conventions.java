@@ -30,4 +30,21 @@ public interface Conventions {
 
   /** Finds the order of day and month from the dates that have the same separator. */
   Clue order(char separator) throws AmbiguousValue;
+
+  /** The text without the white space around it, no-break spaces included. */
+  static String bare(String text) {
+    int from = 0;
+    int to = text.length();
+    while (from < to && blank(text.charAt(from))) {
+      from++;
+    }
+    while (to > from && blank(text.charAt(to - 1))) {
+      to--;
+    }
+    return text.substring(from, to);
+  }
+
+  private static boolean blank(char unit) {
+    return unit <= ' ' ? Character.isWhitespace(unit) : unit >= 0xA0 && Character.isSpaceChar(unit);
+  }
 }

@@ -39,21 +39,8 @@ public final class Converter implements CellReader {
   /** What a cell proves of how its file spells numbers or dates; null if nothing. */
   public static Conventions.@Nullable Clue clue(Field field, String text) {
     return field.numeric()
-        ? NumberParser.clue(bare(text))
-        : field.dated() ? DateParser.clue(bare(text)) : null;
-  }
-
-  /** The text without the white space around it, no-break spaces included. */
-  public static String bare(String text) {
-    int from = 0;
-    int to = text.length();
-    while (from < to && blank(text.charAt(from))) {
-      from++;
-    }
-    while (to > from && blank(text.charAt(to - 1))) {
-      to--;
-    }
-    return text.substring(from, to);
+        ? NumberParser.clue(Conventions.bare(text))
+        : field.dated() ? DateParser.clue(Conventions.bare(text)) : null;
   }
 
   @Override
@@ -68,7 +55,7 @@ public final class Converter implements CellReader {
     if (field.kind() == ValueKind.TEXT) {
       return whole(cell, column);
     }
-    String text = bare(cell);
+    String text = Conventions.bare(cell);
     return switch (field.kind()) {
       case INTEGER -> numbers.integer(text, column, literal);
       case FLAG -> {
@@ -159,9 +146,5 @@ public final class Converter implements CellReader {
       case "false", "f", "no", "n", "0" -> false;
       default -> null;
     };
-  }
-
-  private static boolean blank(char unit) {
-    return unit <= ' ' ? Character.isWhitespace(unit) : unit >= 0xA0 && Character.isSpaceChar(unit);
   }
 }

@@ -133,7 +133,7 @@ public final class ConventionDetector implements Conventions {
   }
 
   private static int separator(String date) {
-    return Converter.bare(date)
+    return Conventions.bare(date)
         .chars()
         .filter(unit -> unit < '0' || unit > '9')
         .findFirst()

@@ -3,7 +3,7 @@ package dev.winnow.cli.format;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.convert.CellReader;
-import dev.winnow.cli.convert.Converter;
+import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.file.FileSettings;
 import dev.winnow.cli.file.RowBuilder;
@@ -215,7 +215,7 @@ final class CsvFile extends TableFile {
 
     private boolean isNull(Field field, String text, boolean quoted) {
       if (field.kind() != ValueKind.TEXT) {
-        String bare = Converter.bare(text);
+        String bare = Conventions.bare(text);
         return bare.isEmpty() || settings.nulls().contains(bare);
       }
       return !quoted

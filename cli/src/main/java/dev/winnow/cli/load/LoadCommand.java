@@ -2,6 +2,7 @@ package dev.winnow.cli.load;
 
 import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
@@ -9,14 +10,11 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Loads files into tables. */
 @Command(
@@ -25,9 +23,6 @@ import picocli.CommandLine.Spec;
       "Loads CSV, TSV and JSON Lines files, leaving bad rows out and recording them.",
       "Without --url, the database is H2 in the file winnow.mv.db."
     },
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  winnow load --init schema.sql claims=claims.csv claim_lines=lines.csv",
       "  winnow load --dry-run --null NA --date-format d/M/yyyy claims=claims.csv",
@@ -37,8 +32,7 @@ import picocli.CommandLine.Spec;
       "",
       "Exit code: 0 finished, 1 fatal error, 2 wrong use, 3 stopped by the limit."
     })
-public final class LoadCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec spec;
+public final class LoadCommand extends Subcommand {
 
   @Parameters(
       paramLabel = "TABLE=FILE",
@@ -63,8 +57,7 @@ public final class LoadCommand implements Callable<Integer> {
   @Mixin private FormatOptions format = new FormatOptions();
 
   @Override
-  public Integer call() {
-    Terminal terminal = Terminal.of(spec);
+  protected void run(Terminal terminal) {
     ProgressDisplay display = new ProgressDisplay(onTerminal() ? terminal.err() : null);
     LoadResult result;
     try (display) {
@@ -86,7 +79,6 @@ public final class LoadCommand implements Callable<Integer> {
     if (stop != null) {
       throw Failure.stopped(stop);
     }
-    return 0;
   }
 
   private LoadResult load(ProgressDisplay display, Terminal terminal)

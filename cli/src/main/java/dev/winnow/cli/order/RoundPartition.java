@@ -3,7 +3,6 @@ package dev.winnow.cli.order;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowLoader;
 import dev.winnow.cli.loader.RowReader;
-import dev.winnow.cli.order.LoadOrder.Member;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import java.io.IOException;
@@ -15,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Deals the rows of unsorted parent and child files into rounds, each child to its parent's. */
 final class RoundPartition {
+  /** The roots of a round. It decides the order of rows, so a checkpoint needs it to stay. */
+  static final int ROOTS_PER_ROUND = 100_000;
+
   private static final int BLOCK = 32 << 10;
 
   /** The rows of one round, table by table and otherwise in their files' order. */
@@ -32,19 +34,19 @@ final class RoundPartition {
     }
   }
 
-  private final List<Member> members;
+  private final List<TableInput> inputs;
   private final List<Round> rounds = new ArrayList<>();
   private final DiskIndex roundByKey = new DiskIndex();
 
-  RoundPartition(List<Member> parentsFirst) throws IOException {
-    this.members = parentsFirst;
+  RoundPartition(List<TableInput> parentsFirst) throws IOException {
+    this.inputs = parentsFirst;
   }
 
   void send(RowLoader loader, LongConsumer progress) throws IOException, SQLException {
     try (RowStore store = new RowStore()) {
-      for (Member member : members) {
-        try (RowReader rows = TableGroup.rows(member, progress)) {
-          deal(rows, members.stream().flatMap(member::linksTo).findFirst().orElse(null), store);
+      for (TableInput input : inputs) {
+        try (RowReader rows = input.rows(progress)) {
+          deal(rows, inputs.stream().flatMap(input::linksTo).findFirst().orElse(null), store);
         }
       }
       for (Round round : rounds) {
@@ -74,7 +76,7 @@ final class RoundPartition {
       }
       if (number == DiskIndex.ABSENT) {
         // A stray goes with the child before it, as in the driver.
-        number = owner == null ? count / TableGroup.ROOTS_PER_ROUND : previous;
+        number = owner == null ? count / ROOTS_PER_ROUND : previous;
       }
       count++;
       previous = number;

@@ -7,10 +7,9 @@ import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.PlanReader;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
-import dev.winnow.cli.plan.journal.JournalTables;
+import dev.winnow.cli.plan.journal.PlanHistory;
 import dev.winnow.cli.plan.journal.PlanLock;
 import dev.winnow.cli.plan.journal.StepState;
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
@@ -18,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -69,23 +67,21 @@ public final class PlanCommand {
     Terminal terminal = Terminal.of(spec);
     PlanReader reader = new PlanReader(file, System.getenv());
     try (DirectConnection connection = connect(reader.database())) {
-      Backend session = connection.backend();
-      JournalTables tables = JournalTables.of(connection);
-      UUID id = tables.find(session, reader.name());
-      long run = id == null ? 0 : tables.highest(session, id, "run_number");
-      if (id == null || run == 0) {
+      PlanHistory history = PlanHistory.open(connection, reader.name(), false);
+      long run = history == null ? 0 : history.lastRun();
+      if (history == null || run == 0) {
         terminal.say("Plan " + reader.name() + " has not run in this database.");
         return;
       }
       boolean live = false;
-      if (tables.read(session, id, run).values().stream()
+      if (history.lines(run).values().stream()
           .anyMatch(line -> line.state() == StepState.RUNNING)) {
-        try (PlanLock lock = new PlanLock(reader.database(), tables, id)) {
+        try (PlanLock lock = history.lock()) {
           live = !lock.certain();
         }
       }
       terminal.say("Run " + run + " of " + reader.name());
-      new StatusTree(tables.read(session, id, run).values(), live).print(terminal);
+      new StatusTree(history.lines(run).values(), live).print(terminal);
     }
   }
 

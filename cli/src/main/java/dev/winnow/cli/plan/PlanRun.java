@@ -7,52 +7,25 @@ import dev.winnow.cli.plan.definition.PlanFile;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
 import dev.winnow.cli.plan.journal.JournalLine;
-import dev.winnow.cli.plan.journal.JournalTables;
+import dev.winnow.cli.plan.journal.PlanHistory;
 import dev.winnow.cli.plan.journal.PlanJournal;
 import dev.winnow.cli.plan.journal.PlanLock;
-import dev.winnow.cli.plan.journal.RestartRules;
 import dev.winnow.cli.plan.journal.StepState;
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SideSessions;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.OwnTableSyntax;
-import dev.winnow.internal.ledger.LedgerAdmin;
-import dev.winnow.internal.ledger.SideSession;
 import dev.winnow.internal.wrapper.DirectConnection;
 import dev.winnow.internal.wrapper.ScriptStatement;
 import java.sql.SQLException;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run or restart of a plan, from taking its lock to the last word. */
-final class PlanRun {
+record PlanRun(Plan plan, DirectConnection connection, Terminal terminal) {
   private static final int SECONDS_TO_WIND_DOWN = 10;
-
-  private final Plan plan;
-  private final Terminal terminal;
-  private final DirectConnection connection;
-  private final Dialect dialect;
-  private final Backend session;
-  private final SideSessions sessions;
-
-  PlanRun(Plan plan, DirectConnection connection, Terminal terminal) {
-    this.plan = plan;
-    this.terminal = terminal;
-    this.connection = connection;
-    this.dialect = connection.dialect();
-    this.session = connection.backend();
-    this.sessions = connection.sideSessions();
-  }
 
   /**
    * Runs the plan, and throws unless it finishes.
@@ -61,14 +34,13 @@ final class PlanRun {
    */
   void run(boolean restart, boolean assumeDead) throws SQLException, DatabaseError {
     refuseTransactionControl();
-    JournalTables tables = JournalTables.of(connection);
-    if (restart && tables.find(session, plan.name()) == null) {
+    PlanHistory history = PlanHistory.open(connection, plan.name(), !restart);
+    if (history == null) {
       throw neverRan();
     }
-    UUID id = tables.open(session, plan.name());
-    try (PlanLock lock = new PlanLock(plan.database(), tables, id)) {
-      long last = tables.highest(session, id, "run_number");
-      Map<String, JournalLine> before = tables.read(session, id, last);
+    try (PlanLock lock = history.lock()) {
+      long last = history.lastRun();
+      Map<String, JournalLine> before = history.lines(last);
       JournalLine root = before.get("1");
       requireIdle(lock, root, assumeDead);
       if (restart && root == null) {
@@ -82,9 +54,9 @@ final class PlanRun {
       if (root != null && !restart && !root.state().finished()) {
         terminal.say(lastRun + " did not finish. This one starts from the beginning.");
       }
-      try (PlanJournal journal = new PlanJournal(tables, id, restart ? last : last + 1, sessions)) {
-        begin(journal, new PlanJournal(tables, id, last, sessions), restart);
-        forgetCheckpoints(before, journal.read());
+      try (PlanJournal journal = new PlanJournal(history, restart ? last : last + 1)) {
+        journal.begin(plan, restart);
+        resetCheckpoints(journal, before, journal.read());
         conclude(execute(journal), journal);
       }
     }
@@ -118,25 +90,10 @@ final class PlanRun {
     }
   }
 
-  private void begin(PlanJournal journal, PlanJournal ofLastRun, boolean restart)
-      throws SQLException, DatabaseError {
-    connection.jdbc().setAutoCommit(false);
-    try {
-      Map<String, JournalLine> earlier = (restart ? journal : ofLastRun).takeOver(session);
-      if (restart) {
-        RestartRules.requireUnchanged(plan, earlier);
-      }
-      journal.begin(session, plan.root(), restart ? earlier : Map.of());
-      connection.jdbc().commit();
-    } finally {
-      connection.jdbc().rollback();
-      connection.jdbc().setAutoCommit(true);
-    }
-  }
-
   /** Ends the running tasks in good order when the process is asked to end. */
   private StepResult execute(PlanJournal journal) {
-    boolean oneWriter = dialect.ownTableSyntax().secondWriter() == OwnTableSyntax.SecondWriter.NONE;
+    boolean oneWriter =
+        connection.dialect().ownTableSyntax().secondWriter() == OwnTableSyntax.SecondWriter.NONE;
     int connections = oneWriter ? 1 : plan.connections();
     // A cancel may block, and must not hold up the timeout of another step.
     ScheduledExecutorService clock = Executors.newScheduledThreadPool(connections + 1);
@@ -165,7 +122,7 @@ final class PlanRun {
     Map<String, JournalLine> lines = journal.read();
     terminal.say("");
     new StatusTree(lines.values(), true).print(terminal);
-    forgetCheckpoints(lines, result.state().finished() ? Map.of() : lines);
+    resetCheckpoints(journal, lines, result.state().finished() ? Map.of() : lines);
     if (!result.state().finished()) {
       String message =
           "Plan "
@@ -176,30 +133,10 @@ final class PlanRun {
     }
   }
 
-  /** Resets the checkpoints of these lines, except those that a load may yet go on from. */
-  private void forgetCheckpoints(Map<String, JournalLine> lines, Map<String, JournalLine> current) {
-    Set<String> names =
-        lines.values().stream()
-            .map(JournalLine::checkpoint)
-            .filter(Objects::nonNull)
-            .collect(Collectors.toCollection(HashSet::new));
-    current.values().stream()
-        .filter(line -> !line.state().finished())
-        .forEach(line -> names.remove(line.checkpoint()));
-    try (SideSession side = new SideSession(sessions)) {
-      if (!names.isEmpty()) {
-        side.run(
-            "remove the plan's old checkpoints",
-            backend -> {
-              LedgerAdmin ledger = new LedgerAdmin(backend, dialect);
-              for (LedgerAdmin.CheckpointLine checkpoint : ledger.checkpoints()) {
-                if (names.contains(checkpoint.name())) {
-                  ledger.resetCheckpoint(checkpoint.name(), sessions);
-                }
-              }
-              return true;
-            });
-      }
+  private void resetCheckpoints(
+      PlanJournal journal, Map<String, JournalLine> old, Map<String, JournalLine> current) {
+    try {
+      journal.resetCheckpoints(old, current);
     } catch (DatabaseError harmless) {
       terminal.warn("A checkpoint that is no longer needed stays: " + harmless.message());
     }

@@ -80,7 +80,7 @@ record TaskRunner(Plan plan, PlanJournal journal) {
       connection.jdbc().setAutoCommit(false);
       connection.completeHierarchies();
       StepResult result = StepResult.done(rows, connection.jdbc().report().rejected());
-      journal.complete(direct.backend(), task, result.since(start));
+      journal.complete(direct, task, result.since(start));
       connection.jdbc().commit();
       return result;
     }
@@ -100,7 +100,7 @@ record TaskRunner(Plan plan, PlanJournal journal) {
 
           @Override
           public void finishing(LoadResult result) {
-            journal.complete(direct.backend(), task, resultOf(result).since(start));
+            journal.complete(direct, task, resultOf(result).since(start));
           }
         };
     return resultOf(

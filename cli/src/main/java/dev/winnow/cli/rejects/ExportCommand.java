@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.PrivateFile;
+import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.RejectFileSource;
 import java.io.BufferedWriter;
@@ -15,33 +16,25 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Writes rejects for people who have no terminal. */
 @Command(
     name = "export",
     description = "Writes rejects as CSV for a spreadsheet, or as one HTML report.",
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  winnow rejects export --output rejects.html",
       "  winnow rejects export --table claim_lines --output lines.csv",
       "  winnow rejects export monday.jsonl --output monday.csv --delimiter ';'"
     })
-final class ExportCommand implements Callable<Integer> {
+final class ExportCommand extends Subcommand {
   enum Format {
     CSV,
     HTML
   }
-
-  @Spec private @Nullable CommandSpec spec;
 
   @Option(
       names = "--output",
@@ -65,8 +58,7 @@ final class ExportCommand implements Callable<Integer> {
   @Mixin private RejectSelection selection = new RejectSelection();
 
   @Override
-  public Integer call() throws IOException, SQLException {
-    Terminal terminal = Terminal.of(spec);
+  protected void run(Terminal terminal) throws IOException, SQLException {
     if (",;\t".indexOf(delimiter) < 0) {
       throw Failure.wrongUse("--delimiter must be a comma, a semicolon or a tab.");
     }
@@ -87,7 +79,6 @@ final class ExportCommand implements Callable<Integer> {
       file.publish(output, StandardCopyOption.ATOMIC_MOVE);
       terminal.say("Exported " + Terminal.counted(records, "record") + " to " + output + ".");
     }
-    return 0;
   }
 
   private Format byExtension() {

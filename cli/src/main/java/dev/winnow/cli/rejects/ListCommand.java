@@ -1,35 +1,28 @@
 package dev.winnow.cli.rejects;
 
 import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.StoredReject;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.StringJoiner;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Prints records one by one. */
 @Command(
     name = "list",
     description = "Shows each reject: where it is stored, its faults and its values.",
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  winnow rejects list --table claim_lines --code TOO_LONG",
       "  winnow rejects list monday.jsonl --kind ORPHAN --limit 0"
     })
-final class ListCommand implements Callable<Integer> {
+final class ListCommand extends Subcommand {
   private static final int MAX_VALUE_LENGTH = 80;
   private static final int MAX_DESCRIPTION_LENGTH = 300;
 
-  @Spec private @Nullable CommandSpec spec;
   @Mixin private RejectSelection selection = new RejectSelection();
 
   @Option(
@@ -41,11 +34,10 @@ final class ListCommand implements Callable<Integer> {
   private long found;
 
   @Override
-  public Integer call() throws IOException, SQLException {
+  protected void run(Terminal terminal) throws IOException, SQLException {
     if (limit < 0) {
       throw Failure.wrongUse("--limit must be 0 or more.");
     }
-    Terminal terminal = Terminal.of(spec);
     selection.read(
         reject -> {
           if (++found <= limit || limit == 0) {
@@ -57,7 +49,6 @@ final class ListCommand implements Callable<Integer> {
         limit == 0 || found <= limit
             ? Terminal.counted(found, "record") + "."
             : "The first " + limit + " of " + found + " records. --limit 0 shows all.");
-    return 0;
   }
 
   private static void show(StoredReject reject, Terminal terminal) {

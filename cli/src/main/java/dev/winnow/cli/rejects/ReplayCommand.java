@@ -1,5 +1,6 @@
 package dev.winnow.cli.rejects;
 
+import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.replay.Replay;
 import dev.winnow.cli.rejects.replay.ReplayRequest;
@@ -8,13 +9,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.ZoneId;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Sends rejected rows again. */
 @Command(
@@ -23,9 +21,6 @@ import picocli.CommandLine.Spec;
       "Sends rejected rows again, parents first, in one transaction.",
       "No row is loaded twice, however often it is replayed. A file is never changed: what is not loaded goes to a new one. A table is updated in place."
     },
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  winnow rejects replay --url jdbc:postgresql://localhost/claims --user etl",
       "  winnow rejects replay monday.jsonl --url jdbc:h2:./claims --kind ORPHAN",
@@ -33,8 +28,8 @@ import picocli.CommandLine.Spec;
       "  winnow rejects replay --url jdbc:sqlite:staging.db \\",
       "      -o 'hierarchy=claim_lines(claim_id)->claims(id)'"
     })
-final class ReplayCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec spec;
+final class ReplayCommand extends Subcommand {
+
   @Mixin private RejectSelection selection = new RejectSelection();
 
   @Option(
@@ -73,7 +68,7 @@ final class ReplayCommand implements Callable<Integer> {
   private @Nullable ZoneId zone;
 
   @Override
-  public Integer call() throws IOException, SQLException, DatabaseError {
+  protected void run(Terminal terminal) throws IOException, SQLException, DatabaseError {
     ReplayRequest request =
         new ReplayRequest(
             selection.source(),
@@ -84,7 +79,6 @@ final class ReplayCommand implements Callable<Integer> {
             joinStoredParents,
             includeRepeats,
             includeUncommitted);
-    new Replay(selection.database(), request, Terminal.of(spec)).run();
-    return 0;
+    new Replay(selection.database(), request, terminal).run();
   }
 }

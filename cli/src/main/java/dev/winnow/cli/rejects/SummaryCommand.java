@@ -1,36 +1,29 @@
 package dev.winnow.cli.rejects;
 
+import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** Prints the counts. */
 @Command(
     name = "summary",
     description = "Counts rejects by table, kind, cause and field.",
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  winnow rejects summary",
       "  winnow rejects summary monday.jsonl --table claim_lines",
       "  winnow rejects summary --url jdbc:h2:./claims --reject-table rejects"
     })
-final class SummaryCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec spec;
+final class SummaryCommand extends Subcommand {
+
   @Mixin private RejectSelection selection = new RejectSelection();
 
   @Override
-  public Integer call() throws IOException, SQLException {
-    Terminal terminal = Terminal.of(spec);
+  protected void run(Terminal terminal) throws IOException, SQLException {
     RejectCounts summary = new RejectCounts();
     long unreadable = selection.read(summary::add, terminal::warn);
     terminal.say(summary.headline(selection, unreadable));
@@ -43,6 +36,5 @@ final class SummaryCommand implements Callable<Integer> {
         terminal.table(rows);
       }
     }
-    return 0;
   }
 }

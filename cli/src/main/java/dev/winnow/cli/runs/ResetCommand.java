@@ -2,6 +2,7 @@ package dev.winnow.cli.runs;
 
 import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.ledger.LedgerAdmin;
@@ -11,28 +12,20 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 /** Forgets runs and checkpoints. */
 @Command(
     name = "reset",
     description =
         "Forgets a run's count and stop, or a checkpoint's progress. Rows and rejects stay.",
-    sortOptions = false,
-    abbreviateSynopsis = true,
-    footerHeading = "%nExamples:%n",
     footer = {
       "  winnow runs reset --url jdbc:h2:./claims --run nightly",
       "  winnow runs reset --url jdbc:h2:./claims --checkpoint 'nightly-*'"
     })
-final class ResetCommand implements Callable<Integer> {
-  @Spec private @Nullable CommandSpec spec;
+final class ResetCommand extends Subcommand {
 
   @Option(names = "--run", paramLabel = "NAME", description = "A run, which may then go on.")
   private List<String> runs = new ArrayList<>();
@@ -47,11 +40,10 @@ final class ResetCommand implements Callable<Integer> {
   @Mixin private DatabaseOptions database = new DatabaseOptions();
 
   @Override
-  public Integer call() throws SQLException, DatabaseError {
+  protected void run(Terminal terminal) throws SQLException, DatabaseError {
     if (runs.isEmpty() && checkpoints.isEmpty()) {
       throw Failure.wrongUse("Say what to reset, with --run NAME or --checkpoint NAME.");
     }
-    Terminal terminal = Terminal.of(spec);
     try (DirectConnection connection = database.connect()) {
       LedgerAdmin ledger = new LedgerAdmin(connection.backend(), connection.dialect());
       Set<String> runNames =
@@ -70,7 +62,6 @@ final class ResetCommand implements Callable<Integer> {
         terminal.say("Run " + name + " is reset.");
       }
     }
-    return 0;
   }
 
   /** Fails on a name that matches nothing, so that a slip resets nothing at all. */

@@ -3,12 +3,10 @@ package dev.winnow.cli.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.winnow.cli.Winnow;
+import dev.winnow.cli.CommandRun;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -95,16 +93,10 @@ abstract class LoadCases {
   }
 
   int run(String... words) {
-    StringWriter results = new StringWriter();
-    StringWriter messages = new StringWriter();
-    int exitCode =
-        Winnow.commandLine()
-            .setOut(new PrintWriter(results))
-            .setErr(new PrintWriter(messages))
-            .execute(words);
-    out = results.toString();
-    err = messages.toString();
-    return exitCode;
+    CommandRun run = CommandRun.of((Object[]) words);
+    out = run.out();
+    err = run.err();
+    return run.exitCode();
   }
 
   /** Each reject as its table, record, line and codes. */

@@ -3,7 +3,7 @@ package dev.winnow.cli.plan;
 import static dev.winnow.cli.plan.RestartTypesTest.scenario;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.winnow.internal.ledger.Run;
+import dev.winnow.cli.CommandRun;
 import java.nio.file.Files;
 import java.util.Collections;
 import org.junit.jupiter.api.Test;
@@ -26,7 +26,7 @@ class FailuresTest extends PlanCases {
             .formatted(scenario("a"), then, scenario("z")));
     breakOnly("a", broken);
 
-    Run run = winnow("run").exits(code);
+    CommandRun run = winnow("run").exits(code);
 
     assertThat(String.join(" ", ran())).isEqualTo(ran);
     assertThat(run.out())
@@ -54,7 +54,7 @@ class FailuresTest extends PlanCases {
         "serial:\n- {name: slow, timeout: 300ms, onError: {tasks: [<h>]}, scenario: [{name: one, onError: {tasks: [<never>]}, tasks: [%s, <a>]}]}"
             .formatted(ENDLESS));
 
-    Run run = winnow("run").exits(1);
+    CommandRun run = winnow("run").exits(1);
 
     assertThat(ran()).containsExactly("h");
     assertThat(run.out())

@@ -3,9 +3,9 @@ package dev.winnow.cli.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.winnow.cli.CommandRun;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.plan.definition.Variables;
-import dev.winnow.internal.ledger.Run;
 import java.nio.file.Files;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -74,7 +74,7 @@ class MistakesTest extends PlanCases {
         ("\uFEFFname: n\u200D\nurl: jdbc:none:x\n" + GOOD.replace("<a>", "load: {t: later.csv}"))
             .replace("\n", "\r\n"));
 
-    Run check = winnow("check").exits(0);
+    CommandRun check = winnow("check").exits(0);
 
     assertThat(check.out()).contains("2 tasks");
     assertThat(check.err()).contains("line 8", "later.csv");

@@ -1,11 +1,7 @@
 package dev.winnow.cli.plan;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.winnow.cli.Winnow;
+import dev.winnow.cli.CommandRun;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -22,12 +18,6 @@ import org.junit.jupiter.api.io.TempDir;
  * A folder with an H2 database whose table {@code trace} shows which tasks ran, and in what order.
  */
 abstract class PlanCases {
-  record Run(int exitCode, String out, String err) {
-    Run exits(int code) {
-      assertThat(exitCode).as(out + err).isEqualTo(code);
-      return this;
-    }
-  }
 
   @TempDir Path folder;
 
@@ -50,19 +40,12 @@ abstract class PlanCases {
         "name: nightly\nurl: " + url() + "\n" + steps.replaceAll("<(\\w+)>", task));
   }
 
-  Run winnow(String command) {
+  CommandRun winnow(String command) {
     return winnow(command, folder.resolve("plan.yaml"));
   }
 
-  static Run winnow(String command, Path plan) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    int code =
-        Winnow.commandLine()
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute("plan", command, plan.toString());
-    return new Run(code, out.toString(), err.toString());
+  static CommandRun winnow(String command, Path plan) {
+    return CommandRun.of("plan", command, plan);
   }
 
   void breakOnly(String... tasks) throws SQLException {

@@ -3,11 +3,9 @@ package dev.winnow.cli.rejects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.winnow.cli.Winnow;
+import dev.winnow.cli.CommandRun;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
@@ -34,20 +32,11 @@ abstract class CommandCases {
 
   /** Runs {@code winnow rejects}, and gives its exit code. */
   int run(Object... arguments) {
-    StringWriter results = new StringWriter();
-    StringWriter messages = new StringWriter();
-    String[] words =
-        Stream.concat(Stream.of("rejects"), Stream.of(arguments))
-            .map(Object::toString)
-            .toArray(String[]::new);
-    int exitCode =
-        Winnow.commandLine()
-            .setOut(new PrintWriter(results))
-            .setErr(new PrintWriter(messages))
-            .execute(words);
-    out = results.toString();
-    err = messages.toString();
-    return exitCode;
+    CommandRun run =
+        CommandRun.of(Stream.concat(Stream.of("rejects"), Stream.of(arguments)).toArray());
+    out = run.out();
+    err = run.err();
+    return run.exitCode();
   }
 
   /** Runs a command that must end well, and gives what it printed. */

@@ -13,7 +13,6 @@ import org.snakeyaml.engine.v2.nodes.Node;
 public final class PlanReader {
   private static final int MAX_STEPS = 10_000;
   private static final int MAX_DEPTH = 30;
-  private static final int MAX_NAME_LENGTH = 100;
   private static final int CONNECTIONS = 4;
   private static final List<String> OF_ANY_STEP =
       List.of("name", "timeout", "maxFailedChildren", "onError");
@@ -57,7 +56,7 @@ public final class PlanReader {
   }
 
   public String name() {
-    return name(top);
+    return TaskReader.name(top);
   }
 
   public Plan plan() {
@@ -76,7 +75,7 @@ public final class PlanReader {
     Map<String, YamlValue> fields = field.entries(keys(ownKeys, lists));
     YamlValue list = field.oneOf(lists);
     Step.Kind kind = kinds.get(lists.indexOf(list.name()));
-    String name = name(field);
+    String name = TaskReader.name(field);
     YamlValue restart = fields.get("restart");
     YamlValue timeout = fields.get("timeout");
     YamlValue tolerated = fields.get("maxFailedChildren");
@@ -133,14 +132,6 @@ public final class PlanReader {
               + MAX_DEPTH
               + " deep, and this one has more.");
     }
-  }
-
-  static String name(YamlValue step) {
-    YamlValue name = step.required("name");
-    if (!name.text().matches("\\P{Cc}{1," + MAX_NAME_LENGTH + "}")) {
-      throw name.mistake("a name must be one line of at most " + MAX_NAME_LENGTH + " characters.");
-    }
-    return name.text().strip();
   }
 
   private static List<String> keys(List<String> own, List<String> lists) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's tasks. */
 record TaskReader(DatabaseOptions database, Path folder) {
+  private static final int MAX_NAME_LENGTH = 100;
   private static final int MAX_LABEL_LENGTH = 50;
   private static final Map<String, List<String>> KEYS =
       Map.of(
@@ -43,6 +44,15 @@ record TaskReader(DatabaseOptions database, Path folder) {
     }
   }
 
+  /** The name of a step or task. */
+  static String name(YamlValue step) {
+    YamlValue name = step.required("name");
+    if (!name.text().matches("\\P{Cc}{1," + MAX_NAME_LENGTH + "}")) {
+      throw name.mistake("a name must be one line of at most " + MAX_NAME_LENGTH + " characters.");
+    }
+    return name.text().strip();
+  }
+
   Step task(YamlValue field, String path) {
     field.entries(
         List.of("sql", "load", "command", "name", "timeout", "options", "transaction", "format"));
@@ -59,7 +69,7 @@ record TaskReader(DatabaseOptions database, Path folder) {
     return new Step(
         path,
         field.line(),
-        fields.containsKey("name") ? PlanReader.name(field) : label(what),
+        fields.containsKey("name") ? name(field) : label(what),
         Step.Kind.TASK,
         Step.Restart.AS_SCENARIO,
         List.of(),

@@ -2,50 +2,69 @@ package dev.winnow.cli.plan.journal;
 
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.ledger.LedgerAdmin;
 import dev.winnow.internal.ledger.SideSession;
+import dev.winnow.internal.wrapper.DirectConnection;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** One run's journal, as the process that runs it keeps it. */
 public final class PlanJournal implements AutoCloseable {
   private static final int MAX_MESSAGE_LENGTH = 2_000;
 
-  private final JournalTables tables;
-  private final UUID plan;
+  private final PlanHistory history;
   private final long run;
   private final String runner = UUID.randomUUID().toString();
   private final SideSession side;
   private final Map<String, JournalLine> lines = new LinkedHashMap<>();
 
-  public PlanJournal(JournalTables tables, UUID plan, long run, SideSessions sessions) {
-    this.tables = tables;
-    this.plan = plan;
+  /** Writes nothing before {@link #begin}. */
+  public PlanJournal(PlanHistory history, long run) {
+    this.history = history;
     this.run = run;
-    this.side = new SideSession(sessions);
+    this.side = new SideSession(history.connection().sideSessions());
   }
 
   /**
-   * Makes the run this process's, and gives its lines. That waits for a commit which an earlier
-   * process has under way, and makes all its later ones fail.
+   * Makes the last run this process's, and writes the lines that this run starts from. That waits
+   * for a commit which an earlier process has under way, and makes all its later ones fail.
+   *
+   * @param restart whether this is the last run again, and not the one after it
    */
-  public Map<String, JournalLine> takeOver(Backend transaction) throws DatabaseError {
-    transaction.execute(
-        inRun(Sql.of("UPDATE " + tables.steps().name() + " SET runner_id = ").parameter(runner)));
-    return tables.read(transaction, plan, run);
+  public void begin(Plan plan, boolean restart) throws SQLException, DatabaseError {
+    Connection transaction = history.connection().jdbc();
+    transaction.setAutoCommit(false);
+    try {
+      Sql takeOver = Sql.of("UPDATE " + history.table() + " SET runner_id = ").parameter(runner);
+      history.connection().backend().execute(history.inRun(takeOver, restart ? run : run - 1));
+      Map<String, JournalLine> earlier = restart ? history.lines(run) : Map.of();
+      if (restart) {
+        RestartRules.requireUnchanged(plan, earlier);
+      }
+      startLines(plan.root(), earlier);
+      history.replace(run, runner, lines.values());
+      transaction.commit();
+    } finally {
+      transaction.rollback();
+      transaction.setAutoCommit(true);
+    }
   }
 
-  /** Writes the lines that the run starts from. */
-  public void begin(Backend transaction, Step root, Map<String, JournalLine> earlier)
-      throws DatabaseError {
-    long session = tables.highest(transaction, plan, "session_id");
+  private void startLines(Step root, Map<String, JournalLine> earlier) throws DatabaseError {
+    long session = history.highest("session_id");
     Map<String, RestartRules.Course> courses = RestartRules.courses(root, earlier);
     for (Step step : root.all().toList()) {
       JournalLine before = earlier.get(step.path());
@@ -68,8 +87,6 @@ public final class PlanJournal implements AutoCloseable {
             before.state() == StepState.RUNNING ? before.with(keptState(step, earlier)) : before);
       }
     }
-    transaction.execute(inRun(Sql.of("DELETE FROM " + tables.steps().name())));
-    tables.insert(transaction, plan, run, runner, lines.values());
   }
 
   /** The step's line as the run began. */
@@ -86,16 +103,17 @@ public final class PlanJournal implements AutoCloseable {
           session.execute(update(step, state, outcome));
           if (step.work() instanceof Work.Command) {
             // A kill would lose a note that is written late, and not the command's effects.
-            tables.steps().dialect().flushCommits(session);
+            history.connection().dialect().flushCommits(session);
           }
           return true;
         });
   }
 
   /** Notes a task's end in the transaction that holds its work. */
-  public void complete(Backend transaction, Step task, JournalLine.Outcome outcome) {
+  public void complete(DirectConnection connection, Step task, JournalLine.Outcome outcome) {
+    Backend transaction = connection.backend();
     Sql noted =
-        ofStep(Sql.of("SELECT 1 FROM " + tables.steps().name()), task).text(" AND state = 'DONE'");
+        ofStep(Sql.of("SELECT 1 FROM " + history.table()), task).text(" AND state = 'DONE'");
     try {
       transaction.execute(update(task, StepState.DONE, outcome));
       if (transaction.select(noted).isEmpty()) {
@@ -109,7 +127,33 @@ public final class PlanJournal implements AutoCloseable {
 
   /** The lines as they are stored now. */
   public synchronized Map<String, JournalLine> read() throws DatabaseError {
-    return side.run("read the plan's journal", session -> tables.read(session, plan, run));
+    return side.run("read the plan's journal", session -> history.lines(session, run));
+  }
+
+  /** Resets the checkpoints of these lines, except those that a load may yet go on from. */
+  public synchronized void resetCheckpoints(
+      Map<String, JournalLine> old, Map<String, JournalLine> current) throws DatabaseError {
+    Set<String> names =
+        old.values().stream()
+            .map(JournalLine::checkpoint)
+            .filter(Objects::nonNull)
+            .collect(Collectors.toCollection(HashSet::new));
+    current.values().stream()
+        .filter(line -> !line.state().finished())
+        .forEach(line -> names.remove(line.checkpoint()));
+    if (!names.isEmpty()) {
+      side.run(
+          "remove the plan's old checkpoints",
+          session -> {
+            LedgerAdmin ledger = new LedgerAdmin(session, history.connection().dialect());
+            for (LedgerAdmin.CheckpointLine checkpoint : ledger.checkpoints()) {
+              if (names.contains(checkpoint.name())) {
+                ledger.resetCheckpoint(checkpoint.name(), history.connection().sideSessions());
+              }
+            }
+            return true;
+          });
+    }
   }
 
   @Override
@@ -121,7 +165,7 @@ public final class PlanJournal implements AutoCloseable {
   private Sql update(Step step, StepState state, JournalLine.Outcome outcome) {
     String message = outcome.message();
     Sql update =
-        Sql.of("UPDATE " + tables.steps().name() + " SET state = '" + state + "', row_count = ")
+        Sql.of("UPDATE " + history.table() + " SET state = '" + state + "', row_count = ")
             .parameter(outcome.rows())
             .text(", reject_count = ")
             .parameter(outcome.rejects())
@@ -140,15 +184,12 @@ public final class PlanJournal implements AutoCloseable {
   }
 
   private Sql ofStep(Sql start, Step step) {
-    return inRun(start)
+    return history
+        .inRun(start, run)
         .text(" AND path = ")
         .parameter(step.path())
         .text(" AND runner_id = ")
         .parameter(runner);
-  }
-
-  private Sql inRun(Sql start) {
-    return JournalTables.inRun(start, plan, run);
   }
 
   /** A step that a kill left running is kept only if it, or one above it, has finished. */

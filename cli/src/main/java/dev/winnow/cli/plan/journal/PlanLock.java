@@ -1,6 +1,5 @@
 package dev.winnow.cli.plan.journal;
 
-import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.SessionLock;
 import dev.winnow.internal.wrapper.DirectConnection;
@@ -15,15 +14,18 @@ public final class PlanLock implements AutoCloseable {
   private final UUID plan;
   private final boolean taken;
 
-  /** Tries to take it. A database without such locks gives it to everyone. */
-  public PlanLock(DatabaseOptions database, JournalTables tables, UUID plan)
+  /**
+   * Tries to take it, on a connection of its own. A database without such locks gives it to
+   * everyone.
+   */
+  PlanLock(DirectConnection connection, String table, UUID plan)
       throws SQLException, DatabaseError {
 
-    this.connection = database.connect();
+    this.connection = connection;
     this.lock = connection.dialect().ownTableSyntax().lock();
     this.plan = plan;
     try {
-      this.taken = lock == null || lock.take(connection.backend(), tables.plans().name(), plan);
+      this.taken = lock == null || lock.take(connection.backend(), table, plan);
     } catch (DatabaseError failure) {
       connection.close();
       throw failure;

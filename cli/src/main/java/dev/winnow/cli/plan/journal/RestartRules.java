@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Decides whether a plan may restart, and what then runs, from the plan and the journal alone. */
-public final class RestartRules {
+final class RestartRules {
   private static final String REMEDY =
       " Undo the change to restart, or start anew with 'winnow plan run'.";
 
@@ -41,7 +41,7 @@ public final class RestartRules {
    * Refuses a plan that is no longer the journal's. Unfinished tasks may change, and so may limits,
    * options and error tasks.
    */
-  public static void requireUnchanged(Plan plan, Map<String, JournalLine> journal) {
+  static void requireUnchanged(Plan plan, Map<String, JournalLine> journal) {
     Set<String> missing = new LinkedHashSet<>(journal.keySet());
     missing.removeIf(Step::handlesError);
     for (Step step : plan.root().all().filter(each -> !Step.handlesError(each.path())).toList()) {

@@ -7,6 +7,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.ledger.LedgerTables;
 import dev.winnow.internal.ledger.OwnTable;
 import dev.winnow.internal.wrapper.DirectConnection;
+import java.sql.SQLException;
 import java.time.LocalDateTime;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -15,21 +16,42 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** The journal's tables, in the format that docs/plans.md describes. */
-public record JournalTables(OwnTable plans, OwnTable steps) {
+/** One plan's runs, in the journal's tables as docs/plans.md describes them. */
+public final class PlanHistory {
   private static final String LINE =
       "path, label, digest, state, session_id, checkpoint_name, row_count, reject_count, started_at, millis, message";
 
-  /** By names that outlast a task's change of schema. */
-  public static JournalTables of(DirectConnection connection) throws DatabaseError {
+  private final DirectConnection connection;
+  private final OwnTable plans;
+  private final OwnTable steps;
+  private final UUID plan;
+
+  private PlanHistory(DirectConnection connection, OwnTable plans, OwnTable steps, UUID plan) {
+    this.connection = connection;
+    this.plans = plans;
+    this.steps = steps;
+    this.plan = plan;
+  }
+
+  /**
+   * Finds a plan.
+   *
+   * @param create whether to make its entry, and the tables, if they are missing
+   * @return null if it has none
+   */
+  public static @Nullable PlanHistory open(DirectConnection connection, String name, boolean create)
+      throws DatabaseError {
+    Backend session = connection.backend();
     Dialect dialect = connection.dialect();
-    String prefix = OwnTable.prefix(connection.backend(), dialect);
-    return new JournalTables(
+    // The names outlast a task's change of schema.
+    String prefix = OwnTable.prefix(session, dialect);
+    OwnTable plans =
         new OwnTable(
             dialect,
             prefix + "plans",
             List.of("name <name> NOT NULL", "id <id> NOT NULL", "created_at <time> NOT NULL"),
-            "PRIMARY KEY (name)"),
+            "PRIMARY KEY (name)");
+    OwnTable steps =
         new OwnTable(
             dialect,
             prefix + "plan_steps",
@@ -49,35 +71,50 @@ public record JournalTables(OwnTable plans, OwnTable steps) {
                 "started_at <time>",
                 "millis <number> NOT NULL",
                 "message <text>"),
-            "PRIMARY KEY (plan_id, run_number, path)"));
+            "PRIMARY KEY (plan_id, run_number, path)");
+    if (create) {
+      OwnTable.ensure(session, List.of(plans, steps));
+    }
+    UUID id =
+        create
+            ? LedgerTables.findOrAdd(session, plans, name)
+            : plans.exists(session) ? LedgerTables.find(session, plans, name) : null;
+    return id == null ? null : new PlanHistory(connection, plans, steps, id);
   }
 
-  /** The plan's id. It and the tables are made if they are missing. */
-  public UUID open(Backend session, String name) throws DatabaseError {
-    OwnTable.ensure(session, List.of(plans, steps));
-    return LedgerTables.findOrAdd(session, plans, name);
+  /** Tries to take the plan's lock. */
+  public PlanLock lock() throws SQLException, DatabaseError {
+    return new PlanLock(connection.openAnother(), plans.name(), plan);
   }
 
-  /** The plan's id; null if it has never run. */
-  public @Nullable UUID find(Backend session, String name) throws DatabaseError {
-    return plans.exists(session) ? LedgerTables.find(session, plans, name) : null;
-  }
-
-  /** The plan's highest value in a column; 0 if it has none. */
-  public long highest(Backend session, UUID plan, String column) throws DatabaseError {
-    return OwnTable.number(
-        session
-            .select(steps.select("MAX(" + column + ")", "plan_id", plan.toString()))
-            .get(0)
-            .get(0));
+  /** The number of the last run; 0 if there is none. */
+  public long lastRun() throws DatabaseError {
+    return highest("run_number");
   }
 
   /** The lines of a run by their paths, in the plan's order. */
-  public Map<String, JournalLine> read(Backend session, UUID plan, long run) throws DatabaseError {
+  public Map<String, JournalLine> lines(long run) throws DatabaseError {
+    return lines(connection.backend(), run);
+  }
+
+  DirectConnection connection() {
+    return connection;
+  }
+
+  String table() {
+    return steps.name();
+  }
+
+  /** The plan's highest value in a column; 0 if it has none. */
+  long highest(String column) throws DatabaseError {
+    Sql query = steps.select("MAX(" + column + ")", "plan_id", plan.toString());
+    return OwnTable.number(connection.backend().select(query).get(0).get(0));
+  }
+
+  Map<String, JournalLine> lines(Backend session, long run) throws DatabaseError {
     Map<String, JournalLine> lines = new LinkedHashMap<>();
     Sql query =
-        inRun(Sql.of("SELECT " + LINE + " FROM " + steps.name()), plan, run)
-            .text(" ORDER BY ordinal");
+        inRun(Sql.of("SELECT " + LINE + " FROM " + steps.name()), run).text(" ORDER BY ordinal");
     for (List<@Nullable Object> row : session.select(query)) {
       Object started = row.get(8);
       JournalLine line =
@@ -99,8 +136,10 @@ public record JournalTables(OwnTable plans, OwnTable steps) {
     return lines;
   }
 
-  void insert(Backend session, UUID plan, long run, String runner, Collection<JournalLine> lines)
-      throws DatabaseError {
+  /** Puts these lines in place of all that the run has. */
+  void replace(long run, String runner, Collection<JournalLine> lines) throws DatabaseError {
+    Backend session = connection.backend();
+    session.execute(inRun(Sql.of("DELETE FROM " + steps.name()), run));
     long ordinal = 0;
     for (JournalLine line : lines) {
       JournalLine.Outcome outcome = line.outcome();
@@ -125,7 +164,7 @@ public record JournalTables(OwnTable plans, OwnTable steps) {
   }
 
   /** Ends a statement with the condition for one run's lines. */
-  static Sql inRun(Sql start, UUID plan, long run) {
+  Sql inRun(Sql start, long run) {
     return start
         .text(" WHERE plan_id = ")
         .parameter(plan.toString())
