@@ -1,10 +1,11 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.BATCH_IS_MANY_CALLS;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
-import dev.winnow.it.support.JdbcOnly;
 import dev.winnow.it.support.Setup;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,7 +27,11 @@ abstract class CheckpointGuardCases extends RestartCases {
     for (int[] changed : List.of(claim(1, 1, 9), claim(1, 1, 9, 2), claim(1, 1), claim(1, 2, 1))) {
       // MySQL's client would go on with the batch, and report its last error.
       WinnowConnection connection =
-          open(NIGHTLY + (proxiedOn(Database.MYSQL) ? "&continueBatchOnError=false" : ""));
+          open(
+              NIGHTLY
+                  + (differs(BATCH_IS_MANY_CALLS) && on(Database.MYSQL)
+                      ? "&continueBatchOnError=false"
+                      : ""));
       SQLException refusal =
           failure("WN007", () -> byClaim(connection, changed, claim(2, 3), claim(3, 4)));
       connection.close();
@@ -165,7 +170,7 @@ abstract class CheckpointGuardCases extends RestartCases {
 
   @Test
   void aSecondBorrowingIsARestartOnlyAfterAFailure() throws SQLException {
-    notThroughTheProxy(JdbcOnly.BORROWING);
+    notWhere(VENDOR_JDBC_OBJECTS);
     Connection pooled = open(NIGHTLY);
     for (int borrowing = 0; borrowing < 2; borrowing++) {
       pooled.beginRequest();

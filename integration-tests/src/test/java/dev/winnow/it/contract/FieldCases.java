@@ -1,5 +1,6 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
@@ -116,7 +117,7 @@ abstract class FieldCases extends Cases {
     int[] counts = batch(connection, "p", parents(1, 8));
     connection.commit();
 
-    if (otherMode && proxiedOn(Database.MYSQL, Database.POSTGRESQL)) {
+    if (otherMode && differs(VENDOR_JDBC_OBJECTS) && on(Database.MYSQL, Database.POSTGRESQL)) {
       assertThat(counts).as("of rows that the client fused").hasSize(8).containsOnly(-2);
     } else {
       assertThat(counts).containsExactly(1, 1, skipped(), 1, 1, 1, 1, 1);
@@ -141,8 +142,8 @@ abstract class FieldCases extends Cases {
   @Test
   void savepointsDoNotExhaustSharedMemory() throws SQLException {
     onlyOn(Database.POSTGRESQL);
-    // The count of locks shows a leak at any size, and each call costs the proxy more.
-    int parents = proxied ? 1_000 : 25_000;
+    // The count of locks shows a leak at any size. ScarceResourcesTest has the full one.
+    int parents = 1_000;
     Connection connection = open("stopOnErrors=1000000");
     try (PreparedStatement parent = connection.prepareStatement("INSERT INTO p VALUES (?, ?)");
         PreparedStatement child = connection.prepareStatement("INSERT INTO c VALUES (?, ?, 0)")) {
@@ -205,34 +206,28 @@ abstract class FieldCases extends Cases {
   }
 
   @Test
-  void cleanBatchesStayBatches() throws SQLException, IOException {
-    if (proxied) {
-      assertThat(roundTripsOfCleanBatches()).isBetween(10, 200);
-    } else {
-      assertThat(callsOfCleanBatches()).isBetween(10, 30);
-    }
-    assertThat(ids("p")).hasSize(10_002);
-  }
-
-  private int roundTripsOfCleanBatches() throws SQLException, IOException {
+  void cleanBatchesTakeFewRoundTrips() throws SQLException, IOException {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
     String bulk = on(Database.POSTGRESQL) ? "" : "&" + Setup.REWRITING;
     try (Relay relay = relay();
         Connection connection = open(relay, "stopOnErrors=5" + bulk)) {
-      return costOfCleanBatches(connection, relay::takeRoundTrips);
+      assertThat(costOfCleanBatches(connection, relay::takeRoundTrips)).isBetween(10, 200);
     }
   }
 
-  private int callsOfCleanBatches() throws SQLException {
+  @Test
+  void cleanBatchesTakeFewCallsOfTheVendorsDriver() throws SQLException {
+    notWhere(VENDOR_JDBC_OBJECTS);
     try (Spy spy = Spy.around(db.url(withVendorOptions("")))) {
       Connection connection = connect(spy.winnowUrl("stopOnErrors=5"), new Properties());
       connection.setAutoCommit(false);
       AtomicInteger calls = new AtomicInteger();
       spy.hook((what, real) -> calls.incrementAndGet());
-      return costOfCleanBatches(connection, () -> calls.getAndSet(0));
+      assertThat(costOfCleanBatches(connection, () -> calls.getAndSet(0))).isBetween(10, 30);
     }
   }
 
-  private static int costOfCleanBatches(Connection connection, IntSupplier sinceLastAsked)
+  private int costOfCleanBatches(Connection connection, IntSupplier sinceLastAsked)
       throws SQLException {
     batch(connection, "p", parents(-1, 0));
     int unusedCostOfWarmingUp = sinceLastAsked.getAsInt();
@@ -241,6 +236,7 @@ abstract class FieldCases extends Cases {
     }
     int cost = sinceLastAsked.getAsInt();
     connection.commit();
+    assertThat(ids("p")).hasSize(10_002);
     return cost;
   }
 

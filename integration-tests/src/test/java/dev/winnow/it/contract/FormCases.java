@@ -1,11 +1,12 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.VENDOR_BINDS_VALUES;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
-import dev.winnow.it.support.JdbcOnly;
 import dev.winnow.it.support.Setup;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -120,7 +121,9 @@ abstract class FormCases extends Cases {
     assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|A", "2|old", "3|C");
     assertThat(field(rejects().get(0).get("row"), "name").toString())
         .isEqualTo(
-            proxiedOn(Database.MYSQL, Database.MARIADB) && !sendsBinaryValues()
+            differs(VENDOR_BINDS_VALUES)
+                    && on(Database.MYSQL, Database.MARIADB)
+                    && !sendsBinaryValues()
                 ? "{\"sql\":\"UPPER('dup')\",\"parameters\":[]}"
                 : "{\"sql\":\"UPPER(?)\",\"parameters\":[\"dup\"]}");
   }
@@ -149,7 +152,7 @@ abstract class FormCases extends Cases {
 
   @Test
   void oneStatementServesInsertsAndQueriesInTurn() throws SQLException {
-    notThroughTheProxy(JdbcOnly.OBJECTS);
+    notWhere(VENDOR_JDBC_OBJECTS);
     Connection connection = open("");
     try (Statement statement = connection.createStatement()) {
       ResultSet earlier = statement.executeQuery("SELECT id FROM p");
@@ -168,7 +171,7 @@ abstract class FormCases extends Cases {
 
   @Test
   void anInsertWithoutReturningIsNoQuery() throws SQLException {
-    notThroughTheProxy(JdbcOnly.MISUSE);
+    notWhere(VENDOR_JDBC_OBJECTS);
     try (Statement statement = openAutoCommit("").createStatement()) {
       failure("07005", () -> statement.executeQuery("INSERT INTO p VALUES (1, 'a')"));
     }

@@ -1,5 +1,7 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.UNRECOGNISED_PLACEHOLDERS;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.it.servers.Database;
@@ -85,8 +87,7 @@ abstract class KeyCases extends Cases {
       }
     }
 
-    if (proxiedOn(Database.MYSQL, Database.MARIADB)
-        && List.of("literal", "statement").contains(way)) {
+    if (differs(UNRECOGNISED_PLACEHOLDERS) && List.of("literal", "statement").contains(way)) {
       assertNoKeyLeadsToARow(connection, keys);
       return;
     }
@@ -105,7 +106,7 @@ abstract class KeyCases extends Cases {
 
   /** MySQL's wire has no negative keys. */
   private boolean isPlaceholder(long key) {
-    return proxiedOn(Database.MYSQL, Database.MARIADB) ? key >= FAR_KEY : key < 0;
+    return differs(UNRECOGNISED_PLACEHOLDERS) ? key >= FAR_KEY : key < 0;
   }
 
   /** MySQL's wire gives one key for a statement, from which the client counts on. */
@@ -147,7 +148,10 @@ abstract class KeyCases extends Cases {
   void cleanRowsGetTheirKeysWhateverTheStep(String way) throws SQLException {
     // MySQL's plain client reads the step only when it connects.
     Connection connection =
-        open(proxiedOn(Database.MYSQL) ? "sessionVariables=auto_increment_increment=5" : "");
+        open(
+            differs(VENDOR_JDBC_OBJECTS) && on(Database.MYSQL)
+                ? "sessionVariables=auto_increment_increment=5"
+                : "");
     if (on(Database.MYSQL, Database.MARIADB)) {
       run(connection, "SET auto_increment_increment = 5");
     }

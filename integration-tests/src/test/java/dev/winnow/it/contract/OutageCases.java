@@ -1,5 +1,9 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.BATCH_IS_MANY_CALLS;
+import static dev.winnow.it.support.FrontDifference.FAILED_COMMIT_ENDS_TRANSACTION;
+import static dev.winnow.it.support.FrontDifference.REFUSAL_ABORTS_TRANSACTION;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
@@ -117,9 +121,7 @@ abstract class OutageCases extends Cases {
       SQLException lost = failure(() -> batch(connection, "p", row(1, "dup"), row(3, "c")));
 
       assertThat(lost.getSQLState()).startsWith("08");
-      if (proxied) {
-        assertThat(failure(connection::rollback).getSQLState()).as("it hung up").startsWith("08");
-      }
+      assertThat(failure(connection::rollback).getSQLState()).as("it hung up").startsWith("08");
       assertThat(connection.report().written()).isZero();
     }
     assertThat(ids("p")).isEmpty();
@@ -128,16 +130,8 @@ abstract class OutageCases extends Cases {
 
   @ParameterizedTest
   @ValueSource(strings = {"53100", "42501", "08006", "XX999"})
-  void aFailureAtTheThirdRowBlamesNoRow(String state) throws SQLException {
-    if (proxied) {
-      failInTheServerAtTheThirdRow(state);
-    } else {
-      failInTheClientAtTheThirdRow(state);
-    }
-    assertThat(rejectFile).doesNotExist();
-  }
-
-  private void failInTheServerAtTheThirdRow(String state) throws SQLException {
+  void aFailureInTheServerAtTheThirdRowBlamesNoRow(String state) throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
     String trigger = "CREATE TRIGGER g BEFORE INSERT ON p FOR EACH ROW ";
     if (on(Database.POSTGRESQL)) {
       db.execute(
@@ -160,9 +154,13 @@ abstract class OutageCases extends Cases {
     SQLException relayed = failure(plain.getSQLState(), () -> insert(connection, "p", 3, "c"));
     assertThat(relayed.getClass()).isEqualTo(plain.getClass());
     assertThat(relayed.getErrorCode()).isEqualTo(plain.getErrorCode());
+    assertThat(rejectFile).doesNotExist();
   }
 
-  private void failInTheClientAtTheThirdRow(String state) throws SQLException {
+  @ParameterizedTest
+  @ValueSource(strings = {"53100", "42501", "08006", "XX999"})
+  void aFailureInTheVendorsDriverAtTheThirdRowBlamesNoRow(String state) throws SQLException {
+    notWhere(VENDOR_JDBC_OBJECTS);
     try (Spy spy = Spy.around(db.url())) {
       Connection connection = connect(spy.winnowUrl(""), new Properties());
       connection.setAutoCommit(false);
@@ -178,6 +176,7 @@ abstract class OutageCases extends Cases {
 
       assertThat((Throwable) failure(() -> insert(connection, "p", 3, "c"))).isSameAs(outage);
     }
+    assertThat(rejectFile).doesNotExist();
   }
 
   @Test
@@ -194,8 +193,7 @@ abstract class OutageCases extends Cases {
         failure(insert::executeBatch);
       }
       // On MySQL's wire each row of a batch is a statement, and the first has succeeded.
-      assertThat(connection.report().unwritten())
-          .isEqualTo(proxiedOn(Database.MYSQL, Database.MARIADB) ? 1 : 2);
+      assertThat(connection.report().unwritten()).isEqualTo(differs(BATCH_IS_MANY_CALLS) ? 1 : 2);
     }
     assertThat(rejectFile).doesNotExist();
   }
@@ -223,18 +221,15 @@ abstract class OutageCases extends Cases {
   @Test
   void anUnwritableRejectFileFailsTheCallAndTheCommit() throws Exception {
     rejectFile = rejectFile.resolveSibling("missing").resolve("rejects.jsonl");
-    // The proxy does not start without the folder.
-    if (proxied) {
-      Files.createDirectory(rejectFile.getParent());
-    }
+    Files.createDirectory(rejectFile.getParent());
     WinnowConnection connection = open("");
-    Files.deleteIfExists(rejectFile.getParent());
+    Files.delete(rejectFile.getParent());
 
     SQLException failure = failure("WN004", () -> batch(connection, "p", row(1, "a"), row(1, "b")));
 
     assertThat(failure.getMessage())
         .contains(rejectFile.toString(), "folder does not exist", "set rejectFile");
-    if (proxiedOn(Database.POSTGRESQL)) {
+    if (differs(REFUSAL_ABORTS_TRANSACTION)) {
       // The failure has aborted the transaction, whose commit is a rollback.
       connection.commit();
       assertThat(ids("p")).isEmpty();
@@ -244,17 +239,16 @@ abstract class OutageCases extends Cases {
     failure("WN004", connection::commit);
     Files.createDirectory(rejectFile.getParent());
     connection.commit();
-    // On the wire the failed COMMIT has ended the transaction.
-    assertThat(ids("p")).isEqualTo(proxied ? List.of() : List.of(1));
-    assertThat(rejected()).isEqualTo(proxied ? List.of() : List.of("DUPLICATE_PARENT p 1"));
+    assertThat(ids("p"))
+        .isEqualTo(differs(FAILED_COMMIT_ENDS_TRANSACTION) ? List.of() : List.of(1));
+    assertThat(rejected())
+        .isEqualTo(
+            differs(FAILED_COMMIT_ENDS_TRANSACTION) ? List.of() : List.of("DUPLICATE_PARENT p 1"));
   }
 
   @Test
   void underAutoCommitAnUnwritableRejectFileStoresNothing() throws Exception {
-    // The proxy does not start with such a file, and on MySQL's wire only a statement is a call.
-    rejectFile = proxied ? rejectFile : rejectFile.getParent();
-    WinnowConnection connection =
-        openAutoCommit(proxiedOn(Database.MYSQL, Database.MARIADB) ? Setup.REWRITING : "");
+    WinnowConnection connection = openAutoCommit(withBatchAsOneCall(""));
     Files.createDirectories(rejectFile);
 
     failure("WN004", () -> batch(connection, "p", row(1, "a"), row(1, "b")));

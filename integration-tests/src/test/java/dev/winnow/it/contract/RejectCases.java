@@ -1,5 +1,6 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.VENDOR_BINDS_VALUES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -48,7 +49,7 @@ abstract class RejectCases extends Cases {
         1,
         999,
         new BigDecimal("12.50"),
-        proxied ? LocalDate.of(2026, 12, 25) : Date.valueOf("2026-12-25"),
+        differs(VENDOR_BINDS_VALUES) ? LocalDate.of(2026, 12, 25) : Date.valueOf("2026-12-25"),
         "\"é\"\n");
     connection.rollback();
 
@@ -58,7 +59,7 @@ abstract class RejectCases extends Cases {
         .contains(
             "\"position\":2,\"hierarchy\":\"claims(id=1)\",",
             "\"row\":{\"id\":107,\"claim_id\":1,\"product_id\":999,\"amount\":12.50,\"due\":\"2026-12-25\",\"note\":\"\\\"é\\\"\\n\"},\"types\":{\"due\":\"%s\"},"
-                .formatted(proxied ? "local_date" : "date"),
+                .formatted(differs(VENDOR_BINDS_VALUES) ? "local_date" : "date"),
             "\"error_count\":1,\"error_descriptions\":[\"no row in products has id=999\"],\"error_fields\":[\"product_id\"],\"error_codes\":[\"missing_parent\"],",
             "\"constraint\":\"product_fk\"")
         .endsWith("}\n")

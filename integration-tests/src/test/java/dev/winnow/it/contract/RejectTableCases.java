@@ -1,12 +1,11 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.REFUSAL_ABORTS_TRANSACTION;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.winnow.it.proxy.ProxiedDatabase;
 import dev.winnow.it.servers.Database;
-import dev.winnow.it.support.ProxiedConnection;
 import dev.winnow.it.support.Setup;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -79,10 +78,7 @@ abstract class RejectTableCases extends RestartCases {
   @Test
   void withTheTableAloneNoFileIsMade() throws SQLException {
     String options = TABLE + "&errorCodesField=why&errorFieldsField=";
-    try (Connection connection =
-        proxied
-            ? ProxiedConnection.open(db, ProxiedDatabase.target(db), options)
-            : db.winnow(options)) {
+    try (Connection connection = openWithOnly(options)) {
       connection.setAutoCommit(false);
       insert(connection, "claims", 1);
       batch(
@@ -100,7 +96,7 @@ abstract class RejectTableCases extends RestartCases {
     Connection connection = open(TABLE);
 
     failure("WN004", () -> byClaim(connection, claim(1, 1, 0)));
-    if (proxiedOn(Database.POSTGRESQL)) {
+    if (differs(REFUSAL_ABORTS_TRANSACTION)) {
       // The failure has aborted the transaction, whose commit is a rollback.
       connection.commit();
     } else {

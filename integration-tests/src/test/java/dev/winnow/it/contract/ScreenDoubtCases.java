@@ -1,5 +1,6 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.VENDOR_BINDS_VALUES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.it.servers.Database;
@@ -48,7 +49,8 @@ abstract class ScreenDoubtCases extends PathCases {
       assertThat(result.stored()).hasSize(198);
       // The proxy records what the client sent.
       String sent = on(Database.MYSQL) ? "2025-11-02T05:09" : "2025-11-02 01:09:00-04";
-      assertThat(result.rejects().get(1)).contains(proxied ? sent : "2025-11-02T01:09-04:00");
+      assertThat(result.rejects().get(1))
+          .contains(differs(VENDOR_BINDS_VALUES) ? sent : "2025-11-02T01:09-04:00");
     } finally {
       TimeZone.setDefault(own);
     }

@@ -1,5 +1,6 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,8 +31,9 @@ abstract class SharedStatementCases extends PathCases {
   private final String fusing;
 
   SharedStatementCases(Setup setup) {
-    super(setup.proxied() ? setup : new Setup(setup.kind()));
-    this.fusing = proxied || on(Database.MARIADB) ? "" : Setup.otherBatchMode(kind);
+    super(VENDOR_JDBC_OBJECTS.appliesTo(setup) ? setup : new Setup(setup.kind()));
+    this.fusing =
+        differs(VENDOR_JDBC_OBJECTS) || on(Database.MARIADB) ? "" : Setup.otherBatchMode(kind);
   }
 
   @BeforeEach

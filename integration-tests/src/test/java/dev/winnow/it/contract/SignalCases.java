@@ -1,5 +1,8 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.ALWAYS_WARNS;
+import static dev.winnow.it.support.FrontDifference.NO_NEGATIVE_COUNTS;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
 
@@ -37,7 +40,7 @@ abstract class SignalCases extends Cases {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, -2, -3})
   void aSkippedRowHasTheChosenCount(int chosen) throws SQLException {
-    int count = proxied ? Math.max(0, chosen) : chosen;
+    int count = differs(NO_NEGATIVE_COUNTS) ? Math.max(0, chosen) : chosen;
     create("t (id INT PRIMARY KEY)");
     Connection connection = open("maxErrors=5&skippedRowCount=" + chosen);
 
@@ -47,13 +50,13 @@ abstract class SignalCases extends Cases {
       assertThat(statement.executeUpdate("INSERT INTO t VALUES (1), (1)")).as("many rows").isZero();
     }
     SQLException stop = stop(() -> batch(connection, "t", row(2), row(1), row(1)));
-    assertCountsOfStoppedBatch(stop, 1, proxied ? count : -3, -3);
+    assertCountsOfStoppedBatch(stop, 1, differs(NO_NEGATIVE_COUNTS) ? count : -3, -3);
   }
 
   @Test
   void warningsAreBoundedAndHoldNoValues() throws SQLException {
     create("t (id INT PRIMARY KEY)");
-    if (proxied) {
+    if (differs(ALWAYS_WARNS)) {
       assertTheProxysWarningsAreBounded();
       return;
     }
@@ -99,7 +102,7 @@ abstract class SignalCases extends Cases {
         statement.addBatch("INSERT INTO t VALUES (1)");
         statement.executeBatch();
 
-        if (proxied) {
+        if (differs(ALWAYS_WARNS)) {
           // The proxy always warns. Some clients keep only the last statement's warnings.
           assertThat(own(statement.getWarnings()))
               .anyMatch(text -> text.contains("DUPLICATE_PARENT, position 3"));
@@ -118,7 +121,7 @@ abstract class SignalCases extends Cases {
     createParentAndChild();
     Connection connection = open("warnings=true&orphanRowHandling=hold");
     insert(connection, "c", 1, 9, 1);
-    if (proxied) {
+    if (differs(VENDOR_JDBC_OBJECTS)) {
       // Not every plain client asks for the warnings of its commit().
       try (Statement commit = connection.createStatement()) {
         commit.execute("COMMIT");
@@ -166,7 +169,7 @@ abstract class SignalCases extends Cases {
 
   /** The proxy shows the same counters as its metrics, and not over JMX. */
   private long[] counters() throws JMException {
-    if (proxied) {
+    if (differs(VENDOR_JDBC_OBJECTS)) {
       Counters all = Counters.ALL;
       return new long[] {
         all.getRowsWritten(),
@@ -200,7 +203,7 @@ abstract class SignalCases extends Cases {
 
   private List<String> own(SQLWarning first) {
     return Stream.iterate(first, Objects::nonNull, SQLWarning::getNextWarning)
-        .filter(warning -> proxied || "01W01".equals(warning.getSQLState()))
+        .filter(warning -> differs(ALWAYS_WARNS) || "01W01".equals(warning.getSQLState()))
         .map(SQLWarning::getMessage)
         .toList();
   }

@@ -1,12 +1,15 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.FAILED_COMMIT_ENDS_TRANSACTION;
+import static dev.winnow.it.support.FrontDifference.NO_NEGATIVE_COUNTS;
+import static dev.winnow.it.support.FrontDifference.STOP_FAILS_ONLY_ITS_STATEMENT;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
-import dev.winnow.it.support.JdbcOnly;
 import dev.winnow.it.support.Setup;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -54,7 +57,10 @@ abstract class StopCases extends Cases {
     }
 
     // PostgreSQL's client turns auto-commit on by sending COMMIT.
-    int kept = ending.equals("autoCommit") && proxiedOn(Database.POSTGRESQL) ? 1 : stored;
+    int kept =
+        ending.equals("autoCommit") && differs(VENDOR_JDBC_OBJECTS) && on(Database.POSTGRESQL)
+            ? 1
+            : stored;
     assertThat(ids("p")).hasSize(kept);
     assertThat(ids("c")).hasSize(kept);
     assertThat(connection.report().written()).isEqualTo(2L * kept);
@@ -105,7 +111,7 @@ abstract class StopCases extends Cases {
                     row(2, "d"),
                     row(3, "e")));
 
-    assertCountsOfStoppedBatch(stop, 1, proxied ? 0 : -3, 1, -3, -3);
+    assertCountsOfStoppedBatch(stop, 1, differs(NO_NEGATIVE_COUNTS) ? 0 : -3, 1, -3, -3);
     connection.commit();
     assertThat(ids("p")).containsExactly(1, 2);
   }
@@ -146,7 +152,7 @@ abstract class StopCases extends Cases {
 
   @Test
   void aNewBorrowerStartsAfresh() throws SQLException {
-    notThroughTheProxy(JdbcOnly.BORROWING);
+    notWhere(VENDOR_JDBC_OBJECTS);
     db.execute("INSERT INTO p VALUES (1, 'old')");
     WinnowConnection connection = openAutoCommit("stopOnErrors=1");
     insert(connection, "p", 1, "dup");
@@ -165,7 +171,10 @@ abstract class StopCases extends Cases {
     batch(connection, "p", row(1, "a"), row(2, null), row(3, "c"), row(4, null), row(5, "e"));
 
     assertThat(stop(connection::commit).getMessage())
-        .contains(proxied ? "rolled back, as a failed COMMIT ends it" : "commit() stores them");
+        .contains(
+            differs(FAILED_COMMIT_ENDS_TRANSACTION)
+                ? "rolled back, as a failed COMMIT ends it"
+                : "commit() stores them");
 
     connection.commit();
     assertThat(ids("p")).isEqualTo(leftByStopAtCommit(1, 3));
@@ -204,11 +213,7 @@ abstract class StopCases extends Cases {
 
   @Test
   void underAutoCommitTheStopHoldsForOpenStatementsAndNamesTheRemedy() throws SQLException {
-    // On MySQL's wire only a statement is a call.
-    Connection connection =
-        openAutoCommit(
-            "stopOnErrors=1"
-                + (proxiedOn(Database.MYSQL, Database.MARIADB) ? "&" + Setup.REWRITING : ""));
+    Connection connection = openAutoCommit(withBatchAsOneCall("stopOnErrors=1"));
     insert(connection, "p", 1, "a");
     try (PreparedStatement children =
         connection.prepareStatement("INSERT INTO c VALUES (?, 1, ?)")) {
@@ -218,15 +223,15 @@ abstract class StopCases extends Cases {
           .contains("parent that stays", "turn auto-commit off");
 
       bind(children, 6, 1);
-      if (proxied) {
-        // On the wire a stop fails only its own statement.
+      if (differs(STOP_FAILS_ONLY_ITS_STATEMENT)) {
         assertThat(children.executeUpdate()).isOne();
       } else {
         stop(children::executeUpdate);
       }
     }
     insert(connection, "c", 7, 1, 1);
-    assertThat(ids("c")).isEqualTo(proxied ? List.of(1, 3, 6, 7) : List.of(1, 3, 7));
+    assertThat(ids("c"))
+        .isEqualTo(differs(STOP_FAILS_ONLY_ITS_STATEMENT) ? List.of(1, 3, 6, 7) : List.of(1, 3, 7));
     assertThat(connection.getAutoCommit()).isTrue();
   }
 

@@ -1,5 +1,6 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.BATCH_IS_MANY_CALLS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
@@ -89,7 +90,7 @@ abstract class StrictTableCases extends Cases {
 
     // On MySQL's wire each row of a batch is a statement, and its good ones succeed.
     assertThat(ids("c"))
-        .isEqualTo(proxiedOn(Database.MYSQL, Database.MARIADB) ? List.of(13, 15, 17) : List.of(17));
+        .isEqualTo(differs(BATCH_IS_MANY_CALLS) ? List.of(13, 15, 17) : List.of(17));
   }
 
   @Test

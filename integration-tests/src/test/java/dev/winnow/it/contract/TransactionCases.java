@@ -1,5 +1,7 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.FOLLOWS_CONTROL_IN_SCRIPTS;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
@@ -49,7 +51,8 @@ abstract class TransactionCases extends Cases {
     assertThat(ids("p")).containsExactly(1, 4);
     assertThat(ids("c")).containsExactly(40);
     // Through the proxy, PostgreSQL's client or MySQL's server refuses it.
-    String state = !proxied ? "3B001" : on(Database.POSTGRESQL) ? "3B000" : "42000";
+    String state =
+        !differs(VENDOR_JDBC_OBJECTS) ? "3B001" : on(Database.POSTGRESQL) ? "3B000" : "42000";
     failure(state, () -> connection.rollback(savepoint));
   }
 
@@ -213,7 +216,7 @@ abstract class TransactionCases extends Cases {
     run(connection, "BEGIN; UPDATE audit SET id = 1");
     family(connection, 1, 1);
 
-    if (proxied) {
+    if (differs(FOLLOWS_CONTROL_IN_SCRIPTS)) {
       // The proxy sees each statement of a text, and can follow them.
       run(connection, "UPDATE audit SET id = 2; COMMIT", "ROLLBACK");
       assertThat(ids("p")).containsExactly(1);

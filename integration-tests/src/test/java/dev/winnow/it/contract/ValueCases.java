@@ -1,12 +1,13 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.VENDOR_BINDS_VALUES;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
-import dev.winnow.it.support.JdbcOnly;
 import dev.winnow.it.support.Setup;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -59,7 +60,7 @@ abstract class ValueCases extends Cases {
 
   @Test
   void anUnsetParameterOrAWrongIndexIsFatal() throws SQLException {
-    notThroughTheProxy(JdbcOnly.MISUSE);
+    notWhere(VENDOR_JDBC_OBJECTS);
     createParentAndChild();
     try (PreparedStatement insert =
         openAutoCommit("").prepareStatement("INSERT INTO p VALUES (?, ?)")) {
@@ -82,7 +83,8 @@ abstract class ValueCases extends Cases {
     try (PreparedStatement insert =
         openAutoCommit("").prepareStatement("INSERT INTO t VALUES (?)")) {
       // A plain client would cut it before the wire.
-      insert.setObject(1, 99_999_999_999L, proxied ? Types.BIGINT : Types.INTEGER);
+      insert.setObject(
+          1, 99_999_999_999L, differs(VENDOR_BINDS_VALUES) ? Types.BIGINT : Types.INTEGER);
 
       assertThat(insert.executeUpdate()).isZero();
     }
@@ -91,7 +93,7 @@ abstract class ValueCases extends Cases {
 
   @Test
   void whatTheClientWouldChangeIsRejected() throws SQLException {
-    notThroughTheProxy(JdbcOnly.BINDING);
+    notWhere(VENDOR_BINDS_VALUES);
     create("t (id INT, s VARCHAR(9), d DOUBLE PRECISION)");
     String half = "a" + (char) 0xD800;
 
@@ -113,7 +115,7 @@ abstract class ValueCases extends Cases {
   @Test
   @SuppressWarnings("JavaUtilDate")
   void mutableValuesAreCopiedAndBindingsPersist() throws SQLException {
-    notThroughTheProxy(JdbcOnly.BINDING);
+    notWhere(VENDOR_BINDS_VALUES);
     create(
         "t (id INT PRIMARY KEY, b " + binary(9) + ", at_time " + timestamp() + ", s VARCHAR(9))");
     byte[] bytes = {0};
@@ -168,12 +170,12 @@ abstract class ValueCases extends Cases {
       int[] ids = {1, 1, 2, 3};
       for (int i = 0; i < ids.length; i++) {
         // A plain client reads a stream only once.
-        if (i == 0 || proxied) {
+        if (i == 0 || differs(VENDOR_BINDS_VALUES)) {
           insert.setBinaryStream(2, new ByteArrayInputStream(Arrays.copyOf(bytes, size + 5)), size);
           insert.setCharacterStream(3, new StringReader(characters), characters.length());
         }
         // These clients split surrogate pairs between the pieces of a stream, or send it as bytes.
-        if (proxiedOn(Database.MYSQL, Database.MARIADB)) {
+        if (differs(VENDOR_BINDS_VALUES) && on(Database.MYSQL, Database.MARIADB)) {
           insert.setString(3, characters);
         }
         addAll(insert, row(ids[i]));
@@ -223,7 +225,7 @@ abstract class ValueCases extends Cases {
       assertThat(rows.getBlob(2).getBytes(1, 4)).asString(UTF_8).isEqualTo("blob");
     }
     assertThat(field(rejects().get(0).get("row"), "a").toString())
-        .isEqualTo(proxied ? "\"{1,NULL,3}\"" : "[1,null,3]");
+        .isEqualTo(differs(VENDOR_BINDS_VALUES) ? "\"{1,NULL,3}\"" : "[1,null,3]");
   }
 
   /** Enough rows that the journal goes to its file, from which the stop writes them again. */

@@ -1,5 +1,6 @@
 package dev.winnow.it.contract;
 
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.RejectKind;
@@ -54,7 +55,7 @@ abstract class WorkedExampleCases extends Cases {
         .containsIgnoringCase("claims(id=2)")
         .contains("stopOnErrors=5", "6 ORPHAN", "9 rows", rejectFile.toString());
     // The wire carries one error, and the vendor chains it as it likes.
-    if (!proxied) {
+    if (!differs(VENDOR_JDBC_OBJECTS)) {
       assertThat((Throwable) stop.getNextException()).isNull();
       assertThat(stop.getCause()).isInstanceOf(SQLException.class);
     }

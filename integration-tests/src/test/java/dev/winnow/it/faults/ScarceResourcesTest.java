@@ -4,20 +4,57 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A full disk or too many keys is a clear error, after which nothing can be committed. */
+/**
+ * A long load uses up nothing on the server. A full disk or too many keys is a clear error, after
+ * which nothing can be committed.
+ */
 @DisabledOnOs(OS.WINDOWS)
 class ScarceResourcesTest {
   @TempDir Path folder;
+
+  /** Savepoints that were left open would each hold a lock, and fill the server's table of them. */
+  @Test
+  void savepointsDoNotExhaustPostgresSharedMemory() throws SQLException {
+    int parents = 25_000;
+    String options = "stopOnErrors=1000000&rejectFile=" + folder.resolve("rejects.jsonl");
+    try (TestDatabase db = Database.POSTGRESQL.create();
+        Connection connection = db.winnow(options);
+        PreparedStatement parent = connection.prepareStatement("INSERT INTO p VALUES (?)");
+        PreparedStatement child = connection.prepareStatement("INSERT INTO c VALUES (?, 0)")) {
+      db.execute(
+          "CREATE TABLE p (id INT PRIMARY KEY)",
+          "CREATE TABLE c (pid INT REFERENCES p, qty INT CHECK (qty > 0))");
+      connection.setAutoCommit(false);
+      for (int id = 1; id <= parents; id++) {
+        parent.setInt(1, id);
+        parent.executeUpdate();
+        child.setInt(1, id);
+        child.executeUpdate();
+      }
+
+      String locks =
+          "SELECT COUNT(*) FROM pg_locks WHERE pid = pg_backend_pid() AND locktype = 'transactionid'";
+      assertThat(Cases.numbers(connection, locks).get(0)).isLessThan(5);
+      connection.commit();
+      assertThat(db.rows("SELECT COUNT(*) FROM p")).containsExactly(String.valueOf(parents));
+      assertThat(db.rows("SELECT pid FROM c")).isEmpty();
+    }
+  }
 
   /** Past the limit on a file's size, writes fail as they do on a full disk. */
   @ParameterizedTest(name = "{4}")

@@ -1,5 +1,6 @@
 package dev.winnow.it.model;
 
+import static dev.winnow.it.support.FrontDifference.UNRECOGNISED_PLACEHOLDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
@@ -42,7 +43,8 @@ class ProxyModelTest {
           int mode = seed % CLIENT_MODES;
           WireLoad load = postgres ? onPostgresWire(scenario, mode) : onMySqlWire(scenario, mode);
           LoadOutcome expected = expected(load.scenario());
-          if (!postgres && usesPlaceholders(load.scenario(), expected)) {
+          if (UNRECOGNISED_PLACEHOLDERS.appliesTo(Setup.proxied(kind, ""))
+              && usesPlaceholders(load.scenario(), expected)) {
             return expected.stopped();
           }
           Path rejectFile = folder.resolve("rejects.jsonl");

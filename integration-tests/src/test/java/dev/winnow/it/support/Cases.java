@@ -1,5 +1,12 @@
 package dev.winnow.it.support;
 
+import static dev.winnow.it.support.FrontDifference.BATCH_IS_MANY_CALLS;
+import static dev.winnow.it.support.FrontDifference.FAILED_COMMIT_ENDS_TRANSACTION;
+import static dev.winnow.it.support.FrontDifference.NO_NEGATIVE_COUNTS;
+import static dev.winnow.it.support.FrontDifference.REFUSAL_ABORTS_TRANSACTION;
+import static dev.winnow.it.support.FrontDifference.UNRECOGNISED_PLACEHOLDERS;
+import static dev.winnow.it.support.FrontDifference.VENDOR_BINDS_VALUES;
+import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -43,15 +50,15 @@ public abstract class Cases {
       new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
   protected final Database kind;
-  protected final boolean proxied;
   protected TestDatabase db;
   protected Path rejectFile;
+  private final Setup setup;
   private final String vendorOptions;
   private final List<WinnowConnection> opened = new ArrayList<>();
 
   protected Cases(Setup setup) {
     this.kind = setup.kind();
-    this.proxied = setup.proxied();
+    this.setup = setup;
     this.vendorOptions = setup.vendorOptions();
   }
 
@@ -97,10 +104,22 @@ public abstract class Cases {
   }
 
   protected WinnowConnection openAutoCommit(String options) throws SQLException {
-    if (proxied) {
+    if (setup.proxied()) {
       return openThroughProxy(ProxiedDatabase.target(db), options);
     }
     return connect(db.winnowUrl(withVendorOptions(options)), new Properties());
+  }
+
+  /** Connects with these options alone, so with no reject file. */
+  protected Connection openWithOnly(String options) throws SQLException {
+    return setup.proxied()
+        ? ProxiedConnection.open(db, ProxiedDatabase.target(db), options)
+        : db.winnow(options);
+  }
+
+  /** The options, and the client's own if it needs one to send a batch as one call. */
+  protected String withBatchAsOneCall(String options) {
+    return differs(BATCH_IS_MANY_CALLS) ? options + "&" + Setup.REWRITING : options;
   }
 
   private WinnowConnection openThroughProxy(String target, String options) throws SQLException {
@@ -110,13 +129,13 @@ public abstract class Cases {
 
   /** Stands between Winnow and the database. */
   protected Relay relay() throws IOException {
-    return new Relay(proxied ? ProxiedDatabase.target(db) : db.winnowUrl(""));
+    return new Relay(setup.proxied() ? ProxiedDatabase.target(db) : db.winnowUrl(""));
   }
 
   /** Connects with auto-commit off. */
   protected WinnowConnection open(Relay relay, String options) throws SQLException {
     WinnowConnection connection =
-        proxied
+        setup.proxied()
             ? openThroughProxy(relay.url(), options)
             : connect(relay.url() + (options.isEmpty() ? "" : "&" + options), new Properties());
     connection.setAutoCommit(false);
@@ -143,8 +162,8 @@ public abstract class Cases {
     return List.of(kinds).contains(kind);
   }
 
-  protected boolean proxiedOn(Database... kinds) {
-    return proxied && on(kinds);
+  protected boolean differs(FrontDifference difference) {
+    return difference.appliesTo(setup);
   }
 
   /**
@@ -162,41 +181,41 @@ public abstract class Cases {
     assumeFalse(on(kinds), "does not apply to " + kind);
   }
 
-  protected void notThroughTheProxy(JdbcOnly why) {
-    assumeFalse(proxied, "JDBC only: " + why.reason);
+  protected void notWhere(FrontDifference difference) {
+    assumeFalse(differs(difference), "does not apply under " + difference);
   }
 
   /** The count of a batch's row that was not written. The wire has no negative counts. */
   protected int skipped() {
-    return proxied ? 0 : Statement.SUCCESS_NO_INFO;
+    return differs(NO_NEGATIVE_COUNTS) ? 0 : Statement.SUCCESS_NO_INFO;
   }
 
   /** What a second commit stores after a stop at commit. On the wire, the first has rolled back. */
   protected List<Integer> leftByStopAtCommit(Integer... ids) {
-    return proxied ? List.of() : List.of(ids);
+    return differs(FAILED_COMMIT_ENDS_TRANSACTION) ? List.of() : List.of(ids);
   }
 
   /** Through the proxy any failure aborts a PostgreSQL transaction, unless the client guards it. */
   protected String outlivingFailures(String options) {
-    return proxiedOn(Database.POSTGRESQL) ? options + "&autosave=always" : options;
+    return differs(REFUSAL_ABORTS_TRANSACTION) ? options + "&autosave=always" : options;
   }
 
   /** The kind of a row that points to a placeholder. Those of MySQL's wire do not fit an INT. */
   protected String ofPlaceholder() {
-    return proxiedOn(Database.MYSQL, Database.MARIADB) ? "INVALID" : "PARENT_REJECTED";
+    return differs(UNRECOGNISED_PLACEHOLDERS) ? "INVALID" : "PARENT_REJECTED";
   }
 
   /** Binds text for an integer. A plain client must leave its conversion to the server. */
   protected void bindAsInteger(PreparedStatement statement, int index, String text)
       throws SQLException {
     int unconverted = on(Database.POSTGRESQL) ? Types.OTHER : Types.VARCHAR;
-    statement.setObject(index, text, proxied ? unconverted : Types.INTEGER);
+    statement.setObject(index, text, differs(VENDOR_BINDS_VALUES) ? unconverted : Types.INTEGER);
   }
 
   /** PostgreSQL's plain client calls every row of a failed batch failed, whatever it was told. */
   protected void assertCountsOfStoppedBatch(SQLException stop, int... expected) {
     int[] counts = ((BatchUpdateException) stop).getUpdateCounts();
-    if (proxiedOn(Database.POSTGRESQL)) {
+    if (differs(VENDOR_JDBC_OBJECTS) && on(Database.POSTGRESQL)) {
       assertThat(counts).hasSameSizeAs(expected).containsOnly(Statement.EXECUTE_FAILED);
     } else {
       assertThat(counts).as("true counts").containsExactly(expected);
