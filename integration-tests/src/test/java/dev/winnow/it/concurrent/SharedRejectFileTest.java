@@ -23,12 +23,12 @@ class SharedRejectFileTest extends Cases {
 
   @BeforeEach
   void createTable() {
-    db.execute(DirtyWorkers.TABLE);
+    db.execute(ConcurrentLoaders.TABLE);
   }
 
   @Test
   void thirtyTwoThreads() throws Exception {
-    DirtyWorkers.run(Executors.newFixedThreadPool(32), url(), 0, 32);
+    ConcurrentLoaders.run(Executors.newFixedThreadPool(32), url(), 0, 32);
 
     assertEveryRowIsAccountedFor(32);
   }
@@ -37,8 +37,8 @@ class SharedRejectFileTest extends Cases {
   void twoProcesses() throws IOException, InterruptedException {
     List<Process> processes =
         List.of(
-            Jvm.start(DirtyWorkers.class, url(), "0", "8"),
-            Jvm.start(DirtyWorkers.class, url(), "8", "8"));
+            Jvm.start(ConcurrentLoaders.class, url(), "0", "8"),
+            Jvm.start(ConcurrentLoaders.class, url(), "8", "8"));
     for (Process process : processes) {
       assertThat(process.getInputStream().read()).isPositive();
     }
@@ -57,11 +57,11 @@ class SharedRejectFileTest extends Cases {
   }
 
   private void assertEveryRowIsAccountedFor(int workers) {
-    int half = workers * DirtyWorkers.ROWS_EACH / 2;
+    int half = workers * ConcurrentLoaders.ROWS_EACH / 2;
     List<Integer> recorded = new ArrayList<>();
     for (JsonNode reject : rejects()) {
       int id = reject.get("row").get("id").asInt();
-      assertThat(reject.get("row").get("filler").asText()).isEqualTo(DirtyWorkers.filler(id));
+      assertThat(reject.get("row").get("filler").asText()).isEqualTo(ConcurrentLoaders.filler(id));
       recorded.add(id);
     }
     assertThat(recorded.stream().sorted().toList())

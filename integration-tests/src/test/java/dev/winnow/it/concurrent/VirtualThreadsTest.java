@@ -42,7 +42,7 @@ public class VirtualThreadsTest {
         "WINNOW_JAVA25_HOME is not set");
     assertThat(home).as("WINNOW_JAVA25_HOME").isNotNull();
     try (TestDatabase db = kind.create()) {
-      db.execute(DirtyWorkers.TABLE);
+      db.execute(ConcurrentLoaders.TABLE);
       // Under REPEATABLE READ, InnoDB keeps gap locks for a batch that is rolled back, and loaders
       // deadlock.
       String isolation = kind == Database.MYSQL ? "sessionVariables=transaction_isolation=1&" : "";
@@ -59,21 +59,21 @@ public class VirtualThreadsTest {
           .asString()
           .contains("PlantedPin");
       assertThat(db.rows("SELECT COUNT(*) FROM t"))
-          .containsExactly("" + (THREADS + 1) * DirtyWorkers.ROWS_EACH / 2);
+          .containsExactly("" + (THREADS + 1) * ConcurrentLoaders.ROWS_EACH / 2);
     }
   }
 
   /** Takes the URL and a file for the recording, and prints a line for each pinning. */
   public static void main(String[] arguments) throws Exception {
     // Classes are initialised first: waiting for that pins a thread in any program.
-    DirtyWorkers.run(virtualThreads(), arguments[0], 0, 1);
+    ConcurrentLoaders.run(virtualThreads(), arguments[0], 0, 1);
     Path file = Path.of(arguments[1]);
     try (Recording recording = new Recording()) {
       recording.enable("jdk.VirtualThreadPinned").withoutThreshold().withStackTrace();
       recording.start();
       ExecutorService threads = virtualThreads();
       threads.submit(PlantedPin::new).get();
-      DirtyWorkers.run(threads, arguments[0], 1, THREADS);
+      ConcurrentLoaders.run(threads, arguments[0], 1, THREADS);
       recording.dump(file);
     }
     for (RecordedEvent pin : RecordingFile.readAllEvents(file)) {

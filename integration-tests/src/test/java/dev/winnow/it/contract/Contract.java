@@ -15,22 +15,22 @@ abstract class Contract {
   }
 
   @Nested
-  class Field extends FieldCases {
-    Field() {
+  class CommonFailures extends CommonFailureCases {
+    CommonFailures() {
       super(setup());
     }
   }
 
   @Nested
-  class Outages extends OutageCases {
-    Outages() {
+  class FatalErrors extends FatalErrorCases {
+    FatalErrors() {
       super(setup());
     }
   }
 
   @Nested
-  class Forms extends FormCases {
-    Forms() {
+  class InsertForms extends InsertFormCases {
+    InsertForms() {
       super(setup());
     }
   }
@@ -57,8 +57,8 @@ abstract class Contract {
   }
 
   @Nested
-  class Handling extends HandlingCases {
-    Handling() {
+  class HandlingOptions extends HandlingOptionCases {
+    HandlingOptions() {
       super(setup());
     }
   }
@@ -71,8 +71,8 @@ abstract class Contract {
   }
 
   @Nested
-  class Keys extends KeyCases {
-    Keys() {
+  class GeneratedKeys extends GeneratedKeyCases {
+    GeneratedKeys() {
       super(setup());
     }
   }
@@ -92,8 +92,8 @@ abstract class Contract {
   }
 
   @Nested
-  class Signals extends SignalCases {
-    Signals() {
+  class Notifications extends NotificationCases {
+    Notifications() {
       super(setup());
     }
   }
@@ -106,15 +106,15 @@ abstract class Contract {
   }
 
   @Nested
-  class ScreenDoubts extends ScreenDoubtCases {
-    ScreenDoubts() {
+  class ScreenFalsePositives extends ScreenFalsePositiveCases {
+    ScreenFalsePositives() {
       super(setup());
     }
   }
 
   @Nested
-  class SharedStatements extends SharedStatementCases {
-    SharedStatements() {
+  class MergedStatements extends MergedStatementCases {
+    MergedStatements() {
       super(setup());
     }
   }

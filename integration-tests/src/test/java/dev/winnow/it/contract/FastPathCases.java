@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads that are large enough for every fast path give what they give row by row. */
-abstract class FastPathCases extends PathCases {
+abstract class FastPathCases extends WritePathCases {
   private static final int ROWS = 600;
   private static final int BATCH = 150;
 

@@ -11,7 +11,7 @@ import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.ProxiedConnection;
 import dev.winnow.it.support.Relay;
 import dev.winnow.it.support.Setup;
-import dev.winnow.it.support.Spy;
+import dev.winnow.it.support.SpyDriver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -67,7 +67,7 @@ class InjectedFaultsTest {
   void inTheDriverNoFaultLeavesHalfAHierarchyOrBlamesAGoodRow(Database kind, Fault fault)
       throws SQLException, IOException {
     try (TestDatabase db = kind.create();
-        Spy spy = Spy.around(db.url())) {
+        SpyDriver spy = SpyDriver.around(db.url())) {
       failEachRequest(
           db,
           fault,

@@ -83,7 +83,7 @@ class ScarceResourcesTest {
                   "-Djava.io.tmpdir=" + temporary,
                   "-cp",
                   System.getProperty("java.class.path"),
-                  ConfinedLoad.class.getName(),
+                  ResourceLimitedLoad.class.getName(),
                   db.winnowUrl(
                       "stopOnErrors=1000000&rejectFile=" + folder.resolve("rejects.jsonl")),
                   parents,

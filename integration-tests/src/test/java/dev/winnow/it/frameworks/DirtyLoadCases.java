@@ -6,7 +6,9 @@ import dev.winnow.it.servers.Database;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What every way of loading must do. A subclass lists its own in a static {@code ways()}. */
+/**
+ * What every way of loading must do. A subclass lists its own in a static {@code loadMethods()}.
+ */
 abstract class DirtyLoadCases extends FrameworkCases {
   private final Class<?>[] wrappersOfTheStop;
 
@@ -16,17 +18,17 @@ abstract class DirtyLoadCases extends FrameworkCases {
   }
 
   @ParameterizedTest
-  @MethodSource("ways")
-  void storesTheGoodRowsAndRecordsTheBad(Way way) throws Exception {
-    load(way, "");
+  @MethodSource("loadMethods")
+  void storesTheGoodRowsAndRecordsTheBad(LoadMethod method) throws Exception {
+    load(method, "");
 
     assertOnlyBadRowsWereLeftOut();
   }
 
   @ParameterizedTest
-  @MethodSource("ways")
-  void rollsEverythingBackAtTheStop(Way way) {
-    Throwable thrown = assertStops(() -> load(way, DirtyClaims.LIMIT));
+  @MethodSource("loadMethods")
+  void rollsEverythingBackAtTheStop(LoadMethod method) {
+    Throwable thrown = assertStops(() -> load(method, DirtyClaims.LIMIT));
 
     assertThat(thrown).isInstanceOfAny(wrappersOfTheStop);
     assertThat(stored()).isEmpty();
@@ -34,16 +36,16 @@ abstract class DirtyLoadCases extends FrameworkCases {
   }
 
   @ParameterizedTest
-  @MethodSource("ways")
-  void keepsTheClaimsBeforeTheCutWhenTheStopCommits(Way way) {
-    assertStops(() -> load(way, DirtyClaims.LIMIT + "&onStop=commit"));
+  @MethodSource("loadMethods")
+  void keepsTheClaimsBeforeTheCutWhenTheStopCommits(LoadMethod method) {
+    assertStops(() -> load(method, DirtyClaims.LIMIT + "&onStop=commit"));
 
     assertThat(stored()).isEqualTo(DirtyClaims.GOOD_ROWS_BEFORE_THE_CUT);
     assertThat(recorded()).containsExactlyInAnyOrderElementsOf(DirtyClaims.BAD_ROWS_AND_THE_CUT);
   }
 
-  private void load(Way way, String options) throws Exception {
-    createClaimTables(way.keys());
-    way.loader().load(url(options), DirtyClaims.ALL);
+  private void load(LoadMethod method, String options) throws Exception {
+    createClaimTables(method.keys());
+    method.loader().load(url(options), DirtyClaims.ALL);
   }
 }

@@ -47,7 +47,12 @@ class HibernateLimitsTest extends FrameworkCases {
 
   @Test
   void aOneWayCollectionIsRefusedTheUpdateThatPointsToASkippedClaim() {
-    assertRefused(() -> persistOneWay(OneWay.LateKey.class, OneWay.LateKey::of, A_AND_ITS_REPEAT));
+    assertRefused(
+        () ->
+            persistUnidirectional(
+                UnidirectionalMappings.LateKey.class,
+                UnidirectionalMappings.LateKey::of,
+                A_AND_ITS_REPEAT));
 
     assertThat(stored()).isEmpty();
   }
@@ -56,7 +61,10 @@ class HibernateLimitsTest extends FrameworkCases {
   void aOneWayCollectionIsRefusedTheUpdateOfASkippedLine() {
     List<Claim> claims = List.of(Claim.of(1, "A", "a1").withUnknownProduct("a2"));
 
-    assertRefused(() -> persistOneWay(OneWay.LateKey.class, OneWay.LateKey::of, claims));
+    assertRefused(
+        () ->
+            persistUnidirectional(
+                UnidirectionalMappings.LateKey.class, UnidirectionalMappings.LateKey::of, claims));
 
     assertThat(stored()).isEmpty();
   }
@@ -66,14 +74,20 @@ class HibernateLimitsTest extends FrameworkCases {
     db.execute("INSERT INTO claims VALUES (1, 'OLD')");
     List<Claim> claims = List.of(Claim.of(1, "NEW", "n1"));
 
-    assertRefused(() -> persistOneWay(OneWay.LateKey.class, OneWay.LateKey::of, claims));
+    assertRefused(
+        () ->
+            persistUnidirectional(
+                UnidirectionalMappings.LateKey.class, UnidirectionalMappings.LateKey::of, claims));
 
     assertThat(stored()).containsExactly("OLD null");
   }
 
   @Test
   void aOneWayCollectionWorksWhenTheInsertCarriesTheKey() throws IOException {
-    persistOneWay(OneWay.EarlyKey.class, OneWay.EarlyKey::of, DirtyClaims.ALL);
+    persistUnidirectional(
+        UnidirectionalMappings.EarlyKey.class,
+        UnidirectionalMappings.EarlyKey::of,
+        DirtyClaims.ALL);
 
     assertOnlyBadRowsWereLeftOut();
   }
@@ -176,10 +190,11 @@ class HibernateLimitsTest extends FrameworkCases {
     }
   }
 
-  private <T> void persistOneWay(Class<T> mapping, Function<Claim, T> entity, List<Claim> claims)
-      throws IOException {
+  private <T> void persistUnidirectional(
+      Class<T> mapping, Function<Claim, T> entity, List<Claim> claims) throws IOException {
     try (SessionFactory factory =
-        HibernateClaims.configure(url(""), Batching.ORDER_INSERTS, mapping, OneWay.Item.class)
+        HibernateClaims.configure(
+                url(""), Batching.ORDER_INSERTS, mapping, UnidirectionalMappings.Item.class)
             .buildSessionFactory()) {
       factory.inTransaction(session -> claims.stream().map(entity).forEach(session::persist));
     }

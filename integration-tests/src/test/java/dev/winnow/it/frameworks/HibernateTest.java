@@ -17,14 +17,14 @@ class HibernateTest extends DirtyLoadCases {
     super(kind, PersistenceException.class);
   }
 
-  static List<Way> ways() {
-    List<Way> ways = new ArrayList<>();
+  static List<LoadMethod> loadMethods() {
+    List<LoadMethod> methods = new ArrayList<>();
     for (Ids ids : Ids.values()) {
       for (Batching batching : Batching.values()) {
         // Hibernate checks the count of an insert that it sends alone, unless it asks for a key.
         boolean checksCounts = ids != Ids.IDENTITY && batching == Batching.NONE;
-        ways.add(
-            new Way(
+        methods.add(
+            new LoadMethod(
                 ids + " ids, batching " + batching,
                 ids == Ids.IDENTITY ? Keys.GENERATED : Keys.ASSIGNED,
                 (url, claims) ->
@@ -32,7 +32,7 @@ class HibernateTest extends DirtyLoadCases {
                         checksCounts ? url + "&skippedRowCount=1" : url, ids, batching, claims)));
       }
     }
-    return ways;
+    return methods;
   }
 
   /** MySQL has no sequences, so there Hibernate keeps the next value in a table. */

@@ -23,16 +23,17 @@ class JdbcTemplateTest extends DirtyLoadCases {
     super(kind, UncategorizedSQLException.class, TransactionSystemException.class);
   }
 
-  static List<Way> ways() {
+  static List<LoadMethod> loadMethods() {
     return List.of(
-        way("table by table", Keys.ASSIGNED, SpringClaims::tableByTable),
-        way("claim by claim", Keys.ASSIGNED, SpringClaims::claimByClaim),
-        way("a batch with a KeyHolder", Keys.GENERATED, SpringClaims::withBatchKeyHolder),
-        way("SimpleJdbcInsert", Keys.GENERATED, SpringClaims::withSimpleJdbcInsert));
+        loadMethod("table by table", Keys.ASSIGNED, SpringClaims::tableByTable),
+        loadMethod("claim by claim", Keys.ASSIGNED, SpringClaims::claimByClaim),
+        loadMethod("a batch with a KeyHolder", Keys.GENERATED, SpringClaims::withBatchKeyHolder),
+        loadMethod("SimpleJdbcInsert", Keys.GENERATED, SpringClaims::withSimpleJdbcInsert));
   }
 
-  private static Way way(String name, Keys keys, BiConsumer<SpringClaims, List<Claim>> load) {
-    return new Way(
+  private static LoadMethod loadMethod(
+      String name, Keys keys, BiConsumer<SpringClaims, List<Claim>> load) {
+    return new LoadMethod(
         name,
         keys,
         (url, claims) -> {

@@ -15,12 +15,12 @@ class JooqTest extends DirtyLoadCases {
     super(kind, org.jooq.exception.DataAccessException.class);
   }
 
-  static List<Way> ways() {
+  static List<LoadMethod> loadMethods() {
     return List.of(
-        new Way("batchInsert", Keys.ASSIGNED, JooqClaims::batchInsert),
-        new Way("batch of queries", Keys.ASSIGNED, JooqClaims::batchOfQueries),
-        new Way("store", Keys.GENERATED, JooqClaims::store),
-        new Way("returning", Keys.GENERATED, JooqClaims::returning));
+        new LoadMethod("batchInsert", Keys.ASSIGNED, JooqClaims::batchInsert),
+        new LoadMethod("batch of queries", Keys.ASSIGNED, JooqClaims::batchOfQueries),
+        new LoadMethod("store", Keys.GENERATED, JooqClaims::store),
+        new LoadMethod("returning", Keys.GENERATED, JooqClaims::returning));
   }
 
   @Test

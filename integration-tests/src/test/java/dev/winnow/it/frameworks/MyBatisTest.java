@@ -13,15 +13,19 @@ class MyBatisTest extends DirtyLoadCases {
     super(kind, org.apache.ibatis.exceptions.PersistenceException.class);
   }
 
-  static List<Way> ways() {
+  static List<LoadMethod> loadMethods() {
     return List.of(
-        new Way("BATCH, assigned keys", Keys.ASSIGNED, MyBatisClaims::batchWithAssignedKeys),
-        new Way("BATCH, generated keys", Keys.GENERATED, MyBatisClaims::batchWithGeneratedKeys),
-        new Way("foreach, generated keys", Keys.GENERATED, MyBatisClaims::foreachWithGeneratedKeys),
-        new Way(
+        new LoadMethod("BATCH, assigned keys", Keys.ASSIGNED, MyBatisClaims::batchWithAssignedKeys),
+        new LoadMethod(
+            "BATCH, generated keys", Keys.GENERATED, MyBatisClaims::batchWithGeneratedKeys),
+        new LoadMethod(
+            "foreach, generated keys", Keys.GENERATED, MyBatisClaims::foreachWithGeneratedKeys),
+        new LoadMethod(
             "row by row, generated keys", Keys.GENERATED, MyBatisClaims::rowByRowWithGeneratedKeys),
-        new Way("row by row, @SelectKey", Keys.GENERATED, MyBatisClaims::rowByRowWithSelectKey),
-        new Way("last key in the SQL", Keys.GENERATED, MyBatisClaims::lastKeyInsideTheLinesInsert));
+        new LoadMethod(
+            "row by row, @SelectKey", Keys.GENERATED, MyBatisClaims::rowByRowWithSelectKey),
+        new LoadMethod(
+            "last key in the SQL", Keys.GENERATED, MyBatisClaims::lastKeyInsideTheLinesInsert));
   }
 
   @Test

@@ -16,18 +16,19 @@ class SpringJpaTest extends DirtyLoadCases {
     super(kind, JpaSystemException.class, PersistenceException.class);
   }
 
-  static List<Way> ways() {
+  static List<LoadMethod> loadMethods() {
     return List.of(
-        way("unbatched", "&skippedRowCount=1"),
-        way(
+        loadMethod("unbatched", "&skippedRowCount=1"),
+        loadMethod(
             "order_inserts",
             "",
             "spring.jpa.properties.hibernate.jdbc.batch_size=50",
             "spring.jpa.properties.hibernate.order_inserts=true"));
   }
 
-  private static Way way(String name, String options, String... settings) {
-    return new Way(name, Keys.ASSIGNED, (url, claims) -> persist(url + options, settings, claims));
+  private static LoadMethod loadMethod(String name, String options, String... settings) {
+    return new LoadMethod(
+        name, Keys.ASSIGNED, (url, claims) -> persist(url + options, settings, claims));
   }
 
   private static void persist(String url, String[] settings, List<Claim> claims) {

@@ -35,7 +35,8 @@ class KilledLoaderTest {
         TestDatabase killed = claims(kind)) {
       Jvm.outputOf(start(calm));
       Random random = new Random(Long.getLong("winnow.seed", 0));
-      int[] chunks = random.ints(1, Loader.CHUNKS - 20).distinct().limit(KILLS).sorted().toArray();
+      int[] chunks =
+          random.ints(1, ClaimsLoader.CHUNKS - 20).distinct().limit(KILLS).sorted().toArray();
       Set<List<String>> progress = new HashSet<>();
       for (int chunk : chunks) {
         killIn(killed, chunk, random.nextInt(20_000_000));
@@ -77,7 +78,7 @@ class KilledLoaderTest {
   }
 
   private static Process start(TestDatabase db) throws IOException {
-    return Jvm.start(Loader.class, db.winnowUrl(OPTIONS));
+    return Jvm.start(ClaimsLoader.class, db.winnowUrl(OPTIONS));
   }
 
   private static TestDatabase claims(Database kind) {

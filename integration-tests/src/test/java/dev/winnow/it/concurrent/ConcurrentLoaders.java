@@ -13,13 +13,13 @@ import java.util.stream.IntStream;
 /**
  * Workers that each load rows of their own on a connection of their own. Every other row is bad.
  */
-public final class DirtyWorkers {
+public final class ConcurrentLoaders {
   static final String TABLE =
       "CREATE TABLE t (id INT PRIMARY KEY CHECK (MOD(id, 2) = 0), filler TEXT)";
   static final int ROWS_EACH = 200;
   private static final int BATCH = 20;
 
-  private DirtyWorkers() {}
+  private ConcurrentLoaders() {}
 
   /**
    * Takes the URL, the first worker's number and how many there are. Starts when its input ends.

@@ -14,7 +14,7 @@ import java.util.UUID;
 import java.util.logging.Logger;
 
 /** A driver around a real one, which lets a test fail any call that reaches the database. */
-public final class Spy implements Driver, AutoCloseable {
+public final class SpyDriver implements Driver, AutoCloseable {
   private static final Set<String> WORK =
       Set.of(
           "execute",
@@ -41,12 +41,12 @@ public final class Spy implements Driver, AutoCloseable {
   private final String realUrl;
   private volatile Hook hook = (what, real) -> {};
 
-  private Spy(String realUrl) {
+  private SpyDriver(String realUrl) {
     this.realUrl = realUrl;
   }
 
-  public static Spy around(String realUrl) throws SQLException {
-    Spy spy = new Spy(realUrl);
+  public static SpyDriver around(String realUrl) throws SQLException {
+    SpyDriver spy = new SpyDriver(realUrl);
     DriverManager.registerDriver(spy);
     return spy;
   }
@@ -72,7 +72,7 @@ public final class Spy implements Driver, AutoCloseable {
 
   private Object watched(Class<?> type, Object target, Connection real, String prepared) {
     return Proxy.newProxyInstance(
-        Spy.class.getClassLoader(),
+        SpyDriver.class.getClassLoader(),
         new Class<?>[] {type},
         (self, method, arguments) -> {
           String text =

@@ -4,7 +4,7 @@ import dev.winnow.it.frameworks.FrameworkCases.Keys;
 import java.util.List;
 
 /** One way in which a framework loads claims in a single transaction. */
-record Way(String name, Keys keys, Loader loader) {
+record LoadMethod(String name, Keys keys, Loader loader) {
   interface Loader {
     void load(String url, List<Claim> claims) throws Exception;
   }

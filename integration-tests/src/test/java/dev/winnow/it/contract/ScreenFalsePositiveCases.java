@@ -18,8 +18,8 @@ import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
 
 /** Good rows that look bad to the screen. In each load a real fault first sets it going. */
-abstract class ScreenDoubtCases extends PathCases {
-  ScreenDoubtCases(Setup setup) {
+abstract class ScreenFalsePositiveCases extends WritePathCases {
+  ScreenFalsePositiveCases(Setup setup) {
     super(setup.inBulk());
   }
 

@@ -28,10 +28,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Generated keys line up with the rows sent, and no child lands under another parent. */
-abstract class KeyCases extends Cases {
+abstract class GeneratedKeyCases extends Cases {
   private static final long FAR_KEY = 1L << 62;
 
-  KeyCases(Setup setup) {
+  GeneratedKeyCases(Setup setup) {
     super(setup);
   }
 

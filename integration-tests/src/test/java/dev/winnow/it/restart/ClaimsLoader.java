@@ -12,11 +12,11 @@ import java.util.Random;
  * A program that knows nothing of restarts. It loads dirty claims with generated keys and keyless
  * lines, and prints a line before each call, so that a test can aim at any of them.
  */
-public final class Loader {
+public final class ClaimsLoader {
   static final int CHUNKS = 150;
   private static final int CLAIMS_PER_CHUNK = 6;
 
-  private Loader() {}
+  private ClaimsLoader() {}
 
   public static void main(String[] arguments) throws SQLException {
     Random random = new Random(1);

@@ -15,8 +15,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The options that say what becomes of duplicates, orphans and their hierarchies. */
-abstract class HandlingCases extends Cases {
-  HandlingCases(Setup setup) {
+abstract class HandlingOptionCases extends Cases {
+  HandlingOptionCases(Setup setup) {
     super(setup);
   }
 

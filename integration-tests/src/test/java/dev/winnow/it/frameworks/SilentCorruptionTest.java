@@ -22,7 +22,7 @@ import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.support.TransactionTemplate;
 
 /** Six ways in which a wrapper that merely skips failing inserts would store wrong data. */
-class CorruptionsTest extends FrameworkCases {
+class SilentCorruptionTest extends FrameworkCases {
   private static final List<Claim> REPEAT_IN_THE_MIDDLE =
       List.of(Claim.of(1, "A", "a1"), Claim.of(2, "A", "r1"), Claim.of(3, "B", "b1"));
 
@@ -32,7 +32,7 @@ class CorruptionsTest extends FrameworkCases {
           Claim.of(1, "A", "a1"),
           Claim.of(2, "B").withUnknownProduct("b1").withUnknownProduct("b2"));
 
-  CorruptionsTest(Database kind) {
+  SilentCorruptionTest(Database kind) {
     super(kind);
   }
 

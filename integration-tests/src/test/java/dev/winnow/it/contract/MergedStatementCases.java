@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that would fare otherwise in one statement, be it Winnow's or the client's. */
-abstract class SharedStatementCases extends PathCases {
+abstract class MergedStatementCases extends WritePathCases {
   private static final String NUMBERS = "CREATE TABLE t (id INT PRIMARY KEY, n INT NOT NULL)";
   private static final String COUNT =
       "CREATE FUNCTION stored(x INT) RETURNS BIGINT %s LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT COUNT(*) FROM t WHERE n = x); END'";
@@ -30,7 +30,7 @@ abstract class SharedStatementCases extends PathCases {
   // The proxy cannot, so there the client sends each row by itself.
   private final String fusing;
 
-  SharedStatementCases(Setup setup) {
+  MergedStatementCases(Setup setup) {
     super(VENDOR_JDBC_OBJECTS.appliesTo(setup) ? setup : new Setup(setup.kind()));
     this.fusing =
         differs(VENDOR_JDBC_OBJECTS) || on(Database.MARIADB) ? "" : Setup.otherBatchMode(kind);

@@ -8,7 +8,7 @@ import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Relay;
 import dev.winnow.it.support.Setup;
-import dev.winnow.it.support.Spy;
+import dev.winnow.it.support.SpyDriver;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -26,8 +26,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The kinds of failure that users of other drivers and loaders meet. */
-abstract class FieldCases extends Cases {
-  FieldCases(Setup setup) {
+abstract class CommonFailureCases extends Cases {
+  CommonFailureCases(Setup setup) {
     super(setup);
   }
 
@@ -218,7 +218,7 @@ abstract class FieldCases extends Cases {
   @Test
   void cleanBatchesTakeFewCallsOfTheVendorsDriver() throws SQLException {
     notWhere(VENDOR_JDBC_OBJECTS);
-    try (Spy spy = Spy.around(db.url(withVendorOptions("")))) {
+    try (SpyDriver spy = SpyDriver.around(db.url(withVendorOptions("")))) {
       Connection connection = connect(spy.winnowUrl("stopOnErrors=5"), new Properties());
       connection.setAutoCommit(false);
       AtomicInteger calls = new AtomicInteger();

@@ -14,8 +14,8 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
 
 /** {@link WinnowDataSource} around a pool of the vendor's connections. */
-class AroundHikariTest extends SeparateBorrowingsCases {
-  AroundHikariTest(Database kind) {
+class WrappedHikariPoolTest extends SeparateBorrowingsCases {
+  WrappedHikariPoolTest(Database kind) {
     super(kind);
   }
 

@@ -15,7 +15,7 @@ import java.sql.SQLException;
 import java.util.List;
 
 /** Runs one load on every write path, and holds each against going row by row. */
-abstract class PathCases extends Cases {
+abstract class WritePathCases extends Cases {
   static final String PAIR = "INSERT INTO t VALUES (?, ?)";
 
   interface Work {
@@ -29,7 +29,7 @@ abstract class PathCases extends Cases {
   /** The rows of table {@code t}, and the reject records without their times. */
   record Result(List<String> stored, List<String> rejects) {}
 
-  PathCases(Setup setup) {
+  WritePathCases(Setup setup) {
     super(setup);
   }
 

@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Hibernate mappings in which a claim knows its lines, but a line does not know its claim. */
-final class OneWay {
-  private OneWay() {}
+final class UnidirectionalMappings {
+  private UnidirectionalMappings() {}
 
   /** Hibernate inserts the lines without their claim's key, and sets it by an update. */
   @Entity(name = "LateKey")

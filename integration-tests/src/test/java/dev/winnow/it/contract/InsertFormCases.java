@@ -18,8 +18,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Every form of insert is intercepted, and everything else passes through. */
-abstract class FormCases extends Cases {
-  FormCases(Setup setup) {
+abstract class InsertFormCases extends Cases {
+  InsertFormCases(Setup setup) {
     super(setup);
   }
 

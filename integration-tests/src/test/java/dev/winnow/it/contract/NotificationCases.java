@@ -32,8 +32,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** How a program learns of rows that were left out: update counts, warnings, commits and JMX. */
-abstract class SignalCases extends Cases {
-  SignalCases(Setup setup) {
+abstract class NotificationCases extends Cases {
+  NotificationCases(Setup setup) {
     super(setup);
   }
 

@@ -7,8 +7,8 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 
 /** A load that {@link ScarceResourcesTest} runs in a process with little disk or heap. */
-public final class ConfinedLoad {
-  private ConfinedLoad() {}
+public final class ResourceLimitedLoad {
+  private ResourceLimitedLoad() {}
 
   /** Takes the reject file, how many parents to send, their length of text, and which are bad. */
   public static void main(String[] arguments) throws SQLException {

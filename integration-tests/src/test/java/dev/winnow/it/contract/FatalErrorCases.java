@@ -11,7 +11,7 @@ import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Relay;
 import dev.winnow.it.support.Setup;
-import dev.winnow.it.support.Spy;
+import dev.winnow.it.support.SpyDriver;
 import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -31,8 +31,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Failures that are no row's fault reach the caller, and blame no row. */
-abstract class OutageCases extends Cases {
-  OutageCases(Setup setup) {
+abstract class FatalErrorCases extends Cases {
+  FatalErrorCases(Setup setup) {
     super(setup);
   }
 
@@ -161,7 +161,7 @@ abstract class OutageCases extends Cases {
   @ValueSource(strings = {"53100", "42501", "08006", "XX999"})
   void aFailureInTheVendorsDriverAtTheThirdRowBlamesNoRow(String state) throws SQLException {
     notWhere(VENDOR_JDBC_OBJECTS);
-    try (Spy spy = Spy.around(db.url())) {
+    try (SpyDriver spy = SpyDriver.around(db.url())) {
       Connection connection = connect(spy.winnowUrl(""), new Properties());
       connection.setAutoCommit(false);
       insert(connection, "p", 1, "a");
