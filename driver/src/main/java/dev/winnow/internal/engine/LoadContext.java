@@ -11,7 +11,6 @@ import dev.winnow.internal.limit.Limits;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.RowOutcomes;
 import dev.winnow.internal.schema.Schema;
-import dev.winnow.internal.schema.SchemaCache;
 import dev.winnow.internal.write.Expressions;
 import dev.winnow.internal.write.GeneratedKeys;
 import dev.winnow.internal.write.KeyQuery;
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public record LoadContext(
     Options options,
     HeapAllowance heap,
-    SchemaCache schemas,
+    Schema schema,
     Probes probes,
     KeyQuery keys,
     RetiredKeys retiredKeys,
@@ -68,8 +67,7 @@ public record LoadContext(
     return new LoadContext(
         options,
         heap,
-        new SchemaCache(
-            () -> new Schema(probes.backend(), probes.dialect(), options.declaredLinks())),
+        new Schema(probes.backend(), probes.dialect(), options.declaredLinks()),
         probes,
         keys,
         retiredKeys,
@@ -90,10 +88,6 @@ public record LoadContext(
 
   public Dialect dialect() {
     return probes.dialect();
-  }
-
-  public Schema schema() {
-    return schemas.get();
   }
 
   boolean skipsHierarchies() {

@@ -20,7 +20,7 @@ import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.RowWriter;
-import dev.winnow.internal.write.SourceFaults;
+import dev.winnow.internal.write.ValueChecks;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -127,7 +127,7 @@ final class Router {
   }
 
   private RoutedRow routeRow(TableRow row, Placement placement) {
-    List<Fault> faults = SourceFaults.of(row);
+    List<Fault> faults = ValueChecks.ofSource(row);
     for (Link link : table.links()) {
       // Nothing can be wrong with a parent until one is rejected or cut off.
       if (context.limits().cut() == null && !context.rejectedParents().holdsAny(link.parent())) {

@@ -56,8 +56,8 @@ public final class CheckpointPass {
   }
 
   /**
-   * Whether the trail ends with new rows that may be changed ones. They are not if they begin as a
-   * transaction did that failed at this place, and include no entry that is still to come.
+   * Whether the transaction ends with new rows that may be changed ones. They are not if they begin
+   * as a transaction did that failed at this place, and include no entry that is still to come.
    */
   public boolean unconfirmed(TransactionProgress progress) throws DatabaseError {
     Entry next = progress.endsWithProgress() ? cursor.peek() : null;
@@ -77,7 +77,7 @@ public final class CheckpointPass {
     return repeats[0];
   }
 
-  /** Writes the trail into the transaction, which must commit next. */
+  /** Writes the progress into the transaction, which must commit next. */
   public void save(TransactionProgress progress) throws DatabaseError {
     if (unconfirmed(progress)) {
       throw changed(

@@ -1,5 +1,6 @@
 package dev.winnow.internal.ledger;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +11,17 @@ import org.jspecify.annotations.Nullable;
  * @param answer its generated keys or their placeholders, and what else the database said of it
  */
 public record Entry(long fingerprint, Gap gap, Fate fate, Map<String, @Nullable Object> answer) {
+  /**
+   * Rows before an entry that were sent but did not last.
+   *
+   * @param openers for each transaction that ended within the gap, the fingerprint of its first row
+   *     there
+   */
+  public record Gap(boolean present, List<Long> openers) {
+    static final Gap NONE = new Gap(false, List.of());
+    static final Gap WITHIN_TRANSACTION = new Gap(true, List.of());
+  }
+
   /** What became of it. Their order is part of the stored format. */
   public enum Fate {
     WRITTEN,

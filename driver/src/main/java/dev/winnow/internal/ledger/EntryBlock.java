@@ -23,7 +23,7 @@ final class EntryBlock {
   private ByteBuffer buffer = ByteBuffer.allocate(0);
   private int count;
 
-  void add(long fingerprint, Gap gap, Entry.Fate fate, Map<String, @Nullable Object> answer) {
+  void add(long fingerprint, Entry.Gap gap, Entry.Fate fate, Map<String, @Nullable Object> answer) {
     int flags =
         (gap.present() ? AFTER_GAP : 0)
             | (gap.openers().isEmpty() ? 0 : HAS_OPENERS)
@@ -67,10 +67,10 @@ final class EntryBlock {
     while (in.hasRemaining()) {
       int flags = in.get();
       long fingerprint = in.getLong();
-      Gap gap =
+      Entry.Gap gap =
           (flags & HAS_OPENERS) != 0
-              ? new Gap(true, Stream.generate(in::getLong).limit(in.getShort()).toList())
-              : (flags & AFTER_GAP) != 0 ? Gap.WITHIN_TRANSACTION : Gap.NONE;
+              ? new Entry.Gap(true, Stream.generate(in::getLong).limit(in.getShort()).toList())
+              : (flags & AFTER_GAP) != 0 ? Entry.Gap.WITHIN_TRANSACTION : Entry.Gap.NONE;
       Map<String, @Nullable Object> answer = (flags & HAS_ANSWER) == 0 ? Map.of() : readAnswer(in);
       entries.add(new Entry(fingerprint, gap, FATES[flags >> 2 & 3], answer));
     }

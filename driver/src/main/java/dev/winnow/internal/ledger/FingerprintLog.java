@@ -24,7 +24,7 @@ final class FingerprintLog implements AutoCloseable {
   }
 
   void add(long fingerprint, Map<String, @Nullable Object> answer) {
-    latest.add(fingerprint, Gap.NONE, Entry.Fate.WRITTEN, answer);
+    latest.add(fingerprint, Entry.Gap.NONE, Entry.Fate.WRITTEN, answer);
     size++;
     if (latest.full()) {
       inMemory.add(latest.take());

@@ -35,7 +35,7 @@ final class ProgressUpdate {
   }
 
   /**
-   * Writes the trail's rows that are done.
+   * Writes the transaction's rows that are done.
    *
    * @param from where the transaction began
    * @param to where it has come
@@ -53,10 +53,12 @@ final class ProgressUpdate {
     addAll(before);
     progress.scanDone(
         (position, fingerprint, fate, answer) -> {
-          Gap gap =
+          Entry.Gap gap =
               position == previous + 1
-                  ? Gap.NONE
-                  : previous < progress.first() ? new Gap(true, openers) : Gap.WITHIN_TRANSACTION;
+                  ? Entry.Gap.NONE
+                  : previous < progress.first()
+                      ? new Entry.Gap(true, openers)
+                      : Entry.Gap.WITHIN_TRANSACTION;
           previous = position;
           add(fingerprint, gap, fate, answer);
         });
@@ -78,7 +80,8 @@ final class ProgressUpdate {
     }
   }
 
-  private void add(long fingerprint, Gap gap, Entry.Fate fate, Map<String, @Nullable Object> answer)
+  private void add(
+      long fingerprint, Entry.Gap gap, Entry.Fate fate, Map<String, @Nullable Object> answer)
       throws DatabaseError {
     block.add(fingerprint, gap, fate, answer);
     if (block.full()) {

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What has become of each row of one transaction under a checkpoint. A row is done if a restart
- * must not send it again. Without a checkpoint the trail is never begun, and notes nothing.
+ * must not send it again. Before its first rows it notes nothing.
  */
 public final class TransactionProgress implements AutoCloseable {
   private static final int MAX_ROWS = 2_000_000_000;
 
   private record LeftOut(int index, long hierarchy) {}
 
-  private final FingerprintLog tape = new FingerprintLog();
+  private final FingerprintLog fingerprints = new FingerprintLog();
   private final BitSet done = new BitSet(0);
   private final BitSet passed = new BitSet(0);
   private final BitSet recorded = new BitSet(0);
@@ -51,16 +51,16 @@ public final class TransactionProgress implements AutoCloseable {
                   .formatted(MAX_ROWS))
           .losingTransaction();
     }
-    tape.spill();
+    fingerprints.spill();
   }
 
   /** Notes who a row is, once its call has given it its keys. Rows come in order. */
   public void identify(long position, long fingerprint, Map<String, @Nullable Object> answer) {
     // A call that failed before its rows were looked at leaves a hole.
-    while (tape.size() < index(position)) {
-      tape.add(0, Map.of());
+    while (fingerprints.size() < index(position)) {
+      fingerprints.add(0, Map.of());
     }
-    tape.add(fingerprint, answer);
+    fingerprints.add(fingerprint, answer);
   }
 
   public void written(long position) {
@@ -169,11 +169,11 @@ public final class TransactionProgress implements AutoCloseable {
   /** Null if no row has come to that position. */
   @Nullable Long fingerprint(long position) throws DatabaseError {
     int index = index(position);
-    if (index >= tape.size()) {
+    if (index >= fingerprints.size()) {
       return null;
     }
     for (int block = 0; ; block++) {
-      List<Entry> entries = tape.read(block);
+      List<Entry> entries = fingerprints.read(block);
       if (index < entries.size()) {
         return entries.get(index).fingerprint();
       }
@@ -183,8 +183,8 @@ public final class TransactionProgress implements AutoCloseable {
 
   void scanDone(Visitor visitor) throws DatabaseError {
     int index = 0;
-    for (int block = 0; block < tape.blocks(); block++) {
-      for (Entry entry : tape.read(block)) {
+    for (int block = 0; block < fingerprints.blocks(); block++) {
+      for (Entry entry : fingerprints.read(block)) {
         if (done.get(index)) {
           visitor.visit(first + index, entry.fingerprint(), fate(index), entry.answer());
         }
@@ -195,7 +195,7 @@ public final class TransactionProgress implements AutoCloseable {
 
   @Override
   public void close() {
-    tape.close();
+    fingerprints.close();
   }
 
   private BitSet fresh() {

@@ -49,8 +49,7 @@ record DividedProperties(OptionValues winnow, Properties vendor) {
       boolean unreadable = !info.containsKey(name) && info.getProperty(name) == null;
       Option option = unreadable ? OptionNames.resolve(name) : null;
       if (option != null) {
-        throw OptionError.of(
-            option, "cannot be read from the properties' defaults; give it as a String");
+        throw option.error("cannot be read from the properties' defaults; give it as a String");
       }
     }
   }

@@ -38,17 +38,16 @@ final class LinkReader {
   private static void check(DeclaredLink link, List<DeclaredLink> earlier) throws SQLException {
     String which = "link " + (earlier.size() + 1);
     if (link.childColumns().size() != link.parentColumns().size()) {
-      throw OptionError.of(
-          Option.HIERARCHY,
+      throw Option.HIERARCHY.error(
           "has unequal column lists in "
               + which
               + "; give one parent column for each child column");
     }
     if (repeats(link.childColumns()) || repeats(link.parentColumns())) {
-      throw OptionError.of(Option.HIERARCHY, "repeats a column in " + which + "; name each once");
+      throw Option.HIERARCHY.error("repeats a column in " + which + "; name each once");
     }
     if (earlier.contains(link)) {
-      throw OptionError.of(Option.HIERARCHY, "repeats an earlier link as " + which + "; remove it");
+      throw Option.HIERARCHY.error("repeats an earlier link as " + which + "; remove it");
     }
   }
 
@@ -123,8 +122,7 @@ final class LinkReader {
   }
 
   private SQLException expected(String what) {
-    return OptionError.of(
-        Option.HIERARCHY,
+    return Option.HIERARCHY.error(
         "needs "
             + what
             + " at character "

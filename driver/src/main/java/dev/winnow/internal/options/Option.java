@@ -1,6 +1,7 @@
 package dev.winnow.internal.options;
 
 import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -167,5 +168,14 @@ public enum Option {
     info.description = meaning;
     info.choices = choices.isEmpty() ? null : choices.toArray(String[]::new);
     return info;
+  }
+
+  /** Fails a connection. A message never quotes the URL or a value: either may hold a password. */
+  static SQLException failure(String message) {
+    return new SQLException(message, "WN002");
+  }
+
+  SQLException error(String complaint) {
+    return failure("Winnow's option " + spelling + " " + complaint + ".");
   }
 }

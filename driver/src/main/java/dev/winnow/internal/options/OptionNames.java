@@ -34,11 +34,11 @@ final class OptionNames {
     }
     String meant = nearest(name);
     if (meant != null) {
-      throw OptionError.because("Winnow has no option " + name.strip() + "; write " + meant + ".");
+      throw Option.failure("Winnow has no option " + name.strip() + "; write " + meant + ".");
     }
     if (hasPrefix(name)) {
       // Not quoted: a mistyped separator can make a password part of a name.
-      throw OptionError.because(
+      throw Option.failure(
           "A name that starts with "
               + PREFIX
               + " is none of Winnow's options; use one of "
@@ -52,7 +52,7 @@ final class OptionNames {
   static Option require(String name) throws SQLException {
     Option option = resolve(name);
     if (option == null) {
-      throw OptionError.because(
+      throw Option.failure(
           "Winnow has no option " + name.strip() + "; use one of " + String.join(", ", ALL) + ".");
     }
     return option;

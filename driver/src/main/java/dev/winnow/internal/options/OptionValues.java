@@ -63,7 +63,7 @@ final class OptionValues {
     boolean same =
         option.choices().isEmpty() ? value.equals(earlier) : value.equalsIgnoreCase(earlier);
     if (earlier != null && !same) {
-      throw OptionError.of(option, "is given twice with different values; keep one");
+      throw option.error("is given twice with different values; keep one");
     }
   }
 
@@ -78,8 +78,7 @@ final class OptionValues {
   Options toOptions() throws SQLException {
     boolean zeroIsLimit = given.containsKey(Option.MAX_ERRORS);
     if (zeroIsLimit && given.containsKey(Option.STOP_ON_ERRORS)) {
-      throw OptionError.of(
-          Option.MAX_ERRORS, "sets the same limit as stopOnErrors; keep one of them");
+      throw Option.MAX_ERRORS.error("sets the same limit as stopOnErrors; keep one of them");
     }
     Option limitOption = zeroIsLimit ? Option.MAX_ERRORS : Option.STOP_ON_ERRORS;
     long limit = count(limitOption);
@@ -87,8 +86,7 @@ final class OptionValues {
     HierarchyEnd hierarchyEnd = choice(Option.HIERARCHY_END, HierarchyEnd.values());
     ErrorScope errorScope = choice(Option.ERROR_SCOPE, ErrorScope.values());
     if (errorScope == ErrorScope.TRANSACTION && given.containsKey(Option.RUN)) {
-      throw OptionError.of(
-          Option.RUN, "keeps one count for the whole run; remove errorScope=transaction");
+      throw Option.RUN.error("keeps one count for the whole run; remove errorScope=transaction");
     }
     return new Options(
         limit > 0 || zeroIsLimit ? OptionalLong.of(limit) : OptionalLong.empty(),
@@ -131,15 +129,14 @@ final class OptionValues {
       throws SQLException {
     String value = given.get(option);
     if (value != null && !form.matcher(value).matches()) {
-      throw OptionError.of(option, "has a bad value; give " + wanted);
+      throw option.error("has a bad value; give " + wanted);
     }
     return value;
   }
 
   private long count(Option option) throws SQLException {
     if (!COUNT.matcher(value(option)).matches()) {
-      throw OptionError.of(
-          option, "has a bad value; give a whole number, 0 or more, of up to 18 digits");
+      throw option.error("has a bad value; give a whole number, 0 or more, of up to 18 digits");
     }
     return Long.parseLong(value(option));
   }
@@ -158,14 +155,13 @@ final class OptionValues {
         return choice;
       }
     }
-    throw OptionError.of(
-        option, "has a bad value; give one of " + String.join(", ", option.choices()));
+    throw option.error("has a bad value; give one of " + String.join(", ", option.choices()));
   }
 
   private @Nullable PercentLimit percentLimit() throws SQLException {
     boolean hasPercent = given.containsKey(Option.MAX_ERROR_PERCENT);
     if (hasPercent != given.containsKey(Option.MIN_ROWS_FOR_PERCENT)) {
-      throw OptionError.because(
+      throw Option.failure(
           "Winnow's options maxErrorPercent and minRowsForPercent work only together; give both or neither.");
     }
     if (!hasPercent) {
@@ -174,8 +170,8 @@ final class OptionValues {
     String percent = value(Option.MAX_ERROR_PERCENT);
     if (!PERCENT.matcher(percent).matches()
         || new BigDecimal(percent).compareTo(BigDecimal.valueOf(100)) > 0) {
-      throw OptionError.of(
-          Option.MAX_ERROR_PERCENT, "has a bad value; give a number from 0 to 100, such as 2.5");
+      throw Option.MAX_ERROR_PERCENT.error(
+          "has a bad value; give a number from 0 to 100, such as 2.5");
     }
     return new PercentLimit(new BigDecimal(percent), count(Option.MIN_ROWS_FOR_PERCENT));
   }
@@ -183,14 +179,13 @@ final class OptionValues {
   private Path rejectFile() throws SQLException {
     String path = value(Option.REJECT_FILE);
     if (path.isEmpty()) {
-      throw OptionError.of(Option.REJECT_FILE, "is empty; give the path of a file");
+      throw Option.REJECT_FILE.error("is empty; give the path of a file");
     }
     try {
       return Path.of(path);
     } catch (InvalidPathException e) {
       // Not kept as the cause, because its message quotes the value.
-      throw OptionError.of(
-          Option.REJECT_FILE, "is no path on this system; give the path of a file");
+      throw Option.REJECT_FILE.error("is no path on this system; give the path of a file");
     }
   }
 
@@ -207,14 +202,13 @@ final class OptionValues {
     String name = value(option);
     String key = name.toLowerCase(Locale.ROOT);
     if (FIXED_FIELDS.contains(key)) {
-      throw OptionError.of(
-          option,
+      throw option.error(
           "names a field that every reject has already; avoid " + String.join(", ", FIXED_FIELDS));
     }
     Option other = name.isEmpty() ? null : taken.put(key, option);
     if (other != null) {
-      throw OptionError.of(
-          option, "names the same field as " + other.spelling() + "; give each its own name");
+      throw option.error(
+          "names the same field as " + other.spelling() + "; give each its own name");
     }
     return name;
   }

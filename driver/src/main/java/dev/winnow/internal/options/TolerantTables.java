@@ -63,8 +63,7 @@ public record TolerantTables(List<Name> included, List<Name> excluded) {
       end = item.end();
     }
     if (names.isEmpty() || end < list.length()) {
-      throw OptionError.of(
-          option,
+      throw option.error(
           "has a bad value; give names such as claims, staging.* or claim_* with commas between them");
     }
     return List.copyOf(names);

@@ -33,7 +33,7 @@ public final class WinnowUrl {
     this.options = values.toOptions();
     boolean needsSecond = options.rejectTable() != null || options.run() != null;
     if (needsSecond && PRIVATE_H2.matcher(vendorUrl).lookingAt()) {
-      throw OptionError.because(
+      throw Option.failure(
           "Winnow's options rejectTable and run need a second connection, which cannot reach an in-memory database without a name. Give it one, as in h2:mem:claims.");
     }
     this.secrets = Secrets.in(url, vendorProperties);
@@ -106,7 +106,7 @@ public final class WinnowUrl {
           default -> null;
         };
     if (fault != null) {
-      throw OptionError.because(
+      throw Option.failure(
           "The URL "
               + fault
               + "; write jdbc:winnow: and then the vendor's URL without its jdbc:, as in jdbc:winnow:mysql://host/database.");
@@ -133,11 +133,11 @@ public final class WinnowUrl {
       throws SQLException {
     String raw = setting.rawValue();
     if (raw == null) {
-      throw OptionError.of(option, "has no value; write " + option.spelling() + "=value");
+      throw option.error("has no value; write " + option.spelling() + "=value");
     }
     String value = style.decode(raw);
     if (value == null) {
-      throw OptionError.of(option, "is not percent-encoded UTF-8; write a percent sign as %25");
+      throw option.error("is not percent-encoded UTF-8; write a percent sign as %25");
     }
     return value;
   }
@@ -149,8 +149,7 @@ public final class WinnowUrl {
       Option option = OptionNames.resolve(names.group(1));
       if (option != null) {
         UrlStyle style = url.style();
-        throw OptionError.of(
-            option,
+        throw option.error(
             "is not among this URL's settings; write them at its end, as "
                 + style.opener
                 + "name=value"

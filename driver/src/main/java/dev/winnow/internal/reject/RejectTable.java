@@ -31,7 +31,7 @@ public final class RejectTable {
   private static final int MAX_ROWS_AT_ONCE = 100;
   private static final int CHARACTERS_AT_ONCE = 200_000;
   private static final int MAX_POSITIONS_AT_ONCE = 500;
-  private static final int LONGEST_NAME = 200;
+  private static final int MAX_NAME_LENGTH = 200;
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
   // No database stores these in text as they are.
   private static final Pattern UNSTORABLE = Pattern.compile("[\\x00\\x{D800}-\\x{DFFF}]");
@@ -203,7 +203,7 @@ public final class RejectTable {
 
   /** SQLite and MySQL call an unnamed constraint by its expression. */
   private static @Nullable String shortened(@Nullable String name) {
-    return name == null ? null : name.substring(0, Math.min(name.length(), LONGEST_NAME));
+    return name == null ? null : name.substring(0, Math.min(name.length(), MAX_NAME_LENGTH));
   }
 
   private String json(Json value) {

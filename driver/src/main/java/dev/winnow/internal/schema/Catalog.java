@@ -46,7 +46,12 @@ final class Catalog {
         id.schema().isEmpty() ? List.of(name) : List.of(new Identifier(id.schema(), true), name));
   }
 
-  TableInsertTraits workings(TableFacts table) throws DatabaseError {
+  TableInsertTraits insertTraits(TableFacts table) throws DatabaseError {
     return dialect.insertTraits(source, table);
+  }
+
+  void clear() {
+    byName.clear();
+    byId.clear();
   }
 }

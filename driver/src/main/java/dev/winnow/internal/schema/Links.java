@@ -25,6 +25,10 @@ final class Links {
     this.declared = declared;
   }
 
+  void clear() {
+    resolved = null;
+  }
+
   /** The links that start at the table, the one with the best claim to own it first. */
   List<Link> from(TableFacts table) throws DatabaseError {
     if (declared == null) {

@@ -17,11 +17,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that one session writes to, read from the catalog when first needed. */
 public final class Schema {
   private static final int MAX_LAYOUTS = 1_000;
+  // Other sessions change the schema unseen, and a pooled connection lives for hours.
+  private static final long MAX_AGE_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   private record Shape(List<Identifier> table, @Nullable List<Identifier> columns, int width) {}
 
@@ -31,6 +34,7 @@ public final class Schema {
   private final boolean linksAreForeignKeys;
   private final Map<TableId, Table> tables = new HashMap<>();
   private final Map<Shape, Layout> layouts = new HashMap<>();
+  private long readSince = System.nanoTime();
 
   /**
    * Starts with nothing read.
@@ -42,6 +46,21 @@ public final class Schema {
     this.links = new Links(catalog, declared);
     this.linksAreForeignKeys = declared == null;
     this.keyValues = new KeyValues(dialect.traits().has(DatabaseTraits.Trait.TRUNCATES_SECONDS));
+  }
+
+  /** Forgets all that it has read. */
+  public void invalidate() {
+    catalog.clear();
+    links.clear();
+    tables.clear();
+    layouts.clear();
+    readSince = System.nanoTime();
+  }
+
+  public void invalidateIfOld() {
+    if (System.nanoTime() - readSince > MAX_AGE_NANOS) {
+      invalidate();
+    }
   }
 
   /** As {@link #layout}, but refuses a table for which Winnow cannot keep its promises. */
@@ -98,7 +117,7 @@ public final class Schema {
       table =
           new Table(
               facts,
-              catalog.workings(facts),
+              catalog.insertTraits(facts),
               links.from(facts),
               links.foreignKeys(facts),
               links.to(facts));

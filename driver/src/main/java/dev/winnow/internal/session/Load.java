@@ -84,7 +84,7 @@ final class Load {
     boolean first = !hasRows;
     hasRows = true;
     if (first) {
-      context.schemas().invalidateIfOld();
+      context.schema().invalidateIfOld();
     }
     callRows = resolve(batch, position);
     if (checkpoint != null) {

@@ -314,7 +314,7 @@ final class SessionStates {
   }
 
   private void invalidateSchema() {
-    load.context().schemas().invalidate();
+    load.context().schema().invalidate();
     tolerance.invalidate();
     control.invalidateCaches();
   }

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Says all that is wrong with a row that failed, in the same terms on every database. */
 final class Diagnosis {
-  private static final int LONGEST_MESSAGE = 500;
+  private static final int MAX_MESSAGE_LENGTH = 500;
   private static final Set<ErrorCode> OF_VALUES =
       Set.of(ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE);
 
@@ -211,6 +211,8 @@ final class Diagnosis {
 
   private String summary(DatabaseError error) {
     String line = dialect.summary(error);
-    return line.length() > LONGEST_MESSAGE ? line.substring(0, LONGEST_MESSAGE) + "..." : line;
+    return line.length() > MAX_MESSAGE_LENGTH
+        ? line.substring(0, MAX_MESSAGE_LENGTH) + "..."
+        : line;
   }
 }

@@ -3,7 +3,6 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.DatabaseTraits;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Knows which keys the database generates for a row, and stands in for those of a skipped one. */
 public final class GeneratedKeys {
-  private static final int SHORTEST_RANDOM_TEXT = 16;
+  private static final int MIN_RANDOM_TEXT_LENGTH = 16;
 
   private final Probes probes;
   private final Dialect dialect;
@@ -149,7 +148,7 @@ public final class GeneratedKeys {
     return switch (column.type()) {
       case UUID -> random;
       case TEXT, PADDED_TEXT -> {
-        if (size < SHORTEST_RANDOM_TEXT) {
+        if (size < MIN_RANDOM_TEXT_LENGTH) {
           yield null;
         }
         yield size >= 36 ? random.toString() : digits.substring(0, (int) Math.min(size, 32));
@@ -161,9 +160,8 @@ public final class GeneratedKeys {
 
   private @Nullable Long negative(KeySpace space, Column column) throws DatabaseError {
     if (surveyed.add(space)) {
-      Sql query = probes.aggregate("MIN", space.table(), column);
-      List<List<@Nullable Object>> rows = probes.optional(() -> probes.backend().select(query));
-      if (rows != null && rows.get(0).get(0) instanceof Number stored) {
+      var rows = probes.selectIfPossible(probes.aggregate("MIN", space.table(), column));
+      if (!rows.isEmpty() && rows.get(0).get(0) instanceof Number stored) {
         lowest.merge(space, Math.min(0, stored.longValue()), Math::min);
       }
     }

@@ -56,17 +56,18 @@ public final class KeyQuery {
   }
 
   /** The keys that are stored, read without locks, and so perhaps as of an earlier moment. */
-  @Nullable Set<Object> glance(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
+  @Nullable Set<Object> storedUnlocked(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
     Map<Object, List<Object>> found =
         (unlocked == null ? this : unlocked).findIfAllowed(space, keys);
     return found == null ? null : found.keySet();
   }
 
   /**
-   * As {@link #glance}, but the keys come in their stored spellings, which can save a second query.
+   * As {@link #storedUnlocked}, but the keys come in their stored spellings, which can save a
+   * second query.
    */
-  @Nullable Set<Object> glimpse(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
-    return new KeyQuery(probes, false, Matching.LISTS_ONLY).glance(space, keys);
+  @Nullable Set<Object> storedAsSpelled(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
+    return new KeyQuery(probes, false, Matching.LISTS_ONLY).storedUnlocked(space, keys);
   }
 
   /** Keys that are sure to be stored; null if the user may not read the table. */
@@ -83,17 +84,17 @@ public final class KeyQuery {
    * Those of the keys that are sure to be stored, or sure not to be. It locks only what a refused
    * insert would.
    *
-   * @param likely keys for which a glance has just said so
+   * @param likely keys for which a read without locks has just said so
    */
   @Nullable Set<Object> confirmed(
       KeySpace space, List<SoughtKey> unseen, List<SoughtKey> likely, boolean stored)
       throws DatabaseError {
-    Set<Object> glanced = glance(space, unseen);
-    if (glanced == null) {
+    Set<Object> seen = storedUnlocked(space, unseen);
+    if (seen == null) {
       return null;
     }
     List<SoughtKey> left = new ArrayList<>(likely);
-    unseen.stream().filter(sought -> glanced.contains(sought.key()) == stored).forEach(left::add);
+    unseen.stream().filter(sought -> seen.contains(sought.key()) == stored).forEach(left::add);
     if (unlocked != null) {
       Map<Object, List<Object>> found =
           new KeyQuery(probes, true, Matching.KEY_BY_KEY).findIfAllowed(space, left);
@@ -119,10 +120,10 @@ public final class KeyQuery {
     }
     List<SoughtKey> all = new ArrayList<>(distinct.values());
     Map<Object, List<Object>> found = new HashMap<>();
-    int most =
+    int size =
         space.columns().size() == 1 && matching != Matching.KEY_BY_KEY ? MAX_IN_LIST : MAX_TERMS;
-    for (int from = 0; from < all.size(); from += most) {
-      findOrSplit(space, all.subList(from, Math.min(all.size(), from + most)), found);
+    for (int from = 0; from < all.size(); from += size) {
+      findOrSplit(space, all.subList(from, Math.min(all.size(), from + size)), found);
     }
     return found;
   }
@@ -154,8 +155,7 @@ public final class KeyQuery {
         separator = ", ";
       }
     }
-    List<List<@Nullable Object>> rows = probes.optional(() -> probes.backend().select(union));
-    return rows != null && rows.size() == 1;
+    return probes.selectIfPossible(union).size() == 1;
   }
 
   private static boolean fits(KeySpace space, SoughtKey sought) {

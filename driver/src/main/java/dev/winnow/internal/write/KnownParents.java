@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KnownParents {
   private static final int MAX_KEYS = 100_000;
-  private static final int FEWEST_TO_READ_AHEAD = 32;
+  private static final int MIN_KEYS_TO_READ_AHEAD = 32;
   private static final int READ_AHEAD = 2_000;
 
   private final Probes probes;
@@ -53,7 +53,7 @@ final class KnownParents {
             .mapToLong(Long.class::cast)
             .sorted()
             .toArray();
-    if (numbers.length < FEWEST_TO_READ_AHEAD || column.type() != Column.Type.INTEGER) {
+    if (numbers.length < MIN_KEYS_TO_READ_AHEAD || column.type() != Column.Type.INTEGER) {
       return false;
     }
     long from = numbers[numbers.length / 4];
@@ -64,21 +64,15 @@ final class KnownParents {
       return false;
     }
     String name = probes.dialect().quote(column.name());
+    String table = probes.dialect().quote(space.table());
     Sql query =
-        Sql.of(
-                "SELECT "
-                    + name
-                    + " FROM "
-                    + probes.dialect().quote(space.table())
-                    + " WHERE "
-                    + name
-                    + " BETWEEN ")
+        Sql.of("SELECT %s FROM %s WHERE %1$s BETWEEN ".formatted(name, table))
             .parameter(from - span)
             .text(" AND ")
             .parameter(from + READ_AHEAD);
-    List<List<@Nullable Object>> rows = probes.optional(() -> probes.backend().select(query));
+
     Set<Object> found = new HashSet<>();
-    for (List<@Nullable Object> row : rows == null ? List.<List<@Nullable Object>>of() : rows) {
+    for (List<@Nullable Object> row : probes.selectIfPossible(query)) {
       if (row.get(0) instanceof Number key) {
         found.add(key.longValue());
       }

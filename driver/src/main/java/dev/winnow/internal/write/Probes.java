@@ -10,6 +10,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +42,13 @@ public final class Probes {
   /** The query for one aggregate of a column, such as MAX. */
   Sql aggregate(String function, TableId table, Column column) {
     return Sql.of(
-        "SELECT "
-            + function
-            + "("
-            + dialect.quote(column.name())
-            + ") FROM "
-            + dialect.quote(table));
+        "SELECT %s(%s) FROM %s"
+            .formatted(function, dialect.quote(column.name()), dialect.quote(table)));
+  }
+
+  /** Runs a query whose answer is welcome but not needed; it has no rows if there is none. */
+  List<List<@Nullable Object>> selectIfPossible(Sql query) throws DatabaseError {
+    return Objects.requireNonNullElse(optional(() -> backend.select(query)), List.of());
   }
 
   /** Judges an error by the allow-list; null unless one row is to blame. */

@@ -46,10 +46,10 @@ public final class RowWriter {
   private final RetiredKeys retiredKeys;
   private final WritePath writePath;
   private final Diagnosis diagnosis;
-  private final UnenforcedConstraints unenforcedConstraints;
+  private final UnenforcedConstraints unenforced;
   private final WriteAttempts attempts;
   private final MergePolicy mergePolicy;
-  private final Map<TableId, TableState> lanes = new HashMap<>();
+  private final Map<TableId, TableState> tables = new HashMap<>();
 
   public RowWriter(Probes probes, KeyQuery keys, RetiredKeys retiredKeys, WritePath writePath) {
     this.writePath = writePath;
@@ -57,39 +57,39 @@ public final class RowWriter {
     this.keys = keys;
     this.retiredKeys = retiredKeys;
     this.diagnosis = new Diagnosis(probes.dialect(), keys);
-    this.unenforcedConstraints = new UnenforcedConstraints(keys);
-    this.attempts = new WriteAttempts(probes, unenforcedConstraints);
+    this.unenforced = new UnenforcedConstraints(keys);
+    this.attempts = new WriteAttempts(probes, unenforced);
     this.mergePolicy = new MergePolicy(probes.dialect(), writePath);
   }
 
   /** Notes that a new run of rows begins with this one. */
   public void begin(TableRow first) {
-    TableState tableState = tableState(first.table());
-    tableState.batchSize().newRun();
-    tableState.screen().newRun();
+    TableState state = tableState(first.table());
+    state.batchSize().newRun();
+    state.screen().newRun();
     if (first.sent().oneOfSeveral()) {
-      tableState.batchSize().open();
+      state.batchSize().open();
     }
   }
 
   /** Notes that the transaction has ended, or that the application has changed a setting. */
   public void invalidateTables() {
-    lanes.values().forEach(tableState -> tableState.screen().invalidate());
+    tables.values().forEach(state -> state.screen().invalidate());
   }
 
   /** How many rows, from this one on, are worth offering to {@link #write} now. */
   public int window(TableRow next) {
-    TableState tableState = tableState(next.table());
-    if (tableState.screen().needsFullBatch()) {
+    TableState state = tableState(next.table());
+    if (state.screen().needsFullBatch()) {
       return Screen.MAX_ROWS;
     }
     // The application's own statement stays whole, however long it is.
     int most =
         next.sent().oneOfSeveral() && writePath.maxRows > 1 ? Integer.MAX_VALUE : writePath.maxRows;
-    int reach = tableState.screen().reach();
+    int reach = state.screen().reach();
     return Math.min(
         Math.min(most, reach > 0 ? reach : most),
-        tableState.batchSize().oneByOne() ? ROWS_ONE_BY_ONE : tableState.batchSize().window());
+        state.batchSize().oneByOne() ? ROWS_ONE_BY_ONE : state.batchSize().window());
   }
 
   /**
@@ -98,46 +98,47 @@ public final class RowWriter {
    */
   public void write(Offer offer, List<Outcome> outcomes) throws DatabaseError {
     List<TableRow> rows = offer.rows();
-    TableState tableState = tableState(rows.get(0).table());
+    TableState state = tableState(rows.get(0).table());
     List<Outcome> some;
     do {
-      some = writeSome(tableState, rows.subList(outcomes.size(), rows.size()), offer);
+      some = writeSome(state, rows.subList(outcomes.size(), rows.size()), offer);
       outcomes.addAll(some);
-    } while (tableState.batchSize().oneByOne()
+    } while (state.batchSize().oneByOne()
         && outcomes.size() < rows.size()
         && some.size() == 1
         && some.get(0) instanceof Outcome.Accepted);
   }
 
-  private List<Outcome> writeSome(TableState tableState, List<TableRow> rows, Offer offer)
+  private List<Outcome> writeSome(TableState state, List<TableRow> rows, Offer offer)
       throws DatabaseError {
-    // Rows that point to each other come all at once, whatever the pace, and must be tried so.
-    int most = tableState.table().selfLinked() ? rows.size() : tableState.batchSize().window();
+    // Rows that point to each other come all at once, whatever the batch size, and must be tried
+    // so.
+    int most = state.table().selfLinked() ? rows.size() : state.batchSize().window();
     while (true) {
-      WritePlan plan = tableState.screen().plan(rows, most, offer.headroom());
-      WriteAttempts.Attempt attempt = attempt(plan.toWrite, offer);
+      WritePlan plan = state.screen().plan(rows, most, offer.headroom());
+      WriteAttempts.Attempt attempt = attempt(plan.toWrite(), offer);
       if (attempt.written() != null) {
         List<Outcome> outcomes = plan.outcomes(attempt.written());
-        tableState.batchSize().accepted(plan.size());
-        tableState.screen().settled(plan, outcomes, true);
+        state.batchSize().accepted(plan.size());
+        state.screen().settled(plan, outcomes, true);
         return outcomes;
       }
       if (plan.size() == 1) {
-        List<Outcome> outcomes = List.of(refused(plan.toWrite.get(0), attempt));
+        List<Outcome> outcomes = List.of(refused(plan.toWrite().get(0), attempt));
         if (plan.trial()) {
-          tableState.batchSize().accepted(1);
+          state.batchSize().accepted(1);
         } else {
-          tableState.batchSize().refused();
+          state.batchSize().refused();
         }
-        tableState.screen().settled(plan, outcomes, false);
+        state.screen().settled(plan, outcomes, false);
         return outcomes;
       }
       ErrorCode code = codeOf(attempt);
-      if (code == null || !tableState.screen().learnFrom(code, rows.size())) {
+      if (code == null || !state.screen().learnFrom(code, rows.size())) {
         int named = attempt.error() == null ? -1 : attempt.error().rowIndex();
-        boolean usable = named >= 0 && named < plan.toWrite.size();
-        tableState.batchSize().failed(usable ? plan.rowsBefore(named) + 1 : plan.size(), usable);
-        most = tableState.batchSize().window();
+        boolean usable = named >= 0 && named < plan.toWrite().size();
+        state.batchSize().failed(usable ? plan.rowsBefore(named) + 1 : plan.size(), usable);
+        most = state.batchSize().window();
       }
     }
   }
@@ -188,8 +189,7 @@ public final class RowWriter {
       }
       return false;
     }
-    return !UnenforcedConstraints.needed(rows.get(0).table())
-        || unenforcedConstraints.faults(rows).isEmpty();
+    return !UnenforcedConstraints.needed(rows.get(0).table()) || unenforced.faults(rows).isEmpty();
   }
 
   private WriteAttempts.Attempt attempt(List<TableRow> rows, Offer offer) throws DatabaseError {
@@ -241,15 +241,15 @@ public final class RowWriter {
   }
 
   private TableState tableState(Table table) {
-    TableState tableState = lanes.get(table.id());
-    if (tableState == null || !tableState.table().equals(table)) {
+    TableState state = tables.get(table.id());
+    if (state == null || !state.table().equals(table)) {
       AdaptiveBatchSize batchSize =
           new AdaptiveBatchSize(
               probes.dialect().traits().has(DatabaseTraits.Trait.CHEAP_CALLS)
                   && !table.selfLinked());
-      tableState = new TableState(table, batchSize, new Screen(probes, keys, table, writePath));
-      lanes.put(table.id(), tableState);
+      state = new TableState(table, batchSize, new Screen(probes, keys, table, writePath));
+      tables.put(table.id(), state);
     }
-    return tableState;
+    return state;
   }
 }

@@ -25,7 +25,7 @@ final class Screen {
 
   // A failed batch costs about as much as screening eight.
   private static final int CLEAN_ROWS_TO_STOP = 8_000;
-  private static final int FEWEST_ROWS_AFTER_FAILURE = 16;
+  private static final int MIN_ROWS_AFTER_FAILURE = 16;
   private static final Set<ErrorCode> FORESEEABLE =
       Set.of(
           ErrorCode.DUPLICATE_KEY,
@@ -47,7 +47,7 @@ final class Screen {
   private long settledRows;
   private boolean justFailed;
   private boolean upserts;
-  private @Nullable ScreenResult screenResult;
+  private @Nullable ScreenResult result;
   private @Nullable Boolean certain;
 
   Screen(Probes probes, KeyQuery keys, Table table, WritePath writePath) {
@@ -63,25 +63,25 @@ final class Screen {
 
   /** What was found for earlier calls no longer holds. */
   void newRun() {
-    screenResult = null;
+    result = null;
     upserts = false;
   }
 
-  /** The session or its transaction may have changed since the table's workings were read. */
+  /** The session or its transaction may have changed since the table's traits were read. */
   void invalidate() {
     certain = null;
   }
 
   /** What was read of the table's keys may no longer be true. */
   void storedKeysChange() {
-    if (screenResult != null) {
-      screenResult.dropFindings();
+    if (result != null) {
+      result.dropFindings();
     }
   }
 
   /** How many rows it wants to be offered next; 0 if it has no wish. */
   int reach() {
-    return screenResult == null ? 0 : screenResult.reach();
+    return result == null ? 0 : result.reach();
   }
 
   /** Whether the next rows will be screened, if they are enough. */
@@ -99,24 +99,22 @@ final class Screen {
   /** Plans the first of the offered rows, at most {@code most}. */
   WritePlan plan(List<TableRow> offered, int most, long headroom) throws DatabaseError {
     int covered =
-        screenResult == null
-            ? 0
-            : screenResult.covers(offered.subList(0, Math.min(most, offered.size())));
+        result == null ? 0 : result.covers(offered.subList(0, Math.min(most, offered.size())));
     if (covered == 0) {
-      screenResult = null;
-      int fewest =
+      result = null;
+      int minRows =
           justFailed
-              ? Math.min(FEWEST_ROWS_AFTER_FAILURE, writePath.minRowsToScreen)
+              ? Math.min(MIN_ROWS_AFTER_FAILURE, writePath.minRowsToScreen)
               : writePath.minRowsToScreen;
-      if (offered.size() >= fewest && needsFullBatch()) {
-        screenResult = foretell(offered);
-        covered = screenResult == null ? 0 : screenResult.left();
+      if (offered.size() >= minRows && needsFullBatch()) {
+        result = screen(offered);
+        covered = result == null ? 0 : result.left();
       }
       justFailed = false;
     }
-    return screenResult == null
+    return result == null
         ? WritePlan.writing(offered.subList(0, Math.min(most, offered.size())))
-        : screenResult.plan(Math.min(most, covered), headroom, confirmedFaults);
+        : result.plan(Math.min(most, covered), headroom, confirmedFaults);
   }
 
   /**
@@ -130,14 +128,14 @@ final class Screen {
       return false;
     }
     suspectFilter.missed(code);
-    if ((screenResult != null && watched.contains(code))
-        || offered < Math.min(FEWEST_ROWS_AFTER_FAILURE, writePath.minRowsToScreen)) {
+    if ((result != null && watched.contains(code))
+        || offered < Math.min(MIN_ROWS_AFTER_FAILURE, writePath.minRowsToScreen)) {
       return false;
     }
     // One kind of error seldom comes alone.
     (watched.isEmpty() ? FORESEEABLE : Set.of(code))
         .forEach(each -> lastSeen.put(each, settledRows));
-    screenResult = null;
+    result = null;
     justFailed = true;
     return true;
   }
@@ -145,10 +143,10 @@ final class Screen {
   /** Notes what became of a plan's rows. */
   void settled(WritePlan plan, List<Outcome> outcomes, boolean asPlanned) {
     settledRows += outcomes.size();
-    if (screenResult == null) {
+    if (result == null) {
       return;
     }
-    screenResult.settled(outcomes.size(), asPlanned);
+    result.settled(outcomes.size(), asPlanned);
     List<Fault> predicted = plan.predicted();
     for (Outcome outcome : outcomes) {
       // An error that slipped through would slip through again, so it is no reason to go on.
@@ -171,18 +169,15 @@ final class Screen {
     return lastSeen.keySet();
   }
 
-  private @Nullable ScreenResult foretell(List<TableRow> offered) throws DatabaseError {
+  private @Nullable ScreenResult screen(List<TableRow> offered) throws DatabaseError {
     List<TableRow> rows = List.copyOf(offered.subList(0, Math.min(MAX_ROWS, offered.size())));
     upserts = rows.stream().anyMatch(row -> row.sent().insert().upsert());
     if (upserts) {
       return null;
     }
-    Suspects suspects = suspectFilter.sift(rows, watched());
+    Suspects suspects = suspectFilter.find(rows, watched());
     return new ScreenResult(
-        suspects,
-        suspects.picked.isEmpty() || !certain()
-            ? null
-            : SuspectFindings.of(suspects, keys, checks));
+        suspects, !suspects.indexes().isEmpty() && certain() && suspects.confirm(keys, checks));
   }
 
   /** Asked anew in each transaction, since another session may have changed the table. */

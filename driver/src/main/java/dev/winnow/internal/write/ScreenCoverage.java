@@ -19,7 +19,7 @@ import java.util.UUID;
  */
 final class ScreenCoverage {
   // Longer text may overflow an index entry.
-  private static final int LONGEST_INDEXED_TEXT = 600;
+  private static final int MAX_INDEXED_LENGTH = 600;
 
   private ScreenCoverage() {}
 
@@ -64,7 +64,7 @@ final class ScreenCoverage {
                   || Math.abs(Math.getExponent(number.doubleValue())) < 120);
       case BOOLEAN -> value instanceof Boolean;
       case TEXT, PADDED_TEXT -> value instanceof String;
-      case BINARY -> value instanceof byte[] bytes && bytes.length <= LONGEST_INDEXED_TEXT;
+      case BINARY -> value instanceof byte[] bytes && bytes.length <= MAX_INDEXED_LENGTH;
       case UUID -> value instanceof UUID;
       case DATE ->
           value instanceof LocalDate date && date.getYear() > 1582 && date.getYear() < 9999;
@@ -79,7 +79,7 @@ final class ScreenCoverage {
     if (!tooLongAnyway
         && text.length()
             > Math.min(
-                LONGEST_INDEXED_TEXT,
+                MAX_INDEXED_LENGTH,
                 column.size() == 0 ? insertTraits.longestSureText() : Integer.MAX_VALUE)) {
       return false;
     }

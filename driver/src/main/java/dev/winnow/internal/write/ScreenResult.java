@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
 final class ScreenResult {
   private final List<TableRow> rows;
   private final BitSet suspects;
-  private @Nullable SuspectFindings findings;
+  private @Nullable Suspects findings;
   private final TakenKeys taken;
   private final List<Runnable> undo = new ArrayList<>();
   private int next;
 
-  /** Without findings, every suspect is left to its insert. */
-  ScreenResult(Suspects batch, @Nullable SuspectFindings findings) {
-    this.rows = batch.rows;
-    this.suspects = batch.picked;
-    this.findings = findings;
-    this.taken = new TakenKeys(findings == null ? List.of() : batch.pickedRows());
+  /** Unless they are confirmed, every suspect is left to its insert. */
+  ScreenResult(Suspects batch, boolean confirmed) {
+    this.rows = batch.rows();
+    this.suspects = batch.indexes();
+    this.findings = confirmed ? batch : null;
+    this.taken = new TakenKeys(confirmed ? batch.pickedRows() : List.of());
   }
 
   /** How many of these rows, from the first, are the next ones that it knows of. */

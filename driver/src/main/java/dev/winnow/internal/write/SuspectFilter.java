@@ -1,5 +1,6 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.schema.KeySpace;
@@ -28,26 +29,27 @@ final class SuspectFilter {
   private final Table table;
   private final List<CheckQuery> checks;
   private final Map<Link, KnownParents> knownParents = new HashMap<>();
-  private final HighestKeys highestKeys;
+  // The highest whole-number keys that the table is thought to hold. Most loads count upwards, so
+  // this spares nearly all keys a query. It is only a hint: another session may have stored higher.
+  private final Map<KeySpace, Long> highestKeys = new HashMap<>();
 
   SuspectFilter(Probes probes, KeyQuery keys, Table table, List<CheckQuery> checks) {
     this.probes = probes;
     this.keys = keys;
     this.table = table;
     this.checks = checks;
-    this.highestKeys = new HighestKeys(probes);
   }
 
   /** Looks for bad values, and for the errors that are worth a query. */
-  Suspects sift(List<TableRow> rows, Set<ErrorCode> watched) throws DatabaseError {
+  Suspects find(List<TableRow> rows, Set<ErrorCode> watched) throws DatabaseError {
     Suspects suspects = new Suspects(rows);
     for (int i = 0; i < rows.size(); i++) {
       if (ValueChecks.any(rows.get(i))) {
-        suspects.picked.set(i);
+        suspects.pick(i);
       }
     }
     if (watched.contains(ErrorCode.CHECK_FAILED)) {
-      BitSet badValues = (BitSet) suspects.picked.clone();
+      BitSet badValues = suspects.indexes();
       for (CheckQuery check : checks) {
         addFailing(suspects, check, badValues);
       }
@@ -71,14 +73,14 @@ final class SuspectFilter {
     if (code == ErrorCode.MISSING_PARENT) {
       knownParents.clear();
     } else if (code == ErrorCode.DUPLICATE_KEY) {
-      highestKeys.forget();
+      highestKeys.clear();
     }
   }
 
   private void addRepeats(Suspects suspects, UniqueKey unique) throws DatabaseError {
-    List<TableRow> rows = suspects.rows;
+    List<TableRow> rows = suspects.rows();
     KeySpace space = unique.space();
-    long stored = highestKeys.of(space, rows.get(0));
+    long stored = highestKey(space, rows.get(0));
     long highest = stored;
     Set<Object> seen = new HashSet<>();
     // Keys that count upwards cannot repeat each other, and a search of them needs no hashing.
@@ -91,7 +93,7 @@ final class SuspectFilter {
       if (key == null) {
         continue;
       }
-      boolean suspect = suspects.picked.get(i);
+      boolean suspect = suspects.picked(i);
       if (!suspect && key instanceof Long number && number > highest) {
         highest = number;
         rising[risen++] = number;
@@ -100,33 +102,59 @@ final class SuspectFilter {
       if (!suspect
           && ((key instanceof Long number && Arrays.binarySearch(rising, 0, risen, number) >= 0)
               || !seen.add(space.exact() ? key : KeyValues.folded(key)))) {
-        suspects.picked.set(i);
+        suspects.pick(i);
       }
-      if (suspects.picked.get(i) || !(key instanceof Long number && number > stored)) {
+      if (suspects.picked(i) || !(key instanceof Long number && number > stored)) {
         asked.set(i);
         sought.add(new SoughtKey(rows.get(i), space, key));
       }
     }
-    highestKeys.raise(space, highest);
-    Set<Object> found = keys.glimpse(space, sought);
+    highestKeys.put(space, highest);
+    Set<Object> found = keys.storedAsSpelled(space, sought);
     if (found == null) {
       return;
     }
-    suspects.ownKeys.put(unique, new KeyQueryResult(asked, found));
+    suspects.sawKeys(unique, asked, found);
     Set<Object> alike = found.stream().map(KeyValues::folded).collect(Collectors.toSet());
     for (int i = asked.nextSetBit(0), next = 0;
         i >= 0 && !found.isEmpty();
         i = asked.nextSetBit(i + 1)) {
       if (alike.contains(KeyValues.folded(sought.get(next++).key()))) {
-        suspects.picked.set(i);
+        suspects.pick(i);
       }
     }
+  }
+
+  /** {@code Long.MAX_VALUE} if the keys are of another type, or cannot be read. */
+  private long highestKey(KeySpace space, TableRow first) throws DatabaseError {
+    Column column = space.columns().get(0);
+    if (space.columns().size() > 1
+        || column.type() != Column.Type.INTEGER
+        || !(first.key(space) instanceof Long key)) {
+      return Long.MAX_VALUE;
+    }
+    Long known = highestKeys.get(space);
+    // A batch that starts lower may follow a rollback, or a stray high key that was refused.
+    if (known != null && key > known) {
+      return known;
+    }
+    var answer = probes.selectIfPossible(probes.aggregate("MAX", space.table(), column));
+    if (answer.isEmpty()) {
+      return Long.MAX_VALUE;
+    }
+    Object stored = answer.get(0).get(0);
+    if (stored == null) {
+      return Long.MIN_VALUE;
+    }
+    return first.layout().keyValues().normal(stored, column) instanceof Long number
+        ? number
+        : Long.MAX_VALUE;
   }
 
   private void addOrphans(Suspects suspects, Link link, boolean mayReadAhead) throws DatabaseError {
     KnownParents known =
         knownParents.computeIfAbsent(link, same -> new KnownParents(probes, link.parent()));
-    List<TableRow> rows = suspects.rows;
+    List<TableRow> rows = suspects.rows();
     BitSet asked = new BitSet(rows.size());
     @Nullable Object[] parents = new Object[rows.size()];
     List<SoughtKey> unknown = new ArrayList<>();
@@ -139,7 +167,7 @@ final class SuspectFilter {
         asked.set(i);
       } else if (key != null) {
         boolean isUnknown = !repeated && !known.contains(key);
-        if (isUnknown || suspects.picked.get(i)) {
+        if (isUnknown || suspects.picked(i)) {
           asked.set(i);
           sought.add(new SoughtKey(rows.get(i), link.child(), key));
           if (isUnknown) {
@@ -152,17 +180,17 @@ final class SuspectFilter {
       addOrphans(suspects, link, false);
       return;
     }
-    Set<Object> found = keys.glance(link.parent(), sought);
+    Set<Object> found = keys.storedUnlocked(link.parent(), sought);
     if (found != null) {
       known.addAll(found);
-      suspects.parents.put(link, new KeyQueryResult(asked, found));
-      asked.stream().filter(i -> !found.contains(parents[i])).forEach(suspects.picked::set);
+      suspects.sawKeys(link, asked, found);
+      asked.stream().filter(i -> !found.contains(parents[i])).forEach(suspects::pick);
     }
   }
 
   private static void addFailing(Suspects suspects, CheckQuery check, BitSet badValues)
       throws DatabaseError {
-    List<TableRow> rows = suspects.rows;
+    List<TableRow> rows = suspects.rows();
     BitSet asked = new BitSet(rows.size());
     List<List<@Nullable Object>> candidates = new ArrayList<>();
     for (int i = badValues.nextClearBit(0); i < rows.size(); i = badValues.nextClearBit(i + 1)) {
@@ -176,10 +204,10 @@ final class SuspectFilter {
     if (failing == null) {
       return;
     }
-    suspects.failingOperands.put(check, failing);
+    suspects.sawFailing(check, failing);
     for (int i = asked.nextSetBit(0), next = 0; i >= 0; i = asked.nextSetBit(i + 1)) {
       if (failing.contains(candidates.get(next++))) {
-        suspects.picked.set(i);
+        suspects.pick(i);
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.LargeValue;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.TableRow;
@@ -14,8 +15,36 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the faults in a row's values that the columns' definitions alone show. */
-final class ValueChecks {
+public final class ValueChecks {
   private ValueChecks() {}
+
+  /** The faults of a row that its reader could not make sense of; null if it may be tried. */
+  public static @Nullable List<Fault> ofSource(TableRow row) {
+    RowSource source = row.sent().source();
+    return source == null || source.flaws().isEmpty() ? null : flaws(row, source);
+  }
+
+  private static List<Fault> flaws(TableRow row, RowSource source) {
+    List<Fault> faults = new ArrayList<>();
+    for (RowSource.Flaw flaw : source.flaws()) {
+      List<String> columns =
+          flaw.position() < 0
+              ? List.of()
+              : List.of(row.layout().columns().get(flaw.position()).name());
+      faults.add(new Fault(ErrorCode.valueOf(flaw.code()), columns, flaw.description(), "", null));
+    }
+    // A malformed record's values may lie in the wrong columns, so they are not judged.
+    if (source.raw() != null) {
+      faults.removeIf(fault -> fault.code() != ErrorCode.MALFORMED_RECORD);
+      return faults;
+    }
+    for (Fault other : faults(row)) {
+      if (faults.stream().noneMatch(fault -> fault.columns().equals(other.columns()))) {
+        faults.add(other);
+      }
+    }
+    return faults;
+  }
 
   static List<Fault> faults(TableRow row) {
     List<Fault> faults = new ArrayList<>();
@@ -44,17 +73,15 @@ final class ValueChecks {
   private static @Nullable Fault fault(Column column, @Nullable Object value) {
     if (value == null || value instanceof Row.Keyword) {
       boolean filled = value == null ? column.identity() : column.filling() != Column.Filling.NONE;
-      return column.nullable() || filled ? null : missing(column);
+      return column.nullable() || filled
+          ? null
+          : Fault.of(ErrorCode.NULL_VALUE, column, column.name() + " must not be NULL");
     }
     return switch (column.type()) {
       case TEXT, PADDED_TEXT, BINARY -> length(column, value);
       case INTEGER, DECIMAL -> TableRow.known(value) ? number(column, value) : null;
       default -> null;
     };
-  }
-
-  static Fault missing(Column column) {
-    return Fault.of(ErrorCode.NULL_VALUE, column, column.name() + " must not be NULL");
   }
 
   private static @Nullable Fault length(Column column, Object value) {

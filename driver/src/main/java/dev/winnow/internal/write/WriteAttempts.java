@@ -21,13 +21,13 @@ final class WriteAttempts {
   private final Backend backend;
   private final Dialect dialect;
   private final Probes probes;
-  private final UnenforcedConstraints unenforcedConstraints;
+  private final UnenforcedConstraints unenforced;
 
-  WriteAttempts(Probes probes, UnenforcedConstraints unenforcedConstraints) {
+  WriteAttempts(Probes probes, UnenforcedConstraints unenforced) {
     this.backend = probes.backend();
     this.dialect = probes.dialect();
     this.probes = probes;
-    this.unenforcedConstraints = unenforcedConstraints;
+    this.unenforced = unenforced;
   }
 
   /** Throws any error that is no row's fault. */
@@ -43,7 +43,7 @@ final class WriteAttempts {
     Attempt attempt;
     try {
       List<WriteResult> written = preparedWrite.write();
-      List<Fault> faults = verified ? unenforcedConstraints.faults(rows) : List.of();
+      List<Fault> faults = verified ? unenforced.faults(rows) : List.of();
       attempt = new Attempt(faults.isEmpty() ? written : null, null, faults);
     } catch (DatabaseError error) {
       boolean unaligned = error.origin() == DatabaseError.Origin.ALIGNMENT;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * refused.
  */
 final class WritePlan {
-  final List<TableRow> toWrite;
+  private final List<TableRow> toWrite;
   // One for each row; null for a row to write.
   private final List<Outcome.@Nullable Refused> verdicts;
   private boolean trial;
@@ -47,6 +47,10 @@ final class WritePlan {
 
   void refuse(Outcome.Refused why) {
     verdicts.add(why);
+  }
+
+  List<TableRow> toWrite() {
+    return toWrite;
   }
 
   int size() {
