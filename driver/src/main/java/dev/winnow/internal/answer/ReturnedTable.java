@@ -4,17 +4,28 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcBackend;
+import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.jdbc.ResultShape;
 import dev.winnow.internal.jdbc.ReturnedValue;
 import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.schema.ReturnedColumns;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.InsertText;
+import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.sql.rowset.RowSetMetaDataImpl;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +42,7 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
       throws SQLException, DatabaseError {
     ResultShape shape = form.shape();
     if (shape == null) {
-      shape = PlaceholderRows.shape(form, call.row(0).table(), backend, dialect);
+      shape = shapeWithoutRows(form, call.row(0).table(), backend, dialect);
     }
     List<List<ReturnedValue>> rows = new ArrayList<>(call.size());
     List<@Nullable Column> sources = null;
@@ -41,11 +52,10 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
       if (result != null && result.returned() != null && !restored) {
         rows.add((List<ReturnedValue>) result.returned());
       } else if (result == null || restored || !result.generated().isEmpty()) {
-        sources =
-            sources == null ? PlaceholderRows.sources(form, shape, call.row(i).table()) : sources;
+        sources = sources == null ? sources(form, shape, call.row(i).table()) : sources;
         // A table that generates no key gives the application none to count on.
         if (!shape.identityOnly() || sources.get(0) != null) {
-          rows.add(PlaceholderRows.values(call, i, sources));
+          rows.add(placeholderRow(call, i, sources));
         }
       }
     }
@@ -64,5 +74,82 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
   public static ReturnedTable none() {
     return new ReturnedTable(
         new ResultShape(new RowSetMetaDataImpl(), List.of(), new BitSet(), false), List.of());
+  }
+
+  /** The columns that the statement would have returned, had the database taken any row. */
+  private static ResultShape shapeWithoutRows(
+      InsertForm form, Table table, JdbcBackend backend, Dialect dialect)
+      throws SQLException, DatabaseError {
+    InsertText text = form.text();
+    String list = text.returning();
+    String label = dialect.generatedKeyLabel();
+    if (list == null && label != null) {
+      return ResultShape.ofIdentity(label);
+    }
+    if (list == null) {
+      list = keyList(form.keys(), table, dialect);
+    }
+    if (list.isEmpty()) {
+      return none().shape();
+    }
+
+    ResultShape shape = backend.shapeOf(text.emptyQueryOf(list));
+    form.gives(shape);
+    return shape;
+  }
+
+  /** The table's column behind each returned one; null where there is none. */
+  private static List<@Nullable Column> sources(InsertForm form, ResultShape shape, Table table) {
+    return shape.identityOnly()
+        ? Collections.singletonList(table.identity())
+        : ReturnedColumns.of(form.text().returning(), shape.labels(), table);
+  }
+
+  /** Makes up the returned row of a row that was not written, from its values and placeholders. */
+  private static List<ReturnedValue> placeholderRow(
+      InsertResult result, int index, List<@Nullable Column> sources) {
+    return result.placeholderRow(index, sources, ReturnedTable::asStored).stream()
+        .map(value -> new ReturnedValue(value, null))
+        .toList();
+  }
+
+  /** A placeholder in the class that the client would give for its column. */
+  private static Object asStored(Object value, Column column) {
+    Column.Range range = column.range();
+    if (value instanceof Long number
+        && range != null
+        && range.max().bitLength() < Integer.SIZE
+        && number == number.intValue()) {
+      return number.intValue();
+    }
+    return value instanceof Long number && column.type() == Column.Type.DECIMAL
+        ? BigDecimal.valueOf(number)
+        : value;
+  }
+
+  private static String keyList(KeyRequest keys, Table table, Dialect dialect) {
+    List<Column> columns = table.facts().columns();
+    Stream<String> names;
+    if (keys.byName()) {
+      names =
+          keys.names().stream()
+              .map(
+                  name ->
+                      Optional.ofNullable(table.column(new Identifier(name, true)))
+                          .map(Column::name)
+                          .orElse(name));
+    } else if (keys.kind() == KeyRequest.Kind.INDEXES) {
+      names =
+          keys.indexes().stream()
+              .filter(index -> index <= columns.size())
+              .map(index -> columns.get(index - 1).name());
+    } else if (dialect.traits().has(DatabaseTraits.Trait.KEYS_ARE_WHOLE_ROWS)) {
+      return "*";
+    } else if (dialect.traits().keyDelivery() == DatabaseTraits.KeyDelivery.ANY_COLUMN) {
+      names = columns.stream().filter(table::identifies).map(Column::name);
+    } else {
+      names = columns.stream().filter(Column::identity).map(Column::name);
+    }
+    return names.map(dialect::quote).collect(Collectors.joining(", "));
   }
 }

@@ -52,7 +52,7 @@ public final class Lobs {
       case "getSubString/2" -> {
         Reader in = characters(content);
         long skipped = in.skip((Long) arguments[0] - 1);
-        yield Spools.read(in, (int) Math.min((Integer) arguments[1], length(content) - skipped));
+        yield read(in, (int) Math.min((Integer) arguments[1], length(content) - skipped));
       }
       case "free/0" -> null;
       case "hashCode/0" -> System.identityHashCode(lob);
@@ -84,5 +84,18 @@ public final class Lobs {
       }
       return count;
     }
+  }
+
+  static String read(Reader in, int most) throws IOException {
+    StringBuilder text = new StringBuilder();
+    char[] buffer = new char[Math.min(most, 2048)];
+    while (text.length() < most) {
+      int count = in.read(buffer, 0, Math.min(buffer.length, most - text.length()));
+      if (count < 0) {
+        break;
+      }
+      text.append(buffer, 0, count);
+    }
+    return text.toString();
   }
 }

@@ -2,6 +2,7 @@ package dev.winnow.internal.binding;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TemporaryFile;
+import dev.winnow.internal.binding.SetterCall.Form;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of one prepared insert: those bound now, and those added to its batch. */
-public final class Parameters {
+public final class Parameters implements Spools.Holder {
   private final ValueCopier valueCopier;
   private final Spools spools;
   // Null where a parameter is not set.
@@ -90,8 +91,8 @@ public final class Parameters {
     return taken;
   }
 
-  /** Adds the temporary files that these parameters need, and tells whether there are any. */
-  boolean collectFiles(Set<TemporaryFile> into) {
+  @Override
+  public boolean collectFiles(Set<TemporaryFile> into) {
     List<TemporaryFile> own =
         Stream.concat(Arrays.stream(current), batch.stream().flatMap(Arrays::stream))
             .mapMulti(
@@ -117,37 +118,29 @@ public final class Parameters {
   private SetterCall setting(Method setter, @Nullable Object[] arguments)
       throws SQLException, IOException, DatabaseError {
     if (setter.getName().equals("setNull")) {
-      return new SetterCall(setter, SetterCall.Form.ABSENT, null, extras(arguments, 1));
+      return new SetterCall(setter, Form.ABSENT, null, extras(arguments, 1));
     }
     Object value = arguments[1];
     List<@Nullable Object> extras = extras(arguments, 2);
     if (value instanceof InputStream in) {
       return new SetterCall(
-          setter,
-          SetterCall.Form.BYTE_STREAM,
-          spools.keep(in, limit(setter, arguments), this),
-          extras);
+          setter, Form.BYTE_STREAM, spools.keep(in, limit(setter, arguments), this), extras);
     }
     if (value instanceof Reader in) {
       return new SetterCall(
-          setter,
-          SetterCall.Form.CHARACTER_STREAM,
-          spools.keep(in, limit(setter, arguments), this),
-          extras);
+          setter, Form.CHARACTER_STREAM, spools.keep(in, limit(setter, arguments), this), extras);
     }
     if (value instanceof Clob clob && !setter.getName().equals("setBlob")) {
       try (Reader in = clob.getCharacterStream()) {
-        return new SetterCall(
-            setter, SetterCall.Form.CLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
+        return new SetterCall(setter, Form.CLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
       }
     }
     if (value instanceof Blob blob) {
       try (InputStream in = blob.getBinaryStream()) {
-        return new SetterCall(
-            setter, SetterCall.Form.BLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
+        return new SetterCall(setter, Form.BLOB, spools.keep(in, Long.MAX_VALUE, this), extras);
       }
     }
-    return new SetterCall(setter, SetterCall.Form.AS_IS, valueCopier.of(value), extras);
+    return new SetterCall(setter, Form.AS_IS, valueCopier.of(value), extras);
   }
 
   private List<@Nullable Object> extras(@Nullable Object[] arguments, int from) {

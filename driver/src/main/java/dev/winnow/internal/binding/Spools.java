@@ -14,14 +14,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one connection's streams, which can be read only once, and keeps what they held. */
 public final class Spools {
+  /** Whatever may still have streams bound. */
+  interface Holder {
+    /** Adds the temporary files that it needs, and tells whether there are any. */
+    boolean collectFiles(Set<TemporaryFile> into);
+  }
+
   private static final int MAX_IN_MEMORY = 256 << 10;
 
   private final List<TemporaryFile> files = new ArrayList<>();
-  private final Set<Parameters> holders = new HashSet<>();
+  private final Set<Holder> holders = new HashSet<>();
   private @Nullable TemporaryFile current;
 
   /** The stream's bytes up to a limit: an array, or a {@link Spool} if they are many. */
-  Object keep(InputStream in, long limit, Parameters holder) throws IOException, DatabaseError {
+  Object keep(InputStream in, long limit, Holder holder) throws IOException, DatabaseError {
     byte[] chunk = in.readNBytes((int) Math.min(limit, MAX_IN_MEMORY));
     if (chunk.length < MAX_IN_MEMORY) {
       return chunk;
@@ -36,8 +42,8 @@ public final class Spools {
   }
 
   /** The reader's characters up to a limit: a string, or a {@link Spool} if they are many. */
-  Object keep(Reader in, long limit, Parameters holder) throws IOException, DatabaseError {
-    String chunk = read(in, (int) Math.min(limit, MAX_IN_MEMORY));
+  Object keep(Reader in, long limit, Holder holder) throws IOException, DatabaseError {
+    String chunk = Lobs.read(in, (int) Math.min(limit, MAX_IN_MEMORY));
     if (chunk.length() < MAX_IN_MEMORY) {
       return chunk;
     }
@@ -49,22 +55,9 @@ public final class Spools {
       units.asCharBuffer().put(chunk);
       append(file, units.array());
       length += chunk.length();
-      chunk = read(in, (int) Math.min(limit - length, MAX_IN_MEMORY));
+      chunk = Lobs.read(in, (int) Math.min(limit - length, MAX_IN_MEMORY));
     }
     return new Spool(file, offset, length, true);
-  }
-
-  static String read(Reader in, int most) throws IOException {
-    StringBuilder text = new StringBuilder();
-    char[] buffer = new char[Math.min(most, 2048)];
-    while (text.length() < most) {
-      int count = in.read(buffer, 0, Math.min(buffer.length, most - text.length()));
-      if (count < 0) {
-        break;
-      }
-      text.append(buffer, 0, count);
-    }
-    return text.toString();
   }
 
   /** Removes the files that no statement still has bound. For when no rows can be written again. */
@@ -84,7 +77,7 @@ public final class Spools {
     removeUnbound();
   }
 
-  private TemporaryFile file(Parameters holder) throws DatabaseError {
+  private TemporaryFile file(Holder holder) throws DatabaseError {
     holders.add(holder);
     if (current == null) {
       try {

@@ -72,11 +72,11 @@ public final class ValueGuard {
 
   private static void checkText(Spool spool) throws DatabaseError {
     try (Reader in = spool.characters()) {
-      for (String chunk = Spools.read(in, 1 << 15);
+      for (String chunk = Lobs.read(in, 1 << 15);
           !chunk.isEmpty();
-          chunk = Spools.read(in, 1 << 15)) {
+          chunk = Lobs.read(in, 1 << 15)) {
         boolean cutInPair = Character.isHighSurrogate(chunk.charAt(chunk.length() - 1));
-        if (broken(cutInPair ? chunk + Spools.read(in, 1) : chunk)) {
+        if (broken(cutInPair ? chunk + Lobs.read(in, 1) : chunk)) {
           throw brokenText();
         }
       }

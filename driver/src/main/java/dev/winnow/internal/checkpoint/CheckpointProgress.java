@@ -295,7 +295,7 @@ public final class CheckpointProgress implements OutcomeObserver {
       throw checkpoint.refusal(
           "was used by an earlier borrowing from this data source, which ended well, so Winnow cannot tell whether these rows follow that one's or repeat them. Send the whole input through one connection. To run it again, make a new data source.");
     }
-    pass = checkpoint.begin(context.backend(), context.stores().sessions());
+    pass = new CheckpointPass(checkpoint, context.backend(), context.stores().sessions());
     context.sharedLimit().restart();
     TableSink table = context.stores().table();
     if (table != null) {

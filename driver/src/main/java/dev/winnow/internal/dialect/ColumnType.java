@@ -34,4 +34,22 @@ public record ColumnType(Column.Type family, long size, int scale, @Nullable Ran
   public Column column(String name, boolean nullable, Filling filling, boolean positional) {
     return new Column(name, family, size, scale, range, nullable, filling, positional);
   }
+
+  /**
+   * Gives a parameter its column's type in standard SQL; null for a type whose values a column may
+   * round or pad in ways of its own.
+   */
+  public static @Nullable String standardCast(Column column) {
+    return switch (column.type()) {
+      case INTEGER -> "CAST(? AS BIGINT)";
+      case DECIMAL ->
+          column.size() > 0 && column.scale() >= 0
+              ? "CAST(? AS NUMERIC(" + column.size() + ", " + column.scale() + "))"
+              : null;
+      case TEXT -> "CAST(? AS VARCHAR)";
+      case BOOLEAN -> "CAST(? AS BOOLEAN)";
+      case DATE -> "CAST(? AS DATE)";
+      default -> null;
+    };
+  }
 }

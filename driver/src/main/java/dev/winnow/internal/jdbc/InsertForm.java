@@ -94,8 +94,8 @@ public final class InsertForm extends TextInsert<Object> {
 
   ReturnPlan returnPlan(WriteOptions options, Dialect dialect) {
     if (lastPlan == null
-        || lastPlan.writeOptions().answered() != options.answered()
-        || !lastPlan.writeOptions().readBack().equals(options.readBack())) {
+        || lastPlan.options().answered() != options.answered()
+        || !lastPlan.options().readBack().equals(options.readBack())) {
       lastPlan = ReturnPlan.of(text(), keys(), options, dialect);
     }
     return lastPlan;

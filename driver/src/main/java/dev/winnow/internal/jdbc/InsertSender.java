@@ -69,7 +69,7 @@ final class InsertSender {
     if (batchIsFaster
         && !reads
         && !movesLastKey(mergeLimits)
-        && PlainBatch.fits(rows)
+        && isPlainBatch(rows)
         && batching.suits(rows.get(0).insert().text().sql(), rows, mergeLimits)) {
       return new Whole(
           () -> {
@@ -78,10 +78,43 @@ final class InsertSender {
                 rows.get(0).insert().text().sql(),
                 KeyRequest.NONE,
                 caller,
-                new PlainBatch(rows, binder, caller));
+                statement -> runPlainBatch(rows, statement, caller));
           });
     }
     return new Inserting(OutgoingInsert.of(rows, writeOptions, dialect), mergeLimits, caller);
+  }
+
+  /**
+   * Whether the rows are executions of one prepared text, which need no {@link OutgoingInsert}
+   * each.
+   */
+  private static boolean isPlainBatch(List<JdbcRow> rows) {
+    InsertForm form = rows.get(0).insert();
+    if (rows.size() == 1 || !form.prepared() || form.rowCount() > 1 || form.upsert()) {
+      return false;
+    }
+    for (JdbcRow row : rows) {
+      if (!row.insert().equals(form) || row.pins() != null) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private List<WriteResult> runPlainBatch(
+      List<JdbcRow> rows, PreparedStatement statement, CallingStatement caller)
+      throws SQLException, DatabaseError {
+    for (JdbcRow row : rows) {
+      binder.bindAlone(row, statement);
+      statement.addBatch();
+    }
+    int[] counts = statement.executeBatch();
+    caller.takeWarnings(statement);
+    List<WriteResult> results = new ArrayList<>(rows.size());
+    for (int i = 0; i < rows.size(); i++) {
+      results.add(counts[i] == 0 ? WriteResult.NONE : WriteResult.ONE);
+    }
+    return results;
   }
 
   /** Whether sharing a statement would leave the session's last key at an earlier row. */
@@ -109,41 +142,41 @@ final class InsertSender {
   }
 
   private final class Inserting implements PreparedWrite {
-    private final List<OutgoingInsert> sends;
+    private final List<OutgoingInsert> inserts;
     private final @Nullable MergeLimits mergeLimits;
     private final CallingStatement caller;
 
     Inserting(
-        List<OutgoingInsert> sends, @Nullable MergeLimits mergeLimits, CallingStatement caller) {
-      this.sends = sends;
+        List<OutgoingInsert> inserts, @Nullable MergeLimits mergeLimits, CallingStatement caller) {
+      this.inserts = inserts;
       this.mergeLimits = mergeLimits;
       this.caller = caller;
     }
 
     @Override
     public boolean oneStatement() {
-      OutgoingInsert outgoingInsert = sends.get(0);
-      return sends.size() == 1
-          && (outgoingInsert.rows().size() == 1
-              || !outgoingInsert.returnPlan().reads()
-              || outgoingInsert.returnPlan().identityOnly());
+      OutgoingInsert insert = inserts.get(0);
+      return inserts.size() == 1
+          && (insert.rows().size() == 1
+              || !insert.returnPlan().reads()
+              || insert.returnPlan().identityOnly());
     }
 
     @Override
     public List<WriteResult> write() throws DatabaseError {
-      List<WriteResult> results = new ArrayList<>(sends.size());
+      List<WriteResult> results = new ArrayList<>(inserts.size());
       int from = 0;
-      while (from < sends.size()) {
+      while (from < inserts.size()) {
         int to = endOfBatch(from);
         try {
-          results.addAll(send(sends.subList(from, to), caller));
+          results.addAll(send(inserts.subList(from, to), caller));
         } catch (DatabaseError error) {
           int named = to == from + 1 ? dialect.rowNamedBy(error) : -1;
           throw named < 0 ? error : error.atRow(results.size() + named);
         }
         from = to;
       }
-      OutgoingInsert last = sends.get(sends.size() - 1);
+      OutgoingInsert last = inserts.get(inserts.size() - 1);
       String catchUp =
           last.merged() && movesLastKey(mergeLimits)
               ? dialect.lastKeyAfterMerging(last.rows().size())
@@ -159,21 +192,20 @@ final class InsertSender {
     }
 
     private int endOfBatch(int from) {
-      OutgoingInsert first = sends.get(from);
+      OutgoingInsert first = inserts.get(from);
       // The last statement goes alone where it must set the session's last key.
-      int end = movesLastKey(mergeLimits) ? sends.size() - 1 : sends.size();
+      int end = movesLastKey(mergeLimits) ? inserts.size() - 1 : inserts.size();
       int to = from + 1;
       if (to < end && suitsBatch(first)) {
-        while (to < end && first.batchesWith(sends.get(to)) && suitsBatch(sends.get(to))) {
+        while (to < end && first.batchesWith(inserts.get(to)) && suitsBatch(inserts.get(to))) {
           to++;
         }
       }
       return to;
     }
 
-    private boolean suitsBatch(OutgoingInsert outgoingInsert) {
-      return !outgoingInsert.prepared()
-          || batching.suits(outgoingInsert.sql(), outgoingInsert.rows(), mergeLimits);
+    private boolean suitsBatch(OutgoingInsert insert) {
+      return !insert.prepared() || batching.suits(insert.sql(), insert.rows(), mergeLimits);
     }
   }
 
@@ -198,12 +230,11 @@ final class InsertSender {
   }
 
   private List<WriteResult> runAfterDeferred(
-      OutgoingInsert outgoingInsert, PreparedStatement statement, CallingStatement caller)
+      OutgoingInsert insert, PreparedStatement statement, CallingStatement caller)
       throws SQLException, DatabaseError {
-    binder.bindRows(outgoingInsert.rows(), statement);
+    binder.bindRows(insert.rows(), statement);
     deferred.execute(statement);
-    return answers(
-        List.of(outgoingInsert), new int[] {statement.getUpdateCount()}, statement, caller);
+    return answers(List.of(insert), new int[] {statement.getUpdateCount()}, statement, caller);
   }
 
   private List<WriteResult> run(
@@ -211,8 +242,8 @@ final class InsertSender {
       throws SQLException, DatabaseError {
     OutgoingInsert first = batch.get(0);
     if (batch.size() > 1) {
-      for (OutgoingInsert outgoingInsert : batch) {
-        binder.bindRows(outgoingInsert.rows(), statement);
+      for (OutgoingInsert insert : batch) {
+        binder.bindRows(insert.rows(), statement);
         statement.addBatch();
       }
       return answers(batch, statement.executeBatch(), statement, caller);
@@ -227,12 +258,12 @@ final class InsertSender {
       List<OutgoingInsert> batch, Statement statement, CallingStatement caller)
       throws SQLException, DatabaseError {
     OutgoingInsert first = batch.get(0);
-    for (OutgoingInsert outgoingInsert : batch) {
-      binder.checkLiterals(outgoingInsert.rows());
+    for (OutgoingInsert insert : batch) {
+      binder.checkLiterals(insert.rows());
     }
     if (batch.size() > 1) {
-      for (OutgoingInsert outgoingInsert : batch) {
-        statement.addBatch(outgoingInsert.sql());
+      for (OutgoingInsert insert : batch) {
+        statement.addBatch(insert.sql());
       }
       return answers(batch, statement.executeBatch(), statement, caller);
     }
@@ -245,11 +276,11 @@ final class InsertSender {
             caller);
   }
 
-  private List<WriteResult> answers(OutgoingInsert outgoingInsert, ResultSet returned)
+  private List<WriteResult> answers(OutgoingInsert insert, ResultSet returned)
       throws SQLException, DatabaseError {
     try (returned) {
-      List<WriteResult> rows = ReturnedRows.read(returned, outgoingInsert);
-      return alignment.of(List.of(outgoingInsert), new int[] {rows.size()}, rows);
+      List<WriteResult> rows = ReturnedRows.read(returned, insert);
+      return alignment.of(List.of(insert), new int[] {rows.size()}, rows);
     }
   }
 

@@ -115,13 +115,7 @@ public final class JdbcBackend implements Backend {
 
   @Override
   public List<List<@Nullable Object>> select(Sql query) throws DatabaseError {
-    return run(
-        query,
-        statement -> {
-          try (ResultSet result = statement.getResultSet()) {
-            return ResultValues.all(result);
-          }
-        });
+    return run(query, statement -> ResultValues.all(statement.getResultSet()));
   }
 
   @Override

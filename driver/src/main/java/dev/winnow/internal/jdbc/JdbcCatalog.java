@@ -9,10 +9,8 @@ import dev.winnow.internal.sql.Identifier;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -61,9 +59,7 @@ public final class JdbcCatalog implements CatalogSource {
   private List<List<@Nullable String>> plainQuery(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
-      try (ResultSet result = statement.executeQuery(sql)) {
-        return rows(result);
-      }
+      return ResultValues.texts(statement.executeQuery(sql));
     }
   }
 
@@ -73,23 +69,8 @@ public final class JdbcCatalog implements CatalogSource {
       for (int i = 0; i < parameters.length; i++) {
         statement.setString(i + 1, parameters[i]);
       }
-      try (ResultSet result = statement.executeQuery()) {
-        return rows(result);
-      }
+      return ResultValues.texts(statement.executeQuery());
     }
-  }
-
-  private static List<List<@Nullable String>> rows(ResultSet result) throws SQLException {
-    int width = result.getMetaData().getColumnCount();
-    List<List<@Nullable String>> rows = new ArrayList<>();
-    while (result.next()) {
-      List<@Nullable String> row = new ArrayList<>(width);
-      for (int column = 1; column <= width; column++) {
-        row.add(result.getString(column));
-      }
-      rows.add(row);
-    }
-    return rows;
   }
 
   @Override

@@ -33,34 +33,33 @@ final class ResultAlignment {
    * @param counts each statement's update count
    * @param returned the rows that came back from all of them
    */
-  List<WriteResult> of(List<OutgoingInsert> sends, int[] counts, List<WriteResult> returned)
+  List<WriteResult> of(List<OutgoingInsert> inserts, int[] counts, List<WriteResult> returned)
       throws DatabaseError {
-    ReturnPlan returnPlan = sends.get(0).returnPlan();
+    ReturnPlan returnPlan = inserts.get(0).returnPlan();
     int rows = 0;
     int changing = 0;
-    for (int i = 0; i < sends.size(); i++) {
-      rows += sends.get(i).rows().size();
-      changing += counts[i] == 0 ? 0 : sends.get(i).rows().size();
-      if (sends.get(i).merged()
+    for (int i = 0; i < inserts.size(); i++) {
+      rows += inserts.get(i).rows().size();
+      changing += counts[i] == 0 ? 0 : inserts.get(i).rows().size();
+      if (inserts.get(i).merged()
           && counts[i] > 0
-          && counts[i] != sends.get(i).rows().size()
-          && returnPlan.writeOptions().answered()) {
+          && counts[i] != inserts.get(i).rows().size()
+          && returnPlan.options().answered()) {
         throw unaligned();
       }
     }
     boolean firstKeysOnly =
-        returnPlan.identityOnly() && returned.size() == sends.size() && rows > sends.size();
+        returnPlan.identityOnly() && returned.size() == inserts.size() && rows > inserts.size();
     boolean nothing =
-        returned.isEmpty()
-            && returnPlan.writeOptions().readBack().stream().noneMatch(Column::identity);
-    boolean matters = returnPlan.reads() && returnPlan.writeOptions().answered();
+        returned.isEmpty() && returnPlan.options().readBack().stream().noneMatch(Column::identity);
+    boolean matters = returnPlan.reads() && returnPlan.options().answered();
     if (matters && rows > 1 && returned.size() != changing && !firstKeysOnly && !nothing) {
       throw unaligned();
     }
     List<WriteResult> results = new ArrayList<>(rows);
     Iterator<WriteResult> answers = returned.iterator();
-    for (int i = 0; i < sends.size(); i++) {
-      int size = sends.get(i).rows().size();
+    for (int i = 0; i < inserts.size(); i++) {
+      int size = inserts.get(i).rows().size();
       WriteResult answer = WriteResult.ONE;
       for (int row = 0; row < size; row++) {
         if (returnPlan.identityOnly() && row > 0 && !answer.generated().isEmpty()) {

@@ -41,17 +41,34 @@ final class ResultValues {
     return value instanceof java.util.Date ? PlainValues.of(value, null) : value;
   }
 
+  /** Reads all values as the engine sees them, and closes the result. */
   static List<List<@Nullable Object>> all(ResultSet result) throws SQLException {
-    int width = result.getMetaData().getColumnCount();
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    while (result.next()) {
-      List<@Nullable Object> row = new ArrayList<>(width);
-      for (int column = 1; column <= width; column++) {
-        row.add(plain(result, column));
+    return rows(result, ResultValues::plain);
+  }
+
+  /** The same, as text. */
+  static List<List<@Nullable String>> texts(ResultSet result) throws SQLException {
+    return rows(result, ResultSet::getString);
+  }
+
+  private interface Getter<T> {
+    @Nullable T get(ResultSet result, int column) throws SQLException;
+  }
+
+  private static <T> List<List<@Nullable T>> rows(ResultSet result, Getter<T> getter)
+      throws SQLException {
+    try (result) {
+      int width = result.getMetaData().getColumnCount();
+      List<List<@Nullable T>> rows = new ArrayList<>();
+      while (result.next()) {
+        List<@Nullable T> row = new ArrayList<>(width);
+        for (int column = 1; column <= width; column++) {
+          row.add(getter.get(result, column));
+        }
+        rows.add(row);
       }
-      rows.add(row);
+      return rows;
     }
-    return rows;
   }
 
   /** The current row's first columns, as the application is to get them. */

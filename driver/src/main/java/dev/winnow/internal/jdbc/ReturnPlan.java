@@ -20,7 +20,7 @@ import java.util.List;
  * @param batches whether statements can be sent together
  */
 record ReturnPlan(
-    WriteOptions writeOptions,
+    WriteOptions options,
     InsertText text,
     KeyRequest keys,
     boolean query,
@@ -35,9 +35,9 @@ record ReturnPlan(
   }
 
   static ReturnPlan of(
-      InsertText text, KeyRequest requested, WriteOptions writeOptions, Dialect dialect) {
-    List<Column> readBack = writeOptions.readBack();
-    KeyRequest asked = writeOptions.answered() ? requested : KeyRequest.NONE;
+      InsertText text, KeyRequest requested, WriteOptions options, Dialect dialect) {
+    List<Column> readBack = options.readBack();
+    KeyRequest asked = options.answered() ? requested : KeyRequest.NONE;
     DatabaseTraits.KeyDelivery delivery = dialect.traits().keyDelivery();
     boolean lastRowId = delivery == DatabaseTraits.KeyDelivery.LAST_ROW_ID;
     // After an upsert, SQLite's last row id may be that of an earlier row. RETURNING is never
@@ -50,7 +50,7 @@ record ReturnPlan(
       // SQLite does not promise the order of the rows that one statement returns.
       boolean splits = lastRowId && !readBack.isEmpty();
       return new ReturnPlan(
-          writeOptions,
+          options,
           longer,
           asKeys ? KeyRequest.GENERATED : KeyRequest.NONE,
           !asKeys,
@@ -61,19 +61,19 @@ record ReturnPlan(
     }
     // The client reports no key for a row that brings its own, as each does in a replay.
     List<Column> identity =
-        readBack.stream().filter(column -> column.identity() && writeOptions.answered()).toList();
+        readBack.stream().filter(column -> column.identity() && options.answered()).toList();
     if (!asked.any()
         && (delivery == DatabaseTraits.KeyDelivery.ANY_COLUMN ? readBack : identity).isEmpty()) {
-      return new ReturnPlan(writeOptions, text, KeyRequest.NONE, false, 0, false, false, true);
+      return new ReturnPlan(options, text, KeyRequest.NONE, false, 0, false, false, true);
     }
     return switch (delivery) {
-      case ANY_COLUMN -> named(writeOptions, text, asked, readBack, false);
-      case STANDARD -> named(writeOptions, text, asked, identity, true);
-      case LAST_ROW_ID -> new ReturnPlan(writeOptions, text, asked, false, 0, true, true, false);
+      case ANY_COLUMN -> named(options, text, asked, readBack, false);
+      case STANDARD -> named(options, text, asked, identity, true);
+      case LAST_ROW_ID -> new ReturnPlan(options, text, asked, false, 0, true, true, false);
       // The client counts on from the first key, which is right only if every row generates one.
       case CONSECUTIVE_IDENTITY ->
           new ReturnPlan(
-              writeOptions,
+              options,
               text,
               KeyRequest.GENERATED,
               false,
@@ -85,13 +85,13 @@ record ReturnPlan(
   }
 
   private static ReturnPlan named(
-      WriteOptions writeOptions,
+      WriteOptions options,
       InsertText text,
       KeyRequest asked,
       List<Column> wanted,
       boolean oneByOne) {
     if (asked.any() && !asked.byName()) {
-      return new ReturnPlan(writeOptions, text, asked, false, 0, false, oneByOne, !oneByOne);
+      return new ReturnPlan(options, text, asked, false, 0, false, oneByOne, !oneByOne);
     }
     List<String> names = new ArrayList<>(asked.names());
     wanted.stream()
@@ -100,7 +100,7 @@ record ReturnPlan(
         .forEach(names::add);
     KeyRequest keys = KeyRequest.of(names.toArray(String[]::new));
     return new ReturnPlan(
-        writeOptions,
+        options,
         text,
         keys,
         false,

@@ -22,17 +22,16 @@ final class ReturnedRows {
   private ReturnedRows() {}
 
   /** One result for each row that came back, not yet matched with the rows that were sent. */
-  static List<WriteResult> read(ResultSet result, OutgoingInsert outgoingInsert)
-      throws SQLException {
-    ReturnPlan returnPlan = outgoingInsert.returnPlan();
-    InsertForm form = outgoingInsert.rows().get(0).insert();
+  static List<WriteResult> read(ResultSet result, OutgoingInsert insert) throws SQLException {
+    ReturnPlan returnPlan = insert.returnPlan();
+    InsertForm form = insert.rows().get(0).insert();
     List<WriteResult> rows = new ArrayList<>();
     if (!result.next()) {
       return rows;
     }
     ResultSetMetaData metadata = result.getMetaData();
     int shown =
-        returnPlan.writeOptions().answered() && form.returnsRows()
+        returnPlan.options().answered() && form.returnsRows()
             ? metadata.getColumnCount() - returnPlan.appended()
             : 0;
     ResultShape shape = form.shape();
@@ -90,7 +89,7 @@ final class ReturnedRows {
       throws SQLException {
     Map<Column, Integer> places = new LinkedHashMap<>(4);
     int width = metadata.getColumnCount();
-    for (Column column : returnPlan.writeOptions().readBack()) {
+    for (Column column : returnPlan.options().readBack()) {
       // From the end, since the application may have given another column the same label.
       for (int place = width; place > 0 && !places.containsKey(column); place--) {
         String label = metadata.getColumnLabel(place);

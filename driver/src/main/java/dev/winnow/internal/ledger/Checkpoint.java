@@ -41,13 +41,13 @@ public final class Checkpoint {
     return id.toString();
   }
 
-  /** Takes the hold, and starts at the first entry. */
-  public CheckpointPass begin(Backend session, SideSessions sessions) throws DatabaseError {
+  /** Takes the hold, and gives the stored progress. */
+  ProgressParts begin(Backend session, SideSessions sessions) throws DatabaseError {
     hold(session, sessions);
     if (!id.equals(LedgerTables.find(session, tables.checkpoints(), name))) {
       throw refusal("was reset after this connection was opened. Open a new connection.");
     }
-    return new CheckpointPass(this, new ProgressParts(session, tables.progress(), id()));
+    return new ProgressParts(session, tables.progress(), id());
   }
 
   public Receipts receipts(Backend session) throws DatabaseError {

@@ -1,6 +1,8 @@
 package dev.winnow.internal.ledger;
 
+import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
 import java.util.LinkedHashSet;
@@ -25,9 +27,11 @@ public final class CheckpointPass {
   private long lastDone;
   private boolean metGap;
 
-  CheckpointPass(Checkpoint checkpoint, ProgressParts parts) throws DatabaseError {
+  /** Takes the checkpoint's hold, and starts at its first entry. */
+  public CheckpointPass(Checkpoint checkpoint, Backend session, SideSessions sessions)
+      throws DatabaseError {
     this.checkpoint = checkpoint;
-    this.parts = parts;
+    this.parts = checkpoint.begin(session, sessions);
     this.cursor = new EntryCursor(parts, start, parts.end());
   }
 

@@ -1,13 +1,20 @@
 package dev.winnow.internal.ledger;
 
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +26,23 @@ final class EntryBlock {
   private static final int HAS_OPENERS = 2;
   private static final int HAS_ANSWER = 16;
   private static final Entry.Fate[] FATES = Entry.Fate.values();
+
+  // A value is stored as a letter for its type, and its content.
+  private static final Map<Class<?>, Character> TAGS =
+      Map.ofEntries(
+          Map.entry(Long.class, 'L'),
+          Map.entry(Integer.class, 'I'),
+          Map.entry(Short.class, 'I'),
+          Map.entry(BigDecimal.class, 'N'),
+          Map.entry(BigInteger.class, 'N'),
+          Map.entry(Double.class, 'F'),
+          Map.entry(Boolean.class, 'Y'),
+          Map.entry(LocalDate.class, 'D'),
+          Map.entry(LocalTime.class, 'H'),
+          Map.entry(LocalDateTime.class, 'T'),
+          Map.entry(OffsetDateTime.class, 'Z'),
+          Map.entry(UUID.class, 'U'),
+          Map.entry(byte[].class, 'B'));
 
   private ByteBuffer buffer = ByteBuffer.allocate(0);
   private int count;
@@ -79,9 +103,9 @@ final class EntryBlock {
 
   private void addValue(String label, @Nullable Object value) {
     byte[] name = label.getBytes(StandardCharsets.UTF_8);
-    byte[] content = StoredValues.content(value);
+    byte[] content = content(value);
     ByteBuffer out = room(Short.BYTES + name.length + 1 + Integer.BYTES + content.length);
-    out.putShort((short) name.length).put(name).put((byte) StoredValues.tag(value));
+    out.putShort((short) name.length).put(name).put((byte) tag(value));
     out.putInt(content.length).put(content);
   }
 
@@ -90,7 +114,7 @@ final class EntryBlock {
     for (int left = in.getShort(); left > 0; left--) {
       String label = new String(bytes(in, in.getShort()), StandardCharsets.UTF_8);
       char tag = (char) in.get();
-      answer.put(label, StoredValues.value(tag, bytes(in, in.getInt())));
+      answer.put(label, value(tag, bytes(in, in.getInt())));
     }
     return answer;
   }
@@ -106,5 +130,34 @@ final class EntryBlock {
       buffer = ByteBuffer.allocate(2 * (buffer.position() + bytes)).put(buffer.flip());
     }
     return buffer;
+  }
+
+  private static char tag(@Nullable Object value) {
+    return value == null ? '0' : TAGS.getOrDefault(value.getClass(), 'S');
+  }
+
+  private static byte[] content(@Nullable Object value) {
+    return value instanceof byte[] bytes
+        ? bytes
+        : Objects.toString(value, "").getBytes(StandardCharsets.UTF_8);
+  }
+
+  private static @Nullable Object value(char tag, byte[] content) {
+    String text = new String(content, StandardCharsets.UTF_8);
+    return switch (tag) {
+      case '0' -> null;
+      case 'L' -> Long.valueOf(text);
+      case 'I' -> Integer.valueOf(text);
+      case 'N' -> new BigDecimal(text);
+      case 'F' -> Double.valueOf(text);
+      case 'Y' -> Boolean.valueOf(text);
+      case 'D' -> LocalDate.parse(text);
+      case 'H' -> LocalTime.parse(text);
+      case 'T' -> LocalDateTime.parse(text);
+      case 'Z' -> OffsetDateTime.parse(text);
+      case 'U' -> UUID.fromString(text);
+      case 'B' -> content;
+      default -> text;
+    };
   }
 }

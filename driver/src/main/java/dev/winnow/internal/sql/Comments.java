@@ -93,7 +93,7 @@ final class Comments {
     }
     int digits = body + (mariaDbOnly ? 2 : 1);
     int at = digits;
-    while (at < sql.length() && at < digits + 6 && Lexer.isDigit(sql.charAt(at))) {
+    while (at < sql.length() && at < digits + 6 && sql.charAt(at) >= '0' && sql.charAt(at) <= '9') {
       at++;
     }
     boolean hasVersion = at - digits >= 5;

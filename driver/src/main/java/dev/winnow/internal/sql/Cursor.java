@@ -18,7 +18,7 @@ public class Cursor {
 
   /** Starts at the text's first token. Semicolons at its end are left out. */
   public Cursor(String sql, Syntax syntax) {
-    this.tokens = Tokens.of(sql, syntax);
+    this.tokens = Lexer.lex(sql, syntax);
     int size = tokens.size();
     while (tokens.is(size - 1, ';')) {
       size--;
@@ -105,7 +105,7 @@ public class Cursor {
 
   /** Takes a string and gives its value; null if none comes next, or its value is not certain. */
   public @Nullable String takeString() {
-    String value = done() ? null : Strings.decode(tokens, at);
+    String value = done() ? null : tokens.string(at);
     if (value != null) {
       skip();
     }

@@ -61,8 +61,8 @@ final class InsertReader {
             sql.substring(targetEnd, listEnd),
             sql.substring(listEnd, overridingEnd),
             sql.substring(overridingEnd, tokens.start(firstRow)));
-    QuestionMarks marks = new QuestionMarks(tokens.syntax(), prepared);
-    return new InsertText(sql, target, head, overriding, rows, tail, marks);
+
+    return new InsertText(sql, target, head, overriding, rows, tail, tokens.syntax(), prepared);
   }
 
   private boolean columnList() {

@@ -18,7 +18,8 @@ public final class InsertText implements Recognised {
   private final Overriding overriding;
   private final InsertRows rows;
   private final InsertTail tail;
-  private final QuestionMarks marks;
+  private final Syntax syntax;
+  private final boolean prepared;
 
   InsertText(
       String sql,
@@ -27,14 +28,16 @@ public final class InsertText implements Recognised {
       Overriding overriding,
       InsertRows rows,
       InsertTail tail,
-      QuestionMarks marks) {
+      Syntax syntax,
+      boolean prepared) {
     this.sql = sql;
     this.target = target;
     this.head = head;
     this.overriding = overriding;
     this.rows = rows;
     this.tail = tail;
-    this.marks = marks;
+    this.syntax = syntax;
+    this.prepared = prepared;
   }
 
   /** The whole statement, as the application wrote it. */
@@ -44,7 +47,7 @@ public final class InsertText implements Recognised {
 
   /** The lexical rules under which it was read. */
   public Syntax syntax() {
-    return marks.syntax();
+    return syntax;
   }
 
   /** The table's name, qualifiers first. */
@@ -166,7 +169,7 @@ public final class InsertText implements Recognised {
       boolean overriding) {
     List<String> values = new ArrayList<>();
     for (int i = 0; i < row.values().size(); i++) {
-      values.add(replaced.contains(i) ? "?" : marks.forPreparing(row.values().get(i).text()));
+      values.add(replaced.contains(i) ? "?" : forPreparing(row.values().get(i).text()));
     }
     values.addAll(Collections.nCopies(added.size(), "?"));
     InsertHead newHead = added.isEmpty() ? head : headWith(added, implied);
@@ -174,7 +177,7 @@ public final class InsertText implements Recognised {
       newHead = newHead.overridingSystemValue();
     }
     String rowText = values.isEmpty() ? row.text() : rowText(row, values, added);
-    String tailText = marks.forPreparing(tail.textWithAddedColumns(added.size()));
+    String tailText = forPreparing(tail.textWithAddedColumns(added.size()));
     // In SET a='x'ON DUPLICATE KEY, only the quote parted the value from the keyword.
     boolean touches =
         rows.shape() == Shape.SET && !tailText.isEmpty() && Character.isLetter(tailText.charAt(0));
@@ -183,7 +186,7 @@ public final class InsertText implements Recognised {
 
   /** A value's text as it must be spelled in a prepared statement. */
   public String textForPreparing(ValueText value) {
-    return marks.forPreparing(value.text());
+    return forPreparing(value.text());
   }
 
   /** The same statement, returning these quoted columns after any that it returns already. */
@@ -193,7 +196,18 @@ public final class InsertText implements Recognised {
     }
     InsertTail longer = tail.alsoReturning(columns);
     String text = head.text() + rows.text() + longer.text();
-    return new InsertText(text, target, head, overriding, rows, longer, marks);
+    return new InsertText(text, target, head, overriding, rows, longer, syntax, prepared);
+  }
+
+  /** Keeps PostgreSQL's {@code ?} operators from becoming parameters when a piece gets prepared. */
+  private String forPreparing(String piece) {
+    boolean safe =
+        prepared || !syntax.has(Syntax.Feature.DOUBLED_QUESTION_MARK) || piece.indexOf('?') < 0;
+    if (safe) {
+      return piece;
+    }
+    Tokens tokens = Lexer.lex(piece, syntax);
+    return tokens.replace(i -> tokens.is(i, '?') ? "??" : null);
   }
 
   private InsertHead headWith(List<String> added, List<String> implied) {

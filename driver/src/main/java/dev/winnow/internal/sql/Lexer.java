@@ -3,7 +3,7 @@ package dev.winnow.internal.sql;
 import dev.winnow.internal.sql.Syntax.Feature;
 
 /** Cuts a text into tokens, in one pass. */
-final class Lexer {
+public final class Lexer {
   private final String sql;
   private final Syntax syntax;
   private final Family family;
@@ -19,6 +19,11 @@ final class Lexer {
     this.prepared = prepared;
     this.comments = new Comments(sql, syntax, family);
     this.tokens = new Tokens(sql, syntax);
+  }
+
+  /** The tokens of a text in which {@code ?} is no parameter. */
+  public static Tokens lex(String sql, Syntax syntax) {
+    return lex(sql, syntax, false);
   }
 
   static Tokens lex(String sql, Syntax syntax, boolean prepared) {

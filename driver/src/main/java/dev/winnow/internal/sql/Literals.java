@@ -49,7 +49,7 @@ final class Literals {
   }
 
   @Nullable String string(int i) {
-    String value = Strings.decode(tokens, i);
+    String value = tokens.string(i);
     // Oracle stores NULL for an empty string.
     return family == Family.ORACLE && "".equals(value) ? null : value;
   }

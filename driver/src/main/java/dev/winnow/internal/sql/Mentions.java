@@ -29,7 +29,7 @@ public final class Mentions {
   }
 
   public static Mentions of(String sql, Syntax syntax) {
-    Tokens text = Tokens.of(sql, syntax);
+    Tokens text = Lexer.lex(sql, syntax);
     return of(text, new Span(0, text.size()));
   }
 
@@ -39,7 +39,7 @@ public final class Mentions {
 
   /** For a text whose strings are sure to be data. */
   public static Mentions outsideStrings(String sql, Syntax syntax) {
-    Tokens text = Tokens.of(sql, syntax);
+    Tokens text = Lexer.lex(sql, syntax);
     return new Mentions(text, new Span(0, text.size()), false);
   }
 
@@ -143,11 +143,11 @@ public final class Mentions {
   }
 
   private void addString(Tokens text, int i, int depth) {
-    String value = depth < MAX_DEPTH ? Strings.decode(text, i) : null;
+    String value = depth < MAX_DEPTH ? text.string(i) : null;
     if (value == null) {
       addUnreadable(text.text(i));
     } else {
-      Tokens inner = Tokens.of(value, text.syntax());
+      Tokens inner = Lexer.lex(value, text.syntax());
       add(inner, new Span(0, inner.size()), depth + 1);
     }
   }

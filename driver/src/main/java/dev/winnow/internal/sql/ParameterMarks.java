@@ -20,7 +20,7 @@ public final class ParameterMarks {
 
   /** Turns PostgreSQL's {@code $1} into {@code ?}, and doubles the {@code ?} of operators. */
   public static Questioned questioned(String sql, Syntax syntax) {
-    Tokens tokens = Lexer.lex(sql, syntax, false);
+    Tokens tokens = Lexer.lex(sql, syntax);
     StringBuilder text = new StringBuilder(sql.length());
     List<Integer> sources = new ArrayList<>();
     int copied = 0;
@@ -45,16 +45,13 @@ public final class ParameterMarks {
   /** Puts a text in the place of each {@code ?}, by its number from 0, and undoes {@code ??}. */
   public static String filled(String sql, Syntax syntax, IntFunction<String> parameter) {
     Tokens tokens = Lexer.lex(sql, syntax, true);
-    StringBuilder text = new StringBuilder(sql.length());
-    int copied = 0;
-    int number = 0;
-    for (int i = 0; i < tokens.size(); i++) {
-      boolean mark = tokens.kind(i) == TokenKind.PARAMETER;
-      if (mark || (tokens.kind(i) == TokenKind.SYMBOL && sql.startsWith("??", tokens.start(i)))) {
-        text.append(sql, copied, tokens.start(i)).append(mark ? parameter.apply(number++) : "?");
-        copied = tokens.end(i);
-      }
-    }
-    return text.append(sql, copied, sql.length()).toString();
+    int[] next = {0};
+    return tokens.replace(
+        i ->
+            switch (tokens.kind(i)) {
+              case PARAMETER -> parameter.apply(next[0]++);
+              case SYMBOL -> sql.startsWith("??", tokens.start(i)) ? "?" : null;
+              default -> null;
+            });
   }
 }

@@ -60,7 +60,7 @@ public final class Recogniser {
 
   /** The statements of a script, each as it is written there, without its semicolon. */
   public static List<String> split(String script, Syntax syntax) {
-    Tokens tokens = Lexer.lex(script, syntax, false);
+    Tokens tokens = Lexer.lex(script, syntax);
     List<String> statements = new ArrayList<>();
     for (Span span : Statements.split(tokens)) {
       // From semicolon to semicolon if the server may run what stands in a comment.

@@ -20,7 +20,7 @@ public record ReturningList(List<Item> items) {
   }
 
   static ReturningList of(String text, Syntax syntax) {
-    Tokens tokens = Tokens.of(text, syntax);
+    Tokens tokens = Lexer.lex(text, syntax);
     List<Item> items = new ArrayList<>();
     for (int from = 0, to = 0; from < tokens.size(); from = ++to) {
       while (to < tokens.size() && !tokens.is(to, ',')) {

@@ -12,27 +12,18 @@ public final class Strings {
 
   private Strings() {}
 
-  /** The token's value; null if it is no string, or if its value depends on the server. */
-  static @Nullable String decode(Tokens tokens, int i) {
-    return switch (tokens.kind(i)) {
-      case STRING ->
-          plain(
-              tokens.sql().substring(tokens.start(i) + 1, tokens.end(i) - 1),
-              tokens.sql().charAt(tokens.start(i)),
-              tokens.syntax());
-      case ESCAPE_STRING -> {
-        String text = tokens.text(i);
-        yield postgreSql(text.substring(text.indexOf('\'') + 1, text.length() - 1));
-      }
+  /**
+   * The value of the token between two offsets; null if it is no string, or depends on the server.
+   */
+  static @Nullable String decode(TokenKind kind, String sql, int start, int end, Syntax syntax) {
+    return switch (kind) {
+      case STRING -> plain(sql.substring(start + 1, end - 1), sql.charAt(start), syntax);
+      case ESCAPE_STRING -> postgreSql(sql.substring(sql.indexOf('\'', start) + 1, end - 1));
       case DOLLAR_STRING -> {
-        String text = tokens.text(i);
-        int tag = text.indexOf('$', 1) + 1;
-        yield text.substring(tag, text.length() - tag);
+        int body = sql.indexOf('$', start + 1) + 1;
+        yield sql.substring(body, end - (body - start));
       }
-      case Q_STRING -> {
-        String text = tokens.text(i);
-        yield text.substring(text.indexOf('\'') + 2, text.length() - 2);
-      }
+      case Q_STRING -> sql.substring(sql.indexOf('\'', start) + 2, end - 2);
       default -> null;
     };
   }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,11 +29,6 @@ public final class Tokens {
   Tokens(String sql, Syntax syntax) {
     this.sql = sql;
     this.syntax = syntax;
-  }
-
-  /** The tokens of a text in which {@code ?} is no parameter. */
-  public static Tokens of(String sql, Syntax syntax) {
-    return Lexer.lex(sql, syntax, false);
   }
 
   void add(TokenKind kind, int start, int end) {
@@ -222,6 +218,20 @@ public final class Tokens {
     return sql.substring(starts[from], ends[to - 1]);
   }
 
+  /** The whole text, with another spelling for each token for which the function gives one. */
+  String replace(IntFunction<@Nullable String> spelling) {
+    StringBuilder text = new StringBuilder(sql.length());
+    int copied = 0;
+    for (int i = 0; i < size; i++) {
+      String other = spelling.apply(i);
+      if (other != null) {
+        text.append(sql, copied, starts[i]).append(other);
+        copied = ends[i];
+      }
+    }
+    return text.append(sql, copied, sql.length()).toString();
+  }
+
   String upperCase(int i) {
     return text(i).toUpperCase(Locale.ROOT);
   }
@@ -231,10 +241,17 @@ public final class Tokens {
     return kind(i) == TokenKind.WORD ? upperCase(i) : "";
   }
 
+  /** The token's value; null if it is no string, or if its value depends on the server. */
+  @Nullable String string(int i) {
+    return kind(i) == TokenKind.END
+        ? null
+        : Strings.decode(kinds[i], sql, starts[i], ends[i], syntax);
+  }
+
   /** A name or string without its quotes, any other token as it is, and nothing past the end. */
   public String unquoted(int i) {
     Identifier name = identifier(i);
-    String text = name == null ? Strings.decode(this, i) : name.text();
+    String text = name == null ? string(i) : name.text();
     return text != null ? text : kind(i) == TokenKind.END ? "" : text(i);
   }
 

@@ -35,7 +35,7 @@ class UntriedDialectsTest {
   void oracleRowErrors(
       int code, String message, ErrorCode expected, String constraint, String column) {
     assertThat(new OracleDialect().rowError(error(code, message)))
-        .isEqualTo(new RowError(expected, constraint, RowErrors.listOf(column)));
+        .isEqualTo(RowError.of(expected, constraint, column));
   }
 
   @ParameterizedTest
@@ -54,7 +54,7 @@ class UntriedDialectsTest {
   void sqlServerRowErrors(
       int code, String message, ErrorCode expected, String constraint, String column) {
     assertThat(new SqlServerDialect().rowError(error(code, message)))
-        .isEqualTo(new RowError(expected, constraint, RowErrors.listOf(column)));
+        .isEqualTo(RowError.of(expected, constraint, column));
   }
 
   @Test
