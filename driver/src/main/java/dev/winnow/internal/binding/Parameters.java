@@ -50,7 +50,7 @@ public final class Parameters implements Spools.Holder {
     // If this call fails, the last row's value must not be sent in its place.
     current[number - 1] = null;
     try {
-      current[number - 1] = setting(setter, arguments);
+      current[number - 1] = capture(setter, arguments);
     } catch (IOException failure) {
       throw new SQLException(
           "The stream for parameter " + number + " cannot be read.", "HY000", failure);
@@ -115,7 +115,7 @@ public final class Parameters implements Spools.Holder {
     }
   }
 
-  private SetterCall setting(Method setter, @Nullable Object[] arguments)
+  private SetterCall capture(Method setter, @Nullable Object[] arguments)
       throws SQLException, IOException, DatabaseError {
     if (setter.getName().equals("setNull")) {
       return new SetterCall(setter, Form.ABSENT, null, extras(arguments, 1));

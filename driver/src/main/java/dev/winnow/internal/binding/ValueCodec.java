@@ -40,7 +40,7 @@ public final class ValueCodec {
     DATE,
     LOCAL_DATE,
     LOCAL_DATE_TIME,
-    SETTING,
+    SETTER_CALL,
     SERIALISED,
     SHARED
   }
@@ -48,7 +48,7 @@ public final class ValueCodec {
   private static final Tag[] TAGS = Tag.values();
   private static final SetterCall.Form[] FORMS = SetterCall.Form.values();
   // writeUTF takes 65,535 bytes, and up to three for a character.
-  private static final int LONGEST_SHORT_TEXT = 20_000;
+  private static final int MAX_SHORT_TEXT = 20_000;
 
   private final Serialization serialization = new Serialization();
   // What is small and recurs, or cannot be written, stays in memory and is written as a number.
@@ -88,7 +88,7 @@ public final class ValueCodec {
       tag(Tag.LOCAL_DATE_TIME, out).writeLong(time.toLocalDate().toEpochDay());
       out.writeLong(time.toLocalTime().toNanoOfDay());
     } else if (value instanceof SetterCall setterCall) {
-      writeSetting(setterCall, tag(Tag.SETTING, out));
+      writeSetterCall(setterCall, tag(Tag.SETTER_CALL, out));
     } else {
       writeOther(value, out);
     }
@@ -115,13 +115,13 @@ public final class ValueCodec {
       case LOCAL_DATE -> LocalDate.ofEpochDay(in.readLong());
       case LOCAL_DATE_TIME ->
           LocalDate.ofEpochDay(in.readLong()).atTime(LocalTime.ofNanoOfDay(in.readLong()));
-      case SETTING -> readSetting(in);
+      case SETTER_CALL -> readSetterCall(in);
       case SERIALISED -> serialization.read(readBytes(in));
       case SHARED -> shared.get(in.readInt());
     };
   }
 
-  private void writeSetting(SetterCall setterCall, DataOutput out) throws IOException {
+  private void writeSetterCall(SetterCall setterCall, DataOutput out) throws IOException {
     share(setterCall.setter(), out);
     out.writeByte(setterCall.form().ordinal());
     write(setterCall.value(), out);
@@ -135,7 +135,7 @@ public final class ValueCodec {
     }
   }
 
-  private SetterCall readSetting(DataInput in) throws IOException {
+  private SetterCall readSetterCall(DataInput in) throws IOException {
     Method setter = (Method) Objects.requireNonNull(read(in));
     SetterCall.Form form = FORMS[in.readByte()];
     Object value = read(in);
@@ -169,7 +169,7 @@ public final class ValueCodec {
   }
 
   private static void writeText(String text, DataOutput out) throws IOException {
-    if (text.length() <= LONGEST_SHORT_TEXT) {
+    if (text.length() <= MAX_SHORT_TEXT) {
       tag(Tag.SHORT_TEXT, out).writeUTF(text);
     } else {
       ByteBuffer units = ByteBuffer.allocate(2 * text.length());

@@ -9,16 +9,16 @@ import java.util.Set;
  * @param statementRows how many rows one INSERT should take; 1 where more could change the result
  * @param statementBytes how large one INSERT may be
  * @param copyTypes each column's type, where COPY means what INSERT does; else empty
- * @param longestSureText how many characters are sure to fit a text column of no declared length
+ * @param maxSafeText how many characters are sure to fit a text column of no declared length
  * @param checks each CHECK's expression, by name
  * @param definition text that changes whenever the table's constraints or their force do
  */
 public record TableInsertTraits(
-    Set<Trait> marks,
+    Set<Trait> traits,
     int statementRows,
     int statementBytes,
     Map<String, String> copyTypes,
-    int longestSureText,
+    int maxSafeText,
     Map<String, String> checks,
     String definition) {
   /** Nothing is known, so no fast path may be taken. */
@@ -48,11 +48,11 @@ public record TableInsertTraits(
   }
 
   /** Allows no fast path. */
-  public static TableInsertTraits only(Set<Trait> marks) {
-    return new TableInsertTraits(marks, 1, 0, Map.of(), 0, Map.of(), "");
+  public static TableInsertTraits only(Set<Trait> traits) {
+    return new TableInsertTraits(traits, 1, 0, Map.of(), 0, Map.of(), "");
   }
 
   public boolean has(Trait trait) {
-    return marks.contains(trait);
+    return traits.contains(trait);
   }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses how rows travel, and runs the statements that write them. */
 final class InsertSender {
   // From here on, the bulk protocol of MariaDB's client is faster than any INSERT text.
-  private static final int FEWEST_FOR_BULK = 100;
+  private static final int MIN_ROWS_FOR_BULK = 100;
 
   private final OwnStatements statements;
   private final DeferredSavepoints deferred;
@@ -55,7 +55,7 @@ final class InsertSender {
             : CopyText.of(rows, copy.types());
     if (postgres != null && copy != null && data != null) {
       PostgresClient client = postgres;
-      return new Whole(
+      return new BulkWrite(
           () -> {
             deferred.flush();
             return ResultAlignment.ofCopy(
@@ -65,13 +65,13 @@ final class InsertSender {
     boolean batchIsFaster =
         mergeLimits == null
             || mergeLimits.maxRows() == 1
-            || (batching == ClientBatching.BULK && rows.size() >= FEWEST_FOR_BULK);
+            || (batching == ClientBatching.BULK && rows.size() >= MIN_ROWS_FOR_BULK);
     if (batchIsFaster
         && !reads
         && !movesLastKey(mergeLimits)
         && isPlainBatch(rows)
         && batching.suits(rows.get(0).insert().text().sql(), rows, mergeLimits)) {
-      return new Whole(
+      return new BulkWrite(
           () -> {
             deferred.flush();
             return statements.prepared(
@@ -81,7 +81,7 @@ final class InsertSender {
                 statement -> runPlainBatch(rows, statement, caller));
           });
     }
-    return new Inserting(OutgoingInsert.of(rows, writeOptions, dialect), mergeLimits, caller);
+    return new StatementWrite(OutgoingInsert.of(rows, writeOptions, dialect), mergeLimits, caller);
   }
 
   /**
@@ -125,7 +125,7 @@ final class InsertSender {
   }
 
   /** Rows that travel in one piece, but not as one INSERT. */
-  private record Whole(Callable call) implements PreparedWrite {
+  private record BulkWrite(Callable call) implements PreparedWrite {
     interface Callable {
       List<WriteResult> run() throws DatabaseError;
     }
@@ -141,12 +141,12 @@ final class InsertSender {
     }
   }
 
-  private final class Inserting implements PreparedWrite {
+  private final class StatementWrite implements PreparedWrite {
     private final List<OutgoingInsert> inserts;
     private final @Nullable MergeLimits mergeLimits;
     private final CallingStatement caller;
 
-    Inserting(
+    StatementWrite(
         List<OutgoingInsert> inserts, @Nullable MergeLimits mergeLimits, CallingStatement caller) {
       this.inserts = inserts;
       this.mergeLimits = mergeLimits;

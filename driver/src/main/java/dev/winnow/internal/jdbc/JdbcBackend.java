@@ -84,7 +84,7 @@ public final class JdbcBackend implements Backend {
 
   /** Drops all that depends on the session's settings and schema. */
   public void sessionChanged() {
-    statements.forget();
+    statements.closeAll();
     alignment.settingsChanged();
   }
 

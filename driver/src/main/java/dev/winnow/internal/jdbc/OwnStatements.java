@@ -88,7 +88,7 @@ final class OwnStatements {
   }
 
   /** Closes all, as names may mean other tables from now on. */
-  void forget() {
+  void closeAll() {
     prepared.values().forEach(OwnStatements::close);
     prepared.clear();
     close(plain);

@@ -68,7 +68,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
     for (int i = 0; i < tables.size(); i++) {
       OwnTable table = tables.get(i);
       try {
-        if (!table.answers(session, i == 0)) {
+        if (!table.readable(session, i == 0)) {
           session.execute(Sql.of(table.definition()));
         }
       } catch (DatabaseError failure) {
@@ -76,7 +76,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
           throw failure;
         }
         // Another process may have just made it.
-        if (!table.answers(session, i == 0)) {
+        if (!table.readable(session, i == 0)) {
           throw cannotMake(tables.subList(i, tables.size()), failure);
         }
       }
@@ -85,7 +85,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
 
   /** Whether the table can be read. The session must be outside any transaction. */
   public boolean exists(Backend session) throws DatabaseError {
-    return answers(session, true);
+    return readable(session, true);
   }
 
   /** The INSERT for these rows, each with a value for every one of {@link #columns}. */
@@ -116,7 +116,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
     return Sql.of("DELETE FROM " + name + " WHERE " + column + " = ").parameter(value);
   }
 
-  private boolean answers(Backend session, boolean judgeFormat) throws DatabaseError {
+  private boolean readable(Backend session, boolean judgeFormat) throws DatabaseError {
     long format;
     try {
       String query =
@@ -150,15 +150,15 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
   }
 
   private String spell(String type) {
-    OwnTableSyntax habits = dialect.ownTableSyntax();
+    OwnTableSyntax syntax = dialect.ownTableSyntax();
     return switch (type) {
       case "id" -> "VARCHAR(36)";
       case "name" -> "VARCHAR(200)";
-      case "text" -> habits.text();
-      case "bytes" -> habits.bytes();
-      case "time" -> habits.time();
-      case "flag" -> habits.flag();
-      case "number" -> habits.number();
+      case "text" -> syntax.text();
+      case "bytes" -> syntax.bytes();
+      case "time" -> syntax.time();
+      case "flag" -> syntax.flag();
+      case "number" -> syntax.number();
       default -> throw new IllegalArgumentException(type);
     };
   }

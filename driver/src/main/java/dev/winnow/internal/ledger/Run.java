@@ -28,8 +28,8 @@ public final class Run {
   private @Nullable String id;
   private long errors;
   private long rows;
-  private long toldErrors;
-  private long toldRows;
+  private long storedErrors;
+  private long storedRows;
   private boolean listed;
 
   /**
@@ -73,9 +73,9 @@ public final class Run {
     tables = ledger;
     while (true) {
       String run = id == null ? join(session, ledger) : id;
-      long earlierErrors = toldErrors;
-      long earlierRows = toldRows;
-      tell(session, ledger.counts(), run);
+      long earlierErrors = storedErrors;
+      long earlierRows = storedRows;
+      storeCounts(session, ledger.counts(), run);
       if (stopReason != null) {
         session.execute(
             Sql.of("UPDATE " + ledger.runs().name() + " SET stop_reason = ")
@@ -127,14 +127,14 @@ public final class Run {
         add(receipt.errors(), receipt.rows());
       }
     }
-    toldErrors = listed ? -1 : 0;
-    toldRows = 0;
+    storedErrors = listed ? -1 : 0;
+    storedRows = 0;
     id = run;
     return run;
   }
 
-  private void tell(Backend session, OwnTable counts, String run) throws DatabaseError {
-    if (errors == toldErrors && rows == toldRows) {
+  private void storeCounts(Backend session, OwnTable counts, String run) throws DatabaseError {
+    if (errors == storedErrors && rows == storedRows) {
       return;
     }
     if (listed || isListed(session, counts, run)) {
@@ -151,8 +151,8 @@ public final class Run {
       session.execute(counts.insertRow(run, writer, errors, rows));
     }
     listed = true;
-    toldErrors = errors;
-    toldRows = rows;
+    storedErrors = errors;
+    storedRows = rows;
   }
 
   private boolean isListed(Backend session, OwnTable counts, String run) throws DatabaseError {

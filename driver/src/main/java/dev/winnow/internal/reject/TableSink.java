@@ -17,7 +17,7 @@ public final class TableSink implements RejectSink {
   private final List<SideSession.Work<Boolean>> deletions = new ArrayList<>();
   private final List<String> supersededIds = new ArrayList<>();
   private boolean made;
-  private boolean inDoubt;
+  private boolean mayBeStored;
 
   public TableSink(RejectTable rejects, SideSession side) {
     this.rejects = rejects;
@@ -79,12 +79,12 @@ public final class TableSink implements RejectSink {
         session -> {
           make(session);
           // A statement may have committed though its answer was lost.
-          if (inDoubt) {
+          if (mayBeStored) {
             rejects.deleteFirst(session, records);
           }
-          inDoubt = true;
+          mayBeStored = true;
           int taken = rejects.insert(session, records);
-          inDoubt = false;
+          mayBeStored = false;
           return taken;
         });
   }

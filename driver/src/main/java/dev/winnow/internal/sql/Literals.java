@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** Finds the value of a constant other than NULL. */
 final class Literals {
   // Beyond these, arithmetic on the number or printing it could take unbounded time and memory.
-  private static final int LONGEST_NUMBER = 1000;
-  private static final int LARGEST_EXPONENT = 308;
+  private static final int MAX_NUMBER_LENGTH = 1000;
+  private static final int MAX_EXPONENT = 308;
 
   /** With an exponent a number is a double on most databases, which keeps this many digits. */
   private static final int DOUBLE_DIGITS = 15;
@@ -94,7 +94,7 @@ final class Literals {
       char c = sql.charAt(at);
       if (c == '.') {
         scale = end - at - 1;
-      } else if (Lexer.isDigit(c) && digits < Long.MAX_VALUE / 100 && scale < LARGEST_EXPONENT) {
+      } else if (Lexer.isDigit(c) && digits < Long.MAX_VALUE / 100 && scale < MAX_EXPONENT) {
         digits = digits * 10 + (c - '0');
       } else {
         return number(tokens.text(i));
@@ -105,14 +105,14 @@ final class Literals {
 
   private static @Nullable BigDecimal number(String text) {
     int exponent = Math.max(text.indexOf('e'), text.indexOf('E'));
-    if (text.length() > LONGEST_NUMBER || (exponent >= 0 && text.length() - exponent > 6)) {
+    if (text.length() > MAX_NUMBER_LENGTH || (exponent >= 0 && text.length() - exponent > 6)) {
       return null;
     }
     BigDecimal number = new BigDecimal(text);
     boolean exact =
         exponent < 0
             || (number.precision() <= DOUBLE_DIGITS
-                && Math.abs(number.precision() - number.scale() - 1) < LARGEST_EXPONENT);
+                && Math.abs(number.precision() - number.scale() - 1) < MAX_EXPONENT);
     return exact ? number : null;
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 /** Finds the statements in a text. A semicolon inside a routine's body or a block ends none. */
 final class Statements {
   /** Room for {@code CREATE OR REPLACE DEFINER = user@host AGGREGATE} before the object's type. */
-  private static final int LONGEST_ROUTINE_OPENING = 16;
+  private static final int MAX_ROUTINE_OPENING = 16;
 
   private Statements() {}
 
@@ -49,7 +49,7 @@ final class Statements {
     if (!tokens.isAny(from, "CREATE", "ALTER")) {
       return false;
     }
-    for (int i = from + 1; i < from + LONGEST_ROUTINE_OPENING; i++) {
+    for (int i = from + 1; i < from + MAX_ROUTINE_OPENING; i++) {
       if (tokens.isAny(i, "TRIGGER", "PROCEDURE", "PROC", "FUNCTION", "EVENT", "PACKAGE")) {
         return true;
       }

@@ -11,7 +11,7 @@ final class AdaptiveBatchSize {
   private int suspects;
   private boolean lastSuspectNamed;
   private long sinceRefusal;
-  private double usualGap = Integer.MAX_VALUE;
+  private double averageGap = Integer.MAX_VALUE;
 
   AdaptiveBatchSize(boolean cheapCalls) {
     this.cheapCalls = cheapCalls;
@@ -30,7 +30,7 @@ final class AdaptiveBatchSize {
   /** Whether each row is best tried alone, for a good while. */
   boolean oneByOne() {
     return cheapCalls
-        && (suspects > 0 || Math.max(usualGap, (double) sinceRefusal) < GAP_FOR_CHEAP_CALLS);
+        && (suspects > 0 || Math.max(averageGap, (double) sinceRefusal) < GAP_FOR_CHEAP_CALLS);
   }
 
   /** Forgets what was known of the last call's rows. */
@@ -39,9 +39,9 @@ final class AdaptiveBatchSize {
   }
 
   /** Makes the next try take all rows, so that a clean statement is not split. */
-  void open() {
+  void tryAllRows() {
     window = Integer.MAX_VALUE;
-    usualGap = Integer.MAX_VALUE;
+    averageGap = Integer.MAX_VALUE;
   }
 
   /**
@@ -63,7 +63,8 @@ final class AdaptiveBatchSize {
   }
 
   void refused() {
-    usualGap = usualGap == Integer.MAX_VALUE ? sinceRefusal : 0.75 * usualGap + 0.25 * sinceRefusal;
+    averageGap =
+        averageGap == Integer.MAX_VALUE ? sinceRefusal : 0.75 * averageGap + 0.25 * sinceRefusal;
     sinceRefusal = 0;
     suspects = 0;
     window = fitToGap();
@@ -71,7 +72,7 @@ final class AdaptiveBatchSize {
 
   /** A failure that names its row wastes little, so larger tries pay. */
   private int fitToGap() {
-    double gap = Math.max(usualGap, (double) sinceRefusal);
+    double gap = Math.max(averageGap, (double) sinceRefusal);
     return (int) Math.max(1, lastSuspectNamed ? 2 * gap : gap / 2);
   }
 }

@@ -92,7 +92,8 @@ public final class Expressions {
     boolean closed = false;
     for (; count < rows.size(); count++) {
       TableRow row = rows.get(count);
-      List<Integer> positions = row.sent().computed() ? wanted(row, replayable) : List.of();
+      List<Integer> positions =
+          row.sent().computed() ? positionsToEvaluate(row, replayable) : List.of();
       boolean inOrder = !positions.isEmpty() && !orderFree(row, positions);
       // The rows of one statement do not see each other.
       if (count > 0 && (closed || inOrder) && !row.sent().sameStatement(rows.get(0).sent())) {
@@ -109,7 +110,7 @@ public final class Expressions {
     return count;
   }
 
-  private List<Integer> wanted(TableRow row, boolean replayable) {
+  private List<Integer> positionsToEvaluate(TableRow row, boolean replayable) {
     List<Integer> positions = new ArrayList<>();
     Table table = row.table();
     for (int i = 0; i < row.layout().columns().size(); i++) {
@@ -135,7 +136,7 @@ public final class Expressions {
   }
 
   /** Whether the column would make the same of this value as of the expression that gave it. */
-  private static boolean standsIn(@Nullable Object value, Column column) {
+  private static boolean canReplace(@Nullable Object value, Column column) {
     boolean whole =
         value instanceof Integer
             || value instanceof Long
@@ -212,7 +213,7 @@ public final class Expressions {
       return;
     }
     for (int i = 0; i < places.size(); i++) {
-      if (standsIn(values.get(i), places.get(i).column())) {
+      if (canReplace(values.get(i), places.get(i).column())) {
         places.get(i).row().learn(places.get(i).column(), values.get(i));
       }
     }

@@ -35,14 +35,14 @@ final class MergePolicy {
 
     TableInsertTraits insertTraits = layout.table().insertTraits();
     // The keys of a statement's rows are counted on from the first, and a trigger may set others.
-    boolean keysInDoubt =
+    boolean keysUncertain =
         generatesKey
             && dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW)
             && (insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
                 || (keysMatter && insertTraits.has(TableInsertTraits.Trait.TRIGGERS_HIDDEN)));
     if (rows.size() == 1
         || insertTraits.statementRows() == 1
-        || keysInDoubt
+        || keysUncertain
         || (insertTraits.has(TableInsertTraits.Trait.BENDS_NULLS)
             && mayHaveForbiddenNull(layout, rows))) {
       return null;

@@ -48,7 +48,7 @@ public final class RetiredKeys {
    *
    * @return the column that the row has learned; null if it needs none
    */
-  @Nullable Column lift(TableRow row, List<Column> generated) throws DatabaseError {
+  @Nullable Column keyAboveRetired(TableRow row, List<Column> generated) throws DatabaseError {
     Long retired = highest.isEmpty() ? null : highest.get(row.table().id());
     Column identity =
         retired == null

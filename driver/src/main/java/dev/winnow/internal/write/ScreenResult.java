@@ -44,7 +44,7 @@ final class ScreenResult {
   }
 
   /** How many of the next rows can be settled in one go, at the most. */
-  int reach() {
+  int rowsWanted() {
     int suspect = findings == null ? suspects.nextSetBit(next) : -1;
     return suspect < 0 ? left() : suspect - next + 1;
   }

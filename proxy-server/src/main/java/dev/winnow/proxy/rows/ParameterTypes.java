@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * value. The engine can then compare and screen it as it does a JDBC parameter.
  */
 public final class ParameterTypes {
-  private static final int LONGEST_SURE_LONG = 18;
+  private static final int MAX_LONG_DIGITS = 18;
   private static final Pattern DECIMAL = Pattern.compile("-?\\d{1,100}(?:\\.\\d{1,100})?");
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
@@ -48,7 +48,7 @@ public final class ParameterTypes {
   static Number of(Number number, Column column) {
     boolean whole =
         number instanceof BigDecimal exact
-            ? exact.scale() == 0 && exact.precision() <= LONGEST_SURE_LONG
+            ? exact.scale() == 0 && exact.precision() <= MAX_LONG_DIGITS
             : number instanceof Double real && real == Math.rint(real) && Math.abs(real) < 0x1p53;
     return whole && column.type() == Column.Type.INTEGER ? (Number) number.longValue() : number;
   }
@@ -62,7 +62,7 @@ public final class ParameterTypes {
   private static boolean isWhole(String text) {
     int from = text.startsWith("-") ? 1 : 0;
     return text.length() > from
-        && text.length() <= LONGEST_SURE_LONG
+        && text.length() <= MAX_LONG_DIGITS
         && allDigits(text, from, text.length());
   }
 

@@ -15,7 +15,7 @@ public final class WireCharset {
   public static final WireCharset UTF8 = new WireCharset(UTF_8);
 
   private static final char ESCAPED = '\uDC00';
-  private static final int LONGEST_CHARACTER = 4;
+  private static final int MAX_CHARACTER_BYTES = 4;
 
   private final Charset charset;
   private final Pairs pairs;
@@ -113,7 +113,7 @@ public final class WireCharset {
     boolean pair = at + 1 < to && pairs.join(bytes[at] & 0xFF, bytes[at + 1] & 0xFF);
     boolean utf8 = charset.equals(UTF_8);
     int shortest = utf8 ? utf8Length(bytes, at, to) : at + (pair ? 2 : 1);
-    int longest = utf8 || pair ? shortest : Math.min(to, at + LONGEST_CHARACTER);
+    int longest = utf8 || pair ? shortest : Math.min(to, at + MAX_CHARACTER_BYTES);
     for (int end = shortest; end <= longest && end > at; end++) {
       String character = exactly(bytes, at, end);
       if (character != null) {
@@ -134,7 +134,7 @@ public final class WireCharset {
     int length = Integer.numberOfLeadingZeros(~bytes[at] << 24);
     boolean plausible =
         length >= 2
-            && length <= LONGEST_CHARACTER
+            && length <= MAX_CHARACTER_BYTES
             && at + length <= to
             && (bytes[at + 1] & 0xC0) == 0x80;
     return plausible ? at + length : at;
