@@ -2,7 +2,11 @@ package dev.winnow.internal.sql;
 
 import dev.winnow.internal.sql.Recognised.Effect;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Judges what a statement that passes through may do. In doubt, it writes. */
 final class Effects {
@@ -22,6 +26,93 @@ final class Effects {
           Effect.DEFINITION;
       default -> Effect.WRITE;
     };
+  }
+
+  /**
+   * Adds one statement's side effects.
+   *
+   * @param inScript whether the text has other statements too
+   */
+  static void addSideEffects(
+      Tokens tokens, Span statement, Effect effect, boolean inScript, Set<SideEffect> into) {
+    int verb = statement.from();
+    if (effect == Effect.SETTING) {
+      into.add(SideEffect.CHANGES_SETTING);
+    } else if (effect != Effect.READ) {
+      into.add(SideEffect.WRITES);
+      addIf(into, SideEffect.CHANGES_SCHEMA, effect == Effect.DEFINITION);
+      addIf(
+          into,
+          SideEffect.REMOVES_ROWS,
+          tokens.isAny(verb, "DELETE", "TRUNCATE", "DROP", "WITH", "DO", "BEGIN")
+              || tokens.is(verb, '('));
+      addIf(
+          into,
+          SideEffect.LOCKS_TABLES,
+          tokens.isAny(verb, "LOCK", "UNLOCK") && tokens.isAny(verb + 1, "TABLE", "TABLES"));
+      addIf(into, SideEffect.ENDS_CHUNK, updatesStep(tokens, statement));
+    }
+    boolean inserts = tokens.isAny(verb, "INSERT", "REPLACE");
+    boolean scripted = inScript && effect != Effect.READ;
+    if (scripted) {
+      Collections.addAll(into, SideEffect.SEVERAL, SideEffect.CHANGES_SETTING);
+    }
+    // Elsewhere the words and strings are data, which may be long.
+    boolean maySet =
+        effect == Effect.SETTING || tokens.isAny(verb, "DO", "BEGIN") || (scripted && !inserts);
+    if (maySet || Mentions.spells(tokens.text(verb, statement.to()), "SET_CONFIG")) {
+      Mentions text = Mentions.of(tokens, statement);
+      if (text.hasAny("SET_CONFIG")) {
+        Collections.addAll(into, SideEffect.SETS_BY_FUNCTION, SideEffect.CHANGES_SETTING);
+        addSettingEffects(text, into);
+      } else if (maySet) {
+        addSettingEffects(text, into);
+      }
+    }
+  }
+
+  private static void addSettingEffects(Mentions text, Set<SideEffect> into) {
+    Set<SideEffect> found = EnumSet.noneOf(SideEffect.class);
+    if (text.hasAny("RESET", "DISCARD")) {
+      Collections.addAll(
+          found, SideEffect.CHANGES_SCHEMA, SideEffect.CHANGES_SYNTAX, SideEffect.CHANGES_ENCODING);
+    }
+    boolean names =
+        text.hasAny("USE")
+            || text.hasPart("SEARCH_PATH", "SCHEMA", "CATALOG", "ROLE", "AUTHORIZATION");
+    boolean keys = text.hasPart("FOREIGN_KEY", "INTEGRITY", "AUTO_INCREMENT", "UNIQUE_CHECKS");
+    addIf(found, SideEffect.CHANGES_SCHEMA, names || keys || text.hasPart("MODE"));
+    addIf(found, SideEffect.CHANGES_SYNTAX, text.hasPart("MODE", "STANDARD_CONFORMING"));
+    addIf(found, SideEffect.CHANGES_ENCODING, text.hasPart("ENCODING") || text.hasAny("NAMES"));
+    addIf(
+        found,
+        SideEffect.DEFERS_CONSTRAINTS,
+        text.hasInOrder("CONSTRAINTS", "DEFERRED") || defersByPragma(text));
+    addIf(found, SideEffect.CHECKS_CONSTRAINTS, text.hasInOrder("CONSTRAINTS", "IMMEDIATE"));
+    addIf(into, SideEffect.CHANGES_SETTING, !found.isEmpty());
+    into.addAll(found);
+  }
+
+  private static boolean defersByPragma(Mentions text) {
+    return Stream.of("1", "ON", "TRUE", "YES")
+        .anyMatch(
+            on ->
+                text.hasSequence("DEFER_FOREIGN_KEYS", "=", on)
+                    || text.hasSequence("DEFER_FOREIGN_KEYS", "(", on));
+  }
+
+  private static boolean updatesStep(Tokens tokens, Span statement) {
+    Cursor cursor = new Cursor(tokens, statement);
+    List<Identifier> name = cursor.take("UPDATE") ? cursor.takeQualifiedName() : List.of();
+    String table = name.isEmpty() ? "" : name.get(name.size() - 1).text();
+    return table.equalsIgnoreCase("BATCH_STEP_EXECUTION")
+        || table.equalsIgnoreCase("BATCH_STEP_EXECUTION_CONTEXT");
+  }
+
+  private static void addIf(Set<SideEffect> effects, SideEffect effect, boolean possible) {
+    if (possible) {
+      effects.add(effect);
+    }
   }
 
   static boolean insertsRows(Tokens tokens, Span span) {

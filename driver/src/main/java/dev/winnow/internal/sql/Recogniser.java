@@ -48,7 +48,7 @@ public final class Recogniser {
         strictInserts++;
       }
       openings.add(Effects.opening(tokens, statement));
-      SideEffect.find(tokens, statement, effect, statements.size() > 1, sideEffects);
+      Effects.addSideEffects(tokens, statement, effect, statements.size() > 1, sideEffects);
     }
     return new PassThrough(
         strongest,
