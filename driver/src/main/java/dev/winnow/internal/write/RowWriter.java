@@ -68,7 +68,7 @@ public final class RowWriter {
     state.batchSize().newRun();
     state.screen().newRun();
     if (first.sent().oneOfSeveral()) {
-      state.batchSize().open();
+      state.batchSize().tryAllRows();
     }
   }
 
@@ -86,7 +86,7 @@ public final class RowWriter {
     // The application's own statement stays whole, however long it is.
     int most =
         next.sent().oneOfSeveral() && writePath.maxRows > 1 ? Integer.MAX_VALUE : writePath.maxRows;
-    int reach = state.screen().reach();
+    int reach = state.screen().rowsWanted();
     return Math.min(
         Math.min(most, reach > 0 ? reach : most),
         state.batchSize().oneByOne() ? ROWS_ONE_BY_ONE : state.batchSize().window());
@@ -196,7 +196,7 @@ public final class RowWriter {
     if (rows.isEmpty()) {
       return new WriteAttempts.Attempt(List.of(), null, List.of());
     }
-    Column lifted = retiredKeys.lift(rows.get(0), offer.readBack());
+    Column lifted = retiredKeys.keyAboveRetired(rows.get(0), offer.readBack());
     boolean generatesKey =
         !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
     boolean keysMatter = !offer.readBack().isEmpty() || rows.get(0).sent().insert().returnsRows();

@@ -80,13 +80,13 @@ final class Screen {
   }
 
   /** How many rows it wants to be offered next; 0 if it has no wish. */
-  int reach() {
-    return result == null ? 0 : result.reach();
+  int rowsWanted() {
+    return result == null ? 0 : result.rowsWanted();
   }
 
   /** Whether the next rows will be screened, if they are enough. */
   boolean needsFullBatch() {
-    return reach() == 0 && possible() && !watched().isEmpty();
+    return rowsWanted() == 0 && possible() && !watched().isEmpty();
   }
 
   /**

@@ -80,7 +80,7 @@ final class ScreenCoverage {
         && text.length()
             > Math.min(
                 MAX_INDEXED_LENGTH,
-                column.size() == 0 ? insertTraits.longestSureText() : Integer.MAX_VALUE)) {
+                column.size() == 0 ? insertTraits.maxSafeText() : Integer.MAX_VALUE)) {
       return false;
     }
     // Databases differ in how they count a surrogate pair, and in whether spaces past the end
