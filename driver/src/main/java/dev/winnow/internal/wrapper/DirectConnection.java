@@ -107,7 +107,7 @@ public final class DirectConnection implements AutoCloseable {
   }
 
   /** The session's present lexical rules. */
-  public Syntax syntax() throws SQLException {
+  Syntax syntax() throws SQLException {
     try {
       return dialect.syntax(backend);
     } catch (DatabaseError failure) {

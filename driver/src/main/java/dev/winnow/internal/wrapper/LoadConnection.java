@@ -7,7 +7,6 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.DatabaseTraits;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectRecord;
@@ -15,6 +14,10 @@ import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.Mentions;
+import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.Syntax;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -22,6 +25,7 @@ import java.sql.Savepoint;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A tolerant connection for a program of Winnow's own, which knows where its rows come from and
@@ -41,6 +45,7 @@ public final class LoadConnection implements AutoCloseable {
   private final DirectConnection direct;
   private final ConnectionWrapper wrapper;
   private final ConnectionContext context;
+  private @Nullable Syntax syntax;
 
   private LoadConnection(DirectConnection direct, ConnectionWrapper wrapper) {
     this.direct = direct;
@@ -115,9 +120,26 @@ public final class LoadConnection implements AutoCloseable {
   /**
    * Whether {@link #prepare} can ask for any column's generated value, and not just an identity's.
    */
-  public static boolean tellsAnyKey(Dialect dialect) {
-    return dialect.traits().keyDelivery() == DatabaseTraits.KeyDelivery.ANY_COLUMN
-        || dialect.traits().has(DatabaseTraits.Trait.RETURNING);
+  public boolean tellsAnyKey() {
+    DatabaseTraits traits = direct.dialect().traits();
+    return traits.keyDelivery() == DatabaseTraits.KeyDelivery.ANY_COLUMN
+        || traits.has(DatabaseTraits.Trait.RETURNING);
+  }
+
+  /** Whether a text is an INSERT of one row with so many values, which hold all its parameters. */
+  public boolean isOneRow(String sql, int values, int parameters) throws SQLException {
+    return Recogniser.recognise(sql, syntax(), true) instanceof InsertText text
+        && text.tuples().size() == 1
+        && text.tuples().get(0).values().size() == values
+        && text.tailParameterCount() == 0
+        && text.tuples().get(0).parameterCount() == parameters;
+  }
+
+  /**
+   * Whether an expression reads what only its own session knows, such as the last generated key.
+   */
+  public boolean readsSessionState(String expression) throws SQLException {
+    return Mentions.outsideStrings(expression, syntax()).readsSessionState();
   }
 
   /** Sends rejects to this handler alone, from now on. */
@@ -206,5 +228,10 @@ public final class LoadConnection implements AutoCloseable {
     try (direct) {
       wrapper.close();
     }
+  }
+
+  private Syntax syntax() throws SQLException {
+    syntax = syntax == null ? direct.syntax() : syntax;
+    return syntax;
   }
 }

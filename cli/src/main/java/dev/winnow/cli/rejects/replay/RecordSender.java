@@ -41,13 +41,12 @@ final class RecordSender implements RowLoader.BatchHandler {
       LoadConnection connection,
       RecordSpool spool,
       ReplayOutcomes outcomes,
-      RowRebuilder rebuilder,
-      boolean joinStoredParents) {
+      ReplayRequest request) {
     this.connection = connection;
     this.spool = spool;
     this.outcomes = outcomes;
-    this.rebuilder = rebuilder;
-    this.joinStoredParents = joinStoredParents;
+    this.rebuilder = new RowRebuilder(connection, request.runExpressions());
+    this.joinStoredParents = request.joinStoredParents();
   }
 
   void sendAll(List<ReplayEntry> entries) throws IOException, SQLException {

@@ -48,11 +48,10 @@ public final class Replay {
           LoadConnection connection =
               LoadConnection.over(direct.openAnother(), adjustedOptions())) {
         ReplayLog.ensure(direct);
-        RowRebuilder rebuilder = new RowRebuilder(direct, request.runExpressions());
         zone.applyTo(connection.jdbc(), direct.dialect());
         connection.jdbc().setAutoCommit(false);
         try {
-          send(scanner, spool, rebuilder, connection);
+          send(scanner, spool, connection);
           remaining.store(connection.jdbc(), scanner.entries());
         } catch (SQLException | IOException | RuntimeException failure) {
           connection.rollBackAfter(failure);
@@ -64,8 +63,7 @@ public final class Replay {
     }
   }
 
-  private void send(
-      RecordScanner scanner, RecordSpool spool, RowRebuilder rebuilder, LoadConnection connection)
+  private void send(RecordScanner scanner, RecordSpool spool, LoadConnection connection)
       throws IOException, SQLException {
     ReplayLog log = new ReplayLog(connection.jdbc());
     log.lock();
@@ -79,8 +77,9 @@ public final class Replay {
             .filter(entry -> entry.status() != ReplayStatus.REPEAT)
             .toList();
     KeyIndex index = new KeyIndex(scanner.entries(), loadedEarlier);
-    boolean join = request.joinStoredParents();
-    ParentMatcher matcher = new ParentMatcher(index, outcomes, connection.direct().dialect(), join);
+    ParentMatcher matcher =
+        new ParentMatcher(
+            index, outcomes, connection.direct().dialect(), request.joinStoredParents());
     for (ReplayEntry entry : open) {
       try {
         matcher.matchParents(entry, spool.record(entry));
@@ -88,7 +87,7 @@ public final class Replay {
         outcomes.keep(entry, why);
       }
     }
-    new RecordSender(connection, spool, outcomes, rebuilder, join).sendAll(open);
+    new RecordSender(connection, spool, outcomes, request).sendAll(open);
     log.write(open);
   }
 

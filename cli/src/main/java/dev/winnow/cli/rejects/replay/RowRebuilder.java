@@ -7,12 +7,6 @@ import dev.winnow.cli.loader.RowShape;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.DatabaseTraits;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.sql.InsertText;
-import dev.winnow.internal.sql.Mentions;
-import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.wrapper.DirectConnection;
 import dev.winnow.internal.wrapper.LoadConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,15 +28,13 @@ final class RowRebuilder {
   record Rebuilt(
       RowShape shape, List<@Nullable Object> values, Map<String, RecordedValue> newKeys) {}
 
-  private final Dialect dialect;
-  private final Syntax syntax;
+  private final LoadConnection connection;
   private final RecordedParameters parameters;
   private final boolean runExpressions;
 
-  RowRebuilder(DirectConnection connection, boolean runExpressions) throws SQLException {
-    this.dialect = connection.dialect();
-    this.syntax = connection.syntax();
-    this.parameters = new RecordedParameters(dialect);
+  RowRebuilder(LoadConnection connection, boolean runExpressions) {
+    this.connection = connection;
+    this.parameters = new RecordedParameters(connection.direct().dialect());
     this.runExpressions = runExpressions;
   }
 
@@ -51,7 +43,8 @@ final class RowRebuilder {
    *
    * @param inherited its parents' new keys, by its own columns
    */
-  Rebuilt of(RecordedRow row, Map<String, RecordedValue> inherited) throws UnsendableRecord {
+  Rebuilt of(RecordedRow row, Map<String, RecordedValue> inherited)
+      throws UnsendableRecord, SQLException {
     TargetTable target = row.target();
     Map<Field, RecordedValue> values = new LinkedHashMap<>(row.values());
     values.replaceAll((field, value) -> inherited.getOrDefault(field.name(), value));
@@ -60,7 +53,7 @@ final class RowRebuilder {
     for (Map.Entry<Field, RecordedValue> key : row.generated().entrySet()) {
       Column column = key.getKey().column();
       RecordedValue own = values.get(key.getKey());
-      boolean readable = column.identity() || LoadConnection.tellsAnyKey(dialect);
+      boolean readable = column.identity() || connection.tellsAnyKey();
       boolean linked =
           target.table().linkedKeys().stream().anyMatch(space -> space.columns().contains(column));
       if (own != null && own.expression() && runExpressions && !readable && linked) {
@@ -99,31 +92,25 @@ final class RowRebuilder {
                 value -> value instanceof InputRow.Expression sql ? sql.parameters().size() : 1)
             .sum();
     // Any other row would pass the driver by, and its failure would not be recorded.
-    if (values.values().stream().anyMatch(RecordedValue::expression) && !isOneRow(shape, count)) {
+    if (values.values().stream().anyMatch(RecordedValue::expression)
+        && !connection.isOneRow(shape.sql(), values.size(), count)) {
       throw new UnsendableRecord(
           "the SQL of an expression is not one value with its parameters. Correct it.");
     }
     return new Rebuilt(shape, bound, newKeys);
   }
 
-  private boolean isOneRow(RowShape shape, int parameterCount) {
-    return Recogniser.recognise(shape.sql(), syntax, true) instanceof InsertText text
-        && text.tuples().size() == 1
-        && text.tuples().get(0).values().size() == shape.fields().size()
-        && text.tailParameterCount() == 0
-        && text.tuples().get(0).parameterCount() == parameterCount;
-  }
-
   private boolean asksForKey(RecordedValue value, Column column) {
     return value.json().isNull()
         || (column.identity()
             && value.json().asText().equals("0")
-            && dialect.traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY));
+            && connection.direct().dialect().traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY));
   }
 
-  private InputRow.Expression expression(JsonNode json, Column column) throws UnsendableRecord {
+  private InputRow.Expression expression(JsonNode json, Column column)
+      throws UnsendableRecord, SQLException {
     String sql = json.path("sql").asText();
-    if (Mentions.outsideStrings(sql, syntax).readsSessionState()) {
+    if (connection.readsSessionState(sql)) {
       throw new UnsendableRecord(
           column.name()
               + " is an SQL expression that reads the state of a session which is gone. Write its value instead.");
