@@ -1,6 +1,7 @@
 package dev.winnow.cli.command;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.wrapper.ExplainedException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
@@ -43,16 +44,15 @@ public final class Failure extends RuntimeException {
     if (thrown instanceof AccessDeniedException denied) {
       return fatal("This user may not use " + denied.getFile() + ". Check its permissions.");
     }
+    // The driver's own wording also has advice that only an application can follow.
+    if (thrown instanceof ExplainedException refusal && !refusal.parts().remedy().isEmpty()) {
+      return fatal(refusal.parts().event() + ". " + refusal.parts().remedy() + ".");
+    }
     boolean expected =
         thrown instanceof SQLException
             || thrown instanceof DatabaseError
             || thrown instanceof IOException;
-    return fatal(expected ? forCommands(String.valueOf(thrown.getMessage())) : thrown.toString());
-  }
-
-  /** The driver advises applications, which have a class path, and can write to strict tables. */
-  private static String forCommands(String message) {
-    return message.replace("ENGINE=InnoDB, or name it in excludeTables.", "ENGINE=InnoDB.");
+    return fatal(expected ? String.valueOf(thrown.getMessage()) : thrown.toString());
   }
 
   /** The first line of a vendor's message. Later ones may quote the statement. */

@@ -16,6 +16,7 @@ import dev.winnow.cli.order.LoadOrder;
 import dev.winnow.cli.order.TableGroup;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.wrapper.DirectConnection;
+import dev.winnow.internal.wrapper.ExplainedException;
 import dev.winnow.internal.wrapper.LoadConnection;
 import dev.winnow.internal.wrapper.PreparedInsert;
 import java.io.IOException;
@@ -157,13 +158,10 @@ public final class FileLoad {
       } catch (IOException | SQLException | RuntimeException failure) {
         if (LoadConnection.isStop(failure)) {
           jdbc.rollback();
-          // The rest of the driver's message says what was committed, which does not hold for a dry
-          // run.
-          return dryRun
+          // The driver's message says what was committed, which does not hold for a dry run.
+          return dryRun && failure instanceof ExplainedException stop
               ? result(
-                  String.valueOf(failure.getMessage())
-                      .replaceFirst("^Winnow stopped", "Winnow would stop")
-                      .replaceFirst("(?s) That hierarchy and all later ones.*", ""),
+                  "Winnow would stop the load at " + stop.parts().event() + ".",
                   options.onStop() == Options.OnStop.LEAVE)
               : result(failure.getMessage(), false);
         }

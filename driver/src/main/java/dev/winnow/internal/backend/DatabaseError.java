@@ -31,10 +31,20 @@ public final class DatabaseError extends Exception {
     public static final Detail NONE = new Detail(null, null, null, 0);
   }
 
+  /**
+   * The parts of one of Winnow's own messages, for a front that words its own. Neither has a full
+   * stop at its end.
+   *
+   * @param event what happened; for the stop, where and why
+   * @param remedy what any user can do about it; empty if that depends on the front
+   */
+  public record Parts(String event, String remedy) {}
+
   private final Origin origin;
   private final @Nullable String state;
   private final int code;
   private final transient Detail detail;
+  private transient @Nullable Parts parts;
   private int valuePosition = -1;
   private int rowIndex = -1;
   private boolean transactionLost;
@@ -62,6 +72,16 @@ public final class DatabaseError extends Exception {
   /** A failure that Winnow itself raises, with one of its own SQLStates. */
   public static DatabaseError own(String state, String message) {
     return new DatabaseError(Origin.EXECUTION, state, 0, message, Detail.NONE, null);
+  }
+
+  public DatabaseError withParts(String event, String remedy) {
+    parts = new Parts(event, remedy);
+    return this;
+  }
+
+  /** Null if the message is all there is. */
+  public @Nullable Parts parts() {
+    return parts;
   }
 
   /** Notes which of its row's values, from 0, the client failed on. */

@@ -104,8 +104,8 @@ public final class Stop {
     StringJoiner kinds = new StringJoiner(", ", " (", ")").setEmptyValue("");
     context.limits().byKind().forEach((kind, count) -> kinds.add(count + " " + kind));
     StringJoiner message = new StringJoiner(" ");
-    message.add(
-        "Winnow stopped the load at " + at.label().text() + ": " + at.reason() + kinds + ".");
+    String event = at.label().text() + ": " + at.reason() + kinds;
+    message.add("Winnow stopped the load at " + event + ".");
     message.add(
         loss == null
             ? "That hierarchy and all later ones were rolled back."
@@ -126,11 +126,12 @@ public final class Stop {
     }
     message.add("Rejects are in " + context.outcomes().rejects().place() + ".");
     return new DatabaseError(
-        DatabaseError.Origin.EXECUTION,
-        SqlStates.STOPPED,
-        0,
-        message.toString(),
-        DatabaseError.Detail.NONE,
-        at.cause());
+            DatabaseError.Origin.EXECUTION,
+            SqlStates.STOPPED,
+            0,
+            message.toString(),
+            DatabaseError.Detail.NONE,
+            at.cause())
+        .withParts(event, "");
   }
 }

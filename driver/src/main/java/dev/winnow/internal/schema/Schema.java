@@ -136,10 +136,13 @@ public final class Schema {
 
   private static void refuseIfIrreversible(TableFacts facts) throws DatabaseError {
     if (facts.engineWithoutRollback() != null) {
+      String event =
+          "Table %s uses the %s engine, which cannot roll back, so Winnow wrote nothing to it"
+              .formatted(facts.id().name(), facts.engineWithoutRollback());
+      String remedy = "Run ALTER TABLE " + facts.id().name() + " ENGINE=InnoDB";
       throw DatabaseError.own(
-          SqlStates.REFUSED,
-          "Table %s uses the %s engine, which cannot roll back, so Winnow wrote nothing to it. Run ALTER TABLE %s ENGINE=InnoDB, or name it in excludeTables."
-              .formatted(facts.id().name(), facts.engineWithoutRollback(), facts.id().name()));
+              SqlStates.REFUSED, event + ". " + remedy + ", or name it in excludeTables.")
+          .withParts(event, remedy);
     }
   }
 

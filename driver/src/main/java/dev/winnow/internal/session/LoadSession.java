@@ -292,6 +292,11 @@ public final class LoadSession {
     context().rejectedParents().clear();
   }
 
+  /** Stores the rejects of a call that failed, which otherwise wait for the next one. */
+  public void storeRejects() throws DatabaseError {
+    context().outcomes().rejects().store();
+  }
+
   /** Sends rejects to this sink alone, from now on. */
   public void divertRejects(RejectSink sink) {
     context().outcomes().rejects().divert(sink);

@@ -39,6 +39,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +61,7 @@ final class ConnectionContext {
   // Not a monitor, which would pin a virtual thread for as long as the database takes.
   private final ReentrantLock lock = new ReentrantLock();
   private RejectWarnings warned = warnings;
+  private Function<DatabaseError, SQLException> exceptions = Failures::of;
   private boolean mayBeEnlisted;
   // On SQLite, a savepoint outside a transaction begins one, and releasing it commits.
   private Savepoints.@Nullable Mark outermostSavepoint;
@@ -125,6 +127,11 @@ final class ConnectionContext {
     return new Parameters(count, valueCopier, spools);
   }
 
+  /** Makes the session's errors into other exceptions than an application gets. */
+  void throwAs(Function<DatabaseError, SQLException> other) {
+    exceptions = other;
+  }
+
   /** Does what one call of the application asks, and closes its accounts. */
   <T> T call(SqlWork<T> work) throws SQLException {
     lock.lock();
@@ -134,7 +141,7 @@ final class ConnectionContext {
         backend.handBack();
         return result;
       } catch (DatabaseError error) {
-        throw Failures.of(error);
+        throw exceptions.apply(error);
       } finally {
         handBackAfterFailure();
       }
@@ -172,7 +179,7 @@ final class ConnectionContext {
       // The vendor says what is wrong with a null.
       return texts.recognise(Objects.requireNonNullElse(sql, ""), keys, prepared, session);
     } catch (DatabaseError error) {
-      throw Failures.of(error);
+      throw exceptions.apply(error);
     } finally {
       lock.unlock();
     }
@@ -225,7 +232,7 @@ final class ConnectionContext {
       failed(failure);
       throw failure;
     } catch (DatabaseError error) {
-      throw Failures.of(error);
+      throw exceptions.apply(error);
     }
   }
 

@@ -3,7 +3,6 @@ package dev.winnow.internal.wrapper;
 import dev.winnow.Reject;
 import dev.winnow.WinnowConnection;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.DatabaseTraits;
@@ -13,7 +12,6 @@ import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Recogniser;
@@ -51,6 +49,7 @@ public final class LoadConnection implements AutoCloseable {
     this.direct = direct;
     this.wrapper = wrapper;
     this.context = wrapper.context;
+    context.throwAs(ExplainedException::of);
   }
 
   /** Takes over a connection. It is closed with this one, or at once if this fails. */
@@ -208,10 +207,7 @@ public final class LoadConnection implements AutoCloseable {
   public void undo(Savepoint before) throws SQLException {
     wrapper.rollback(before);
     wrapper.releaseSavepoint(before);
-    // A failed call leaves its rejects for the next one to store.
-    LoadSession session = context.session();
-    context.run(
-        () -> session.insert(RowBatch.of(List.of()), session.arrivalOfNewStatement()).orThrow());
+    context.run(context.session()::storeRejects);
   }
 
   /** Rolls back the transaction. If that fails too, the first failure says more. */

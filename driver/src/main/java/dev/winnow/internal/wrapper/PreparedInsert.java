@@ -1,6 +1,5 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.ReturnedTable;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
@@ -46,7 +45,7 @@ public final class PreparedInsert implements AutoCloseable {
     public Result orThrow() throws SQLException {
       DatabaseError failure = rows.failure();
       if (failure != null) {
-        throw Failures.of(failure);
+        throw ExplainedException.of(failure);
       }
       return this;
     }
