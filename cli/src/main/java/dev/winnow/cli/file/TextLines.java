@@ -108,12 +108,8 @@ public final class TextLines implements Closeable {
       unit = buffer[next++];
       if (unit == UNDECODABLE && !Character.isHighSurrogate(before)) {
         throw Failure.fatal(
-            input.name()
-                + ", line "
-                + number
-                + ": the text is not "
-                + encoding
-                + ". Name the file's encoding with --encoding, such as windows-1252 or UTF-16, or save it as CSV in UTF-8.");
+            "%s, line %s: the text is not %s. Name the file's encoding with --encoding, such as windows-1252 or UTF-16, or save it as CSV in UTF-8."
+                .formatted(input.name(), number, encoding));
       }
     } while (next < end && unit != '\n' && unit != '\r');
     at = next;

@@ -58,10 +58,8 @@ final class CsvFile extends TableFile {
       source
           .notes()
           .accept(
-              name()
-                  + " has its header on line "
-                  + (above + 1)
-                  + ". What lies above is passed over.");
+              "%s has its header on line %s. What lies above is passed over."
+                  .formatted(name(), above + 1));
     }
   }
 

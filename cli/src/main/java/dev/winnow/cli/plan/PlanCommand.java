@@ -97,20 +97,13 @@ public final class PlanCommand {
             .forEach(
                 input ->
                     terminal.warn(
-                        file
-                            + ", line "
-                            + task.line()
-                            + ": there is no "
-                            + input.file()
-                            + " yet."));
+                        "%s, line %s: there is no %s yet."
+                            .formatted(file, task.line(), input.file())));
       }
     }
     terminal.say(
-        "Plan "
-            + plan.name()
-            + " is well formed, with "
-            + Terminal.counted(tasks.size(), "task")
-            + ".");
+        "Plan %s is well formed, with %s."
+            .formatted(plan.name(), Terminal.counted(tasks.size(), "task")));
   }
 
   private void launch(Path file, boolean restart, boolean assumeDead)

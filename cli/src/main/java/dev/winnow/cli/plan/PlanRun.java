@@ -125,10 +125,8 @@ record PlanRun(Plan plan, DirectConnection connection, Terminal terminal) {
     resetCheckpoints(journal, lines, result.state().finished() ? Map.of() : lines);
     if (!result.state().finished()) {
       String message =
-          "Plan "
-              + plan.name()
-              + " did not finish. Mend the cause, and go on with: winnow plan restart "
-              + plan.file();
+          "Plan %s did not finish. Mend the cause, and go on with: winnow plan restart %s"
+              .formatted(plan.name(), plan.file());
       throw result.byLimit() ? Failure.stopped(message) : Failure.fatal(message);
     }
   }

@@ -153,11 +153,8 @@ final class HtmlReport {
     out.write("<section id=\"records\"><h2>Records</h2>\n");
     if (sampled < summary.records()) {
       out.write(
-          "<p>"
-              + sampled
-              + " of "
-              + summary.records()
-              + " are shown: the first of each table and cause. Export CSV for all.</p>\n");
+          "<p>%s of %s are shown: the first of each table and cause. Export CSV for all.</p>\n"
+              .formatted(sampled, summary.records()));
     }
     out.write(
         "<table><thead><tr><th>Stored at</th><th>Table</th><th>Kind</th><th>Cause</th><th>Values</th></tr></thead>\n<tbody>\n");

@@ -76,11 +76,8 @@ final class ResetCommand extends Subcommand {
               : present.stream().filter(name::equals).toList();
       if (found.isEmpty()) {
         throw Failure.fatal(
-            "There is no "
-                + sort
-                + " "
-                + name
-                + ", so nothing was reset. 'winnow runs' lists them.");
+            "There is no %s %s, so nothing was reset. 'winnow runs' lists them."
+                .formatted(sort, name));
       }
       names.addAll(found);
     }

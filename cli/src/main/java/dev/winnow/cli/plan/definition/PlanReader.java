@@ -126,11 +126,8 @@ public final class PlanReader {
   private void count(YamlValue field, String path) {
     if (++steps > MAX_STEPS || path.chars().filter(unit -> unit == '.').count() > MAX_DEPTH) {
       throw field.mistake(
-          "a plan may have "
-              + MAX_STEPS
-              + " steps and tasks, nested "
-              + MAX_DEPTH
-              + " deep, and this one has more.");
+          "a plan may have %s steps and tasks, nested %s deep, and this one has more."
+              .formatted(MAX_STEPS, MAX_DEPTH));
     }
   }
 

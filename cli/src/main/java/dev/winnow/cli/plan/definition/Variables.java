@@ -71,11 +71,8 @@ public final class Variables {
           }
           if (!strings.get(at)) {
             throw mistake.apply(
-                "the value of "
-                    + name
-                    + " is more than a word or number, so write it in single quotes: '${"
-                    + name
-                    + "}'. No quote may come before it in brackets, a body or an unusual comment.");
+                "the value of %s is more than a word or number, so write it in single quotes: '${%s}'. No quote may come before it in brackets, a body or an unusual comment."
+                    .formatted(name, name));
           }
           if (value.contains("\\") || sql.contains("\\'") || sql.charAt(at - 1) == '\\') {
             throw mistake.apply(
@@ -99,11 +96,8 @@ public final class Variables {
               String value = environment.get(name);
               if (value == null) {
                 throw mistake.apply(
-                    "the environment has no "
-                        + name
-                        + ". Set it, or write $${"
-                        + name
-                        + "} for the text itself.");
+                    "the environment has no %s. Set it, or write $${%s} for the text itself."
+                        .formatted(name, name));
               }
               return Matcher.quoteReplacement(spelling.of(name, value, found.start()));
             });

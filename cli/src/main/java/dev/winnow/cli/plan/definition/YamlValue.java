@@ -120,12 +120,8 @@ record YamlValue(PlanFile file, Variables variables, String name, int line, Node
         (key, value) -> {
           if (!allowed.contains(key)) {
             throw value.mistake(
-                name
-                    + " has no key "
-                    + Terminal.shortened(key, 30)
-                    + "; it may have "
-                    + String.join(", ", allowed)
-                    + ".");
+                "%s has no key %s; it may have %s."
+                    .formatted(name, Terminal.shortened(key, 30), String.join(", ", allowed)));
           }
         });
     return entries;

@@ -65,11 +65,8 @@ final class RestartRules {
     }
     for (String path : missing) {
       throw Failure.fatal(
-          plan.file()
-              + ": '"
-              + Objects.requireNonNull(journal.get(path)).label()
-              + "' is gone since the plan ran."
-              + REMEDY);
+          "%s: '%s' is gone since the plan ran.%s"
+              .formatted(plan.file(), Objects.requireNonNull(journal.get(path)).label(), REMEDY));
     }
   }
 

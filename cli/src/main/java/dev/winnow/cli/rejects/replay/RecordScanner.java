@@ -221,11 +221,8 @@ final class RecordScanner implements RejectSource.Reader {
       zone = own;
     } else if (!zone.getRules().equals(own.getRules())) {
       throw new UnsendableRecord(
-          "its times were bound in another zone than "
-              + zone
-              + ". Replay again with --zone "
-              + own
-              + ".");
+          "its times were bound in another zone than %s. Replay again with --zone %s."
+              .formatted(zone, own));
     }
   }
 }

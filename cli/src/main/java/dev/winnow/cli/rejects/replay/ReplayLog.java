@@ -66,13 +66,8 @@ final class ReplayLog {
       if (session.select(lockRow).isEmpty()) {
         session.execute(
             Sql.of(
-                "INSERT INTO "
-                    + NAME
-                    + " (format_version, id) VALUES ("
-                    + OwnTable.FORMAT
-                    + ", '"
-                    + LOCK
-                    + "')"));
+                "INSERT INTO %s (format_version, id) VALUES (%s, '%s')"
+                    .formatted(NAME, OwnTable.FORMAT, LOCK)));
       }
     } catch (DatabaseError failure) {
       // Another replay may have just made it.
@@ -140,13 +135,8 @@ final class ReplayLog {
     LocalDateTime now = OwnTable.time(Instant.now());
     Batches.run(
         connection,
-        "INSERT INTO "
-            + NAME
-            + " ("
-            + columns
-            + ") VALUES ("
-            + OwnTable.FORMAT
-            + ", ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO %s (%s) VALUES (%s, ?, ?, ?, ?, ?, ?, ?)"
+            .formatted(NAME, columns, OwnTable.FORMAT),
         entries.stream()
             .filter(
                 entry ->
