@@ -82,21 +82,26 @@ public final class RowShape {
 
   private static String insert(TargetTable target, List<Field> fields, List<String> placeholders) {
     Dialect dialect = target.dialect();
-    List<Column> columns = fields.stream().map(Field::column).toList();
+    String start = "INSERT INTO " + dialect.quote(target.table().id());
+    if (fields.isEmpty()) {
+      // Not every database has DEFAULT VALUES, and where a row's keyword is NULL, that hides a
+      // default.
+      Column first = target.fields().get(0).column();
+      String keyword = dialect.valueRules().defaultKeyword();
+      return keyword.equals("DEFAULT") || first.identity() || first.filling() == Column.Filling.NONE
+          ? start + " (" + dialect.quote(first.name()) + ") VALUES (" + keyword + ")"
+          : start + " DEFAULT VALUES";
+    }
     boolean overriding =
-        columns.stream().anyMatch(column -> column.filling() == Column.Filling.IDENTITY_ALWAYS);
-    // DEFAULT VALUES is not a form that every database has.
-    Column first = target.fields().get(0).column();
-    return "INSERT INTO %s (%s)%s VALUES (%s)"
-        .formatted(
-            dialect.quote(target.table().id()),
-            (columns.isEmpty() ? List.of(first) : columns)
-                .stream()
-                    .map(column -> dialect.quote(column.name()))
-                    .collect(Collectors.joining(", ")),
-            overriding ? " OVERRIDING SYSTEM VALUE" : "",
-            columns.isEmpty()
-                ? dialect.valueRules().defaultKeyword()
-                : String.join(", ", placeholders));
+        fields.stream()
+            .anyMatch(field -> field.column().filling() == Column.Filling.IDENTITY_ALWAYS);
+    return start
+        + fields.stream()
+            .map(field -> dialect.quote(field.name()))
+            .collect(Collectors.joining(", ", " (", ")"))
+        + (overriding ? " OVERRIDING SYSTEM VALUE" : "")
+        + " VALUES ("
+        + String.join(", ", placeholders)
+        + ")";
   }
 }

@@ -39,6 +39,15 @@ class CommandTest extends LoadCases {
   }
 
   @Test
+  void aDryRunSaysWhereALoadWouldStopAndNothingOfACommit() throws Exception {
+    assertThat(load("--dry-run", "-o", "stopOnErrors=1", file("p.csv", "id,name\n1,\n2,\n")))
+        .isEqualTo(3);
+    assertThat(err.strip())
+        .isEqualTo(
+            "winnow: Winnow would stop the load at P(ID=2): the errors exceed stopOnErrors=1 (2 INVALID).");
+  }
+
+  @Test
   void aScriptRunsFirstUnlessADryRunCouldNotTakeItBack() throws Exception {
     String script =
         Files.writeString(

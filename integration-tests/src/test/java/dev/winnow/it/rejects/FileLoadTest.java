@@ -135,6 +135,50 @@ class FileLoadTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = "MARIADB")
+  void aTableThatCannotRollBackGetsARemedyForTheCommandLine(Database kind) throws IOException {
+    try (TestDatabase db = kind.create()) {
+      db.execute("CREATE TABLE t (n INT) ENGINE=MyISAM");
+      Run refused = load(db, "t", "n\n1\n");
+      assertThat(refused.exitCode()).isEqualTo(1);
+      assertThat(refused.err().strip())
+          .endsWith("so Winnow wrote nothing to it. Run ALTER TABLE t ENGINE=InnoDB.");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"H2", "MARIADB", "SQLITE"})
+  void anEmptyRecordGetsItsDefaults(Database kind) throws IOException {
+    try (TestDatabase db = kind.create()) {
+      db.execute("CREATE TABLE t (a INT DEFAULT 7, b INT DEFAULT 8)");
+      load(db, "t", "{}\n{}\n").done();
+      assertThat(db.rows("SELECT a, b FROM t")).containsExactly("7|8", "7|8");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"H2", "MARIADB", "SQLITE"})
+  void nestedRowsGetAKeyThatADefaultGives(Database kind) throws IOException {
+    String random = kind == Database.SQLITE ? "hex(randomblob(8))" : "UUID()";
+    try (TestDatabase db = kind.create()) {
+      db.execute(
+          "CREATE TABLE p (id VARCHAR(36) DEFAULT ("
+              + random
+              + ") NOT NULL PRIMARY KEY, name VARCHAR(5) NOT NULL)",
+          "CREATE TABLE c (pid VARCHAR(36), qty INT, FOREIGN KEY (pid) REFERENCES p (id))");
+      String text =
+          """
+          {"name":"a","c":[{"qty":1}]}
+          {"name":null,"c":[{"qty":2}]}
+          {"name":"c","c":[{"qty":3}]}
+          """;
+      load(db, "p", text).done();
+      assertThat(db.rows("SELECT name, qty FROM c LEFT JOIN p ON pid = id ORDER BY qty"))
+          .containsExactly("a|1", "c|3");
+    }
+  }
+
   private Run load(TestDatabase db, String table, String text, String... more) throws IOException {
     List<String> arguments = new ArrayList<>(List.of("load", "--url", db.url(), "-o"));
     arguments.add("rejectFile=" + folder.resolve("rejects.jsonl"));
