@@ -217,7 +217,11 @@ final class InsertSender {
           deferred.before(first.sql()),
           KeyRequest.NONE,
           caller,
-          statement -> runAfterDeferred(first, statement, caller));
+          statement -> {
+            binder.bindRows(first.rows(), statement);
+            deferred.execute(statement);
+            return answers(batch, new int[] {statement.getUpdateCount()}, statement, caller);
+          });
     }
     deferred.flush();
     return first.prepared()
@@ -227,14 +231,6 @@ final class InsertSender {
             caller,
             statement -> run(batch, statement, caller))
         : statements.plain(caller, statement -> runAsText(batch, statement, caller));
-  }
-
-  private List<WriteResult> runAfterDeferred(
-      OutgoingInsert insert, PreparedStatement statement, CallingStatement caller)
-      throws SQLException, DatabaseError {
-    binder.bindRows(insert.rows(), statement);
-    deferred.execute(statement);
-    return answers(List.of(insert), new int[] {statement.getUpdateCount()}, statement, caller);
   }
 
   private List<WriteResult> run(

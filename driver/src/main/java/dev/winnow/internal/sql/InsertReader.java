@@ -1,6 +1,7 @@
 package dev.winnow.internal.sql;
 
 import dev.winnow.internal.sql.InsertRows.Shape;
+import dev.winnow.internal.sql.InsertText.Overriding;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -45,7 +46,12 @@ final class InsertReader {
       return null;
     }
     int listEnd = cursor.takenEnd();
-    Overriding overriding = Overriding.read(cursor);
+    Overriding overriding =
+        cursor.take("OVERRIDING", "SYSTEM", "VALUE")
+            ? Overriding.SYSTEM_VALUE
+            : cursor.take("OVERRIDING", "USER", "VALUE")
+                ? Overriding.USER_VALUE
+                : Overriding.NOTHING;
     int overridingEnd = cursor.takenEnd();
     cursor.take("DIRECT");
     cursor.take("SORTED");

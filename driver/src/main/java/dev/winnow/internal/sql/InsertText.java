@@ -12,6 +12,13 @@ import org.jspecify.annotations.Nullable;
  * An {@code INSERT … VALUES} or {@code INSERT … SET}, cut into the pieces that can be recombined.
  */
 public final class InsertText implements Recognised {
+  /** What an INSERT says about the values that it gives for identity columns. */
+  enum Overriding {
+    NOTHING,
+    SYSTEM_VALUE,
+    USER_VALUE
+  }
+
   private final String sql;
   private final InsertTarget target;
   private final InsertHead head;

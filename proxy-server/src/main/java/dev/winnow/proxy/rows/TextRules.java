@@ -1,6 +1,7 @@
 package dev.winnow.proxy.rows;
 
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.HexFormat;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TextRules(
     Syntax syntax, WireCharset charset, boolean prepared, BinaryStrings binaryStrings) {
+  private static final String INTRODUCER = "_BINARY";
 
   /** What a string means for a binary column. */
   public enum BinaryStrings {
@@ -43,5 +45,39 @@ public record TextRules(
     } catch (IllegalArgumentException otherSpelling) {
       return text;
     }
+  }
+
+  /** The bytes of MySQL's {@code _binary '…'}; null for any other expression. */
+  byte @Nullable [] binaryLiteral(String expression) {
+    if (binaryStrings != BinaryStrings.RAW
+        || !expression.regionMatches(true, 0, INTRODUCER, 0, INTRODUCER.length())) {
+      return null;
+    }
+    Cursor cursor = new Cursor(expression, syntax);
+    String text = cursor.take(INTRODUCER) ? cursor.takeString() : null;
+    return text != null && cursor.done() ? charset.encode(text) : null;
+  }
+
+  /** The expression with such strings in hexadecimal, so that a reject can hold it as text. */
+  String withHexLiterals(String expression) {
+    if (binaryStrings != BinaryStrings.RAW || WireCharset.isText(expression)) {
+      return expression;
+    }
+    Cursor cursor = new Cursor(expression, syntax);
+    StringBuilder text = new StringBuilder();
+    int copied = 0;
+    while (!cursor.done()) {
+      int from = cursor.offset();
+      int place = cursor.index();
+      String string = cursor.takeString();
+      if (string == null) {
+        cursor.takeToken();
+      } else if (!WireCharset.isText(string)) {
+        String digits = HexFormat.of().formatHex(charset.encode(string));
+        text.append(expression, copied, from).append(" X'").append(digits).append("'");
+        copied = from + cursor.textSince(place).length();
+      }
+    }
+    return text.append(expression, copied, expression.length()).toString();
   }
 }

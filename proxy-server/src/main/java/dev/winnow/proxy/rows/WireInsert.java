@@ -37,7 +37,7 @@ public final class WireInsert extends TextInsert<Parameter> {
         text,
         expression ->
             binaryLiterals.computeIfAbsent(
-                    expression, value -> BinaryLiterals.bytes(value.text(), textRules))
+                    expression, value -> textRules.binaryLiteral(value.text()))
                 != null);
     this.textRules = textRules;
     this.binaryLiterals = binaryLiterals;

@@ -42,7 +42,7 @@ public final class WireRow extends TextRow<WireInsert, Parameter> {
         }
         List<@Nullable Object> plain = new ArrayList<>();
         parameters(position).forEach(parameter -> plain.add(typed(parameter.value(), -1)));
-        yield new Expression(BinaryLiterals.asText(value.text(), insert().spelling()), plain);
+        yield new Expression(insert().spelling().withHexLiterals(value.text()), plain);
       }
     };
   }
