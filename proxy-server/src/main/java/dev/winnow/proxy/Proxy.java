@@ -22,7 +22,9 @@ public final class Proxy implements AutoCloseable {
 
   private Proxy(Settings settings, @Nullable DemoDatabase demo, Consumer<LoadSession> observer)
       throws IOException {
-    this.server = ProxyServer.start(settings, Protocols.of(settings.target()), observer);
+    this.server =
+        ProxyServer.start(
+            settings, demo == null ? Protocols.of(settings.target()) : demo.protocol(), observer);
     this.settings = settings;
     this.demo = demo;
   }

@@ -2,120 +2,143 @@ package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.load.ClientLoad;
-import dev.winnow.proxy.postgres.backend.PendingResponse;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
-import dev.winnow.proxy.postgres.backend.ServerError;
-import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.client.ClientMemory;
 import dev.winnow.proxy.postgres.client.Replies;
-import dev.winnow.proxy.postgres.client.StatementLocation;
+import dev.winnow.proxy.postgres.copy.CopyIn;
 import dev.winnow.proxy.postgres.execution.Descriptions;
+import dev.winnow.proxy.postgres.execution.InsertAnswers;
 import dev.winnow.proxy.postgres.execution.InsertPipeline;
-import dev.winnow.proxy.postgres.execution.NameRegistry;
-import dev.winnow.proxy.postgres.execution.NamedStatement;
-import dev.winnow.proxy.postgres.execution.Portal;
 import dev.winnow.proxy.postgres.execution.SessionOptions;
 import dev.winnow.proxy.postgres.execution.StatementRunner;
 import dev.winnow.proxy.postgres.execution.Transactions;
 import dev.winnow.proxy.postgres.extended.ExtendedProtocol;
+import dev.winnow.proxy.postgres.message.Diagnostic;
+import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
 import dev.winnow.proxy.postgres.message.MessageReader;
+import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.PgStream;
 import dev.winnow.proxy.postgres.simple.SimpleProtocol;
+import dev.winnow.proxy.postgres.statement.StatementParser;
 import dev.winnow.proxy.server.Client;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Map;
 
-/** One client from its login on: the parts that serve it, and the loop over its messages. */
-public final class ClientSession {
+/**
+ * One client from its login on: it puts the parts together, and loops over the client's messages.
+ * To the client it behaves as the server does. Answers come in order, an error skips all up to the
+ * next Sync, and each Sync or Query gets one ReadyForQuery, from the proxy or from the server.
+ */
+final class ClientSession implements PostgresBackend.Owner {
   // A client that stops within a large message holds memory that others may need.
   private static final int LARGE_BYTES = 1 << 20;
-  private static final int MILLIS_TO_GO_ON = 20_000;
+  private static final int LARGE_TIMEOUT_MILLIS = 20_000;
 
-  final PgStream near;
-  public final Replies replies;
-  public final ServerConnection server;
-  public final ServerFlavor flavor;
-  public final ClientMemory memory;
-  public final PostgresBackend wire;
-  public final ClientLoad clientLoad;
-  public final SessionOptions options;
-  public final Descriptions descriptions;
-  public final Transactions transactions = new Transactions(this);
-  public final StatementRunner runner = new StatementRunner(this);
-  public final InsertPipeline inserts = new InsertPipeline(this);
-  public final ExtendedProtocol extended = new ExtendedProtocol(this);
-  public final NameRegistry<NamedStatement> statements =
-      new NameRegistry<>("statements", NamedStatement::weight);
-  public final NameRegistry<Portal> portals = new NameRegistry<>("portals", Portal::weight);
-
-  /** The statement that an error would be about. */
-  public StatementLocation location = StatementLocation.NONE;
-
+  private final PgStream stream;
   private final MessageReader in;
-  private final SimpleProtocol simple = new SimpleProtocol(this);
-  private final AtomicBoolean cancelled;
-  private final int mostBytes;
+  private final ServerConnection server;
+  private final int maxBytes;
+  private final ClientMemory memory;
+  private final ClientLoad load;
+  private final Replies replies;
+  private final SessionOptions options;
+  private final Transactions transactions;
+  private final InsertPipeline inserts;
+  private final StatementRunner runner;
+  private final SimpleProtocol simple;
+  private final ExtendedProtocol extended;
   private boolean skipping;
-  private boolean idle = true;
 
-  public ClientSession(
-      Client client, PgStream near, ServerConnection server, AtomicBoolean cancelled)
+  private ClientSession(
+      Client client, PgStream stream, ServerConnection server, Map<String, String> settings)
       throws DatabaseError {
-    this.near = near;
-    this.in = near.in();
-    this.replies = new Replies(near.out(), server.parameters);
+    this.stream = stream;
     this.server = server;
-    this.flavor = server.flavor;
-    this.memory = new ClientMemory(client.memory());
-    this.cancelled = cancelled;
-    this.mostBytes = client.maxPacketBytes();
-    Dialect dialect = flavor.dialect();
-    this.wire = new PostgresBackend(server, dialect, transactions::beforeOwnWork, cancelled);
-    this.clientLoad = new ClientLoad(wire, dialect, client);
-    this.options = new SessionOptions(clientLoad);
-    this.descriptions = new Descriptions(wire, dialect);
+    in = stream.in();
+    maxBytes = client.maxPacketBytes();
+    memory = new ClientMemory(client.memory());
+    PostgresBackend backend = new PostgresBackend(server, this);
+    load = new ClientLoad(backend, server.dialect(), client);
+    LoadSession session = load.session();
+    replies = new Replies(stream.out(), backend, load);
+    options = new SessionOptions(load);
+    transactions = new Transactions(backend, session, replies);
+    Descriptions descriptions = new Descriptions(backend);
+    InsertAnswers answers = new InsertAnswers(load, server.parameters(), descriptions, settings);
+    inserts = new InsertPipeline(load, backend, replies, memory, answers);
+    CopyIn copies = new CopyIn(in, replies, backend, load, client.memory());
+    runner = new StatementRunner(backend, session, replies, transactions, inserts, options, copies);
+    StatementParser parser = new StatementParser(server.dialect());
+    simple = new SimpleProtocol(parser, runner, inserts, session, replies);
+    extended =
+        new ExtendedProtocol(parser, runner, inserts, descriptions, backend, session, replies);
   }
 
-  /** Serves until either side leaves; true if the client said that it would. */
-  public boolean serve() throws IOException {
-    in.beforeWaiting(server.out);
-    int type = in.next();
-    for (; type >= 0 && type != 'X' && !server.ended(); type = in.next()) {
-      if (idle) {
-        cancelled.set(false);
+  /** Serves a client until either side leaves, and tells it why if the proxy ends the session. */
+  static void run(
+      Client client, PgStream stream, ServerConnection server, Map<String, String> settings)
+      throws IOException {
+    try {
+      new ClientSession(client, stream, server, settings).serve(settings);
+    } catch (DatabaseError failure) {
+      if (!server.ended()) {
+        stream.out().fatal(Diagnostic.fatal(failure.state(), failure.message()));
       }
-      idle = type == 'S' || type == 'Q' || type == 'F';
-      server.pending.undo();
-      take(type);
-      if (inserts.empty()) {
-        memory.release();
+    } catch (FatalError | MalformedMessage failure) {
+      stream.out().fatal(FatalError.reason(failure));
+    } catch (RuntimeException | Error unforeseen) {
+      String name = unforeseen.getClass().getName();
+      stream
+          .out()
+          .fatal(Diagnostic.fatal("XX000", "The Winnow proxy failed (" + name + "). See its log."));
+      throw unforeseen;
+    } finally {
+      server.terminate();
+    }
+  }
+
+  @Override
+  public void beforeOwnStatement() throws DatabaseError {
+    transactions.beforeOwnWork();
+  }
+
+  @Override
+  public boolean ownsTransaction() {
+    return load.session().ownsTransaction();
+  }
+
+  private void serve(Map<String, String> settings) throws IOException, DatabaseError {
+    try (load) {
+      options.start(settings);
+      replies.ready();
+      boolean idle = true;
+      int type = in.next();
+      for (; type >= 0 && type != 'X' && !server.ended(); type = in.next()) {
+        if (idle) {
+          server.clearCancel();
+        }
+        idle = type == 'S' || type == 'Q' || type == 'F';
+        server.undoFailed();
+        take(type);
+        if (inserts.empty()) {
+          memory.release();
+        }
+      }
+      if (!server.ended()) {
+        // The answers to a departing client's last messages must still reach it.
+        server.await();
+      }
+      if (type != 'X' && !server.ended()) {
+        stream
+            .out()
+            .fatal(Diagnostic.fatal("57P01", "The Winnow proxy is ending this connection."));
       }
     }
-    return type == 'X';
-  }
-
-  /**
-   * Whether the client's next message is a Bind. It owes one, a Flush or a Sync, so this may wait.
-   */
-  public boolean runsNext() throws IOException {
-    int type = in.next();
-    if (type >= 0) {
-      in.keep();
-    }
-    return type == 'B';
-  }
-
-  /** Passes on what triggers said, and what Winnow left out. */
-  public void tellOfRows() throws IOException {
-    for (byte[] notice : wire.takeNotices()) {
-      replies.notice(notice);
-    }
-    replies.notes(clientLoad.takeWarnings());
   }
 
   private void take(int type) throws IOException {
@@ -126,29 +149,17 @@ public final class ClientSession {
       if ("dcf".indexOf(type) < 0) {
         throw new MalformedMessage("a message has the unknown type " + type);
       }
-    } else if (!skipping && server.pending.skipsAfter() == null) {
-      boolean simpleQuery = type == 'Q' || type == 'F';
-      if (simpleQuery && pipelineFails()) {
-        return;
-      }
-      boolean unanswered = true;
-      try {
-        unanswered = answer(type);
-      } catch (DatabaseError error) {
-        fail(error);
-      }
-      if (unanswered && simpleQuery) {
-        end();
-      } else if (!unanswered) {
-        letGo();
+    } else if (!skipping && !server.skipping()) {
+      if (type == 'Q' || type == 'F') {
+        takeSimple(type);
+      } else {
+        takeExtended(type);
       }
     }
   }
 
-  /**
-   * Finishes a pipeline that a Query cuts short. If it fails, the Query is skipped with the rest.
-   */
-  private boolean pipelineFails() throws IOException {
+  private void takeSimple(int type) throws IOException {
+    // It may cut a pipeline short. If that fails, it is skipped with the rest.
     try {
       if (server.unsynced()) {
         server.settle();
@@ -156,70 +167,72 @@ public final class ClientSession {
       inserts.run(false);
     } catch (DatabaseError error) {
       fail(error);
+      return;
     }
-    return skipping;
+    try {
+      if (type == 'Q' ? simple.query(read(type)) : simple.functionCall(read(type))) {
+        runner.clientIdle();
+        return;
+      }
+    } catch (DatabaseError error) {
+      fail(error);
+    }
+    end();
   }
 
-  /** False if the server will say when it is ready. */
-  private boolean answer(int type) throws IOException, DatabaseError {
-    if (in.left() > mostBytes) {
+  private void takeExtended(int type) throws IOException {
+    try {
+      byte[] message = read(type);
+      switch (type) {
+        case 'P' -> extended.parse(message, in);
+        case 'B' -> extended.bind(message);
+        case 'D' -> extended.describe(message);
+        case 'E' -> extended.execute(message);
+        case 'C' -> extended.close(message);
+        default -> {
+          inserts.run(false);
+          server.sendFlush();
+          replies.write(MessageWriter::flush);
+        }
+      }
+      if (!server.flavor().pipelines()) {
+        server.await();
+      }
+    } catch (DatabaseError error) {
+      fail(error);
+    }
+  }
+
+  private byte[] read(int type) throws IOException, DatabaseError {
+    if (in.left() > maxBytes) {
       throw DatabaseError.own(
           SqlStates.TOO_LARGE,
           "A message of %d bytes is past the proxy's limit of %d. Send less at once, or raise --max-packet."
-              .formatted(in.left(), mostBytes));
+              .formatted(in.left(), maxBytes));
     }
     memory.holdMessage(in.left());
-    byte[] message = in.left() < LARGE_BYTES ? in.body() : near.bodyWithin(MILLIS_TO_GO_ON);
+    byte[] message = in.left() < LARGE_BYTES ? in.body() : stream.bodyWithin(LARGE_TIMEOUT_MILLIS);
     if (type == 'Q' || type == 'P') {
       memory.holdText(message);
     }
-    switch (type) {
-      case 'Q' -> {
-        return simple.run(message);
-      }
-      case 'F' -> {
-        return simple.callFunction(message);
-      }
-      case 'P' -> extended.parse(message);
-      case 'B' -> extended.bind(message);
-      case 'D' -> extended.describe(message);
-      case 'E' -> extended.execute(message);
-      case 'C' -> extended.close(message);
-      default -> {
-        inserts.run(false);
-        server.out.message('H');
-        replies.flush();
-      }
-    }
-    if (flavor == ServerFlavor.H2) {
-      server.await();
-    }
-    return true;
+    return message;
   }
 
-  /**
-   * Gives the client an error, after the answers to its earlier messages, unless one of those
-   * fails.
-   */
+  /** Gives the client an error, after the answers to its earlier messages, unless one fails. */
   private void fail(DatabaseError error) throws IOException {
     DatabaseError first = error;
-    StatementLocation at = location;
     try {
       server.settle();
       inserts.run(false);
     } catch (DatabaseError earlier) {
       first = earlier;
-      at = location;
     }
     skipping = true;
     transactions.failed(first);
     if (server.ended()) {
-      throw new EOFException(ServerConnection.LOST);
+      throw new EOFException(FatalError.SERVER_LOST);
     }
-    tellOfRows();
-    if (!ServerError.relayed(first)) {
-      replies.error(first, at);
-    }
+    replies.error(first);
   }
 
   /** Ends a pipeline or a Query, and any implicit transaction with it. */
@@ -229,32 +242,18 @@ public final class ClientSession {
     } catch (DatabaseError error) {
       fail(error);
     }
-    if (!wire.ownTransaction() && server.unsynced()) {
+    if (!ownsTransaction() && server.unsynced()) {
       replies.summary();
-      transactions.forwardingEnd();
-      server.send('S', new byte[0], new PendingResponse(PendingResponse.Kind.SYNC));
+      server.sendSync(false);
     } else {
       try {
         transactions.endImplicit(skipping);
       } catch (DatabaseError error) {
         fail(error);
       }
-      tellOfRows();
-      replies.ready(server.status());
+      replies.ready();
     }
     skipping = false;
-    letGo();
-  }
-
-  /** An idle client must not keep its last rows in memory. */
-  private void letGo() {
-    location = StatementLocation.NONE;
-    Portal unnamed = portals.get("");
-    if (!wire.inTransaction()) {
-      portals.clear();
-      wire.tablesMayChange();
-    } else if (unnamed != null && unnamed.spent()) {
-      portals.remove("");
-    }
+    runner.clientIdle();
   }
 }

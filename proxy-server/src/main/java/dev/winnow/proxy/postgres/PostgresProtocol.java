@@ -1,5 +1,7 @@
 package dev.winnow.proxy.postgres;
 
+import dev.winnow.proxy.postgres.backend.PostgresFlavor;
+import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.StartupPacket;
@@ -8,33 +10,35 @@ import dev.winnow.proxy.postgres.startup.StartupHandler;
 import dev.winnow.proxy.server.Client;
 import dev.winnow.proxy.server.Protocol;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.Socket;
 
 /** PostgreSQL's protocol, versions 3.0 and 3.2. */
 public final class PostgresProtocol implements Protocol {
+  private final ServerFlavor flavor;
   private final CancelKeys cancelKeys = new CancelKeys();
+
+  public PostgresProtocol() {
+    this(new PostgresFlavor());
+  }
+
+  public PostgresProtocol(ServerFlavor flavor) {
+    this.flavor = flavor;
+  }
 
   @Override
   public void serve(Client client) throws IOException {
-    new StartupHandler(client, cancelKeys).serve();
+    new StartupHandler(client, cancelKeys, flavor, ClientSession::run).serve();
   }
 
   /** Clients show an error only in answer to their StartupMessage. A cancel needs no room. */
   @Override
   public void refuse(Socket client, String reason) throws IOException {
-    OutputStream stream = client.getOutputStream();
-    StartupPacket packet = StartupPacket.read(client.getInputStream());
-    for (int asked = 0; asked < 2 && StartupPacket.asksForEncryption(packet.code()); asked++) {
-      stream.write('N');
-      packet = StartupPacket.read(client.getInputStream());
-    }
+    StartupPacket packet =
+        StartupPacket.readUnencrypted(client.getInputStream(), client.getOutputStream());
     if (packet.code() == StartupPacket.CANCEL) {
       cancelKeys.cancel(packet);
-      return;
+    } else {
+      new MessageWriter(client.getOutputStream()).fatal(Diagnostic.fatal("53300", reason));
     }
-    MessageWriter out = new MessageWriter(stream);
-    out.message('E', Diagnostic.fatal("53300", reason).body());
-    out.flush();
   }
 }

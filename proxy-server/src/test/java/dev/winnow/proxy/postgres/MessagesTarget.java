@@ -1,5 +1,6 @@
 package dev.winnow.proxy.postgres;
 
+import dev.winnow.proxy.postgres.backend.PostgresFlavor;
 import dev.winnow.proxy.postgres.backend.ServerParameters;
 import dev.winnow.proxy.postgres.client.StatementLocation;
 import dev.winnow.proxy.postgres.message.Argument;
@@ -54,17 +55,17 @@ public final class MessagesTarget {
       case 'B' -> bind(ClientMessages.Bind.read(body));
       case 'D', 'C' -> ClientMessages.Subject.read(body);
       case 'E' -> ClientMessages.Execute.read(body);
-      case 'T' -> RowDescription.read(body).fields(WireCharset.UTF8);
-      case 'S' -> new ServerParameters().update(body);
+      case 'T' -> RowDescription.read(body).names(WireCharset.UTF8);
+      case 'S' -> new ServerParameters(new PostgresFlavor()).update(body);
       case 'N' -> Diagnostic.read(Diagnostic.read(body).shifted(1).body());
       default -> {}
     }
   }
 
   private static void statement(byte[] text) {
-    TextRules textRules = new ServerParameters().textRules();
+    TextRules textRules = new ServerParameters(new PostgresFlavor()).textRules();
     String sql = textRules.charset().decode(text);
-    if (new StatementParser().prepared(sql, textRules)
+    if (new StatementParser(new PostgresFlavor().dialect()).prepared(sql, textRules)
             instanceof ClientStatement.Insertion insertion
         && insertion.sources().size() != insertion.insert().text().parameterCount()) {
       throw new AssertionError("A parameter has no source");

@@ -1,5 +1,6 @@
 package dev.winnow.proxy.postgres.backend;
 
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.proxy.postgres.message.ClientMessages;
@@ -7,9 +8,14 @@ import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.MessageBody;
 import dev.winnow.proxy.postgres.message.MessageReader;
 import dev.winnow.proxy.postgres.message.RowDescription;
+import dev.winnow.proxy.postgres.values.Values;
+import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The server's answers to statements of the proxy's own, up to their Sync. */
@@ -20,11 +26,26 @@ public final class Exchange {
   private static final int BYTES_FOR_EACH_ROW = 64;
 
   /** One statement's answer. */
-  public static final class Answer {
-    public final List<List<byte @Nullable []>> rows = new ArrayList<>(0);
-    public List<Integer> parameterTypes = List.of();
-    public @Nullable RowDescription shape;
-    public String tag = "";
+  public record Answer(
+      String tag,
+      List<Integer> parameterTypes,
+      @Nullable RowDescription shape,
+      List<List<byte @Nullable []>> rows) {
+    /** The values of a row's last columns, in which it has returned these keys as text. */
+    public Map<Column, Object> keys(int row, List<Column> columns, WireCharset charset) {
+      if (columns.isEmpty()) {
+        return Map.of();
+      }
+      Map<Column, Object> keys = new LinkedHashMap<>(4);
+      int first = Objects.requireNonNull(shape).width() - columns.size();
+      for (int i = 0; i < columns.size(); i++) {
+        byte[] key = rows.get(row).get(first + i);
+        if (key != null) {
+          keys.put(columns.get(i), Values.decode(shape.type(first + i), false, key, charset));
+        }
+      }
+      return keys;
+    }
 
     /** The number at the end of the tag; 0 if it has none. */
     public long count() {
@@ -35,24 +56,49 @@ public final class Exchange {
     }
   }
 
-  public final List<Answer> complete = new ArrayList<>();
-  public final List<byte[]> notices = new ArrayList<>(0);
-  Answer current = new Answer();
-  int parsed;
+  private final List<Answer> answers = new ArrayList<>();
+  private final List<byte[]> notices = new ArrayList<>(0);
+  private List<Integer> parameterTypes = List.of();
+  private @Nullable RowDescription shape;
+  private List<List<byte @Nullable []>> rows = new ArrayList<>(0);
+  private int parsed;
   private long rowBytes;
-  @Nullable Diagnostic error;
+  private @Nullable Diagnostic error;
+
+  /** One for each statement that has completed. */
+  public List<Answer> answers() {
+    return answers;
+  }
+
+  public List<byte[]> notices() {
+    return notices;
+  }
+
+  /** How many statements the server has prepared. */
+  int parsed() {
+    return parsed;
+  }
+
+  @Nullable Diagnostic error() {
+    return error;
+  }
+
+  /** Takes what has come since the last statement completed. */
+  Answer endAnswer(String tag) {
+    Answer answer = new Answer(tag, parameterTypes, shape, rows);
+    shape = null;
+    rows = new ArrayList<>(0);
+    return answer;
+  }
 
   void take(int type, MessageReader server) throws IOException {
     switch (type) {
       case '1' -> parsed++;
-      case 't' -> current.parameterTypes = ClientMessages.types(new MessageBody(server.body()));
-      case 'T' -> current.shape = RowDescription.read(server.body());
+      case 't' -> parameterTypes = ClientMessages.types(new MessageBody(server.body()));
+      case 'T' -> shape = RowDescription.read(server.body());
       case 'D' -> row(server);
-      case 'C', 'I' -> {
-        current.tag = type == 'C' ? new MessageBody(server.body()).name() : "";
-        complete.add(current);
-        current = new Answer();
-      }
+      case 'C' -> answers.add(endAnswer(new MessageBody(server.body()).name()));
+      case 'I' -> answers.add(endAnswer(""));
       case 'N' -> {
         if (notices.size() < MAX_NOTICES && server.left() <= MAX_NOTICE_BYTES) {
           notices.add(server.body());
@@ -65,7 +111,7 @@ public final class Exchange {
   private void row(MessageReader server) throws IOException {
     rowBytes += server.left() + BYTES_FOR_EACH_ROW;
     if (rowBytes <= MAX_ROW_BYTES) {
-      current.rows.add(ClientMessages.values(new MessageBody(server.body())));
+      rows.add(ClientMessages.values(new MessageBody(server.body())));
     }
   }
 

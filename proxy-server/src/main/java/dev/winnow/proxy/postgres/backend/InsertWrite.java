@@ -1,48 +1,50 @@
 package dev.winnow.proxy.postgres.backend;
 
-import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.proxy.postgres.copy.CopyErrors;
 import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.RowDescription;
-import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.rows.OutgoingInsert;
 import dev.winnow.proxy.rows.OutgoingInserts;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireRow;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows of INSERT texts in one round trip, and matches the answers with them. */
 final class InsertWrite implements PreparedWrite {
-  private final PostgresBackend wire;
-  private final Dialect dialect;
+  private final ServerConnection server;
+  private final OwnStatements statements;
+  private final ExpectedResults expected;
   private final WriteOptions writeOptions;
   private final List<OutgoingInsert> pieces;
-  // How H2, which has no RETURNING, is asked for generated keys.
-  private final @Nullable String query;
+  private final @Nullable UnaryOperator<String> keyQuery;
 
   InsertWrite(
-      PostgresBackend wire, List<WireRow> rows, WriteOptions writeOptions, Dialect dialect) {
-    this.wire = wire;
-    this.dialect = dialect;
+      ServerConnection server,
+      OwnStatements statements,
+      ExpectedResults expected,
+      List<WireRow> rows,
+      WriteOptions writeOptions) {
+    this.server = server;
+    this.statements = statements;
+    this.expected = expected;
     this.writeOptions = writeOptions;
-    List<String> readBack =
-        writeOptions.readBack().stream().map(column -> dialect.quote(column.name())).toList();
-    boolean byQuery = wire.flavour() == ServerFlavor.H2 && !readBack.isEmpty();
-    this.query = byQuery ? "SELECT " + String.join(", ", readBack) + " FROM FINAL TABLE (" : null;
+    List<String> keys =
+        writeOptions.readBack().stream()
+            .map(column -> server.dialect().quote(column.name()))
+            .toList();
+    this.keyQuery = keys.isEmpty() ? null : server.flavor().keyQuery(keys);
     this.pieces =
-        OutgoingInserts.of(rows, writeOptions.mergeLimits(), byQuery ? List.of() : readBack, false);
+        OutgoingInserts.of(
+            rows, writeOptions.mergeLimits(), keyQuery == null ? keys : List.of(), false);
   }
 
   @Override
@@ -53,77 +55,75 @@ final class InsertWrite implements PreparedWrite {
   @Override
   public List<WriteResult> write() throws DatabaseError {
     if (writeOptions.answered()) {
-      wire.checkCancelled();
+      server.checkCancelled();
     }
     List<OwnStatement> requests = new ArrayList<>(pieces.size());
-    for (OutgoingInsert outgoingInsert : pieces) {
-      List<Argument> arguments = new ArrayList<>(outgoingInsert.parameters().size());
-      for (Parameter parameter : outgoingInsert.parameters()) {
-        arguments.add(Arguments.of(parameter, wire.charset()));
+    for (OutgoingInsert piece : pieces) {
+      List<Argument> arguments = new ArrayList<>(piece.parameters().size());
+      for (Parameter parameter : piece.parameters()) {
+        arguments.add(Argument.of(parameter, server.charset()));
       }
-      Formats results = reads(outgoingInsert) ? formats(outgoingInsert) : null;
-      String sql = query == null ? outgoingInsert.sql() : query + bare(outgoingInsert) + "\n)";
-      requests.add(new OwnStatement(sql, outgoingInsert.marked(), arguments, results, null));
+      Formats results = reads(piece) ? formats(piece) : null;
+      String sql = keyQuery == null ? piece.sql() : keyQuery.apply(piece.sql());
+      requests.add(new OwnStatement(sql, piece.marked(), arguments, results, null));
     }
     Exchange exchange;
     try {
-      exchange = wire.statements.run(requests);
+      exchange = statements.run(requests);
     } catch (DatabaseError error) {
-      throw CopyErrors.ofParameters(error, dialect);
+      throw ServerError.blameParameter(error, server.dialect());
     }
     List<WriteResult> results = new ArrayList<>();
     for (int i = 0; i < pieces.size(); i++) {
-      align(pieces.get(i), exchange.complete.get(i), results);
+      align(pieces.get(i), exchange.answers().get(i), results);
     }
     if (writeOptions.answered()) {
-      wire.keepNotices(exchange);
+      statements.keepNotices(exchange);
     }
     return results;
   }
 
-  /** Without a semicolon. */
-  private static String bare(OutgoingInsert outgoingInsert) {
-    return Recogniser.split(outgoingInsert.sql(), outgoingInsert.insert().spelling().syntax())
-        .get(0);
+  private boolean reads(OutgoingInsert piece) {
+    return piece.insert().returnsRows() || !writeOptions.readBack().isEmpty();
   }
 
-  private boolean reads(OutgoingInsert outgoingInsert) {
-    return outgoingInsert.insert().returnsRows() || !writeOptions.readBack().isEmpty();
+  private Formats formats(OutgoingInsert piece) {
+    return expected.formats(piece.insert(), writeOptions.readBack().size());
   }
 
-  private Formats formats(OutgoingInsert outgoingInsert) {
-    return wire.resultFormats(outgoingInsert.insert(), writeOptions.readBack().size());
-  }
-
-  private void align(
-      OutgoingInsert outgoingInsert, Exchange.Answer answer, List<WriteResult> results)
+  private void align(OutgoingInsert piece, Exchange.Answer answer, List<WriteResult> results)
       throws DatabaseError {
-    int rows = outgoingInsert.rows().size();
-    long count = query == null ? answer.count() : answer.rows.size();
-    RowDescription shape = answer.shape;
+    int rows = piece.rows().size();
+    long count = keyQuery == null ? answer.count() : answer.rows().size();
+    RowDescription shape = answer.shape();
     RowDescription shown =
         shape == null ? null : shape.first(shape.width() - writeOptions.readBack().size());
-    if (shown != null && writeOptions.answered()) {
-      wire.checkReturned(outgoingInsert.insert(), shown);
+    // While the rows can still be undone.
+    if (shown != null && writeOptions.answered() && !expected.fit(piece.insert(), shown)) {
+      throw ServerError.resultChanged(server.parameters());
     }
     if (count == 0) {
       results.addAll(Collections.nCopies(rows, WriteResult.NONE));
-    } else if (shape != null && shown != null && answer.rows.size() == rows) {
-      Formats formats = formats(outgoingInsert);
-      for (List<byte @Nullable []> row : answer.rows) {
-        results.add(written(row, shape, shown, formats));
+    } else if (shown != null && answer.rows().size() == rows) {
+      Formats formats = formats(piece);
+      for (int i = 0; i < rows; i++) {
+        List<byte @Nullable []> row = answer.rows().get(i).subList(0, shown.width());
+        results.add(
+            new WriteResult(
+                1,
+                answer.keys(i, writeOptions.readBack(), server.charset()),
+                row.isEmpty() ? null : new ReturnedRows(shown, formats, List.of(row))));
       }
-    } else if (shown != null && shown.width() > 0 && rows == 1 && !answer.rows.isEmpty()) {
+    } else if (shown != null && shown.width() > 0 && rows == 1 && !answer.rows().isEmpty()) {
       List<List<byte @Nullable []>> several =
-          answer.rows.stream().map(row -> row.subList(0, shown.width())).toList();
+          answer.rows().stream().map(row -> row.subList(0, shown.width())).toList();
       results.add(
-          new WriteResult(
-              count, Map.of(), new ReturnedRows(shown, formats(outgoingInsert), several)));
+          new WriteResult(count, Map.of(), new ReturnedRows(shown, formats(piece), several)));
     } else if (count == rows) {
       results.addAll(Collections.nCopies(rows, WriteResult.ONE));
     } else if (rows > 1
         && (!writeOptions.readBack().isEmpty()
-            || (writeOptions.answered() && (outgoingInsert.merged() || reads(outgoingInsert))))) {
+            || (writeOptions.answered() && (piece.merged() || reads(piece))))) {
       throw new DatabaseError(
           DatabaseError.Origin.ALIGNMENT,
           null,
@@ -136,23 +136,5 @@ final class InsertWrite implements PreparedWrite {
       results.add(new WriteResult(count, Map.of(), null));
       results.addAll(Collections.nCopies(rows - 1, WriteResult.NONE));
     }
-  }
-
-  private WriteResult written(
-      List<byte @Nullable []> row, RowDescription all, RowDescription shown, Formats formats) {
-    int width = shown.width();
-    Map<Column, Object> generated = width == all.width() ? Map.of() : new LinkedHashMap<>(4);
-    for (int i = width; i < all.width(); i++) {
-      byte[] value = row.get(i);
-      if (value != null) {
-        generated.put(
-            writeOptions.readBack().get(i - width),
-            Values.decode(all.type(i), false, value, wire.charset()));
-      }
-    }
-    return new WriteResult(
-        1,
-        generated,
-        width == 0 ? null : new ReturnedRows(shown, formats, List.of(row.subList(0, width))));
   }
 }

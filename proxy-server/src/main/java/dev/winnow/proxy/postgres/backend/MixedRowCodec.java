@@ -2,6 +2,7 @@ package dev.winnow.proxy.postgres.backend;
 
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.binding.SourceCodec;
 import dev.winnow.proxy.rows.WireRowCodec;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -18,17 +19,19 @@ final class MixedRowCodec implements RowCodec {
 
   private final RowCodec inserts = new WireRowCodec();
   private final Map<SelfSentRow.Sender, Integer> numbers = new HashMap<>();
-  private final List<RowCodec> codecs = new ArrayList<>();
+  private final List<SelfSentRow.Sender> senders = new ArrayList<>();
+  private final SourceCodec sources = new SourceCodec();
 
   @Override
   public void writeRow(Row row, DataOutput out) throws IOException {
     if (row instanceof SelfSentRow own) {
-      int number = numbers.computeIfAbsent(own.sender(), sender -> codecs.size());
-      if (number == codecs.size()) {
-        codecs.add(own.sender().newCodec());
+      int number = numbers.computeIfAbsent(own.sender(), sender -> senders.size());
+      if (number == senders.size()) {
+        senders.add(own.sender());
       }
       out.writeInt(number);
-      codecs.get(number).writeRow(row, out);
+      sources.write(own.source(), out);
+      own.sender().writeRow(row, out);
     } else {
       out.writeInt(OF_INSERT);
       inserts.writeRow(row, out);
@@ -38,7 +41,9 @@ final class MixedRowCodec implements RowCodec {
   @Override
   public Row readRow(DataInput in) throws IOException {
     int number = in.readInt();
-    return (number == OF_INSERT ? inserts : codecs.get(number)).readRow(in);
+    return number == OF_INSERT
+        ? inserts.readRow(in)
+        : senders.get(number).readRow(sources.read(in), in);
   }
 
   @Override

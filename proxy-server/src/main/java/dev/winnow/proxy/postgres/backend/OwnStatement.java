@@ -21,7 +21,11 @@ public record OwnStatement(
     boolean marked,
     List<Argument> arguments,
     @Nullable Formats results,
-    @Nullable List<ByteBuffer> data) {
+    @Nullable ByteBuffer data) {
+
+  public static OwnStatement copy(String sql, ByteBuffer data) {
+    return new OwnStatement(sql, false, List.of(), null, data);
+  }
 
   public static OwnStatement command(String sql) {
     return new OwnStatement(sql, false, List.of(), null, null);

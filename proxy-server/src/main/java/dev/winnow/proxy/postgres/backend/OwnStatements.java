@@ -1,6 +1,7 @@
 package dev.winnow.proxy.postgres.backend;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.statement.DeferredCommands;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.FrontendWriter;
@@ -15,22 +16,28 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OwnStatements {
   /** The name of the statement and of the portal that are used once. */
-  public static final String SCRATCH = "winnow_0";
+  static final String SCRATCH = "winnow_0";
+
+  private static final int MAX_NOTICES = 1_000;
 
   /** What must be done before the proxy may send a Sync of its own. */
   public interface Guard {
     void beforeOwnStatement() throws DatabaseError;
   }
 
-  final DeferredCommands deferred = new DeferredCommands();
+  private record Preparation(String name, String sql, List<Integer> types) {}
+
   private final ServerConnection server;
   private final FrontendWriter frontend;
+  private final DeferredCommands deferred;
   private final Guard guard;
   private final StatementCache cache = new StatementCache();
+  private final List<byte[]> notices = new ArrayList<>();
 
-  OwnStatements(ServerConnection server, Guard guard) {
+  OwnStatements(ServerConnection server, DeferredCommands deferred, Guard guard) {
     this.server = server;
-    this.frontend = new FrontendWriter(server.out);
+    this.frontend = new FrontendWriter(server.out());
+    this.deferred = deferred;
     this.guard = guard;
   }
 
@@ -39,52 +46,98 @@ public final class OwnStatements {
     cache.invalidate();
   }
 
-  public Exchange.Answer run(OwnStatement request) throws DatabaseError {
-    return run(List.of(request)).complete.get(0);
+  public Exchange run(String command) throws DatabaseError {
+    return run(List.of(OwnStatement.command(command)));
   }
 
-  /** Gives one complete answer for each request. */
+  /** Gives one answer for each statement. With none, it sends what is deferred and a Sync. */
   public Exchange run(List<OwnStatement> requests) throws DatabaseError {
     return run(requests, () -> {});
   }
 
-  /** The same, doing other work while the server does its own. */
-  public Exchange run(List<OwnStatement> requests, Runnable meanwhile) throws DatabaseError {
-    getReady();
-    List<OwnStatement> all = deferred.before(requests);
-    Exchange exchange =
-        server.flavor == ServerFlavor.H2 ? oneByOne(all) : exchange(all, null, meanwhile);
-    exchange.complete.subList(0, all.size() - requests.size()).clear();
-    return exchange;
-  }
-
-  /** Does what must come before any statement, which may open a transaction. */
-  public void getReady() throws DatabaseError {
-    guard.beforeOwnStatement();
+  /**
+   * Runs a statement that stands for the client's: it can be cancelled, and its notices are kept.
+   *
+   * @param meanwhile runs once all is sent, before the answer is read
+   */
+  public Exchange.Answer runForClient(OwnStatement request, Runnable meanwhile)
+      throws DatabaseError {
+    server.checkCancelled();
+    Exchange exchange = run(List.of(request), meanwhile);
+    keepNotices(exchange);
+    return exchange.answers().get(0);
   }
 
   /** Prepares a statement under a name, and gives its parameters' types and its result's shape. */
   public Exchange.Answer prepare(String name, String sql, List<Integer> types)
       throws DatabaseError {
-    getReady();
-    return exchange(deferred.before(List.of()), new Preparation(name, sql, types), () -> {})
-        .current;
+    guard.beforeOwnStatement();
+    return exchange(afterDeferred(List.of()), new Preparation(name, sql, types), () -> {})
+        .endAnswer("");
   }
 
   /** Sends the commands that wait. If one fails, the client's next statement does. */
   public void sendDeferred() throws IOException {
     if (deferred.any()) {
-      send(deferred.before(List.of()), null, new Exchange());
+      send(afterDeferred(List.of()), null, new Exchange());
     }
   }
 
-  private record Preparation(String name, String sql, List<Integer> types) {}
+  /**
+   * Sends a client's statement whose own messages the server has not seen, and relays its answer.
+   */
+  public PendingResponse forward(String sql, int shift) throws IOException {
+    for (char kind : new char[] {'P', 'S'}) {
+      if (server.expect(new PendingResponse('C').hidden(true))) {
+        frontend.close(kind, SCRATCH);
+      }
+    }
+    if (server.expect(new PendingResponse('P').hidden(true))) {
+      frontend.parse(SCRATCH, server.charset().encode(sql), List.of());
+    }
+    if (server.expect(new PendingResponse('B').hidden(true))) {
+      frontend.bind(SCRATCH, SCRATCH, List.of(), Formats.TEXT);
+    }
+    PendingResponse answer = new PendingResponse('E').shiftedBy(shift);
+    if (server.expect(answer)) {
+      frontend.execute(SCRATCH);
+    }
+    return answer;
+  }
 
-  /** H2 goes on after an error. No statement is kept for it, so none holds older values. */
+  /** What triggers have said of the client's rows since this was last called. */
+  public List<byte[]> takeNotices() {
+    List<byte[]> taken = List.copyOf(notices);
+    notices.clear();
+    return taken;
+  }
+
+  void keepNotices(Exchange exchange) {
+    if (notices.size() < MAX_NOTICES) {
+      notices.addAll(exchange.notices());
+    }
+  }
+
+  private Exchange run(List<OwnStatement> requests, Runnable meanwhile) throws DatabaseError {
+    guard.beforeOwnStatement();
+    List<OwnStatement> all = afterDeferred(requests);
+    Exchange exchange =
+        server.flavor().pipelines() ? exchange(all, null, meanwhile) : oneByOne(all);
+    exchange.answers().subList(0, all.size() - requests.size()).clear();
+    return exchange;
+  }
+
+  private List<OwnStatement> afterDeferred(List<OwnStatement> requests) {
+    List<OwnStatement> all = new ArrayList<>();
+    deferred.take().forEach(command -> all.add(OwnStatement.command(command)));
+    all.addAll(requests);
+    return all;
+  }
+
   private Exchange oneByOne(List<OwnStatement> requests) throws DatabaseError {
     Exchange all = new Exchange();
     for (OwnStatement request : requests) {
-      all.complete.addAll(exchange(List.of(request), null, () -> {}).complete);
+      all.answers().addAll(exchange(List.of(request), null, () -> {}).answers());
     }
     return all;
   }
@@ -95,16 +148,16 @@ public final class OwnStatements {
     List<StatementCache.@Nullable Key> parsed;
     try {
       parsed = send(all, last, exchange);
-      server.out.flush();
+      server.out().flush();
     } catch (IOException broken) {
       throw ServerConnection.lost();
     }
     meanwhile.run();
     server.await();
-    Diagnostic error = exchange.error;
+    Diagnostic error = exchange.error();
     if (error != null) {
       for (StatementCache.Key key :
-          parsed.subList(Math.min(exchange.parsed, parsed.size()), parsed.size())) {
+          parsed.subList(Math.min(exchange.parsed(), parsed.size()), parsed.size())) {
         if (key != null) {
           cache.remove(key);
         }
@@ -114,14 +167,14 @@ public final class OwnStatements {
       }
       // The formats fitted the columns that were described.
       if (error.routine().equals("PortalSetResultFormat")) {
-        throw ServerError.resultChanged();
+        throw ServerError.resultChanged(server.parameters());
       }
-      int failed = exchange.complete.size();
+      int failed = exchange.answers().size();
       String sql =
           failed < all.size()
-              ? all.get(failed).numbered(server.parameters.textRules().syntax())
+              ? all.get(failed).numbered(server.parameters().textRules().syntax())
               : last == null ? "" : last.sql();
-      throw ServerError.of(error, server.parameters.charset(), sql);
+      throw ServerError.of(error, server.parameters(), sql);
     }
     exchange.checkSize();
     return exchange;
@@ -131,7 +184,7 @@ public final class OwnStatements {
   private List<StatementCache.@Nullable Key> send(
       List<OwnStatement> requests, @Nullable Preparation last, Exchange exchange)
       throws IOException {
-    PendingResponse answer = new PendingResponse(PendingResponse.Kind.SYNC).hidden();
+    PendingResponse answer = new PendingResponse('S').hidden(true);
     answer.exchange = exchange;
     server.expect(answer);
     cache.closeEvicted(frontend);
@@ -155,19 +208,19 @@ public final class OwnStatements {
       parse(last.name(), last.sql(), last.types());
       frontend.describe('S', last.name());
     }
-    server.out.message('S');
+    server.out().message('S');
     return parsed;
   }
 
   private String prepared(OwnStatement request, List<StatementCache.@Nullable Key> parsed)
       throws IOException {
     List<Integer> types = request.types();
-    boolean kept = server.flavor == ServerFlavor.POSTGRESQL && StatementCache.keeps(request);
+    boolean kept = server.flavor().pipelines() && StatementCache.keeps(request);
     StatementCache.Key key = kept ? new StatementCache.Key(request.sql(), types) : null;
     String name = key == null ? null : cache.find(key);
     if (name == null) {
       name = key == null ? SCRATCH : cache.add(key);
-      parse(name, request.numbered(server.parameters.textRules().syntax()), types);
+      parse(name, request.numbered(server.parameters().textRules().syntax()), types);
       parsed.add(key);
     }
     return name;
@@ -177,6 +230,6 @@ public final class OwnStatements {
     if (name.equals(SCRATCH)) {
       frontend.close('S', SCRATCH);
     }
-    frontend.parse(name, server.parameters.charset().encode(sql), types);
+    frontend.parse(name, server.charset().encode(sql), types);
   }
 }

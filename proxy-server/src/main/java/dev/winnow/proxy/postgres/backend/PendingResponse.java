@@ -3,41 +3,16 @@ package dev.winnow.proxy.postgres.backend;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import org.jspecify.annotations.Nullable;
 
-/** An answer that the server still owes. */
+/** An answer that the server still owes, and what is to become of it. */
 public final class PendingResponse {
-  /** The message that was sent. */
-  public enum Kind {
-    PARSE("1"),
-    BIND("2"),
-    CLOSE("3"),
-    DESCRIBE("Tn"),
-    EXECUTE("CIs"),
-    QUERY("Z"),
-    SYNC("Z");
-
-    private final String lastMessages;
-
-    Kind(String lastMessages) {
-      this.lastMessages = lastMessages;
-    }
-
-    boolean endsWith(int type) {
-      return lastMessages.indexOf(type) >= 0;
-    }
-
-    /** Whether the server holds its answer back, and skips to the next Sync if it fails. */
-    boolean extended() {
-      return this != QUERY && this != SYNC;
-    }
-  }
-
-  final Kind kind;
+  /** The type of the message that was sent. */
+  final int request;
 
   /** Whether the client is not to get the answer's last message. */
-  public boolean hidden;
+  boolean hidden;
 
   /** How many characters of the client's text come before the statement. */
-  public int shift;
+  int shift;
 
   /** Takes back what the proxy noted of the message, if it fails or is skipped. */
   @Nullable Runnable undo;
@@ -45,22 +20,47 @@ public final class PendingResponse {
   /** Gets the whole answer in the client's place. */
   @Nullable Exchange exchange;
 
-  // Set by the relay, under its lock.
-  boolean done;
+  // Set under the lock of the queue.
   boolean awaitsData;
-  public @Nullable Diagnostic error;
+  @Nullable Diagnostic error;
 
-  public PendingResponse(Kind kind) {
-    this.kind = kind;
+  public PendingResponse(int request) {
+    this.request = request;
   }
 
-  public PendingResponse hidden() {
-    hidden = true;
+  public PendingResponse hidden(boolean hides) {
+    hidden = hides;
+    return this;
+  }
+
+  public PendingResponse shiftedBy(int characters) {
+    shift = characters;
     return this;
   }
 
   public PendingResponse undoneBy(Runnable action) {
     undo = action;
     return this;
+  }
+
+  /** Known once the server has been awaited. */
+  public boolean failed() {
+    return error != null;
+  }
+
+  /** Whether the server holds this answer back, and skips to the next Sync if it fails. */
+  boolean extended() {
+    return request != 'Q' && request != 'F' && request != 'S';
+  }
+
+  boolean endsWith(int type) {
+    return switch (request) {
+      case 'P' -> type == '1';
+      case 'B' -> type == '2';
+      case 'C' -> type == '3';
+      case 'D' -> type == 'T' || type == 'n';
+      case 'E' -> type == 'C' || type == 'I' || type == 's';
+      default -> type == 'Z';
+    };
   }
 }

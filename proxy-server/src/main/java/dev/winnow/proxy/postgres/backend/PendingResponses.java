@@ -7,7 +7,7 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** The answers that the server owes, in order. The client's thread adds, and the relay's takes. */
-public final class PendingResponses {
+final class PendingResponses {
   private final Deque<PendingResponse> queue = new ArrayDeque<>();
   private final Deque<Runnable> undos = new ArrayDeque<>();
   private volatile @Nullable Diagnostic skipsAfter;
@@ -16,7 +16,7 @@ public final class PendingResponses {
 
   /** False if the server would skip the message, so that it need not be sent. */
   synchronized boolean add(PendingResponse answer) {
-    if (answer.kind == PendingResponse.Kind.SYNC) {
+    if (answer.request == 'S') {
       skipsAfter = null;
     } else if (skipsAfter != null) {
       drop(answer, skipsAfter);
@@ -31,17 +31,17 @@ public final class PendingResponses {
   }
 
   /** The error after which the server skips all until it is sent a Sync; null if it does not. */
-  public @Nullable Diagnostic skipsAfter() {
+  @Nullable Diagnostic skipsAfter() {
     return skipsAfter;
   }
 
   /** Whether the server may hold an answer back until it is sent a Flush. */
   synchronized boolean heldBack() {
-    return !queue.isEmpty() && queue.getLast().kind.extended();
+    return !queue.isEmpty() && queue.getLast().extended();
   }
 
   synchronized void answered() {
-    queue.remove().done = true;
+    queue.remove();
     if (queue.isEmpty()) {
       notifyAll();
     }
@@ -51,8 +51,8 @@ public final class PendingResponses {
     PendingResponse first = queue.element();
     first.error = error;
     first.awaitsData = false;
-    if (first.kind.extended()) {
-      while (!queue.isEmpty() && queue.element().kind != PendingResponse.Kind.SYNC) {
+    if (first.extended()) {
+      while (!queue.isEmpty() && queue.element().request != 'S') {
         drop(queue.remove(), error);
       }
       skipsAfter = queue.isEmpty() ? error : null;
@@ -60,12 +60,12 @@ public final class PendingResponses {
     }
   }
 
-  public synchronized void awaitsData(PendingResponse answer, boolean awaits) {
+  synchronized void awaitsData(PendingResponse answer, boolean awaits) {
     answer.awaitsData = awaits;
     notifyAll();
   }
 
-  public synchronized boolean awaitsData(PendingResponse answer) {
+  synchronized boolean awaitsData(PendingResponse answer) {
     return answer.awaitsData;
   }
 
@@ -95,7 +95,7 @@ public final class PendingResponses {
   }
 
   /** Takes back, latest first, what was noted of messages that came to nothing. */
-  public void undo() {
+  void undo() {
     if (anyUndo) {
       synchronized (this) {
         anyUndo = false;
@@ -106,7 +106,7 @@ public final class PendingResponses {
   }
 
   private void drop(PendingResponse answer, Diagnostic error) {
-    answer.done = true;
+
     answer.error = error;
     if (answer.undo != null) {
       undos.push(answer.undo);

@@ -12,63 +12,53 @@ import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.statement.DeferredCommands;
 import dev.winnow.proxy.load.WireBackend;
 import dev.winnow.proxy.postgres.message.Argument;
-import dev.winnow.proxy.postgres.message.Field;
-import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.RowDescription;
-import dev.winnow.proxy.postgres.startup.CancelKeys;
+import dev.winnow.proxy.postgres.values.Oids;
 import dev.winnow.proxy.postgres.values.Values;
-import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** A client's session on PostgreSQL, as the engine sees it. */
+/**
+ * A client's session on PostgreSQL, as the engine sees it. BEGIN and savepoints cost no round trip:
+ * they wait, and go in front of the next statement.
+ */
 public final class PostgresBackend implements WireBackend {
-  private static final int MAX_NOTICES = 1_000;
+  private static final String DESCRIBE_SAVEPOINT = "winnow_describe";
 
-  public final OwnStatements statements;
+  /** What the backend must ask of the session above it. */
+  public interface Owner extends OwnStatements.Guard {
+    /** Whether Winnow holds a transaction for a client that is in none, though BEGIN may wait. */
+    boolean ownsTransaction();
+  }
+
   private final ServerConnection server;
-  private final Dialect dialect;
-  private final AtomicBoolean cancelled;
-  private final Map<WireInsert, RowDescription> shapes = new HashMap<>();
-  private final List<byte[]> notices = new ArrayList<>();
-  private Formats resultFormats = Formats.TEXT;
-  private boolean own;
+  private final Owner owner;
+  private final DeferredCommands deferred = new DeferredCommands();
+  private final OwnStatements statements;
+  private ExpectedResults expected = ExpectedResults.NONE;
   private int generation;
-
   private int reportsSeen;
   private boolean tablesMayHaveChanged;
 
-  public PostgresBackend(
-      ServerConnection server,
-      Dialect dialect,
-      OwnStatements.Guard guard,
-      AtomicBoolean cancelled) {
-    this.statements = new OwnStatements(server, guard);
+  public PostgresBackend(ServerConnection server, Owner owner) {
     this.server = server;
-    this.dialect = dialect;
-    this.cancelled = cancelled;
+    this.owner = owner;
+    this.statements = new OwnStatements(server, deferred, owner);
   }
 
-  ServerFlavor flavour() {
-    return server.flavor;
+  public ServerConnection server() {
+    return server;
   }
 
-  public WireCharset charset() {
-    return server.parameters.charset();
-  }
-
-  /** Whether the proxy holds a transaction open for a client that is in none. */
-  public boolean ownTransaction() {
-    return own;
+  public OwnStatements statements() {
+    return statements;
   }
 
   /** A number that changes whenever names may have come to mean something else. */
@@ -76,30 +66,33 @@ public final class PostgresBackend implements WireBackend {
     return generation;
   }
 
-  public void checkCancelled() throws DatabaseError {
-    if (cancelled.getAndSet(false)) {
-      throw DatabaseError.own(CancelKeys.STATE, "canceling statement due to user request");
+  /** Holds for the inserts that are written from now on. */
+  public void expect(ExpectedResults results) {
+    expected = results;
+  }
+
+  /** A statement's parameters and result. A failure does not harm the transaction. */
+  public Exchange.Answer describe(String sql, List<Integer> declared) throws DatabaseError {
+    owner.beforeOwnStatement();
+    boolean guarded = inTransaction();
+    if (guarded) {
+      savepoint(DESCRIBE_SAVEPOINT);
     }
-  }
-
-  /** Says how the client wants what the next inserts return, and which columns it expects. */
-  public void returnIn(Formats formats, Map<WireInsert, RowDescription> columns) {
-    resultFormats = formats;
-    shapes.clear();
-    shapes.putAll(columns);
-  }
-
-  Formats resultFormats(WireInsert insert, int readBack) {
-    RowDescription shape = shapes.get(insert);
-    return shape == null ? Formats.TEXT : resultFormats.thenText(shape.width(), readBack);
-  }
-
-  /** Fails, while the rows can still be undone, if the client was told of other columns. */
-  void checkReturned(WireInsert insert, RowDescription returned) throws DatabaseError {
-    RowDescription described = shapes.get(insert);
-    if (described != null) {
-      described.checkSameTypes(returned);
+    Exchange.Answer answer;
+    try {
+      answer = statements.prepare(OwnStatements.SCRATCH, sql, declared);
+    } catch (DatabaseError error) {
+      Dialect dialect = server.dialect();
+      if (guarded && !dialect.transactionAborted(error) && !dialect.endsTransaction(error)) {
+        rollBackTo(DESCRIBE_SAVEPOINT);
+        release(DESCRIBE_SAVEPOINT);
+      }
+      throw error;
     }
+    if (guarded) {
+      release(DESCRIBE_SAVEPOINT);
+    }
+    return answer;
   }
 
   /** Tables may be altered unseen from now on: their locks are gone, or a routine runs. */
@@ -112,25 +105,12 @@ public final class PostgresBackend implements WireBackend {
    * present settings, which any function may change. So must the proxy's.
    */
   public void invalidateIfStale() {
-    int reports = server.parameters.reports();
+    int reports = server.parameters().reports();
     if (tablesMayHaveChanged || reports != reportsSeen) {
       reportsSeen = reports;
       tablesMayHaveChanged = false;
       invalidateCaches();
     }
-  }
-
-  /** Keeps for the client what triggers said of its rows. */
-  public void keepNotices(Exchange exchange) {
-    if (notices.size() < MAX_NOTICES) {
-      notices.addAll(exchange.notices);
-    }
-  }
-
-  public List<byte[]> takeNotices() {
-    List<byte[]> taken = List.copyOf(notices);
-    notices.clear();
-    return taken;
   }
 
   @Override
@@ -139,7 +119,8 @@ public final class PostgresBackend implements WireBackend {
         rows.rows(Row.class),
         writeOptions,
         part ->
-            new InsertWrite(this, RowBatch.of(part).rows(WireRow.class), writeOptions, dialect));
+            new InsertWrite(
+                server, statements, expected, RowBatch.of(part).rows(WireRow.class), writeOptions));
   }
 
   @Override
@@ -148,21 +129,22 @@ public final class PostgresBackend implements WireBackend {
       return List.of();
     }
     List<WriteResult.Cell> cells = new ArrayList<>();
-    for (Field field : returned.shape().fields(charset())) {
+    for (String name : returned.shape().names(server.charset())) {
       int i = cells.size();
+      RowDescription.Entry entry = returned.shape().entries().get(i);
       Object value =
-          decode(field.type(), returned.formats().binary(i), returned.rows().get(0).get(i));
-      cells.add(new WriteResult.Cell(field.column() > 0 ? field.name() : "", value));
+          decode(entry.type(), returned.formats().binary(i), returned.rows().get(0).get(i));
+      cells.add(new WriteResult.Cell(entry.column() > 0 ? name : "", value));
     }
     return cells;
   }
 
   @Override
   public List<List<@Nullable Object>> select(Sql query) throws DatabaseError {
-    Exchange.Answer answer = statements.run(request(query));
-    List<List<@Nullable Object>> rows = new ArrayList<>(answer.rows.size());
-    for (List<byte @Nullable []> sent : answer.rows) {
-      RowDescription shape = Objects.requireNonNull(answer.shape);
+    Exchange.Answer answer = run(request(query));
+    List<List<@Nullable Object>> rows = new ArrayList<>(answer.rows().size());
+    for (List<byte @Nullable []> sent : answer.rows()) {
+      RowDescription shape = Objects.requireNonNull(answer.shape());
       List<@Nullable Object> row = new ArrayList<>(sent.size());
       for (byte[] value : sent) {
         row.add(decode(shape.type(row.size()), false, value));
@@ -174,19 +156,19 @@ public final class PostgresBackend implements WireBackend {
 
   @Override
   public void execute(Sql statement) throws DatabaseError {
-    statements.run(request(statement));
+    run(request(statement));
   }
 
   @Override
   public List<List<@Nullable String>> query(String sql, String... parameters) throws DatabaseError {
-    WireCharset charset = charset();
+    WireCharset charset = server.charset();
     List<Argument> arguments = new ArrayList<>();
     for (String parameter : parameters) {
-      arguments.add(new Argument(Arguments.VARCHAR, false, charset.encode(parameter)));
+      arguments.add(new Argument(Oids.VARCHAR, false, charset.encode(parameter)));
     }
     List<List<@Nullable String>> rows = new ArrayList<>();
     for (List<byte @Nullable []> sent :
-        statements.run(OwnStatement.query(sql, parameters.length > 0, arguments)).rows) {
+        run(OwnStatement.query(sql, parameters.length > 0, arguments)).rows()) {
       List<@Nullable String> row = new ArrayList<>(sent.size());
       sent.forEach(value -> row.add(value == null ? null : charset.decode(value)));
       rows.add(row);
@@ -196,19 +178,19 @@ public final class PostgresBackend implements WireBackend {
 
   @Override
   public void savepoint(String name) {
-    statements.deferred.savepoint(name);
+    deferred.savepoint(name);
   }
 
   @Override
   public void rollBackTo(String name) throws DatabaseError {
-    if (!statements.deferred.rollBackTo(name)) {
-      statements.run(OwnStatement.command("ROLLBACK TO SAVEPOINT " + name));
+    if (!deferred.rollBackTo(name)) {
+      statements.run("ROLLBACK TO SAVEPOINT " + name);
     }
   }
 
   @Override
   public void release(String name) {
-    statements.deferred.release(name);
+    deferred.release(name);
   }
 
   @Override
@@ -223,7 +205,7 @@ public final class PostgresBackend implements WireBackend {
   @Override
   public void rollBack() throws DatabaseError {
     // A commit that failed has ended the transaction.
-    if (server.status() != 'I' || server.unsyncedWork() || statements.deferred.any()) {
+    if (server.status() != 'I' || server.unsyncedWork() || deferred.any()) {
       end("ROLLBACK");
     }
   }
@@ -245,7 +227,7 @@ public final class PostgresBackend implements WireBackend {
 
   @Override
   public boolean inTransaction() {
-    return own || server.status() != 'I';
+    return owner.ownsTransaction() || server.status() != 'I';
   }
 
   @Override
@@ -261,21 +243,19 @@ public final class PostgresBackend implements WireBackend {
   @Override
   public void rollBackForClient() throws DatabaseError {
     if (server.status() != 'I') {
-      statements.deferred.dropSavepoints();
-      statements.run(OwnStatement.command("ROLLBACK"));
+      deferred.dropSavepoints();
+      statements.run("ROLLBACK");
     }
   }
 
   @Override
   public void beginOwn() {
-    own = true;
-    statements.deferred.begin();
+
+    deferred.begin();
   }
 
   @Override
-  public void endOwn(boolean failed) {
-    own = false;
-  }
+  public void endOwn(boolean failed) {}
 
   @Override
   public void invalidateCaches() {
@@ -283,22 +263,26 @@ public final class PostgresBackend implements WireBackend {
     generation++;
   }
 
+  /** Ends the transaction, and gives the tag. The client's own goes on in a new one. */
   private String end(String verb) throws DatabaseError {
-
     tablesMayChange();
-    statements.deferred.dropSavepoints();
-    boolean chains = !own && server.flavor == ServerFlavor.POSTGRESQL;
-    Exchange exchange =
-        statements.run(List.of(OwnStatement.command(chains ? verb + " AND CHAIN" : verb)));
-    if (!own && !chains) {
-      statements.run(OwnStatement.command("BEGIN"));
+    deferred.dropSavepoints();
+    boolean goesOn = !owner.ownsTransaction();
+    boolean chains = goesOn && server.flavor().chainsTransactions();
+    Exchange exchange = statements.run(chains ? verb + " AND CHAIN" : verb);
+    if (goesOn && !chains) {
+      statements.run("BEGIN");
     }
-    keepNotices(exchange);
-    return exchange.complete.get(0).tag;
+    statements.keepNotices(exchange);
+    return exchange.answers().get(0).tag();
+  }
+
+  private Exchange.Answer run(OwnStatement statement) throws DatabaseError {
+    return statements.run(List.of(statement)).answers().get(0);
   }
 
   private @Nullable Object decode(int type, boolean binary, byte @Nullable [] value) {
-    return value == null ? null : Values.decode(type, binary, value, charset());
+    return value == null ? null : Values.decode(type, binary, value, server.charset());
   }
 
   private OwnStatement request(Sql sql) {
@@ -309,7 +293,7 @@ public final class PostgresBackend implements WireBackend {
         text.append(words.sql());
       } else if (part instanceof Sql.Parameter parameter) {
         text.append('?');
-        arguments.add(Arguments.own(parameter.value(), charset()));
+        arguments.add(Argument.own(parameter.value(), server.charset()));
       } else if (part instanceof Sql.Cell cell && cell.row() instanceof SelfSentRow row) {
         text.append('?');
         arguments.add(row.argument(cell.position()));
@@ -317,7 +301,7 @@ public final class PostgresBackend implements WireBackend {
         text.append(
             row.insert().text().textForPreparing(row.tuple().values().get(cell.position())));
         row.parameters(cell.position())
-            .forEach(each -> arguments.add(Arguments.of(each, charset())));
+            .forEach(each -> arguments.add(Argument.of(each, server.charset())));
       }
     }
     return OwnStatement.query(text.toString(), true, arguments);

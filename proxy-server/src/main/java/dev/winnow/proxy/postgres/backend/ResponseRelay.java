@@ -1,11 +1,11 @@
 package dev.winnow.proxy.postgres.backend;
 
 import dev.winnow.proxy.postgres.message.Diagnostic;
+import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MessageBody;
 import dev.winnow.proxy.postgres.message.MessageReader;
 import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.PgStream;
-import dev.winnow.proxy.postgres.startup.CancelKeys;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * Reads all that the server sends, on a thread of its own, so that an idle client hears of it and
  * no pipeline can block both ways. Whoever writes to the client holds the lock of its writer.
  */
-public final class ResponseRelay implements Runnable {
+final class ResponseRelay implements Runnable {
+  static final String CANCELED = "57014";
+
   // Larger ones are passed on unread.
   private static final int MAX_ERROR_BYTES = 1 << 20;
 
@@ -32,7 +34,7 @@ public final class ResponseRelay implements Runnable {
   private boolean unflushed;
 
   /** The socket is the client's without TLS, whose input can be ended. */
-  public ResponseRelay(
+  ResponseRelay(
       PgStream server,
       PgStream client,
       Socket clientSocket,
@@ -96,7 +98,7 @@ public final class ResponseRelay implements Runnable {
     } else if (own != null) {
       own.take(type, server);
     } else {
-      boolean last = first.kind.endsWith(type);
+      boolean last = first.endsWith(type);
       if (type == 'N' && first.shift > 0 && server.left() <= MAX_ERROR_BYTES) {
         write(type, Diagnostic.read(server.body()).shifted(first.shift).body());
       } else if (!last || !first.hidden) {
@@ -126,7 +128,7 @@ public final class ResponseRelay implements Runnable {
     } else if (own != null) {
       own.failed(error);
     } else {
-      if (error.state().equals(CancelKeys.STATE)) {
+      if (error.state().equals(CANCELED)) {
         // The request is spent, and must not stop an insert that waits behind this statement.
         cancelled.set(false);
       }
@@ -167,7 +169,7 @@ public final class ResponseRelay implements Runnable {
   private void end() {
     try {
       if (!explained && !expectsEnd) {
-        write('E', Diagnostic.fatal("08006", ServerConnection.LOST).body());
+        write('E', FatalError.reason(FatalError.serverLost()).body());
       }
       flush();
     } catch (IOException gone) {

@@ -2,9 +2,12 @@ package dev.winnow.proxy.postgres.backend;
 
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.proxy.postgres.message.Argument;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.List;
 
 /** A row that is no part of an INSERT's text, and so has its own way to the server. */
@@ -14,11 +17,16 @@ public interface SelfSentRow extends Row {
     /** Gets rows ready, all of which have this sender. */
     PreparedWrite prepare(List<Row> rows, WriteOptions writeOptions);
 
-    /** Only its {@code writeRow} and {@code readRow} are called. */
-    RowCodec newCodec();
+    /** Journals one of its rows, apart from the row's source. */
+    void writeRow(Row row, DataOutput out) throws IOException;
+
+    Row readRow(RowSource source, DataInput in) throws IOException;
   }
 
   Sender sender();
+
+  @Override
+  RowSource source();
 
   /** One of the row's values as the client sent it, for a query of the engine's. */
   Argument argument(int position);

@@ -1,57 +1,89 @@
 package dev.winnow.proxy.postgres.backend;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.proxy.postgres.message.CopyDataStream;
 import dev.winnow.proxy.postgres.message.Diagnostic;
+import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MessageWriter;
+import dev.winnow.proxy.postgres.message.PgStream;
+import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
+import java.net.Socket;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
-/** The way to the server, as the client's thread uses it. */
+/**
+ * The connection to the server, as the client's thread uses it. That thread only writes: each
+ * message is queued with its {@link PendingResponse} first, and a {@link ResponseRelay} reads the
+ * answers. So the client's pipeline stays one, and nobody waits unless they need an outcome.
+ */
 public final class ServerConnection {
-  public static final String LOST =
-      "The proxy lost its connection to the database, which rolls back what was not committed.";
+  private static final int COPY_POLL_MILLIS = 100;
 
-  public final MessageWriter out;
-  public final ServerParameters parameters;
-  public final PendingResponses pending;
-  public final ServerFlavor flavor;
+  private final MessageWriter out;
+  private final PgStream client;
+  private final ServerParameters parameters;
+  private final Dialect dialect;
+  private final AtomicBoolean cancelled;
+  private final PendingResponses pending = new PendingResponses();
   private final ResponseRelay relay;
   private boolean unsynced;
   private boolean unsyncedWork;
+  private boolean unsyncedWrite;
 
+  /**
+   * Starts the relay.
+   *
+   * @param clientSocket without TLS, so that its input can be ended
+   * @param cancelled raised by the client's cancel request
+   */
   public ServerConnection(
-      MessageWriter out,
+      PgStream server,
+      PgStream client,
+      Socket clientSocket,
       ServerParameters parameters,
-      PendingResponses pending,
-      ResponseRelay relay) {
-    this.out = out;
+      AtomicBoolean cancelled) {
+    this.out = server.out();
+    this.client = client;
     this.parameters = parameters;
-    this.pending = pending;
-    this.flavor = ServerFlavor.of(parameters);
-    this.relay = relay;
+    this.dialect = parameters.flavor().dialect();
+    this.cancelled = cancelled;
+    this.relay = new ResponseRelay(server, client, clientSocket, parameters, pending, cancelled);
+    client.in().beforeWaiting(out);
+    Thread thread = new Thread(relay, Thread.currentThread().getName() + "-relay");
+    thread.setDaemon(true);
+    thread.start();
   }
 
-  static DatabaseError lost() {
-    return DatabaseError.own("08006", LOST).losingTransaction();
+  public ServerParameters parameters() {
+    return parameters;
   }
 
-  /** Sends a message, unless the server would skip it. */
-  public void send(int type, byte[] body, PendingResponse answer) throws IOException {
-    if (expect(answer)) {
-      out.message(type, body);
-    }
+  public ServerFlavor flavor() {
+    return parameters.flavor();
   }
 
-  /** Announces a message that is about to be written; false if it must not be. */
-  public boolean expect(PendingResponse answer) {
-    boolean due = pending.add(answer);
-    if (due) {
-      unsynced = answer.kind.extended() || (unsynced && answer.kind == PendingResponse.Kind.QUERY);
-      unsyncedWork =
-          answer.kind == PendingResponse.Kind.BIND
-              || answer.kind == PendingResponse.Kind.EXECUTE
-              || (unsyncedWork && answer.kind.extended());
-    }
-    return due;
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public WireCharset charset() {
+    return parameters.charset();
+  }
+
+  /** I, T or E. A statement that is under way can only turn T into E. */
+  public char status() {
+    return relay.status();
+  }
+
+  public boolean ended() {
+    return relay.ended();
+  }
+
+  /** Whether an error makes the server skip all until it is sent a Sync. */
+  public boolean skipping() {
+    return pending.skipsAfter() != null;
   }
 
   /** Whether the server has had messages of the extended protocol since its last Sync. */
@@ -62,6 +94,34 @@ public final class ServerConnection {
   /** Whether a Sync would commit something, or close a portal, outside a transaction block. */
   public boolean unsyncedWork() {
     return unsyncedWork;
+  }
+
+  /** Whether that work may have changed rows. */
+  public boolean unsyncedWrite() {
+    return unsyncedWrite;
+  }
+
+  /** The statement that was just sent may change rows. */
+  public void sentWrite() {
+    unsyncedWrite = unsyncedWork;
+  }
+
+  /** Sends the message that asks for this answer, unless the server would skip it. */
+  public PendingResponse send(PendingResponse answer, byte[] body) throws IOException {
+    if (expect(answer)) {
+      out.message(answer.request, body);
+    }
+    return answer;
+  }
+
+  /** Sends a Sync, whose answer goes to the client unless it is hidden. */
+  public void sendSync(boolean hidden) throws IOException {
+    send(new PendingResponse('S').hidden(hidden), new byte[0]);
+  }
+
+  public void sendFlush() throws IOException {
+    out.message('H');
+    out.flush();
   }
 
   /** Waits for all answers, or until the server asks for a COPY's data. */
@@ -77,23 +137,50 @@ public final class ServerConnection {
     } catch (IOException broken) {
       throw lost();
     }
-    pending.undo();
+    undoFailed();
   }
 
   /** Waits for all answers, and fails if the client's pipeline has. */
   public void settle() throws DatabaseError {
     await();
-    Diagnostic error = pending.skipsAfter();
-    if (error != null) {
-      throw ServerError.of(error, parameters.charset(), null);
-    }
+    failIfRelayed(pending.skipsAfter());
   }
 
-  /** Lets the answers to a departing client's last messages reach it. */
-  public void finish() throws DatabaseError {
-    if (!ended()) {
-      await();
+  /** Waits for all answers, and fails if this one has. */
+  public void settle(PendingResponse answer) throws DatabaseError {
+    await();
+    failIfRelayed(answer.error);
+  }
+
+  /** Takes back what was noted of messages that are known to have failed or been skipped. */
+  public void undoFailed() {
+    pending.undo();
+  }
+
+  /** Relays the client's data for as long as the server asks for it. */
+  public void relayCopyData(PendingResponse answer) throws IOException, DatabaseError {
+    await();
+    while (pending.awaitsData(answer)) {
+      // After the server's error a client may send nothing more, and wait to be told it is ready.
+      if (client.awaitMessage(COPY_POLL_MILLIS)
+          && (client.in().peek() < 0 || pending.awaitsData(answer))) {
+        int type = client.in().next();
+        if (type == 'c' || type == 'f') {
+          pending.awaitsData(answer, false);
+        }
+        if (type == 'd' || type == 'c' || type == 'f') {
+          client.in().passTo(out);
+        } else if (type != 'S' && type != 'H') {
+          throw CopyDataStream.unexpected(type);
+        }
+      }
     }
+    await();
+  }
+
+  /** A request to cancel that came while the client was idle concerns nothing that follows. */
+  public void clearCancel() {
+    cancelled.set(false);
   }
 
   /** Tells the server that the session is over, which rolls back what is not committed. */
@@ -110,12 +197,35 @@ public final class ServerConnection {
     }
   }
 
-  /** I, T or E. A statement that is under way can only turn T into E. */
-  public char status() {
-    return relay.status();
+  MessageWriter out() {
+    return out;
   }
 
-  public boolean ended() {
-    return relay.ended();
+  /** Announces a message that is about to be written; false if it must not be. */
+  boolean expect(PendingResponse answer) {
+    boolean due = pending.add(answer);
+    if (due) {
+      unsynced = answer.extended() || (unsynced && answer.request != 'S');
+      unsyncedWork =
+          answer.request == 'B' || answer.request == 'E' || (unsyncedWork && answer.extended());
+      unsyncedWrite &= unsyncedWork;
+    }
+    return due;
+  }
+
+  void checkCancelled() throws DatabaseError {
+    if (cancelled.getAndSet(false)) {
+      throw DatabaseError.own(ResponseRelay.CANCELED, "canceling statement due to user request");
+    }
+  }
+
+  static DatabaseError lost() {
+    return DatabaseError.own("08006", FatalError.SERVER_LOST).losingTransaction();
+  }
+
+  private void failIfRelayed(@Nullable Diagnostic error) throws DatabaseError {
+    if (error != null) {
+      throw ServerError.of(error, parameters, null);
+    }
   }
 }

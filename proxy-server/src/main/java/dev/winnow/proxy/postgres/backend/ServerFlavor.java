@@ -1,33 +1,43 @@
 package dev.winnow.proxy.postgres.backend;
 
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.vendor.h2.H2Dialect;
-import dev.winnow.internal.vendor.postgres.PostgresDialect;
-import java.util.regex.Pattern;
+import dev.winnow.internal.sql.Syntax;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** The servers that speak this protocol. */
-public enum ServerFlavor {
-  POSTGRESQL,
+/**
+ * All that differs between the servers that speak this protocol: PostgreSQL, and the demo's
+ * database. What differs in their SQL and their errors is the {@link Dialect}'s.
+ */
+public interface ServerFlavor {
+  Dialect dialect();
+
+  /** How it reads text, with {@code standard_conforming_strings} on or off. */
+  Syntax syntax(boolean standardStrings);
 
   /**
-   * The demo's. An error neither aborts its transaction nor makes it skip to a Sync, so it is sent
-   * one message at a time.
+   * Whether an error makes it skip to the next Sync. If not, it is sent one statement at a time,
+   * and none is kept prepared, as that would run with its older values after a failed Bind.
    */
-  H2;
+  boolean pipelines();
 
-  private static final Pattern OF_DRIVERS =
-      Pattern.compile("SET (?:extra_float_digits = \\d|application_name = '[^']*')");
+  /** Whether it has COMMIT AND CHAIN. */
+  boolean chainsTransactions();
 
-  static ServerFlavor of(ServerParameters parameters) {
-    return "8.2.23".equals(parameters.value("server_version")) ? H2 : POSTGRESQL;
-  }
+  /** Whether its tags for transaction control are those that clients expect. */
+  boolean tagsTransactionControl();
 
   /** Whether this sets something harmless that the server lacks, as pgjdbc does on connecting. */
-  public boolean lacksSetting(String sql) {
-    return this == H2 && OF_DRIVERS.matcher(sql).matches();
-  }
+  boolean lacksSetting(String sql);
 
-  public Dialect dialect() {
-    return this == H2 ? new H2Dialect() : new PostgresDialect();
-  }
+  /** Turns an INSERT into a query for these quoted columns; null where RETURNING gives them. */
+  @Nullable UnaryOperator<String> keyQuery(List<String> columns);
+
+  /** The server's own code in an error's message; 0 if there is none. */
+  int vendorCode(String message);
+
+  /** Fails unless it has COPY. */
+  void checkCopy() throws DatabaseError;
 }

@@ -7,14 +7,10 @@ import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.text.WireCharset;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /** The settings that the server reports, and the rules for reading text that follow from them. */
 public final class ServerParameters {
@@ -36,7 +32,17 @@ public final class ServerParameters {
 
   private final Map<String, String> values = new ConcurrentHashMap<>();
   private final AtomicInteger reports = new AtomicInteger();
-  private volatile TextRules textRules = derive();
+  private final ServerFlavor flavor;
+  private volatile TextRules textRules;
+
+  public ServerParameters(ServerFlavor flavor) {
+    this.flavor = flavor;
+    this.textRules = derive();
+  }
+
+  ServerFlavor flavor() {
+    return flavor;
+  }
 
   /** Takes a ParameterStatus. */
   public void update(byte[] status) throws MalformedMessage {
@@ -55,8 +61,8 @@ public final class ServerParameters {
     return reports.get();
   }
 
-  public @Nullable String value(String name) {
-    return values.get(name.toLowerCase(Locale.ROOT));
+  public String value(String name, String otherwise) {
+    return values.getOrDefault(name.toLowerCase(Locale.ROOT), otherwise);
   }
 
   /** The same object for as long as the rules stay the same. */
@@ -69,25 +75,13 @@ public final class ServerParameters {
   }
 
   private TextRules derive() {
-    Set<Syntax.Feature> features =
-        EnumSet.of(
-            Syntax.Feature.NESTED_COMMENTS,
-            Syntax.Feature.DOLLAR_QUOTES,
-            Syntax.Feature.ESCAPE_STRINGS,
-            Syntax.Feature.DOUBLED_QUESTION_MARK);
-    if (ServerFlavor.of(this) == ServerFlavor.H2) {
-      features.addAll(List.of(Syntax.Feature.BACKTICK_NAMES, Syntax.Feature.SLASH_COMMENTS));
-      features.remove(Syntax.Feature.ESCAPE_STRINGS);
-    } else if ("off".equals(value("standard_conforming_strings"))) {
-      features.add(Syntax.Feature.BACKSLASH_ESCAPES);
-    }
-    String encoding = values.getOrDefault("client_encoding", "UTF8");
+    Syntax syntax = flavor.syntax(!"off".equals(value("standard_conforming_strings", "on")));
+    String encoding = value("client_encoding", "UTF8");
     if (encoding.equals("SQL_ASCII")) {
       // The server then converts nothing.
-      encoding = values.getOrDefault("server_encoding", encoding);
+      encoding = value("server_encoding", encoding);
     }
-    return new TextRules(
-        new Syntax(features), charset(encoding), false, TextRules.BinaryStrings.BYTEA);
+    return new TextRules(syntax, charset(encoding), false, TextRules.BinaryStrings.BYTEA);
   }
 
   public static WireCharset charset(String encoding) {

@@ -1,11 +1,13 @@
 package dev.winnow.proxy.postgres.client;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.postgres.execution.InsertPipeline;
 import dev.winnow.proxy.server.MemoryShare;
 
 /** What one client holds of the shared memory: enough for its message and its waiting rows. */
 public final class ClientMemory {
+  /** Rows wait for others only until they weigh this much. */
+  public static final long MAX_WAITING_BYTES = 4 << 20;
+
   private static final int COPIES_OF_A_VALUE = 2;
   private static final int COPIES_OF_A_TEXT = 6;
   private static final int BYTES_FOR_EACH_VALUE = 160;
@@ -17,10 +19,6 @@ public final class ClientMemory {
 
   public ClientMemory(MemoryShare share) {
     this.share = share;
-  }
-
-  public MemoryShare share() {
-    return share;
   }
 
   /** Comes before a message of this length is read. */
@@ -55,8 +53,7 @@ public final class ClientMemory {
 
   private void grow() throws DatabaseError {
     // A large message and its rows are mostly the same objects.
-    long needed =
-        Math.max(message, rows) + Math.min(Math.min(message, rows), InsertPipeline.MAX_BYTES);
+    long needed = Math.max(message, rows) + Math.min(Math.min(message, rows), MAX_WAITING_BYTES);
     if (needed > held) {
       share.reserve(needed - held);
       held = needed;

@@ -1,9 +1,10 @@
 package dev.winnow.proxy.postgres.client;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.load.RejectWarnings;
+import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.ServerError;
-import dev.winnow.proxy.postgres.backend.ServerParameters;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.MessageWriter;
@@ -13,9 +14,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The proxy's own messages to the client. */
+/**
+ * The proxy's own messages to the client. Each is written under the lock of the writer, which the
+ * relay of the server's answers shares.
+ */
 public final class Replies {
   private static final int MAX_NOTES = 40;
+  private static final String WARNING_STATE = "01000";
 
   /** Writes whole messages. */
   public interface Writing {
@@ -23,13 +28,25 @@ public final class Replies {
   }
 
   private final MessageWriter out;
-  private final ServerParameters parameters;
+  private final PostgresBackend backend;
+  private final ClientLoad load;
+  private StatementLocation location = StatementLocation.NONE;
   private long rejects;
   private int shown;
 
-  public Replies(MessageWriter out, ServerParameters parameters) {
+  public Replies(MessageWriter out, PostgresBackend backend, ClientLoad load) {
     this.out = out;
-    this.parameters = parameters;
+    this.backend = backend;
+    this.load = load;
+  }
+
+  /** The statement that an error would be about. */
+  public StatementLocation location() {
+    return location;
+  }
+
+  public void setLocation(StatementLocation statement) {
+    location = statement;
   }
 
   public void write(Writing messages) throws IOException {
@@ -38,17 +55,8 @@ public final class Replies {
     }
   }
 
-  public void message(int type) throws IOException {
-    synchronized (out) {
-      out.message(type);
-    }
-  }
-
   public void complete(String tag) throws IOException {
-    byte[] text = tag.getBytes(StandardCharsets.ISO_8859_1);
-    synchronized (out) {
-      out.header('C', text.length + 1).text(text);
-    }
+    write(to -> to.header('C', tag.length() + 1).text(tag.getBytes(StandardCharsets.ISO_8859_1)));
   }
 
   public void row(List<byte @Nullable []> values) throws IOException {
@@ -65,20 +73,28 @@ public final class Replies {
   }
 
   /** A RowDescription, or NoData for null. */
-  public void describe(@Nullable RowDescription shape, Formats formats) throws IOException {
-    if (shape == null) {
-      message('n');
-    } else {
-      write(to -> shape.write(to, formats));
-    }
+  public static Writing description(@Nullable RowDescription shape, Formats formats) {
+    return shape == null ? to -> to.message('n') : to -> shape.write(to, formats);
   }
 
-  public void parameterTypes(List<Integer> types) throws IOException {
-    synchronized (out) {
-      out.header('t', Short.BYTES + Integer.BYTES * types.size()).int16(types.size());
+  public static Writing parameterTypes(List<Integer> types) {
+    return to -> {
+      to.header('t', Short.BYTES + Integer.BYTES * types.size()).int16(types.size());
       for (int type : types) {
-        out.int32(type);
+        to.int32(type);
       }
+    };
+  }
+
+  /** Asks for the data of a COPY. */
+  public void copyIn(boolean binary, int columns) throws IOException {
+    int format = binary ? 1 : 0;
+    synchronized (out) {
+      out.header('G', 1 + Short.BYTES * (1 + columns)).int8(format).int16(columns);
+      for (int i = 0; i < columns; i++) {
+        out.int16(format);
+      }
+      out.flush();
     }
   }
 
@@ -86,57 +102,67 @@ public final class Replies {
     write(to -> to.message('N', body));
   }
 
-  void warning(String state, String message) throws IOException {
-    notice(own("WARNING", state, message).body());
+  public void warning(String message) throws IOException {
+    notice(own("WARNING", WARNING_STATE, message).body());
   }
 
-  /** Tells of the first rejects since the last summary. */
-  public void notes(RejectWarnings notes) throws IOException {
+  /** Passes on what triggers have said of rows, and tells of those that Winnow has left out. */
+  public void rowNotices() throws IOException {
+    for (byte[] notice : backend.statements().takeNotices()) {
+      notice(notice);
+    }
+    RejectWarnings notes = load.takeWarnings();
     rejects += notes.count();
     for (RejectWarnings.Note note : notes.first()) {
       if (shown < MAX_NOTES) {
         shown++;
         String state = note.state();
-        warning(state == null || state.isEmpty() ? "01000" : state, note.text());
+        notice(
+            own("WARNING", state == null || state.isEmpty() ? WARNING_STATE : state, note.text())
+                .body());
       }
     }
   }
 
+  /** Sums up the rejects since the last summary, if there were any. */
   public void summary() throws IOException {
     if (rejects > 0) {
-      warning("01000", RejectWarnings.summary(rejects, shown));
+      warning(RejectWarnings.summary(rejects, shown));
       rejects = 0;
       shown = 0;
     }
   }
 
-  /** Gives an error as the server gave it, if it did. */
-  public void error(DatabaseError error, StatementLocation location) throws IOException {
-    Diagnostic fields = ServerError.fields(error, location);
-    if (fields == null) {
-      fields = own("ERROR", error.state().length() == 5 ? error.state() : "XX000", error.message());
-      if (error.getCause() instanceof DatabaseError row) {
-        fields.with('D', encode(row.message()));
-      }
+  /** Gives an error, unless it has been relayed. The server's own keeps its fields. */
+  public void error(DatabaseError error) throws IOException {
+    rowNotices();
+    ServerError sent = ServerError.behind(error);
+    if (sent == null) {
+      Diagnostic fields =
+          own("ERROR", error.state().length() == 5 ? error.state() : "XX000", error.message());
+      end(
+          'E',
+          (error.getCause() instanceof DatabaseError row
+                  ? fields.with('D', encode(row.message()))
+                  : fields)
+              .body());
+    } else if (sent.sql() != null) {
+      int position = sent.diagnostic().position();
+      end(
+          'E',
+          sent.diagnostic()
+              .at(position == 0 ? 0 : location.positionOf(sent.sql(), position))
+              .body());
     }
-    summary();
-    end('E', fields.body());
   }
 
-  public void ready(char status) throws IOException {
-    summary();
-    end('Z', new byte[] {(byte) status});
-  }
-
-  public void fatal(Diagnostic reason) throws IOException {
-    end('E', reason.body());
-  }
-
-  public void flush() throws IOException {
-    write(MessageWriter::flush);
+  public void ready() throws IOException {
+    rowNotices();
+    end('Z', new byte[] {(byte) backend.server().status()});
   }
 
   private void end(int type, byte[] body) throws IOException {
+    summary();
     synchronized (out) {
       out.message(type, body);
       out.flush();
@@ -149,6 +175,6 @@ public final class Replies {
 
   /** A client may fail on bytes that are no text, and a zero would end the field. */
   private byte[] encode(String message) {
-    return message.replace('\0', '?').getBytes(parameters.charset().charset());
+    return message.replace('\0', '?').getBytes(backend.server().charset().charset());
   }
 }

@@ -30,7 +30,7 @@ final class CopyDataWriter {
   }
 
   /** The records, each after its number if there are any. */
-  List<ByteBuffer> of(List<CopyRow> rows, SequenceKeys.@Nullable Numbers numbers) {
+  ByteBuffer of(List<CopyRow> rows, SequenceKeys.@Nullable Numbers numbers) {
     byte[] header = binary ? BinarySplitter.header() : new byte[0];
     int size = header.length + 2;
     for (CopyRow row : rows) {
@@ -45,7 +45,7 @@ final class CopyDataWriter {
         data.put((byte) '\n');
       }
     }
-    return List.of((binary ? data.putShort((short) -1) : data).flip());
+    return (binary ? data.putShort((short) -1) : data).flip();
   }
 
   /** Gives how many of the record's first bytes it has replaced. */

@@ -1,192 +1,183 @@
 package dev.winnow.proxy.postgres.copy;
 
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
-import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.session.Command;
+import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.RowStream;
-import dev.winnow.internal.vendor.postgres.PostgresDialect;
 import dev.winnow.proxy.load.ClientLoad;
-import dev.winnow.proxy.postgres.CopyChannel;
+import dev.winnow.proxy.postgres.backend.OwnStatement;
+import dev.winnow.proxy.postgres.backend.PostgresBackend;
+import dev.winnow.proxy.postgres.backend.ServerConnection;
+import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.copy.format.BinarySplitter;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
 import dev.winnow.proxy.postgres.copy.format.DataEncoding;
 import dev.winnow.proxy.postgres.copy.format.InputBuffer;
 import dev.winnow.proxy.postgres.copy.format.LineSplitter;
 import dev.winnow.proxy.postgres.copy.format.RecordSplitter;
+import dev.winnow.proxy.postgres.message.CopyDataStream;
+import dev.winnow.proxy.postgres.message.MessageReader;
 import dev.winnow.proxy.postgres.statement.CopyStatement;
+import dev.winnow.proxy.server.MemoryShare;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.ZoneId;
-import java.util.List;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Carries out a client's COPY FROM STDIN, giving its rows to the engine part by part. */
+/**
+ * Carries out a client's COPY FROM STDIN. Its data is split into records where the server would
+ * split it, and goes part by part through a {@link RowStream}, so that memory stays bounded.
+ */
 public final class CopyIn {
-  /** What {@link #run} gives for a COPY that must be relayed as it is. */
-  public static final long NOT_TAKEN = -1;
-
-  private static final String H2_VERSION = "8.2.23";
   private static final String VALIDATION_SAVEPOINT = "winnow_copy";
   private static final Pattern MAJOR_VERSION = Pattern.compile("\\d{1,4}");
   private static final long PART_BYTES = 2 << 20;
   private static final long WHOLE_BYTES = 16 << 20;
 
-  private final CopyStatement statement;
-  private final CopyChannel channel;
-  private final ClientLoad clientLoad;
-  private final CopyTarget target;
-  private final DataEncoding encoding;
-  private final CopySender sender;
+  private final MessageReader client;
+  private final Replies replies;
+  private final PostgresBackend backend;
+  private final ServerConnection server;
+  private final ClientLoad load;
+  private final MemoryShare memory;
 
-  private CopyIn(
-      CopyStatement statement,
-      CopyChannel channel,
-      ClientLoad clientLoad,
-      CopyTarget target,
-      DataEncoding encoding) {
-    this.statement = statement;
-    this.channel = channel;
-    this.clientLoad = clientLoad;
-    this.target = target;
-    this.encoding = encoding;
-    String zone = Objects.toString(channel.setting("TimeZone"), "");
-    CopyInsert insert =
-        new CopyInsert(
-            statement.table(),
-            target.slots(),
-            statement.options(),
-            encoding,
-            ZoneId.getAvailableZoneIds().contains(zone) ? ZoneId.of(zone) : null);
-    this.sender =
-        new CopySender(insert, channel, target, statement.options(), new PostgresDialect());
+  public CopyIn(
+      MessageReader client,
+      Replies replies,
+      PostgresBackend backend,
+      ClientLoad load,
+      MemoryShare memory) {
+    this.client = client;
+    this.replies = replies;
+    this.backend = backend;
+    this.server = backend.server();
+    this.load = load;
+    this.memory = memory;
   }
 
   /**
-   * Takes the client's data. After a failure the caller must undo the statement.
+   * Takes the client's data, and answers. After a failure the caller must undo the statement.
    *
-   * @return the number of rows stored, or {@link #NOT_TAKEN} before the data was asked for
+   * @return false, before the data is asked for, if the COPY must be relayed as it is
    */
-  public static long run(CopyStatement statement, CopyChannel channel, ClientLoad clientLoad)
-      throws IOException, DatabaseError {
-    if (H2_VERSION.equals(channel.setting("server_version"))) {
-      throw DatabaseError.own(
-          "0A000",
-          "The demo database is H2, which has no COPY. Send INSERTs, or start the proxy with --target postgresql://HOST:PORT.");
+  public boolean run(CopyStatement statement) throws IOException, DatabaseError {
+    server.flavor().checkCopy();
+    if (!load.session().tolerates(statement.table())) {
+      return false;
     }
-    if (!clientLoad.session().tolerates(statement.table())) {
-      return NOT_TAKEN;
-    }
-    CopyTarget target =
-        CopyTarget.of(statement, channel.backend(), clientLoad, new PostgresDialect());
-    DataEncoding encoding = DataEncoding.of(statement.options(), channel);
+    CopyOptions options = statement.options();
+    CopyTarget target = CopyTarget.of(statement, backend, load.session(), server.dialect());
+    DataEncoding encoding = DataEncoding.of(options, backend, server.parameters());
     if (target == null || encoding == null) {
-      return NOT_TAKEN;
+      return false;
     }
-    return new CopyIn(statement, channel, clientLoad, target, encoding).run();
-  }
-
-  private long run() throws IOException, DatabaseError {
-    clientLoad.checkOptionsComplete();
-    RecordSplitter records = open();
-    try (RowStream stream = clientLoad.session().open(target.table(), "STDIN")) {
-      long count = load(new PartReader(records, sender, stream.feed(), channel), stream);
-      for (String warning : records.warnings()) {
-        channel.warn(warning);
-      }
-      return count;
+    load.checkOptionsComplete();
+    CopyInsert insert =
+        new CopyInsert(statement.table(), target.slots(), options, encoding, zone());
+    CopySender sender = new CopySender(insert, backend, target, options);
+    try {
+      long count = store(open(statement, target, sender, encoding), target, sender);
+      // Only a Sync starts the server's idle timers again, and the last rows may have needed none.
+      server.sendSync(true);
+      server.await();
+      replies.rowNotices();
+      replies.complete("COPY " + count);
+      return true;
+    } catch (CopyDataStream.CopyFailed given) {
+      throw DatabaseError.own("57014", "COPY from stdin failed: " + given.getMessage());
     } finally {
       sender.meanwhile(() -> {});
     }
   }
 
-  private long load(PartReader parts, RowStream stream) throws IOException, DatabaseError {
-    long size = target.prefersOneStatement() ? WHOLE_BYTES : PART_BYTES;
-    if (!target.prefersOneStatement()) {
-      sender.meanwhile(() -> parts.readAhead(size));
-    }
-
-    PartReader.Part part;
-    do {
-
-      part = parts.next(size);
-      if (part.rows().isEmpty()) {
-        return target.statementTriggers() ? fireTriggers() : 0;
-      }
-      if (!part.last() && target.statementTriggers()) {
-        throw tooLongForTriggers(target, part.rows().size() + " such rows");
-      }
-      stream.add(RowBatch.of(part.rows()), part.last());
-    } while (!part.last());
-    return stream.stored();
-  }
-
   /** Asks for the data, and reads its header. */
-  private RecordSplitter open() throws IOException, DatabaseError {
+  private RecordSplitter open(
+      CopyStatement statement, CopyTarget target, CopySender sender, DataEncoding encoding)
+      throws IOException, DatabaseError {
     CopyOptions options = statement.options();
     int width = target.slots().size();
+    boolean binary = options.format() == CopyOptions.Format.BINARY;
     boolean matched = options.header() == CopyOptions.Header.MATCHED;
-    if (!matched) {
-      validateOnServer(sender.noData());
+    // FREEZE fails under the savepoint that takes the triggers' work back.
+    if (!matched && !(target.statementTriggers() && options.freeze())) {
+      validate(statement, target, sender.noData());
     }
-    InputBuffer input =
-        new InputBuffer(channel.receive(sender.insert.binary, width), channel.memory());
+    replies.copyIn(binary, width);
+    // Any message stops the server's idle timers while the client takes its time.
+    server.sendFlush();
+    InputBuffer input = new InputBuffer(new CopyDataStream(client, server.charset()), memory);
     RecordSplitter records =
-        sender.insert.binary
+        binary
             ? new BinarySplitter(input, width)
             : new LineSplitter(input, options, width, encoding.pairing(), serverVersion());
     RecordSplitter.RawRecord header =
         options.header() == CopyOptions.Header.NONE ? null : records.next();
     if (matched) {
-      validateOnServer(header == null ? List.of() : List.of(ByteBuffer.wrap(header.bytes())));
+      validate(statement, target, ByteBuffer.wrap(header == null ? new byte[0] : header.bytes()));
     }
     return records;
   }
 
-  /** Runs the client's own statement without rows, so that the server judges it as it would. */
-  private void validateOnServer(List<ByteBuffer> data) throws DatabaseError {
-    if (!target.statementTriggers()) {
-      channel.copy(statement.sql(), data, () -> {});
-    } else if (!statement.options().freeze()
-        || statement.options().header() == CopyOptions.Header.MATCHED) {
-      validateAndRollBack(data);
+  /** Gives the number of rows stored. */
+  private long store(RecordSplitter records, CopyTarget target, CopySender sender)
+      throws IOException, DatabaseError {
+    LoadSession session = load.session();
+    try (RowStream stream = session.open(target.table(), "STDIN")) {
+      PartReader parts = new PartReader(records, sender, stream.feed(), server, memory);
+      long size = target.prefersOneStatement() ? WHOLE_BYTES : PART_BYTES;
+      if (!target.prefersOneStatement()) {
+        sender.meanwhile(() -> parts.readAhead(size));
+      }
+      PartReader.Part part;
+      do {
+        part = parts.next(size);
+        if (!part.last() && target.statementTriggers()) {
+          throw target.tooLongForTriggers(part.rows().size() + " such rows");
+        } else if (!part.rows().isEmpty()) {
+          stream.add(RowBatch.of(part.rows()), part.last());
+        } else if (target.statementTriggers()) {
+          session.after(session.before(Command.WRITE), null);
+          sender.sendNoRows();
+        }
+      } while (!part.last());
+      for (String warning : records.warnings()) {
+        replies.warning(warning);
+      }
+      return stream.stored();
     }
   }
 
-  private void validateAndRollBack(List<ByteBuffer> data) throws DatabaseError {
-    Backend backend = channel.backend();
-    boolean began = clientLoad.session().beginOwn();
+  /** Runs the client's own statement without rows, so that the server judges it as it would. */
+  private void validate(CopyStatement statement, CopyTarget target, ByteBuffer data)
+      throws DatabaseError {
+    OwnStatement copy = OwnStatement.copy(statement.sql(), data);
+    if (!target.statementTriggers()) {
+      backend.statements().runForClient(copy, () -> {});
+      return;
+    }
+    boolean began = load.session().beginOwn();
     try {
       backend.savepoint(VALIDATION_SAVEPOINT);
-      channel.copy(statement.sql(), data, () -> {});
+      backend.statements().runForClient(copy, () -> {});
       backend.rollBackTo(VALIDATION_SAVEPOINT);
       backend.release(VALIDATION_SAVEPOINT);
     } finally {
       if (began) {
-        clientLoad.session().rollBackOwn();
+        load.session().rollBackOwn();
       }
     }
   }
 
-  /** A COPY of no rows fires a statement's triggers too. */
-  private long fireTriggers() throws DatabaseError {
-    clientLoad
-        .session()
-        .after(clientLoad.session().before(dev.winnow.internal.session.Command.WRITE), null);
-    return channel.copy(sender.sql(), sender.noData(), () -> {});
+  private @Nullable ZoneId zone() {
+    String zone = server.parameters().value("TimeZone", "");
+    return ZoneId.getAvailableZoneIds().contains(zone) ? ZoneId.of(zone) : null;
   }
 
   private int serverVersion() {
-    Matcher major = MAJOR_VERSION.matcher(Objects.toString(channel.setting("server_version"), ""));
+    Matcher major = MAJOR_VERSION.matcher(server.parameters().value("server_version", ""));
     return major.lookingAt() ? Integer.parseInt(major.group()) : 0;
-  }
-
-  static DatabaseError tooLongForTriggers(CopyTarget target, String limit) {
-    return DatabaseError.own(
-        SqlStates.TOO_LARGE,
-        "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write more than %s as one statement. It stored none. Send several shorter COPYs, or name the table in excludeTables."
-            .formatted(target.table().id().name(), limit));
   }
 }

@@ -18,7 +18,8 @@ final class CopyRow implements SelfSentRow {
   private static final int BYTES_OF_OBJECTS = 200;
   private static final int BYTES_FOR_EACH_VALUE = 32;
 
-  private final CopySender sender;
+  private final Sender sender;
+  private final CopyInsert insert;
   private final RowSource source;
   final byte[] bytes;
 
@@ -29,8 +30,15 @@ final class CopyRow implements SelfSentRow {
   private int @Nullable [] ends;
   private @Nullable Object @Nullable [] values;
 
-  CopyRow(CopySender sender, byte[] bytes, int breaks, RowSource source, @Nullable Pins pins) {
+  CopyRow(
+      Sender sender,
+      CopyInsert insert,
+      byte[] bytes,
+      int breaks,
+      RowSource source,
+      @Nullable Pins pins) {
     this.sender = sender;
+    this.insert = insert;
     this.bytes = bytes;
     this.breaks = breaks;
     this.source = source;
@@ -38,18 +46,18 @@ final class CopyRow implements SelfSentRow {
   }
 
   @Override
-  public CopySender sender() {
+  public Sender sender() {
     return sender;
   }
 
   @Override
   public CopyInsert insert() {
-    return sender.insert;
+    return insert;
   }
 
   @Override
   public int width() {
-    return insert().slots.size();
+    return insert.slots.size();
   }
 
   @Override
@@ -59,9 +67,8 @@ final class CopyRow implements SelfSentRow {
     }
     Object value = values[position];
     if (value == null) {
-      int type = insert().slots.get(position).readLike();
-      value =
-          position < ends().length ? insert().fields.value(bytes, ends(), position, type) : null;
+      int type = insert.slots.get(position).readLike();
+      value = position < ends().length ? insert.fields.value(bytes, ends(), position, type) : null;
       values[position] = value == null ? NULL : value;
     }
     return value == NULL ? null : value;
@@ -83,10 +90,10 @@ final class CopyRow implements SelfSentRow {
   public @Nullable Object recorded(int position) {
     String interval = fullInterval(position);
     Object value = interval == null ? value(position) : interval;
-    ZoneId zone = insert().zone;
+    ZoneId zone = insert.zone;
     return value instanceof LocalDateTime local
             && zone != null
-            && insert().slots.get(position).readLike() == Oids.TIMESTAMPTZ
+            && insert.slots.get(position).readLike() == Oids.TIMESTAMPTZ
         ? local.atZone(zone).withLaterOffsetAtOverlap().toOffsetDateTime()
         : value;
   }
@@ -98,24 +105,22 @@ final class CopyRow implements SelfSentRow {
       return new Argument(Oids.INTERVAL, false, interval.getBytes(StandardCharsets.US_ASCII));
     }
     return new Argument(
-        insert().slots.get(position).type(),
-        insert().binary,
-        position < ends().length ? insert().fields.argument(bytes, ends(), position) : null);
+        insert.slots.get(position).type(),
+        insert.binary,
+        position < ends().length ? insert.fields.argument(bytes, ends(), position) : null);
   }
 
   /** Null unless the field is an interval that only its column's declaration explains. */
   private @Nullable String fullInterval(int position) {
-    CopyTarget.Slot slot = insert().slots.get(position);
-    return slot.type() == Oids.INTERVAL
-            && !insert().binary
-            && value(position) instanceof String text
+    CopyTarget.Slot slot = insert.slots.get(position);
+    return slot.type() == Oids.INTERVAL && !insert.binary && value(position) instanceof String text
         ? ShortIntervals.inFull(text, slot.declared())
         : null;
   }
 
   private int[] ends() {
     if (ends == null) {
-      ends = insert().fields.ends(bytes, width());
+      ends = insert.fields.ends(bytes, width());
     }
     return ends;
   }
@@ -152,7 +157,7 @@ final class CopyRow implements SelfSentRow {
 
   @Override
   public Row with(Pins fixed) {
-    return new CopyRow(sender, bytes, breaks, source, fixed);
+    return new CopyRow(sender, insert, bytes, breaks, source, fixed);
   }
 
   @Override

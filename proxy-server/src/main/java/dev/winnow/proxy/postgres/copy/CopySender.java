@@ -4,15 +4,19 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
-import dev.winnow.proxy.postgres.CopyChannel;
+import dev.winnow.proxy.postgres.backend.OwnStatement;
+import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.SelfSentRow;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one COPY's rows to the server as a COPY, in the bytes that they came in. */
 final class CopySender implements SelfSentRow.Sender {
-  final CopyInsert insert;
-  private final CopyChannel channel;
+  private final CopyInsert insert;
+  private final PostgresBackend backend;
   private final CopyTarget target;
   private final Dialect dialect;
   private final CopyDataWriter data;
@@ -34,34 +38,13 @@ final class CopySender implements SelfSentRow.Sender {
   private final String tail;
   private Runnable meanwhile = () -> {};
 
-  private interface Writing {
-    List<WriteResult> write() throws DatabaseError;
-  }
-
-  private record Prepared(Writing writing) implements PreparedWrite {
-    @Override
-    public boolean oneStatement() {
-      return false;
-    }
-
-    @Override
-    public List<WriteResult> write() throws DatabaseError {
-      return writing.write();
-    }
-  }
-
-  CopySender(
-      CopyInsert insert,
-      CopyChannel channel,
-      CopyTarget target,
-      CopyOptions options,
-      Dialect dialect) {
+  CopySender(CopyInsert insert, PostgresBackend backend, CopyTarget target, CopyOptions options) {
     this.insert = insert;
-    this.channel = channel;
+    this.backend = backend;
     this.target = target;
-    this.dialect = dialect;
+    this.dialect = backend.server().dialect();
     this.data = new CopyDataWriter(options);
-    this.sequenceKeys = new SequenceKeys(channel.backend(), target, dialect);
+    this.sequenceKeys = new SequenceKeys(backend, target, dialect);
     this.head = "COPY " + dialect.quote(target.table().id()) + " (";
     this.tail =
         target.names().stream().map(dialect::quote).collect(Collectors.joining(", "))
@@ -69,14 +52,18 @@ final class CopySender implements SelfSentRow.Sender {
             + options.sql(target.names(), dialect);
   }
 
-  /** The statement for a part of the rows. */
-  String sql() {
-    return head + tail;
+  CopyInsert insert() {
+    return insert;
   }
 
   /** The data of a COPY of no rows. */
-  List<ByteBuffer> noData() {
+  ByteBuffer noData() {
     return data.of(List.of(), null);
+  }
+
+  /** Runs the COPY without rows, which fires a statement's triggers all the same. */
+  void sendNoRows() throws DatabaseError {
+    backend.statements().runForClient(OwnStatement.copy(head + tail, noData()), () -> {});
   }
 
   /** Sets what is done while the server works on some rows. */
@@ -92,22 +79,42 @@ final class CopySender implements SelfSentRow.Sender {
     List<CopyRow> rows = new ArrayList<>(sent.size());
     sent.forEach(row -> rows.add((CopyRow) row));
     // Rows that are written again were accepted before, and some tables' rows are best not parted.
-    boolean doubted = writeOptions.answered() && !target.prefersOneStatement();
-    return new Prepared(
-        () ->
-            doubted ? tryOut(rows, writeOptions.readBack()) : write(rows, writeOptions.readBack()));
+    boolean screens = writeOptions.answered() && !target.prefersOneStatement();
+    List<Column> readBack = writeOptions.readBack();
+    return new PreparedWrite() {
+      @Override
+      public boolean oneStatement() {
+        return false;
+      }
+
+      @Override
+      public List<WriteResult> write() throws DatabaseError {
+        return screens ? screenAndSend(rows, readBack) : send(rows, readBack);
+      }
+    };
   }
 
   @Override
-  public RowCodec newCodec() {
-    return new CopyRowCodec(this);
+  public void writeRow(Row sent, DataOutput out) throws IOException {
+    CopyRow row = (CopyRow) sent;
+    out.writeInt(row.bytes.length);
+    out.write(row.bytes);
+    out.writeInt(row.breaks);
   }
 
-  private List<WriteResult> tryOut(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
+  @Override
+  public Row readRow(RowSource source, DataInput in) throws IOException {
+    byte[] bytes = new byte[in.readInt()];
+    in.readFully(bytes);
+    return new CopyRow(this, insert, bytes, in.readInt(), source, null);
+  }
+
+  private List<WriteResult> screenAndSend(List<CopyRow> rows, List<Column> readBack)
+      throws DatabaseError {
     suspects.check(rows);
     List<WriteResult> results;
     try {
-      results = write(rows, readBack);
+      results = send(rows, readBack);
     } catch (DatabaseError error) {
       suspects.refused(rows, error);
       throw error;
@@ -116,9 +123,9 @@ final class CopySender implements SelfSentRow.Sender {
     return results;
   }
 
-  private List<WriteResult> write(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
+  private List<WriteResult> send(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
     if (readBack.isEmpty() && rows.stream().allMatch(row -> row.pins == null)) {
-      long count = copy(sql(), rows, null);
+      long count = copy(head + tail, rows, null);
       // Nothing tells which rows a trigger passed over, and only their number matters.
       List<WriteResult> results =
           new ArrayList<>(Collections.nCopies(rows.size(), WriteResult.ONE));
@@ -127,7 +134,7 @@ final class CopySender implements SelfSentRow.Sender {
     }
     SequenceKeys.Numbers numbers = data.takesNumbers() ? sequenceKeys.of(rows, readBack) : null;
     if (numbers == null) {
-      return new RowInserts(channel, target, dialect, readBack).write(rows);
+      return new RowInserts(backend, target, readBack).write(rows);
     }
     copy(head + dialect.quote(numbers.column().name()) + ", " + tail, rows, numbers);
     List<WriteResult> results = new ArrayList<>(rows.size());
@@ -144,9 +151,10 @@ final class CopySender implements SelfSentRow.Sender {
       throws DatabaseError {
     long count;
     try {
-      count = channel.copy(sql, data.of(rows, numbers), meanwhile);
+      OwnStatement statement = OwnStatement.copy(sql, data.of(rows, numbers));
+      count = backend.statements().runForClient(statement, meanwhile).count();
     } catch (DatabaseError error) {
-      throw CopyErrors.located(error, target, rows, dialect, channel);
+      throw CopyErrors.located(error, target, rows, backend.server());
     }
     boolean mayPassOver =
         numbers == null

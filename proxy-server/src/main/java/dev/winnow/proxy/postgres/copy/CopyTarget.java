@@ -3,9 +3,10 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.proxy.load.ClientLoad;
+import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.postgres.statement.CopyStatement;
 import dev.winnow.proxy.postgres.values.BaseTypes;
 import java.util.ArrayList;
@@ -50,9 +51,9 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
 
   /** Null if the table or a column is not known, so that the server has the last word. */
   static @Nullable CopyTarget of(
-      CopyStatement statement, CatalogSource catalog, ClientLoad clientLoad, Dialect dialect)
+      CopyStatement statement, CatalogSource catalog, LoadSession session, Dialect dialect)
       throws DatabaseError {
-    Table table = clientLoad.session().schema().table(statement.table());
+    Table table = session.schema().table(statement.table());
     if (table == null) {
       return null;
     }
@@ -60,8 +61,8 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
     List<String> known = table.facts().columns().stream().map(Column::name).toList();
     if (!found.stream().map(column -> column.get(0)).toList().equals(known)) {
       // Another session has changed the table, and the fields are for its columns of today.
-      clientLoad.session().schemaChanged();
-      table = clientLoad.session().schema().table(statement.table());
+      session.schemaChanged();
+      table = session.schema().table(statement.table());
       found = table == null ? List.of() : catalog.query(COLUMNS, dialect.quote(table.id()));
     }
     Map<String, List<@Nullable String>> columns = new LinkedHashMap<>();
@@ -88,6 +89,13 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
 
   List<String> names() {
     return slots.stream().map(Slot::name).toList();
+  }
+
+  DatabaseError tooLongForTriggers(String limit) {
+    return DatabaseError.own(
+        SqlStates.TOO_LARGE,
+        "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write more than %s as one statement. It stored none. Send several shorter COPYs, or name the table in excludeTables."
+            .formatted(table.id().name(), limit));
   }
 
   /** Whether a row's fate may depend on the rows that come after it in the same statement. */

@@ -3,8 +3,9 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.ErrorCode;
-import dev.winnow.proxy.postgres.CopyChannel;
+import dev.winnow.proxy.postgres.backend.ServerConnection;
 import dev.winnow.proxy.postgres.copy.format.RecordSplitter;
+import dev.winnow.proxy.server.MemoryShare;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,8 +23,10 @@ final class PartReader {
 
   private final RecordSplitter records;
   private final CopySender sender;
+  private final CopyInsert insert;
   private final RowSource.Feed feed;
-  private final CopyChannel channel;
+  private final ServerConnection server;
+  private final MemoryShare memory;
   private long number;
   private long taken;
   private long takenForReject;
@@ -35,11 +38,18 @@ final class PartReader {
   private @Nullable IOException lost;
   private @Nullable DatabaseError refused;
 
-  PartReader(RecordSplitter records, CopySender sender, RowSource.Feed feed, CopyChannel channel) {
+  PartReader(
+      RecordSplitter records,
+      CopySender sender,
+      RowSource.Feed feed,
+      ServerConnection server,
+      MemoryShare memory) {
     this.records = records;
     this.sender = sender;
     this.feed = feed;
-    this.channel = channel;
+    this.insert = sender.insert();
+    this.server = server;
+    this.memory = memory;
   }
 
   /** The next rows, up to about this weight. Only a COPY of no rows has an empty part. */
@@ -77,7 +87,8 @@ final class PartReader {
   }
 
   private Part read(long most, int partsHeld) throws IOException, DatabaseError {
-    channel.awaitClient();
+    // Any message stops the server's idle timers while the client takes its time.
+    server.sendFlush();
     List<CopyRow> rows = new ArrayList<>();
     long weight = 0;
     CopyRow row = first == null ? row() : first;
@@ -87,7 +98,7 @@ final class PartReader {
       weight += Math.min(most, row.weight());
       if (weight * partsHeld > taken) {
         long more = weight * partsHeld - taken + (32 << 10);
-        channel.memory().reserve(more);
+        memory.reserve(more);
         taken += more;
       }
     }
@@ -112,9 +123,9 @@ final class PartReader {
                 feed,
                 ++number,
                 cut.line(),
-                sender.insert.fields.raw(cut.bytes()),
+                insert.fields.raw(cut.bytes()),
                 List.of(new RowSource.Flaw(ErrorCode.MALFORMED_RECORD.name(), -1, flaw)));
-    return new CopyRow(sender, cut.bytes(), cut.breaks(), source, null);
+    return new CopyRow(sender, insert, cut.bytes(), cut.breaks(), source, null);
   }
 
   /**
@@ -122,7 +133,7 @@ final class PartReader {
    */
   private void makeRoomForReject(RecordSplitter.RawRecord cut) throws DatabaseError {
     byte[] bytes = cut.bytes();
-    boolean binary = sender.insert.binary;
+    boolean binary = insert.binary;
     boolean doomed = cut.flaw() != null;
     long spelled = 0;
     for (byte each : bytes) {
@@ -132,7 +143,7 @@ final class PartReader {
     // A malformed record is there twice, as values and raw. The input has taken its own size.
     long needed = COPIES_OF_A_REJECT * ((cut.flaw() == null ? 1 : 2) * spelled - bytes.length);
     if (doomed && needed > takenForReject) {
-      channel.memory().reserve(needed - takenForReject);
+      memory.reserve(needed - takenForReject);
       takenForReject = needed;
     }
   }

@@ -6,11 +6,13 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.proxy.postgres.CopyChannel;
+import dev.winnow.proxy.postgres.backend.Exchange;
+import dev.winnow.proxy.postgres.backend.OwnStatement;
+import dev.winnow.proxy.postgres.backend.PostgresBackend;
+import dev.winnow.proxy.postgres.backend.ServerError;
 import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.values.Values;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,15 +26,15 @@ import org.jspecify.annotations.Nullable;
 final class RowInserts {
   private static final int MAX_PARAMETERS = 30_000;
 
-  private final CopyChannel channel;
+  private final PostgresBackend backend;
   private final CopyTarget target;
   private final Dialect dialect;
   private final List<Column> readBack;
 
-  RowInserts(CopyChannel channel, CopyTarget target, Dialect dialect, List<Column> readBack) {
-    this.channel = channel;
+  RowInserts(PostgresBackend backend, CopyTarget target, List<Column> readBack) {
+    this.backend = backend;
     this.target = target;
-    this.dialect = dialect;
+    this.dialect = backend.server().dialect();
     this.readBack = readBack;
   }
 
@@ -43,7 +45,7 @@ final class RowInserts {
     }
     int most = MAX_PARAMETERS / (target.slots().size() + added.size());
     if (target.statementTriggers() && rows.size() > most) {
-      throw CopyIn.tooLongForTriggers(target, most + " rows");
+      throw target.tooLongForTriggers(most + " rows");
     }
     List<WriteResult> results = new ArrayList<>(rows.size());
     for (int from = 0; from < rows.size(); from += most) {
@@ -69,11 +71,12 @@ final class RowInserts {
                     : readBack.stream()
                         .map(column -> dialect.quote(column.name()))
                         .collect(Collectors.joining(", ", " RETURNING ", "")));
-    CopyChannel.Result result;
+    Exchange.Answer result;
     try {
-      result = channel.run(sql, arguments);
+      result =
+          backend.statements().runForClient(OwnStatement.query(sql, false, arguments), () -> {});
     } catch (DatabaseError error) {
-      throw CopyErrors.ofParameters(error, dialect);
+      throw ServerError.blameParameter(error, dialect);
     }
     if (!readBack.isEmpty() && result.count() > 0 && result.count() != rows.size()) {
       throw new DatabaseError(
@@ -86,7 +89,9 @@ final class RowInserts {
     }
     for (int i = 0; i < rows.size(); i++) {
       results.add(
-          i < result.count() ? new WriteResult(1, keys(result, i), null) : WriteResult.NONE);
+          i < result.count()
+              ? new WriteResult(1, result.keys(i, readBack, backend.server().charset()), null)
+              : WriteResult.NONE);
     }
   }
 
@@ -118,18 +123,8 @@ final class RowInserts {
 
   private Argument pinned(@Nullable Object value) {
     return new Argument(
-        0, false, value == null ? null : channel.charset().encode(Values.text(value)));
-  }
-
-  private Map<Column, Object> keys(CopyChannel.Result result, int row) {
-    Map<Column, Object> keys = new HashMap<>(4);
-    for (int i = 0; i < readBack.size(); i++) {
-      byte[] key = result.rows().get(row).get(i);
-      if (key != null) {
-        int type = result.fields().get(i).type();
-        keys.put(readBack.get(i), Values.decode(type, false, key, channel.charset()));
-      }
-    }
-    return keys;
+        Argument.UNTYPED,
+        false,
+        value == null ? null : backend.server().charset().encode(Values.text(value)));
   }
 }

@@ -1,5 +1,7 @@
 package dev.winnow.proxy.postgres.demo;
 
+import dev.winnow.proxy.postgres.PostgresProtocol;
+import dev.winnow.proxy.server.Protocol;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -61,6 +63,11 @@ public final class DemoDatabase implements AutoCloseable {
 
   public int port() {
     return port;
+  }
+
+  /** The protocol for a proxy in front of it. */
+  public Protocol protocol() {
+    return new PostgresProtocol(new H2Flavor());
   }
 
   /** What to tell someone who has started the proxy on this address. */

@@ -1,7 +1,8 @@
 package dev.winnow.proxy.postgres.demo;
 
+import dev.winnow.proxy.postgres.message.StartupPacket;
 import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -9,23 +10,19 @@ import java.io.SequenceInputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
- * Listens on loopback, and logs every visitor in to the one database as the one user. H2 would take
+ * Listens on loopback, and logs every client in to the one database as the one user. H2 would take
  * the name that a client gives as a URL, with any settings in it.
  */
 final class DemoListener extends ServerSocket {
   static final String USER = "demo";
 
-  private static final int CANCEL_REQUEST = 80_877_102;
-  private static final Set<Integer> ENCRYPTION_REQUESTS = Set.of(80_877_103, 80_877_104);
-  private static final int PROTOCOL = 3 << 16;
-  private static final int LONGEST_START = 10_000;
   private static final Set<String> SETTINGS = Set.of("client_encoding", "DateStyle", "TimeZone");
   private static final byte[] EMPTY_PASSWORD = {'p', 0, 0, 0, 5, 0};
 
@@ -48,21 +45,16 @@ final class DemoListener extends ServerSocket {
     @Override
     public InputStream getInputStream() throws IOException {
       setTcpNoDelay(true);
-      DataInputStream in = new DataInputStream(super.getInputStream());
-      while (true) {
-        int length = in.readInt();
-        if (length < 8 || length > LONGEST_START) {
-          throw new IOException("not a start-up message");
-        }
-        ByteBuffer message = ByteBuffer.allocate(length).putInt(length);
-        in.readFully(message.array(), 4, length - 4);
-        int code = message.getInt();
-        if (!ENCRYPTION_REQUESTS.contains(code)) {
-          byte[] first = code == CANCEL_REQUEST ? message.array() : login(message);
-          return new SequenceInputStream(new ByteArrayInputStream(first), in);
-        }
-        super.getOutputStream().write('N');
+      InputStream in = super.getInputStream();
+      StartupPacket packet = StartupPacket.readUnencrypted(in, super.getOutputStream());
+      ByteArrayOutputStream first = new ByteArrayOutputStream();
+      if (packet.code() == StartupPacket.CANCEL) {
+        packet.writeTo(first);
+      } else {
+        login(packet.parameters()).writeTo(first);
+        first.write(EMPTY_PASSWORD);
       }
+      return new SequenceInputStream(new ByteArrayInputStream(first.toByteArray()), in);
     }
 
     @Override
@@ -71,20 +63,11 @@ final class DemoListener extends ServerSocket {
     }
   }
 
-  private byte[] login(ByteBuffer start) {
-    String[] given = StandardCharsets.ISO_8859_1.decode(start).toString().split("\0", -1);
+  private StartupPacket login(Map<String, String> given) {
     List<String> words = new ArrayList<>(List.of("user", USER, "database", database));
-    for (int i = 0; i + 1 < given.length; i += 2) {
-      if (SETTINGS.contains(given[i])) {
-        words.addAll(List.of(given[i], given[i + 1]));
-      }
-    }
-    byte[] body = (String.join("\0", words) + "\0\0").getBytes(StandardCharsets.ISO_8859_1);
-    return ByteBuffer.allocate(8 + body.length + EMPTY_PASSWORD.length)
-        .putInt(8 + body.length)
-        .putInt(PROTOCOL)
-        .put(body)
-        .put(EMPTY_PASSWORD)
-        .array();
+    given.forEach(
+        (name, value) -> words.addAll(SETTINGS.contains(name) ? List.of(name, value) : List.of()));
+    byte[] body = (String.join("\0", words) + "\0\0").getBytes(StandardCharsets.UTF_8);
+    return new StartupPacket(StartupPacket.MAJOR_VERSION << 16, body);
   }
 }

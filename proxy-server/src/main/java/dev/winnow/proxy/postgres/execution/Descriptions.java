@@ -1,18 +1,17 @@
 package dev.winnow.proxy.postgres.execution;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
 import dev.winnow.proxy.postgres.backend.Exchange;
-import dev.winnow.proxy.postgres.backend.OwnStatements;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.StatementCache;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.values.BaseTypes;
+import dev.winnow.proxy.postgres.values.Oids;
 import dev.winnow.proxy.rows.TextRules;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,8 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the server says of the inserts that it is never sent as they are. */
 public final class Descriptions {
-  private static final String SAVEPOINT = "winnow_describe";
-  private static final int FIRST_USER_TYPE = 16_384;
+
   private static final int MAX_CACHED = 64;
   private static final int MAX_CACHED_LENGTH = 8_000;
   // Other sessions alter tables unseen.
@@ -35,25 +33,23 @@ public final class Descriptions {
   /** The types of a statement's parameters, and its result's shape if it has one. */
   public record Description(List<Integer> types, @Nullable RowDescription shape) {}
 
-  private final PostgresBackend wire;
-  private final Dialect dialect;
+  private final PostgresBackend backend;
+
   private final Map<StatementCache.Key, Description> known = new HashMap<>();
   private final Map<Integer, Integer> baseTypes = new HashMap<>();
   private int generation;
   private long since = System.nanoTime();
 
-  public Descriptions(PostgresBackend wire, Dialect dialect) {
-    this.wire = wire;
-    this.dialect = dialect;
+  public Descriptions(PostgresBackend backend) {
+    this.backend = backend;
   }
 
   /** Describes an insert. A bad literal in it is left for the row's own attempt to show. */
-  public Description of(ClientStatement.Insertion insertion, List<Integer> declared)
-      throws DatabaseError {
+  Description of(ClientStatement.Insertion insertion, List<Integer> declared) throws DatabaseError {
     try {
       return of(insertion.sql(), declared);
     } catch (DatabaseError error) {
-      if (dialect.rowError(error) == null) {
+      if (backend.server().dialect().rowError(error) == null) {
         throw error;
       }
       return ofRowsApart(insertion, declared);
@@ -61,7 +57,7 @@ public final class Descriptions {
   }
 
   /** The columns that an insert returns; null if it returns none. */
-  public @Nullable RowDescription shape(ClientStatement.Insertion insertion, List<Integer> declared)
+  @Nullable RowDescription shape(ClientStatement.Insertion insertion, List<Integer> declared)
       throws DatabaseError {
     InsertText text = insertion.insert().text();
     if (text.returning() == null) {
@@ -80,13 +76,13 @@ public final class Descriptions {
     return of(insertion, declared).shape();
   }
 
-  /** Describes any statement. A failure does not harm the transaction. */
-  Description of(String sql, List<Integer> declared) throws DatabaseError {
+  private Description of(String sql, List<Integer> declared) throws DatabaseError {
     invalidateIfOld();
     StatementCache.Key key = new StatementCache.Key(sql, declared);
     Description description = known.get(key);
     if (description == null) {
-      description = ask(sql, declared);
+      Exchange.Answer answer = backend.describe(sql, declared);
+      description = new Description(answer.parameterTypes(), answer.shape());
       if (sql.length() <= MAX_CACHED_LENGTH) {
         known.put(key, description);
       }
@@ -95,24 +91,24 @@ public final class Descriptions {
   }
 
   /** The built-in type whose binary form a type shares. */
-  public int baseType(int type) throws DatabaseError {
-    if (Integer.compareUnsigned(type, FIRST_USER_TYPE) < 0) {
+  int baseType(int type) throws DatabaseError {
+    if (Oids.builtIn(type)) {
       return type;
     }
     Integer base = baseTypes.get(type);
     if (base == null) {
-      base = BaseTypes.of(wire, type);
+      base = BaseTypes.of(backend, type);
       baseTypes.put(type, base);
     }
     return base;
   }
 
   private void invalidateIfOld() {
-    if (generation != wire.generation()
+    if (generation != backend.generation()
         || known.size() == MAX_CACHED
         || System.nanoTime() - since > LIFE_NANOS) {
       known.clear();
-      generation = wire.generation();
+      generation = backend.generation();
       since = System.nanoTime();
     }
   }
@@ -140,27 +136,5 @@ public final class Descriptions {
                 sql, textRules.syntax(), i -> "$" + (insertion.sources().get(i) + 1))
             : sql,
         declared);
-  }
-
-  private Description ask(String sql, List<Integer> declared) throws DatabaseError {
-    wire.statements.getReady();
-    boolean guarded = wire.inTransaction();
-    if (guarded) {
-      wire.savepoint(SAVEPOINT);
-    }
-    Exchange.Answer answer;
-    try {
-      answer = wire.statements.prepare(OwnStatements.SCRATCH, sql, declared);
-    } catch (DatabaseError error) {
-      if (guarded && !error.state().equals("25P02") && !dialect.endsTransaction(error)) {
-        wire.rollBackTo(SAVEPOINT);
-        wire.release(SAVEPOINT);
-      }
-      throw error;
-    }
-    if (guarded) {
-      wire.release(SAVEPOINT);
-    }
-    return new Description(answer.parameterTypes, answer.shape);
   }
 }

@@ -6,7 +6,10 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.Arrival;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.proxy.postgres.ClientSession;
+import dev.winnow.proxy.load.ClientLoad;
+import dev.winnow.proxy.postgres.backend.ExpectedResults;
+import dev.winnow.proxy.postgres.backend.PostgresBackend;
+import dev.winnow.proxy.postgres.client.ClientMemory;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.client.StatementLocation;
 import dev.winnow.proxy.postgres.message.Formats;
@@ -22,11 +25,16 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Consecutive inserts that wait to be written together, and the answers that wait with them. */
+/**
+ * Consecutive inserts that wait to be written together, and the answers that wait with them. The
+ * client gets its answers in the order of its messages, so whatever cannot wait here must come
+ * after {@link #run}. After a failure the later messages are taken back, as the server would skip
+ * them.
+ */
 public final class InsertPipeline {
   private static final int MAX_ROWS = 5_000;
   private static final int MAX_STEPS = 5 * MAX_ROWS;
-  public static final long MAX_BYTES = 4 << 20;
+
   private static final int MAX_TARGETS = 256;
 
   /** One message of the client's. */
@@ -38,7 +46,7 @@ public final class InsertPipeline {
   private record Run(Portal portal, int limit, int from, StatementLocation location)
       implements Step {
     int to() {
-      return from + portal.rows.size();
+      return from + portal.rows().size();
     }
   }
 
@@ -51,17 +59,30 @@ public final class InsertPipeline {
 
   private static final int QUERY = Integer.MIN_VALUE;
 
-  private final ClientSession session;
+  private final ClientLoad load;
+  private final PostgresBackend backend;
+  private final Replies replies;
+  private final ClientMemory memory;
+  private final InsertAnswers answers;
   private final List<Step> steps = new ArrayList<>();
-  private final Map<WireInsert, RowDescription> shapes = new HashMap<>();
+  private Map<WireInsert, RowDescription> shapes = new HashMap<>();
   private final Set<Target> targets = new HashSet<>();
   private List<WireRow> rows = new ArrayList<>();
   private @Nullable Formats formats;
   private @Nullable WireInsert lastInsert;
   private long bytes;
 
-  public InsertPipeline(ClientSession session) {
-    this.session = session;
+  public InsertPipeline(
+      ClientLoad load,
+      PostgresBackend backend,
+      Replies replies,
+      ClientMemory memory,
+      InsertAnswers answers) {
+    this.load = load;
+    this.backend = backend;
+    this.replies = replies;
+    this.memory = memory;
+    this.answers = answers;
   }
 
   public boolean empty() {
@@ -77,7 +98,7 @@ public final class InsertPipeline {
   public void reply(Replies.Writing answer, @Nullable Runnable undo)
       throws IOException, DatabaseError {
     if (steps.isEmpty()) {
-      session.replies.write(answer);
+      replies.write(answer);
     } else {
       steps.add(new Reply(answer, undo));
       if (steps.size() >= MAX_STEPS) {
@@ -94,31 +115,31 @@ public final class InsertPipeline {
   /** Adds an Execute. */
   public void add(Portal portal, int limit, StatementLocation location)
       throws IOException, DatabaseError {
-    session.clientLoad.checkOptionsComplete();
-    WireInsert insert = portal.rows.get(0).insert();
+    load.checkOptionsComplete();
+    WireInsert insert = portal.rows().get(0).insert();
     boolean otherFormats =
-        insert.returnsRows() && formats != null && !formats.equals(portal.results);
-    RowDescription shape = portal.shape;
+        insert.returnsRows() && formats != null && !formats.equals(portal.results());
+    RowDescription shape = portal.knownShape();
     boolean otherShape = shape != null && !shape.equals(shapes.getOrDefault(insert, shape));
     // A fault of the statement itself fails the whole call, so a new target comes first in one.
     if (isNew(insert)
         || otherFormats
         || otherShape
         || rows.size() >= MAX_ROWS
-        || bytes >= MAX_BYTES) {
+        || bytes >= ClientMemory.MAX_WAITING_BYTES) {
       run(false);
     }
     bytes += portal.weight();
-    session.memory.holdRows(bytes);
+    memory.holdRows(bytes);
     if (insert.returnsRows()) {
-      formats = portal.results;
-      if (portal.shape != null) {
-        shapes.put(insert, portal.shape);
+      formats = portal.results();
+      if (shape != null) {
+        shapes.put(insert, shape);
       }
     }
-    portal.started = true;
+    portal.start();
     steps.add(new Run(portal, limit, rows.size(), location));
-    rows.addAll(portal.rows);
+    rows.addAll(portal.rows());
   }
 
   /**
@@ -132,52 +153,53 @@ public final class InsertPipeline {
     }
     List<Step> waiting = List.copyOf(steps);
     RowBatch batch = RowBatch.of(rows);
-    session.wire.returnIn(formats == null ? Formats.TEXT : formats, shapes);
+    backend.expect(new ExpectedResults(formats == null ? Formats.TEXT : formats, shapes));
     steps.clear();
-    shapes.clear();
+    shapes = new HashMap<>();
     rows = new ArrayList<>();
     formats = null;
     lastInsert = null;
     bytes = 0;
-    InsertResult call =
-        session.clientLoad.session().insert(batch, last ? Arrival.LAST : Arrival.MORE);
+    InsertResult call = load.session().insert(batch, last ? Arrival.LAST : Arrival.MORE);
     DatabaseError failure = call.failure();
     if (failure != null) {
       targets.clear();
     }
-    session.wire.returnIn(Formats.TEXT, Map.of());
-    session.tellOfRows();
+    backend.expect(ExpectedResults.NONE);
+    replies.rowNotices();
     answer(waiting, call, failure);
   }
 
   private void answer(List<Step> waiting, InsertResult call, @Nullable DatabaseError failure)
       throws IOException, DatabaseError {
     int end = failure == null ? waiting.size() : failedStep(waiting, call, failure);
-    InsertAnswers results = new InsertAnswers(session, call, failure);
+
     int next = 0;
     try {
       for (; next < end; next++) {
         if (waiting.get(next) instanceof Run run) {
-          session.location = run.location();
-          results.give(run.portal(), run.from());
-          if (run.limit() == QUERY && run.portal().returnsRows()) {
-            session.replies.describe(run.portal().shape, Formats.TEXT);
+          answers.give(run.portal(), call, run.from());
+          if (run.limit() == QUERY) {
+            run.portal().fetchAll(replies);
+          } else {
+            run.portal().fetch(run.limit(), replies);
           }
-          run.portal().fetch(run.limit(), session.replies);
         } else {
-          session.replies.write(((Reply) waiting.get(next)).answer());
+          replies.write(((Reply) waiting.get(next)).answer());
         }
       }
       if (failure != null) {
-        session.location = ((Run) waiting.get(end)).location();
+
         throw failure;
       }
-    } finally {
+    } catch (DatabaseError error) {
+      replies.setLocation(((Run) waiting.get(next)).location());
       for (int i = waiting.size() - 1; i > next; i--) {
         if (waiting.get(i) instanceof Reply reply && reply.undo() != null) {
           reply.undo().run();
         }
       }
+      throw error;
     }
   }
 

@@ -15,7 +15,6 @@ public final class SessionOptions {
   private final ClientLoad clientLoad;
   private final Map<String, @Nullable String> atStart = new LinkedHashMap<>();
   private final Set<String> changed = new HashSet<>();
-  private boolean pgjdbc;
 
   public SessionOptions(ClientLoad clientLoad) {
     this.clientLoad = clientLoad;
@@ -29,14 +28,9 @@ public final class SessionOptions {
             atStart.put(Options.spelling(name.substring(OptionStatements.PREFIX.length())), value);
           }
         });
-    // It always sends these two, in this spelling, whatever the application calls itself.
-    pgjdbc = "ISO".equals(settings.get("DateStyle")) && settings.containsKey("TimeZone");
+
     clientLoad.setOptions(atStart);
     clientLoad.start();
-  }
-
-  boolean clientIsPgjdbc() {
-    return pgjdbc;
   }
 
   void set(String name, @Nullable String value) throws DatabaseError {

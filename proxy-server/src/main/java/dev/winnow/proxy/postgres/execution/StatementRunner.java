@@ -3,61 +3,92 @@ package dev.winnow.proxy.postgres.execution;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.session.Command;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
-import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.SideEffect;
-import dev.winnow.proxy.postgres.ClientSession;
-import dev.winnow.proxy.postgres.Copying;
 import dev.winnow.proxy.postgres.backend.PendingResponse;
-import dev.winnow.proxy.postgres.message.RowDescription;
+import dev.winnow.proxy.postgres.backend.PostgresBackend;
+import dev.winnow.proxy.postgres.backend.ServerConnection;
+import dev.winnow.proxy.postgres.client.Replies;
+import dev.winnow.proxy.postgres.client.StatementLocation;
+import dev.winnow.proxy.postgres.copy.CopyIn;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
-import dev.winnow.proxy.postgres.statement.OptionStatements;
-import dev.winnow.proxy.postgres.statement.StatementParser;
+import dev.winnow.proxy.postgres.statement.ClientStatement.Forwarded;
 import dev.winnow.proxy.rows.TextRules;
-import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Carries out any statement but an intercepted insert, in either protocol. */
+/**
+ * Runs a client's statements for both protocols, apart from intercepted inserts, which go to the
+ * {@link InsertPipeline}. A statement is either answered by the proxy or forwarded. Forwarding does
+ * not wait for the answer: a failure aborts the transaction, and so shows at its end.
+ *
+ * <p>It keeps the client's statements and portals, since SQL and the end of a transaction drop them
+ * as well as messages do.
+ */
 public final class StatementRunner {
-  private static final Pattern CHANGES_SPELLING =
-      Pattern.compile("(?i)encoding|\\bnames\\b|standard_conforming|\\b(?:reset|discard)\\b");
-  private static final Set<String> ROUTINES = Set.of("DO", "CALL");
+  private final PostgresBackend backend;
+  private final ServerConnection server;
+  private final LoadSession load;
+  private final Replies replies;
+  private final Transactions transactions;
+  private final InsertPipeline inserts;
+  private final SessionOptions options;
+  private final CopyIn copies;
+  private final NameRegistry<ParsedStatement> statements =
+      new NameRegistry<>("statements", ParsedStatement::weight);
+  private final NameRegistry<Portal> portals = new NameRegistry<>("portals", Portal::weight);
+  private boolean textRulesMayHaveChanged;
 
-  /** Sends the client's statement to the server, and gives the answer that is then owed. */
-  public interface Sending {
+  /** Sends a statement to the server, and gives the answer that is then owed. */
+  private interface Sender {
     PendingResponse send() throws IOException;
   }
 
-  private final ClientSession session;
-  private boolean spellingInDoubt;
+  public StatementRunner(
+      PostgresBackend backend,
+      LoadSession load,
+      Replies replies,
+      Transactions transactions,
+      InsertPipeline inserts,
+      SessionOptions options,
+      CopyIn copies) {
+    this.backend = backend;
+    this.server = backend.server();
+    this.load = load;
+    this.replies = replies;
+    this.transactions = transactions;
+    this.inserts = inserts;
+    this.options = options;
+    this.copies = copies;
+  }
 
-  public StatementRunner(ClientSession session) {
-    this.session = session;
+  public NameRegistry<ParsedStatement> statements() {
+    return statements;
+  }
+
+  public NameRegistry<Portal> portals() {
+    return portals;
   }
 
   /** The rules for the client's next text. The server reports a change only at a Sync. */
-  public TextRules spelling() throws DatabaseError {
-    if (spellingInDoubt) {
-      session.server.settle();
-      if (session.server.unsynced()) {
-        session.wire.statements.run(List.of());
+  public TextRules textRules() throws DatabaseError {
+    if (textRulesMayHaveChanged) {
+      server.settle();
+      if (server.unsynced()) {
+        backend.statements().run(List.of());
       }
-      spellingInDoubt = false;
+      textRulesMayHaveChanged = false;
     }
-    return session.server.parameters.textRules();
+    return server.parameters().textRules();
   }
 
   /** Fails if a text that came under earlier rules would mean something else if sent now. */
   public void checkReadsAlike(String sql, TextRules earlier) throws DatabaseError {
-    TextRules now = spelling();
+    TextRules now = textRules();
     WireCharset charset = now.charset();
     boolean losesCharacters =
         !charset.equals(earlier.charset())
@@ -72,158 +103,189 @@ public final class StatementRunner {
   }
 
   /** Whether the proxy answers for a statement. */
-  public boolean intercepts(ClientStatement command) throws DatabaseError {
-    if (command instanceof ClientStatement.Insertion insertion) {
-      return session.clientLoad.session().tolerates(insertion.insert().table());
+  public boolean intercepts(ClientStatement statement) throws DatabaseError {
+    if (statement instanceof ClientStatement.Insertion insertion) {
+      return load.tolerates(insertion.insert().table());
     }
-    if (command instanceof ClientStatement.Other other) {
-      return session.flavor.lacksSetting(other.sql());
-    }
-    return !(command instanceof ClientStatement.Read);
+    return !(statement instanceof Forwarded forwarded)
+        || server.flavor().lacksSetting(forwarded.command().sql());
   }
 
-  /** Gets ready to answer for a statement. */
-  public void intercept(ClientStatement command) throws DatabaseError {
-    if (session.inserts.empty()) {
-      session.transactions.beforeOwnWork();
+  /**
+   * Comes before the proxy answers any message about a statement, and fails if the server would.
+   */
+  public void beforeAnswer(ClientStatement statement) throws DatabaseError {
+    if (inserts.empty()) {
+      transactions.beforeOwnWork();
     }
-    if (!Transactions.recovers(command)) {
-      session.transactions.checkUsable();
+    if (server.status() == 'E' && !Transactions.recovers(statement)) {
+      throw DatabaseError.own(
+          "25P02",
+          "current transaction is aborted, commands ignored until end of transaction block");
     }
-    if (command instanceof ClientStatement.Unsupported unsupported) {
+    if (statement instanceof ClientStatement.Unsupported unsupported) {
       throw DatabaseError.own(SqlStates.CONFIGURATION, unsupported.reason());
     }
   }
 
-  /** Runs an intercepted statement that is no insert. */
-  public void run(Portal portal, boolean last) throws IOException, DatabaseError {
-    ClientStatement command = portal.command;
-    portal.started = true;
-    if (command instanceof ClientStatement.Control control) {
-      session.transactions.control(control);
-    } else if (command instanceof ClientStatement.SetOption set) {
-      session.options.set(set.name(), set.value());
-      session.replies.complete(set.tag());
-    } else if (command instanceof ClientStatement.ShowOption show) {
-      byte[] value = session.wire.charset().encode(session.options.show(show.name()));
+  /**
+   * Runs an intercepted statement that is no insert. Its rows, if any, wait in the portal.
+   *
+   * @param last whether an implicit transaction ends with it
+   */
+  public void answer(Portal portal, boolean last) throws IOException, DatabaseError {
+    ClientStatement statement = portal.statement();
+    portal.start();
+    if (statement instanceof ClientStatement.Control control) {
+      try {
+        transactions.control(control);
+      } finally {
+        if (Transactions.recovers(control)) {
+          backend.tablesMayChange();
+        }
+        if (!backend.inTransaction()) {
+          portals.clear();
+        }
+      }
+    } else if (statement instanceof ClientStatement.SetOption set) {
+      options.set(set.name(), set.value());
+      replies.complete(set.tag());
+    } else if (statement instanceof ClientStatement.ShowOption show) {
+      byte[] value = server.charset().encode(options.show(show.name()));
       portal.ran(1, List.of(Collections.singletonList(value)));
-    } else if (command instanceof ClientStatement.Copy copy) {
-      new Copying(session).run(copy, last);
+    } else if (statement instanceof ClientStatement.Copy copy) {
+      copy(copy, last);
     } else {
-      session.replies.complete("SET");
+      replies.complete("SET");
     }
-  }
-
-  public static RowDescription shapeOf(ClientStatement.ShowOption show) {
-    return RowDescription.ofText(OptionStatements.PREFIX + show.name().toLowerCase(Locale.ROOT));
   }
 
   /**
-   * Lets a statement through to the server.
+   * Forwards the message that runs a portal.
    *
-   * @return null if the proxy has answered it after all
+   * @return false if the proxy has answered it after all
    */
-  public @Nullable PendingResponse pass(
-      ClientStatement command, List<WireRow> rows, Sending sending)
+  public boolean forward(Portal portal, PendingResponse answer, byte[] message)
       throws IOException, DatabaseError {
-
-    if (command instanceof ClientStatement.Other other && answeredHere(other)) {
-      return null;
+    Sender sender = () -> server.send(answer, message);
+    if (portal.started()) {
+      send(Command.READ, sender);
+    } else if (!(portal.statement() instanceof Forwarded statement)) {
+      load.checkStrict(RowBatch.of(portal.rows()));
+      send(Command.WRITE, sender);
+    } else if (deallocatedHere(statement)) {
+      return false;
+    } else {
+      forward(statement, sender);
     }
-    LoadSession load = session.clientLoad.session();
-    if (command instanceof ClientStatement.Other other) {
-      if (other.meaning() instanceof Recognised.PassThrough plain
-          && plain.effect().compareTo(Recognised.Effect.WRITE) >= 0) {
-        session.transactions.forwardingWrite();
-        if (plain.openings().stream()
-            .anyMatch(words -> ROUTINES.contains(StatementParser.verb(words)))) {
-          session.wire.tablesMayChange();
-        }
-      }
-      PendingResponse answer =
-          send(
-              dev.winnow.internal.session.Command.of(
-                  other.sql(), other.meaning(), session.flavor.dialect()),
-              sending);
-      follow(other, answer);
-      return answer;
-    }
-    if (command instanceof ClientStatement.Insertion) {
-      session.transactions.forwardingWrite();
-      load.checkStrict(RowBatch.of(rows));
-      return send(dev.winnow.internal.session.Command.WRITE, sending);
-    }
-    return send(sending);
+    portal.start();
+    return true;
   }
 
-  /** Does not wait for the answer. A failure aborts the transaction, and so shows at its end. */
-  private PendingResponse send(dev.winnow.internal.session.Command command, Sending sending)
-      throws IOException, DatabaseError {
-    Ticket ticket = session.clientLoad.session().before(command);
-    PendingResponse answer = send(sending);
-    session.clientLoad.session().after(ticket, null);
+  /** Forwards a statement that is a part of a Query's implicit transaction, and waits for it. */
+  public void forwardPart(Portal portal, String sql) throws IOException, DatabaseError {
+    server.settle();
+    transactions.openImplicit();
+    PendingResponse answer =
+        new PendingResponse('Q').hidden(true).shiftedBy(replies.location().before());
+    if (forward(portal, answer, server.charset().encode(sql + "\0"))) {
+      server.settle(answer);
+      // A server may commit at a definition. What follows then needs a new transaction.
+      if (server.status() == 'I') {
+        load.commitOwn();
+      }
+    }
+  }
+
+  /** Comes after a pipeline or a Query. An idle client must not keep its last rows in memory. */
+  public void clientIdle() {
+    replies.setLocation(StatementLocation.NONE);
+    Portal unnamed = portals.get("");
+    if (!backend.inTransaction()) {
+      portals.clear();
+      backend.tablesMayChange();
+    } else if (unnamed != null && unnamed.spent()) {
+      portals.remove("");
+    }
+  }
+
+  private void copy(ClientStatement.Copy copy, boolean last) throws IOException, DatabaseError {
+    if (!last) {
+      transactions.openImplicit();
+    }
+    if (!copies.run(copy.statement())) {
+      forward(
+          copy.plain(),
+          () -> backend.statements().forward(copy.statement().sql(), replies.location().before()));
+      server.settle();
+    }
+  }
+
+  /** The server has no intercepted statement until SQL executes one by name. */
+  private boolean deallocatedHere(Forwarded statement) throws IOException, DatabaseError {
+    ParsedStatement named =
+        statement.subject().isEmpty() ? null : statements.get(statement.subject());
+    if (named == null || named.onServer()) {
+      return false;
+    }
+    beforeAnswer(statement);
+    if (statement.kind() != Forwarded.Kind.DEALLOCATE) {
+      named.prepareOnServer(backend.statements(), statement.subject());
+      return false;
+    }
+    statements.remove(statement.subject());
+    replies.complete("DEALLOCATE");
+    return true;
+  }
+
+  private void forward(Forwarded statement, Sender sender) throws IOException, DatabaseError {
+    Command command = statement.command();
+    PendingResponse answer = send(command, sender);
+    textRulesMayHaveChanged |=
+        command.has(SideEffect.CHANGES_ENCODING) || command.has(SideEffect.CHANGES_SYNTAX);
+    switch (statement.kind()) {
+      case OTHER -> {}
+      case ROUTINE -> backend.tablesMayChange();
+      case COPY -> server.relayCopyData(answer);
+      default -> {
+        server.await();
+        if (!answer.failed()) {
+          discard(statement);
+        }
+      }
+    }
+  }
+
+  private PendingResponse send(Command command, Sender sender) throws IOException, DatabaseError {
+    Ticket ticket = command.plainRead() ? null : load.before(command);
+    replies.rowNotices();
+    backend.statements().sendDeferred();
+    PendingResponse answer = sender.send();
+    if (command.has(SideEffect.WRITES)) {
+      server.sentWrite();
+    }
+    if (ticket != null) {
+      load.after(ticket, null);
+    }
     return answer;
   }
 
-  private PendingResponse send(Sending sending) throws IOException, DatabaseError {
-    session.tellOfRows();
-    session.wire.statements.sendDeferred();
-    return sending.send();
-  }
-
-  /** The server has no intercepted statement until SQL asks for one by name. */
-  private boolean answeredHere(ClientStatement.Other other) throws IOException, DatabaseError {
-    NamedStatement named =
-        other.subject().isEmpty() ? null : session.statements.get(other.subject());
-    if (named == null || named.onServer) {
-      return false;
+  /** Drops from the proxy what a DEALLOCATE, RESET or DISCARD has dropped from the server. */
+  private void discard(Forwarded statement) throws DatabaseError {
+    Forwarded.Kind kind = statement.kind();
+    boolean all = kind == Forwarded.Kind.DISCARD_ALL;
+    if (kind == Forwarded.Kind.DEALLOCATE) {
+      statements.remove(statement.subject());
+    } else if (all || kind == Forwarded.Kind.DEALLOCATE_ALL) {
+      statements.clearNamed();
+      backend.statements().invalidate();
     }
-    intercept(other);
-    if (other.side() == ClientStatement.Side.DEALLOCATES) {
-      session.statements.remove(other.subject());
-      session.replies.complete("DEALLOCATE");
-      return true;
-    }
-    session.wire.statements.prepare(other.subject(), named.sql(), named.declared);
-    named.onServer = true;
-    return false;
-  }
-
-  private void follow(ClientStatement.Other other, PendingResponse answer)
-      throws IOException, DatabaseError {
-    ClientStatement.Side side = other.side();
-    if (other.meaning() instanceof Recognised.PassThrough plain
-        && (plain.effect() == Recognised.Effect.SETTING
-            || plain.openings().size() > 1
-            || SideEffect.setsInQuery(other.sql()))) {
-      spellingInDoubt |= CHANGES_SPELLING.matcher(other.sql()).find();
-    }
-    if (side == ClientStatement.Side.COPIES) {
-      new Copying(session).relayData(answer);
-    } else if (side != ClientStatement.Side.NONE && side != ClientStatement.Side.EXECUTES) {
-      session.server.await();
-      if (answer.error == null) {
-        succeeded(other);
-      }
-    }
-  }
-
-  private void succeeded(ClientStatement.Other other) throws DatabaseError {
-    ClientStatement.Side side = other.side();
-    if (side == ClientStatement.Side.DEALLOCATES) {
-      session.statements.remove(other.subject());
-    }
-    if (side == ClientStatement.Side.DEALLOCATES_ALL || side == ClientStatement.Side.DISCARDS_ALL) {
-      session.statements.clearNamed();
-      session.wire.statements.invalidate();
-    }
-    if (side == ClientStatement.Side.DISCARDS_ALL) {
-      session.clientLoad.session().reset();
+    if (all) {
+      load.reset();
     }
     // The client has its answer, so options that cannot change now are left as they are.
-    if ((side == ClientStatement.Side.RESETS_ALL || side == ClientStatement.Side.DISCARDS_ALL)
-        && session.clientLoad.session().mayChangeOptions()) {
-      session.options.resetAll();
+    if ((all || kind == Forwarded.Kind.RESET_ALL) && load.mayChangeOptions()) {
+      options.resetAll();
     }
   }
 }

@@ -4,6 +4,9 @@ import java.io.IOException;
 
 /** Ends a connection with a FATAL error that tells the client why. */
 public final class FatalError extends IOException {
+  public static final String SERVER_LOST =
+      "The proxy lost its connection to the database, which rolls back what was not committed.";
+
   private static final long serialVersionUID = 1L;
 
   private final String state;
@@ -11,6 +14,10 @@ public final class FatalError extends IOException {
   public FatalError(String state, String message) {
     super(message);
     this.state = state;
+  }
+
+  public static FatalError serverLost() {
+    return new FatalError("08006", SERVER_LOST);
   }
 
   /** What the client is told of a refusal, or of a message that breaks the protocol. */

@@ -49,16 +49,11 @@ public record FrontendWriter(MessageWriter out) {
     out.header('E', portal.length() + 1 + Integer.BYTES).text(bytes(portal)).int32(0);
   }
 
-  public void copy(List<ByteBuffer> data) throws IOException {
-    for (ByteBuffer piece : data) {
-      out.header('d', piece.remaining());
-      if (piece.hasArray()) {
-        out.raw(piece.array(), piece.arrayOffset() + piece.position(), piece.remaining());
-      } else {
-        byte[] copied = new byte[piece.remaining()];
-        piece.duplicate().get(copied);
-        out.raw(copied);
-      }
+  /** Sends the whole input of a COPY, which lies in a heap buffer. */
+  public void copy(ByteBuffer data) throws IOException {
+    if (data.hasRemaining()) {
+      out.header('d', data.remaining())
+          .raw(data.array(), data.arrayOffset() + data.position(), data.remaining());
     }
     out.message('c');
   }

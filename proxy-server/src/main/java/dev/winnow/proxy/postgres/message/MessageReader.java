@@ -57,9 +57,11 @@ public final class MessageReader {
     }
   }
 
-  /** Makes {@link #next} give this message again. Its body must be unread. */
-  public void keep() {
-    kept = true;
+  /** The next message's type, which {@link #next} will give again; -1 if the stream ends first. */
+  public int peek() throws IOException {
+    int next = next();
+    kept = next >= 0;
+    return next;
   }
 
   /** How much of the body is unread. */

@@ -25,6 +25,12 @@ public final class MessageWriter implements Flushable {
     header(type, body.length).raw(body);
   }
 
+  /** Tells the client why its connection ends, under the lock that all who write to it hold. */
+  public synchronized void fatal(Diagnostic reason) throws IOException {
+    message('E', reason.body());
+    flush();
+  }
+
   /** Starts a message, whose body of this length must follow. */
   public MessageWriter header(int type, int bodyLength) throws IOException {
     return int8(type).int32(bodyLength + Integer.BYTES);

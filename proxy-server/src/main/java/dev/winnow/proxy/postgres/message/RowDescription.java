@@ -1,7 +1,6 @@
 package dev.winnow.proxy.postgres.message;
 
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.postgres.backend.ServerError;
+import dev.winnow.proxy.postgres.values.Oids;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -10,11 +9,16 @@ import java.util.List;
 
 /** A RowDescription without its formats. */
 public record RowDescription(List<RowDescription.Entry> entries) {
-  private static final int TEXT = 25;
+
   private static final int BYTES_AFTER_NAME = 19;
 
-  /** One column. Its name has one character for each byte. */
-  record Entry(String name, int table, int column, int type, int length, int modifier) {}
+  /**
+   * One column.
+   *
+   * @param name one character for each byte
+   * @param column its number in the table that it plainly comes from, or 0
+   */
+  public record Entry(String name, int table, int column, int type, int length, int modifier) {}
 
   public static RowDescription read(byte[] bytes) throws MalformedMessage {
     MessageBody body = new MessageBody(bytes);
@@ -22,14 +26,19 @@ public record RowDescription(List<RowDescription.Entry> entries) {
     for (int left = body.int16(); left > 0; left--) {
       entries.add(
           new Entry(
-              body.name(), body.int32(), body.int16(), body.int32(), body.int16(), body.int32()));
+              body.name(),
+              body.int32(),
+              (short) body.int16(),
+              body.int32(),
+              body.int16(),
+              body.int32()));
       body.int16();
     }
     return new RowDescription(entries);
   }
 
   public static RowDescription ofText(String name) {
-    return new RowDescription(List.of(new Entry(name, 0, 0, TEXT, -1, -1)));
+    return new RowDescription(List.of(new Entry(name, 0, 0, Oids.TEXT, -1, -1)));
   }
 
   public int width() {
@@ -40,31 +49,21 @@ public record RowDescription(List<RowDescription.Entry> entries) {
     return entries.get(index).type();
   }
 
-  /** Fails as the server does if a prepared statement's result has changed. */
-  public void checkSameTypes(RowDescription other) throws DatabaseError {
+  public boolean sameTypes(RowDescription other) {
     boolean same = width() == other.width();
     for (int i = 0; same && i < width(); i++) {
       same = type(i) == other.type(i);
     }
-    if (!same) {
-      throw ServerError.resultChanged();
-    }
+    return same;
   }
 
   public RowDescription first(int width) {
     return width == width() ? this : new RowDescription(entries.subList(0, width));
   }
 
-  public List<Field> fields(WireCharset charset) {
+  public List<String> names(WireCharset charset) {
     return entries.stream()
-        .map(
-            entry ->
-                new Field(
-                    charset.decode(entry.name().getBytes(StandardCharsets.ISO_8859_1)),
-                    entry.table(),
-                    (short) entry.column(),
-                    entry.type(),
-                    entry.modifier()))
+        .map(entry -> charset.decode(entry.name().getBytes(StandardCharsets.ISO_8859_1)))
         .toList();
   }
 

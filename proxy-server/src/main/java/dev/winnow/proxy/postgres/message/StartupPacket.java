@@ -20,6 +20,7 @@ import java.util.Map;
 @SuppressWarnings("ArrayRecordComponent")
 public // Nobody changes or compares the bytes.
 record StartupPacket(int code, byte[] rest) {
+  public static final int MAJOR_VERSION = 3;
   public static final int CANCEL = 80877102;
   public static final int TLS = 80877103;
   static final int GSS_ENCRYPTION = 80877104;
@@ -45,7 +46,17 @@ record StartupPacket(int code, byte[] rest) {
     return new StartupPacket(code, rest);
   }
 
-  public static boolean asksForEncryption(int code) {
+  /** Reads the first packet that asks for no encryption, having declined both kinds. */
+  public static StartupPacket readUnencrypted(InputStream in, OutputStream out) throws IOException {
+    StartupPacket packet = read(in);
+    for (int asked = 0; asked < 2 && packet.asksForEncryption(); asked++) {
+      out.write('N');
+      packet = read(in);
+    }
+    return packet;
+  }
+
+  public boolean asksForEncryption() {
     return code == TLS || code == GSS_ENCRYPTION;
   }
 

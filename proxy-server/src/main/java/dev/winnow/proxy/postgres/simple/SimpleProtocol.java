@@ -1,69 +1,78 @@
 package dev.winnow.proxy.postgres.simple;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.proxy.postgres.ClientSession;
 import dev.winnow.proxy.postgres.backend.PendingResponse;
-import dev.winnow.proxy.postgres.backend.ServerError;
-import dev.winnow.proxy.postgres.backend.ServerFlavor;
+import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.client.StatementLocation;
+import dev.winnow.proxy.postgres.execution.InsertPipeline;
 import dev.winnow.proxy.postgres.execution.Portal;
 import dev.winnow.proxy.postgres.execution.StatementRunner;
-import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.MessageBody;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.statement.StatementParser;
 import dev.winnow.proxy.rows.TextRules;
-import dev.winnow.proxy.rows.WireRow;
 import java.io.IOException;
 import java.util.List;
 
-/** Answers Query messages. */
+/**
+ * Answers Query messages. One that the proxy has no part in goes to the server as it is. Any other
+ * is run statement by statement, as one implicit transaction.
+ */
 public final class SimpleProtocol {
-  private final ClientSession session;
+  private final StatementParser parser;
+  private final StatementRunner runner;
+  private final InsertPipeline inserts;
+  private final LoadSession load;
+  private final Replies replies;
 
-  public SimpleProtocol(ClientSession session) {
-    this.session = session;
+  public SimpleProtocol(
+      StatementParser parser,
+      StatementRunner runner,
+      InsertPipeline inserts,
+      LoadSession load,
+      Replies replies) {
+    this.parser = parser;
+    this.runner = runner;
+    this.inserts = inserts;
+    this.load = load;
+    this.replies = replies;
   }
 
-  /**
-   * False if the text went to the server as it is, so that the server will say when it is ready.
-   */
-  public boolean run(byte[] message) throws IOException, DatabaseError {
+  /** True if the text was relayed as it is, so that the server will say when it is ready. */
+  public boolean query(byte[] message) throws IOException, DatabaseError {
     MessageBody body = new MessageBody(message);
     body.passText();
     body.end();
-    session.statements.remove("");
-    session.portals.remove("");
-    TextRules textRules = session.runner.spelling();
+    runner.statements().remove("");
+    runner.portals().remove("");
+    TextRules textRules = runner.textRules();
     String sql = textRules.charset().decode(message, 0, message.length - 1);
     Recognised meaning = Recogniser.recognise(sql, textRules.syntax(), false);
     if (StatementParser.needsSplitting(sql, meaning)) {
       runEach(sql, textRules);
-      return true;
+      return false;
     }
-    ClientStatement command = StatementParser.of(sql, meaning, textRules);
-    session.location = new StatementLocation(sql, 0);
-    if (session.runner.intercepts(command) || session.wire.ownTransaction()) {
-      run(command, true);
-      return true;
+    Portal portal = open(new StatementLocation(sql, 0), meaning, textRules);
+    if (portal.intercepted() || load.ownsTransaction()) {
+      run(portal, true);
+      return false;
     }
-    session.replies.summary();
-    PendingResponse answer =
-        session.runner.pass(command, rowsOf(command), () -> forward('Q', message, false));
-    if (answer != null) {
-      session.transactions.forwardingEnd();
-    }
-    return answer == null;
+    replies.summary();
+    return runner.forward(portal, new PendingResponse('Q'), message);
   }
 
-  /** Relays a FunctionCall, by which large objects are written; false as for {@link #run}. */
-  public boolean callFunction(byte[] message) throws IOException, DatabaseError {
-    boolean part = session.wire.ownTransaction();
-    session.location = StatementLocation.NONE;
-    session.runner.pass(StatementParser.UNKNOWN, List.of(), () -> forward('F', message, part));
-    return part;
+  /** Relays a FunctionCall, by which large objects are written; true as for {@link #query}. */
+  public boolean functionCall(byte[] message) throws IOException, DatabaseError {
+    boolean part = load.ownsTransaction();
+    replies.setLocation(StatementLocation.NONE);
+    runner.forward(
+        new Portal(ClientStatement.Forwarded.UNKNOWN, false),
+        new PendingResponse('F').hidden(part),
+        message);
+    return !part;
   }
 
   private void runEach(String sql, TextRules sent) throws IOException, DatabaseError {
@@ -74,70 +83,39 @@ public final class SimpleProtocol {
       String statement = statements.get(i);
       int start = sql.indexOf(statement, at);
       before += sql.codePointCount(at, start);
-      session.runner.checkReadsAlike(statement, sent);
-      TextRules textRules = session.runner.spelling();
-      ClientStatement command =
-          StatementParser.of(
-              statement, Recogniser.recognise(statement, textRules.syntax(), false), textRules);
-      session.location = new StatementLocation(statement, before);
-      run(command, i == statements.size() - 1);
+      runner.checkReadsAlike(statement, sent);
+      TextRules textRules = runner.textRules();
+      Recognised meaning = Recogniser.recognise(statement, textRules.syntax(), false);
+      run(
+          open(new StatementLocation(statement, before), meaning, textRules),
+          i == statements.size() - 1);
       at = start + statement.length();
       before += statement.codePointCount(0, statement.length());
     }
   }
 
-  /** Runs the statement at the session's place. */
-  private void run(ClientStatement command, boolean last) throws IOException, DatabaseError {
-    StatementLocation location = session.location;
-    boolean intercepted = session.runner.intercepts(command);
-    Portal portal = new Portal(command, intercepted, List.of(), rowsOf(command), Formats.TEXT);
-    if (intercepted && command instanceof ClientStatement.Insertion) {
-      session.runner.intercept(command);
-      session.inserts.add(portal, location);
+  private Portal open(StatementLocation location, Recognised meaning, TextRules textRules)
+      throws DatabaseError {
+    replies.setLocation(location);
+    ClientStatement statement = parser.literal(location.sql(), meaning, textRules);
+    return new Portal(statement, runner.intercepts(statement));
+  }
+
+  private void run(Portal portal, boolean last) throws IOException, DatabaseError {
+    if (portal.intercepted() && portal.statement() instanceof ClientStatement.Insertion) {
+      runner.beforeAnswer(portal.statement());
+      inserts.add(portal, replies.location());
       return;
     }
-    session.inserts.run(false);
-    session.location = location;
-    if (!intercepted) {
-      runOnServer(portal, location);
+    inserts.run(false);
+    if (!portal.intercepted()) {
+      runner.forwardPart(portal, replies.location().sql());
       return;
     }
-    session.runner.intercept(command);
-    session.runner.run(portal, last);
-    if (command instanceof ClientStatement.ShowOption show) {
-      session.replies.describe(StatementRunner.shapeOf(show), Formats.TEXT);
-      portal.fetch(0, session.replies);
+    runner.beforeAnswer(portal.statement());
+    runner.answer(portal, last);
+    if (portal.returnsRows()) {
+      portal.fetchAll(replies);
     }
-  }
-
-  private void runOnServer(Portal portal, StatementLocation location)
-      throws IOException, DatabaseError {
-    session.server.settle();
-    session.transactions.openImplicit();
-    byte[] message = session.wire.charset().encode(location.sql() + "\0");
-    PendingResponse answer =
-        session.runner.pass(portal.command, portal.rows, () -> forward('Q', message, true));
-    session.server.await();
-    if (answer != null && answer.error != null) {
-      throw ServerError.of(answer.error, session.wire.charset(), null);
-    }
-    if (session.flavor == ServerFlavor.H2 && session.server.status() == 'I') {
-      // H2 commits at a definition.
-      session.clientLoad.session().commitOwn();
-    }
-  }
-
-  private PendingResponse forward(int type, byte[] message, boolean part) throws IOException {
-    PendingResponse answer = new PendingResponse(PendingResponse.Kind.QUERY);
-    answer.hidden = part;
-    answer.shift = session.location.before();
-    session.server.send(type, message, answer);
-    return answer;
-  }
-
-  private static List<WireRow> rowsOf(ClientStatement command) {
-    return command instanceof ClientStatement.Insertion insertion
-        ? insertion.insert().rows(List.of())
-        : List.of();
   }
 }

@@ -12,7 +12,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
  * statements, so the proxy must hear of it too.
  */
 public final class CancelKeys {
-  public static final String STATE = "57014";
 
   /** Passes a request on to the server. */
   interface Way {

@@ -1,13 +1,8 @@
 package dev.winnow.proxy.postgres.startup;
 
-import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.load.ClientLoad;
-import dev.winnow.proxy.postgres.ClientSession;
-import dev.winnow.proxy.postgres.backend.PendingResponses;
-import dev.winnow.proxy.postgres.backend.ResponseRelay;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
+import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.backend.ServerParameters;
-import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
@@ -27,47 +22,54 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One connection, from its first byte to the start of its session. */
 public final class StartupHandler {
-  private static final int MAJOR_VERSION = 3;
+
   private static final int MAX_GREETING_BYTES = 1 << 20;
   private static final int CANCEL_TIMEOUT_MILLIS = 5_000;
   private static final Set<String> NO = Set.of("false", "off", "no", "0", "f", "n");
 
+  /** Takes a client over once it has logged in, with the settings that it has asked for. */
+  public interface Session {
+    void run(Client client, PgStream stream, ServerConnection server, Map<String, String> settings)
+        throws IOException;
+  }
+
   private final Client client;
   private final CancelKeys cancelKeys;
-  private final ServerParameters parameters = new ServerParameters();
+  private final ServerParameters parameters;
+  private final Session session;
   private byte[] cancelKey = new byte[0];
   private Socket socket;
   private boolean secure;
   private boolean loggedIn;
 
-  public StartupHandler(Client client, CancelKeys cancelKeys) {
+  public StartupHandler(
+      Client client, CancelKeys cancelKeys, ServerFlavor flavor, Session session) {
     this.client = client;
     this.cancelKeys = cancelKeys;
+    this.parameters = new ServerParameters(flavor);
+    this.session = session;
     this.socket = client.socket();
   }
 
   public void serve() throws IOException {
     try {
       StartupPacket packet = negotiate();
-      if (packet.code() == StartupPacket.CANCEL) {
-        cancel(packet);
-      } else {
+      // libpq cancels without TLS whatever its session uses, so that is never turned away.
+      if (packet.code() != StartupPacket.CANCEL) {
         logIn(packet);
+      } else if (!cancelKeys.cancel(packet)) {
+        // The session may be another proxy's, behind the same address.
+        passOn(packet);
       }
     } catch (FatalError | MalformedMessage failure) {
-      tell(FatalError.reason(failure));
+      new MessageWriter(socket.getOutputStream()).fatal(FatalError.reason(failure));
     } catch (EOFException ended) {
       // The server ends the input of a client that takes too long.
       if (!loggedIn) {
-        tell(Diagnostic.fatal("08006", "The login was not completed in time."));
+        new MessageWriter(socket.getOutputStream())
+            .fatal(Diagnostic.fatal("08006", "The login was not completed in time."));
       }
     }
-  }
-
-  private void tell(Diagnostic reason) throws IOException {
-    MessageWriter out = new MessageWriter(socket.getOutputStream());
-    out.message('E', reason.body());
-    out.flush();
   }
 
   /** Answers the requests for encryption, each of which may come once. */
@@ -76,7 +78,7 @@ public final class StartupHandler {
     InputStream input = socket.getInputStream();
     while (true) {
       StartupPacket packet = StartupPacket.read(input);
-      if (!StartupPacket.asksForEncryption(packet.code())) {
+      if (!packet.asksForEncryption()) {
         return packet;
       }
       if (secure || !asked.add(packet.code())) {
@@ -91,14 +93,6 @@ public final class StartupHandler {
     }
   }
 
-  /** libpq cancels without TLS whatever its session uses, so this is never turned away for that. */
-  private void cancel(StartupPacket request) throws IOException {
-    if (!cancelKeys.cancel(request)) {
-      // The session may be another proxy's, behind the same address.
-      passOn(request);
-    }
-  }
-
   private void passOn(StartupPacket cancel) throws IOException {
     try (Socket target = connect(CANCEL_TIMEOUT_MILLIS)) {
       cancel.writeTo(target.getOutputStream());
@@ -108,7 +102,7 @@ public final class StartupHandler {
   }
 
   private void logIn(StartupPacket packet) throws IOException {
-    if (packet.code() >>> 16 != MAJOR_VERSION) {
+    if (packet.code() >>> 16 != StartupPacket.MAJOR_VERSION) {
       throw new FatalError(
           "0A000", "The Winnow proxy speaks only version 3 of PostgreSQL's protocol.");
     }
@@ -122,26 +116,31 @@ public final class StartupHandler {
           "0A000",
           "The Winnow proxy does not relay replication. Connect to the database directly.");
     }
-    PgStream near = PgStream.of(socket);
-    PgStream far = PgStream.of(connect(0));
-    packet.writeTo(far.socket().getOutputStream());
-    if (new Authentication(near, far).relay() && relayGreeting(near, far)) {
+    PgStream stream = PgStream.of(socket);
+    PgStream target = PgStream.of(connect(0));
+    packet.writeTo(target.socket().getOutputStream());
+    if (new Authentication(stream, target).relay() && relayGreeting(stream, target)) {
       client.loggedIn();
       loggedIn = true;
       AtomicBoolean cancelled = cancelKeys.add(cancelKey, this::passOn);
       try {
-        runSession(near, far, packet.settings(), cancelled);
+        Map<String, String> settings = packet.settings();
+        session.run(
+            client,
+            stream,
+            new ServerConnection(target, stream, client.socket(), parameters, cancelled),
+            settings);
       } finally {
         cancelKeys.remove(cancelKey, cancelled);
       }
     }
   }
 
-  /** A patience of 0 has no end. */
-  private Socket connect(int patienceMillis) throws FatalError {
+  /** A timeout of 0 has no end. */
+  private Socket connect(int timeoutMillis) throws FatalError {
     try {
       Socket plain = client.connectToTarget();
-      plain.setSoTimeout(patienceMillis);
+      plain.setSoTimeout(timeoutMillis);
       if (!client.targetNeedsTls(secure)) {
         return plain;
       }
@@ -158,62 +157,23 @@ public final class StartupHandler {
   }
 
   /** Relays all before the first ReadyForQuery; false if the server turns the client away. */
-  private boolean relayGreeting(PgStream near, PgStream far) throws IOException {
-    for (int type = far.in().next(); type != 'Z'; type = far.in().next()) {
-      if (type < 0 || far.in().left() > MAX_GREETING_BYTES) {
-        throw new FatalError("08006", ServerConnection.LOST);
+  private boolean relayGreeting(PgStream stream, PgStream target) throws IOException {
+    for (int type = target.in().next(); type != 'Z'; type = target.in().next()) {
+      if (type < 0 || target.in().left() > MAX_GREETING_BYTES) {
+        throw FatalError.serverLost();
       }
-      byte[] body = far.in().body();
-      near.out().message(type, body);
+      byte[] body = target.in().body();
+      stream.out().message(type, body);
       if (type == 'S') {
         parameters.update(body);
       } else if (type == 'K') {
         cancelKey = body;
       } else if (type == 'E') {
-        near.out().flush();
+        stream.out().flush();
         return false;
       }
     }
-    near.out().flush();
+    stream.out().flush();
     return true;
-  }
-
-  private void runSession(
-      PgStream near, PgStream far, Map<String, String> settings, AtomicBoolean cancelled)
-      throws IOException {
-    PendingResponses pending = new PendingResponses();
-    ResponseRelay relay =
-        new ResponseRelay(far, near, client.socket(), parameters, pending, cancelled);
-    ServerConnection server = new ServerConnection(far.out(), parameters, pending, relay);
-    Thread relaying = new Thread(relay, Thread.currentThread().getName() + "-relay");
-    relaying.setDaemon(true);
-    relaying.start();
-    Replies replies = new Replies(near.out(), parameters);
-    try {
-      ClientSession session = new ClientSession(client, near, server, cancelled);
-      try (ClientLoad clientLoad = session.clientLoad) {
-        session.options.start(settings);
-        replies.ready(server.status());
-        boolean announced = session.serve();
-        server.finish();
-        if (!announced && !server.ended()) {
-          replies.fatal(Diagnostic.fatal("57P01", "The Winnow proxy is ending this connection."));
-        }
-      }
-    } catch (DatabaseError failure) {
-      if (!server.ended()) {
-        replies.fatal(Diagnostic.fatal(failure.state(), failure.message()));
-      }
-    } catch (FatalError | MalformedMessage failure) {
-      replies.fatal(FatalError.reason(failure));
-    } catch (RuntimeException | Error unforeseen) {
-      replies.fatal(
-          Diagnostic.fatal(
-              "XX000",
-              "The Winnow proxy failed (" + unforeseen.getClass().getName() + "). See its log."));
-      throw unforeseen;
-    } finally {
-      server.terminate();
-    }
   }
 }

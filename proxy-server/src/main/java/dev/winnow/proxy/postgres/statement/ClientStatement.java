@@ -1,17 +1,15 @@
 package dev.winnow.proxy.postgres.statement;
 
+import dev.winnow.internal.session.Command;
 import dev.winnow.internal.sql.Recognised;
+import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.rows.WireInsert;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** What one of the client's statements is to the proxy. */
+/** What one of the client's statements is to the proxy. It holds no state, and so can be kept. */
 public sealed interface ClientStatement {
-  /** A query that changes nothing that Winnow follows. */
-  enum Read implements ClientStatement {
-    INSTANCE
-  }
-
   /**
    * An INSERT of rows that are spelled out or bound.
    *
@@ -21,10 +19,10 @@ public sealed interface ClientStatement {
       implements ClientStatement {}
 
   /** Transaction control. */
-  record Control(String sql, Recognised.Control meaning) implements ClientStatement {}
+  record Control(Command command, Recognised.Control meaning) implements ClientStatement {}
 
   /** A COPY FROM STDIN that may be intercepted. */
-  record Copy(Other plain, CopyStatement statement) implements ClientStatement {}
+  record Copy(Forwarded plain, CopyStatement statement) implements ClientStatement {}
 
   /**
    * Sets one of Winnow's options.
@@ -34,7 +32,11 @@ public sealed interface ClientStatement {
   record SetOption(String tag, String name, @Nullable String value) implements ClientStatement {}
 
   /** Shows one of Winnow's options. */
-  record ShowOption(String name) implements ClientStatement {}
+  record ShowOption(String name) implements ClientStatement {
+    public RowDescription shape() {
+      return RowDescription.ofText(OptionStatements.PREFIX + name.toLowerCase(Locale.ROOT));
+    }
+  }
 
   /** A statement that the server would take, but that would not do what it says. */
   record Unsupported(String reason) implements ClientStatement {}
@@ -42,20 +44,29 @@ public sealed interface ClientStatement {
   /**
    * A statement for the server.
    *
-   * @param subject the prepared statement that its side effect concerns, if one does
+   * @param subject the prepared statement that it executes or deallocates; else empty
+   * @param settingParameters the indexes of the parameters that name a setting for set_config
    */
-  record Other(String sql, Recognised meaning, Side side, String subject)
-      implements ClientStatement {}
+  record Forwarded(Command command, Kind kind, String subject, List<Integer> settingParameters)
+      implements ClientStatement {
+    /** Any plain read. Its text is not kept. */
+    public static final Forwarded READ = new Forwarded(Command.READ, Kind.OTHER, "", List.of());
 
-  /** What else a statement for the server asks of the proxy. */
-  enum Side {
-    NONE,
-    /** It may ask for data. */
-    COPIES,
-    EXECUTES,
-    DEALLOCATES,
-    DEALLOCATES_ALL,
-    RESETS_ALL,
-    DISCARDS_ALL
+    /** One whose text the proxy has not seen. */
+    public static final Forwarded UNKNOWN =
+        new Forwarded(Command.WRITE, Kind.ROUTINE, "", List.of());
+
+    /** What it asks of the proxy, beside what its command means for the load. */
+    public enum Kind {
+      OTHER,
+      /** It may alter tables unseen. */
+      ROUTINE,
+      /** It may ask for data. */
+      COPY,
+      DEALLOCATE,
+      DEALLOCATE_ALL,
+      RESET_ALL,
+      DISCARD_ALL
+    }
   }
 }

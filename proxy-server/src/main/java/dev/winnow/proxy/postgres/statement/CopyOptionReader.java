@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres.statement;
 
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.internal.sql.Words;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,45 +26,45 @@ final class CopyOptionReader {
           "escape",
           "encoding");
 
-  private final Words words;
+  private final Cursor cursor;
   private final Map<String, String> values = new HashMap<>();
   private CopyOptions.Forced notNull = CopyOptions.Forced.NONE;
   private CopyOptions.Forced toNull = CopyOptions.Forced.NONE;
   private boolean understood = true;
 
-  CopyOptionReader(Words words) {
-    this.words = words;
+  CopyOptionReader(Cursor cursor) {
+    this.cursor = cursor;
   }
 
   void beforeTable() {
-    if (words.take("BINARY")) {
+    if (cursor.take("BINARY")) {
       put("format", "binary");
     }
   }
 
   @Nullable List<String> namesInBrackets() {
-    List<String> names = words.take('(') ? names() : null;
-    return words.take(')') ? names : null;
+    List<String> names = cursor.take('(') ? names() : null;
+    return cursor.take(')') ? names : null;
   }
 
   /** Reads all that follows STDIN; null unless it is understood. */
   @Nullable CopyOptions rest() {
-    if (words.take("USING", "DELIMITERS") || words.take("DELIMITERS")) {
-      put("delimiter", words.takeString());
+    if (cursor.take("USING", "DELIMITERS") || cursor.take("DELIMITERS")) {
+      put("delimiter", cursor.takeString());
     }
-    words.take("WITH");
-    if (words.take('(')) {
+    cursor.take("WITH");
+    if (cursor.take('(')) {
       do {
         bracketed();
-      } while (understood && words.take(','));
-      understood &= words.take(')');
+      } while (understood && cursor.take(','));
+      understood &= cursor.take(')');
     } else {
-      while (understood && !words.done()) {
+      while (understood && !cursor.done()) {
         older();
       }
     }
     CopyOptions options = options();
-    return understood && words.done() ? options : null;
+    return understood && cursor.done() ? options : null;
   }
 
   private void bracketed() {
@@ -75,21 +75,21 @@ final class CopyOptionReader {
       toNull = forced(true);
     } else if (name == null || !WITH_VALUES.contains(name)) {
       understood = false;
-    } else if (words.sees(',') || words.sees(')')) {
+    } else if (cursor.sees(',') || cursor.sees(')')) {
       put(name, name.equals("header") || name.equals("freeze") ? "true" : null);
     } else {
-      String value = words.takeString();
-      value = value == null ? words.takeNumber() : value;
+      String value = cursor.takeString();
+      value = value == null ? cursor.takeNumber() : value;
       put(name, value == null ? name() : value);
     }
   }
 
   private void older() {
-    if (words.take("FORCE", "NOT", "NULL")) {
+    if (cursor.take("FORCE", "NOT", "NULL")) {
       notNull = forced(false);
       return;
     }
-    if (words.take("FORCE", "NULL")) {
+    if (cursor.take("FORCE", "NULL")) {
       toNull = forced(false);
       return;
     }
@@ -98,15 +98,15 @@ final class CopyOptionReader {
       case "binary", "csv" -> put("format", name);
       case "freeze", "header" -> put(name, "true");
       case "delimiter", "null", "quote", "escape", "encoding" -> {
-        words.take("AS");
-        put(name, words.takeString());
+        cursor.take("AS");
+        put(name, cursor.takeString());
       }
       default -> understood = false;
     }
   }
 
   private CopyOptions.Forced forced(boolean bracketed) {
-    if (words.take('*')) {
+    if (cursor.take('*')) {
       return new CopyOptions.Forced(true, List.of());
     }
     List<String> names = bracketed ? namesInBrackets() : names();
@@ -122,13 +122,13 @@ final class CopyOptionReader {
         return null;
       }
       names.add(name);
-    } while (words.take(','));
+    } while (cursor.take(','));
     return names;
   }
 
   /** The server folds only ASCII letters. */
   private @Nullable String name() {
-    Identifier name = words.takeName();
+    Identifier name = cursor.takeName();
     if (name == null || name.quoted()) {
       return name == null ? null : name.text();
     }

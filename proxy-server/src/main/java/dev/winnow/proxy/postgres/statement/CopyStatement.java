@@ -1,8 +1,8 @@
 package dev.winnow.proxy.postgres.statement;
 
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.sql.Words;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,20 +20,20 @@ public record CopyStatement(
    * server leaves out by rules of its own.
    */
   public static @Nullable CopyStatement read(String sql, Syntax syntax) {
-    Words words = new Words(sql, syntax);
-    if (words.malformed() || !words.take("COPY")) {
+    Cursor cursor = new Cursor(sql, syntax);
+    if (cursor.malformed() || !cursor.take("COPY")) {
       return null;
     }
-    CopyOptionReader options = new CopyOptionReader(words);
+    CopyOptionReader options = new CopyOptionReader(cursor);
     options.beforeTable();
-    List<Identifier> table = words.takeQualifiedName();
-    boolean listed = words.sees('(');
+    List<Identifier> table = cursor.takeQualifiedName();
+    boolean listed = cursor.sees('(');
     List<String> columns = listed ? options.namesInBrackets() : null;
     // The server takes either word for the client's side.
     if (table.isEmpty()
         || (listed && columns == null)
-        || !words.take("FROM")
-        || !words.takeAny("STDIN", "STDOUT")) {
+        || !cursor.take("FROM")
+        || !cursor.takeAny("STDIN", "STDOUT")) {
       return null;
     }
     CopyOptions read = options.rest();

@@ -1,31 +1,46 @@
 package dev.winnow.proxy.postgres.statement;
 
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.sql.Words;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that name one of Winnow's options. */
 public final class OptionStatements {
   public static final String PREFIX = "winnow.";
-  public static final String BY_FUNCTION =
+  private static final String BY_FUNCTION =
       "set_config() cannot change Winnow's options. Use SET winnow.name = value.";
-
-  private static final Pattern NAMED_BY_PARAMETER =
-      Pattern.compile("(?i)set_config\\s*\\(\\s*\\$([1-9]\\d{0,4})");
 
   private OptionStatements() {}
 
   /** The indexes of the parameters that name a setting for {@code set_config}. */
-  public static List<Integer> settingParameters(String sql) {
-    return NAMED_BY_PARAMETER
-        .matcher(sql)
-        .results()
-        .map(found -> Integer.parseInt(found.group(1)) - 1)
-        .toList();
+  static List<Integer> settingParameters(String sql, Syntax syntax) {
+    List<Integer> indexes = new ArrayList<>();
+    for (Cursor cursor = new Cursor(sql, syntax); !cursor.done(); ) {
+      boolean names = cursor.take("SET_CONFIG") && cursor.take('(');
+      String token = cursor.done() ? "" : cursor.takeToken();
+      if (names && token.matches("\\$[1-9]\\d{0,4}")) {
+        indexes.add(Integer.parseInt(token.substring(1)) - 1);
+      }
+    }
+    return indexes;
+  }
+
+  /** Fails if one of those parameters is bound to the name of an option. */
+  public static void checkSettings(List<Integer> indexes, List<byte @Nullable []> values)
+      throws DatabaseError {
+    for (int index : indexes) {
+      byte[] name = index < values.size() ? values.get(index) : null;
+      if (name != null && isOption(new String(name, StandardCharsets.ISO_8859_1))) {
+        throw DatabaseError.own(SqlStates.CONFIGURATION, BY_FUNCTION);
+      }
+    }
   }
 
   public static boolean isOption(String name) {
@@ -47,27 +62,27 @@ public final class OptionStatements {
     if (!mayConcern(sql)) {
       return null;
     }
-    Words words = new Words(sql, syntax);
-    if (words.take("SET")) {
-      return set(words);
+    Cursor cursor = new Cursor(sql, syntax);
+    if (cursor.take("SET")) {
+      return set(cursor);
     }
-    boolean shows = words.take("SHOW");
-    if (shows || words.take("RESET")) {
-      String name = option(words);
-      if (name == null || !words.done()) {
+    boolean shows = cursor.take("SHOW");
+    if (shows || cursor.take("RESET")) {
+      String name = option(cursor);
+      if (name == null || !cursor.done()) {
         return null;
       }
       return shows
           ? new ClientStatement.ShowOption(name)
           : new ClientStatement.SetOption("RESET", name, null);
     }
-    return elsewhere(words);
+    return elsewhere(cursor);
   }
 
-  private static @Nullable ClientStatement set(Words words) {
-    boolean local = words.take("LOCAL");
-    words.take("SESSION");
-    String name = option(words);
+  private static @Nullable ClientStatement set(Cursor cursor) {
+    boolean local = cursor.take("LOCAL");
+    cursor.take("SESSION");
+    String name = option(cursor);
     if (name == null) {
       return null;
     }
@@ -76,10 +91,10 @@ public final class OptionStatements {
           "SET LOCAL cannot change Winnow's options. Use SET before the transaction, and RESET"
               + " after it.");
     }
-    if (words.take('=') || words.take("TO")) {
-      boolean resets = words.take("DEFAULT");
-      String value = resets ? null : value(words);
-      if (words.done() && (resets || value != null)) {
+    if (cursor.take('=') || cursor.take("TO")) {
+      boolean resets = cursor.take("DEFAULT");
+      String value = resets ? null : value(cursor);
+      if (cursor.done() && (resets || value != null)) {
         return new ClientStatement.SetOption("SET", name, value);
       }
     }
@@ -87,46 +102,46 @@ public final class OptionStatements {
         "Write SET winnow." + name + " = value, with one number, word or string as the value.");
   }
 
-  private static @Nullable String value(Words words) {
-    String string = words.takeString();
+  private static @Nullable String value(Cursor cursor) {
+    String string = cursor.takeString();
     if (string != null) {
       return string;
     }
-    Identifier word = words.takeName();
+    Identifier word = cursor.takeName();
     if (word != null) {
       return word.text();
     }
-    String sign = words.take('-') ? "-" : "";
-    String number = words.takeNumber();
+    String sign = cursor.take('-') ? "-" : "";
+    String number = cursor.takeNumber();
     return number == null ? null : sign + number;
   }
 
   /** The server would keep these settings, where the proxy never looks. */
-  private static @Nullable ClientStatement elsewhere(Words words) {
-    boolean alters = words.take("ALTER");
-    while (!words.done()) {
-      if (words.take("SET_CONFIG")) {
-        String name = words.take('(') ? words.takeString() : null;
+  private static @Nullable ClientStatement elsewhere(Cursor cursor) {
+    boolean alters = cursor.take("ALTER");
+    while (!cursor.done()) {
+      if (cursor.take("SET_CONFIG")) {
+        String name = cursor.take('(') ? cursor.takeString() : null;
         if (name != null && isOption(name)) {
           return new ClientStatement.Unsupported(BY_FUNCTION);
         }
-      } else if (alters && words.take("SET")) {
-        if (option(words) != null && (words.sees('=') || words.take("TO"))) {
+      } else if (alters && cursor.take("SET")) {
+        if (option(cursor) != null && (cursor.sees('=') || cursor.take("TO"))) {
           return new ClientStatement.Unsupported(
               "The proxy does not read settings that the database stores. Give Winnow's options to"
                   + " the proxy, in the connection's options, or by SET.");
         }
       } else {
-        words.takeToken();
+        cursor.takeToken();
       }
     }
     return null;
   }
 
   /** Takes a setting's name, and gives it without the prefix; null if it is not Winnow's. */
-  private static @Nullable String option(Words words) {
+  private static @Nullable String option(Cursor cursor) {
     String name =
-        words.takeQualifiedName().stream().map(Identifier::text).collect(Collectors.joining("."));
+        cursor.takeQualifiedName().stream().map(Identifier::text).collect(Collectors.joining("."));
     return isOption(name) ? name.substring(PREFIX.length()) : null;
   }
 }

@@ -1,5 +1,8 @@
 package dev.winnow.proxy.postgres.statement;
 
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.session.Command;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.ParameterMarks;
@@ -7,46 +10,41 @@ import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.sql.Words;
+import dev.winnow.proxy.postgres.statement.ClientStatement.Forwarded;
 import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.rows.WireInsert;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** Tells what the client's statements are. */
+/** Tells what the client's statements are. It remembers the short ones that were prepared last. */
 public final class StatementParser {
-  /** Stands for a statement whose text the proxy has not seen, and which may write. */
-  public static final ClientStatement UNKNOWN =
-      new ClientStatement.Other(
-          "", Recogniser.recognise("CALL", Syntax.of(), false), ClientStatement.Side.NONE, "");
-
   private static final int MAX_CACHED = 64;
   private static final int MAX_CACHED_LENGTH = 2_000;
   private static final int MAX_NAME_BYTES = 63;
-  private static final Set<String> FOLLOWED = Set.of("EXECUTE", "DEALLOCATE", "RESET", "DISCARD");
 
   private record Key(String sql, TextRules textRules) {}
 
-  private final Map<Key, ClientStatement> kept = new LinkedHashMap<>(16, 0.75f, true);
+  private final Dialect dialect;
+  private final Map<Key, ClientStatement> cache = new LinkedHashMap<>(16, 0.75f, true);
+
+  public StatementParser(Dialect dialect) {
+    this.dialect = dialect;
+  }
 
   /** Reads the statement of a Parse. */
   public ClientStatement prepared(String sql, TextRules textRules) {
     if (sql.length() > MAX_CACHED_LENGTH) {
       return withParameters(sql, textRules);
     }
-    Key key = new Key(sql, textRules);
-    ClientStatement command = kept.get(key);
-    if (command == null) {
-      if (kept.size() == MAX_CACHED) {
-        kept.remove(kept.keySet().iterator().next());
-      }
-      command = withParameters(sql, textRules);
-      kept.put(key, command);
+    ClientStatement statement =
+        cache.computeIfAbsent(new Key(sql, textRules), key -> withParameters(sql, textRules));
+    if (cache.size() > MAX_CACHED) {
+      cache.remove(cache.keySet().iterator().next());
     }
-    return command;
+    return statement;
   }
 
   /** Whether a Query's text must be taken statement by statement. */
@@ -55,42 +53,50 @@ public final class StatementParser {
       return other.openings().size() > 1
           && (other.strictInserts() > 0
               || OptionStatements.mayConcern(sql)
-              || other.openings().stream().anyMatch(words -> FOLLOWED.contains(verb(words))));
+              || hasVerb(other, "EXECUTE", "DEALLOCATE", "RESET", "DISCARD"));
     }
     return meaning instanceof Recognised.Control control
         && control.action() == Recognised.Action.UNTRACEABLE;
   }
 
   /** Reads a text that has no parameters. */
-  public static ClientStatement of(String sql, Recognised meaning, TextRules textRules) {
+  public ClientStatement literal(String sql, Recognised meaning, TextRules textRules) {
     if (meaning instanceof InsertText text) {
       return new ClientStatement.Insertion(sql, new WireInsert(text, textRules), List.of());
     }
+    Command command = Command.of(sql, meaning, dialect);
     if (meaning instanceof Recognised.Control control) {
-      return new ClientStatement.Control(sql, control);
+      return new ClientStatement.Control(command, control);
     }
     Recognised.PassThrough other = (Recognised.PassThrough) meaning;
     boolean alone = other.openings().size() == 1;
     ClientStatement option = alone ? OptionStatements.read(sql, textRules.syntax()) : null;
-    if (option != null) {
-      return option;
+    if (option != null || command.plainRead()) {
+      return option == null ? Forwarded.READ : option;
     }
-    if (other.effect() == Recognised.Effect.READ && !SideEffect.setsInQuery(sql)) {
-      return ClientStatement.Read.INSTANCE;
-    }
-    String verb = alone ? verb(other.openings().get(0)) : "";
-    if (verb.equals("COPY")) {
-      ClientStatement.Other plain =
-          new ClientStatement.Other(sql, meaning, ClientStatement.Side.COPIES, "");
+    List<Integer> settings =
+        command.has(SideEffect.SETS_BY_FUNCTION)
+            ? OptionStatements.settingParameters(sql, textRules.syntax())
+            : List.of();
+    if (alone && hasVerb(other, "COPY")) {
+      Forwarded plain = new Forwarded(command, Forwarded.Kind.COPY, "", settings);
       CopyStatement copy = CopyStatement.read(sql, textRules.syntax());
       return copy == null ? plain : new ClientStatement.Copy(plain, copy);
     }
-    return FOLLOWED.contains(verb)
-        ? followed(sql, meaning, textRules)
-        : new ClientStatement.Other(sql, meaning, ClientStatement.Side.NONE, "");
+    if (alone && hasVerb(other, "EXECUTE", "DEALLOCATE", "RESET", "DISCARD")) {
+      Cursor cursor = new Cursor(sql, textRules.syntax());
+      Forwarded.Kind kind = takeKind(cursor);
+      Identifier name = hasVerb(other, "EXECUTE", "DEALLOCATE") ? cursor.takeName() : null;
+      return new Forwarded(command, kind, name == null ? "" : onWire(name, textRules), settings);
+    }
+    return new Forwarded(
+        command,
+        hasVerb(other, "DO", "CALL") ? Forwarded.Kind.ROUTINE : Forwarded.Kind.OTHER,
+        "",
+        settings);
   }
 
-  private static ClientStatement withParameters(String sql, TextRules textRules) {
+  private ClientStatement withParameters(String sql, TextRules textRules) {
     Syntax syntax = textRules.syntax();
     if (sql.indexOf('$') >= 0) {
       ParameterMarks.Questioned marked = ParameterMarks.questioned(sql, syntax);
@@ -101,27 +107,21 @@ public final class StatementParser {
         return new ClientStatement.Insertion(sql, new WireInsert(text, prepared), marked.sources());
       }
     }
-    return of(sql, Recogniser.recognise(sql, syntax, false), textRules);
+    return literal(sql, Recogniser.recognise(sql, syntax, false), textRules);
   }
 
-  private static ClientStatement followed(String sql, Recognised meaning, TextRules textRules) {
-    Words words = new Words(sql, textRules.syntax());
-    ClientStatement.Side side = ClientStatement.Side.NONE;
-    if (words.take("RESET", "ALL")) {
-      side = ClientStatement.Side.RESETS_ALL;
-    } else if (words.take("DISCARD", "ALL")) {
-      side = ClientStatement.Side.DISCARDS_ALL;
-    } else if (words.take("EXECUTE")) {
-      side = ClientStatement.Side.EXECUTES;
-    } else if (words.take("DEALLOCATE", "PREPARE") || words.take("DEALLOCATE")) {
-      side =
-          words.take("ALL")
-              ? ClientStatement.Side.DEALLOCATES_ALL
-              : ClientStatement.Side.DEALLOCATES;
+  private static Forwarded.Kind takeKind(Cursor cursor) {
+    if (cursor.take("RESET", "ALL")) {
+      return Forwarded.Kind.RESET_ALL;
     }
-    Identifier name = words.takeName();
-    return new ClientStatement.Other(
-        sql, meaning, side, name == null ? "" : onWire(name, textRules));
+    if (cursor.take("DISCARD", "ALL")) {
+      return Forwarded.Kind.DISCARD_ALL;
+    }
+    if (cursor.take("DEALLOCATE", "PREPARE") || cursor.take("DEALLOCATE")) {
+      return cursor.take("ALL") ? Forwarded.Kind.DEALLOCATE_ALL : Forwarded.Kind.DEALLOCATE;
+    }
+    cursor.take("EXECUTE");
+    return Forwarded.Kind.OTHER;
   }
 
   /** A statement's name as a Parse gives it. */
@@ -134,7 +134,8 @@ public final class StatementParser {
         bytes, 0, Math.min(bytes.length, MAX_NAME_BYTES), StandardCharsets.ISO_8859_1);
   }
 
-  public static String verb(List<String> opening) {
-    return opening.isEmpty() ? "" : opening.get(0);
+  private static boolean hasVerb(Recognised.PassThrough text, String... verbs) {
+    return text.openings().stream()
+        .anyMatch(words -> !words.isEmpty() && Arrays.asList(verbs).contains(words.get(0)));
   }
 }

@@ -30,7 +30,7 @@ public final class BaseTypes {
    * A domain's base type, text for an enum, and likewise for their arrays; else the type itself.
    */
   public static int of(CatalogSource catalog, int type) throws DatabaseError {
-    if (type >= 0 && type < Oids.FIRST_USER_TYPE) {
+    if (Oids.builtIn(type)) {
       return type;
     }
     List<List<@Nullable String>> found = catalog.query(BENEATH, Integer.toUnsignedString(type));

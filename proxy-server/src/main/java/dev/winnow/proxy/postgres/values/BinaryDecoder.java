@@ -106,7 +106,7 @@ final class BinaryDecoder {
     int flags = in.getInt();
     int named = in.getInt();
     require(dimensions >= 0 && dimensions <= MAX_DIMENSIONS && (flags == 0 || flags == 1));
-    require(named == element || named < 0 || named >= Oids.FIRST_USER_TYPE);
+    require(named == element || !Oids.builtIn(named));
     int[] lengths = new int[dimensions];
     StringBuilder bounds = new StringBuilder();
     boolean shifted = false;

@@ -37,9 +37,13 @@ public final class Oids {
   public static final int JSONB = 3802;
 
   /** Types that users make have OIDs from here on. */
-  static final int FIRST_USER_TYPE = 16_384;
+  private static final int FIRST_USER_TYPE = 16_384;
 
   private Oids() {}
+
+  public static boolean builtIn(int type) {
+    return type >= 0 && type < FIRST_USER_TYPE;
+  }
 
   /** Whether the type's binary form is its text. */
   static boolean textual(int type) {

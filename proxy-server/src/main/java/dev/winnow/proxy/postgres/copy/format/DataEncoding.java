@@ -1,9 +1,9 @@
 package dev.winnow.proxy.postgres.copy.format;
 
+import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.postgres.CopyChannel;
+import dev.winnow.proxy.postgres.backend.ServerParameters;
 import dev.winnow.proxy.text.WireCharset;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,24 +41,26 @@ public record DataEncoding(
   }
 
   /** Null if the statement names an encoding that the server does not know. */
-  public static @Nullable DataEncoding of(CopyOptions options, CopyChannel channel)
+  public static @Nullable DataEncoding of(
+      CopyOptions options, CatalogSource catalog, ServerParameters parameters)
       throws DatabaseError {
-    WireCharset client = channel.charset();
-    String name = Objects.requireNonNullElse(channel.setting("client_encoding"), "UTF8");
-    String serverName = Objects.requireNonNullElse(channel.setting("server_encoding"), "UTF8");
+    WireCharset client = parameters.charset();
+    String name = parameters.value("client_encoding", "UTF8");
+    String serverName = parameters.value("server_encoding", "UTF8");
     WireCharset data = client;
     String given = options.encoding();
     // Binary values are always in the client's encoding.
     if (given != null && options.format() != CopyOptions.Format.BINARY) {
       String query =
           "SELECT pg_catalog.pg_encoding_to_char(pg_catalog.pg_char_to_encoding(?::text::name))::text";
-      name = channel.backend().query(query, given).get(0).get(0);
+      name = catalog.query(query, given).get(0).get(0);
       if (name == null || name.isEmpty()) {
         return null;
       }
-      data = channel.charset(name.equals("SQL_ASCII") ? serverName : name);
+      data = ServerParameters.charset(name.equals("SQL_ASCII") ? serverName : name);
     }
-    WireCharset server = serverName.equals("SQL_ASCII") ? data : channel.charset(serverName);
+    WireCharset server =
+        serverName.equals("SQL_ASCII") ? data : ServerParameters.charset(serverName);
     return new DataEncoding(data, client, server, Pairing.of(name));
   }
 }

@@ -1,15 +1,21 @@
-package dev.winnow.proxy.postgres.copy;
+package dev.winnow.proxy.postgres.message;
 
-import dev.winnow.proxy.postgres.CopyChannel;
-import dev.winnow.proxy.postgres.Copying;
-import dev.winnow.proxy.postgres.message.MessageBody;
-import dev.winnow.proxy.postgres.message.MessageReader;
 import dev.winnow.proxy.text.WireCharset;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 
 /** The bytes of a client's CopyData messages, up to its CopyDone. */
 public final class CopyDataStream extends InputStream {
+  /** The client sent CopyFail. The message is the reason that it gave. */
+  public static final class CopyFailed extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    private CopyFailed(String reason) {
+      super(reason);
+    }
+  }
+
   private static final int MAX_REASON_BYTES = 10_000;
 
   private final MessageReader client;
@@ -47,12 +53,18 @@ public final class CopyDataStream extends InputStream {
       case 'd', 'S', 'H' -> {}
       case 'c' -> ended = true;
       case 'f' ->
-          throw new CopyChannel.Failed(
+          throw new CopyFailed(
               client.left() > MAX_REASON_BYTES
                   ? ""
                   : charset.decode(new MessageBody(client.body()).text()));
-      case -1, 'X' -> throw Copying.vanished();
-      default -> throw Copying.unexpected(type);
+      default -> throw unexpected(type);
     }
+  }
+
+  /** For a message that has no place in a COPY, or for the end of the stream. */
+  public static IOException unexpected(int type) {
+    return type < 0 || type == 'X'
+        ? new EOFException("The client left in the middle of a COPY.")
+        : new MalformedMessage("a message of type " + type + " came in the middle of a COPY");
   }
 }

@@ -1,0 +1,166 @@
+package dev.winnow.proxy.postgres.execution;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.proxy.postgres.backend.OwnStatements;
+import dev.winnow.proxy.postgres.message.ClientMessages;
+import dev.winnow.proxy.postgres.message.RowDescription;
+import dev.winnow.proxy.postgres.statement.ClientStatement;
+import dev.winnow.proxy.postgres.statement.OptionStatements;
+import dev.winnow.proxy.postgres.statement.StatementParser;
+import dev.winnow.proxy.postgres.values.Values;
+import dev.winnow.proxy.rows.Parameter;
+import dev.winnow.proxy.rows.TextRules;
+import dev.winnow.proxy.rows.WireRow;
+import dev.winnow.proxy.text.WireCharset;
+import java.lang.ref.SoftReference;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that the client has prepared, from which each Bind makes a portal. */
+public final class ParsedStatement {
+  private final StatementParser parser;
+  private final String sql;
+  private final TextRules textRules;
+  // The types that the client gave its parameters, 0 where it left one to the server.
+  private final List<Integer> declared;
+  private final boolean intercepted;
+  // What is read from a long text is many times its size.
+  private SoftReference<ClientStatement> statement;
+  private boolean onServer;
+  // It holds for as long as the statement lives, as it would on the server.
+  private Descriptions.@Nullable Description description;
+
+  public ParsedStatement(
+      StatementParser parser,
+      String sql,
+      TextRules textRules,
+      ClientStatement statement,
+      List<Integer> declared,
+      boolean intercepted) {
+    this.parser = parser;
+    this.sql = statement.equals(ClientStatement.Forwarded.READ) ? "" : sql;
+    this.textRules = textRules;
+    this.statement = new SoftReference<>(statement);
+    this.declared = declared;
+    this.intercepted = intercepted;
+    this.onServer = !intercepted;
+  }
+
+  public String sql() {
+    return sql;
+  }
+
+  /** The rules under which its text was read. */
+  public TextRules textRules() {
+    return textRules;
+  }
+
+  /** Whether the proxy answers for it. If not, its messages go to the server. */
+  public boolean intercepted() {
+    return intercepted;
+  }
+
+  /** Whether the server has it under the client's name. */
+  public boolean onServer() {
+    return onServer;
+  }
+
+  public ClientStatement statement() {
+    ClientStatement read = statement.get();
+    if (read == null) {
+      read = parser.prepared(sql, textRules);
+      statement = new SoftReference<>(read);
+    }
+    return read;
+  }
+
+  /** The types of its parameters, and its result's shape. */
+  public Descriptions.Description describe(Descriptions descriptions) throws DatabaseError {
+    if (description == null) {
+      ClientStatement read = statement();
+      description =
+          read instanceof ClientStatement.Insertion insertion
+              ? descriptions.of(insertion, declared)
+              : new Descriptions.Description(
+                  declared, read instanceof ClientStatement.ShowOption show ? show.shape() : null);
+    }
+    return description;
+  }
+
+  public Portal bind(ClientMessages.Bind bind, Descriptions descriptions, WireCharset charset)
+      throws DatabaseError {
+    ClientStatement read = statement();
+    List<WireRow> rows = List.of();
+    RowDescription shape = null;
+    if (read instanceof ClientStatement.Insertion insertion) {
+      int count = declared.size();
+      for (int source : insertion.sources()) {
+        count = Math.max(count, source + 1);
+      }
+      check(bind, count);
+      rows = insertion.insert().rows(parameters(insertion.sources(), bind, descriptions, charset));
+      // Text needs no shape until somebody asks for it.
+      if (intercepted && description != null) {
+        shape = description.shape();
+      } else if (intercepted && !bind.results().codes().isEmpty()) {
+        shape = descriptions.shape(insertion, declared);
+      }
+    } else if (intercepted) {
+      check(bind, declared.size());
+      shape = describe(descriptions).shape();
+    } else if (read instanceof ClientStatement.Forwarded forwarded) {
+      OptionStatements.checkSettings(forwarded.settingParameters(), bind.values());
+    }
+    if (shape != null && !bind.results().fit(shape.width())) {
+      throw DatabaseError.own(
+          "08P01", "The Bind's result formats do not fit the statement's columns.");
+    }
+    return new Portal(read, intercepted, declared, rows, bind.results(), shape);
+  }
+
+  void prepareOnServer(OwnStatements server, String name) throws DatabaseError {
+    server.prepare(name, sql, declared);
+    onServer = true;
+  }
+
+  long weight() {
+    return sql.length() + (long) Integer.BYTES * declared.size();
+  }
+
+  private static void check(ClientMessages.Bind bind, int required) throws DatabaseError {
+    int supplied = bind.values().size();
+    if (supplied != required) {
+      throw DatabaseError.own(
+          "08P01",
+          "bind message supplies %d parameters, but prepared statement \"%s\" requires %d"
+              .formatted(supplied, bind.statement(), required));
+    }
+    if (!bind.formats().fit(supplied)) {
+      throw DatabaseError.own("08P01", "The Bind's formats do not fit its parameters.");
+    }
+  }
+
+  private List<Parameter> parameters(
+      List<Integer> sources,
+      ClientMessages.Bind bind,
+      Descriptions descriptions,
+      WireCharset charset)
+      throws DatabaseError {
+    boolean repeats = sources.size() != bind.values().size();
+    List<Parameter> parameters = new ArrayList<>(sources.size());
+    for (int source : sources) {
+      byte[] bytes = bind.values().get(source);
+      boolean binary = bind.formats().binary(source);
+      int type = source < declared.size() ? declared.get(source) : 0;
+      // Text that stands in one place is given the same type there in any statement.
+      if (type == 0 && (binary || repeats)) {
+        type = describe(descriptions).types().get(source);
+      }
+      int readAs = binary ? descriptions.baseType(type) : type;
+      Object value = bytes == null ? null : Values.decode(readAs, binary, bytes, charset);
+      parameters.add(new Parameter(type, binary, bytes, value));
+    }
+    return parameters;
+  }
+}
