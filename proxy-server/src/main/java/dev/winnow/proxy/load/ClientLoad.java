@@ -1,10 +1,12 @@
 package dev.winnow.proxy.load;
 
+import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.SessionControl;
 import dev.winnow.proxy.server.Client;
 import java.util.HashSet;
 import java.util.Map;
@@ -22,11 +24,26 @@ public final class ClientLoad implements AutoCloseable {
 
   /** Sends nothing to the server. */
   public ClientLoad(WireBackend wire, Dialect dialect, Client client) throws DatabaseError {
+    this(wire, wire, dialect, client);
+  }
+
+  /**
+   * Sends nothing to the server.
+   *
+   * @param backend on which a lost connection is an error of class 08
+   */
+  public ClientLoad(Backend backend, SessionControl control, Dialect dialect, Client client)
+      throws DatabaseError {
     this.clientOptions = new ClientOptions(client.options());
     this.session =
         new LoadSession(
             new LoadSession.Front(
-                FrontTraits.WIRE, wire, wire, dialect, client.sideSessions(dialect), client.heap()),
+                FrontTraits.WIRE,
+                backend,
+                control,
+                dialect,
+                client.sideSessions(dialect),
+                client.heap()),
             clientOptions.options());
     session.listeners().add(reject -> warnings.add(reject));
     client.loadStarted(session);

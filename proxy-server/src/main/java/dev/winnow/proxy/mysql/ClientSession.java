@@ -2,67 +2,138 @@ package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.Product;
+import dev.winnow.internal.session.Command;
 import dev.winnow.internal.vendor.Dialects;
 import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.mysql.backend.MySqlBackend;
 import dev.winnow.proxy.mysql.backend.ServerConnection;
-import dev.winnow.proxy.mysql.login.Capabilities;
+import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.login.Handshake;
+import dev.winnow.proxy.mysql.packet.CommandCode;
 import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.ErrorPackets;
 import dev.winnow.proxy.mysql.packet.PacketStream;
 import dev.winnow.proxy.mysql.restore.OrphanSweep;
+import dev.winnow.proxy.mysql.statement.InsertRunner;
+import dev.winnow.proxy.mysql.statement.LoadDataRunner;
+import dev.winnow.proxy.mysql.statement.OptionVariables;
+import dev.winnow.proxy.mysql.statement.PreparedStatements;
+import dev.winnow.proxy.mysql.statement.Relay;
+import dev.winnow.proxy.mysql.statement.Responses;
+import dev.winnow.proxy.mysql.statement.StatementRunner;
+import dev.winnow.proxy.mysql.statement.TextQueries;
 import dev.winnow.proxy.server.Client;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
-/** The parts behind one login. They are made anew when the client resets its connection. */
-final class ClientSession {
-  final Client client;
-  final PacketStream packets;
-  final Capabilities capabilities;
-  final boolean jdbcClient;
-  final ServerConnection connection;
-  final MySqlBackend wire;
-  final Relay relay;
-  final ClientLoad clientLoad;
-  final Diagnostics diagnostics = new Diagnostics(this);
-  final InsertRunner inserts = new InsertRunner(this);
-  final StatementRunner statements = new StatementRunner(this);
-  final PreparedStatements prepared = new PreparedStatements(this);
-  final OrphanSweep sweep;
+/**
+ * The parts behind one login, put together, and which of them takes each command. A reset or a
+ * change of user makes a new one, as it does on the server.
+ */
+final class ClientSession implements AutoCloseable {
+  private final ServerConnection connection;
+  private final ServerSession server;
+  private final ClientLoad load;
+  private final Relay relay;
+  private final Responses responses;
+  private final OrphanSweep sweep;
+  private final StatementRunner statements;
+  private final TextQueries queries;
+  private final PreparedStatements prepared;
 
+  /** Sends nothing to the server. */
   ClientSession(Client client, Handshake.Established established, int status) throws DatabaseError {
-    Dialect dialect = Dialects.of(new Product("MySQL", established.version(), "`", true));
-    this.client = client;
-    this.packets = established.client();
-    this.capabilities = established.capabilities();
-    this.jdbcClient = established.jdbcClient();
-    this.connection = new ServerConnection(established.server(), status);
-    this.wire = new MySqlBackend(connection, dialect);
-    this.relay = new Relay(connection, packets);
-    this.clientLoad = new ClientLoad(wire, dialect, client);
-    this.sweep = new OrphanSweep(clientLoad, wire);
+    Dialect dialect = Dialects.mySql(established.version());
+    PacketStream packets = established.client();
+    connection = new ServerConnection(established.server(), status);
+    server = new ServerSession(connection, dialect);
+    MySqlBackend backend = new MySqlBackend(server);
+    load = new ClientLoad(backend, server, dialect, client);
+    relay = new Relay(packets, connection, server, load.session());
+    responses = new Responses(packets, server, load, established.capabilities().extendedMetadata());
+    sweep = new OrphanSweep(load.session(), server, backend);
+    InsertRunner inserts =
+        new InsertRunner(load, server, relay, responses, sweep, established.jdbcClient());
+    LoadDataRunner loadData =
+        new LoadDataRunner(client, established, load, server, backend, responses, inserts);
+    OptionVariables options = new OptionVariables(load, backend, dialect);
+    statements = new StatementRunner(server, relay, responses, loadData, options, sweep);
+    queries =
+        new TextQueries(client.memory(), packets, server, relay, responses, inserts, statements);
+    prepared = new PreparedStatements(client, server, relay, responses, inserts, statements);
   }
 
-  /** Relays a command of which the engine need only hear if it fails. */
-  EndPacket forward(byte[] command) throws IOException, DatabaseError {
-    wire.handBack();
-    EndPacket end = relay.results(command);
-    if (end instanceof EndPacket.Err err) {
-      clientLoad.session().failed(connection.error(err));
+  void start() throws DatabaseError {
+    load.start();
+  }
+
+  /** Whether long data waits for its statement. */
+  boolean holdsLongData() {
+    return prepared.holdsLongData();
+  }
+
+  /** Whether the connection to the server can still be used. */
+  boolean alive() {
+    return connection.loss() == null;
+  }
+
+  /**
+   * Gives the packet that ends the answer; null if nothing is left to send.
+   *
+   * @throws DatabaseError if a command fails that has no answer, so that the connection must end
+   */
+  @Nullable EndPacket run(byte[] command, boolean multiStatements)
+      throws IOException, DatabaseError {
+    if (command[0] == CommandCode.LONG_DATA || command[0] == CommandCode.CLOSE) {
+      prepared.runUnanswered(command);
+      return null;
     }
-    return end;
+    try {
+      return answer(command, multiStatements);
+    } catch (DatabaseError failure) {
+      return responses.error(failure);
+    }
   }
 
-  EndPacket.Ok ok(long rows, long insertId, String info) throws DatabaseError {
-    return EndPacket.Ok.ok(rows, insertId, wire.statusFlags(), info);
+  private @Nullable EndPacket answer(byte[] command, boolean multiStatements)
+      throws IOException, DatabaseError {
+    int code = command[0] & 0xFF;
+    return switch (code) {
+      case CommandCode.QUERY -> queries.run(command, multiStatements);
+      case CommandCode.EXECUTE -> prepared.execute(command);
+      case CommandCode.PREPARE -> {
+        prepared.prepare(command);
+        yield null;
+      }
+      case CommandCode.RESET -> relay.forward(prepared.reset(command));
+      case CommandCode.FETCH, CommandCode.FIELD_LIST -> relay.list(command);
+      case CommandCode.STATISTICS -> {
+        relay.single(command);
+        yield null;
+      }
+      case CommandCode.INIT_DB -> {
+        server.invalidateVariables();
+        yield relay.run(Command.CHANGE_SCHEMA, () -> command);
+      }
+      case CommandCode.REFRESH -> statements.runAs("FLUSH", command);
+      case CommandCode.SET_OPTION,
+          CommandCode.RESET_CONNECTION,
+          CommandCode.PING,
+          CommandCode.KILL,
+          CommandCode.DEBUG,
+          CommandCode.PROCESS_INFO,
+          CommandCode.SHUTDOWN ->
+          relay.forward(command);
+      default ->
+          throw ErrorPackets.fatal(
+              ErrorPackets.UNKNOWN_COMMAND,
+              "Command " + code + " is not relayed. Connect to the database directly.");
+    };
   }
 
-  /** The ending with the count of the warnings that the proxy holds for it, rejects among them. */
-  EndPacket warned(EndPacket end) {
-    diagnostics.add(clientLoad.takeWarnings());
-    return diagnostics.any() && end instanceof EndPacket.Ok ok
-        ? ok.withWarnings(diagnostics.count())
-        : end;
+  @Override
+  public void close() {
+    load.close();
+    sweep.sessionEnded();
   }
 }

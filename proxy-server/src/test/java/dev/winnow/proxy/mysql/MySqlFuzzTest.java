@@ -1,6 +1,7 @@
 package dev.winnow.proxy.mysql;
 
 import dev.winnow.proxy.Fuzzing;
+import dev.winnow.proxy.mysql.statement.PacketTarget;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,10 +7,11 @@ import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Tuple;
-import dev.winnow.internal.vendor.mysql.MySqlFamilyDialect;
+import dev.winnow.internal.vendor.Dialects;
 import dev.winnow.proxy.mysql.backend.Charsets;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.mysql.loaddata.FileFormat;
+import dev.winnow.proxy.mysql.loaddata.LoadDataParser;
 import dev.winnow.proxy.mysql.loaddata.LoadDataStatement;
 import dev.winnow.proxy.mysql.loaddata.RecordReader;
 import dev.winnow.proxy.rows.OutgoingInsert;
@@ -38,7 +39,7 @@ public final class TextTarget {
     byte[] bytes = Arrays.copyOfRange(input, 1, input.length);
     WireCharset charset = Charsets.named(CHARSETS.get(input[0] & 3));
     String mode = (input[0] & 4) == 0 ? "" : "NO_BACKSLASH_ESCAPES,ANSI_QUOTES";
-    Syntax syntax = MySqlFamilyDialect.syntaxUnder(mode);
+    Syntax syntax = Dialects.mySqlSyntax(mode);
     SessionVariables facts =
         new SessionVariables(mode, syntax, charset, null, "", true, true, "", 1);
     String text = charset.decode(bytes);
@@ -53,7 +54,7 @@ public final class TextTarget {
       }
     }
     try {
-      LoadDataStatement load = LoadDataStatement.read(text, facts);
+      LoadDataStatement load = LoadDataParser.parse(text, facts);
       if (load != null && load.unsupported() == null) {
         read(bytes, load.format(), charset);
       }

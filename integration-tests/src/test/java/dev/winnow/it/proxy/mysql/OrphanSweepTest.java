@@ -124,6 +124,17 @@ class OrphanSweepTest extends RawCases {
   }
 
   @Test
+  void savingTheOldValueIsNotTheEndOfADump() throws IOException {
+    client.run(
+        OFF,
+        "INSERT INTO c VALUES (1,2)",
+        "INSERT INTO p VALUES (1,'a')",
+        "SET @OLD_FOREIGN_KEY_CHECKS = @@FOREIGN_KEY_CHECKS, FOREIGN_KEY_CHECKS = 1, @x = @OLD");
+    assertThat(client.run("SHOW WARNINGS")).contains("c has rows without a parent in p");
+    assertThat(ids("c")).isEqualTo("1");
+  }
+
+  @Test
   void withAutoCommitOffTheSweepLeavesNoTransactionOpen() throws IOException {
     client.run(
         "SET autocommit = 0",

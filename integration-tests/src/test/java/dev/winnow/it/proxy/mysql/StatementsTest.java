@@ -33,6 +33,11 @@ class StatementsTest extends RawCases {
     assertThat(client.run("show warnings limit 1, 1;"))
         .contains("INVALID")
         .doesNotContain("DUPLICATE");
+    assertThat(client.run("/* why */ SHOW WARNINGS LIMIT 1 -- one"))
+        .contains("DUPLICATE")
+        .doesNotContain("INVALID");
+    assertThat(client.run("SELECT @@SESSION.Warning_Count; SHOW COUNT( * ) WARNINGS"))
+        .isEqualTo("2; 2");
     assertThat(client.run("SELECT @@warning_count; SHOW COUNT(*) ERRORS")).isEqualTo("2; 0");
     assertThat(client.run("SELECT COUNT(*), @@autocommit FROM p", "SHOW WARNINGS")).isEmpty();
     assertThat(client.run("SELECT @@autocommit + 0")).isEqualTo("1");

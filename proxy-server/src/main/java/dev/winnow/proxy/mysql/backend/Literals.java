@@ -2,7 +2,7 @@ package dev.winnow.proxy.mysql.backend;
 
 import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.proxy.mysql.packet.ValueCodec;
+import dev.winnow.proxy.mysql.packet.FieldValues;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.text.WireCharset;
 import java.nio.ByteBuffer;
@@ -46,7 +46,7 @@ public final class Literals {
       String text = Double.toString(number);
       return !Double.isFinite(number) ? "NULL" : text.contains("E") ? text : text + "E0";
     }
-    String text = ValueCodec.text(value);
+    String text = FieldValues.text(value);
     return value instanceof Number || value instanceof Boolean
         ? text
         : string("utf8mb4", WireCharset.UTF8.encode(text));

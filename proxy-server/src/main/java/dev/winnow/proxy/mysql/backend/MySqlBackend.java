@@ -1,5 +1,7 @@
 package dev.winnow.proxy.mysql.backend;
 
+import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
@@ -9,183 +11,43 @@ import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.internal.sql.ParameterMarks;
-import dev.winnow.proxy.load.WireBackend;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
-import dev.winnow.proxy.mysql.packet.CommandCode;
-import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.FieldValues;
 import dev.winnow.proxy.mysql.packet.MalformedPacketException;
-import dev.winnow.proxy.mysql.packet.PayloadBuilder;
-import dev.winnow.proxy.mysql.packet.RowFormat;
-import dev.winnow.proxy.mysql.packet.ValueCodec;
 import dev.winnow.proxy.rows.OutgoingInsert;
+import dev.winnow.proxy.rows.OutgoingInserts;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.rows.WireRowCodec;
 import dev.winnow.proxy.text.WireCharset;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A client's session on MySQL or MariaDB, as the engine sees it. */
-public final class MySqlBackend implements WireBackend {
+/**
+ * The engine's statements and rows in MySQL's protocol, and the server's answers as plain values.
+ */
+public final class MySqlBackend implements Backend {
   private static final String CHARSET_OF_COLLATION =
       "SELECT CAST(character_set_name AS BINARY) FROM information_schema.collations WHERE id = ";
 
-  private final ServerConnection connection;
-  private final Dialect dialect;
-  private final Overrides overrides;
-  private final PreparedSlices prepared;
+  private final ServerSession server;
   private final Map<Integer, WireCharset> collations = new HashMap<>();
-  private SessionVariables facts = SessionVariables.DEFAULTS;
-  private boolean factsKnown;
-  private boolean inOwnTransaction;
-  private @Nullable WireInsert running;
-  private int runningId;
 
-  public MySqlBackend(ServerConnection connection, Dialect dialect) {
-    this.connection = connection;
-    this.dialect = dialect;
-    this.overrides = new Overrides(connection);
-    this.prepared = new PreparedSlices(connection);
-  }
-
-  public Dialect dialect() {
-    return dialect;
-  }
-
-  public SessionVariables facts() throws DatabaseError {
-    if (!factsKnown) {
-      overrides.restoreAll();
-      byte[] answer = ask(WireCharset.UTF8.encode(SessionVariables.QUERY)).rows().get(0).get(0);
-      SessionVariables read =
-          SessionVariables.of(WireCharset.UTF8.decode(Objects.requireNonNull(answer)));
-      if (!read.equals(facts)) {
-        prepared.invalidate();
-      }
-      facts = read;
-      factsKnown = true;
-      connection.messagesIn(facts.messages());
-    }
-    return facts;
-  }
-
-  /** A session whose password has expired answers no query, and must still take the new one. */
-  public SessionVariables likelyFacts() {
-    try {
-      return facts();
-    } catch (DatabaseError notNow) {
-      return facts;
-    }
-  }
-
-  /**
-   * Facts that are good enough to read this text. Asking the server would change {@code
-   * FOUND_ROWS()} and {@code ROW_COUNT()}, so it is not asked if all settings read the text alike.
-   */
-  public SessionVariables factsToRead(byte[] text) {
-    return factsKnown || SessionVariables.allReadAlike(text) ? facts : likelyFacts();
-  }
-
-  /** As they were when last read. */
-  public SessionVariables lastFacts() {
-    return facts;
-  }
-
-  /** The client may have changed a setting. */
-  public void doubtFacts() {
-    factsKnown = false;
-  }
-
-  /** Leaves the session as the client has set it. */
-  public void handBack() throws DatabaseError {
-    overrides.restoreAll();
-  }
-
-  /** The status flags that the client is to see. */
-  public int statusFlags() throws DatabaseError {
-    int status = connection.status() & EndPacket.OF_SESSION;
-    return overrides.autoCommitOff() ? status | EndPacket.AUTO_COMMIT : status;
-  }
-
-  /** Names the server's prepared statement for this insert, which serves while it is uncut. */
-  public void running(@Nullable WireInsert insert, int statementId) {
-    running = insert;
-    runningId = statementId;
-  }
-
-  /** Sends a prepared statement's long values, and gives the EXECUTE that must follow. */
-  public byte[] bind(int statementId, List<Parameter> parameters) throws DatabaseError {
-    return prepared.bind(statementId, parameters);
-  }
-
-  /** Runs a statement of the proxy's own. */
-  public QueryResult run(String sql) throws DatabaseError {
-    ready();
-    return ask(facts.charset().encode(sql));
-  }
-
-  @Override
-  public boolean inTransaction() throws DatabaseError {
-    return !overrides.autoCommitOff() && (transactionOpen() || !autoCommit());
-  }
-
-  @Override
-  public Status status() throws DatabaseError {
-    return transactionOpen() ? Status.OPEN : Status.IDLE;
-  }
-
-  public boolean transactionOpen() throws DatabaseError {
-    return (connection.status() & EndPacket.IN_TRANSACTION) != 0;
-  }
-
-  @Override
-  public boolean autoCommit() throws DatabaseError {
-    return (statusFlags() & EndPacket.AUTO_COMMIT) != 0;
-  }
-
-  @Override
-  public void rollBackForClient() throws DatabaseError {
-    if (transactionOpen()) {
-      run("ROLLBACK AND NO CHAIN NO RELEASE");
-    }
-  }
-
-  @Override
-  public void beginOwn() throws DatabaseError {
-    facts();
-    overrides.turnAutoCommitOff();
-    inOwnTransaction = true;
-  }
-
-  /** Turning auto-commit on again would commit whatever a failed rollback has left. */
-  @Override
-  public void endOwn(boolean failed) {
-    try {
-      if (transactionOpen()) {
-        rollBack();
-      }
-    } catch (DatabaseError failure) {
-      connection.abandon("A transaction could not be rolled back, so its connection was closed.");
-    }
-    inOwnTransaction = false;
-  }
-
-  @Override
-  public void invalidateCaches() {
-    prepared.invalidate();
+  public MySqlBackend(ServerSession server) {
+    this.server = server;
   }
 
   @Override
   public PreparedWrite prepare(RowBatch rows, WriteOptions writeOptions) {
-    return new InsertWrite(this, dialect, rows.rows(WireRow.class), writeOptions);
+    return new InsertWrite(rows.rows(WireRow.class), writeOptions);
   }
 
   @Override
@@ -194,7 +56,7 @@ public final class MySqlBackend implements WireBackend {
     List<WriteResult.Cell> cells = new ArrayList<>();
     try {
       for (int i = 0; reply != null && i < Math.min(reply.shown(), reply.values().size()); i++) {
-        cells.add(new WriteResult.Cell("", plain(reply.result(), i, reply.values().get(i))));
+        cells.add(new WriteResult.Cell("", decode(reply.result(), i, reply.values().get(i))));
       }
     } catch (DatabaseError lost) {
       // The commit that would store these cells fails too.
@@ -204,12 +66,12 @@ public final class MySqlBackend implements WireBackend {
 
   @Override
   public List<List<@Nullable Object>> select(Sql query) throws DatabaseError {
-    QueryResult result = run(text(query));
+    QueryResult result = server.run(text(query));
     List<List<@Nullable Object>> rows = new ArrayList<>(result.rows().size());
     for (List<byte @Nullable []> values : result.rows()) {
       List<@Nullable Object> row = new ArrayList<>(values.size());
       for (byte[] value : values) {
-        Object plain = plain(result, row.size(), value);
+        Object plain = decode(result, row.size(), value);
         row.add(plain instanceof String text && !WireCharset.isText(text) ? value : plain);
       }
       rows.add(row);
@@ -220,7 +82,7 @@ public final class MySqlBackend implements WireBackend {
   @Override
   public List<List<@Nullable String>> query(String sql, String... parameters) throws DatabaseError {
     List<Parameter> values = Arrays.stream(parameters).map(Parameter::own).toList();
-    QueryResult result = run(Literals.filled(sql, facts().syntax(), values));
+    QueryResult result = server.run(Literals.filled(sql, server.variables().syntax(), values));
     List<List<@Nullable String>> rows = new ArrayList<>(result.rows().size());
     for (List<byte @Nullable []> sent : result.rows()) {
       List<@Nullable String> row = new ArrayList<>(sent.size());
@@ -236,37 +98,37 @@ public final class MySqlBackend implements WireBackend {
 
   @Override
   public void execute(Sql statement) throws DatabaseError {
-    run(text(statement));
+    server.run(text(statement));
   }
 
   @Override
   public void savepoint(String name) throws DatabaseError {
-    run("SAVEPOINT " + name);
+    server.run("SAVEPOINT " + name);
   }
 
   @Override
   public void rollBackTo(String name) throws DatabaseError {
-    run("ROLLBACK TO SAVEPOINT " + name);
+    server.run("ROLLBACK TO SAVEPOINT " + name);
   }
 
   @Override
   public void release(String name) throws DatabaseError {
-    run("RELEASE SAVEPOINT " + name);
+    server.run("RELEASE SAVEPOINT " + name);
   }
 
   @Override
   public void commit() throws DatabaseError {
-    end("COMMIT");
+    server.endTransaction("COMMIT");
   }
 
   @Override
   public void rollBack() throws DatabaseError {
-    end("ROLLBACK");
+    server.endTransaction("ROLLBACK");
   }
 
   @Override
   public String defaultSchema() throws DatabaseError {
-    return facts().database();
+    return server.variables().database();
   }
 
   @Override
@@ -279,36 +141,8 @@ public final class MySqlBackend implements WireBackend {
     return null;
   }
 
-  /**
-   * Sends a piece as text, or prepared if it has parameters of the client's.
-   *
-   * @param unchanged whether a whole piece has the very text that the client prepared
-   */
-  QueryResult send(OutgoingInsert outgoingInsert, boolean unchanged) throws DatabaseError {
-    ready();
-    List<Parameter> bound =
-        outgoingInsert.parameters().stream().filter(value -> value.type() >= 0).toList();
-    boolean own = outgoingInsert.insert().equals(running);
-    if (bound.isEmpty() && !own) {
-      return run(
-          Literals.filled(outgoingInsert.sql(), facts.syntax(), outgoingInsert.parameters()));
-    }
-    String sql =
-        bound.size() == outgoingInsert.parameters().size()
-            ? outgoingInsert.sql()
-            : ParameterMarks.filled(
-                outgoingInsert.sql(),
-                facts.syntax(),
-                at -> markOrLiteral(outgoingInsert.parameters().get(at)));
-    int id =
-        own && outgoingInsert.whole() && unchanged
-            ? runningId
-            : prepared.idOf(sql, facts.charset());
-    return connection.request(prepared.bind(id, bound), RowFormat.BINARY);
-  }
-
   /** The last statement's, before the next one clears them. */
-  List<RowResponse.Warning> warnings() throws DatabaseError {
+  private List<RowResponse.Warning> warnings() throws DatabaseError {
     List<RowResponse.Warning> warnings = new ArrayList<>();
     for (List<@Nullable String> row : query("SHOW WARNINGS")) {
       warnings.add(
@@ -320,20 +154,16 @@ public final class MySqlBackend implements WireBackend {
     return warnings;
   }
 
-  @Nullable Object plain(QueryResult result, int index, byte @Nullable [] value)
+  private @Nullable Object decode(QueryResult result, int index, byte @Nullable [] value)
       throws DatabaseError {
     ColumnDefinition column = result.columns().get(index);
     try {
       return value == null
           ? null
-          : ValueCodec.ofResult(result.format(), column.type(), value, charsetOf(column));
+          : FieldValues.ofResult(result.format(), column.type(), value, charsetOf(column));
     } catch (MalformedPacketException failure) {
-      throw connection.abandon(String.valueOf(failure.getMessage()));
+      throw server.abandon(failure);
     }
-  }
-
-  private static String markOrLiteral(Parameter parameter) {
-    return parameter.type() >= 0 ? "?" : " " + Literals.of(parameter) + " ";
   }
 
   /** Null for a column of bytes. */
@@ -341,10 +171,11 @@ public final class MySqlBackend implements WireBackend {
     if (column.collation() == ColumnDefinition.BINARY_COLLATION) {
       return null;
     }
-    WireCharset known =
-        facts.results() != null ? facts.results() : collations.get(column.collation());
+    WireCharset results = server.lastVariables().results();
+    WireCharset known = results != null ? results : collations.get(column.collation());
     if (known == null) {
-      List<List<byte @Nullable []>> rows = run(CHARSET_OF_COLLATION + column.collation()).rows();
+      List<List<byte @Nullable []>> rows =
+          server.run(CHARSET_OF_COLLATION + column.collation()).rows();
       byte[] name = rows.isEmpty() ? null : rows.get(0).get(0);
       // MariaDB lists its newer Unicode collations elsewhere.
       known = name == null ? WireCharset.UTF8 : Charsets.named(WireCharset.UTF8.decode(name));
@@ -362,26 +193,107 @@ public final class MySqlBackend implements WireBackend {
         text.append(Literals.of(parameter.value()));
       } else if (part instanceof Sql.Cell cell && cell.row() instanceof WireRow row) {
         String value = row.tuple().values().get(cell.position()).text();
-        text.append(Literals.filled(value, facts().syntax(), row.parameters(cell.position())));
+        text.append(
+            Literals.filled(value, server.variables().syntax(), row.parameters(cell.position())));
       }
     }
     return text.toString();
   }
 
-  /** What the client began with BEGIN must go on as a transaction. */
-  private void end(String verb) throws DatabaseError {
-    boolean chains = !inOwnTransaction && autoCommit();
-    run(verb + (chains ? " AND CHAIN" : " AND NO CHAIN") + " NO RELEASE");
-  }
+  /** Writes rows, and matches the server's answers with them. */
+  private final class InsertWrite implements PreparedWrite {
+    private final WriteOptions writeOptions;
+    private final List<Column> appended;
+    private final @Nullable Column identity;
+    private final List<OutgoingInsert> slices;
 
-  private void ready() throws DatabaseError {
-    overrides.impose(facts());
-    if (!inOwnTransaction) {
-      overrides.restoreAutoCommit();
+    InsertWrite(List<WireRow> rows, WriteOptions writeOptions) {
+      this.writeOptions = writeOptions;
+      WireInsert insert = rows.get(0).insert();
+      this.appended = insert.returnsRows() ? writeOptions.readBack() : List.of();
+      // The server reports no key for a row that brings its own, as each does in a replay.
+      this.identity =
+          writeOptions.readBack().stream()
+              .filter(
+                  column -> column.identity() && writeOptions.answered() && !insert.returnsRows())
+              .findFirst()
+              .orElse(null);
+      // An upsert's answer does not say which of its rows it is for.
+      boolean apart = insert.upsert() && (identity != null || insert.returnsRows());
+      List<String> names =
+          appended.stream().map(column -> server.dialect().quote(column.name())).toList();
+      this.slices = OutgoingInserts.of(rows, writeOptions.mergeLimits(), names, apart);
     }
-  }
 
-  private QueryResult ask(byte[] sql) throws DatabaseError {
-    return connection.request(PayloadBuilder.of(CommandCode.QUERY, sql), RowFormat.TEXT);
+    @Override
+    public boolean oneStatement() {
+      return slices.size() == 1;
+    }
+
+    @Override
+    public List<WriteResult> write() throws DatabaseError {
+      List<WriteResult> written = new ArrayList<>(slices.get(0).rows().size());
+      for (OutgoingInsert slice : slices) {
+        QueryResult result;
+        try {
+          result = server.send(slice, appended.isEmpty());
+        } catch (DatabaseError error) {
+          int named = server.dialect().rowNamedBy(error);
+          throw named < 0 ? error : error.atRow(written.size() + named);
+        }
+        try {
+          align(slice, result, written);
+        } catch (DatabaseError error) {
+          // The rows are in the table, and cannot be accounted for.
+          throw error.losingTransaction();
+        }
+      }
+      return written;
+    }
+
+    private void align(OutgoingInsert slice, QueryResult result, List<WriteResult> written)
+        throws DatabaseError {
+      int rows = slice.rows().size();
+      boolean returns = !result.columns().isEmpty();
+      long total = returns ? result.rows().size() : result.ok().rows();
+      List<RowResponse.Warning> warnings =
+          writeOptions.answered() && result.ok().warnings() > 0 ? warnings() : List.of();
+      int shown = result.columns().size() - appended.size();
+      for (int row = 0; row < rows; row++) {
+        long count = total == rows ? 1 : row == 0 ? total : 0;
+        List<byte @Nullable []> values =
+            row < result.rows().size() ? result.rows().get(row) : List.of();
+        Map<Column, Object> generated =
+            returns ? returnedKeys(result, shown, values) : countedKey(result, row);
+        RowResponse reply =
+            row == 0 || returns
+                ? new RowResponse(result, row == 0, slice.whole(), warnings, shown, values)
+                : null;
+        boolean plain = count == 1 && reply == null && generated.isEmpty();
+        written.add(plain ? WriteResult.ONE : new WriteResult(count, generated, reply));
+      }
+    }
+
+    /** The keys of one statement's rows follow on from the first. */
+    private Map<Column, Object> countedKey(QueryResult result, int row) throws DatabaseError {
+      long first = result.ok().insertId();
+      if (identity == null || first == 0) {
+        return Map.of();
+      }
+      long key = first + row * server.variables().identityStep();
+      return Map.of(identity, key >= 0 ? (Object) key : new BigInteger(Long.toUnsignedString(key)));
+    }
+
+    private Map<Column, Object> returnedKeys(
+        QueryResult result, int shown, List<byte @Nullable []> values) throws DatabaseError {
+      Map<Column, Object> keys = new LinkedHashMap<>(2);
+      for (int i = shown; i < values.size(); i++) {
+        Object key = decode(result, i, values.get(i));
+        if (key != null) {
+          keys.put(appended.get(i - shown), key);
+        }
+      }
+      return keys;
+    }
   }
 }

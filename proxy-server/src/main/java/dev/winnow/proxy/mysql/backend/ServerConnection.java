@@ -57,10 +57,6 @@ public final class ServerConnection {
     messages = charset;
   }
 
-  public WireCharset messages() {
-    return messages;
-  }
-
   /** An error does not carry the status, so after one the server is asked. */
   int status() throws DatabaseError {
     if (!statusKnown) {
@@ -84,11 +80,12 @@ public final class ServerConnection {
 
   /** Reads the OK, EOF or error whose header gave this length. */
   public EndPacket readEnd(int length) throws IOException {
-    return track(EndPacket.of(server.rest(length, MAX_PACKET_BYTES)));
+    return track(server.rest(length, MAX_PACKET_BYTES));
   }
 
-  public DatabaseError error(EndPacket.Err err) throws MalformedPacketException {
-    return ErrorPackets.of(err, messages);
+  /** Null for a success. */
+  public @Nullable DatabaseError errorIn(EndPacket end) throws MalformedPacketException {
+    return end instanceof EndPacket.Err err ? ErrorPackets.of(err, messages) : null;
   }
 
   /** Sends a command that has no answer. */
@@ -119,7 +116,7 @@ public final class ServerConnection {
       byte[] first = read();
       PayloadReader fields = new PayloadReader(first);
       if (fields.number(1) == EndPacket.ERROR) {
-        done(first);
+        requireOk(first);
       }
       int id = fields.number(4);
       for (int left = definitionsAfter(first); left > 0; left--) {
@@ -144,7 +141,7 @@ public final class ServerConnection {
     for (EndPacket.Ok last = first; last.has(EndPacket.MORE_RESULTS); ) {
       byte[] next = read();
       if (new PayloadReader(next).number(1) != EndPacket.OK
-          || !(track(EndPacket.of(next)) instanceof EndPacket.Ok ok)
+          || !(track(next) instanceof EndPacket.Ok ok)
           || ok.rows() != 0) {
         throw new MalformedPacketException(
             "The database ran more statements than the proxy saw in the text.");
@@ -157,36 +154,37 @@ public final class ServerConnection {
     byte[] first = read();
     int kind = new PayloadReader(first).number(1);
     if (kind == EndPacket.OK || kind == EndPacket.ERROR) {
-      return new QueryResult(done(first), format, List.of(), List.of());
+      return new QueryResult(requireOk(first), format, List.of(), List.of());
     }
     List<ColumnDefinition> columns = new ArrayList<>();
     for (long left = new PayloadReader(first).lengthEncoded(); left > 0; left--) {
       columns.add(ColumnDefinition.of(read()));
     }
-    done(read());
+    requireOk(read());
     List<List<byte @Nullable []>> rows = new ArrayList<>();
     byte[] row = read();
     for (; !EndPacket.endsRows(new PayloadReader(row).number(1), row.length); row = read()) {
       rows.add(format.read(row, columns));
     }
-    return new QueryResult(done(row), format, columns, rows);
+    return new QueryResult(requireOk(row), format, columns, rows);
   }
 
-  private EndPacket.Ok done(byte[] payload) throws MalformedPacketException, DatabaseError {
-    EndPacket end = track(EndPacket.of(payload));
+  private EndPacket.Ok requireOk(byte[] payload) throws MalformedPacketException, DatabaseError {
+    EndPacket end = track(payload);
     if (end instanceof EndPacket.Err err) {
-      throw error(err);
+      throw ErrorPackets.of(err, messages);
     }
     return (EndPacket.Ok) end;
   }
 
-  public EndPacket track(EndPacket end) throws MalformedPacketException {
-    if (end instanceof EndPacket.Err err && CLOSING_ERRORS.contains(error(err).code())) {
-      abandon("The database closed the connection.");
-    }
+  /** Reads an OK, EOF or error, and notes what it shows of the session. */
+  public EndPacket track(byte[] payload) throws MalformedPacketException {
+    EndPacket end = EndPacket.of(payload);
     statusKnown = end instanceof EndPacket.Ok;
     if (end instanceof EndPacket.Ok ok) {
       status = ok.status();
+    } else if (end instanceof EndPacket.Err err && CLOSING_ERRORS.contains(err.code())) {
+      abandon("The database closed the connection.");
     }
     return end;
   }

@@ -1,14 +1,14 @@
 package dev.winnow.proxy.mysql.backend;
 
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.vendor.mysql.MySqlFamilyDialect;
+import dev.winnow.internal.vendor.Dialects;
 import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The session's settings, as the client has made them.
+ * The session's variables that bear on a load, as the client has set them.
  *
  * @param results null if each column comes in its own character set
  * @param database empty if none is chosen
@@ -45,7 +45,7 @@ public record SessionVariables(
     String database = parts[7].substring(1);
     return new SessionVariables(
         mode,
-        MySqlFamilyDialect.syntaxUnder(mode),
+        Dialects.mySqlSyntax(mode),
         Charsets.named(parts[1]),
         parts[2].equals("binary") ? null : Charsets.named(parts[2]),
         database.length() < 2 ? "" : WireCharset.UTF8.decode(HexFormat.of().parseHex(database)),

@@ -6,11 +6,11 @@ import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
-import dev.winnow.internal.sql.Words;
 import dev.winnow.proxy.mysql.backend.Charsets;
 import dev.winnow.proxy.mysql.backend.Literals;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
@@ -55,7 +55,7 @@ public final class FileRows {
       LoadDataStatement statement,
       Table table,
       String databaseCharset,
-      SessionVariables facts,
+      SessionVariables variables,
       Dialect dialect,
       RowSource.Feed feed)
       throws DatabaseError {
@@ -71,20 +71,20 @@ public final class FileRows {
     if (WIDE.contains(charsetName)) {
       throw LoadDataStatement.refusal("a file cannot be in " + charsetName + ". Save it as UTF-8.");
     }
-    if (!(Recogniser.recognise(insertText(facts.syntax(), dialect), facts.syntax(), true)
+    if (!(Recogniser.recognise(insertText(variables.syntax(), dialect), variables.syntax(), true)
             instanceof InsertText text)
         || text.parameterCount() != fields.size()) {
       throw LoadDataStatement.refusal("its columns and SET clause make no INSERT.");
     }
     this.insert =
         new WireInsert(
-            text, new TextRules(facts.syntax(), charset, true, TextRules.BinaryStrings.RAW));
+            text, new TextRules(variables.syntax(), charset, true, TextRules.BinaryStrings.RAW));
   }
 
-  public RecordReader reader(InputStream file, int longestRecord, MemoryShare memory)
+  public RecordReader reader(InputStream file, int maxRecordBytes, MemoryShare memory)
       throws IOException, DatabaseError {
     RecordReader reader =
-        new RecordReader(file, statement.format(), charset, targets.size(), longestRecord, memory);
+        new RecordReader(file, statement.format(), charset, targets.size(), maxRecordBytes, memory);
     reader.begin(charsetName.startsWith("utf8") && !binary.get(0));
     return reader;
   }
@@ -170,20 +170,20 @@ public final class FileRows {
 
   /** The expression with a parameter for each variable that a field sets. */
   private String withFields(String expression, Syntax syntax) {
-    Words words = new Words(expression, syntax);
+    Cursor cursor = new Cursor(expression, syntax);
     StringBuilder text = new StringBuilder();
     int copied = 0;
-    while (!words.done()) {
-      int from = words.offset();
-      int start = words.place();
-      String variable = UserVariables.take(words);
+    while (!cursor.done()) {
+      int from = cursor.offset();
+      int start = cursor.index();
+      String variable = UserVariables.take(cursor);
       int field = variable == null ? -1 : fieldOf(variable);
       if (field >= 0) {
         text.append(expression, copied, from).append("?");
-        copied = from + words.textSince(start).length();
+        copied = from + cursor.textSince(start).length();
         fields.add(field);
       } else if (variable == null) {
-        words.takeToken();
+        cursor.takeToken();
       }
     }
     return text.append(expression, copied, expression.length()).toString();

@@ -1,8 +1,9 @@
 package dev.winnow.proxy.mysql.loaddata;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.internal.sql.Words;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,13 +15,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what follows LOAD DATA LOCAL INFILE. */
-final class LoadDataParser {
+/** Reads the text of a LOAD DATA LOCAL. */
+public final class LoadDataParser {
   private static final Pattern HEX = Pattern.compile("0x((?:\\p{XDigit}{2})+)");
   private static final Pattern NAME = Pattern.compile("\\w{1,32}");
   private static final int MAX_COUNT_DIGITS = 18;
 
-  private final Words words;
+  private final Cursor cursor;
   private final WireCharset charset;
   private byte[] fieldEnd = {'\t'};
   private byte[] quote = {};
@@ -28,30 +29,47 @@ final class LoadDataParser {
   private byte[] lineStart = {};
   private byte @Nullable [] lineEnd;
 
-  LoadDataParser(Words words, WireCharset charset) {
-    this.words = words;
+  private LoadDataParser(Cursor cursor, WireCharset charset) {
+    this.cursor = cursor;
     this.charset = charset;
   }
 
-  LoadDataStatement read(boolean withSettings) throws DatabaseError {
-    String file = required(words.takeString());
-    boolean replaces = words.take("REPLACE");
-    words.take("IGNORE");
-    expect(words.take("INTO", "TABLE"));
-    int start = words.place();
-    List<Identifier> table = words.takeQualifiedName();
-    expect(!table.isEmpty());
-    if (words.take("PARTITION")) {
-      expect(words.sees('('));
-      words.skip();
+  /** Null unless the text is a LOAD DATA LOCAL. */
+  public static @Nullable LoadDataStatement parse(String sql, SessionVariables variables)
+      throws DatabaseError {
+    Cursor cursor = new Cursor(sql, variables.syntax());
+    boolean withSettings = cursor.take("SET", "STATEMENT");
+    while (withSettings && !cursor.done() && !cursor.take("FOR")) {
+      cursor.skip();
     }
-    String tableText = words.textSince(start);
+    if (!cursor.take("LOAD", "DATA")) {
+      return null;
+    }
+    cursor.takeAny("LOW_PRIORITY", "CONCURRENT");
+    return cursor.take("LOCAL", "INFILE") && !cursor.malformed()
+        ? new LoadDataParser(cursor, variables.charset()).read(withSettings)
+        : null;
+  }
+
+  private LoadDataStatement read(boolean withSettings) throws DatabaseError {
+    String file = required(cursor.takeString());
+    boolean replaces = cursor.take("REPLACE");
+    cursor.take("IGNORE");
+    expect(cursor.take("INTO", "TABLE"));
+    int start = cursor.index();
+    List<Identifier> table = cursor.takeQualifiedName();
+    expect(!table.isEmpty());
+    if (cursor.take("PARTITION")) {
+      expect(cursor.sees('('));
+      cursor.skip();
+    }
+    String tableText = cursor.textSince(start);
     String fileCharset =
-        words.take("CHARACTER", "SET") || words.take("CHARSET") ? charsetName() : null;
+        cursor.take("CHARACTER", "SET") || cursor.take("CHARSET") ? charsetName() : null;
     FileFormat format = format();
     List<LoadDataStatement.Target> targets = targets();
     List<LoadDataStatement.Assignment> assignments = assignments();
-    expect(words.done());
+    expect(cursor.done());
     return new LoadDataStatement(
         file,
         table,
@@ -74,29 +92,29 @@ final class LoadDataParser {
   }
 
   private @Nullable String charsetName() throws DatabaseError {
-    Identifier name = words.takeName();
+    Identifier name = cursor.takeName();
     String text =
-        (name == null ? required(words.takeString()) : name.text()).toLowerCase(Locale.ROOT);
+        (name == null ? required(cursor.takeString()) : name.text()).toLowerCase(Locale.ROOT);
     expect(NAME.matcher(text).matches());
     return text.equals("default") ? null : text;
   }
 
   private FileFormat format() throws DatabaseError {
-    for (boolean more = words.takeAny("FIELDS", "COLUMNS"); more; ) {
-      if (words.take("TERMINATED", "BY")) {
+    for (boolean more = cursor.takeAny("FIELDS", "COLUMNS"); more; ) {
+      if (cursor.take("TERMINATED", "BY")) {
         fieldEnd = marker();
-      } else if (words.take("OPTIONALLY", "ENCLOSED", "BY") || words.take("ENCLOSED", "BY")) {
+      } else if (cursor.take("OPTIONALLY", "ENCLOSED", "BY") || cursor.take("ENCLOSED", "BY")) {
         quote = marker();
-      } else if (words.take("ESCAPED", "BY")) {
+      } else if (cursor.take("ESCAPED", "BY")) {
         escape = marker();
       } else {
         more = false;
       }
     }
-    for (boolean more = words.take("LINES"); more; ) {
-      if (words.take("STARTING", "BY")) {
+    for (boolean more = cursor.take("LINES"); more; ) {
+      if (cursor.take("STARTING", "BY")) {
         lineStart = marker();
-      } else if (words.take("TERMINATED", "BY")) {
+      } else if (cursor.take("TERMINATED", "BY")) {
         lineEnd = marker();
       } else {
         more = false;
@@ -110,61 +128,61 @@ final class LoadDataParser {
         lineStart,
         lineEnd == null ? new byte[] {'\n'} : lineEnd,
         lineEnd != null,
-        words.take("IGNORE") ? ignoredLines() : 0);
+        cursor.take("IGNORE") ? ignoredLines() : 0);
   }
 
   private long ignoredLines() throws DatabaseError {
-    String digits = required(words.takeNumber());
-    expect(words.takeAny("LINES", "ROWS"));
+    String digits = required(cursor.takeNumber());
+    expect(cursor.takeAny("LINES", "ROWS"));
     expect(digits.length() <= MAX_COUNT_DIGITS && digits.chars().allMatch(Character::isDigit));
     return Long.parseLong(digits);
   }
 
   private byte[] marker() throws DatabaseError {
-    boolean hexadecimal = words.take("X");
-    String text = words.takeString();
+    boolean hexadecimal = cursor.take("X");
+    String text = cursor.takeString();
     if (text != null && !hexadecimal) {
       return charset.encode(text);
     }
-    expect(text != null || !words.done());
-    Matcher digits = HEX.matcher(text != null ? "0x" + text : words.takeToken());
+    expect(text != null || !cursor.done());
+    Matcher digits = HEX.matcher(text != null ? "0x" + text : cursor.takeToken());
     expect(digits.matches());
     return HexFormat.of().parseHex(digits.group(1));
   }
 
   private List<LoadDataStatement.Target> targets() throws DatabaseError {
     List<LoadDataStatement.Target> targets = new ArrayList<>();
-    if (words.take('(') && !words.take(')')) {
+    if (cursor.take('(') && !cursor.take(')')) {
       do {
-        String variable = UserVariables.take(words);
+        String variable = UserVariables.take(cursor);
         targets.add(
             variable == null
                 ? new LoadDataStatement.Target(column(), false)
                 : new LoadDataStatement.Target(new Identifier(variable, false), true));
-      } while (words.take(','));
-      expect(words.take(')'));
+      } while (cursor.take(','));
+      expect(cursor.take(')'));
     }
     return targets;
   }
 
   private List<LoadDataStatement.Assignment> assignments() throws DatabaseError {
     List<LoadDataStatement.Assignment> assignments = new ArrayList<>();
-    for (boolean next = words.take("SET"); next; next = words.take(',')) {
+    for (boolean next = cursor.take("SET"); next; next = cursor.take(',')) {
       Identifier column = column();
-      words.take(':');
-      expect(words.take('='));
-      int start = words.place();
-      while (!words.done() && !words.sees(',')) {
-        expect(!words.sees(';'));
-        words.skip();
+      cursor.take(':');
+      expect(cursor.take('='));
+      int start = cursor.index();
+      while (!cursor.done() && !cursor.sees(',')) {
+        expect(!cursor.sees(';'));
+        cursor.skip();
       }
-      assignments.add(new LoadDataStatement.Assignment(column, words.textSince(start)));
+      assignments.add(new LoadDataStatement.Assignment(column, cursor.textSince(start)));
     }
     return assignments;
   }
 
   private Identifier column() throws DatabaseError {
-    List<Identifier> name = words.takeQualifiedName();
+    List<Identifier> name = cursor.takeQualifiedName();
     expect(!name.isEmpty());
     return name.get(name.size() - 1);
   }
@@ -178,7 +196,7 @@ final class LoadDataParser {
     if (!understood) {
       throw LoadDataStatement.refusal(
           "its text is not understood "
-              + (words.done() ? "at its end." : "at " + words.takeToken() + "."));
+              + (cursor.done() ? "at its end." : "at " + cursor.takeToken() + "."));
     }
   }
 }

@@ -4,8 +4,6 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.internal.sql.Words;
-import dev.winnow.proxy.mysql.backend.SessionVariables;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,23 +30,6 @@ public record LoadDataStatement(
 
   /** One item after SET. */
   public record Assignment(Identifier column, String expression) {}
-
-  /** Null unless the text is a LOAD DATA LOCAL. */
-  public static @Nullable LoadDataStatement read(String sql, SessionVariables facts)
-      throws DatabaseError {
-    Words words = new Words(sql, facts.syntax());
-    boolean withSettings = words.take("SET", "STATEMENT");
-    while (withSettings && !words.done() && !words.take("FOR")) {
-      words.skip();
-    }
-    if (!words.take("LOAD", "DATA")) {
-      return null;
-    }
-    words.takeAny("LOW_PRIORITY", "CONCURRENT");
-    return words.take("LOCAL", "INFILE") && !words.malformed()
-        ? new LoadDataParser(words, facts.charset()).read(withSettings)
-        : null;
-  }
 
   /** Whether the table has every column that is named. If not, the server says so. */
   public boolean fits(Table target) {

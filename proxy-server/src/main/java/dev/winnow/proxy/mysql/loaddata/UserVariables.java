@@ -1,7 +1,7 @@
 package dev.winnow.proxy.mysql.loaddata;
 
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.internal.sql.Words;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -10,12 +10,12 @@ public final class UserVariables {
   private UserVariables() {}
 
   /** Takes {@code @name}, with or without quotes, and gives the name; null if none comes next. */
-  public static @Nullable String take(Words words) {
-    if (words.take('@')) {
-      Identifier name = words.takeName();
-      return name == null ? Objects.requireNonNullElse(words.takeString(), "") : name.text();
+  public static @Nullable String take(Cursor cursor) {
+    if (cursor.take('@')) {
+      Identifier name = cursor.takeName();
+      return name == null ? Objects.requireNonNullElse(cursor.takeString(), "") : name.text();
     }
-    String variable = words.takeVariable();
+    String variable = cursor.takeVariable();
     return variable == null ? null : variable.substring(1);
   }
 }

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Relays the rounds in which a client proves who it is. */
 public final class Authentication {
+  /** Room for a long token and all connection attributes. */
+  static final int MAX_PACKET_BYTES = 128 << 10;
+
   private static final int MAX_ROUNDS = 20;
   private static final int SWITCH = 0xFE;
   private static final int MORE_DATA = 0x01;
@@ -69,7 +72,7 @@ public final class Authentication {
   EndPacket.@Nullable Ok finish(String firstPlugin) throws IOException {
     String plugin = firstPlugin;
     for (int round = 0; round < MAX_ROUNDS; round++) {
-      byte[] packet = server.read(Handshake.MAX_PACKET_BYTES);
+      byte[] packet = server.read(MAX_PACKET_BYTES);
       PayloadReader fields = new PayloadReader(packet);
       int first = packet.length == 0 ? -1 : fields.number(1);
       if (first == EndPacket.OK) {
@@ -88,7 +91,7 @@ public final class Authentication {
       if (sha2 && clientTls != targetTls && Arrays.equals(packet, SEND_PASSWORD)) {
         bridgePassword();
       } else if (!sha2 || !Arrays.equals(packet, WAS_CACHED)) {
-        server.send(client.read(Handshake.MAX_PACKET_BYTES));
+        server.send(client.read(MAX_PACKET_BYTES));
       }
     }
     throw new MalformedPacketException("The login takes more than " + MAX_ROUNDS + " rounds.");
@@ -98,15 +101,15 @@ public final class Authentication {
    * The password travels in clear under TLS and by RSA without, so here it must change its form.
    */
   private void bridgePassword() throws IOException {
-    byte[] answer = client.read(Handshake.MAX_PACKET_BYTES);
+    byte[] answer = client.read(MAX_PACKET_BYTES);
     if (clientTls) {
       server.send(SEND_KEY);
-      byte[] key = new PayloadReader(server.read(Handshake.MAX_PACKET_BYTES)).skip(1).rest();
+      byte[] key = new PayloadReader(server.read(MAX_PACKET_BYTES)).skip(1).rest();
       server.send(RsaPasswords.encrypt(answer, nonce, key));
       Arrays.fill(answer, (byte) 0);
     } else if (Arrays.equals(answer, SEND_KEY)) {
       client.send(PayloadBuilder.of(MORE_DATA, bridge.publicKey()));
-      byte[] password = bridge.decrypt(client.read(Handshake.MAX_PACKET_BYTES), nonce);
+      byte[] password = bridge.decrypt(client.read(MAX_PACKET_BYTES), nonce);
       server.send(password);
       Arrays.fill(password, (byte) 0);
     } else {

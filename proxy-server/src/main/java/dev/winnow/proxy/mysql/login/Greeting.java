@@ -6,8 +6,14 @@ import dev.winnow.proxy.mysql.packet.PayloadReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
-/** The server's first packet. */
-final class Greeting {
+/**
+ * The server's first packet.
+ *
+ * @param flagsAt the offset in the payload of the lower half of the flags
+ */
+@SuppressWarnings("ArrayRecordComponent") // Nobody changes or compares the bytes.
+record Greeting(
+    String version, byte[] nonce, Capabilities capabilities, byte[] payload, int flagsAt) {
   private static final int PROTOCOL = 10;
   private static final int FIRST_NONCE_BYTES = 8;
   private static final int LATER_NONCE_BYTES = 12;
@@ -15,28 +21,22 @@ final class Greeting {
   private static final int UPPER_FLAGS = 5;
   private static final int MARIADB_FLAGS = 14;
 
-  final String version;
-  final byte[] nonce;
-  final Capabilities capabilities;
-  private final byte[] payload;
-  private final int flagsAt;
-
-  Greeting(byte[] payload) throws MalformedPacketException {
-    this.payload = payload;
+  static Greeting of(byte[] payload) throws MalformedPacketException {
     PayloadReader fields = new PayloadReader(payload);
     if (fields.number(1) != PROTOCOL) {
       throw new MalformedPacketException(
           "The target does not speak MySQL's protocol. Check --target.");
     }
-    version = new String(fields.nullTerminated(), StandardCharsets.US_ASCII);
-    PayloadBuilder whole = new PayloadBuilder().bytes(fields.skip(4).bytes(FIRST_NONCE_BYTES));
-    flagsAt = fields.skip(1).position();
+    String version = new String(fields.nullTerminated(), StandardCharsets.US_ASCII);
+    PayloadBuilder nonceStart = new PayloadBuilder().bytes(fields.skip(4).bytes(FIRST_NONCE_BYTES));
+    int flagsAt = fields.skip(1).position();
     long flags = fields.longNumber(2);
     flags |= fields.skip(3).longNumber(2) << 16;
     long ofMariaDb = fields.skip(7).longNumber(4);
-    capabilities =
+    Capabilities capabilities =
         new Capabilities((flags & Capabilities.NOT_MARIADB) == 0 ? flags | ofMariaDb << 32 : flags);
-    nonce = whole.bytes(fields.bytes(LATER_NONCE_BYTES)).build();
+    byte[] nonce = nonceStart.bytes(fields.bytes(LATER_NONCE_BYTES)).build();
+    return new Greeting(version, nonce, capabilities, payload, flagsAt);
   }
 
   /** The same packet, with other flags. */

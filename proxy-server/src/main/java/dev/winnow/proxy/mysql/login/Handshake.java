@@ -11,13 +11,12 @@ import java.io.IOException;
 import java.net.Socket;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a client and a new session of the target together, with TLS on the legs that want it. */
+/**
+ * Brings a client and a new session of the target together, with TLS on each side that wants it.
+ */
 public final class Handshake {
-  /** Room for a long token and all connection attributes. */
-  static final int MAX_PACKET_BYTES = 128 << 10;
-
   private static final int MAX_ROUNDS_TO_ABANDON = 3;
-  private static final int MILLIS_TO_ABANDON = 1_000;
+  private static final int ABANDON_MILLIS = 1_000;
 
   /** A client that has logged in. */
   public record Established(
@@ -54,12 +53,12 @@ public final class Handshake {
     try {
       target = accepted.connectToTarget();
       server = TargetStreams.packets(target);
-      byte[] first = server.read(MAX_PACKET_BYTES);
+      byte[] first = server.read(Authentication.MAX_PACKET_BYTES);
       if (new PayloadReader(first).number(1) == EndPacket.ERROR) {
         client.send(first);
         return null;
       }
-      greeting = new Greeting(first);
+      greeting = Greeting.of(first);
     } catch (IOException failure) {
       client.send(
           ErrorPackets.greeting(ErrorPackets.BAD_HANDSHAKE, String.valueOf(failure.getMessage())));
@@ -81,18 +80,19 @@ public final class Handshake {
 
   private @Nullable Established answer(Greeting greeting, Socket target, PacketStream plain)
       throws IOException {
-    long offered = greeting.capabilities.flags() & Capabilities.SUPPORTED & ~Capabilities.TLS;
+    long offered = greeting.capabilities().flags() & Capabilities.SUPPORTED & ~Capabilities.TLS;
     HandshakeResponse response;
     String plugin;
     boolean targetTls;
     try {
       // Without TLS, stock clients refuse an account's first caching_sha2_password login.
-      boolean offersTls = accepted.hasCertificate() || greeting.capabilities.has(Capabilities.TLS);
+      boolean offersTls =
+          accepted.hasCertificate() || greeting.capabilities().has(Capabilities.TLS);
       client.send(greeting.offering(offersTls ? offered | Capabilities.TLS : offered));
       response = readResponse(offersTls);
       plugin = response.plugin();
       targetTls = accepted.targetNeedsTls(clientTls);
-      if (targetTls && !greeting.capabilities.has(Capabilities.TLS)) {
+      if (targetTls && !greeting.capabilities().has(Capabilities.TLS)) {
         throw new IOException(
             "The target offers no TLS. Turn it on there, or start the proxy with --target-tls off.");
       }
@@ -102,7 +102,7 @@ public final class Handshake {
       throw failure;
     }
     long flags =
-        agreed(response.capabilities.flags(), offered) | (targetTls ? Capabilities.TLS : 0);
+        agreed(response.capabilities().flags(), offered) | (targetTls ? Capabilities.TLS : 0);
     PacketStream server = plain;
     if (targetTls) {
       plain.send(response.tlsRequest(flags));
@@ -111,7 +111,7 @@ public final class Handshake {
     }
     server.send(response.with(flags));
     Authentication authentication =
-        new Authentication(client, server, clientTls, targetTls, greeting.nonce, bridge);
+        new Authentication(client, server, clientTls, targetTls, greeting.nonce(), bridge);
     EndPacket.Ok welcome = authentication.finish(plugin);
     return welcome == null
         ? null
@@ -121,7 +121,7 @@ public final class Handshake {
             target,
             server,
             new Capabilities(flags),
-            greeting.version,
+            greeting.version(),
             response.fromJdbc(),
             authentication,
             welcome);
@@ -134,7 +134,8 @@ public final class Handshake {
   }
 
   private HandshakeResponse readResponse(boolean offersTls) throws IOException {
-    HandshakeResponse response = new HandshakeResponse(client.read(MAX_PACKET_BYTES));
+    HandshakeResponse response =
+        new HandshakeResponse(client.read(Authentication.MAX_PACKET_BYTES));
     if (!response.onlyAsksForTls()) {
       if (accepted.requiresTls()) {
         throw new IOException("This proxy takes only connections with TLS.");
@@ -148,7 +149,7 @@ public final class Handshake {
     clientSocket = accepted.secureClient();
     client = new PacketStream(clientSocket.getInputStream(), clientSocket.getOutputStream());
     clientTls = true;
-    return new HandshakeResponse(client.read(MAX_PACKET_BYTES));
+    return new HandshakeResponse(client.read(Authentication.MAX_PACKET_BYTES));
   }
 
   /**
@@ -157,11 +158,11 @@ public final class Handshake {
    */
   private static void abandon(Socket target, PacketStream server) {
     try {
-      target.setSoTimeout(MILLIS_TO_ABANDON);
+      target.setSoTimeout(ABANDON_MILLIS);
       HandshakeResponse nobody = HandshakeResponse.anonymous();
-      server.send(nobody.with(nobody.capabilities.flags()));
+      server.send(nobody.with(nobody.capabilities().flags()));
       for (int round = 0; round < MAX_ROUNDS_TO_ABANDON; round++) {
-        int first = new PayloadReader(server.read(MAX_PACKET_BYTES)).number(1);
+        int first = new PayloadReader(server.read(Authentication.MAX_PACKET_BYTES)).number(1);
         if (first == EndPacket.OK || first == EndPacket.ERROR) {
           return;
         }

@@ -16,7 +16,7 @@ final class HandshakeResponse {
   private static final Pattern JDBC_CLIENT =
       Pattern.compile("(?s)_client_name.(?:MySQL|MariaDB) Connector/J");
 
-  final Capabilities capabilities;
+  private final Capabilities capabilities;
   private final byte[] payload;
 
   HandshakeResponse(byte[] payload) throws MalformedPacketException {
@@ -41,6 +41,10 @@ final class HandshakeResponse {
             .bytes(new byte[FIXED_BYTES - 9])
             .ascii("winnow-abandoned-login\0\0caching_sha2_password\0")
             .build());
+  }
+
+  Capabilities capabilities() {
+    return capabilities;
   }
 
   boolean onlyAsksForTls() {

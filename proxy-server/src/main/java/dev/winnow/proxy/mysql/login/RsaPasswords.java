@@ -1,6 +1,8 @@
 package dev.winnow.proxy.mysql.login;
 
 import java.io.IOException;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.KeyFactory;
@@ -8,30 +10,33 @@ import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.SecureRandom;
 import java.security.spec.X509EncodedKeySpec;
-import java.util.Base64;
 import javax.crypto.Cipher;
+import org.bouncycastle.util.encoders.DecoderException;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
+import org.bouncycastle.util.io.pem.PemWriter;
 import org.jspecify.annotations.Nullable;
 
-/** The RSA step of {@code caching_sha2_password}, for logins with TLS on one leg only. */
+/** The RSA step of {@code caching_sha2_password}, for logins with TLS on one side only. */
 public final class RsaPasswords {
   private static final String CIPHER = "RSA/ECB/OAEPWithSHA-1AndMGF1Padding";
   private static final int KEY_BITS = 2048;
-  private static final int PEM_LINE = 64;
   private static final int WRONG_PASSWORD_BYTES = 32;
 
   private @Nullable KeyPair keys;
 
   /** Encrypts a password for the holder of a key in PEM. */
   static byte[] encrypt(byte[] password, byte[] nonce, byte[] pem) throws IOException {
-    String base64 = new String(pem, StandardCharsets.US_ASCII).replaceAll("-----[^-]+-----", "");
-    try {
+    try (PemReader reader =
+        new PemReader(new StringReader(new String(pem, StandardCharsets.US_ASCII)))) {
+      PemObject block = reader.readPemObject();
+      byte[] key = block == null ? new byte[0] : block.getContent();
       Cipher cipher = Cipher.getInstance(CIPHER);
       cipher.init(
           Cipher.ENCRYPT_MODE,
-          KeyFactory.getInstance("RSA")
-              .generatePublic(new X509EncodedKeySpec(Base64.getMimeDecoder().decode(base64))));
+          KeyFactory.getInstance("RSA").generatePublic(new X509EncodedKeySpec(key)));
       return cipher.doFinal(masked(password, nonce));
-    } catch (GeneralSecurityException | IllegalArgumentException unusable) {
+    } catch (GeneralSecurityException | IOException | DecoderException unusable) {
       throw new IOException(
           "The target gave no key with which to encrypt the password. Change --target-tls.",
           unusable);
@@ -40,11 +45,11 @@ public final class RsaPasswords {
 
   /** The proxy's own key, in PEM. */
   byte[] publicKey() throws IOException {
-    String base64 =
-        Base64.getMimeEncoder(PEM_LINE, new byte[] {'\n'})
-            .encodeToString(keys().getPublic().getEncoded());
-    return ("-----BEGIN PUBLIC KEY-----\n" + base64 + "\n-----END PUBLIC KEY-----\n")
-        .getBytes(StandardCharsets.US_ASCII);
+    StringWriter pem = new StringWriter();
+    try (PemWriter writer = new PemWriter(pem)) {
+      writer.writeObject(new PemObject("PUBLIC KEY", keys().getPublic().getEncoded()));
+    }
+    return pem.toString().getBytes(StandardCharsets.US_ASCII);
   }
 
   /** What does not decrypt becomes a wrong password, so that the answer tells nothing more. */

@@ -52,7 +52,7 @@ public sealed interface EndPacket {
       implements EndPacket {
     private static final int MAX_WARNINGS = 0xFFFF;
 
-    public static Ok ok(long rows, long insertId, int status, String info) {
+    public static Ok of(long rows, long insertId, int status, String info) {
       byte[] tail =
           info.isEmpty()
               ? new byte[0]
@@ -93,5 +93,9 @@ public sealed interface EndPacket {
 
   /** An error, as it is sent. */
   @SuppressWarnings("ArrayRecordComponent") // Nobody changes or compares the bytes.
-  record Err(@Override byte[] payload) implements EndPacket {}
+  record Err(@Override byte[] payload) implements EndPacket {
+    public int code() throws MalformedPacketException {
+      return new PayloadReader(payload).skip(1).number(2);
+    }
+  }
 }

@@ -21,8 +21,6 @@ public final class FieldTypes {
   public static final int JSON = 245;
   public static final int NEW_DECIMAL = 246;
   public static final int TINY_BLOB = 249;
-  public static final int MEDIUM_BLOB = 250;
-  public static final int LONG_BLOB = 251;
   public static final int BLOB = 252;
   public static final int VAR_STRING = 253;
   public static final int GEOMETRY = 255;

@@ -1,5 +1,6 @@
 package dev.winnow.proxy.mysql.restore;
 
+import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
@@ -12,7 +13,7 @@ import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.proxy.mysql.backend.Literals;
-import dev.winnow.proxy.mysql.backend.MySqlBackend;
+import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireInsert;
@@ -30,15 +31,17 @@ import org.jspecify.annotations.Nullable;
 final class OrphanRows {
   private static final int BATCH_SIZE = 200;
 
-  private final MySqlBackend wire;
+  private final ServerSession server;
+  private final Backend backend;
   private final Dialect dialect;
   private final Table table;
   private final TableFacts.ForeignKey key;
   private final List<Column> columns;
 
-  OrphanRows(MySqlBackend wire, Table table, TableFacts.ForeignKey key) {
-    this.wire = wire;
-    this.dialect = wire.dialect();
+  OrphanRows(ServerSession server, Backend backend, Table table, TableFacts.ForeignKey key) {
+    this.server = server;
+    this.backend = backend;
+    this.dialect = server.dialect();
     this.table = table;
     this.key = key;
     this.columns =
@@ -56,7 +59,7 @@ final class OrphanRows {
   }
 
   boolean exist() throws DatabaseError {
-    return !wire.run("SELECT 1" + source("") + " LIMIT 1").rows().isEmpty();
+    return !server.run("SELECT 1" + source("") + " LIMIT 1").rows().isEmpty();
   }
 
   /** Deletes some, and gives them as rows to insert; empty if there are none. */
@@ -64,7 +67,7 @@ final class OrphanRows {
     String values = columns.stream().map(this::lossless).collect(Collectors.joining(", "));
     String order = " ORDER BY " + quoted(sortColumns()) + " LIMIT ";
     List<List<@Nullable Object>> found =
-        wire.select(
+        backend.select(
             Sql.of(
                 "SELECT "
                     + values
@@ -101,19 +104,19 @@ final class OrphanRows {
 
   /** Without checks, so that the rows' own children neither cascade unrecorded nor forbid it. */
   private void delete(String which, int expected) throws DatabaseError {
-    wire.run("SET SESSION foreign_key_checks = 0");
+    server.run("SET SESSION foreign_key_checks = 0");
     try {
-      if (wire.run("DELETE FROM " + dialect.quote(table.id()) + which).ok().rows() != expected) {
+      if (server.run("DELETE FROM " + dialect.quote(table.id()) + which).ok().rows() != expected) {
         throw DatabaseError.own(
             SqlStates.REFUSED, "The orphans of " + child().name() + " cannot be singled out.");
       }
     } finally {
-      wire.run("SET SESSION foreign_key_checks = 1");
+      server.run("SET SESSION foreign_key_checks = 1");
     }
   }
 
   private WireInsert insert() throws DatabaseError {
-    SessionVariables facts = wire.facts();
+    SessionVariables variables = server.variables();
     String sql =
         "INSERT INTO %s (%s) VALUES (%s)"
             .formatted(
@@ -121,7 +124,8 @@ final class OrphanRows {
                 quoted(columns.stream().map(Column::name).toList()),
                 String.join(", ", Collections.nCopies(columns.size(), "?")));
     return new WireInsert(
-        (InsertText) Recogniser.recognise(sql, facts.syntax(), true), facts.textRules(true));
+        (InsertText) Recogniser.recognise(sql, variables.syntax(), true),
+        variables.textRules(true));
   }
 
   /** Without a lock, a read may miss parents that other sessions have stored since its snapshot. */

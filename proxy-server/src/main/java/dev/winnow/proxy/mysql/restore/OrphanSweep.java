@@ -1,24 +1,34 @@
 package dev.winnow.proxy.mysql.restore;
 
 import dev.winnow.RejectKind;
+import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.sql.Words;
-import dev.winnow.internal.write.Probes;
-import dev.winnow.proxy.load.ClientLoad;
-import dev.winnow.proxy.mysql.backend.MySqlBackend;
+import dev.winnow.internal.session.Arrival;
+import dev.winnow.internal.session.Command;
+import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.SessionControl;
+import dev.winnow.internal.session.Ticket;
+import dev.winnow.internal.sql.Cursor;
+import dev.winnow.internal.sql.Mentions;
+import dev.winnow.internal.sql.Recognised;
+import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
+import dev.winnow.proxy.rows.WireRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,30 +37,33 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OrphanSweep {
   private static final System.Logger LOG = System.getLogger("dev.winnow");
-  private static final Pattern MAY_ALLOW_SWEEP = Pattern.compile("(?i)foreign_key_checks|unlock");
-  private static final Pattern ENDS_DUMP = Pattern.compile("(?i)foreign_key_checks\\s*=[^,;]*@OLD");
   private static final int NOT_LOCKED = 1100;
 
-  private final ClientLoad clientLoad;
-  private final MySqlBackend wire;
-  private UncheckedTables tables;
+  private interface Question {
+    boolean run() throws DatabaseError;
+  }
+
+  private final LoadSession session;
+  private final ServerSession server;
+  private final Backend backend;
+  private UncheckedTables tables = new UncheckedTables();
   private boolean dumpEnded;
   private long duplicatesSeen;
 
-  public OrphanSweep(ClientLoad clientLoad, MySqlBackend wire) {
-    this.clientLoad = clientLoad;
-    this.wire = wire;
-    this.tables = new UncheckedTables(wire);
+  public OrphanSweep(LoadSession session, ServerSession server, Backend backend) {
+    this.session = session;
+    this.server = server;
+    this.backend = backend;
   }
 
   /** Notes the rows of a call that went well, and gives warnings for the client. */
   public List<String> afterRows(InsertResult call) throws DatabaseError {
-    if (wire.facts().foreignKeyChecks()) {
+    if (server.variables().foreignKeyChecks()) {
       return List.of();
     }
     Table table = call.row(0).table();
     long stored = call.storedRows();
-    long duplicates = clientLoad.session().report().recorded(RejectKind.DUPLICATE_PARENT);
+    long duplicates = session.report().recorded(RejectKind.DUPLICATE_PARENT);
     List<String> warnings = new ArrayList<>();
     for (TableFacts.ForeignKey key : table.facts().referencedBy()) {
       if (stored < call.size()
@@ -68,18 +81,23 @@ public final class OrphanSweep {
 
   /** Notes a statement that is about to change the schema. */
   public void beforeDefinition(String sql) {
-    SessionVariables facts = wire.likelyFacts();
-    if (!facts.foreignKeyChecks()) {
-      tables.noteDefinition(new Words(sql, facts.syntax()));
+    SessionVariables variables = server.likelyVariables();
+    if (!variables.foreignKeyChecks()) {
+      tables.noteDefinition(new Cursor(sql, variables.syntax()));
     }
   }
 
   /** Sweeps if this statement has turned the checks on, and gives warnings for the client. */
   public List<String> afterSetting(String sql) throws DatabaseError {
-    if (!MAY_ALLOW_SWEEP.matcher(sql).find() || !wire.likelyFacts().foreignKeyChecks()) {
+    if (tables.isEmpty()) {
       return List.of();
     }
-    dumpEnded |= ENDS_DUMP.matcher(sql).find();
+    Mentions mentions = Mentions.of(sql, server.lastVariables().syntax());
+    if (!mentions.hasPart("FOREIGN_KEY_CHECKS", "UNLOCK")
+        || !server.likelyVariables().foreignKeyChecks()) {
+      return List.of();
+    }
+    dumpEnded |= endsDump(mentions);
     try {
       List<String> warnings = tables.written().isEmpty() ? List.of() : sweep();
       forget();
@@ -103,39 +121,123 @@ public final class OrphanSweep {
     }
   }
 
+  /** Whether {@code foreign_key_checks} gets the value that a dump's first lines have saved. */
+  private static boolean endsDump(Mentions statement) {
+    boolean inValue = false;
+    String previous = "";
+    for (String token : statement.tokens()) {
+      if (inValue && token.startsWith("@OLD")) {
+        return true;
+      }
+      inValue &= !token.equals(",") && !token.equals(";");
+      inValue |= token.equals("=") && previous.endsWith("FOREIGN_KEY_CHECKS");
+      previous = token;
+    }
+    return false;
+  }
+
   private static List<String> logged(List<String> warnings) {
     warnings.forEach(warning -> LOG.log(System.Logger.Level.WARNING, warning));
     return warnings;
   }
 
   private void forget() {
-    tables = new UncheckedTables(wire);
+    tables = new UncheckedTables();
     dumpEnded = false;
   }
 
-  /** With auto-commit off even a query begins a transaction, which the client would never end. */
+  /**
+   * Where the client has no transaction under way, the sweep begins and ends one as the client
+   * would. The session's own would not do: it does not begin with auto-commit off, where even a
+   * query opens a transaction that the client would never end, and a stop commits its earlier rows.
+   */
   private List<String> sweep() throws DatabaseError {
-    boolean own = !wire.transactionOpen() && !clientLoad.session().active();
+    boolean commits = server.status() == SessionControl.Status.IDLE && !session.active();
     try {
       List<OrphanRows> links = links();
       List<String> warnings = warnings(links);
-      if (!warnings.isEmpty()
-          && new OrphanRemoval(clientLoad, wire, own).of(() -> removable(links))) {
-        warnings = warnings(links);
+      if (warnings.isEmpty()) {
+        return warnings;
       }
-      return logged(warnings);
+      if (commits) {
+        server.run("START TRANSACTION");
+      }
+      List<OrphanRows> removable = removable(links);
+      if (removable.isEmpty()) {
+        return logged(warnings);
+      }
+      remove(removable, commits);
+      return logged(warnings(links));
     } finally {
-      if (own) {
-        wire.rollBackForClient();
+      if (commits) {
+        server.rollBackForClient();
       }
     }
+  }
+
+  /**
+   * Takes orphans out of their tables and sends them in again with the checks on, so that the
+   * engine rejects, records and counts them as any others. Either all go, or none.
+   */
+  private void remove(List<OrphanRows> links, boolean commits) throws DatabaseError {
+    Savepoints.Mark before = session.setSavepoint(null);
+    try {
+      session.after(session.before(Command.WRITE), null);
+      removeAll(links);
+      session.completeHierarchies();
+      if (commits) {
+        endTransaction(Recognised.Action.COMMIT);
+      } else {
+        session.release(before);
+      }
+    } catch (DatabaseError failure) {
+      if (commits) {
+        endTransaction(Recognised.Action.ROLLBACK);
+      } else if (session.holds(before)) {
+        session.rollBackTo(before);
+        session.release(before);
+      }
+      throw failure.state().equals(SqlStates.STOPPED)
+          ? DatabaseError.own(
+              SqlStates.STOPPED,
+              "Winnow stopped: the rows that were loaded without foreign_key_checks hold more orphans than the limit allows. None was removed; the rejects show the first.")
+          : failure;
+    }
+  }
+
+  /** A row that goes may leave orphans of its own. */
+  private void removeAll(List<OrphanRows> links) throws DatabaseError {
+    for (boolean any = true; any; ) {
+      any = false;
+      for (OrphanRows link : links) {
+        for (List<WireRow> rows = link.deleteSome(); !rows.isEmpty(); rows = link.deleteSome()) {
+          any = true;
+          InsertResult call = session.insert(RowBatch.of(rows), Arrival.LAST).orThrow();
+          // A stop that is due must come now, as it would leave later rows unrecorded.
+          session.completeHierarchies();
+          if (call.storedRows() > 0) {
+            throw DatabaseError.own(
+                SqlStates.REFUSED,
+                "A trigger changes the orphans of "
+                    + link.child().name()
+                    + ", so none was removed.");
+          }
+        }
+      }
+    }
+  }
+
+  private void endTransaction(Recognised.Action action) throws DatabaseError {
+    Ticket ticket = session.before(Command.of(action));
+    server.run(action + " AND NO CHAIN NO RELEASE");
+    session.after(ticket, null);
   }
 
   /**
    * The keys of the written tables, and those that point to them, as a removal would affect these.
    */
   private List<OrphanRows> links() throws DatabaseError {
-    Schema schema = clientLoad.session().schema();
+    Schema schema = session.schema();
     Set<TableFacts.ForeignKey> keys = new LinkedHashSet<>();
     for (TableId id : tables.written()) {
       Table table = schema.table(id);
@@ -148,7 +250,7 @@ public final class OrphanSweep {
     for (TableFacts.ForeignKey key : keys) {
       Table child = schema.table(key.child());
       if (child != null) {
-        links.add(new OrphanRows(wire, child, key));
+        links.add(new OrphanRows(server, backend, child, key));
       }
     }
     return links;
@@ -160,7 +262,7 @@ public final class OrphanSweep {
     for (OrphanRows link : links) {
       for (TableId table : List.of(link.child(), link.parent())) {
         if (!whole.containsKey(table)) {
-          whole.put(table, Boolean.TRUE.equals(ask(() -> tables.loadedWhole(table, dumpEnded))));
+          whole.put(table, Boolean.TRUE.equals(ask(() -> loadedWhole(table))));
         }
       }
       if (whole.getOrDefault(link.child(), false) && whole.getOrDefault(link.parent(), false)) {
@@ -168,6 +270,12 @@ public final class OrphanSweep {
       }
     }
     return removable;
+  }
+
+  private boolean loadedWhole(TableId table) throws DatabaseError {
+    Long expected = tables.rowsIfWhole(table, dumpEnded);
+    String count = "SELECT COUNT(*) FROM " + server.dialect().quote(table) + " LOCK IN SHARE MODE";
+    return expected != null && expected.equals(backend.select(Sql.of(count)).get(0).get(0));
   }
 
   private List<String> warnings(List<OrphanRows> links) throws DatabaseError {
@@ -188,12 +296,12 @@ public final class OrphanSweep {
   }
 
   /** Null if a table is missing, or the user may not read it. */
-  private @Nullable Boolean ask(Probes.Probe<Boolean> question) throws DatabaseError {
+  private @Nullable Boolean ask(Question question) throws DatabaseError {
     try {
       return question.run();
     } catch (DatabaseError failure) {
       if (failure.code() != NOT_LOCKED
-          && (wire.dialect().deniesAccess(failure) || failure.state().startsWith("42"))) {
+          && (server.dialect().deniesAccess(failure) || failure.state().startsWith("42"))) {
         return null;
       }
       throw failure;

@@ -1,9 +1,9 @@
-package dev.winnow.proxy.mysql;
+package dev.winnow.proxy.mysql.statement;
 
 import dev.winnow.proxy.mysql.packet.FieldTypes;
+import dev.winnow.proxy.mysql.packet.FieldValues;
 import dev.winnow.proxy.mysql.packet.MalformedPacketException;
 import dev.winnow.proxy.mysql.packet.PayloadReader;
-import dev.winnow.proxy.mysql.packet.ValueCodec;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.ByteArrayOutputStream;
@@ -26,6 +26,10 @@ final class ParameterBindings {
 
   ParameterBindings(int count) {
     this.count = count;
+  }
+
+  int count() {
+    return count;
   }
 
   long longDataBytes() {
@@ -64,7 +68,7 @@ final class ParameterBindings {
           ahead != null && FieldTypes.code(known[i]) < FieldTypes.JSON ? FieldTypes.BLOB : known[i];
       byte[] bytes =
           ahead != null ? ahead.toByteArray() : nulls.get(i) ? null : FieldTypes.read(type, fields);
-      Object value = bytes == null ? null : ValueCodec.ofParameter(type, bytes, charset);
+      Object value = bytes == null ? null : FieldValues.ofParameter(type, bytes, charset);
       parameters.add(new Parameter(type, true, bytes, value));
     }
     return parameters;

@@ -11,11 +11,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the bytes of values into the forms that the engine uses, and back. */
-public final class ValueCodec {
+public final class FieldValues {
   private static final int MAX_NUMBER_LENGTH = 100;
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(?:\\.\\d+)?");
 
-  private ValueCodec() {}
+  private FieldValues() {}
 
   /** A bound parameter. Only the blob types are free of the client's character set. */
   public static @Nullable Object ofParameter(int type, byte[] bytes, WireCharset charset)

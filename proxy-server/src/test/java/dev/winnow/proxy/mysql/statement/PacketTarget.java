@@ -1,4 +1,4 @@
-package dev.winnow.proxy.mysql;
+package dev.winnow.proxy.mysql.statement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,14 +1,18 @@
-package dev.winnow.proxy.mysql;
+package dev.winnow.proxy.mysql.statement;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.mysql.packet.CommandCode;
 import dev.winnow.proxy.mysql.packet.EndPacket;
 import dev.winnow.proxy.mysql.packet.ErrorPackets;
+import dev.winnow.proxy.mysql.packet.PacketStream;
 import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import dev.winnow.proxy.mysql.packet.RowFormat;
+import dev.winnow.proxy.server.MemoryShare;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
@@ -17,36 +21,59 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the text of one query, which may hold several statements. */
-final class TextQueries {
+public final class TextQueries {
   private static final int MAX_PLAIN_READ_BYTES = 64 << 10;
+  // It only spares the commonest statements the lexer, and matches no text that needs it.
   private static final Pattern PLAIN_READ =
       Pattern.compile("(?i)\\s*+(?:/\\*(?![!M])[^*]*+\\*/\\s*+)?(?:SELECT|SHOW)\\s");
   // The copies of a statement's text, and the objects for each value and row, while it is written.
   private static final int BYTES_FOR_EACH_BYTE = 6;
   private static final int BYTES_FOR_EACH_VALUE = 160;
 
-  private TextQueries() {}
+  private final MemoryShare memory;
+  private final PacketStream client;
+  private final ServerSession server;
+  private final Relay relay;
+  private final Responses responses;
+  private final InsertRunner inserts;
+  private final StatementRunner statements;
 
-  static EndPacket run(ClientSession session, byte[] command, boolean mayHoldSeveral)
-      throws IOException, DatabaseError {
+  public TextQueries(
+      MemoryShare memory,
+      PacketStream client,
+      ServerSession server,
+      Relay relay,
+      Responses responses,
+      InsertRunner inserts,
+      StatementRunner statements) {
+    this.memory = memory;
+    this.client = client;
+    this.server = server;
+    this.relay = relay;
+    this.responses = responses;
+    this.inserts = inserts;
+    this.statements = statements;
+  }
+
+  public EndPacket run(byte[] command, boolean mayHoldSeveral) throws IOException, DatabaseError {
     if (command.length <= MAX_PLAIN_READ_BYTES) {
-      EndPacket read = plainRead(session, command);
+      EndPacket read = plainRead(command);
       if (read != null) {
         return read;
       }
     }
-    session.client.memory().reserve(weight(command));
-    SessionVariables facts = session.wire.factsToRead(command);
-    String sql = facts.charset().decode(command, 1, command.length);
-    Recognised meaning = Recogniser.recognise(sql, facts.syntax(), false);
+    memory.reserve(weight(command));
+    SessionVariables variables = server.variablesToRead(command);
+    String sql = variables.charset().decode(command, 1, command.length);
+    Recognised meaning = Recogniser.recognise(sql, variables.syntax(), false);
     boolean several =
         meaning instanceof Recognised.PassThrough other
             ? other.openings().size() > 1
             : meaning instanceof Recognised.Control control
                 && control.action() == Recognised.Action.UNTRACEABLE;
     return mayHoldSeveral && several
-        ? runEach(session, sql, facts, SessionVariables.allReadAlike(command))
-        : session.statements.run(sql, meaning, command);
+        ? runEach(sql, variables, SessionVariables.allReadAlike(command))
+        : runOne(sql, meaning, command);
   }
 
   /** About how much memory it takes to recognise and write a statement. */
@@ -67,61 +94,64 @@ final class TextQueries {
   }
 
   /** Null unless the text is sure to be one read, in any character set and escape mode. */
-  private static @Nullable EndPacket plainRead(ClientSession session, byte[] command)
-      throws IOException, DatabaseError {
+  private @Nullable EndPacket plainRead(byte[] command) throws IOException, DatabaseError {
     String text = new String(command, 1, command.length - 1, StandardCharsets.ISO_8859_1);
     int semicolon = text.indexOf(';');
     if (!PLAIN_READ.matcher(text).lookingAt()
         || (semicolon >= 0 && !text.substring(semicolon + 1).isBlank())) {
       return null;
     }
-    EndPacket own = session.diagnostics.answer(text, RowFormat.TEXT);
+    EndPacket own = responses.showWarnings(text, RowFormat.TEXT);
     if (own != null) {
       return own;
     }
-    session.diagnostics.clear();
-    return session.forward(command);
+    responses.clearWarnings();
+    return relay.forward(command);
   }
 
   /** As the server does: each statement has its own answer, and an error ends all. */
-  private static EndPacket runEach(
-      ClientSession session, String script, SessionVariables first, boolean plain)
+  private EndPacket runEach(String script, SessionVariables first, boolean plain)
       throws IOException, DatabaseError {
-    SessionVariables facts = first;
+    SessionVariables variables = first;
     String text = script;
-    Deque<String> left = new ArrayDeque<>(Recogniser.split(text, facts.syntax()));
+    Deque<String> left = new ArrayDeque<>(Recogniser.split(text, variables.syntax()));
     int at = 0;
     while (true) {
       String sql = left.isEmpty() ? text.substring(at) : left.remove();
       int from = text.indexOf(sql, at);
       at = Math.min(text.length(), from + sql.length() + 1);
-      EndPacket end = runOne(session, sql, facts);
+      EndPacket end = runOne(sql, variables);
       if (left.isEmpty()) {
         return end;
       }
       if (end instanceof EndPacket.Err err) {
         // A routine's body may have been cut at a semicolon. Then the server must read the rest.
-        return session.connection.error(err).code() == ErrorPackets.SYNTAX
-            ? runOne(session, text.substring(from), facts)
-            : end;
+        return err.code() == ErrorPackets.SYNTAX ? runOne(text.substring(from), variables) : end;
       }
       EndPacket.Ok ok = (EndPacket.Ok) end;
-      session.packets.send(ok.withStatus(ok.status() | EndPacket.MORE_RESULTS).payload());
-      SessionVariables next = plain ? facts : session.wire.likelyFacts();
-      if (!next.readsLike(facts)) {
-        text = next.charset().decode(facts.charset().encode(text.substring(at)));
+      client.send(ok.withStatus(ok.status() | EndPacket.MORE_RESULTS).payload());
+      SessionVariables next = plain ? variables : server.likelyVariables();
+      if (!next.readsLike(variables)) {
+        text = next.charset().decode(variables.charset().encode(text.substring(at)));
         left = new ArrayDeque<>(Recogniser.split(text, next.syntax()));
         at = 0;
       }
-      facts = next;
+      variables = next;
     }
   }
 
-  private static EndPacket runOne(ClientSession session, String sql, SessionVariables facts)
+  private EndPacket runOne(String sql, SessionVariables variables)
       throws IOException, DatabaseError {
-    return session.statements.run(
-        sql,
-        Recogniser.recognise(sql, facts.syntax(), false),
-        PayloadBuilder.of(CommandCode.QUERY, facts.charset().encode(sql)));
+    byte[] command = PayloadBuilder.of(CommandCode.QUERY, variables.charset().encode(sql));
+    return runOne(sql, Recogniser.recognise(sql, variables.syntax(), false), command);
+  }
+
+  private EndPacket runOne(String sql, Recognised meaning, byte[] command)
+      throws IOException, DatabaseError {
+    if (meaning instanceof InsertText insert) {
+      responses.clearWarnings();
+      return inserts.run(insert, command);
+    }
+    return statements.run(statements.describe(sql, meaning), command, RowFormat.TEXT);
   }
 }

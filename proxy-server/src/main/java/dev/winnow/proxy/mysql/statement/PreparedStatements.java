@@ -1,10 +1,11 @@
-package dev.winnow.proxy.mysql;
+package dev.winnow.proxy.mysql.statement;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.mysql.packet.CommandCode;
 import dev.winnow.proxy.mysql.packet.EndPacket;
@@ -15,6 +16,7 @@ import dev.winnow.proxy.mysql.packet.PayloadReader;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireInsert;
+import dev.winnow.proxy.server.Client;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -22,30 +24,76 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The client's prepared statements. The server prepares each; the engine runs the inserts. */
-final class PreparedStatements {
+public final class PreparedStatements {
   // MariaDB's id for the statement that was prepared last.
   private static final int LAST = -1;
   private static final int MAX_KEPT_TEXT = 16 << 20;
   private static final int BYTES_FOR_EACH_BYTE = 4;
 
-  private final ClientSession session;
+  /**
+   * One prepared statement.
+   *
+   * @param variables those under which the server has read its text
+   * @param weight about how much memory it takes while it is parsed
+   * @param inserts whether it is an insert that is understood
+   * @param parsed that insert, unless it is too large to keep, and is read again when it runs
+   */
+  private record Prepared(
+      StatementRunner.Statement statement,
+      SessionVariables variables,
+      ParameterBindings bindings,
+      long weight,
+      boolean inserts,
+      @Nullable WireInsert parsed) {
+
+    long keptWeight() {
+      return parsed == null ? 0 : weight;
+    }
+
+    WireInsert insert() {
+      return parsed != null
+          ? parsed
+          : new WireInsert(
+              (InsertText) Recogniser.recognise(statement.sql(), variables.syntax(), true),
+              variables.textRules(true));
+    }
+  }
+
+  private final Client client;
+  private final ServerSession server;
+  private final Relay relay;
+  private final Responses responses;
+  private final InsertRunner inserts;
+  private final StatementRunner runner;
   private final Map<Integer, Prepared> statements = new HashMap<>();
   private final Set<ParameterBindings> withLongData = new HashSet<>();
   private int lastId;
   private long keptText;
   private long keptParsed;
 
-  PreparedStatements(ClientSession session) {
-    this.session = session;
+  public PreparedStatements(
+      Client client,
+      ServerSession server,
+      Relay relay,
+      Responses responses,
+      InsertRunner inserts,
+      StatementRunner runner) {
+    this.client = client;
+    this.server = server;
+    this.relay = relay;
+    this.responses = responses;
+    this.inserts = inserts;
+    this.runner = runner;
   }
 
-  boolean holdsLongData() {
+  public boolean holdsLongData() {
     return !withLongData.isEmpty();
   }
 
-  void prepare(byte[] command) throws IOException, DatabaseError {
+  public void prepare(byte[] command) throws IOException, DatabaseError {
     lastId = 0;
     if (keptText > MAX_KEPT_TEXT) {
       throw DatabaseError.own(
@@ -53,75 +101,72 @@ final class PreparedStatements {
           "This connection's prepared statements have more than 16 MB of text. Close some, or make the client's cache of them smaller.");
     }
     long weight = TextQueries.weight(command);
-    session.client.memory().reserve(weight);
-    SessionVariables facts = session.wire.factsToRead(command);
-    String sql = facts.charset().decode(command, 1, command.length);
-    Recognised meaning = Recogniser.recognise(sql, facts.syntax(), true);
-    facts = meaning instanceof InsertText ? session.wire.likelyFacts() : facts;
-    session.wire.handBack();
-    byte[] first = session.relay.prepare(command);
-    PayloadReader answer = new PayloadReader(first);
-    if (answer.number(1) != EndPacket.OK) {
-      session.clientLoad.session().failed(session.connection.error(new EndPacket.Err(first)));
-      session.diagnostics.prepareFailed();
+    client.memory().reserve(weight);
+    SessionVariables variables = server.variablesToRead(command);
+    String sql = variables.charset().decode(command, 1, command.length);
+    Recognised meaning = Recogniser.recognise(sql, variables.syntax(), true);
+    variables = meaning instanceof InsertText ? server.likelyVariables() : variables;
+    byte[] answer = relay.prepare(command);
+    if (answer == null) {
+      responses.prepareFailed();
       return;
     }
-    lastId = answer.number(4);
-    boolean staysParsed = keptParsed + weight <= session.client.heap().journalBytes();
+    PayloadReader fields = new PayloadReader(answer).skip(1);
+    lastId = fields.number(4);
+    int parameters = fields.skip(2).number(2);
+    InsertText insert =
+        meaning instanceof InsertText text && text.parameterCount() == parameters ? text : null;
     Prepared prepared =
-        new Prepared(sql, meaning, facts, answer.skip(2).number(2), weight, staysParsed);
+        new Prepared(
+            runner.describe(sql, meaning),
+            variables,
+            new ParameterBindings(parameters),
+            weight,
+            insert != null,
+            insert != null && keptParsed + weight <= client.heap().journalBytes()
+                ? new WireInsert(insert, variables.textRules(true))
+                : null);
     statements.put(lastId, prepared);
     keptText += sql.length();
     keptParsed += prepared.keptWeight();
   }
 
-  EndPacket execute(byte[] command) throws IOException, DatabaseError {
+  public EndPacket execute(byte[] command) throws IOException, DatabaseError {
     int id = idIn(command);
     Prepared prepared = find(id);
     if (!prepared.inserts()) {
       return executeOther(id, prepared, command);
     }
-    session.diagnostics.clear();
-    withLongData.remove(prepared.bindings);
+    responses.clearWarnings();
+    withLongData.remove(prepared.bindings());
     // Read before anything can fail, since the client will not send these types again.
     List<Parameter> parameters =
-        prepared.bindings.read(command, session.wire.likelyFacts().charset());
-    session.client.memory().reserve((long) BYTES_FOR_EACH_BYTE * command.length + prepared.weight);
-    WireInsert insert = prepared.insert();
-    if (!session.clientLoad.session().tolerates(insert.table())) {
-      return session.statements.passStrict(
-          insert.rows(parameters), () -> session.wire.bind(id, parameters));
-    }
-    checkStillMeansTheSame(prepared, insert);
-    session.wire.running(insert, id);
-    try {
-      return session.inserts.take(insert.rows(parameters), RowFormat.BINARY);
-    } finally {
-      session.wire.running(null, 0);
-    }
+        prepared.bindings().read(command, server.likelyVariables().charset());
+    client.memory().reserve((long) BYTES_FOR_EACH_BYTE * command.length + prepared.weight());
+    return inserts.execute(id, prepared.insert(), prepared.variables(), parameters);
   }
 
   private EndPacket executeOther(int id, Prepared prepared, byte[] command)
       throws IOException, DatabaseError {
     try {
-      return session.statements.runOther(prepared.sql, prepared.meaning, command, RowFormat.BINARY);
+      return runner.run(prepared.statement(), command, RowFormat.BINARY);
     } catch (DatabaseError refused) {
       // The server has missed this execution's types, and would add its long data to the next.
-      if (prepared.parameterCount > 0 && !refused.state().equals(SqlStates.CONFIGURATION)) {
-        takeUnanswered(new PayloadBuilder().number(CommandCode.CLOSE, 1).number(id, 4).build());
+      if (prepared.bindings().count() > 0 && !refused.state().equals(SqlStates.CONFIGURATION)) {
+        runUnanswered(new PayloadBuilder().number(CommandCode.CLOSE, 1).number(id, 4).build());
       }
       throw refused;
     }
   }
 
   /** Drops the statement's long data, and gives the command to send on. */
-  byte[] reset(byte[] command) throws MalformedPacketException, DatabaseError {
+  public byte[] reset(byte[] command) throws MalformedPacketException, DatabaseError {
     dropLongData(find(idIn(command)));
     return command;
   }
 
   /** For CLOSE and LONG_DATA. They have no answer, so a failure must end the connection. */
-  void takeUnanswered(byte[] command) throws IOException, DatabaseError {
+  public void runUnanswered(byte[] command) throws IOException, DatabaseError {
     int id = idIn(command);
     Prepared prepared = statements.get(id);
     if (prepared == null) {
@@ -130,45 +175,34 @@ final class PreparedStatements {
     if (command[0] == CommandCode.CLOSE) {
       dropLongData(prepared);
       statements.remove(id);
-      keptText -= prepared.sql.length();
+      keptText -= prepared.statement().sql().length();
       keptParsed -= prepared.keptWeight();
     } else if (prepared.inserts()) {
       PayloadReader fields = new PayloadReader(command).skip(5);
-      keepLongData(prepared.bindings, fields.number(2), fields.rest());
+      keepLongData(prepared.bindings(), fields.number(2), fields.rest());
       return;
     }
-    session.connection.sendUnanswered(command);
+    relay.unanswered(command);
   }
 
   private void keepLongData(ParameterBindings bindings, int parameter, byte[] bytes)
       throws MalformedPacketException, DatabaseError {
     withLongData.add(bindings);
     long held = withLongData.stream().mapToLong(ParameterBindings::longDataBytes).sum();
-    if (held + bytes.length > session.client.maxPacketBytes()) {
+    if (held + bytes.length > client.maxPacketBytes()) {
       throw ErrorPackets.fatal(
           ErrorPackets.PACKET_TOO_LARGE,
           "A statement's long data is larger than the "
-              + session.client.maxPacketBytes()
+              + client.maxPacketBytes()
               + " bytes of --max-packet.");
     }
-    session.client.memory().reserve((long) BYTES_FOR_EACH_BYTE * bytes.length);
+    client.memory().reserve((long) BYTES_FOR_EACH_BYTE * bytes.length);
     bindings.addLongData(parameter, bytes);
   }
 
-  /** The server remembers how it read the text. A slice of it would be read as things are now. */
-  private void checkStillMeansTheSame(Prepared prepared, WireInsert insert) throws DatabaseError {
-    SessionVariables now = session.wire.facts();
-    if (!now.readsLike(prepared.facts)
-        || (insert.table().size() == 1 && !now.database().equals(prepared.facts.database()))) {
-      throw DatabaseError.own(
-          SqlStates.REFUSED,
-          "The database, character set or quoting rules have changed since this insert was prepared. Prepare it again.");
-    }
-  }
-
   private void dropLongData(Prepared prepared) {
-    prepared.bindings.dropLongData();
-    withLongData.remove(prepared.bindings);
+    prepared.bindings().dropLongData();
+    withLongData.remove(prepared.bindings());
   }
 
   private Prepared find(int id) throws DatabaseError {

@@ -1,0 +1,249 @@
+package dev.winnow.proxy.mysql.statement;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.schema.ReturnedColumns;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.session.Arrival;
+import dev.winnow.internal.session.Command;
+import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.Tuple;
+import dev.winnow.proxy.load.ClientLoad;
+import dev.winnow.proxy.mysql.backend.RowResponse;
+import dev.winnow.proxy.mysql.backend.ServerSession;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
+import dev.winnow.proxy.mysql.packet.ColumnDefinition;
+import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.RowFormat;
+import dev.winnow.proxy.mysql.restore.OrphanSweep;
+import dev.winnow.proxy.rows.Parameter;
+import dev.winnow.proxy.rows.WireInsert;
+import dev.winnow.proxy.rows.WireRow;
+import dev.winnow.proxy.text.WireCharset;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Hands an insert's rows to the load, and words the answer as the server would. */
+public final class InsertRunner {
+  private final ClientLoad load;
+  private final ServerSession server;
+  private final Relay relay;
+  private final Responses responses;
+  private final OrphanSweep sweep;
+  private final boolean jdbcClient;
+
+  public InsertRunner(
+      ClientLoad load,
+      ServerSession server,
+      Relay relay,
+      Responses responses,
+      OrphanSweep sweep,
+      boolean jdbcClient) {
+    this.load = load;
+    this.server = server;
+    this.relay = relay;
+    this.responses = responses;
+    this.sweep = sweep;
+    this.jdbcClient = jdbcClient;
+  }
+
+  /** For an insert that came as text. */
+  EndPacket run(InsertText text, byte[] command) throws IOException, DatabaseError {
+    return load.session().tolerates(text.table())
+        ? runTolerant(rowsOf(withoutComputedValues(text)), RowFormat.TEXT)
+        : runStrict(rowsOf(text), () -> command);
+  }
+
+  /**
+   * For an execution of the statement that the server has prepared under this id and these
+   * variables.
+   */
+  EndPacket execute(
+      int id, WireInsert insert, SessionVariables preparedUnder, List<Parameter> parameters)
+      throws IOException, DatabaseError {
+    if (!load.session().tolerates(insert.table())) {
+      return runStrict(insert.rows(parameters), () -> server.bind(id, parameters));
+    }
+    // The server remembers how it read the text. A slice of it would be read as things are now.
+    SessionVariables now = server.variables();
+    if (!now.readsLike(preparedUnder)
+        || (insert.table().size() == 1 && !now.database().equals(preparedUnder.database()))) {
+      throw DatabaseError.own(
+          SqlStates.REFUSED,
+          "The database, character set or quoting rules have changed since this insert was prepared. Prepare it again.");
+    }
+    server.executing(insert, id);
+    try {
+      return runTolerant(insert.rows(parameters), RowFormat.BINARY);
+    } finally {
+      server.executing(null, 0);
+    }
+  }
+
+  /** Keeps for the client what the server and the sweep say of rows that were taken. */
+  void keepWarnings(InsertResult call) throws DatabaseError {
+    // Even if there is none, the server's list is now that of some statement of the proxy's.
+    responses.addWarnings(List.of(), 0);
+    sweep.afterRows(call).forEach(responses::warn);
+    for (int i = 0; i < call.size(); i++) {
+      RowResponse reply = RowResponse.of(call.result(i));
+      if (reply != null && reply.first() && reply.result().ok().warnings() > 0) {
+        responses.addWarnings(reply.warnings(), reply.result().ok().warnings());
+      }
+    }
+  }
+
+  private EndPacket runStrict(List<WireRow> rows, Relay.Pending command)
+      throws IOException, DatabaseError {
+    load.session().checkStrict(RowBatch.of(rows));
+    return relay.run(Command.WRITE, command);
+  }
+
+  private EndPacket runTolerant(List<WireRow> rows, RowFormat format)
+      throws IOException, DatabaseError {
+    load.checkOptionsComplete();
+    InsertResult call = load.session().insert(RowBatch.of(rows), Arrival.LAST).orThrow();
+    keepWarnings(call);
+    WireInsert insert = rows.get(0).insert();
+    return responses.withWarnings(
+        insert.returnsRows() ? sendReturning(call, insert.text(), format) : ok(call));
+  }
+
+  private List<WireRow> rowsOf(InsertText text) throws DatabaseError {
+    return new WireInsert(text, server.variables().textRules(false)).rows(List.of());
+  }
+
+  /**
+   * MariaDB's dumps give values for generated columns, which it ignores only outside strict mode.
+   * Since the proxy inserts in strict mode, it asks for DEFAULT in their place.
+   */
+  private InsertText withoutComputedValues(InsertText insert) throws DatabaseError {
+    SessionVariables variables = server.variables();
+    if (variables.strict()
+        || !server.dialect().traits().has(DatabaseTraits.Trait.DUMPS_COMPUTED_VALUES)
+        || !insert.takesManyRows()) {
+      return insert;
+    }
+    List<Column> columns = load.session().schema().layout(rowsOf(insert).get(0)).columns();
+    if (columns.stream().noneMatch(InsertRunner::computed)) {
+      return insert;
+    }
+    List<Tuple> rows = new ArrayList<>();
+    for (Tuple row : insert.tuples()) {
+      StringJoiner values = new StringJoiner(",", "(", ")");
+      for (int i = 0; i < columns.size(); i++) {
+        values.add(computed(columns.get(i)) ? "DEFAULT" : row.values().get(i).text());
+      }
+      rows.add(new Tuple(values.toString(), List.of(), 0, 0));
+    }
+    return (InsertText) Recogniser.recognise(insert.sqlFor(rows), variables.syntax(), false);
+  }
+
+  private static boolean computed(Column column) {
+    return column.filling() == Column.Filling.COMPUTED;
+  }
+
+  private EndPacket ok(InsertResult call) throws DatabaseError {
+    int stored = call.storedRows();
+    RowResponse first = RowResponse.of(call.result(0));
+    if (first != null && first.whole() && stored == call.size()) {
+      return first.result().ok().withStatus(server.statusFlags());
+    }
+    String info =
+        call.size() == 1
+            ? ""
+            : "Records: " + call.size() + "  Duplicates: 0  Warnings: " + responses.addRejects();
+    long count = stored == 0 && wouldShiftKeys(call) ? 1 : load.updateCount(call, 0, call.size());
+    long id = stored == call.size() ? firstKey(call) : keyAfterSkipping(call, count);
+    return EndPacket.Ok.of(count, id, server.statusFlags(), info);
+  }
+
+  /** In a batch, JDBC drivers give no key for a count of 0, and the later keys move up. */
+  private boolean wouldShiftKeys(InsertResult call) {
+    TableRow row = call.row(0);
+    Column identity = row.table().identity();
+    if (!jdbcClient
+        || identity == null
+        || call.size() > 1
+        || load.session().options().skippedRowCount().isPresent()) {
+      return false;
+    }
+    int at = row.layout().position(identity);
+    return at < 0 || !(row.sent().value(at) instanceof Number given) || given.longValue() == 0;
+  }
+
+  private static long firstKey(InsertResult call) {
+    long lastGiven = 0;
+    for (int i = 0; i < call.size(); i++) {
+      Column identity = call.row(i).table().identity();
+      WriteResult result = call.result(i);
+      if (identity != null
+          && result != null
+          && result.count() == 1
+          && call.row(i).learned().get(identity) instanceof Number key) {
+        return key.longValue();
+      }
+      RowResponse reply = RowResponse.of(result);
+      lastGiven = reply == null ? lastGiven : reply.result().ok().insertId();
+    }
+    return lastGiven;
+  }
+
+  /**
+   * Clients count on from this id, one for each row sent, and so must land on no stored row. A row
+   * that is counted as written needs one too, or the later keys of its batch would shift.
+   */
+  private static long keyAfterSkipping(InsertResult call, long count) {
+    if (call.row(0).table().identity() == null) {
+      return 0;
+    }
+    if (call.size() > 1) {
+      return Dialect.UNUSED_KEY;
+    }
+    return count == 0 ? 0 : Dialect.UNUSED_KEY + call.row(0).position();
+  }
+
+  /** One row for each that was sent, but for those that the statement itself passes over. */
+  private EndPacket sendReturning(InsertResult call, InsertText insert, RowFormat format)
+      throws IOException, DatabaseError {
+    List<ColumnDefinition> columns = returnedColumns(call, insert);
+    WireCharset charset = server.lastVariables().messages();
+    List<String> labels = columns.stream().map(column -> charset.decode(column.label())).toList();
+    List<@Nullable Column> sources =
+        ReturnedColumns.of(insert.returning(), labels, call.row(0).table());
+    List<List<byte @Nullable []>> rows = new ArrayList<>();
+    for (int i = 0; i < call.size(); i++) {
+      RowResponse reply = RowResponse.of(call.result(i));
+      if (reply == null) {
+        rows.add(
+            responses.encode(
+                columns, call.placeholderRow(i, sources, (value, column) -> value), format));
+      } else if (!reply.values().isEmpty()) {
+        rows.add(reply.values());
+      }
+    }
+    return responses.sendRows(columns, rows, format);
+  }
+
+  private List<ColumnDefinition> returnedColumns(InsertResult call, InsertText insert)
+      throws DatabaseError {
+    for (int i = 0; i < call.size(); i++) {
+      RowResponse reply = RowResponse.of(call.result(i));
+      if (reply != null) {
+        return reply.result().columns().subList(0, reply.shown());
+      }
+    }
+    return server.run(insert.emptyQueryOf(Objects.requireNonNull(insert.returning()))).columns();
+  }
+}
