@@ -1,12 +1,16 @@
 package dev.winnow.proxy;
 
 import dev.winnow.internal.session.LoadSession;
+import dev.winnow.proxy.mysql.MySqlProtocol;
+import dev.winnow.proxy.postgres.PostgresProtocol;
 import dev.winnow.proxy.postgres.demo.DemoDatabase;
+import dev.winnow.proxy.server.Protocol;
 import dev.winnow.proxy.server.ProxyServer;
 import dev.winnow.proxy.server.settings.Address;
 import dev.winnow.proxy.server.settings.Setting;
 import dev.winnow.proxy.server.settings.SettingException;
 import dev.winnow.proxy.server.settings.Settings;
+import dev.winnow.proxy.server.settings.Target;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,9 +26,13 @@ public final class Proxy implements AutoCloseable {
 
   private Proxy(Settings settings, @Nullable DemoDatabase demo, Consumer<LoadSession> observer)
       throws IOException {
-    this.server =
-        ProxyServer.start(
-            settings, demo == null ? Protocols.of(settings.target()) : demo.protocol(), observer);
+    Protocol protocol =
+        demo != null
+            ? demo.protocol()
+            : settings.target().family() == Target.Family.MYSQL
+                ? new MySqlProtocol()
+                : new PostgresProtocol();
+    this.server = ProxyServer.start(settings, protocol, observer);
     this.settings = settings;
     this.demo = demo;
   }

@@ -4,57 +4,211 @@ import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.internal.session.LoadSession;
+import dev.winnow.proxy.server.ConnectionCounts.Refusal;
 import java.io.IOException;
 import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
- * One accepted connection, and what the server lends it. The messages of its failures are fit to be
- * shown to the client.
+ * One client, from its arrival until both its sockets are closed, and what the server lends it. The
+ * messages of its failures are fit to be shown to the client. Only {@link #endInput} and {@link
+ * #abort} may come from another thread than its own.
  */
-public interface Client {
+public final class Client {
+  /** Talks with a client until either side leaves. */
+  interface Handler {
+    void serve(Client client) throws IOException;
+  }
+
+  private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
+
+  private final Socket socket;
+  private final SharedResources shared;
+  private final MemoryShare memory;
+  private final SharedHeap.Part heap;
+  private final List<Socket> targets = new CopyOnWriteArrayList<>();
+  private final List<Socket> secured = new CopyOnWriteArrayList<>();
+  private volatile Watchdog.Alarm loginLimit = () -> {};
+  private volatile boolean aborted;
+
+  Client(Socket socket, SharedResources shared) {
+    this.socket = socket;
+    this.shared = shared;
+    this.memory = shared.memory().share();
+    this.heap = shared.heap().new Part();
+  }
+
+  /** Whatever the handler throws ends this client alone. */
+  void serve(Handler handler) {
+    try {
+      loginLimit = shared.watchdog().after(shared.settings().limits().login(), this::endLogin);
+      Sockets.tune(socket);
+      handler.serve(this);
+    } catch (IOException left) {
+      // One side has gone, which is how many connections end.
+    } catch (RuntimeException | Error fault) {
+      memory.releaseAll();
+      Log.fault("The connection from " + peer() + " was ended by a fault", fault);
+    } finally {
+      memory.releaseAll();
+      heap.close();
+      loginLimit.cancel();
+      closeSockets();
+    }
+  }
+
+  /** Lets a running statement finish, and takes no other. */
+  void endInput() {
+    Sockets.endInput(socket);
+  }
+
+  /** Closes both sides without waiting, upon which the database rolls back. */
+  void abort() {
+    aborted = true;
+    targets.forEach(Sockets::close);
+    Sockets.close(socket);
+  }
+
+  private void closeSockets() {
+    Watchdog.Alarm limit = shared.watchdog().after(CLOSE_TIMEOUT, this::abort);
+    try {
+      secured.forEach(layer -> Sockets.close(layer::shutdownOutput));
+      targets.forEach(Sockets::close);
+      Sockets.drain(socket);
+    } finally {
+      limit.cancel();
+      abort();
+    }
+  }
+
+  /** Inputs end first, so that the protocol can say why, whichever side it waits for. */
+  private void endLogin() {
+    endInput();
+    shared.watchdog().after(CLOSE_TIMEOUT.dividedBy(2), () -> targets.forEach(Sockets::endInput));
+    shared.watchdog().after(CLOSE_TIMEOUT, this::abort);
+    shared
+        .connectionCounts()
+        .recordRefused(
+            Refusal.LOGIN_TIMEOUT, "A login from " + peer() + " outlasted --login-timeout.");
+  }
+
+  private String peer() {
+    return socket.getInetAddress().getHostAddress();
+  }
+
+  /** Its share of the memory for what a load keeps between statements. */
+  public HeapAllowance heap() {
+    return heap;
+  }
+
   /** The client's socket, without TLS. Its input ends when the server shuts down. */
-  Socket socket();
+  public Socket socket() {
+    return socket;
+  }
 
   /** Opens a connection to the target, without TLS. */
-  Socket connectToTarget() throws IOException;
+  public Socket connectToTarget() throws IOException {
+    try {
+      return shared.target().connect(this::adopt);
+    } catch (IOException failure) {
+      shared.connectionCounts().recordRefused(Refusal.TARGET_UNREACHABLE);
+      throw failure;
+    }
+  }
+
+  private void adopt(Socket target) {
+    targets.removeIf(Socket::isClosed);
+    targets.add(target);
+    if (aborted) {
+      Sockets.close(target);
+    }
+  }
 
   /** Whether the operator gave the proxy a certificate. */
-  boolean hasCertificate();
+  public boolean hasCertificate() {
+    return shared.settings().tls().certificate() != null;
+  }
 
   /** Whether clients without TLS are turned away. */
-  boolean requiresTls();
+  public boolean requiresTls() {
+    return shared.settings().tls().required();
+  }
 
   /**
    * Takes the client's TLS handshake, under that certificate or else a self-signed one. Nothing of
    * it may have been read yet.
    */
-  Socket secureClient() throws IOException;
+  public Socket secureClient() throws IOException {
+    try {
+      return layered(shared.clientTls().secure(socket));
+    } catch (IOException failure) {
+      shared
+          .connectionCounts()
+          .recordRefused(
+              Refusal.CLIENT_TLS,
+              "TLS with a client at %s failed. %s"
+                  .formatted(
+                      peer(),
+                      hasCertificate()
+                          ? "Check that it trusts --tls-cert."
+                          : "If it checks certificates, give the proxy --tls-cert."));
+      throw failure;
+    }
+  }
 
   /** Whether the target must be reached over TLS. */
-  boolean targetNeedsTls(boolean clientUsesTls);
+  public boolean targetNeedsTls(boolean clientUsesTls) {
+    return shared.targetTrust().needsTls(clientUsesTls);
+  }
 
   /** Shakes hands with the target, and checks its certificate as the settings ask. */
-  Socket secureTarget(Socket plain) throws IOException;
+  public Socket secureTarget(Socket plain) throws IOException {
+    try {
+      return layered(shared.targetTrust().secure(plain));
+    } catch (IOException failure) {
+      shared
+          .connectionCounts()
+          .recordRefused(Refusal.TARGET_TLS, String.valueOf(failure.getMessage()));
+      throw failure;
+    }
+  }
+
+  private Socket layered(Socket secure) {
+    secured.removeIf(Socket::isClosed);
+    secured.add(secure);
+    return secure;
+  }
 
   /** Ends the time limit on the login. */
-  void loggedIn();
+  public void loggedIn() {
+    loginLimit.cancel();
+  }
 
   /** Announces the client's load: its first, and each that a reset brings. */
-  void loadStarted(LoadSession load);
+  public void loadStarted(LoadSession load) {
+    shared.observer().accept(load);
+  }
 
   /** Winnow's options, as the operator gave them, by their usual spellings. */
-  Map<String, String> options();
+  public Map<String, String> options() {
+    return shared.settings().options();
+  }
 
   /** Sessions of the proxy's own account, for the reject table and runs. */
-  SideSessions sideSessions(Dialect dialect);
+  public SideSessions sideSessions(Dialect dialect) {
+    return shared.side().sessions(dialect);
+  }
 
   /** The most bytes that one of the client's packets or messages may have. */
-  int maxPacketBytes();
+  public int maxPacketBytes() {
+    return shared.settings().limits().packetBytes();
+  }
 
   /** This client's share of the memory for statements. */
-  MemoryShare memory();
-
-  /** Its share of the memory for what a load keeps between statements. */
-  HeapAllowance heap();
+  public MemoryShare memory() {
+    return memory;
+  }
 }

@@ -15,7 +15,7 @@ final class ClientThreads {
   private final SharedResources shared;
   private final Protocol protocol;
   private final RefusalSender refusals;
-  private final Map<ServedClient, Thread> open = new ConcurrentHashMap<>();
+  private final Map<Client, Thread> open = new ConcurrentHashMap<>();
 
   ClientThreads(SharedResources shared, Protocol protocol) {
     this.shared = shared;
@@ -30,16 +30,16 @@ final class ClientThreads {
 
   /** Serves or refuses a new arrival, without waiting for it. Only one thread may call this. */
   void admit(Socket socket) {
-    int most = shared.settings().limits().connections();
-    if (open.size() >= most) {
+    int max = shared.settings().limits().connections();
+    if (open.size() >= max) {
       String reason =
           "The proxy already serves its limit of %d connections. Try again later, or raise its --max-connections."
-              .formatted(most);
+              .formatted(max);
       shared.connectionCounts().recordRefused(ConnectionCounts.Refusal.MAX_CONNECTIONS, reason);
       refusals.refuse(socket, reason);
       return;
     }
-    ServedClient client = new ServedClient(socket, shared);
+    Client client = new Client(socket, shared);
     Thread thread = Watchdog.daemon("winnow-client-" + socket.getPort(), () -> serve(client));
     try {
       open.put(client, thread);
@@ -51,9 +51,9 @@ final class ClientThreads {
     }
   }
 
-  private void serve(ServedClient client) {
+  private void serve(Client client) {
     try {
-      client.serve(protocol);
+      client.serve(protocol::serve);
     } finally {
       open.remove(client);
     }
@@ -61,11 +61,11 @@ final class ClientThreads {
 
   /** Ends idle clients at once, and the others after their statements, or when the time is up. */
   void end() {
-    open.keySet().forEach(ServedClient::endInput);
+    open.keySet().forEach(Client::endInput);
     await(shared.settings().limits().shutdown());
     if (!open.isEmpty()) {
       Log.warn("Closing connections that outlasted --shutdown-timeout: " + open.size() + ".");
-      open.keySet().forEach(ServedClient::abort);
+      open.keySet().forEach(Client::abort);
       // Their threads still have rejects to store.
       await(CLEANUP_TIMEOUT);
     }

@@ -28,9 +28,9 @@ final class MemoryBudget {
   private final LongAdder refusals = new LongAdder();
   private long used;
 
-  MemoryBudget(long bytes, int mostClients, Duration maxWait) {
-    this.allowance = Math.min(MAX_ALLOWANCE, bytes / 8 / mostClients);
-    this.shared = bytes - allowance * mostClients;
+  MemoryBudget(long bytes, int maxClients, Duration maxWait) {
+    this.allowance = Math.min(MAX_ALLOWANCE, bytes / 8 / maxClients);
+    this.shared = bytes - allowance * maxClients;
     this.maxWait = maxWait;
   }
 

@@ -3,7 +3,6 @@ package dev.winnow.proxy.server;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.winnow.proxy.server.settings.Address;
-import dev.winnow.proxy.server.settings.Setting;
 import io.prometheus.metrics.exporter.httpserver.MetricsHandler;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -47,11 +46,7 @@ final class MonitoringServer implements AutoCloseable {
     this.watchdog = shared.watchdog();
     this.metrics = new MetricsHandler(Metrics.of(shared, clients));
     this.unhealthyReason = unhealthyReason;
-    try {
-      http = HttpServer.create(address.resolve(), 0);
-    } catch (IOException failure) {
-      throw ProxyServer.cannotListen(Setting.METRICS, address, failure);
-    }
+    http = HttpServer.create(address.resolve(), 0);
     http.createContext("/", this::answer);
     http.setExecutor(this::runBounded);
     http.start();

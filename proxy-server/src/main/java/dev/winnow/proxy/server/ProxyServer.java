@@ -32,14 +32,10 @@ public final class ProxyServer implements AutoCloseable {
   /**
    * Returns once clients can connect. The target need not be up yet.
    *
+   * @param observer is shown each load that {@link Client#loadStarted} announces
    * @throws SettingException if a setting cannot be right
    * @throws IOException if a port, the reject file or the proxy's own account cannot be used
    */
-  public static ProxyServer start(Settings settings, Protocol protocol) throws IOException {
-    return start(settings, protocol, load -> {});
-  }
-
-  /** The same, with an observer for {@link Client#loadStarted}. */
   public static ProxyServer start(
       Settings settings, Protocol protocol, Consumer<LoadSession> observer) throws IOException {
     checkWritable(settings.rejectFile());
@@ -71,7 +67,11 @@ public final class ProxyServer implements AutoCloseable {
           "--target is the proxy's own address. Name the database there, and give --listen another port.");
     }
     if (settings.metrics() != null) {
-      monitor = new MonitoringServer(settings.metrics(), shared, clients, this::unhealthyReason);
+      try {
+        monitor = new MonitoringServer(settings.metrics(), shared, clients, this::unhealthyReason);
+      } catch (IOException failure) {
+        throw cannotListen(Setting.METRICS, settings.metrics(), failure);
+      }
     }
     acceptor.start();
   }
@@ -80,7 +80,7 @@ public final class ProxyServer implements AutoCloseable {
     return listener.isClosed() ? "The proxy is stopping." : shared.target().unreachableReason();
   }
 
-  static IOException cannotListen(Setting setting, Address address, IOException failure) {
+  private static IOException cannotListen(Setting setting, Address address, IOException failure) {
     return new IOException(
         "The proxy cannot listen on %s (%s). Give %s a free port on one of this machine's addresses."
             .formatted(address, failure.getMessage(), setting.flag()),

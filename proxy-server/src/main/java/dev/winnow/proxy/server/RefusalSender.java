@@ -12,11 +12,11 @@ final class RefusalSender {
   private final Protocol protocol;
   private final Watchdog watchdog;
   private final Semaphore threads;
-  private final Duration timeEach;
+  private final Duration timeout;
 
-  RefusalSender(Protocol protocol, Watchdog watchdog, int mostAtOnce, Duration timeEach) {
-    this.threads = new Semaphore(mostAtOnce);
-    this.timeEach = timeEach;
+  RefusalSender(Protocol protocol, Watchdog watchdog, int maxAtOnce, Duration timeout) {
+    this.threads = new Semaphore(maxAtOnce);
+    this.timeout = timeout;
     this.protocol = protocol;
     this.watchdog = watchdog;
   }
@@ -37,7 +37,7 @@ final class RefusalSender {
 
   private void tell(Socket socket, String reason) {
     try (socket) {
-      Watchdog.Alarm limit = watchdog.after(timeEach, () -> Sockets.close(socket));
+      Watchdog.Alarm limit = watchdog.after(timeout, () -> Sockets.close(socket));
       protocol.refuse(socket, reason);
       Sockets.drain(socket);
       limit.cancel();

@@ -6,7 +6,7 @@ import java.io.OutputStream;
 import java.net.Socket;
 import java.net.SocketException;
 
-/** What is done to sockets on both legs. A socket that is already gone is no failure here. */
+/** What is done to sockets on both sides. A socket that is already gone is no failure here. */
 final class Sockets {
   private Sockets() {}
 

@@ -2,7 +2,6 @@ package dev.winnow.proxy.server;
 
 import dev.winnow.proxy.server.settings.Settings;
 import dev.winnow.proxy.server.settings.Target;
-import dev.winnow.proxy.server.tls.TargetTrust;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -25,17 +24,11 @@ final class TargetConnector {
 
   private final Target target;
   private final Duration timeout;
-  private final TargetTrust trust;
   private final AtomicReference<@Nullable Attempt> latest = new AtomicReference<>();
 
   TargetConnector(Settings settings) {
     this.target = settings.target();
     this.timeout = settings.limits().connect();
-    this.trust = new TargetTrust(target.address(), settings.tls());
-  }
-
-  TargetTrust trust() {
-    return trust;
   }
 
   /**

@@ -78,7 +78,7 @@ abstract class ServerCases {
       String[] parts = setting.split("=", 2);
       all.put(parts[0], parts[1]);
     }
-    return closedLater(ProxyServer.start(Settings.of(all), protocol));
+    return closedLater(ProxyServer.start(Settings.of(all), protocol, session -> {}));
   }
 
   /** Holds a port on which nothing listens. */

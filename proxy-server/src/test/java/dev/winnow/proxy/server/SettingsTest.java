@@ -100,7 +100,8 @@ class SettingsTest {
     "mirror-unverified,false,true"
   })
   void theModeDecidesWhenTheTargetGetsTls(String mode, boolean forPlain, boolean forSecure) {
-    TargetTrust trust = new TargetConnector(of("target-tls=" + mode)).trust();
+    Settings settings = of("target-tls=" + mode);
+    TargetTrust trust = new TargetTrust(settings.target().address(), settings.tls());
 
     assertThat(trust.needsTls(false)).isEqualTo(forPlain);
     assertThat(trust.needsTls(true)).isEqualTo(forSecure);

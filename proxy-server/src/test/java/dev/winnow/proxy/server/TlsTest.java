@@ -45,6 +45,9 @@ class TlsTest extends ServerCases {
         keys.resolve("all.pem"),
         ("\uFEFF" + read("signed.key") + "A note\n" + read("signed.crt") + read("ec.crt"))
             .replace("\n", "\r\n"));
+    Files.writeString(
+        keys.resolve("joined.pem"), read("ec.crt").strip() + read("ec.key").indent(2));
+    Files.writeString(keys.resolve("cut.crt"), read("ec.crt").substring(0, 200));
   }
 
   @ParameterizedTest
@@ -55,7 +58,8 @@ class TlsTest extends ServerCases {
     "ec.crt,ec-old.key,ec.crt",
     "ec521.crt,ec521-old.key,ec521.crt",
     "ed.crt,ed.key,ed.crt",
-    "all.pem,all.pem,ec.crt"
+    "all.pem,all.pem,ec.crt",
+    "joined.pem,joined.pem,ec.crt"
   })
   void everyOrdinaryKeyServes(String certificate, String key, String authority) throws Exception {
     assertThat(reach(serving(certificate, key), "target-ca=" + keys.resolve(authority)))
@@ -70,6 +74,7 @@ class TlsTest extends ServerCases {
     "rsa.crt,locked-old.key,is encrypted",
     "ec.key,ec.crt,holds no certificate",
     "ec.crt,ec.crt,holds no key",
+    "cut.crt,ec.key,is damaged",
     "ec.crt,missing.key,cannot be read"
   })
   void aWrongFileIsFoundAtTheStart(String certificate, String key, String message) {

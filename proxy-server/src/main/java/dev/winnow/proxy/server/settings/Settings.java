@@ -28,7 +28,7 @@ public record Settings(
   public record Limits(
       int connections, int packetBytes, Duration login, Duration connect, Duration shutdown) {}
 
-  /** TLS on both legs. The certificate and its key are given together or not at all. */
+  /** TLS on both sides. The certificate and its key are given together or not at all. */
   public record Tls(
       @Nullable Path certificate,
       @Nullable Path key,

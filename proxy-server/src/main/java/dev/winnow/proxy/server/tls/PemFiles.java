@@ -4,6 +4,7 @@ import dev.winnow.proxy.server.settings.Setting;
 import dev.winnow.proxy.server.settings.SettingException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,20 +17,18 @@ import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.security.spec.PKCS8EncodedKeySpec;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import org.bouncycastle.asn1.ASN1Sequence;
 import org.bouncycastle.asn1.pkcs.PrivateKeyInfo;
 import org.bouncycastle.asn1.x509.SubjectPublicKeyInfo;
+import org.bouncycastle.util.encoders.DecoderException;
+import org.bouncycastle.util.io.pem.PemObject;
+import org.bouncycastle.util.io.pem.PemReader;
 
 /** Reads certificates and private keys from PEM files. */
 final class PemFiles {
-  private static final Pattern KEY =
-      Pattern.compile("(?s)-----BEGIN ([A-Z]+ )?PRIVATE KEY-----(.*?)-----END");
-  private static final Pattern CERTIFICATE =
-      Pattern.compile("(?s)-----BEGIN CERTIFICATE-----(.*?)-----END");
+  private static final String PKCS8 = "PRIVATE KEY";
   private static final byte[] ANY_MESSAGE = {1};
 
   private PemFiles() {}
@@ -39,11 +38,12 @@ final class PemFiles {
     List<X509Certificate> found = new ArrayList<>();
     try {
       CertificateFactory factory = CertificateFactory.getInstance("X.509");
-      for (Matcher block = CERTIFICATE.matcher(read(setting, file)); block.find(); ) {
-        byte[] encoded = Base64.getMimeDecoder().decode(block.group(1));
-        found.add((X509Certificate) factory.generateCertificate(new ByteArrayInputStream(encoded)));
+      for (PemObject block : read(setting, file, "CERTIFICATE"::equals)) {
+        found.add(
+            (X509Certificate)
+                factory.generateCertificate(new ByteArrayInputStream(block.getContent())));
       }
-    } catch (CertificateException | IllegalArgumentException damaged) {
+    } catch (CertificateException damaged) {
       throw mistake(setting, file, "holds a damaged certificate. Copy the file again.");
     }
     if (found.isEmpty()) {
@@ -54,21 +54,23 @@ final class PemFiles {
 
   /** The key that belongs to a certificate, from PKCS #8, PKCS #1 or SEC 1. */
   static PrivateKey key(Path file, X509Certificate certificate) {
-    Matcher block = KEY.matcher(read(Setting.TLS_KEY, file));
-    if (!block.find()) {
+    List<PemObject> blocks = read(Setting.TLS_KEY, file, type -> type.endsWith(PKCS8));
+    if (blocks.isEmpty()) {
       throw mistake(Setting.TLS_KEY, file, "holds no key. Give a PEM file with BEGIN PRIVATE KEY.");
     }
-    if ("ENCRYPTED ".equals(block.group(1)) || block.group(2).contains("Proc-Type:")) {
+    PemObject block = blocks.get(0);
+    // In the older forms, only an encrypted key has headers.
+    if (block.getType().startsWith("ENCRYPTED") || !block.getHeaders().isEmpty()) {
       throw mistake(
           Setting.TLS_KEY, file, "is encrypted. Decrypt it with: openssl pkey -in FILE -out NEW");
     }
     try {
-      byte[] encoded = Base64.getMimeDecoder().decode(block.group(2));
+      byte[] encoded = block.getContent();
       PrivateKey key =
           KeyFactory.getInstance(certificate.getPublicKey().getAlgorithm())
               .generatePrivate(
                   new PKCS8EncodedKeySpec(
-                      block.group(1) == null ? encoded : asPkcs8(encoded, certificate)));
+                      block.getType().equals(PKCS8) ? encoded : asPkcs8(encoded, certificate)));
       if (belongTogether(key, certificate)) {
         return key;
       }
@@ -107,12 +109,28 @@ final class PemFiles {
     return signature.verify(signed);
   }
 
-  private static String read(Setting setting, Path file) {
+  private static List<PemObject> read(Setting setting, Path file, Predicate<String> wantedType) {
+    String text;
     try {
-      return Files.readString(file, StandardCharsets.ISO_8859_1);
+      text = Files.readString(file, StandardCharsets.ISO_8859_1);
     } catch (IOException failure) {
       throw mistake(setting, file, "cannot be read. Check its path and its permissions.");
     }
+    // A byte-order mark, an indent or the end of a joined file may stand before a marker.
+    text = text.replace("-----BEGIN", "\n-----BEGIN").replace("-----END", "\n-----END");
+    List<PemObject> blocks = new ArrayList<>();
+    try (PemReader reader = new PemReader(new StringReader(text))) {
+      for (PemObject block = reader.readPemObject();
+          block != null;
+          block = reader.readPemObject()) {
+        if (wantedType.test(block.getType())) {
+          blocks.add(block);
+        }
+      }
+    } catch (IOException | DecoderException damaged) {
+      throw mistake(setting, file, "is damaged. Copy it again.");
+    }
+    return blocks;
   }
 
   private static SettingException mistake(Setting setting, Path file, String what) {
