@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads through one statement's tokens. Keywords are given in upper case, and match in any. */
-public class Cursor {
+public final class Cursor {
   private final Tokens tokens;
   private final int end;
   private int at;

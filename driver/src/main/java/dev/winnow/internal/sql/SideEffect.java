@@ -24,10 +24,5 @@ public enum SideEffect {
   /** The database commits before it runs. Only a dialect can tell that. */
   COMMITS,
   /** The text has several statements, and not all are queries. */
-  SEVERAL;
-
-  /** For callers that have only the text. */
-  public static boolean setsInQuery(String sql) {
-    return Mentions.spells(sql, "SET_CONFIG");
-  }
+  SEVERAL
 }
