@@ -4,7 +4,7 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.ValueKind;
 import dev.winnow.internal.wrapper.LoadConnection;
 import dev.winnow.internal.wrapper.PreparedInsert;
@@ -38,8 +38,7 @@ public final class BatchInserter {
   BatchInserter(LoadConnection connection) {
     this.connection = connection;
 
-    this.strictTypes =
-        connection.direct().dialect().traits().has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
+    this.strictTypes = connection.direct().dialect().has(Trait.STRICT_PARAMETER_TYPES);
   }
 
   /** Sends rows that share an INSERT. The result has their shape's keys, and may hold a failure. */

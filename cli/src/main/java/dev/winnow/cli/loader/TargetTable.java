@@ -5,7 +5,7 @@ import dev.winnow.cli.convert.Field;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.dialect.ValueKind;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
@@ -120,7 +120,7 @@ public final class TargetTable {
     return fields.stream()
         .filter(field -> !field.column().nullable())
         .filter(field -> field.column().filling() == Column.Filling.NONE)
-        .filter(field -> !table.insertTraits().has(TableInsertTraits.Trait.TRIGGERS))
+        .filter(field -> !table.has(TableTrait.TRIGGERS))
         .toList();
   }
 

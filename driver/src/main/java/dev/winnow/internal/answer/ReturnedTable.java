@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcBackend;
@@ -143,7 +144,7 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
           keys.indexes().stream()
               .filter(index -> index <= columns.size())
               .map(index -> columns.get(index - 1).name());
-    } else if (dialect.traits().has(DatabaseTraits.Trait.KEYS_ARE_WHOLE_ROWS)) {
+    } else if (dialect.has(Trait.KEYS_ARE_WHOLE_ROWS)) {
       return "*";
     } else if (dialect.traits().keyDelivery() == DatabaseTraits.KeyDelivery.ANY_COLUMN) {
       names = columns.stream().filter(table::identifies).map(Column::name);

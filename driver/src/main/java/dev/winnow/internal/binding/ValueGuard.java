@@ -3,6 +3,7 @@ package dev.winnow.internal.binding;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TemporaryFile;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.schema.KeyValues;
 import java.io.IOException;
 import java.io.Reader;
@@ -19,9 +20,9 @@ public final class ValueGuard {
   private final boolean infinity;
 
   public ValueGuard(DatabaseTraits traits) {
-    this.surrogates = traits.has(DatabaseTraits.Trait.REPLACES_LONE_SURROGATES);
-    this.notANumber = traits.has(DatabaseTraits.Trait.LACKS_NAN);
-    this.infinity = traits.has(DatabaseTraits.Trait.LACKS_INFINITY);
+    this.surrogates = traits.has(Trait.REPLACES_LONE_SURROGATES);
+    this.notANumber = traits.has(Trait.LACKS_NAN);
+    this.infinity = traits.has(Trait.LACKS_INFINITY);
   }
 
   /** Checks a bound parameter, or a literal's value. */

@@ -3,7 +3,7 @@ package dev.winnow.internal.checkpoint;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.engine.AbsentKey;
 import dev.winnow.internal.engine.LastKeys;
 import dev.winnow.internal.engine.LoadContext;
@@ -40,7 +40,7 @@ final class PassedRows {
     TableRow last = call.get(call.size() - 1);
     Entry told = entries[entries.length - 1];
     boolean whole = told != null;
-    if (context.dialect().traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW)) {
+    if (context.dialect().has(Trait.LAST_KEY_IS_FIRST_ROW)) {
       boolean any = false;
       for (int i = call.size() - 1; i >= 0 && call.get(i).sent().sameStatement(last.sent()); i--) {
         told = entries[i];

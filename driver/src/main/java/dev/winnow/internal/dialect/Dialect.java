@@ -113,6 +113,10 @@ public interface Dialect {
     return DatabaseTraits.CAUTIOUS;
   }
 
+  default boolean has(DatabaseTraits.Trait trait) {
+    return traits().has(trait);
+  }
+
   /**
    * Makes the session's "last generated key" one that no row holds, after a row was skipped.
    *

@@ -14,7 +14,7 @@ import java.util.Set;
  * @param definition text that changes whenever the table's constraints or their force do
  */
 public record TableInsertTraits(
-    Set<Trait> traits,
+    Set<TableTrait> traits,
     int statementRows,
     int statementBytes,
     Map<String, String> copyTypes,
@@ -25,7 +25,7 @@ public record TableInsertTraits(
   public static final TableInsertTraits UNKNOWN = only(Set.of());
 
   /** Something that is known to be true of the table. */
-  public enum Trait {
+  public enum TableTrait {
     /**
      * Only its listed constraints judge a row, nothing changes the row, and a query sees what they
      * see.
@@ -48,11 +48,11 @@ public record TableInsertTraits(
   }
 
   /** Allows no fast path. */
-  public static TableInsertTraits only(Set<Trait> traits) {
+  public static TableInsertTraits only(Set<TableTrait> traits) {
     return new TableInsertTraits(traits, 1, 0, Map.of(), 0, Map.of(), "");
   }
 
-  public boolean has(Trait trait) {
+  public boolean has(TableTrait trait) {
     return traits.contains(trait);
   }
 }

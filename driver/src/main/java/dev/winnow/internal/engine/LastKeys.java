@@ -3,7 +3,7 @@ package dev.winnow.internal.engine;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.schema.TableRow;
 import java.util.HashMap;
 import java.util.Map;
@@ -26,8 +26,7 @@ public final class LastKeys {
     this.context = context;
     this.last = last;
     this.countsOn =
-        last.sent().oneOfSeveral()
-            && context.dialect().traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
+        last.sent().oneOfSeveral() && context.dialect().has(Trait.LAST_KEY_IS_FIRST_ROW);
   }
 
   void nextWrite() {

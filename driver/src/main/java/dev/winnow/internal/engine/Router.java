@@ -4,8 +4,8 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.DatabaseTraits;
-import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
@@ -183,13 +183,13 @@ final class Router {
     boolean countedOn =
         row.sent().oneOfSeveral()
             && !insert.upsert()
-            && context.dialect().traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
+            && context.dialect().has(Trait.LAST_KEY_IS_FIRST_ROW);
     // A restart must report the session's last key again.
     boolean toRestore =
         context.options().checkpoint() != null && context.outcomes().call().size() == 1;
     boolean needed =
         insert.returnsRows()
-            || (!table.insertTraits().has(TableInsertTraits.Trait.RETURNING_MAY_FAIL)
+            || (!table.has(TableTrait.RETURNING_MAY_FAIL)
                 && (transaction.savepoints().journaling()
                     || table.pointedTo()
                     || countedOn

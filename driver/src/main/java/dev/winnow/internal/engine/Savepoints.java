@@ -1,7 +1,7 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.hierarchy.Journal;
@@ -130,9 +130,7 @@ public final class Savepoints {
   public Mark setForApplication(@Nullable Identifier name, EntryPosition checkpointPosition)
       throws DatabaseError {
     Mark replaced =
-        name == null || context.dialect().traits().has(DatabaseTraits.Trait.SAVEPOINT_NAMES_NEST)
-            ? null
-            : named(name);
+        name == null || context.dialect().has(Trait.SAVEPOINT_NAMES_NEST) ? null : named(name);
     if (replaced != null) {
       replaced.owner = Owner.NOBODY;
       releaseUnneeded();

@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.ValueGuard;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -21,7 +22,7 @@ final class Binder {
 
   Binder(DatabaseTraits traits) {
     this.guard = new ValueGuard(traits);
-    this.untypedText = traits.has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
+    this.untypedText = traits.has(Trait.STRICT_PARAMETER_TYPES);
   }
 
   /** Binds the rows of one statement, and the parameters that follow them. */

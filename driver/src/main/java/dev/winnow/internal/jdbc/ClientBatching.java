@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.binding.SetterCall;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.ValueText;
 import java.math.BigDecimal;
@@ -26,14 +27,13 @@ enum ClientBatching {
   BULK;
 
   static ClientBatching of(DatabaseTraits traits, Supplier<Connection> vendor) {
-    if (traits.has(DatabaseTraits.Trait.BULK_COMMAND)
+    if (traits.has(Trait.BULK_COMMAND)
         && vendor.get().getClass().getName().startsWith("org.mariadb.")) {
       return BULK;
     }
     // Where a batch that is not rewritten saves no round trip, there is no need to ask.
-    return traits.has(DatabaseTraits.Trait.REWRITES_BATCHES)
-            || (traits.has(DatabaseTraits.Trait.COPY)
-                && PostgresClient.rewritesBatches(vendor.get()))
+    return traits.has(Trait.REWRITES_BATCHES)
+            || (traits.has(Trait.COPY) && PostgresClient.rewritesBatches(vendor.get()))
         ? REWRITTEN
         : SEPARATE;
   }

@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -121,7 +121,7 @@ final class InsertSender {
   private boolean movesLastKey(@Nullable MergeLimits mergeLimits) {
     return mergeLimits != null
         && mergeLimits.generatesKey()
-        && dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW);
+        && dialect.has(Trait.LAST_KEY_IS_FIRST_ROW);
   }
 
   /** Rows that travel in one piece, but not as one INSERT. */

@@ -10,7 +10,7 @@ import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
 import java.sql.Connection;
@@ -40,18 +40,15 @@ public final class JdbcBackend implements Backend {
     this.alignment = new ResultAlignment(dialect, catalog);
     this.deferred = new DeferredSavepoints(statements);
     PostgresClient postgres =
-        dialect.traits().has(DatabaseTraits.Trait.COPY)
-            ? PostgresClient.of(client(connection))
-            : null;
+        dialect.has(Trait.COPY) ? PostgresClient.of(client(connection)) : null;
     ClientBatching batching = ClientBatching.of(dialect.traits(), () -> client(connection));
     this.sender = new InsertSender(batching, statements, deferred, dialect, alignment, postgres);
     this.control = new TransactionControl(connection, statements, dialect);
     this.savepoints =
         postgres != null
             ? deferred
-            : dialect.traits().has(DatabaseTraits.Trait.SAVEPOINTS_IN_SQL)
-                ? new SavepointCommands.InSql(
-                    statements, dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_NAMES_NEST))
+            : dialect.has(Trait.SAVEPOINTS_IN_SQL)
+                ? new SavepointCommands.InSql(statements, dialect.has(Trait.SAVEPOINT_NAMES_NEST))
                 : new SavepointCommands.InJdbc(connection, dialect, new HashMap<>());
   }
 

@@ -1,7 +1,7 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -132,7 +132,7 @@ final class OwnStatements {
     }
     DatabaseError first = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
     if (failure instanceof BatchUpdateException batch
-        && !dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)
+        && !dialect.has(Trait.ERROR_ABORTS_TRANSACTION)
         && !dialect.endsTransaction(first)) {
       for (SQLException next = batch.getNextException();
           next != null;

@@ -1,7 +1,7 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -36,7 +36,7 @@ public final class TransactionControl {
 
   /** Notes control that could not be followed. From now on the database is asked. */
   public void loseTrack() {
-    untraced = dialect.traits().has(DatabaseTraits.Trait.SAVEPOINTS_IN_SQL);
+    untraced = dialect.has(Trait.SAVEPOINTS_IN_SQL);
   }
 
   /** Whether each statement commits, unless a BEGIN has said otherwise. */
@@ -70,9 +70,7 @@ public final class TransactionControl {
   public void end(boolean commit) throws DatabaseError {
     // SQLite refuses to roll back what it has rolled back itself, and its client then begins
     // nothing.
-    if (!commit
-        && dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION)
-        && !askDatabase()) {
+    if (!commit && dialect.has(Trait.SAVEPOINT_BEGINS_TRANSACTION) && !askDatabase()) {
       statements.command("BEGIN");
     }
     try {
@@ -113,8 +111,7 @@ public final class TransactionControl {
   }
 
   private boolean askDatabase() {
-    boolean beginFailsIfOpen =
-        dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
+    boolean beginFailsIfOpen = dialect.has(Trait.SAVEPOINT_BEGINS_TRANSACTION);
     List<String> test =
         beginFailsIfOpen
             ? List.of("BEGIN", "COMMIT")

@@ -7,9 +7,10 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.DeclaredLink;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
@@ -45,7 +46,7 @@ public final class Schema {
     this.catalog = new Catalog(source, dialect);
     this.links = new Links(catalog, declared);
     this.linksAreForeignKeys = declared == null;
-    this.keyValues = new KeyValues(dialect.traits().has(DatabaseTraits.Trait.TRUNCATES_SECONDS));
+    this.keyValues = new KeyValues(dialect.has(Trait.TRUNCATES_SECONDS));
   }
 
   /** Forgets all that it has read. */
@@ -67,8 +68,7 @@ public final class Schema {
   public Layout tolerantLayout(Row row) throws DatabaseError {
     Layout layout = layout(row);
     refuseIfIrreversible(layout.table().facts());
-    if (linksAreForeignKeys
-        && layout.table().insertTraits().has(TableInsertTraits.Trait.INDIRECT)) {
+    if (linksAreForeignKeys && layout.table().has(TableTrait.INDIRECT)) {
       throw indirect(layout.table().id());
     }
     return layout;

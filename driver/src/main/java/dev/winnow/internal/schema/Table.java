@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -147,6 +148,10 @@ public final class Table {
     return insertTraits;
   }
 
+  public boolean has(TableTrait trait) {
+    return insertTraits.has(trait);
+  }
+
   public @Nullable Column column(Identifier name) {
     return find(facts, name);
   }
@@ -187,7 +192,7 @@ public final class Table {
 
   /** Whether the column is a key on its own, which a trigger may fill. */
   public boolean triggerMayFill(Column column) {
-    return insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
+    return insertTraits.has(TableTrait.TRIGGERS)
         && column.filling() == Column.Filling.NONE
         && Stream.concat(linkedKeys.stream(), Stream.ofNullable(primaryKey))
             .anyMatch(key -> key.columns().equals(List.of(column)));

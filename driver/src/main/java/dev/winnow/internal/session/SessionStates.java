@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Stop;
 import dev.winnow.internal.engine.StopDue;
@@ -132,7 +132,7 @@ final class SessionStates {
   void statementFailed(DatabaseError failure) {
     if (front.atomicStatements()
         && state instanceof Loading
-        && !dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)) {
+        && !dialect.has(Trait.ERROR_ABORTS_TRANSACTION)) {
       rollBackAfter(failure, false);
     }
   }

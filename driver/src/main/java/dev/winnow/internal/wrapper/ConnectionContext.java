@@ -8,7 +8,7 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.binding.Parameters;
 import dev.winnow.internal.binding.Spools;
 import dev.winnow.internal.binding.ValueCopier;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.hierarchy.HeapAllowance;
@@ -251,7 +251,7 @@ final class ConnectionContext {
     if (control.inTransaction()) {
       return true;
     }
-    boolean begins = dialect.traits().has(DatabaseTraits.Trait.SAVEPOINT_BEGINS_TRANSACTION);
+    boolean begins = dialect.has(Trait.SAVEPOINT_BEGINS_TRANSACTION);
     if (begins) {
       begin.run();
     }

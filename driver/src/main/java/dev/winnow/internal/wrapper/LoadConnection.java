@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectRecord;
@@ -96,7 +97,7 @@ public final class LoadConnection implements AutoCloseable {
     // others.
     boolean returning =
         traits.keyDelivery() != DatabaseTraits.KeyDelivery.ANY_COLUMN
-            && traits.has(DatabaseTraits.Trait.RETURNING)
+            && traits.has(Trait.RETURNING)
             && table.facts().columns().stream()
                 .anyMatch(column -> keys.contains(column.name()) && !column.identity());
     String clause =
@@ -122,7 +123,7 @@ public final class LoadConnection implements AutoCloseable {
   public boolean tellsAnyKey() {
     DatabaseTraits traits = direct.dialect().traits();
     return traits.keyDelivery() == DatabaseTraits.KeyDelivery.ANY_COLUMN
-        || traits.has(DatabaseTraits.Trait.RETURNING);
+        || traits.has(Trait.RETURNING);
   }
 
   /** Whether a text is an INSERT of one row with so many values, which hold all its parameters. */

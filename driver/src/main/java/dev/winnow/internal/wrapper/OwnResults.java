@@ -2,7 +2,7 @@ package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.answer.ReturnedResultSet;
 import dev.winnow.internal.answer.ReturnedTable;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.InsertForm;
 import java.sql.ResultSet;
@@ -26,8 +26,7 @@ final class OwnResults {
   void returned(ReturnedTable table, InsertForm form, Dialect dialect, Statement statement) {
     boolean asKeys =
         form.text().returning() == null
-            || (form.keys().any()
-                && dialect.traits().has(DatabaseTraits.Trait.KEYS_ARE_WHOLE_ROWS));
+            || (form.keys().any() && dialect.has(Trait.KEYS_ARE_WHOLE_ROWS));
     if (asKeys) {
       keys = table;
     } else {

@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -141,7 +141,7 @@ final class CheckQuery {
                 + " FROM "
                 + dialect.quote(table.id())
                 + " WHERE 1=0");
-    boolean list = dialect.traits().has(DatabaseTraits.Trait.VALUES_IS_A_QUERY);
+    boolean list = dialect.has(Trait.VALUES_IS_A_QUERY);
     for (int i = 0; i < Sql.paddedSize(rows.size()); i++) {
       int row = Math.min(i, rows.size() - 1);
       query

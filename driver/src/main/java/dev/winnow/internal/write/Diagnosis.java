@@ -8,6 +8,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
@@ -51,7 +52,7 @@ final class Diagnosis {
     if (OF_VALUES.contains(named.code())) {
       faults.addAll(ValueChecks.faults(row));
       // A trigger may fill what the row leaves empty.
-      boolean filled = row.table().insertTraits().has(TableInsertTraits.Trait.TRIGGERS);
+      boolean filled = row.table().has(TableTrait.TRIGGERS);
       faults.removeIf(
           fault ->
               filled
@@ -123,9 +124,9 @@ final class Diagnosis {
     String table = error.detail().table();
     if (table != null
         && !table.equals(row.table().id().name())
-        && insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
-        && !insertTraits.has(TableInsertTraits.Trait.HAS_PARTS)
-        && !insertTraits.has(TableInsertTraits.Trait.INDIRECT)
+        && insertTraits.has(TableTrait.TRIGGERS)
+        && !insertTraits.has(TableTrait.HAS_PARTS)
+        && !insertTraits.has(TableTrait.INDIRECT)
         && named.code() != ErrorCode.TRIGGER_REFUSED) {
       return true;
     }

@@ -5,8 +5,8 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TextInsertShape;
-import dev.winnow.internal.dialect.DatabaseTraits;
-import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Mentions;
@@ -84,7 +84,7 @@ public final class Expressions {
    * @return how many rows, at least one, can now be written before more must be worked out
    */
   public int evaluate(List<TableRow> rows, boolean replayable) throws DatabaseError {
-    if (!probes.dialect().traits().has(DatabaseTraits.Trait.SELECT_WITHOUT_FROM)) {
+    if (!probes.dialect().has(Trait.SELECT_WITHOUT_FROM)) {
       return rows.size();
     }
     List<Place> places = new ArrayList<>(0);
@@ -156,7 +156,7 @@ public final class Expressions {
     boolean ownIdentity = row.table().facts().columns().stream().anyMatch(Column::identity);
     String ownTable = row.table().id().name().toUpperCase(Locale.ROOT);
     // A trigger may change any table that a subquery reads.
-    boolean writesElsewhere = !row.table().insertTraits().has(TableInsertTraits.Trait.TRANSPARENT);
+    boolean writesElsewhere = !row.table().has(TableTrait.TRANSPARENT);
     for (int i = 0; i < row.sent().width(); i++) {
       if (row.sent().value(i) instanceof Row.Expression expression) {
         Traits traits = traits(row, expression);
@@ -223,7 +223,7 @@ public final class Expressions {
   private List<@Nullable Object> select(List<Place> places) throws DatabaseError {
     // A subquery in an INSERT or a SET sees the latest rows. One in a SELECT may see a snapshot.
     boolean viaVariables =
-        probes.dialect().traits().has(DatabaseTraits.Trait.SHARE_LOCK_SEES_LATEST)
+        probes.dialect().has(Trait.SHARE_LOCK_SEES_LATEST)
             && places.stream()
                 .anyMatch(
                     place ->

@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
@@ -131,10 +131,7 @@ public final class GeneratedKeys {
     if (value == null) {
       return true;
     }
-    BigDecimal number =
-        dialect.traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY)
-            ? KeyValues.decimal(value)
-            : null;
+    BigDecimal number = dialect.has(Trait.ZERO_GENERATES_KEY) ? KeyValues.decimal(value) : null;
     return number != null && number.signum() == 0;
   }
 

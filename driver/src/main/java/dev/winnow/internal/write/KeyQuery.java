@@ -3,7 +3,7 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
@@ -41,10 +41,7 @@ public final class KeyQuery {
   private final @Nullable KeyQuery unlocked;
 
   public KeyQuery(Probes probes) {
-    this(
-        probes,
-        probes.dialect().traits().has(DatabaseTraits.Trait.SHARE_LOCK_SEES_LATEST),
-        Matching.LISTS);
+    this(probes, probes.dialect().has(Trait.SHARE_LOCK_SEES_LATEST), Matching.LISTS);
   }
 
   private KeyQuery(Probes probes, boolean locks, Matching matching) {
@@ -143,7 +140,7 @@ public final class KeyQuery {
 
   /** Whether the columns' collations take two keys as equal, though no row has either. */
   public boolean equal(KeySpace space, Object one, Object other) throws DatabaseError {
-    if (!dialect.traits().has(DatabaseTraits.Trait.SELECT_WITHOUT_FROM)) {
+    if (!dialect.has(Trait.SELECT_WITHOUT_FROM)) {
       return false;
     }
     Sql union =

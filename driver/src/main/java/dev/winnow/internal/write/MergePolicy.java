@@ -4,9 +4,10 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Layout;
 import java.util.ArrayList;
@@ -37,14 +38,13 @@ final class MergePolicy {
     // The keys of a statement's rows are counted on from the first, and a trigger may set others.
     boolean keysUncertain =
         generatesKey
-            && dialect.traits().has(DatabaseTraits.Trait.LAST_KEY_IS_FIRST_ROW)
-            && (insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
-                || (keysMatter && insertTraits.has(TableInsertTraits.Trait.TRIGGERS_HIDDEN)));
+            && dialect.has(Trait.LAST_KEY_IS_FIRST_ROW)
+            && (insertTraits.has(TableTrait.TRIGGERS)
+                || (keysMatter && insertTraits.has(TableTrait.TRIGGERS_HIDDEN)));
     if (rows.size() == 1
         || insertTraits.statementRows() == 1
         || keysUncertain
-        || (insertTraits.has(TableInsertTraits.Trait.BENDS_NULLS)
-            && mayHaveForbiddenNull(layout, rows))) {
+        || (insertTraits.has(TableTrait.BENDS_NULLS) && mayHaveForbiddenNull(layout, rows))) {
       return null;
     }
     // Some databases check a row's link to its own table only when the statement ends.

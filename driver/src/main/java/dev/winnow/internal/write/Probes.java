@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
@@ -76,7 +76,7 @@ public final class Probes {
 
   /** Runs a probe; null if it failed with an error that is tolerated. */
   <T> @Nullable T attempt(Probe<T> probe, Predicate<DatabaseError> tolerated) throws DatabaseError {
-    boolean guarded = dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION);
+    boolean guarded = dialect.has(Trait.ERROR_ABORTS_TRANSACTION);
     if (guarded) {
       backend.savepoint(SAVEPOINT);
     }
@@ -99,7 +99,7 @@ public final class Probes {
 
   /** Whether an earlier error has left the transaction good for nothing but a rollback. */
   public boolean aborted() {
-    if (!dialect.traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)) {
+    if (!dialect.has(Trait.ERROR_ABORTS_TRANSACTION)) {
       return false;
     }
     try {

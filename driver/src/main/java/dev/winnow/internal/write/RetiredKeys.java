@@ -4,7 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.TableRow;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ public final class RetiredKeys {
 
   /** Notes a row that was written, and is gone. */
   public void retire(TableRow row) {
-    if (dialect.traits().has(DatabaseTraits.Trait.REUSES_KEYS) && row.table().pointedTo()) {
+    if (dialect.has(Trait.REUSES_KEYS) && row.table().pointedTo()) {
       row.learned()
           .forEach(
               (column, value) -> {

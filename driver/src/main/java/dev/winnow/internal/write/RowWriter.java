@@ -8,10 +8,10 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
-import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
@@ -167,8 +167,7 @@ public final class RowWriter {
     // A trigger may give a row a new key, whatever the row brings.
     Table table = rows.get(0).table();
     List<Column> keyed =
-        table.insertTraits().has(TableInsertTraits.Trait.TRIGGERS)
-                && !table.insertTraits().has(TableInsertTraits.Trait.RETURNING_MAY_FAIL)
+        table.has(TableTrait.TRIGGERS) && !table.has(TableTrait.RETURNING_MAY_FAIL)
             ? rows.get(0).learned().keySet().stream()
                 .filter(column -> table.identifies(column))
                 .toList()
@@ -244,9 +243,7 @@ public final class RowWriter {
     TableState state = tables.get(table.id());
     if (state == null || !state.table().equals(table)) {
       AdaptiveBatchSize batchSize =
-          new AdaptiveBatchSize(
-              probes.dialect().traits().has(DatabaseTraits.Trait.CHEAP_CALLS)
-                  && !table.selfLinked());
+          new AdaptiveBatchSize(probes.dialect().has(Trait.CHEAP_CALLS) && !table.selfLinked());
       state = new TableState(table, batchSize, new Screen(probes, keys, table, writePath));
       tables.put(table.id(), state);
     }

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -190,7 +191,7 @@ final class Screen {
               ? probes.dialect().insertTraits(probes.backend(), table.facts())
               : TableInsertTraits.UNKNOWN;
       certain =
-          now.has(TableInsertTraits.Trait.TRANSPARENT)
+          now.has(TableTrait.TRANSPARENT)
               && now.definition().equals(table.insertTraits().definition());
     }
     return certain;

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Table;
@@ -91,7 +92,7 @@ final class ScreenCoverage {
                 unit ->
                     unit > 0
                         && !Character.isSurrogate((char) unit)
-                        && (unit < 128 || insertTraits.has(TableInsertTraits.Trait.UNICODE)));
+                        && (unit < 128 || insertTraits.has(TableTrait.UNICODE)));
   }
 
   /**

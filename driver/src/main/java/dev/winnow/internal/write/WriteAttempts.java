@@ -4,7 +4,7 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.TableRow;
 import java.util.List;
@@ -34,9 +34,7 @@ final class WriteAttempts {
   Attempt run(List<TableRow> rows, PreparedWrite preparedWrite) throws DatabaseError {
     boolean verified = UnenforcedConstraints.needed(rows.get(0).table());
     boolean guarded =
-        verified
-            || !preparedWrite.oneStatement()
-            || !dialect.traits().has(DatabaseTraits.Trait.ATOMIC_STATEMENTS);
+        verified || !preparedWrite.oneStatement() || !dialect.has(Trait.ATOMIC_STATEMENTS);
     if (guarded) {
       backend.savepoint(SAVEPOINT);
     }

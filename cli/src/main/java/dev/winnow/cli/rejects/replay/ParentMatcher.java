@@ -2,7 +2,7 @@ package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.RejectKind;
 import dev.winnow.cli.rejects.source.StoredReject;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
@@ -30,7 +30,7 @@ final class ParentMatcher {
   ParentMatcher(
       KeyIndex index, ReplayOutcomes outcomes, Dialect dialect, boolean joinStoredParents) {
     this.outcomes = outcomes;
-    this.reusesKeys = dialect.traits().has(DatabaseTraits.Trait.REUSES_KEYS);
+    this.reusesKeys = dialect.has(Trait.REUSES_KEYS);
     this.index = index;
     this.joinStoredParents = joinStoredParents;
   }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import java.io.ByteArrayInputStream;
 import java.sql.Date;
@@ -36,7 +36,7 @@ final class RecordedParameters {
 
   RecordedParameters(Dialect dialect) {
     this.dialect = dialect;
-    this.strictTypes = dialect.traits().has(DatabaseTraits.Trait.STRICT_PARAMETER_TYPES);
+    this.strictTypes = dialect.has(Trait.STRICT_PARAMETER_TYPES);
   }
 
   /**
@@ -155,7 +155,7 @@ final class RecordedParameters {
     String name = type.base().substring("object:".length());
     boolean sentAsText =
         type.target() != null
-            || dialect.traits().has(DatabaseTraits.Trait.OBJECTS_AS_TEXT)
+            || dialect.has(Trait.OBJECTS_AS_TEXT)
             || SELF_SPELLING.matcher(type.base()).matches();
     if (!sentAsText || text.startsWith(name + "@")) {
       throw new UnsendableRecord(

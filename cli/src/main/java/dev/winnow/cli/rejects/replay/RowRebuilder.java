@@ -6,7 +6,7 @@ import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowShape;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.wrapper.LoadConnection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -104,7 +104,7 @@ final class RowRebuilder {
     return value.json().isNull()
         || (column.identity()
             && value.json().asText().equals("0")
-            && connection.direct().dialect().traits().has(DatabaseTraits.Trait.ZERO_GENERATES_KEY));
+            && connection.direct().dialect().has(Trait.ZERO_GENERATES_KEY));
   }
 
   private InputRow.Expression expression(JsonNode json, Column column)

@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.ReturnedColumns;
@@ -131,7 +131,7 @@ public final class InsertRunner {
   private InsertText withoutComputedValues(InsertText insert) throws DatabaseError {
     SessionVariables variables = server.variables();
     if (variables.strict()
-        || !server.dialect().traits().has(DatabaseTraits.Trait.DUMPS_COMPUTED_VALUES)
+        || !server.dialect().has(Trait.DUMPS_COMPUTED_VALUES)
         || !insert.takesManyRows()) {
       return insert;
     }

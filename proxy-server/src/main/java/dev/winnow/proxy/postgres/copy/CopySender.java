@@ -9,7 +9,7 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.proxy.postgres.backend.OwnStatement;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.SelfSentRow;
@@ -157,9 +157,7 @@ final class CopySender implements SelfSentRow.Sender {
       throw CopyErrors.located(error, target, rows, backend.server());
     }
     boolean mayPassOver =
-        numbers == null
-            && (target.rowTriggers()
-                || target.table().insertTraits().has(TableInsertTraits.Trait.TRIGGERS));
+        numbers == null && (target.rowTriggers() || target.table().has(TableTrait.TRIGGERS));
     if (count > rows.size() || (count < rows.size() && !mayPassOver)) {
       throw DatabaseError.own(
           SqlStates.REFUSED,

@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -66,8 +67,7 @@ final class SequenceKeys {
     if (column == null
         || target.names().contains(column.name())
         || target.rowTriggers()
-        || (insertTraits.has(TableInsertTraits.Trait.TRIGGERS)
-            && insertTraits.has(TableInsertTraits.Trait.HAS_PARTS))
+        || (insertTraits.has(TableTrait.TRIGGERS) && insertTraits.has(TableTrait.HAS_PARTS))
         || !readBack.stream().allMatch(column::equals)) {
       return null;
     }

@@ -2,7 +2,7 @@ package dev.winnow.proxy.postgres.execution;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.session.Command;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
@@ -80,7 +80,7 @@ public final class Transactions {
         load.rollBackOwn();
       } else if (server.status() == 'T'
           && !error.state().equals(SqlStates.STOPPED)
-          && server.dialect().traits().has(DatabaseTraits.Trait.ERROR_ABORTS_TRANSACTION)) {
+          && server.dialect().has(Trait.ERROR_ABORTS_TRANSACTION)) {
         statements.run(ABORT);
       }
     } catch (DatabaseError aborted) {
