@@ -2,13 +2,20 @@ package dev.winnow.proxy.load;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.options.Option;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.SessionControl;
 import dev.winnow.proxy.server.Client;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +24,31 @@ import org.jspecify.annotations.Nullable;
  * options that the client has set, and the rejects that it has yet to be told of.
  */
 public final class ClientLoad implements AutoCloseable {
+  // Nothing that names a file, a table or a run, or changes the form of shared records.
+  private static final List<Option> FOR_CLIENTS =
+      List.of(
+          Option.STOP_ON_ERRORS,
+          Option.MAX_ERRORS,
+          Option.MAX_ERROR_PERCENT,
+          Option.MIN_ROWS_FOR_PERCENT,
+          Option.DUPLICATE_PARENT_ROW_HANDLING,
+          Option.ORPHAN_ROW_HANDLING,
+          Option.ON_HIERARCHY_ERROR,
+          Option.ON_STOP,
+          Option.HIERARCHY,
+          Option.HIERARCHY_END,
+          Option.ERROR_SCOPE,
+          Option.SKIPPED_ROW_COUNT,
+          Option.CHECKPOINT);
+  private static final List<String> LIMITS =
+      List.of(Option.STOP_ON_ERRORS.spelling(), Option.MAX_ERRORS.spelling());
+  private static final List<String> PERCENT =
+      List.of(Option.MAX_ERROR_PERCENT.spelling(), Option.MIN_ROWS_FOR_PERCENT.spelling());
+
   private final LoadSession session;
-  private ClientOptions clientOptions;
+  private final Map<String, String> operatorOptions;
+  // The operator's, under those that the client has set.
+  private Map<String, String> options;
   private RejectWarnings warnings = new RejectWarnings();
   private boolean started;
 
@@ -34,7 +64,8 @@ public final class ClientLoad implements AutoCloseable {
    */
   public ClientLoad(Backend backend, SessionControl control, Dialect dialect, Client client)
       throws DatabaseError {
-    this.clientOptions = new ClientOptions(client.options());
+    this.operatorOptions = client.options();
+    this.options = operatorOptions;
     this.session =
         new LoadSession(
             new LoadSession.Front(
@@ -44,7 +75,7 @@ public final class ClientLoad implements AutoCloseable {
                 dialect,
                 client.sideSessions(dialect),
                 client.heap()),
-            clientOptions.options());
+            parseLeniently(options));
     session.listeners().add(reject -> warnings.add(reject));
     client.loadStarted(session);
   }
@@ -63,17 +94,28 @@ public final class ClientLoad implements AutoCloseable {
 
   /** Fails if the client has set half of a percentage. It comes before any rows. */
   public void checkOptionsComplete() throws DatabaseError {
-    clientOptions.checkComplete();
+    if (halfSet(options)) {
+      parse(options);
+    }
   }
 
   /** Fails unless a client may set this option. */
   public void checkSettable(String name) throws DatabaseError {
-    clientOptions.with(name, null);
+    String spelling = Options.spelling(name);
+    if (settable(spelling) == null) {
+      if (Arrays.stream(Option.values()).noneMatch(option -> option.spelling().equals(spelling))) {
+        // This fails, and names the nearest option.
+        parse(Map.of(name, ""));
+      }
+      throw DatabaseError.own(
+          SqlStates.CONFIGURATION,
+          "A client cannot set " + spelling + ". Give it when the proxy is started.");
+    }
   }
 
   /** Whether setting one of these options, by their usual spellings, replaces the other. */
   public static boolean sameOption(String one, String other) {
-    return ClientOptions.replacedBy(one).contains(other);
+    return replacedBy(one).contains(other);
   }
 
   /**
@@ -90,20 +132,30 @@ public final class ClientLoad implements AutoCloseable {
    * @param values by name; null brings back the operator's value
    */
   public void setOptions(Map<String, @Nullable String> values) throws DatabaseError {
-    ClientOptions chosen = clientOptions;
-    for (Map.Entry<String, @Nullable String> value : values.entrySet()) {
-      chosen = chosen.with(value.getKey(), value.getValue());
+    Map<String, String> changed = new HashMap<>(options);
+    for (Map.Entry<String, @Nullable String> entry : values.entrySet()) {
+      checkSettable(entry.getKey());
+      String spelling = Options.spelling(entry.getKey());
+      String value = entry.getValue();
+      for (String replaced : replacedBy(spelling)) {
+        changed.compute(replaced, (name, old) -> value == null ? operatorOptions.get(name) : null);
+      }
+      if (value != null) {
+        changed.put(spelling, value);
+        parseLeniently(changed);
+      }
     }
-    if (!chosen.sameAs(clientOptions)) {
-      session.changeOptions(chosen.options());
-      clientOptions = chosen;
+    if (!changed.equals(options)) {
+      session.changeOptions(parseLeniently(changed));
+      options = changed;
       started = true;
     }
   }
 
   /** The value in force of an option that clients may set; null if there is none. */
   public @Nullable String option(String name) {
-    return clientOptions.value(name);
+    Option option = settable(Options.spelling(name));
+    return option == null ? null : options.getOrDefault(option.spelling(), option.defaultValue());
   }
 
   /** The rejects since this was last called. */
@@ -119,5 +171,37 @@ public final class ClientLoad implements AutoCloseable {
   @Override
   public void close() {
     session.closeAfterLoss();
+  }
+
+  private static List<String> replacedBy(String spelling) {
+    return LIMITS.contains(spelling) ? LIMITS : List.of(spelling);
+  }
+
+  private static @Nullable Option settable(String spelling) {
+    return FOR_CLIENTS.stream()
+        .filter(option -> option.spelling().equals(spelling))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static boolean halfSet(Map<String, String> values) {
+    return values.containsKey(PERCENT.get(0)) != values.containsKey(PERCENT.get(1));
+  }
+
+  /** The two halves of a percentage may be set one after the other, so one alone passes here. */
+  private static Options parseLeniently(Map<String, String> values) throws DatabaseError {
+    Map<String, String> complete = new HashMap<>(values);
+    if (halfSet(values)) {
+      PERCENT.forEach(name -> complete.putIfAbsent(name, "100"));
+    }
+    return parse(complete);
+  }
+
+  private static Options parse(Map<String, String> values) throws DatabaseError {
+    try {
+      return Options.of(values);
+    } catch (SQLException wrong) {
+      throw DatabaseError.own(SqlStates.CONFIGURATION, String.valueOf(wrong.getMessage()));
+    }
   }
 }

@@ -21,7 +21,6 @@ import dev.winnow.proxy.mysql.statement.PreparedStatements;
 import dev.winnow.proxy.mysql.statement.Relay;
 import dev.winnow.proxy.mysql.statement.Responses;
 import dev.winnow.proxy.mysql.statement.StatementRunner;
-import dev.winnow.proxy.mysql.statement.TextQueries;
 import dev.winnow.proxy.server.Client;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,6 @@ final class ClientSession implements AutoCloseable {
   private final Responses responses;
   private final OrphanSweep sweep;
   private final StatementRunner statements;
-  private final TextQueries queries;
   private final PreparedStatements prepared;
 
   /** Sends nothing to the server. */
@@ -57,9 +55,9 @@ final class ClientSession implements AutoCloseable {
     LoadDataRunner loadData =
         new LoadDataRunner(client, established, load, server, backend, responses, inserts);
     OptionVariables options = new OptionVariables(load, backend, dialect);
-    statements = new StatementRunner(server, relay, responses, loadData, options, sweep);
-    queries =
-        new TextQueries(client.memory(), packets, server, relay, responses, inserts, statements);
+    statements =
+        new StatementRunner(
+            client.memory(), packets, server, relay, responses, inserts, loadData, options, sweep);
     prepared = new PreparedStatements(client, server, relay, responses, inserts, statements);
   }
 
@@ -99,7 +97,7 @@ final class ClientSession implements AutoCloseable {
       throws IOException, DatabaseError {
     int code = command[0] & 0xFF;
     return switch (code) {
-      case CommandCode.QUERY -> queries.run(command, multiStatements);
+      case CommandCode.QUERY -> statements.runQuery(command, multiStatements);
       case CommandCode.EXECUTE -> prepared.execute(command);
       case CommandCode.PREPARE -> {
         prepared.prepare(command);

@@ -100,7 +100,7 @@ public final class PreparedStatements {
           SqlStates.TOO_LARGE,
           "This connection's prepared statements have more than 16 MB of text. Close some, or make the client's cache of them smaller.");
     }
-    long weight = TextQueries.weight(command);
+    long weight = StatementRunner.weight(command);
     client.memory().reserve(weight);
     SessionVariables variables = server.variablesToRead(command);
     String sql = variables.charset().decode(command, 1, command.length);

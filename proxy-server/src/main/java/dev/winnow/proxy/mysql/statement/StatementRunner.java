@@ -2,19 +2,41 @@ package dev.winnow.proxy.mysql.statement;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.session.Command;
+import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.proxy.mysql.backend.ServerSession;
+import dev.winnow.proxy.mysql.backend.SessionVariables;
+import dev.winnow.proxy.mysql.packet.CommandCode;
 import dev.winnow.proxy.mysql.packet.EndPacket;
+import dev.winnow.proxy.mysql.packet.ErrorPackets;
+import dev.winnow.proxy.mysql.packet.PacketStream;
+import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import dev.winnow.proxy.mysql.restore.OrphanSweep;
+import dev.winnow.proxy.server.MemoryShare;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Runs any statement but an insert that is understood. Most go to the server as they are. */
+/**
+ * Reads a client's SQL, and has each statement run: an insert or a LOAD DATA LOCAL by the load, a
+ * question about the proxy's warnings by the proxy, and all else by the server, byte for byte.
+ */
 public final class StatementRunner {
+  private static final int MAX_PLAIN_READ_BYTES = 64 << 10;
+  // It only spares the commonest statements the lexer, and matches no text that needs it.
+  private static final Pattern PLAIN_READ =
+      Pattern.compile("(?i)\\s*+(?:/\\*(?![!M])[^*]*+\\*/\\s*+)?(?:SELECT|SHOW)\\s");
+  // The copies of a statement's text, and the objects for each value and row, while it is written.
+  private static final int BYTES_FOR_EACH_BYTE = 6;
+  private static final int BYTES_FOR_EACH_VALUE = 160;
   private static final Set<String> CHANGE_ONLY_ROWS =
       Set.of("INSERT", "UPDATE", "DELETE", "REPLACE");
 
@@ -27,26 +49,137 @@ public final class StatementRunner {
    */
   record Statement(String sql, Command command, boolean loads, boolean defines, boolean sets) {}
 
+  private final MemoryShare memory;
+  private final PacketStream client;
   private final ServerSession server;
   private final Relay relay;
   private final Responses responses;
+  private final InsertRunner inserts;
   private final LoadDataRunner loadData;
   private final OptionVariables options;
   private final OrphanSweep sweep;
 
   public StatementRunner(
+      MemoryShare memory,
+      PacketStream client,
       ServerSession server,
       Relay relay,
       Responses responses,
+      InsertRunner inserts,
       LoadDataRunner loadData,
       OptionVariables options,
       OrphanSweep sweep) {
+    this.memory = memory;
+    this.client = client;
     this.server = server;
     this.relay = relay;
     this.responses = responses;
+    this.inserts = inserts;
     this.loadData = loadData;
     this.options = options;
     this.sweep = sweep;
+  }
+
+  /** For the text of a query, which may hold several statements. */
+  public EndPacket runQuery(byte[] command, boolean mayHoldSeveral)
+      throws IOException, DatabaseError {
+    if (command.length <= MAX_PLAIN_READ_BYTES) {
+      EndPacket read = plainRead(command);
+      if (read != null) {
+        return read;
+      }
+    }
+    memory.reserve(weight(command));
+    SessionVariables variables = server.variablesToRead(command);
+    String sql = variables.charset().decode(command, 1, command.length);
+    Recognised meaning = Recogniser.recognise(sql, variables.syntax(), false);
+    boolean several =
+        meaning instanceof Recognised.PassThrough other
+            ? other.openings().size() > 1
+            : meaning instanceof Recognised.Control control
+                && control.action() == Recognised.Action.UNTRACEABLE;
+    return mayHoldSeveral && several
+        ? runEach(sql, variables, SessionVariables.allReadAlike(command))
+        : runOne(sql, meaning, command);
+  }
+
+  /** About how much memory it takes to recognise and write a statement. */
+  static long weight(byte[] command) {
+    long commas = 0;
+    byte quote = 0;
+    boolean escaped = false;
+    for (byte unit : command) {
+      if (quote == 0) {
+        commas += unit == ',' ? 1 : 0;
+        quote = unit == '\'' || unit == '"' ? unit : 0;
+      } else {
+        quote = unit == quote && !escaped ? 0 : quote;
+        escaped = unit == '\\' && !escaped;
+      }
+    }
+    return (long) BYTES_FOR_EACH_BYTE * command.length + BYTES_FOR_EACH_VALUE * commas;
+  }
+
+  /** Null unless the text is sure to be one read, in any character set and escape mode. */
+  private @Nullable EndPacket plainRead(byte[] command) throws IOException, DatabaseError {
+    String text = new String(command, 1, command.length - 1, StandardCharsets.ISO_8859_1);
+    int semicolon = text.indexOf(';');
+    if (!PLAIN_READ.matcher(text).lookingAt()
+        || (semicolon >= 0 && !text.substring(semicolon + 1).isBlank())) {
+      return null;
+    }
+    EndPacket own = responses.showWarnings(text, RowFormat.TEXT);
+    if (own != null) {
+      return own;
+    }
+    responses.clearWarnings();
+    return relay.forward(command);
+  }
+
+  /** As the server does: each statement has its own answer, and an error ends all. */
+  private EndPacket runEach(String script, SessionVariables first, boolean plain)
+      throws IOException, DatabaseError {
+    SessionVariables variables = first;
+    String text = script;
+    Deque<String> left = new ArrayDeque<>(Recogniser.split(text, variables.syntax()));
+    int at = 0;
+    while (true) {
+      String sql = left.isEmpty() ? text.substring(at) : left.remove();
+      int from = text.indexOf(sql, at);
+      at = Math.min(text.length(), from + sql.length() + 1);
+      EndPacket end = runOne(sql, variables);
+      if (left.isEmpty()) {
+        return end;
+      }
+      if (end instanceof EndPacket.Err err) {
+        // A routine's body may have been cut at a semicolon. Then the server must read the rest.
+        return err.code() == ErrorPackets.SYNTAX ? runOne(text.substring(from), variables) : end;
+      }
+      EndPacket.Ok ok = (EndPacket.Ok) end;
+      client.send(ok.withStatus(ok.status() | EndPacket.MORE_RESULTS).payload());
+      SessionVariables next = plain ? variables : server.likelyVariables();
+      if (!next.readsLike(variables)) {
+        text = next.charset().decode(variables.charset().encode(text.substring(at)));
+        left = new ArrayDeque<>(Recogniser.split(text, next.syntax()));
+        at = 0;
+      }
+      variables = next;
+    }
+  }
+
+  private EndPacket runOne(String sql, SessionVariables variables)
+      throws IOException, DatabaseError {
+    byte[] command = PayloadBuilder.of(CommandCode.QUERY, variables.charset().encode(sql));
+    return runOne(sql, Recogniser.recognise(sql, variables.syntax(), false), command);
+  }
+
+  private EndPacket runOne(String sql, Recognised meaning, byte[] command)
+      throws IOException, DatabaseError {
+    if (meaning instanceof InsertText insert) {
+      responses.clearWarnings();
+      return inserts.run(insert, command);
+    }
+    return run(describe(sql, meaning), command, RowFormat.TEXT);
   }
 
   Statement describe(String sql, Recognised meaning) {
@@ -69,10 +202,10 @@ public final class StatementRunner {
 
   /** For a command that does what this text would. */
   public EndPacket runAs(String sql, byte[] command) throws IOException, DatabaseError {
-    Recognised meaning = Recogniser.recognise(sql, server.lastVariables().syntax(), false);
-    return run(describe(sql, meaning), command, RowFormat.TEXT);
+    return runOne(sql, Recogniser.recognise(sql, server.lastVariables().syntax(), false), command);
   }
 
+  /** For any statement but an insert that is understood. */
   EndPacket run(Statement statement, byte[] command, RowFormat format)
       throws IOException, DatabaseError {
     EndPacket own = responses.showWarnings(statement.sql(), format);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.charset.StandardCharsets;
 import org.junit.jupiter.api.Test;
 
-class TextQueriesTest {
+class StatementRunnerTest {
   @Test
   void onlyCommasBetweenValuesAddToAStatementsWeight() {
     assertThat(weight("('a,\\',b', \"c,',d\")")).isEqualTo(weight("('a;\\';b', \"c;';d\")"));
@@ -13,6 +13,6 @@ class TextQueriesTest {
   }
 
   private static long weight(String sql) {
-    return TextQueries.weight(sql.getBytes(StandardCharsets.US_ASCII));
+    return StatementRunner.weight(sql.getBytes(StandardCharsets.US_ASCII));
   }
 }
