@@ -31,6 +31,9 @@ final class RowRebuilder {
   private final LoadConnection connection;
   private final RecordedParameters parameters;
   private final boolean runExpressions;
+  // Rows come table by table, so most have the shape of the one before.
+  private List<Object> lastParts = List.of();
+  private @Nullable RowShape lastShape;
 
   RowRebuilder(LoadConnection connection, boolean runExpressions) {
     this.connection = connection;
@@ -85,7 +88,7 @@ final class RowRebuilder {
         bound.add(parameters.of(value, column, true));
       }
     }
-    RowShape shape = new RowShape(target, List.copyOf(values.keySet()), placeholders, asked);
+    RowShape shape = shape(target, List.copyOf(values.keySet()), placeholders, asked);
     int count =
         bound.stream()
             .mapToInt(
@@ -98,6 +101,16 @@ final class RowRebuilder {
           "the SQL of an expression is not one value with its parameters. Correct it.");
     }
     return new Rebuilt(shape, bound, newKeys);
+  }
+
+  private RowShape shape(
+      TargetTable target, List<Field> fields, List<String> placeholders, List<String> keys) {
+    List<Object> parts = List.of(target, fields, placeholders, keys);
+    if (lastShape == null || !parts.equals(lastParts)) {
+      lastShape = new RowShape(target, fields, placeholders, keys);
+      lastParts = parts;
+    }
+    return lastShape;
   }
 
   private boolean asksForKey(RecordedValue value, Column column) {
