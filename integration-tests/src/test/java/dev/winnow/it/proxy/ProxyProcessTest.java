@@ -88,7 +88,8 @@ class ProxyProcessTest {
         blocker.createStatement().execute("INSERT INTO t VALUES (10)");
         idle.setAutoCommit(false);
         idle.createStatement().execute("INSERT INTO t VALUES (20), (20)");
-        Future<Integer> running = Blocked.update(db, busy, "INSERT INTO t VALUES (10), (11)");
+        Future<Integer> running =
+            BlockedStatement.update(db, busy, "INSERT INTO t VALUES (10), (11)");
 
         process.toHandle().destroy();
         await(() -> get("/metrics").contains("winnow_connections_open 1.0"));

@@ -200,7 +200,7 @@ class ServerTest {
       blocker.setAutoCommit(false);
       blocker.createStatement().execute("INSERT INTO t VALUES (2)");
       Future<Integer> running =
-          Blocked.update(proxied.db(), client, "INSERT INTO t VALUES (1), (2), (3)");
+          BlockedStatement.update(proxied.db(), client, "INSERT INTO t VALUES (1), (2), (3)");
 
       proxied.proxy().close();
       blocker.rollback();
@@ -223,7 +223,7 @@ class ServerTest {
       blocker.setAutoCommit(false);
       blocker.createStatement().execute("INSERT INTO t VALUES (2)");
       Future<Integer> running =
-          Blocked.update(proxied.db(), client, "INSERT INTO t VALUES (1), (2), (3)");
+          BlockedStatement.update(proxied.db(), client, "INSERT INTO t VALUES (1), (2), (3)");
 
       Future<?> closed = CompletableFuture.runAsync(proxied.proxy()::close);
       while (idle.isValid(0)) {

@@ -11,5 +11,5 @@ interface Client {
    * Plays the sessions in order, and gives the lines that each one printed, by its name. An insert
    * prints "written" and the count, and a failure starts with "error".
    */
-  Map<String, List<String>> play(List<Session> sessions) throws IOException, SQLException;
+  Map<String, List<String>> play(List<Scenario> sessions) throws IOException, SQLException;
 }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
-/** Puts real clients through a {@link Trial} for each of their ways to insert. */
+/** Puts real clients through a {@link ScenarioSuite} for each of their ways to insert. */
 abstract class ClientCases {
   final Database kind;
   TestDatabase plain;
@@ -44,7 +44,8 @@ abstract class ClientCases {
     proxied
         .db()
         .execute("CREATE TABLE products (id INT PRIMARY KEY)", "INSERT INTO products VALUES (1)");
-    List<Trial> trials = Stream.of(ways).map(way -> new Trial(way, plain, proxied)).toList();
+    List<ScenarioSuite> trials =
+        Stream.of(ways).map(way -> new ScenarioSuite(way, plain, proxied)).toList();
 
     Map<String, List<String>> printed =
         client.play(trials.stream().flatMap(trial -> trial.sessions().stream()).toList());
@@ -63,7 +64,7 @@ abstract class ClientCases {
 
   /** A schema with triggers, routines, views and rows, for a command-line client to run. */
   static byte[] claimsScript(String file) throws IOException {
-    return Files.readString(Script.FOLDER.resolve(file))
+    return Files.readString(ScriptedClient.FOLDER.resolve(file))
         .replace("{all bytes}", Samples.ALL_BYTES)
         .getBytes(StandardCharsets.UTF_8);
   }

@@ -34,9 +34,9 @@ record JdbcClient(
   }
 
   @Override
-  public Map<String, List<String>> play(List<Session> sessions) throws SQLException {
+  public Map<String, List<String>> play(List<Scenario> sessions) throws SQLException {
     Map<String, List<String>> printed = new HashMap<>();
-    for (Session session : sessions) {
+    for (Scenario session : sessions) {
       TestDatabase db =
           List.of(session.database(), session.schema()).contains(plain.name()) ? plain : proxied;
       List<String> lines = new ArrayList<>();
@@ -56,7 +56,7 @@ record JdbcClient(
     return printed;
   }
 
-  private String url(TestDatabase db, Session session) {
+  private String url(TestDatabase db, Scenario session) {
     return db.urlAt(session.port(), optionsByWay.get(session.way()))
         .replaceFirst("^jdbc:\\w+", "jdbc:" + driver)
         .replace(

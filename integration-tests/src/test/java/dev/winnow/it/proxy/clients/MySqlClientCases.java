@@ -28,18 +28,23 @@ abstract class MySqlClientCases extends ClientCases {
 
   @Test
   void pyMySql() throws Exception {
-    check(new Script(ClientProgram.python("pymysql"), "with_pymysql.py"), "execute", "executemany");
+    check(
+        new ScriptedClient(ClientProgram.python("pymysql"), "with_pymysql.py"),
+        "execute",
+        "executemany");
   }
 
   @Test
   void mysqlclient() throws Exception {
-    check(new Script(ClientProgram.python("MySQLdb"), "with_mysqlclient.py"), "executemany");
+    check(
+        new ScriptedClient(ClientProgram.python("MySQLdb"), "with_mysqlclient.py"), "executemany");
   }
 
   @Test
   void pandas() throws Exception {
     check(
-        new Script(ClientProgram.python("pandas", "sqlalchemy", "pymysql"), "with_pandas.py"),
+        new ScriptedClient(
+            ClientProgram.python("pandas", "sqlalchemy", "pymysql"), "with_pandas.py"),
         "to_sql",
         "multi");
   }
@@ -47,7 +52,7 @@ abstract class MySqlClientCases extends ClientCases {
   @Test
   void nodeMysql2() throws Exception {
     check(
-        new Script(ClientProgram.node("mysql2"), "with_mysql2.js"),
+        new ScriptedClient(ClientProgram.node("mysql2"), "with_mysql2.js"),
         "query_many",
         "query_set",
         "execute",
@@ -56,13 +61,13 @@ abstract class MySqlClientCases extends ClientCases {
 
   @Test
   void phpPdo() throws Exception {
-    check(new Script(ClientProgram.php("pdo_mysql"), "with_pdo.php"), "emulated", "native");
+    check(new ScriptedClient(ClientProgram.php("pdo_mysql"), "with_pdo.php"), "emulated", "native");
   }
 
   @Test
   void phpMysqli() throws Exception {
     check(
-        new Script(ClientProgram.php("mysqli"), "with_mysqli.php"),
+        new ScriptedClient(ClientProgram.php("mysqli"), "with_mysqli.php"),
         "prepared",
         "long_data",
         "multi_query");
@@ -101,7 +106,7 @@ abstract class MySqlClientCases extends ClientCases {
         "INSERT INTO t VALUES (1), (1), (2); SHOW STATUS LIKE 'Ssl_version';"
             .getBytes(StandardCharsets.UTF_8);
     try (ProxiedDatabase secured = secured()) {
-      Command shell =
+      ProcessResult shell =
           new MySqlPrograms(maker, folder)
               .shell(
                   secured.login(),

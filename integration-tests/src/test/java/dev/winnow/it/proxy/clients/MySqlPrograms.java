@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * literals} and {@code load_data}.
  */
 record MySqlPrograms(Database maker, Path folder) implements Client {
-  Command shell(Login login, byte[] script, String... options) throws IOException {
+  ProcessResult shell(Login login, byte[] script, String... options) throws IOException {
     return run(
         maker == Database.MYSQL
             ? ClientProgram.ofMySql("mysql")
@@ -45,7 +45,7 @@ record MySqlPrograms(Database maker, Path folder) implements Client {
     return Files.readString(file, StandardCharsets.ISO_8859_1);
   }
 
-  private Command run(Path program, Login login, byte[] input, String... options)
+  private ProcessResult run(Path program, Login login, byte[] input, String... options)
       throws IOException {
     Path defaults =
         Files.writeString(
@@ -56,13 +56,13 @@ record MySqlPrograms(Database maker, Path folder) implements Client {
         new ArrayList<>(List.of(program.toString(), "--defaults-file=" + defaults));
     command.addAll(List.of(options));
     command.add(login.database());
-    return Command.run(command, Map.of(), input);
+    return ProcessResult.run(command, Map.of(), input);
   }
 
   @Override
-  public Map<String, List<String>> play(List<Session> sessions) throws IOException {
+  public Map<String, List<String>> play(List<Scenario> sessions) throws IOException {
     Map<String, List<String>> printed = new HashMap<>();
-    for (Session session : sessions) {
+    for (Scenario session : sessions) {
       StringBuilder script = new StringBuilder();
       for (int i = 0; i < session.steps().size(); i++) {
         Step step = session.steps().get(i);

@@ -28,7 +28,7 @@ class PostgresClientsTest extends ClientCases {
   @Test
   void psycopg2() throws Exception {
     check(
-        new Script(ClientProgram.python("psycopg2"), "with_psycopg2.py"),
+        new ScriptedClient(ClientProgram.python("psycopg2"), "with_psycopg2.py"),
         "executemany",
         "execute_values",
         "execute_batch",
@@ -38,7 +38,7 @@ class PostgresClientsTest extends ClientCases {
   @Test
   void psycopg3() throws Exception {
     check(
-        new Script(ClientProgram.python("psycopg"), "with_psycopg.py"),
+        new ScriptedClient(ClientProgram.python("psycopg"), "with_psycopg.py"),
         "execute",
         "executemany",
         "pipeline",
@@ -48,7 +48,7 @@ class PostgresClientsTest extends ClientCases {
   @Test
   void asyncpg() throws Exception {
     check(
-        new Script(ClientProgram.python("asyncpg"), "with_asyncpg.py"),
+        new ScriptedClient(ClientProgram.python("asyncpg"), "with_asyncpg.py"),
         "execute",
         "executemany",
         "copy_records");
@@ -57,19 +57,20 @@ class PostgresClientsTest extends ClientCases {
   @Test
   void pandas() throws Exception {
     check(
-        new Script(ClientProgram.python("pandas", "sqlalchemy", "psycopg2"), "with_pandas.py"),
+        new ScriptedClient(
+            ClientProgram.python("pandas", "sqlalchemy", "psycopg2"), "with_pandas.py"),
         "to_sql",
         "multi");
   }
 
   @Test
   void nodePg() throws Exception {
-    check(new Script(ClientProgram.node("pg"), "with_pg.js"), "unnamed", "named", "many");
+    check(new ScriptedClient(ClientProgram.node("pg"), "with_pg.js"), "unnamed", "named", "many");
   }
 
   @Test
   void phpPdo() throws Exception {
-    check(new Script(ClientProgram.php("pdo_pgsql"), "with_pdo.php"), "emulated", "native");
+    check(new ScriptedClient(ClientProgram.php("pdo_pgsql"), "with_pdo.php"), "emulated", "native");
   }
 
   @Test
@@ -100,7 +101,7 @@ class PostgresClientsTest extends ClientCases {
         "--dbname=dbname=postgres channel_binding=require sslmode=verify-full sslrootcert="
             + TestCertificate.shared().certificate();
     try (ProxiedDatabase secured = secured()) {
-      Command psql =
+      ProcessResult psql =
           PostgresPrograms.run(
               "psql", secured.login(), proxied.db().name(), script, "--no-psqlrc", settings);
 

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * {@code copy_text} and {@code copy_csv}.
  */
 record PostgresPrograms(Path folder) implements Client {
-  static Command psql(Login login, String schema, byte[] script) throws IOException {
+  static ProcessResult psql(Login login, String schema, byte[] script) throws IOException {
     return run(
         "psql",
         login,
@@ -39,7 +39,8 @@ record PostgresPrograms(Path folder) implements Client {
         .replaceAll("(?m)^\\\\(un)?restrict .*", "");
   }
 
-  static Command run(String program, Login login, String schema, byte[] input, String... options)
+  static ProcessResult run(
+      String program, Login login, String schema, byte[] input, String... options)
       throws IOException {
     List<String> command = new ArrayList<>(List.of(ClientProgram.ofPostgres(program).toString()));
     command.addAll(
@@ -49,16 +50,16 @@ record PostgresPrograms(Path folder) implements Client {
             "--username=" + login.user(),
             "--dbname=" + login.database()));
     command.addAll(List.of(options));
-    return Command.run(
+    return ProcessResult.run(
         command,
         Map.of("PGPASSWORD", login.password(), "PGOPTIONS", "-c search_path=" + schema),
         input);
   }
 
   @Override
-  public Map<String, List<String>> play(List<Session> sessions) throws IOException {
+  public Map<String, List<String>> play(List<Scenario> sessions) throws IOException {
     Map<String, List<String>> printed = new HashMap<>();
-    for (Session session : sessions) {
+    for (Scenario session : sessions) {
       StringJoiner script = new StringJoiner("\n");
       for (int i = 0; i < session.steps().size(); i++) {
         Step step = session.steps().get(i);

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.function.Executable;
 /**
  * The sessions that one way of inserting must get through, on tables of its own, and their checks.
  */
-final class Trial {
+final class ScenarioSuite {
   private static final int MISSING_PRODUCT = 999;
 
   private final String way;
@@ -30,7 +30,7 @@ final class Trial {
   private final String lines;
 
   /** Makes its tables. The proxied database must have {@code products}. */
-  Trial(String way, TestDatabase plain, ProxiedDatabase proxied) {
+  ScenarioSuite(String way, TestDatabase plain, ProxiedDatabase proxied) {
     this.way = way;
     this.plain = plain;
     this.proxied = proxied;
@@ -49,19 +49,19 @@ final class Trial {
                 .formatted(lines, claims));
   }
 
-  List<Session> sessions() {
+  List<Scenario> sessions() {
     List<List<Object>> withRepeat = new ArrayList<>(Samples.from(21));
     withRepeat.add(2, Samples.from(21).get(0));
     return List.of(
-        Session.of(way + " direct", way, plain, plain.login().port(), clean()),
+        Scenario.of(way + " direct", way, plain, plain.login().port(), clean()),
         throughProxy("clean", clean()),
         throughProxy("repeat", List.of(Step.insert(samples, Samples.COLUMNS, withRepeat))),
         throughProxy("five", workedExample(10, 3)),
         throughProxy("six", workedExample(0, 4)));
   }
 
-  private Session throughProxy(String name, List<Step> steps) {
-    return Session.of(way + " " + name, way, proxied.db(), proxied.port(), steps);
+  private Scenario throughProxy(String name, List<Step> steps) {
+    return Scenario.of(way + " " + name, way, proxied.db(), proxied.port(), steps);
   }
 
   private List<Step> clean() {

@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Map;
 
 /** A client library, driven by a script that plays all sessions in one process. */
-record Script(Path interpreter, String file) implements Client {
+record ScriptedClient(Path interpreter, String file) implements Client {
   static final Path FOLDER = Path.of("src/test/resources/clients");
   private static final String HEADING = "== ";
 
   @Override
-  public Map<String, List<String>> play(List<Session> sessions) throws IOException {
+  public Map<String, List<String>> play(List<Scenario> sessions) throws IOException {
     String output =
-        Command.run(
+        ProcessResult.run(
                 List.of(interpreter.toString(), FOLDER.resolve(file).toString(), "/dev/stdin"),
                 Map.of("PYTHONDONTWRITEBYTECODE", "1", "PYTHONUNBUFFERED", "1"),
                 new ObjectMapper().writeValueAsBytes(sessions))

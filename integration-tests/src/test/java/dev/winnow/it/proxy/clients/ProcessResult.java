@@ -16,10 +16,10 @@ import java.util.concurrent.TimeUnit;
  *
  * @param output both of its streams, one character to a byte, since a dump need not be UTF-8
  */
-record Command(int exitCode, String output) {
+record ProcessResult(int exitCode, String output) {
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
-  static Command run(List<String> command, Map<String, String> environment, byte[] input)
+  static ProcessResult run(List<String> command, Map<String, String> environment, byte[] input)
       throws IOException {
     Path in = Files.write(Files.createTempFile("winnow-client-", ".in"), input);
     Path out = Files.createTempFile("winnow-client-", ".out");
@@ -35,7 +35,7 @@ record Command(int exitCode, String output) {
       boolean ended = process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS);
       String output = Files.readString(out, StandardCharsets.ISO_8859_1);
       assertThat(ended).as("%s ends. So far it printed:%n%s", command.get(0), output).isTrue();
-      return new Command(process.exitValue(), output);
+      return new ProcessResult(process.exitValue(), output);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException(e);

@@ -10,8 +10,8 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 
 /** Gives a test a statement that is sure to be running. */
-final class Blocked {
-  private Blocked() {}
+final class BlockedStatement {
+  private BlockedStatement() {}
 
   /** Starts an update on MySQL or PostgreSQL, and returns once it waits for another's lock. */
   static Future<Integer> update(TestDatabase db, Connection client, String sql)

@@ -11,7 +11,7 @@ import java.util.List;
  * @param way which of the client's ways to insert it uses
  * @param schema empty except on PostgreSQL
  */
-record Session(
+record Scenario(
     String name,
     String way,
     String host,
@@ -23,9 +23,9 @@ record Session(
     boolean autoCommit,
     List<Step> steps) {
 
-  static Session of(String name, String way, TestDatabase db, int port, List<Step> steps) {
+  static Scenario of(String name, String way, TestDatabase db, int port, List<Step> steps) {
     Login login = db.login();
-    return new Session(
+    return new Scenario(
         name,
         way,
         Login.HOST,

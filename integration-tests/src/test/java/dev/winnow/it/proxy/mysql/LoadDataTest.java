@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource(
     value = Database.class,
     names = {"MYSQL", "MARIADB"})
-class LocalLoadTest extends RawCases {
+class LoadDataTest extends RawCases {
   private static final String LOAD = "LOAD DATA LOCAL INFILE 'f.txt' INTO TABLE ";
   private static final String CSV = " FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '\"'";
 
