@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 
-/** One leg of a connection, as numbered packets. */
+/** The connection to a client or to the target, as numbered packets. */
 public final class PacketStream {
   /** A frame of this length is followed by another of the same packet. */
   public static final int FULL_FRAME = 0xFF_FFFF;
