@@ -90,7 +90,7 @@ public final class CheckpointProgress implements OutcomeObserver {
         PassedRows.restoreLastKey(context, rows, entries);
       }
     } finally {
-      InsertResult call = context.outcomes().call().result(rows, null);
+      InsertResult call = context.outcomes().call().build(rows, null);
       for (int i = 0; i < fingerprints.length; i++) {
         Entry entry = entries[i];
         progress.identify(

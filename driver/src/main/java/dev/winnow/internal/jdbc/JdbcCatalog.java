@@ -2,7 +2,6 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.DatabaseError.Origin;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.Product;
 import dev.winnow.internal.sql.Identifier;
@@ -32,7 +31,7 @@ public final class JdbcCatalog implements CatalogSource {
           Objects.requireNonNullElse(metadata.getIdentifierQuoteString(), ""),
           metadata.dataDefinitionCausesTransactionCommit());
     } catch (SQLException e) {
-      throw JdbcErrors.of(e, Origin.EXECUTION);
+      throw JdbcErrors.of(e);
     }
   }
 
@@ -42,7 +41,7 @@ public final class JdbcCatalog implements CatalogSource {
       String schema = connection.getSchema();
       return schema != null ? schema : Objects.requireNonNullElse(connection.getCatalog(), "");
     } catch (SQLException e) {
-      throw JdbcErrors.of(e, Origin.EXECUTION);
+      throw JdbcErrors.of(e);
     }
   }
 
@@ -51,7 +50,7 @@ public final class JdbcCatalog implements CatalogSource {
     try {
       return parameters.length == 0 ? plainQuery(sql) : preparedQuery(sql, parameters);
     } catch (SQLException e) {
-      throw JdbcErrors.of(e, Origin.EXECUTION);
+      throw JdbcErrors.of(e);
     }
   }
 
@@ -78,7 +77,7 @@ public final class JdbcCatalog implements CatalogSource {
     try {
       return new JdbcMetadata(connection).describe(name);
     } catch (SQLException e) {
-      throw JdbcErrors.of(e, Origin.EXECUTION);
+      throw JdbcErrors.of(e);
     }
   }
 }

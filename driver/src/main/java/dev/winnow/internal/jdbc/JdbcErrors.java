@@ -34,6 +34,11 @@ public final class JdbcErrors {
     return error;
   }
 
+  /** For a failure in running a statement. */
+  public static DatabaseError of(Exception e) {
+    return of(e, Origin.EXECUTION);
+  }
+
   private static DatabaseError convert(Exception e, Origin origin) {
     if (underlying(e) instanceof SQLException failure) {
       String message = Objects.requireNonNullElse(failure.getMessage(), "");

@@ -60,7 +60,7 @@ public final class JdbcSessions implements SideSessions {
       }
       return lease(second);
     } catch (SQLException failure) {
-      throw JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+      throw JdbcErrors.of(failure);
     }
   }
 

@@ -130,14 +130,14 @@ final class OwnStatements {
     if (failure instanceof DatabaseError known) {
       return known;
     }
-    DatabaseError first = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+    DatabaseError first = JdbcErrors.of(failure);
     if (failure instanceof BatchUpdateException batch
         && !dialect.has(Trait.ERROR_ABORTS_TRANSACTION)
         && !dialect.endsTransaction(first)) {
       for (SQLException next = batch.getNextException();
           next != null;
           next = next.getNextException()) {
-        DatabaseError later = JdbcErrors.of(next, DatabaseError.Origin.EXECUTION);
+        DatabaseError later = JdbcErrors.of(next);
         if (dialect.endsTransaction(later)) {
           return later;
         }

@@ -64,7 +64,7 @@ final class PostgresClient {
       return (Long)
           Objects.requireNonNull(call(copyIn, copier, sql, new ByteArrayInputStream(data)));
     } catch (SQLException failure) {
-      DatabaseError error = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+      DatabaseError error = JdbcErrors.of(failure);
       Matcher line = COPY_LINE.matcher(JdbcErrors.context(failure));
       throw line.find() ? error.atRow(Integer.parseInt(line.group(1)) - 1) : error;
     } finally {

@@ -47,7 +47,7 @@ interface SavepointCommands {
       try {
         byName.put(name, connection.setSavepoint(name));
       } catch (SQLException failure) {
-        throw JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+        throw JdbcErrors.of(failure);
       }
     }
 
@@ -57,7 +57,7 @@ interface SavepointCommands {
       try {
         connection.rollback(byName.get(name));
       } catch (SQLException failure) {
-        throw JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+        throw JdbcErrors.of(failure);
       }
       release(name);
       set(name);
@@ -69,7 +69,7 @@ interface SavepointCommands {
         connection.releaseSavepoint(byName.remove(name));
       } catch (SQLException failure) {
         // Oracle and SQL Server have no such command. There the savepoint is just forgotten.
-        DatabaseError error = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+        DatabaseError error = JdbcErrors.of(failure);
         if (dialect.endsTransaction(error)) {
           throw error;
         }

@@ -1,15 +1,18 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.session.SessionControl;
+import dev.winnow.internal.sql.Recognised;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Knows whether a transaction is open, however the application began it, and ends it in kind. */
-public final class TransactionControl {
+public final class TransactionControl implements SessionControl {
   private final Connection connection;
   private final OwnStatements statements;
   private final Dialect dialect;
@@ -17,6 +20,8 @@ public final class TransactionControl {
   private @Nullable Boolean autoCommitByText;
   private @Nullable String beginText;
   private boolean untraced;
+  private Runnable onEnd = () -> {};
+  private Runnable onInvalidation = () -> {};
 
   TransactionControl(Connection connection, OwnStatements statements, Dialect dialect) {
     this.dialect = dialect;
@@ -24,11 +29,22 @@ public final class TransactionControl {
     this.statements = statements;
   }
 
-  /** Whether the next statement will be part of a longer transaction. */
-  public boolean inTransaction() throws SQLException {
+  /** Names what else ends with the application's transaction, and what else knows its schema. */
+  public void observe(Runnable transactionEnd, Runnable invalidation) {
+    onEnd = transactionEnd;
+    onInvalidation = invalidation;
+  }
+
+  @Override
+  public Status status() {
+    return Status.UNKNOWN;
+  }
+
+  @Override
+  public boolean inTransaction() throws DatabaseError {
     if (untraced) {
       boolean open = askDatabase();
-      beginText = open && connection.getAutoCommit() ? "BEGIN" : null;
+      beginText = open && clientAutoCommit() ? "BEGIN" : null;
       autoCommitByText = open ? null : Boolean.TRUE;
     }
     return beginText != null || !autoCommit();
@@ -39,31 +55,85 @@ public final class TransactionControl {
     untraced = dialect.has(Trait.SAVEPOINTS_IN_SQL);
   }
 
-  /** Whether each statement commits, unless a BEGIN has said otherwise. */
-  public boolean autoCommit() throws SQLException {
-    return autoCommitByText != null ? autoCommitByText : connection.getAutoCommit();
+  @Override
+  public boolean autoCommit() throws DatabaseError {
+    return autoCommitByText != null ? autoCommitByText : clientAutoCommit();
   }
 
-  /** Notes the text by which the application began a transaction under auto-commit. */
-  public void begunBy(String sql) {
-    beginText = sql;
+  @Override
+  public void beginOwn() throws DatabaseError {
+    setAutoCommit(false);
+  }
+
+  /** Turning auto-commit on commits, so after a failure it follows only a rollback that worked. */
+  @Override
+  public void endOwn(boolean failed) throws DatabaseError {
+    if (failed) {
+      endAndGoOn(false);
+    }
+    setAutoCommit(true);
+  }
+
+  @Override
+  public void rollBackForClient() throws DatabaseError {
+    end(false);
+  }
+
+  @Override
+  public void transactionEnded() {
+    beginText = null;
+    onEnd.run();
+  }
+
+  @Override
+  public void invalidateCaches() {
+    onInvalidation.run();
+  }
+
+  /** Notes transaction control that has succeeded. Its text is empty if it came through JDBC. */
+  public void follow(Recognised.Action action, String sql) throws DatabaseError {
+    switch (action) {
+      case BEGIN -> beginText = autoCommit() ? sql : beginText;
+      case COMMIT_AND_CHAIN, ROLLBACK_AND_CHAIN -> beginText = autoCommit() ? "BEGIN" : beginText;
+      case AUTO_COMMIT_ON, AUTO_COMMIT_OFF -> {
+        autoCommitByText = sql.isEmpty() ? null : action == Recognised.Action.AUTO_COMMIT_ON;
+        untraced &= !sql.isEmpty();
+      }
+      default -> {}
+    }
+  }
+
+  /**
+   * Fails in an XA transaction, whose commit Winnow would never see. JDBC has such a connection
+   * refuse savepoints and auto-commit.
+   */
+  public void refuseIfEnlisted() throws SQLException, DatabaseError {
+    boolean autoCommit = connection.getAutoCommit();
+    if (autoCommit && inTransaction()) {
+      // Begun by text, and so the application's own.
+      return;
+    }
+    try {
+      if (autoCommit) {
+        connection.setAutoCommit(true);
+      } else {
+        connection.setSavepoint();
+      }
+    } catch (SQLException refused) {
+      if (dialect.transactionAborted(JdbcErrors.of(refused)) || connection.isClosed()) {
+        throw refused;
+      }
+      throw new SQLException(
+          "Winnow cannot control this connection's transaction, so it wrote nothing. It cannot take part in an XA transaction: use the data source without Winnow there.",
+          SqlStates.REFUSED,
+          refused);
+    }
   }
 
   /** Begins a transaction under auto-commit, as if the application had. */
   public void begin() throws DatabaseError {
     statements.command("BEGIN");
     beginText = "BEGIN";
-  }
-
-  /** Notes that the application's transaction has ended. */
-  public void ended() {
-    beginText = null;
-  }
-
-  /** Notes a change of auto-commit; null if it was made through JDBC. */
-  public void autoCommitSetByText(@Nullable Boolean on) {
-    autoCommitByText = on;
-    untraced &= on != null;
   }
 
   /** Ends the transaction, and leaves the session as the application would after its own end. */
@@ -82,7 +152,7 @@ public final class TransactionControl {
         connection.rollback();
       }
     } catch (SQLException failure) {
-      throw JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+      throw JdbcErrors.of(failure);
     }
   }
 
@@ -126,6 +196,22 @@ public final class TransactionControl {
       return !beginFailsIfOpen;
     } catch (DatabaseError refused) {
       return beginFailsIfOpen || dialect.transactionAborted(refused);
+    }
+  }
+
+  private boolean clientAutoCommit() throws DatabaseError {
+    try {
+      return connection.getAutoCommit();
+    } catch (SQLException failure) {
+      throw JdbcErrors.of(failure);
+    }
+  }
+
+  private void setAutoCommit(boolean on) throws DatabaseError {
+    try {
+      connection.setAutoCommit(on);
+    } catch (SQLException failure) {
+      throw JdbcErrors.of(failure);
     }
   }
 }

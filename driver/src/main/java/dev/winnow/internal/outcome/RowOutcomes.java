@@ -34,7 +34,7 @@ public final class RowOutcomes {
   }
 
   private final ReportCounts counts = new ReportCounts();
-  private final CallRecord call = new CallRecord();
+  private final InsertResult.Builder call = new InsertResult.Builder();
   private final RejectRecorder rejects;
   // The counts come first, as the others may report them.
   private OutcomeObserver[] observers;
@@ -65,7 +65,7 @@ public final class RowOutcomes {
     return rejects;
   }
 
-  public CallRecord call() {
+  public InsertResult.Builder call() {
     return call;
   }
 

@@ -17,7 +17,6 @@ import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.ledger.Checkpoint;
 import dev.winnow.internal.ledger.EntryPosition;
 import dev.winnow.internal.options.Options;
-import dev.winnow.internal.outcome.CallRecord;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
@@ -99,8 +98,8 @@ final class Load {
 
   /** Gives the answer for the call's rows, and lets go of them. */
   InsertResult endInsert(@Nullable DatabaseError failure) {
-    CallRecord call = context.outcomes().call();
-    InsertResult result = call.result(callRows, failure);
+    InsertResult.Builder call = context.outcomes().call();
+    InsertResult result = call.build(callRows, failure);
     call.clear();
     callRows = List.of();
     return result;

@@ -83,12 +83,21 @@ final class ConnectionContext {
     this.backend = new JdbcBackend(vendor, dialect);
     this.control = backend.control();
     this.texts = new StatementTexts(dialect, backend, skippedEntities);
+    control.observe(
+        () -> {
+          backend.transactionEnded();
+          skippedEntities.clear();
+        },
+        () -> {
+          backend.sessionChanged();
+          texts.invalidate();
+        });
     this.session =
         new LoadSession(
             new LoadSession.Front(
                 FrontTraits.JDBC,
                 backend,
-                new JdbcControl(vendor, backend, skippedEntities::clear, texts::invalidate),
+                control,
                 dialect,
                 new JdbcSessions(vendor, more, dialect, mayBeEnlisted),
                 HeapAllowance.WHOLE_HEAP),
@@ -192,12 +201,12 @@ final class ConnectionContext {
    */
   InsertResult insert(
       RowBatch rows, Arrival how, CallingStatement caller, RejectWarnings ofStatement)
-      throws SQLException {
+      throws SQLException, DatabaseError {
     if (vendor.isClosed()) {
       throw new SQLNonTransientConnectionException("The connection is closed.", "08003");
     }
     if (mayBeEnlisted) {
-      XaCheck.refuse(vendor, control);
+      control.refuseIfEnlisted();
       mayBeEnlisted = false;
     }
     warned = ofStatement;
@@ -316,7 +325,7 @@ final class ConnectionContext {
     }
     session.after(ticket, null);
     if (meaning != null) {
-      follow(meaning.action(), command.sql());
+      control.follow(meaning.action(), command.sql());
     }
     return result;
   }
@@ -345,30 +354,15 @@ final class ConnectionContext {
     return commits;
   }
 
-  /** Not every client notices transaction control that is sent as text. */
-  private void follow(Recognised.Action action, String sql) throws SQLException {
-    switch (action) {
-      case BEGIN, COMMIT_AND_CHAIN, ROLLBACK_AND_CHAIN -> {
-        if (control.autoCommit()) {
-          control.begunBy(action == Recognised.Action.BEGIN ? sql : "BEGIN");
-        }
-      }
-      case AUTO_COMMIT_ON, AUTO_COMMIT_OFF ->
-          control.autoCommitSetByText(
-              sql.isEmpty() ? null : action == Recognised.Action.AUTO_COMMIT_ON);
-      default -> {}
-    }
-  }
-
   /** Of a batch's chain of exceptions, the one that ends the transaction, or else the first. */
   private DatabaseError errorOf(SQLException failure) {
     for (SQLException each = failure; each != null; each = each.getNextException()) {
-      DatabaseError error = JdbcErrors.of(each, DatabaseError.Origin.EXECUTION);
+      DatabaseError error = JdbcErrors.of(each);
       if (dialect.endsTransaction(error)) {
         return error;
       }
     }
-    return JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+    return JdbcErrors.of(failure);
   }
 
   private void handBackAfterFailure() {

@@ -62,7 +62,7 @@ public final class DirectConnection implements AutoCloseable {
 
   /** Whether connecting failed because another process has the embedded database's file open. */
   public static boolean fileInUse(SQLException failure) {
-    return Dialects.h2().fileInUse(JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION));
+    return Dialects.h2().fileInUse(JdbcErrors.of(failure));
   }
 
   /** Opens another session with the same database. */

@@ -196,7 +196,7 @@ public final class LoadConnection implements AutoCloseable {
    * Whether a failure lies in the statement or its values, so that other statements may still run.
    */
   public boolean isStatementFault(SQLException failure) {
-    DatabaseError error = JdbcErrors.of(failure, DatabaseError.Origin.EXECUTION);
+    DatabaseError error = JdbcErrors.of(failure);
     return (direct.dialect().badStatement(error) || error.state().equals(SqlStates.REFUSED))
         && !direct.dialect().deniesAccess(error);
   }
