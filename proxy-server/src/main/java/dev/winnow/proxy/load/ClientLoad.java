@@ -158,6 +158,11 @@ public final class ClientLoad implements AutoCloseable {
     return option == null ? null : options.getOrDefault(option.spelling(), option.defaultValue());
   }
 
+  /** For a protocol that tells of each reject as it comes. They stay in the count. */
+  public List<RejectWarnings.Note> takeNewNotes() {
+    return warnings.takeNew();
+  }
+
   /** The rejects since this was last called. */
   public RejectWarnings takeWarnings() {
     RejectWarnings taken = warnings;

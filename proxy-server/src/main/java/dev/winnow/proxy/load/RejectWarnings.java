@@ -23,6 +23,7 @@ public final class RejectWarnings {
 
   private final List<Note> first = new ArrayList<>(0);
   private long count;
+  private int taken;
 
   void add(Reject reject) {
     count++;
@@ -48,21 +49,24 @@ public final class RejectWarnings {
     return first;
   }
 
+  /** Those of the first that this has not given before. */
+  List<Note> takeNew() {
+    int from = taken;
+    taken = first.size();
+    return from == taken ? List.of() : List.copyOf(first.subList(from, taken));
+  }
+
   public long count() {
     return count;
   }
 
   /** One line for all of them. */
   public String summary() {
-    return summary(count, first.size());
-  }
 
-  /** The same for rejects that were taken in several parts. */
-  public static String summary(long count, int shown) {
     return "Winnow left out "
         + count
         + (count == 1 ? " row" : " rows")
-        + (count > shown ? ", of which the first " + shown + " are shown" : "")
+        + (count > first.size() ? ", of which the first " + first.size() + " are shown" : "")
         + ". The proxy's rejects hold them all.";
   }
 }

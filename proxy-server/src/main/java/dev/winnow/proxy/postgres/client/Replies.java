@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * relay of the server's answers shares.
  */
 public final class Replies {
-  private static final int MAX_NOTES = 40;
+
   private static final String WARNING_STATE = "01000";
 
   /** Writes whole messages. */
@@ -31,8 +31,6 @@ public final class Replies {
   private final PostgresBackend backend;
   private final ClientLoad load;
   private StatementLocation location = StatementLocation.NONE;
-  private long rejects;
-  private int shown;
 
   public Replies(MessageWriter out, PostgresBackend backend, ClientLoad load) {
     this.out = out;
@@ -111,25 +109,20 @@ public final class Replies {
     for (byte[] notice : backend.statements().takeNotices()) {
       notice(notice);
     }
-    RejectWarnings notes = load.takeWarnings();
-    rejects += notes.count();
-    for (RejectWarnings.Note note : notes.first()) {
-      if (shown < MAX_NOTES) {
-        shown++;
-        String state = note.state();
-        notice(
-            own("WARNING", state == null || state.isEmpty() ? WARNING_STATE : state, note.text())
-                .body());
-      }
+    for (RejectWarnings.Note note : load.takeNewNotes()) {
+      String state = note.state();
+      notice(
+          own("WARNING", state == null || state.isEmpty() ? WARNING_STATE : state, note.text())
+              .body());
     }
   }
 
   /** Sums up the rejects since the last summary, if there were any. */
   public void summary() throws IOException {
-    if (rejects > 0) {
-      warning(RejectWarnings.summary(rejects, shown));
-      rejects = 0;
-      shown = 0;
+    rowNotices();
+    RejectWarnings rejects = load.takeWarnings();
+    if (rejects.count() > 0) {
+      warning(rejects.summary());
     }
   }
 
@@ -157,7 +150,6 @@ public final class Replies {
   }
 
   public void ready() throws IOException {
-    rowNotices();
     end('Z', new byte[] {(byte) backend.server().status()});
   }
 
