@@ -6,6 +6,7 @@ import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
+import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.client.ClientMemory;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.copy.CopyIn;
@@ -16,7 +17,6 @@ import dev.winnow.proxy.postgres.execution.SessionOptions;
 import dev.winnow.proxy.postgres.execution.StatementRunner;
 import dev.winnow.proxy.postgres.execution.Transactions;
 import dev.winnow.proxy.postgres.extended.ExtendedProtocol;
-import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
 import dev.winnow.proxy.postgres.message.MessageReader;
@@ -87,15 +87,13 @@ final class ClientSession implements PostgresBackend.Owner {
       new ClientSession(client, stream, server, settings).serve(settings);
     } catch (DatabaseError failure) {
       if (!server.ended()) {
-        stream.out().fatal(Diagnostic.fatal(failure.state(), failure.message()));
+        stream.out().fatal(failure.state(), failure.message());
       }
-    } catch (FatalError | MalformedMessage failure) {
-      stream.out().fatal(FatalError.reason(failure));
+    } catch (FatalError failure) {
+      stream.out().fatal(failure.state(), failure.getMessage());
     } catch (RuntimeException | Error unforeseen) {
       String name = unforeseen.getClass().getName();
-      stream
-          .out()
-          .fatal(Diagnostic.fatal("XX000", "The Winnow proxy failed (" + name + "). See its log."));
+      stream.out().fatal("XX000", "The Winnow proxy failed (" + name + "). See its log.");
       throw unforeseen;
     } finally {
       server.terminate();
@@ -120,7 +118,8 @@ final class ClientSession implements PostgresBackend.Owner {
       int type = in.next();
       for (; type >= 0 && type != 'X' && !server.ended(); type = in.next()) {
         if (idle) {
-          server.clearCancel();
+          // A request that came while the client was idle concerns nothing that follows.
+          server.setCancelled(false);
         }
         idle = type == 'S' || type == 'Q' || type == 'F';
         server.undoFailed();
@@ -134,9 +133,7 @@ final class ClientSession implements PostgresBackend.Owner {
         server.await();
       }
       if (type != 'X' && !server.ended()) {
-        stream
-            .out()
-            .fatal(Diagnostic.fatal("57P01", "The Winnow proxy is ending this connection."));
+        stream.out().fatal("57P01", "The Winnow proxy is ending this connection.");
       }
     }
   }
@@ -195,7 +192,7 @@ final class ClientSession implements PostgresBackend.Owner {
           replies.write(MessageWriter::flush);
         }
       }
-      if (!server.flavor().pipelines()) {
+      if (!server.flavor().has(ServerFlavor.Feature.PIPELINING)) {
         server.await();
       }
     } catch (DatabaseError error) {

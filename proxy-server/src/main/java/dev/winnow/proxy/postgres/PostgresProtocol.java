@@ -2,7 +2,6 @@ package dev.winnow.proxy.postgres;
 
 import dev.winnow.proxy.postgres.backend.PostgresFlavor;
 import dev.winnow.proxy.postgres.backend.ServerFlavor;
-import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.StartupPacket;
 import dev.winnow.proxy.postgres.startup.CancelKeys;
@@ -38,7 +37,7 @@ public final class PostgresProtocol implements Protocol {
     if (packet.code() == StartupPacket.CANCEL) {
       cancelKeys.cancel(packet);
     } else {
-      new MessageWriter(client.getOutputStream()).fatal(Diagnostic.fatal("53300", reason));
+      new MessageWriter(client.getOutputStream()).fatal("53300", reason);
     }
   }
 }

@@ -3,7 +3,6 @@ package dev.winnow.proxy.postgres.backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.proxy.postgres.message.ClientMessages;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.MessageBody;
 import dev.winnow.proxy.postgres.message.MessageReader;
@@ -94,7 +93,7 @@ public final class Exchange {
   void take(int type, MessageReader server) throws IOException {
     switch (type) {
       case '1' -> parsed++;
-      case 't' -> parameterTypes = ClientMessages.types(new MessageBody(server.body()));
+      case 't' -> parameterTypes = new MessageBody(server.body()).types();
       case 'T' -> shape = RowDescription.read(server.body());
       case 'D' -> row(server);
       case 'C' -> answers.add(endAnswer(new MessageBody(server.body()).name()));
@@ -111,7 +110,7 @@ public final class Exchange {
   private void row(MessageReader server) throws IOException {
     rowBytes += server.left() + BYTES_FOR_EACH_ROW;
     if (rowBytes <= MAX_ROW_BYTES) {
-      rows.add(ClientMessages.values(new MessageBody(server.body())));
+      rows.add(new MessageBody(server.body()).values());
     }
   }
 

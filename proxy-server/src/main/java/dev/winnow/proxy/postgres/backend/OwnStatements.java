@@ -122,7 +122,9 @@ public final class OwnStatements {
     guard.beforeOwnStatement();
     List<OwnStatement> all = afterDeferred(requests);
     Exchange exchange =
-        server.flavor().pipelines() ? exchange(all, null, meanwhile) : oneByOne(all);
+        server.flavor().has(ServerFlavor.Feature.PIPELINING)
+            ? exchange(all, null, meanwhile)
+            : oneByOne(all);
     exchange.answers().subList(0, all.size() - requests.size()).clear();
     return exchange;
   }
@@ -215,7 +217,8 @@ public final class OwnStatements {
   private String prepared(OwnStatement request, List<StatementCache.@Nullable Key> parsed)
       throws IOException {
     List<Integer> types = request.types();
-    boolean kept = server.flavor().pipelines() && StatementCache.keeps(request);
+    boolean kept =
+        server.flavor().has(ServerFlavor.Feature.PIPELINING) && StatementCache.keeps(request);
     StatementCache.Key key = kept ? new StatementCache.Key(request.sql(), types) : null;
     String name = key == null ? null : cache.find(key);
     if (name == null) {

@@ -268,7 +268,7 @@ public final class PostgresBackend implements WireBackend {
     tablesMayChange();
     deferred.dropSavepoints();
     boolean goesOn = !owner.ownsTransaction();
-    boolean chains = goesOn && server.flavor().chainsTransactions();
+    boolean chains = goesOn && server.flavor().has(ServerFlavor.Feature.COMMIT_AND_CHAIN);
     Exchange exchange = statements.run(chains ? verb + " AND CHAIN" : verb);
     if (goesOn && !chains) {
       statements.run("BEGIN");

@@ -31,17 +31,7 @@ public final class PostgresFlavor implements ServerFlavor {
   }
 
   @Override
-  public boolean pipelines() {
-    return true;
-  }
-
-  @Override
-  public boolean chainsTransactions() {
-    return true;
-  }
-
-  @Override
-  public boolean tagsTransactionControl() {
+  public boolean has(Feature feature) {
     return true;
   }
 

@@ -169,7 +169,7 @@ final class ResponseRelay implements Runnable {
   private void end() {
     try {
       if (!explained && !expectsEnd) {
-        write('E', FatalError.reason(FatalError.serverLost()).body());
+        write('E', Diagnostic.fatal("08006", FatalError.SERVER_LOST).body());
       }
       flush();
     } catch (IOException gone) {

@@ -25,30 +25,21 @@ public final class ServerConnection {
   private final PgStream client;
   private final ServerParameters parameters;
   private final Dialect dialect;
-  private final AtomicBoolean cancelled;
+  private final AtomicBoolean cancelled = new AtomicBoolean();
   private final PendingResponses pending = new PendingResponses();
   private final ResponseRelay relay;
   private boolean unsynced;
   private boolean unsyncedWork;
   private boolean unsyncedWrite;
 
-  /**
-   * Starts the relay.
-   *
-   * @param clientSocket without TLS, so that its input can be ended
-   * @param cancelled raised by the client's cancel request
-   */
+  /** Starts the relay. The socket is the client's without TLS, whose input can be ended. */
   public ServerConnection(
-      PgStream server,
-      PgStream client,
-      Socket clientSocket,
-      ServerParameters parameters,
-      AtomicBoolean cancelled) {
+      PgStream server, PgStream client, Socket clientSocket, ServerParameters parameters) {
     this.out = server.out();
     this.client = client;
     this.parameters = parameters;
     this.dialect = parameters.flavor().dialect();
-    this.cancelled = cancelled;
+
     this.relay = new ResponseRelay(server, client, clientSocket, parameters, pending, cancelled);
     client.in().beforeWaiting(out);
     Thread thread = new Thread(relay, Thread.currentThread().getName() + "-relay");
@@ -178,9 +169,9 @@ public final class ServerConnection {
     await();
   }
 
-  /** A request to cancel that came while the client was idle concerns nothing that follows. */
-  public void clearCancel() {
-    cancelled.set(false);
+  /** Any thread may say whether the client wants the proxy's next statement cancelled. */
+  public void setCancelled(boolean wanted) {
+    cancelled.set(wanted);
   }
 
   /** Tells the server that the session is over, which rolls back what is not committed. */

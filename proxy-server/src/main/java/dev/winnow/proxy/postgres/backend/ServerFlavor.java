@@ -12,22 +12,24 @@ import org.jspecify.annotations.Nullable;
  * database. What differs in their SQL and their errors is the {@link Dialect}'s.
  */
 public interface ServerFlavor {
+  /** What PostgreSQL does, and another server may not. */
+  enum Feature {
+    /**
+     * An error makes it skip to the next Sync. Without that it is sent one statement at a time, and
+     * none is kept prepared, as that would run with its older values after a failed Bind.
+     */
+    PIPELINING,
+    COMMIT_AND_CHAIN,
+    /** Its tags for transaction control are those that clients expect. */
+    CONTROL_TAGS
+  }
+
   Dialect dialect();
 
   /** How it reads text, with {@code standard_conforming_strings} on or off. */
   Syntax syntax(boolean standardStrings);
 
-  /**
-   * Whether an error makes it skip to the next Sync. If not, it is sent one statement at a time,
-   * and none is kept prepared, as that would run with its older values after a failed Bind.
-   */
-  boolean pipelines();
-
-  /** Whether it has COMMIT AND CHAIN. */
-  boolean chainsTransactions();
-
-  /** Whether its tags for transaction control are those that clients expect. */
-  boolean tagsTransactionControl();
+  boolean has(Feature feature);
 
   /** Whether this sets something harmless that the server lacks, as pgjdbc does on connecting. */
   boolean lacksSetting(String sql);

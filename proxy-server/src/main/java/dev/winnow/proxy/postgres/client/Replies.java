@@ -10,7 +10,6 @@ import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +53,7 @@ public final class Replies {
   }
 
   public void complete(String tag) throws IOException {
-    write(to -> to.header('C', tag.length() + 1).text(tag.getBytes(StandardCharsets.ISO_8859_1)));
+    write(to -> to.header('C', tag.length() + 1).name(tag));
   }
 
   public void row(List<byte @Nullable []> values) throws IOException {
@@ -76,12 +75,7 @@ public final class Replies {
   }
 
   public static Writing parameterTypes(List<Integer> types) {
-    return to -> {
-      to.header('t', Short.BYTES + Integer.BYTES * types.size()).int16(types.size());
-      for (int type : types) {
-        to.int32(type);
-      }
-    };
+    return to -> to.header('t', Short.BYTES + Integer.BYTES * types.size()).types(types);
   }
 
   /** Asks for the data of a COPY. */

@@ -13,7 +13,9 @@ import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.proxy.postgres.backend.OwnStatement;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.SelfSentRow;
+import dev.winnow.proxy.postgres.backend.ServerError;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
+import dev.winnow.proxy.postgres.copy.format.CsvFields;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -154,7 +156,7 @@ final class CopySender implements SelfSentRow.Sender {
       OwnStatement statement = OwnStatement.copy(sql, data.of(rows, numbers));
       count = backend.statements().runForClient(statement, meanwhile).count();
     } catch (DatabaseError error) {
-      throw CopyErrors.located(error, target, rows, backend.server());
+      throw located(error, rows);
     }
     boolean mayPassOver =
         numbers == null && (target.rowTriggers() || target.table().has(TableTrait.TRIGGERS));
@@ -165,5 +167,38 @@ final class CopySender implements SelfSentRow.Sender {
               .formatted(count, rows.size()));
     }
     return count;
+  }
+
+  /** The error with its row and field, and blamed on the row if the field's type raised it. */
+  private DatabaseError located(DatabaseError sent, List<CopyRow> rows) {
+    String context = ServerError.context(sent);
+    ErrorContext place = ErrorContext.in(context, target.table().id().name(), target.names());
+    if (place == null) {
+      return sent;
+    }
+    int row = rowAt(place.line(), rows);
+    // The server counts from the start of this try. Once it has read all, it is past the last row.
+    long line = rows.get(row < 0 ? rows.size() - 1 : row).source().line();
+    DatabaseError error =
+        ServerError.withContext(
+            sent,
+            place.renumbered(context, row < 0 ? line + 1 : line),
+            backend.server().parameters());
+    boolean reading = place.innermost() && (place.field() >= 0 || error.state().equals("22P04"));
+    return (reading ? ServerError.blameValue(error, dialect) : error)
+        .atValue(place.field())
+        .atRow(row);
+  }
+
+  /** The server counts the line ends inside quotes, but not before it has seen a line end. */
+  private int rowAt(int line, List<CopyRow> rows) {
+    int last = 0;
+    for (int i = 0; i < rows.size(); i++) {
+      last += 1 + (i > 0 && insert.fields instanceof CsvFields ? rows.get(i).breaks : 0);
+      if (line <= last) {
+        return i;
+      }
+    }
+    return -1;
   }
 }

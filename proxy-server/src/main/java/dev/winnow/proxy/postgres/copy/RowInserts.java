@@ -11,7 +11,7 @@ import dev.winnow.proxy.postgres.backend.OwnStatement;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.ServerError;
 import dev.winnow.proxy.postgres.message.Argument;
-import dev.winnow.proxy.postgres.values.Values;
+import dev.winnow.proxy.postgres.values.TextEncoder;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -125,6 +125,6 @@ final class RowInserts {
     return new Argument(
         Argument.UNTYPED,
         false,
-        value == null ? null : backend.server().charset().encode(Values.text(value)));
+        value == null ? null : backend.server().charset().encode(TextEncoder.text(value)));
   }
 }

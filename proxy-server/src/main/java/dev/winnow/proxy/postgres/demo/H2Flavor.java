@@ -34,17 +34,7 @@ final class H2Flavor implements ServerFlavor {
   }
 
   @Override
-  public boolean pipelines() {
-    return false;
-  }
-
-  @Override
-  public boolean chainsTransactions() {
-    return false;
-  }
-
-  @Override
-  public boolean tagsTransactionControl() {
+  public boolean has(Feature feature) {
     return false;
   }
 

@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.session.Command;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
+import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.proxy.postgres.backend.PendingResponse;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
@@ -241,8 +242,11 @@ public final class StatementRunner {
   private void forward(Forwarded statement, Sender sender) throws IOException, DatabaseError {
     Command command = statement.command();
     PendingResponse answer = send(command, sender);
+    // The syntax of other databases has modes too, for which no pipeline need wait here.
     textRulesMayHaveChanged |=
-        command.has(SideEffect.CHANGES_ENCODING) || command.has(SideEffect.CHANGES_SYNTAX);
+        command.has(SideEffect.CHANGES_ENCODING)
+            || (command.has(SideEffect.CHANGES_SYNTAX)
+                && Mentions.of(command.sql(), command.syntax()).hasPart("STANDARD_CONFORMING"));
     switch (statement.kind()) {
       case OTHER -> {}
       case ROUTINE -> backend.tablesMayChange();

@@ -11,6 +11,7 @@ import dev.winnow.proxy.postgres.backend.Exchange;
 import dev.winnow.proxy.postgres.backend.OwnStatements;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
+import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
@@ -130,7 +131,9 @@ public final class Transactions {
       }
     }
     replies.complete(
-        server.flavor().tagsTransactionControl() ? exchange.answers().get(0).tag() : tag(action));
+        server.flavor().has(ServerFlavor.Feature.CONTROL_TAGS)
+            ? exchange.answers().get(0).tag()
+            : tag(action));
   }
 
   private static String tag(Recognised.Action action) {

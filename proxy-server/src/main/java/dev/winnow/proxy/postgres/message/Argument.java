@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres.message;
 
 import dev.winnow.proxy.postgres.values.Oids;
-import dev.winnow.proxy.postgres.values.Values;
+import dev.winnow.proxy.postgres.values.TextEncoder;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.text.WireCharset;
 import java.math.BigDecimal;
@@ -55,6 +55,6 @@ public record Argument(int type, boolean binary, byte @Nullable [] bytes) {
     }
     int type = TYPES.getOrDefault(value.getClass(), UNTYPED);
     return new Argument(
-        type, false, charset.encode(type == UNTYPED ? value.toString() : Values.text(value)));
+        type, false, charset.encode(type == UNTYPED ? value.toString() : TextEncoder.text(value)));
   }
 }

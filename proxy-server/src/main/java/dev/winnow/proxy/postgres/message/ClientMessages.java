@@ -1,6 +1,5 @@
 package dev.winnow.proxy.postgres.message;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,11 +13,9 @@ public final class ClientMessages {
   record Parse(String name, byte[] sql, List<Integer> types) {
     public static Parse read(byte[] bytes) throws MalformedMessage {
       MessageBody body = new MessageBody(bytes);
-      String name = body.name();
-      byte[] sql = body.text();
-      List<Integer> types = ClientMessages.types(body);
+      Parse parse = new Parse(body.name(), body.text(), body.types());
       body.end();
-      return new Parse(name, sql, types);
+      return parse;
     }
   }
 
@@ -31,13 +28,10 @@ public final class ClientMessages {
       Formats results) {
     public static Bind read(byte[] bytes) throws MalformedMessage {
       MessageBody body = new MessageBody(bytes);
-      String portal = body.name();
-      String statement = body.name();
-      Formats formats = Formats.read(body);
-      List<byte @Nullable []> values = ClientMessages.values(body);
-      Formats results = Formats.read(body);
+      Bind bind =
+          new Bind(body.name(), body.name(), Formats.read(body), body.values(), Formats.read(body));
       body.end();
-      return new Bind(portal, statement, formats, values, results);
+      return bind;
     }
   }
 
@@ -63,25 +57,5 @@ public final class ClientMessages {
       body.end();
       return execute;
     }
-  }
-
-  /** A counted list of OIDs. */
-  public static List<Integer> types(MessageBody body) throws MalformedMessage {
-    int count = body.count(Integer.BYTES);
-    List<Integer> types = new ArrayList<>(count);
-    for (int i = 0; i < count; i++) {
-      types.add(body.int32());
-    }
-    return types;
-  }
-
-  /** A counted list of values, as in a Bind or a DataRow. */
-  public static List<byte @Nullable []> values(MessageBody body) throws MalformedMessage {
-    int count = body.count(Integer.BYTES);
-    List<byte @Nullable []> values = new ArrayList<>(count);
-    for (int i = 0; i < count; i++) {
-      values.add(body.value());
-    }
-    return values;
   }
 }

@@ -12,15 +12,7 @@ public record Formats(List<Integer> codes) {
   public static final Formats TEXT = new Formats(List.of());
 
   static Formats read(MessageBody body) throws MalformedMessage {
-    int count = body.count(Short.BYTES);
-    if (count == 0) {
-      return TEXT;
-    }
-    List<Integer> codes = new ArrayList<>(count);
-    for (int i = 0; i < count; i++) {
-      codes.add(body.int16());
-    }
-    return new Formats(codes);
+    return new Formats(body.list(Short.BYTES, MessageBody::int16));
   }
 
   /** Whether these are known formats for so many values. */

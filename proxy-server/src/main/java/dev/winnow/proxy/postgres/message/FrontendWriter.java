@@ -2,17 +2,13 @@ package dev.winnow.proxy.postgres.message;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** Writes messages of the extended protocol to the server. */
 public record FrontendWriter(MessageWriter out) {
   public void parse(String name, byte[] sql, List<Integer> types) throws IOException {
     out.header('P', name.length() + sql.length + 4 + Integer.BYTES * types.size());
-    out.text(bytes(name)).text(sql).int16(types.size());
-    for (int type : types) {
-      out.int32(type);
-    }
+    out.name(name).text(sql).types(types);
   }
 
   public void bind(String portal, String statement, List<Argument> arguments, Formats results)
@@ -22,7 +18,7 @@ public record FrontendWriter(MessageWriter out) {
       byte[] value = argument.bytes();
       length += Short.BYTES + Integer.BYTES + (value == null ? 0 : value.length);
     }
-    out.header('B', length).text(bytes(portal)).text(bytes(statement)).int16(arguments.size());
+    out.header('B', length).name(portal).name(statement).int16(arguments.size());
     for (Argument argument : arguments) {
       out.int16(argument.binary() ? 1 : 0);
     }
@@ -38,15 +34,15 @@ public record FrontendWriter(MessageWriter out) {
 
   /** The kind is S for a statement, or P for a portal. */
   public void describe(char kind, String name) throws IOException {
-    out.header('D', name.length() + 2).int8(kind).text(bytes(name));
+    out.header('D', name.length() + 2).int8(kind).name(name);
   }
 
   public void close(char kind, String name) throws IOException {
-    out.header('C', name.length() + 2).int8(kind).text(bytes(name));
+    out.header('C', name.length() + 2).int8(kind).name(name);
   }
 
   public void execute(String portal) throws IOException {
-    out.header('E', portal.length() + 1 + Integer.BYTES).text(bytes(portal)).int32(0);
+    out.header('E', portal.length() + 1 + Integer.BYTES).name(portal).int32(0);
   }
 
   /** Sends the whole input of a COPY, which lies in a heap buffer. */
@@ -56,9 +52,5 @@ public record FrontendWriter(MessageWriter out) {
           .raw(data.array(), data.arrayOffset() + data.position(), data.remaining());
     }
     out.message('c');
-  }
-
-  private static byte[] bytes(String name) {
-    return name.getBytes(StandardCharsets.ISO_8859_1);
   }
 }

@@ -1,12 +1,10 @@
 package dev.winnow.proxy.postgres.message;
 
-import java.io.IOException;
-
 /** Bytes that break the protocol. Nothing after them can be trusted. */
-public final class MalformedMessage extends IOException {
+public final class MalformedMessage extends FatalError {
   private static final long serialVersionUID = 1L;
 
   public MalformedMessage(String what) {
-    super(what);
+    super("08P01", "This is not PostgreSQL's protocol: " + what + ".");
   }
 }

@@ -1,11 +1,17 @@
 package dev.winnow.proxy.postgres.message;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over one message's body. It never reads, or allocates, past the body's end. */
 public final class MessageBody {
+  interface Item<T extends @Nullable Object> {
+    @Nullable T read(MessageBody body) throws MalformedMessage;
+  }
+
   private final byte[] bytes;
   private int at;
 
@@ -27,11 +33,25 @@ public final class MessageBody {
     return int16() << 16 | int16();
   }
 
-  /** A count of items, each of which takes at least so many bytes. */
-  int count(int bytesEach) throws MalformedMessage {
+  /** A counted list of OIDs. */
+  public List<Integer> types() throws MalformedMessage {
+    return list(Integer.BYTES, MessageBody::int32);
+  }
+
+  /** A counted list of values, as in a Bind or a DataRow. */
+  public List<byte @Nullable []> values() throws MalformedMessage {
+    return list(Integer.BYTES, MessageBody::value);
+  }
+
+  /** A counted list of items, each of which takes at least so many bytes. */
+  <T extends @Nullable Object> List<T> list(int bytesEach, Item<T> item) throws MalformedMessage {
     int count = int16();
     need(count * bytesEach);
-    return count;
+    List<T> items = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      items.add(item.read(this));
+    }
+    return items;
   }
 
   /** The bytes before the next zero. */
@@ -58,12 +78,8 @@ public final class MessageBody {
     return Arrays.copyOfRange(bytes, at - length, at);
   }
 
-  boolean done() {
-    return at == bytes.length;
-  }
-
   public void end() throws MalformedMessage {
-    if (!done()) {
+    if (at < bytes.length) {
       throw new MalformedMessage("a message is longer than its content");
     }
   }

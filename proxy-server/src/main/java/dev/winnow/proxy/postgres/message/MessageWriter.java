@@ -3,6 +3,8 @@ package dev.winnow.proxy.postgres.message;
 import java.io.Flushable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Writes messages to a stream, through a buffer of fixed size. One thread uses it at a time. */
@@ -26,8 +28,8 @@ public final class MessageWriter implements Flushable {
   }
 
   /** Tells the client why its connection ends, under the lock that all who write to it hold. */
-  public synchronized void fatal(Diagnostic reason) throws IOException {
-    message('E', reason.body());
+  public synchronized void fatal(String state, @Nullable String reason) throws IOException {
+    message('E', Diagnostic.fatal(state, String.valueOf(reason)).body());
     flush();
   }
 
@@ -55,6 +57,19 @@ public final class MessageWriter implements Flushable {
   /** Writes the bytes and a closing zero. */
   public MessageWriter text(byte[] text) throws IOException {
     return raw(text).int8(0);
+  }
+
+  /** The same for a name that has one character for each byte. */
+  public MessageWriter name(String name) throws IOException {
+    return text(name.getBytes(StandardCharsets.ISO_8859_1));
+  }
+
+  /** Writes a counted list of OIDs. */
+  public void types(List<Integer> types) throws IOException {
+    int16(types.size());
+    for (int type : types) {
+      int32(type);
+    }
   }
 
   /** Writes a value after its length, which is -1 for NULL. */

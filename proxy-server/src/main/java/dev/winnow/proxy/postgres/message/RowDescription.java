@@ -4,7 +4,6 @@ import dev.winnow.proxy.postgres.values.Oids;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 
 /** A RowDescription without its formats. */
@@ -21,20 +20,21 @@ public record RowDescription(List<RowDescription.Entry> entries) {
   public record Entry(String name, int table, int column, int type, int length, int modifier) {}
 
   public static RowDescription read(byte[] bytes) throws MalformedMessage {
-    MessageBody body = new MessageBody(bytes);
-    List<Entry> entries = new ArrayList<>();
-    for (int left = body.int16(); left > 0; left--) {
-      entries.add(
-          new Entry(
-              body.name(),
-              body.int32(),
-              (short) body.int16(),
-              body.int32(),
-              body.int16(),
-              body.int32()));
-      body.int16();
-    }
-    return new RowDescription(entries);
+    return new RowDescription(
+        new MessageBody(bytes).list(BYTES_AFTER_NAME, RowDescription::readEntry));
+  }
+
+  private static Entry readEntry(MessageBody body) throws MalformedMessage {
+    Entry entry =
+        new Entry(
+            body.name(),
+            body.int32(),
+            (short) body.int16(),
+            body.int32(),
+            body.int16(),
+            body.int32());
+    body.int16();
+    return entry;
   }
 
   public static RowDescription ofText(String name) {
@@ -75,7 +75,7 @@ public record RowDescription(List<RowDescription.Entry> entries) {
     out.header('T', length).int16(width());
     for (int i = 0; i < width(); i++) {
       Entry entry = entries.get(i);
-      out.text(entry.name().getBytes(StandardCharsets.ISO_8859_1)).int32(entry.table());
+      out.name(entry.name()).int32(entry.table());
       out.int16(entry.column()).int32(entry.type()).int16(entry.length()).int32(entry.modifier());
       out.int16(formats.binary(i) ? 1 : 0);
     }

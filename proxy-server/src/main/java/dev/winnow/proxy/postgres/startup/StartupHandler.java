@@ -3,7 +3,6 @@ package dev.winnow.proxy.postgres.startup;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
 import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.backend.ServerParameters;
-import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
 import dev.winnow.proxy.postgres.message.MessageWriter;
@@ -18,7 +17,6 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** One connection, from its first byte to the start of its session. */
 public final class StartupHandler {
@@ -61,13 +59,13 @@ public final class StartupHandler {
         // The session may be another proxy's, behind the same address.
         passOn(packet);
       }
-    } catch (FatalError | MalformedMessage failure) {
-      new MessageWriter(socket.getOutputStream()).fatal(FatalError.reason(failure));
+    } catch (FatalError failure) {
+      new MessageWriter(socket.getOutputStream()).fatal(failure.state(), failure.getMessage());
     } catch (EOFException ended) {
       // The server ends the input of a client that takes too long.
       if (!loggedIn) {
         new MessageWriter(socket.getOutputStream())
-            .fatal(Diagnostic.fatal("08006", "The login was not completed in time."));
+            .fatal("08006", "The login was not completed in time.");
       }
     }
   }
@@ -122,16 +120,19 @@ public final class StartupHandler {
     if (new Authentication(stream, target).relay() && relayGreeting(stream, target)) {
       client.loggedIn();
       loggedIn = true;
-      AtomicBoolean cancelled = cancelKeys.add(cancelKey, this::passOn);
+      Map<String, String> settings = packet.settings();
+      ServerConnection server = new ServerConnection(target, stream, client.socket(), parameters);
+      Runnable removeKey =
+          cancelKeys.add(
+              cancelKey,
+              request -> {
+                server.setCancelled(true);
+                passOn(request);
+              });
       try {
-        Map<String, String> settings = packet.settings();
-        session.run(
-            client,
-            stream,
-            new ServerConnection(target, stream, client.socket(), parameters, cancelled),
-            settings);
+        session.run(client, stream, server, settings);
       } finally {
-        cancelKeys.remove(cancelKey, cancelled);
+        removeKey.run();
       }
     }
   }
@@ -160,7 +161,7 @@ public final class StartupHandler {
   private boolean relayGreeting(PgStream stream, PgStream target) throws IOException {
     for (int type = target.in().next(); type != 'Z'; type = target.in().next()) {
       if (type < 0 || target.in().left() > MAX_GREETING_BYTES) {
-        throw FatalError.serverLost();
+        throw new FatalError("08006", FatalError.SERVER_LOST);
       }
       byte[] body = target.in().body();
       stream.out().message(type, body);

@@ -80,7 +80,7 @@ public final class StatementParser {
             : List.of();
     if (alone && hasVerb(other, "COPY")) {
       Forwarded plain = new Forwarded(command, Forwarded.Kind.COPY, "", settings);
-      CopyStatement copy = CopyStatement.read(sql, textRules.syntax());
+      CopyStatement copy = CopyReader.read(sql, textRules.syntax());
       return copy == null ? plain : new ClientStatement.Copy(plain, copy);
     }
     if (alone && hasVerb(other, "EXECUTE", "DEALLOCATE", "RESET", "DISCARD")) {

@@ -157,7 +157,7 @@ final class BinaryDecoder {
       throw new IllegalArgumentException("malformed element");
     }
     // Spelled out, a few bytes of a numeric may be a hundred thousand zeros.
-    return value instanceof BigDecimal ? value.toString() : ArrayText.item(value);
+    return value instanceof BigDecimal ? value.toString() : TextEncoder.item(value);
   }
 
   private static void require(boolean holds) {

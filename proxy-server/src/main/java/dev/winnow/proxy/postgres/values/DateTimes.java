@@ -12,6 +12,7 @@ import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times, between the server's counts, Java's classes and the server's text. */
@@ -38,7 +39,7 @@ final class DateTimes {
     }
     LocalDateTime local = EPOCH.plus(micros, ChronoUnit.MICROS);
     Object value = zoned ? local.atOffset(ZoneOffset.UTC) : local;
-    return ordinary(local.toLocalDate()) ? value : Values.text(value);
+    return ordinary(local.toLocalDate()) ? value : Objects.requireNonNull(text(value));
   }
 
   /** Null if there is no such time. */

@@ -1,10 +1,8 @@
 package dev.winnow.proxy.postgres.values;
 
 import dev.winnow.proxy.text.WireCharset;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -45,32 +43,8 @@ public final class Values {
   public static byte @Nullable [] encode(
       int type, boolean binary, Object value, WireCharset charset) {
     if (!binary || Oids.textual(type)) {
-      return charset.encode(text(value));
+      return charset.encode(TextEncoder.text(value));
     }
-    return BinaryEncoder.of(type, typed(type, text(value)), charset);
-  }
-
-  /** Text that the server reads as the value, whatever its DateStyle. */
-  public static String text(Object value) {
-    if (value instanceof Boolean truth) {
-      return truth ? "t" : "f";
-    }
-    if (value instanceof byte[] bytes) {
-      return "\\x" + HexFormat.of().formatHex(bytes);
-    }
-    if (value instanceof ByteBuffer buffer) {
-      byte[] bytes = new byte[buffer.remaining()];
-      buffer.duplicate().get(bytes);
-      return text(bytes);
-    }
-    if (value instanceof BigDecimal number) {
-      // The server takes no more digits, and spelling out 1e999999999 would exhaust the heap.
-      return Math.abs((long) number.scale()) < 200_000 ? number.toPlainString() : number.toString();
-    }
-    if (value instanceof Object[] elements) {
-      return ArrayText.of(elements);
-    }
-    String moment = DateTimes.text(value);
-    return moment == null ? value.toString() : moment;
+    return BinaryEncoder.of(type, typed(type, TextEncoder.text(value)), charset);
   }
 }

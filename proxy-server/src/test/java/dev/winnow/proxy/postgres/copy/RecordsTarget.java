@@ -8,7 +8,7 @@ import dev.winnow.proxy.postgres.copy.format.DataEncoding;
 import dev.winnow.proxy.postgres.copy.format.InputBuffer;
 import dev.winnow.proxy.postgres.copy.format.LineSplitter;
 import dev.winnow.proxy.postgres.copy.format.RecordSplitter;
-import dev.winnow.proxy.postgres.statement.CopyStatement;
+import dev.winnow.proxy.postgres.statement.CopyReader;
 import dev.winnow.proxy.postgres.values.Oids;
 import dev.winnow.proxy.server.MemoryShare;
 import dev.winnow.proxy.text.WireCharset;
@@ -49,7 +49,7 @@ public final class RecordsTarget {
     int choice = input[0] & 0xFF;
     CopyOptions options =
         Objects.requireNonNull(
-                CopyStatement.read(
+                CopyReader.read(
                     "COPY t FROM STDIN (" + OPTIONS.get(choice % OPTIONS.size()) + ")",
                     Syntax.of()))
             .options();

@@ -1,6 +1,7 @@
 package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.proxy.postgres.values.Oids;
+import dev.winnow.proxy.postgres.values.TextEncoder;
 import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.text.WireCharset;
 import java.time.OffsetDateTime;
@@ -29,8 +30,8 @@ public final class ValuesTarget {
       // The server keeps no offset, and at UTC the year may be one that is spelled as text.
       boolean same =
           value instanceof OffsetDateTime moment
-              ? Values.text(moment.toInstant()).equals(Values.text(again))
-              : Values.text(value).equals(Values.text(again));
+              ? TextEncoder.text(moment.toInstant()).equals(TextEncoder.text(again))
+              : TextEncoder.text(value).equals(TextEncoder.text(again));
       if (!same) {
         throw new AssertionError(value + " of type " + type + " came back as " + again);
       }

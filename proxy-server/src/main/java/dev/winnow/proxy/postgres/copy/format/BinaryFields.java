@@ -1,5 +1,6 @@
 package dev.winnow.proxy.postgres.copy.format;
 
+import dev.winnow.proxy.postgres.values.TextEncoder;
 import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.Arrays;
@@ -45,7 +46,7 @@ public final class BinaryFields implements Fields {
 
   @Override
   public String raw(byte[] record) {
-    return Values.text(record);
+    return TextEncoder.text(record);
   }
 
   private static int start(int[] ends, int position) {

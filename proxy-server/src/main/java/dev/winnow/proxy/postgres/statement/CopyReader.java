@@ -2,6 +2,7 @@ package dev.winnow.proxy.postgres.statement;
 
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Syntax;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,8 +13,11 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a COPY's options, in brackets or in the older form. The server judges whether they fit. */
-final class CopyOptionReader {
+/**
+ * Reads a COPY, with its options in brackets or in the older form. The server judges whether they
+ * fit.
+ */
+public final class CopyReader {
   private static final Set<String> WITH_VALUES =
       Set.of(
           "format",
@@ -32,23 +36,42 @@ final class CopyOptionReader {
   private CopyOptions.Forced toNull = CopyOptions.Forced.NONE;
   private boolean understood = true;
 
-  CopyOptionReader(Cursor cursor) {
+  private CopyReader(Cursor cursor) {
     this.cursor = cursor;
   }
 
-  void beforeTable() {
+  /**
+   * Null unless it is a COPY FROM STDIN that is understood. One with WHERE or ON_ERROR is not, as
+   * the server leaves its rows out by rules of its own.
+   */
+  public static @Nullable CopyStatement read(String sql, Syntax syntax) {
+    Cursor cursor = new Cursor(sql, syntax);
+    return cursor.malformed() || !cursor.take("COPY")
+        ? null
+        : new CopyReader(cursor).statement(sql);
+  }
+
+  private @Nullable CopyStatement statement(String sql) {
     if (cursor.take("BINARY")) {
       put("format", "binary");
     }
+    List<Identifier> table = cursor.takeQualifiedName();
+    boolean listed = cursor.sees('(');
+    List<String> columns = listed ? namesInBrackets() : null;
+    // The server takes either word for the client's side.
+    boolean fromClient = cursor.take("FROM") && cursor.takeAny("STDIN", "STDOUT");
+    CopyOptions options =
+        table.isEmpty() || (listed && columns == null) || !fromClient ? null : rest();
+    return options == null ? null : new CopyStatement(sql, table, columns, options);
   }
 
-  @Nullable List<String> namesInBrackets() {
+  private @Nullable List<String> namesInBrackets() {
     List<String> names = cursor.take('(') ? names() : null;
     return cursor.take(')') ? names : null;
   }
 
   /** Reads all that follows STDIN; null unless it is understood. */
-  @Nullable CopyOptions rest() {
+  private @Nullable CopyOptions rest() {
     if (cursor.take("USING", "DELIMITERS") || cursor.take("DELIMITERS")) {
       put("delimiter", cursor.takeString());
     }
