@@ -10,10 +10,10 @@ import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.client.ClientMemory;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.copy.CopyIn;
-import dev.winnow.proxy.postgres.execution.Descriptions;
 import dev.winnow.proxy.postgres.execution.InsertAnswers;
 import dev.winnow.proxy.postgres.execution.InsertPipeline;
 import dev.winnow.proxy.postgres.execution.SessionOptions;
+import dev.winnow.proxy.postgres.execution.StatementDescriber;
 import dev.winnow.proxy.postgres.execution.StatementRunner;
 import dev.winnow.proxy.postgres.execution.Transactions;
 import dev.winnow.proxy.postgres.extended.ExtendedProtocol;
@@ -68,15 +68,14 @@ final class ClientSession implements PostgresBackend.Owner {
     replies = new Replies(stream.out(), backend, load);
     options = new SessionOptions(load);
     transactions = new Transactions(backend, session, replies);
-    Descriptions descriptions = new Descriptions(backend);
-    InsertAnswers answers = new InsertAnswers(load, server.parameters(), descriptions, settings);
+    StatementDescriber describer = new StatementDescriber(backend);
+    InsertAnswers answers = new InsertAnswers(load, server.parameters(), describer, settings);
     inserts = new InsertPipeline(load, backend, replies, memory, answers);
     CopyIn copies = new CopyIn(in, replies, backend, load, client.memory());
     runner = new StatementRunner(backend, session, replies, transactions, inserts, options, copies);
     StatementParser parser = new StatementParser(server.dialect());
     simple = new SimpleProtocol(parser, runner, inserts, session, replies);
-    extended =
-        new ExtendedProtocol(parser, runner, inserts, descriptions, backend, session, replies);
+    extended = new ExtendedProtocol(parser, runner, inserts, describer, backend, session, replies);
   }
 
   /** Serves a client until either side leaves, and tells it why if the proxy ends the session. */

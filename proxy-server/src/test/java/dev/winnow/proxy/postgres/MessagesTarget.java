@@ -4,8 +4,8 @@ import dev.winnow.proxy.postgres.backend.PostgresFlavor;
 import dev.winnow.proxy.postgres.backend.ServerParameters;
 import dev.winnow.proxy.postgres.client.StatementLocation;
 import dev.winnow.proxy.postgres.message.Argument;
-import dev.winnow.proxy.postgres.message.ClientMessages;
 import dev.winnow.proxy.postgres.message.Diagnostic;
+import dev.winnow.proxy.postgres.message.FrontendMessages;
 import dev.winnow.proxy.postgres.message.FrontendWriter;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
 import dev.winnow.proxy.postgres.message.MessageReader;
@@ -51,10 +51,10 @@ public final class MessagesTarget {
 
   private static void decode(int type, byte[] body) throws IOException {
     switch (type) {
-      case 'P' -> statement(ClientMessages.Parse.read(body).sql());
-      case 'B' -> bind(ClientMessages.Bind.read(body));
-      case 'D', 'C' -> ClientMessages.Subject.read(body);
-      case 'E' -> ClientMessages.Execute.read(body);
+      case 'P' -> statement(FrontendMessages.Parse.read(body).sql());
+      case 'B' -> bind(FrontendMessages.Bind.read(body));
+      case 'D', 'C' -> FrontendMessages.Subject.read(body);
+      case 'E' -> FrontendMessages.Execute.read(body);
       case 'T' -> RowDescription.read(body).names(WireCharset.UTF8);
       case 'S' -> new ServerParameters(new PostgresFlavor()).update(body);
       case 'N' -> Diagnostic.read(Diagnostic.read(body).shifted(1).body());
@@ -76,7 +76,7 @@ public final class MessagesTarget {
   }
 
   /** What the proxy writes for a Bind's values is read as the same values. */
-  private static void bind(ClientMessages.Bind bind) throws IOException {
+  private static void bind(FrontendMessages.Bind bind) throws IOException {
     if (!bind.formats().fit(bind.values().size())) {
       return;
     }
@@ -90,7 +90,7 @@ public final class MessagesTarget {
     out.flush();
     MessageReader in = new MessageReader(new ByteArrayInputStream(sent.toByteArray()));
     in.next();
-    ClientMessages.Bind again = ClientMessages.Bind.read(in.body());
+    FrontendMessages.Bind again = FrontendMessages.Bind.read(in.body());
     if (in.next() >= 0 || !Arrays.deepEquals(again.values().toArray(), bind.values().toArray())) {
       throw new AssertionError("A Bind changed on its way");
     }

@@ -1,9 +1,9 @@
 package dev.winnow.it.proxy.copy;
 
-import static dev.winnow.it.proxy.copy.Copies.binary;
-import static dev.winnow.it.proxy.copy.Copies.integer;
-import static dev.winnow.it.proxy.copy.Copies.lines;
-import static dev.winnow.it.proxy.copy.Copies.tuple;
+import static dev.winnow.it.proxy.copy.CopyClient.binary;
+import static dev.winnow.it.proxy.copy.CopyClient.integer;
+import static dev.winnow.it.proxy.copy.CopyClient.lines;
+import static dev.winnow.it.proxy.copy.CopyClient.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
@@ -121,8 +121,8 @@ class CopyFailuresTest extends CopyFixture {
 
   /** Sends several parts' worth of rows, and leaves the COPY open. */
   private static CopyIn begin(Connection connection, String end) throws SQLException {
-    CopyIn copy = Copies.api(connection).copyIn("COPY t FROM STDIN");
-    byte[] data = Copies.bytes(lines(300, i -> i + "\t" + FILLER) + end);
+    CopyIn copy = CopyClient.api(connection).copyIn("COPY t FROM STDIN");
+    byte[] data = CopyClient.bytes(lines(300, i -> i + "\t" + FILLER) + end);
     copy.writeToCopy(data, 0, data.length);
     copy.flushCopy();
     return copy;

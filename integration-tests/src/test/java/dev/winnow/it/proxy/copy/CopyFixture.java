@@ -51,7 +51,7 @@ abstract class CopyFixture {
   }
 
   long copy(String sql, String data) throws SQLException {
-    return Copies.in(proxied, sql, data);
+    return CopyClient.in(proxied, sql, data);
   }
 
   void execute(String sql) throws SQLException {

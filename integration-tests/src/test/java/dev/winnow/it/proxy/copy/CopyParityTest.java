@@ -1,10 +1,10 @@
 package dev.winnow.it.proxy.copy;
 
-import static dev.winnow.it.proxy.copy.Copies.binary;
-import static dev.winnow.it.proxy.copy.Copies.encoded;
-import static dev.winnow.it.proxy.copy.Copies.integer;
-import static dev.winnow.it.proxy.copy.Copies.lines;
-import static dev.winnow.it.proxy.copy.Copies.tuple;
+import static dev.winnow.it.proxy.copy.CopyClient.binary;
+import static dev.winnow.it.proxy.copy.CopyClient.encoded;
+import static dev.winnow.it.proxy.copy.CopyClient.integer;
+import static dev.winnow.it.proxy.copy.CopyClient.lines;
+import static dev.winnow.it.proxy.copy.CopyClient.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
@@ -97,7 +97,7 @@ class CopyParityTest extends CopyFixture {
             "FROM STDIN (ENCODING 'none')",
             "FROM STDIN (COLOUR 'red')",
             "FROM STDIN BINARY")) {
-      SQLException expected = failure(() -> Copies.in(direct, "COPY plain " + end, "x,y\n"));
+      SQLException expected = failure(() -> CopyClient.in(direct, "COPY plain " + end, "x,y\n"));
       SQLException got = failure(() -> copy("COPY t " + end, "x,y\n"));
       assertThat(got.getSQLState()).as(end).isEqualTo(expected.getSQLState());
     }
@@ -199,7 +199,8 @@ class CopyParityTest extends CopyFixture {
         P2Y,3 days 4,@ 7,2 days 1:30 ago,
         2 years,1 02:00:00,00:05:00,1:30.5,1 day
         """;
-    assertThat(copy("COPY t" + end, data)).isEqualTo(Copies.in(direct, "COPY plain" + end, data));
+    assertThat(copy("COPY t" + end, data))
+        .isEqualTo(CopyClient.in(direct, "COPY plain" + end, data));
     String stored = "SELECT (a, b, c, d, e)::text FROM %s ORDER BY 1";
     assertThat(db.rows(stored.formatted("t"))).isEqualTo(db.rows(stored.formatted("plain")));
   }
@@ -214,7 +215,7 @@ class CopyParityTest extends CopyFixture {
         CREATE TRIGGER no_room BEFORE INSERT ON t FOR EACH ROW WHEN (new.id = 12000)
           EXECUTE FUNCTION no_room()
         """);
-    String data = "id\n" + Copies.lines(13_000, i -> i == 11_000 ? "x" : Integer.toString(i));
+    String data = "id\n" + CopyClient.lines(13_000, i -> i == 11_000 ? "x" : Integer.toString(i));
     SQLException failure = failure(() -> copy("COPY t FROM STDIN CSV HEADER", data));
     assertThat(failure.getSQLState()).isEqualTo("53100");
     assertThat(failure.getMessage()).contains("COPY t, line 12001: \"12000\"");
@@ -229,7 +230,8 @@ class CopyParityTest extends CopyFixture {
   }
 
   private void assertSame(String end, String data) throws SQLException {
-    assertThat(copy("COPY t " + end, data)).isEqualTo(Copies.in(direct, "COPY plain " + end, data));
+    assertThat(copy("COPY t " + end, data))
+        .isEqualTo(CopyClient.in(direct, "COPY plain " + end, data));
     assertThat(db.rows("SELECT * FROM t ORDER BY 1, 2"))
         .isEqualTo(db.rows("SELECT * FROM plain ORDER BY 1, 2"));
     assertThat(faults()).isEmpty();
@@ -239,10 +241,10 @@ class CopyParityTest extends CopyFixture {
   private boolean compare(String end, String data, int piece) throws SQLException {
     String example = end + ": " + data.replace("\r", "<CR>").replace("\n", "<LF>");
     db.execute("DELETE FROM plain; DELETE FROM t");
-    long count = Copies.in(proxied, "COPY t " + end, data, piece);
+    long count = CopyClient.in(proxied, "COPY t " + end, data, piece);
     List<String> stored = db.rows("SELECT a, b FROM t");
     assertThat(stored).as(example).hasSize((int) count);
-    if (failure(() -> Copies.in(direct, "COPY plain " + end, data)) != null) {
+    if (failure(() -> CopyClient.in(direct, "COPY plain " + end, data)) != null) {
       assertThat(faults()).as(example).isNotEmpty();
       return false;
     }

@@ -1,9 +1,9 @@
 package dev.winnow.it.proxy.copy;
 
-import static dev.winnow.it.proxy.copy.Copies.binary;
-import static dev.winnow.it.proxy.copy.Copies.integer;
-import static dev.winnow.it.proxy.copy.Copies.lines;
-import static dev.winnow.it.proxy.copy.Copies.tuple;
+import static dev.winnow.it.proxy.copy.CopyClient.binary;
+import static dev.winnow.it.proxy.copy.CopyClient.integer;
+import static dev.winnow.it.proxy.copy.CopyClient.lines;
+import static dev.winnow.it.proxy.copy.CopyClient.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -209,8 +209,8 @@ class CopyRejectsTest extends CopyFixture {
   void aVastBinaryNumberIsNotSpelledOut() throws SQLException {
     db.execute("CREATE TABLE t (a numeric PRIMARY KEY CHECK (a > 0))");
     // One digit, of weight 32,000, with two decimal places.
-    String vast = Copies.tuple("\0\1\175\0\0\0\0\2\0\1");
-    assertThat(copy("COPY t FROM STDIN BINARY", Copies.binary(vast, vast))).isEqualTo(1);
+    String vast = CopyClient.tuple("\0\1\175\0\0\0\0\2\0\1");
+    assertThat(copy("COPY t FROM STDIN BINARY", CopyClient.binary(vast, vast))).isEqualTo(1);
     assertThat(newRejects())
         .map(reject -> reject.at("/row/a").asText())
         .containsExactly("1E+128000");

@@ -65,7 +65,7 @@ class CopyReplayTest extends CopyFixture {
   @ValueSource(strings = {"text", "csv", "binary"})
   void everyType(String format) throws Exception {
     createSamples();
-    String data = Copies.out(direct, "COPY samples TO STDOUT (FORMAT " + format + ")");
+    String data = CopyClient.out(direct, "COPY samples TO STDOUT (FORMAT " + format + ")");
     assertThat(copy("COPY t FROM STDIN (FORMAT " + format + ")", data)).isZero();
     replay();
     assertThat(db.rows("SELECT t::text FROM t ORDER BY id"))

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Start-up, TLS and channel binding. */
-class PostgresLoginTest extends WireCases {
+class PostgresLoginTest extends RawClientFixture {
   private static final int GSS_REQUEST = 80877104;
 
   private final TestCertificate servers = TestCertificate.shared();

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Bad rows, stops and options, as the messages that a client gets. */
-class PostgresProxyTest extends WireCases {
+class PostgresProxyTest extends RawClientFixture {
   private static final String INSERT = "INSERT INTO t VALUES ($1, $2)";
   private static final String ONE_ERROR = "-c winnow.maxErrors=1 -c winnow.hierarchy=none";
 
@@ -246,7 +246,7 @@ class PostgresProxyTest extends WireCases {
   }
 
   @Test
-  void soIsOneThatAParameterNames() throws IOException {
+  void anOptionThatAParameterNamesIsRefused() throws IOException {
     try (RawClient client = connect("")) {
       client
           .run("INSERT INTO strict VALUES (1)")

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** What the server says unasked, and how a session ends. */
-class PostgresRelayTest extends WireCases {
+class PostgresRelayTest extends RawClientFixture {
   private static final String INSERT = "INSERT INTO t VALUES ($1, $2)";
 
   @Test

@@ -75,8 +75,7 @@ public final class CopyIn {
       return false;
     }
     load.checkOptionsComplete();
-    CopyInsert insert =
-        new CopyInsert(statement.table(), target.slots(), options, encoding, zone());
+    CopyShape insert = new CopyShape(statement.table(), target.slots(), options, encoding, zone());
     CopySender sender = new CopySender(insert, backend, target, options);
     try {
       long count = store(open(statement, target, sender, encoding), target, sender);

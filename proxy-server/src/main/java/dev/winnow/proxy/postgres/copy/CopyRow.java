@@ -19,7 +19,7 @@ final class CopyRow implements SelfSentRow {
   private static final int BYTES_FOR_EACH_VALUE = 32;
 
   private final Sender sender;
-  private final CopyInsert insert;
+  private final CopyShape insert;
   private final RowSource source;
   final byte[] bytes;
 
@@ -32,7 +32,7 @@ final class CopyRow implements SelfSentRow {
 
   CopyRow(
       Sender sender,
-      CopyInsert insert,
+      CopyShape insert,
       byte[] bytes,
       int breaks,
       RowSource source,
@@ -51,7 +51,7 @@ final class CopyRow implements SelfSentRow {
   }
 
   @Override
-  public CopyInsert insert() {
+  public CopyShape insert() {
     return insert;
   }
 

@@ -15,7 +15,7 @@ import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.SelfSentRow;
 import dev.winnow.proxy.postgres.backend.ServerError;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
-import dev.winnow.proxy.postgres.copy.format.CsvFields;
+import dev.winnow.proxy.postgres.copy.format.CsvFieldReader;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one COPY's rows to the server as a COPY, in the bytes that they came in. */
 final class CopySender implements SelfSentRow.Sender {
-  private final CopyInsert insert;
+  private final CopyShape insert;
   private final PostgresBackend backend;
   private final CopyTarget target;
   private final Dialect dialect;
@@ -40,7 +40,7 @@ final class CopySender implements SelfSentRow.Sender {
   private final String tail;
   private Runnable meanwhile = () -> {};
 
-  CopySender(CopyInsert insert, PostgresBackend backend, CopyTarget target, CopyOptions options) {
+  CopySender(CopyShape insert, PostgresBackend backend, CopyTarget target, CopyOptions options) {
     this.insert = insert;
     this.backend = backend;
     this.target = target;
@@ -54,7 +54,7 @@ final class CopySender implements SelfSentRow.Sender {
             + options.sql(target.names(), dialect);
   }
 
-  CopyInsert insert() {
+  CopyShape insert() {
     return insert;
   }
 
@@ -136,7 +136,7 @@ final class CopySender implements SelfSentRow.Sender {
     }
     SequenceKeys.Numbers numbers = data.takesNumbers() ? sequenceKeys.of(rows, readBack) : null;
     if (numbers == null) {
-      return new RowInserts(backend, target, readBack).write(rows);
+      return new InsertFallback(backend, target, readBack).write(rows);
     }
     copy(head + dialect.quote(numbers.column().name()) + ", " + tail, rows, numbers);
     List<WriteResult> results = new ArrayList<>(rows.size());
@@ -172,21 +172,21 @@ final class CopySender implements SelfSentRow.Sender {
   /** The error with its row and field, and blamed on the row if the field's type raised it. */
   private DatabaseError located(DatabaseError sent, List<CopyRow> rows) {
     String context = ServerError.context(sent);
-    ErrorContext place = ErrorContext.in(context, target.table().id().name(), target.names());
-    if (place == null) {
+    ErrorContext found = ErrorContext.in(context, target.table().id().name(), target.names());
+    if (found == null) {
       return sent;
     }
-    int row = rowAt(place.line(), rows);
+    int row = rowAt(found.line(), rows);
     // The server counts from the start of this try. Once it has read all, it is past the last row.
     long line = rows.get(row < 0 ? rows.size() - 1 : row).source().line();
     DatabaseError error =
         ServerError.withContext(
             sent,
-            place.renumbered(context, row < 0 ? line + 1 : line),
+            found.renumbered(context, row < 0 ? line + 1 : line),
             backend.server().parameters());
-    boolean reading = place.innermost() && (place.field() >= 0 || error.state().equals("22P04"));
+    boolean reading = found.innermost() && (found.field() >= 0 || error.state().equals("22P04"));
     return (reading ? ServerError.blameValue(error, dialect) : error)
-        .atValue(place.field())
+        .atValue(found.field())
         .atRow(row);
   }
 
@@ -194,7 +194,7 @@ final class CopySender implements SelfSentRow.Sender {
   private int rowAt(int line, List<CopyRow> rows) {
     int last = 0;
     for (int i = 0; i < rows.size(); i++) {
-      last += 1 + (i > 0 && insert.fields instanceof CsvFields ? rows.get(i).breaks : 0);
+      last += 1 + (i > 0 && insert.fields instanceof CsvFieldReader ? rows.get(i).breaks : 0);
       if (line <= last) {
         return i;
       }

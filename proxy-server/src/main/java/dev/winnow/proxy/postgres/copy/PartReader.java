@@ -23,13 +23,13 @@ final class PartReader {
 
   private final RecordSplitter records;
   private final CopySender sender;
-  private final CopyInsert insert;
+  private final CopyShape insert;
   private final RowSource.Feed feed;
   private final ServerConnection server;
   private final MemoryShare memory;
   private long number;
-  private long taken;
-  private long takenForReject;
+  private long reserved;
+  private long reservedForReject;
   private @Nullable CopyRow first;
   // A row of the part that the engine has now.
   private @Nullable CopyRow sample;
@@ -86,20 +86,20 @@ final class PartReader {
     }
   }
 
-  private Part read(long most, int partsHeld) throws IOException, DatabaseError {
+  private Part read(long max, int partsHeld) throws IOException, DatabaseError {
     // Any message stops the server's idle timers while the client takes its time.
     server.sendFlush();
     List<CopyRow> rows = new ArrayList<>();
     long weight = 0;
     CopyRow row = first == null ? row() : first;
-    for (; row != null && weight < most; row = row()) {
+    for (; row != null && weight < max; row = row()) {
       rows.add(row);
       // The input has taken the memory for a long record.
-      weight += Math.min(most, row.weight());
-      if (weight * partsHeld > taken) {
-        long more = weight * partsHeld - taken + (32 << 10);
+      weight += Math.min(max, row.weight());
+      if (weight * partsHeld > reserved) {
+        long more = weight * partsHeld - reserved + (32 << 10);
         memory.reserve(more);
-        taken += more;
+        reserved += more;
       }
     }
     first = row;
@@ -113,7 +113,7 @@ final class PartReader {
       return null;
     }
     if (cut.bytes().length > LONG_RECORD) {
-      makeRoomForReject(cut);
+      reserveForReject(cut);
     }
     String flaw = cut.flaw();
     RowSource source =
@@ -131,20 +131,20 @@ final class PartReader {
   /**
    * The reject of a record that cannot be stored, such as a run of NULs, is many times its size.
    */
-  private void makeRoomForReject(RecordSplitter.RawRecord cut) throws DatabaseError {
+  private void reserveForReject(RecordSplitter.RawRecord cut) throws DatabaseError {
     byte[] bytes = cut.bytes();
     boolean binary = insert.binary;
-    boolean doomed = cut.flaw() != null;
+    boolean unstorable = cut.flaw() != null;
     long spelled = 0;
     for (byte each : bytes) {
-      doomed |= each == 0 && !binary;
+      unstorable |= each == 0 && !binary;
       spelled += binary ? 2 : each < ' ' ? BYTES_OF_AN_ESCAPE : 1;
     }
     // A malformed record is there twice, as values and raw. The input has taken its own size.
     long needed = COPIES_OF_A_REJECT * ((cut.flaw() == null ? 1 : 2) * spelled - bytes.length);
-    if (doomed && needed > takenForReject) {
-      memory.reserve(needed - takenForReject);
-      takenForReject = needed;
+    if (unstorable && needed > reservedForReject) {
+      memory.reserve(needed - reservedForReject);
+      reservedForReject = needed;
     }
   }
 }

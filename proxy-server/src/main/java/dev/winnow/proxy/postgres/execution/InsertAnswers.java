@@ -23,18 +23,18 @@ import org.jspecify.annotations.Nullable;
 public final class InsertAnswers {
   private final ClientLoad load;
   private final ServerParameters parameters;
-  private final Descriptions descriptions;
+  private final StatementDescriber describer;
   private final boolean pgjdbc;
 
   /** The settings are those of the client's start-up packet. */
   public InsertAnswers(
       ClientLoad load,
       ServerParameters parameters,
-      Descriptions descriptions,
+      StatementDescriber describer,
       Map<String, String> settings) {
     this.load = load;
     this.parameters = parameters;
-    this.descriptions = descriptions;
+    this.describer = describer;
     // It always sends these two, in this spelling, whatever the application calls itself.
     this.pgjdbc = "ISO".equals(settings.get("DateStyle")) && settings.containsKey("TimeZone");
   }
@@ -76,7 +76,7 @@ public final class InsertAnswers {
         portal.learn(returned.shape());
       }
     }
-    RowDescription shape = Objects.requireNonNull(portal.shape(descriptions));
+    RowDescription shape = Objects.requireNonNull(portal.shape(describer));
     List<List<byte @Nullable []>> rows = new ArrayList<>(to - from);
     List<@Nullable Column> sources = null;
     for (int i = from; i < to; i++) {
@@ -105,7 +105,7 @@ public final class InsertAnswers {
     WireCharset charset = parameters.charset();
     List<byte @Nullable []> row = new ArrayList<>(values.size());
     for (Object value : values) {
-      int type = descriptions.baseType(shape.type(row.size()));
+      int type = describer.baseType(shape.type(row.size()));
       row.add(
           value == null || Values.encode(type, true, value, charset) == null
               ? null

@@ -2,7 +2,7 @@ package dev.winnow.proxy.postgres.execution;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.proxy.postgres.backend.OwnStatements;
-import dev.winnow.proxy.postgres.message.ClientMessages;
+import dev.winnow.proxy.postgres.message.FrontendMessages;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.statement.OptionStatements;
@@ -29,7 +29,7 @@ public final class ParsedStatement {
   private SoftReference<ClientStatement> statement;
   private boolean onServer;
   // It holds for as long as the statement lives, as it would on the server.
-  private Descriptions.@Nullable Description description;
+  private StatementDescriber.@Nullable Description description;
 
   public ParsedStatement(
       StatementParser parser,
@@ -76,19 +76,20 @@ public final class ParsedStatement {
   }
 
   /** The types of its parameters, and its result's shape. */
-  public Descriptions.Description describe(Descriptions descriptions) throws DatabaseError {
+  public StatementDescriber.Description describe(StatementDescriber describer)
+      throws DatabaseError {
     if (description == null) {
       ClientStatement read = statement();
       description =
           read instanceof ClientStatement.Insertion insertion
-              ? descriptions.of(insertion, declared)
-              : new Descriptions.Description(
+              ? describer.of(insertion, declared)
+              : new StatementDescriber.Description(
                   declared, read instanceof ClientStatement.ShowOption show ? show.shape() : null);
     }
     return description;
   }
 
-  public Portal bind(ClientMessages.Bind bind, Descriptions descriptions, WireCharset charset)
+  public Portal bind(FrontendMessages.Bind bind, StatementDescriber describer, WireCharset charset)
       throws DatabaseError {
     ClientStatement read = statement();
     List<WireRow> rows = List.of();
@@ -99,16 +100,16 @@ public final class ParsedStatement {
         count = Math.max(count, source + 1);
       }
       check(bind, count);
-      rows = insertion.insert().rows(parameters(insertion.sources(), bind, descriptions, charset));
+      rows = insertion.insert().rows(parameters(insertion.sources(), bind, describer, charset));
       // Text needs no shape until somebody asks for it.
       if (intercepted && description != null) {
         shape = description.shape();
       } else if (intercepted && !bind.results().codes().isEmpty()) {
-        shape = descriptions.shape(insertion, declared);
+        shape = describer.shape(insertion, declared);
       }
     } else if (intercepted) {
       check(bind, declared.size());
-      shape = describe(descriptions).shape();
+      shape = describe(describer).shape();
     } else if (read instanceof ClientStatement.Forwarded forwarded) {
       OptionStatements.checkSettings(forwarded.settingParameters(), bind.values());
     }
@@ -128,7 +129,7 @@ public final class ParsedStatement {
     return sql.length() + (long) Integer.BYTES * declared.size();
   }
 
-  private static void check(ClientMessages.Bind bind, int required) throws DatabaseError {
+  private static void check(FrontendMessages.Bind bind, int required) throws DatabaseError {
     int supplied = bind.values().size();
     if (supplied != required) {
       throw DatabaseError.own(
@@ -143,8 +144,8 @@ public final class ParsedStatement {
 
   private List<Parameter> parameters(
       List<Integer> sources,
-      ClientMessages.Bind bind,
-      Descriptions descriptions,
+      FrontendMessages.Bind bind,
+      StatementDescriber describer,
       WireCharset charset)
       throws DatabaseError {
     boolean repeats = sources.size() != bind.values().size();
@@ -155,9 +156,9 @@ public final class ParsedStatement {
       int type = source < declared.size() ? declared.get(source) : 0;
       // Text that stands in one place is given the same type there in any statement.
       if (type == 0 && (binary || repeats)) {
-        type = describe(descriptions).types().get(source);
+        type = describe(describer).types().get(source);
       }
-      int readAs = binary ? descriptions.baseType(type) : type;
+      int readAs = binary ? describer.baseType(type) : type;
       Object value = bytes == null ? null : Values.decode(readAs, binary, bytes, charset);
       parameters.add(new Parameter(type, binary, bytes, value));
     }

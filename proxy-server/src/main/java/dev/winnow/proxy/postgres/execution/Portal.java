@@ -73,8 +73,8 @@ public final class Portal {
   }
 
   /** The answer to a Describe, for which the server may have to be asked. */
-  public Replies.Writing describe(Descriptions descriptions) throws DatabaseError {
-    return Replies.description(shape(descriptions), results);
+  public Replies.Writing describe(StatementDescriber describer) throws DatabaseError {
+    return Replies.description(shape(describer), results);
   }
 
   /** Answers an Execute. Like the server, it does not look past the limit to see the end. */
@@ -115,9 +115,9 @@ public final class Portal {
   }
 
   /** Null if it returns no rows. */
-  @Nullable RowDescription shape(Descriptions descriptions) throws DatabaseError {
+  @Nullable RowDescription shape(StatementDescriber describer) throws DatabaseError {
     if (shape == null && statement instanceof ClientStatement.Insertion insertion) {
-      shape = descriptions.shape(insertion, declared);
+      shape = describer.shape(insertion, declared);
     }
     return shape;
   }

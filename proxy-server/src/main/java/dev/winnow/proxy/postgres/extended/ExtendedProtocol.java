@@ -6,14 +6,14 @@ import dev.winnow.proxy.postgres.backend.PendingResponse;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.client.StatementLocation;
-import dev.winnow.proxy.postgres.execution.Descriptions;
 import dev.winnow.proxy.postgres.execution.InsertPipeline;
 import dev.winnow.proxy.postgres.execution.NameRegistry;
 import dev.winnow.proxy.postgres.execution.ParsedStatement;
 import dev.winnow.proxy.postgres.execution.Portal;
+import dev.winnow.proxy.postgres.execution.StatementDescriber;
 import dev.winnow.proxy.postgres.execution.StatementRunner;
-import dev.winnow.proxy.postgres.message.ClientMessages;
 import dev.winnow.proxy.postgres.message.Formats;
+import dev.winnow.proxy.postgres.message.FrontendMessages;
 import dev.winnow.proxy.postgres.message.MessageReader;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.statement.StatementParser;
@@ -42,7 +42,7 @@ public final class ExtendedProtocol {
   private final NameRegistry<ParsedStatement> statements;
   private final NameRegistry<Portal> portals;
   private final InsertPipeline inserts;
-  private final Descriptions descriptions;
+  private final StatementDescriber describer;
   private final PostgresBackend backend;
   private final LoadSession load;
   private final Replies replies;
@@ -51,7 +51,7 @@ public final class ExtendedProtocol {
       StatementParser parser,
       StatementRunner runner,
       InsertPipeline inserts,
-      Descriptions descriptions,
+      StatementDescriber describer,
       PostgresBackend backend,
       LoadSession load,
       Replies replies) {
@@ -60,7 +60,7 @@ public final class ExtendedProtocol {
     this.statements = runner.statements();
     this.portals = runner.portals();
     this.inserts = inserts;
-    this.descriptions = descriptions;
+    this.describer = describer;
     this.backend = backend;
     this.load = load;
     this.replies = replies;
@@ -68,7 +68,7 @@ public final class ExtendedProtocol {
 
   /** It may wait for the client's next message, since a Bind, a Flush or a Sync is due. */
   public void parse(byte[] message, MessageReader client) throws IOException, DatabaseError {
-    ClientMessages.Parse parse = ClientMessages.Parse.read(message);
+    FrontendMessages.Parse parse = FrontendMessages.Parse.read(message);
     TextRules textRules = runner.textRules();
     String sql = textRules.charset().decode(parse.sql());
     ClientStatement statement = parser.prepared(sql, textRules);
@@ -90,14 +90,14 @@ public final class ExtendedProtocol {
       backend.invalidateIfStale();
       // Only one that is like an earlier one, and is run at once, may show its faults as it runs.
       if (!(parse.name().isEmpty() && inserts.knows(insertion.insert()) && client.peek() == 'B')) {
-        parsed.describe(descriptions);
+        parsed.describe(describer);
       }
     }
     inserts.reply(PARSED, statements.put(parse.name(), parsed));
   }
 
   public void bind(byte[] message) throws IOException, DatabaseError {
-    ClientMessages.Bind bind = ClientMessages.Bind.read(message);
+    FrontendMessages.Bind bind = FrontendMessages.Bind.read(message);
     ParsedStatement parsed = statement(bind.statement());
     Portal namesake = bind.portal().isEmpty() ? null : portals.get(bind.portal());
     if (namesake != null && namesake.intercepted()) {
@@ -112,16 +112,16 @@ public final class ExtendedProtocol {
   }
 
   public void describe(byte[] message) throws IOException, DatabaseError {
-    ClientMessages.Subject subject = ClientMessages.Subject.read(message);
+    FrontendMessages.Subject subject = FrontendMessages.Subject.read(message);
     Portal portal = subject.portal() ? portal(subject.name()) : null;
     ParsedStatement parsed = subject.portal() ? null : statement(subject.name());
     if (portal != null && portal.intercepted()) {
       runner.beforeAnswer(portal.statement());
-      inserts.reply(portal.describe(descriptions), null);
+      inserts.reply(portal.describe(describer), null);
     } else if (parsed != null && parsed.intercepted()) {
       replies.setLocation(new StatementLocation(parsed.sql(), 0));
       runner.beforeAnswer(parsed.statement());
-      Descriptions.Description description = parsed.describe(descriptions);
+      StatementDescriber.Description description = parsed.describe(describer);
       inserts.reply(Replies.parameterTypes(description.types()), null);
       inserts.reply(Replies.description(description.shape(), Formats.TEXT), null);
     } else {
@@ -130,7 +130,7 @@ public final class ExtendedProtocol {
   }
 
   public void execute(byte[] message) throws IOException, DatabaseError {
-    ClientMessages.Execute execute = ClientMessages.Execute.read(message);
+    FrontendMessages.Execute execute = FrontendMessages.Execute.read(message);
     Portal portal = portal(execute.portal());
     if (!portal.intercepted()) {
       inserts.run(false);
@@ -154,7 +154,7 @@ public final class ExtendedProtocol {
   }
 
   public void close(byte[] message) throws IOException, DatabaseError {
-    ClientMessages.Subject subject = ClientMessages.Subject.read(message);
+    FrontendMessages.Subject subject = FrontendMessages.Subject.read(message);
     Portal portal = subject.portal() ? portals.get(subject.name()) : null;
     ParsedStatement parsed = subject.portal() ? null : statements.get(subject.name());
     NameRegistry<?> names = subject.portal() ? portals : statements;
@@ -168,7 +168,7 @@ public final class ExtendedProtocol {
     }
   }
 
-  private Portal bind(ParsedStatement parsed, ClientMessages.Bind bind)
+  private Portal bind(ParsedStatement parsed, FrontendMessages.Bind bind)
       throws IOException, DatabaseError {
     replies.setLocation(new StatementLocation(parsed.sql(), 0));
     if (parsed.intercepted()) {
@@ -179,7 +179,7 @@ public final class ExtendedProtocol {
       inserts.run(false);
       load.prepareFor(forwarded.command());
     }
-    return parsed.bind(bind, descriptions, backend.server().charset());
+    return parsed.bind(bind, describer, backend.server().charset());
   }
 
   /** Null for a name that only the server may know. Its unnamed one may be out of date. */

@@ -79,8 +79,8 @@ public final class MessageReader {
   }
 
   /** Reads some of the body, of which some must be left. */
-  public int read(byte[] into, int offset, int most) throws IOException {
-    int count = Math.min(most, ready());
+  public int read(byte[] into, int offset, int max) throws IOException {
+    int count = Math.min(max, ready());
     System.arraycopy(buffer, position, into, offset, count);
     advance(count);
     return count;

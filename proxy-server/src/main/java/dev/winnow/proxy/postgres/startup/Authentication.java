@@ -119,11 +119,12 @@ final class Authentication {
   }
 
   private boolean sameCertificate() throws IOException {
-    if (!(client.socket() instanceof SSLSocket near && target.socket() instanceof SSLSocket far)) {
+    if (!(client.socket() instanceof SSLSocket toClient
+        && target.socket() instanceof SSLSocket toTarget)) {
       return false;
     }
-    Certificate[] own = near.getSession().getLocalCertificates();
-    return own != null && own[0].equals(far.getSession().getPeerCertificates()[0]);
+    Certificate[] own = toClient.getSession().getLocalCertificates();
+    return own != null && own[0].equals(toTarget.getSession().getPeerCertificates()[0]);
   }
 
   /** Only a GSSAPI token's content says whether it needs an answer. If not, the verdict follows. */

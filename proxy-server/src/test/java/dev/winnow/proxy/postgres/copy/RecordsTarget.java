@@ -70,7 +70,7 @@ public final class RecordsTarget {
   private static List<String> read(
       InputStream data, CopyOptions options, DataEncoding encoding, int version)
       throws IOException {
-    CopyInsert insert = new CopyInsert(List.of(), SLOTS, options, encoding, null);
+    CopyShape insert = new CopyShape(List.of(), SLOTS, options, encoding, null);
     InputBuffer input = new InputBuffer(data, PLENTY);
     RecordSplitter records =
         insert.binary

@@ -84,7 +84,7 @@ public final class BinarySplitter implements RecordSplitter {
   }
 
   private int integer(int offset) {
-    return BinaryFields.integer(input.bytes, input.start + offset);
+    return BinaryFieldReader.integer(input.bytes, input.start + offset);
   }
 
   private static DatabaseError broken(String how) {

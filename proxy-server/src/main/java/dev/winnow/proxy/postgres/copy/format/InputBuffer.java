@@ -68,7 +68,7 @@ public final class InputBuffer {
       return false;
     }
     if (end == bytes.length) {
-      makeRoom();
+      compactOrGrow();
     }
     int count = in.read(bytes, end, bytes.length - end);
     ended = count < 0;
@@ -76,7 +76,7 @@ public final class InputBuffer {
     return !ended;
   }
 
-  private void makeRoom() throws DatabaseError {
+  private void compactOrGrow() throws DatabaseError {
     byte[] next = bytes;
     if (start == 0) {
       if (bytes.length >= MAX_RECORD_BYTES) {

@@ -3,11 +3,11 @@ package dev.winnow.proxy.postgres.copy.format;
 import java.util.List;
 
 /** The fields of the CSV format, any part of which may be quoted. */
-public final class CsvFields extends LineFields {
+public final class CsvFieldReader extends LineFieldReader {
   private final byte quote;
   private final byte escape;
 
-  public CsvFields(CopyOptions options, List<String> columns, DataEncoding encoding) {
+  public CsvFieldReader(CopyOptions options, List<String> columns, DataEncoding encoding) {
     super(options, columns, encoding, options.quote());
     this.quote = (byte) options.quote();
     this.escape = (byte) options.escape();

@@ -3,7 +3,7 @@ package dev.winnow.proxy.postgres.copy.format;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the fields of a record in one format. */
-public interface Fields {
+public interface FieldReader {
   /** Where each field ends, for at most {@code width} of them. */
   int[] ends(byte[] record, int width);
 

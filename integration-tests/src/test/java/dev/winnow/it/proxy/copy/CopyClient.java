@@ -17,8 +17,8 @@ import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 
 /** COPY as pgjdbc sends it. Each character of the data stands for one byte. */
-final class Copies {
-  private Copies() {}
+final class CopyClient {
+  private CopyClient() {}
 
   static long in(Connection connection, String sql, String data) throws SQLException {
     return in(connection, sql, data, 1 << 16);

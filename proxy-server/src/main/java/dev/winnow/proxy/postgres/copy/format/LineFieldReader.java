@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the fields of the text and CSV formats have in common. */
-abstract class LineFields implements Fields {
+abstract class LineFieldReader implements FieldReader {
   final DataEncoding encoding;
   final byte delimiter;
   private final String nullText;
@@ -20,7 +20,7 @@ abstract class LineFields implements Fields {
   private final boolean[] toNull;
 
   /** The mark is the byte without which a field is its own text. */
-  LineFields(CopyOptions options, List<String> columns, DataEncoding encoding, char mark) {
+  LineFieldReader(CopyOptions options, List<String> columns, DataEncoding encoding, char mark) {
     this.encoding = encoding;
     this.delimiter = (byte) options.delimiter();
     this.mark = (byte) mark;

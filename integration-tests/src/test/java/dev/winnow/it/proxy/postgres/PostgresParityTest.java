@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Without a bad row, a client gets the very messages that the server would give it. */
-class PostgresLikenessTest extends WireCases {
+class PostgresParityTest extends RawClientFixture {
   private static final String INSERT = "INSERT INTO t VALUES ($1, $2)";
 
   /** Adds each answer that it gets to a list. */

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables and settings that change between two statements neither bend rows nor hide them. */
-class PostgresChangesTest extends WireCases {
+class PostgresSchemaChangeTest extends RawClientFixture {
   private static final String RETURNING = "INSERT INTO t (id) VALUES ($1) RETURNING *";
   private static final String TO_TEXT = "ALTER TABLE t ALTER id TYPE text";
   // The bytes of a euro sign in UTF-8.

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What the server says of the inserts that it is never sent as they are. */
-public final class Descriptions {
+public final class StatementDescriber {
 
   private static final int MAX_CACHED = 64;
   private static final int MAX_CACHED_LENGTH = 8_000;
@@ -35,12 +35,12 @@ public final class Descriptions {
 
   private final PostgresBackend backend;
 
-  private final Map<StatementCache.Key, Description> known = new HashMap<>();
+  private final Map<StatementCache.Key, Description> cache = new HashMap<>();
   private final Map<Integer, Integer> baseTypes = new HashMap<>();
   private int generation;
   private long since = System.nanoTime();
 
-  public Descriptions(PostgresBackend backend) {
+  public StatementDescriber(PostgresBackend backend) {
     this.backend = backend;
   }
 
@@ -52,7 +52,7 @@ public final class Descriptions {
       if (backend.server().dialect().rowError(error) == null) {
         throw error;
       }
-      return ofRowsApart(insertion, declared);
+      return withoutLiterals(insertion, declared);
     }
   }
 
@@ -79,12 +79,12 @@ public final class Descriptions {
   private Description of(String sql, List<Integer> declared) throws DatabaseError {
     invalidateIfOld();
     StatementCache.Key key = new StatementCache.Key(sql, declared);
-    Description description = known.get(key);
+    Description description = cache.get(key);
     if (description == null) {
       Exchange.Answer answer = backend.describe(sql, declared);
       description = new Description(answer.parameterTypes(), answer.shape());
       if (sql.length() <= MAX_CACHED_LENGTH) {
-        known.put(key, description);
+        cache.put(key, description);
       }
     }
     return description;
@@ -105,16 +105,16 @@ public final class Descriptions {
 
   private void invalidateIfOld() {
     if (generation != backend.generation()
-        || known.size() == MAX_CACHED
+        || cache.size() == MAX_CACHED
         || System.nanoTime() - since > LIFE_NANOS) {
-      known.clear();
+      cache.clear();
       generation = backend.generation();
       since = System.nanoTime();
     }
   }
 
   /** The same statement with NULL for each literal that the server would read at once. */
-  private Description ofRowsApart(ClientStatement.Insertion insertion, List<Integer> declared)
+  private Description withoutLiterals(ClientStatement.Insertion insertion, List<Integer> declared)
       throws DatabaseError {
     InsertText text = insertion.insert().text();
     List<Tuple> blanked = new ArrayList<>();

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.TestInstance;
 
 /** One database and one proxy for all tests of a class, with fresh tables for each. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-abstract class WireCases {
+abstract class RawClientFixture {
   ProxiedDatabase proxied;
 
   @BeforeAll

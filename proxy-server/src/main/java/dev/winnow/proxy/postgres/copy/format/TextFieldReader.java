@@ -4,8 +4,8 @@ import java.io.ByteArrayOutputStream;
 import java.util.List;
 
 /** The fields of the text format, in which a backslash escapes what follows. */
-public final class TextFields extends LineFields {
-  public TextFields(CopyOptions options, List<String> columns, DataEncoding encoding) {
+public final class TextFieldReader extends LineFieldReader {
+  public TextFieldReader(CopyOptions options, List<String> columns, DataEncoding encoding) {
     super(options, columns, encoding, '\\');
   }
 

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a COPY's rows by INSERT, for keys that only RETURNING tells and to give them again. */
-final class RowInserts {
+final class InsertFallback {
   private static final int MAX_PARAMETERS = 30_000;
 
   private final PostgresBackend backend;
@@ -31,7 +31,7 @@ final class RowInserts {
   private final Dialect dialect;
   private final List<Column> readBack;
 
-  RowInserts(PostgresBackend backend, CopyTarget target, List<Column> readBack) {
+  InsertFallback(PostgresBackend backend, CopyTarget target, List<Column> readBack) {
     this.backend = backend;
     this.target = target;
     this.dialect = backend.server().dialect();
@@ -43,13 +43,13 @@ final class RowInserts {
     for (CopyRow row : rows) {
       added.addAll(row.pins == null ? Set.of() : row.pins.added().keySet());
     }
-    int most = MAX_PARAMETERS / (target.slots().size() + added.size());
-    if (target.statementTriggers() && rows.size() > most) {
-      throw target.tooLongForTriggers(most + " rows");
+    int max = MAX_PARAMETERS / (target.slots().size() + added.size());
+    if (target.statementTriggers() && rows.size() > max) {
+      throw target.tooLongForTriggers(max + " rows");
     }
     List<WriteResult> results = new ArrayList<>(rows.size());
-    for (int from = 0; from < rows.size(); from += most) {
-      insert(rows.subList(from, Math.min(rows.size(), from + most)), added, results);
+    for (int from = 0; from < rows.size(); from += max) {
+      insert(rows.subList(from, Math.min(rows.size(), from + max)), added, results);
     }
     return results;
   }

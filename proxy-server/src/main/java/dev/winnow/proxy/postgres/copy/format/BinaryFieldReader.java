@@ -7,10 +7,10 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of the binary format: each a length, or -1 for NULL, and that many bytes. */
-public final class BinaryFields implements Fields {
+public final class BinaryFieldReader implements FieldReader {
   private final WireCharset charset;
 
-  public BinaryFields(WireCharset charset) {
+  public BinaryFieldReader(WireCharset charset) {
     this.charset = charset;
   }
 

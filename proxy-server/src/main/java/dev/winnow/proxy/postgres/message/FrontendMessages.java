@@ -4,8 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The client's messages of the extended protocol, decoded. */
-public final class ClientMessages {
-  private ClientMessages() {}
+public final class FrontendMessages {
+  private FrontendMessages() {}
 
   /** Asks for a statement to be prepared. A type of 0 is left to the server. */
   @SuppressWarnings("ArrayRecordComponent")

@@ -3,28 +3,28 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.sql.Identifier;
-import dev.winnow.proxy.postgres.copy.format.BinaryFields;
+import dev.winnow.proxy.postgres.copy.format.BinaryFieldReader;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
-import dev.winnow.proxy.postgres.copy.format.CsvFields;
+import dev.winnow.proxy.postgres.copy.format.CsvFieldReader;
 import dev.winnow.proxy.postgres.copy.format.DataEncoding;
-import dev.winnow.proxy.postgres.copy.format.Fields;
-import dev.winnow.proxy.postgres.copy.format.TextFields;
+import dev.winnow.proxy.postgres.copy.format.FieldReader;
+import dev.winnow.proxy.postgres.copy.format.TextFieldReader;
 import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the rows of one COPY have in common. */
-final class CopyInsert implements InsertShape {
+final class CopyShape implements InsertShape {
   private final List<Identifier> table;
   private final List<Identifier> columns;
   final List<CopyTarget.Slot> slots;
   final boolean binary;
-  final Fields fields;
+  final FieldReader fields;
 
   /** The session's time zone; null if Java has none by its name. */
   final @Nullable ZoneId zone;
 
-  CopyInsert(
+  CopyShape(
       List<Identifier> table,
       List<CopyTarget.Slot> slots,
       CopyOptions options,
@@ -38,9 +38,9 @@ final class CopyInsert implements InsertShape {
     this.zone = zone;
     this.fields =
         switch (options.format()) {
-          case TEXT -> new TextFields(options, names, encoding);
-          case CSV -> new CsvFields(options, names, encoding);
-          case BINARY -> new BinaryFields(encoding.data());
+          case TEXT -> new TextFieldReader(options, names, encoding);
+          case CSV -> new CsvFieldReader(options, names, encoding);
+          case BINARY -> new BinaryFieldReader(encoding.data());
         };
   }
 
