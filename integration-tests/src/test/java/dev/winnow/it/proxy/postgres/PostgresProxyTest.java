@@ -245,12 +245,13 @@ class PostgresProxyTest extends RawClientFixture {
     }
   }
 
-  @Test
-  void anOptionThatAParameterNamesIsRefused() throws IOException {
+  @ParameterizedTest
+  @ValueSource(strings = {"set_config", "pg_catalog.Set_Config /* why */ "})
+  void anOptionThatAParameterNamesIsRefused(String function) throws IOException {
     try (RawClient client = connect("")) {
       client
           .run("INSERT INTO strict VALUES (1)")
-          .run("SELECT set_config($1, $2, false)", "winnow.onStop", "commit");
+          .run("SELECT " + function + "($1, $2, false)", "winnow.onStop", "commit");
       assertThat(brief(client.sync())).endsWith("1", "E WN002", "Z I");
     }
     assertThat(ids("strict")).isEmpty();

@@ -18,7 +18,7 @@ public final class NameRegistry<T> {
   private final String what;
   private long bytes;
 
-  public NameRegistry(String what, ToLongFunction<T> weigher) {
+  NameRegistry(String what, ToLongFunction<T> weigher) {
     this.what = what;
     this.weigher = weigher;
   }
