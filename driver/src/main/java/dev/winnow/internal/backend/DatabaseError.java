@@ -74,6 +74,22 @@ public final class DatabaseError extends Exception {
     return new DatabaseError(Origin.EXECUTION, state, 0, message, Detail.NONE, null);
   }
 
+  /** The database's answer cannot be matched with the rows, so fewer must be sent at once. */
+  public static DatabaseError unaligned() {
+    return new DatabaseError(
+        Origin.ALIGNMENT,
+        null,
+        0,
+        "The answer cannot be matched with its rows.",
+        Detail.NONE,
+        null);
+  }
+
+  /** The same for a reason of Winnow's own. */
+  public static DatabaseError unaligned(String reason) {
+    return new DatabaseError(Origin.ALIGNMENT, SqlStates.REFUSED, 0, reason, Detail.NONE, null);
+  }
+
   public DatabaseError withParts(String event, String remedy) {
     parts = new Parts(event, remedy);
     return this;

@@ -45,7 +45,7 @@ final class ResultAlignment {
           && counts[i] > 0
           && counts[i] != inserts.get(i).rows().size()
           && returnPlan.options().answered()) {
-        throw unaligned();
+        throw DatabaseError.unaligned();
       }
     }
     boolean firstKeysOnly =
@@ -54,7 +54,7 @@ final class ResultAlignment {
         returned.isEmpty() && returnPlan.options().readBack().stream().noneMatch(Column::identity);
     boolean matters = returnPlan.reads() && returnPlan.options().answered();
     if (matters && rows > 1 && returned.size() != changing && !firstKeysOnly && !nothing) {
-      throw unaligned();
+      throw DatabaseError.unaligned();
     }
     List<WriteResult> results = new ArrayList<>(rows);
     Iterator<WriteResult> answers = returned.iterator();
@@ -85,19 +85,9 @@ final class ResultAlignment {
    */
   static List<WriteResult> ofCopy(int rows, long stored, boolean answered) throws DatabaseError {
     if (stored != 0 && stored != rows && answered) {
-      throw unaligned();
+      throw DatabaseError.unaligned();
     }
     return Collections.nCopies(rows, stored == 0 ? WriteResult.NONE : WriteResult.ONE);
-  }
-
-  private static DatabaseError unaligned() {
-    return new DatabaseError(
-        DatabaseError.Origin.ALIGNMENT,
-        null,
-        0,
-        "The answer cannot be matched with its rows.",
-        DatabaseError.Detail.NONE,
-        null);
   }
 
   /**

@@ -46,8 +46,9 @@ public final class ClientLoad implements AutoCloseable {
       List.of(Option.MAX_ERROR_PERCENT.spelling(), Option.MIN_ROWS_FOR_PERCENT.spelling());
 
   private final LoadSession session;
-  private final Map<String, String> operatorOptions;
-  // The operator's, under those that the client has set.
+  // The operator's options, under those that the client gave as it logged in.
+  private Map<String, String> defaults;
+  // Those, under all that it has set since.
   private Map<String, String> options;
   private RejectWarnings warnings = new RejectWarnings();
   private boolean started;
@@ -64,8 +65,8 @@ public final class ClientLoad implements AutoCloseable {
    */
   public ClientLoad(Backend backend, SessionControl control, Dialect dialect, Client client)
       throws DatabaseError {
-    this.operatorOptions = client.options();
-    this.options = operatorOptions;
+    this.defaults = client.options();
+    this.options = defaults;
     this.session =
         new LoadSession(
             new LoadSession.Front(
@@ -84,8 +85,12 @@ public final class ClientLoad implements AutoCloseable {
     return session;
   }
 
-  /** Makes Winnow's own tables, if an option needs any. It comes right after the login. */
+  /**
+   * Makes Winnow's own tables, if an option needs any. It comes right after the login, and the
+   * options that are set by then are the connection's defaults.
+   */
   public void start() throws DatabaseError {
+    defaults = options;
     if (!started) {
       session.start(new HashSet<>());
       started = true;
@@ -113,11 +118,6 @@ public final class ClientLoad implements AutoCloseable {
     }
   }
 
-  /** Whether setting one of these options, by their usual spellings, replaces the other. */
-  public static boolean sameOption(String one, String other) {
-    return replacedBy(one).contains(other);
-  }
-
   /**
    * The count to report for the rows of one statement, from one index up to another. No protocol
    * has a negative one.
@@ -129,7 +129,7 @@ public final class ClientLoad implements AutoCloseable {
   /**
    * Changes options for this connection, all or none. That starts a new count.
    *
-   * @param values by name; null brings back the operator's value
+   * @param values by name; null brings back the default
    */
   public void setOptions(Map<String, @Nullable String> values) throws DatabaseError {
     Map<String, String> changed = new HashMap<>(options);
@@ -137,19 +137,20 @@ public final class ClientLoad implements AutoCloseable {
       checkSettable(entry.getKey());
       String spelling = Options.spelling(entry.getKey());
       String value = entry.getValue();
-      for (String replaced : replacedBy(spelling)) {
-        changed.compute(replaced, (name, old) -> value == null ? operatorOptions.get(name) : null);
+      for (String replaced : LIMITS.contains(spelling) ? LIMITS : List.of(spelling)) {
+        changed.compute(replaced, (name, old) -> value == null ? defaults.get(name) : null);
       }
       if (value != null) {
         changed.put(spelling, value);
         parseLeniently(changed);
       }
     }
-    if (!changed.equals(options)) {
-      session.changeOptions(parseLeniently(changed));
-      options = changed;
-      started = true;
-    }
+    change(changed);
+  }
+
+  /** Brings back all defaults. */
+  public void resetOptions() throws DatabaseError {
+    change(defaults);
   }
 
   /** The value in force of an option that clients may set; null if there is none. */
@@ -178,8 +179,12 @@ public final class ClientLoad implements AutoCloseable {
     session.closeAfterLoss();
   }
 
-  private static List<String> replacedBy(String spelling) {
-    return LIMITS.contains(spelling) ? LIMITS : List.of(spelling);
+  private void change(Map<String, String> changed) throws DatabaseError {
+    if (!changed.equals(options)) {
+      session.changeOptions(parseLeniently(changed));
+      options = changed;
+      started = true;
+    }
   }
 
   private static @Nullable Option settable(String spelling) {

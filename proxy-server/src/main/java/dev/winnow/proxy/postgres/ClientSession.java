@@ -12,7 +12,6 @@ import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.copy.CopyIn;
 import dev.winnow.proxy.postgres.execution.InsertAnswers;
 import dev.winnow.proxy.postgres.execution.InsertPipeline;
-import dev.winnow.proxy.postgres.execution.SessionOptions;
 import dev.winnow.proxy.postgres.execution.StatementDescriber;
 import dev.winnow.proxy.postgres.execution.StatementRunner;
 import dev.winnow.proxy.postgres.execution.Transactions;
@@ -23,6 +22,7 @@ import dev.winnow.proxy.postgres.message.MessageReader;
 import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.PgStream;
 import dev.winnow.proxy.postgres.simple.SimpleProtocol;
+import dev.winnow.proxy.postgres.statement.OptionStatements;
 import dev.winnow.proxy.postgres.statement.StatementParser;
 import dev.winnow.proxy.server.Client;
 import java.io.EOFException;
@@ -46,7 +46,7 @@ final class ClientSession implements PostgresBackend.Owner {
   private final ClientMemory memory;
   private final ClientLoad load;
   private final Replies replies;
-  private final SessionOptions options;
+
   private final Transactions transactions;
   private final InsertPipeline inserts;
   private final StatementRunner runner;
@@ -63,16 +63,16 @@ final class ClientSession implements PostgresBackend.Owner {
     maxBytes = client.maxPacketBytes();
     memory = new ClientMemory(client.memory());
     PostgresBackend backend = new PostgresBackend(server, this);
-    load = new ClientLoad(backend, server.dialect(), client);
+    load = new ClientLoad(backend, backend, server.dialect(), client);
     LoadSession session = load.session();
     replies = new Replies(stream.out(), backend, load);
-    options = new SessionOptions(load);
+
     transactions = new Transactions(backend, session, replies);
     StatementDescriber describer = new StatementDescriber(backend);
     InsertAnswers answers = new InsertAnswers(load, server.parameters(), describer, settings);
     inserts = new InsertPipeline(load, backend, replies, memory, answers);
     CopyIn copies = new CopyIn(in, replies, backend, load, client.memory());
-    runner = new StatementRunner(backend, session, replies, transactions, inserts, options, copies);
+    runner = new StatementRunner(backend, load, replies, transactions, inserts, copies);
     StatementParser parser = new StatementParser(server.dialect());
     simple = new SimpleProtocol(parser, runner, inserts, session, replies);
     extended = new ExtendedProtocol(parser, runner, inserts, describer, backend, session, replies);
@@ -111,7 +111,8 @@ final class ClientSession implements PostgresBackend.Owner {
 
   private void serve(Map<String, String> settings) throws IOException, DatabaseError {
     try (load) {
-      options.start(settings);
+      load.setOptions(OptionStatements.among(settings));
+      load.start();
       replies.ready();
       boolean idle = true;
       int type = in.next();

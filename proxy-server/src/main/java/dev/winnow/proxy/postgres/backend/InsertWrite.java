@@ -124,13 +124,7 @@ final class InsertWrite implements PreparedWrite {
     } else if (rows > 1
         && (!writeOptions.readBack().isEmpty()
             || (writeOptions.answered() && (piece.merged() || reads(piece))))) {
-      throw new DatabaseError(
-          DatabaseError.Origin.ALIGNMENT,
-          null,
-          0,
-          "The answer cannot be matched with its rows.",
-          DatabaseError.Detail.NONE,
-          null);
+      throw DatabaseError.unaligned();
     } else {
       // Which rows an upsert or a trigger passed over is not known, and only the sum is told.
       results.add(new WriteResult(count, Map.of(), null));

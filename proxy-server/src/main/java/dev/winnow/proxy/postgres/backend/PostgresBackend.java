@@ -1,5 +1,6 @@
 package dev.winnow.proxy.postgres.backend;
 
+import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
@@ -11,9 +12,9 @@ import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.session.SessionControl;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.statement.DeferredCommands;
-import dev.winnow.proxy.load.WireBackend;
 import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.postgres.values.Oids;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * A client's session on PostgreSQL, as the engine sees it. BEGIN and savepoints cost no round trip:
  * they wait, and go in front of the next statement.
  */
-public final class PostgresBackend implements WireBackend {
+public final class PostgresBackend implements Backend, SessionControl {
   private static final String DESCRIBE_SAVEPOINT = "winnow_describe";
 
   /** What the backend must ask of the session above it. */

@@ -3,7 +3,6 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.proxy.postgres.backend.Exchange;
@@ -79,13 +78,8 @@ final class InsertFallback {
       throw ServerError.blameParameter(error, dialect);
     }
     if (!readBack.isEmpty() && result.count() > 0 && result.count() != rows.size()) {
-      throw new DatabaseError(
-          DatabaseError.Origin.ALIGNMENT,
-          SqlStates.REFUSED,
-          0,
-          "A trigger passed over some rows, so their keys cannot be told apart.",
-          DatabaseError.Detail.NONE,
-          null);
+      throw DatabaseError.unaligned(
+          "A trigger passed over some rows, so their keys cannot be told apart.");
     }
     for (int i = 0; i < rows.size(); i++) {
       results.add(

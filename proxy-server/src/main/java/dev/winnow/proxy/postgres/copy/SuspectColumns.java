@@ -1,7 +1,6 @@
 package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.proxy.postgres.values.Oids;
 import java.util.BitSet;
 import java.util.List;
@@ -20,14 +19,7 @@ final class SuspectColumns {
     for (int i = 0; i < rows.size() && rows.size() > 1 && !suspect.isEmpty(); i++) {
       for (int at = suspect.nextSetBit(0); at >= 0; at = suspect.nextSetBit(at + 1)) {
         if (undecoded(rows.get(i), at)) {
-          throw new DatabaseError(
-                  DatabaseError.Origin.ALIGNMENT,
-                  SqlStates.REFUSED,
-                  0,
-                  "A row must be tried alone.",
-                  DatabaseError.Detail.NONE,
-                  null)
-              .atRow(i);
+          throw DatabaseError.unaligned("A row must be tried alone.").atRow(i);
         }
       }
     }

@@ -8,6 +8,7 @@ import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.SideEffect;
+import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.postgres.backend.PendingResponse;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
@@ -37,7 +38,7 @@ public final class StatementRunner {
   private final Replies replies;
   private final Transactions transactions;
   private final InsertPipeline inserts;
-  private final SessionOptions options;
+  private final ClientLoad clientLoad;
   private final CopyIn copies;
   private final NameRegistry<ParsedStatement> statements =
       new NameRegistry<>("statements", ParsedStatement::weight);
@@ -51,19 +52,18 @@ public final class StatementRunner {
 
   public StatementRunner(
       PostgresBackend backend,
-      LoadSession load,
+      ClientLoad clientLoad,
       Replies replies,
       Transactions transactions,
       InsertPipeline inserts,
-      SessionOptions options,
       CopyIn copies) {
     this.backend = backend;
     this.server = backend.server();
-    this.load = load;
+    this.load = clientLoad.session();
     this.replies = replies;
     this.transactions = transactions;
     this.inserts = inserts;
-    this.options = options;
+    this.clientLoad = clientLoad;
     this.copies = copies;
   }
 
@@ -149,11 +149,14 @@ public final class StatementRunner {
         }
       }
     } else if (statement instanceof ClientStatement.SetOption set) {
-      options.set(set.name(), set.value());
+      clientLoad.setOptions(Collections.singletonMap(set.name(), set.value()));
       replies.complete(set.tag());
     } else if (statement instanceof ClientStatement.ShowOption show) {
-      byte[] value = server.charset().encode(options.show(show.name()));
-      portal.ran(1, List.of(Collections.singletonList(value)));
+      String value = clientLoad.option(show.name());
+      if (value == null) {
+        clientLoad.checkSettable(show.name());
+      }
+      portal.ran(1, List.of(List.of(server.charset().encode(value == null ? "" : value))));
     } else if (statement instanceof ClientStatement.Copy copy) {
       copy(copy, last);
     } else {
@@ -289,7 +292,7 @@ public final class StatementRunner {
     }
     // The client has its answer, so options that cannot change now are left as they are.
     if ((all || kind == Forwarded.Kind.RESET_ALL) && load.mayChangeOptions()) {
-      options.resetAll();
+      clientLoad.resetOptions();
     }
   }
 }

@@ -7,13 +7,15 @@ import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that name one of Winnow's options. */
 public final class OptionStatements {
-  public static final String PREFIX = "winnow.";
+  static final String PREFIX = "winnow.";
   private static final String BY_FUNCTION =
       "set_config() cannot change Winnow's options. Use SET winnow.name = value.";
 
@@ -43,7 +45,16 @@ public final class OptionStatements {
     }
   }
 
-  public static boolean isOption(String name) {
+  /** Winnow's among the settings of a start-up packet, without the prefix. */
+  public static Map<String, @Nullable String> among(Map<String, String> settings) {
+    Map<String, @Nullable String> options = new LinkedHashMap<>();
+    settings.keySet().stream()
+        .filter(OptionStatements::isOption)
+        .forEach(name -> options.put(name.substring(PREFIX.length()), settings.get(name)));
+    return options;
+  }
+
+  private static boolean isOption(String name) {
     return name.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
 
