@@ -22,7 +22,6 @@ public record OwnStatement(
     List<Argument> arguments,
     @Nullable Formats results,
     @Nullable ByteBuffer data) {
-
   public static OwnStatement copy(String sql, ByteBuffer data) {
     return new OwnStatement(sql, false, List.of(), null, data);
   }

@@ -106,7 +106,6 @@ final class PendingResponses {
   }
 
   private void drop(PendingResponse answer, Diagnostic error) {
-
     answer.error = error;
     if (answer.undo != null) {
       undos.push(answer.undo);

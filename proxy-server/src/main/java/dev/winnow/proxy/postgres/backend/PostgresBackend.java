@@ -22,7 +22,9 @@ import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PostgresBackend implements Backend, SessionControl {
   private static final String DESCRIBE_SAVEPOINT = "winnow_describe";
+  private static final int MAX_DESCRIPTIONS = 64;
+  private static final int MAX_DESCRIBED_LENGTH = 8_000;
 
   /** What the backend must ask of the session above it. */
   public interface Owner extends OwnStatements.Guard {
@@ -43,8 +47,9 @@ public final class PostgresBackend implements Backend, SessionControl {
   private final Owner owner;
   private final DeferredCommands deferred = new DeferredCommands();
   private final OwnStatements statements;
+  private final Map<StatementCache.Key, Exchange.Answer> descriptions = new HashMap<>();
   private ExpectedResults expected = ExpectedResults.NONE;
-  private int generation;
+  private long describedSince = System.nanoTime();
   private int reportsSeen;
   private boolean tablesMayHaveChanged;
 
@@ -62,11 +67,6 @@ public final class PostgresBackend implements Backend, SessionControl {
     return statements;
   }
 
-  /** A number that changes whenever names may have come to mean something else. */
-  public int generation() {
-    return generation;
-  }
-
   /** Holds for the inserts that are written from now on. */
   public void expect(ExpectedResults results) {
     expected = results;
@@ -74,24 +74,17 @@ public final class PostgresBackend implements Backend, SessionControl {
 
   /** A statement's parameters and result. A failure does not harm the transaction. */
   public Exchange.Answer describe(String sql, List<Integer> declared) throws DatabaseError {
-    owner.beforeOwnStatement();
-    boolean guarded = inTransaction();
-    if (guarded) {
-      savepoint(DESCRIBE_SAVEPOINT);
+    if (descriptions.size() == MAX_DESCRIPTIONS
+        || System.nanoTime() - describedSince > StatementCache.LIFE_NANOS) {
+      invalidateDescriptions();
     }
-    Exchange.Answer answer;
-    try {
-      answer = statements.prepare(OwnStatements.SCRATCH, sql, declared);
-    } catch (DatabaseError error) {
-      Dialect dialect = server.dialect();
-      if (guarded && !dialect.transactionAborted(error) && !dialect.endsTransaction(error)) {
-        rollBackTo(DESCRIBE_SAVEPOINT);
-        release(DESCRIBE_SAVEPOINT);
+    StatementCache.Key key = new StatementCache.Key(sql, declared);
+    Exchange.Answer answer = descriptions.get(key);
+    if (answer == null) {
+      answer = askForDescription(sql, declared);
+      if (sql.length() <= MAX_DESCRIBED_LENGTH) {
+        descriptions.put(key, answer);
       }
-      throw error;
-    }
-    if (guarded) {
-      release(DESCRIBE_SAVEPOINT);
     }
     return answer;
   }
@@ -251,7 +244,6 @@ public final class PostgresBackend implements Backend, SessionControl {
 
   @Override
   public void beginOwn() {
-
     deferred.begin();
   }
 
@@ -261,7 +253,36 @@ public final class PostgresBackend implements Backend, SessionControl {
   @Override
   public void invalidateCaches() {
     statements.invalidate();
-    generation++;
+    invalidateDescriptions();
+  }
+
+  private void invalidateDescriptions() {
+    descriptions.clear();
+    describedSince = System.nanoTime();
+  }
+
+  private Exchange.Answer askForDescription(String sql, List<Integer> declared)
+      throws DatabaseError {
+    owner.beforeOwnStatement();
+    boolean guarded = inTransaction();
+    if (guarded) {
+      savepoint(DESCRIBE_SAVEPOINT);
+    }
+    Exchange.Answer answer;
+    try {
+      answer = statements.prepare(OwnStatements.SCRATCH, sql, declared);
+    } catch (DatabaseError error) {
+      Dialect dialect = server.dialect();
+      if (guarded && !dialect.transactionAborted(error) && !dialect.endsTransaction(error)) {
+        rollBackTo(DESCRIBE_SAVEPOINT);
+        release(DESCRIBE_SAVEPOINT);
+      }
+      throw error;
+    }
+    if (guarded) {
+      release(DESCRIBE_SAVEPOINT);
+    }
+    return answer;
   }
 
   /** Ends the transaction, and gives the tag. The client's own goes on in a new one. */

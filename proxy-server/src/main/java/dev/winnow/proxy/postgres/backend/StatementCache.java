@@ -10,14 +10,14 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The proxy's own prepared statements on the server: the few that were used last. */
-public final class StatementCache {
+final class StatementCache {
   private static final int MAX_STATEMENTS = 32;
   private static final int MAX_SQL_LENGTH = 32 << 10;
   // The server settles a parameter's type once, though another session may alter its column.
-  private static final long LIFE_NANOS = TimeUnit.SECONDS.toNanos(5);
+  static final long LIFE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
   /** What makes two statements the same. */
-  public record Key(String sql, List<Integer> types) {}
+  record Key(String sql, List<Integer> types) {}
 
   private final Map<Key, String> names = new LinkedHashMap<>(16, 0.75f, true);
   private final List<String> toClose = new ArrayList<>();

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * relay of the server's answers shares.
  */
 public final class Replies {
-
   private static final String WARNING_STATE = "01000";
 
   /** Writes whole messages. */

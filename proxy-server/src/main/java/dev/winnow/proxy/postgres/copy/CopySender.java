@@ -106,7 +106,6 @@ final class CopySender implements SelfSentRow.Sender {
 
   @Override
   public Row readRow(RowSource source, DataInput in) throws IOException {
-
     byte[] bytes = new byte[in.readInt()];
     in.readFully(bytes);
     return new CopyRow(this, insert, bytes, in.readInt(), source, null);

@@ -34,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class InsertPipeline {
   private static final int MAX_ROWS = 5_000;
   private static final int MAX_STEPS = 5 * MAX_ROWS;
-
   private static final int MAX_TARGETS = 256;
 
   /** One message of the client's. */
@@ -173,7 +172,6 @@ public final class InsertPipeline {
   private void answer(List<Step> waiting, InsertResult call, @Nullable DatabaseError failure)
       throws IOException, DatabaseError {
     int end = failure == null ? waiting.size() : failedStep(waiting, call, failure);
-
     int next = 0;
     try {
       for (; next < end; next++) {
@@ -189,7 +187,6 @@ public final class InsertPipeline {
         }
       }
       if (failure != null) {
-
         throw failure;
       }
     } catch (DatabaseError error) {

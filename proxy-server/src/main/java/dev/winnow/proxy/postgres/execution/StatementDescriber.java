@@ -7,7 +7,6 @@ import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
 import dev.winnow.proxy.postgres.backend.Exchange;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
-import dev.winnow.proxy.postgres.backend.StatementCache;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.values.BaseTypes;
@@ -19,26 +18,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What the server says of the inserts that it is never sent as they are. */
 public final class StatementDescriber {
-
-  private static final int MAX_CACHED = 64;
-  private static final int MAX_CACHED_LENGTH = 8_000;
-  // Other sessions alter tables unseen.
-  private static final long LIFE_NANOS = TimeUnit.SECONDS.toNanos(5);
-
   /** The types of a statement's parameters, and its result's shape if it has one. */
   public record Description(List<Integer> types, @Nullable RowDescription shape) {}
 
   private final PostgresBackend backend;
-
-  private final Map<StatementCache.Key, Description> cache = new HashMap<>();
   private final Map<Integer, Integer> baseTypes = new HashMap<>();
-  private int generation;
-  private long since = System.nanoTime();
 
   public StatementDescriber(PostgresBackend backend) {
     this.backend = backend;
@@ -77,17 +65,8 @@ public final class StatementDescriber {
   }
 
   private Description of(String sql, List<Integer> declared) throws DatabaseError {
-    invalidateIfOld();
-    StatementCache.Key key = new StatementCache.Key(sql, declared);
-    Description description = cache.get(key);
-    if (description == null) {
-      Exchange.Answer answer = backend.describe(sql, declared);
-      description = new Description(answer.parameterTypes(), answer.shape());
-      if (sql.length() <= MAX_CACHED_LENGTH) {
-        cache.put(key, description);
-      }
-    }
-    return description;
+    Exchange.Answer answer = backend.describe(sql, declared);
+    return new Description(answer.parameterTypes(), answer.shape());
   }
 
   /** The built-in type whose binary form a type shares. */
@@ -101,16 +80,6 @@ public final class StatementDescriber {
       baseTypes.put(type, base);
     }
     return base;
-  }
-
-  private void invalidateIfOld() {
-    if (generation != backend.generation()
-        || cache.size() == MAX_CACHED
-        || System.nanoTime() - since > LIFE_NANOS) {
-      cache.clear();
-      generation = backend.generation();
-      since = System.nanoTime();
-    }
   }
 
   /** The same statement with NULL for each literal that the server would read at once. */

@@ -8,7 +8,6 @@ import java.util.List;
 
 /** A RowDescription without its formats. */
 public record RowDescription(List<RowDescription.Entry> entries) {
-
   private static final int BYTES_AFTER_NAME = 19;
 
   /**

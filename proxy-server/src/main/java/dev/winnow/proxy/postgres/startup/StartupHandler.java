@@ -20,7 +20,6 @@ import java.util.Set;
 
 /** One connection, from its first byte to the start of its session. */
 public final class StartupHandler {
-
   private static final int MAX_GREETING_BYTES = 1 << 20;
   private static final int CANCEL_TIMEOUT_MILLIS = 5_000;
   private static final Set<String> NO = Set.of("false", "off", "no", "0", "f", "n");

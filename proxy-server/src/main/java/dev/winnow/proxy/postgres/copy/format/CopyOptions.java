@@ -25,7 +25,6 @@ public record CopyOptions(
     Forced toNull,
     @Nullable String encoding,
     boolean freeze) {
-
   /** The three formats. */
   public enum Format {
     TEXT,
