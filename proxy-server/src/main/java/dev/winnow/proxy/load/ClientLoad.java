@@ -53,11 +53,6 @@ public final class ClientLoad implements AutoCloseable {
   private RejectWarnings warnings = new RejectWarnings();
   private boolean started;
 
-  /** Sends nothing to the server. */
-  public ClientLoad(WireBackend wire, Dialect dialect, Client client) throws DatabaseError {
-    this(wire, wire, dialect, client);
-  }
-
   /**
    * Sends nothing to the server.
    *
