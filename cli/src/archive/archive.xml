@@ -22,6 +22,7 @@
       <outputDirectory/>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/*</include>
       </includes>
     </fileSet>

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class CountLimit<E> {
   private static final class Charges<E> {
-    long errors;
-    E latest;
+    private long errors;
+    private E latest;
 
     Charges(E latest) {
       this.latest = latest;
