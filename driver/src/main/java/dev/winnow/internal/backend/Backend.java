@@ -15,7 +15,9 @@ public interface Backend extends CatalogSource {
   List<List<@Nullable Object>> select(Sql query) throws DatabaseError;
 
   /** Runs a statement that returns no rows. */
-  void execute(Sql statement) throws DatabaseError;
+  default void execute(Sql statement) throws DatabaseError {
+    select(statement);
+  }
 
   /** Sets a savepoint. The name is a plain word that no other savepoint has. */
   void savepoint(String name) throws DatabaseError;

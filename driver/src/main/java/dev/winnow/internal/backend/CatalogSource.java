@@ -17,7 +17,9 @@ public interface CatalogSource {
    * Describes a table from the client's standard metadata, without CHECK constraints.
    *
    * @param name the table's name as a statement spells it, qualified or not
-   * @return null if the client knows no such table
+   * @return null if the client knows no such table, or has no such metadata
    */
-  @Nullable TableFacts standardMetadata(List<Identifier> name) throws DatabaseError;
+  default @Nullable TableFacts standardMetadata(List<Identifier> name) throws DatabaseError {
+    return null;
+  }
 }

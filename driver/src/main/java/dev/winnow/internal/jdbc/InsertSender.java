@@ -21,7 +21,7 @@ final class InsertSender {
   private static final int MIN_ROWS_FOR_BULK = 100;
 
   private final OwnStatements statements;
-  private final DeferredSavepoints deferred;
+
   private final Dialect dialect;
   private final Binder binder;
   private final ResultAlignment alignment;
@@ -31,12 +31,11 @@ final class InsertSender {
   InsertSender(
       ClientBatching batching,
       OwnStatements statements,
-      DeferredSavepoints deferred,
       Dialect dialect,
       ResultAlignment alignment,
       @Nullable PostgresClient postgres) {
     this.statements = statements;
-    this.deferred = deferred;
+
     this.dialect = dialect;
     this.binder = new Binder(dialect.traits());
     this.alignment = alignment;
@@ -49,19 +48,17 @@ final class InsertSender {
     boolean reads = rows.get(0).insert().returnPlan(writeOptions, dialect).reads();
     MergeLimits.Copy copy =
         mergeLimits == null || reads || caller.timed() ? null : mergeLimits.copy();
-    byte[] data =
-        postgres == null || copy == null || rows.size() < copy.minRows()
-            ? null
-            : CopyText.of(rows, copy.types());
-    if (postgres != null && copy != null && data != null) {
-      PostgresClient client = postgres;
-      return new BulkWrite(
-          () -> {
-            deferred.flush();
-            return ResultAlignment.ofCopy(
-                rows.size(), client.copy(copy.sql(), data, caller), writeOptions.answered());
-          });
+    if (postgres != null && copy != null && rows.size() >= copy.minRows()) {
+      byte[] data = CopyText.of(rows, copy.types());
+      if (data != null) {
+        return () -> {
+          statements.sendDeferred();
+          long stored = postgres.copy(copy.sql(), data, caller);
+          return ResultAlignment.ofCopy(rows.size(), stored, writeOptions.answered());
+        };
+      }
     }
+    String sql = rows.get(0).insert().text().sql();
     boolean batchIsFaster =
         mergeLimits == null
             || mergeLimits.maxRows() == 1
@@ -70,16 +67,12 @@ final class InsertSender {
         && !reads
         && !movesLastKey(mergeLimits)
         && isPlainBatch(rows)
-        && batching.suits(rows.get(0).insert().text().sql(), rows, mergeLimits)) {
-      return new BulkWrite(
-          () -> {
-            deferred.flush();
-            return statements.prepared(
-                rows.get(0).insert().text().sql(),
-                KeyRequest.NONE,
-                caller,
-                statement -> runPlainBatch(rows, statement, caller));
-          });
+        && batching.suits(sql, rows, mergeLimits)) {
+      return () -> {
+        statements.sendDeferred();
+        return statements.prepared(
+            sql, KeyRequest.NONE, caller, statement -> runPlainBatch(rows, statement, caller));
+      };
     }
     return new StatementWrite(OutgoingInsert.of(rows, writeOptions, dialect), mergeLimits, caller);
   }
@@ -124,23 +117,6 @@ final class InsertSender {
         && dialect.has(Trait.LAST_KEY_IS_FIRST_ROW);
   }
 
-  /** Rows that travel in one piece, but not as one INSERT. */
-  private record BulkWrite(Callable call) implements PreparedWrite {
-    interface Callable {
-      List<WriteResult> run() throws DatabaseError;
-    }
-
-    @Override
-    public boolean oneStatement() {
-      return false;
-    }
-
-    @Override
-    public List<WriteResult> write() throws DatabaseError {
-      return call.run();
-    }
-  }
-
   private final class StatementWrite implements PreparedWrite {
     private final List<OutgoingInsert> inserts;
     private final @Nullable MergeLimits mergeLimits;
@@ -169,7 +145,7 @@ final class InsertSender {
       while (from < inserts.size()) {
         int to = endOfBatch(from);
         try {
-          results.addAll(send(inserts.subList(from, to), caller));
+          results.addAll(send(inserts.subList(from, to)));
         } catch (DatabaseError error) {
           int named = to == from + 1 ? dialect.rowNamedBy(error) : -1;
           throw named < 0 ? error : error.atRow(results.size() + named);
@@ -207,89 +183,81 @@ final class InsertSender {
     private boolean suitsBatch(OutgoingInsert insert) {
       return !insert.prepared() || batching.suits(insert.sql(), insert.rows(), mergeLimits);
     }
-  }
 
-  private List<WriteResult> send(List<OutgoingInsert> batch, CallingStatement caller)
-      throws DatabaseError {
-    OutgoingInsert first = batch.get(0);
-    if (postgres != null && batch.size() == 1 && first.prepared() && !first.returnPlan().reads()) {
-      return statements.prepared(
-          deferred.before(first.sql()),
-          KeyRequest.NONE,
-          caller,
-          statement -> {
-            binder.bindRows(first.rows(), statement);
-            deferred.execute(statement);
-            return answers(batch, new int[] {statement.getUpdateCount()}, statement, caller);
-          });
-    }
-    deferred.flush();
-    return first.prepared()
-        ? statements.prepared(
-            first.sql(),
-            first.returnPlan().keys(),
+    private List<WriteResult> send(List<OutgoingInsert> batch) throws DatabaseError {
+      OutgoingInsert first = batch.get(0);
+      if (postgres != null
+          && batch.size() == 1
+          && first.prepared()
+          && !first.returnPlan().reads()) {
+        return statements.prepared(
+            statements.afterDeferred(first.sql()),
+            KeyRequest.NONE,
             caller,
-            statement -> run(batch, statement, caller))
-        : statements.plain(caller, statement -> runAsText(batch, statement, caller));
-  }
+            statement -> {
+              binder.bindRows(first.rows(), statement);
+              statements.execute(statement);
+              return answers(batch, statement, statement.getUpdateCount());
+            });
+      }
+      statements.sendDeferred();
+      return first.prepared()
+          ? statements.prepared(
+              first.sql(), first.returnPlan().keys(), caller, statement -> run(batch, statement))
+          : statements.plain(caller, statement -> runAsText(batch, statement));
+    }
 
-  private List<WriteResult> run(
-      List<OutgoingInsert> batch, PreparedStatement statement, CallingStatement caller)
-      throws SQLException, DatabaseError {
-    OutgoingInsert first = batch.get(0);
-    if (batch.size() > 1) {
+    private List<WriteResult> run(List<OutgoingInsert> batch, PreparedStatement statement)
+        throws SQLException, DatabaseError {
+      OutgoingInsert first = batch.get(0);
+      if (batch.size() > 1) {
+        for (OutgoingInsert insert : batch) {
+          binder.bindRows(insert.rows(), statement);
+          statement.addBatch();
+        }
+        return answers(batch, statement, statement.executeBatch());
+      }
+      binder.bindRows(first.rows(), statement);
+      return first.returnPlan().query()
+          ? answers(first, statement.executeQuery())
+          : answers(batch, statement, statement.executeUpdate());
+    }
+
+    private List<WriteResult> runAsText(List<OutgoingInsert> batch, Statement statement)
+        throws SQLException, DatabaseError {
+      OutgoingInsert first = batch.get(0);
       for (OutgoingInsert insert : batch) {
-        binder.bindRows(insert.rows(), statement);
-        statement.addBatch();
+        binder.checkLiterals(insert.rows());
       }
-      return answers(batch, statement.executeBatch(), statement, caller);
-    }
-    binder.bindRows(first.rows(), statement);
-    return first.returnPlan().query()
-        ? answers(first, statement.executeQuery())
-        : answers(batch, new int[] {statement.executeUpdate()}, statement, caller);
-  }
-
-  private List<WriteResult> runAsText(
-      List<OutgoingInsert> batch, Statement statement, CallingStatement caller)
-      throws SQLException, DatabaseError {
-    OutgoingInsert first = batch.get(0);
-    for (OutgoingInsert insert : batch) {
-      binder.checkLiterals(insert.rows());
-    }
-    if (batch.size() > 1) {
-      for (OutgoingInsert insert : batch) {
-        statement.addBatch(insert.sql());
+      if (batch.size() > 1) {
+        for (OutgoingInsert insert : batch) {
+          statement.addBatch(insert.sql());
+        }
+        return answers(batch, statement, statement.executeBatch());
       }
-      return answers(batch, statement.executeBatch(), statement, caller);
+      return first.returnPlan().query()
+          ? answers(first, statement.executeQuery(first.sql()))
+          : answers(batch, statement, first.returnPlan().keys().execute(statement, first.sql()));
     }
-    return first.returnPlan().query()
-        ? answers(first, statement.executeQuery(first.sql()))
-        : answers(
-            batch,
-            new int[] {first.returnPlan().keys().execute(statement, first.sql())},
-            statement,
-            caller);
-  }
 
-  private List<WriteResult> answers(OutgoingInsert insert, ResultSet returned)
-      throws SQLException, DatabaseError {
-    try (returned) {
-      List<WriteResult> rows = ReturnedRows.read(returned, insert);
-      return alignment.of(List.of(insert), new int[] {rows.size()}, rows);
-    }
-  }
-
-  private List<WriteResult> answers(
-      List<OutgoingInsert> batch, int[] counts, Statement statement, CallingStatement caller)
-      throws SQLException, DatabaseError {
-    List<WriteResult> rows = List.of();
-    if (batch.get(0).returnPlan().reads()) {
-      try (ResultSet keys = statement.getGeneratedKeys()) {
-        rows = keys == null ? rows : ReturnedRows.read(keys, batch.get(0));
+    private List<WriteResult> answers(OutgoingInsert insert, ResultSet returned)
+        throws SQLException, DatabaseError {
+      try (returned) {
+        List<WriteResult> rows = ReturnedRows.read(returned, insert);
+        return alignment.of(List.of(insert), new int[] {rows.size()}, rows);
       }
     }
-    caller.takeWarnings(statement);
-    return alignment.of(batch, counts, rows);
+
+    private List<WriteResult> answers(
+        List<OutgoingInsert> batch, Statement statement, int... counts)
+        throws SQLException, DatabaseError {
+      List<WriteResult> rows;
+      try (ResultSet keys =
+          batch.get(0).returnPlan().reads() ? statement.getGeneratedKeys() : null) {
+        rows = keys == null ? List.of() : ReturnedRows.read(keys, batch.get(0));
+      }
+      caller.takeWarnings(statement);
+      return alignment.of(batch, counts, rows);
+    }
   }
 }

@@ -7,49 +7,58 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.statement.DeferredCommands;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A vendor's connection, as the engine sees it. */
-public final class JdbcBackend implements Backend {
-  private final JdbcCatalog catalog;
+public final class JdbcBackend extends JdbcCatalog implements Backend {
+  private enum SavepointStyle {
+    /** In front of Winnow's next statement, for a client that takes several in one text. */
+    DEFERRED,
+    /** As text, which works in a transaction that the client does not know to be open. */
+    IN_SQL,
+    /** Through the client, for databases whose spelling is not known. */
+    IN_JDBC
+  }
+
+  private final Dialect dialect;
   private final OwnStatements statements;
   private final Binder binder;
   private final ResultAlignment alignment;
   private final InsertSender sender;
-  private final DeferredSavepoints deferred;
-  private final SavepointCommands savepoints;
+  private final SavepointStyle savepointStyle;
+  private final DeferredCommands deferred = new DeferredCommands();
+  private final Map<String, Savepoint> clientSavepoints = new HashMap<>();
   private final TransactionControl control;
   private @Nullable CallingStatement caller;
 
   public JdbcBackend(Connection connection, Dialect dialect) {
-    this.catalog = new JdbcCatalog(connection);
-    this.statements = new OwnStatements(connection, dialect);
+    super(connection);
+    this.dialect = dialect;
+    this.statements = new OwnStatements(connection, dialect, deferred);
     this.binder = new Binder(dialect.traits());
-    this.alignment = new ResultAlignment(dialect, catalog);
-    this.deferred = new DeferredSavepoints(statements);
+    this.alignment = new ResultAlignment(dialect, this);
+
     PostgresClient postgres =
         dialect.has(Trait.COPY) ? PostgresClient.of(client(connection)) : null;
     ClientBatching batching = ClientBatching.of(dialect.traits(), () -> client(connection));
-    this.sender = new InsertSender(batching, statements, deferred, dialect, alignment, postgres);
+    this.sender = new InsertSender(batching, statements, dialect, alignment, postgres);
     this.control = new TransactionControl(connection, statements, dialect);
-    this.savepoints =
+    this.savepointStyle =
         postgres != null
-            ? deferred
-            : dialect.has(Trait.SAVEPOINTS_IN_SQL)
-                ? new SavepointCommands.InSql(statements, dialect.has(Trait.SAVEPOINT_NAMES_NEST))
-                : new SavepointCommands.InJdbc(connection, dialect, new HashMap<>());
+            ? SavepointStyle.DEFERRED
+            : dialect.has(Trait.SAVEPOINTS_IN_SQL) ? SavepointStyle.IN_SQL : SavepointStyle.IN_JDBC;
   }
 
   /** The vendor's own connection, which a pool's proxy may hide. */
@@ -72,11 +81,11 @@ public final class JdbcBackend implements Backend {
 
   /** Makes sure that every savepoint is set, before the application can use the connection. */
   public void handBack() throws DatabaseError {
-    deferred.flush();
+    statements.sendDeferred();
   }
 
   public void transactionEnded() {
-    deferred.transactionEnded();
+    deferred.dropSavepoints();
   }
 
   /** Drops all that depends on the session's settings and schema. */
@@ -111,17 +120,7 @@ public final class JdbcBackend implements Backend {
   }
 
   @Override
-  public List<List<@Nullable Object>> select(Sql query) throws DatabaseError {
-    return run(query, statement -> ResultValues.all(statement.getResultSet()));
-  }
-
-  @Override
-  public void execute(Sql statement) throws DatabaseError {
-    run(statement, done -> true);
-  }
-
-  /** Runs a statement, and then reads its result. */
-  private <T> T run(Sql sql, OwnStatements.Use<PreparedStatement, T> use) throws DatabaseError {
+  public List<List<@Nullable Object>> select(Sql sql) throws DatabaseError {
     StringBuilder text = new StringBuilder();
     for (Sql.Part part : sql.parts()) {
       if (part instanceof Sql.Text own) {
@@ -133,7 +132,7 @@ public final class JdbcBackend implements Backend {
       }
     }
     return statements.prepared(
-        deferred.before(text.toString()),
+        statements.afterDeferred(text.toString()),
         KeyRequest.NONE,
         null,
         statement -> {
@@ -145,24 +144,61 @@ public final class JdbcBackend implements Backend {
               index = binder.bindValue((JdbcRow) cell.row(), cell.position(), statement, index);
             }
           }
-          deferred.execute(statement);
-          return use.run(statement);
+          statements.execute(statement);
+          ResultSet result = statement.getResultSet();
+          return result == null ? List.of() : ResultValues.rows(result, ResultValues::plain);
         });
   }
 
   @Override
   public void savepoint(String name) throws DatabaseError {
-    savepoints.set(name);
+    if (savepointStyle == SavepointStyle.DEFERRED) {
+      deferred.savepoint(name);
+    } else if (savepointStyle == SavepointStyle.IN_SQL) {
+      statements.command("SAVEPOINT " + name);
+    } else {
+      try {
+        clientSavepoints.put(name, connection.setSavepoint(name));
+      } catch (SQLException failure) {
+        throw JdbcErrors.of(failure);
+      }
+    }
   }
 
   @Override
   public void rollBackTo(String name) throws DatabaseError {
-    savepoints.rollBackTo(name);
+    if (savepointStyle == SavepointStyle.IN_JDBC) {
+      try {
+        connection.rollback(clientSavepoints.get(name));
+      } catch (SQLException failure) {
+        throw JdbcErrors.of(failure);
+      }
+      // Some clients forget a savepoint once it is rolled back to, so it is set again.
+      release(name);
+      savepoint(name);
+    } else if (!deferred.rollBackTo(name)) {
+      statements.command("ROLLBACK TO SAVEPOINT " + name);
+    }
   }
 
   @Override
   public void release(String name) throws DatabaseError {
-    savepoints.release(name);
+    if (savepointStyle == SavepointStyle.DEFERRED) {
+      deferred.release(name);
+    } else if (savepointStyle == SavepointStyle.IN_JDBC) {
+      try {
+        connection.releaseSavepoint(clientSavepoints.remove(name));
+      } catch (SQLException failure) {
+        // Oracle and SQL Server have no such command. There the savepoint is just forgotten.
+        DatabaseError error = JdbcErrors.of(failure);
+        if (dialect.endsTransaction(error)) {
+          throw error;
+        }
+      }
+    } else if (dialect.has(Trait.SAVEPOINT_NAMES_NEST)) {
+      // Where a name cannot be in use twice, its next use releases it for free.
+      statements.command("RELEASE SAVEPOINT " + name);
+    }
   }
 
   @Override
@@ -178,22 +214,7 @@ public final class JdbcBackend implements Backend {
   }
 
   @Override
-  public String defaultSchema() throws DatabaseError {
-    return catalog.defaultSchema();
-  }
-
-  @Override
   public RowCodec newCodec() {
     return new JdbcRowCodec();
-  }
-
-  @Override
-  public List<List<@Nullable String>> query(String sql, String... parameters) throws DatabaseError {
-    return catalog.query(sql, parameters);
-  }
-
-  @Override
-  public @Nullable TableFacts standardMetadata(List<Identifier> name) throws DatabaseError {
-    return catalog.standardMetadata(name);
   }
 }

@@ -8,6 +8,7 @@ import dev.winnow.internal.sql.Identifier;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -15,8 +16,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the catalog through the vendor's connection. */
-public final class JdbcCatalog implements CatalogSource {
-  private final Connection connection;
+public class JdbcCatalog implements CatalogSource {
+  final Connection connection;
 
   public JdbcCatalog(Connection connection) {
     this.connection = connection;
@@ -36,7 +37,7 @@ public final class JdbcCatalog implements CatalogSource {
   }
 
   /** MySQL's clients call a database a catalog. */
-  String defaultSchema() throws DatabaseError {
+  public String defaultSchema() throws DatabaseError {
     try {
       String schema = connection.getSchema();
       return schema != null ? schema : Objects.requireNonNullElse(connection.getCatalog(), "");
@@ -47,28 +48,20 @@ public final class JdbcCatalog implements CatalogSource {
 
   @Override
   public List<List<@Nullable String>> query(String sql, String... parameters) throws DatabaseError {
-    try {
-      return parameters.length == 0 ? plainQuery(sql) : preparedQuery(sql, parameters);
+    try (Statement statement =
+        parameters.length == 0 ? connection.createStatement() : connection.prepareStatement(sql)) {
+      if (parameters.length == 0) {
+        // Sent as it is, since a quoted name in it may hold question marks or braces.
+        statement.setEscapeProcessing(false);
+        return ResultValues.rows(statement.executeQuery(sql), ResultSet::getString);
+      }
+      PreparedStatement prepared = (PreparedStatement) statement;
+      for (int i = 0; i < parameters.length; i++) {
+        prepared.setString(i + 1, parameters[i]);
+      }
+      return ResultValues.rows(prepared.executeQuery(), ResultSet::getString);
     } catch (SQLException e) {
       throw JdbcErrors.of(e);
-    }
-  }
-
-  /** Sent as it is, since a quoted name in it may hold question marks or braces. */
-  private List<List<@Nullable String>> plainQuery(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.setEscapeProcessing(false);
-      return ResultValues.texts(statement.executeQuery(sql));
-    }
-  }
-
-  private List<List<@Nullable String>> preparedQuery(String sql, String[] parameters)
-      throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setString(i + 1, parameters[i]);
-      }
-      return ResultValues.texts(statement.executeQuery());
     }
   }
 

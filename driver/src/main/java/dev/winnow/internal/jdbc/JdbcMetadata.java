@@ -24,10 +24,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a table from {@link DatabaseMetaData} alone. */
-public final class JdbcMetadata {
+final class JdbcMetadata {
   /** One row of metadata by column label. NULL is the empty string, and a missing number 0. */
   private record Row(Map<String, String> fields) {
     String text(String label) {
@@ -45,7 +46,7 @@ public final class JdbcMetadata {
   /** Whether a table's qualifier is a schema. Otherwise it is a catalog, as on MySQL. */
   private final boolean hasSchemas;
 
-  public JdbcMetadata(Connection connection) throws SQLException {
+  JdbcMetadata(Connection connection) throws SQLException {
     this.connection = connection;
     this.metadata = connection.getMetaData();
     this.hasSchemas = metadata.supportsSchemasInDataManipulation();
@@ -56,7 +57,7 @@ public final class JdbcMetadata {
    *
    * @return null if there is none, or it is in another catalog, which a table's id cannot express
    */
-  public @Nullable TableFacts describe(List<Identifier> name) throws SQLException {
+  @Nullable TableFacts describe(List<Identifier> name) throws SQLException {
     if (name.isEmpty() || name.size() > (hasSchemas ? 3 : 2)) {
       return null;
     }
@@ -110,18 +111,12 @@ public final class JdbcMetadata {
   /** The columns of the one table that is meant. A driver may list those of several. */
   private List<Row> columnsOf(TableId wanted) throws SQLException {
     String schema = schema(wanted);
-    Map<TableId, List<Row>> tables = new HashMap<>();
-    for (Row row :
-        rows(
-            metadata.getColumns(
-                catalog(wanted),
-                schema == null ? null : pattern(schema),
-                pattern(wanted.name()),
-                "%"))) {
-      if (row.text("TABLE_NAME").equalsIgnoreCase(wanted.name())) {
-        tables.computeIfAbsent(id(row, ""), id -> new ArrayList<>()).add(row);
-      }
-    }
+    String schemaPattern = schema == null ? null : pattern(schema);
+    Map<TableId, List<Row>> tables =
+        rows(metadata.getColumns(catalog(wanted), schemaPattern, pattern(wanted.name()), "%"))
+            .stream()
+            .filter(row -> row.text("TABLE_NAME").equalsIgnoreCase(wanted.name()))
+            .collect(Collectors.groupingBy(row -> id(row, "")));
     List<Row> columns =
         tables.size() == 1
             ? tables.values().iterator().next()

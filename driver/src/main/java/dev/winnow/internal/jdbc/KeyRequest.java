@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which generated keys a statement is to return, in one of the three ways that JDBC can ask. */
@@ -44,6 +45,15 @@ public record KeyRequest(Kind kind, List<String> names, List<Integer> indexes) {
   /** Whether the columns are named one by one. PostgreSQL's client takes a star for all. */
   public boolean byName() {
     return kind == Kind.NAMES && !names.get(0).equals("*");
+  }
+
+  /** Asks for these columns too, unless the choice of columns is not made by name. */
+  KeyRequest andColumns(List<String> wanted) {
+    Stream<String> added =
+        wanted.stream().filter(name -> names.stream().noneMatch(name::equalsIgnoreCase));
+    return any() && !byName()
+        ? this
+        : of(Stream.concat(names.stream(), added).toArray(String[]::new));
   }
 
   PreparedStatement prepare(Connection connection, String sql) throws SQLException {

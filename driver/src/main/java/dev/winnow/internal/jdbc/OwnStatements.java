@@ -3,6 +3,7 @@ package dev.winnow.internal.jdbc;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.statement.DeferredCommands;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -36,12 +37,15 @@ final class OwnStatements {
 
   private final Connection connection;
   private final Dialect dialect;
+  private final DeferredCommands deferred;
   private final Map<Key, Kept<PreparedStatement>> prepared = new LinkedHashMap<>(64, 0.75f, true);
   private @Nullable Kept<Statement> plain;
 
-  OwnStatements(Connection connection, Dialect dialect) {
+  /** Commands are deferred only for a client that takes several in one text. */
+  OwnStatements(Connection connection, Dialect dialect, DeferredCommands deferred) {
     this.connection = connection;
     this.dialect = dialect;
+    this.deferred = deferred;
   }
 
   /**
@@ -85,6 +89,28 @@ final class OwnStatements {
   /** Runs a text that has no parameters and no result. */
   void command(String sql) throws DatabaseError {
     plain(null, statement -> statement.execute(sql));
+  }
+
+  /** The statement with the deferred commands before it. They wait on until {@link #execute}. */
+  String afterDeferred(String sql) {
+    return deferred.any() ? deferred.script() + ";" + sql : sql;
+  }
+
+  /** Runs a statement prepared from {@link #afterDeferred}, and moves on to its own result. */
+  void execute(PreparedStatement statement) throws SQLException {
+    int before = deferred.take().size();
+    statement.execute();
+    for (int i = 0; i < before; i++) {
+      statement.getMoreResults();
+    }
+  }
+
+  /** Sends the deferred commands on their own, if one sets a savepoint. */
+  void sendDeferred() throws DatabaseError {
+    if (deferred.setsSavepoint()) {
+      prepared(
+          String.join(";", deferred.take()), KeyRequest.NONE, null, PreparedStatement::execute);
+    }
   }
 
   /** Closes all, as names may mean other tables from now on. */

@@ -41,22 +41,12 @@ final class ResultValues {
     return value instanceof java.util.Date ? PlainValues.of(value, null) : value;
   }
 
-  /** Reads all values as the engine sees them, and closes the result. */
-  static List<List<@Nullable Object>> all(ResultSet result) throws SQLException {
-    return rows(result, ResultValues::plain);
-  }
-
-  /** The same, as text. */
-  static List<List<@Nullable String>> texts(ResultSet result) throws SQLException {
-    return rows(result, ResultSet::getString);
-  }
-
-  private interface Getter<T> {
+  interface Getter<T> {
     @Nullable T get(ResultSet result, int column) throws SQLException;
   }
 
-  private static <T> List<List<@Nullable T>> rows(ResultSet result, Getter<T> getter)
-      throws SQLException {
+  /** Reads all values, and closes the result. */
+  static <T> List<List<@Nullable T>> rows(ResultSet result, Getter<T> getter) throws SQLException {
     try (result) {
       int width = result.getMetaData().getColumnCount();
       List<List<@Nullable T>> rows = new ArrayList<>();

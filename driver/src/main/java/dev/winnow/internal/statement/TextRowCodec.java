@@ -37,7 +37,7 @@ public abstract class TextRowCodec<P> implements RowCodec {
       TextInsert<P> insert, @Nullable RowSource source, DataInput in) throws IOException;
 
   @Override
-  public final void writeRow(Row sent, DataOutput out) throws IOException {
+  public void writeRow(Row sent, DataOutput out) throws IOException {
     @SuppressWarnings("unchecked") // A backend is given only the rows of its own front.
     TextRow<?, P> row = (TextRow<?, P>) sent;
     TextInsert<P> insert = row.insert();
@@ -68,7 +68,7 @@ public abstract class TextRowCodec<P> implements RowCodec {
   }
 
   @Override
-  public final Row readRow(DataInput in) throws IOException {
+  public Row readRow(DataInput in) throws IOException {
     int number = in.readShort();
     TextInsert<P> insert = number == SPELLED_OUT ? readInsert(in) : templates.get(number);
     return readExecution(insert, in.readBoolean() ? sources.read(in) : null, in);

@@ -1,6 +1,5 @@
 package dev.winnow.proxy.postgres;
 
-import dev.winnow.proxy.postgres.backend.PostgresFlavor;
 import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.StartupPacket;
@@ -17,7 +16,7 @@ public final class PostgresProtocol implements Protocol {
   private final CancelKeys cancelKeys = new CancelKeys();
 
   public PostgresProtocol() {
-    this(new PostgresFlavor());
+    this(ServerFlavor.POSTGRES);
   }
 
   public PostgresProtocol(ServerFlavor flavor) {

@@ -1,6 +1,13 @@
 package dev.winnow.proxy.rows;
 
+import dev.winnow.internal.backend.MergeLimits;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.Tuple;
+import dev.winnow.internal.statement.InsertPacker;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement to send, and the rows that it writes.
@@ -19,5 +26,68 @@ public record OutgoingInsert(
 
   public WireInsert insert() {
     return rows.get(0).insert();
+  }
+
+  /**
+   * The statements for these rows, in order.
+   *
+   * @param alsoReturning quoted columns to return after those that the client asks for
+   * @param apart whether each row needs a statement of its own
+   */
+  public static List<OutgoingInsert> of(
+      List<WireRow> rows,
+      @Nullable MergeLimits mergeLimits,
+      List<String> alsoReturning,
+      boolean apart) {
+    List<OutgoingInsert> all = new ArrayList<>(1);
+    InsertText text = null;
+    WireInsert previous = null;
+    for (var packer = new InsertPacker<>(rows, mergeLimits, false); packer.hasNext(); ) {
+      WireInsert insert = packer.peek().insert();
+      if (text == null || !insert.equals(previous)) {
+        text = insert.text().alsoReturning(alsoReturning);
+        previous = insert;
+      }
+      List<WireRow> together = packer.next(apart);
+      Row.Pins pins = together.get(0).pins();
+      all.add(pins == null ? asSent(together, text) : pinned(together.get(0), pins, text));
+    }
+    return all;
+  }
+
+  private static OutgoingInsert asSent(List<WireRow> together, InsertText text) {
+    WireRow first = together.get(0);
+    List<Parameter> parameters = new ArrayList<>();
+    for (WireRow row : together) {
+      if (row.tuple().parameterCount() > 0) {
+        parameters.addAll(row.ownParameters());
+      }
+    }
+    parameters.addAll(first.tailParameters());
+    List<Tuple> tuples = InsertPacker.tuples(together);
+    boolean merged = InsertPacker.merged(together);
+    // A self-linked table's rows may have been put in another order.
+    boolean whole = !merged && tuples.equals(text.tuples());
+    return new OutgoingInsert(
+        whole ? text.sql() : text.sqlFor(tuples),
+        first.insert().spelling().prepared(),
+        parameters,
+        together,
+        whole,
+        merged);
+  }
+
+  private static OutgoingInsert pinned(WireRow row, Row.Pins pins, InsertText text) {
+    List<Parameter> parameters = new ArrayList<>();
+    for (int i = 0; i < row.width(); i++) {
+      if (pins.replaced().containsKey(i)) {
+        parameters.add(Parameter.own(pins.replaced().get(i)));
+      } else {
+        parameters.addAll(row.parameters(i));
+      }
+    }
+    pins.added().values().forEach(value -> parameters.add(Parameter.own(value)));
+    parameters.addAll(row.tailParameters());
+    return new OutgoingInsert(row.sqlAlone(text), true, parameters, List.of(row), false, false);
   }
 }

@@ -10,7 +10,7 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a client's rows into a temporary file. */
-public final class WireRowCodec extends TextRowCodec<Parameter> {
+public class WireRowCodec extends TextRowCodec<Parameter> {
   @Override
   protected void writeParameter(Parameter parameter, DataOutput out) throws IOException {
     out.writeInt(parameter.type());

@@ -15,7 +15,6 @@ import dev.winnow.proxy.mysql.loaddata.LoadDataParser;
 import dev.winnow.proxy.mysql.loaddata.LoadDataStatement;
 import dev.winnow.proxy.mysql.loaddata.RecordReader;
 import dev.winnow.proxy.rows.OutgoingInsert;
-import dev.winnow.proxy.rows.OutgoingInserts;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.server.MemoryShare;
@@ -64,7 +63,7 @@ public final class TextTarget {
   }
 
   private static void slice(List<WireRow> rows, Syntax syntax) {
-    for (OutgoingInsert outgoingInsert : OutgoingInserts.of(rows, null, List.of(), true)) {
+    for (OutgoingInsert outgoingInsert : OutgoingInsert.of(rows, null, List.of(), true)) {
       WireRow row = outgoingInsert.rows().get(0);
       IntStream.range(0, row.width()).forEach(row::value);
       InsertText alone = (InsertText) Recogniser.recognise(outgoingInsert.sql(), syntax, false);

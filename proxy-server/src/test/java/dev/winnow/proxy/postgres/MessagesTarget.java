@@ -1,6 +1,6 @@
 package dev.winnow.proxy.postgres;
 
-import dev.winnow.proxy.postgres.backend.PostgresFlavor;
+import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.backend.ServerParameters;
 import dev.winnow.proxy.postgres.client.StatementLocation;
 import dev.winnow.proxy.postgres.message.Argument;
@@ -56,16 +56,16 @@ public final class MessagesTarget {
       case 'D', 'C' -> FrontendMessages.Subject.read(body);
       case 'E' -> FrontendMessages.Execute.read(body);
       case 'T' -> RowDescription.read(body).names(WireCharset.UTF8);
-      case 'S' -> new ServerParameters(new PostgresFlavor()).update(body);
+      case 'S' -> new ServerParameters(ServerFlavor.POSTGRES).update(body);
       case 'N' -> Diagnostic.read(Diagnostic.read(body).shifted(1).body());
       default -> {}
     }
   }
 
   private static void statement(byte[] text) {
-    TextRules textRules = new ServerParameters(new PostgresFlavor()).textRules();
+    TextRules textRules = new ServerParameters(ServerFlavor.POSTGRES).textRules();
     String sql = textRules.charset().decode(text);
-    if (new StatementParser(new PostgresFlavor().dialect()).prepared(sql, textRules)
+    if (new StatementParser(ServerFlavor.POSTGRES.dialect()).prepared(sql, textRules)
             instanceof ClientStatement.Insertion insertion
         && insertion.sources().size() != insertion.insert().text().parameterCount()) {
       throw new AssertionError("A parameter has no source");

@@ -8,15 +8,12 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
-import dev.winnow.internal.sql.Identifier;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
 import dev.winnow.proxy.mysql.packet.FieldValues;
 import dev.winnow.proxy.mysql.packet.MalformedPacketException;
 import dev.winnow.proxy.rows.OutgoingInsert;
-import dev.winnow.proxy.rows.OutgoingInserts;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
@@ -97,11 +94,6 @@ public final class MySqlBackend implements Backend {
   }
 
   @Override
-  public void execute(Sql statement) throws DatabaseError {
-    server.run(text(statement));
-  }
-
-  @Override
   public void savepoint(String name) throws DatabaseError {
     server.run("SAVEPOINT " + name);
   }
@@ -134,11 +126,6 @@ public final class MySqlBackend implements Backend {
   @Override
   public RowCodec newCodec() {
     return new WireRowCodec();
-  }
-
-  @Override
-  public @Nullable TableFacts standardMetadata(List<Identifier> name) {
-    return null;
   }
 
   /** The last statement's, before the next one clears them. */
@@ -192,7 +179,7 @@ public final class MySqlBackend implements Backend {
       } else if (part instanceof Sql.Parameter parameter) {
         text.append(Literals.of(parameter.value()));
       } else if (part instanceof Sql.Cell cell && cell.row() instanceof WireRow row) {
-        String value = row.tuple().values().get(cell.position()).text();
+        String value = row.valueText(cell.position()).text();
         text.append(
             Literals.filled(value, server.variables().syntax(), row.parameters(cell.position())));
       }
@@ -222,7 +209,7 @@ public final class MySqlBackend implements Backend {
       boolean apart = insert.upsert() && (identity != null || insert.returnsRows());
       List<String> names =
           appended.stream().map(column -> server.dialect().quote(column.name())).toList();
-      this.slices = OutgoingInserts.of(rows, writeOptions.mergeLimits(), names, apart);
+      this.slices = OutgoingInsert.of(rows, writeOptions.mergeLimits(), names, apart);
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.rows.OutgoingInsert;
-import dev.winnow.proxy.rows.OutgoingInserts;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireRow;
 import java.util.ArrayList;
@@ -43,7 +42,7 @@ final class InsertWrite implements PreparedWrite {
             .toList();
     this.keyQuery = keys.isEmpty() ? null : server.flavor().keyQuery(keys);
     this.pieces =
-        OutgoingInserts.of(
+        OutgoingInsert.of(
             rows, writeOptions.mergeLimits(), keyQuery == null ? keys : List.of(), false);
   }
 

@@ -8,12 +8,10 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.session.SessionControl;
-import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.statement.DeferredCommands;
 import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.message.RowDescription;
@@ -107,14 +105,29 @@ public final class PostgresBackend implements Backend, SessionControl {
     }
   }
 
+  /** Rows are divided where their sender changes, as between an INSERT and a COPY in a replay. */
   @Override
-  public PreparedWrite prepare(RowBatch rows, WriteOptions writeOptions) {
-    return MixedWrite.of(
-        rows.rows(Row.class),
-        writeOptions,
-        part ->
-            new InsertWrite(
-                server, statements, expected, RowBatch.of(part).rows(WireRow.class), writeOptions));
+  public PreparedWrite prepare(RowBatch batch, WriteOptions writeOptions) {
+    List<Row> rows = batch.rows(Row.class);
+    List<PreparedWrite> parts = new ArrayList<>(1);
+    for (int from = 0; from < rows.size(); ) {
+      SelfSentRow.Sender sender = SelfSentRow.senderOf(rows.get(from));
+      int to = from + 1;
+      while (to < rows.size() && Objects.equals(SelfSentRow.senderOf(rows.get(to)), sender)) {
+        to++;
+      }
+      parts.add(
+          sender == null
+              ? new InsertWrite(
+                  server,
+                  statements,
+                  expected,
+                  batch.rows(WireRow.class).subList(from, to),
+                  writeOptions)
+              : sender.prepare(rows.subList(from, to), writeOptions));
+      from = to;
+    }
+    return parts.size() == 1 ? parts.get(0) : () -> writeAll(parts);
   }
 
   @Override
@@ -146,11 +159,6 @@ public final class PostgresBackend implements Backend, SessionControl {
       rows.add(row);
     }
     return rows;
-  }
-
-  @Override
-  public void execute(Sql statement) throws DatabaseError {
-    run(request(statement));
   }
 
   @Override
@@ -215,11 +223,6 @@ public final class PostgresBackend implements Backend, SessionControl {
   }
 
   @Override
-  public @Nullable TableFacts standardMetadata(List<Identifier> name) {
-    return null;
-  }
-
-  @Override
   public boolean inTransaction() {
     return owner.ownsTransaction() || server.status() != 'I';
   }
@@ -254,6 +257,18 @@ public final class PostgresBackend implements Backend, SessionControl {
   public void invalidateCaches() {
     statements.invalidate();
     invalidateDescriptions();
+  }
+
+  private static List<WriteResult> writeAll(List<PreparedWrite> parts) throws DatabaseError {
+    List<WriteResult> results = new ArrayList<>();
+    for (PreparedWrite part : parts) {
+      try {
+        results.addAll(part.write());
+      } catch (DatabaseError error) {
+        throw error.rowIndex() < 0 ? error : error.atRow(results.size() + error.rowIndex());
+      }
+    }
+    return results;
   }
 
   private void invalidateDescriptions() {
@@ -320,8 +335,7 @@ public final class PostgresBackend implements Backend, SessionControl {
         text.append('?');
         arguments.add(row.argument(cell.position()));
       } else if (part instanceof Sql.Cell cell && cell.row() instanceof WireRow row) {
-        text.append(
-            row.insert().text().textForPreparing(row.tuple().values().get(cell.position())));
+        text.append(row.insert().text().textForPreparing(row.valueText(cell.position())));
         row.parameters(cell.position())
             .forEach(each -> arguments.add(Argument.of(each, server.charset())));
       }

@@ -9,6 +9,7 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A row that is no part of an INSERT's text, and so has its own way to the server. */
 public interface SelfSentRow extends Row {
@@ -21,6 +22,11 @@ public interface SelfSentRow extends Row {
     void writeRow(Row row, DataOutput out) throws IOException;
 
     Row readRow(RowSource source, DataInput in) throws IOException;
+  }
+
+  /** Null for a row of an INSERT's text. */
+  static @Nullable Sender senderOf(Row row) {
+    return row instanceof SelfSentRow own ? own.sender() : null;
   }
 
   Sender sender();

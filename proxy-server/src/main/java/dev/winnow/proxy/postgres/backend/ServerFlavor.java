@@ -3,6 +3,7 @@ package dev.winnow.proxy.postgres.backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Syntax;
+import dev.winnow.internal.vendor.Dialects;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * database. What differs in their SQL and their errors is the {@link Dialect}'s.
  */
 public interface ServerFlavor {
+  /** PostgreSQL itself, as each method's default describes it. */
+  ServerFlavor POSTGRES = new ServerFlavor() {};
+
   /** What PostgreSQL does, and another server may not. */
   enum Feature {
     /**
@@ -24,22 +28,34 @@ public interface ServerFlavor {
     CONTROL_TAGS
   }
 
-  Dialect dialect();
+  default Dialect dialect() {
+    return Dialects.postgres();
+  }
 
   /** How it reads text, with {@code standard_conforming_strings} on or off. */
-  Syntax syntax(boolean standardStrings);
+  default Syntax syntax(boolean standardStrings) {
+    return Dialects.postgresSyntax(standardStrings);
+  }
 
-  boolean has(Feature feature);
+  default boolean has(Feature feature) {
+    return true;
+  }
 
   /** Whether this sets something harmless that the server lacks, as pgjdbc does on connecting. */
-  boolean lacksSetting(String sql);
+  default boolean lacksSetting(String sql) {
+    return false;
+  }
 
   /** Turns an INSERT into a query for these quoted columns; null where RETURNING gives them. */
-  @Nullable UnaryOperator<String> keyQuery(List<String> columns);
+  default @Nullable UnaryOperator<String> keyQuery(List<String> columns) {
+    return null;
+  }
 
   /** The server's own code in an error's message; 0 if there is none. */
-  int vendorCode(String message);
+  default int vendorCode(String message) {
+    return 0;
+  }
 
   /** Fails unless it has COPY. */
-  void checkCopy() throws DatabaseError;
+  default void checkCopy() throws DatabaseError {}
 }

@@ -50,8 +50,7 @@ public final class ServerParameters {
     values.put(body.name().toLowerCase(Locale.ROOT), body.name());
     reports.incrementAndGet();
     TextRules next = derive();
-    if (!next.syntax().equals(textRules.syntax())
-        || !next.charset().charset().equals(textRules.charset().charset())) {
+    if (!next.equals(textRules)) {
       textRules = next;
     }
   }

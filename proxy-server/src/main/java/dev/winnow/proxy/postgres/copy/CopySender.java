@@ -83,17 +83,7 @@ final class CopySender implements SelfSentRow.Sender {
     // Rows that are written again were accepted before, and some tables' rows are best not parted.
     boolean screens = writeOptions.answered() && !target.prefersOneStatement();
     List<Column> readBack = writeOptions.readBack();
-    return new PreparedWrite() {
-      @Override
-      public boolean oneStatement() {
-        return false;
-      }
-
-      @Override
-      public List<WriteResult> write() throws DatabaseError {
-        return screens ? screenAndSend(rows, readBack) : send(rows, readBack);
-      }
-    };
+    return () -> screens ? screenAndSend(rows, readBack) : send(rows, readBack);
   }
 
   @Override

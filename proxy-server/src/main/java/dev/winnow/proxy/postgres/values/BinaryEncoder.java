@@ -34,50 +34,35 @@ final class BinaryEncoder {
   }
 
   private static @Nullable ByteBuffer put(int type, Object value, ByteBuffer out) {
-    if (value instanceof Boolean truth) {
-      return out.put((byte) (truth ? 1 : 0));
-    }
-    if (value instanceof Integer number) {
-      return type == Oids.INT4
-          ? out.putInt(number)
-          : number == number.shortValue() ? out.putShort(number.shortValue()) : null;
-    }
-    if (value instanceof Long number) {
-      return type == Oids.INT8 ? out.putLong(number) : null;
-    }
-    if (value instanceof Float number) {
-      return out.putFloat(number);
-    }
-    if (value instanceof Double number) {
-      return out.putDouble(number);
-    }
-    if (value instanceof UUID uuid) {
-      return out.putLong(uuid.getMostSignificantBits()).putLong(uuid.getLeastSignificantBits());
-    }
-    return putMoment(type, value, out);
-  }
-
-  private static @Nullable ByteBuffer putMoment(int type, Object value, ByteBuffer out) {
-    if (value instanceof LocalDate date) {
-      return out.putInt((int) ChronoUnit.DAYS.between(DateTimes.EPOCH.toLocalDate(), date));
-    }
-    if (value instanceof LocalTime time) {
-      return out.putLong(time.toNanoOfDay() / 1_000);
-    }
-    if (value instanceof OffsetTime time) {
-      return out.putLong(time.toLocalTime().toNanoOfDay() / 1_000)
-          .putInt(-time.getOffset().getTotalSeconds());
-    }
-    if (value instanceof OffsetDateTime zoned) {
-      return out.putLong(micros(zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()));
-    }
-    // Which instant a local time is depends on the session.
-    return value instanceof LocalDateTime local && type == Oids.TIMESTAMP
-        ? out.putLong(micros(local))
-        : null;
-  }
-
-  private static long micros(LocalDateTime time) {
-    return ChronoUnit.MICROS.between(DateTimes.EPOCH, time);
+    return switch (type) {
+      case Oids.BOOL -> out.put((byte) ((Boolean) value ? 1 : 0));
+      case Oids.INT2 ->
+          value instanceof Integer number && number == number.shortValue()
+              ? out.putShort(number.shortValue())
+              : null;
+      case Oids.INT4 -> value instanceof Integer number ? out.putInt(number) : null;
+      case Oids.INT8 -> value instanceof Long number ? out.putLong(number) : null;
+      case Oids.FLOAT4 -> out.putFloat((Float) value);
+      case Oids.FLOAT8 -> out.putDouble((Double) value);
+      case Oids.UUID ->
+          out.putLong(((UUID) value).getMostSignificantBits())
+              .putLong(((UUID) value).getLeastSignificantBits());
+      case Oids.DATE ->
+          out.putInt(
+              (int) ChronoUnit.DAYS.between(DateTimes.EPOCH.toLocalDate(), (LocalDate) value));
+      case Oids.TIME -> out.putLong(((LocalTime) value).toNanoOfDay() / 1_000);
+      case Oids.TIMETZ ->
+          out.putLong(((OffsetTime) value).toLocalTime().toNanoOfDay() / 1_000)
+              .putInt(-((OffsetTime) value).getOffset().getTotalSeconds());
+      case Oids.TIMESTAMP ->
+          out.putLong(ChronoUnit.MICROS.between(DateTimes.EPOCH, (LocalDateTime) value));
+      // Which instant a local time is depends on the session.
+      case Oids.TIMESTAMPTZ ->
+          value instanceof OffsetDateTime zoned
+              ? out.putLong(
+                  ChronoUnit.MICROS.between(DateTimes.EPOCH.atOffset(ZoneOffset.UTC), zoned))
+              : null;
+      default -> null;
+    };
   }
 }

@@ -5,14 +5,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetDateTime;
-import java.time.OffsetTime;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.Temporal;
+import java.time.temporal.TemporalQueries;
 import java.util.Locale;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Dates and times, between the server's counts, Java's classes and the server's text. */
@@ -30,7 +28,7 @@ final class DateTimes {
       return infinity(days);
     }
     LocalDate date = EPOCH.toLocalDate().plusDays(days);
-    return ordinary(date) ? date : spell(date, "");
+    return ordinary(date) ? date : text(date);
   }
 
   static Object timestamp(long micros, boolean zoned) {
@@ -38,8 +36,8 @@ final class DateTimes {
       return infinity(micros);
     }
     LocalDateTime local = EPOCH.plus(micros, ChronoUnit.MICROS);
-    Object value = zoned ? local.atOffset(ZoneOffset.UTC) : local;
-    return ordinary(local.toLocalDate()) ? value : Objects.requireNonNull(text(value));
+    Temporal value = zoned ? local.atOffset(ZoneOffset.UTC) : local;
+    return ordinary(local.toLocalDate()) ? value : text(value);
   }
 
   /** Null if there is no such time. */
@@ -83,28 +81,28 @@ final class DateTimes {
         + "S";
   }
 
-  /** Null if the value is no date or time. */
-  static @Nullable String text(Object value) {
-    if (value instanceof LocalDate date) {
-      return spell(date, "");
+  /** The server has no year 0, and names the era after the time. */
+  static String text(Temporal value) {
+    Temporal moment = value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
+    LocalDate date = moment.query(TemporalQueries.localDate());
+    LocalTime time = moment.query(TemporalQueries.localTime());
+    ZoneOffset offset = moment.query(TemporalQueries.offset());
+    String clock =
+        time == null
+            ? ""
+            : DateTimeFormatter.ISO_LOCAL_TIME.format(time) + (offset == null ? "" : spell(offset));
+    if (date == null) {
+      return clock;
     }
-    if (value instanceof LocalTime time) {
-      return spell(time);
-    }
-    if (value instanceof OffsetTime time) {
-      return spell(time.toLocalTime()) + spell(time.getOffset());
-    }
-    if (value instanceof LocalDateTime local) {
-      return spell(local.toLocalDate(), " " + spell(local.toLocalTime()));
-    }
-    if (value instanceof OffsetDateTime zoned) {
-      return spell(
-          zoned.toLocalDate(), " " + spell(zoned.toLocalTime()) + spell(zoned.getOffset()));
-    }
-    if (value instanceof ZonedDateTime zoned) {
-      return text(zoned.toOffsetDateTime());
-    }
-    return value instanceof Instant instant ? text(instant.atOffset(ZoneOffset.UTC)) : null;
+    int year = date.getYear();
+    return String.format(
+        Locale.ROOT,
+        "%04d-%02d-%02d%s%s",
+        year > 0 ? year : 1 - year,
+        date.getMonthValue(),
+        date.getDayOfMonth(),
+        time == null ? "" : " " + clock,
+        year > 0 ? "" : " BC");
   }
 
   private static boolean ordinary(LocalDate date) {
@@ -113,23 +111,6 @@ final class DateTimes {
 
   private static String infinity(long sign) {
     return sign < 0 ? "-infinity" : "infinity";
-  }
-
-  /** The server has no year 0, and names the era after the time. */
-  private static String spell(LocalDate date, String time) {
-    int year = date.getYear();
-    return String.format(
-        Locale.ROOT,
-        "%04d-%02d-%02d%s%s",
-        year > 0 ? year : 1 - year,
-        date.getMonthValue(),
-        date.getDayOfMonth(),
-        time,
-        year > 0 ? "" : " BC");
-  }
-
-  private static String spell(LocalTime time) {
-    return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
   }
 
   private static String spell(ZoneOffset offset) {

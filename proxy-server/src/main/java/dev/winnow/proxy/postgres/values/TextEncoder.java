@@ -2,6 +2,7 @@ package dev.winnow.proxy.postgres.values;
 
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.time.temporal.Temporal;
 import java.util.HexFormat;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +31,7 @@ public final class TextEncoder {
     if (value instanceof Object[] elements) {
       return array(elements);
     }
-    String moment = DateTimes.text(value);
-    return moment == null ? value.toString() : moment;
+    return value instanceof Temporal moment ? DateTimes.text(moment) : value.toString();
   }
 
   private static String array(@Nullable Object[] elements) {
