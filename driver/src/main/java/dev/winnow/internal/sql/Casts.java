@@ -40,19 +40,19 @@ public final class Casts {
   }
 
   /** The one token under such a cast; the span itself if it is anything else. */
-  static Span operand(Tokens tokens, Family family, Span value) {
+  static Span operand(Tokens tokens, Span value) {
     int from = value.from();
     int to = value.to();
     if (to - from > 2
         && tokens.isDoubleColon(from + 1)
-        && keepsValue(tokens, family, new Span(from + 2, to))) {
+        && keepsValue(tokens, new Span(from + 2, to))) {
       return new Span(from, from + 1);
     }
     if (tokens.is(from, "CAST")
         && tokens.is(from + 1, '(')
         && tokens.after(from + 1) == to
         && tokens.is(from + 3, "AS")
-        && keepsValue(tokens, family, new Span(from + 4, to - 1))) {
+        && keepsValue(tokens, new Span(from + 4, to - 1))) {
       return new Span(from + 2, from + 3);
     }
     if (to - from == 3 && tokens.is(from + 1, "FORMAT") && tokens.is(from + 2, "JSON")) {
@@ -61,9 +61,9 @@ public final class Casts {
     return value;
   }
 
-  private static boolean keepsValue(Tokens tokens, Family family, Span type) {
+  private static boolean keepsValue(Tokens tokens, Span type) {
     // SQLite casts anything to anything ('2026-01-05' AS DATE is 2026); SQL Server cuts at 30.
-    if (family == Family.SQLITE_OR_SQL_SERVER) {
+    if (tokens.family() == Family.SQLITE_OR_SQL_SERVER) {
       return false;
     }
     Cursor cursor = new Cursor(tokens, type);
@@ -82,7 +82,8 @@ public final class Casts {
         return false;
       }
     }
-    return cursor.done() && (unbounded || !impliesLimit(name.get(name.size() - 1), family));
+    return cursor.done()
+        && (unbounded || !impliesLimit(name.get(name.size() - 1), tokens.family()));
   }
 
   /** Some types have a length or a scale even when none is written: CHAR is CHAR(1). */

@@ -14,18 +14,14 @@ final class ControlReader {
   private final Span span;
   private final Cursor cursor;
 
-  private ControlReader(Tokens tokens, Span span) {
+  ControlReader(Tokens tokens, Span span) {
     this.tokens = tokens;
     this.span = span;
     this.cursor = new Cursor(tokens, span);
   }
 
   /** The control that the statement is or hides; null if it has none. */
-  static @Nullable Control read(Tokens tokens, Span span) {
-    return new ControlReader(tokens, span).read();
-  }
-
-  private @Nullable Control read() {
+  @Nullable Control read() {
     if (Statements.opensBlock(tokens, span.from())) {
       return hidesControl() ? UNTRACEABLE : null;
     }
@@ -61,7 +57,7 @@ final class ControlReader {
   }
 
   private Control begin() {
-    return hidesControl() || (mayRunOn() && Effects.holdsWrite(tokens, span))
+    return hidesControl() || (mayRunOn() && new Effects(tokens, span).holdsWrite())
         ? UNTRACEABLE
         : control(Action.BEGIN);
   }
@@ -119,9 +115,8 @@ final class ControlReader {
 
   private boolean takeAutoCommit() {
     cursor.takeAny("SESSION", "LOCAL");
-    if (!cursor.done() && tokens.kind(cursor.index()) == TokenKind.VARIABLE) {
-      String variable = tokens.upperCase(cursor.index());
-      cursor.skip();
+    if (!cursor.done() && cursor.takeVariable() != null) {
+      String variable = tokens.upperCase(cursor.index() - 1);
       boolean scope = variable.equals("@@SESSION") || variable.equals("@@LOCAL");
       if (!scope || !cursor.take('.')) {
         return variable.equals("@@AUTOCOMMIT");
@@ -147,7 +142,7 @@ final class ControlReader {
 
   /** SQL Server needs no semicolon between statements. SQLite, with its named parameters, does. */
   private boolean mayRunOn() {
-    return Family.of(tokens.syntax()) == Family.SQLITE_OR_SQL_SERVER
+    return tokens.family() == Family.SQLITE_OR_SQL_SERVER
         && !tokens.syntax().has(Feature.NAMED_PARAMETERS);
   }
 

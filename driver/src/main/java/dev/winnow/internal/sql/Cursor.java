@@ -2,6 +2,7 @@ package dev.winnow.internal.sql;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads through one statement's tokens. Keywords are given in upper case, and match in any. */
@@ -62,6 +63,15 @@ public final class Cursor {
   /** Steps over one token, or one whole bracket. */
   public void skip() {
     at = tokens.after(at);
+  }
+
+  /** Steps to the end, or to the first index outside brackets that passes the test. */
+  Span skipUntil(IntPredicate stop) {
+    int from = at;
+    while (!done() && !stop.test(at)) {
+      skip();
+    }
+    return new Span(from, at);
   }
 
   public boolean take(char symbol) {

@@ -3,7 +3,6 @@ package dev.winnow.internal.sql;
 import dev.winnow.internal.sql.Recognised.Effect;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -12,16 +11,21 @@ import java.util.stream.Stream;
 final class Effects {
   private static final int OPENING_WORDS = 6;
 
-  private Effects() {}
+  private final Tokens tokens;
+  private final Span span;
 
-  static Effect of(Tokens tokens, Span span) {
-    return switch (verb(tokens, span)) {
-      case "SELECT", "VALUES", "TABLE", "WITH" -> ofQuery(tokens, span);
+  Effects(Tokens tokens, Span statement) {
+    this.tokens = tokens;
+    this.span = statement;
+  }
+
+  Effect effect() {
+    return switch (verb()) {
+      case "SELECT", "VALUES", "TABLE", "WITH" -> ofQuery();
       case "SHOW", "HELP" -> Effect.READ;
-      case "EXPLAIN", "DESCRIBE", "DESC" ->
-          analyses(tokens, span) ? ofQuery(tokens, span) : Effect.READ;
+      case "EXPLAIN", "DESCRIBE", "DESC" -> analyses() ? ofQuery() : Effect.READ;
       case "SET", "USE", "PRAGMA", "RESET", "DISCARD" ->
-          holdsWrite(tokens, span) ? Effect.WRITE : Effect.SETTING;
+          holdsWrite() ? Effect.WRITE : Effect.SETTING;
       case "CREATE", "ALTER", "DROP", "RENAME", "TRUNCATE", "COMMENT", "GRANT", "REVOKE" ->
           Effect.DEFINITION;
       default -> Effect.WRITE;
@@ -29,68 +33,66 @@ final class Effects {
   }
 
   /**
-   * Adds one statement's side effects.
+   * Adds the statement's side effects.
    *
    * @param inScript whether the text has other statements too
    */
-  static void addSideEffects(
-      Tokens tokens, Span statement, Effect effect, boolean inScript, Set<SideEffect> into) {
-    int verb = statement.from();
-    if (effect == Effect.SETTING) {
-      into.add(SideEffect.CHANGES_SETTING);
-    } else if (effect != Effect.READ) {
-      into.add(SideEffect.WRITES);
-      addIf(into, SideEffect.CHANGES_SCHEMA, effect == Effect.DEFINITION);
-      addIf(
-          into,
-          SideEffect.REMOVES_ROWS,
-          tokens.isAny(verb, "DELETE", "TRUNCATE", "DROP", "WITH", "DO", "BEGIN")
-              || tokens.is(verb, '('));
-      addIf(
-          into,
-          SideEffect.LOCKS_TABLES,
-          tokens.isAny(verb, "LOCK", "UNLOCK") && tokens.isAny(verb + 1, "TABLE", "TABLES"));
-      addIf(into, SideEffect.ENDS_CHUNK, updatesStep(tokens, statement));
-    }
-    boolean inserts = tokens.isAny(verb, "INSERT", "REPLACE");
+  void addSideEffects(Effect effect, boolean inScript, Set<SideEffect> into) {
+    int verb = span.from();
     boolean scripted = inScript && effect != Effect.READ;
-    if (scripted) {
-      Collections.addAll(into, SideEffect.SEVERAL, SideEffect.CHANGES_SETTING);
-    }
+    boolean inserts = tokens.isAny(verb, "INSERT", "REPLACE");
     // Elsewhere the words and strings are data, which may be long.
     boolean maySet =
         effect == Effect.SETTING || tokens.isAny(verb, "DO", "BEGIN") || (scripted && !inserts);
-    if (maySet || Mentions.spells(tokens.text(verb, statement.to()), "SET_CONFIG")) {
-      Mentions text = Mentions.of(tokens, statement);
-      if (text.hasAny("SET_CONFIG")) {
-        Collections.addAll(into, SideEffect.SETS_BY_FUNCTION, SideEffect.CHANGES_SETTING);
-        addSettingEffects(text, into);
-      } else if (maySet) {
-        addSettingEffects(text, into);
+    boolean mayCall = maySet || Mentions.spells(tokens.text(verb, span.to()), "SET_CONFIG");
+    Mentions text = mayCall ? Mentions.of(tokens, span) : null;
+    Mentions settings = text != null && (maySet || text.hasAny("SET_CONFIG")) ? text : null;
+    if (effect == Effect.SETTING) {
+      into.add(SideEffect.CHANGES_SETTING);
+    }
+    if (scripted) {
+      Collections.addAll(into, SideEffect.SEVERAL, SideEffect.CHANGES_SETTING);
+    }
+    boolean writes = effect != Effect.READ && effect != Effect.SETTING;
+    for (SideEffect possible : SideEffect.values()) {
+      if (writes && writeMay(possible, effect)) {
+        into.add(possible);
+      }
+      if (settings != null && settingMay(possible, settings)) {
+        Collections.addAll(into, possible, SideEffect.CHANGES_SETTING);
       }
     }
   }
 
-  private static void addSettingEffects(Mentions text, Set<SideEffect> into) {
-    Set<SideEffect> found = EnumSet.noneOf(SideEffect.class);
-    if (text.hasAny("RESET", "DISCARD")) {
-      Collections.addAll(
-          found, SideEffect.CHANGES_SCHEMA, SideEffect.CHANGES_SYNTAX, SideEffect.CHANGES_ENCODING);
-    }
-    boolean names =
-        text.hasAny("USE")
-            || text.hasPart("SEARCH_PATH", "SCHEMA", "CATALOG", "ROLE", "AUTHORIZATION");
-    boolean keys = text.hasPart("FOREIGN_KEY", "INTEGRITY", "AUTO_INCREMENT", "UNIQUE_CHECKS");
-    addIf(found, SideEffect.CHANGES_SCHEMA, names || keys || text.hasPart("MODE"));
-    addIf(found, SideEffect.CHANGES_SYNTAX, text.hasPart("MODE", "STANDARD_CONFORMING"));
-    addIf(found, SideEffect.CHANGES_ENCODING, text.hasPart("ENCODING") || text.hasAny("NAMES"));
-    addIf(
-        found,
-        SideEffect.DEFERS_CONSTRAINTS,
-        text.hasInOrder("CONSTRAINTS", "DEFERRED") || defersByPragma(text));
-    addIf(found, SideEffect.CHECKS_CONSTRAINTS, text.hasInOrder("CONSTRAINTS", "IMMEDIATE"));
-    addIf(into, SideEffect.CHANGES_SETTING, !found.isEmpty());
-    into.addAll(found);
+  private boolean writeMay(SideEffect possible, Effect effect) {
+    int verb = span.from();
+    return switch (possible) {
+      case WRITES -> true;
+      case CHANGES_SCHEMA -> effect == Effect.DEFINITION;
+      case REMOVES_ROWS ->
+          tokens.isAny(verb, "DELETE", "TRUNCATE", "DROP", "WITH", "DO", "BEGIN")
+              || tokens.is(verb, '(');
+      case LOCKS_TABLES ->
+          tokens.isAny(verb, "LOCK", "UNLOCK") && tokens.isAny(verb + 1, "TABLE", "TABLES");
+      case ENDS_CHUNK -> updatesStep();
+      default -> false;
+    };
+  }
+
+  private static boolean settingMay(SideEffect possible, Mentions text) {
+    return switch (possible) {
+      case SETS_BY_FUNCTION -> text.hasAny("SET_CONFIG");
+      case CHANGES_SCHEMA ->
+          text.hasAny("RESET", "DISCARD", "USE")
+              || text.hasPart("SEARCH_PATH", "SCHEMA", "CATALOG", "ROLE", "AUTHORIZATION", "MODE")
+              || text.hasPart("FOREIGN_KEY", "INTEGRITY", "AUTO_INCREMENT", "UNIQUE_CHECKS");
+      case CHANGES_SYNTAX ->
+          text.hasAny("RESET", "DISCARD") || text.hasPart("MODE", "STANDARD_CONFORMING");
+      case CHANGES_ENCODING -> text.hasAny("RESET", "DISCARD", "NAMES") || text.hasPart("ENCODING");
+      case DEFERS_CONSTRAINTS -> text.hasInOrder("CONSTRAINTS", "DEFERRED") || defersByPragma(text);
+      case CHECKS_CONSTRAINTS -> text.hasInOrder("CONSTRAINTS", "IMMEDIATE");
+      default -> false;
+    };
   }
 
   private static boolean defersByPragma(Mentions text) {
@@ -101,34 +103,28 @@ final class Effects {
                     || text.hasSequence("DEFER_FOREIGN_KEYS", "(", on));
   }
 
-  private static boolean updatesStep(Tokens tokens, Span statement) {
-    Cursor cursor = new Cursor(tokens, statement);
+  private boolean updatesStep() {
+    Cursor cursor = new Cursor(tokens, span);
     List<Identifier> name = cursor.take("UPDATE") ? cursor.takeQualifiedName() : List.of();
     String table = name.isEmpty() ? "" : name.get(name.size() - 1).text();
     return table.equalsIgnoreCase("BATCH_STEP_EXECUTION")
         || table.equalsIgnoreCase("BATCH_STEP_EXECUTION_CONTEXT");
   }
 
-  private static void addIf(Set<SideEffect> effects, SideEffect effect, boolean possible) {
-    if (possible) {
-      effects.add(effect);
-    }
-  }
-
-  static boolean insertsRows(Tokens tokens, Span span) {
-    return switch (verb(tokens, span)) {
+  boolean insertsRows() {
+    return switch (verb()) {
       case "INSERT", "REPLACE", "MERGE", "UPSERT" -> true;
       case "LOAD" -> tokens.isAny(span.from() + 1, "DATA", "XML");
-      case "COPY" -> copiesIn(tokens, span) || holdsInsert(tokens, span);
-      case "EXPLAIN", "DESCRIBE", "DESC" -> analyses(tokens, span) && holdsInsert(tokens, span);
+      case "COPY" -> copiesIn() || holdsInsert();
+      case "EXPLAIN", "DESCRIBE", "DESC" -> analyses() && holdsInsert();
       case "CREATE", "ALTER", "DROP", "GRANT", "REVOKE", "DENY", "AUDIT", "PREPARE", "SHOW" ->
           false;
-      default -> holdsInsert(tokens, span);
+      default -> holdsInsert();
     };
   }
 
   /** The first words. A system variable counts as a word, without its {@code @@}. */
-  static List<String> opening(Tokens tokens, Span span) {
+  List<String> opening() {
     List<String> words = new ArrayList<>(OPENING_WORDS);
     for (int i = span.from(); i < span.to() && words.size() < OPENING_WORDS; i++) {
       if (tokens.kind(i) == TokenKind.WORD || tokens.kind(i) == TokenKind.VARIABLE) {
@@ -140,16 +136,11 @@ final class Effects {
   }
 
   /** Whether a write is nested in the statement, or follows it without a semicolon. */
-  static boolean holdsWrite(Tokens tokens, Span span) {
-    for (int i = span.from() + 1; i < span.to(); i++) {
-      if (startsInsert(tokens, i) || startsOtherWrite(tokens, i)) {
-        return true;
-      }
-    }
-    return false;
+  boolean holdsWrite() {
+    return span.any(i -> i > span.from() && (startsInsert(i) || startsOtherWrite(i)));
   }
 
-  private static String verb(Tokens tokens, Span span) {
+  private String verb() {
     int i = span.from();
     while (tokens.is(i, '(')) {
       i++;
@@ -157,64 +148,41 @@ final class Effects {
     return tokens.word(i);
   }
 
-  private static Effect ofQuery(Tokens tokens, Span span) {
-    if (holdsWrite(tokens, span)) {
-      return Effect.WRITE;
-    }
-    for (int i = span.from(); i < span.to(); i++) {
-      if (tokens.is(i, "INTO") && tokens.kind(i + 1) != TokenKind.VARIABLE) {
-        return Effect.WRITE;
-      }
-    }
-    return Effect.READ;
+  private Effect ofQuery() {
+    boolean stores =
+        span.any(i -> tokens.is(i, "INTO") && tokens.kind(i + 1) != TokenKind.VARIABLE);
+    return stores || holdsWrite() ? Effect.WRITE : Effect.READ;
   }
 
-  private static boolean analyses(Tokens tokens, Span span) {
-    for (int i = span.from(); i < span.to(); i++) {
-      if (tokens.isAny(i, "ANALYZE", "ANALYSE")) {
-        return true;
-      }
-    }
-    return false;
+  private boolean analyses() {
+    return span.any(i -> tokens.isAny(i, "ANALYZE", "ANALYSE"));
   }
 
-  private static boolean copiesIn(Tokens tokens, Span span) {
-    for (int i = span.from(); i < span.to(); i = tokens.after(i)) {
-      if (tokens.is(i, "FROM")) {
-        return true;
-      }
-    }
-    return false;
+  private boolean copiesIn() {
+    return new Cursor(tokens, span).skipUntil(i -> tokens.is(i, "FROM")).to() < span.to();
   }
 
-  private static boolean holdsInsert(Tokens tokens, Span span) {
-    for (int i = span.from(); i < span.to(); i++) {
-      if (startsInsert(tokens, i)) {
-        return true;
-      }
-    }
-    return false;
+  private boolean holdsInsert() {
+    return span.any(this::startsInsert);
   }
 
-  private static boolean startsInsert(Tokens tokens, int i) {
-    return (tokens.is(i, "INSERT") && isVerb(tokens, i))
+  private boolean startsInsert(int i) {
+    return (tokens.is(i, "INSERT") && isVerb(i))
         || (tokens.is(i, "INTO") && tokens.isAny(i - 1, "MERGE", "REPLACE"));
   }
 
-  private static boolean startsOtherWrite(Tokens tokens, int i) {
-    if (tokens.kind(i) != TokenKind.WORD) {
+  private boolean startsOtherWrite(int i) {
+    if (tokens.kind(i) != TokenKind.WORD || tokens.is(i - 1, '.')) {
       return false;
     }
-    if (tokens.is(i, "UPDATE")) {
-      return !tokens.isAny(i - 1, "FOR", "KEY") && !tokens.is(i - 1, '.');
-    }
-    return (tokens.is(i, "DELETE") && !tokens.is(i - 1, '.'))
+    return (tokens.is(i, "UPDATE") && !tokens.isAny(i - 1, "FOR", "KEY"))
+        || tokens.is(i, "DELETE")
         || (tokens.isAny(i, "MERGE", "CREATE", "ALTER", "DROP", "TRUNCATE", "EXEC", "EXECUTE")
-            && isVerb(tokens, i));
+            && isVerb(i));
   }
 
   /** Not a function such as MySQL's INSERT(), and not a column of that name. */
-  private static boolean isVerb(Tokens tokens, int i) {
+  private boolean isVerb(int i) {
     return tokens.isName(i + 1) && !tokens.isAny(i + 1, "FROM", "AS") && !tokens.is(i - 1, '.');
   }
 }

@@ -11,13 +11,10 @@ import java.util.List;
  * @param keyword the rest, which holds VALUES or SET
  */
 record InsertHead(String target, String columnList, String overriding, String keyword) {
-  String text() {
-    return target + columnList + overriding + keyword;
-  }
 
   /** The text, ready for any row: after {@code VALUES(1)} may have come {@code ROW(2)}. */
   String textBefore(String row) {
-    String text = text();
+    String text = target + columnList + overriding + keyword;
     boolean touches =
         Character.isLetter(text.charAt(text.length() - 1)) && Character.isLetter(row.charAt(0));
     return touches ? text + " " : text;

@@ -9,41 +9,58 @@ import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an INSERT. Each step gives up, with null or false, at anything it does not understand. */
+/** Reads an INSERT from left to right, and gives up at anything that it does not understand. */
 final class InsertReader {
+  /** Ends the reading. It has no stack trace, since such statements are common. */
+  private static final class NotUnderstood extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    NotUnderstood() {
+      super(null, null, false, false);
+    }
+  }
+
   private final Tokens tokens;
+  private final Span statement;
   private final Cursor cursor;
-  private final InsertTarget target;
   private final ValueReader values;
   private final List<Identifier> columns = new ArrayList<>();
   private final Set<String> columnKeys = new HashSet<>();
   private final List<ValueText> row = new ArrayList<>();
+  private String tableName = "";
   private int firstRow;
 
-  private InsertReader(Tokens tokens, Cursor cursor, InsertTarget target) {
+  private InsertReader(Tokens tokens, Span statement) {
     this.tokens = tokens;
-    this.cursor = cursor;
-    this.target = target;
+    this.statement = statement;
+    this.cursor = new Cursor(tokens, statement);
     this.values = new ValueReader(tokens);
   }
 
   static @Nullable InsertText read(Tokens tokens, Span statement, boolean prepared) {
-    if (tokens.count(TokenKind.LABELLED_PARAMETER, statement.from(), statement.to()) > 0) {
+    try {
+      return new InsertReader(tokens, statement).insert(prepared);
+    } catch (NotUnderstood passesThrough) {
       return null;
     }
-    Cursor cursor = new Cursor(tokens, statement);
-    InsertTarget target = InsertTarget.read(tokens, cursor);
-    if (target == null || tokens.count(TokenKind.PARAMETER, statement.from(), cursor.index()) > 0) {
-      return null;
-    }
-    return new InsertReader(tokens, cursor, target).afterTarget(statement.to(), prepared);
   }
 
-  private @Nullable InsertText afterTarget(int end, boolean prepared) {
+  private static void require(boolean understood) {
+    if (!understood) {
+      throw new NotUnderstood();
+    }
+  }
+
+  private InsertText insert(boolean prepared) {
+    require(tokens.count(TokenKind.LABELLED_PARAMETER, statement.from(), statement.to()) == 0);
+    InsertTarget target = target();
     int targetEnd = cursor.takenEnd();
     boolean listed = cursor.take('(');
-    if (listed && !columnList()) {
-      return null;
+    if (listed && !cursor.take(')')) {
+      do {
+        column();
+      } while (cursor.take(','));
+      require(cursor.take(')'));
     }
     int listEnd = cursor.takenEnd();
     Overriding overriding =
@@ -56,10 +73,6 @@ final class InsertReader {
     cursor.take("DIRECT");
     cursor.take("SORTED");
     InsertRows rows = rows(listed);
-    InsertTail tail = rows == null ? null : InsertTail.read(tokens, new Span(cursor.index(), end));
-    if (rows == null || tail == null) {
-      return null;
-    }
     String sql = tokens.sql();
     InsertHead head =
         new InsertHead(
@@ -67,133 +80,161 @@ final class InsertReader {
             sql.substring(targetEnd, listEnd),
             sql.substring(listEnd, overridingEnd),
             sql.substring(overridingEnd, tokens.start(firstRow)));
-
-    return new InsertText(sql, target, head, overriding, rows, tail, tokens.syntax(), prepared);
+    return new InsertText(sql, target, head, overriding, rows, tail(), tokens.syntax(), prepared);
   }
 
-  private boolean columnList() {
-    if (cursor.take(')')) {
-      return true;
+  /** Reads from INSERT to just before the column list. */
+  private InsertTarget target() {
+    int verb = cursor.index();
+    cursor.skip();
+    cursor.takeAny("LOW_PRIORITY", "HIGH_PRIORITY");
+    boolean skipsOrReplaces =
+        cursor.take("IGNORE") || cursor.take("OR", "IGNORE") || cursor.take("OR", "REPLACE");
+    cursor.take("OR", "ABORT");
+    cursor.take("OR", "FAIL");
+    // Anywhere but among the modifiers, a slice could cut an executable comment in two.
+    require(!tokens.anyInExecutableComment(verb, verb + 1));
+    require(!tokens.anyInExecutableComment(cursor.index(), tokens.size()));
+    cursor.take("INTO");
+    int name = cursor.index();
+    List<Identifier> table = cursor.takeQualifiedName();
+    require(!table.isEmpty());
+    tableName = table.get(table.size() - 1).text();
+    String tableText = cursor.textSince(name);
+    String alias = alias();
+    if (cursor.take("PARTITION")) {
+      require(cursor.sees('('));
+      cursor.skip();
     }
-    do {
-      if (!column()) {
-        return false;
-      }
-    } while (cursor.take(','));
-    return cursor.take(')');
+    require(tokens.count(TokenKind.PARAMETER, verb, cursor.index()) == 0);
+    return new InsertTarget(table, tableText, alias, skipsOrReplaces);
   }
 
-  private boolean column() {
+  private @Nullable String alias() {
+    boolean named = cursor.take("AS");
+    require(!named || cursor.takeName() != null);
+    return named ? tokens.text(cursor.index() - 1) : null;
+  }
+
+  private void column() {
     List<Identifier> name = cursor.takeQualifiedName();
-    if (name.isEmpty() || (name.size() > 1 && !isTable(name.get(name.size() - 2)))) {
-      return false;
-    }
+    require(name.size() == 1 || (name.size() > 1 && isTable(name.get(name.size() - 2))));
     Identifier column = name.get(name.size() - 1);
     columns.add(column);
     // SQLite accepts a column twice, and keeps only one of its values.
-    boolean exact = column.quoted() && Family.of(tokens.syntax()) != Family.SQLITE_OR_SQL_SERVER;
-    return columnKeys.add(exact ? '"' + column.text() : column.text().toUpperCase(Locale.ROOT));
+    boolean exact = column.quoted() && tokens.family() != Family.SQLITE_OR_SQL_SERVER;
+    require(columnKeys.add(exact ? '"' + column.text() : column.text().toUpperCase(Locale.ROOT)));
   }
 
   /** On PostgreSQL {@code a.b} is always a field of the column {@code a}. */
   private boolean isTable(Identifier qualifier) {
-    return Family.of(tokens.syntax()) != Family.POSTGRESQL
-        && qualifier.text().equalsIgnoreCase(target.table().get(target.table().size() - 1).text());
+    return tokens.family() != Family.POSTGRESQL && qualifier.text().equalsIgnoreCase(tableName);
   }
 
-  private @Nullable InsertRows rows(boolean listed) {
-    if (cursor.takeAny("VALUES", "VALUE")) {
+  private InsertRows rows(boolean listed) {
+    boolean tuples = cursor.takeAny("VALUES", "VALUE");
+    firstRow = cursor.index();
+    if (tuples) {
       return tuples(listed);
     }
-    firstRow = cursor.index();
-    if (!listed && cursor.take("DEFAULT", "VALUES")) {
-      Tuple row = new Tuple(rowsText(), List.of(), 0, 0);
-      return new InsertRows(Shape.DEFAULT_VALUES, List.of(), List.of(), List.of(row), row.text());
+    require(!listed);
+    if (cursor.take("DEFAULT", "VALUES")) {
+      Tuple empty = new Tuple(cursor.textSince(firstRow), List.of(), 0, 0);
+      return new InsertRows(Shape.DEFAULT_VALUES, List.of(), List.of(), List.of(empty));
     }
-    return !listed && cursor.take("SET") ? assignments() : null;
+    require(cursor.take("SET"));
+    return assignments();
   }
 
-  private @Nullable InsertRows tuples(boolean listed) {
-    firstRow = cursor.index();
+  private InsertRows tuples(boolean listed) {
     List<Tuple> tuples = new ArrayList<>();
     int arity = listed ? columns.size() : -1;
     do {
-      Tuple tuple = tuple();
-      if (tuple == null || (arity >= 0 && tuple.values().size() != arity)) {
-        return null;
-      }
-      arity = tuple.values().size();
-      tuples.add(tuple);
+      tuples.add(tuple());
+      require(arity < 0 || row.size() == arity);
+      arity = row.size();
     } while (cursor.take(','));
     List<Identifier> named = listed || arity == 0 ? List.copyOf(columns) : null;
-    return new InsertRows(Shape.VALUES, named, List.of(), List.copyOf(tuples), rowsText());
+    return new InsertRows(Shape.VALUES, named, List.of(), List.copyOf(tuples));
   }
 
-  private @Nullable Tuple tuple() {
+  private Tuple tuple() {
     int from = cursor.index();
     cursor.take("ROW");
     // (SELECT a, b FROM t) is a query, though its commas make it look like a row.
-    if (!cursor.take('(') || tokens.isAny(cursor.index(), "SELECT", "WITH")) {
-      return null;
-    }
-    int firstParameter = values.parameters();
+    require(cursor.take('(') && !tokens.isAny(cursor.index(), "SELECT", "WITH"));
+    int first = values.parameters();
     row.clear();
     if (!cursor.sees(')')) {
       do {
         int start = cursor.index();
         while (!cursor.sees(',') && !cursor.sees(')')) {
-          if (cursor.sees(';')) {
-            return null;
-          }
+          require(!cursor.sees(';'));
           cursor.skip();
         }
-        if (cursor.index() == start) {
-          return null;
-        }
-        row.add(values.read(new Span(start, cursor.index())));
+        value(new Span(start, cursor.index()));
       } while (cursor.take(','));
     }
     cursor.skip();
-    return new Tuple(
-        tokens.text(from, cursor.index()),
-        List.copyOf(row),
-        firstParameter,
-        values.parameters() - firstParameter);
+    return new Tuple(cursor.textSince(from), List.copyOf(row), first, values.parameters() - first);
   }
 
-  private @Nullable InsertRows assignments() {
+  private InsertRows assignments() {
     firstRow = cursor.index();
     List<String> assigned = new ArrayList<>();
     do {
       int name = cursor.index();
-      if (!column()) {
-        return null;
-      }
-      assigned.add(tokens.text(name, cursor.index()));
+      column();
+      assigned.add(cursor.textSince(name));
       cursor.take(':');
-      if (!cursor.take('=')) {
-        return null;
-      }
-      int start = cursor.index();
-      while (!cursor.done() && !cursor.sees(',') && !startsTail(cursor.index())) {
-        cursor.skip();
-      }
-      if (cursor.index() == start) {
-        return null;
-      }
-      row.add(values.read(new Span(start, cursor.index())));
+      require(cursor.take('='));
+      value(cursor.skipUntil(i -> tokens.is(i, ',') || startsTail(i)));
     } while (cursor.take(','));
-    Tuple tuple = new Tuple(rowsText(), List.copyOf(row), 0, values.parameters());
-    return new InsertRows(
-        Shape.SET, List.copyOf(columns), List.copyOf(assigned), List.of(tuple), tuple.text());
+    Tuple tuple = new Tuple(cursor.textSince(firstRow), List.copyOf(row), 0, values.parameters());
+    return new InsertRows(Shape.SET, List.copyOf(columns), List.copyOf(assigned), List.of(tuple));
+  }
+
+  private void value(Span value) {
+    require(value.to() > value.from());
+    row.add(values.read(value));
+  }
+
+  private InsertTail tail() {
+    int start = cursor.takenEnd();
+    int parameters = tokens.count(TokenKind.PARAMETER, cursor.index(), statement.to());
+    int aliasListEnd = -1;
+    if (alias() != null && cursor.sees('(')) {
+      cursor.skip();
+      aliasListEnd = cursor.takenEnd() - 1 - start;
+    }
+    boolean conflictClause =
+        cursor.take("ON", "CONFLICT") || cursor.take("ON", "DUPLICATE", "KEY", "UPDATE");
+    if (conflictClause) {
+      cursor.skipUntil(this::startsReturning);
+    }
+    String returning = null;
+    if (cursor.take("RETURNING")) {
+      require(!cursor.done());
+      returning = cursor.textSince(cursor.skipUntil(i -> tokens.is(i, "INTO")).from());
+    }
+    require(cursor.done());
+    String clauses = tokens.sql().substring(start, cursor.takenEnd());
+    String closing = tokens.sql().substring(cursor.takenEnd());
+    return new InsertTail(clauses, closing, aliasListEnd, conflictClause, returning, parameters);
   }
 
   private boolean startsTail(int i) {
-    return (tokens.isAny(i, "ON", "AS") && !tokens.is(i - 1, '.'))
-        || InsertTail.startsReturning(tokens, i);
+    return (tokens.isAny(i, "ON", "AS") && !tokens.is(i - 1, '.')) || startsReturning(i);
   }
 
-  private String rowsText() {
-    return tokens.text(firstRow, cursor.index());
+  /** Whether this is the keyword: MySQL also allows it as a column's name. */
+  private boolean startsReturning(int i) {
+    return tokens.is(i, "RETURNING") && endsOperand(i - 1) && !tokens.is(i + 1, '=');
+  }
+
+  private boolean endsOperand(int i) {
+    return tokens.kind(i) == TokenKind.SYMBOL
+        ? tokens.is(i, ')') || tokens.is(i, ']') || tokens.is(i, '}')
+        : !tokens.isAny(i, "UPDATE", "WHEN", "THEN", "ELSE", "AND", "OR", "CASE");
   }
 }

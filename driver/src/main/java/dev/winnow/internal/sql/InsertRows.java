@@ -7,14 +7,9 @@ import org.jspecify.annotations.Nullable;
  * An INSERT's rows and the columns that they are for.
  *
  * @param assigned for {@link Shape#SET}, each column as the application spelled it
- * @param text all the rows, with what lies between them
  */
 record InsertRows(
-    Shape shape,
-    @Nullable List<Identifier> columns,
-    List<String> assigned,
-    List<Tuple> tuples,
-    String text) {
+    Shape shape, @Nullable List<Identifier> columns, List<String> assigned, List<Tuple> tuples) {
 
   /** How the rows are written. */
   enum Shape {

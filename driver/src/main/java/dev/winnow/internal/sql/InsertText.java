@@ -67,11 +67,6 @@ public final class InsertText implements Recognised {
     return target.tableText();
   }
 
-  /** The name that the statement gives the table, as in {@code INSERT INTO t AS alias}. */
-  public @Nullable String tableAlias() {
-    return target.alias();
-  }
-
   /**
    * The columns that the values are for: empty if the rows have no values, and null if they have
    * some but the statement names no columns.
@@ -202,7 +197,7 @@ public final class InsertText implements Recognised {
       return this;
     }
     InsertTail longer = tail.alsoReturning(columns);
-    String text = head.text() + rows.text() + longer.text();
+    String text = sql.substring(0, sql.length() - tail.text().length()) + longer.text();
     return new InsertText(text, target, head, overriding, rows, longer, syntax, prepared);
   }
 
@@ -251,7 +246,7 @@ public final class InsertText implements Recognised {
 
   /** A query on the insert's table that gives these columns, and no rows. */
   public String emptyQueryOf(String columns) {
-    String alias = tableAlias() == null ? "" : " " + tableAlias();
+    String alias = target.alias() == null ? "" : " " + target.alias();
     return "SELECT " + columns + " FROM " + tableText() + alias + " WHERE 1=0";
   }
 }

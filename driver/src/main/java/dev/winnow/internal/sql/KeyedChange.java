@@ -50,11 +50,8 @@ public record KeyedChange(
       Tokens tokens, Cursor cursor, ValueReader values, Map<String, Integer> into) {
     List<Identifier> column = cursor.takeQualifiedName();
     boolean equals = !column.isEmpty() && cursor.take('=');
-    int from = cursor.index();
-    while (!cursor.done() && !cursor.sees(',') && !tokens.isAny(cursor.index(), "WHERE", "AND")) {
-      cursor.skip();
-    }
-    ValueText value = from == cursor.index() ? null : values.read(new Span(from, cursor.index()));
+    Span rest = cursor.skipUntil(i -> tokens.is(i, ',') || tokens.isAny(i, "WHERE", "AND"));
+    ValueText value = rest.from() == rest.to() ? null : values.read(rest);
     if (equals && value != null && value.form() == ValueText.Form.PARAMETER) {
       into.put(
           column.get(column.size() - 1).text().toLowerCase(Locale.ROOT), value.firstParameter());

@@ -2,23 +2,34 @@ package dev.winnow.internal.sql;
 
 import dev.winnow.internal.sql.Syntax.Feature;
 
-/** Cuts a text into tokens, in one pass. */
+/**
+ * Cuts a text into tokens, in one pass. Comments are dropped, but the inside of an executable
+ * comment is read.
+ */
 public final class Lexer {
+  /** MariaDB skips comments for this MySQL version and later ones, and older servers do too. */
+  private static final int FIRST_DISPUTED_VERSION = 50700;
+
+  /** MariaDB's dumps open with a comment for this version, which no server runs. */
+  private static final int NO_VERSION = 999999;
+
   private final String sql;
   private final Syntax syntax;
   private final Family family;
   private final boolean prepared;
-  private final Comments comments;
   private final Tokens tokens;
   private int at;
+  private boolean inExecutableComment;
+
+  /** Whether it depends on the server whether the current executable comment is run. */
+  private boolean versioned;
 
   private Lexer(String sql, Syntax syntax, boolean prepared) {
     this.sql = sql;
     this.syntax = syntax;
-    this.family = Family.of(syntax);
     this.prepared = prepared;
-    this.comments = new Comments(sql, syntax, family);
     this.tokens = new Tokens(sql, syntax);
+    this.family = tokens.family();
   }
 
   /** The tokens of a text in which {@code ?} is no parameter. */
@@ -35,19 +46,97 @@ public final class Lexer {
   }
 
   private Tokens readAll() {
-    for (at = comments.skip(0); at < sql.length(); at = comments.skip(at)) {
+    while (skipToToken()) {
       int start = at;
       TokenKind kind = read(sql.charAt(at));
       tokens.add(kind, start, at);
-      if (comments.inExecutable()) {
-        tokens.markLastInExecutableComment(comments.versioned());
+      if (inExecutableComment) {
+        tokens.markLastInExecutableComment(versioned);
       }
     }
-    if (comments.leftOpen()) {
+    if (inExecutableComment) {
       tokens.markMalformed();
     }
     tokens.pairBrackets();
     return tokens;
+  }
+
+  /** Steps over white space and comments; false at the end of the text. */
+  private boolean skipToToken() {
+    while (at < sql.length()) {
+      char c = sql.charAt(at);
+      if (isSpace(c)) {
+        at++;
+      } else if (startsLineComment(c)) {
+        skipLine();
+      } else if (c == '/' && peek(1) == '*') {
+        at += 2;
+        enterOrSkipBlock();
+      } else if (inExecutableComment && sql.startsWith("*/", at)) {
+        inExecutableComment = false;
+        at += 2;
+      } else {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean startsLineComment(char c) {
+    return switch (c) {
+      case '-' -> peek(1) == '-' && (family != Family.MYSQL || peek(2) <= ' ');
+      case '#' -> family == Family.MYSQL;
+      case '/' -> peek(1) == '/' && syntax.has(Feature.SLASH_COMMENTS);
+      default -> false;
+    };
+  }
+
+  private void skipLine() {
+    boolean returnEndsLine = family == Family.POSTGRESQL || family == Family.STANDARD;
+    while (at < sql.length() && peek(0) != '\n' && !(returnEndsLine && peek(0) == '\r')) {
+      at++;
+    }
+  }
+
+  private void enterOrSkipBlock() {
+    boolean mariaDbOnly = sql.startsWith("M!", at);
+    boolean executable = family == Family.MYSQL && (mariaDbOnly || peek(0) == '!');
+    int mark = mariaDbOnly ? 2 : 1;
+    int digits = 0;
+    while (digits < 6 && isDigit(peek(mark + digits))) {
+      digits++;
+    }
+    boolean hasVersion = digits >= 5;
+    int version = hasVersion ? Integer.parseInt(sql, at + mark, at + mark + digits, 10) : 0;
+    if (!executable || version == NO_VERSION) {
+      skipBlock();
+      return;
+    }
+    if (inExecutableComment) {
+      tokens.markMalformed();
+    }
+    inExecutableComment = true;
+    versioned = mariaDbOnly || version >= FIRST_DISPUTED_VERSION;
+    at += hasVersion ? mark + digits : mark;
+  }
+
+  private void skipBlock() {
+    boolean nests = syntax.has(Feature.NESTED_COMMENTS);
+    int depth = 1;
+    while (depth > 0 && at < sql.length()) {
+      if (sql.startsWith("*/", at)) {
+        at += 2;
+        depth--;
+      } else if (nests && sql.startsWith("/*", at)) {
+        at += 2;
+        depth++;
+      } else {
+        at++;
+      }
+    }
+    if (depth > 0) {
+      tokens.markMalformed();
+    }
   }
 
   private TokenKind read(char c) {
@@ -223,7 +312,7 @@ public final class Lexer {
 
   private boolean isWordPart(char c) {
     if (c >= 0x80) {
-      return !comments.isSpace(c);
+      return !isSpace(c);
     }
     return (c >= 'a' && c <= 'z')
         || (c >= 'A' && c <= 'Z')
@@ -231,6 +320,13 @@ public final class Lexer {
         || c == '_'
         || c == '$'
         || (c == '#' && (family == Family.SQLITE_OR_SQL_SERVER || family == Family.ORACLE));
+  }
+
+  private boolean isSpace(char c) {
+    if (c < 0x80) {
+      return c == ' ' || (c >= '\t' && c <= '\r');
+    }
+    return (family == Family.STANDARD || family == Family.ORACLE) && Character.isSpaceChar(c);
   }
 
   private char peek(int ahead) {

@@ -47,16 +47,6 @@ public sealed interface Recognised permits InsertText, Recognised.Control, Recog
       Syntax syntax)
       implements Recognised {
 
-    /** Stands for a command of a protocol, which has no text. */
-    public PassThrough(Effect effect, int strictInserts, List<List<String>> openings) {
-      this(
-          effect,
-          strictInserts,
-          openings,
-          effect.compareTo(Effect.WRITE) < 0 ? Set.of() : Set.of(SideEffect.WRITES),
-          Syntax.of());
-    }
-
     public boolean may(SideEffect sideEffect) {
       return sideEffects.contains(sideEffect);
     }

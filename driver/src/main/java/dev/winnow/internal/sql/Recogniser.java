@@ -36,19 +36,20 @@ public final class Recogniser {
     List<List<String>> openings = new ArrayList<>(statements.size());
     for (Span written : statements) {
       Span statement = withoutSettings(tokens, written);
-      Control control = ControlReader.read(tokens, statement);
+      Control control = new ControlReader(tokens, statement).read();
       if (control != null) {
         return alone && !tokens.anyDependsOnVersion() ? control : ControlReader.UNTRACEABLE;
       }
-      Effect effect = Effects.of(tokens, statement);
+      Effects effects = new Effects(tokens, statement);
+      Effect effect = effects.effect();
       if (effect.compareTo(strongest) > 0) {
         strongest = effect;
       }
-      if (effect == Effect.WRITE && Effects.insertsRows(tokens, statement)) {
+      if (effect == Effect.WRITE && effects.insertsRows()) {
         strictInserts++;
       }
-      openings.add(Effects.opening(tokens, statement));
-      Effects.addSideEffects(tokens, statement, effect, statements.size() > 1, sideEffects);
+      openings.add(effects.opening());
+      effects.addSideEffects(effect, statements.size() > 1, sideEffects);
     }
     return new PassThrough(
         strongest,
@@ -76,24 +77,20 @@ public final class Recogniser {
   /** MariaDB's clients send a timeout so. Any other setting might change what the rows mean. */
   private static Span withoutTimeLimit(Tokens tokens, Span statement) {
     Cursor cursor = new Cursor(tokens, statement);
-    if (cursor.take("SET", "STATEMENT", "MAX_STATEMENT_TIME")
-        && cursor.take('=')
-        && tokens.kind(cursor.index()) == TokenKind.NUMBER) {
-      cursor.skip();
-      if (cursor.take("FOR") && !cursor.done()) {
-        return new Span(cursor.index(), statement.to());
-      }
-    }
-    return statement;
+    boolean limited =
+        cursor.take("SET", "STATEMENT", "MAX_STATEMENT_TIME")
+            && cursor.take('=')
+            && cursor.takeNumber() != null
+            && cursor.take("FOR");
+    return limited ? withoutSettings(tokens, statement) : statement;
   }
 
   /** The statement that MariaDB's {@code SET STATEMENT … FOR} runs, or else the one given. */
   private static Span withoutSettings(Tokens tokens, Span statement) {
     Cursor cursor = new Cursor(tokens, statement);
     if (cursor.take("SET", "STATEMENT")) {
-      while (!cursor.done() && !cursor.take("FOR")) {
-        cursor.skip();
-      }
+      cursor.skipUntil(i -> tokens.is(i, "FOR"));
+      cursor.take("FOR");
     }
     return cursor.done() ? statement : new Span(cursor.index(), statement.to());
   }

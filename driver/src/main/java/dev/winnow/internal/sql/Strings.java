@@ -18,7 +18,8 @@ public final class Strings {
   static @Nullable String decode(TokenKind kind, String sql, int start, int end, Syntax syntax) {
     return switch (kind) {
       case STRING -> plain(sql.substring(start + 1, end - 1), sql.charAt(start), syntax);
-      case ESCAPE_STRING -> postgreSql(sql.substring(sql.indexOf('\'', start) + 1, end - 1));
+      case ESCAPE_STRING ->
+          unescape(sql.substring(sql.indexOf('\'', start) + 1, end - 1), '\'', true);
       case DOLLAR_STRING -> {
         int body = sql.indexOf('$', start + 1) + 1;
         yield sql.substring(body, end - (body - start));
@@ -30,52 +31,39 @@ public final class Strings {
 
   private static @Nullable String plain(String body, char quote, Syntax syntax) {
     if (body.indexOf('\\') >= 0 && syntax.has(Feature.BACKSLASH_ESCAPES)) {
-      return Family.of(syntax) == Family.POSTGRESQL ? postgreSql(body) : mySql(body, quote);
+      return unescape(body, quote, Family.of(syntax) == Family.POSTGRESQL);
     }
     return quote == '"' ? body.replace("\"\"", "\"") : body.replace("''", "'");
   }
 
-  private static String mySql(String body, char quote) {
+  private static @Nullable String unescape(String body, char quote, boolean postgres) {
     StringBuilder value = new StringBuilder(body.length());
     int at = 0;
-    while (at < body.length()) {
+    while (at >= 0 && at < body.length()) {
       char c = body.charAt(at++);
       if (c != '\\') {
         value.append(c);
         at += c == quote ? 1 : 0;
-        continue;
+      } else if (postgres) {
+        at = appendPostgresEscape(body, at, value);
+      } else {
+        appendMySqlEscape(body.charAt(at++), value);
       }
-      char escaped = body.charAt(at++);
-      // These two keep their backslash, for the sake of LIKE.
-      if (escaped == '%' || escaped == '_') {
-        value.append('\\');
-      }
-      int known = "0bnrtZ".indexOf(escaped);
-      value.append(known < 0 ? escaped : "\0\b\n\r\t\032".charAt(known));
     }
-    return value.toString();
+    return at < 0 ? null : value.toString();
   }
 
-  private static @Nullable String postgreSql(String body) {
-    StringBuilder value = new StringBuilder(body.length());
-    int at = 0;
-    while (at < body.length()) {
-      char c = body.charAt(at++);
-      if (c == '\\') {
-        at = appendEscape(body, at, value);
-        if (at < 0) {
-          return null;
-        }
-      } else {
-        value.append(c);
-        at += c == '\'' ? 1 : 0;
-      }
+  private static void appendMySqlEscape(char escaped, StringBuilder value) {
+    // These two keep their backslash, for the sake of LIKE.
+    if (escaped == '%' || escaped == '_') {
+      value.append('\\');
     }
-    return value.toString();
+    int known = "0bnrtZ".indexOf(escaped);
+    value.append(known < 0 ? escaped : "\0\b\n\r\t\032".charAt(known));
   }
 
   /** Returns the offset after the escape, or -1 if its meaning is not certain. */
-  private static int appendEscape(String body, int at, StringBuilder value) {
+  private static int appendPostgresEscape(String body, int at, StringBuilder value) {
     char escaped = body.charAt(at);
     boolean octal = escaped >= '0' && escaped <= '7';
     if (!octal && "xuU".indexOf(escaped) < 0) {

@@ -1,5 +1,6 @@
 package dev.winnow.internal.sql;
 
+import java.util.HashSet;
 import java.util.Set;
 
 /** The lexical rules of one session: what is a string, a quoted name or a comment. */
@@ -40,6 +41,12 @@ public record Syntax(Set<Feature> features) {
 
   public static Syntax of(Feature... features) {
     return new Syntax(Set.of(features));
+  }
+
+  /** These rules, and one more if the session's settings turn it on. */
+  public Syntax with(Feature feature, boolean on) {
+    Set<Feature> all = new HashSet<>(features);
+    return on && all.add(feature) ? new Syntax(all) : this;
   }
 
   public boolean has(Feature feature) {

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Tokens {
   private final String sql;
   private final Syntax syntax;
+  private final Family family;
   private final BitSet inExecutableComment = new BitSet();
-  private final BitSet dependsOnVersion = new BitSet();
   private TokenKind[] kinds = new TokenKind[32];
   private int[] starts = new int[32];
   private int[] ends = new int[32];
@@ -25,10 +25,12 @@ public final class Tokens {
   private char[] symbols = new char[32];
   private int size;
   private boolean malformed;
+  private boolean dependsOnVersion;
 
   Tokens(String sql, Syntax syntax) {
     this.sql = sql;
     this.syntax = syntax;
+    this.family = Family.of(syntax);
   }
 
   void add(TokenKind kind, int start, int end) {
@@ -52,7 +54,7 @@ public final class Tokens {
 
   void markLastInExecutableComment(boolean versioned) {
     inExecutableComment.set(size - 1);
-    dependsOnVersion.set(size - 1, versioned);
+    dependsOnVersion |= versioned;
   }
 
   void markMalformed() {
@@ -89,6 +91,10 @@ public final class Tokens {
     return syntax;
   }
 
+  Family family() {
+    return family;
+  }
+
   public int size() {
     return size;
   }
@@ -105,7 +111,7 @@ public final class Tokens {
 
   /** Whether some token is run by one server version and is a comment to another. */
   boolean anyDependsOnVersion() {
-    return !dependsOnVersion.isEmpty();
+    return dependsOnVersion;
   }
 
   TokenKind kind(int i) {

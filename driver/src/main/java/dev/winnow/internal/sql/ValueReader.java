@@ -22,7 +22,7 @@ final class ValueReader {
 
   ValueReader(Tokens tokens) {
     this.tokens = tokens;
-    this.family = Family.of(tokens.syntax());
+    this.family = tokens.family();
   }
 
   /** How many parameters the values read so far hold. */
@@ -43,7 +43,7 @@ final class ValueReader {
 
   private ValueText readAny(Span value) {
     Span bare = withoutBrackets(value);
-    Span operand = Casts.operand(tokens, family, bare);
+    Span operand = Casts.operand(tokens, bare);
     int first = operand.from();
     boolean cast = !operand.equals(bare);
     if (operand.to() - first == 1) {

@@ -116,7 +116,7 @@ class InsertFormsTest {
     assertThat(insert.table())
         .containsExactly(new Identifier("s", false), new Identifier("a\"b", true));
     assertThat(insert.tableText()).isEqualTo("s . \"a\"\"b\"");
-    assertThat(insert.tableAlias()).isEqualTo("\"X\"");
+    assertThat(insert.emptyQueryOf("c")).isEqualTo("SELECT c FROM s . \"a\"\"b\" \"X\" WHERE 1=0");
     assertThat(insert.columns())
         .containsExactly(new Identifier("c", false), new Identifier("D", true));
   }
