@@ -33,6 +33,8 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
     SAVEPOINTS_IN_SQL,
     /** A savepoint shadows an older one of the same name, and does not replace it. */
     SAVEPOINT_NAMES_NEST,
+    /** Letter case does not matter in a savepoint's name, even in quotes. */
+    SAVEPOINT_NAMES_IGNORE_CASE,
     /** A savepoint under auto-commit begins a transaction. */
     SAVEPOINT_BEGINS_TRANSACTION,
     /** A SELECT needs no FROM, and means there what an expression means in VALUES. */
@@ -41,6 +43,10 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
     SHARE_LOCK_SEES_LATEST,
     /** A text parameter is compared with another type only if it is sent untyped. */
     STRICT_PARAMETER_TYPES,
+    /** A cast in standard SQL gives a parameter the value that its column would hold. */
+    STANDARD_CASTS,
+    /** A column's default may draw on a sequence, and the information schema shows it. */
+    SEQUENCE_DEFAULTS,
     /** Zero in an identity column asks for the next number, as NULL does. */
     ZERO_GENERATES_KEY,
     /** The generated key of a row that was rolled back is given to the next row. */
@@ -74,9 +80,14 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
   }
 
   public static DatabaseTraits of(KeyDelivery keyDelivery, Trait... traits) {
-    Set<Trait> all = EnumSet.noneOf(Trait.class);
-    Collections.addAll(all, traits);
-    return new DatabaseTraits(keyDelivery, Collections.unmodifiableSet(all));
+    return new DatabaseTraits(keyDelivery, Set.of()).with(traits);
+  }
+
+  public DatabaseTraits with(Trait... more) {
+    Set<Trait> both = EnumSet.noneOf(Trait.class);
+    both.addAll(all);
+    Collections.addAll(both, more);
+    return new DatabaseTraits(keyDelivery, Collections.unmodifiableSet(both));
   }
 
   public boolean has(Trait trait) {

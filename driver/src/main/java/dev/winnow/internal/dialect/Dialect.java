@@ -4,9 +4,12 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Syntax;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,64 +23,77 @@ import org.jspecify.annotations.Nullable;
  * <p>A default assumes only what the SQL and JDBC standards promise, so a new database starts slow
  * and safe. Implementations hold no state, and are shared between threads.
  */
-public interface Dialect {
+public abstract class Dialect {
   /** No row has this key, nor any that a client would count on from it for a statement's rows. */
-  long UNUSED_KEY = 1L << 62;
+  public static final long UNUSED_KEY = 1L << 62;
+
+  private static final String COLUMN_DEFAULT =
+      "SELECT COLUMN_DEFAULT FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
+
+  private final DatabaseTraits traits;
+  private final OwnTableSyntax ownTableSyntax;
+  private final ValueRules valueRules;
+
+  protected Dialect(DatabaseTraits traits, OwnTableSyntax ownTableSyntax, ValueRules valueRules) {
+    this.traits = traits;
+    this.ownTableSyntax = ownTableSyntax;
+    this.valueRules = valueRules;
+  }
 
   /**
    * Judges an error by this database's allow-list.
    *
    * @return null unless the error is known to be one row's fault
    */
-  @Nullable RowError rowError(DatabaseError error);
+  public abstract @Nullable RowError rowError(DatabaseError error);
 
   /** Whether the database has rolled back the whole transaction when it reports this error. */
-  boolean endsTransaction(DatabaseError error);
+  public abstract boolean endsTransaction(DatabaseError error);
 
   /** Whether the error says that the user lacks a privilege. */
-  default boolean deniesAccess(DatabaseError error) {
+  public boolean deniesAccess(DatabaseError error) {
     return error.state().equals("42501");
   }
 
   /** Whether the statement was refused because an earlier error has aborted the transaction. */
-  default boolean transactionAborted(DatabaseError error) {
+  public boolean transactionAborted(DatabaseError error) {
     return false;
   }
 
   /** Whether a commit that fails with this error has aborted the transaction. */
-  default boolean failedCommitAborts(DatabaseError error) {
+  public boolean failedCommitAborts(DatabaseError error) {
     return false;
   }
 
   /** Whether a query failed for its operands: their values, types or collations. */
-  default boolean badOperands(DatabaseError error) {
+  public boolean badOperands(DatabaseError error) {
     return error.state().startsWith("22");
   }
 
   /** Whether the statement or one of its values is wrong, while the session is sound. */
-  default boolean badStatement(DatabaseError error) {
+  public boolean badStatement(DatabaseError error) {
     return Stream.of("07", "0A", "21", "22", "42", "HYC00").anyMatch(error.state()::startsWith);
   }
 
   /** Whether connecting failed because another process has the database's file open. */
-  default boolean fileInUse(DatabaseError error) {
+  public boolean fileInUse(DatabaseError error) {
     return false;
   }
 
   /** What an error says, in one line. */
-  default String summary(DatabaseError error) {
+  public String summary(DatabaseError error) {
     return error.message().lines().findFirst().orElse("");
   }
 
   /** Reads the session's lexical rules, which settings such as {@code sql_mode} change. */
-  Syntax syntax(CatalogSource source) throws DatabaseError;
+  public abstract Syntax syntax(CatalogSource source) throws DatabaseError;
 
   /**
    * Describes the table that a statement in this session would mean by this name.
    *
    * @return null if there is none
    */
-  default @Nullable TableFacts describe(CatalogSource source, List<Identifier> name)
+  public @Nullable TableFacts describe(CatalogSource source, List<Identifier> name)
       throws DatabaseError {
     return source.standardMetadata(name);
   }
@@ -87,33 +103,32 @@ public interface Dialect {
    *
    * @param words the statement's first words, in upper case
    */
-  default boolean commitsImplicitly(List<String> words) {
+  public boolean commitsImplicitly(List<String> words) {
     return false;
   }
 
   /** Whether two names mean one savepoint. A name given through JDBC counts as quoted. */
-  default boolean sameSavepoint(Identifier one, Identifier other) {
-    return (one.quoted() && other.quoted())
-        ? one.text().equals(other.text())
-        : one.text().equalsIgnoreCase(other.text());
+  public boolean sameSavepoint(Identifier one, Identifier other) {
+    boolean exact = one.quoted() && other.quoted() && !has(Trait.SAVEPOINT_NAMES_IGNORE_CASE);
+    return exact ? one.text().equals(other.text()) : one.text().equalsIgnoreCase(other.text());
   }
 
   /** Spells a name from the catalog so that a statement means exactly it. */
-  default String quote(String name) {
+  public String quote(String name) {
     return QuotedNames.doubleQuoted(name);
   }
 
   /** Spells a table's name so that it means that table whatever the session's default schema. */
-  default String quote(TableId table) {
+  public String quote(TableId table) {
     return QuotedNames.qualified(table, this::quote);
   }
 
   /** How this database and its client behave, where a value is enough to say it. */
-  default DatabaseTraits traits() {
-    return DatabaseTraits.CAUTIOUS;
+  public DatabaseTraits traits() {
+    return traits;
   }
 
-  default boolean has(DatabaseTraits.Trait trait) {
+  public boolean has(Trait trait) {
     return traits().has(trait);
   }
 
@@ -124,7 +139,7 @@ public interface Dialect {
    * @param several whether the application would count on from that key, for a statement's rows
    * @return the value that the session now reports; null if it has no such function
    */
-  default @Nullable Object invalidateLastKey(
+  public @Nullable Object invalidateLastKey(
       Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
       throws DatabaseError {
     return null;
@@ -135,7 +150,7 @@ public interface Dialect {
    *
    * @param refusal the row's error, if the database gave one
    */
-  default DatabaseError whyLost(@Nullable DatabaseError refusal, DatabaseError rollbackFailure) {
+  public DatabaseError whyLost(@Nullable DatabaseError refusal, DatabaseError rollbackFailure) {
     return rollbackFailure;
   }
 
@@ -144,31 +159,41 @@ public interface Dialect {
    *
    * @return a key that the default gave, and that no row holds; null if there is none
    */
-  default @Nullable Object invalidateSequence(Backend backend, TableId table, Column key)
+  public @Nullable Object invalidateSequence(Backend backend, TableId table, Column key)
       throws DatabaseError {
+    return has(Trait.SEQUENCE_DEFAULTS) ? drawDefault(backend, COLUMN_DEFAULT, table, key) : null;
+  }
+
+  /**
+   * Works out once a default that draws on a sequence, which moves the sequence on; null if the
+   * column has none.
+   *
+   * @param query gives the default's text for a schema, a table and a column
+   */
+  protected static @Nullable Object drawDefault(
+      Backend backend, String query, TableId table, Column column) throws DatabaseError {
+    for (CatalogRow row :
+        CatalogRow.query(backend, query, table.schema(), table.name(), column.name())) {
+      Mentions mentions = Mentions.of(row.text(0), Syntax.of(Syntax.Feature.BACKTICK_NAMES));
+      if (mentions.hasSequence("NEXTVAL", "(") || mentions.hasSequence("NEXT", "VALUE", "FOR")) {
+        return backend.select(Sql.of("SELECT " + row.text(0))).get(0).get(0);
+      }
+    }
     return null;
   }
 
-  /** Sets the session's last key, where a statement of several rows leaves that of its first. */
-  default void setLastKey(Backend backend, Object key) throws DatabaseError {}
-
   /**
-   * Makes the session report a key that an earlier session generated, or else none that a row
+   * Makes the session report this key of an identity column as its last, or else none that a row
    * holds.
-   *
-   * @param key the identity column's value
    */
-  default void restoreLastKey(Backend backend, TableId table, String identity, Object key)
-      throws DatabaseError {
-    invalidateLastKey(backend, table, identity, false, () -> key);
-  }
+  public void setLastKey(Backend backend, Object key) throws DatabaseError {}
 
-  default OwnTableSyntax ownTableSyntax() {
-    return OwnTableSyntax.STANDARD;
+  public OwnTableSyntax ownTableSyntax() {
+    return ownTableSyntax;
   }
 
   /** Reads what happens to a row on its way into a table. */
-  default TableInsertTraits insertTraits(CatalogSource source, TableFacts table)
+  public TableInsertTraits insertTraits(CatalogSource source, TableFacts table)
       throws DatabaseError {
     return TableInsertTraits.UNKNOWN;
   }
@@ -178,12 +203,12 @@ public interface Dialect {
    *
    * @return text with one {@code ?}; null if that cannot be done for such a column
    */
-  default @Nullable String parameterAs(Column column) {
-    return null;
+  public @Nullable String parameterAs(Column column) {
+    return has(Trait.STANDARD_CASTS) ? ColumnType.standardCast(column) : null;
   }
 
   /** Which of its statement's rows an error names, from 0; -1 if none. */
-  default int rowNamedBy(DatabaseError error) {
+  public int rowNamedBy(DatabaseError error) {
     return -1;
   }
 
@@ -191,37 +216,37 @@ public interface Dialect {
    * The statement that makes the session's last key that of the last of several rows, as it would
    * be had each been a statement of its own; null if it is that already.
    */
-  default @Nullable String lastKeyAfterMerging(int rows) {
+  public @Nullable String lastKeyAfterMerging(int rows) {
     return null;
   }
 
   /** Gets a new session ready, outside any transaction. */
-  default void prepareSession(Backend backend) {}
+  public void prepareSession(Backend backend) {}
 
   /** Makes sure that what has been committed would outlive a kill of this process. */
-  default void flushCommits(Backend backend) throws DatabaseError {}
+  public void flushCommits(Backend backend) throws DatabaseError {}
 
   /** The fetch size that keeps this client from holding a whole result, outside auto-commit. */
-  default int streamingFetchSize(String clientName, int rows) {
+  public int streamingFetchSize(String clientName, int rows) {
     return rows;
   }
 
-  default ValueRules valueRules() {
-    return ValueRules.STANDARD;
+  public ValueRules valueRules() {
+    return valueRules;
   }
 
   /** What the client calls the column of a generated key; null if it uses the column's name. */
-  default @Nullable String generatedKeyLabel() {
+  public @Nullable String generatedKeyLabel() {
     return null;
   }
 
   /** The step between the keys that one statement generates. */
-  default long identityStep(CatalogSource source) throws DatabaseError {
+  public long identityStep(CatalogSource source) throws DatabaseError {
     return 1;
   }
 
   /** Makes a key that no row holds. It costs a query, so it is made only if asked for. */
-  interface Placeholder {
+  public interface Placeholder {
     @Nullable Object make() throws DatabaseError;
   }
 }

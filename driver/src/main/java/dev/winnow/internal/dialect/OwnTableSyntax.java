@@ -28,7 +28,7 @@ public record OwnTableSyntax(
     FREE
   }
 
-  static final OwnTableSyntax STANDARD =
+  public static final OwnTableSyntax STANDARD =
       new OwnTableSyntax(
           "CLOB", "BLOB", "TIMESTAMP", "BIGINT", "BOOLEAN", "", SecondWriter.PLAIN, null);
 }

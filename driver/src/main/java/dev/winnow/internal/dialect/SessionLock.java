@@ -10,7 +10,9 @@ public interface SessionLock {
   int WAIT_SECONDS = 3;
 
   /** Whether it is held by an open transaction, and so needs a session of its own. */
-  boolean inTransaction();
+  default boolean inTransaction() {
+    return false;
+  }
 
   /**
    * Takes the lock, waiting briefly.

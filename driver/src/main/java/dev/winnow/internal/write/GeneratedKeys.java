@@ -110,7 +110,7 @@ public final class GeneratedKeys {
     }
     probes.optional(
         () -> {
-          dialect.restoreLastKey(probes.backend(), row.table().id(), column.name(), key);
+          dialect.setLastKey(probes.backend(), key);
           return key;
         });
   }
