@@ -1,6 +1,7 @@
 package dev.winnow.internal.backend;
 
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,11 @@ public interface InsertShape {
 
   /** Whether the text is one row with parameters, so that its constants are the program's own. */
   boolean template();
+
+  /** The lexical rules of the expressions in its rows. */
+  default Syntax syntax() {
+    return Syntax.of();
+  }
 
   /** Hears which columns the values go to, before any value is asked for. */
   default void fills(List<Column> columns) {}

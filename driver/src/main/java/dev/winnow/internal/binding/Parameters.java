@@ -16,7 +16,6 @@ import java.util.Calendar;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,13 +94,11 @@ public final class Parameters implements Spools.Holder {
   public boolean collectFiles(Set<TemporaryFile> into) {
     List<TemporaryFile> own =
         Stream.concat(Arrays.stream(current), batch.stream().flatMap(Arrays::stream))
-            .mapMulti(
-                (Object bound, Consumer<TemporaryFile> files) -> {
-                  if (bound instanceof SetterCall setterCall
-                      && setterCall.value() instanceof Spool spool) {
-                    files.accept(spool.file());
-                  }
-                })
+            .flatMap(
+                bound ->
+                    bound instanceof SetterCall call && call.value() instanceof Spool spool
+                        ? Stream.of(spool.file())
+                        : Stream.empty())
             .toList();
     into.addAll(own);
     return !own.isEmpty();

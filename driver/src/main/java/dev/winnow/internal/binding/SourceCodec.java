@@ -1,6 +1,7 @@
 package dev.winnow.internal.binding;
 
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.SharedObjects;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -11,13 +12,11 @@ import java.util.Objects;
 /** Writes the sources of rows to one temporary file, and reads them back. */
 public final class SourceCodec {
   private final ValueCodec texts = new ValueCodec();
-  private final List<RowSource.Feed> feeds = new ArrayList<>();
+  private final SharedObjects<RowSource.Feed> feeds = new SharedObjects<>();
 
   public void write(RowSource source, DataOutput out) throws IOException {
-    if (!feeds.contains(source.feed())) {
-      feeds.add(source.feed());
-    }
-    out.writeInt(feeds.indexOf(source.feed()));
+
+    out.writeInt(feeds.numberOf(source.feed()));
     out.writeLong(source.record());
     out.writeLong(source.line());
     texts.write(source.raw(), out);

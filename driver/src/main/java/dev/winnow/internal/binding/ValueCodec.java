@@ -1,5 +1,6 @@
 package dev.winnow.internal.binding;
 
+import dev.winnow.internal.backend.SharedObjects;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Calendar;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -52,8 +52,7 @@ public final class ValueCodec {
 
   private final Serialization serialization = new Serialization();
   // What is small and recurs, or cannot be written, stays in memory and is written as a number.
-  private final List<Object> shared = new ArrayList<>();
-  private final IdentityHashMap<Object, Integer> sharedNumbers = new IdentityHashMap<>();
+  private final SharedObjects<Object> shared = new SharedObjects<>();
 
   @SuppressWarnings("JavaUtilDate")
   public void write(@Nullable Object value, DataOutput out) throws IOException {
@@ -158,14 +157,7 @@ public final class ValueCodec {
   }
 
   private void share(Object value, DataOutput out) throws IOException {
-    int number =
-        sharedNumbers.computeIfAbsent(
-            value,
-            added -> {
-              shared.add(added);
-              return shared.size() - 1;
-            });
-    tag(Tag.SHARED, out).writeInt(number);
+    tag(Tag.SHARED, out).writeInt(shared.numberOf(value));
   }
 
   private static void writeText(String text, DataOutput out) throws IOException {

@@ -3,6 +3,7 @@ package dev.winnow.internal.hierarchy;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.SharedObjects;
 import dev.winnow.internal.backend.TemporaryFile;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Layout;
@@ -16,7 +17,6 @@ import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -32,8 +32,7 @@ final class JournalFile implements AutoCloseable {
   private final TemporaryFile file = new TemporaryFile();
   private final List<Block> blocks = new ArrayList<>();
   // Layouts, columns, links and keys: few, so they stay in memory and are written as numbers.
-  private final List<Object> shared = new ArrayList<>();
-  private final IdentityHashMap<Object, Integer> sharedNumbers = new IdentityHashMap<>();
+  private final SharedObjects<Object> shared = new SharedObjects<>();
 
   JournalFile(RowCodec codec) throws IOException {
     this.codec = codec;
@@ -82,23 +81,23 @@ final class JournalFile implements AutoCloseable {
 
   private void write(JournalEntry entry, boolean newLabel, DataOutput out) throws IOException {
     TableRow row = entry.row();
-    out.writeInt(share(row.layout()));
+    out.writeInt(shared.numberOf(row.layout()));
     codec.writeRow(row.sent(), out);
     out.writeLong(row.position());
     out.writeShort(row.learned().size());
     for (Map.Entry<Column, @Nullable Object> learned : row.learned().entrySet()) {
-      out.writeInt(share(learned.getKey()));
+      out.writeInt(shared.numberOf(learned.getKey()));
       codec.writeValue(learned.getValue(), out);
     }
     out.writeShort(row.storedSpellings().size());
     for (Map.Entry<Link, Object> spelling : row.storedSpellings().entrySet()) {
-      out.writeInt(share(spelling.getKey()));
+      out.writeInt(shared.numberOf(spelling.getKey()));
       codec.writeValue(spelling.getValue(), out);
     }
     codec.writeValue(newLabel ? entry.label().text() : null, out);
     out.writeLong(entry.hierarchy());
     out.writeBoolean(entry.stray());
-    out.writeInt(entry.replaces() == null ? -1 : share(entry.replaces()));
+    out.writeInt(entry.replaces() == null ? -1 : shared.numberOf(entry.replaces()));
   }
 
   private JournalEntry read(DataInput in, HierarchyLabel previous) throws IOException {
@@ -116,15 +115,6 @@ final class JournalFile implements AutoCloseable {
     int replaces = in.readInt();
     return new JournalEntry(
         row, hierarchy, label, stray, replaces < 0 ? null : (KeySpace) shared.get(replaces));
-  }
-
-  private int share(Object object) {
-    return sharedNumbers.computeIfAbsent(
-        object,
-        added -> {
-          shared.add(added);
-          return shared.size() - 1;
-        });
   }
 
   @Override

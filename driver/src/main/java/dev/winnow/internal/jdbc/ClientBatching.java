@@ -45,8 +45,7 @@ enum ClientBatching {
     }
     // In one statement a subquery misses the earlier rows, and in bulk it is worked out only once.
     if (mergeLimits == null
-        || (rows.get(0).computed()
-            && Mentions.subqueryIn(sql, rows.get(0).insert().text().syntax()))) {
+        || (rows.get(0).computed() && Mentions.subqueryIn(sql, rows.get(0).insert().syntax()))) {
       return false;
     }
     for (int i = 0; this == BULK && i < rows.size(); i++) {

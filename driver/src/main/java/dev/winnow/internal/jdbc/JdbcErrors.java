@@ -68,12 +68,8 @@ public final class JdbcErrors {
     Object result = get(e, "getResultCode");
     try {
       // An extended code that the driver does not know is -1.
-      if (result != null
-          && result.getClass().getField("code").get(result) instanceof Integer code
-          && code > 0) {
-        return code;
-      }
-      return e.getErrorCode();
+      Object extended = result == null ? null : result.getClass().getField("code").get(result);
+      return extended instanceof Integer code && code > 0 ? code : e.getErrorCode();
     } catch (ReflectiveOperationException notSqlite) {
       return e.getErrorCode();
     }

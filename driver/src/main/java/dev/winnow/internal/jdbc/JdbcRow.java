@@ -48,7 +48,7 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
     }
     return value == null || text.form() == ValueText.Form.EXPRESSION
         ? value
-        : RecordedValues.withCast(value, text.text(), insert().text().syntax());
+        : RecordedValues.withCast(value, text.text(), insert().syntax());
   }
 
   private @Nullable Object value(ValueText value, boolean recorded) {

@@ -1,10 +1,12 @@
 package dev.winnow.internal.statement;
 
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.TextInsertShape;
+import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.ReturningList;
+import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.ValueText;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <P> the front's form of a bound parameter
  */
-public abstract class TextInsert<P> implements TextInsertShape {
+public abstract class TextInsert<P> implements InsertShape {
   /** All that an insert is apart from its text. Those that read a text alike are equal. */
   public interface Context<P> {
     TextInsert<P> read(String sql);
@@ -56,9 +58,33 @@ public abstract class TextInsert<P> implements TextInsertShape {
 
   protected abstract Context<P> context();
 
-  @Override
   public final InsertText text() {
     return text;
+  }
+
+  @Override
+  public final List<Identifier> table() {
+    return text.table();
+  }
+
+  @Override
+  public final @Nullable List<Identifier> columns() {
+    return text.columns();
+  }
+
+  @Override
+  public final boolean upsert() {
+    return text.upsert();
+  }
+
+  @Override
+  public final boolean ignoresIdentityValues() {
+    return text.ignoresIdentityValues();
+  }
+
+  @Override
+  public final Syntax syntax() {
+    return text.syntax();
   }
 
   public final int rowCount() {

@@ -4,13 +4,11 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.TextInsertShape;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Mentions;
-import dev.winnow.internal.sql.Syntax;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -195,11 +193,7 @@ public final class Expressions {
   }
 
   static Mentions mentions(TableRow row, Row.Expression expression) {
-    return Mentions.of(
-        expression.sql(),
-        row.sent().insert() instanceof TextInsertShape insert
-            ? insert.text().syntax()
-            : Syntax.of());
+    return Mentions.of(expression.sql(), row.sent().insert().syntax());
   }
 
   private void learn(List<Place> places) throws DatabaseError {

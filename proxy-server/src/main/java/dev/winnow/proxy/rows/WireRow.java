@@ -90,8 +90,7 @@ public final class WireRow extends TextRow<WireInsert, Parameter> {
   @Override
   protected boolean mergeable() {
     boolean standsAlone =
-        computed()
-            && (source() == null || Mentions.subqueryIn(tuple().text(), insert().text().syntax()));
+        computed() && (source() == null || Mentions.subqueryIn(tuple().text(), insert().syntax()));
     return pins() == null && !standsAlone && !oneOfSeveral();
   }
 

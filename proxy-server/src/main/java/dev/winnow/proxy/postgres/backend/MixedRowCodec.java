@@ -1,32 +1,24 @@
 package dev.winnow.proxy.postgres.backend;
 
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.SharedObjects;
 import dev.winnow.internal.binding.SourceCodec;
 import dev.winnow.proxy.rows.WireRowCodec;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 
 /** Journals the rows of INSERT texts and of COPYs side by side. */
 final class MixedRowCodec extends WireRowCodec {
   private static final int OF_INSERT = -1;
 
-  private final Map<SelfSentRow.Sender, Integer> numbers = new HashMap<>();
-  private final List<SelfSentRow.Sender> senders = new ArrayList<>();
+  private final SharedObjects<SelfSentRow.Sender> senders = new SharedObjects<>();
   private final SourceCodec sources = new SourceCodec();
 
   @Override
   public void writeRow(Row row, DataOutput out) throws IOException {
     if (row instanceof SelfSentRow own) {
-      int number = numbers.computeIfAbsent(own.sender(), sender -> senders.size());
-      if (number == senders.size()) {
-        senders.add(own.sender());
-      }
-      out.writeInt(number);
+      out.writeInt(senders.numberOf(own.sender()));
       sources.write(own.source(), out);
       own.sender().writeRow(row, out);
     } else {

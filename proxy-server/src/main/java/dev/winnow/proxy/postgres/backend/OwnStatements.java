@@ -8,6 +8,7 @@ import dev.winnow.proxy.postgres.message.FrontendWriter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -158,12 +159,7 @@ public final class OwnStatements {
     server.await();
     Diagnostic error = exchange.error();
     if (error != null) {
-      for (StatementCache.Key key :
-          parsed.subList(Math.min(exchange.parsed(), parsed.size()), parsed.size())) {
-        if (key != null) {
-          cache.remove(key);
-        }
-      }
+      parsed.stream().skip(exchange.parsed()).filter(Objects::nonNull).forEach(cache::remove);
       if (error.state().equals("26000") || error.state().equals("0A000")) {
         cache.invalidate();
       }
