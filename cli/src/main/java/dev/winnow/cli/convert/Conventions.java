@@ -2,7 +2,7 @@ package dev.winnow.cli.convert;
 
 import org.jspecify.annotations.Nullable;
 
-/** How one file spells numbers and dates, where a value does not show it. */
+/** How one file spells numbers and dates, where neither a value nor the user says it. */
 public interface Conventions {
   /** What a value proves of its file. */
   enum Clue {
@@ -11,12 +11,6 @@ public interface Conventions {
     DAY_FIRST,
     MONTH_FIRST
   }
-
-  /** The user's decimal sign; null if none was given. */
-  @Nullable Clue givenSign();
-
-  /** The user's pattern for dates; null if none was given. */
-  @Nullable DatePattern givenPattern();
 
   /**
    * Finds the decimal sign, for a number that has a comma or may have a point between thousands.

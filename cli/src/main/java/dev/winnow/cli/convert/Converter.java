@@ -31,16 +31,19 @@ public final class Converter implements CellReader {
   private final NumberParser numbers;
   private final DateParser dates;
 
-  public Converter(Conventions conventions) {
-    this.numbers = new NumberParser(conventions);
-    this.dates = new DateParser(conventions);
+  /** The decimal sign and the dates' pattern are the user's, and null if none was given. */
+  public Converter(
+      Conventions.@Nullable Clue sign, @Nullable DatePattern pattern, Conventions conventions) {
+    this.numbers = new NumberParser(sign, conventions);
+    this.dates = new DateParser(pattern, conventions);
   }
 
   /** What a cell proves of how its file spells numbers or dates; null if nothing. */
   public static Conventions.@Nullable Clue clue(Field field, String text) {
-    return field.numeric()
-        ? NumberParser.clue(Conventions.bare(text))
-        : field.dated() ? DateParser.clue(Conventions.bare(text)) : null;
+    return switch (field.kind()) {
+      case DATE, TIMESTAMP, ZONED_TIMESTAMP -> DateParser.clue(Conventions.bare(text));
+      default -> field.numeric() ? NumberParser.clue(Conventions.bare(text)) : null;
+    };
   }
 
   @Override

@@ -27,9 +27,11 @@ final class DateParser {
           Pattern.compile(WEEKDAY + DAY + "[-/ ]?" + MONTH + ",?[-/ ]?" + YEAR),
           Pattern.compile(WEEKDAY + MONTH + "[-/ ]" + DAY + ",?[-/ ]" + YEAR));
 
+  private final @Nullable DatePattern given;
   private final Conventions conventions;
 
-  DateParser(Conventions conventions) {
+  DateParser(@Nullable DatePattern given, Conventions conventions) {
+    this.given = given;
     this.conventions = conventions;
   }
 
@@ -39,7 +41,6 @@ final class DateParser {
   }
 
   ParsedTime read(String text) throws UnconvertibleValue, AmbiguousValue {
-    DatePattern given = conventions.givenPattern();
     ParsedTime moment = given == null ? null : given.read(text);
     if (moment != null) {
       return moment;

@@ -61,12 +61,6 @@ public record Field(Column column, ValueKind kind, boolean asText, ValueRule rul
     };
   }
 
-  public boolean dated() {
-    return kind == ValueKind.DATE
-        || kind == ValueKind.TIMESTAMP
-        || kind == ValueKind.ZONED_TIMESTAMP;
-  }
-
   private static Map<String, String> typeNames(TableId table, Connection connection)
       throws SQLException {
     DatabaseMetaData catalog = connection.getMetaData();

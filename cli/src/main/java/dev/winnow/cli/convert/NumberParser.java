@@ -18,9 +18,11 @@ final class NumberParser {
   private static final Pattern THOUSANDS = Pattern.compile("[-+\\u2212]?[1-9]\\d{0,2}\\.000");
   private static final Pattern NOT_FINITE = Pattern.compile("NaN|[-+]?Inf(inity)?");
 
+  private final @Nullable Clue givenSign;
   private final Conventions conventions;
 
-  NumberParser(Conventions conventions) {
+  NumberParser(@Nullable Clue givenSign, Conventions conventions) {
+    this.givenSign = givenSign;
     this.conventions = conventions;
   }
 
@@ -40,7 +42,7 @@ final class NumberParser {
     if (text.length() <= DIGITS_OF_A_LONG && plainPoint(text) == text.length()) {
       return narrowest(Long.parseLong(text));
     }
-    if (!literal && conventions.givenSign() == null && THOUSANDS.matcher(usual(text)).matches()) {
+    if (!literal && givenSign == null && THOUSANDS.matcher(usual(text)).matches()) {
       conventions.requireShownSign();
     }
     BigDecimal number = exact(text, literal);
@@ -110,9 +112,7 @@ final class NumberParser {
     // Only with three digits after it may a point lie between thousands.
     boolean plain =
         point == text.length()
-            || (point >= 0
-                && text.length() - point != 4
-                && conventions.givenSign() != Clue.DECIMAL_COMMA);
+            || (point >= 0 && text.length() - point != 4 && givenSign != Clue.DECIMAL_COMMA);
     try {
       BigDecimal number = new BigDecimal(literal || plain ? text : respelled(usual(text)));
       if (Math.abs((long) number.scale()) > MAX_DIGITS) {
@@ -130,7 +130,7 @@ final class NumberParser {
     if (!point && !comma) {
       throw new UnconvertibleValue("is not a number (see --null)");
     }
-    Clue sign = conventions.givenSign();
+    Clue sign = givenSign;
     if (sign == null) {
       sign =
           !comma || (text.indexOf(',') < 0 && text.indexOf('.') < 0)
@@ -200,14 +200,7 @@ final class NumberParser {
     String grouped =
         "[1-9]\\d{0,2}([" + separator + " '\\u00a0\\u202f\\u2019])\\d{3}(?:\\1\\d{3})*+";
     String fraction = "(?:" + sign + "\\d*+)?";
-    return Pattern.compile(
-        "[-+\\u2212]?(?:"
-            + grouped
-            + fraction
-            + "|(?:\\d++"
-            + fraction
-            + "|"
-            + sign
-            + "\\d++)(?:[eE][-+]?\\d++)?)");
+    String ungrouped = "(?:\\d++" + fraction + "|" + sign + "\\d++)(?:[eE][-+]?\\d++)?";
+    return Pattern.compile("[-+\\u2212]?(?:" + grouped + fraction + "|" + ungrouped + ")");
   }
 }

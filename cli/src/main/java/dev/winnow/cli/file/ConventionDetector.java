@@ -6,33 +6,26 @@ import dev.winnow.cli.convert.CellReader;
 import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.Conventions.Clue;
 import dev.winnow.cli.convert.Converter;
-import dev.winnow.cli.convert.DatePattern;
 import dev.winnow.cli.loader.InputRow;
-import dev.winnow.cli.loader.RowReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Settles a doubtful number or date by the user's flags, or else by the rest of its file. */
+/** Settles a doubtful number or date by the rest of its file. */
 public final class ConventionDetector implements Conventions {
   /** A file, as far as it gives clues. */
   public interface Sample {
     String name();
 
-    /**
-     * Reads the rows from the start.
-     *
-     * @param cells gives the value of each text
-     * @param progress is told of the stored bytes as they are read
-     */
-    RowReader open(CellReader cells, LongConsumer progress) throws IOException;
+    /** Reads rows from the start while more are wanted, with the values that the cells give. */
+    void survey(CellReader cells, Predicate<InputRow> wantsMore) throws IOException;
 
     /** Whether its form suggests a country that writes decimal commas. */
     default boolean mayHaveDecimalCommas() {
@@ -43,33 +36,19 @@ public final class ConventionDetector implements Conventions {
   private static final int ENOUGH_CLUES = 1_000;
 
   private final Sample file;
-  private final FileSettings settings;
   private final Consumer<String> notes;
-  private final Map<Clue, Integer> clues = new EnumMap<>(Clue.class);
   private final Map<Character, Map<Clue, Integer>> dateClues = new HashMap<>();
-  private boolean numbersSurveyed;
+  private @Nullable Map<Clue, Integer> signClues;
 
-  ConventionDetector(Sample file, FileSettings settings, Consumer<String> notes) {
+  ConventionDetector(Sample file, Consumer<String> notes) {
     this.file = file;
-    this.settings = settings;
     this.notes = notes;
   }
 
   @Override
-  public @Nullable Clue givenSign() {
-    return settings.decimalSign();
-  }
-
-  @Override
-  public @Nullable DatePattern givenPattern() {
-    return settings.datePattern();
-  }
-
-  @Override
   public Clue sign(String number, @Nullable Clue own) throws AmbiguousValue {
-    surveyNumbers();
-    int points = count(Clue.DECIMAL_POINT);
-    int commas = count(Clue.DECIMAL_COMMA);
+    int points = signClues().getOrDefault(Clue.DECIMAL_POINT, 0);
+    int commas = signClues().getOrDefault(Clue.DECIMAL_COMMA, 0);
     if (points == 0 && commas > 0) {
       return Clue.DECIMAL_COMMA;
     }
@@ -87,8 +66,7 @@ public final class ConventionDetector implements Conventions {
 
   @Override
   public void requireShownSign() throws AmbiguousValue {
-    surveyNumbers();
-    if (clues.isEmpty()) {
+    if (signClues().isEmpty()) {
       throw new AmbiguousValue(
           "may have a decimal sign or a separator between thousands. Give --decimal-point or --decimal-comma.");
     }
@@ -118,18 +96,14 @@ public final class ConventionDetector implements Conventions {
     return dayFirst ? Clue.DAY_FIRST : Clue.MONTH_FIRST;
   }
 
-  private void surveyNumbers() {
-    if (!numbersSurveyed) {
-      numbersSurveyed = true;
-      clues.putAll(gather(Clue.DECIMAL_POINT, Clue.DECIMAL_COMMA, text -> true));
-      if (count(Clue.DECIMAL_POINT) == 0 && count(Clue.DECIMAL_COMMA) > 0) {
+  private Map<Clue, Integer> signClues() {
+    if (signClues == null) {
+      signClues = gather(Clue.DECIMAL_POINT, Clue.DECIMAL_COMMA, text -> true);
+      if (signClues.keySet().equals(Set.of(Clue.DECIMAL_COMMA))) {
         notes.accept(file.name() + " has decimal commas, and is read so.");
       }
     }
-  }
-
-  private int count(Clue clue) {
-    return clues.getOrDefault(clue, 0);
+    return signClues;
   }
 
   private static int separator(String date) {
@@ -151,15 +125,16 @@ public final class ConventionDetector implements Conventions {
           }
           return text;
         };
-    try (RowReader rows = file.open(watcher, bytes -> {})) {
-      InputRow row;
-      while (found.getOrDefault(one, 0) + found.getOrDefault(other, 0) < ENOUGH_CLUES
-          && (row = rows.next()) != null) {
-        if (row.source().raw() == null) {
-          ofRecord.forEach(clue -> found.merge(clue, 1, Integer::sum));
-        }
-        ofRecord.clear();
-      }
+    try {
+      file.survey(
+          watcher,
+          row -> {
+            if (row.source().raw() == null) {
+              ofRecord.forEach(clue -> found.merge(clue, 1, Integer::sum));
+            }
+            ofRecord.clear();
+            return found.getOrDefault(one, 0) + found.getOrDefault(other, 0) < ENOUGH_CLUES;
+          });
     } catch (IOException failure) {
       throw Failure.of(failure);
     }

@@ -7,7 +7,7 @@ import dev.winnow.cli.convert.CellReader;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.convert.UnconvertibleValue;
 import dev.winnow.cli.loader.InputRow;
-import dev.winnow.cli.loader.RowShape;
+import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.ErrorCode;

@@ -1,15 +1,19 @@
 package dev.winnow.cli.file;
 
+import dev.winnow.cli.convert.CellReader;
 import dev.winnow.cli.convert.Converter;
 import dev.winnow.cli.loader.InputRow;
-import dev.winnow.cli.loader.RowReader;
+import dev.winnow.cli.loader.RowSink;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One input file, and the table that it is for. A format is a subclass, which cuts the bytes into
@@ -24,17 +28,25 @@ public abstract class TableFile implements ConventionDetector.Sample {
    *
    * @param tables where nested rows find theirs
    * @param notes is told what was found out about the input, which the user should know
+   * @param progress is told of the stored bytes as they are read for the load itself
    */
   public record Source(
       InputBytes bytes,
       TargetTable table,
       TargetTables tables,
       FileSettings settings,
-      Consumer<String> notes) {
-    /** Reads the bytes as text, from the start. */
-    public TextLines lines(LongConsumer progress) throws IOException {
-      return new TextLines(bytes, settings.encoding(), progress);
+      Consumer<String> notes,
+      LongConsumer progress) {
+    /** Reads the bytes as text, from the start, which does not count as progress. */
+    public TextLines lines() throws IOException {
+      return new TextLines(bytes, settings.encoding(), count -> {});
     }
+  }
+
+  /** One reading of the file. */
+  protected interface RowReader {
+    /** Null after the last. */
+    @Nullable InputRow next();
   }
 
   protected final Source source;
@@ -43,7 +55,12 @@ public abstract class TableFile implements ConventionDetector.Sample {
 
   protected TableFile(Source source) {
     this.source = source;
-    this.converter = new Converter(new ConventionDetector(this, source.settings(), source.notes()));
+    FileSettings settings = source.settings();
+    this.converter =
+        new Converter(
+            settings.decimalSign(),
+            settings.datePattern(),
+            new ConventionDetector(this, source.notes()));
   }
 
   @Override
@@ -56,8 +73,25 @@ public abstract class TableFile implements ConventionDetector.Sample {
   }
 
   /** Reads the rows, with their values converted. */
-  public final RowReader rows(LongConsumer progress) throws IOException {
-    return open(converter, progress);
+  public final void read(RowSink sink) throws IOException, SQLException {
+    try (TextLines text =
+        new TextLines(source.bytes(), source.settings().encoding(), source.progress())) {
+      RowReader rows = reader(text, converter);
+      for (InputRow row = rows.next(); row != null; row = rows.next()) {
+        sink.add(row);
+      }
+    }
+  }
+
+  @Override
+  public final void survey(CellReader cells, Predicate<InputRow> wantsMore) throws IOException {
+    try (TextLines text = source.lines()) {
+      RowReader rows = reader(text, cells);
+      InputRow row = rows.next();
+      while (row != null && wantsMore.test(row)) {
+        row = rows.next();
+      }
+    }
   }
 
   /**
@@ -65,7 +99,7 @@ public abstract class TableFile implements ConventionDetector.Sample {
    */
   public long maxRecords() throws IOException {
     if (lines < 0) {
-      try (TextLines text = source.lines(bytes -> {})) {
+      try (TextLines text = source.lines()) {
         while (text.next() != null) {
           // Only their number matters.
         }
@@ -84,14 +118,18 @@ public abstract class TableFile implements ConventionDetector.Sample {
   public final Set<TargetTable> nestedTables() throws IOException {
     Set<TargetTable> nested = new HashSet<>();
     if (mayNest()) {
-      try (RowReader rows = open((field, text, literal) -> text, bytes -> {})) {
-        for (InputRow row = rows.next(); row != null; row = rows.next()) {
-          row.descendants().forEach(child -> nested.add(child.shape().target()));
-        }
-      }
+      survey(
+          (field, text, literal) -> text,
+          row -> {
+            row.descendants().forEach(child -> nested.add(child.shape().target()));
+            return true;
+          });
     }
     return nested;
   }
+
+  /** Makes rows of the lines, from the first on. */
+  protected abstract RowReader reader(TextLines lines, CellReader cells);
 
   /** Names a line for messages. */
   protected final String place(long line) {

@@ -1,8 +1,7 @@
 package dev.winnow.cli.format;
 
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.RecordType;
 import dev.winnow.cli.file.TextLines;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -10,7 +9,7 @@ import java.util.Iterator;
 import java.util.List;
 
 /** The fields of the record that FastCSV read last, and which of them were in quotes. */
-final class CsvFields extends CsvCallbackHandler<CsvFields> {
+final class CsvFields extends AbstractBaseCsvCallbackHandler<CsvFields> {
   private final List<String> texts = new ArrayList<>();
   private final BitSet quoted = new BitSet();
 
@@ -55,36 +54,21 @@ final class CsvFields extends CsvCallbackHandler<CsvFields> {
   }
 
   @Override
-  protected RecordType getRecordType() {
-    return RecordType.DATA;
-  }
-
-  @Override
-  protected int getFieldCount() {
-    return texts.size();
-  }
-
-  @Override
-  protected void beginRecord(long line) {
+  protected void handleBegin(long line) {
     texts.clear();
     quoted.clear();
   }
 
   @Override
-  protected void addField(char[] buffer, int offset, int length, boolean inQuotes) {
+  protected void handleField(int index, char[] buffer, int offset, int length, boolean inQuotes) {
     if (inQuotes) {
-      quoted.set(texts.size());
+      quoted.set(index);
     }
     texts.add(length == 0 ? "" : new String(buffer, offset, length));
   }
 
   @Override
-  protected void setComment(char[] buffer, int offset, int length) {
-    throw new IllegalStateException("Comments are not turned on.");
-  }
-
-  @Override
-  protected void setEmpty() {
+  protected void handleEmpty() {
     texts.add("");
   }
 

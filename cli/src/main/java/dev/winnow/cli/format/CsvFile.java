@@ -10,15 +10,13 @@ import dev.winnow.cli.file.RowBuilder;
 import dev.winnow.cli.file.TableFile;
 import dev.winnow.cli.file.TextLines;
 import dev.winnow.cli.loader.InputRow;
-import dev.winnow.cli.loader.RowReader;
-import dev.winnow.cli.loader.RowShape;
+import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.ValueKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +30,8 @@ final class CsvFile extends TableFile {
 
   private final FileSettings settings;
   private final Start start;
+  private final CsvHeader header;
+  private final RowShape shape;
 
   /**
    * Finds the header, and fails if it does not fit the table, or if rows may lie above it.
@@ -42,7 +42,7 @@ final class CsvFile extends TableFile {
     super(source);
     this.settings = source.settings();
     List<String> seen = new ArrayList<>();
-    try (TextLines lines = source.lines(bytes -> {})) {
+    try (TextLines lines = source.lines()) {
       this.start = findStart(lines, seen, Objects.toString(settings.delimiter(), usualDelimiters));
     }
     int above = start.titleLines();
@@ -53,7 +53,15 @@ final class CsvFile extends TableFile {
                 .formatted(name(), above + 1, i + 1));
       }
     }
-    rows(bytes -> {}).close();
+    try (TextLines lines = source.lines()) {
+      CsvRecords records = new CsvRecords(lines, start.delimiter(), above);
+      CsvFields first = settings.header() ? records.next() : null;
+      this.header =
+          first == null
+              ? CsvHeader.none(table())
+              : CsvHeader.of(first, table(), settings, place(records.line()));
+    }
+    this.shape = table().shape(header.fields().stream().filter(Objects::nonNull).toList());
     if (above > 0) {
       source
           .notes()
@@ -64,14 +72,12 @@ final class CsvFile extends TableFile {
   }
 
   @Override
-  public RowReader open(CellReader cells, LongConsumer progress) throws IOException {
-    TextLines lines = source.lines(progress);
-    try {
-      return new Reader(lines, cells);
-    } catch (Failure failure) {
-      lines.close();
-      throw failure;
+  protected RowReader reader(TextLines lines, CellReader values) {
+    CsvRecords records = new CsvRecords(lines, start.delimiter(), start.titleLines());
+    if (settings.header()) {
+      records.next();
     }
+    return () -> nextRow(records, values);
   }
 
   @Override
@@ -80,12 +86,12 @@ final class CsvFile extends TableFile {
   }
 
   /** A title fills few cells, and names one column at most, beside its value. */
-  private boolean mayBeData(String line, String header) {
+  private boolean mayBeData(String line, String headerLine) {
     List<String> cells = filled(line);
     long named = cells.stream().filter(table()::knows).count();
     return named > 1
         || (named == 1 && cells.size() == 1)
-        || (cells.size() > 1 && cells.size() * 2 > filled(header).size());
+        || (cells.size() > 1 && cells.size() * 2 > filled(headerLine).size());
   }
 
   private List<String> filled(String line) {
@@ -96,7 +102,7 @@ final class CsvFile extends TableFile {
 
   /** The first line that is a whole header, or else the one that names the most columns. */
   private Start findStart(TextLines lines, List<String> seen, String delimiters) {
-    boolean header = settings.header();
+    boolean headed = settings.header();
     Start best = null;
     long most = 0;
     for (int above = 0; above <= MAX_TITLE_LINES; above++) {
@@ -109,18 +115,18 @@ final class CsvFile extends TableFile {
         continue;
       }
       if (best == null) {
-        best = new Start(delimiters.charAt(0), header ? above : 0);
+        best = new Start(delimiters.charAt(0), headed ? above : 0);
       }
       for (int i = 0; i < delimiters.length(); i++) {
         char delimiter = delimiters.charAt(i);
         List<String> cells = CsvFields.guess(line, delimiter).texts();
-        long named = header ? cells.stream().filter(table()::knows).count() : 0;
-        if (header
+        long named = headed ? cells.stream().filter(table()::knows).count() : 0;
+        if (headed
             ? named > 1
                 && cells.stream()
                     .allMatch(cell -> table().knows(cell) || cell.isBlank() || settings.skips(cell))
             : cells.size() == table().positional().size()) {
-          return new Start(delimiter, header ? above : 0);
+          return new Start(delimiter, headed ? above : 0);
         }
         if (named > most) {
           most = named;
@@ -131,106 +137,69 @@ final class CsvFile extends TableFile {
     return best == null ? new Start(delimiters.charAt(0), 0) : best;
   }
 
-  private final class Reader implements RowReader {
-    private final TextLines lines;
-    private final CellReader values;
-    private final CsvRecords records;
-    private final CsvHeader header;
-    private final RowShape shape;
-    private long record;
-
-    Reader(TextLines lines, CellReader values) {
-      this.lines = lines;
-      this.values = values;
-      for (int i = 0; i < start.titleLines(); i++) {
-        lines.next();
-      }
-      this.records = new CsvRecords(lines, start.delimiter());
-      CsvFields first = settings.header() ? nextFilled() : null;
-      this.header =
-          first == null
-              ? CsvHeader.none(table())
-              : CsvHeader.of(first, table(), settings, place(records.line()));
-      this.shape = table().shape(header.fields().stream().filter(Objects::nonNull).toList());
-    }
-
-    @Override
-    public @Nullable InputRow next() {
-      CsvFields cells = nextFilled();
-      if (cells == null) {
-        return null;
-      }
-      RowBuilder builder = new RowBuilder(shape, values, name(), ++record, records.line());
-      List<String> texts = cells.texts();
-      boolean quotesTell = !(header.allQuoted() && cells.allQuoted());
-      String problem = records.problem() == null ? problem(texts) : records.problem();
-      if (problem != null) {
-        builder.malformed(problem, records.raw());
-      }
-      int position = 0;
-      for (int i = 0; i < header.fields().size() && i < texts.size(); i++) {
-        Field field = header.fields().get(i);
-        if (field != null) {
-          String text = texts.get(i);
-          if (header.padded() && i > 0 && !cells.quoted(i) && text.startsWith(" ")) {
-            text = text.substring(1);
-          }
-          if (!isNull(field, text, quotesTell && cells.quoted(i))) {
-            builder.set(position, text, false);
-          }
-          position++;
-        }
-      }
-      for (Column key : table().keysToState()) {
-        if (shape.position(key) >= 0) {
-          builder.require(key);
-        }
-      }
-      return builder.row(records.characters(), List.of());
-    }
-
-    private @Nullable String problem(List<String> texts) {
-      int width = header.fields().size();
-      if (texts.size() != width) {
-        return "the record has " + Terminal.counted(texts.size(), "field") + ", not " + width;
-      }
-      if (texts.equals(header.texts())) {
-        return "the record repeats the header";
-      }
-      for (int i = 0; i < header.texts().size(); i++) {
-        if (header.fields().get(i) == null
-            && header.texts().get(i).isBlank()
-            && !texts.get(i).isBlank()
-            && !settings.skips("")) {
-          return "field " + (i + 1) + " has a value and no heading (see --skip-column '')";
-        }
-        if (header.padded() && texts.get(i).startsWith(" \"")) {
-          return "a space comes before an opening quote";
-        }
-      }
+  private @Nullable InputRow nextRow(CsvRecords records, CellReader values) {
+    CsvFields cells = records.next();
+    if (cells == null) {
       return null;
     }
-
-    private boolean isNull(Field field, String text, boolean quoted) {
-      if (field.kind() != ValueKind.TEXT) {
-        String bare = Conventions.bare(text);
-        return bare.isEmpty() || settings.nulls().contains(bare);
+    long record = records.number() - (settings.header() ? 1 : 0);
+    RowBuilder builder = new RowBuilder(shape, values, name(), record, records.line());
+    List<String> texts = cells.texts();
+    boolean quotesTell = !(header.allQuoted() && cells.allQuoted());
+    String problem = records.problem() == null ? problem(texts) : records.problem();
+    if (problem != null) {
+      builder.malformed(problem, records.raw());
+    }
+    int position = 0;
+    for (int i = 0; i < header.fields().size() && i < texts.size(); i++) {
+      Field field = header.fields().get(i);
+      if (field != null) {
+        String text = texts.get(i);
+        if (header.padded() && i > 0 && !cells.quoted(i) && text.startsWith(" ")) {
+          text = text.substring(1);
+        }
+        if (!isNull(field, text, quotesTell && cells.quoted(i))) {
+          builder.set(position, text, false);
+        }
+        position++;
       }
-      return !quoted
-          && (settings.nulls().isEmpty() ? text.isEmpty() : settings.nulls().contains(text));
     }
-
-    private @Nullable CsvFields nextFilled() {
-      CsvFields cells = records.next();
-      while (cells != null && cells.blank() && records.problem() == null) {
-        cells = records.next();
+    for (Column key : table().keysToState()) {
+      if (shape.position(key) >= 0) {
+        builder.require(key);
       }
-      return cells;
     }
+    return builder.row(records.characters(), List.of());
+  }
 
-    @Override
-    public void close() throws IOException {
-      lines.close();
+  private @Nullable String problem(List<String> texts) {
+    int width = header.fields().size();
+    if (texts.size() != width) {
+      return "the record has " + Terminal.counted(texts.size(), "field") + ", not " + width;
     }
+    if (texts.equals(header.texts())) {
+      return "the record repeats the header";
+    }
+    for (int i = 0; i < header.texts().size(); i++) {
+      if (header.fields().get(i) == null
+          && header.texts().get(i).isBlank()
+          && !texts.get(i).isBlank()
+          && !settings.skips("")) {
+        return "field " + (i + 1) + " has a value and no heading (see --skip-column '')";
+      }
+      if (header.padded() && texts.get(i).startsWith(" \"")) {
+        return "a space comes before an opening quote";
+      }
+    }
+    return null;
+  }
+
+  private boolean isNull(Field field, String text, boolean quoted) {
+    if (field.kind() != ValueKind.TEXT) {
+      String bare = Conventions.bare(text);
+      return bare.isEmpty() || settings.nulls().contains(bare);
+    }
+    return !quoted
+        && (settings.nulls().isEmpty() ? text.isEmpty() : settings.nulls().contains(text));
   }
 }

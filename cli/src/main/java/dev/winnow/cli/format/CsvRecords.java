@@ -28,17 +28,30 @@ final class CsvRecords {
   private final List<String> taken = new ArrayList<>();
   private Iterator<CsvFields> parser;
   private long takenCharacters;
+  private long number;
   private long line;
   private @Nullable String problem;
 
-  CsvRecords(TextLines lines, char delimiter) {
+  CsvRecords(TextLines lines, char delimiter, int titleLines) {
+    for (int i = 0; i < titleLines; i++) {
+      lines.next();
+    }
     this.lines = lines;
     this.delimiter = delimiter;
     this.parser = newParser();
   }
 
-  /** The next record's fields, which hold until the next call; null after the last. */
+  /** The fields of the next record that is not blank, until the next call; null after the last. */
   @Nullable CsvFields next() {
+    CsvFields cells = parse();
+    while (cells != null && cells.blank() && problem == null) {
+      cells = parse();
+    }
+    number++;
+    return cells;
+  }
+
+  private @Nullable CsvFields parse() {
     taken.clear();
     takenCharacters = 0;
     problem = null;
@@ -59,6 +72,11 @@ final class CsvRecords {
       return firstLineAlone(
           taken.size() == 1 ? "text follows a closing quote" : "a quote is not closed");
     }
+  }
+
+  /** The record's number, from 1. */
+  long number() {
+    return number;
   }
 
   /** The line on which the record starts. */

@@ -6,24 +6,16 @@ import java.io.IOException;
 import java.util.Locale;
 
 /**
- * The formats that can be loaded. A new one is a subclass of {@link TableFile}, and a line here.
+ * The formats that can be loaded. A new one is a subclass of {@link TableFile}, and a case here.
  */
 public enum FileFormat {
-  CSV(source -> new CsvFile(source, ",;\t|"), "csv"),
-  TSV(source -> new CsvFile(source, "\t,;|"), "tsv", "tab"),
-  JSONL(JsonLinesFile::new, "jsonl", "ndjson", "json");
-
-  private interface Opener {
-    TableFile open(TableFile.Source source) throws IOException;
-  }
-
-  @SuppressWarnings("ImmutableEnumChecker") // The openers hold no state.
-  private final Opener opener;
+  CSV("csv"),
+  TSV("tsv", "tab"),
+  JSONL("jsonl", "ndjson", "json");
 
   private final String extensions;
 
-  FileFormat(Opener opener, String... extensions) {
-    this.opener = opener;
+  FileFormat(String... extensions) {
     this.extensions = "(?s)(.*\\.)?(" + String.join("|", extensions) + ")(\\.gz)?";
   }
 
@@ -34,7 +26,7 @@ public enum FileFormat {
         return format;
       }
     }
-    try (TextLines text = source.lines(bytes -> {})) {
+    try (TextLines text = source.lines()) {
       String line = text.nextFilled();
       return line != null && line.strip().startsWith("{") ? JSONL : CSV;
     }
@@ -42,7 +34,11 @@ public enum FileFormat {
 
   /** Looks at the start of the file, and fails if that does not fit its table. */
   public TableFile open(TableFile.Source source) throws IOException {
-    return opener.open(source);
+    return switch (this) {
+      case CSV -> new CsvFile(source, ",;\t|");
+      case TSV -> new CsvFile(source, "\t,;|");
+      case JSONL -> new JsonLinesFile(source);
+    };
   }
 
   /** As {@code --format} spells it. */

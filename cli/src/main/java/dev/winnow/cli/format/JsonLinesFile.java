@@ -15,9 +15,8 @@ import dev.winnow.cli.file.TextLines;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
 import dev.winnow.cli.loader.InputRow;
-import dev.winnow.cli.loader.RowReader;
-import dev.winnow.cli.loader.RowShape;
 import dev.winnow.cli.loader.TargetTable;
+import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.ValueKind;
@@ -28,7 +27,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON Lines file: an object a line, with the rows of child tables nested in it. */
@@ -39,12 +37,12 @@ final class JsonLinesFile extends TableFile {
   JsonLinesFile(TableFile.Source source) throws IOException {
     super(source);
     // Bytes that cannot be opened should end the load before it sends a row.
-    source.lines(bytes -> {}).close();
+    source.lines().close();
   }
 
   @Override
-  public RowReader open(CellReader cells, LongConsumer progress) throws IOException {
-    return new Reader(source.lines(progress), cells);
+  protected RowReader reader(TextLines lines, CellReader cells) {
+    return new Reader(lines, cells);
   }
 
   @Override
@@ -135,11 +133,6 @@ final class JsonLinesFile extends TableFile {
         }
       }
       return row;
-    }
-
-    @Override
-    public void close() throws IOException {
-      lines.close();
     }
   }
 

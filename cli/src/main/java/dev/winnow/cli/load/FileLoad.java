@@ -26,7 +26,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -198,23 +197,24 @@ public final class FileLoad {
       for (int i = 0; i < inputs.size(); i++) {
         InputBytes bytes = opened.get(i);
         TargetTable table = tables.named(inputs.get(i).table());
-        TableFile.Source source = new TableFile.Source(bytes, table, tables, settings, notes::add);
+        TableFile.Source source =
+            new TableFile.Source(bytes, table, tables, settings, notes::add, this::read);
         files.add((format == null ? FileFormat.of(source) : format).open(source));
         size = size < 0 || bytes.size() < 0 ? -1 : size + bytes.size();
       }
       listener.started(size);
     }
 
+    private void read(long bytes) {
+      // Large files are ordered before their first batch is sent.
+      checkCancelled();
+      listener.read(bytes);
+    }
+
     private void sendFiles() throws IOException, SQLException {
-      LongConsumer progress =
-          bytes -> {
-            // Large files are ordered before their first batch is sent.
-            checkCancelled();
-            listener.read(bytes);
-          };
       try (RowLoader loader = new RowLoader(connection, this)) {
         for (TableGroup group : LoadOrder.of(files)) {
-          group.send(loader, progress);
+          group.send(loader);
         }
       }
       checkCancelled();

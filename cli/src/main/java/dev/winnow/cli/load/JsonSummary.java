@@ -14,25 +14,12 @@ final class JsonSummary {
     ObjectNode json = Json.object();
     json.put("status", result.stopped() ? "stopped" : "finished")
         .put("message", result.stopMessage())
-        .put("dry_run", dryRun)
-        .put("read", result.read())
-        .put("written", result.written())
-        .put("rejected", result.rejected())
-        .put("dropped", result.dropped())
-        .put("passed_over", result.passedOver())
-        .put("rejects_in", result.rejectsIn());
+        .put("dry_run", dryRun);
+    putCounts(json, result.total()).put("rejects_in", result.rejectsIn());
     ArrayNode tables = json.putArray("tables");
     for (LoadResult.OfTable table : result.tables()) {
       ArrayNode causes =
-          tables
-              .addObject()
-              .put("table", table.name())
-              .put("read", table.read())
-              .put("written", table.written())
-              .put("rejected", table.rejected())
-              .put("dropped", table.dropped())
-              .put("passed_over", table.passedOver())
-              .putArray("causes");
+          putCounts(tables.addObject().put("table", table.name()), table).putArray("causes");
       for (LoadResult.Cause cause : table.causes()) {
         causes
             .addObject()
@@ -52,5 +39,13 @@ final class JsonSummary {
                 .put("status", "failed")
                 .put("message", failure.getMessage())
                 .put("written", rowsStored)));
+  }
+
+  private static ObjectNode putCounts(ObjectNode json, LoadResult.OfTable counts) {
+    return json.put("read", counts.read())
+        .put("written", counts.written())
+        .put("rejected", counts.rejected())
+        .put("dropped", counts.dropped())
+        .put("passed_over", counts.passedOver());
   }
 }

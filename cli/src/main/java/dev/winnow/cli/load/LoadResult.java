@@ -33,24 +33,14 @@ public record LoadResult(
     }
   }
 
-  public long read() {
-    return tables.stream().mapToLong(OfTable::read).sum();
-  }
-
-  public long written() {
-    return tables.stream().mapToLong(OfTable::written).sum();
-  }
-
-  public long rejected() {
-    return tables.stream().mapToLong(OfTable::rejected).sum();
-  }
-
-  public long passedOver() {
-    return tables.stream().mapToLong(OfTable::passedOver).sum();
-  }
-
-  public long dropped() {
-    return tables.stream().mapToLong(OfTable::dropped).sum();
+  /** The counts of all tables together. */
+  public OfTable total() {
+    return new OfTable(
+        "",
+        tables.stream().mapToLong(OfTable::read).sum(),
+        tables.stream().mapToLong(OfTable::written).sum(),
+        tables.stream().mapToLong(OfTable::passedOver).sum(),
+        tables.stream().flatMap(table -> table.causes().stream()).toList());
   }
 
   public boolean stopped() {

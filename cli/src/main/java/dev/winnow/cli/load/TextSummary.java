@@ -5,7 +5,10 @@ import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.wrapper.LoadConnection;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a result for people. */
@@ -20,52 +23,45 @@ final class TextSummary {
    * @param examples the first rejects of a dry run; null for a real one
    */
   static void print(LoadResult result, @Nullable List<Reject> examples, Terminal terminal) {
+    LoadResult.OfTable total = result.total();
+    Map<String, Function<LoadResult.OfTable, ?>> columns = new LinkedHashMap<>();
+    columns.put("Table", LoadResult.OfTable::name);
+    columns.put("Read", LoadResult.OfTable::read);
+    columns.put("Written", LoadResult.OfTable::written);
+    columns.put("Rejected", LoadResult.OfTable::rejected);
+    // The last two counts are shown only where there are any.
+    if (total.dropped() != 0) {
+      columns.put("Dropped", LoadResult.OfTable::dropped);
+    }
+    if (total.passedOver() != 0) {
+      columns.put("Passed over", LoadResult.OfTable::passedOver);
+    }
     List<List<?>> counts = new ArrayList<>();
     List<List<?>> causes = new ArrayList<>();
-    counts.add(cells(result, "Table", "Read", "Written", "Rejected", "Dropped", "Passed over"));
+    counts.add(List.copyOf(columns.keySet()));
     causes.add(List.of("Table", "Kind", "Cause", "Rejected"));
     for (LoadResult.OfTable table : result.tables()) {
-      counts.add(
-          cells(
-              result,
-              table.name(),
-              table.read(),
-              table.written(),
-              table.rejected(),
-              table.dropped(),
-              table.passedOver()));
+      counts.add(columns.values().stream().map(column -> column.apply(table)).toList());
       for (LoadResult.Cause cause : table.causes()) {
         causes.add(List.of(table.name(), cause.kind(), cause.code(), cause.rows()));
       }
     }
     terminal.table(counts);
-    if (result.rejected() > 0) {
+    if (total.rejected() > 0) {
       terminal.say("");
       terminal.table(causes);
       terminal.say("");
     }
     if (examples != null) {
       examples.forEach(reject -> terminal.say(example(reject)));
-      if (result.rejected() > examples.size() && result.rejectsIn() == null) {
-        terminal.say("Add -o rejectFile=FILE to see all " + result.rejected() + " rejects.");
+      if (total.rejected() > examples.size() && result.rejectsIn() == null) {
+        terminal.say("Add -o rejectFile=FILE to see all " + total.rejected() + " rejects.");
       }
       terminal.say("This was a dry run: nothing was stored in the database.");
     }
-    if (result.rejected() > 0 && result.rejectsIn() != null) {
+    if (total.rejected() > 0 && result.rejectsIn() != null) {
       terminal.say("Rejects are in " + result.rejectsIn() + ". See winnow rejects --help.");
     }
-  }
-
-  /** The last two counts are shown only where there are any. */
-  private static List<Object> cells(LoadResult result, Object... all) {
-    List<Object> cells = new ArrayList<>(List.of(all));
-    if (result.passedOver() == 0) {
-      cells.remove(all.length - 1);
-    }
-    if (result.dropped() == 0) {
-      cells.remove(all.length - 2);
-    }
-    return cells;
   }
 
   private static String example(Reject reject) {

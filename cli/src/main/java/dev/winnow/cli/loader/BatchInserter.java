@@ -2,6 +2,7 @@ package dev.winnow.cli.loader;
 
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;

@@ -1,5 +1,6 @@
 package dev.winnow.cli.loader;
 
+import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.ErrorCode;
@@ -93,11 +94,7 @@ public record InputRow(
   }
 
   /** The same row as a reject, and so are all that are nested in it. */
-  public InputRow refused(String why) {
-    return flawed(ErrorCode.BAD_VALUE, why);
-  }
-
-  private InputRow flawed(ErrorCode code, String why) {
+  public InputRow flawed(ErrorCode code, String why) {
     List<RowSource.Flaw> flaws = new ArrayList<>(source.flaws());
     flaws.add(new RowSource.Flaw(code.name(), -1, why));
     String inherited = "the row that holds this one was rejected";

@@ -1,9 +1,11 @@
 package dev.winnow.cli.loader;
 
+import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.wrapper.LoadConnection;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,13 +78,10 @@ public final class RowLoader implements AutoCloseable {
   public void flush() throws IOException, SQLException {
     Map<TargetTable, List<InputRow>> nested = new LinkedHashMap<>();
     send(gathered, nested);
-    while (!nested.isEmpty()) {
-      TargetTable next =
-          nested.keySet().stream()
-              .min(
-                  Comparator.comparing((TargetTable table) -> waits(table, nested.keySet()))
-                      .thenComparing(TargetTable::name))
-              .orElseThrow();
+    Set<TargetTable> unsent = nested.keySet();
+    while (!unsent.isEmpty()) {
+      Comparator<TargetTable> readyFirst = Comparator.comparing(table -> waits(table, unsent));
+      TargetTable next = Collections.min(unsent, readyFirst.thenComparing(TargetTable::name));
       send(Objects.requireNonNull(nested.remove(next)), nested);
     }
     gathered.clear();

@@ -11,7 +11,6 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -59,17 +58,15 @@ public final class LoadOrder {
         new TreeMap<>(
             Comparator.comparing(TargetTable::name)
                 .thenComparing(table -> table.table().id().schema()));
-    for (TableFile file : files) {
-      byTable
-          .computeIfAbsent(
-              file.table(), table -> new TableInput(table, new ArrayList<>(), new HashSet<>()))
-          .files()
-          .add(file);
-    }
     // Nested tables matter only for the order among several, and finding them costs a reading.
-    if (byTable.size() > 1) {
-      for (TableFile file : files) {
-        Objects.requireNonNull(byTable.get(file.table())).nested().addAll(file.nestedTables());
+    boolean several = files.stream().map(TableFile::table).distinct().count() > 1;
+    for (TableFile file : files) {
+      TableInput input =
+          byTable.computeIfAbsent(
+              file.table(), table -> new TableInput(table, new ArrayList<>(), new HashSet<>()));
+      input.files().add(file);
+      if (several) {
+        input.nested().addAll(file.nestedTables());
       }
     }
     return List.copyOf(byTable.values());

@@ -1,6 +1,7 @@
 package dev.winnow.cli.order;
 
 import dev.winnow.cli.loader.InputRow;
+import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.schema.KeySpace;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +42,8 @@ final class NestedKeys {
   /** Notes a record that cannot start a new round, and refuses the rows that would need one. */
   InputRow admit(InputRow row) {
     if (clashes(row)) {
-      return row.refused(
+      return row.flawed(
+          ErrorCode.BAD_VALUE,
           "its key may be an earlier row's, so their nested rows could be mixed up. Give all such rows keys of their own, or none");
     }
     note(row);

@@ -1,8 +1,9 @@
 package dev.winnow.cli.order;
 
 import dev.winnow.cli.loader.InputRow;
-import dev.winnow.cli.loader.RowShape;
 import dev.winnow.cli.loader.SpillFile;
+import dev.winnow.cli.loader.TargetTable.RowShape;
+import dev.winnow.internal.backend.SharedObjects;
 import dev.winnow.internal.binding.SourceCodec;
 import dev.winnow.internal.binding.ValueCodec;
 import java.io.ByteArrayInputStream;
@@ -14,10 +15,7 @@ import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps blocks of rows in a temporary file. */
@@ -47,8 +45,7 @@ final class RowStore implements Closeable {
   private final SpillFile file = new SpillFile();
   private final ValueCodec values = new ValueCodec();
   private final SourceCodec sources = new SourceCodec();
-  private final List<RowShape> shapes = new ArrayList<>();
-  private final Map<RowShape, Integer> shapeNumbers = new HashMap<>();
+  private final SharedObjects<RowShape> shapes = new SharedObjects<>();
 
   RowStore() throws IOException {}
 
@@ -67,10 +64,7 @@ final class RowStore implements Closeable {
   }
 
   private void write(InputRow row, DataOutput out) throws IOException {
-    if (shapeNumbers.putIfAbsent(row.shape(), shapes.size()) == null) {
-      shapes.add(row.shape());
-    }
-    out.writeInt(Objects.requireNonNull(shapeNumbers.get(row.shape())));
+    out.writeInt(shapes.numberOf(row.shape()));
     for (Object value : row.values()) {
       values.write(value, out);
     }

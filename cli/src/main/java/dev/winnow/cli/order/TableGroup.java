@@ -1,14 +1,11 @@
 package dev.winnow.cli.order;
 
 import dev.winnow.cli.file.TableFile;
-import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowLoader;
-import dev.winnow.cli.loader.RowReader;
 import dev.winnow.internal.schema.Table;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.function.LongConsumer;
 
 /**
  * The inputs of a root table and of the tables that it owns. They are sent in rounds of whole
@@ -17,54 +14,50 @@ import java.util.function.LongConsumer;
 public final class TableGroup {
 
   private final List<TableInput> inputs;
+  private long inRound;
 
   TableGroup(List<TableInput> parentsFirst) {
     this.inputs = parentsFirst;
   }
 
-  public void send(RowLoader loader, LongConsumer progress) throws IOException, SQLException {
+  public void send(RowLoader loader) throws IOException, SQLException {
     if (inputs.size() == 1) {
-      sendAlone(inputs.get(0), loader, progress);
+      sendAlone(inputs.get(0), loader);
     } else if (tree() && roots() > RoundPartition.ROOTS_PER_ROUND) {
-      new RoundPartition(inputs).send(loader, progress);
+      try (RowStore store = new RowStore()) {
+        new RoundPartition(store).send(inputs, loader);
+      }
     } else {
       NestedKeys keys = new NestedKeys(false);
       boolean nests = inputs.stream().anyMatch(input -> !input.nested().isEmpty());
       for (TableInput input : inputs) {
-        try (RowReader rows = input.rows(progress)) {
-          for (InputRow row = rows.next(); row != null; row = rows.next()) {
-            loader.add(nests ? keys.admit(row) : row);
-          }
-        }
+        input.read(row -> loader.add(nests ? keys.admit(row) : row));
       }
     }
     loader.endRound();
   }
 
   /** Each record holds a whole hierarchy, so a round may end anywhere. */
-  private static void sendAlone(TableInput input, RowLoader loader, LongConsumer progress)
-      throws IOException, SQLException {
+  private void sendAlone(TableInput input, RowLoader loader) throws IOException, SQLException {
     Table table = input.table().table();
     boolean mayPointAhead = table.selfLinked() && table.deferred();
     boolean nests = input.files().stream().anyMatch(TableFile::mayNest);
     NestedKeys keys = new NestedKeys(true);
     NestedKeys inseparable = new NestedKeys(false);
-    long inRound = 0;
-    try (RowReader rows = input.rows(progress)) {
-      for (InputRow row = rows.next(); row != null; row = rows.next()) {
-        if (!mayPointAhead
-            && (inRound >= RoundPartition.ROOTS_PER_ROUND || (nests && keys.repeatedBy(row)))) {
-          loader.endRound();
-          keys.clear();
-          inRound = 0;
-        }
-        inRound += nests ? keys.add(row) : 1;
-        loader.add(nests ? inseparable.admit(row) : row);
-        if (nests && !mayPointAhead) {
-          inseparable.clear();
-        }
-      }
-    }
+    input.read(
+        row -> {
+          if (!mayPointAhead
+              && (inRound >= RoundPartition.ROOTS_PER_ROUND || (nests && keys.repeatedBy(row)))) {
+            loader.endRound();
+            keys.clear();
+            inRound = 0;
+          }
+          inRound += nests ? keys.add(row) : 1;
+          loader.add(nests ? inseparable.admit(row) : row);
+          if (nests && !mayPointAhead) {
+            inseparable.clear();
+          }
+        });
   }
 
   /** Whether each row has one parent here at most, so that it can go wherever that goes. */

@@ -1,18 +1,15 @@
 package dev.winnow.cli.order;
 
 import dev.winnow.cli.file.TableFile;
-import dev.winnow.cli.loader.InputRow;
-import dev.winnow.cli.loader.RowReader;
+import dev.winnow.cli.loader.RowSink;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.Link;
 import java.io.IOException;
-import java.util.Iterator;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The files of one table, and all the tables that they give rows to. */
 record TableInput(TargetTable table, List<TableFile> files, Set<TargetTable> nested) {
@@ -36,33 +33,24 @@ record TableInput(TargetTable table, List<TableFile> files, Set<TargetTable> nes
   }
 
   /**
-   * The files' rows, in the order in which the files were named, but each after those that it
+   * Gives the files' rows, in the order in which the files were named, but each after those that it
    * points to.
    */
-  RowReader rows(LongConsumer progress) {
-    Iterator<TableFile> unread = files.iterator();
-    RowReader joined =
-        new RowReader() {
-          private @Nullable RowReader current;
+  void read(RowSink sink) throws IOException, SQLException {
+    if (!table.table().selfLinked()) {
+      readFiles(sink);
+      return;
+    }
+    try (RowStore store = new RowStore()) {
+      ParentsFirst sorter = new ParentsFirst(table.table(), store);
+      readFiles(sorter::add);
+      sorter.sendTo(sink);
+    }
+  }
 
-          @Override
-          public @Nullable InputRow next() throws IOException {
-            InputRow row = current == null ? null : current.next();
-            while (row == null && unread.hasNext()) {
-              close();
-              current = unread.next().rows(progress);
-              row = current.next();
-            }
-            return row;
-          }
-
-          @Override
-          public void close() throws IOException {
-            if (current != null) {
-              current.close();
-            }
-          }
-        };
-    return table.table().selfLinked() ? new ParentsFirst(joined, table.table()) : joined;
+  private void readFiles(RowSink sink) throws IOException, SQLException {
+    for (TableFile file : files) {
+      file.read(sink);
+    }
   }
 }

@@ -115,17 +115,19 @@ record TaskRunner(Plan plan, PlanJournal journal) {
 
   private static StepResult resultOf(LoadResult load) {
     List<String> said = new ArrayList<>(load.notes());
-    if (load.passedOver() > 0) {
+    if (load.total().passedOver() > 0) {
       said.add(
-          "It passed over " + Terminal.counted(load.passedOver(), "row") + " of an earlier try.");
+          "It passed over "
+              + Terminal.counted(load.total().passedOver(), "row")
+              + " of an earlier try.");
     }
     if (load.stopped()) {
       said.add(0, load.stopMessage());
     }
     return new StepResult(
         load.stopped() ? StepState.FAILED : StepState.DONE,
-        load.written(),
-        load.rejected(),
+        load.total().written(),
+        load.total().rejected(),
         load.stopped(),
         said.isEmpty() ? null : String.join(" ", said));
   }

@@ -83,7 +83,8 @@ class CommandTest extends LoadCases {
     assertThatThrownBy(() -> loadFinishingWith("nonsense ", false))
         .isInstanceOf(SQLException.class);
     assertThat(rows("SELECT * FROM p")).isEmpty();
-    assertThat(loadFinishingWith("INSERT INTO v (id) SELECT ", false).written()).isEqualTo(2);
+    assertThat(loadFinishingWith("INSERT INTO v (id) SELECT ", false).total().written())
+        .isEqualTo(2);
     assertThat(rows("SELECT id FROM v")).containsExactly("2");
   }
 
@@ -100,7 +101,7 @@ class CommandTest extends LoadCases {
           @Override
           public void finishing(LoadResult result) throws SQLException {
             try (Statement statement = connection.jdbc().createStatement()) {
-              statement.execute(sql + result.written());
+              statement.execute(sql + result.total().written());
             }
           }
         };

@@ -19,17 +19,6 @@ final class UnreadValues {
   /** The load's flags are not known here, so only spellings that need none are taken. */
   private static final Conventions PLAIN =
       new Conventions() {
-        private final DatePattern iso = new DatePattern("uuuu-MM-dd");
-
-        @Override
-        public Clue givenSign() {
-          return Clue.DECIMAL_POINT;
-        }
-
-        @Override
-        public DatePattern givenPattern() {
-          return iso;
-        }
 
         @Override
         public Clue sign(String number, @Nullable Clue own) {
@@ -42,7 +31,8 @@ final class UnreadValues {
         }
       };
 
-  private static final Converter CONVERTER = new Converter(PLAIN);
+  private static final Converter CONVERTER =
+      new Converter(Conventions.Clue.DECIMAL_POINT, new DatePattern("uuuu-MM-dd"), PLAIN);
 
   private UnreadValues() {}
 
