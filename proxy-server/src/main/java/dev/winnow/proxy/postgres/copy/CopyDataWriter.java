@@ -34,11 +34,11 @@ final class CopyDataWriter {
     byte[] header = binary ? BinarySplitter.header() : new byte[0];
     int size = header.length + 2;
     for (CopyRow row : rows) {
-      size += row.bytes.length + 1 + (numbers == null ? 0 : MAX_NUMBER_BYTES);
+      size += row.bytes().length + 1 + (numbers == null ? 0 : MAX_NUMBER_BYTES);
     }
     ByteBuffer data = ByteBuffer.allocate(size).put(header);
     for (int i = 0; i < rows.size(); i++) {
-      byte[] record = rows.get(i).bytes;
+      byte[] record = rows.get(i).bytes();
       int from = numbers == null ? 0 : putNumber(numbers, i, rows.get(i).width(), data);
       data.put(record, from, record.length - from);
       if (!binary && !(i == rows.size() - 1 && looksLikeEnd(record))) {

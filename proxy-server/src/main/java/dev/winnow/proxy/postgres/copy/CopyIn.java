@@ -75,7 +75,8 @@ public final class CopyIn {
       return false;
     }
     load.checkOptionsComplete();
-    CopyShape insert = new CopyShape(statement.table(), target.slots(), options, encoding, zone());
+    CopyRow.Shape insert =
+        new CopyRow.Shape(statement.table(), target.slots(), options, encoding, zone());
     CopySender sender = new CopySender(insert, backend, target, options);
     try {
       long count = store(open(statement, target, sender, encoding), target, sender);

@@ -1,14 +1,26 @@
 package dev.winnow.proxy.postgres.copy;
 
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.sql.Identifier;
 import dev.winnow.proxy.postgres.backend.SelfSentRow;
+import dev.winnow.proxy.postgres.copy.format.BinaryFieldReader;
+import dev.winnow.proxy.postgres.copy.format.CopyOptions;
+import dev.winnow.proxy.postgres.copy.format.CsvFieldReader;
+import dev.winnow.proxy.postgres.copy.format.DataEncoding;
+import dev.winnow.proxy.postgres.copy.format.FieldReader;
+import dev.winnow.proxy.postgres.copy.format.TextFieldReader;
 import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.values.Oids;
+import dev.winnow.proxy.postgres.values.TextEncoder;
+import dev.winnow.proxy.text.WireCharset;
 import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,20 +31,17 @@ final class CopyRow implements SelfSentRow {
   private static final int BYTES_FOR_EACH_VALUE = 32;
 
   private final Sender sender;
-  private final CopyShape insert;
+  private final Shape insert;
   private final RowSource source;
-  final byte[] bytes;
-
-  /** How many more lines it runs over. */
-  final int breaks;
-
-  final @Nullable Pins pins;
+  private final byte[] bytes;
+  private final int breaks;
+  private final @Nullable Pins pins;
   private int @Nullable [] ends;
   private @Nullable Object @Nullable [] values;
 
   CopyRow(
       Sender sender,
-      CopyShape insert,
+      Shape insert,
       byte[] bytes,
       int breaks,
       RowSource source,
@@ -45,13 +54,32 @@ final class CopyRow implements SelfSentRow {
     this.pins = pins;
   }
 
+  byte[] bytes() {
+    return bytes;
+  }
+
+  /** How many more lines it runs over. */
+  int breaks() {
+    return breaks;
+  }
+
+  @Nullable Pins pins() {
+    return pins;
+  }
+
+  /** Whether Winnow decodes the column's type, and could not decode this field. */
+  boolean undecoded(int position) {
+    return Oids.decodedFromText(insert.slots.get(position).readLike())
+        && value(position) instanceof String;
+  }
+
   @Override
   public Sender sender() {
     return sender;
   }
 
   @Override
-  public CopyShape insert() {
+  public Shape insert() {
     return insert;
   }
 
@@ -163,5 +191,83 @@ final class CopyRow implements SelfSentRow {
   @Override
   public int weight() {
     return BYTES_OF_OBJECTS + BYTES_FOR_EACH_VALUE * width() + 3 * bytes.length;
+  }
+
+  /** What the rows of one COPY have in common. */
+  static final class Shape implements InsertShape {
+    private final List<Identifier> table;
+    private final List<Identifier> columns;
+    private final List<CopyTarget.Slot> slots;
+    private final boolean binary;
+    private final WireCharset charset;
+    private final FieldReader fields;
+
+    /** The session's time zone; null if Java has none by its name. */
+    private final @Nullable ZoneId zone;
+
+    Shape(
+        List<Identifier> table,
+        List<CopyTarget.Slot> slots,
+        CopyOptions options,
+        DataEncoding encoding,
+        @Nullable ZoneId zone) {
+      List<String> names = slots.stream().map(CopyTarget.Slot::name).toList();
+      this.table = table;
+      this.columns = names.stream().map(name -> new Identifier(name, true)).toList();
+      this.slots = slots;
+      this.binary = options.format() == CopyOptions.Format.BINARY;
+      this.zone = zone;
+      this.charset = encoding.data();
+      this.fields =
+          switch (options.format()) {
+            case TEXT -> new TextFieldReader(options, names, encoding);
+            case CSV -> new CsvFieldReader(options, names, encoding);
+            case BINARY -> new BinaryFieldReader(charset);
+          };
+    }
+
+    boolean binary() {
+      return binary;
+    }
+
+    /** A whole record, for a reject. */
+    String raw(byte[] record) {
+      return binary ? TextEncoder.text(record) : charset.decode(record);
+    }
+
+    @Override
+    public List<Identifier> table() {
+      return table;
+    }
+
+    @Override
+    public List<Identifier> columns() {
+      return columns;
+    }
+
+    @Override
+    public boolean upsert() {
+      return false;
+    }
+
+    @Override
+    public boolean ignoresIdentityValues() {
+      return false;
+    }
+
+    @Override
+    public boolean returnsRows() {
+      return false;
+    }
+
+    @Override
+    public boolean mayReturn(Column column) {
+      return false;
+    }
+
+    @Override
+    public boolean template() {
+      return false;
+    }
   }
 }

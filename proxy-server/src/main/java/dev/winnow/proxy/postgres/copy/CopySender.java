@@ -15,7 +15,6 @@ import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.SelfSentRow;
 import dev.winnow.proxy.postgres.backend.ServerError;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
-import dev.winnow.proxy.postgres.copy.format.CsvFieldReader;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -29,24 +28,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends one COPY's rows to the server as a COPY, in the bytes that they came in. */
 final class CopySender implements SelfSentRow.Sender {
-  private final CopyShape insert;
+  private final CopyRow.Shape insert;
   private final PostgresBackend backend;
   private final CopyTarget target;
   private final Dialect dialect;
   private final CopyDataWriter data;
   private final SequenceKeys sequenceKeys;
   private final SuspectColumns suspects = new SuspectColumns();
+  private final boolean csv;
   private final String head;
   private final String tail;
   private Runnable meanwhile = () -> {};
 
-  CopySender(CopyShape insert, PostgresBackend backend, CopyTarget target, CopyOptions options) {
+  CopySender(
+      CopyRow.Shape insert, PostgresBackend backend, CopyTarget target, CopyOptions options) {
     this.insert = insert;
     this.backend = backend;
     this.target = target;
     this.dialect = backend.server().dialect();
     this.data = new CopyDataWriter(options);
     this.sequenceKeys = new SequenceKeys(backend, target, dialect);
+    this.csv = options.format() == CopyOptions.Format.CSV;
     this.head = "COPY " + dialect.quote(target.table().id()) + " (";
     this.tail =
         target.names().stream().map(dialect::quote).collect(Collectors.joining(", "))
@@ -54,7 +56,7 @@ final class CopySender implements SelfSentRow.Sender {
             + options.sql(target.names(), dialect);
   }
 
-  CopyShape insert() {
+  CopyRow.Shape insert() {
     return insert;
   }
 
@@ -89,9 +91,9 @@ final class CopySender implements SelfSentRow.Sender {
   @Override
   public void writeRow(Row sent, DataOutput out) throws IOException {
     CopyRow row = (CopyRow) sent;
-    out.writeInt(row.bytes.length);
-    out.write(row.bytes);
-    out.writeInt(row.breaks);
+    out.writeInt(row.bytes().length);
+    out.write(row.bytes());
+    out.writeInt(row.breaks());
   }
 
   @Override
@@ -104,19 +106,18 @@ final class CopySender implements SelfSentRow.Sender {
   private List<WriteResult> screenAndSend(List<CopyRow> rows, List<Column> readBack)
       throws DatabaseError {
     suspects.check(rows);
-    List<WriteResult> results;
     try {
-      results = send(rows, readBack);
+      List<WriteResult> results = send(rows, readBack);
+      suspects.accepted(rows);
+      return results;
     } catch (DatabaseError error) {
       suspects.refused(rows, error);
       throw error;
     }
-    suspects.accepted(rows);
-    return results;
   }
 
   private List<WriteResult> send(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
-    if (readBack.isEmpty() && rows.stream().allMatch(row -> row.pins == null)) {
+    if (readBack.isEmpty() && rows.stream().allMatch(row -> row.pins() == null)) {
       long count = copy(head + tail, rows, null);
       // Nothing tells which rows a trigger passed over, and only their number matters.
       List<WriteResult> results =
@@ -184,7 +185,7 @@ final class CopySender implements SelfSentRow.Sender {
   private int rowAt(int line, List<CopyRow> rows) {
     int last = 0;
     for (int i = 0; i < rows.size(); i++) {
-      last += 1 + (i > 0 && insert.fields instanceof CsvFieldReader ? rows.get(i).breaks : 0);
+      last += 1 + (i > 0 && csv ? rows.get(i).breaks() : 0);
       if (line <= last) {
         return i;
       }

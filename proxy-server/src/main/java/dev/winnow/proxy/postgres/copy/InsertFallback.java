@@ -40,7 +40,7 @@ final class InsertFallback {
   List<WriteResult> write(List<CopyRow> rows) throws DatabaseError {
     Set<String> added = new LinkedHashSet<>();
     for (CopyRow row : rows) {
-      added.addAll(row.pins == null ? Set.of() : row.pins.added().keySet());
+      added.addAll(row.pins() == null ? Set.of() : row.pins().added().keySet());
     }
     int max = MAX_PARAMETERS / (target.slots().size() + added.size());
     if (target.statementTriggers() && rows.size() > max) {
@@ -90,8 +90,8 @@ final class InsertFallback {
   }
 
   private String tuple(CopyRow row, Set<String> added, List<Argument> arguments) {
-    Map<Integer, @Nullable Object> replaced = row.pins == null ? Map.of() : row.pins.replaced();
-    Map<String, @Nullable Object> own = row.pins == null ? Map.of() : row.pins.added();
+    Map<Integer, @Nullable Object> replaced = row.pins() == null ? Map.of() : row.pins().replaced();
+    Map<String, @Nullable Object> own = row.pins() == null ? Map.of() : row.pins().added();
     StringJoiner tuple = new StringJoiner(", ", "(", ")");
     for (int i = 0; i < row.width(); i++) {
       if (replaced.containsKey(i)) {

@@ -23,7 +23,7 @@ final class PartReader {
 
   private final RecordSplitter records;
   private final CopySender sender;
-  private final CopyShape insert;
+  private final CopyRow.Shape insert;
   private final RowSource.Feed feed;
   private final ServerConnection server;
   private final MemoryShare memory;
@@ -116,15 +116,13 @@ final class PartReader {
       reserveForReject(cut);
     }
     String flaw = cut.flaw();
-    RowSource source =
-        flaw == null
-            ? new RowSource(feed, ++number, cut.line(), null, List.of())
-            : new RowSource(
-                feed,
-                ++number,
-                cut.line(),
-                insert.fields.raw(cut.bytes()),
-                List.of(new RowSource.Flaw(ErrorCode.MALFORMED_RECORD.name(), -1, flaw)));
+    String raw = null;
+    List<RowSource.Flaw> flaws = List.of();
+    if (flaw != null) {
+      raw = insert.raw(cut.bytes());
+      flaws = List.of(new RowSource.Flaw(ErrorCode.MALFORMED_RECORD.name(), -1, flaw));
+    }
+    RowSource source = new RowSource(feed, ++number, cut.line(), raw, flaws);
     return new CopyRow(sender, insert, cut.bytes(), cut.breaks(), source, null);
   }
 
@@ -133,7 +131,7 @@ final class PartReader {
    */
   private void reserveForReject(RecordSplitter.RawRecord cut) throws DatabaseError {
     byte[] bytes = cut.bytes();
-    boolean binary = insert.binary;
+    boolean binary = insert.binary();
     boolean unstorable = cut.flaw() != null;
     long spelled = 0;
     for (byte each : bytes) {

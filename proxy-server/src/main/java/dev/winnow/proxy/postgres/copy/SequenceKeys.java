@@ -3,6 +3,7 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
@@ -80,7 +81,7 @@ final class SequenceKeys {
     String oid = Objects.requireNonNull(sequence.get(0).get(0));
     int bytes = Integer.parseInt(Objects.requireNonNull(sequence.get(0).get(1)));
     List<Long> values =
-        rows.stream().allMatch(row -> row.pins == null)
+        rows.stream().allMatch(row -> row.pins() == null)
             ? draw(oid, rows.size())
             : pinned(rows, dialect.quote(column.name()));
     return values == null ? null : new Numbers(column, bytes, values);
@@ -94,10 +95,11 @@ final class SequenceKeys {
   private static @Nullable List<Long> pinned(List<CopyRow> rows, String column) {
     List<Long> values = new ArrayList<>(rows.size());
     for (CopyRow row : rows) {
-      if (row.pins == null
-          || !row.pins.replaced().isEmpty()
-          || row.pins.added().size() != 1
-          || !(row.pins.added().get(column) instanceof Number number)) {
+      Row.Pins pins = row.pins();
+      if (pins == null
+          || !pins.replaced().isEmpty()
+          || pins.added().size() != 1
+          || !(pins.added().get(column) instanceof Number number)) {
         return null;
       }
       values.add(number.longValue());

@@ -1,7 +1,6 @@
 package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.proxy.postgres.values.Oids;
 import java.util.BitSet;
 import java.util.List;
 
@@ -18,7 +17,7 @@ final class SuspectColumns {
   void check(List<CopyRow> rows) throws DatabaseError {
     for (int i = 0; i < rows.size() && rows.size() > 1 && !suspect.isEmpty(); i++) {
       for (int at = suspect.nextSetBit(0); at >= 0; at = suspect.nextSetBit(at + 1)) {
-        if (undecoded(rows.get(i), at)) {
+        if (rows.get(i).undecoded(at)) {
           throw DatabaseError.unaligned("A row must be tried alone.").atRow(i);
         }
       }
@@ -27,20 +26,15 @@ final class SuspectColumns {
 
   void refused(List<CopyRow> rows, DatabaseError error) {
     int at = error.valuePosition();
-    if (rows.size() == 1 && at >= 0 && !trusted.get(at) && undecoded(rows.get(0), at)) {
+    if (rows.size() == 1 && at >= 0 && !trusted.get(at) && rows.get(0).undecoded(at)) {
       suspect.set(at);
     }
   }
 
   void accepted(List<CopyRow> rows) {
     if (rows.size() == 1) {
-      suspect.stream().filter(at -> undecoded(rows.get(0), at)).forEach(trusted::set);
+      suspect.stream().filter(at -> rows.get(0).undecoded(at)).forEach(trusted::set);
       suspect.andNot(trusted);
     }
-  }
-
-  private static boolean undecoded(CopyRow row, int position) {
-    return Oids.decodedFromText(row.insert().slots.get(position).readLike())
-        && row.value(position) instanceof String;
   }
 }

@@ -2,12 +2,16 @@ package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.sql.Syntax;
+import dev.winnow.proxy.postgres.copy.format.BinaryFieldReader;
 import dev.winnow.proxy.postgres.copy.format.BinarySplitter;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
+import dev.winnow.proxy.postgres.copy.format.CsvFieldReader;
 import dev.winnow.proxy.postgres.copy.format.DataEncoding;
+import dev.winnow.proxy.postgres.copy.format.FieldReader;
 import dev.winnow.proxy.postgres.copy.format.InputBuffer;
 import dev.winnow.proxy.postgres.copy.format.LineSplitter;
 import dev.winnow.proxy.postgres.copy.format.RecordSplitter;
+import dev.winnow.proxy.postgres.copy.format.TextFieldReader;
 import dev.winnow.proxy.postgres.statement.CopyReader;
 import dev.winnow.proxy.postgres.values.Oids;
 import dev.winnow.proxy.server.MemoryShare;
@@ -70,28 +74,35 @@ public final class RecordsTarget {
   private static List<String> read(
       InputStream data, CopyOptions options, DataEncoding encoding, int version)
       throws IOException {
-    CopyShape insert = new CopyShape(List.of(), SLOTS, options, encoding, null);
+    CopyRow.Shape insert = new CopyRow.Shape(List.of(), SLOTS, options, encoding, null);
+    List<String> names = List.of("a", "b");
+    FieldReader fields =
+        switch (options.format()) {
+          case TEXT -> new TextFieldReader(options, names, encoding);
+          case CSV -> new CsvFieldReader(options, names, encoding);
+          case BINARY -> new BinaryFieldReader(encoding.data());
+        };
     InputBuffer input = new InputBuffer(data, PLENTY);
     RecordSplitter records =
-        insert.binary
+        insert.binary()
             ? new BinarySplitter(input, SLOTS.size())
             : new LineSplitter(input, options, SLOTS.size(), encoding.pairing(), version);
     List<String> seen = new ArrayList<>();
     try {
       for (RecordSplitter.RawRecord cut = records.next(); cut != null; cut = records.next()) {
-        int[] ends = insert.fields.ends(cut.bytes(), SLOTS.size());
+        int[] ends = fields.ends(cut.bytes(), SLOTS.size());
         if (cut.flaw() == null
             && (ends.length != SLOTS.size() || ends[ends.length - 1] != cut.bytes().length)) {
           throw new AssertionError("A well-formed record does not consist of its fields");
         }
         for (int i = 0; i < ends.length; i++) {
-          insert.fields.value(cut.bytes(), ends, i, SLOTS.get(i).readLike());
-          insert.fields.argument(cut.bytes(), ends, i);
+          fields.value(cut.bytes(), ends, i, SLOTS.get(i).readLike());
+          fields.argument(cut.bytes(), ends, i);
         }
-        seen.add(cut.line() + " " + cut.flaw() + " " + insert.fields.raw(cut.bytes()));
+        seen.add(cut.line() + " " + cut.flaw() + " " + insert.raw(cut.bytes()));
       }
     } catch (DatabaseError broken) {
-      if (!insert.binary) {
+      if (!insert.binary()) {
         throw new AssertionError("Text is never past reading", broken);
       }
       seen.add(broken.message());

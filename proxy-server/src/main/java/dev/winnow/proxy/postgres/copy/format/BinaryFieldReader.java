@@ -1,6 +1,5 @@
 package dev.winnow.proxy.postgres.copy.format;
 
-import dev.winnow.proxy.postgres.values.TextEncoder;
 import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.Arrays;
@@ -42,11 +41,6 @@ public final class BinaryFieldReader implements FieldReader {
   public byte @Nullable [] argument(byte[] record, int[] ends, int position) {
     int from = start(ends, position);
     return integer(record, from - 4) < 0 ? null : Arrays.copyOfRange(record, from, ends[position]);
-  }
-
-  @Override
-  public String raw(byte[] record) {
-    return TextEncoder.text(record);
   }
 
   private static int start(int[] ends, int position) {

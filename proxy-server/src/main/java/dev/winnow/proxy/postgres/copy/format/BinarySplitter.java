@@ -52,7 +52,7 @@ public final class BinarySplitter implements RecordSplitter {
     int length = 2;
     for (int i = 0; i < fields; i++) {
       require(length + 4L);
-      int size = integer(length);
+      int size = input.integer(length);
       if (size < -1) {
         throw broken("a field of record " + number + " has a negative length");
       }
@@ -66,12 +66,12 @@ public final class BinarySplitter implements RecordSplitter {
     if (!input.has(HEADER_BYTES) || !Arrays.equals(input.take(SIGNATURE.length, 0), SIGNATURE)) {
       throw broken("it does not start with PGCOPY and a header");
     }
-    int flags = integer(0);
-    int extension = integer(4);
+    int flags = input.integer(0);
+    int extension = input.integer(4);
     if (flags >>> 16 != 0 || extension < 0 || !input.has(8L + extension)) {
       throw broken("its header has an unknown flag or a wrong length");
     }
-    input.start += 8 + extension;
+    input.take(0, 8 + extension);
   }
 
   private void require(long length) throws IOException, DatabaseError {
@@ -81,10 +81,6 @@ public final class BinarySplitter implements RecordSplitter {
     if (!input.has(length)) {
       throw broken("it ends inside record " + number);
     }
-  }
-
-  private int integer(int offset) {
-    return BinaryFieldReader.integer(input.bytes, input.start + offset);
   }
 
   private static DatabaseError broken(String how) {

@@ -1,5 +1,6 @@
 package dev.winnow.proxy.postgres.copy.format;
 
+import dev.winnow.internal.backend.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Finds and reads the fields of a record in one format. */
@@ -12,7 +13,4 @@ public interface FieldReader {
 
   /** A field as the bytes of a parameter; null for NULL. */
   byte @Nullable [] argument(byte[] record, int[] ends, int position);
-
-  /** A whole record, for a reject. */
-  String raw(byte[] record);
 }

@@ -21,10 +21,11 @@ public final class InputBuffer {
   private boolean ended;
 
   /** The record is from {@link #start} on, and what has arrived ends at {@link #end}. */
-  byte[] bytes = new byte[FIRST_SIZE];
+  private byte[] bytes = new byte[FIRST_SIZE];
 
-  int start;
-  int end;
+  private int start;
+  private int end;
+  private int delimitersSkipped;
 
   public InputBuffer(InputStream in, MemoryShare memory) {
     this.in = in;
@@ -34,6 +35,29 @@ public final class InputBuffer {
   /** The record's byte at an offset; -1 past the end of the data. */
   int at(int offset) throws IOException, DatabaseError {
     return has(offset + 1L) ? bytes[start + offset] & 0xFF : -1;
+  }
+
+  /** The four bytes at an offset, which must have arrived. */
+  int integer(int offset) {
+    return BinaryFieldReader.integer(bytes, start + offset);
+  }
+
+  /** The offset of the next byte that stops, or else the end of what has arrived. */
+  int skip(int offset, boolean[] stops, byte delimiter) {
+    byte[] data = bytes;
+    int limit = end;
+    int at = start + offset;
+    int delimiters = 0;
+    for (; at < limit && !stops[data[at] & 0xFF]; at++) {
+      delimiters += data[at] == delimiter ? 1 : 0;
+    }
+    delimitersSkipped = delimiters;
+    return at - start;
+  }
+
+  /** How many delimiters the last {@link #skip} stepped over. */
+  int delimitersSkipped() {
+    return delimitersSkipped;
   }
 
   /** Waits until the record has so many bytes; false if the data ends first. */

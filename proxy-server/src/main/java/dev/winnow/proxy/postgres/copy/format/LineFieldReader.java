@@ -95,11 +95,6 @@ abstract class LineFieldReader implements FieldReader {
     return bytes == null ? new byte[] {0} : bytes;
   }
 
-  @Override
-  public final String raw(byte[] record) {
-    return encoding.data().decode(record);
-  }
-
   private boolean marked(byte[] record, int from, int to) {
     for (int at = from; at < to; at++) {
       if (record[at] == mark) {

@@ -170,17 +170,9 @@ public final class LineSplitter implements RecordSplitter {
 
   /** Steps over ordinary bytes that have arrived, and counts the fields that they end. */
   private int skipPlain(int offset) {
-    byte[] bytes = input.bytes;
-    boolean[] stops = special;
-    byte separator = delimiter;
-    int end = input.end;
-    int at = input.start + offset;
-    int delimiters = 0;
-    for (; at < end && !stops[bytes[at] & 0xFF]; at++) {
-      delimiters += bytes[at] == separator ? 1 : 0;
-    }
-    fields += quoted ? 0 : delimiters;
-    return at - input.start;
+    int at = input.skip(offset, special, delimiter);
+    fields += quoted ? 0 : input.delimitersSkipped();
+    return at;
   }
 
   /** Takes a CSV quote or escape, and gives the number of bytes taken. */
@@ -262,18 +254,18 @@ public final class LineSplitter implements RecordSplitter {
 
   private RawRecord cut(int length, int endingBytes) {
     String why = flaw == null ? RecordSplitter.miscount(fields, width) : flaw;
-    if (header && line == 1 && (quoted || strayQuote)) {
-      warnOfHeader(length);
-    }
     RawRecord cut = new RawRecord(input.take(length, endingBytes), line, breaks, why);
+    if (header && line == 1 && (quoted || strayQuote)) {
+      warnOfHeader(cut.bytes());
+    }
     line += 1 + breaks;
     return cut;
   }
 
   /** The server skips a header unread, and with it the rows that its stray quote takes in. */
-  private void warnOfHeader(int length) {
-    for (int at = input.start; at < input.start + length; at++) {
-      if (input.bytes[at] == '\n' || input.bytes[at] == '\r') {
+  private void warnOfHeader(byte[] bytes) {
+    for (byte each : bytes) {
+      if (each == '\n' || each == '\r') {
         warnings.add(
             "A quote in the header is not closed on its line, so the header takes in %s, as it does on the server. Rows there were not loaded."
                 .formatted(quoted ? "all the data" : "the lines up to the next quote"));
