@@ -3,6 +3,7 @@ package dev.winnow.cli.convert;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.ValueKind;
+import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -97,7 +98,12 @@ public final class Converter implements CellReader {
 
   private Object moment(Field field, String text) throws UnconvertibleValue, AmbiguousValue {
     boolean timeOnly = field.kind() == ValueKind.TIME;
-    ParsedTime moment = timeOnly ? ParsedTime.at(LocalDate.EPOCH, text) : dates.read(text);
+    ParsedTime moment;
+    try {
+      moment = timeOnly ? ParsedTime.at(LocalDate.EPOCH, text) : dates.read(text);
+    } catch (DateTimeException outOfRange) {
+      throw ParsedTime.impossible();
+    }
     LocalDateTime local = moment.local();
     ZoneOffset offset = moment.offset();
     if (field.kind() == ValueKind.DATE) {

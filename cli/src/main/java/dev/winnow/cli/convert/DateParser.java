@@ -1,7 +1,6 @@
 package dev.winnow.cli.convert;
 
 import dev.winnow.cli.convert.Conventions.Clue;
-import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.Month;
 import java.util.List;
@@ -87,11 +86,7 @@ final class DateParser {
     if (year == 0) {
       throw ParsedTime.impossible();
     }
-    try {
-      return ParsedTime.of(LocalDate.of(year, month, day), text.substring(date.end()));
-    } catch (DateTimeException outOfRange) {
-      throw ParsedTime.impossible();
-    }
+    return ParsedTime.of(LocalDate.of(year, month, day), text.substring(date.end()));
   }
 
   private static @Nullable Clue order(int first, int second) {

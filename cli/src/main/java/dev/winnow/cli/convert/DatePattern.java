@@ -68,23 +68,18 @@ public final class DatePattern {
       return null;
     }
     ParsePosition end = new ParsePosition(0);
-    try {
-      TemporalAccessor parsed = format.parse(text, end);
-      LocalDate date = LocalDate.from(parsed);
-      LocalTime time = parsed.query(TemporalQueries.localTime());
-      String rest = text.substring(end.getIndex());
-      if (!rest.isEmpty() && (time != null || Character.isDigit(rest.charAt(0)))) {
-        return null;
-      }
-      if (time == null) {
-        return ParsedTime.of(date, rest);
-      }
-      boolean zoned = parsed.query(TemporalQueries.zone()) != null;
-      return new ParsedTime(
-          date.atTime(time), zoned ? ZonedDateTime.from(parsed).getOffset() : null);
-    } catch (DateTimeException outOfRange) {
-      throw ParsedTime.impossible();
+    TemporalAccessor parsed = format.parse(text, end);
+    LocalDate date = LocalDate.from(parsed);
+    LocalTime time = parsed.query(TemporalQueries.localTime());
+    String rest = text.substring(end.getIndex());
+    if (!rest.isEmpty() && (time != null || Character.isDigit(rest.charAt(0)))) {
+      return null;
     }
+    if (time == null) {
+      return ParsedTime.of(date, rest);
+    }
+    boolean zoned = parsed.query(TemporalQueries.zone()) != null;
+    return new ParsedTime(date.atTime(time), zoned ? ZonedDateTime.from(parsed).getOffset() : null);
   }
 
   private static Failure unusable() {

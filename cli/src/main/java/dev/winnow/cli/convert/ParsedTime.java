@@ -1,6 +1,5 @@
 package dev.winnow.cli.convert;
 
-import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -31,19 +30,15 @@ record ParsedTime(LocalDateTime local, @Nullable ZoneOffset offset) {
     String seconds = parts.group(3);
     String fraction = parts.group(4);
     String zone = parts.group(6);
-    try {
-      return new ParsedTime(
-          date.atTime(
-              hour,
-              Integer.parseInt(parts.group(2)),
-              seconds == null ? 0 : Integer.parseInt(seconds),
-              fraction == null ? 0 : Integer.parseInt((fraction + "00000000").substring(0, 9))),
-          zone == null
-              ? null
-              : Character.isLetter(zone.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(zone));
-    } catch (DateTimeException outOfRange) {
-      throw impossible();
-    }
+    return new ParsedTime(
+        date.atTime(
+            hour,
+            Integer.parseInt(parts.group(2)),
+            seconds == null ? 0 : Integer.parseInt(seconds),
+            fraction == null ? 0 : Integer.parseInt((fraction + "00000000").substring(0, 9))),
+        zone == null
+            ? null
+            : Character.isLetter(zone.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(zone));
   }
 
   /** A date, and the text after it, which may be empty. */

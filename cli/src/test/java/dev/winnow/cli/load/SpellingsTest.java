@@ -156,4 +156,13 @@ class SpellingsTest extends LoadCases {
     assertThat(rows("SELECT id FROM v")).containsExactly("1", "2");
     assertThat(rejects()).containsExactly("V 3:4 MALFORMED_RECORD", "V 4:5 MALFORMED_RECORD");
   }
+
+  @Test
+  void anOffsetOutOfRangeRejectsOnlyItsRow() throws Exception {
+    loaded(
+        "--date-format=d/M/yyyy HH:mm XXX",
+        file("v.csv", "id,due_on\n1,1/2/2024 00:00 +25:00\n2,2/2/2024 00:00 Z\n"));
+    assertThat(rows("SELECT id, due_on FROM v")).containsExactly("2|2024-02-02");
+    assertThat(rejects()).containsExactly("V 1:2 BAD_VALUE");
+  }
 }
