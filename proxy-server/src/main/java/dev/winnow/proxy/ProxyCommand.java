@@ -1,16 +1,20 @@
 package dev.winnow.proxy;
 
+import dev.winnow.proxy.server.settings.Setting;
 import dev.winnow.proxy.server.settings.SettingException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
@@ -18,11 +22,35 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "proxy",
     description = "Gives MySQL and PostgreSQL clients in any language Winnow's tolerance.",
-    modelTransformer = Flags.class,
+    modelTransformer = ProxyCommand.Flags.class,
     sortOptions = false,
     abbreviateSynopsis = true,
     usageHelpWidth = 100)
 public final class ProxyCommand implements Callable<Integer> {
+  private static final String PASSWORD_VARIABLE = "WINNOW_SIDE_PASSWORD";
+
+  /** Makes a flag of each setting. */
+  static final class Flags implements IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec command) {
+      for (Setting setting : Setting.values()) {
+        OptionSpec.Builder flag =
+            OptionSpec.builder(setting.flag())
+                .type(String.class)
+                .paramLabel(setting.label())
+                .description(setting.meaning());
+        switch (setting) {
+          case REQUIRE_TLS -> flag.arity("0..1").fallbackValue("true");
+          // Known only so that it can be refused with the remedy.
+          case SIDE_PASSWORD -> flag.arity("0..1").hidden(true);
+          default -> flag.arity("1");
+        }
+        command.addOption(flag.build());
+      }
+      return command;
+    }
+  }
+
   @SuppressWarnings("NullAway.Init") // Picocli sets it.
   @Spec
   private CommandSpec spec;
@@ -39,7 +67,13 @@ public final class ProxyCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     try {
-      run(Flags.gather(spec, config, options));
+      Map<String, String> given = gather();
+      try (LogHandler log = new LogHandler(spec.commandLine().getErr());
+          StopSignal stop = new StopSignal();
+          Proxy proxy = Proxy.start(given)) {
+        spec.commandLine().getOut().println(proxy.announcement());
+        stop.await();
+      }
       return ExitCode.OK;
     } catch (SettingException mistake) {
       spec.commandLine().getErr().println("winnow: " + mistake.getMessage());
@@ -50,12 +84,42 @@ public final class ProxyCommand implements Callable<Integer> {
     }
   }
 
-  private void run(Map<String, String> given) throws IOException, InterruptedException {
-    try (LogHandler log = new LogHandler(spec.commandLine().getErr());
-        StopSignal stop = new StopSignal();
-        Proxy proxy = Proxy.start(given)) {
-      spec.commandLine().getOut().println(proxy.announcement());
-      stop.await();
+  /** Flags outrank the environment, which outranks the file. */
+  Map<String, String> gather() throws IOException {
+    Map<String, String> given = config == null ? new LinkedHashMap<>() : SettingsFile.read(config);
+    String password = System.getenv(PASSWORD_VARIABLE);
+    if (password != null) {
+      given.put(Setting.SIDE_PASSWORD.key(), password);
     }
+    for (Setting setting : Setting.values()) {
+      String value = spec.findOption(setting.flag()).getValue();
+      if (value != null) {
+        given.put(allowed(setting).key(), value);
+      }
+    }
+    for (String option : options) {
+      int equals = option.indexOf('=');
+      if (equals < 1) {
+        throw new SettingException("Write -o OPTION=VALUE, as in -o stopOnErrors=5.");
+      }
+      String name = option.substring(0, equals);
+      Setting setting = Setting.named(name);
+      if (setting != null) {
+        throw new SettingException(
+            "-o takes only Winnow's options. Write " + allowed(setting).flag() + ".");
+      }
+      given.put(Setting.spelling(name), option.substring(equals + 1));
+    }
+    return given;
+  }
+
+  private static Setting allowed(Setting setting) {
+    if (setting == Setting.SIDE_PASSWORD) {
+      throw new SettingException(
+          "Other users can see arguments. Put the password in "
+              + PASSWORD_VARIABLE
+              + ", or as side-password in the file of --config.");
+    }
+    return setting;
   }
 }

@@ -31,20 +31,17 @@ final class SettingsFile {
 
   /** The file's settings and options, by their usual spellings. */
   static Map<String, String> read(Path file) throws IOException {
-    return new SettingsFile(file).read();
-  }
-
-  private Map<String, String> read() throws IOException {
-    String text = text();
-    checkBackslashes(text.lines().toList());
+    SettingsFile read = new SettingsFile(file);
+    String text = read.text();
+    read.checkBackslashes(text.lines().toList());
     new Properties() {
       @Override
       public synchronized @Nullable Object put(Object name, Object value) {
-        add(Setting.spelling((String) name), ((String) value).strip());
+        read.add(Setting.spelling((String) name), ((String) value).strip());
         return null;
       }
     }.load(new StringReader(text));
-    return settings;
+    return read.settings;
   }
 
   private String text() throws IOException {

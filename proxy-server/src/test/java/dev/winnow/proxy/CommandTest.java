@@ -11,7 +11,6 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -73,10 +72,11 @@ class CommandTest {
   @Test
   void flagsOutrankTheFile() throws IOException {
     CommandLine command = ProxyMain.commandLine();
-    command.parseArgs("--max-connections", "2", "--require-tls");
     Path file = saved("maxConnections=1\nlisten=3\nSTOPONERRORS=4");
+    command.parseArgs(
+        "--max-connections", "2", "--require-tls", "--config=" + file, "-o", "stopOnErrors=5");
 
-    assertThat(Flags.gather(command.getCommandSpec(), file, List.of("stopOnErrors=5")))
+    assertThat(command.<ProxyCommand>getCommand().gather())
         .containsAllEntriesOf(
             Map.of(
                 "max-connections", "2", "require-tls", "true", "listen", "3", "stopOnErrors", "5"))

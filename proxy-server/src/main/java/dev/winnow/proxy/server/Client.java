@@ -27,6 +27,7 @@ public final class Client {
 
   private final Socket socket;
   private final SharedResources shared;
+  private final ConnectionCounts counts;
   private final MemoryShare memory;
   private final SharedHeap.Part heap;
   private final List<Socket> targets = new CopyOnWriteArrayList<>();
@@ -37,6 +38,7 @@ public final class Client {
   Client(Socket socket, SharedResources shared) {
     this.socket = socket;
     this.shared = shared;
+    this.counts = shared.connectionCounts();
     this.memory = shared.memory().share();
     this.heap = shared.heap().new Part();
   }
@@ -55,7 +57,7 @@ public final class Client {
     } finally {
       memory.releaseAll();
       heap.close();
-      loginLimit.cancel();
+      loginLimit.close();
       closeSockets();
     }
   }
@@ -73,13 +75,11 @@ public final class Client {
   }
 
   private void closeSockets() {
-    Watchdog.Alarm limit = shared.watchdog().after(CLOSE_TIMEOUT, this::abort);
-    try {
+    try (Watchdog.Alarm limit = shared.watchdog().after(CLOSE_TIMEOUT, this::abort)) {
       secured.forEach(layer -> Sockets.close(layer::shutdownOutput));
       targets.forEach(Sockets::close);
       Sockets.drain(socket);
     } finally {
-      limit.cancel();
       abort();
     }
   }
@@ -89,10 +89,8 @@ public final class Client {
     endInput();
     shared.watchdog().after(CLOSE_TIMEOUT.dividedBy(2), () -> targets.forEach(Sockets::endInput));
     shared.watchdog().after(CLOSE_TIMEOUT, this::abort);
-    shared
-        .connectionCounts()
-        .recordRefused(
-            Refusal.LOGIN_TIMEOUT, "A login from " + peer() + " outlasted --login-timeout.");
+    counts.recordRefused(
+        Refusal.LOGIN_TIMEOUT, "A login from " + peer() + " outlasted --login-timeout.");
   }
 
   private String peer() {
@@ -114,7 +112,7 @@ public final class Client {
     try {
       return shared.target().connect(this::adopt);
     } catch (IOException failure) {
-      shared.connectionCounts().recordRefused(Refusal.TARGET_UNREACHABLE);
+      counts.recordRefused(Refusal.TARGET_UNREACHABLE);
       throw failure;
     }
   }
@@ -145,16 +143,12 @@ public final class Client {
     try {
       return layered(shared.clientTls().secure(socket));
     } catch (IOException failure) {
-      shared
-          .connectionCounts()
-          .recordRefused(
-              Refusal.CLIENT_TLS,
-              "TLS with a client at %s failed. %s"
-                  .formatted(
-                      peer(),
-                      hasCertificate()
-                          ? "Check that it trusts --tls-cert."
-                          : "If it checks certificates, give the proxy --tls-cert."));
+      String remedy =
+          hasCertificate()
+              ? "Check that it trusts --tls-cert."
+              : "If it checks certificates, give the proxy --tls-cert.";
+      counts.recordRefused(
+          Refusal.CLIENT_TLS, "TLS with a client at " + peer() + " failed. " + remedy);
       throw failure;
     }
   }
@@ -169,9 +163,7 @@ public final class Client {
     try {
       return layered(shared.targetTrust().secure(plain));
     } catch (IOException failure) {
-      shared
-          .connectionCounts()
-          .recordRefused(Refusal.TARGET_TLS, String.valueOf(failure.getMessage()));
+      counts.recordRefused(Refusal.TARGET_TLS, String.valueOf(failure.getMessage()));
       throw failure;
     }
   }
@@ -184,7 +176,7 @@ public final class Client {
 
   /** Ends the time limit on the login. */
   public void loggedIn() {
-    loginLimit.cancel();
+    loginLimit.close();
   }
 
   /** Announces the client's load: its first, and each that a reset brings. */

@@ -11,32 +11,22 @@ import java.util.function.Supplier;
 /**
  * The names and meanings of the metrics. They are read at each scrape, and cost nothing between.
  */
-final class Metrics {
-  private final PrometheusRegistry registry = new PrometheusRegistry();
-
-  private Metrics() {}
-
-  static PrometheusRegistry of(SharedResources shared, ClientThreads clients) {
-    Metrics metrics = new Metrics();
+final class Metrics extends PrometheusRegistry {
+  Metrics(SharedResources shared, ClientThreads clients) {
     ConnectionCounts connectionCounts = shared.connectionCounts();
     MemoryBudget memory = shared.memory();
     Counters engine = Counters.ALL;
-    metrics.gauge("connections_open", "Clients being served.", clients::count);
-    metrics.counter(
+    gauge("connections_open", "Clients being served.", clients::count);
+    counter(
         "connections_accepted", "Clients that were let in to log in.", connectionCounts::accepted);
-    metrics.counter(
-        "connections_refused", "Clients turned away.", "reason", connectionCounts::refused);
-    metrics.gauge("statement_memory_bytes", "Shared memory that statements hold.", memory::used);
-    metrics.gauge("statements_waiting", "Statements that wait for memory.", memory::waiting);
-    metrics.counter(
-        "statements_refused", "Statements refused for want of memory.", memory::refusals);
-    metrics.counter(
-        "rows_written", "Intercepted rows that were committed.", engine::getRowsWritten);
-    metrics.counter("rejects", "Rejected rows, by kind.", "kind", engine::getRejectsByKind);
-    metrics.counter(
-        "table_rejects", "Rejected rows, by table.", "table", engine::getRejectsByTable);
-    metrics.counter("stops", "Loads that passed their limit.", engine::getStops);
-    return metrics.registry;
+    counter("connections_refused", "Clients turned away.", "reason", connectionCounts::refused);
+    gauge("statement_memory_bytes", "Shared memory that statements hold.", memory::used);
+    gauge("statements_waiting", "Statements that wait for memory.", memory::waiting);
+    counter("statements_refused", "Statements refused for want of memory.", memory::refusals);
+    counter("rows_written", "Intercepted rows that were committed.", engine::getRowsWritten);
+    counter("rejects", "Rejected rows, by kind.", "kind", engine::getRejectsByKind);
+    counter("table_rejects", "Rejected rows, by table.", "table", engine::getRejectsByTable);
+    counter("stops", "Loads that passed their limit.", engine::getStops);
   }
 
   private void gauge(String name, String help, LongSupplier value) {
@@ -44,20 +34,18 @@ final class Metrics {
         .name("winnow_" + name)
         .help(help)
         .callback(scrape -> scrape.call((double) value.getAsLong()))
-        .register(registry);
+        .register(this);
   }
 
   private void counter(String name, String help, LongSupplier value) {
-    counter(name, help)
-        .callback(scrape -> scrape.call((double) value.getAsLong()))
-        .register(registry);
+    counter(name, help).callback(scrape -> scrape.call((double) value.getAsLong())).register(this);
   }
 
   private void counter(String name, String help, String label, Supplier<Map<String, Long>> values) {
     counter(name, help)
         .labelNames(label)
         .callback(scrape -> values.get().forEach((key, n) -> scrape.call(n.doubleValue(), key)))
-        .register(registry);
+        .register(this);
   }
 
   private static CounterWithCallback.Builder counter(String name, String help) {

@@ -44,7 +44,7 @@ final class MonitoringServer implements AutoCloseable {
       Supplier<@Nullable String> unhealthyReason)
       throws IOException {
     this.watchdog = shared.watchdog();
-    this.metrics = new MetricsHandler(Metrics.of(shared, clients));
+    this.metrics = new MetricsHandler(new Metrics(shared, clients));
     this.unhealthyReason = unhealthyReason;
     http = HttpServer.create(address.resolve(), 0);
     http.createContext("/", this::answer);
@@ -60,11 +60,9 @@ final class MonitoringServer implements AutoCloseable {
   private void runBounded(Runnable exchange) {
     threads.execute(
         () -> {
-          Watchdog.Alarm limit = watchdog.after(REQUEST_TIMEOUT, Thread.currentThread()::interrupt);
-          try {
+          try (Watchdog.Alarm limit =
+              watchdog.after(REQUEST_TIMEOUT, Thread.currentThread()::interrupt)) {
             exchange.run();
-          } finally {
-            limit.cancel();
           }
         });
   }

@@ -16,14 +16,13 @@ import org.jspecify.annotations.Nullable;
 public final class ProxyServer implements AutoCloseable {
   private static final int BACKLOG = 1024;
 
-  private final ServerSocket listener;
+  private final ServerSocket listener = new ServerSocket();
   private final SharedResources shared;
   private final ClientThreads clients;
   private final Thread acceptor;
   private @Nullable MonitoringServer monitor;
 
-  private ProxyServer(ServerSocket listener, SharedResources shared, Protocol protocol) {
-    this.listener = listener;
+  private ProxyServer(SharedResources shared, Protocol protocol) throws IOException {
     this.shared = shared;
     this.clients = new ClientThreads(shared, protocol);
     this.acceptor = Watchdog.daemon("winnow-acceptor", new Acceptor(listener, clients::admit));
@@ -39,14 +38,7 @@ public final class ProxyServer implements AutoCloseable {
   public static ProxyServer start(
       Settings settings, Protocol protocol, Consumer<LoadSession> observer) throws IOException {
     checkWritable(settings.rejectFile());
-    ProxyServer server;
-    ServerSocket listener = new ServerSocket();
-    try {
-      server = new ProxyServer(listener, SharedResources.start(settings, observer), protocol);
-    } catch (IOException | RuntimeException failure) {
-      listener.close();
-      throw failure;
-    }
+    ProxyServer server = new ProxyServer(SharedResources.start(settings, observer), protocol);
     try {
       server.listen(settings);
       return server;

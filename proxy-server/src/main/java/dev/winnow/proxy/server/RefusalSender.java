@@ -36,11 +36,10 @@ final class RefusalSender {
   }
 
   private void tell(Socket socket, String reason) {
-    try (socket) {
-      Watchdog.Alarm limit = watchdog.after(timeout, () -> Sockets.close(socket));
+    try (socket;
+        Watchdog.Alarm limit = watchdog.after(timeout, () -> Sockets.close(socket))) {
       protocol.refuse(socket, reason);
       Sockets.drain(socket);
-      limit.cancel();
     } catch (IOException left) {
       // It did not wait to be told.
     } catch (RuntimeException | Error fault) {

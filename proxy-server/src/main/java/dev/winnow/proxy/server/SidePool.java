@@ -8,10 +8,17 @@ import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcSessions;
+import dev.winnow.internal.options.WinnowUrl;
+import dev.winnow.internal.wrapper.VendorDrivers;
+import dev.winnow.proxy.server.settings.SettingException;
 import dev.winnow.proxy.server.settings.Settings;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Properties;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Sessions of the proxy's own account, if it has one, for the reject table and runs. */
@@ -33,7 +40,7 @@ final class SidePool implements AutoCloseable {
     }
     HikariConfig config = new HikariConfig();
     config.setPoolName("winnow-side");
-    config.setDataSource(new SideDataSource(account));
+    config.setDataSource(sourceOf(account));
     config.setMaximumPoolSize(SIZE);
     config.setMinimumIdle(1);
     config.setConnectionTimeout(WAIT.toMillis());
@@ -45,6 +52,29 @@ final class SidePool implements AutoCloseable {
           "The proxy cannot log in with its own account (%s). Check --side-url, --side-user and the password in WINNOW_SIDE_PASSWORD or side-password."
               .formatted(String.valueOf(cause.getMessage()).lines().findFirst().orElse("")),
           failure);
+    }
+  }
+
+  /** Connects for the pool. Unlike the pool's own source, it keeps passwords out of failures. */
+  private static DataSource sourceOf(Settings.SideAccount account) {
+    Properties login = new Properties();
+    if (account.user() != null) {
+      login.setProperty("user", account.user());
+    }
+    if (account.password() != null) {
+      login.setProperty("password", account.password());
+    }
+    try {
+      WinnowUrl url = WinnowUrl.parse(account.url().replaceFirst("jdbc:", "jdbc:winnow:"), login);
+      // It never starts a pool of its own, and so leaves the login's time limit to the URL.
+      return new HikariDataSource() {
+        @Override
+        public Connection getConnection() throws SQLException {
+          return VendorDrivers.connect(url);
+        }
+      };
+    } catch (SQLException mistake) {
+      throw new SettingException("--side-url is wrong. " + mistake.getMessage());
     }
   }
 

@@ -8,9 +8,10 @@ import java.util.concurrent.TimeUnit;
 
 /** Ends waits that have gone on too long. Its actions must not block. */
 final class Watchdog implements AutoCloseable {
-  /** An action that is still to come. */
-  interface Alarm {
-    void cancel();
+  /** An action that is still to come, unless this is closed first. */
+  interface Alarm extends AutoCloseable {
+    @Override
+    void close();
   }
 
   private final ScheduledThreadPoolExecutor timer =

@@ -45,10 +45,6 @@ public record Settings(
     MIRROR,
     MIRROR_UNVERIFIED;
 
-    public boolean mirrors() {
-      return this == MIRROR || this == MIRROR_UNVERIFIED;
-    }
-
     public boolean checksNothing() {
       return this == OFF || this == UNVERIFIED || this == MIRROR_UNVERIFIED;
     }

@@ -42,7 +42,8 @@ public final class TargetTrust {
   }
 
   public boolean needsTls(boolean clientUsesTls) {
-    return mode.mirrors() ? clientUsesTls : mode != TargetTls.OFF;
+    boolean mirrors = mode == TargetTls.MIRROR || mode == TargetTls.MIRROR_UNVERIFIED;
+    return mirrors ? clientUsesTls : mode != TargetTls.OFF;
   }
 
   public Socket secure(Socket plain) throws IOException {
