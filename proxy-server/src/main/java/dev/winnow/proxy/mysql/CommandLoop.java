@@ -12,18 +12,26 @@ import dev.winnow.proxy.mysql.packet.PayloadReader;
 import dev.winnow.proxy.server.Client;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
+import java.net.Socket;
 import java.net.SocketTimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves the commands of a client that has logged in, one after the other. It owns what outlives a
- * reset, and ends the connection with a last error when it cannot go on.
+ * Reads and serves the commands of a client that has logged in, one after the other, within the
+ * limits on their size and on memory. It owns what outlives a reset, and ends the connection with a
+ * last error when it cannot go on.
  */
 final class CommandLoop {
+  // A client that stops within a packet, a file or long data holds memory that others may need.
+  private static final int MAX_PAUSE_MILLIS = 30_000;
+  private static final int POLL_MILLIS = 500;
+  private static final int DRAIN_MILLIS = 1_000;
+  private static final int MAX_FRAMES_TO_DRAIN = 64;
+
   private final Client client;
   private final Handshake.Established established;
   private final PacketStream packets;
-  private final CommandReader reader;
+  private final Socket socket;
   private @Nullable ClientSession session;
   private boolean multiStatements;
 
@@ -31,7 +39,7 @@ final class CommandLoop {
     this.client = client;
     this.established = established;
     this.packets = established.client();
-    this.reader = new CommandReader(established, client);
+    this.socket = client.socket();
     this.multiStatements = established.capabilities().multiStatements();
   }
 
@@ -42,9 +50,9 @@ final class CommandLoop {
     try {
       ClientSession current = newSession(established.welcome());
       packets.send(established.welcome().payload());
-      for (byte[] command = reader.command(false);
+      for (byte[] command = nextCommand(false);
           command != null && command[0] != CommandCode.QUIT;
-          command = reader.command(current.holdsLongData())) {
+          command = nextCommand(current.holdsLongData())) {
         current = serve(current, command);
         if (current == null) {
           return;
@@ -55,15 +63,13 @@ final class CommandLoop {
     } catch (DatabaseError failure) {
       sendLastError(failure);
     } catch (MalformedPacketException failure) {
-      sendLastError(
-          ErrorPackets.fatal(ErrorPackets.MALFORMED_PACKET, String.valueOf(failure.getMessage())));
+      sendLastError(ErrorPackets.fatal(ErrorPackets.MALFORMED_PACKET, failure.getMessage()));
     } catch (SocketTimeoutException stalled) {
       sendLastError(
           ErrorPackets.fatal(
               ErrorPackets.MALFORMED_PACKET, "The rest of a packet or file did not come."));
     } catch (TargetStreams.LostException failure) {
-      sendLastError(
-          ErrorPackets.fatal(ErrorPackets.CONNECTION_KILLED, String.valueOf(failure.getMessage())));
+      sendLastError(ErrorPackets.fatal(ErrorPackets.CONNECTION_KILLED, failure.getMessage()));
     } catch (RuntimeException | OutOfMemoryError unforeseen) {
       sendLastError(
           ErrorPackets.fatal(
@@ -121,6 +127,97 @@ final class CommandLoop {
   private void sendLastError(DatabaseError error) throws IOException {
     if (!packets.inPacket()) {
       packets.send(ErrorPackets.payload(error, WireCharset.UTF8));
+    }
+  }
+
+  /**
+   * The next command; null if either side has left.
+   *
+   * @param due whether long data waits for its statement
+   * @throws DatabaseError if it cannot be taken, after which the connection must end
+   */
+  private byte @Nullable [] nextCommand(boolean due) throws IOException, DatabaseError {
+    if (!awaitCommand(due)) {
+      return null;
+    }
+    socket.setSoTimeout(MAX_PAUSE_MILLIS);
+    int length = packets.header();
+    if (packets.lastSequence() != 0 || length == 0) {
+      throw new MalformedPacketException("A command is empty, or its packet is out of order.");
+    }
+    return packets.hasBuffered(length) && length <= client.maxPacketBytes()
+        ? packets.append(new byte[0], length)
+        : longCommand(length);
+  }
+
+  private boolean awaitCommand(boolean due) throws IOException {
+    socket.setSoTimeout(POLL_MILLIS);
+    for (long waited = 0; !due || waited < MAX_PAUSE_MILLIS; waited += POLL_MILLIS) {
+      try {
+        return packets.awaitPacket();
+      } catch (SocketTimeoutException idle) {
+        if (targetClosed()) {
+          return false;
+        }
+      }
+    }
+    throw new MalformedPacketException(
+        "Long data was sent, but its statement was not executed in time.");
+  }
+
+  /** Pools must see the server close an idle connection. It speaks unasked only to say why. */
+  private boolean targetClosed() throws IOException {
+    PacketStream server = established.server();
+    established.targetSocket().setSoTimeout(1);
+    try {
+      int length = server.header();
+      packets.sequence(server.lastSequence());
+      server.pass(length, packets);
+      packets.flush();
+      return true;
+    } catch (SocketTimeoutException stillThere) {
+      established.targetSocket().setSoTimeout(0);
+      return false;
+    } catch (TargetStreams.LostException withoutAWord) {
+      return true;
+    }
+  }
+
+  private byte[] longCommand(int length) throws IOException, DatabaseError {
+    byte[] payload = new byte[0];
+    for (int frame = length; ; frame = packets.header()) {
+      try {
+        if (frame > client.maxPacketBytes() - payload.length) {
+          throw ErrorPackets.fatal(
+              ErrorPackets.PACKET_TOO_LARGE,
+              "A packet is larger than the "
+                  + client.maxPacketBytes()
+                  + " bytes of --max-packet. Send fewer rows at once, or raise that.");
+        }
+        client.memory().reserve(frame);
+      } catch (DatabaseError refusal) {
+        drain(frame);
+        throw refusal;
+      }
+      payload = packets.append(payload, frame);
+      if (frame < PacketStream.FULL_FRAME) {
+        return payload;
+      }
+    }
+  }
+
+  /** Most clients read no answer until they have sent all. */
+  private void drain(int length) throws IOException {
+    socket.setSoTimeout(DRAIN_MILLIS);
+    try {
+      int frame = length;
+      packets.skip(frame);
+      for (int i = 0; frame == PacketStream.FULL_FRAME && i < MAX_FRAMES_TO_DRAIN; i++) {
+        frame = packets.header();
+        packets.skip(frame);
+      }
+    } catch (SocketTimeoutException sendsNoMore) {
+      // It can hear the refusal now.
     }
   }
 }

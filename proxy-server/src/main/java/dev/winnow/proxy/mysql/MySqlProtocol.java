@@ -24,7 +24,6 @@ public final class MySqlProtocol implements Protocol {
 
   @Override
   public void refuse(Socket client, String reason) throws IOException {
-    new PacketStream(client.getInputStream(), client.getOutputStream())
-        .send(ErrorPackets.greeting(ErrorPackets.TOO_MANY_CONNECTIONS, reason));
+    PacketStream.of(client).send(ErrorPackets.greeting(ErrorPackets.TOO_MANY_CONNECTIONS, reason));
   }
 }

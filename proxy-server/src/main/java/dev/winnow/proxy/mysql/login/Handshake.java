@@ -20,7 +20,6 @@ public final class Handshake {
 
   /** A client that has logged in. */
   public record Established(
-      Socket clientSocket,
       PacketStream client,
       Socket targetSocket,
       PacketStream server,
@@ -32,15 +31,13 @@ public final class Handshake {
 
   private final Client accepted;
   private final RsaPasswords bridge;
-  private Socket clientSocket;
   private PacketStream client;
   private boolean clientTls;
 
   public Handshake(Client accepted, RsaPasswords bridge) throws IOException {
     this.accepted = accepted;
     this.bridge = bridge;
-    this.clientSocket = accepted.socket();
-    this.client = new PacketStream(clientSocket.getInputStream(), clientSocket.getOutputStream());
+    this.client = PacketStream.of(accepted.socket());
   }
 
   /**
@@ -60,8 +57,7 @@ public final class Handshake {
       }
       greeting = Greeting.of(first);
     } catch (IOException failure) {
-      client.send(
-          ErrorPackets.greeting(ErrorPackets.BAD_HANDSHAKE, String.valueOf(failure.getMessage())));
+      client.send(ErrorPackets.greeting(ErrorPackets.BAD_HANDSHAKE, failure.getMessage()));
       return null;
     }
     try {
@@ -70,7 +66,7 @@ public final class Handshake {
       String reason =
           failure instanceof EOFException
               ? "The login was not finished in time."
-              : String.valueOf(failure.getMessage());
+              : failure.getMessage();
       client.send(
           ErrorPackets.payload(
               ErrorPackets.fatal(ErrorPackets.BAD_HANDSHAKE, reason), WireCharset.UTF8));
@@ -116,7 +112,6 @@ public final class Handshake {
     return welcome == null
         ? null
         : new Established(
-            clientSocket,
             client,
             target,
             server,
@@ -146,8 +141,7 @@ public final class Handshake {
       throw new IOException(
           "This proxy has no certificate. Start it with --tls-cert and --tls-key.");
     }
-    clientSocket = accepted.secureClient();
-    client = new PacketStream(clientSocket.getInputStream(), clientSocket.getOutputStream());
+    client = PacketStream.of(accepted.secureClient());
     clientTls = true;
     return new HandshakeResponse(client.read(Authentication.MAX_PACKET_BYTES));
   }
@@ -159,8 +153,7 @@ public final class Handshake {
   private static void abandon(Socket target, PacketStream server) {
     try {
       target.setSoTimeout(ABANDON_MILLIS);
-      HandshakeResponse nobody = HandshakeResponse.anonymous();
-      server.send(nobody.with(nobody.capabilities().flags()));
+      server.send(HandshakeResponse.anonymous());
       for (int round = 0; round < MAX_ROUNDS_TO_ABANDON; round++) {
         int first = new PayloadReader(server.read(Authentication.MAX_PACKET_BYTES)).number(1);
         if (first == EndPacket.OK || first == EndPacket.ERROR) {

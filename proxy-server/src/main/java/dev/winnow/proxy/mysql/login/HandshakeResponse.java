@@ -31,16 +31,15 @@ final class HandshakeResponse {
   }
 
   /** A login that names nobody. */
-  static HandshakeResponse anonymous() throws MalformedPacketException {
+  static byte[] anonymous() {
     long flags = Capabilities.NOT_MARIADB | Capabilities.PROTOCOL_41;
-    return new HandshakeResponse(
-        new PayloadBuilder()
-            .number(flags | Capabilities.SECURE_CONNECTION | Capabilities.PLUGIN_AUTH, 4)
-            .number(PacketStream.FULL_FRAME, 4)
-            .number(45, 1)
-            .bytes(new byte[FIXED_BYTES - 9])
-            .ascii("winnow-abandoned-login\0\0caching_sha2_password\0")
-            .build());
+    return new PayloadBuilder()
+        .number(flags | Capabilities.SECURE_CONNECTION | Capabilities.PLUGIN_AUTH, 4)
+        .number(PacketStream.FULL_FRAME, 4)
+        .number(45, 1)
+        .bytes(new byte[FIXED_BYTES - 9])
+        .ascii("winnow-abandoned-login\0\0caching_sha2_password\0")
+        .build();
   }
 
   Capabilities capabilities() {

@@ -2,6 +2,7 @@ package dev.winnow.proxy.mysql.packet;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.proxy.text.WireCharset;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the server's errors into the engine's, and any error into a packet. */
 public final class ErrorPackets {
@@ -57,7 +58,7 @@ public final class ErrorPackets {
   }
 
   /** The same for a connection that cannot go on. */
-  public static DatabaseError fatal(int code, String message) {
+  public static DatabaseError fatal(int code, @Nullable String message) {
     return own(code, "08S01", "Winnow proxy: " + message);
   }
 
@@ -85,7 +86,7 @@ public final class ErrorPackets {
   }
 
   /** In place of the greeting, where an error has no state. */
-  public static byte[] greeting(int code, String message) {
+  public static byte[] greeting(int code, @Nullable String message) {
     return new PayloadBuilder()
         .number(EndPacket.ERROR, 1)
         .number(code, 2)

@@ -5,6 +5,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.Socket;
 import java.util.Arrays;
 
 /** The connection to a client or to the target, as numbered packets. */
@@ -28,6 +29,10 @@ public final class PacketStream {
   public PacketStream(InputStream in, OutputStream out) {
     this.in = in;
     this.out = new BufferedOutputStream(out, BUFFER);
+  }
+
+  public static PacketStream of(Socket socket) throws IOException {
+    return new PacketStream(socket.getInputStream(), socket.getOutputStream());
   }
 
   /** Until this is called no byte is read early, as TLS may begin after any packet. */

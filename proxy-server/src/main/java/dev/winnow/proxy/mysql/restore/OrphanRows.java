@@ -64,21 +64,12 @@ final class OrphanRows {
 
   /** Deletes some, and gives them as rows to insert; empty if there are none. */
   List<WireRow> deleteSome() throws DatabaseError {
-    String values = columns.stream().map(this::lossless).collect(Collectors.joining(", "));
+    List<Column> selected = new ArrayList<>(columns);
+    key.childColumns().forEach(name -> selected.add(column(name)));
+    String values = selected.stream().map(this::lossless).collect(Collectors.joining(", "));
     String order = " ORDER BY " + quoted(sortColumns()) + " LIMIT ";
-    List<List<@Nullable Object>> found =
-        backend.select(
-            Sql.of(
-                "SELECT "
-                    + values
-                    + ", "
-                    + key.childColumns().stream()
-                        .map(this::lossless)
-                        .collect(Collectors.joining(", "))
-                    + source(" LOCK IN SHARE MODE")
-                    + order
-                    + BATCH_SIZE
-                    + " FOR UPDATE"));
+    String query = "SELECT " + values + source(" LOCK IN SHARE MODE") + order + BATCH_SIZE;
+    List<List<@Nullable Object>> found = backend.select(Sql.of(query + " FOR UPDATE"));
     if (found.isEmpty()) {
       return List.of();
     }
@@ -92,9 +83,8 @@ final class OrphanRows {
       }
       rows.addAll(insert.rows(parameters));
       StringJoiner parts = new StringJoiner(", ", "(", ")");
-      for (int i = 0; i < key.childColumns().size(); i++) {
-        parts.add(
-            Literals.of(plain(column(key.childColumns().get(i)), row.get(columns.size() + i))));
+      for (int i = columns.size(); i < selected.size(); i++) {
+        parts.add(Literals.of(plain(selected.get(i), row.get(i))));
       }
       keys.add(parts.toString());
     }
@@ -148,10 +138,6 @@ final class OrphanRows {
         .map(TableFacts.UniqueKey::columns)
         .findFirst()
         .orElseGet(() -> columns.stream().map(Column::name).toList());
-  }
-
-  private String lossless(String name) {
-    return lossless(column(name));
   }
 
   /** The client's character set may lack some characters, and a FLOAT is shown rounded. */
