@@ -15,11 +15,9 @@ public final class RejectWarnings {
   /**
    * What a client is told of one reject.
    *
-   * @param position the row's place among all that the connection sent, from 1
    * @param state the database's SQLState; null if it was not asked
-   * @param code the database's own code; 0 if it gave none
    */
-  public record Note(long position, @Nullable String state, int code, String text) {}
+  public record Note(@Nullable String state, String text) {}
 
   private final List<Note> first = new ArrayList<>(0);
   private long count;
@@ -38,9 +36,7 @@ public final class RejectWarnings {
                   String.join("; ", reject.errorDescriptions()));
       first.add(
           new Note(
-              reject.position(),
               reject.sqlState(),
-              reject.vendorCode(),
               text.length() > MAX_LENGTH ? text.substring(0, MAX_LENGTH) + "..." : text));
     }
   }

@@ -10,7 +10,6 @@ import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.client.ClientMemory;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.copy.CopyIn;
-import dev.winnow.proxy.postgres.execution.InsertAnswers;
 import dev.winnow.proxy.postgres.execution.InsertPipeline;
 import dev.winnow.proxy.postgres.execution.StatementDescriber;
 import dev.winnow.proxy.postgres.execution.StatementRunner;
@@ -69,8 +68,7 @@ final class ClientSession implements PostgresBackend.Owner {
 
     transactions = new Transactions(backend, session, replies);
     StatementDescriber describer = new StatementDescriber(backend);
-    InsertAnswers answers = new InsertAnswers(load, server.parameters(), describer, settings);
-    inserts = new InsertPipeline(load, backend, replies, memory, answers);
+    inserts = new InsertPipeline(load, backend, replies, memory, describer, settings);
     CopyIn copies = new CopyIn(in, replies, backend, load, client.memory());
     runner = new StatementRunner(backend, load, replies, transactions, inserts, copies);
     StatementParser parser = new StatementParser(server.dialect());

@@ -3,6 +3,7 @@ package dev.winnow.proxy.postgres.execution;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.Arrival;
 import dev.winnow.internal.sql.Identifier;
@@ -41,7 +42,7 @@ public final class InsertPipeline {
 
   private record Reply(Replies.Writing answer, @Nullable Runnable undo) implements Step {}
 
-  /** The rows start at an index of the call. A limit of {@link #QUERY} marks a simple Query's. */
+  /** The rows start at an index of the call. */
   private record Run(Portal portal, int limit, int from, StatementLocation location)
       implements Step {
     int to() {
@@ -56,13 +57,12 @@ public final class InsertPipeline {
     }
   }
 
-  private static final int QUERY = Integer.MIN_VALUE;
-
   private final ClientLoad load;
   private final PostgresBackend backend;
   private final Replies replies;
   private final ClientMemory memory;
-  private final InsertAnswers answers;
+  private final StatementDescriber describer;
+  private final boolean pgjdbc;
   private final List<Step> steps = new ArrayList<>();
   private Map<WireInsert, RowDescription> shapes = new HashMap<>();
   private final Set<Target> targets = new HashSet<>();
@@ -71,17 +71,21 @@ public final class InsertPipeline {
   private @Nullable WireInsert lastInsert;
   private long bytes;
 
+  /** The settings are those of the client's start-up packet. */
   public InsertPipeline(
       ClientLoad load,
       PostgresBackend backend,
       Replies replies,
       ClientMemory memory,
-      InsertAnswers answers) {
+      StatementDescriber describer,
+      Map<String, String> settings) {
     this.load = load;
     this.backend = backend;
     this.replies = replies;
     this.memory = memory;
-    this.answers = answers;
+    this.describer = describer;
+    // It always sends these two, in this spelling, whatever the application calls itself.
+    this.pgjdbc = "ISO".equals(settings.get("DateStyle")) && settings.containsKey("TimeZone");
   }
 
   public boolean empty() {
@@ -106,12 +110,7 @@ public final class InsertPipeline {
     }
   }
 
-  /** Adds a statement of a simple Query. */
-  public void add(Portal portal, StatementLocation location) throws IOException, DatabaseError {
-    add(portal, QUERY, location);
-  }
-
-  /** Adds an Execute. */
+  /** Adds an Execute, or a statement of a Query. */
   public void add(Portal portal, int limit, StatementLocation location)
       throws IOException, DatabaseError {
     load.checkOptionsComplete();
@@ -176,12 +175,7 @@ public final class InsertPipeline {
     try {
       for (; next < end; next++) {
         if (waiting.get(next) instanceof Run run) {
-          answers.give(run.portal(), call, run.from());
-          if (run.limit() == QUERY) {
-            run.portal().fetchAll(replies);
-          } else {
-            run.portal().fetch(run.limit(), replies);
-          }
+          answer(run, call);
         } else {
           replies.write(((Reply) waiting.get(next)).answer());
         }
@@ -198,6 +192,36 @@ public final class InsertPipeline {
       }
       throw error;
     }
+  }
+
+  /** Gives one execution its count and its rows. A later one may have failed. */
+  private void answer(Run run, InsertResult call) throws IOException, DatabaseError {
+    Portal portal = run.portal();
+    List<List<byte @Nullable []>> returned =
+        portal.returnsRows() ? portal.returned(call, run.from(), describer) : List.of();
+    long count = count(call, run.from(), run.to());
+    // In a batch pgjdbc drops the keys of a statement that counts 0, and the later ones move up.
+    boolean dropsKeys =
+        count == 0
+            && !returned.isEmpty()
+            && pgjdbc
+            && load.session().options().skippedRowCount().isEmpty();
+    portal.ran(dropsKeys ? 1 : count, returned);
+    portal.fetch(run.limit(), replies);
+  }
+
+  private long count(InsertResult call, int from, int to) {
+    DatabaseError failure = call.failure();
+    if (failure == null || failure.state().equals(SqlStates.STOPPED)) {
+      return load.updateCount(call, from, to);
+    }
+    // As without the proxy, a statement has its count though a later one fails the transaction.
+    long count = 0;
+    for (int i = from; i < to; i++) {
+      WriteResult result = call.result(i);
+      count += result == null ? 0 : result.count();
+    }
+    return count;
   }
 
   /** The execution that gets the error: the one after the last that is known to have succeeded. */

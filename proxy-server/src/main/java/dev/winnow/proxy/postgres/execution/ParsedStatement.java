@@ -89,7 +89,7 @@ public final class ParsedStatement {
     return description;
   }
 
-  public Portal bind(FrontendMessages.Bind bind, StatementDescriber describer, WireCharset charset)
+  public Portal bind(FrontendMessages.Bind bind, StatementDescriber describer)
       throws DatabaseError {
     ClientStatement read = statement();
     List<WireRow> rows = List.of();
@@ -100,7 +100,7 @@ public final class ParsedStatement {
         count = Math.max(count, source + 1);
       }
       check(bind, count);
-      rows = insertion.insert().rows(parameters(insertion.sources(), bind, describer, charset));
+      rows = insertion.insert().rows(parameters(insertion.sources(), bind, describer));
       // Text needs no shape until somebody asks for it.
       if (intercepted && description != null) {
         shape = description.shape();
@@ -143,11 +143,9 @@ public final class ParsedStatement {
   }
 
   private List<Parameter> parameters(
-      List<Integer> sources,
-      FrontendMessages.Bind bind,
-      StatementDescriber describer,
-      WireCharset charset)
+      List<Integer> sources, FrontendMessages.Bind bind, StatementDescriber describer)
       throws DatabaseError {
+    WireCharset charset = describer.charset();
     boolean repeats = sources.size() != bind.values().size();
     List<Parameter> parameters = new ArrayList<>(sources.size());
     for (int source : sources) {

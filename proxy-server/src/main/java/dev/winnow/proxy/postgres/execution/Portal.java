@@ -1,19 +1,31 @@
 package dev.winnow.proxy.postgres.execution;
 
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.schema.ReturnedColumns;
+import dev.winnow.proxy.postgres.backend.ReturnedRows;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
+import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.rows.WireRow;
+import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A statement with its parameters, and how far it has run. */
 public final class Portal {
+  /** The limit for a statement of a Query, whose rows all come, after their description. */
+  public static final int QUERY = Integer.MIN_VALUE;
+
   private final ClientStatement statement;
   private final boolean intercepted;
   private final List<Integer> declared;
@@ -52,6 +64,11 @@ public final class Portal {
     this.shape = shape;
   }
 
+  /** For a statement whose text the proxy has not seen. */
+  public static Portal unknown() {
+    return new Portal(ClientStatement.Forwarded.UNKNOWN, false);
+  }
+
   public ClientStatement statement() {
     return statement;
   }
@@ -77,8 +94,11 @@ public final class Portal {
     return Replies.description(shape(describer), results);
   }
 
-  /** Answers an Execute. Like the server, it does not look past the limit to see the end. */
+  /** Answers an execution. Like the server, it does not look past the limit to see the end. */
   public void fetch(int limit, Replies replies) throws IOException {
+    if (limit == QUERY && returnsRows()) {
+      replies.write(Replies.description(shape, results));
+    }
     int sent = 0;
     for (; !unfetched.isEmpty() && (limit <= 0 || sent < limit); sent++) {
       replies.row(unfetched.remove());
@@ -91,14 +111,6 @@ public final class Portal {
           statement instanceof ClientStatement.ShowOption ? "SHOW" : "INSERT 0 " + count);
       count = 0;
     }
-  }
-
-  /** Answers a statement of a Query, whose rows come with their description. */
-  public void fetchAll(Replies replies) throws IOException {
-    if (returnsRows()) {
-      replies.write(Replies.description(shape, results));
-    }
-    fetch(0, replies);
   }
 
   List<WireRow> rows() {
@@ -115,16 +127,43 @@ public final class Portal {
   }
 
   /** Null if it returns no rows. */
-  @Nullable RowDescription shape(StatementDescriber describer) throws DatabaseError {
+  private @Nullable RowDescription shape(StatementDescriber describer) throws DatabaseError {
     if (shape == null && statement instanceof ClientStatement.Insertion insertion) {
       shape = describer.shape(insertion, declared);
     }
     return shape;
   }
 
-  /** The server has returned these columns, which saves asking for them. */
-  void learn(RowDescription returned) {
-    shape = shape == null ? returned : shape;
+  /** One returned row for each of its own, which start at this index of the call. */
+  List<List<byte @Nullable []>> returned(InsertResult call, int from, StatementDescriber describer)
+      throws DatabaseError {
+    int to = from + rows.size();
+    // If the server has returned the columns, that saves asking for them.
+    for (int i = from; i < to && shape == null; i++) {
+      WriteResult result = call.result(i);
+      if (result != null && result.returned() instanceof ReturnedRows returned) {
+        shape = returned.shape();
+      }
+    }
+    RowDescription columns = Objects.requireNonNull(shape(describer));
+    List<List<byte @Nullable []>> all = new ArrayList<>(rows.size());
+    List<@Nullable Column> sources = null;
+    for (int i = from; i < to; i++) {
+      WriteResult result = call.result(i);
+      if (result != null && result.returned() instanceof ReturnedRows returned) {
+        all.addAll(returned.rows());
+      } else if (result == null || result.returned() != null) {
+        if (sources == null) {
+          String returning = rows.get(0).insert().text().returning();
+          sources =
+              ReturnedColumns.of(
+                  returning, columns.names(describer.charset()), call.row(i).table());
+        }
+        all.add(
+            encode(call.placeholderRow(i, sources, (value, column) -> value), columns, describer));
+      }
+    }
+    return all;
   }
 
   void start() {
@@ -148,5 +187,21 @@ public final class Portal {
       weight += row.weight();
     }
     return weight;
+  }
+
+  /** A skipped row's value may be just what its column cannot hold; the client then gets NULL. */
+  private List<byte @Nullable []> encode(
+      List<@Nullable Object> values, RowDescription columns, StatementDescriber describer)
+      throws DatabaseError {
+    WireCharset charset = describer.charset();
+    List<byte @Nullable []> row = new ArrayList<>(values.size());
+    for (Object value : values) {
+      int type = describer.baseType(columns.type(row.size()));
+      row.add(
+          value == null || Values.encode(type, true, value, charset) == null
+              ? null
+              : Values.encode(type, results.binary(row.size()), value, charset));
+    }
+    return row;
   }
 }

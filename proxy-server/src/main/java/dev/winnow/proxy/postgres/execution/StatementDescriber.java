@@ -12,6 +12,7 @@ import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.values.BaseTypes;
 import dev.winnow.proxy.postgres.values.Oids;
 import dev.winnow.proxy.rows.TextRules;
+import dev.winnow.proxy.text.WireCharset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -67,6 +68,10 @@ public final class StatementDescriber {
   private Description of(String sql, List<Integer> declared) throws DatabaseError {
     Exchange.Answer answer = backend.describe(sql, declared);
     return new Description(answer.parameterTypes(), answer.shape());
+  }
+
+  WireCharset charset() {
+    return backend.server().charset();
   }
 
   /** The built-in type whose binary form a type shares. */

@@ -103,7 +103,7 @@ public final class ExtendedProtocol {
     if (namesake != null && namesake.intercepted()) {
       throw DatabaseError.own("42P03", "cursor \"" + bind.portal() + "\" already exists");
     }
-    Portal portal = parsed == null ? unknownPortal() : bind(parsed, bind);
+    Portal portal = parsed == null ? Portal.unknown() : bind(parsed, bind);
     if (portal.intercepted()) {
       inserts.reply(BOUND, portals.put(bind.portal(), portal));
     } else {
@@ -179,7 +179,7 @@ public final class ExtendedProtocol {
       inserts.run(false);
       load.prepareFor(forwarded.command());
     }
-    return parsed.bind(bind, describer, backend.server().charset());
+    return parsed.bind(bind, describer);
   }
 
   /** Null for a name that only the server may know. Its unnamed one may be out of date. */
@@ -196,11 +196,7 @@ public final class ExtendedProtocol {
     if (portal == null && name.isEmpty()) {
       throw DatabaseError.own("34000", "portal \"\" does not exist");
     }
-    return portal == null ? unknownPortal() : portal;
-  }
-
-  private static Portal unknownPortal() {
-    return new Portal(ClientStatement.Forwarded.UNKNOWN, false);
+    return portal == null ? Portal.unknown() : portal;
   }
 
   private void forward(int type, byte[] message, @Nullable Change change)

@@ -8,9 +8,8 @@ public final class FrontendMessages {
   private FrontendMessages() {}
 
   /** Asks for a statement to be prepared. A type of 0 is left to the server. */
-  @SuppressWarnings("ArrayRecordComponent")
-  public // Nobody changes or compares the bytes.
-  record Parse(String name, byte[] sql, List<Integer> types) {
+  @SuppressWarnings("ArrayRecordComponent") // Nobody changes or compares the bytes.
+  public record Parse(String name, byte[] sql, List<Integer> types) {
     public static Parse read(byte[] bytes) throws MalformedMessage {
       MessageBody body = new MessageBody(bytes);
       Parse parse = new Parse(body.name(), body.text(), body.types());

@@ -6,10 +6,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * A packet that opens a connection. It has a length and a code, but no type.
@@ -17,9 +17,8 @@ import java.util.Map;
  * @param code a request's number, or the protocol's version
  * @param rest what follows the code
  */
-@SuppressWarnings("ArrayRecordComponent")
-public // Nobody changes or compares the bytes.
-record StartupPacket(int code, byte[] rest) {
+@SuppressWarnings("ArrayRecordComponent") // Nobody changes or compares the bytes.
+public record StartupPacket(int code, byte[] rest) {
   public static final int MAJOR_VERSION = 3;
   public static final int CANCEL = 80877102;
   public static final int TLS = 80877103;
@@ -29,6 +28,9 @@ record StartupPacket(int code, byte[] rest) {
   private static final int MAX_BYTES = 10_000;
   private static final int HEADER_BYTES = 8;
   private static final int TLS_HANDSHAKE = 0x16;
+  // Words end at white space. A backslash makes the next character a plain one.
+  private static final Pattern WORD = Pattern.compile("(?s)(?:\\\\.?|\\P{javaWhitespace})++");
+  private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.?)");
 
   /** Reads not one byte more than the packet, so that none can pass for part of a TLS session. */
   public static StartupPacket read(InputStream stream) throws IOException {
@@ -80,7 +82,8 @@ record StartupPacket(int code, byte[] rest) {
   public Map<String, String> settings() throws MalformedMessage {
     Map<String, String> parameters = parameters();
     Map<String, String> settings = new LinkedHashMap<>();
-    for (String word : words(parameters.getOrDefault("options", ""))) {
+    for (Matcher words = WORD.matcher(parameters.getOrDefault("options", "")); words.find(); ) {
+      String word = ESCAPE.matcher(words.group()).replaceAll("$1");
       String setting = word.startsWith("-c") || word.startsWith("--") ? word.substring(2) : word;
       int equals = setting.indexOf('=');
       if (equals > 0) {
@@ -89,24 +92,5 @@ record StartupPacket(int code, byte[] rest) {
     }
     settings.putAll(parameters);
     return settings;
-  }
-
-  /** Splits at white space. A backslash makes the next character a plain one. */
-  private static List<String> words(String options) {
-    List<String> words = new ArrayList<>();
-    StringBuilder word = new StringBuilder();
-    boolean escaped = false;
-    for (int i = 0; i < options.length(); i++) {
-      char next = options.charAt(i);
-      if (!escaped && Character.isWhitespace(next)) {
-        words.add(word.toString());
-        word.setLength(0);
-      } else if (escaped || next != '\\') {
-        word.append(next);
-      }
-      escaped = !escaped && next == '\\';
-    }
-    words.add(word.toString());
-    return words;
   }
 }

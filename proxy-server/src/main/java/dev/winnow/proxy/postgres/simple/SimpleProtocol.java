@@ -68,10 +68,7 @@ public final class SimpleProtocol {
   public boolean functionCall(byte[] message) throws IOException, DatabaseError {
     boolean part = load.ownsTransaction();
     replies.setLocation(StatementLocation.NONE);
-    runner.forward(
-        new Portal(ClientStatement.Forwarded.UNKNOWN, false),
-        new PendingResponse('F').hidden(part),
-        message);
+    runner.forward(Portal.unknown(), new PendingResponse('F').hidden(part), message);
     return !part;
   }
 
@@ -104,7 +101,7 @@ public final class SimpleProtocol {
   private void run(Portal portal, boolean last) throws IOException, DatabaseError {
     if (portal.intercepted() && portal.statement() instanceof ClientStatement.Insertion) {
       runner.beforeAnswer(portal.statement());
-      inserts.add(portal, replies.location());
+      inserts.add(portal, Portal.QUERY, replies.location());
       return;
     }
     inserts.run(false);
@@ -115,7 +112,7 @@ public final class SimpleProtocol {
     runner.beforeAnswer(portal.statement());
     runner.answer(portal, last);
     if (portal.returnsRows()) {
-      portal.fetchAll(replies);
+      portal.fetch(Portal.QUERY, replies);
     }
   }
 }

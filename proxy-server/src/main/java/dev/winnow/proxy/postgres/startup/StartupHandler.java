@@ -11,7 +11,6 @@ import dev.winnow.proxy.postgres.message.StartupPacket;
 import dev.winnow.proxy.server.Client;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.Socket;
 import java.util.HashSet;
 import java.util.Locale;
@@ -72,9 +71,8 @@ public final class StartupHandler {
   /** Answers the requests for encryption, each of which may come once. */
   private StartupPacket negotiate() throws IOException {
     Set<Integer> asked = new HashSet<>();
-    InputStream input = socket.getInputStream();
     while (true) {
-      StartupPacket packet = StartupPacket.read(input);
+      StartupPacket packet = StartupPacket.read(socket.getInputStream());
       if (!packet.asksForEncryption()) {
         return packet;
       }
@@ -85,7 +83,6 @@ public final class StartupHandler {
       socket.getOutputStream().write(secure ? 'S' : 'N');
       if (secure) {
         socket = client.secureClient();
-        input = socket.getInputStream();
       }
     }
   }
