@@ -5,6 +5,8 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.dialect.RowError;
 import dev.winnow.internal.dialect.SessionLock;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,7 @@ public final class Checkpoint {
 
   /** Writes a receipt into the transaction that it tells of. */
   public void add(Backend session, Receipts.Receipt receipt) throws DatabaseError {
-    session.execute(Receipts.insert(tables, id(), receipt));
+    Receipts.insert(session, tables.commits(), id(), receipt);
   }
 
   /** Lets go of the hold, if this session has it. */
@@ -83,7 +85,25 @@ public final class Checkpoint {
         .losingTransaction();
   }
 
-  void hold(Backend session, SideSessions sessions) throws DatabaseError {
+  /** Forgets it and its progress, unless another connection holds it. */
+  void reset(Backend session, SideSessions sessions) throws DatabaseError {
+    hold(session, sessions);
+    try {
+      // H2's hold is a lock on this very row, which the DELETE takes over.
+      if (lock != null && lock.inTransaction()) {
+        release();
+      }
+      tables.checkpoints().delete(session, "id = ?", id());
+      tables.progress().delete(session, "checkpoint_id = ?", id());
+      if (lock != null) {
+        lock.forget(session, id);
+      }
+    } finally {
+      release();
+    }
+  }
+
+  private void hold(Backend session, SideSessions sessions) throws DatabaseError {
     if (lock == null || holder != null) {
       return;
     }
@@ -103,11 +123,14 @@ public final class Checkpoint {
     }
   }
 
-  LedgerTables tables() {
-    return tables;
+  /** Another connection shows itself by the parts that it has written meanwhile. */
+  DatabaseError notSaved(DatabaseError failure) {
+    RowError refusal = tables.progress().dialect().rowError(failure);
+    boolean overtaken = refusal != null && refusal.code() == ErrorCode.DUPLICATE_KEY;
+    return (overtaken ? inUse() : failure).losingTransaction();
   }
 
-  DatabaseError inUse() {
+  private DatabaseError inUse() {
     return refusal(
         "is in use by another connection. Let that one end first, or give each input a name of its own.");
   }

@@ -3,8 +3,6 @@ package dev.winnow.internal.ledger;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
-import dev.winnow.internal.dialect.ErrorCode;
-import dev.winnow.internal.dialect.RowError;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -92,9 +90,7 @@ public final class CheckpointPass {
           new ProgressUpdate(parts, lastDone, List.copyOf(openers))
               .write(progress, start, cursor.place(), cursor.end());
     } catch (DatabaseError failure) {
-      RowError refusal = checkpoint.tables().progress().dialect().rowError(failure);
-      boolean overtaken = refusal != null && refusal.code() == ErrorCode.DUPLICATE_KEY;
-      throw (overtaken ? checkpoint.inUse() : failure).losingTransaction();
+      throw checkpoint.notSaved(failure);
     }
   }
 

@@ -5,7 +5,6 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.dialect.SessionLock;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -56,8 +55,8 @@ public final class LedgerAdmin {
   public void resetRun(String name) throws DatabaseError {
     UUID id = LedgerTables.find(session, tables.runs(), name);
     if (id != null) {
-      session.execute(tables.runs().delete("id", id.toString()));
-      session.execute(tables.counts().delete("run_id", id.toString()));
+      tables.runs().delete(session, "id = ?", id.toString());
+      tables.counts().delete(session, "run_id = ?", id.toString());
     }
   }
 
@@ -67,24 +66,8 @@ public final class LedgerAdmin {
    */
   public void resetCheckpoint(String name, SideSessions sessions) throws DatabaseError {
     UUID id = LedgerTables.find(session, tables.checkpoints(), name);
-    if (id == null) {
-      return;
-    }
-    Checkpoint checkpoint = new Checkpoint(tables, name, id);
-    checkpoint.hold(session, sessions);
-    try {
-      // H2's hold is a lock on this very row, which the DELETE takes over.
-      SessionLock lock = tables.checkpoints().dialect().ownTableSyntax().lock();
-      if (lock != null && lock.inTransaction()) {
-        checkpoint.release();
-      }
-      session.execute(tables.checkpoints().delete("id", id.toString()));
-      session.execute(tables.progress().delete("checkpoint_id", id.toString()));
-      if (lock != null) {
-        lock.forget(session, id);
-      }
-    } finally {
-      checkpoint.release();
+    if (id != null) {
+      new Checkpoint(tables, name, id).reset(session, sessions);
     }
   }
 

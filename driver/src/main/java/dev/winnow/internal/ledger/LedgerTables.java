@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of checkpoints and runs, in the format that docs/restarts.md describes. */
@@ -17,11 +18,7 @@ public record LedgerTables(
   public static LedgerTables of(Backend session, Dialect dialect) throws DatabaseError {
     String prefix = OwnTable.prefix(session, dialect);
     return new LedgerTables(
-        new OwnTable(
-            dialect,
-            prefix + "checkpoints",
-            List.of("name <name> NOT NULL", "id <id> NOT NULL", "created_at <time> NOT NULL"),
-            "PRIMARY KEY (name)"),
+        ofNames(dialect, prefix + "checkpoints"),
         new OwnTable(
             dialect,
             prefix + "progress",
@@ -44,16 +41,7 @@ public record LedgerTables(
                 "error_count <number> NOT NULL",
                 "row_count <number> NOT NULL"),
             "PRIMARY KEY (checkpoint_id, id)"),
-        new OwnTable(
-            dialect,
-            prefix + "runs",
-            List.of(
-                "name <name> NOT NULL",
-                "id <id> NOT NULL",
-                "created_at <time> NOT NULL",
-                "stopped_at <time>",
-                "stop_reason <name>"),
-            "PRIMARY KEY (name)"),
+        ofNames(dialect, prefix + "runs", "stopped_at <time>", "stop_reason <name>"),
         new OwnTable(
             dialect,
             prefix + "run_counts",
@@ -77,10 +65,21 @@ public record LedgerTables(
     return findOrAdd(session, runs, name);
   }
 
-  /** The id for a name, in a table whose first columns are name, id and time. */
+  /** A table that gives each name an id. */
+  public static OwnTable ofNames(Dialect dialect, String table, String... moreColumns) {
+    Stream<String> first =
+        Stream.of("name <name> NOT NULL", "id <id> NOT NULL", "created_at <time> NOT NULL");
+    return new OwnTable(
+        dialect,
+        table,
+        Stream.concat(first, Stream.of(moreColumns)).toList(),
+        "PRIMARY KEY (name)");
+  }
+
+  /** The id for a name, in a table {@link #ofNames}. */
   public static @Nullable UUID find(Backend session, OwnTable table, String name)
       throws DatabaseError {
-    List<List<@Nullable Object>> rows = session.select(table.select("id", "name", name));
+    List<List<@Nullable Object>> rows = table.select(session, "id", "name = ?", name);
     return rows.isEmpty() ? null : UUID.fromString(String.valueOf(rows.get(0).get(0)));
   }
 
@@ -92,7 +91,7 @@ public record LedgerTables(
     id = UUID.randomUUID();
     Object[] row = {name, id.toString(), OwnTable.time(Instant.now())};
     try {
-      session.execute(table.insertRow(Arrays.copyOf(row, table.columns().size())));
+      table.insertRow(session, Arrays.copyOf(row, table.columns().size()));
       return id;
     } catch (DatabaseError perhapsJustAdded) {
       id = find(session, table, name);

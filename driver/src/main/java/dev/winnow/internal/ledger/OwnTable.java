@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A table of Winnow's own. Every one has the column {@code format_version}.
  *
+ * <p>The clauses that its statements take are Winnow's own text, with a {@code ?} for each value. A
+ * value that is a list stands for its items in brackets.
+ *
  * @param name as SQL spells it
  * @param columns each as its name, a space and the rest, with a type of {@link #definition}'s
  * @param keys the table's constraints
@@ -88,32 +91,62 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
     return readable(session, true);
   }
 
-  /** The INSERT for these rows, each with a value for every one of {@link #columns}. */
-  public Sql insert(List<? extends List<? extends @Nullable Object>> rows) {
-    StringJoiner names = new StringJoiner(", ", " (", ") VALUES ").add("format_version");
-    columns.forEach(column -> names.add(column.substring(0, column.lastIndexOf(" <"))));
-    Sql insert = Sql.of("INSERT INTO " + name + names);
+  /** Inserts rows, each with a value for every one of {@link #columns}. */
+  public void insert(Backend session, List<? extends List<? extends @Nullable Object>> rows)
+      throws DatabaseError {
+    Sql insert = Sql.of(insertInto());
     for (int i = 0; i < rows.size(); i++) {
       insert.text((i == 0 ? "(" : ", (") + FORMAT);
       rows.get(i).forEach(value -> insert.text(", ").parameter(value));
       insert.text(")");
     }
-    return insert;
+    session.execute(insert);
   }
 
-  /** The INSERT for one row. */
-  public Sql insertRow(@Nullable Object... values) {
-    return insert(List.of(Arrays.asList(values)));
+  /** An INSERT as far as its VALUES, whose first is the format. */
+  public String insertInto() {
+    StringJoiner names = new StringJoiner(", ", " (", ") VALUES ").add("format_version");
+    columns.forEach(column -> names.add(column.substring(0, column.lastIndexOf(" <"))));
+    return "INSERT INTO " + name + names;
   }
 
-  /** The start of a query for the rows that have a value in a column. */
-  public Sql select(String what, String column, String value) {
-    return Sql.of("SELECT " + what + " FROM " + name + " WHERE " + column + " = ").parameter(value);
+  public void insertRow(Backend session, @Nullable Object... values) throws DatabaseError {
+    insert(session, List.of(Arrays.asList(values)));
   }
 
-  /** The start of a DELETE for the same. */
-  Sql delete(String column, String value) {
-    return Sql.of("DELETE FROM " + name + " WHERE " + column + " = ").parameter(value);
+  public List<List<@Nullable Object>> select(
+      Backend session, String what, String condition, Object... values) throws DatabaseError {
+    return session.select(sql("SELECT " + what + " FROM " + name + " WHERE ", condition, values));
+  }
+
+  /** The number that an aggregate such as MAX gives, or 0 for NULL. */
+  public long aggregate(Backend session, String what, String condition, Object... values)
+      throws DatabaseError {
+    return number(select(session, what, condition, values).get(0).get(0));
+  }
+
+  public boolean has(Backend session, String condition, Object... values) throws DatabaseError {
+    return !select(session, "1", condition, values).isEmpty();
+  }
+
+  /** Runs an UPDATE with all that follows its SET. */
+  public void update(Backend session, String clauses, @Nullable Object... values)
+      throws DatabaseError {
+    session.execute(sql("UPDATE " + name + " SET ", clauses, values));
+  }
+
+  public void delete(Backend session, String condition, Object... values) throws DatabaseError {
+    session.execute(sql("DELETE FROM " + name + " WHERE ", condition, values));
+  }
+
+  private static Sql sql(String start, String clauses, @Nullable Object[] values) {
+    String[] texts = clauses.split("\\?", -1);
+    Sql sql = Sql.of(start + texts[0]);
+    for (int i = 0; i < values.length; i++) {
+      (values[i] instanceof List<?> items ? sql.list(items) : sql.parameter(values[i]))
+          .text(texts[i + 1]);
+    }
+    return sql;
   }
 
   private boolean readable(Backend session, boolean judgeFormat) throws DatabaseError {

@@ -2,7 +2,6 @@ package dev.winnow.internal.ledger;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.SqlStates;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -16,6 +15,8 @@ final class ProgressParts {
   // Room for many more parts, so that filling a long gap seldom renumbers.
   private static final long SHIFT = 1 << 20;
   private static final int MAX_AT_ONCE = 32;
+  private static final String FROM = "checkpoint_id = ? AND part >= ?";
+  private static final String BETWEEN = FROM + " AND part < ?";
 
   record Part(long number, List<Entry> entries) {}
 
@@ -31,22 +32,27 @@ final class ProgressParts {
 
   /** The number after the last part's. */
   long end() throws DatabaseError {
-    return OwnTable.number(session.select(select("MAX(part)")).get(0).get(0)) + 1;
+    return table.aggregate(session, "MAX(part)", "checkpoint_id = ?", checkpoint) + 1;
   }
 
   /** The number of the first part from this number on; 0 if there is none. */
   long firstFrom(long number) throws DatabaseError {
-    Sql query = select("MIN(part)").text(" AND part >= ").parameter(number);
-    return OwnTable.number(session.select(query).get(0).get(0));
+    return table.aggregate(session, "MIN(part)", FROM, checkpoint, number);
   }
 
   /** The first few parts from this number on; none only if there is none. */
   List<Part> read(long from) throws DatabaseError {
     long first = firstFrom(from);
-    Sql query = between(select("part, row_count, entries"), first, first + MAX_AT_ONCE);
     List<Part> parts = new ArrayList<>();
     if (first > 0) {
-      for (List<@Nullable Object> row : session.select(query.text(" ORDER BY part"))) {
+      for (List<@Nullable Object> row :
+          table.select(
+              session,
+              "part, row_count, entries",
+              BETWEEN + " ORDER BY part",
+              checkpoint,
+              first,
+              first + MAX_AT_ONCE)) {
         parts.add(part(row));
       }
     }
@@ -55,13 +61,12 @@ final class ProgressParts {
 
   void insert(long number, EntryBlock block) throws DatabaseError {
     long rows = block.count();
-    session.execute(
-        table.insertRow(checkpoint, number, rows, OwnTable.time(Instant.now()), block.take()));
+    table.insertRow(session, checkpoint, number, rows, OwnTable.time(Instant.now()), block.take());
   }
 
   /** Deletes the parts from one number up to, but not with, another. */
   void delete(long from, long to) throws DatabaseError {
-    session.execute(between(table.delete("checkpoint_id", checkpoint), from, to));
+    table.delete(session, BETWEEN, checkpoint, from, to);
   }
 
   /**
@@ -71,8 +76,8 @@ final class ProgressParts {
    * @return the new number of the part that had this one
    */
   long makeRoom(long from) throws DatabaseError {
-    session.execute(renumber("-(part + " + SHIFT + ")").text(" AND part >= ").parameter(from));
-    session.execute(renumber("-part").text(" AND part < 0"));
+    table.update(session, "part = -(part + " + SHIFT + ") WHERE " + FROM, checkpoint, from);
+    table.update(session, "part = -part WHERE checkpoint_id = ? AND part < 0", checkpoint);
     return from + SHIFT;
   }
 
@@ -92,18 +97,5 @@ final class ProgressParts {
           .losingTransaction();
     }
     return new Part(number, entries);
-  }
-
-  private Sql select(String what) {
-    return table.select(what, "checkpoint_id", checkpoint);
-  }
-
-  private Sql renumber(String number) {
-    return Sql.of("UPDATE " + table.name() + " SET part = " + number + " WHERE checkpoint_id = ")
-        .parameter(checkpoint);
-  }
-
-  private static Sql between(Sql start, long from, long to) {
-    return start.text(" AND part >= ").parameter(from).text(" AND part < ").parameter(to);
   }
 }

@@ -2,7 +2,6 @@ package dev.winnow.internal.ledger;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sql;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -43,7 +42,7 @@ public final class Receipts {
     Receipts receipts = new Receipts();
     String columns = "id, table_names, left_over, run_id, error_count, row_count";
     for (List<@Nullable Object> row :
-        session.select(tables.commits().select(columns, "checkpoint_id", checkpoint))) {
+        tables.commits().select(session, columns, "checkpoint_id = ?", checkpoint)) {
       Receipt receipt =
           new Receipt(
               String.valueOf(row.get(0)),
@@ -57,17 +56,17 @@ public final class Receipts {
     return receipts;
   }
 
-  static Sql insert(LedgerTables tables, String checkpoint, Receipt receipt) {
-    return tables
-        .commits()
-        .insertRow(
-            checkpoint,
-            receipt.id(),
-            text(receipt.tables()),
-            text(receipt.leftOver()),
-            receipt.run(),
-            receipt.errors(),
-            receipt.rows());
+  static void insert(Backend session, OwnTable commits, String checkpoint, Receipt receipt)
+      throws DatabaseError {
+    commits.insertRow(
+        session,
+        checkpoint,
+        receipt.id(),
+        text(receipt.tables()),
+        text(receipt.leftOver()),
+        receipt.run(),
+        receipt.errors(),
+        receipt.rows());
   }
 
   /** Whether the checkpoint has passed the row of this reject for good. */

@@ -5,13 +5,14 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import java.time.Instant;
-import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One writer's part in a named run. Each of its statements commits, so no lock outlasts one. */
 public final class Run {
+  private static final String OF_WRITER = "run_id = ? AND writer_id = ?";
+
   /**
    * The whole run's counts.
    *
@@ -77,15 +78,9 @@ public final class Run {
       long earlierRows = storedRows;
       storeCounts(session, ledger.counts(), run);
       if (stopReason != null) {
-        session.execute(
-            Sql.of("UPDATE " + ledger.runs().name() + " SET stop_reason = ")
-                .parameter(stopReason)
-                .text(", stopped_at = ")
-                .parameter(OwnTable.time(Instant.now()))
-                .text(" WHERE stop_reason IS NULL AND name = ")
-                .parameter(name)
-                .text(" AND id = ")
-                .parameter(run));
+        String stop =
+            "stop_reason = ?, stopped_at = ? WHERE stop_reason IS NULL AND name = ? AND id = ?";
+        ledger.runs().update(session, stop, stopReason, OwnTable.time(Instant.now()), name, run);
       }
       List<List<@Nullable Object>> found =
           session.select(standings(ledger).text(" WHERE r.name = ").parameter(name));
@@ -116,15 +111,14 @@ public final class Run {
   /** A checkpoint starts from what it has committed, whatever a failed try had counted. */
   private String join(Backend session, LedgerTables ledger) throws DatabaseError {
     String run = ledger.run(session, name).toString();
+    listed = false;
     // A run that has stopped keeps the count that stopped it.
-    Sql going = ledger.runs().select("1", "id", run).text(" AND stop_reason IS NULL");
-    boolean resumes = checkpoint != null && !session.select(going).isEmpty();
-    Collection<Receipts.Receipt> receipts =
-        checkpoint != null && resumes ? checkpoint.receipts(session).all() : List.of();
-    listed = resumes && isListed(session, ledger.counts(), run);
-    for (Receipts.Receipt receipt : receipts) {
-      if (run.equals(receipt.run())) {
-        add(receipt.errors(), receipt.rows());
+    if (checkpoint != null && ledger.runs().has(session, "id = ? AND stop_reason IS NULL", run)) {
+      listed = ledger.counts().has(session, OF_WRITER, run, writer);
+      for (Receipts.Receipt receipt : checkpoint.receipts(session).all()) {
+        if (run.equals(receipt.run())) {
+          add(receipt.errors(), receipt.rows());
+        }
       }
     }
     storedErrors = listed ? -1 : 0;
@@ -137,26 +131,14 @@ public final class Run {
     if (errors == storedErrors && rows == storedRows) {
       return;
     }
-    if (listed || isListed(session, counts, run)) {
-      session.execute(
-          Sql.of("UPDATE " + counts.name() + " SET error_count = ")
-              .parameter(errors)
-              .text(", row_count = ")
-              .parameter(rows)
-              .text(" WHERE run_id = ")
-              .parameter(run)
-              .text(" AND writer_id = ")
-              .parameter(writer));
+    if (listed || counts.has(session, OF_WRITER, run, writer)) {
+      counts.update(
+          session, "error_count = ?, row_count = ? WHERE " + OF_WRITER, errors, rows, run, writer);
     } else {
-      session.execute(counts.insertRow(run, writer, errors, rows));
+      counts.insertRow(session, run, writer, errors, rows);
     }
     listed = true;
     storedErrors = errors;
     storedRows = rows;
-  }
-
-  private boolean isListed(Backend session, OwnTable counts, String run) throws DatabaseError {
-    Sql query = counts.select("1", "run_id", run).text(" AND writer_id = ").parameter(writer);
-    return !session.select(query).isEmpty();
   }
 }

@@ -120,7 +120,9 @@ public final class TransactionProgress implements AutoCloseable {
 
   /** How many rows are done that were not before. */
   public long newlyDone() {
-    return fresh().cardinality();
+    BitSet fresh = (BitSet) done.clone();
+    fresh.andNot(passed);
+    return fresh.cardinality();
   }
 
   /** How many of those are counted errors. */
@@ -196,12 +198,6 @@ public final class TransactionProgress implements AutoCloseable {
   @Override
   public void close() {
     fingerprints.close();
-  }
-
-  private BitSet fresh() {
-    BitSet fresh = (BitSet) done.clone();
-    fresh.andNot(passed);
-    return fresh;
   }
 
   private void settle(int index, Entry.Fate fate) {

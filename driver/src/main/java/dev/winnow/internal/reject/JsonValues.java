@@ -25,7 +25,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a row's values in JSON without loss, naming the type where JSON has none for it. */
-final class JsonValues {
+public final class JsonValues {
   // A multiple of three, so that pieces of Base64 join without padding.
   private static final int PIECE = 3 << 12;
   private static final Map<Class<?>, String> TYPES =
@@ -46,7 +46,7 @@ final class JsonValues {
   private JsonValues() {}
 
   /** The type's name; null for NULL, text, exact numbers and truth values. */
-  static @Nullable String type(@Nullable Object value) {
+  public static @Nullable String type(@Nullable Object value) {
     if (value == null
         || value instanceof String
         || value instanceof Boolean
@@ -87,8 +87,8 @@ final class JsonValues {
 
   /** Writes a value. A large one goes straight to {@code out}, which lies under {@code json}. */
   static void write(JsonWriter json, Writer out, @Nullable Object value) throws IOException {
-    if (value == null) {
-      json.nullValue();
+    if (value == null || value instanceof String) {
+      json.value((String) value);
     } else if (value instanceof Row.Typed typed) {
       write(json, out, typed.value());
     } else if (value instanceof Boolean truth) {

@@ -30,13 +30,13 @@ public final class RejectFile implements RejectSink {
   private static final long WAIT_FOR_WRITER_NANOS = 200_000_000;
 
   private final Path path;
-  private final RejectJson json;
+  private final Options.ErrorFieldNames names;
   // Not a FileChannel: an interrupt would close that in the middle of a record.
   private @Nullable FileOutputStream out;
 
   public RejectFile(Path path, Options.ErrorFieldNames names) {
     this.path = path.toAbsolutePath();
-    this.json = new RejectJson(names);
+    this.names = names;
   }
 
   @Override
@@ -57,7 +57,7 @@ public final class RejectFile implements RejectSink {
       }
       int taken = 0;
       while (taken < rejects.size() && lines.size() < BYTES_PER_WRITE) {
-        json.write(rejects.get(taken++), lines);
+        RejectJson.write(rejects.get(taken++), names, lines);
       }
       lines.writeTo(out);
       return taken;

@@ -7,109 +7,110 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Spells a reject as one line of JSON, in the format that docs/rejects.md describes. */
+/** The fields of a reject, and their JSON, in the format that docs/rejects.md describes. */
 final class RejectJson {
   private static final int FORMAT = 1;
 
-  private final Options.ErrorFieldNames names;
-
-  RejectJson(Options.ErrorFieldNames names) {
-    this.names = names;
+  /** Takes a record's fields in the file's order. A value that has parts is a map or an array. */
+  interface Visitor<E extends Exception> {
+    void field(String name, @Nullable Object value) throws E;
   }
 
-  void write(RejectRecord reject, OutputStream bytes) throws IOException {
+  private RejectJson() {}
+
+  static <E extends Exception> void visit(
+      RejectRecord reject, Options.ErrorFieldNames names, Visitor<E> visitor) throws E {
+    visitor.field("format", FORMAT);
+    visitor.field("kind", reject.kind().name());
+    visitor.field("counted", reject.counted());
+    visitor.field("table", reject.table());
+    visitor.field("schema", reject.schema());
+    visitor.field("position", reject.position());
+    visitor.field("hierarchy", reject.hierarchy());
+    if (reject.source() != null) {
+      visitor.field("source", source(reject.source()));
+    }
+    Map<String, String> types = new LinkedHashMap<>();
+    visitor.field("row", values(reject.row(), types));
+    if (!reject.generated().isEmpty()) {
+      visitor.field("generated", values(reject.generated(), types));
+    }
+    if (!types.isEmpty()) {
+      visitor.field("types", types);
+    }
+    visitor.field(names.count(), (long) reject.errorCodes().size());
+    visitor.field(names.descriptions(), reject.errorDescriptions().toArray());
+    visitor.field(names.fields(), reject.errorFields().toArray());
+    visitor.field(names.codes(), reject.errorCodes().toArray());
+    visitor.field("sql_state", reject.sqlState());
+    visitor.field("vendor_code", (long) reject.vendorCode());
+    visitor.field("constraint", reject.constraint());
+    visitor.field("time", reject.time());
+    RejectRecord.Origin origin = reject.origin();
+    visitor.field("zone", origin.zone());
+    visitor.field("id", origin.id());
+    visitor.field("load", origin.load());
+    if (origin.checkpoint() != null) {
+      visitor.field("checkpoint", origin.checkpoint());
+      visitor.field("commit", origin.commit());
+    }
+  }
+
+  /** Writes a record as one line. */
+  static void write(RejectRecord reject, Options.ErrorFieldNames names, OutputStream bytes)
+      throws IOException {
     try (Writer out = new Utf8Json(bytes)) {
       JsonWriter json = new JsonWriter(out).beginObject();
-      json.name("format").value(FORMAT);
-      json.name("kind").value(reject.kind().name());
-      json.name("counted").value(reject.counted());
-      json.name("table").value(reject.table());
-      json.name("schema").value(reject.schema());
-      json.name("position").value(reject.position());
-      json.name("hierarchy").value(reject.hierarchy());
-      if (reject.source() != null) {
-        writeSource(json.name("source"), reject.source());
-      }
-      Map<String, String> types = new LinkedHashMap<>();
-      writeValues(json.name("row"), out, reject.row(), types);
-      if (!reject.generated().isEmpty()) {
-        writeValues(json.name("generated"), out, reject.generated(), types);
-      }
-      if (!types.isEmpty()) {
-        writeTypes(json.name("types"), types);
-      }
-      if (!names.count().isEmpty()) {
-        json.name(names.count()).value(reject.errorCodes().size());
-      }
-      writeTexts(json, names.descriptions(), reject.errorDescriptions());
-      writeTexts(json, names.fields(), reject.errorFields());
-      writeTexts(json, names.codes(), reject.errorCodes());
-      json.name("sql_state").value(reject.sqlState());
-      json.name("vendor_code").value(reject.vendorCode());
-      json.name("constraint").value(reject.constraint());
-      json.name("time").value(reject.time().toString());
-      RejectRecord.Origin origin = reject.origin();
-      json.name("zone").value(origin.zone());
-      json.name("id").value(origin.id());
-      json.name("load").value(origin.load());
-      if (origin.checkpoint() != null) {
-        json.name("checkpoint").value(origin.checkpoint());
-        json.name("commit").value(origin.commit());
-      }
+      visit(
+          reject,
+          names,
+          (name, value) -> {
+            // An empty name leaves its field out.
+            if (!name.isEmpty()) {
+              writeField(json.name(name), out, value);
+            }
+          });
       json.endObject();
       out.write('\n');
     }
   }
 
-  static void writeSource(JsonWriter json, RowSource source) throws IOException {
-    json.beginObject();
-    json.name("file").value(source.feed().file());
-    json.name("record").value(source.record());
-    json.name("line").value(source.line());
+  static void writeField(JsonWriter json, Writer out, @Nullable Object value) throws IOException {
+    if (value instanceof Map<?, ?> parts) {
+      json.beginObject();
+      for (Map.Entry<?, ?> part : parts.entrySet()) {
+        JsonValues.write(json.name(String.valueOf(part.getKey())), out, part.getValue());
+      }
+      json.endObject();
+    } else {
+      JsonValues.write(json, out, value);
+    }
+  }
+
+  private static Map<String, Object> source(RowSource source) {
+    Map<String, Object> parts = new LinkedHashMap<>();
+    parts.put("file", source.feed().file());
+    parts.put("record", source.record());
+    parts.put("line", source.line());
     if (source.raw() != null) {
-      json.name("raw").value(source.raw());
+      parts.put("raw", source.raw());
     }
-    json.endObject();
+    return parts;
   }
 
-  static void writeTypes(JsonWriter json, Map<String, String> types) throws IOException {
-    json.beginObject();
-    for (Map.Entry<String, String> type : types.entrySet()) {
-      json.name(type.getKey()).value(type.getValue());
-    }
-    json.endObject();
-  }
-
-  static void writeTexts(JsonWriter json, List<String> texts) throws IOException {
-    json.beginArray();
-    for (String text : texts) {
-      json.value(text);
-    }
-    json.endArray();
-  }
-
-  static void writeValues(
-      JsonWriter json, Writer out, Map<String, @Nullable Object> values, Map<String, String> types)
-      throws IOException {
-    json.beginObject();
-    for (Map.Entry<String, @Nullable Object> column : RowValues.recorded(values).entrySet()) {
-      JsonValues.write(json.name(column.getKey()), out, column.getValue());
+  /** The stored form of these values, whose types it notes. */
+  private static Map<String, @Nullable Object> values(
+      Map<String, @Nullable Object> values, Map<String, String> types) {
+    Map<String, @Nullable Object> recorded = RowValues.recorded(values);
+    for (Map.Entry<String, @Nullable Object> column : recorded.entrySet()) {
       String type = JsonValues.type(column.getValue());
       if (type != null) {
         types.put(column.getKey(), type);
       }
     }
-    json.endObject();
-  }
-
-  private static void writeTexts(JsonWriter json, String field, List<String> texts)
-      throws IOException {
-    if (!field.isEmpty()) {
-      writeTexts(json.name(field), texts);
-    }
+    return recorded;
   }
 }

@@ -3,8 +3,6 @@ package dev.winnow.internal.reject;
 import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.OwnTableSyntax;
@@ -15,15 +13,14 @@ import dev.winnow.internal.options.Options;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table of rejects, in the format that docs/rejects.md describes. */
@@ -37,50 +34,71 @@ public final class RejectTable {
   private static final Pattern UNSTORABLE = Pattern.compile("[\\x00\\x{D800}-\\x{DFFF}]");
   private static final Pattern NOT_ASCII = Pattern.compile("[^\\x01-\\x7F]");
 
-  private interface Json {
-    void write(JsonWriter json, Writer out) throws IOException;
+  /** The columns that every reject table has. Those of the error fields follow them. */
+  public static final List<Column> COLUMNS =
+      List.of(
+          new Column("id", "id", "<id> NOT NULL"),
+          new Column("load", "load_id", "<id> NOT NULL"),
+          new Column("checkpoint", "checkpoint_name", "<name>"),
+          new Column("commit", "commit_id", "<id>"),
+          new Column("kind", "kind", "<name> NOT NULL"),
+          new Column("counted", "counted", "<flag> NOT NULL"),
+          new Column("table", "table_name", "<name> NOT NULL"),
+          new Column("schema", "table_schema", "<name>"),
+          new Column("position", "row_position", "<number> NOT NULL"),
+          new Column("hierarchy", "hierarchy", "<text>"),
+          new Column("row", "row_values", "<text> NOT NULL"),
+          new Column("generated", "generated_keys", "<text>"),
+          new Column("types", "value_types", "<text>"),
+          new Column("zone", "time_zone", "<name>"),
+          new Column("sql_state", "sql_state", "<name>"),
+          new Column("vendor_code", "vendor_code", "<number>"),
+          new Column("constraint", "constraint_name", "<name>"),
+          new Column("time", "rejected_at", "<time> NOT NULL"),
+          new Column("source", "row_source", "<text>"));
+
+  /**
+   * Where the table keeps one field of a record.
+   *
+   * @param type as {@link OwnTable#definition} takes it
+   */
+  public record Column(String field, String name, String type) {
+    /** Its name as SQL spells it. */
+    public String sql(Dialect dialect) {
+      return PLAIN_NAME.matcher(name).matches() ? name : dialect.quote(name);
+    }
+
+    public boolean holdsJson() {
+      return type.startsWith("<text>") && !field.equals("hierarchy");
+    }
   }
 
   private final Dialect dialect;
   private final OwnTable table;
-  private final List<String> errorFields;
+  private final Options.ErrorFieldNames names;
+  private final List<Column> columns = new ArrayList<>(COLUMNS);
   private Pattern escaped = UNSTORABLE;
 
   public RejectTable(Dialect dialect, String name, Options.ErrorFieldNames names) {
     this.dialect = dialect;
-    this.errorFields = List.of(names.count(), names.descriptions(), names.fields(), names.codes());
-    List<String> columns =
-        new ArrayList<>(
-            List.of(
-                "id <id> NOT NULL",
-                "load_id <id> NOT NULL",
-                "checkpoint_name <name>",
-                "commit_id <id>",
-                "kind <name> NOT NULL",
-                "counted <flag> NOT NULL",
-                "table_name <name> NOT NULL",
-                "table_schema <name>",
-                "row_position <number> NOT NULL",
-                "hierarchy <text>",
-                "row_values <text> NOT NULL",
-                "generated_keys <text>",
-                "value_types <text>",
-                "time_zone <name>",
-                "sql_state <name>",
-                "vendor_code <number>",
-                "constraint_name <name>",
-                "rejected_at <time> NOT NULL",
-                "row_source <text>"));
-    for (int i = 0; i < errorFields.size(); i++) {
-      String field = errorFields.get(i);
-      if (!field.isEmpty()) {
-        String column = PLAIN_NAME.matcher(field).matches() ? field : dialect.quote(field);
-        columns.add(column + (i == 0 ? " <number>" : " <text>"));
-      }
-    }
+    this.names = names;
+    columns.addAll(errorColumns(names));
+    List<String> definitions =
+        columns.stream().map(column -> column.sql(dialect) + " " + column.type).toList();
     this.table =
         new OwnTable(
-            dialect, name, columns, "PRIMARY KEY (id),\n  UNIQUE (format_version, load_id, id)");
+            dialect,
+            name,
+            definitions,
+            "PRIMARY KEY (id),\n  UNIQUE (format_version, load_id, id)");
+  }
+
+  /** The columns of the error fields that have a name. */
+  public static List<Column> errorColumns(Options.ErrorFieldNames names) {
+    return Stream.of(names.count(), names.descriptions(), names.fields(), names.codes())
+        .filter(field -> !field.isEmpty())
+        .map(field -> new Column(field, field, field.equals(names.count()) ? "<number>" : "<text>"))
+        .toList();
   }
 
   public OwnTable table() {
@@ -107,7 +125,7 @@ public final class RejectTable {
       rows.add(row);
     }
     try {
-      session.execute(table.insert(rows));
+      table.insert(session, rows);
     } catch (DatabaseError failure) {
       // A row may be a reject just because the database's encoding lacks one of its characters.
       RowError refusal = dialect.rowError(failure);
@@ -127,89 +145,55 @@ public final class RejectTable {
   }
 
   void delete(Backend session, List<String> ids) throws DatabaseError {
-    session.execute(Sql.of("DELETE FROM " + table.name() + " WHERE id IN ").list(ids));
+    table.delete(session, "id IN ?", ids);
   }
 
   /** Deletes a checkpoint's rejects that are not final, as their rows are being sent again. */
   void deleteUnfinished(Backend session, String load, Receipts receipts) throws DatabaseError {
-    for (List<@Nullable Object> row : session.select(ofLoad("SELECT DISTINCT commit_id", load))) {
+    String ofLoad = "format_version = " + OwnTable.FORMAT + " AND load_id = ?";
+    String ofCommit = ofLoad + " AND commit_id = ?";
+    for (List<@Nullable Object> row : table.select(session, "DISTINCT commit_id", ofLoad, load)) {
       String commit = String.valueOf(row.get(0));
       Receipts.Receipt receipt = receipts.of(commit);
       List<Long> positions = receipt == null ? List.of() : List.copyOf(receipt.leftOver());
       if (receipt == null) {
-        session.execute(ofCommit(load, commit));
+        table.delete(session, ofCommit, load, commit);
       }
       for (int from = 0; from < positions.size(); from += MAX_POSITIONS_AT_ONCE) {
         int to = Math.min(positions.size(), from + MAX_POSITIONS_AT_ONCE);
-        session.execute(
-            ofCommit(load, commit).text(" AND row_position IN ").list(positions.subList(from, to)));
+        table.delete(
+            session,
+            ofCommit + " AND row_position IN ?",
+            load,
+            commit,
+            positions.subList(from, to));
       }
     }
-  }
-
-  private Sql ofCommit(String load, String commit) {
-    return ofLoad("DELETE", load).text(" AND commit_id = ").parameter(commit);
-  }
-
-  private Sql ofLoad(String verb, String load) {
-    return Sql.of(verb + " FROM " + table.name() + " WHERE format_version = " + OwnTable.FORMAT)
-        .text(" AND load_id = ")
-        .parameter(load);
   }
 
   private List<@Nullable Object> row(RejectRecord reject) {
-    RejectRecord.Origin origin = reject.origin();
-    RowSource source = reject.source();
-    Map<String, String> types = new LinkedHashMap<>();
-    List<@Nullable Object> row =
-        new ArrayList<>(
-            Arrays.asList(
-                origin.id(),
-                origin.load(),
-                origin.checkpoint(),
-                origin.commit(),
-                reject.kind().name(),
-                reject.counted(),
-                reject.table(),
-                reject.schema(),
-                reject.position(),
-                escape(reject.hierarchy()),
-                json((json, out) -> RejectJson.writeValues(json, out, reject.row(), types)),
-                reject.generated().isEmpty()
-                    ? null
-                    : json(
-                        (json, out) ->
-                            RejectJson.writeValues(json, out, reject.generated(), types)),
-                types.isEmpty() ? null : json((json, out) -> RejectJson.writeTypes(json, types)),
-                origin.zone(),
-                reject.sqlState(),
-                (long) reject.vendorCode(),
-                shortened(reject.constraint()),
-                OwnTable.time(reject.time()),
-                source == null ? null : json((json, out) -> RejectJson.writeSource(json, source))));
-    List<List<String>> lists =
-        List.of(reject.errorDescriptions(), reject.errorFields(), reject.errorCodes());
-    if (!errorFields.get(0).isEmpty()) {
-      row.add((long) reject.errorCodes().size());
-    }
-    for (int i = 0; i < lists.size(); i++) {
-      List<String> texts = lists.get(i);
-      if (!errorFields.get(i + 1).isEmpty()) {
-        row.add(json((json, out) -> RejectJson.writeTexts(json, texts)));
-      }
+    Map<String, @Nullable Object> fields = new HashMap<>();
+    RejectJson.visit(reject, names, fields::put);
+    fields.put("hierarchy", escape(reject.hierarchy()));
+    fields.put("constraint", shortened(reject.constraint()));
+    fields.put("time", OwnTable.time(reject.time()));
+    List<@Nullable Object> row = new ArrayList<>(columns.size());
+    for (Column column : columns) {
+      Object value = fields.get(column.field);
+      row.add(value != null && column.holdsJson() ? json(value) : value);
     }
     return row;
   }
 
   /** SQLite and MySQL call an unnamed constraint by its expression. */
-  private static @Nullable String shortened(@Nullable String name) {
+  public static @Nullable String shortened(@Nullable String name) {
     return name == null ? null : name.substring(0, Math.min(name.length(), MAX_NAME_LENGTH));
   }
 
-  private String json(Json value) {
+  private String json(Object value) {
     StringWriter out = new StringWriter();
     try {
-      value.write(new JsonWriter(out), out);
+      RejectJson.writeField(new JsonWriter(out), out, value);
     } catch (IOException unreadableLargeValue) {
       throw new UncheckedIOException(unreadableLargeValue);
     }

@@ -2,7 +2,6 @@ package dev.winnow.cli.plan.journal;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.ledger.LedgerTables;
 import dev.winnow.internal.ledger.OwnTable;
@@ -18,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One plan's runs, in the journal's tables as docs/plans.md describes them. */
 public final class PlanHistory {
+  static final String OF_RUN = "plan_id = ? AND run_number = ?";
   private static final String LINE =
       "path, label, digest, state, session_id, checkpoint_name, row_count, reject_count, started_at, millis, message";
 
@@ -45,12 +45,7 @@ public final class PlanHistory {
     Dialect dialect = connection.dialect();
     // The names outlast a task's change of schema.
     String prefix = OwnTable.prefix(session, dialect);
-    OwnTable plans =
-        new OwnTable(
-            dialect,
-            prefix + "plans",
-            List.of("name <name> NOT NULL", "id <id> NOT NULL", "created_at <time> NOT NULL"),
-            "PRIMARY KEY (name)");
+    OwnTable plans = LedgerTables.ofNames(dialect, prefix + "plans");
     OwnTable steps =
         new OwnTable(
             dialect,
@@ -101,21 +96,23 @@ public final class PlanHistory {
     return connection;
   }
 
-  String table() {
-    return steps.name();
+  OwnTable steps() {
+    return steps;
+  }
+
+  String planId() {
+    return plan.toString();
   }
 
   /** The plan's highest value in a column; 0 if it has none. */
   long highest(String column) throws DatabaseError {
-    Sql query = steps.select("MAX(" + column + ")", "plan_id", plan.toString());
-    return OwnTable.number(connection.backend().select(query).get(0).get(0));
+    return steps.aggregate(connection.backend(), "MAX(" + column + ")", "plan_id = ?", planId());
   }
 
   Map<String, JournalLine> lines(Backend session, long run) throws DatabaseError {
     Map<String, JournalLine> lines = new LinkedHashMap<>();
-    Sql query =
-        inRun(Sql.of("SELECT " + LINE + " FROM " + steps.name()), run).text(" ORDER BY ordinal");
-    for (List<@Nullable Object> row : session.select(query)) {
+    for (List<@Nullable Object> row :
+        steps.select(session, LINE, OF_RUN + " ORDER BY ordinal", planId(), run)) {
       Object started = row.get(8);
       JournalLine line =
           new JournalLine(
@@ -139,36 +136,27 @@ public final class PlanHistory {
   /** Puts these lines in place of all that the run has. */
   void replace(long run, String runner, Collection<JournalLine> lines) throws DatabaseError {
     Backend session = connection.backend();
-    session.execute(inRun(Sql.of("DELETE FROM " + steps.name()), run));
+    steps.delete(session, OF_RUN, planId(), run);
     long ordinal = 0;
     for (JournalLine line : lines) {
       JournalLine.Outcome outcome = line.outcome();
-      session.execute(
-          steps.insertRow(
-              plan.toString(),
-              run,
-              ++ordinal,
-              runner,
-              line.path(),
-              line.label(),
-              line.digest(),
-              line.state().name(),
-              line.session(),
-              line.checkpoint(),
-              outcome.rows(),
-              outcome.rejects(),
-              outcome.started(),
-              outcome.millis(),
-              outcome.message()));
+      steps.insertRow(
+          session,
+          planId(),
+          run,
+          ++ordinal,
+          runner,
+          line.path(),
+          line.label(),
+          line.digest(),
+          line.state().name(),
+          line.session(),
+          line.checkpoint(),
+          outcome.rows(),
+          outcome.rejects(),
+          outcome.started(),
+          outcome.millis(),
+          outcome.message());
     }
-  }
-
-  /** Ends a statement with the condition for one run's lines. */
-  Sql inRun(Sql start, long run) {
-    return start
-        .text(" WHERE plan_id = ")
-        .parameter(plan.toString())
-        .text(" AND run_number = ")
-        .parameter(run);
   }
 }

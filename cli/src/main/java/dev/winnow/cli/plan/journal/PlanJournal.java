@@ -7,8 +7,8 @@ import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.ledger.LedgerAdmin;
+import dev.winnow.internal.ledger.OwnTable;
 import dev.winnow.internal.ledger.SideSession;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.sql.Connection;
@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /** One run's journal, as the process that runs it keeps it. */
 public final class PlanJournal implements AutoCloseable {
   private static final int MAX_MESSAGE_LENGTH = 2_000;
+  private static final String OF_STEP = PlanHistory.OF_RUN + " AND path = ? AND runner_id = ?";
 
   private final PlanHistory history;
   private final long run;
@@ -48,8 +48,9 @@ public final class PlanJournal implements AutoCloseable {
     Connection transaction = history.connection().jdbc();
     transaction.setAutoCommit(false);
     try {
-      Sql takeOver = Sql.of("UPDATE " + history.table() + " SET runner_id = ").parameter(runner);
-      history.connection().backend().execute(history.inRun(takeOver, restart ? run : run - 1));
+      Backend session = history.connection().backend();
+      String takeOver = "runner_id = ? WHERE " + PlanHistory.OF_RUN;
+      history.steps().update(session, takeOver, runner, history.planId(), restart ? run : run - 1);
       Map<String, JournalLine> earlier = restart ? history.lines(run) : Map.of();
       if (restart) {
         RestartRules.requireUnchanged(plan, earlier);
@@ -70,22 +71,19 @@ public final class PlanJournal implements AutoCloseable {
       JournalLine before = earlier.get(step.path());
       RestartRules.Course course = courses.get(step.path());
       String checkpoint = step.work() instanceof Work.Load ? newCheckpoint(root) : null;
+      JournalLine line;
       if (before == null || course == RestartRules.Course.AFRESH) {
-        lines.put(
-            step.path(),
+        line =
             JournalLine.waiting(
-                step, step.kind() == Step.Kind.SCENARIO ? ++session : 0, checkpoint));
+                step, step.kind() == Step.Kind.SCENARIO ? ++session : 0, checkpoint);
       } else if (course == RestartRules.Course.RESUME) {
         boolean stillALoad = checkpoint != null && before.checkpoint() != null;
-        lines.put(
-            step.path(),
-            JournalLine.waiting(
-                step, before.session(), stillALoad ? before.checkpoint() : checkpoint));
+        checkpoint = stillALoad ? before.checkpoint() : checkpoint;
+        line = JournalLine.waiting(step, before.session(), checkpoint);
       } else {
-        lines.put(
-            step.path(),
-            before.state() == StepState.RUNNING ? before.with(keptState(step, earlier)) : before);
+        line = before.state() == StepState.RUNNING ? before.with(keptState(step, earlier)) : before;
       }
+      lines.put(step.path(), line);
     }
   }
 
@@ -100,7 +98,7 @@ public final class PlanJournal implements AutoCloseable {
     side.run(
         "keep the plan's journal",
         session -> {
-          session.execute(update(step, state, outcome));
+          update(session, step, state, outcome);
           if (step.work() instanceof Work.Command) {
             // A kill would lose a note that is written late, and not the command's effects.
             history.connection().dialect().flushCommits(session);
@@ -112,11 +110,10 @@ public final class PlanJournal implements AutoCloseable {
   /** Notes a task's end in the transaction that holds its work. */
   public void complete(DirectConnection connection, Step task, JournalLine.Outcome outcome) {
     Backend transaction = connection.backend();
-    Sql noted =
-        ofStep(Sql.of("SELECT 1 FROM " + history.table()), task).text(" AND state = 'DONE'");
+    String noted = OF_STEP + " AND state = 'DONE'";
     try {
-      transaction.execute(update(task, StepState.DONE, outcome));
-      if (transaction.select(noted).isEmpty()) {
+      update(transaction, task, StepState.DONE, outcome);
+      if (!history.steps().has(transaction, noted, history.planId(), run, task.path(), runner)) {
         throw Failure.fatal(
             "Another process has restarted this plan, so this one commits nothing more.");
       }
@@ -133,11 +130,8 @@ public final class PlanJournal implements AutoCloseable {
   /** Resets the checkpoints of these lines, except those that a load may yet go on from. */
   public synchronized void resetCheckpoints(
       Map<String, JournalLine> old, Map<String, JournalLine> current) throws DatabaseError {
-    Set<String> names =
-        old.values().stream()
-            .map(JournalLine::checkpoint)
-            .filter(Objects::nonNull)
-            .collect(Collectors.toCollection(HashSet::new));
+    Set<String> names = new HashSet<>();
+    old.values().stream().map(JournalLine::checkpoint).filter(Objects::nonNull).forEach(names::add);
     current.values().stream()
         .filter(line -> !line.state().finished())
         .forEach(line -> names.remove(line.checkpoint()));
@@ -162,34 +156,29 @@ public final class PlanJournal implements AutoCloseable {
   }
 
   /** A commit may have succeeded though its answer was lost, so nothing overwrites DONE. */
-  private Sql update(Step step, StepState state, JournalLine.Outcome outcome) {
-    String message = outcome.message();
-    Sql update =
-        Sql.of("UPDATE " + history.table() + " SET state = '" + state + "', row_count = ")
-            .parameter(outcome.rows())
-            .text(", reject_count = ")
-            .parameter(outcome.rejects())
-            .text(", started_at = ")
-            .parameter(outcome.started())
-            .text(", millis = ")
-            .parameter(outcome.millis())
-            .text(", message = ")
-            .parameter(
-                message == null
-                    ? null
-                    : Terminal.printable(
-                        Terminal.shortened(
-                            message.replaceAll("\\s*\\R\\s*", " "), MAX_MESSAGE_LENGTH)));
-    return ofStep(update, step).text(" AND state <> 'DONE'");
+  private void update(Backend session, Step step, StepState state, JournalLine.Outcome outcome)
+      throws DatabaseError {
+    String clauses =
+        "state = '%s', row_count = ?, reject_count = ?, started_at = ?, millis = ?, message = ? WHERE %s AND state <> 'DONE'"
+            .formatted(state, OF_STEP);
+    OwnTable steps = history.steps();
+    steps.update(
+        session,
+        clauses,
+        outcome.rows(),
+        outcome.rejects(),
+        outcome.started(),
+        outcome.millis(),
+        outcome.message() == null ? null : oneLine(outcome.message()),
+        history.planId(),
+        run,
+        step.path(),
+        runner);
   }
 
-  private Sql ofStep(Sql start, Step step) {
-    return history
-        .inRun(start, run)
-        .text(" AND path = ")
-        .parameter(step.path())
-        .text(" AND runner_id = ")
-        .parameter(runner);
+  private static String oneLine(String message) {
+    return Terminal.printable(
+        Terminal.shortened(message.replaceAll("\\s*\\R\\s*", " "), MAX_MESSAGE_LENGTH));
   }
 
   /** A step that a kill left running is kept only if it, or one above it, has finished. */

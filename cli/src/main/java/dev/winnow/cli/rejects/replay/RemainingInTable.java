@@ -4,35 +4,37 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.rejects.source.RejectTableSource;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.ledger.OwnTable;
+import dev.winnow.internal.reject.RejectTable;
+import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes the loaded records from the reject table, and gives the others their new faults. */
 final class RemainingInTable implements RemainingRecords {
-  private static final int MAX_NAME_LENGTH = 200;
+  private static final Set<String> CHANGED_FIELDS =
+      Set.of("kind", "counted", "sql_state", "vendor_code", "constraint", "time");
 
   private final RejectTableSource source;
-  private final Map<String, String> errorColumns;
+  private final List<RejectTable.Column> columns = new ArrayList<>(RejectTable.COLUMNS);
+  private final Dialect dialect;
   private final RecordSpool spool;
 
-  /**
-   * Works on the table that was read.
-   *
-   * @param errorColumns as {@link RejectTableSource#errorColumns} gives them
-   */
-  RemainingInTable(RejectTableSource source, Map<String, String> errorColumns, RecordSpool spool) {
+  RemainingInTable(RejectTableSource source, DirectConnection connection, RecordSpool spool)
+      throws SQLException {
     this.source = source;
-    this.errorColumns = errorColumns;
+    this.dialect = connection.dialect();
     this.spool = spool;
+    columns.removeIf(column -> !CHANGED_FIELDS.contains(column.field()));
+    columns.addAll(source.errorColumns(connection));
   }
 
   @Override
@@ -43,17 +45,8 @@ final class RemainingInTable implements RemainingRecords {
         "DELETE FROM " + source.table() + " WHERE id = ?",
         entries.stream().filter(entry -> entry.status().done()).toList(),
         entry -> List.of(entry.id()));
-    String assignments =
-        Stream.concat(
-                Stream.of(
-                    "kind",
-                    "counted",
-                    "sql_state",
-                    "vendor_code",
-                    "constraint_name",
-                    "rejected_at"),
-                errorColumns.values().stream())
-            .collect(Collectors.joining(" = ?, ", " SET ", " = ?"));
+    StringJoiner assignments = new StringJoiner(" = ?, ", " SET ", " = ?");
+    columns.forEach(column -> assignments.add(column.sql(dialect)));
     Batches.run(
         transaction,
         "UPDATE " + source.table() + assignments + " WHERE id = ?",
@@ -63,20 +56,16 @@ final class RemainingInTable implements RemainingRecords {
 
   private List<@Nullable Object> changes(ReplayEntry entry) throws IOException {
     JsonNode changed = spool.json(entry.newFaults());
-    String constraint = changed.path("constraint").textValue();
     List<@Nullable Object> values = new ArrayList<>();
-    values.add(changed.path("kind").textValue());
-    values.add(changed.path("counted").booleanValue());
-    values.add(changed.path("sql_state").textValue());
-    values.add(changed.path("vendor_code").longValue());
-    values.add(
-        constraint == null
-            ? null
-            : constraint.substring(0, Math.min(constraint.length(), MAX_NAME_LENGTH)));
-    values.add(OwnTable.time(Instant.parse(changed.path("time").asText())));
-    for (String field : errorColumns.keySet()) {
-      JsonNode value = changed.path(field);
-      values.add(value.isNumber() ? (Object) value.longValue() : Json.ascii(value));
+    for (RejectTable.Column column : columns) {
+      JsonNode value = changed.path(column.field());
+      values.add(
+          switch (column.field()) {
+            case "kind", "sql_state", "constraint" -> RejectTable.shortened(value.textValue());
+            case "counted" -> value.booleanValue();
+            case "time" -> OwnTable.time(Instant.parse(value.asText()));
+            default -> column.holdsJson() ? Json.ascii(value) : (Object) value.longValue();
+          });
     }
     values.add(entry.id());
     return values;

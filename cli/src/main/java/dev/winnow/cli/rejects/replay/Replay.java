@@ -47,11 +47,11 @@ public final class Replay {
           DefaultZone zone = new DefaultZone(scanner.zone());
           LoadConnection connection =
               LoadConnection.over(direct.openAnother(), adjustedOptions())) {
-        ReplayLog.ensure(direct);
+        ReplayLog log = new ReplayLog(direct, connection.jdbc());
         zone.applyTo(connection.jdbc(), direct.dialect());
         connection.jdbc().setAutoCommit(false);
         try {
-          send(scanner, spool, connection);
+          send(scanner, spool, connection, log);
           remaining.store(connection.jdbc(), scanner.entries());
         } catch (SQLException | IOException | RuntimeException failure) {
           connection.rollBackAfter(failure);
@@ -63,9 +63,9 @@ public final class Replay {
     }
   }
 
-  private void send(RecordScanner scanner, RecordSpool spool, LoadConnection connection)
+  private void send(
+      RecordScanner scanner, RecordSpool spool, LoadConnection connection, ReplayLog log)
       throws IOException, SQLException {
-    ReplayLog log = new ReplayLog(connection.jdbc());
     log.lock();
     List<ReplayEntry> loadedEarlier = log.readLoaded(scanner.entries());
     ReplayOutcomes outcomes = new ReplayOutcomes(spool, options, terminal, request.source().name());
@@ -115,7 +115,7 @@ public final class Replay {
       if (request.output() != null) {
         throw Failure.wrongUse("A reject table is updated in place. Leave --output out.");
       }
-      return new RemainingInTable(table, table.errorColumns(connection), spool);
+      return new RemainingInTable(table, connection, spool);
     }
     return new RemainingInFile(
         ((RejectFileSource) request.source()).path(), request.output(), spool);

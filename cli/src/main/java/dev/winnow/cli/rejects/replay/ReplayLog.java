@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -36,34 +37,36 @@ final class ReplayLog {
   private static final String NAME = "winnow_replays";
   private static final String LOCK = "lock";
   private static final int BATCH_SIZE = 500;
+  private static final List<String> COLUMNS =
+      List.of(
+          "id <id> NOT NULL",
+          "load_id <id>",
+          "table_schema <name>",
+          "table_name <name>",
+          "row_position <number>",
+          "row_keys <text>",
+          "replayed_at <time>");
 
   private interface RowHandler {
     void take(ResultSet row) throws SQLException;
   }
 
+  private final OwnTable table;
   private final Connection connection;
 
-  /** Works in the transaction that takes the rows. */
-  ReplayLog(Connection connection) {
+  /**
+   * Makes the table, and the row that replays lock.
+   *
+   * @param idle a session under auto-commit
+   * @param connection the one whose transaction takes the rows
+   */
+  ReplayLog(DirectConnection idle, Connection connection) throws DatabaseError {
+    this.table = new OwnTable(idle.dialect(), NAME, COLUMNS, "PRIMARY KEY (id)");
     this.connection = connection;
-  }
-
-  /** Makes the table, and the row that replays lock. The session is under auto-commit. */
-  static void ensure(DirectConnection connection) throws DatabaseError {
-    Backend session = connection.backend();
-    List<String> columns =
-        List.of(
-            "id <id> NOT NULL",
-            "load_id <id>",
-            "table_schema <name>",
-            "table_name <name>",
-            "row_position <number>",
-            "row_keys <text>",
-            "replayed_at <time>");
-    new OwnTable(connection.dialect(), NAME, columns, "PRIMARY KEY (id)").ensure(session);
-    Sql lockRow = Sql.of("SELECT id FROM " + NAME + " WHERE id = ").parameter(LOCK);
+    Backend session = idle.backend();
+    table.ensure(session);
     try {
-      if (session.select(lockRow).isEmpty()) {
+      if (!table.has(session, "id = ?", LOCK)) {
         session.execute(
             Sql.of(
                 "INSERT INTO %s (format_version, id) VALUES (%s, '%s')"
@@ -71,7 +74,7 @@ final class ReplayLog {
       }
     } catch (DatabaseError failure) {
       // Another replay may have just made it.
-      if (session.select(lockRow).isEmpty()) {
+      if (!table.has(session, "id = ?", LOCK)) {
         throw failure;
       }
     }
@@ -130,18 +133,12 @@ final class ReplayLog {
 
   /** Notes the entries that this replay has loaded or merged. */
   void write(List<ReplayEntry> entries) throws SQLException, IOException {
-    String columns =
-        "format_version, id, load_id, table_schema, table_name, row_position, row_keys, replayed_at";
+    Set<ReplayStatus> stored = Set.of(ReplayStatus.LOADED, ReplayStatus.MERGED);
     LocalDateTime now = OwnTable.time(Instant.now());
     Batches.run(
         connection,
-        "INSERT INTO %s (%s) VALUES (%s, ?, ?, ?, ?, ?, ?, ?)"
-            .formatted(NAME, columns, OwnTable.FORMAT),
-        entries.stream()
-            .filter(
-                entry ->
-                    entry.status() == ReplayStatus.LOADED || entry.status() == ReplayStatus.MERGED)
-            .toList(),
+        table.insertInto() + "(" + OwnTable.FORMAT + ", ?".repeat(COLUMNS.size()) + ")",
+        entries.stream().filter(entry -> stored.contains(entry.status())).toList(),
         entry ->
             Arrays.asList(
                 entry.id(),
@@ -186,17 +183,17 @@ final class ReplayLog {
           "In %s, row_keys of id %s %s. Restore it, or set it to NULL."
               .formatted(NAME, row.getString("id"), damaged.getMessage()));
     }
+    Map<String, RecordedValue> given = new HashMap<>();
+    for (Map.Entry<String, JsonNode> key : keys.path("given").properties()) {
+      given.put(key.getKey(), RecordedValue.of(key, keys.path("types")));
+    }
     String schema = Objects.requireNonNullElse(row.getString("table_schema"), "");
     entry.loadedEarlier(
         new RecordedKeys(
             new TableId(schema, row.getString("table_name")),
             fields(keys.path("row")),
             fields(keys.path("generated"))),
-        keys.path("given")
-            .propertyStream()
-            .collect(
-                Collectors.toMap(
-                    Map.Entry::getKey, key -> RecordedValue.of(key, keys.path("types")))));
+        given);
   }
 
   private static Map<String, JsonNode> fields(JsonNode object) {

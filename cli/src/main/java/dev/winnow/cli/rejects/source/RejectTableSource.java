@@ -5,8 +5,8 @@ import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.RejectTable;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.io.Reader;
@@ -18,12 +18,11 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reject table, whose rows are read as the file's records.
@@ -33,30 +32,6 @@ import java.util.regex.Pattern;
 public record RejectTableSource(
     DatabaseOptions database, String table, Options.ErrorFieldNames names) implements RejectSource {
   private static final int FETCH_SIZE = 100;
-  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
-  private static final Map<String, String> TEXT_FIELDS =
-      Map.ofEntries(
-          Map.entry("id", "id"),
-          Map.entry("load_id", "load"),
-          Map.entry("checkpoint_name", "checkpoint"),
-          Map.entry("commit_id", "commit"),
-          Map.entry("kind", "kind"),
-          Map.entry("table_name", "table"),
-          Map.entry("table_schema", "schema"),
-          Map.entry("hierarchy", "hierarchy"),
-          Map.entry("time_zone", "zone"),
-          Map.entry("sql_state", "sql_state"),
-          Map.entry("constraint_name", "constraint"));
-  private static final Map<String, String> JSON_FIELDS =
-      Map.of(
-          "row_values",
-          "row",
-          "generated_keys",
-          "generated",
-          "value_types",
-          "types",
-          "row_source",
-          "source");
 
   @Override
   public String name() {
@@ -76,7 +51,8 @@ public record RejectTableSource(
       try (ResultSet rows =
           query.executeQuery(
               "SELECT * FROM " + table + " ORDER BY rejected_at, load_id, row_position")) {
-        Set<String> columns = columnsOf(rows);
+        List<RejectTable.Column> columns = new ArrayList<>(RejectTable.COLUMNS);
+        errorColumns(rows).stream().filter(RejectTable.Column::holdsJson).forEach(columns::add);
         while (rows.next()) {
           String place = "id " + rows.getString("id");
           try {
@@ -90,21 +66,23 @@ public record RejectTableSource(
     }
   }
 
-  /** The columns that the table has for these error fields, by field, as SQL spells them. */
-  public Map<String, String> errorColumns(DirectConnection connection) throws SQLException {
-    Dialect dialect = connection.dialect();
-    Map<String, String> spelled = new LinkedHashMap<>();
+  /** The columns that the table has for these error fields. */
+  public List<RejectTable.Column> errorColumns(DirectConnection connection) throws SQLException {
     try (Statement query = connection.jdbc().createStatement();
         ResultSet none = query.executeQuery("SELECT * FROM " + table + " WHERE 1 = 0")) {
-      Set<String> columns = columnsOf(none);
-      for (String field :
-          List.of(names.count(), names.descriptions(), names.fields(), names.codes())) {
-        if (columns.contains(field)) {
-          spelled.put(field, PLAIN_NAME.matcher(field).matches() ? field : dialect.quote(field));
-        }
-      }
+      return errorColumns(none);
     }
-    return spelled;
+  }
+
+  private List<RejectTable.Column> errorColumns(ResultSet rows) throws SQLException {
+    Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    ResultSetMetaData shape = rows.getMetaData();
+    for (int i = 1; i <= shape.getColumnCount(); i++) {
+      present.add(shape.getColumnLabel(i));
+    }
+    return RejectTable.errorColumns(names).stream()
+        .filter(column -> present.contains(column.field()))
+        .toList();
   }
 
   private void requireKnownFormat(Statement query) {
@@ -118,48 +96,35 @@ public record RejectTableSource(
     }
   }
 
-  private static Set<String> columnsOf(ResultSet rows) throws SQLException {
-    Set<String> columns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    ResultSetMetaData shape = rows.getMetaData();
-    for (int i = 1; i <= shape.getColumnCount(); i++) {
-      columns.add(shape.getColumnLabel(i));
-    }
-    return columns;
-  }
-
-  private ObjectNode asRecord(ResultSet row, Set<String> columns)
+  private static ObjectNode asRecord(ResultSet row, List<RejectTable.Column> columns)
       throws SQLException, UnreadableRecord {
-    ObjectNode record = Json.object();
-    record.put("format", row.getInt("format_version"));
-    record.put("counted", row.getBoolean("counted"));
-    record.put("position", row.getLong("row_position"));
-    record.put("vendor_code", row.getLong("vendor_code"));
-    record.put(
-        "time",
-        row.getObject("rejected_at", LocalDateTime.class).toInstant(ZoneOffset.UTC).toString());
-    for (Map.Entry<String, String> column : TEXT_FIELDS.entrySet()) {
-      record.put(column.getValue(), row.getString(column.getKey()));
-    }
-    for (Map.Entry<String, String> column : JSON_FIELDS.entrySet()) {
-      putJson(record, column.getValue(), row, column.getKey());
-    }
-    for (String field : List.of(names.descriptions(), names.fields(), names.codes())) {
-      if (columns.contains(field)) {
-        putJson(record, field, row, field);
+    ObjectNode record = Json.object().put("format", row.getInt("format_version"));
+    for (RejectTable.Column column : columns) {
+      String field = column.field();
+      String label = column.name();
+      switch (field) {
+        case "counted" -> record.put(field, row.getBoolean(label));
+        case "position", "vendor_code" -> record.put(field, row.getLong(label));
+        case "time" ->
+            record.put(
+                field,
+                row.getObject(label, LocalDateTime.class).toInstant(ZoneOffset.UTC).toString());
+        default -> put(record, column, row.getString(label));
       }
     }
     return record;
   }
 
-  private static void putJson(ObjectNode record, String field, ResultSet row, String column)
-      throws SQLException, UnreadableRecord {
-    String text = row.getString(column);
+  private static void put(ObjectNode record, RejectTable.Column column, @Nullable String text)
+      throws UnreadableRecord {
     try {
-      if (text != null) {
-        record.set(field, Json.parse(text));
+      if (!column.holdsJson()) {
+        record.put(column.field(), text);
+      } else if (text != null) {
+        record.set(column.field(), Json.parse(text));
       }
     } catch (UnreadableRecord why) {
-      throw new UnreadableRecord("has text in " + column + " that " + why.getMessage());
+      throw new UnreadableRecord("has text in " + column.name() + " that " + why.getMessage());
     }
   }
 }
