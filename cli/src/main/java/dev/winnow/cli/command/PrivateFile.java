@@ -18,7 +18,6 @@ public final class PrivateFile implements Closeable {
   private final Path draft;
   private final FileChannel channel;
   private final OutputStream out;
-  private boolean published;
 
   /** Starts a draft beside the place that the file is meant for. */
   public PrivateFile(Path path) throws IOException {
@@ -55,15 +54,12 @@ public final class PrivateFile implements Closeable {
     sync();
     channel.close();
     Files.move(draft, path, options);
-    published = true;
   }
 
   /** Removes the file, unless it was published. */
   @Override
   public void close() throws IOException {
     channel.close();
-    if (!published) {
-      Files.deleteIfExists(draft);
-    }
+    Files.deleteIfExists(draft);
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
+import dev.winnow.cli.command.Terminal;
 import dev.winnow.proxy.postgres.demo.DemoTables;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -15,11 +16,8 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.Callable;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,15 +33,12 @@ import picocli.CommandLine.Spec;
 public final class DemoCommand implements Callable<Integer> {
   private static final String DATABASE = "h2:mem:claims;DATABASE_TO_LOWER=TRUE";
   private static final String OPTIONS = ";stopOnErrors=5;onStop=commit";
-  // Held, because the logging framework forgets the level of a logger that nobody holds.
-  private static final Logger DRIVER_LOG = Logger.getLogger("dev.winnow");
 
   @Spec private @Nullable CommandSpec spec;
 
   @Override
   public Integer call() throws SQLException, IOException {
-    PrintWriter out = Objects.requireNonNull(spec).commandLine().getOut();
-    DRIVER_LOG.setLevel(Level.SEVERE);
+    PrintWriter out = Terminal.of(spec).out();
     Path rejectFile = Files.createTempFile("winnow-demo-", ".jsonl");
     out.println("Loading three claims of ten lines each through");
     out.println("  jdbc:winnow:" + DATABASE + OPTIONS);

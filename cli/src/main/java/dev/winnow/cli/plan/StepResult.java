@@ -22,8 +22,8 @@ record StepResult(
     return new StepResult(StepState.DONE, rows, rejects, false, null);
   }
 
-  static StepResult failed(@Nullable String message) {
-    return new StepResult(StepState.FAILED, 0, 0, false, message);
+  static StepResult failed(boolean byLimit, @Nullable String message) {
+    return new StepResult(StepState.FAILED, 0, 0, byLimit, message);
   }
 
   StepResult as(StepState newState, @Nullable String newMessage) {

@@ -10,13 +10,14 @@ import dev.winnow.cli.plan.journal.StepState;
 import dev.winnow.internal.backend.DatabaseError;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -79,22 +80,27 @@ final class StepRunner {
     }
     note(step, result.state(), result, start);
     if (step.kind() == Step.Kind.TASK) {
-      terminal.say(
-          String.format(
-              Locale.ROOT, "%-8s %s%s", StatusTree.word(result.state()), above, step.name()));
+      terminal.say("%-8s %s%s".formatted(StatusTree.word(result.state()), above, step.name()));
     }
     return result;
   }
 
   private StepResult children(
       Step step, String title, CancelScope scope, @Nullable ScenarioConnection session) {
-    ChildResults results = new ChildResults(step.maxFailedChildren());
+    List<StepResult> failures = new CopyOnWriteArrayList<>();
+    AtomicBoolean stopped = new AtomicBoolean();
     // When all children will run again anyway, there is no point in letting them finish.
     boolean letsFinish = step.restart() == Step.Restart.FAILED_CHILDREN;
     try (CancelScope siblings = scope.within(null)) {
       Consumer<Step> runChild =
           child -> {
-            if (!results.add(run(child, title, siblings, session)) && !letsFinish) {
+            StepResult result = run(child, title, siblings, session);
+            if (result.state() == StepState.FAILED) {
+              failures.add(result);
+            } else if (result.state() == StepState.STOPPED) {
+              stopped.set(true);
+            }
+            if (failures.size() > step.maxFailedChildren() && !letsFinish) {
               siblings.end("Another step failed.");
             }
           };
@@ -104,7 +110,10 @@ final class StepRunner {
         step.children().forEach(runChild);
       }
     }
-    return results.total();
+    if (failures.size() > step.maxFailedChildren()) {
+      return StepResult.failed(failures.stream().allMatch(StepResult::byLimit), null);
+    }
+    return stopped.get() ? StepResult.STOPPED : StepResult.DONE;
   }
 
   private void runInParallel(List<Step> children, Consumer<Step> runChild, CancelScope siblings) {
@@ -157,35 +166,6 @@ final class StepRunner {
     } catch (DatabaseError failure) {
       throw Failure.fatal(
           (result.message() == null ? "" : result.message() + "\n") + failure.message());
-    }
-  }
-
-  /** Adds up how a step's children ended. */
-  private static final class ChildResults {
-    private final int tolerated;
-    private int failed;
-    private boolean stopped;
-    private boolean allByLimit = true;
-
-    ChildResults(int tolerated) {
-      this.tolerated = tolerated;
-    }
-
-    /** Takes one child's result, and says whether the step can still succeed. */
-    synchronized boolean add(StepResult child) {
-      stopped |= child.state() == StepState.STOPPED;
-      if (child.state() == StepState.FAILED) {
-        failed++;
-        allByLimit &= child.byLimit();
-      }
-      return failed <= tolerated;
-    }
-
-    synchronized StepResult total() {
-      if (failed > tolerated) {
-        return new StepResult(StepState.FAILED, 0, 0, allByLimit, null);
-      }
-      return stopped ? StepResult.STOPPED : StepResult.DONE;
     }
   }
 }

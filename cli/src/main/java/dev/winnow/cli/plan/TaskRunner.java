@@ -15,6 +15,7 @@ import dev.winnow.internal.wrapper.DirectConnection;
 import dev.winnow.internal.wrapper.LoadConnection;
 import dev.winnow.internal.wrapper.ScriptStatement;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -23,15 +24,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Does the work of tasks. That in the database commits together with the note of its end. */
 record TaskRunner(Plan plan, PlanJournal journal) {
+  private static final int TENTHS_BEFORE_KILL = 50;
 
   StepResult run(Step task, ScenarioConnection session, CancelScope scope, Instant start) {
     StepResult result;
     try {
       if (task.work() instanceof Work.Command command) {
-        return ProgramRunner.run(command, Plan.folder(plan.file()), scope);
+        return command(command, scope);
       }
       DirectConnection connection = session.borrow(task.work() instanceof Work.Sql);
       try (CancelScope.Watch watch = scope.whenEnded(session::interrupt)) {
@@ -50,7 +53,7 @@ record TaskRunner(Plan plan, PlanJournal journal) {
       result =
           scope.ended()
               ? StepResult.STOPPED
-              : new StepResult(StepState.FAILED, 0, 0, LoadConnection.isStop(thrown), message);
+              : StepResult.failed(LoadConnection.isStop(thrown), message);
     }
     session.recover();
     return result;
@@ -144,5 +147,48 @@ record TaskRunner(Plan plan, PlanJournal journal) {
       }
     }
     return text.writes() ? rows : 0;
+  }
+
+  private StepResult command(Work.Command command, CancelScope scope) throws InterruptedException {
+    Path folder = Plan.folder(plan.file());
+    List<String> arguments = new ArrayList<>(command.arguments());
+    String program = arguments.get(0);
+    // Systems differ on where a relative program is looked for.
+    if (program.contains("/")) {
+      arguments.set(0, folder.resolve(program).toString());
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(arguments)
+            .directory(folder.toFile())
+            .redirectOutput(ProcessBuilder.Redirect.INHERIT)
+            .redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().remove("WINNOW_PASSWORD");
+    Process process;
+    try {
+      process = builder.start();
+      process.getOutputStream().close();
+    } catch (IOException failure) {
+      return StepResult.failed(
+          false, failure.getMessage() + ". Check the program's name and its permissions.");
+    }
+    try (CancelScope.Watch watch = scope.whenEnded(tenths -> end(process, tenths))) {
+      int code = process.waitFor();
+      // A program that was asked to end may say 0 with its work half done.
+      if (scope.ended()) {
+        return StepResult.STOPPED;
+      }
+      return code == 0
+          ? StepResult.DONE
+          : StepResult.failed(false, "The command ended with exit code " + code + ".");
+    }
+  }
+
+  private static void end(Process process, int tenths) {
+    if (tenths == 0 || tenths >= TENTHS_BEFORE_KILL) {
+      // The parent first, lest it take a child's end for a reason to go on.
+      List<ProcessHandle> all =
+          Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+      all.forEach(tenths == 0 ? ProcessHandle::destroy : ProcessHandle::destroyForcibly);
+    }
   }
 }

@@ -32,7 +32,7 @@ final class HtmlReport {
 
   private final RejectSelection selection;
   private final RejectCounts summary = new RejectCounts();
-  private final Map<List<String>, Integer> sampledByCause = new HashMap<>();
+  private final Map<List<String>, Long> sampledByCause = new HashMap<>();
   private final StringBuilder sample = new StringBuilder();
   private final List<String> warnings = new ArrayList<>();
   private int sampled;
@@ -64,8 +64,8 @@ final class HtmlReport {
     }
     if (summary.records() > 0) {
       out.write("<div class=\"counts\">\n");
-      for (RejectCounts.Breakdown breakdown : summary.breakdowns()) {
-        writeCounts(breakdown, out);
+      for (String heading : summary.headings()) {
+        writeCounts(heading, out);
       }
       out.write("</div>\n");
       writeSample(out);
@@ -80,8 +80,7 @@ final class HtmlReport {
     // By cause, so that a flood of one does not hide a rare one.
     List<String> cause = List.of(text(reject.table()), text(faults.get(0).code()));
     if (sample.length() > SAMPLE_CHARACTERS
-        || sampledByCause.merge(cause, 1, (seen, one) -> Math.min(seen, SAMPLE_OF_EACH_CAUSE) + one)
-            > SAMPLE_OF_EACH_CAUSE) {
+        || sampledByCause.merge(cause, 1L, Long::sum) > SAMPLE_OF_EACH_CAUSE) {
       return;
     }
     sampled++;
@@ -95,20 +94,15 @@ final class HtmlReport {
                 reject.source().isEmpty() ? "row " + reject.position() : text(reject.source()),
                 text(reject.text("hierarchy")),
                 reject.kind(),
-                cell(
-                    faults.stream()
-                        .map(
-                            fault ->
-                                "<div>"
-                                    + text(fault.code())
-                                    + "<small>"
-                                    + text(fault.description())
-                                    + "</small></div>"),
-                    faults.size()),
+                cell(faults.stream().map(HtmlReport::fault), faults.size()),
                 cell(
                         reject.row().propertyStream().map(value -> value(value, atFault)),
                         reject.row().size())
                     + raw(reject)));
+  }
+
+  private static String fault(StoredReject.Fault fault) {
+    return "<div>" + text(fault.code()) + "<small>" + text(fault.description()) + "</small></div>";
   }
 
   private static String raw(StoredReject reject) {
@@ -132,19 +126,15 @@ final class HtmlReport {
     return count > 0 ? "<small>and " + count + " more</small>" : "";
   }
 
-  private void writeCounts(RejectCounts.Breakdown breakdown, Writer out) throws IOException {
-    String name = breakdown.heading().toLowerCase(Locale.ROOT);
-    List<Map.Entry<String, Long>> counts = breakdown.ranked();
+  private void writeCounts(String heading, Writer out) throws IOException {
+    String name = heading.toLowerCase(Locale.ROOT);
+    List<Map.Entry<String, Long>> counts = summary.ranked(heading);
     out.write("<section id=\"by-" + name + "\"><h2>By " + name + "</h2><table>\n");
     for (Map.Entry<String, Long> count : counts.subList(0, Math.min(counts.size(), MAX_COUNTS))) {
+      long percent = 100 * count.getValue() / summary.records();
       out.write(
-          "<tr><th scope=\"row\">"
-              + text(count.getKey())
-              + "</th><td>"
-              + count.getValue()
-              + "</td><td><div class=\"bar\" style=\"width:"
-              + 100 * count.getValue() / summary.records()
-              + "%\"></div></td></tr>\n");
+          "<tr><th scope=\"row\">%s</th><td>%s</td><td><div class=\"bar\" style=\"width:%s%%\"></div></td></tr>\n"
+              .formatted(text(count.getKey()), count.getValue(), percent));
     }
     out.write("</table>" + more(counts.size() - MAX_COUNTS) + "</section>\n");
   }

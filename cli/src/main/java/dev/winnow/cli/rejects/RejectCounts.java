@@ -2,73 +2,55 @@ package dev.winnow.cli.rejects;
 
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.StoredReject;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Counts records by table, kind, cause and field, in bounded memory. */
 final class RejectCounts {
   private static final int MAX_NAMES = 1_000;
   private static final int MAX_NAME_LENGTH = 200;
 
-  /** How many records have each name. A record with several faults may have several. */
-  static final class Breakdown {
-    private final String heading;
-    private final Map<String, Long> counts = new HashMap<>();
-
-    private Breakdown(String heading) {
-      this.heading = heading;
-    }
-
-    String heading() {
-      return heading;
-    }
-
-    /** The commonest first. */
-    List<Map.Entry<String, Long>> ranked() {
-      return counts.entrySet().stream()
-          .sorted(
-              Map.Entry.<String, Long>comparingByValue()
-                  .reversed()
-                  .thenComparing(Map.Entry.comparingByKey()))
-          .toList();
-    }
-
-    private void add(String whole) {
-      String name = Terminal.shortened(whole, MAX_NAME_LENGTH);
-      counts.merge(
-          counts.size() < MAX_NAMES || counts.containsKey(name) ? name : "(other)", 1L, Long::sum);
-    }
-  }
-
-  private final Breakdown byTable = new Breakdown("Table");
-  private final Breakdown byKind = new Breakdown("Kind");
-  private final Breakdown byCause = new Breakdown("Cause");
-  private final Breakdown byField = new Breakdown("Field");
+  // For each heading, how many records have each name. A record with several faults may have
+  // several.
+  private final Map<String, Map<String, Long>> counts = new LinkedHashMap<>();
   private long records;
   private long counted;
 
   void add(StoredReject reject) {
     records++;
     counted += reject.counted() ? 1 : 0;
-    byTable.add(reject.table());
-    byKind.add(reject.kind().name());
+    count("Table", reject.table());
+    count("Kind", reject.kind().name());
     List<StoredReject.Fault> faults = reject.faults();
-    faults.stream().map(StoredReject.Fault::code).distinct().forEach(byCause::add);
+    faults.stream().map(StoredReject.Fault::code).distinct().forEach(code -> count("Cause", code));
     faults.stream()
         .map(
             fault ->
                 fault.fields().isEmpty() ? "(no field)" : reject.table() + "." + fault.fields())
         .distinct()
-        .forEach(byField::add);
+        .forEach(field -> count("Field", field));
   }
 
   long records() {
     return records;
   }
 
-  List<Breakdown> breakdowns() {
-    return List.of(byTable, byKind, byCause, byField);
+  /** None while there is no record. */
+  Set<String> headings() {
+    return counts.keySet();
+  }
+
+  /** The names under a heading, the commonest first. */
+  List<Map.Entry<String, Long>> ranked(String heading) {
+    Comparator<Map.Entry<String, Long>> commonest =
+        Map.Entry.comparingByValue(Comparator.reverseOrder());
+    return counts.getOrDefault(heading, Map.of()).entrySet().stream()
+        .sorted(commonest.thenComparing(Map.Entry::getKey))
+        .toList();
   }
 
   /** The totals in one sentence. */
@@ -80,5 +62,12 @@ final class RejectCounts {
         + (filters.isEmpty() ? "" : " with " + filters)
         + (records == 0 ? "" : ", " + counted + " counted against the limit")
         + (unreadable == 0 ? "." : "; " + unreadable + " more cannot be read.");
+  }
+
+  private void count(String heading, String whole) {
+    Map<String, Long> names = counts.computeIfAbsent(heading, same -> new HashMap<>());
+    String name = Terminal.shortened(whole, MAX_NAME_LENGTH);
+    names.merge(
+        names.size() < MAX_NAMES || names.containsKey(name) ? name : "(other)", 1L, Long::sum);
   }
 }

@@ -27,14 +27,12 @@ final class SummaryCommand extends Subcommand {
     RejectCounts summary = new RejectCounts();
     long unreadable = selection.read(summary::add, terminal::warn);
     terminal.say(summary.headline(selection, unreadable));
-    if (summary.records() > 0) {
-      for (RejectCounts.Breakdown breakdown : summary.breakdowns()) {
-        List<List<?>> rows = new ArrayList<>();
-        rows.add(List.of("Records", breakdown.heading()));
-        breakdown.ranked().forEach(count -> rows.add(List.of(count.getValue(), count.getKey())));
-        terminal.say("");
-        terminal.table(rows);
-      }
+    for (String heading : summary.headings()) {
+      List<List<?>> rows = new ArrayList<>();
+      rows.add(List.of("Records", heading));
+      summary.ranked(heading).forEach(count -> rows.add(List.of(count.getValue(), count.getKey())));
+      terminal.say("");
+      terminal.table(rows);
     }
   }
 }

@@ -18,10 +18,10 @@ public final class CheckpointPass {
 
   private final Checkpoint checkpoint;
   private final ProgressParts parts;
-  private final EntryCursor cursor;
   private final Set<Long> openers = new LinkedHashSet<>();
   private EntryPosition start = EntryPosition.START;
-  private ProgressUpdate.@Nullable Result saved;
+  private EntryCursor cursor;
+  private @Nullable EntryCursor saved;
   private long lastDone;
   private boolean metGap;
 
@@ -87,8 +87,7 @@ public final class CheckpointPass {
     }
     try {
       saved =
-          new ProgressUpdate(parts, lastDone, List.copyOf(openers))
-              .write(progress, start, cursor.place(), cursor.end());
+          new ProgressUpdate(parts, lastDone, List.copyOf(openers)).write(progress, start, cursor);
     } catch (DatabaseError failure) {
       throw checkpoint.notSaved(failure);
     }
@@ -106,7 +105,7 @@ public final class CheckpointPass {
   /** Goes back to a place of this transaction, as the application has. */
   public void backTo(EntryPosition place) {
     if (!place.equals(cursor.place())) {
-      cursor.reset(place, cursor.end());
+      cursor = cursor.at(place);
     }
   }
 
@@ -114,7 +113,7 @@ public final class CheckpointPass {
     if (!committed) {
       backTo(start);
     } else if (saved != null) {
-      cursor.reset(saved.place(), saved.end());
+      cursor = saved;
     }
     if (committed && progress.lastDone() > 0) {
       lastDone = progress.lastDone();

@@ -13,7 +13,7 @@ final class EntryCursor {
 
   private final ProgressParts parts;
   private final Deque<ProgressParts.Part> page = new ArrayDeque<>();
-  private long end;
+  private final long end;
   private long part;
   private int offset;
 
@@ -37,12 +37,9 @@ final class EntryCursor {
     return part >= end;
   }
 
-  /** Moves to a place among parts that may have changed. */
-  void reset(EntryPosition place, long newEnd) {
-    part = place.part();
-    offset = place.offset();
-    end = newEnd;
-    page.clear();
+  /** A new cursor at another place among the same parts. */
+  EntryCursor at(EntryPosition place) {
+    return new EntryCursor(parts, place, end);
   }
 
   /** The next entry; null after the last. */
@@ -67,12 +64,9 @@ final class EntryCursor {
   /** The fingerprints of the entries that come soon. */
   Set<Long> comingSoon() throws DatabaseError {
     Set<Long> ahead = new HashSet<>();
-    EntryCursor scout = new EntryCursor(parts, place(), end);
-    for (int seen = 0; seen < LOOK_AHEAD; seen++) {
-      Entry entry = scout.peek();
-      if (entry == null) {
-        break;
-      }
+    EntryCursor scout = at(place());
+    Entry entry;
+    for (int seen = 0; seen < LOOK_AHEAD && (entry = scout.peek()) != null; seen++) {
       ahead.add(entry.fingerprint());
       scout.advance();
     }

@@ -7,13 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts one transaction's entries into the ledger, in place of those that it passed over. */
 final class ProgressUpdate {
-  /**
-   * The ledger as it is once the transaction commits.
-   *
-   * @param place where the transaction's entries end
-   * @param end the number after the last part's
-   */
-  record Result(EntryPosition place, long end) {}
 
   private final ProgressParts parts;
   private final EntryBlock block = new EntryBlock();
@@ -38,15 +31,16 @@ final class ProgressUpdate {
    * Writes the transaction's rows that are done.
    *
    * @param from where the transaction began
-   * @param to where it has come
-   * @param end the number after the last part's
+   * @param cursor where it has come
+   * @return where its entries end, in the ledger as it is once the transaction commits
    */
-  Result write(TransactionProgress progress, EntryPosition from, EntryPosition to, long end)
+  EntryCursor write(TransactionProgress progress, EntryPosition from, EntryCursor cursor)
       throws DatabaseError {
+    EntryPosition to = cursor.place();
     List<Entry> before = entries(from).subList(0, from.offset());
     List<Entry> last = entries(to);
     next = from.part();
-    if (from.part() < end) {
+    if (from.part() < cursor.end()) {
       parts.delete(from.part(), last.isEmpty() ? to.part() : to.part() + 1);
       following = parts.firstFrom(from.part());
     }
@@ -66,7 +60,7 @@ final class ProgressUpdate {
     EntryPosition place = new EntryPosition(next, 0);
     addAll(last.subList(to.offset(), last.size()));
     flush();
-    return new Result(place, following == 0 ? next : parts.end());
+    return new EntryCursor(parts, place, following == 0 ? next : parts.end());
   }
 
   /** The entries of the part that a place divides; none if it lies between parts. */

@@ -95,11 +95,8 @@ public final class Run {
 
   /** The query for each run's standing, then its id, name and start. */
   static Sql standings(LedgerTables ledger) {
-    String sum =
-        "(SELECT SUM(c.%s) FROM "
-            + ledger.counts().name().replace("%", "%%")
-            + " c WHERE c.run_id = r.id), ";
-    return Sql.of("SELECT " + sum.formatted("error_count") + sum.formatted("row_count"))
+    String ofRun = " FROM " + ledger.counts().name() + " c WHERE c.run_id = r.id), ";
+    return Sql.of("SELECT (SELECT SUM(c.error_count)" + ofRun + "(SELECT SUM(c.row_count)" + ofRun)
         .text("r.stop_reason, r.id, r.name, r.created_at FROM " + ledger.runs().name() + " r");
   }
 

@@ -139,9 +139,8 @@ public final class RejectTable {
 
   /** Deletes those of the rejects that one {@link #insert} may have stored. */
   void deleteFirst(Backend session, List<RejectRecord> rejects) throws DatabaseError {
-    List<String> ids =
-        rejects.stream().limit(MAX_ROWS_AT_ONCE).map(reject -> reject.origin().id()).toList();
-    delete(session, ids);
+    delete(
+        session, rejects.stream().limit(MAX_ROWS_AT_ONCE).map(each -> each.origin().id()).toList());
   }
 
   void delete(Backend session, List<String> ids) throws DatabaseError {

@@ -38,16 +38,13 @@ public final class PlanReader {
       throw password.mistake(
           "a plan holds no password. Put it in WINNOW_PASSWORD, or type it at the prompt.");
     }
-    Map<String, YamlValue> fields = top.entries(keys(OF_THE_TOP, List.of("serial")));
+    top.entries(keys(OF_THE_TOP, List.of("serial")));
     YamlValue url = top.required("url");
     String urlText = url.text();
-    String user = fields.containsKey("user") ? top.required("user").text() : null;
-    TaskReader.requireOwnCheckpoints(url, DatabaseOptions.of(urlText, user, Map.of()), Map.of());
-    this.database =
-        DatabaseOptions.of(
-            urlText,
-            user,
-            TaskReader.options(fields.get("options"), DatabaseOptions.of(urlText, user, Map.of())));
+    String user = top.optional("user").map(YamlValue::text).orElse(null);
+    DatabaseOptions bare = DatabaseOptions.of(urlText, user, Map.of());
+    TaskReader.requireOwnCheckpoints(url, bare, Map.of());
+    this.database = DatabaseOptions.of(urlText, user, TaskReader.options(top, bare));
     this.tasks = new TaskReader(database, Plan.folder(path));
   }
 
@@ -60,11 +57,10 @@ public final class PlanReader {
   }
 
   public Plan plan() {
-    YamlValue connections = top.entries().get("connections");
     return new Plan(
         top.file().path(),
         database,
-        connections == null ? CONNECTIONS : connections.number(1, 100),
+        top.optional("connections").map(given -> given.number(1, 100)).orElse(CONNECTIONS),
         step(top, "1", List.of(Step.Kind.SERIAL), OF_THE_TOP),
         top.variables());
   }
@@ -76,9 +72,7 @@ public final class PlanReader {
     YamlValue list = field.oneOf(lists);
     Step.Kind kind = kinds.get(lists.indexOf(list.name()));
     String name = TaskReader.name(field);
-    YamlValue restart = fields.get("restart");
-    YamlValue timeout = fields.get("timeout");
-    YamlValue tolerated = fields.get("maxFailedChildren");
+    List<String> restarts = kind.restarts().stream().map(type -> type.spelling).toList();
     YamlValue onError = fields.get("onError");
     Map<String, YamlValue> handling =
         onError == null ? Map.of() : onError.entries(List.of("tasks", "then"));
@@ -89,15 +83,11 @@ public final class PlanReader {
         field.line(),
         name,
         kind,
-        kind.restarts()
-            .get(
-                restart == null
-                    ? 0
-                    : restart.choice(kind.restarts().stream().map(type -> type.spelling).toList())),
+        kind.restarts().get(field.optional("restart").map(type -> type.choice(restarts)).orElse(0)),
         children(list, path + ".", kind),
         null,
-        timeout == null ? null : timeout.duration(),
-        tolerated == null ? 0 : tolerated.number(0, MAX_STEPS),
+        field.optional("timeout").map(YamlValue::duration).orElse(null),
+        field.optional("maxFailedChildren").map(most -> most.number(0, MAX_STEPS)).orElse(0),
         handlers == null ? List.of() : children(handlers, path + ".e", Step.Kind.TASKS),
         then != null && then.choice(List.of("raise", "ignore")) == 1);
   }

@@ -25,7 +25,8 @@ record TaskReader(DatabaseOptions database, Path folder) {
           "command", List.of("command", "name", "timeout"));
 
   /** Reads the driver's options, and checks them together with the database's. */
-  static Map<String, String> options(@Nullable YamlValue field, DatabaseOptions database) {
+  static Map<String, String> options(YamlValue owner, DatabaseOptions database) {
+    YamlValue field = owner.entries().get("options");
     if (field == null) {
       return Map.of();
     }
@@ -58,14 +59,13 @@ record TaskReader(DatabaseOptions database, Path folder) {
         List.of("sql", "load", "command", "name", "timeout", "options", "transaction", "format"));
     YamlValue what = field.oneOf(List.of("sql", "load", "command"));
     Map<String, YamlValue> fields = field.entries(Objects.requireNonNull(KEYS.get(what.name())));
-    Map<String, String> options = options(fields.get("options"), database);
+    Map<String, String> options = options(field, database);
     Work work =
         switch (what.name()) {
           case "sql" -> sql(what, fields.get("transaction"), options);
           case "load" -> load(what, fields.get("format"), options);
           default -> command(what);
         };
-    YamlValue timeout = fields.get("timeout");
     return new Step(
         path,
         field.line(),
@@ -74,7 +74,7 @@ record TaskReader(DatabaseOptions database, Path folder) {
         Step.Restart.AS_SCENARIO,
         List.of(),
         work,
-        timeout == null ? null : timeout.duration(),
+        field.optional("timeout").map(YamlValue::duration).orElse(null),
         0,
         List.of(),
         false);

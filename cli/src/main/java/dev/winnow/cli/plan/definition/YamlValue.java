@@ -7,6 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -127,12 +128,12 @@ record YamlValue(PlanFile file, Variables variables, String name, int line, Node
     return entries;
   }
 
+  Optional<YamlValue> optional(String key) {
+    return Optional.ofNullable(entries().get(key));
+  }
+
   YamlValue required(String key) {
-    YamlValue value = entries().get(key);
-    if (value == null) {
-      throw mistake(name + " needs " + key + ".");
-    }
-    return value;
+    return optional(key).orElseThrow(() -> mistake(name + " needs " + key + "."));
   }
 
   /** The entry that has one of these keys, of which there must be exactly one. */

@@ -7,7 +7,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.LocalDateTime;
 import java.util.HexFormat;
-import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,18 +57,28 @@ public record JournalLine(
 
   /** Its first letter tells a task from a step. */
   static String digest(Step step) {
-    Work work = step.work();
-    List<String> parts =
-        work != null
-            ? work.identity()
-            : List.of(step.kind().key(), step.restart().spelling, step.name());
     try {
       MessageDigest sha = MessageDigest.getInstance("SHA-256");
-      parts.forEach(
-          part -> sha.update((part.length() + ":" + part).getBytes(StandardCharsets.UTF_8)));
-      return (work != null ? "t" : "s") + HexFormat.of().formatHex(sha.digest());
+      identity(step)
+          .forEach(
+              part -> sha.update((part.length() + ":" + part).getBytes(StandardCharsets.UTF_8)));
+      return (step.work() != null ? "t" : "s") + HexFormat.of().formatHex(sha.digest());
     } catch (NoSuchAlgorithmException everyJavaHasIt) {
       throw new IllegalStateException(everyJavaHasIt);
     }
+  }
+
+  /** Text that differs if the step or its work does, apart from the driver's options. */
+  private static Stream<String> identity(Step step) {
+    if (step.work() instanceof Work.Sql sql) {
+      return Stream.of("sql", sql.text());
+    }
+    if (step.work() instanceof Work.Load load) {
+      return Stream.concat(Stream.of("load"), load.written().stream());
+    }
+    if (step.work() instanceof Work.Command command) {
+      return Stream.concat(Stream.of("command"), command.arguments().stream());
+    }
+    return Stream.of(step.kind().key(), step.restart().spelling, step.name());
   }
 }

@@ -3,15 +3,16 @@ package dev.winnow.cli.rejects.replay;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Link;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,26 +36,18 @@ final class KeyIndex {
    * @param loadedEarlier rows that are no longer among the records
    */
   KeyIndex(List<ReplayEntry> entries, List<ReplayEntry> loadedEarlier) {
-    Map<TableId, Set<KeySpace>> spaces = new HashMap<>();
-    entries.stream()
-        .filter(ReplayEntry::matched)
-        .map(entry -> entry.target().table())
-        .distinct()
-        .flatMap(table -> table.constraints().stream())
-        .forEach(
-            link ->
-                spaces
-                    .computeIfAbsent(link.parent().table(), table -> new HashSet<>())
-                    .add(link.parent()));
+    Map<TableId, Set<KeySpace>> spaces =
+        entries.stream()
+            .filter(ReplayEntry::matched)
+            .map(entry -> entry.target().table())
+            .distinct()
+            .flatMap(table -> table.constraints().stream().map(Link::parent))
+            .collect(Collectors.groupingBy(KeySpace::table, Collectors.toSet()));
     Stream.concat(entries.stream(), loadedEarlier.stream())
         // The children of a repeat belong to the row that survived.
         .filter(entry -> entry.status() != ReplayStatus.REPEAT || entry.newKeys() != null)
         .sorted(BY_POSITION)
-        .forEach(
-            entry ->
-                spaces
-                    .getOrDefault(entry.keys().table(), Set.of())
-                    .forEach(space -> add(entry, space)));
+        .forEach(entry -> add(entry, spaces.getOrDefault(entry.keys().table(), Set.of())));
   }
 
   /** Of the records of the child's load with a key like this, the first and those nearest to it. */
@@ -84,27 +77,25 @@ final class KeyIndex {
     return firstToSend.get(new Address(space, key, ""));
   }
 
-  private void add(ReplayEntry entry, KeySpace space) {
-    List<String> sent = entry.keys().sent(space, space);
-    if (sent != null && entry.status() == ReplayStatus.PENDING) {
-      firstToSend.putIfAbsent(new Address(space, sent, ""), entry);
+  private void add(ReplayEntry entry, Set<KeySpace> spaces) {
+    for (KeySpace space : spaces) {
+      List<String> sent = entry.keys().sent(space, space);
+      if (sent != null && entry.status() == ReplayStatus.PENDING) {
+        firstToSend.putIfAbsent(new Address(space, sent, ""), entry);
+      }
+      List<String> known = entry.keys().known(space);
+      if (known != null && entry.renumbers(space)) {
+        add(byGeneratedKey, new Address(space, known, ""), entry);
+      }
+      Stream.of(known, sent)
+          .filter(Objects::nonNull)
+          .map(key -> new Address(space, KeyValues.folded(key), entry.origin().load()))
+          .distinct()
+          .forEach(address -> add(byFoldedKey, address, entry));
     }
-    List<String> known = entry.keys().known(space);
-    if (known != null && entry.renumbers(space)) {
-      byGeneratedKey
-          .computeIfAbsent(new Address(space, known, ""), address -> new ArrayList<>(1))
-          .add(entry);
-    }
-    Stream.of(known, sent)
-        .filter(Objects::nonNull)
-        .map(KeyValues::folded)
-        .distinct()
-        .forEach(
-            key ->
-                byFoldedKey
-                    .computeIfAbsent(
-                        new Address(space, key, entry.origin().load()),
-                        address -> new ArrayList<>(1))
-                    .add(entry));
+  }
+
+  private static void add(Map<Address, List<ReplayEntry>> index, Address at, ReplayEntry entry) {
+    index.computeIfAbsent(at, same -> new ArrayList<>(1)).add(entry);
   }
 }

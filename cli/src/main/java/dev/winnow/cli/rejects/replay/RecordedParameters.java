@@ -16,6 +16,7 @@ import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.sql.rowset.serial.SerialBlob;
@@ -77,22 +78,21 @@ final class RecordedParameters {
   /** Null if the value's class says all. */
   private InputRow.@Nullable Setter setter(Object value, JsonNode json, TypeName type) {
     // Only with strict types is a LOB another thing than its content.
+    if (!strictTypes && List.of("blob", "clob", "array").contains(type.base())) {
+      return typed(value, type);
+    }
     return switch (type.base()) {
       case "java_object" -> (statement, index) -> statement.setBytes(index, (byte[]) value);
       case "ascii_stream" ->
           (statement, index) ->
               statement.setAsciiStream(
                   index, new ByteArrayInputStream((byte[]) value), ((byte[]) value).length);
-      case "blob" ->
-          strictTypes
-              ? (statement, index) -> statement.setBlob(index, new SerialBlob((byte[]) value))
-              : typed(value, type);
+      case "blob" -> (statement, index) -> statement.setBlob(index, new SerialBlob((byte[]) value));
       case "clob" ->
-          strictTypes
-              ? (statement, index) ->
-                  statement.setClob(index, new SerialClob(((String) value).toCharArray()))
-              : typed(value, type);
-      case "array" -> strictTypes ? untyped(arrayText(json, type)) : typed(value, type);
+          (statement, index) ->
+              statement.setClob(index, new SerialClob(((String) value).toCharArray()));
+      case "array" ->
+          (statement, index) -> statement.setObject(index, arrayText(json, type), Types.OTHER);
       default -> typed(value, type);
     };
   }
@@ -126,10 +126,6 @@ final class RecordedParameters {
       case BOOLEAN -> value instanceof Boolean;
       default -> !(value instanceof String || value instanceof Boolean || value instanceof Number);
     };
-  }
-
-  private static InputRow.Setter untyped(String text) {
-    return (statement, index) -> statement.setObject(index, text, Types.OTHER);
   }
 
   /** An array as PostgreSQL spells it, which needs no name for the type of its elements. */

@@ -5,14 +5,12 @@ import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.winnow.internal.reject.JsonValues;
 import dev.winnow.internal.wrapper.PreparedInsert;
 import java.math.BigDecimal;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.OffsetDateTime;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 
 /**
@@ -22,20 +20,6 @@ import java.util.UUID;
  */
 record RecordedValue(JsonNode json, String type) {
   static final RecordedValue NULL = new RecordedValue(NullNode.getInstance(), "");
-  private static final Map<Class<?>, String> TYPES =
-      Map.of(
-          Double.class,
-          "double",
-          UUID.class,
-          "uuid",
-          LocalDate.class,
-          "local_date",
-          LocalTime.class,
-          "local_time",
-          LocalDateTime.class,
-          "local_timestamp",
-          OffsetDateTime.class,
-          "timestamp_with_offset");
 
   /** One of a record's named values, with its entry in {@code types}. */
   static RecordedValue of(Map.Entry<String, JsonNode> named, JsonNode types) {
@@ -55,15 +39,14 @@ record RecordedValue(JsonNode json, String type) {
     if (value instanceof Boolean truth) {
       return new RecordedValue(BooleanNode.valueOf(truth), "");
     }
-    if (value instanceof byte[] bytes) {
-      return new RecordedValue(
-          TextNode.valueOf(Base64.getEncoder().encodeToString(bytes)), "binary");
-    }
     if (value instanceof Number && !(value instanceof Double)) {
       return new RecordedValue(DecimalNode.valueOf(new BigDecimal(value.toString())), "");
     }
-    return new RecordedValue(
-        TextNode.valueOf(value.toString()), TYPES.getOrDefault(value.getClass(), ""));
+    String text =
+        value instanceof byte[] bytes
+            ? Base64.getEncoder().encodeToString(bytes)
+            : value.toString();
+    return new RecordedValue(TextNode.valueOf(text), Objects.toString(JsonValues.type(value), ""));
   }
 
   /** By its shape, as {@code types} may give the type of its worked-out value instead. */

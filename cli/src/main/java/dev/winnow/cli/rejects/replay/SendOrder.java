@@ -17,6 +17,8 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Puts entries into waves, each of which points only to earlier ones, as far as cycles allow. */
 final class SendOrder {
@@ -35,19 +37,12 @@ final class SendOrder {
             tables.keySet(),
             id ->
                 Objects.requireNonNull(tables.get(id)).constraints().stream()
-                    .map(link -> link.parent().table())
-                    .filter(tables::containsKey)
-                    .toList(),
+                    .map(link -> link.parent().table()),
             id -> 0);
-    Set<ReplayEntry> all = new HashSet<>(entries);
     Map<ReplayEntry, Integer> depths =
         depths(
             entries,
-            entry ->
-                entry.parents().stream()
-                    .map(ReplayEntry.Parent::entry)
-                    .filter(all::contains)
-                    .toList(),
+            entry -> entry.parents().stream().map(ReplayEntry.Parent::entry),
             entry -> tableDepths.getOrDefault(entry.target().table().id(), 0));
     List<TableId> tableOrder = List.copyOf(tables.keySet());
     // Of two rows with one key, the one that was first sent first wins again.
@@ -64,11 +59,13 @@ final class SendOrder {
   }
 
   /**
-   * Each node's depth below its parents. It keeps its own stack, as a chain of rows may be long.
+   * Each node's depth below those of its parents that are among the nodes. It keeps its own stack,
+   * as a chain of rows may be long.
    */
   private static <T> Map<T, Integer> depths(
-      Collection<T> nodes, Function<T, List<T>> parents, Function<T, Integer> least) {
+      Collection<T> nodes, Function<T, Stream<T>> parents, Function<T, Integer> least) {
     Map<T, Integer> depths = new HashMap<>();
+    Set<T> all = new HashSet<>(nodes);
     Set<T> seen = new HashSet<>();
     Deque<T> path = new ArrayDeque<>();
     for (T start : nodes) {
@@ -77,19 +74,15 @@ final class SendOrder {
       }
       while (!path.isEmpty()) {
         T node = path.element();
-        List<T> above = parents.apply(node);
+        List<T> above = parents.apply(node).filter(all::contains).toList();
         Optional<T> unseen = above.stream().filter(parent -> !seen.contains(parent)).findFirst();
         if (unseen.isPresent()) {
           seen.add(unseen.get());
           path.push(unseen.get());
         } else {
           // A parent that has no depth yet is on the path: that link closes a cycle.
-          int below =
-              above.stream()
-                  .mapToInt(parent -> depths.getOrDefault(parent, -1) + 1)
-                  .max()
-                  .orElse(0);
-          depths.put(path.pop(), Math.max(below, least.apply(node)));
+          IntStream below = above.stream().mapToInt(parent -> depths.getOrDefault(parent, -1) + 1);
+          depths.put(path.pop(), below.reduce(least.apply(node), Math::max));
         }
       }
     }
