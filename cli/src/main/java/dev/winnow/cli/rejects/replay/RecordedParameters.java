@@ -51,7 +51,7 @@ final class RecordedParameters {
     Object value;
     try {
       type = TypeName.parse(recorded.type());
-      value = JavaValues.of(recorded.json(), type);
+      value = type.read(recorded.json());
     } catch (IllegalArgumentException | DateTimeException | ArithmeticException unreadable) {
       throw new UnsendableRecord(
           "the value of %s is not %s. Correct it, or its entry in types."
@@ -108,13 +108,13 @@ final class RecordedParameters {
           : (statement, index) -> statement.setObject(index, value, code, scale);
     }
     if (zone != null && value instanceof Timestamp stamp) {
-      return (statement, index) -> statement.setTimestamp(index, stamp, JavaValues.calendar(zone));
+      return (statement, index) -> statement.setTimestamp(index, stamp, TypeName.calendarIn(zone));
     }
     if (zone != null && value instanceof Date date) {
-      return (statement, index) -> statement.setDate(index, date, JavaValues.calendar(zone));
+      return (statement, index) -> statement.setDate(index, date, TypeName.calendarIn(zone));
     }
     if (zone != null && value instanceof Time time) {
-      return (statement, index) -> statement.setTime(index, time, JavaValues.calendar(zone));
+      return (statement, index) -> statement.setTime(index, time, TypeName.calendarIn(zone));
     }
     return null;
   }

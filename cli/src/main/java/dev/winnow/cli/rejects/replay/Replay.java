@@ -47,13 +47,13 @@ public final class Replay {
           DefaultZone zone = new DefaultZone(scanner.zone());
           LoadConnection connection =
               LoadConnection.over(direct.openAnother(), adjustedOptions())) {
-        ReplayLog log = new ReplayLog(direct, connection.jdbc());
+        ReplayLog log = new ReplayLog(direct, connection);
         zone.applyTo(connection.jdbc(), direct.dialect());
         connection.jdbc().setAutoCommit(false);
         try {
           send(scanner, spool, connection, log);
           remaining.store(connection.jdbc(), scanner.entries());
-        } catch (SQLException | IOException | RuntimeException failure) {
+        } catch (SQLException | DatabaseError | IOException | RuntimeException failure) {
           connection.rollBackAfter(failure);
           throw storedNothing(failure);
         }
@@ -65,7 +65,7 @@ public final class Replay {
 
   private void send(
       RecordScanner scanner, RecordSpool spool, LoadConnection connection, ReplayLog log)
-      throws IOException, SQLException {
+      throws IOException, SQLException, DatabaseError {
     log.lock();
     List<ReplayEntry> loadedEarlier = log.readLoaded(scanner.entries());
     ReplayOutcomes outcomes = new ReplayOutcomes(spool, options, terminal, request.source().name());

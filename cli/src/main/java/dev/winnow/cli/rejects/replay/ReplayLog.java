@@ -13,22 +13,20 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.ledger.OwnTable;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.wrapper.DirectConnection;
+import dev.winnow.internal.wrapper.LoadConnection;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +45,11 @@ final class ReplayLog {
           "row_keys <text>",
           "replayed_at <time>");
 
-  private interface RowHandler {
-    void take(ResultSet row) throws SQLException;
-  }
+  private record Loaded(
+      String id, ReplayEntry.Origin origin, TableId table, @Nullable String keys) {}
 
   private final OwnTable table;
-  private final Connection connection;
+  private final LoadConnection connection;
 
   /**
    * Makes the table, and the row that replays lock.
@@ -60,7 +57,7 @@ final class ReplayLog {
    * @param idle a session under auto-commit
    * @param connection the one whose transaction takes the rows
    */
-  ReplayLog(DirectConnection idle, Connection connection) throws DatabaseError {
+  ReplayLog(DirectConnection idle, LoadConnection connection) throws DatabaseError {
     this.table = new OwnTable(idle.dialect(), NAME, COLUMNS, "PRIMARY KEY (id)");
     this.connection = connection;
     Backend session = idle.backend();
@@ -84,7 +81,7 @@ final class ReplayLog {
    * Waits for any other replay to end. It must come first, so that a snapshot sees that one's work.
    */
   void lock() {
-    try (Statement statement = connection.createStatement()) {
+    try (Statement statement = connection.jdbc().createStatement()) {
       statement.executeUpdate(
           "UPDATE " + NAME + " SET format_version = format_version WHERE id = '" + LOCK + "'");
     } catch (SQLException failure) {
@@ -99,7 +96,7 @@ final class ReplayLog {
    *
    * @return entries for the other loaded rows of the same loads, which may be parents of these
    */
-  List<ReplayEntry> readLoaded(List<ReplayEntry> entries) throws SQLException {
+  List<ReplayEntry> readLoaded(List<ReplayEntry> entries) throws DatabaseError {
     Map<String, ReplayEntry> byId = new HashMap<>();
     entries.stream()
         .filter(entry -> !entry.id().isEmpty())
@@ -107,7 +104,7 @@ final class ReplayLog {
     read(
         "id",
         List.copyOf(byId.keySet()),
-        row -> readLoaded(Objects.requireNonNull(byId.get(row.getString("id"))), row));
+        row -> readLoaded(Objects.requireNonNull(byId.get(row.id)), row));
     List<ReplayEntry> others = new ArrayList<>();
     List<String> loads =
         byId.values().stream().map(entry -> entry.origin().load()).distinct().toList();
@@ -115,15 +112,10 @@ final class ReplayLog {
         "row_keys IS NOT NULL AND load_id",
         loads,
         row -> {
-          if (!byId.containsKey(row.getString("id"))) {
-            ReplayEntry.Origin origin =
-                new ReplayEntry.Origin(
-                    row.getString("load_id"),
-                    row.getLong("row_position"),
-                    RejectKind.INVALID,
-                    false);
+          if (!byId.containsKey(row.id)) {
             ReplayEntry entry =
-                new ReplayEntry("a record of an earlier replay", -1, origin, ReplayStatus.PENDING);
+                new ReplayEntry(
+                    "a record of an earlier replay", -1, row.origin, ReplayStatus.PENDING);
             readLoaded(entry, row);
             others.add(entry);
           }
@@ -136,7 +128,7 @@ final class ReplayLog {
     Set<ReplayStatus> stored = Set.of(ReplayStatus.LOADED, ReplayStatus.MERGED);
     LocalDateTime now = OwnTable.time(Instant.now());
     Batches.run(
-        connection,
+        connection.jdbc(),
         table.insertInto() + "(" + OwnTable.FORMAT + ", ?".repeat(COLUMNS.size()) + ")",
         entries.stream().filter(entry -> stored.contains(entry.status())).toList(),
         entry ->
@@ -169,30 +161,25 @@ final class ReplayLog {
     return Json.ascii(keys);
   }
 
-  private static void readLoaded(ReplayEntry entry, ResultSet row) throws SQLException {
-    String text = row.getString("row_keys");
-    if (text == null) {
+  private static void readLoaded(ReplayEntry entry, Loaded row) {
+    if (row.keys == null) {
       entry.loadedEarlier(null, Map.of());
       return;
     }
     JsonNode keys;
     try {
-      keys = Json.parse(text);
+      keys = Json.parse(row.keys);
     } catch (UnreadableRecord damaged) {
       throw Failure.fatal(
           "In %s, row_keys of id %s %s. Restore it, or set it to NULL."
-              .formatted(NAME, row.getString("id"), damaged.getMessage()));
+              .formatted(NAME, row.id, damaged.getMessage()));
     }
     Map<String, RecordedValue> given = new HashMap<>();
     for (Map.Entry<String, JsonNode> key : keys.path("given").properties()) {
       given.put(key.getKey(), RecordedValue.of(key, keys.path("types")));
     }
-    String schema = Objects.requireNonNullElse(row.getString("table_schema"), "");
     entry.loadedEarlier(
-        new RecordedKeys(
-            new TableId(schema, row.getString("table_name")),
-            fields(keys.path("row")),
-            fields(keys.path("generated"))),
+        new RecordedKeys(row.table, fields(keys.path("row")), fields(keys.path("generated"))),
         given);
   }
 
@@ -202,21 +189,21 @@ final class ReplayLog {
         .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 
-  private void read(String column, List<String> values, RowHandler reader) throws SQLException {
+  private void read(String column, List<String> values, Consumer<Loaded> reader)
+      throws DatabaseError {
+    Backend session = connection.direct().backend();
+    String columns = "id, load_id, row_position, table_schema, table_name, row_keys";
     for (int from = 0; from < values.size(); from += BATCH_SIZE) {
       List<String> some = values.subList(from, Math.min(values.size(), from + BATCH_SIZE));
-      String places = String.join(", ", Collections.nCopies(some.size(), "?"));
-      try (PreparedStatement query =
-          connection.prepareStatement(
-              "SELECT * FROM " + NAME + " WHERE " + column + " IN (" + places + ")")) {
-        for (int i = 0; i < some.size(); i++) {
-          query.setString(i + 1, some.get(i));
-        }
-        try (ResultSet rows = query.executeQuery()) {
-          while (rows.next()) {
-            reader.take(rows);
-          }
-        }
+      for (List<@Nullable Object> row : table.select(session, columns, column + " IN ?", some)) {
+        long position = OwnTable.number(row.get(2));
+        reader.accept(
+            new Loaded(
+                String.valueOf(row.get(0)),
+                new ReplayEntry.Origin(
+                    String.valueOf(row.get(1)), position, RejectKind.INVALID, false),
+                new TableId(Objects.toString(row.get(3), ""), String.valueOf(row.get(4))),
+                (String) row.get(5)));
       }
     }
   }

@@ -15,7 +15,6 @@ final class ByteLines {
   private int at;
   private int end;
   private boolean afterReturn;
-  private long number;
   private boolean tooLong;
 
   ByteLines(InputStream in, int maxBytes) {
@@ -32,7 +31,6 @@ final class ByteLines {
     if (!fill()) {
       return null;
     }
-    number++;
     tooLong = false;
     ByteArrayOutputStream line = new ByteArrayOutputStream();
     while (fill()) {
@@ -50,11 +48,6 @@ final class ByteLines {
       }
     }
     return tooLong ? new byte[0] : line.toByteArray();
-  }
-
-  /** The last line's number, from 1. */
-  long number() {
-    return number;
   }
 
   boolean tooLong() {

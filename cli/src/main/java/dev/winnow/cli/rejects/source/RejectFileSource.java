@@ -39,8 +39,9 @@ public record RejectFileSource(Path path, Options.ErrorFieldNames names) impleme
     boolean anyUnreadable = false;
     try (InputStream in = Files.newInputStream(path)) {
       ByteLines lines = new ByteLines(in, MAX_LINE_BYTES);
+      long number = 0;
       for (byte[] line = lines.next(); line != null; line = lines.next()) {
-        String place = "line " + lines.number();
+        String place = "line " + ++number;
         try {
           String text = decode(line, lines.tooLong());
           if (!text.isBlank()) {
