@@ -4,22 +4,19 @@ import dev.winnow.internal.options.Options;
 import dev.winnow.internal.options.WinnowUrl;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.Console;
-import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that name a database, and the connections to it. A mixin for any command. */
 public final class DatabaseOptions {
   private static final String JDBC = "jdbc:";
-  private static final String NOT_GIVEN = "\0";
+
   private static final String PASSWORD_VARIABLE = "WINNOW_PASSWORD";
 
   @Option(
@@ -108,14 +105,7 @@ public final class DatabaseOptions {
   public Map<String, String> givenOptions() {
     options();
     try {
-      // The driver reports a default as if it were given, unless a property stands in its way.
-      Properties weaker = settingsAsProperties();
-      for (DriverPropertyInfo option : WinnowUrl.propertyInfo("", null)) {
-        weaker.putIfAbsent(option.name, NOT_GIVEN);
-      }
-      return Stream.of(WinnowUrl.propertyInfo(winnowUrl(), weaker))
-          .filter(option -> !NOT_GIVEN.equals(option.value))
-          .collect(Collectors.toMap(option -> option.name, option -> option.value));
+      return WinnowUrl.parse(winnowUrl(), settingsAsProperties()).givenOptions();
     } catch (SQLException mistake) {
       throw wrongUse(mistake);
     }

@@ -2,6 +2,8 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
@@ -12,6 +14,7 @@ import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.limit.Cut;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Outcome;
@@ -62,7 +65,7 @@ final class OutcomeRecorder {
   void settle(Router.RoutedRow routed, @Nullable Outcome outcome, @Nullable HierarchyGroup group)
       throws DatabaseError {
     if (outcome != null && routed.placement().stray()) {
-      UnknownKeys.check(context, hierarchies, routed.row(), outcome instanceof Outcome.Accepted);
+      requireKnownKeys(routed.row(), outcome instanceof Outcome.Accepted);
     }
     if (outcome instanceof Outcome.Accepted accepted) {
       accept(routed, accepted.written(), group);
@@ -154,7 +157,7 @@ final class OutcomeRecorder {
         hierarchies.index(
             space, key, new KeyHolder(hierarchy, row.position(), KeyHolder.State.ACCEPTED, stray));
         context.rejectedParents().remove(space, key);
-      } else if (UnknownKeys.hides(row, space)) {
+      } else if (hasUnknownKey(row, space)) {
         hierarchy.group().hides(space);
       }
     }
@@ -216,5 +219,47 @@ final class OutcomeRecorder {
     }
     return new Absence(
         hierarchy, behindOpenRow ? Entry.Fate.REJECTED_BEHIND_OPEN_ROW : Entry.Fate.REJECTED);
+  }
+
+  /** Whether a row that is in its table may have a key there which Winnow has not seen. */
+  private static boolean hasUnknownKey(TableRow row, KeySpace space) {
+    for (Column column : space.columns()) {
+      Object value = row.value(column);
+      boolean omitted = value instanceof Row.Keyword;
+      if (column.nullable()
+          && (value == null || (omitted && column.filling() == Column.Filling.NONE))) {
+        return false;
+      }
+    }
+    return row.key(space) == null;
+  }
+
+  /**
+   * Refuses a child whose hierarchy cannot be told, because its own link or an open parent's key
+   * has a value that only the database knows. Taken for a stray, it could be kept or dropped
+   * without its parent.
+   */
+  private void requireKnownKeys(TableRow stray, boolean written) throws DatabaseError {
+    Link owner = context.undoes() ? hierarchies.ownership().choose(stray.table()) : null;
+    if (owner == null) {
+      return;
+    }
+    if (stray.parentKey(owner) != null && hierarchies.hidesKeys(owner.parent())) {
+      throw unknownKey(stray, owner.parent());
+    }
+    if (written && hierarchies.holdsAny(owner.parent()) && hasUnknownKey(stray, owner.child())) {
+      throw unknownKey(stray, owner.child());
+    }
+  }
+
+  private static DatabaseError unknownKey(TableRow child, KeySpace unknown) {
+    return DatabaseError.own(
+            SqlStates.REFUSED,
+            "Winnow cannot tell which hierarchy a row for %s is in, because it cannot learn the value of %s(%s). It has rolled back the transaction. Send that key as a parameter, or set hierarchy=none."
+                .formatted(
+                    child.table().id().name(),
+                    unknown.table().name(),
+                    String.join(", ", unknown.names())))
+        .losingTransaction();
   }
 }

@@ -75,6 +75,12 @@ final class OptionValues {
     return given.get(option);
   }
 
+  Map<String, String> bySpelling() {
+    Map<String, String> values = new HashMap<>();
+    given.forEach((option, value) -> values.put(option.spelling(), value));
+    return values;
+  }
+
   Options toOptions() throws SQLException {
     boolean zeroIsLimit = given.containsKey(Option.MAX_ERRORS);
     if (zeroIsLimit && given.containsKey(Option.STOP_ON_ERRORS)) {

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -21,11 +22,11 @@ public final class WinnowUrl {
   private final String vendorName;
   private final String vendorUrl;
   private final Properties vendorProperties;
+  private final OptionValues values = new OptionValues();
   private final Options options;
   private final List<String> secrets;
 
   private WinnowUrl(VendorUrl url, DividedProperties properties) throws SQLException {
-    OptionValues values = new OptionValues();
     this.vendorName = url.vendor();
     this.vendorUrl = url.with(takeOptions(url, values));
     this.vendorProperties = properties.vendor();
@@ -78,6 +79,11 @@ public final class WinnowUrl {
     Properties copy = new Properties();
     copy.putAll(vendorProperties);
     return copy;
+  }
+
+  /** A copy of the options that were given, by their usual spelling. */
+  public Map<String, String> givenOptions() {
+    return values.bySpelling();
   }
 
   public Options options() {

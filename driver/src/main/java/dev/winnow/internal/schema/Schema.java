@@ -12,6 +12,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.DeclaredLink;
+import dev.winnow.internal.options.TolerantTables;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -62,6 +63,19 @@ public final class Schema {
     if (System.nanoTime() - readSince > MAX_AGE_NANOS) {
       invalidate();
     }
+  }
+
+  /** Whether the options make the table tolerant that an insert means by this name. */
+  public boolean tolerant(List<Identifier> name, TolerantTables options) throws DatabaseError {
+    String table = name.get(name.size() - 1).text();
+    if (TolerantTables.bookkeeping(table)) {
+      return false;
+    }
+    if (name.size() > 1) {
+      return options.includes(name.get(name.size() - 2).text(), table);
+    }
+    TableFacts facts = options.needsSchema(table) ? catalog.find(name) : null;
+    return options.includes(facts == null ? "" : facts.id().schema(), table);
   }
 
   /** As {@link #layout}, but refuses a table for which Winnow cannot keep its promises. */

@@ -18,6 +18,10 @@ import java.util.List;
  * that the client does to its transaction, by text or by a method call.
  */
 final class CommandRules {
+  interface Step {
+    void run() throws DatabaseError;
+  }
+
   private static final String SENTINEL = "winnow_before";
 
   private final SessionStates states;
@@ -68,10 +72,6 @@ final class CommandRules {
         && states.active()) {
       states.completeHierarchies();
     }
-  }
-
-  private interface Step {
-    void run() throws DatabaseError;
   }
 
   private Ticket statement(Command command) throws DatabaseError {

@@ -70,7 +70,7 @@ public final class LoadSession {
 
   private final Front front;
   private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
-  private final Tolerance tolerance;
+
   private final SessionStates states;
   private final CommandRules commands;
   private final Call call = new Call();
@@ -79,9 +79,9 @@ public final class LoadSession {
   /** Sends nothing to the database. */
   public LoadSession(Front front, Options options) {
     this.front = front;
-    this.tolerance = new Tolerance(options.tables(), front.dialect(), front.backend());
+
     Load load = new Load(newContext(options, null), new OtherWork());
-    this.states = new SessionStates(front.control(), front.traits(), load, tolerance);
+    this.states = new SessionStates(front.control(), front.traits(), load);
     this.commands = new CommandRules(states, front.control());
   }
 
@@ -108,7 +108,7 @@ public final class LoadSession {
     return !active() && !states.load().transaction().savepoints().applicationHoldsAny();
   }
 
-  /** Goes on under other options, with a new count and report. The tolerant tables stay. */
+  /** Goes on under other options, with a new count and report. */
   public void changeOptions(Options options) throws DatabaseError {
     if (!mayChangeOptions()) {
       throw DatabaseError.own(
@@ -149,7 +149,7 @@ public final class LoadSession {
 
   /** Whether bad rows of this table are left out. */
   public boolean tolerates(List<Identifier> table) throws DatabaseError {
-    return tolerance.covers(table);
+    return schema().tolerant(table, options().tables());
   }
 
   /** How the rows come of a statement that is made now and run later. Any thread may ask. */
@@ -193,16 +193,12 @@ public final class LoadSession {
    * @param failure the database's error; null if there was none
    */
   public void after(Ticket ticket, @Nullable DatabaseError failure) throws DatabaseError {
-    try (Call ending = beginCall()) {
-      ticket.followUp(failure);
-    }
+    inCall(() -> ticket.followUp(failure));
   }
 
   /** Does early what {@link #before} might roll back for, as a rollback would drop a portal. */
   public void prepareFor(Command command) throws DatabaseError {
-    try (Call ending = beginCall()) {
-      commands.completeFor(command);
-    }
+    inCall(() -> commands.completeFor(command));
   }
 
   /** Something that had no ticket has failed, such as a plain read. */
@@ -237,9 +233,7 @@ public final class LoadSession {
 
   /** Rolls back to one that is still set. The errors since then stay counted and recorded. */
   public void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
-    try (Call ending = beginCall()) {
-      commands.rollBackTo(mark);
-    }
+    inCall(() -> commands.rollBackTo(mark));
   }
 
   // Winnow's own transaction, for statements that the client sends to commit or fail as one
@@ -259,32 +253,24 @@ public final class LoadSession {
 
   /** Commits it, if it is open. That may raise the stop. */
   public void commitOwn() throws DatabaseError {
-    try (Call ending = beginCall()) {
-      states.commitOwn();
-    }
+    inCall(states::commitOwn);
   }
 
   /** Rolls it back, if it is open. */
   public void rollBackOwn() throws DatabaseError {
-    try (Call ending = beginCall()) {
-      states.rollBackOwn();
-    }
+    inCall(states::rollBackOwn);
   }
 
   // For a front that chooses the order of rows itself
 
   /** Settles every row sent so far, as a commit would. That may raise the stop. */
   public void completeHierarchies() throws DatabaseError {
-    try (Call ending = beginCall()) {
-      states.completeHierarchies();
-    }
+    inCall(states::completeHierarchies);
   }
 
   /** The same, and frees what was kept for them: later rows are placed as in a new transaction. */
   public void endGroup() throws DatabaseError {
-    try (Call ending = beginCall()) {
-      states.endGroup();
-    }
+    inCall(states::endGroup);
   }
 
   /** Lets the next rows point to a stored row, even if a rejected one had the same key. */
@@ -353,6 +339,12 @@ public final class LoadSession {
       states.load().close();
     } catch (DatabaseError alsoLost) {
       // The database lets go of the checkpoint itself.
+    }
+  }
+
+  private void inCall(CommandRules.Step step) throws DatabaseError {
+    try (Call ending = beginCall()) {
+      step.run();
     }
   }
 

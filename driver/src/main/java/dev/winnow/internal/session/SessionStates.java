@@ -64,7 +64,7 @@ final class SessionStates {
   private final FrontTraits front;
   private final Backend backend;
   private final Dialect dialect;
-  private final Tolerance tolerance;
+
   // Read without the connection's lock, as a statement is made.
   private final AtomicLong autoCommitStops = new AtomicLong();
   private Load load;
@@ -73,12 +73,12 @@ final class SessionStates {
   private @Nullable DatabaseError autoCommitStop;
   private boolean schemaChangedInTransaction;
 
-  SessionStates(SessionControl control, FrontTraits front, Load load, Tolerance tolerance) {
+  SessionStates(SessionControl control, FrontTraits front, Load load) {
     this.control = control;
     this.front = front;
     this.backend = load.context().backend();
     this.dialect = load.context().dialect();
-    this.tolerance = tolerance;
+
     this.load = load;
   }
 
@@ -315,7 +315,7 @@ final class SessionStates {
 
   private void invalidateSchema() {
     load.context().schema().invalidate();
-    tolerance.invalidate();
+
     control.invalidateCaches();
   }
 
