@@ -41,23 +41,31 @@ class ArchitectureTest {
           entry("rejects.replay", "command convert json loader rejects.source"),
           entry("rejects", "command json rejects.replay rejects.source"),
           entry("runs", "command"),
-          entry("demo", ""));
+          entry("demo", "command"));
 
   /** The driver's internal types that it may use, by package. Rows go only through the first. */
   private static final Map<String, String> DRIVER_TYPES =
       Map.of(
           "wrapper",
-              "DirectConnection ExplainedException LoadConnection PreparedInsert ScriptStatement",
-          "options", "Options TolerantTables WinnowUrl",
-          "schema", "KeySpace KeyValues Link Schema Table UniqueKey",
+          "DirectConnection ExplainedException LoadConnection PreparedInsert ScriptStatement",
+          "options",
+          "Options TolerantTables WinnowUrl",
+          "schema",
+          "KeySpace KeyValues Link Schema Table UniqueKey",
           "backend",
-              "Backend Column DatabaseError RowSource SharedObjects Sql TableFacts TableId TemporaryFile",
+          "Backend Column DatabaseError RowSource SharedObjects Sql TableFacts TableId TemporaryFile",
           "dialect",
-              "Coercion DatabaseTraits Dialect ErrorCode OwnTableSyntax SessionLock TableInsertTraits ValueKind ValueRules",
-          "ledger", "LedgerAdmin LedgerTables OwnTable Receipts Run SideSession",
-          "binding", "PlainValues SourceCodec ValueCodec",
-          "sql", "Identifier",
-          "write", "Fault");
+          "Coercion DatabaseTraits Dialect ErrorCode OwnTableSyntax SessionLock TableInsertTraits ValueKind ValueRules",
+          "ledger",
+          "LedgerAdmin LedgerTables OwnTable Receipts Run SideSession",
+          "binding",
+          "PlainValues SourceCodec ValueCodec",
+          "reject",
+          "JsonValues RejectTable",
+          "sql",
+          "Identifier",
+          "write",
+          "Fault");
 
   @Test
   void eachPackageUsesOnlyThoseBelowIt() {

@@ -90,10 +90,15 @@ public final class TransactionControl implements SessionControl {
     onInvalidation.run();
   }
 
-  /** Notes transaction control that has succeeded. Its text is empty if it came through JDBC. */
-  public void follow(Recognised.Action action, String sql) throws DatabaseError {
+  /**
+   * Notes transaction control that has succeeded. Its text is empty if it came through JDBC.
+   *
+   * @param wasAutoCommit as it was before, since H2's client says no from a BEGIN on
+   */
+  public void follow(Recognised.Action action, String sql, boolean wasAutoCommit)
+      throws DatabaseError {
     switch (action) {
-      case BEGIN -> beginText = autoCommit() ? sql : beginText;
+      case BEGIN -> beginText = wasAutoCommit ? sql : beginText;
       case COMMIT_AND_CHAIN, ROLLBACK_AND_CHAIN -> beginText = autoCommit() ? "BEGIN" : beginText;
       case AUTO_COMMIT_ON, AUTO_COMMIT_OFF -> {
         autoCommitByText = sql.isEmpty() ? null : action == Recognised.Action.AUTO_COMMIT_ON;

@@ -62,6 +62,11 @@ public final class InsertResult {
     return stored.cardinality();
   }
 
+  /** Whether any row is stored, held or passed over, so that sending all again would repeat it. */
+  public boolean tookAny() {
+    return !stored.isEmpty() || !held.isEmpty() || !passedOver.isEmpty();
+  }
+
   /** Whether any row from one index up to another is stored. */
   public boolean anyStored(int from, int to) {
     int first = stored.nextSetBit(from);

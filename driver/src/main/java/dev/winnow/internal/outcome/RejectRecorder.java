@@ -121,7 +121,7 @@ public final class RejectRecorder implements OutcomeObserver {
   }
 
   /** Tells the listeners, once the engine is at rest, so that they may use the connection. */
-  public void notifyListeners() {
+  void notifyListeners() {
     for (Consumer<WinnowListener> item = news.poll(); item != null; item = news.poll()) {
       for (WinnowListener listener : listeners) {
         try {

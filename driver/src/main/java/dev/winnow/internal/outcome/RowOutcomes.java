@@ -157,9 +157,10 @@ public final class RowOutcomes {
     counts.strictInserts(statements);
   }
 
-  /** The rows that the call did not get to are unwritten. */
-  public void recordCallEnd() {
+  /** The rows that the call did not get to are unwritten. The listeners hear of it all now. */
+  public void endCall() {
     counts.callEnded();
+    rejects.notifyListeners();
   }
 
   /** Starts the report and the positions anew, between transactions. */

@@ -70,7 +70,7 @@ final class CommandRules {
     // Completed at commit instead, hierarchies would find the command in the way of their rollback.
     if ((command.has(SideEffect.CHECKS_CONSTRAINTS) || command.has(SideEffect.ENDS_CHUNK))
         && states.active()) {
-      states.completeHierarchies();
+      states.completeHierarchiesEarly();
     }
   }
 

@@ -55,26 +55,11 @@ public final class LoadSession {
       SideSessions sideSessions,
       HeapAllowance heap) {}
 
-  /** Several steps that are one call of the client's. Listeners hear of them when it is closed. */
-  public final class Call implements AutoCloseable {
-    private Call() {}
-
-    @Override
-    public void close() {
-      if (--openCalls == 0) {
-        context().outcomes().recordCallEnd();
-        context().outcomes().rejects().notifyListeners();
-      }
-    }
-  }
-
   private final Front front;
   private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
 
   private final SessionStates states;
   private final CommandRules commands;
-  private final Call call = new Call();
-  private int openCalls;
 
   /** Sends nothing to the database. */
   public LoadSession(Front front, Options options) {
@@ -94,9 +79,8 @@ public final class LoadSession {
     states.load().setUp(!front.control().inTransaction(), finishedCheckpoints);
   }
 
-  public Call beginCall() {
-    openCalls++;
-    return call;
+  public ClientCall beginCall() {
+    return states.beginCall();
   }
 
   public Options options() {
@@ -159,9 +143,7 @@ public final class LoadSession {
 
   /** Takes the rows of one call. Where the client has no transaction, Winnow begins its own. */
   public InsertResult insert(RowBatch rows, Arrival how) {
-    try (Call ending = beginCall()) {
-      return states.insert(rows, how);
-    }
+    return states.insert(rows, how);
   }
 
   /**
@@ -170,7 +152,7 @@ public final class LoadSession {
    * @param source what rejects give as the rows' file
    */
   public RowStream open(Table table, String source) {
-    return new RowStream(states, this::insert, listeners, table, source);
+    return new RowStream(states, listeners, table, source);
   }
 
   /** Fails if one of these rows for a strict table points to a row that was left out. */
@@ -182,7 +164,7 @@ public final class LoadSession {
 
   /** Comes before the front runs a command, and may refuse it or raise the stop. */
   public Ticket before(Command command) throws DatabaseError {
-    try (Call ending = beginCall()) {
+    try (ClientCall ending = beginCall()) {
       return commands.before(command);
     }
   }
@@ -203,7 +185,7 @@ public final class LoadSession {
 
   /** Something that had no ticket has failed, such as a plain read. */
   public void failed(DatabaseError error) {
-    try (Call ending = beginCall()) {
+    try (ClientCall ending = beginCall()) {
       states.failed(error);
     }
   }
@@ -313,7 +295,7 @@ public final class LoadSession {
    * too, since a pool keeps the database's session.
    */
   public void close() {
-    try (Call ending = beginCall()) {
+    try (ClientCall ending = beginCall()) {
       if (active()) {
         states.rollBackForClient();
       }
@@ -330,7 +312,7 @@ public final class LoadSession {
 
   /** Closes the accounts of a database session that is gone, or about to be. It is sent nothing. */
   public void closeAfterLoss() {
-    try (Call ending = beginCall()) {
+    try (ClientCall ending = beginCall()) {
       states.clientEnded(false);
       Checkpoint checkpoint = context().stores().checkpoint();
       if (checkpoint != null) {
@@ -343,7 +325,7 @@ public final class LoadSession {
   }
 
   private void inCall(CommandRules.Step step) throws DatabaseError {
-    try (Call ending = beginCall()) {
+    try (ClientCall ending = beginCall()) {
       step.run();
     }
   }

@@ -19,13 +19,9 @@ import java.util.List;
  * succeeds or fails as a whole, and its counts are final after its last part. Close it in any case.
  */
 public final class RowStream implements AutoCloseable {
-  /** The calls on the session that a stream makes. */
-  interface Inserter {
-    InsertResult insert(RowBatch rows, Arrival how);
-  }
 
   private final SessionStates states;
-  private final Inserter inserter;
+
   private final Table table;
   private final RowSource.Feed feed;
   // False inside a transaction of Winnow's that has other statements too.
@@ -42,15 +38,12 @@ public final class RowStream implements AutoCloseable {
   // What the feed's count of written rows lacks: a restart adds some, and a trigger takes some.
   private long correction;
   private long lateParentLine;
+  private boolean tookAny;
 
-  RowStream(
-      SessionStates states,
-      Inserter inserter,
-      List<WinnowListener> listeners,
-      Table table,
-      String source) {
+  RowStream(SessionStates states, List<WinnowListener> listeners, Table table, String source) {
+
     this.states = states;
-    this.inserter = inserter;
+
     this.listeners = listeners;
     this.table = table;
     this.feed = new RowSource.Feed(source);
@@ -73,7 +66,8 @@ public final class RowStream implements AutoCloseable {
     }
 
     InsertResult result =
-        inserter.insert(part, last && endsOwnTransaction ? Arrival.LAST : Arrival.MORE).orThrow();
+        states.insert(part, last && endsOwnTransaction ? Arrival.LAST : Arrival.MORE).orThrow();
+    tookAny |= result.tookAny();
     for (int i = 0; i < result.size(); i++) {
       WriteResult written = result.result(i);
       if (written != null && result.stored(i)) {
@@ -82,7 +76,9 @@ public final class RowStream implements AutoCloseable {
     }
     // No child can come before the transaction ends, so the part's keys need not be kept.
     if (states.ownsTransaction() && endsOwnTransaction && !table.selfLinked()) {
-      states.completeOpenGroups();
+      try (ClientCall ending = states.beginCall()) {
+        states.completeOpenGroups();
+      }
     }
     return result;
   }
@@ -94,9 +90,11 @@ public final class RowStream implements AutoCloseable {
 
   /** Undoes the statement, which has failed in a part or between two. */
   public void failed(DatabaseError failure) throws DatabaseError {
-    close();
-    if (feed.written() > 0) {
-      states.statementFailed(failure);
+    try (ClientCall ending = states.beginCall()) {
+      close();
+      if (tookAny) {
+        states.statementFailed(failure);
+      }
     }
   }
 
@@ -105,7 +103,9 @@ public final class RowStream implements AutoCloseable {
   public void close() throws DatabaseError {
     listeners.remove(lateParents);
     if (endsOwnTransaction) {
-      states.rollBackOwn();
+      try (ClientCall ending = states.beginCall()) {
+        states.rollBackOwn();
+      }
     }
   }
 

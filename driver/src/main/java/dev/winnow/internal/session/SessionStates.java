@@ -43,7 +43,7 @@ final class SessionStates {
   /**
    * Winnow's own transaction is open.
    *
-   * @param otherWrite whether it holds a write that the client sent as one with the rows
+   * @param otherWrite whether it holds other work that the client sent as one with the rows
    */
   private record Own(boolean otherWrite) implements State {}
 
@@ -67,6 +67,7 @@ final class SessionStates {
 
   // Read without the connection's lock, as a statement is made.
   private final AtomicLong autoCommitStops = new AtomicLong();
+  private final ClientCall call = new ClientCall(() -> load().context().outcomes().endCall());
   private Load load;
   private State state = IDLE;
   // It outlives its transaction, for the statements that were open when it came.
@@ -100,6 +101,10 @@ final class SessionStates {
     return state instanceof Own;
   }
 
+  ClientCall beginCall() {
+    return call.begin();
+  }
+
   long autoCommitStops() {
     return autoCommitStops.get();
   }
@@ -107,26 +112,28 @@ final class SessionStates {
   // Rows
 
   InsertResult insert(RowBatch rows, Arrival how) {
-    long position = load.context().outcomes().recordReceived(rows.size());
-    DatabaseError failure = null;
-    try {
-      if (state instanceof Own || !control.inTransaction()) {
-        insertInOwn(rows, position, how);
-      } else {
-        insertInClients(rows, position);
+    try (ClientCall ending = beginCall()) {
+      long position = load.context().outcomes().recordReceived(rows.size());
+      DatabaseError failure = null;
+      try {
+        if (state instanceof Own || !control.inTransaction()) {
+          insertInOwn(rows, position, how);
+        } else {
+          insertInClients(rows, position);
+        }
+      } catch (DatabaseError error) {
+        failure = error;
       }
-    } catch (DatabaseError error) {
-      failure = error;
+      InsertResult result = load.endInsert(failure);
+      if (failure != null && result.tookAny()) {
+        statementFailed(failure);
+      }
+      return result;
     }
-    InsertResult result = load.endInsert(failure);
-    if (failure != null && result.storedRows() > 0) {
-      statementFailed(failure);
-    }
-    return result;
   }
 
   /**
-   * A statement has failed after some of its rows were stored. A wire client may send it again, so
+   * A statement has failed after it took some of its rows. A wire client may send it again, so
    * where the database lets the transaction go on, only a rollback of all can undo them.
    */
   void statementFailed(DatabaseError failure) {
@@ -151,6 +158,16 @@ final class SessionStates {
     return completeHierarchies(false);
   }
 
+  /**
+   * The same for a statement that is about to run. In Winnow's own transaction more may follow it.
+   */
+  void completeHierarchiesEarly() throws DatabaseError {
+    State before = state;
+    state = state instanceof Own ? new Own(true) : state;
+    completeHierarchies();
+    state = before;
+  }
+
   /** The same, so that later rows are placed as in a new transaction. */
   void endGroup() throws DatabaseError {
     if (completeHierarchies()) {
@@ -163,8 +180,11 @@ final class SessionStates {
   /** Only where the client has no transaction. */
   void beginOwn() throws DatabaseError {
     if (!(state instanceof Own)) {
-      if (!(state instanceof Idle)) {
-        // The database ended the client's transaction, and the client has gone on without a word.
+      if (state instanceof Stopped
+          || state
+              instanceof
+              Doomed) { // The database ended the client's transaction, and the client has gone on
+        // without a word.
         clientEnded(false);
       }
       control.beginOwn();
@@ -334,6 +354,8 @@ final class SessionStates {
     if (autoCommitStop != null && how.stopsSeen() < autoCommitStops()) {
       throw autoCommitStop;
     }
+    // With no transaction open, earlier changes of the schema have committed.
+    schemaChangedInTransaction &= state instanceof Own;
     beginOwn();
     guarded(() -> load.take(rows, position));
     if (how.last()) {
@@ -425,13 +447,14 @@ final class SessionStates {
     Options.OnStop onStop = load.context().options().onStop();
     try {
       Stop stop = load.dropFromCut(due, onStop == Options.OnStop.ROLLBACK);
-      String obstacle = onStop == Options.OnStop.COMMIT ? stop.commitObstacle() : null;
-      boolean commits =
-          state instanceof Own || (onStop == Options.OnStop.COMMIT && obstacle == null);
+      boolean own = state instanceof Own;
+      String obstacle = onStop == Options.OnStop.COMMIT && !own ? stop.commitObstacle() : null;
+      boolean commits = onStop == Options.OnStop.COMMIT && obstacle == null;
       String reason = reasonToRollBack(onStop);
-      if (reason == null && !commits && endsIfFails) {
+      // Nothing can be left for a client that has no transaction, or takes it for ended.
+      if (reason == null && !commits && (own || endsIfFails)) {
         reason =
-            "a failed COMMIT ends it"
+            (own ? "it was this call's own under auto-commit" : "a failed COMMIT ends it")
                 + (obstacle == null
                     ? " and onStop=commit is not set"
                     : ", despite onStop=commit, because " + obstacle);

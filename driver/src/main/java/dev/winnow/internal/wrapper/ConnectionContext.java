@@ -23,6 +23,7 @@ import dev.winnow.internal.metrics.JmxRegistration;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.Arrival;
+import dev.winnow.internal.session.ClientCall;
 import dev.winnow.internal.session.Command;
 import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
@@ -144,7 +145,7 @@ final class ConnectionContext {
   /** Does what one call of the application asks, and closes its accounts. */
   <T> T call(SqlWork<T> work) throws SQLException {
     lock.lock();
-    try (LoadSession.Call call = session.beginCall()) {
+    try (ClientCall call = session.beginCall()) {
       try {
         T result = work.run();
         backend.handBack();
@@ -313,6 +314,7 @@ final class ConnectionContext {
     if (meaning != null && meaning.action() == Recognised.Action.UNTRACEABLE) {
       control.loseTrack();
     }
+    boolean wasAutoCommit = meaning != null && control.autoCommit();
     T result;
     try {
       result = vendors.run();
@@ -325,7 +327,7 @@ final class ConnectionContext {
     }
     session.after(ticket, null);
     if (meaning != null) {
-      control.follow(meaning.action(), command.sql());
+      control.follow(meaning.action(), command.sql(), wasAutoCommit);
     }
     return result;
   }

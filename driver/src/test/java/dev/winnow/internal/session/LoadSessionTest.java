@@ -60,6 +60,7 @@ class LoadSessionTest {
               getClass().getClassLoader(),
               new Class<?>[] {Backend.class},
               (self, method, arguments) -> {
+                catalogQueries += method.getName().equals("query") ? 1 : 0;
                 DatabaseError failure = nextWriteFails;
                 if (failure != null
                     && method.getName().equals("prepare")
@@ -122,13 +123,15 @@ class LoadSessionTest {
   private final ScriptedFront front = new ScriptedFront();
   private Connection connection;
   private Connection observer;
+  private String url;
+  private int catalogQueries;
   private Dialect dialect;
   private Path rejectFile;
   private LoadSession session;
 
   @BeforeEach
   void connect(@TempDir Path folder) throws Exception {
-    String url = "jdbc:h2:mem:" + UUID.randomUUID();
+    url = "jdbc:h2:mem:" + UUID.randomUUID();
     connection = DriverManager.getConnection(url);
     observer = DriverManager.getConnection(url);
     dialect = Dialects.of(new JdbcCatalog(connection).product());
@@ -273,12 +276,82 @@ class LoadSessionTest {
   }
 
   @Test
+  void aFailedStatementThatLeftAHeldRowCannotBeSentAgain() throws Exception {
+    start(FrontTraits.WIRE, "orphanRowHandling=hold");
+    setAutoCommit(false);
+
+    try (RowStream stream = open("c")) {
+      stream.add(part(stream, "c", "(1, 7)"), false);
+      failLastPart(stream, "c", "(99, NULL)");
+    }
+
+    assertThat(insert("c", "(1, 7)").failure().state()).isEqualTo("WN005");
+    assertThat(session.report().held()).isZero();
+  }
+
+  @Test
+  void aFailedStreamWhoseRowsWerePassedOverCannotBeSentAgain() throws Exception {
+    start(FrontTraits.WIRE, "checkpoint=k");
+    insert("c", "(1, NULL)").orThrow();
+    session.close();
+    start(FrontTraits.WIRE, "checkpoint=k");
+    setAutoCommit(false);
+
+    try (RowStream stream = open("c")) {
+      stream.add(part(stream, "c", "(1, NULL)"), false);
+      failLastPart(stream, "c", "(99, NULL)");
+    }
+
+    assertThat(insert("c", "(1, NULL)").failure().state()).isEqualTo("WN005");
+  }
+
+  @Test
+  void theReportAddsUpAsSoonAsAStreamHasFailed() throws Exception {
+    start(FrontTraits.WIRE, "orphanRowHandling=hold");
+    setAutoCommit(false);
+
+    try (RowStream stream = open("c")) {
+      stream.add(part(stream, "c", "(1, NULL)", "(2, 7)"), false);
+      failLastPart(stream, "c", "(99, NULL)");
+    }
+
+    assertThat(session.report().rolledBack()).isOne();
+    assertThat(session.report().unwritten()).isEqualTo(2);
+  }
+
+  @Test
+  void rowsThatAutoCommitFindsUncommittedAreNotReportedAsRolledBack() throws Exception {
+    start(FrontTraits.JDBC);
+    setAutoCommit(false);
+    insert("p", "(1, 'a')").orThrow();
+    // As SQLite's client does when the commit at this switch finds the database busy.
+    setAutoCommit(true);
+
+    insert("p", "(2, 'b')").orThrow();
+
+    assertThat(session.report().written()).isEqualTo(committed("p").size()).isEqualTo(2);
+  }
+
+  @Test
+  void aChangeOfSchemaUnderAutoCommitCostsOneReadingOfTheCatalog() throws Exception {
+    start(FrontTraits.JDBC);
+    session.after(session.before(Command.CHANGE_SCHEMA), null);
+    insert("p", "(1, 'a')").orThrow();
+    assertThat(catalogQueries).isPositive();
+    catalogQueries = 0;
+
+    insert("p", "(2, 'b')").orThrow();
+
+    assertThat(catalogQueries).isZero();
+  }
+
+  @Test
   void listenersHearOfSeveralStepsWhenTheirCallEnds() throws Exception {
     start(FrontTraits.JDBC);
     List<Long> heard = new ArrayList<>();
     session.listeners().add(reject -> heard.add(reject.position()));
 
-    try (LoadSession.Call call = session.beginCall()) {
+    try (ClientCall call = session.beginCall()) {
       insert("p", "(1, NULL)").orThrow();
       insert("p", "(2, 'b'), (2, 'c')").orThrow();
       assertThat(heard).isEmpty();
@@ -292,24 +365,25 @@ class LoadSessionTest {
     for (String setting : settings) {
       options.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
     }
-    SideSessions none =
-        new JdbcSessions(
-            null,
-            () -> {
-              throw new SQLException("not needed");
-            },
-            dialect,
-            false);
+    SideSessions side =
+        new JdbcSessions(null, () -> DriverManager.getConnection(url), dialect, false);
     session =
         new LoadSession(
             new LoadSession.Front(
-                traits, front.backend(), front, dialect, none, HeapAllowance.WHOLE_HEAP),
+                traits, front.backend(), front, dialect, side, HeapAllowance.WHOLE_HEAP),
             Options.of(options));
     session.start(new HashSet<>());
   }
 
   private InsertResult insert(String table, String tuples) {
     return session.insert(rows(table, tuples), Arrival.LAST);
+  }
+
+  private void failLastPart(RowStream stream, String table, String tuple) throws DatabaseError {
+    front.nextWriteFails = DatabaseError.own("HYT00", "timed out");
+    stream.failed(
+        catchThrowableOfType(
+            DatabaseError.class, () -> stream.add(part(stream, table, tuple), true)));
   }
 
   private RowStream open(String table) throws DatabaseError {

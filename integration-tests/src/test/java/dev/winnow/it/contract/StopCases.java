@@ -213,7 +213,7 @@ abstract class StopCases extends Cases {
 
   @Test
   void underAutoCommitTheStopHoldsForOpenStatementsAndNamesTheRemedy() throws SQLException {
-    Connection connection = openAutoCommit(withBatchAsOneCall("stopOnErrors=1"));
+    Connection connection = openAutoCommit(withBatchAsOneCall("stopOnErrors=1&onStop=commit"));
     insert(connection, "p", 1, "a");
     try (PreparedStatement children =
         connection.prepareStatement("INSERT INTO c VALUES (?, 1, ?)")) {
@@ -233,6 +233,33 @@ abstract class StopCases extends Cases {
     assertThat(ids("c"))
         .isEqualTo(differs(STOP_FAILS_ONLY_ITS_STATEMENT) ? List.of(1, 3, 6, 7) : List.of(1, 3, 7));
     assertThat(connection.getAutoCommit()).isTrue();
+  }
+
+  @Test
+  void underAutoCommitAStoppedCallStoresNothingUnlessAskedTo() throws SQLException {
+    String rows = "INSERT INTO p VALUES (1, 'a'), (2, NULL)";
+    Connection leaving = openAutoCommit("maxErrors=0");
+    Connection committing = openAutoCommit("maxErrors=0&onStop=commit");
+
+    assertThat(stop(() -> run(leaving, rows)).getMessage())
+        .contains("rolled back", "onStop=commit is not set");
+    assertThat(ids("p")).isEmpty();
+
+    stop(() -> run(committing, rows));
+    assertThat(ids("p")).containsExactly(1);
+  }
+
+  @Test
+  void aStopThatRollsBackHoldsInATransactionBegunByText() throws SQLException {
+    notOn(Database.HSQLDB);
+    Connection connection = openAutoCommit("maxErrors=0&onStop=rollback&hierarchy=none");
+    run(connection, "BEGIN");
+    stop(() -> insert(connection, "p", 1, null));
+
+    stop(() -> insert(connection, "p", 2, "b"));
+    run(connection, "ROLLBACK");
+
+    assertThat(ids("p")).isEmpty();
   }
 
   @Test

@@ -106,7 +106,7 @@ final class Model {
           model.end(true);
         }
       } catch (Stop stop) {
-        model.stop();
+        model.stop(scenario.autoCommit());
         return model.outcome(call);
       }
     }
@@ -295,9 +295,10 @@ final class Model {
     complete(hierarchies.stream().filter(hierarchy -> hierarchy.open).toList());
   }
 
-  private void stop() {
+  private void stop(boolean autoCommit) {
     drop(cut, hierarchies);
-    end(!options.onStop().equals("rollback"));
+    // The tests commit what a stop leaves. Under auto-commit it can leave nothing.
+    end(options.onStop().equals("commit") || (options.onStop().equals("leave") && !autoCommit));
   }
 
   /**

@@ -264,11 +264,15 @@ class CopyRejectsTest extends CopyFixture {
   }
 
   @Test
-  void aStopUnderAutoCommitKeepsTheRowsBeforeIt() throws SQLException {
+  void aStopUnderAutoCommitKeepsTheRowsBeforeItOnlyIfAsked() throws SQLException {
     db.execute("CREATE TABLE t (id int PRIMARY KEY)");
     execute("SET winnow.stopOnErrors = 1");
-    assertThat(failure(() -> copy("COPY t FROM STDIN", "1\n1\n2\n2\n3\n")).getSQLState())
-        .isEqualTo("WN001");
+    String data = "1\n1\n2\n2\n3\n";
+    assertThat(failure(() -> copy("COPY t FROM STDIN", data)).getSQLState()).isEqualTo("WN001");
+    assertThat(db.rows("SELECT id FROM t")).isEmpty();
+
+    execute("SET winnow.onStop = 'commit'");
+    assertThat(failure(() -> copy("COPY t FROM STDIN", data)).getSQLState()).isEqualTo("WN001");
     assertThat(db.rows("SELECT id FROM t ORDER BY 1")).containsExactly("1", "2");
   }
 
@@ -276,6 +280,7 @@ class CopyRejectsTest extends CopyFixture {
   void aParentTableInSeveralPartsStopsAtItsCutAndRemembersItsRejects() throws SQLException {
     db.execute(CLAIMS);
     execute("SET winnow.stopOnErrors = 1");
+    execute("SET winnow.onStop = 'commit'");
     String name = "\t" + "n".repeat(10_000);
     String data = lines(300, i -> (i == 2 ? 1 : i == 150 ? 3 : i) + name);
     assertThat(failure(() -> copy("COPY claims FROM STDIN", data)).getSQLState())

@@ -101,7 +101,7 @@ class LoadDataTest extends RawCases {
 
   @Test
   void aStopInALongFileKeepsTheRowsBeforeIt() throws IOException {
-    client.run("SET @winnow_maxErrors = 0, @winnow_hierarchy = 'none'");
+    client.run("SET @winnow_maxErrors = 0, @winnow_hierarchy = 'none', @winnow_onStop = 'commit'");
     assertThat(client.load(LOAD + "p", rows(1, 4_500) + "1\tagain\n" + rows(4_501, 9_000)))
         .contains("#WN001");
     assertThat(client.run("SELECT COUNT(*), MAX(id) FROM p")).isEqualTo("4500|4500");

@@ -67,7 +67,7 @@ class SessionTest extends RawCases {
 
   @Test
   void underAutoCommitAStopFailsOnlyItsOwnStatement() throws IOException {
-    client.run("SET @winnow_stopOnErrors = 1");
+    client.run("SET @winnow_stopOnErrors = 1, @winnow_onStop = 'commit'");
     assertThat(client.run("INSERT INTO p VALUES (1,'a'),(1,'b'),(2,'c'),(2,'d'),(3,'e')"))
         .contains("#WN001");
     assertThat(client.run("SHOW ERRORS")).startsWith("Error|1644|WN001");

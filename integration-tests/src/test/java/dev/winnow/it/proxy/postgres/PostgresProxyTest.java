@@ -155,7 +155,7 @@ class PostgresProxyTest extends RawClientFixture {
 
   @Test
   void underAutoCommitAStopStoresWhatCameBeforeAndFailsOnlyItsOwnPipeline() throws IOException {
-    try (RawClient client = connect(ONE_ERROR)) {
+    try (RawClient client = connect(ONE_ERROR + " -c winnow.onStop=commit")) {
       client.parse("a", INSERT);
       for (String id : List.of("1", "1", "2", "2", "3")) {
         client.call("a", id, "x");
@@ -173,7 +173,7 @@ class PostgresProxyTest extends RawClientFixture {
   void aStopDoesNotCommitOtherWritesOfItsImplicitTransaction(boolean pipeline) throws IOException {
     proxied.db().execute("INSERT INTO t VALUES (9)");
     String insert = "INSERT INTO t VALUES (1), (1), (1)";
-    try (RawClient client = connect(ONE_ERROR)) {
+    try (RawClient client = connect(ONE_ERROR + " -c winnow.onStop=commit")) {
       List<String> answers =
           pipeline
               ? client.run("DELETE FROM t").run(insert).sync()
@@ -181,6 +181,17 @@ class PostgresProxyTest extends RawClientFixture {
       assertThat(answers.get(answers.size() - 2)).contains("WN001", "other writes");
     }
     assertThat(ids("t")).containsExactly("9");
+  }
+
+  @Test
+  void aStopAtSetConstraintsCommitsNoParentWhoseChildrenFollow() throws IOException {
+    try (RawClient client = connect("-c winnow.maxErrors=0 -c winnow.onStop=commit")) {
+      List<String> answers =
+          client.ask(
+              "INSERT INTO claim VALUES (1), (1); SET CONSTRAINTS ALL IMMEDIATE; INSERT INTO line VALUES (11, 1, 1)");
+      assertThat(answers.get(answers.size() - 2)).contains("WN001", "rolled back");
+    }
+    assertThat(ids("claim")).isEmpty();
   }
 
   @Test
