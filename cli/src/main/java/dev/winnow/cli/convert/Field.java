@@ -28,7 +28,7 @@ public record Field(Column column, ValueKind kind, boolean asText, ValueRule rul
   /** The fields of a table, in the order of its columns. */
   public static List<Field> of(Table table, DirectConnection connection)
       throws SQLException, DatabaseError {
-    ValueRules rules = connection.dialect().valueRules();
+    ValueRules rules = connection.dialect();
     List<Column> columns = table.facts().columns();
     Map<String, String> declared =
         columns.stream().anyMatch(rules::needsTypeName)

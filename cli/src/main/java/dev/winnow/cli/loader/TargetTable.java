@@ -155,7 +155,7 @@ public final class TargetTable {
 
   /** The SQL of one parameter, which may be JSON text. */
   public String placeholder(boolean json) {
-    return json ? dialect.valueRules().jsonParameter() : "?";
+    return json ? dialect.jsonParameter() : "?";
   }
 
   /** Where the driver counts the rows that one source gives to this table. */
@@ -248,7 +248,7 @@ public final class TargetTable {
         // Not every database has DEFAULT VALUES, and where a row's keyword is NULL, that hides a
         // default.
         Column first = target.fields().get(0).column();
-        String keyword = dialect.valueRules().defaultKeyword();
+        String keyword = dialect.defaultKeyword();
         return keyword.equals("DEFAULT")
                 || first.identity()
                 || first.filling() == Column.Filling.NONE

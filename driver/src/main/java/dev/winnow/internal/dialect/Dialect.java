@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A default assumes only what the SQL and JDBC standards promise, so a new database starts slow
  * and safe. Implementations hold no state, and are shared between threads.
  */
-public abstract class Dialect {
+public abstract class Dialect implements ValueRules {
   /** No row has this key, nor any that a client would count on from it for a statement's rows. */
   public static final long UNUSED_KEY = 1L << 62;
 
@@ -32,12 +32,10 @@ public abstract class Dialect {
 
   private final DatabaseTraits traits;
   private final OwnTableSyntax ownTableSyntax;
-  private final ValueRules valueRules;
 
-  protected Dialect(DatabaseTraits traits, OwnTableSyntax ownTableSyntax, ValueRules valueRules) {
+  protected Dialect(DatabaseTraits traits, OwnTableSyntax ownTableSyntax) {
     this.traits = traits;
     this.ownTableSyntax = ownTableSyntax;
-    this.valueRules = valueRules;
   }
 
   /**
@@ -229,10 +227,6 @@ public abstract class Dialect {
   /** The fetch size that keeps this client from holding a whole result, outside auto-commit. */
   public int streamingFetchSize(String clientName, int rows) {
     return rows;
-  }
-
-  public ValueRules valueRules() {
-    return valueRules;
   }
 
   /** What the client calls the column of a generated key; null if it uses the column's name. */

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** How a database takes values, for the commands that make INSERTs from files and from rejects. */
 public interface ValueRules {
-  ValueRules STANDARD = new ValueRules() {};
 
   /**
    * The zone in which a session reads a time that has no offset.

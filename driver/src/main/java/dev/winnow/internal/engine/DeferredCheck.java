@@ -196,17 +196,16 @@ final class DeferredCheck {
     boolean counted = verdict.handling() == Verdict.Handling.COUNT;
     plan.reject(row.position());
     context.outcomes().recordRecalled(row);
-    context
-        .outcomes()
-        .recordRejected(
-            new Rejection(
-                row,
-                verdict.kind(),
-                counted,
-                why,
-                Entry.Fate.REJECTED,
-                entry.hierarchy(),
-                entry.label()));
+    Rejection rejection =
+        new Rejection(
+            row,
+            verdict.kind(),
+            counted,
+            why,
+            Entry.Fate.REJECTED,
+            entry.hierarchy(),
+            entry.label());
+    context.outcomes().recordRejected(rejection);
     if (counted && context.skipsHierarchies() && !entry.stray()) {
       plan.skip(List.of(entry.hierarchy()));
     }
@@ -214,13 +213,10 @@ final class DeferredCheck {
       Object key = row.key(space);
       KeyHolder holder = transaction.hierarchies().find(space, key);
       if (key != null && holder != null && holder.position() == row.position()) {
-        transaction
-            .hierarchies()
-            .overwrite(
-                space,
-                key,
-                new KeyHolder(
-                    holder.hierarchy(), row.position(), KeyHolder.State.REJECTED, holder.stray()));
+        KeyHolder rejected =
+            new KeyHolder(
+                holder.hierarchy(), row.position(), KeyHolder.State.REJECTED, holder.stray());
+        transaction.hierarchies().overwrite(space, key, rejected);
         rejectedParent = true;
       }
     }

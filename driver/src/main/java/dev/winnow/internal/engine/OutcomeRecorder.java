@@ -113,17 +113,16 @@ final class OutcomeRecorder {
             ? merge(routed, group, verdict.replaced())
             : leaveOut(routed, group, KeyHolder.State.REJECTED);
     Hierarchy hierarchy = absence.hierarchy();
-    context
-        .outcomes()
-        .recordRejected(
-            new Rejection(
-                row,
-                verdict.kind(),
-                counted,
-                verdict.why(),
-                absence.fate(),
-                hierarchy.number(),
-                hierarchy));
+    Rejection rejection =
+        new Rejection(
+            row,
+            verdict.kind(),
+            counted,
+            verdict.why(),
+            absence.fate(),
+            hierarchy.number(),
+            hierarchy);
+    context.outcomes().recordRejected(rejection);
     if (counted
         && context.skipsHierarchies()
         && !routed.placement().stray()

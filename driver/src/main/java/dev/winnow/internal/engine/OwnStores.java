@@ -11,11 +11,12 @@ import dev.winnow.internal.ledger.Run;
 import dev.winnow.internal.ledger.SideSession;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectFile;
+import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.reject.RejectTable;
 import dev.winnow.internal.reject.TableSink;
-import dev.winnow.internal.reject.TwoSinks;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -112,5 +113,38 @@ public final class OwnStores implements AutoCloseable {
       table.make(session);
     }
     return true;
+  }
+
+  /** Stores each reject in both of two places, and once in each. */
+  private static final class TwoSinks implements RejectSink {
+    private final RejectSink first;
+    private final RejectSink second;
+    private List<RejectRecord> onlyInFirst = List.of();
+
+    public TwoSinks(RejectSink first, RejectSink second) {
+      this.first = first;
+      this.second = second;
+    }
+
+    @Override
+    public int append(List<RejectRecord> rejects) throws DatabaseError {
+      if (onlyInFirst.isEmpty() || !onlyInFirst.get(0).origin().equals(rejects.get(0).origin())) {
+        onlyInFirst = List.copyOf(rejects.subList(0, first.append(rejects)));
+      }
+      int taken = second.append(onlyInFirst);
+      onlyInFirst = List.copyOf(onlyInFirst.subList(taken, onlyInFirst.size()));
+      return taken;
+    }
+
+    @Override
+    public void sync() throws DatabaseError {
+      first.sync();
+      second.sync();
+    }
+
+    @Override
+    public String place() {
+      return first.place() + " and " + second.place();
+    }
   }
 }

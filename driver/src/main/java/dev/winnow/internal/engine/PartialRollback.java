@@ -185,17 +185,16 @@ final class PartialRollback {
     if (entry.replaces() == null && plan.records(entry) && !plan.rejects(entry)) {
       String description = "a good row, rolled back with hierarchy " + entry.label().text();
       Fault fault = new Fault(ErrorCode.ROLLED_BACK, List.of(), description, "", null);
-      context
-          .outcomes()
-          .recordRejected(
-              new Rejection(
-                  entry.row(),
-                  RejectKind.ROLLED_BACK,
-                  false,
-                  new Outcome.Refused(List.of(fault), null),
-                  Entry.Fate.WRITTEN,
-                  entry.hierarchy(),
-                  entry.label()));
+      Rejection rejection =
+          new Rejection(
+              entry.row(),
+              RejectKind.ROLLED_BACK,
+              false,
+              new Outcome.Refused(List.of(fault), null),
+              Entry.Fate.WRITTEN,
+              entry.hierarchy(),
+              entry.label());
+      context.outcomes().recordRejected(rejection);
     }
   }
 }

@@ -10,7 +10,6 @@ import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.hierarchy.KeyHolder;
-import dev.winnow.internal.hierarchy.Placement;
 import dev.winnow.internal.limit.Cut;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.KeyValues;
@@ -38,7 +37,7 @@ final class Router {
    */
   record RoutedRow(
       TableRow row,
-      Placement placement,
+      Hierarchies.Placement placement,
       boolean toWrite,
       Outcome.@Nullable Refused refusal,
       boolean pointsPastCut) {}
@@ -82,8 +81,8 @@ final class Router {
     List<Column> generated = List.of();
     Hierarchy previous = hierarchies.lastChild();
     for (TableRow row : rows) {
-      Placement placement =
-          owner == null ? Placement.ROOT : hierarchies.place(row, owner, previous);
+      Hierarchies.Placement placement =
+          owner == null ? Hierarchies.Placement.ROOT : hierarchies.place(row, owner, previous);
       previous = placement.hierarchy();
       boolean cutOff =
           previous == null ? rootsCutOff : cut != null && previous.number() >= cut.number();
@@ -126,7 +125,7 @@ final class Router {
                 && table.uniqueKeys().size() > 1));
   }
 
-  private RoutedRow routeRow(TableRow row, Placement placement) {
+  private RoutedRow routeRow(TableRow row, Hierarchies.Placement placement) {
     List<Fault> faults = ValueChecks.ofSource(row);
     for (Link link : table.links()) {
       // Nothing can be wrong with a parent until one is rejected or cut off.

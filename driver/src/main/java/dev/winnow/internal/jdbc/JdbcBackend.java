@@ -215,6 +215,6 @@ public final class JdbcBackend extends JdbcCatalog implements Backend {
 
   @Override
   public RowCodec newCodec() {
-    return new JdbcRowCodec();
+    return new JdbcRow.Codec();
   }
 }

@@ -6,9 +6,15 @@ import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.RecordedValues;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
+import dev.winnow.internal.statement.TextInsert;
 import dev.winnow.internal.statement.TextRow;
+import dev.winnow.internal.statement.TextRowCodec;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One tuple of one execution of an {@link InsertForm}. */
@@ -116,5 +122,23 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
   @Override
   protected long statementBytes() {
     return 2L * weight() + tuple().text().length();
+  }
+
+  /** Puts the driver's rows into a temporary file. */
+  static final class Codec extends TextRowCodec<Object> {
+    @Override
+    protected void writeParameter(Object parameter, DataOutput out) throws IOException {
+      writeValue(parameter, out);
+    }
+
+    @Override
+    protected Row readExecution(TextInsert<Object> insert, @Nullable RowSource source, DataInput in)
+        throws IOException {
+      Object[] parameters = new Object[insert.text().parameterCount()];
+      for (int i = 0; i < parameters.length; i++) {
+        parameters[i] = Objects.requireNonNull(readValue(in));
+      }
+      return new JdbcRow((InsertForm) insert, 0, parameters, source);
+    }
   }
 }

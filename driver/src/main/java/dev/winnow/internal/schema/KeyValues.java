@@ -141,7 +141,7 @@ public final class KeyValues {
         : value.toString();
   }
 
-  private static String unpadded(String text) {
+  public static String unpadded(String text) {
     int end = text.length();
     while (end > 0 && text.charAt(end - 1) == ' ') {
       end--;

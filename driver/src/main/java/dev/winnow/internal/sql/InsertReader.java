@@ -1,7 +1,7 @@
 package dev.winnow.internal.sql;
 
-import dev.winnow.internal.sql.InsertRows.Shape;
 import dev.winnow.internal.sql.InsertText.Overriding;
+import dev.winnow.internal.sql.InsertText.Shape;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -53,7 +53,7 @@ final class InsertReader {
 
   private InsertText insert(boolean prepared) {
     require(tokens.count(TokenKind.LABELLED_PARAMETER, statement.from(), statement.to()) == 0);
-    InsertTarget target = target();
+    InsertText.Target target = target();
     int targetEnd = cursor.takenEnd();
     boolean listed = cursor.take('(');
     if (listed && !cursor.take(')')) {
@@ -72,7 +72,7 @@ final class InsertReader {
     int overridingEnd = cursor.takenEnd();
     cursor.take("DIRECT");
     cursor.take("SORTED");
-    InsertRows rows = rows(listed);
+    InsertText.Rows rows = rows(listed);
     String sql = tokens.sql();
     InsertHead head =
         new InsertHead(
@@ -84,7 +84,7 @@ final class InsertReader {
   }
 
   /** Reads from INSERT to just before the column list. */
-  private InsertTarget target() {
+  private InsertText.Target target() {
     int verb = cursor.index();
     cursor.skip();
     cursor.takeAny("LOW_PRIORITY", "HIGH_PRIORITY");
@@ -107,7 +107,7 @@ final class InsertReader {
       cursor.skip();
     }
     require(tokens.count(TokenKind.PARAMETER, verb, cursor.index()) == 0);
-    return new InsertTarget(table, tableText, alias, skipsOrReplaces);
+    return new InsertText.Target(table, tableText, alias, skipsOrReplaces);
   }
 
   private @Nullable String alias() {
@@ -131,7 +131,7 @@ final class InsertReader {
     return tokens.family() != Family.POSTGRESQL && qualifier.text().equalsIgnoreCase(tableName);
   }
 
-  private InsertRows rows(boolean listed) {
+  private InsertText.Rows rows(boolean listed) {
     boolean tuples = cursor.takeAny("VALUES", "VALUE");
     firstRow = cursor.index();
     if (tuples) {
@@ -140,13 +140,13 @@ final class InsertReader {
     require(!listed);
     if (cursor.take("DEFAULT", "VALUES")) {
       Tuple empty = new Tuple(cursor.textSince(firstRow), List.of(), 0, 0);
-      return new InsertRows(Shape.DEFAULT_VALUES, List.of(), List.of(), List.of(empty));
+      return new InsertText.Rows(Shape.DEFAULT_VALUES, List.of(), List.of(), List.of(empty));
     }
     require(cursor.take("SET"));
     return assignments();
   }
 
-  private InsertRows tuples(boolean listed) {
+  private InsertText.Rows tuples(boolean listed) {
     List<Tuple> tuples = new ArrayList<>();
     int arity = listed ? columns.size() : -1;
     do {
@@ -155,7 +155,7 @@ final class InsertReader {
       arity = row.size();
     } while (cursor.take(','));
     List<Identifier> named = listed || arity == 0 ? List.copyOf(columns) : null;
-    return new InsertRows(Shape.VALUES, named, List.of(), List.copyOf(tuples));
+    return new InsertText.Rows(Shape.VALUES, named, List.of(), List.copyOf(tuples));
   }
 
   private Tuple tuple() {
@@ -179,7 +179,7 @@ final class InsertReader {
     return new Tuple(cursor.textSince(from), List.copyOf(row), first, values.parameters() - first);
   }
 
-  private InsertRows assignments() {
+  private InsertText.Rows assignments() {
     firstRow = cursor.index();
     List<String> assigned = new ArrayList<>();
     do {
@@ -191,7 +191,8 @@ final class InsertReader {
       value(cursor.skipUntil(i -> tokens.is(i, ',') || startsTail(i)));
     } while (cursor.take(','));
     Tuple tuple = new Tuple(cursor.textSince(firstRow), List.copyOf(row), 0, values.parameters());
-    return new InsertRows(Shape.SET, List.copyOf(columns), List.copyOf(assigned), List.of(tuple));
+    return new InsertText.Rows(
+        Shape.SET, List.copyOf(columns), List.copyOf(assigned), List.of(tuple));
   }
 
   private void value(Span value) {

@@ -1,6 +1,5 @@
 package dev.winnow.internal.sql;
 
-import dev.winnow.internal.sql.InsertRows.Shape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,20 +19,20 @@ public final class InsertText implements Recognised {
   }
 
   private final String sql;
-  private final InsertTarget target;
+  private final Target target;
   private final InsertHead head;
   private final Overriding overriding;
-  private final InsertRows rows;
+  private final Rows rows;
   private final InsertTail tail;
   private final Syntax syntax;
   private final boolean prepared;
 
   InsertText(
       String sql,
-      InsertTarget target,
+      Target target,
       InsertHead head,
       Overriding overriding,
-      InsertRows rows,
+      Rows rows,
       InsertTail tail,
       Syntax syntax,
       boolean prepared) {
@@ -248,5 +247,29 @@ public final class InsertText implements Recognised {
   public String emptyQueryOf(String columns) {
     String alias = target.alias() == null ? "" : " " + target.alias();
     return "SELECT " + columns + " FROM " + tableText() + alias + " WHERE 1=0";
+  }
+
+  /**
+   * Where an INSERT writes, and under which modifiers.
+   *
+   * @param alias the name that the statement gives the table, as in {@code INSERT INTO t AS alias}
+   * @param skipsOrReplaces whether it says IGNORE, OR IGNORE or OR REPLACE
+   */
+  record Target(
+      List<Identifier> table, String tableText, @Nullable String alias, boolean skipsOrReplaces) {}
+
+  /**
+   * An INSERT's rows and the columns that they are for.
+   *
+   * @param assigned for {@link Shape#SET}, each column as the application spelled it
+   */
+  record Rows(
+      Shape shape, @Nullable List<Identifier> columns, List<String> assigned, List<Tuple> tuples) {}
+
+  /** How the rows are written. */
+  enum Shape {
+    VALUES,
+    SET,
+    DEFAULT_VALUES
   }
 }

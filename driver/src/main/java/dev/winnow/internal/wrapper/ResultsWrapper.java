@@ -7,6 +7,8 @@ import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.dialect.DatabaseTraits;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.CallingStatement;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
@@ -281,5 +283,37 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   private static SQLException noRows() {
     return new SQLException(
         "This statement returns no rows. Run it with executeUpdate or execute.", "07005");
+  }
+
+  /** The results of a statement that Winnow ran, and the vendor's statement knows nothing of. */
+  static final class OwnResults {
+    long count;
+    @Nullable ResultSet rows;
+    @Nullable ReturnedTable keys;
+    @Nullable SQLWarning warnings;
+
+    OwnResults(long count) {
+      this.count = count;
+    }
+
+    /** Takes what an insert gave back, as the vendor would offer it. */
+    void returned(ReturnedTable table, InsertForm form, Dialect dialect, Statement statement) {
+      boolean asKeys =
+          form.text().returning() == null
+              || (form.keys().any() && dialect.has(Trait.KEYS_ARE_WHOLE_ROWS));
+      if (asKeys) {
+        keys = table;
+      } else {
+        rows = ReturnedResultSet.of(table, statement);
+      }
+    }
+
+    void moveOn(boolean closeRows) throws SQLException {
+      if (rows != null && closeRows) {
+        rows.close();
+      }
+      rows = null;
+      count = -1;
+    }
   }
 }

@@ -90,11 +90,7 @@ public final class ValueChecks {
     long length = 0;
     if (value instanceof String text && !binary && text.length() > size && size > 0) {
       // SQL drops excess trailing spaces without complaint.
-      int end = text.length();
-      while (end > 0 && text.charAt(end - 1) == ' ') {
-        end--;
-      }
-      length = text.codePointCount(0, end);
+      length = text.codePointCount(0, KeyValues.unpadded(text).length());
     } else if (value instanceof byte[] bytes && binary) {
       length = bytes.length;
     } else if (value instanceof LargeValue large && large.text() != binary) {

@@ -22,7 +22,7 @@ final class DefaultZone implements AutoCloseable {
 
   /** An embedded database may read the default only once, and have done so by now. */
   void applyTo(Connection connection, Dialect dialect) throws SQLException {
-    String sql = dialect.valueRules().setZoneStatement();
+    String sql = dialect.setZoneStatement();
     if (sql != null && !zone.equals(before.toZoneId())) {
       try (PreparedStatement set = connection.prepareStatement(sql)) {
         set.setString(1, zone.getId());
