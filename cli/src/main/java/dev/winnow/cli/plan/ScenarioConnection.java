@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 final class ScenarioConnection implements AutoCloseable {
   private static final long MILLIS_BETWEEN_LOOKS = 100;
   private static final int TENTHS_BEFORE_ABORT = 30;
+  private static final long MAX_SECONDS_TO_CONNECT = 30;
+  private static final long MILLIS_BETWEEN_CONNECTS = 500;
 
   private final DatabaseOptions database;
   private final Semaphore turns;
@@ -58,14 +60,15 @@ final class ScenarioConnection implements AutoCloseable {
    *
    * @param maySet whether the task may leave settings or temporary tables that later ones rely on
    */
-  DirectConnection borrow(boolean maySet) throws SQLException {
+  DirectConnection borrow(boolean maySet, CancelScope scope)
+      throws SQLException, InterruptedException {
     DirectConnection own = connection;
     if (own == null && hasSettings) {
       throw Failure.fatal(
           "The scenario's connection is lost, and with it any settings and temporary tables, so this task was not run. An onError of a step above the scenario has a connection of its own.");
     }
     if (own == null) {
-      own = database.connect();
+      own = connect(scope);
       connection = own;
       own.jdbc().setAutoCommit(false);
     }
@@ -109,6 +112,22 @@ final class ScenarioConnection implements AutoCloseable {
   public void close() {
     disconnect();
     turns.release();
+  }
+
+  /** A server at its limit of connections has room again once another scenario has ended. */
+  private DirectConnection connect(CancelScope scope) throws SQLException, InterruptedException {
+    long start = System.nanoTime();
+    while (true) {
+      try {
+        return database.connect();
+      } catch (SQLException refused) {
+        long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
+        if (scope.ended() || seconds >= MAX_SECONDS_TO_CONNECT) {
+          throw refused;
+        }
+        Thread.sleep(MILLIS_BETWEEN_CONNECTS);
+      }
+    }
   }
 
   private void disconnect() {

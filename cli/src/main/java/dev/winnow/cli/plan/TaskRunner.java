@@ -36,7 +36,7 @@ record TaskRunner(Plan plan, PlanJournal journal) {
       if (task.work() instanceof Work.Command command) {
         return command(command, scope);
       }
-      DirectConnection connection = session.borrow(task.work() instanceof Work.Sql);
+      DirectConnection connection = session.borrow(task.work() instanceof Work.Sql, scope);
       try (CancelScope.Watch watch = scope.whenEnded(session::interrupt)) {
         result =
             task.work() instanceof Work.Sql sql

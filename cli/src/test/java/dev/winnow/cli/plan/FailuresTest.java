@@ -90,6 +90,38 @@ class FailuresTest extends PlanCases {
   }
 
   @Test
+  void aScenarioWaitsForADatabaseThatRefusesConnectionsForAMoment() throws Exception {
+    planWithRefusedConnections(0, "");
+
+    winnow("run").exits(0);
+
+    assertThat(ran()).containsExactly("a");
+  }
+
+  @Test
+  void aTimeoutEndsTheWaitForAConnection() throws Exception {
+    planWithRefusedConnections(-1_000_000, "timeout: 300ms, ");
+
+    assertThat(winnow("run").exits(1).out())
+        .contains("second (failed): It took longer than its timeout of 0.3 s.");
+  }
+
+  /** After the first scenario, connecting fails until a count from this number is above zero. */
+  private void planWithRefusedConnections(int from, String ofSecond) throws Exception {
+    query("CREATE SEQUENCE tries MINVALUE -1000000 START WITH 1");
+    Files.writeString(
+        folder.resolve("plan.yaml"),
+        """
+        name: nightly
+        url: %s;INIT=SET @n = 1 / GREATEST(0, NEXT VALUE FOR tries)
+        serial:
+        - {name: first, scenario: [{name: one, tasks: [{sql: ALTER SEQUENCE tries RESTART WITH %d}]}]}
+        - {name: second, %sscenario: [{name: one, tasks: [{sql: "INSERT INTO trace (task) SELECT 'a'"}]}]}
+        """
+            .formatted(url(), from, ofSecond));
+  }
+
+  @Test
   void theInsertsOfAnSqlTaskGoThroughTheEngineAndAStopKeepsNone() throws Exception {
     query("CREATE TABLE readings (n INT CHECK (n > 0))");
     String steps =
