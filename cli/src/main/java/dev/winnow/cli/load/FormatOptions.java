@@ -21,7 +21,8 @@ public final class FormatOptions {
       names = "--format",
       paramLabel = "FORMAT",
       completionCandidates = FormatNames.class,
-      description = "${COMPLETION-CANDIDATES}. By default the file's name or first line tells.")
+      description =
+          "One of ${COMPLETION-CANDIDATES}. By default the file's name or first line tells.")
   private @Nullable String format;
 
   @Option(

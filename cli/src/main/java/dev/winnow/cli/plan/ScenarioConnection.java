@@ -7,6 +7,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collections;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ScenarioConnection implements AutoCloseable {
   private static final long MILLIS_BETWEEN_LOOKS = 100;
   private static final int TENTHS_BEFORE_ABORT = 30;
-  private static final long MAX_SECONDS_TO_CONNECT = 30;
+  private static final int MAX_SECONDS_TO_CONNECT = 30;
   private static final long MILLIS_BETWEEN_CONNECTS = 500;
 
   private final DatabaseOptions database;
@@ -116,6 +117,8 @@ final class ScenarioConnection implements AutoCloseable {
 
   /** A server at its limit of connections has room again once another scenario has ended. */
   private DirectConnection connect(CancelScope scope) throws SQLException, InterruptedException {
+    // Or a server that never answers would hold the step for good.
+    DriverManager.setLoginTimeout(MAX_SECONDS_TO_CONNECT);
     long start = System.nanoTime();
     while (true) {
       try {
