@@ -65,15 +65,15 @@ public final class LoadCommand extends Subcommand {
     } catch (IOException | SQLException | RuntimeException thrown) {
       Failure failure = explained(thrown, display.rowsStored());
       if (json) {
-        JsonSummary.print(failure, display.rowsStored(), terminal);
+        Summary.printJson(failure, display.rowsStored(), terminal);
       }
       throw failure;
     }
     result.notes().forEach(terminal::warn);
     if (json) {
-      JsonSummary.print(result, dryRun, terminal);
+      Summary.printJson(result, dryRun, terminal);
     } else {
-      TextSummary.print(result, dryRun ? display.firstRejects() : null, terminal);
+      Summary.print(result, dryRun ? display.firstRejects() : null, terminal);
     }
     String stop = result.stopMessage();
     if (stop != null) {

@@ -1,13 +1,16 @@
 package dev.winnow.cli.rejects;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.json.Json;
 import dev.winnow.cli.rejects.source.RejectFileSource;
 import dev.winnow.cli.rejects.source.StoredReject;
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -15,15 +18,27 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** One line for each record, with a column for each column of the rejected rows. */
+/**
+ * One line for each record, with a column for each column of the rejected rows. Values are spelled
+ * so that a spreadsheet neither runs nor converts them.
+ */
 final class CsvExport {
   private static final int MAX_COLUMNS = 16_000;
   private static final List<String> FIELDS =
       List.of("table", "kind", "counted", "position", "hierarchy", "time", "id");
 
   private static final List<String> SOURCE_FIELDS = List.of("file", "record", "line", "raw");
+  // A spreadsheet keeps 15 digits of a number, and 32,767 characters of a cell.
+  private static final int MAX_DIGITS = 15;
+  private static final int MAX_CHARACTERS = 32_000;
+  private static final Pattern STARTS_AS_A_WORD = Pattern.compile("[\\p{L}\\[{]");
+
+  /** Truth values, and a word before a number: MARCH1, Dez 25, EUR 5. */
+  private static final Pattern CONVERTED_WORDS =
+      Pattern.compile("(?i)(?:true|false|\\p{L}{1,10}[\\s./,-]*+\\d[\\d\\s./,:-]*+(?:[ap]m)?)\\s*");
 
   private final RejectSelection selection;
   private final char delimiter;
@@ -74,19 +89,42 @@ final class CsvExport {
       throw Failure.fatal("Rows with new columns arrived during the export. Run it again.");
     }
     List<String> cells = new ArrayList<>();
-    FIELDS.forEach(field -> cells.add(SpreadsheetText.of(reject.json().path(field))));
-    SOURCE_FIELDS.forEach(
-        field -> cells.add(SpreadsheetText.of(reject.json().path("source").path(field))));
+    FIELDS.forEach(field -> cells.add(cell(reject.json().path(field))));
+    SOURCE_FIELDS.forEach(field -> cells.add(cell(reject.json().path("source").path(field))));
     cells.add(joined(reject, StoredReject.Fault::code));
     cells.add(joined(reject, StoredReject.Fault::fields));
     cells.add(joined(reject, StoredReject.Fault::description));
-    columns.forEach(column -> cells.add(SpreadsheetText.of(reject.row().path(column))));
+    columns.forEach(column -> cells.add(cell(reject.row().path(column))));
     written++;
     return cells;
   }
 
   private static String joined(StoredReject reject, Function<StoredReject.Fault, String> part) {
-    return SpreadsheetText.of(
-        reject.faults().stream().map(part).collect(Collectors.joining(" | ")));
+    return cell(reject.faults().stream().map(part).collect(Collectors.joining(" | ")));
+  }
+
+  /** NULL is an empty cell, and so is a value that the row lacks. */
+  private static String cell(JsonNode value) {
+    if (value.isNull() || value.isMissingNode()) {
+      return "";
+    }
+    if (value.isBoolean()) {
+      return value.asText();
+    }
+    if (value.isNumber()) {
+      BigDecimal number = value.decimalValue();
+      if (number.precision() <= MAX_DIGITS && number.scale() >= 0 && number.scale() <= MAX_DIGITS) {
+        return number.toPlainString();
+      }
+    }
+    String text = Json.spell(value);
+    return text.isEmpty() ? "'" : cell(text);
+  }
+
+  /** Text gets an apostrophe before it, unless it can only be taken for words. */
+  private static String cell(String text) {
+    boolean words =
+        STARTS_AS_A_WORD.matcher(text).lookingAt() && !CONVERTED_WORDS.matcher(text).matches();
+    return (words || text.isEmpty() ? "" : "'") + Terminal.shortened(text, MAX_CHARACTERS);
   }
 }

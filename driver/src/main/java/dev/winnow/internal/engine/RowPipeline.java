@@ -1,8 +1,11 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
+import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.hierarchy.ParentsFirst;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
@@ -196,5 +199,39 @@ public final class RowPipeline {
       settled++;
     }
     return settled;
+  }
+
+  /**
+   * Guards one statement's rows for a strict table, which the engine does not write. One whose
+   * parent was left out as a duplicate would pass its foreign key, and belong to the stored parent.
+   */
+  public void checkStrict(RowBatch sent) throws DatabaseError {
+    if (sent.size() == 0
+        || (context.rejectedParents().size() == 0 && context.limits().cut() == null)) {
+      return;
+    }
+    List<TableRow> rows = new ArrayList<>(sent.size());
+    long position = context.outcomes().progress().nextPosition();
+    for (Row row : sent.rows(Row.class)) {
+      rows.add(new TableRow(context.schema().layout(row), row, position));
+    }
+    Table table = rows.get(0).table();
+    context.rejectedParents().sending(table);
+    new KeySpellings(context, hierarchies).resolve(rows);
+    for (TableRow row : rows) {
+      for (Link link : table.links()) {
+        Object key = row.parentKey(link);
+        KeyHolder parent = hierarchies.find(link.parent(), key);
+        if (key != null
+            && (parent == null
+                ? context.rejectedParents().contains(link.parent(), key)
+                : !parent.accepted())) {
+          throw DatabaseError.own(
+              "23000",
+              "A row for %s points to a row for %s that was left out. %s is strict, so the statement was not run. Make it tolerant with the options tables and excludeTables."
+                  .formatted(table.id().name(), link.parent().table().name(), table.id().name()));
+        }
+      }
+    }
   }
 }

@@ -48,6 +48,10 @@ final class Load {
     return context;
   }
 
+  RowPipeline pipeline() {
+    return pipeline;
+  }
+
   Transaction transaction() {
     return transaction;
   }

@@ -12,7 +12,6 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.engine.Savepoints;
-import dev.winnow.internal.engine.StrictRows;
 import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.internal.ledger.Checkpoint;
 import dev.winnow.internal.options.Options;
@@ -157,7 +156,7 @@ public final class LoadSession {
 
   /** Fails if one of these rows for a strict table points to a row that was left out. */
   public void checkStrict(RowBatch rows) throws DatabaseError {
-    StrictRows.check(context(), states.load().transaction(), rows);
+    states.load().pipeline().checkStrict(rows);
   }
 
   // Commands

@@ -5,7 +5,12 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.ValueText;
+import dev.winnow.internal.statement.TextInsert;
 import dev.winnow.internal.statement.TextRow;
+import dev.winnow.internal.statement.TextRowCodec;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -105,5 +110,27 @@ public final class WireRow extends TextRow<WireInsert, Parameter> {
     return super.fitsStatementOf(first)
         || (insert().spelling().equals(first.insert().spelling())
             && insert().text().differsOnlyInRows(first.insert().text()));
+  }
+
+  /** Puts a client's rows into a temporary file. */
+  public static class Codec extends TextRowCodec<Parameter> {
+    @Override
+    protected void writeParameter(Parameter parameter, DataOutput out) throws IOException {
+      out.writeInt(parameter.type());
+      out.writeBoolean(parameter.binary());
+      writeValue(parameter.bytes(), out);
+      writeValue(parameter.value(), out);
+    }
+
+    @Override
+    protected Row readExecution(
+        TextInsert<Parameter> insert, @Nullable RowSource source, DataInput in) throws IOException {
+      Parameter[] parameters = new Parameter[insert.text().parameterCount()];
+      for (int i = 0; i < parameters.length; i++) {
+        parameters[i] =
+            new Parameter(in.readInt(), in.readBoolean(), (byte[]) readValue(in), readValue(in));
+      }
+      return new WireRow((WireInsert) insert, 0, parameters, source);
+    }
   }
 }

@@ -17,7 +17,6 @@ import dev.winnow.proxy.rows.OutgoingInsert;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
-import dev.winnow.proxy.rows.WireRowCodec;
 import dev.winnow.proxy.text.WireCharset;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -125,7 +124,7 @@ public final class MySqlBackend implements Backend {
 
   @Override
   public RowCodec newCodec() {
-    return new WireRowCodec();
+    return new WireRow.Codec();
   }
 
   /** The last statement's, before the next one clears them. */

@@ -3,13 +3,13 @@ package dev.winnow.proxy.postgres.backend;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.SharedObjects;
 import dev.winnow.internal.binding.SourceCodec;
-import dev.winnow.proxy.rows.WireRowCodec;
+import dev.winnow.proxy.rows.WireRow;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 
 /** Journals the rows of INSERT texts and of COPYs side by side. */
-final class MixedRowCodec extends WireRowCodec {
+final class MixedRowCodec extends WireRow.Codec {
   private static final int OF_INSERT = -1;
 
   private final SharedObjects<SelfSentRow.Sender> senders = new SharedObjects<>();

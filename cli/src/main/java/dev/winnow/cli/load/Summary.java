@@ -1,7 +1,11 @@
 package dev.winnow.cli.load;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.Reject;
+import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.json.Json;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.wrapper.LoadConnection;
 import java.util.ArrayList;
@@ -11,14 +15,14 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Prints a result for people. */
-final class TextSummary {
+/** Prints a load's result. */
+final class Summary {
   private static final int MAX_DESCRIPTION_LENGTH = 200;
 
-  private TextSummary() {}
+  private Summary() {}
 
   /**
-   * Prints the counts by table and by cause.
+   * For people: the counts by table and by cause.
    *
    * @param examples the first rejects of a dry run; null for a real one
    */
@@ -71,5 +75,45 @@ final class TextSummary {
         + source.line()
         + ": "
         + Terminal.shortened(String.join("; ", reject.errorDescriptions()), MAX_DESCRIPTION_LENGTH);
+  }
+
+  /** For scripts: one JSON object on one line. */
+  static void printJson(LoadResult result, boolean dryRun, Terminal terminal) {
+    ObjectNode json = Json.object();
+    json.put("status", result.stopped() ? "stopped" : "finished")
+        .put("message", result.stopMessage())
+        .put("dry_run", dryRun);
+    putCounts(json, result.total()).put("rejects_in", result.rejectsIn());
+    ArrayNode tables = json.putArray("tables");
+    for (LoadResult.OfTable table : result.tables()) {
+      ArrayNode causes =
+          putCounts(tables.addObject().put("table", table.name()), table).putArray("causes");
+      for (LoadResult.Cause cause : table.causes()) {
+        causes
+            .addObject()
+            .put("kind", cause.kind().name())
+            .put("code", cause.code())
+            .put("rows", cause.rows());
+      }
+    }
+    result.notes().forEach(json.putArray("notes")::add);
+    terminal.say(Json.ascii(json));
+  }
+
+  static void printJson(Failure failure, long rowsStored, Terminal terminal) {
+    terminal.say(
+        Json.ascii(
+            Json.object()
+                .put("status", "failed")
+                .put("message", failure.getMessage())
+                .put("written", rowsStored)));
+  }
+
+  private static ObjectNode putCounts(ObjectNode json, LoadResult.OfTable counts) {
+    return json.put("read", counts.read())
+        .put("written", counts.written())
+        .put("rejected", counts.rejected())
+        .put("dropped", counts.dropped())
+        .put("passed_over", counts.passedOver());
   }
 }

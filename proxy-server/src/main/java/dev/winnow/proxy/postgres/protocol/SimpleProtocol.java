@@ -1,4 +1,4 @@
-package dev.winnow.proxy.postgres.simple;
+package dev.winnow.proxy.postgres.protocol;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.session.LoadSession;

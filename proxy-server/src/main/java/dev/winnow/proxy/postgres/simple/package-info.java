@@ -1,5 +1,0 @@
-/** The simple query protocol: Query and FunctionCall. */
-@NullMarked
-package dev.winnow.proxy.postgres.simple;
-
-import org.jspecify.annotations.NullMarked;
