@@ -71,18 +71,31 @@ public final class DatabaseError extends Exception {
 
   /** A failure that Winnow itself raises, with one of its own SQLStates. */
   public static DatabaseError own(String state, String message) {
-    return new DatabaseError(Origin.EXECUTION, state, 0, message, Detail.NONE, null);
+    return of(state, 0, message, null);
+  }
+
+  /** A failure in running a statement, which has no detail. */
+  public static DatabaseError of(
+      String state, int code, String message, @Nullable Throwable cause) {
+    return new DatabaseError(Origin.EXECUTION, state, code, message, Detail.NONE, cause);
+  }
+
+  public static DatabaseError misconfigured(String message) {
+    return own(SqlStates.CONFIGURATION, message);
+  }
+
+  public static DatabaseError refused(String message) {
+    return own(SqlStates.REFUSED, message);
+  }
+
+  public static DatabaseError tooLarge(String message) {
+    return own(SqlStates.TOO_LARGE, message);
   }
 
   /** The database's answer cannot be matched with the rows, so fewer must be sent at once. */
   public static DatabaseError unaligned() {
-    return new DatabaseError(
-        Origin.ALIGNMENT,
-        null,
-        0,
-        "The answer cannot be matched with its rows.",
-        Detail.NONE,
-        null);
+    String message = "The answer cannot be matched with its rows.";
+    return new DatabaseError(Origin.ALIGNMENT, null, 0, message, Detail.NONE, null);
   }
 
   /** The same for a reason of Winnow's own. */

@@ -1,7 +1,6 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
@@ -143,8 +142,7 @@ public final class HierarchyCompletion {
 
   private DatabaseError tooLarge(String what, String remedy) {
     context.rejectedParents().clear();
-    return DatabaseError.own(
-            SqlStates.TOO_LARGE,
+    return DatabaseError.tooLarge(
             "This transaction has more than " + what + ", so Winnow rolled it back. " + remedy)
         .losingTransaction();
   }

@@ -3,7 +3,6 @@ package dev.winnow.internal.engine;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
@@ -252,8 +251,7 @@ final class OutcomeRecorder {
   }
 
   private static DatabaseError unknownKey(TableRow child, KeySpace unknown) {
-    return DatabaseError.own(
-            SqlStates.REFUSED,
+    return DatabaseError.refused(
             "Winnow cannot tell which hierarchy a row for %s is in, because it cannot learn the value of %s(%s). It has rolled back the transaction. Send that key as a parameter, or set hierarchy=none."
                 .formatted(
                     child.table().id().name(),

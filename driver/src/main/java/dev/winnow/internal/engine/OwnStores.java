@@ -3,7 +3,6 @@ package dev.winnow.internal.engine;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.OwnTableSyntax;
 import dev.winnow.internal.ledger.Checkpoint;
@@ -85,8 +84,7 @@ public final class OwnStores implements AutoCloseable {
     OwnTableSyntax.SecondWriter second = dialect.ownTableSyntax().secondWriter();
     boolean needsSecond = table != null || options.run() != null;
     if (needsSecond && second == OwnTableSyntax.SecondWriter.NONE) {
-      throw DatabaseError.own(
-          SqlStates.CONFIGURATION,
+      throw DatabaseError.misconfigured(
           "Winnow's options rejectTable and run need a second writer beside the load, and this database allows only one. Use rejectFile, and a limit for each connection.");
     }
     boolean early = needsSecond && second == OwnTableSyntax.SecondWriter.PLAIN;

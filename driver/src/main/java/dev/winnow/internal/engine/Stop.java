@@ -125,13 +125,7 @@ public final class Stop {
       message.add(ofRun);
     }
     message.add("Rejects are in " + context.outcomes().rejects().place() + ".");
-    return new DatabaseError(
-            DatabaseError.Origin.EXECUTION,
-            SqlStates.STOPPED,
-            0,
-            message.toString(),
-            DatabaseError.Detail.NONE,
-            at.cause())
+    return DatabaseError.of(SqlStates.STOPPED, 0, message.toString(), at.cause())
         .withParts(event, "");
   }
 }

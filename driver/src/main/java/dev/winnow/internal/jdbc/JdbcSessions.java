@@ -2,7 +2,6 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -54,8 +53,7 @@ public final class JdbcSessions implements SideSessions {
         if (!second.equals(main)) {
           second.close();
         }
-        throw DatabaseError.own(
-            SqlStates.CONFIGURATION,
+        throw DatabaseError.misconfigured(
             "The data source gave the load's own connection again. Wrap one that can give a second connection.");
       }
       return lease(second);

@@ -162,8 +162,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
       return false;
     }
     if (format > FORMAT) {
-      throw DatabaseError.own(
-          SqlStates.CONFIGURATION,
+      throw DatabaseError.misconfigured(
           "The table %s holds format %d, which a newer Winnow wrote. This one knows format %d; upgrade it."
               .formatted(name, format, FORMAT));
     }
@@ -171,8 +170,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
   }
 
   private static DatabaseError cannotMake(List<OwnTable> tables, DatabaseError failure) {
-    return DatabaseError.own(
-        SqlStates.CONFIGURATION,
+    return DatabaseError.misconfigured(
         "Winnow can neither read nor make its table %s (%s). Have these made where they are missing, and grant this user SELECT, INSERT, UPDATE and DELETE on them:\n%s"
             .formatted(
                 tables.get(0).name,

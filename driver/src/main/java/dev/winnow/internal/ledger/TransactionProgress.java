@@ -1,7 +1,6 @@
 package dev.winnow.internal.ledger;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -45,8 +44,7 @@ public final class TransactionProgress implements AutoCloseable {
   public void expect(long from, long to) throws DatabaseError {
     first = begun() ? first : from;
     if (to - first > MAX_ROWS) {
-      throw DatabaseError.own(
-              SqlStates.TOO_LARGE,
+      throw DatabaseError.tooLarge(
               "This transaction has more than %d rows under a checkpoint, so Winnow rolled it back. Commit more often."
                   .formatted(MAX_ROWS))
           .losingTransaction();

@@ -2,7 +2,6 @@ package dev.winnow.internal.schema;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Enforcement;
 import dev.winnow.internal.backend.TableFacts.ForeignKey;
@@ -128,8 +127,7 @@ final class Links {
   }
 
   private static DatabaseError missing(String what) {
-    return DatabaseError.own(
-        SqlStates.CONFIGURATION,
+    return DatabaseError.misconfigured(
         "The hierarchy option names "
             + what
             + ", which this connection cannot see. Correct the option, or create it before inserting.");

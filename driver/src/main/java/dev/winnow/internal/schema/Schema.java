@@ -4,7 +4,6 @@ import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
@@ -154,15 +153,13 @@ public final class Schema {
           "Table %s uses the %s engine, which cannot roll back, so Winnow wrote nothing to it"
               .formatted(facts.id().name(), facts.engineWithoutRollback());
       String remedy = "Run ALTER TABLE " + facts.id().name() + " ENGINE=InnoDB";
-      throw DatabaseError.own(
-              SqlStates.REFUSED, event + ". " + remedy + ", or name it in excludeTables.")
+      throw DatabaseError.refused(event + ". " + remedy + ", or name it in excludeTables.")
           .withParts(event, remedy);
     }
   }
 
   private static DatabaseError indirect(TableId id) {
-    return DatabaseError.own(
-        SqlStates.REFUSED,
+    return DatabaseError.refused(
         id.name()
             + " is a view or a partition, which hides the links of the table behind it, so Winnow wrote nothing. Insert into that table, declare the links with the hierarchy option, or set hierarchy=none.");
   }

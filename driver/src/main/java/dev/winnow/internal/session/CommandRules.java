@@ -2,7 +2,6 @@ package dev.winnow.internal.session;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.OtherWork;
@@ -58,8 +57,7 @@ final class CommandRules {
       case AUTO_COMMIT_OFF -> onSuccess(forward(), states::clientBegan);
       case AUTO_COMMIT_ON -> autoCommitOn();
       case TWO_PHASE ->
-          throw DatabaseError.own(
-              SqlStates.REFUSED,
+          throw DatabaseError.refused(
               "Winnow cannot take part in an XA or two-phase transaction: it must be free to roll back and commit. Connect to the database without Winnow for it.");
       default -> untraceable();
     };
@@ -227,8 +225,7 @@ final class CommandRules {
   /** For transaction control that cannot be followed, such as a COMMIT among other statements. */
   private Ticket untraceable() throws DatabaseError {
     if (states.active()) {
-      throw DatabaseError.own(
-          SqlStates.REFUSED,
+      throw DatabaseError.refused(
           "This text may commit or roll back in a way that Winnow cannot follow, while the transaction holds intercepted rows. Send transaction control as a statement of its own, or commit first.");
     }
     states.schemaChanged();

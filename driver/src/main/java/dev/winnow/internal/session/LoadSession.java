@@ -6,7 +6,6 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SideSessions;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.LoadContext;
@@ -94,8 +93,7 @@ public final class LoadSession {
   /** Goes on under other options, with a new count and report. */
   public void changeOptions(Options options) throws DatabaseError {
     if (!mayChangeOptions()) {
-      throw DatabaseError.own(
-          SqlStates.REFUSED,
+      throw DatabaseError.refused(
           "Winnow's options cannot change while the transaction holds rows or a savepoint. Commit or roll back first.");
     }
     Load next = new Load(newContext(options, context()), states.load().transaction().otherWork());

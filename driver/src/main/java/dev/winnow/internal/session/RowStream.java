@@ -6,7 +6,6 @@ import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.reject.RejectRecord;
@@ -59,8 +58,7 @@ public final class RowStream implements AutoCloseable {
   /** Takes the next rows, at least one. After a failure, call {@link #failed}. */
   public InsertResult add(RowBatch part, boolean last) throws DatabaseError {
     if (lateParentLine > 0 && part.row(0).oneOfSeveral()) {
-      throw DatabaseError.own(
-          SqlStates.TOO_LARGE,
+      throw DatabaseError.tooLarge(
           "The row on line %d points to a row of %s that has not come yet, and this COPY is too long for Winnow to wait for it. Winnow stored none of its rows. Sort parents first, or set orphanRowHandling=hold."
               .formatted(lateParentLine, table.id().name()));
     }

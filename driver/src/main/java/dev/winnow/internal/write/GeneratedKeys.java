@@ -3,7 +3,6 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
@@ -65,8 +64,7 @@ public final class GeneratedKeys {
       if (unknown && row.table().identifies(column) && row.sent().insert().mayReturn(column)) {
         Object placeholder = placeholder(row.table().id(), column);
         if (placeholder == null) {
-          throw DatabaseError.own(
-              SqlStates.REFUSED,
+          throw DatabaseError.refused(
               "A row for %s must be left out, but Winnow has no placeholder to return for its key %s, and a missing key would shift the others. Send the key with the row, or do not ask for it."
                   .formatted(row.table().id().name(), column.name()));
         }

@@ -2,7 +2,6 @@ package dev.winnow.proxy.load;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
@@ -107,8 +106,7 @@ public final class ClientLoad implements AutoCloseable {
         // This fails, and names the nearest option.
         parse(Map.of(name, ""));
       }
-      throw DatabaseError.own(
-          SqlStates.CONFIGURATION,
+      throw DatabaseError.misconfigured(
           "A client cannot set " + spelling + ". Give it when the proxy is started.");
     }
   }
@@ -206,7 +204,7 @@ public final class ClientLoad implements AutoCloseable {
     try {
       return Options.of(values);
     } catch (SQLException wrong) {
-      throw DatabaseError.own(SqlStates.CONFIGURATION, String.valueOf(wrong.getMessage()));
+      throw DatabaseError.misconfigured(String.valueOf(wrong.getMessage()));
     }
   }
 }

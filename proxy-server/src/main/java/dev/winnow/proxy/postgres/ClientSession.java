@@ -1,7 +1,6 @@
 package dev.winnow.proxy.postgres;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
@@ -200,8 +199,7 @@ final class ClientSession implements PostgresBackend.Owner {
 
   private byte[] read(int type) throws IOException, DatabaseError {
     if (in.left() > maxBytes) {
-      throw DatabaseError.own(
-          SqlStates.TOO_LARGE,
+      throw DatabaseError.tooLarge(
           "A message of %d bytes is past the proxy's limit of %d. Send less at once, or raise --max-packet."
               .formatted(in.left(), maxBytes));
     }

@@ -1,7 +1,6 @@
 package dev.winnow.proxy.server;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -145,6 +144,6 @@ final class MemoryBudget {
 
   private DatabaseError refusal(String message) {
     refusals.increment();
-    return DatabaseError.own(SqlStates.TOO_LARGE, message);
+    return DatabaseError.tooLarge(message);
   }
 }

@@ -5,7 +5,6 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.options.WinnowUrl;
@@ -92,8 +91,7 @@ final class SidePool implements AutoCloseable {
   private static final class Absent implements SideSessions {
     @Override
     public Lease open() throws DatabaseError {
-      throw DatabaseError.own(
-          SqlStates.CONFIGURATION,
+      throw DatabaseError.misconfigured(
           "The proxy has no database account of its own, which this needs. Start it with --side-url.");
     }
 

@@ -1,7 +1,6 @@
 package dev.winnow.proxy.mysql.loaddata;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
 import java.util.List;
@@ -39,8 +38,7 @@ public record LoadDataStatement(
   }
 
   static DatabaseError refusal(String reason) {
-    return DatabaseError.own(
-        SqlStates.REFUSED,
+    return DatabaseError.refused(
         "Winnow cannot carry out this LOAD DATA LOCAL, and the server would bend its bad values: "
             + reason);
   }

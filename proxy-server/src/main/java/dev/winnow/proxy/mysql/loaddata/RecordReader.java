@@ -1,7 +1,6 @@
 package dev.winnow.proxy.mysql.loaddata;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.proxy.server.MemoryShare;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.ByteArrayOutputStream;
@@ -228,8 +227,7 @@ public final class RecordReader {
   private void compactOrGrow() throws DatabaseError {
     int kept = end - start;
     if (kept > maxRecordBytes) {
-      throw DatabaseError.own(
-          SqlStates.TOO_LARGE,
+      throw DatabaseError.tooLarge(
           "The record at line "
               + line
               + " is longer than the "

@@ -42,19 +42,16 @@ public final class ErrorPackets {
     int code = fields.number(2);
     String text = new String(fields.rest(), charset.charset());
     boolean stated = text.startsWith("#") && text.length() > STATE_LENGTH;
-    return new DatabaseError(
-        DatabaseError.Origin.EXECUTION,
+    return DatabaseError.of(
         stated ? text.substring(1, STATE_LENGTH + 1) : "HY000",
         code,
         stated ? text.substring(STATE_LENGTH + 1) : text,
-        DatabaseError.Detail.NONE,
         new Original(err.payload()));
   }
 
   /** An error that the proxy raises with one of the server's codes. */
   public static DatabaseError own(int code, String state, String message) {
-    return new DatabaseError(
-        DatabaseError.Origin.EXECUTION, state, code, message, DatabaseError.Detail.NONE, null);
+    return DatabaseError.of(state, code, message, null);
   }
 
   /** The same for a connection that cannot go on. */

@@ -4,7 +4,6 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
@@ -97,8 +96,7 @@ final class OrphanRows {
     server.run("SET SESSION foreign_key_checks = 0");
     try {
       if (server.run("DELETE FROM " + dialect.quote(table.id()) + which).ok().rows() != expected) {
-        throw DatabaseError.own(
-            SqlStates.REFUSED, "The orphans of " + child().name() + " cannot be singled out.");
+        throw DatabaseError.refused("The orphans of " + child().name() + " cannot be singled out.");
       }
     } finally {
       server.run("SET SESSION foreign_key_checks = 1");

@@ -216,8 +216,7 @@ public final class OrphanSweep {
           // A stop that is due must come now, as it would leave later rows unrecorded.
           session.completeHierarchies();
           if (call.storedRows() > 0) {
-            throw DatabaseError.own(
-                SqlStates.REFUSED,
+            throw DatabaseError.refused(
                 "A trigger changes the orphans of "
                     + link.child().name()
                     + ", so none was removed.");

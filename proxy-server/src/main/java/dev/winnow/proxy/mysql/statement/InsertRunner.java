@@ -3,7 +3,6 @@ package dev.winnow.proxy.mysql.statement;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
@@ -79,8 +78,7 @@ public final class InsertRunner {
     SessionVariables now = server.variables();
     if (!now.readsLike(preparedUnder)
         || (insert.table().size() == 1 && !now.database().equals(preparedUnder.database()))) {
-      throw DatabaseError.own(
-          SqlStates.REFUSED,
+      throw DatabaseError.refused(
           "The database, character set or quoting rules have changed since this insert was prepared. Prepare it again.");
     }
     server.executing(insert, id);

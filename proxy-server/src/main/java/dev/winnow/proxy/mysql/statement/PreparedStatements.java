@@ -96,8 +96,7 @@ public final class PreparedStatements {
   public void prepare(byte[] command) throws IOException, DatabaseError {
     lastId = 0;
     if (keptText > MAX_KEPT_TEXT) {
-      throw DatabaseError.own(
-          SqlStates.TOO_LARGE,
+      throw DatabaseError.tooLarge(
           "This connection's prepared statements have more than 16 MB of text. Close some, or make the client's cache of them smaller.");
     }
     long weight = StatementRunner.weight(command);

@@ -2,7 +2,6 @@ package dev.winnow.proxy.postgres.backend;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.MessageBody;
 import dev.winnow.proxy.postgres.message.MessageReader;
@@ -117,8 +116,7 @@ public final class Exchange {
   /** Fails if rows were passed over for want of room. */
   void checkSize() throws DatabaseError {
     if (rowBytes > MAX_ROW_BYTES) {
-      throw DatabaseError.own(
-          SqlStates.TOO_LARGE,
+      throw DatabaseError.tooLarge(
           "What these inserts return takes more than 64 MB, and the proxy must hold it. Return"
               + " less, or send fewer rows at once.");
     }

@@ -5,7 +5,6 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
@@ -152,8 +151,7 @@ final class CopySender implements SelfSentRow.Sender {
     boolean mayPassOver =
         numbers == null && (target.rowTriggers() || target.table().has(TableTrait.TRIGGERS));
     if (count > rows.size() || (count < rows.size() && !mayPassOver)) {
-      throw DatabaseError.own(
-          SqlStates.REFUSED,
+      throw DatabaseError.refused(
           "The server stored %d rows of %d without an error, so Winnow cannot account for this COPY. Name the table in excludeTables."
               .formatted(count, rows.size()));
     }

@@ -3,7 +3,6 @@ package dev.winnow.proxy.postgres.copy;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.session.LoadSession;
@@ -92,8 +91,7 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
   }
 
   DatabaseError tooLongForTriggers(String limit) {
-    return DatabaseError.own(
-        SqlStates.TOO_LARGE,
+    return DatabaseError.tooLarge(
         "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write more than %s as one statement. It stored none. Send several shorter COPYs, or name the table in excludeTables."
             .formatted(table.id().name(), limit));
   }

@@ -1,7 +1,6 @@
 package dev.winnow.proxy.postgres.execution;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -30,8 +29,7 @@ public final class NameRegistry<T> {
   /** Gives what takes the change back. The unnamed one is bounded by the size of a message. */
   public Runnable put(String name, T value) throws DatabaseError {
     if (!name.isEmpty() && bytes > MAX_BYTES) {
-      throw DatabaseError.own(
-          SqlStates.TOO_LARGE,
+      throw DatabaseError.tooLarge(
           "This connection's named " + what + " take more than 16 MB in the proxy. Close some.");
     }
     return change(name, value);

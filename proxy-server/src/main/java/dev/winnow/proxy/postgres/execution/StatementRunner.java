@@ -2,7 +2,6 @@ package dev.winnow.proxy.postgres.execution;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.session.Command;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
@@ -96,8 +95,7 @@ public final class StatementRunner {
             && WireCharset.isText(sql)
             && !charset.decode(charset.encode(sql)).equals(sql);
     if (losesCharacters || (!now.syntax().equals(earlier.syntax()) && sql.indexOf('\\') >= 0)) {
-      throw DatabaseError.own(
-          SqlStates.REFUSED,
+      throw DatabaseError.refused(
           "This statement was sent before client_encoding or standard_conforming_strings changed,"
               + " and would now mean something else. Send or prepare it after the change.");
     }
@@ -125,7 +123,7 @@ public final class StatementRunner {
           "current transaction is aborted, commands ignored until end of transaction block");
     }
     if (statement instanceof ClientStatement.Unsupported unsupported) {
-      throw DatabaseError.own(SqlStates.CONFIGURATION, unsupported.reason());
+      throw DatabaseError.misconfigured(unsupported.reason());
     }
   }
 

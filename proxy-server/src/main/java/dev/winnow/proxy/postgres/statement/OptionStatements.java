@@ -1,7 +1,6 @@
 package dev.winnow.proxy.postgres.statement;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
@@ -40,7 +39,7 @@ public final class OptionStatements {
     for (int index : indexes) {
       byte[] name = index < values.size() ? values.get(index) : null;
       if (name != null && isOption(new String(name, StandardCharsets.ISO_8859_1))) {
-        throw DatabaseError.own(SqlStates.CONFIGURATION, BY_FUNCTION);
+        throw DatabaseError.misconfigured(BY_FUNCTION);
       }
     }
   }

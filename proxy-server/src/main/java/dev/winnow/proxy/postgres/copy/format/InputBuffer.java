@@ -1,7 +1,6 @@
 package dev.winnow.proxy.postgres.copy.format;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.proxy.server.MemoryShare;
 import java.io.IOException;
 import java.io.InputStream;
@@ -116,8 +115,7 @@ public final class InputBuffer {
   }
 
   static DatabaseError tooLong() {
-    return DatabaseError.own(
-        SqlStates.TOO_LARGE,
+    return DatabaseError.tooLarge(
         "A record of this COPY is longer than "
             + (MAX_RECORD_BYTES >> 20)
             + " MB, so Winnow stored none of its rows. Look for a quote that is never closed or a wrong length, or name the table in excludeTables.");
