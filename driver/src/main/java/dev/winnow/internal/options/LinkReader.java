@@ -1,6 +1,8 @@
 package dev.winnow.internal.options;
 
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Syntax;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -8,11 +10,13 @@ import java.util.List;
 
 /** Reads the value of the {@code hierarchy} option. */
 final class LinkReader {
-  private final String text;
-  private int at;
+  private static final Syntax ANY_QUOTES =
+      Syntax.of(Syntax.Feature.BACKTICK_NAMES, Syntax.Feature.BRACKET_NAMES);
+
+  private final Cursor cursor;
 
   private LinkReader(String text) {
-    this.text = text;
+    this.cursor = new Cursor(text, ANY_QUOTES);
   }
 
   static List<DeclaredLink> read(String text) throws SQLException {
@@ -22,15 +26,15 @@ final class LinkReader {
   private List<DeclaredLink> links() throws SQLException {
     List<DeclaredLink> links = new ArrayList<>();
     do {
-      List<Identifier> child = names(".");
+      List<Identifier> child = names('.');
       List<Identifier> childColumns = columns();
       expect("->");
-      DeclaredLink link = new DeclaredLink(child, childColumns, names("."), columns());
+      DeclaredLink link = new DeclaredLink(child, childColumns, names('.'), columns());
       check(link, links);
       links.add(link);
-    } while (take(","));
-    if (at < text.length()) {
-      throw expected("a comma");
+    } while (cursor.take(','));
+    if (!cursor.done()) {
+      throw expected("a comma", cursor.offset());
     }
     return List.copyOf(links);
   }
@@ -57,76 +61,37 @@ final class LinkReader {
 
   private List<Identifier> columns() throws SQLException {
     expect("(");
-    List<Identifier> columns = names(",");
+    List<Identifier> columns = names(',');
     expect(")");
     return columns;
   }
 
-  private List<Identifier> names(String separator) throws SQLException {
+  private List<Identifier> names(char separator) throws SQLException {
     List<Identifier> names = new ArrayList<>();
     do {
-      names.add(name());
-    } while (take(separator));
+      Identifier name = cursor.takeName();
+      if (name == null || name.text().isEmpty()) {
+        throw expected(
+            cursor.malformed()
+                ? "a name, and a closing quote or bracket for each that opens,"
+                : "a name",
+            cursor.offset());
+      }
+      names.add(name);
+    } while (cursor.take(separator));
     return names;
   }
 
-  private Identifier name() throws SQLException {
-    if (take("\"") || take("`")) {
-      return quotedName(text.substring(at - 1, at));
-    }
-    if (take("[")) {
-      return quotedName("]");
-    }
-    int start = at;
-    while (at < text.length() && isNamePart(text.codePointAt(at))) {
-      at += Character.charCount(text.codePointAt(at));
-    }
-    if (at == start) {
-      throw expected("a name");
-    }
-    return new Identifier(text.substring(start, at), false);
-  }
-
-  private static boolean isNamePart(int c) {
-    return Character.isUnicodeIdentifierPart(c)
-        ? !Character.isIdentifierIgnorable(c)
-        : c == '$' || c == '#';
-  }
-
-  private Identifier quotedName(String closer) throws SQLException {
-    int end = text.indexOf(closer, at);
-    while (end >= 0 && text.startsWith(closer, end + 1)) {
-      end = text.indexOf(closer, end + 2);
-    }
-    if (end <= at) {
-      throw expected("a name and its closing quote");
-    }
-    String name = text.substring(at, end).replace(closer + closer, closer);
-    at = end + 1;
-    return new Identifier(name, true);
-  }
-
-  private boolean take(String symbol) {
-    while (at < text.length() && Character.isWhitespace(text.charAt(at))) {
-      at++;
-    }
-    boolean found = text.startsWith(symbol, at);
-    at += found ? symbol.length() : 0;
-    return found;
-  }
-
-  private void expect(String symbol) throws SQLException {
-    if (!take(symbol)) {
-      throw expected("'" + symbol + "'");
+  private void expect(String symbols) throws SQLException {
+    int offset = cursor.offset();
+    if (!symbols.chars().allMatch(symbol -> cursor.take((char) symbol))) {
+      throw expected("'" + symbols + "'", offset);
     }
   }
 
-  private SQLException expected(String what) {
+  private static SQLException expected(String what, int offset) {
     return Option.HIERARCHY.error(
-        "needs "
-            + what
-            + " at character "
-            + (at + 1)
-            + "; write links as child(column)->parent(column) with commas between them, or none");
+        "needs %s at character %s; write links as child(column)->parent(column) with commas between them, or none"
+            .formatted(what, offset + 1));
   }
 }

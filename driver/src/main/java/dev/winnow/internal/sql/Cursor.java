@@ -37,9 +37,9 @@ public final class Cursor {
     return at;
   }
 
-  /** The offset in the text at which the next token starts. */
+  /** The offset in the text at which the next token starts, or else the last one ends. */
   public int offset() {
-    return tokens.start(at);
+    return at < tokens.size() ? tokens.start(at) : at == 0 ? 0 : takenEnd();
   }
 
   /** The text of the tokens that were taken since the cursor stood at this index. */
