@@ -11,13 +11,15 @@ import java.util.stream.IntStream;
 /**
  * The tokens of a text in upper case, without quotes or comments, for questions of the kind "may it
  * do this?". A string is read as SQL too, since a block, a dynamic statement or an argument of
- * {@code set_config} stands in one. So the answers err towards yes.
+ * {@code set_config} stands in one. So the answers err towards yes. A very long string is taken for
+ * data, unless it is the body of a {@code DO}: its tokens would take some fifty times its size.
  *
  * <p>Whatever is sought is given in upper case.
  */
 public final class Mentions {
   // A string in a dynamic statement in a block in a statement.
   private static final int MAX_DEPTH = 3;
+  private static final int MAX_STRING_LENGTH = 32 << 10;
   private static final Pattern WORD_OR_SYMBOL = Pattern.compile("[\\w$[^\\p{ASCII}]]++|\\S");
 
   private final List<String> tokens = new ArrayList<>();
@@ -72,7 +74,14 @@ public final class Mentions {
 
   /** Whether any token has any of these in it. */
   public boolean hasPart(String... parts) {
-    return tokens.stream().anyMatch(token -> Arrays.stream(parts).anyMatch(token::contains));
+    for (String token : tokens) {
+      for (String part : parts) {
+        if (token.contains(part)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Whether these tokens follow each other directly. */
@@ -129,10 +138,14 @@ public final class Mentions {
   }
 
   private void add(Tokens text, Span span, int depth) {
+    boolean inBlock = false;
     for (int i = span.from(); i < span.to(); i++) {
+      if (i == span.from() || text.is(i - 1, ';')) {
+        inBlock = text.is(i, "DO");
+      }
       switch (text.kind(i)) {
         case STRING, ESCAPE_STRING, DOLLAR_STRING, Q_STRING -> {
-          if (readsStrings) {
+          if (readsStrings && (inBlock || text.end(i) - text.start(i) <= MAX_STRING_LENGTH)) {
             addString(text, i, depth);
           }
         }
