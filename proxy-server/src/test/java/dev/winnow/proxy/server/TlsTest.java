@@ -47,6 +47,8 @@ class TlsTest extends ServerCases {
             .replace("\n", "\r\n"));
     Files.writeString(
         keys.resolve("joined.pem"), read("ec.crt").strip() + read("ec.key").indent(2));
+    Files.writeString(
+        keys.resolve("one-line.pem"), (read("ec.crt") + read("ec.key")).replace('\n', ' '));
     Files.writeString(keys.resolve("cut.crt"), read("ec.crt").substring(0, 200));
   }
 
@@ -59,6 +61,7 @@ class TlsTest extends ServerCases {
     "ec521.crt,ec521-old.key,ec521.crt",
     "ed.crt,ed.key,ed.crt",
     "all.pem,all.pem,ec.crt",
+    "one-line.pem,one-line.pem,one-line.pem",
     "joined.pem,joined.pem,ec.crt"
   })
   void everyOrdinaryKeyServes(String certificate, String key, String authority) throws Exception {

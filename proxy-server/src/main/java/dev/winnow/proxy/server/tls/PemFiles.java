@@ -116,8 +116,9 @@ final class PemFiles {
     } catch (IOException failure) {
       throw mistake(setting, file, "cannot be read. Check its path and its permissions.");
     }
-    // A byte-order mark, an indent or the end of a joined file may stand before a marker.
-    text = text.replace("-----BEGIN", "\n-----BEGIN").replace("-----END", "\n-----END");
+    // A byte-order mark, an indent or the end of a joined file may stand before a marker, and a
+    // paste may have made the line ends spaces.
+    text = text.replaceAll("-----(BEGIN|END) [^-]+-----", "\n$0\n");
     List<PemObject> blocks = new ArrayList<>();
     try (PemReader reader = new PemReader(new StringReader(text))) {
       for (PemObject block = reader.readPemObject();
