@@ -54,4 +54,13 @@ public final class Sql {
     int step = Math.max(1, Integer.highestOneBit(items) / 2);
     return Math.min((items + step - 1) / step * step, Math.max(items, 1_000));
   }
+
+  /** Cuts a list into pieces that one statement can take. */
+  public static <T> List<List<T>> slices(List<T> items, int most) {
+    List<List<T>> slices = new ArrayList<>();
+    for (int from = 0; from < items.size(); from += most) {
+      slices.add(items.subList(from, Math.min(items.size(), from + most)));
+    }
+    return slices;
+  }
 }

@@ -3,6 +3,7 @@ package dev.winnow.internal.reject;
 import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.OwnTableSyntax;
@@ -158,14 +159,8 @@ public final class RejectTable {
       if (receipt == null) {
         table.delete(session, ofCommit, load, commit);
       }
-      for (int from = 0; from < positions.size(); from += MAX_POSITIONS_AT_ONCE) {
-        int to = Math.min(positions.size(), from + MAX_POSITIONS_AT_ONCE);
-        table.delete(
-            session,
-            ofCommit + " AND row_position IN ?",
-            load,
-            commit,
-            positions.subList(from, to));
+      for (List<Long> some : Sql.slices(positions, MAX_POSITIONS_AT_ONCE)) {
+        table.delete(session, ofCommit + " AND row_position IN ?", load, commit, some);
       }
     }
   }

@@ -111,9 +111,7 @@ final class CheckQuery {
       return new HashSet<>(asked);
     }
     Set<List<@Nullable Object>> failing = new HashSet<>();
-    for (int from = 0; from < asked.size(); from += MAX_ROWS) {
-      List<List<@Nullable Object>> part =
-          asked.subList(from, Math.min(asked.size(), from + MAX_ROWS));
+    for (List<List<@Nullable Object>> part : Sql.slices(asked, MAX_ROWS)) {
       List<List<@Nullable Object>> answer =
           probes.speculative(() -> probes.backend().select(query(part)));
       if (answer == null) {

@@ -102,8 +102,8 @@ public final class Expressions {
         places.add(new Place(row, position));
       }
     }
-    for (int from = 0; from < places.size(); from += MAX_VALUES) {
-      learn(places.subList(from, Math.min(places.size(), from + MAX_VALUES)));
+    for (List<Place> some : Sql.slices(places, MAX_VALUES)) {
+      learn(some);
     }
     return count;
   }

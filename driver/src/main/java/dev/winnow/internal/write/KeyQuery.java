@@ -119,8 +119,8 @@ public final class KeyQuery {
     Map<Object, List<Object>> found = new HashMap<>();
     int size =
         space.columns().size() == 1 && matching != Matching.KEY_BY_KEY ? MAX_IN_LIST : MAX_TERMS;
-    for (int from = 0; from < all.size(); from += size) {
-      findOrSplit(space, all.subList(from, Math.min(all.size(), from + size)), found);
+    for (List<SoughtKey> some : Sql.slices(all, size)) {
+      findOrSplit(space, some, found);
     }
     return found;
   }
@@ -213,9 +213,8 @@ public final class KeyQuery {
             .toList();
     if (!unclear.isEmpty()
         && (unclear.size() == keys.size() || !storedAmong(space, unclear).isEmpty())) {
-      for (int from = 0; from < unclear.size(); from += MAX_TERMS) {
-        matches.putAll(
-            matchEach(space, unclear.subList(from, Math.min(unclear.size(), from + MAX_TERMS))));
+      for (List<SoughtKey> some : Sql.slices(unclear, MAX_TERMS)) {
+        matches.putAll(matchEach(space, some));
       }
     }
     return matches;

@@ -193,8 +193,7 @@ final class ReplayLog {
       throws DatabaseError {
     Backend session = connection.direct().backend();
     String columns = "id, load_id, row_position, table_schema, table_name, row_keys";
-    for (int from = 0; from < values.size(); from += BATCH_SIZE) {
-      List<String> some = values.subList(from, Math.min(values.size(), from + BATCH_SIZE));
+    for (List<String> some : Sql.slices(values, BATCH_SIZE)) {
       for (List<@Nullable Object> row : table.select(session, columns, column + " IN ?", some)) {
         long position = OwnTable.number(row.get(2));
         reader.accept(
