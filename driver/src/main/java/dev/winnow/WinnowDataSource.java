@@ -256,9 +256,8 @@ public final class WinnowDataSource implements DataSource {
   public <T> T unwrap(Class<T> type) throws SQLException {
     if (bypasses(type)) {
       throw new SQLException(
-          "Winnow has no "
-              + type.getSimpleName()
-              + ", and cannot take part in an XA transaction. Use the vendor's data source for that.",
+          "Winnow has no %s, and cannot take part in an XA transaction. Use the vendor's data source for that."
+              .formatted(type.getSimpleName()),
           SqlStates.REFUSED);
     }
     return type.isInstance(this)

@@ -116,9 +116,8 @@ public final class ProxyCommand implements Callable<Integer> {
   private static Setting allowed(Setting setting) {
     if (setting == Setting.SIDE_PASSWORD) {
       throw new SettingException(
-          "Other users can see arguments. Put the password in "
-              + PASSWORD_VARIABLE
-              + ", or as side-password in the file of --config.");
+          "Other users can see arguments. Put the password in %s, or as side-password in the file of --config."
+              .formatted(PASSWORD_VARIABLE));
     }
     return setting;
   }

@@ -75,9 +75,8 @@ public final class DatabaseOptions {
   public Options options() {
     if (passwordArgument != null) {
       throw Failure.wrongUse(
-          "Other users can see arguments. Put the password in "
-              + PASSWORD_VARIABLE
-              + ", or type it at the prompt.");
+          "Other users can see arguments. Put the password in %s, or type it at the prompt."
+              .formatted(PASSWORD_VARIABLE));
     }
     try {
       return url == null
@@ -132,9 +131,8 @@ public final class DatabaseOptions {
     properties.putAll(settings());
     if (!WinnowUrl.parse(winnowUrl(), properties).vendorProperties().isEmpty()) {
       throw Failure.wrongUse(
-          "-o takes only Winnow's options, which docs/options.md lists. Put the vendor's in the URL, and a password in "
-              + PASSWORD_VARIABLE
-              + ".");
+          "-o takes only Winnow's options, which docs/options.md lists. Put the vendor's in the URL, and a password in %s."
+              .formatted(PASSWORD_VARIABLE));
     }
     return properties;
   }

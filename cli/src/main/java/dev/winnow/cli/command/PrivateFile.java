@@ -24,9 +24,8 @@ public final class PrivateFile implements Closeable {
     Path folder = Objects.requireNonNullElse(path.toAbsolutePath().getParent(), path);
     if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
       throw Failure.fatal(
-          "Cannot write "
-              + path
-              + ": its folder is missing or read-only. Name another file with --output.");
+          "Cannot write %s: its folder is missing or read-only. Name another file with --output."
+              .formatted(path));
     }
     // The draft takes the name's place, which would destroy a device or a pipe.
     if (Files.exists(path) && !Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)) {

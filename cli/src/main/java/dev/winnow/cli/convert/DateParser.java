@@ -101,9 +101,8 @@ final class DateParser {
   private static int year(String digits, String patterns) throws AmbiguousValue {
     if (digits.length() == 2) {
       throw new AmbiguousValue(
-          "has a year of two digits. Give its spelling with --date-format, such as "
-              + patterns
-              + ", which reads years from 1969 to 2068.");
+          "has a year of two digits. Give its spelling with --date-format, such as %s, which reads years from 1969 to 2068."
+              .formatted(patterns));
     }
     return Integer.parseInt(digits);
   }

@@ -82,16 +82,13 @@ public final class ConventionDetector implements Conventions {
     boolean dayFirst = found.containsKey(Clue.DAY_FIRST);
     if (dayFirst == found.containsKey(Clue.MONTH_FIRST)) {
       throw new AmbiguousValue(
-          "may have the day or the month first, and the file's other dates "
-              + (dayFirst ? "disagree" : "do not tell")
-              + ". Give its spelling with --date-format, such as d/M/yyyy or M/d/yyyy.");
+          "may have the day or the month first, and the file's other dates %s. Give its spelling with --date-format, such as d/M/yyyy or M/d/yyyy."
+              .formatted(dayFirst ? "disagree" : "do not tell"));
     }
     if (first) {
       notes.accept(
-          file.name()
-              + " has dates with the "
-              + (dayFirst ? "day" : "month")
-              + " first, and is read so.");
+          "%s has dates with the %s first, and is read so."
+              .formatted(file.name(), dayFirst ? "day" : "month"));
     }
     return dayFirst ? Clue.DAY_FIRST : Clue.MONTH_FIRST;
   }

@@ -107,9 +107,8 @@ public final class FormatOptions {
       case "decimal-point" -> decimalPoint = truth(name, value);
       default ->
           throw Failure.wrongUse(
-              "Files have no setting "
-                  + name
-                  + ". They have format, null, delimiter, encoding, no-header, skip-column, date-format, decimal-comma and decimal-point.");
+              "Files have no setting %s. They have format, null, delimiter, encoding, no-header, skip-column, date-format, decimal-comma and decimal-point."
+                  .formatted(name));
     }
   }
 

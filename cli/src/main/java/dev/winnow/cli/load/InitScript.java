@@ -34,9 +34,8 @@ final class InitScript {
     List<ScriptStatement> statements = connection.split(text);
     if (revocably && !statements.stream().allMatch(ScriptStatement::revocable)) {
       throw Failure.wrongUse(
-          "This database could not take "
-              + path
-              + " back, and --dry-run stores nothing. Create the tables first, or try the load without --url.");
+          "This database could not take %s back, and --dry-run stores nothing. Create the tables first, or try the load without --url."
+              .formatted(path));
     }
     int from = 0;
     try (Statement statement = connection.jdbc().createStatement()) {

@@ -84,9 +84,8 @@ record PlanRun(Plan plan, DirectConnection connection, Terminal terminal) {
     }
     if (!lock.certain() && !assumeDead && root != null && root.state() == StepState.RUNNING) {
       throw Failure.fatal(
-          "Plan "
-              + plan.name()
-              + " may still be running, and this database cannot tell. If its process is gone, add --assume-dead.");
+          "Plan %s may still be running, and this database cannot tell. If its process is gone, add --assume-dead."
+              .formatted(plan.name()));
     }
   }
 

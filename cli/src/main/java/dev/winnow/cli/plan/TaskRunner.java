@@ -120,9 +120,8 @@ record TaskRunner(Plan plan, PlanJournal journal) {
     List<String> said = new ArrayList<>(load.notes());
     if (load.total().passedOver() > 0) {
       said.add(
-          "It passed over "
-              + Terminal.counted(load.total().passedOver(), "row")
-              + " of an earlier try.");
+          "It passed over %s of an earlier try."
+              .formatted(Terminal.counted(load.total().passedOver(), "row")));
     }
     if (load.stopped()) {
       said.add(0, load.stopMessage());

@@ -136,9 +136,8 @@ final class RejectSelection {
     String codesField = database.options().errorFields().codes();
     if (reader.lacksCodes && !codesField.isEmpty()) {
       warnings.accept(
-          "Some records have no "
-              + codesField
-              + ", so their kind stands for their cause. If the load renamed the error fields, give the same options, as in -o errorCodesField=NAME.");
+          "Some records have no %s, so their kind stands for their cause. If the load renamed the error fields, give the same options, as in -o errorCodesField=NAME."
+              .formatted(codesField));
     }
     return reader.unreadable;
   }

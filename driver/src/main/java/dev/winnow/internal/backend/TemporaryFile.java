@@ -22,11 +22,8 @@ public final class TemporaryFile implements AutoCloseable {
   public static DatabaseError failure(IOException cause) {
     return DatabaseError.own(
         SqlStates.STORAGE,
-        "Winnow cannot use a temporary file in "
-            + System.getProperty("java.io.tmpdir")
-            + " ("
-            + cause.getMessage()
-            + "). Free some space there, or point java.io.tmpdir at another folder.");
+        "Winnow cannot use a temporary file in %s (%s). Free some space there, or point java.io.tmpdir at another folder."
+            .formatted(System.getProperty("java.io.tmpdir"), cause.getMessage()));
   }
 
   public long size() {

@@ -272,9 +272,8 @@ public final class CheckpointProgress implements OutcomeObserver {
       System.getLogger("dev.winnow")
           .log(
               System.Logger.Level.WARNING,
-              "Checkpoint "
-                  + checkpoint.name()
-                  + " has rows that this connection did not send again.");
+              "Checkpoint %s has rows that this connection did not send again."
+                  .formatted(checkpoint.name()));
     }
     if (pass != null && !restartDetector.afterFailure()) {
       finished.add(checkpoint.id());

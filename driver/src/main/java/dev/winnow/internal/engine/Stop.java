@@ -91,11 +91,8 @@ public final class Stop {
 
   public DatabaseError left(@Nullable String obstacle) {
     return exception(
-        "Nothing was committed"
-            + (obstacle == null ? "" : " despite onStop=commit, because " + obstacle)
-            + ". The transaction holds "
-            + kept
-            + " rows of earlier hierarchies: commit() stores them, rollback() drops them.",
+        "Nothing was committed%s. The transaction holds %s rows of earlier hierarchies: commit() stores them, rollback() drops them."
+            .formatted(obstacle == null ? "" : " despite onStop=commit, because " + obstacle, kept),
         true);
   }
 

@@ -43,9 +43,8 @@ final class LinkReader {
     String which = "link " + (earlier.size() + 1);
     if (link.childColumns().size() != link.parentColumns().size()) {
       throw Option.HIERARCHY.error(
-          "has unequal column lists in "
-              + which
-              + "; give one parent column for each child column");
+          "has unequal column lists in %s; give one parent column for each child column"
+              .formatted(which));
     }
     if (repeats(link.childColumns()) || repeats(link.parentColumns())) {
       throw Option.HIERARCHY.error("repeats a column in " + which + "; name each once");

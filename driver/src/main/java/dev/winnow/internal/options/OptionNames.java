@@ -39,11 +39,8 @@ final class OptionNames {
     if (hasPrefix(name)) {
       // Not quoted: a mistyped separator can make a password part of a name.
       throw Option.failure(
-          "A name that starts with "
-              + PREFIX
-              + " is none of Winnow's options; use one of "
-              + String.join(", ", ALL)
-              + ".");
+          "A name that starts with %s is none of Winnow's options; use one of %s."
+              .formatted(PREFIX, String.join(", ", ALL)));
     }
     return null;
   }

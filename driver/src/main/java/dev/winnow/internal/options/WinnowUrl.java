@@ -114,9 +114,8 @@ public final class WinnowUrl {
         };
     if (fault != null) {
       throw Option.failure(
-          "The URL "
-              + fault
-              + "; write jdbc:winnow: and then the vendor's URL without its jdbc:, as in jdbc:winnow:mysql://host/database.");
+          "The URL %s; write jdbc:winnow: and then the vendor's URL without its jdbc:, as in jdbc:winnow:mysql://host/database."
+              .formatted(fault));
     }
     return new VendorUrl(vendor, "jdbc:" + rest);
   }
@@ -157,11 +156,8 @@ public final class WinnowUrl {
       if (option != null) {
         UrlStyle style = url.style();
         throw option.error(
-            "is not among this URL's settings; write them at its end, as "
-                + style.opener
-                + "name=value"
-                + style.separator
-                + "name=value");
+            "is not among this URL's settings; write them at its end, as %sname=value%sname=value"
+                .formatted(style.opener, style.separator));
       }
     }
   }

@@ -93,23 +93,15 @@ public final class RejectRecorder implements OutcomeObserver {
       storeDurably();
       LOG.log(
           System.Logger.Level.WARNING,
-          "A transaction that was "
-              + how
-              + " had rejects "
-              + inTransaction
-              + "; see "
-              + sink.place());
+          "A transaction that was %s had rejects %s; see %s"
+              .formatted(how, inTransaction, sink.place()));
     } catch (DatabaseError failure) {
       unstored.forEach(counts::unrecorded);
       counts.callEnded();
       LOG.log(
           System.Logger.Level.ERROR,
-          "A transaction that was "
-              + how
-              + " had "
-              + unstored.size()
-              + " rejects that could not be stored in "
-              + sink.place());
+          "A transaction that was %s had %s rejects that could not be stored in %s"
+              .formatted(how, unstored.size(), sink.place()));
       unstored.clear();
     }
     inTransaction.clear();

@@ -128,8 +128,7 @@ final class Links {
 
   private static DatabaseError missing(String what) {
     return DatabaseError.misconfigured(
-        "The hierarchy option names "
-            + what
-            + ", which this connection cannot see. Correct the option, or create it before inserting.");
+        "The hierarchy option names %s, which this connection cannot see. Correct the option, or create it before inserting."
+            .formatted(what));
   }
 }

@@ -509,9 +509,8 @@ final class SessionStates {
           new Doomed(
               DatabaseError.own(
                   SqlStates.ABANDONED,
-                  "This transaction was rolled back after an earlier failure ("
-                      + cause
-                      + "). Call rollback(), and send its rows again."));
+                  "This transaction was rolled back after an earlier failure (%s). Call rollback(), and send its rows again."
+                      .formatted(cause)));
     } else if (state instanceof Loading) {
       state = IDLE;
     }

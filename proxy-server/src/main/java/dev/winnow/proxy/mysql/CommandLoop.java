@@ -190,9 +190,8 @@ final class CommandLoop {
         if (frame > client.maxPacketBytes() - payload.length) {
           throw ErrorPackets.fatal(
               ErrorPackets.PACKET_TOO_LARGE,
-              "A packet is larger than the "
-                  + client.maxPacketBytes()
-                  + " bytes of --max-packet. Send fewer rows at once, or raise that.");
+              "A packet is larger than the %s bytes of --max-packet. Send fewer rows at once, or raise that."
+                  .formatted(client.maxPacketBytes()));
         }
         client.memory().reserve(frame);
       } catch (DatabaseError refusal) {

@@ -42,9 +42,8 @@ public record PlanFile(Path path) {
       // Not its message, which quotes the line, and so perhaps a password.
       throw mistake(
           line(malformed.getProblemMark()),
-          "this is not YAML: "
-              + malformed.getProblem()
-              + ". Indent with spaces, and put quotes around text that has \": \", braces or brackets.");
+          "this is not YAML: %s. Indent with spaces, and put quotes around text that has \": \", braces or brackets."
+              .formatted(malformed.getProblem()));
     } catch (YamlEngineException unreadable) {
       throw Failure.wrongUse(
           unreadable.getCause() instanceof CharacterCodingException

@@ -76,9 +76,8 @@ public final class Variables {
           }
           if (value.contains("\\") || sql.contains("\\'") || sql.charAt(at - 1) == '\\') {
             throw mistake.apply(
-                "databases differ on backslashes, so the value of "
-                    + name
-                    + " cannot be put safely into this SQL. Do without them.");
+                "databases differ on backslashes, so the value of %s cannot be put safely into this SQL. Do without them."
+                    .formatted(name));
           }
           return value.replace("'", "''");
         });

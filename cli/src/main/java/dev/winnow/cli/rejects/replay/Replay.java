@@ -136,9 +136,8 @@ public final class Replay {
       connection.commit();
     } catch (SQLException failure) {
       throw Failure.fatal(
-          "The commit failed: "
-              + failure.getMessage()
-              + "\nReplay the same source again. That is safe even if the rows were stored.");
+          "The commit failed: %s\nReplay the same source again. That is safe even if the rows were stored."
+              .formatted(failure.getMessage()));
     }
   }
 

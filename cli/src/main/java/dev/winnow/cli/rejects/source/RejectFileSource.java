@@ -31,9 +31,8 @@ public record RejectFileSource(Path path, Options.ErrorFieldNames names) impleme
   public void read(Reader reader) throws IOException, SQLException {
     if (!Files.exists(path) || Files.isDirectory(path)) {
       throw Failure.fatal(
-          "There is no reject file "
-              + path
-              + ". A load makes one at its first reject. Name another file, or a table with --reject-table.");
+          "There is no reject file %s. A load makes one at its first reject. Name another file, or a table with --reject-table."
+              .formatted(path));
     }
     boolean anyRead = false;
     boolean anyUnreadable = false;
@@ -56,18 +55,16 @@ public record RejectFileSource(Path path, Options.ErrorFieldNames names) impleme
     }
     if (anyUnreadable && !anyRead) {
       throw Failure.fatal(
-          "No line of "
-              + path
-              + " is a reject record. Save it as UTF-8, with one JSON object on each line.");
+          "No line of %s is a reject record. Save it as UTF-8, with one JSON object on each line."
+              .formatted(path));
     }
   }
 
   private static String decode(byte[] line, boolean tooLong) throws UnreadableRecord {
     if (tooLong) {
       throw new UnreadableRecord(
-          "is longer than "
-              + (MAX_LINE_BYTES >> 20)
-              + " MB, a sixteenth of the heap; raise -Xmx in JDK_JAVA_OPTIONS");
+          "is longer than %s MB, a sixteenth of the heap; raise -Xmx in JDK_JAVA_OPTIONS"
+              .formatted(MAX_LINE_BYTES >> 20));
     }
     try {
       String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(line)).toString();

@@ -228,11 +228,8 @@ public final class RecordReader {
     int kept = end - start;
     if (kept > maxRecordBytes) {
       throw DatabaseError.tooLarge(
-          "The record at line "
-              + line
-              + " is longer than the "
-              + maxRecordBytes
-              + " bytes of --max-packet. Check the terminators, and look for an unclosed quote.");
+          "The record at line %s is longer than the %s bytes of --max-packet. Check the terminators, and look for an unclosed quote."
+              .formatted(line, maxRecordBytes));
     }
     int size = (int) Math.max(BUFFER, Math.min(2L * kept, maxRecordBytes + (long) BUFFER));
     if (size > buffer.length) {

@@ -217,9 +217,8 @@ public final class OrphanSweep {
           session.completeHierarchies();
           if (call.storedRows() > 0) {
             throw DatabaseError.refused(
-                "A trigger changes the orphans of "
-                    + link.child().name()
-                    + ", so none was removed.");
+                "A trigger changes the orphans of %s, so none was removed."
+                    .formatted(link.child().name()));
           }
         }
       }

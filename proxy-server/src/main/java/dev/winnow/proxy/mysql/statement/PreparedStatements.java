@@ -191,9 +191,8 @@ public final class PreparedStatements {
     if (held + bytes.length > client.maxPacketBytes()) {
       throw ErrorPackets.fatal(
           ErrorPackets.PACKET_TOO_LARGE,
-          "A statement's long data is larger than the "
-              + client.maxPacketBytes()
-              + " bytes of --max-packet.");
+          "A statement's long data is larger than the %s bytes of --max-packet."
+              .formatted(client.maxPacketBytes()));
     }
     client.memory().reserve((long) BYTES_FOR_EACH_BYTE * bytes.length);
     bindings.addLongData(parameter, bytes);

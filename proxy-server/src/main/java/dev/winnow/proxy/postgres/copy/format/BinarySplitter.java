@@ -86,8 +86,7 @@ public final class BinarySplitter implements RecordSplitter {
   private static DatabaseError broken(String how) {
     return DatabaseError.own(
         "22P04",
-        "The data is not in COPY's binary format: "
-            + how
-            + ". Winnow stored none of its rows. Check the FORMAT, and that the file is whole.");
+        "The data is not in COPY's binary format: %s. Winnow stored none of its rows. Check the FORMAT, and that the file is whole."
+            .formatted(how));
   }
 }

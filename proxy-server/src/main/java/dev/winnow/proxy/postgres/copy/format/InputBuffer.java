@@ -116,8 +116,7 @@ public final class InputBuffer {
 
   static DatabaseError tooLong() {
     return DatabaseError.tooLarge(
-        "A record of this COPY is longer than "
-            + (MAX_RECORD_BYTES >> 20)
-            + " MB, so Winnow stored none of its rows. Look for a quote that is never closed or a wrong length, or name the table in excludeTables.");
+        "A record of this COPY is longer than %s MB, so Winnow stored none of its rows. Look for a quote that is never closed or a wrong length, or name the table in excludeTables."
+            .formatted(MAX_RECORD_BYTES >> 20));
   }
 }
