@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a date in any of its common spellings, and the time of day after it. */
-final class DateParser {
+record DateParser(@Nullable DatePattern given, Conventions conventions) {
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)(?!\\d)");
   private static final Pattern COMPACT =
@@ -25,14 +25,6 @@ final class DateParser {
       List.of(
           Pattern.compile(WEEKDAY + DAY + "[-/ ]?" + MONTH + ",?[-/ ]?" + YEAR),
           Pattern.compile(WEEKDAY + MONTH + "[-/ ]" + DAY + ",?[-/ ]" + YEAR));
-
-  private final @Nullable DatePattern given;
-  private final Conventions conventions;
-
-  DateParser(@Nullable DatePattern given, Conventions conventions) {
-    this.given = given;
-    this.conventions = conventions;
-  }
 
   static @Nullable Clue clue(String text) {
     Matcher parts = YEAR_LAST.matcher(text);

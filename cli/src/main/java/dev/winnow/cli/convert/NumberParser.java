@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads numbers with either decimal sign, and with or without separators between thousands. */
-final class NumberParser {
+record NumberParser(@Nullable Clue givenSign, Conventions conventions) {
   // No column holds more digits, and spelling out 1e999999999 would exhaust the heap.
   private static final int MAX_DIGITS = 1_000;
   private static final int DIGITS_OF_A_LONG = 18;
@@ -17,14 +17,6 @@ final class NumberParser {
   private static final Pattern WITH_COMMA = spelling(",", "\\.");
   private static final Pattern THOUSANDS = Pattern.compile("[-+\\u2212]?[1-9]\\d{0,2}\\.000");
   private static final Pattern NOT_FINITE = Pattern.compile("NaN|[-+]?Inf(inity)?");
-
-  private final @Nullable Clue givenSign;
-  private final Conventions conventions;
-
-  NumberParser(@Nullable Clue givenSign, Conventions conventions) {
-    this.givenSign = givenSign;
-    this.conventions = conventions;
-  }
 
   static @Nullable Clue clue(String text) {
     if (text.length() > MAX_DIGITS) {

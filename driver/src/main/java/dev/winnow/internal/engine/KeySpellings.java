@@ -15,14 +15,7 @@ import java.util.Map;
  * Finds the parents that a row names in another spelling, such as {@code ABC} for {@code abc} in a
  * column that ignores case. Only the database knows its collations, so it is asked.
  */
-final class KeySpellings {
-  private final LoadContext context;
-  private final Hierarchies hierarchies;
-
-  KeySpellings(LoadContext context, Hierarchies hierarchies) {
-    this.context = context;
-    this.hierarchies = hierarchies;
-  }
+record KeySpellings(LoadContext context, Hierarchies hierarchies) {
 
   /** Respells the parent keys of these rows of one table as their parents spell them. */
   void resolve(List<TableRow> rows) throws DatabaseError {

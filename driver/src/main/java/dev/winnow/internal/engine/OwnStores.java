@@ -119,7 +119,7 @@ public final class OwnStores implements AutoCloseable {
     private final RejectSink second;
     private List<RejectRecord> onlyInFirst = List.of();
 
-    public TwoSinks(RejectSink first, RejectSink second) {
+    TwoSinks(RejectSink first, RejectSink second) {
       this.first = first;
       this.second = second;
     }

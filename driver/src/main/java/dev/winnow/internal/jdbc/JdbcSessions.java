@@ -7,8 +7,14 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
-/** More connections from where the application's came. */
-public final class JdbcSessions implements SideSessions {
+/**
+ * More connections from where the application's came.
+ *
+ * @param main the load's own connection; null if the load does not go through JDBC
+ */
+public record JdbcSessions(
+    @Nullable Connection main, Source source, Dialect dialect, boolean pooled)
+    implements SideSessions {
   /** Gives a vendor's connection. */
   public interface Source {
     Connection connect() throws SQLException;
@@ -27,23 +33,6 @@ public final class JdbcSessions implements SideSessions {
     }
   }
 
-  private final @Nullable Connection main;
-  private final Source source;
-  private final Dialect dialect;
-  private final boolean pooled;
-
-  /**
-   * Creates them.
-   *
-   * @param main the load's own connection; null if the load does not go through JDBC
-   */
-  public JdbcSessions(@Nullable Connection main, Source source, Dialect dialect, boolean pooled) {
-    this.main = main;
-    this.source = source;
-    this.dialect = dialect;
-    this.pooled = pooled;
-  }
-
   @Override
   public Lease open() throws DatabaseError {
     try {
@@ -60,11 +49,6 @@ public final class JdbcSessions implements SideSessions {
     } catch (SQLException failure) {
       throw JdbcErrors.of(failure);
     }
-  }
-
-  @Override
-  public boolean pooled() {
-    return pooled;
   }
 
   private Lease lease(Connection second) throws SQLException {

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One checkpoint's rows of the progress table. Their numbers give their order, and may skip. */
-final class ProgressParts {
+record ProgressParts(Backend session, OwnTable table, String checkpoint) {
   // Room for many more parts, so that filling a long gap seldom renumbers.
   private static final long SHIFT = 1 << 20;
   private static final int MAX_AT_ONCE = 32;
@@ -19,16 +19,6 @@ final class ProgressParts {
   private static final String BETWEEN = FROM + " AND part < ?";
 
   record Part(long number, List<Entry> entries) {}
-
-  private final Backend session;
-  private final OwnTable table;
-  private final String checkpoint;
-
-  ProgressParts(Backend session, OwnTable table, String checkpoint) {
-    this.session = session;
-    this.table = table;
-    this.checkpoint = checkpoint;
-  }
 
   /** The number after the last part's. */
   long end() throws DatabaseError {

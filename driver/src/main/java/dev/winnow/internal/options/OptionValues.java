@@ -30,26 +30,11 @@ final class OptionValues {
   private static final Pattern PERCENT = Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,20})?");
   private static final List<String> FIXED_FIELDS =
       List.of(
-          "format",
-          "kind",
-          "counted",
-          "table",
-          "schema",
-          "position",
-          "hierarchy",
-          "row",
-          "types",
-          "generated",
-          "sql_state",
-          "vendor_code",
-          "constraint",
-          "time",
-          "zone",
-          "source",
-          "id",
-          "load",
-          "checkpoint",
-          "commit");
+          """
+          format kind counted table schema position hierarchy row types generated sql_state
+          vendor_code constraint time zone source id load checkpoint commit
+          """
+              .split("\\s"));
   private static final Pattern TABLE =
       Pattern.compile("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,62}");
   private static final Pattern NAME = Pattern.compile("\\P{Cc}{1,100}");

@@ -8,16 +8,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Judges what a statement that passes through may do. In doubt, it writes. */
-final class Effects {
+record Effects(Tokens tokens, Span span) {
   private static final int OPENING_WORDS = 6;
-
-  private final Tokens tokens;
-  private final Span span;
-
-  Effects(Tokens tokens, Span statement) {
-    this.tokens = tokens;
-    this.span = statement;
-  }
 
   Effect effect() {
     return switch (verb()) {

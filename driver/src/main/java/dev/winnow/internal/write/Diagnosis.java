@@ -24,18 +24,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Says all that is wrong with a row that failed, in the same terms on every database. */
-final class Diagnosis {
+record Diagnosis(Dialect dialect, KeyQuery keys) {
   private static final int MAX_MESSAGE_LENGTH = 500;
   private static final Set<ErrorCode> OF_VALUES =
       Set.of(ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE);
-
-  private final Dialect dialect;
-  private final KeyQuery keys;
-
-  Diagnosis(Dialect dialect, KeyQuery keys) {
-    this.dialect = dialect;
-    this.keys = keys;
-  }
 
   /**
    * Lists the faults of a row that the database refused, and that is not in its table.

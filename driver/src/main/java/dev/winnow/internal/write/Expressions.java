@@ -31,31 +31,12 @@ public final class Expressions {
   // Functions whose result does not depend on the rows inserted before.
   private static final Set<String> ORDER_FREE =
       Set.of(
-          "NEXTVAL",
-          "CURRVAL",
-          "UUID",
-          "GEN_RANDOM_UUID",
-          "RANDOM_UUID",
-          "UUID_GENERATE_V4",
-          "UUID_TO_BIN",
-          "UNHEX",
-          "CAST",
-          "CONVERT",
-          "UPPER",
-          "LOWER",
-          "TRIM",
-          "CONCAT",
-          "COALESCE",
-          "NULLIF",
-          "NOW",
-          "CURRENT_TIMESTAMP",
-          "DECIMAL",
-          "NUMERIC",
-          "VARCHAR",
-          "CHAR",
-          "TIMESTAMP",
-          "SELECT",
-          "IN");
+          """
+          NEXTVAL CURRVAL UUID GEN_RANDOM_UUID RANDOM_UUID UUID_GENERATE_V4 UUID_TO_BIN UNHEX CAST
+          CONVERT UPPER LOWER TRIM CONCAT COALESCE NULLIF NOW CURRENT_TIMESTAMP DECIMAL NUMERIC
+          VARCHAR CHAR TIMESTAMP SELECT IN
+          """
+              .split("\\s"));
 
   private record Place(TableRow row, int position) {
     Column column() {

@@ -15,28 +15,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs Winnow's own queries so that one which fails does no harm to the transaction. */
-public final class Probes {
+public record Probes(Backend backend, Dialect dialect) {
   private static final String SAVEPOINT = "winnow_probe";
 
   /** Work on the database that may fail. */
   public interface Probe<T> {
     @Nullable T run() throws DatabaseError;
-  }
-
-  private final Backend backend;
-  private final Dialect dialect;
-
-  public Probes(Backend backend, Dialect dialect) {
-    this.backend = backend;
-    this.dialect = dialect;
-  }
-
-  public Backend backend() {
-    return backend;
-  }
-
-  public Dialect dialect() {
-    return dialect;
   }
 
   /** The query for one aggregate of a column, such as MAX. */

@@ -13,12 +13,7 @@ import java.util.Map;
  * Enforces the links and keys that the database does not. It looks after the rows are written, so
  * that it sees them as they were stored, and sees repeats among them.
  */
-final class UnenforcedConstraints {
-  private final KeyQuery keys;
-
-  UnenforcedConstraints(KeyQuery keys) {
-    this.keys = keys;
-  }
+record UnenforcedConstraints(KeyQuery keys) {
 
   static boolean needed(Table table) {
     for (Link link : table.links()) {

@@ -1,6 +1,7 @@
 package dev.winnow.proxy.rows;
 
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.proxy.text.WireCharset;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public record TextRules(
     Syntax syntax, WireCharset charset, boolean prepared, BinaryStrings binaryStrings) {
   private static final String INTRODUCER = "_BINARY";
+  // The copies of a statement's text, and the objects for each value and row, while it is written.
+  private static final int BYTES_FOR_EACH_BYTE = 6;
+  private static final int BYTES_FOR_EACH_VALUE = 160;
 
   /** What a string means for a binary column. */
   public enum BinaryStrings {
@@ -23,6 +27,23 @@ public record TextRules(
     RAW,
     /** PostgreSQL's {@code \x} and hexadecimal digits, or its escapes. */
     BYTEA
+  }
+
+  /** About how much memory it takes to recognise and write a statement. */
+  public static long weight(byte[] text, boolean backslashEscapes) {
+    long commas = 0;
+    byte quote = 0;
+    boolean escaped = false;
+    for (byte unit : text) {
+      if (quote == 0) {
+        commas += unit == ',' ? 1 : 0;
+        quote = unit == '\'' || unit == '"' ? unit : 0;
+      } else {
+        quote = unit == quote && !escaped ? 0 : quote;
+        escaped = backslashEscapes && unit == '\\' && !escaped;
+      }
+    }
+    return (long) BYTES_FOR_EACH_BYTE * text.length + BYTES_FOR_EACH_VALUE * commas;
   }
 
   /** A string's value for a column, in the forms that {@link Row#value} uses. */

@@ -34,28 +34,13 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Hands an insert's rows to the load, and words the answer as the server would. */
-public final class InsertRunner {
-  private final ClientLoad load;
-  private final ServerSession server;
-  private final Relay relay;
-  private final Responses responses;
-  private final OrphanSweep sweep;
-  private final boolean jdbcClient;
-
-  public InsertRunner(
-      ClientLoad load,
-      ServerSession server,
-      Relay relay,
-      Responses responses,
-      OrphanSweep sweep,
-      boolean jdbcClient) {
-    this.load = load;
-    this.server = server;
-    this.relay = relay;
-    this.responses = responses;
-    this.sweep = sweep;
-    this.jdbcClient = jdbcClient;
-  }
+public record InsertRunner(
+    ClientLoad load,
+    ServerSession server,
+    Relay relay,
+    Responses responses,
+    OrphanSweep sweep,
+    boolean jdbcClient) {
 
   /** For an insert that came as text. */
   EndPacket run(InsertText text, byte[] command) throws IOException, DatabaseError {

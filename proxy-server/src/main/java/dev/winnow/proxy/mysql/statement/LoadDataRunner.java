@@ -27,36 +27,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out LOAD DATA LOCAL as inserts, since the server would bend the file's bad values. */
-public final class LoadDataRunner {
+public record LoadDataRunner(
+    Client client,
+    Handshake.Established established,
+    ClientLoad load,
+    ServerSession server,
+    Backend backend,
+    Responses responses,
+    InsertRunner inserts) {
   private static final int MAX_PART_ROWS = 4_000;
   private static final int MAX_PART_BYTES = 4 << 20;
   private static final String SETTINGS =
       "SELECT @@GLOBAL.local_infile + 0, @@character_set_database";
-
-  private final Client client;
-  private final Handshake.Established established;
-  private final ClientLoad load;
-  private final ServerSession server;
-  private final Backend backend;
-  private final Responses responses;
-  private final InsertRunner inserts;
-
-  public LoadDataRunner(
-      Client client,
-      Handshake.Established established,
-      ClientLoad load,
-      ServerSession server,
-      Backend backend,
-      Responses responses,
-      InsertRunner inserts) {
-    this.client = client;
-    this.established = established;
-    this.load = load;
-    this.server = server;
-    this.backend = backend;
-    this.responses = responses;
-    this.inserts = inserts;
-  }
 
   /** Null if the statement is the server's to run, or to refuse. */
   @Nullable EndPacket run(String sql) throws IOException, DatabaseError {

@@ -16,18 +16,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Follows {@code SET @winnow_name = value}. The server works the value out, and keeps it too. */
-public final class OptionVariables {
+public record OptionVariables(ClientLoad load, Backend backend, Dialect dialect) {
   private static final String PREFIX = "winnow_";
-
-  private final ClientLoad load;
-  private final Backend backend;
-  private final Dialect dialect;
-
-  public OptionVariables(ClientLoad load, Backend backend, Dialect dialect) {
-    this.load = load;
-    this.backend = backend;
-    this.dialect = dialect;
-  }
 
   /** Takes up the options that a statement, which has just run, has set. */
   void follow(String sql, Syntax syntax) throws DatabaseError {

@@ -15,6 +15,7 @@ import dev.winnow.proxy.mysql.packet.PacketStream;
 import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import dev.winnow.proxy.mysql.restore.OrphanSweep;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.server.MemoryShare;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -29,14 +30,20 @@ import org.jspecify.annotations.Nullable;
  * Reads a client's SQL, and has each statement run: an insert or a LOAD DATA LOCAL by the load, a
  * question about the proxy's warnings by the proxy, and all else by the server, byte for byte.
  */
-public final class StatementRunner {
+public record StatementRunner(
+    MemoryShare memory,
+    PacketStream client,
+    ServerSession server,
+    Relay relay,
+    Responses responses,
+    InsertRunner inserts,
+    LoadDataRunner loadData,
+    OptionVariables options,
+    OrphanSweep sweep) {
   private static final int MAX_PLAIN_READ_BYTES = 64 << 10;
   // It only spares the commonest statements the lexer, and matches no text that needs it.
   private static final Pattern PLAIN_READ =
       Pattern.compile("(?i)\\s*+(?:/\\*(?![!M])[^*]*+\\*/\\s*+)?(?:SELECT|SHOW)\\s");
-  // The copies of a statement's text, and the objects for each value and row, while it is written.
-  private static final int BYTES_FOR_EACH_BYTE = 6;
-  private static final int BYTES_FOR_EACH_VALUE = 160;
   private static final Set<String> CHANGE_ONLY_ROWS =
       Set.of("INSERT", "UPDATE", "DELETE", "REPLACE");
 
@@ -49,37 +56,6 @@ public final class StatementRunner {
    */
   record Statement(String sql, Command command, boolean loads, boolean defines, boolean sets) {}
 
-  private final MemoryShare memory;
-  private final PacketStream client;
-  private final ServerSession server;
-  private final Relay relay;
-  private final Responses responses;
-  private final InsertRunner inserts;
-  private final LoadDataRunner loadData;
-  private final OptionVariables options;
-  private final OrphanSweep sweep;
-
-  public StatementRunner(
-      MemoryShare memory,
-      PacketStream client,
-      ServerSession server,
-      Relay relay,
-      Responses responses,
-      InsertRunner inserts,
-      LoadDataRunner loadData,
-      OptionVariables options,
-      OrphanSweep sweep) {
-    this.memory = memory;
-    this.client = client;
-    this.server = server;
-    this.relay = relay;
-    this.responses = responses;
-    this.inserts = inserts;
-    this.loadData = loadData;
-    this.options = options;
-    this.sweep = sweep;
-  }
-
   /** For the text of a query, which may hold several statements. */
   public EndPacket runQuery(byte[] command, boolean mayHoldSeveral)
       throws IOException, DatabaseError {
@@ -89,7 +65,7 @@ public final class StatementRunner {
         return read;
       }
     }
-    memory.reserve(weight(command));
+    memory.reserve(TextRules.weight(command, true));
     SessionVariables variables = server.variablesToRead(command);
     String sql = variables.charset().decode(command, 1, command.length);
     Recognised meaning = Recogniser.recognise(sql, variables.syntax(), false);
@@ -101,23 +77,6 @@ public final class StatementRunner {
     return mayHoldSeveral && several
         ? runEach(sql, variables, SessionVariables.allReadAlike(command))
         : runOne(sql, meaning, command);
-  }
-
-  /** About how much memory it takes to recognise and write a statement. */
-  static long weight(byte[] command) {
-    long commas = 0;
-    byte quote = 0;
-    boolean escaped = false;
-    for (byte unit : command) {
-      if (quote == 0) {
-        commas += unit == ',' ? 1 : 0;
-        quote = unit == '\'' || unit == '"' ? unit : 0;
-      } else {
-        quote = unit == quote && !escaped ? 0 : quote;
-        escaped = unit == '\\' && !escaped;
-      }
-    }
-    return (long) BYTES_FOR_EACH_BYTE * command.length + BYTES_FOR_EACH_VALUE * commas;
   }
 
   /** Null unless the text is sure to be one read, in any character set and escape mode. */

@@ -1,6 +1,7 @@
 package dev.winnow.proxy.postgres.client;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.server.MemoryShare;
 
 /** What one client holds of the shared memory: enough for its message and its waiting rows. */
@@ -9,8 +10,6 @@ public final class ClientMemory {
   public static final long MAX_WAITING_BYTES = 4 << 20;
 
   private static final int COPIES_OF_A_VALUE = 2;
-  private static final int COPIES_OF_A_TEXT = 6;
-  private static final int BYTES_FOR_EACH_VALUE = 160;
 
   private final MemoryShare share;
   private long held;
@@ -29,13 +28,7 @@ public final class ClientMemory {
 
   /** Comes before a message's SQL is read, which takes an object or two for each value in it. */
   public void holdText(byte[] text) throws DatabaseError {
-    long values = 0;
-    boolean quoted = false;
-    for (byte unit : text) {
-      quoted ^= unit == '\'';
-      values += unit == ',' && !quoted ? 1 : 0;
-    }
-    message = (long) COPIES_OF_A_TEXT * text.length + BYTES_FOR_EACH_VALUE * values;
+    message = TextRules.weight(text, false);
     grow();
   }
 

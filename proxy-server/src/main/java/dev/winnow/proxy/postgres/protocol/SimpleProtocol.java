@@ -21,25 +21,12 @@ import java.util.List;
  * Answers Query messages. One that the proxy has no part in goes to the server as it is. Any other
  * is run statement by statement, as one implicit transaction.
  */
-public final class SimpleProtocol {
-  private final StatementParser parser;
-  private final StatementRunner runner;
-  private final InsertPipeline inserts;
-  private final LoadSession load;
-  private final Replies replies;
-
-  public SimpleProtocol(
-      StatementParser parser,
-      StatementRunner runner,
-      InsertPipeline inserts,
-      LoadSession load,
-      Replies replies) {
-    this.parser = parser;
-    this.runner = runner;
-    this.inserts = inserts;
-    this.load = load;
-    this.replies = replies;
-  }
+public record SimpleProtocol(
+    StatementParser parser,
+    StatementRunner runner,
+    InsertPipeline inserts,
+    LoadSession load,
+    Replies replies) {
 
   /** True if the text was relayed as it is, so that the server will say when it is ready. */
   public boolean query(byte[] message) throws IOException, DatabaseError {
