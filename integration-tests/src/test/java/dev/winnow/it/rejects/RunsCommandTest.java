@@ -29,7 +29,7 @@ class RunsCommandTest {
           .containsPattern(
               "job +2  20\\d\\d-\\d\\d-\\d\\d [\\d:]+ +stopped: the errors exceed maxErrors=1")
           .containsPattern("job-1 +2  20")
-          .containsPattern("job-2 +1  20");
+          .containsPattern("job-2 +0  20");
       runs(db, "reset", "--run", "job").done();
       load(db, JOB + "job-1", 1, 0);
       load(db, JOB + "job-2", 2, 0, 3);
