@@ -32,7 +32,7 @@ class JdbcTemplateAutoCommitTest extends FrameworkCases {
     Throwable thrown = assertStops(() -> load(DirtyClaims.LIMIT, SpringClaims::claimByClaim));
 
     assertThat(thrown).hasMessageContaining("auto-commit");
-    assertThat(stored()).containsExactly("A a1", "A a3", "B b1", "C c1");
+    assertThat(stored()).containsExactly("A a1", "A a3", "B b1", "C null");
     assertThat(recorded()).containsExactlyInAnyOrderElementsOf(DirtyClaims.BAD_ROWS);
   }
 

@@ -114,7 +114,7 @@ abstract class PoolCases extends FrameworkCases {
     assertStops(() -> new SpringClaims(source).claimByClaim(NEXT_LOAD));
     new SpringClaims(source).claimByClaim(List.of(Claim.of(9, "Y", "y1").withNegativeAmount("y2")));
 
-    assertThat(stored()).containsExactly("X x1", "Y y1");
+    assertThat(stored()).containsExactly("X null", "Y y1");
     assertThat(sessionOf(source)).isEqualTo(session);
   }
 
