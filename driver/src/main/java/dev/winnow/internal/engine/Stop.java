@@ -110,7 +110,7 @@ public final class Stop {
                 ? "Another statement of the application lay in the way, so everything since the savepoint was rolled back, that statement included. Send such statements before or after the load."
                 : "A row that had been accepted was refused or given another key when written again, so everything since the savepoint was rolled back.");
     message.add(outcome);
-    if (transaction.hierarchies().detachedFrom(at.number())) {
+    if (transaction.hierarchies().detachedFrom(keepsEarlier ? at.number() : 1)) {
       message.add(
           "Dropped rows may have a parent that stays, "
               + (keepsEarlier

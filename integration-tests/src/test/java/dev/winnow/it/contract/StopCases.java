@@ -250,6 +250,23 @@ abstract class StopCases extends Cases {
   }
 
   @Test
+  void aStopThatRollsBackAllWarnsOfChildrenBeforeItsCut() throws SQLException {
+    Connection connection = open("maxErrors=0&onStop=rollback");
+    insert(connection, "p", 1, "a");
+    connection.commit();
+    run(connection, "INSERT INTO c VALUES (1, 1, 1)");
+
+    SQLException stop =
+        stop(
+            () -> {
+              insert(connection, "p", 2, null);
+              connection.commit();
+            });
+
+    assertThat(stop.getMessage()).contains("may have a parent that stays");
+  }
+
+  @Test
   void aStopThatRollsBackHoldsInATransactionBegunByText() throws SQLException {
     notOn(Database.HSQLDB);
     Connection connection = openAutoCommit("maxErrors=0&onStop=rollback&hierarchy=none");
