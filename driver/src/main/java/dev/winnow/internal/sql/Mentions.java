@@ -12,7 +12,8 @@ import java.util.stream.IntStream;
  * The tokens of a text in upper case, without quotes or comments, for questions of the kind "may it
  * do this?". A string is read as SQL too, since a block, a dynamic statement or an argument of
  * {@code set_config} stands in one. So the answers err towards yes. A very long string is taken for
- * data, unless it is the body of a {@code DO}: its tokens would take some fifty times its size.
+ * data, unless {@code DO} or {@code EXECUTE} runs it: its tokens would take some fifty times its
+ * size.
  *
  * <p>Whatever is sought is given in upper case.
  */
@@ -145,7 +146,8 @@ public final class Mentions {
       }
       switch (text.kind(i)) {
         case STRING, ESCAPE_STRING, DOLLAR_STRING, Q_STRING -> {
-          if (readsStrings && (inBlock || text.end(i) - text.start(i) <= MAX_STRING_LENGTH)) {
+          boolean code = inBlock || text.isAny(i - 1, "EXECUTE", "IMMEDIATE");
+          if (readsStrings && (code || text.end(i) - text.start(i) <= MAX_STRING_LENGTH)) {
             addString(text, i, depth);
           }
         }

@@ -21,4 +21,14 @@ class LongStringsTest {
     assertThat(mentions.hasAny("SEARCH_PATH")).isTrue();
     assertThat(mentions.tokens().size()).isLessThan(20);
   }
+
+  @Test
+  void aLongDynamicStatementIsRead() {
+    String delete = "'DELETE FROM t WHERE id IN (" + "1,".repeat(50_000) + "0)'";
+
+    assertThat(Mentions.removalTargets("DO $$BEGIN EXECUTE " + delete + "; END$$", SYNTAX))
+        .contains("T");
+    assertThat(Mentions.removalTargets("BEGIN EXECUTE IMMEDIATE " + delete + "; END;", SYNTAX))
+        .contains("T");
+  }
 }
