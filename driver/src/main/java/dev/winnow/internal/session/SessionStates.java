@@ -180,11 +180,8 @@ final class SessionStates {
   /** Only where the client has no transaction. */
   void beginOwn() throws DatabaseError {
     if (!(state instanceof Own)) {
-      if (state instanceof Stopped
-          || state
-              instanceof
-              Doomed) { // The database ended the client's transaction, and the client has gone on
-        // without a word.
+      if (state instanceof Stopped || state instanceof Doomed) {
+        // The database ended the client's transaction, and the client has gone on without a word.
         clientEnded(false);
       }
       control.beginOwn();
