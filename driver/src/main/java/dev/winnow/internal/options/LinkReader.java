@@ -20,10 +20,10 @@ final class LinkReader {
   }
 
   static List<DeclaredLink> read(String text) throws SQLException {
-    return text.equalsIgnoreCase("none") ? List.of() : new LinkReader(text).links();
+    return text.equalsIgnoreCase("none") ? List.of() : new LinkReader(text).links(text.length());
   }
 
-  private List<DeclaredLink> links() throws SQLException {
+  private List<DeclaredLink> links(int end) throws SQLException {
     List<DeclaredLink> links = new ArrayList<>();
     do {
       List<Identifier> child = names('.');
@@ -33,7 +33,8 @@ final class LinkReader {
       check(link, links);
       links.add(link);
     } while (cursor.take(','));
-    if (!cursor.done()) {
+    // The cursor would pass over a comment, and any links in it.
+    if (cursor.offset() < end) {
       throw expected("a comma", cursor.offset());
     }
     return List.copyOf(links);

@@ -50,6 +50,8 @@ class RefusalsTest {
           hierarchy=                                | a name at character 1
           hierarchy=hunter2(a)-p(b)                 | '->' at character 11
           hierarchy=c(a)->p(b) x                    | a comma
+          hierarchy=c(a)->p(b)/*,d(a)->p(b)         | a comma
+          hierarchy=c(a)->p(b)--,d(a)->p(b)         | a comma
           hierarchy="c(a)->p(b)                     | closing quote
           hierarchy=c(a,b)->p(a)                    | unequal column lists in link 1
           hierarchy=c(a,a)->p(a,b)                  | repeats a column
