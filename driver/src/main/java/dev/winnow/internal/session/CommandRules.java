@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.session.SessionControl.Status;

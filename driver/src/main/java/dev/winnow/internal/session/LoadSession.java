@@ -8,6 +8,7 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.engine.Savepoints;

@@ -1,6 +1,7 @@
 package dev.winnow.internal.session;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.engine.Command;
 import org.jspecify.annotations.Nullable;
 
 /** Leave to run a {@link Command}. It holds what the session needs once the outcome is known. */

@@ -1,6 +1,6 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.session.Command;
+import dev.winnow.internal.engine.Command;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

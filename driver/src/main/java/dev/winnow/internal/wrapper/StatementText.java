@@ -1,7 +1,7 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.jdbc.InsertForm;
-import dev.winnow.internal.session.Command;
 import org.jspecify.annotations.Nullable;
 
 /**

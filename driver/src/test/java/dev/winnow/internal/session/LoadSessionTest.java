@@ -12,6 +12,7 @@ import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcBackend;

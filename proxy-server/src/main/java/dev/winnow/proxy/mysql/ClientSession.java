@@ -2,7 +2,7 @@ package dev.winnow.proxy.mysql;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.session.Command;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.vendor.Dialects;
 import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.mysql.backend.MySqlBackend;

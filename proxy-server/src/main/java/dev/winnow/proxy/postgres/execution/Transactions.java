@@ -3,7 +3,7 @@ package dev.winnow.proxy.postgres.execution;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
-import dev.winnow.internal.session.Command;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Recognised;

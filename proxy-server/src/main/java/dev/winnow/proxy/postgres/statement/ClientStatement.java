@@ -1,6 +1,6 @@
 package dev.winnow.proxy.postgres.statement;
 
-import dev.winnow.internal.session.Command;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.rows.WireInsert;

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.postgres.statement;
 
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.session.Command;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;

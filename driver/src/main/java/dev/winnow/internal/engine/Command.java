@@ -1,4 +1,4 @@
-package dev.winnow.internal.session;
+package dev.winnow.internal.engine;
 
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Mentions;
@@ -84,7 +84,7 @@ public record Command(
   }
 
   /** The words, in upper case, that may name a table from which it removes rows. */
-  List<String> removalTargets() {
+  public List<String> removalTargets() {
     return Mentions.removalTargets(sql, syntax);
   }
 
