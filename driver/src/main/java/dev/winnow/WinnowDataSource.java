@@ -109,6 +109,21 @@ public final class WinnowDataSource implements DataSource {
     listeners.add(Objects.requireNonNull(listener));
   }
 
+  /** Sets the option {@code tolerate}. */
+  public void setTolerate(String value) {
+    set(Option.TOLERATE, value);
+  }
+
+  /** Sets the option {@code dependentWrites}. */
+  public void setDependentWrites(String value) {
+    set(Option.DEPENDENT_WRITES, value);
+  }
+
+  /** Sets the option {@code job}. */
+  public void setJob(String value) {
+    set(Option.JOB, value);
+  }
+
   /** Sets the option {@code stopOnErrors}. */
   public void setStopOnErrors(String value) {
     set(Option.STOP_ON_ERRORS, value);

@@ -85,6 +85,7 @@ class ArchitectureTest {
     String[] engine =
         Stream.of(
                 "session",
+                "guard",
                 "checkpoint",
                 "outcome",
                 "engine",

@@ -19,6 +19,7 @@ import dev.winnow.internal.write.RetiredKeys;
 import dev.winnow.internal.write.RowWriter;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -58,20 +59,22 @@ public record LoadContext(
       List<WinnowListener> listeners,
       @Nullable LoadContext earlier) {
     KeyQuery keys = new KeyQuery(probes);
-    RetiredKeys retiredKeys = new RetiredKeys(probes);
+    RetiredKeys retiredKeys = earlier == null ? new RetiredKeys(probes) : earlier.retiredKeys;
     OwnStores stores = new OwnStores(sessions, probes.dialect(), options);
-    long position = earlier == null ? 1 : earlier.outcomes.progress().nextPosition();
-    RowOutcomes outcomes = new RowOutcomes(stores.sink(), listeners, position);
+    RowOutcomes outcomes =
+        earlier == null ? new RowOutcomes(stores.sink(), listeners) : earlier.outcomes;
     Limits limits = new Limits(options);
-    outcomes.addObserver(limits);
+
     return new LoadContext(
         options,
         heap,
-        new Schema(probes.backend(), probes.dialect(), options.declaredLinks()),
+        earlier != null && Objects.equals(earlier.options.declaredLinks(), options.declaredLinks())
+            ? earlier.schema
+            : new Schema(probes.backend(), probes.dialect(), options.declaredLinks()),
         probes,
         keys,
         retiredKeys,
-        new GeneratedKeys(probes),
+        earlier == null ? new GeneratedKeys(probes) : earlier.generatedKeys,
         new Expressions(probes),
         new RowWriter(probes, keys, retiredKeys, options.writePath()),
         stores,
@@ -95,7 +98,7 @@ public record LoadContext(
   }
 
   /** Whether Winnow may have to take back rows that it has written. */
-  boolean undoes() {
+  public boolean undoes() {
     return limits.any() || skipsHierarchies() || options.run() != null;
   }
 }

@@ -61,7 +61,7 @@ public final class OwnStores implements AutoCloseable {
     return checkpoint;
   }
 
-  RejectSink sink() {
+  public RejectSink sink() {
     return sink;
   }
 

@@ -75,7 +75,7 @@ public final class Savepoints {
   // PostgreSQL holds a lock for each savepoint, and runs out of them.
   private static final int MAX_UNNEEDED = 32;
 
-  private final LoadContext context;
+  private LoadContext context;
   private final Hierarchies hierarchies;
   private final Journal journal;
   private final HeldRows heldRows;
@@ -94,6 +94,11 @@ public final class Savepoints {
     this.journal = journal;
     this.heldRows = heldRows;
     this.otherWork = otherWork;
+  }
+
+  /** Goes on under other options. */
+  public void use(LoadContext next) {
+    context = next;
   }
 
   /** The latest savepoint that fits, or else Winnow's oldest, where the journal begins. */

@@ -12,8 +12,8 @@ public record Transaction(
     OtherWork otherWork,
     Savepoints savepoints) {
 
-  /** Starts with no rows, and with what the client has done so far. */
-  public static Transaction begin(LoadContext context, OtherWork otherWork) {
+  public static Transaction begin(LoadContext context) {
+    OtherWork otherWork = new OtherWork();
     Hierarchies hierarchies = new Hierarchies();
     Supplier<Journal> journals = () -> new Journal(context.backend()::newCodec, context.heap());
     Journal journal = journals.get();

@@ -8,9 +8,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Every option. Parsing, {@code getPropertyInfo} and the table in the docs all read this list. */
 public enum Option {
+  TOLERATE(
+      "tolerate",
+      null,
+      "Says which inserts leave out bad rows, which is otherwise all in a declared load and batches elsewhere.",
+      "batches",
+      "all",
+      "none"),
+  DEPENDENT_WRITES(
+      "dependentWrites",
+      "refuse",
+      "Says whether writes that may count on a skipped row are refused or let through.",
+      "refuse",
+      "allow"),
   STOP_ON_ERRORS(
       "stopOnErrors",
-      "0",
+      null,
       "Stops the load once there are more errors than this, with 0 meaning no limit."),
   MAX_ERRORS(
       "maxErrors",
@@ -92,6 +105,7 @@ public enum Option {
       "Names the file that takes the rejected rows, one JSON object a line, unless only rejectTable is given."),
   REJECT_TABLE(
       "rejectTable", null, "Names a table in the target database that takes the rejected rows."),
+  JOB("job", null, "Names the work in its reject records."),
   RUN("run", null, "Names a run, whose connections share one count and one stop, in any process."),
   CHECKPOINT(
       "checkpoint",

@@ -39,6 +39,15 @@ final class OptionValues {
       Pattern.compile("([A-Za-z_]\\w{0,62}\\.)?[A-Za-z_]\\w{0,62}");
   private static final Pattern NAME = Pattern.compile("\\P{Cc}{1,100}");
 
+  // Beside a limit and tolerate=all, these make sense only for a load.
+  private static final List<Option> DECLARING =
+      List.of(
+          Option.DUPLICATE_PARENT_ROW_HANDLING,
+          Option.ORPHAN_ROW_HANDLING,
+          Option.ON_HIERARCHY_ERROR,
+          Option.RUN,
+          Option.CHECKPOINT);
+
   private final Map<Option, String> given = new EnumMap<>(Option.class);
 
   /** Adds a value. Within one source, such as the URL, no value outranks another. */
@@ -72,7 +81,17 @@ final class OptionValues {
       throw Option.MAX_ERRORS.error("sets the same limit as stopOnErrors; keep one of them");
     }
     Option limitOption = zeroIsLimit ? Option.MAX_ERRORS : Option.STOP_ON_ERRORS;
-    long limit = count(limitOption);
+    long limit = given.containsKey(limitOption) ? count(limitOption) : 0;
+    Options.Tolerate tolerate =
+        given.containsKey(Option.TOLERATE)
+            ? choice(Option.TOLERATE, Options.Tolerate.values())
+            : null;
+    boolean limitNamed =
+        given.containsKey(limitOption) || given.containsKey(Option.MAX_ERROR_PERCENT);
+    boolean declared =
+        limitNamed
+            || tolerate == Options.Tolerate.ALL
+            || DECLARING.stream().anyMatch(given::containsKey);
     Orphans orphans = choice(Option.ORPHAN_ROW_HANDLING, Orphans.values());
     HierarchyEnd hierarchyEnd = choice(Option.HIERARCHY_END, HierarchyEnd.values());
     ErrorScope errorScope = choice(Option.ERROR_SCOPE, ErrorScope.values());
@@ -80,6 +99,11 @@ final class OptionValues {
       throw Option.RUN.error("keeps one count for the whole run; remove errorScope=transaction");
     }
     return new Options(
+        Map.copyOf(bySpelling()),
+        declared,
+        limitNamed,
+        tolerate != null ? tolerate : declared ? Options.Tolerate.ALL : Options.Tolerate.BATCHES,
+        choice(Option.DEPENDENT_WRITES, Options.DependentWrites.values()),
         limit > 0 || zeroIsLimit ? OptionalLong.of(limit) : OptionalLong.empty(),
         limitOption.spelling() + "=" + limit,
         percentLimit(),
@@ -102,6 +126,7 @@ final class OptionValues {
             Option.REJECT_TABLE,
             TABLE,
             "a name such as rejects or audit.rejects, of letters, digits and underscores"),
+        name(Option.JOB),
         name(Option.RUN),
         name(Option.CHECKPOINT),
         errorFields(),

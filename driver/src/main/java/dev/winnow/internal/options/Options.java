@@ -3,6 +3,7 @@ package dev.winnow.internal.options;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -12,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * One connection's options, checked and with their defaults filled in.
  *
+ * @param given the values that were given, by the usual spelling of their names
+ * @param declared whether they say that the work is a load
+ * @param limitNamed whether any limit is given, even the 0 that stands for none
  * @param errorLimit the most errors tolerated; empty for no limit
  * @param errorLimitSpelling the limit as the user would write it, such as {@code stopOnErrors=5}
  * @param declaredLinks null to use the foreign keys; empty for no links at all
@@ -20,6 +24,11 @@ import org.jspecify.annotations.Nullable;
  * @param rejectTable a name that is safe in SQL as it is
  */
 public record Options(
+    Map<String, String> given,
+    boolean declared,
+    boolean limitNamed,
+    Tolerate tolerate,
+    DependentWrites dependentWrites,
     OptionalLong errorLimit,
     String errorLimitSpelling,
     @Nullable PercentLimit percentLimit,
@@ -35,6 +44,7 @@ public record Options(
     boolean warnings,
     @Nullable Path rejectFile,
     @Nullable String rejectTable,
+    @Nullable String job,
     @Nullable String run,
     @Nullable String checkpoint,
     ErrorFieldNames errorFields,
@@ -45,6 +55,19 @@ public record Options(
 
   /** The names of a reject's four error fields. An empty name leaves its field out. */
   public record ErrorFieldNames(String count, String descriptions, String fields, String codes) {}
+
+  /** Which inserts leave out bad rows. */
+  public enum Tolerate {
+    BATCHES,
+    ALL,
+    NONE
+  }
+
+  /** What becomes of a write that may count on a skipped row. */
+  public enum DependentWrites {
+    REFUSE,
+    ALLOW
+  }
 
   /** What becomes of a parent row that repeats a key. */
   public enum Duplicates {
@@ -92,6 +115,23 @@ public record Options(
       values.put(OptionNames.require(entry.getKey()), entry.getValue());
     }
     return values.toOptions();
+  }
+
+  /** These options under others. Either spelling of the limit replaces both. */
+  public Options with(Map<String, String> overrides) throws SQLException {
+    Map<String, String> merged = new HashMap<>(given);
+    List<String> limits = List.of(Option.STOP_ON_ERRORS.spelling(), Option.MAX_ERRORS.spelling());
+    for (String name : overrides.keySet()) {
+      String usual = spelling(name);
+      merged.keySet().removeAll(limits.contains(usual) ? limits : List.of(usual));
+    }
+    merged.putAll(overrides);
+    return of(merged);
+  }
+
+  /** Whether writes that may count on a skipped row are let through. */
+  public boolean allowsDependentWrites() {
+    return dependentWrites == DependentWrites.ALLOW;
   }
 
   /** The usual spelling of an option's name, or else the name as it is. */

@@ -41,19 +41,31 @@ public final class RowOutcomes {
   private UnaryOperator<RejectRecord.Origin> originStamp = UnaryOperator.identity();
   private @Nullable UUID loadId;
   private long rejectsEver;
-  private long nextPosition;
+  private long nextPosition = 1;
+  private boolean skipped;
   private long written;
   private long held;
 
-  public RowOutcomes(RejectSink sink, List<WinnowListener> listeners, long firstPosition) {
+  public RowOutcomes(RejectSink sink, List<WinnowListener> listeners) {
     this.rejects = new RejectRecorder(sink, listeners, counts);
     this.observers = new OutcomeObserver[] {counts, call, rejects};
-    this.nextPosition = firstPosition;
   }
 
   public void addObserver(OutcomeObserver observer) {
     observers = Arrays.copyOf(observers, observers.length + 1);
     observers[observers.length - 1] = observer;
+  }
+
+  public void removeObserver(OutcomeObserver observer) {
+    observers =
+        Arrays.stream(observers)
+            .filter(other -> !other.equals(observer))
+            .toArray(OutcomeObserver[]::new);
+  }
+
+  /** Whether the borrowing has left out a row, in this pass or before a restart. */
+  public boolean hasSkipped() {
+    return skipped;
   }
 
   /** Lets a checkpoint say which of its commits each reject belongs to. */
@@ -103,6 +115,7 @@ public final class RowOutcomes {
   }
 
   public void recordRejected(Rejection rejection) {
+    skipped = true;
     RejectRecord.Origin origin = nextOrigin();
     tell(observer -> observer.rejected(rejection, origin));
   }
@@ -110,6 +123,7 @@ public final class RowOutcomes {
   public void recordPassedOver(
       TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
 
+    skipped |= !stored;
     tell(observer -> observer.passedOver(row, fate, result, stored));
   }
 
@@ -163,10 +177,15 @@ public final class RowOutcomes {
     rejects.notifyListeners();
   }
 
+  public void restartReport() {
+    counts.reset();
+  }
+
   /** Starts the report and the positions anew, between transactions. */
   public void reset() {
-    counts.reset();
+    restartReport();
     nextPosition = 1;
+    skipped = false;
   }
 
   private void release(long rows) {

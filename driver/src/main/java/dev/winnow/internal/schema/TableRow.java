@@ -21,6 +21,7 @@ public final class TableRow {
   private Map<Column, Object> reportedKeys = Map.of();
   private Map<Link, Object> storedSpellings = Map.of();
   private @Nullable Link toOpenParent;
+  private boolean strict;
 
   /**
    * Sees a row as a row of its table.
@@ -51,6 +52,15 @@ public final class TableRow {
   /** The row as the application sent it. */
   public Row sent() {
     return row;
+  }
+
+  /** Notes that the row is no part of a load, so that it is stored or its call fails. */
+  public void makeStrict() {
+    strict = true;
+  }
+
+  public boolean strict() {
+    return strict;
   }
 
   public long position() {

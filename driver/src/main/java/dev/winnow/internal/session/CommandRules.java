@@ -73,12 +73,21 @@ final class CommandRules {
     }
   }
 
+  void beforeRead(Command query) throws DatabaseError {
+    states.load().guards().beforeRead(query);
+  }
+
   private Ticket statement(Command command) throws DatabaseError {
     CheckpointProgress checkpoint = states.load().checkpoint();
     if (checkpoint != null && command.has(SideEffect.REMOVES_ROWS)) {
       checkpoint.checkRemoval(command::removalTargets);
     }
     completeFor(command);
+    if (command.plainRead()) {
+      beforeRead(command);
+    } else {
+      states.load().guards().beforeCommand(command);
+    }
     boolean inTransaction = !command.plainRead() && control.inTransaction();
     if (inTransaction && command.has(SideEffect.CHANGES_SETTING)) {
       noteSetting(command);
@@ -196,7 +205,7 @@ final class CommandRules {
       backend.savepoint(SENTINEL);
     }
     if (stores) {
-      states.saveProgress();
+      states.beforeCommit();
     }
     boolean wasOpen = control.status() == Status.OPEN;
     return Ticket.then(

@@ -6,8 +6,11 @@ package dev.winnow.internal.session;
  * @param failedCommitEnds whether the client takes a failed COMMIT for the end of its transaction
  * @param atomicStatements whether it takes a failed statement for undone, having no counts to tell
  *     it of the rows that stay
+ * @param seesOutcomes whether it learns what became of each row, and sends only loads
  */
-public record FrontTraits(boolean failedCommitEnds, boolean atomicStatements) {
-  public static final FrontTraits JDBC = new FrontTraits(false, false);
-  public static final FrontTraits WIRE = new FrontTraits(true, true);
+public record FrontTraits(
+    boolean failedCommitEnds, boolean atomicStatements, boolean seesOutcomes) {
+  public static final FrontTraits JDBC = new FrontTraits(false, false, false);
+  public static final FrontTraits WIRE = new FrontTraits(true, true, false);
+  public static final FrontTraits COMMAND_LINE = new FrontTraits(false, false, true);
 }

@@ -6,32 +6,40 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.engine.HierarchyCompletion;
 import dev.winnow.internal.engine.LoadContext;
-import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.engine.OwnStores;
 import dev.winnow.internal.engine.RowPipeline;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.engine.Stop;
 import dev.winnow.internal.engine.StopDue;
 import dev.winnow.internal.engine.Transaction;
+import dev.winnow.internal.guard.Guard;
+import dev.winnow.internal.guard.Guards;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.ledger.Checkpoint;
 import dev.winnow.internal.ledger.EntryPosition;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.outcome.RowOutcomes;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The engine and the checkpoint of one connection, put together under one set of options. It does
- * the work on rows, and leaves to {@link SessionStates} what a stop or a failure then means.
+ * The engine and the checkpoint of one connection, put together with its guards. It does the work
+ * on rows, and leaves to {@link SessionStates} what a stop or a failure then means.
  */
-final class Load {
-  private final LoadContext context;
+final class Load implements Guard.Subject {
+  private final FrontTraits front;
+  private final LoginSource login;
+  private final Guards guards = new Guards(this);
+  private LoadContext context;
+  private @Nullable String loginKey;
   private @Nullable CheckpointProgress checkpoint;
   private Transaction transaction;
   private HierarchyCompletion completion;
@@ -39,12 +47,17 @@ final class Load {
   private boolean hasRows;
   private List<TableRow> callRows = List.of();
 
-  Load(LoadContext context, OtherWork otherWork) {
+  Load(LoadContext context, FrontTraits front, LoginSource login) {
     this.context = context;
-    begin(otherWork);
+    this.front = front;
+    this.login = login;
+    context.outcomes().addObserver(context.limits());
+    context.outcomes().addObserver(guards);
+    begin();
   }
 
-  LoadContext context() {
+  @Override
+  public LoadContext context() {
     return context;
   }
 
@@ -52,7 +65,23 @@ final class Load {
     return pipeline;
   }
 
-  Transaction transaction() {
+  @Override
+  public String login() throws DatabaseError {
+    loginKey = loginKey == null ? login.key() : loginKey;
+    return loginKey;
+  }
+
+  @Override
+  public boolean seesOutcomes() {
+    return front.seesOutcomes();
+  }
+
+  Guards guards() {
+    return guards;
+  }
+
+  @Override
+  public Transaction transaction() {
     return transaction;
   }
 
@@ -74,12 +103,41 @@ final class Load {
    */
   void setUp(boolean idle, Set<String> finished) throws DatabaseError {
     context.stores().setUp(idle ? context.backend() : null);
+    followCheckpoint(finished);
+  }
+
+  private void followCheckpoint(Set<String> finished) {
     Checkpoint stored = context.stores().checkpoint();
     if (stored != null) {
       checkpoint = new CheckpointProgress(context, stored, finished);
       context.outcomes().addObserver(checkpoint);
       context.outcomes().stampOrigins(checkpoint::stamp);
     }
+  }
+
+  /** Goes on under other options, with a new count and report. No rows may be open. */
+  void replaceOptions(LoadContext next, boolean idle) throws DatabaseError {
+    next.stores().setUp(idle ? next.backend() : null);
+    closeStores();
+    use(next);
+    followCheckpoint(new HashSet<>());
+    next.outcomes().restartReport();
+  }
+
+  private void use(LoadContext next) {
+    RowOutcomes outcomes = context.outcomes();
+    outcomes.removeObserver(context.limits());
+    if (checkpoint != null) {
+      outcomes.removeObserver(checkpoint);
+      outcomes.stampOrigins(UnaryOperator.identity());
+      checkpoint = null;
+    }
+    context = next;
+    outcomes.addObserver(next.limits());
+    outcomes.rejects().divert(next.stores().sink());
+    transaction.savepoints().use(next);
+    completion = new HierarchyCompletion(next, transaction);
+    pipeline = new RowPipeline(next, transaction, completion);
   }
 
   /** Takes the rows of a call, which have been received at this position. */
@@ -90,6 +148,7 @@ final class Load {
       context.schema().invalidateIfOld();
     }
     callRows = resolve(batch, position);
+    guards.beforeRows(callRows);
     if (checkpoint != null) {
       checkpoint.take(transaction, pipeline, callRows, first);
     } else {
@@ -97,6 +156,7 @@ final class Load {
       pipeline.take(callRows, true);
     }
     context.outcomes().rejects().store();
+    guards.afterRows(callRows);
     context.sharedLimit().afterRows(transaction.hierarchies());
   }
 
@@ -146,8 +206,9 @@ final class Load {
     return stop;
   }
 
-  /** Writes the checkpoint's progress into the transaction, which must commit next. */
-  void saveProgress() throws DatabaseError {
+  /** Asks the guards, and writes the checkpoint's progress. The transaction must commit next. */
+  void beforeCommit() throws DatabaseError {
+    guards.beforeCommit();
     if (checkpoint != null) {
       checkpoint.save();
     }
@@ -179,7 +240,7 @@ final class Load {
     context.writer().invalidateTables();
     transaction.close();
     context.heap().maxKeys(context.rejectedParents().size());
-    begin(new OtherWork());
+    begin();
   }
 
   /** Gives the checkpoint back. The next rows are the input's first again. */
@@ -191,6 +252,7 @@ final class Load {
 
   /** Forgets what the last borrower has counted and left out. */
   void reset() {
+    guards.borrowingEnded();
     context.limits().restart();
     context.rejectedParents().clear();
     context.retiredKeys().clear();
@@ -199,13 +261,18 @@ final class Load {
 
   /** Lets go of the checkpoint and the second session. */
   void close() throws DatabaseError {
+    guards.borrowingEnded();
+    closeStores();
+  }
+
+  private void closeStores() throws DatabaseError {
     try (OwnStores stores = context.stores()) {
       releaseCheckpoint();
     }
   }
 
-  private void begin(OtherWork otherWork) {
-    transaction = Transaction.begin(context, otherWork);
+  private void begin() {
+    transaction = Transaction.begin(context);
     completion = new HierarchyCompletion(context, transaction);
     pipeline = new RowPipeline(context, transaction, completion);
     hasRows = false;

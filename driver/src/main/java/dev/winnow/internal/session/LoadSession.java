@@ -10,7 +10,6 @@ import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.LoadContext;
-import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.internal.ledger.Checkpoint;
@@ -21,7 +20,6 @@ import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.write.Probes;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -52,7 +50,8 @@ public final class LoadSession {
       SessionControl control,
       Dialect dialect,
       SideSessions sideSessions,
-      HeapAllowance heap) {}
+      HeapAllowance heap,
+      LoginSource login) {}
 
   private final Front front;
   private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
@@ -64,7 +63,7 @@ public final class LoadSession {
   public LoadSession(Front front, Options options) {
     this.front = front;
 
-    Load load = new Load(newContext(options, null), new OtherWork());
+    Load load = new Load(newContext(options, null), front.traits(), front.login());
     this.states = new SessionStates(front.control(), front.traits(), load);
     this.commands = new CommandRules(states, front.control());
   }
@@ -97,10 +96,7 @@ public final class LoadSession {
       throw DatabaseError.refused(
           "Winnow's options cannot change while the transaction holds rows or a savepoint. Commit or roll back first.");
     }
-    Load next = new Load(newContext(options, context()), states.load().transaction().otherWork());
-    next.setUp(!front.control().inTransaction(), new HashSet<>());
-    states.load().close();
-    states.replaceLoad(next);
+    states.load().replaceOptions(newContext(options, context()), !front.control().inTransaction());
   }
 
   /** The tables and links as the engine sees them. */
@@ -174,6 +170,16 @@ public final class LoadSession {
    */
   public void after(Ticket ticket, @Nullable DatabaseError failure) throws DatabaseError {
     inCall(() -> ticket.followUp(failure));
+  }
+
+  /** Whether the front must tell of plain reads just now. */
+  public boolean followsReads() throws DatabaseError {
+    return context().outcomes().hasSkipped() || front.control().inTransaction();
+  }
+
+  /** Comes before a plain read, for as long as the session {@link #followsReads}. */
+  public void beforeRead(Command query) throws DatabaseError {
+    commands.beforeRead(query);
   }
 
   /** Does early what {@link #before} might roll back for, as a rollback would drop a portal. */

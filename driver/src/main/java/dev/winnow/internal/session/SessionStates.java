@@ -68,7 +68,7 @@ final class SessionStates {
   // Read without the connection's lock, as a statement is made.
   private final AtomicLong autoCommitStops = new AtomicLong();
   private final ClientCall call = new ClientCall(() -> load().context().outcomes().endCall());
-  private Load load;
+  private final Load load;
   private State state = IDLE;
   // It outlives its transaction, for the statements that were open when it came.
   private @Nullable DatabaseError autoCommitStop;
@@ -85,11 +85,6 @@ final class SessionStates {
 
   Load load() {
     return load;
-  }
-
-  /** Only while the session is not {@link #active}. */
-  void replaceLoad(Load next) {
-    load = next;
   }
 
   /** Whether the open transaction has had intercepted rows. */
@@ -235,7 +230,7 @@ final class SessionStates {
     try {
       boolean stores = completeHierarchies(endsIfFails);
       if (stores) {
-        saveProgress();
+        beforeCommit();
       }
       return stores;
     } catch (DatabaseError failure) {
@@ -246,8 +241,8 @@ final class SessionStates {
     }
   }
 
-  void saveProgress() throws DatabaseError {
-    guarded(load::saveProgress);
+  void beforeCommit() throws DatabaseError {
+    guarded(load::beforeCommit);
   }
 
   /** The database has refused the client's commit. */
@@ -394,7 +389,7 @@ final class SessionStates {
   }
 
   private void commit() throws DatabaseError {
-    load.saveProgress();
+    load.beforeCommit();
     backend.commit();
     load.endTransaction(true);
   }

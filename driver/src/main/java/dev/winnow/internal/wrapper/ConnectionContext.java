@@ -17,6 +17,7 @@ import dev.winnow.internal.jdbc.CallingStatement;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
 import dev.winnow.internal.jdbc.JdbcErrors;
+import dev.winnow.internal.jdbc.JdbcLogin;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.jdbc.TransactionControl;
@@ -76,7 +77,11 @@ final class ConnectionContext {
    *     and so may have enlisted it in a transaction
    */
   ConnectionContext(
-      Connection vendor, JdbcSessions.Source more, Options options, @Nullable Set<String> ofLender)
+      Connection vendor,
+      JdbcSessions.Source more,
+      Options options,
+      FrontTraits traits,
+      @Nullable Set<String> ofLender)
       throws SQLException, DatabaseError {
     this.vendor = vendor;
     this.mayBeEnlisted = ofLender != null;
@@ -96,12 +101,13 @@ final class ConnectionContext {
     this.session =
         new LoadSession(
             new LoadSession.Front(
-                FrontTraits.JDBC,
+                traits,
                 backend,
                 control,
                 dialect,
                 new JdbcSessions(vendor, more, dialect, mayBeEnlisted),
-                HeapAllowance.WHOLE_HEAP),
+                HeapAllowance.WHOLE_HEAP,
+                new JdbcLogin(vendor)),
             options);
     if (options.warnings()) {
       session.listeners().add(reject -> warned.add(reject));
@@ -235,6 +241,8 @@ final class ConnectionContext {
     // These run outside the lock, with as little in their way as can be.
     if (command.plainWrite()) {
       call(() -> session.before(command));
+    } else {
+      beforeRead(command);
     }
     try {
       return vendors.run();
@@ -295,6 +303,19 @@ final class ConnectionContext {
       } finally {
         lock.unlock();
       }
+    }
+  }
+
+  private void beforeRead(Command query) throws SQLException {
+    lock.lock();
+    try {
+      if (session.followsReads()) {
+        session.beforeRead(query);
+      }
+    } catch (DatabaseError error) {
+      throw exceptions.apply(error);
+    } finally {
+      lock.unlock();
     }
   }
 

@@ -10,6 +10,7 @@ import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.sql.Recognised;
 import java.sql.CallableStatement;
 import java.sql.Connection;
@@ -42,13 +43,14 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
   /** Opens a vendor's connection and wraps it. Winnow may open more for its own tables. */
   public static WinnowConnection around(JdbcSessions.Source source, Options options)
       throws SQLException {
-    return around(source.connect(), source, options, null);
+    return around(source.connect(), source, options, FrontTraits.JDBC, null);
   }
 
   static ConnectionWrapper around(
       Connection vendor,
       JdbcSessions.Source source,
       Options options,
+      FrontTraits traits,
       @Nullable Set<String> ofLender)
       throws SQLException {
     try {
@@ -58,7 +60,7 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
             SqlStates.CONFIGURATION);
       }
       return Forwarders.connection(
-          vendor, new ConnectionContext(vendor, source, options, ofLender));
+          vendor, new ConnectionContext(vendor, source, options, traits, ofLender));
     } catch (DatabaseError | SQLException failure) {
       try (vendor) {
         throw failure instanceof DatabaseError error ? Failures.of(error) : (SQLException) failure;
@@ -70,7 +72,7 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
   public static WinnowConnection aroundLent(
       JdbcSessions.Source source, Options options, Set<String> finishedCheckpoints)
       throws SQLException {
-    return around(source.connect(), source, options, finishedCheckpoints);
+    return around(source.connect(), source, options, FrontTraits.JDBC, finishedCheckpoints);
   }
 
   @Override

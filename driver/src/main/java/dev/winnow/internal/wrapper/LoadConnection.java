@@ -8,11 +8,13 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.jdbc.JdbcErrors;
+import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Recogniser;
@@ -22,6 +24,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +58,11 @@ public final class LoadConnection implements AutoCloseable {
 
   /** Takes over a connection. It is closed with this one, or at once if this fails. */
   public static LoadConnection over(DirectConnection direct, Options options) throws SQLException {
+    Options declared = options.with(Map.of(Option.TOLERATE.spelling(), "all"));
     return new LoadConnection(
-        direct, ConnectionWrapper.around(direct.jdbc(), direct.more(), options, null));
+        direct,
+        ConnectionWrapper.around(
+            direct.jdbc(), direct.more(), declared, FrontTraits.COMMAND_LINE, null));
   }
 
   /** The source that a rejected row was sent with. */

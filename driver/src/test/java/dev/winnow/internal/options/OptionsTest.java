@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
@@ -23,6 +24,11 @@ class OptionsTest {
     assertThat(parse(""))
         .isEqualTo(
             new Options(
+                Map.of(),
+                false,
+                false,
+                Options.Tolerate.BATCHES,
+                Options.DependentWrites.REFUSE,
                 OptionalLong.empty(),
                 "stopOnErrors=0",
                 null,
@@ -37,6 +43,7 @@ class OptionsTest {
                 OptionalInt.empty(),
                 false,
                 Path.of("winnow-rejects.jsonl"),
+                null,
                 null,
                 null,
                 null,

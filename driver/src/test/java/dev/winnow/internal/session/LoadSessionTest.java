@@ -371,7 +371,7 @@ class LoadSessionTest {
     session =
         new LoadSession(
             new LoadSession.Front(
-                traits, front.backend(), front, dialect, side, HeapAllowance.WHOLE_HEAP),
+                traits, front.backend(), front, dialect, side, HeapAllowance.WHOLE_HEAP, () -> url),
             Options.of(options));
     session.start(new HashSet<>());
   }

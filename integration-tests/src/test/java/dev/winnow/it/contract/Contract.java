@@ -167,4 +167,60 @@ abstract class Contract {
       super(setup());
     }
   }
+
+  @Nested
+  class SkippedKeys extends SkippedKeyCases {
+    SkippedKeys() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class LateParents extends LateParentCases {
+    LateParents() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class KeyOrder extends KeyOrderCases {
+    KeyOrder() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class InvisibleWork extends InvisibleWorkCases {
+    InvisibleWork() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class RejectStates extends RejectStateCases {
+    RejectStates() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class Retries extends RetryCases {
+    Retries() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class OrdinaryWork extends OrdinaryWorkCases {
+    OrdinaryWork() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class WholeLoads extends WholeLoadCases {
+    WholeLoads() {
+      super(setup());
+    }
+  }
 }

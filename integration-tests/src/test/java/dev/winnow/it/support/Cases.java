@@ -96,7 +96,7 @@ public abstract class Cases {
         .isEqualTo(report.received());
   }
 
-  /** Connects through Winnow with auto-commit off. */
+  /** Connects through Winnow with auto-commit off, as a declared load with a limit named. */
   protected WinnowConnection open(String options) throws SQLException {
     WinnowConnection connection = openAutoCommit(options);
     connection.setAutoCommit(false);
@@ -104,6 +104,25 @@ public abstract class Cases {
   }
 
   protected WinnowConnection openAutoCommit(String options) throws SQLException {
+    return openAsGiven(withLimit(options));
+  }
+
+  /** Connects with auto-commit off, and adds no limit. */
+  protected WinnowConnection openUndeclared(String options) throws SQLException {
+    WinnowConnection connection = openAsGiven(options);
+    connection.setAutoCommit(false);
+    return connection;
+  }
+
+  /** The options, with the limit that tolerates everything unless they name another. */
+  public static String withLimit(String options) {
+    return options.matches("(?i).*(stopOnErrors|maxError).*")
+        ? options
+        : options.isEmpty() ? "stopOnErrors=0" : "stopOnErrors=0&" + options;
+  }
+
+  /** Connects under auto-commit, and adds no limit. */
+  protected WinnowConnection openAsGiven(String options) throws SQLException {
     if (setup.proxied()) {
       return openThroughProxy(ProxiedDatabase.target(db), options);
     }
@@ -136,8 +155,8 @@ public abstract class Cases {
   protected WinnowConnection open(Relay relay, String options) throws SQLException {
     WinnowConnection connection =
         setup.proxied()
-            ? openThroughProxy(relay.url(), options)
-            : connect(relay.url() + (options.isEmpty() ? "" : "&" + options), new Properties());
+            ? openThroughProxy(relay.url(), withLimit(options))
+            : connect(relay.url() + "&" + withLimit(options), new Properties());
     connection.setAutoCommit(false);
     return connection;
   }

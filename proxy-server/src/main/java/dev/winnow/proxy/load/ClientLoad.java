@@ -8,6 +8,7 @@ import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.LoginSource;
 import dev.winnow.internal.session.SessionControl;
 import dev.winnow.proxy.server.Client;
 import java.sql.SQLException;
@@ -57,7 +58,8 @@ public final class ClientLoad implements AutoCloseable {
    *
    * @param backend on which a lost connection is an error of class 08
    */
-  public ClientLoad(Backend backend, SessionControl control, Dialect dialect, Client client)
+  public ClientLoad(
+      Backend backend, SessionControl control, Dialect dialect, Client client, LoginSource login)
       throws DatabaseError {
     this.defaults = client.options();
     this.options = defaults;
@@ -69,7 +71,8 @@ public final class ClientLoad implements AutoCloseable {
                 control,
                 dialect,
                 client.sideSessions(dialect),
-                client.heap()),
+                client.heap(),
+                () -> client.targetAddress() + "\n" + login.key()),
             parseLeniently(options));
     session.listeners().add(reject -> warnings.add(reject));
     client.loadStarted(session);

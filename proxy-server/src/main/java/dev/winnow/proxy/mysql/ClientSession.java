@@ -46,7 +46,13 @@ final class ClientSession implements AutoCloseable {
     connection = new ServerConnection(established.server(), status);
     server = new ServerSession(connection, dialect);
     MySqlBackend backend = new MySqlBackend(server);
-    load = new ClientLoad(backend, server, dialect, client);
+    load =
+        new ClientLoad(
+            backend,
+            server,
+            dialect,
+            client,
+            () -> backend.query("SELECT CURRENT_USER()").toString());
     relay = new Relay(packets, connection, server, load.session());
     responses = new Responses(packets, server, load, established.capabilities().extendedMetadata());
     sweep = new OrphanSweep(load.session(), server, backend);

@@ -61,7 +61,13 @@ final class ClientSession implements PostgresBackend.Owner {
     maxBytes = client.maxPacketBytes();
     memory = new ClientMemory(client.memory());
     PostgresBackend backend = new PostgresBackend(server, this);
-    load = new ClientLoad(backend, backend, server.dialect(), client);
+    load =
+        new ClientLoad(
+            backend,
+            backend,
+            server.dialect(),
+            client,
+            () -> settings.get("database") + "\n" + settings.get("user"));
     LoadSession session = load.session();
     replies = new Replies(stream.out(), backend, load);
 

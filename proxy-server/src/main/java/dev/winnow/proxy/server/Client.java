@@ -5,6 +5,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.server.ConnectionCounts.Refusal;
+import dev.winnow.proxy.server.settings.Address;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -185,6 +186,10 @@ public final class Client {
   }
 
   /** Winnow's options, as the operator gave them, by their usual spellings. */
+  public Address targetAddress() {
+    return shared.settings().target().address();
+  }
+
   public Map<String, String> options() {
     return shared.settings().options();
   }

@@ -1,0 +1,70 @@
+package dev.winnow.internal.guard;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.engine.StopDue;
+import dev.winnow.internal.outcome.OutcomeObserver;
+import dev.winnow.internal.outcome.Rejection;
+import dev.winnow.internal.reject.RejectRecord;
+import dev.winnow.internal.schema.TableRow;
+import java.util.List;
+
+/** All of a connection's guards. They are asked in order, and the first refusal holds. */
+public final class Guards implements OutcomeObserver {
+  private final List<Guard> all;
+
+  public Guards(Guard.Subject load) {
+    this.all = List.of();
+  }
+
+  public void beforeRows(List<TableRow> rows) throws DatabaseError {
+    for (Guard guard : all) {
+      guard.beforeRows(rows);
+    }
+  }
+
+  public void afterRows(List<TableRow> rows) throws DatabaseError, StopDue {
+    for (Guard guard : all) {
+      guard.afterRows(rows);
+    }
+  }
+
+  public void beforeCommand(Command command) throws DatabaseError {
+    for (Guard guard : all) {
+      guard.beforeCommand(command);
+    }
+  }
+
+  public void beforeRead(Command query) {
+    for (Guard guard : all) {
+      guard.beforeRead(query);
+    }
+  }
+
+  public void beforeCommit() throws DatabaseError {
+    for (Guard guard : all) {
+      guard.beforeCommit();
+    }
+  }
+
+  public void borrowingEnded() {
+    all.forEach(Guard::borrowingEnded);
+  }
+
+  @Override
+  public void rejected(Rejection rejection, RejectRecord.Origin origin) {
+    for (Guard guard : all) {
+      guard.rejected(rejection);
+    }
+  }
+
+  @Override
+  public void rolledBackTo(long position, long rows) {
+    all.forEach(guard -> guard.rolledBackTo(position));
+  }
+
+  @Override
+  public void transactionEnded(boolean committed, long rows) {
+    all.forEach(guard -> guard.transactionEnded(committed));
+  }
+}
