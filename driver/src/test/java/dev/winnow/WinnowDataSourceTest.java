@@ -50,7 +50,7 @@ class WinnowDataSourceTest {
               bean,
               name.endsWith("Field")
                   ? "kind"
-                  : name.matches("rejectFile|run|checkpoint") ? "" : "a b");
+                  : name.matches("rejectFile|job|run|checkpoint") ? "" : "a b");
 
       assertThatThrownBy(bean::getConnection).hasMessageContaining(name);
     }
