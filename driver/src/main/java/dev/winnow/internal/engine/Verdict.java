@@ -11,8 +11,9 @@ import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.SoughtKey;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the options make of a row that was refused. */
@@ -83,19 +84,26 @@ record Verdict(
     if (context.options().duplicates() == Options.Duplicates.FIRST_ROW) {
       return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, null);
     }
-    List<KeySpace> repeated = new ArrayList<>();
-    for (Fault fault : why.faults()) {
-      if (fault.repeats() != null) {
-        // The survivor is the row that the children will find.
-        repeated.add(
-            row.table().linkedKeys().contains(fault.repeats()) ? 0 : repeated.size(),
-            fault.repeats());
-      }
-    }
-    if (repeated.isEmpty() || context.writer().replace(row, repeated.get(0)) != null) {
+    KeySpace survivor = survivorsKey(row.table(), why);
+    if (survivor == null || context.writer().replace(row, survivor) != null) {
       return error;
     }
-    return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, repeated.get(0));
+    return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, survivor);
+  }
+
+  /**
+   * The repeated key that finds the row to update. The primary key comes first: it is never set, so
+   * only then does the update fail for a row that repeats two stored ones. Next comes a key by
+   * which children will find the row.
+   */
+  private static @Nullable KeySpace survivorsKey(Table table, Outcome.Refused why) {
+    return why.faults().stream()
+        .map(Fault::repeats)
+        .filter(Objects::nonNull)
+        .min(
+            Comparator.comparing((KeySpace key) -> !key.equals(table.primaryKey()))
+                .thenComparing(key -> !table.linkedKeys().contains(key)))
+        .orElse(null);
   }
 
   private static boolean survivorHasLinkedKeys(

@@ -10,21 +10,32 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.TemporalAccessor;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Brings a value to a normal form: the one that its column would store, whatever its Java type. */
+/**
+ * Brings a value to a normal form: the one that its column would store, whatever its Java type.
+ *
+ * <p>Two keys that the database may tell apart never share a normal form. One key may have two, and
+ * then the database is asked. So an instant is never made a local time, nor the reverse: that
+ * depends on the session's zone, and loses an hour when clocks go back.
+ */
 public final class KeyValues {
   // No column holds more digits, and rounding 1e999999999 would take minutes.
   private static final int MAX_DIGITS = 2_000;
+  private static final long MAX_SECONDS = 1L << 50;
   private static final Pattern ACCENTS = Pattern.compile("\\p{M}+");
   private static final Pattern ISO_DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
 
@@ -42,13 +53,28 @@ public final class KeyValues {
   public Object normal(Object value, Column column) {
     return switch (column.type()) {
       case INTEGER, DECIMAL, FLOAT, BOOLEAN -> number(value, column);
-      case TEXT -> text(value);
-      case PADDED_TEXT -> unpadded(text(value));
+      case TEXT -> textOrBytes(value);
+      case PADDED_TEXT -> textOrBytes(value) instanceof String text ? unpadded(text) : other(value);
       case UUID -> value instanceof String text ? text.toLowerCase(Locale.ROOT) : other(value);
-      case DATE -> moment(value) instanceof LocalDateTime time ? time.toLocalDate() : other(value);
+      case DATE ->
+          local(moment(value)) instanceof LocalDateTime time ? time.toLocalDate() : other(value);
       case TIMESTAMP -> timestamp(moment(value), column.scale());
       case BINARY, TIME, OTHER -> other(value);
     };
+  }
+
+  /**
+   * A normal form as a column of another type would have it. Storing may round a value, but
+   * comparing does not.
+   */
+  Object comparedWith(Object normal, Column column) {
+    if (normal instanceof BigDecimal && exact(column)) {
+      return normal;
+    }
+    boolean hasTime =
+        local(normal) instanceof LocalDateTime time
+            && !time.toLocalTime().equals(LocalTime.MIDNIGHT);
+    return hasTime && column.type() == Column.Type.DATE ? normal : normal(normal, column);
   }
 
   /** The value as a number; null if it is none, or is absurdly long. */
@@ -70,7 +96,9 @@ public final class KeyValues {
     }
   }
 
-  /** A key with case, accents and padding removed: equal for keys that a collation may equate. */
+  /**
+   * A key without case, accents, padding or offset: equal for keys that the database may equate.
+   */
   public static Object folded(Object key) {
     if (key instanceof List<?> parts) {
       return parts.stream().map(KeyValues::folded).toList();
@@ -83,7 +111,7 @@ public final class KeyValues {
           ACCENTS.matcher(Normalizer.normalize(text, Normalizer.Form.NFKD)).replaceAll("");
       return unpadded(bare).toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
-    return key;
+    return local(key);
   }
 
   /** Spells a normal form for people. */
@@ -132,10 +160,16 @@ public final class KeyValues {
     return stripped;
   }
 
-  private static String text(Object value) {
+  /** Bytes that are no UTF-8 stay bytes, as all such would decode to the same character. */
+  private static Object textOrBytes(Object value) {
     if (value instanceof byte[] bytes) {
-      return new String(bytes, StandardCharsets.UTF_8);
+      String text = new String(bytes, StandardCharsets.UTF_8);
+      return Arrays.equals(text.getBytes(StandardCharsets.UTF_8), bytes) ? text : other(value);
     }
+    return value instanceof ByteBuffer ? value : text(value);
+  }
+
+  private static String text(Object value) {
     return value instanceof BigDecimal number && decimal(number) != null
         ? number.toPlainString()
         : value.toString();
@@ -156,8 +190,11 @@ public final class KeyValues {
     if (value instanceof OffsetDateTime
         || value instanceof ZonedDateTime
         || value instanceof Instant) {
-      return LocalDateTime.ofInstant(
-          Instant.from((TemporalAccessor) value), ZoneId.systemDefault());
+      Instant instant = Instant.from((TemporalAccessor) value);
+      // Java's extremes stand for infinity, and cannot be moved to another offset.
+      return Math.abs(instant.getEpochSecond()) > MAX_SECONDS
+          ? value.toString()
+          : instant.atOffset(ZoneOffset.UTC);
     }
     if (value instanceof String text) {
       try {
@@ -171,7 +208,18 @@ public final class KeyValues {
     return value;
   }
 
+  /** An instant as this process's clock shows it; anything else as it is. */
+  private static Object local(Object normal) {
+    return normal instanceof OffsetDateTime instant
+        ? instant.atZoneSameInstant(ZoneId.systemDefault()).toLocalDateTime()
+        : normal;
+  }
+
   private Object timestamp(Object moment, int digits) {
+    if (moment instanceof OffsetDateTime instant) {
+      return ((LocalDateTime) timestamp(instant.toLocalDateTime(), digits))
+          .atOffset(ZoneOffset.UTC);
+    }
     if (!(moment instanceof LocalDateTime time)) {
       return other(moment);
     }
@@ -184,6 +232,13 @@ public final class KeyValues {
   }
 
   private static Object other(Object value) {
+    if (value instanceof Object[] elements) {
+      // An array's own text is a hash. Lengths keep the elements apart, whatever they hold.
+      return Arrays.stream(elements)
+          .map(element -> element == null ? null : spell(other(element)))
+          .map(text -> text == null ? "NULL" : text.length() + ":" + text)
+          .collect(Collectors.joining(",", "{", "}"));
+    }
     if (value instanceof byte[] bytes) {
       return ByteBuffer.wrap(bytes);
     }

@@ -180,6 +180,10 @@ public final class Table {
     return uniqueKeys;
   }
 
+  public @Nullable KeySpace primaryKey() {
+    return primaryKey;
+  }
+
   /** The key by which people would name a row. */
   public @Nullable KeySpace namingKey() {
     return primaryKey != null || linkedKeys.isEmpty() ? primaryKey : linkedKeys.get(0);

@@ -208,6 +208,6 @@ public final class TableRow {
       return null;
     }
     Object stored = layout.keyValues().normal(value, own);
-    return own.type() == target.type() ? stored : layout.keyValues().normal(stored, target);
+    return own.type() == target.type() ? stored : layout.keyValues().comparedWith(stored, target);
   }
 }

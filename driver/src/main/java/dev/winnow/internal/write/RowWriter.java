@@ -263,13 +263,15 @@ public final class RowWriter {
       Dialect dialect = probes.dialect();
       Sql update = Sql.of("UPDATE " + dialect.quote(row.table().id()));
       String separator = " SET ";
+      KeySpace primaryKey = row.table().primaryKey();
       List<Column> columns = row.layout().columns();
       for (int i = 0; i < columns.size(); i++) {
         Column column = columns.get(i);
         Object value = row.value(column);
-        // The stored row keeps a key that was generated for it.
+        // The stored row keeps its primary key, and any key that was generated for it.
         boolean kept =
-            column.filling() == Column.Filling.IDENTITY_ALWAYS
+            (primaryKey != null && primaryKey.columns().contains(column))
+                || column.filling() == Column.Filling.IDENTITY_ALWAYS
                 || (row.table().identifies(column)
                     && (value == null || value instanceof Row.Keyword));
         if (!kept) {

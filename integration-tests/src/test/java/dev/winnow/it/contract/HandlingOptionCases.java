@@ -58,6 +58,20 @@ abstract class HandlingOptionCases extends Cases {
   }
 
   @Test
+  void lastRowNeverChangesAPrimaryKey() throws SQLException {
+    create("t (id INT PRIMARY KEY, code VARCHAR(5) UNIQUE, n INT)");
+    db.execute("INSERT INTO t VALUES (1, 'A', 0), (2, 'B', 0)");
+    WinnowConnection connection = open("duplicateParentRowHandling=lastRow");
+
+    batch(connection, "t", row(3, "A", 7), row(2, "A", 8), row(4, "C", 9));
+    connection.commit();
+
+    assertThat(db.rows("SELECT * FROM t ORDER BY id")).containsExactly("1|A|7", "2|B|0", "4|C|9");
+    assertThat(rejected()).as("it repeats two rows").containsExactly("DUPLICATE_PARENT t 2");
+    assertThat(connection.report().rejected()).isEqualTo(1);
+  }
+
+  @Test
   void aStopUndoesOnlyTheReplacementsThatItCuts() throws SQLException {
     db.execute("INSERT INTO p VALUES (1, 'old')", "INSERT INTO p VALUES (3, 'old')");
     Connection connection = open("maxErrors=0&duplicateParentRowHandling=lastRow&onStop=commit");
