@@ -3,6 +3,7 @@ package dev.winnow.internal.checkpoint;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.RowPipeline;
 import dev.winnow.internal.engine.StopDue;
@@ -23,6 +24,7 @@ import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -36,14 +38,21 @@ import org.jspecify.annotations.Nullable;
  * each row's outcome to know which are done: those that a restart must not send again.
  */
 public final class CheckpointProgress implements OutcomeObserver {
+  private static final int MAX_REMEMBERED = 10_000;
+  // The ids of the checkpoints on which a borrowing has lately ended well. The next borrowing may
+  // get another of the pool's connections.
+  private static final Set<String> SUCCEEDED = new LinkedHashSet<>();
+
   private final LoadContext context;
   private final Checkpoint checkpoint;
-  private final Set<String> finished;
+  private final boolean ownsConnection;
   private final Set<String> namedTables = new HashSet<>();
   private final Set<String> newTables = new HashSet<>();
   private @Nullable CheckpointPass pass;
+  private @Nullable RepeatChecks repeatChecks;
+  private UnseenCommits unseenCommits;
   private RetriedRejects retriedRejects;
-  private RestartDetector restartDetector = new RestartDetector();
+  private RestartDetector restartDetector;
   private TransactionProgress progress = new TransactionProgress();
   private @Nullable PassedRows passedRows;
   private @Nullable String commit;
@@ -54,13 +63,19 @@ public final class CheckpointProgress implements OutcomeObserver {
   /**
    * Starts before any pass.
    *
-   * @param finished the ids of the checkpoints on which earlier borrowers have ended well
+   * @param ownsConnection whether the program is known to use no pool
    */
-  public CheckpointProgress(LoadContext context, Checkpoint checkpoint, Set<String> finished) {
-    this.finished = finished;
+  public CheckpointProgress(LoadContext context, Checkpoint checkpoint, boolean ownsConnection) {
+    this.ownsConnection = ownsConnection;
+    this.restartDetector = new RestartDetector(ownsConnection);
     this.retriedRejects = new RetriedRejects(context);
+    this.unseenCommits = new UnseenCommits(checkpoint, context.backend());
     this.context = context;
     this.checkpoint = checkpoint;
+  }
+
+  public CheckpointProgress(LoadContext context, Checkpoint checkpoint, Set<String> finished) {
+    this(context, checkpoint, true);
   }
 
   /** Says that a reject belongs to this checkpoint's open transaction. */
@@ -75,6 +90,7 @@ public final class CheckpointProgress implements OutcomeObserver {
       throws DatabaseError, StopDue {
     requireUnsaved();
     CheckpointPass current = pass == null ? begin() : pass;
+    unseenCommits.requireNone();
     long[] fingerprints = fingerprints(rows);
 
     restartDetector.arriving(fingerprints);
@@ -109,6 +125,7 @@ public final class CheckpointProgress implements OutcomeObserver {
   @Override
   public void written(TableRow row, WriteResult result) {
     progress.written(row.position());
+    restartDetector.written();
   }
 
   @Override
@@ -125,6 +142,7 @@ public final class CheckpointProgress implements OutcomeObserver {
   public void passedOver(
       TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
     progress.passedOver(row.position(), fate);
+    restartDetector.passedOver();
   }
 
   @Override
@@ -141,6 +159,7 @@ public final class CheckpointProgress implements OutcomeObserver {
     progress.undoneFrom(from);
     retriedRejects.undone(position -> position >= from);
     savedInVain |= saved;
+    unseenCommits.rolledBackTo();
   }
 
   @Override
@@ -173,12 +192,17 @@ public final class CheckpointProgress implements OutcomeObserver {
     if (savedInVain) {
       requireUnsaved();
     }
+    try {
+      unseenCommits.progressSaved();
+    } catch (DatabaseError failure) {
+      throw failure.losingTransaction();
+    }
     if (pass == null || saved || rows == 0) {
       return;
     }
     if (restartDetector.startsOver()) {
       throw checkpoint.refusal(
-          "has had the first rows of its input again after a failure, on the same connection, where they would load twice. To restart, open a new connection: a pool hands out the old one.");
+          "has had the first rows of its input again on the same connection, where they would load twice. To restart, open a new connection: a pool hands out the old one. If the rows are meant to come twice, give the second lot a checkpoint of its own.");
     }
     TableSink table = context.stores().table();
     if (table != null && !pass.unconfirmed(progress)) {
@@ -223,6 +247,14 @@ public final class CheckpointProgress implements OutcomeObserver {
     }
   }
 
+  /** Comes before a statement that writes, and so may call a procedure that commits. */
+  public void beforeWrite(String sql) throws DatabaseError {
+    // PostgreSQL lets no procedure end its caller's transaction.
+    if (progress.begun() && !context.dialect().has(Trait.ERROR_ABORTS_TRANSACTION)) {
+      unseenCommits.beforeStatement(sql);
+    }
+  }
+
   /** Fails if the statement would remove rows that are then passed over, and so be lost. */
   public void checkRemoval(Supplier<List<String>> targets) throws DatabaseError {
     List<String> words = pass != null && pass.caughtUp() ? List.of() : targets.get();
@@ -250,6 +282,7 @@ public final class CheckpointProgress implements OutcomeObserver {
       retriedRejects.transactionEnded();
       restartDetector.transactionEnded(committed && progress.lastDone() > 0, !committed || cut);
     }
+    unseenCommits.transactionEnded(committed);
     if (committed && saved) {
       namedTables.addAll(newTables);
     }
@@ -275,13 +308,25 @@ public final class CheckpointProgress implements OutcomeObserver {
               "Checkpoint %s has rows that this connection did not send again."
                   .formatted(checkpoint.name()));
     }
-    if (pass != null && !restartDetector.afterFailure()) {
-      finished.add(checkpoint.id());
-    }
+
     pass = null;
+    unseenCommits = new UnseenCommits(checkpoint, context.backend());
     retriedRejects = new RetriedRejects(context);
-    restartDetector = new RestartDetector();
+    restartDetector = new RestartDetector(ownsConnection);
     checkpoint.release();
+  }
+
+  /** The same, as the connection goes back to a pool. The next borrowing is the next try. */
+  public void returned() throws DatabaseError {
+    if (pass != null && !restartDetector.afterFailure()) {
+      synchronized (SUCCEEDED) {
+        SUCCEEDED.add(checkpoint.id());
+        if (SUCCEEDED.size() > MAX_REMEMBERED) {
+          SUCCEEDED.remove(SUCCEEDED.iterator().next());
+        }
+      }
+    }
+    end();
   }
 
   private String commitId() {
@@ -290,9 +335,8 @@ public final class CheckpointProgress implements OutcomeObserver {
   }
 
   private CheckpointPass begin() throws DatabaseError {
-    if (finished.contains(checkpoint.id())) {
-      throw checkpoint.refusal(
-          "was used by an earlier borrowing from this data source, which ended well, so Winnow cannot tell whether these rows follow that one's or repeat them. Send the whole input through one connection. To run it again, make a new data source.");
+    synchronized (SUCCEEDED) {
+      repeatChecks = new RepeatChecks(context, checkpoint, SUCCEEDED.contains(checkpoint.id()));
     }
     pass = new CheckpointPass(checkpoint, context.backend(), context.stores().sessions());
     context.sharedLimit().restart();
@@ -333,7 +377,11 @@ public final class CheckpointProgress implements OutcomeObserver {
     passed.beginCall();
     try {
       for (int i = 0; i < entries.length; i++) {
-        entries[i] = current.match(fingerprints[i], rows.get(i).position());
+        Entry entry = current.match(fingerprints[i], rows.get(i).position());
+        if (entry != null) {
+          Objects.requireNonNull(repeatChecks).check(rows.get(i), entry, current);
+        }
+        entries[i] = entry;
       }
       for (int i = 0; i < entries.length; i++) {
         Entry entry = entries[i];

@@ -91,6 +91,11 @@ final class StoredAnswers {
     return entry.fate() == Entry.Fate.WRITTEN && !entry.answer().containsKey(NOT_STORED);
   }
 
+  /** Whether the row went into its table, and not by way of a trigger into another or none. */
+  static boolean addedRow(Entry entry) {
+    return stored(entry) && !Long.valueOf(0).equals(entry.answer().get(COUNT));
+  }
+
   private static void addReturned(
       LoadContext context, TableRow row, WriteResult result, Map<String, @Nullable Object> answer) {
     if (result.returned() == null && result.generated().isEmpty()) {

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
@@ -59,6 +60,16 @@ public final class Checkpoint {
   /** Writes a receipt into the transaction that it tells of. */
   public void add(Backend session, Receipts.Receipt receipt) throws DatabaseError {
     Receipts.insert(session, tables.commits(), id(), receipt);
+  }
+
+  /** Takes back a receipt that this transaction has added. */
+  public void removeReceipt(Backend session, String receipt) throws DatabaseError {
+    tables.commits().delete(session, "checkpoint_id = ? AND id = ?", id(), receipt);
+  }
+
+  /** Whether a table has any row. */
+  public boolean seesRowsIn(Backend session, TableId table) throws DatabaseError {
+    return tables.checkpoints().seesRowsIn(session, table);
   }
 
   /** Lets go of the hold, if this session has it. */

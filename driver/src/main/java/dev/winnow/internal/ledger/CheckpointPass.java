@@ -38,6 +38,11 @@ public final class CheckpointPass {
     return cursor.exhausted();
   }
 
+  /** Whether the stored rows, as far as it looks ahead from the first, are one row many times. */
+  public boolean rowsAreAllAlike() throws DatabaseError {
+    return cursor.at(EntryPosition.START).comingSoon().size() == 1;
+  }
+
   /** The entry of a row that is done; null for a row to load. */
   public @Nullable Entry match(long fingerprint, long position) throws DatabaseError {
     Entry entry = cursor.peek();
@@ -142,7 +147,7 @@ public final class CheckpointPass {
 
   private DatabaseError changed(String sign) {
     return checkpoint.refusal(
-        "does not fit this input: %s. The rows that were committed must come again unchanged and in order, on one connection; mend their rejects with 'winnow rejects replay'. For a new input use another name, or 'winnow runs reset'."
+        "does not fit this input: %s. The rows that were committed must come again unchanged and in order, on one connection and in one borrowing from a pool; mend their rejects with 'winnow rejects replay'. For a new input use another name, or 'winnow runs reset'."
             .formatted(sign));
   }
 }

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.OwnTableSyntax;
 import java.time.Instant;
@@ -127,6 +128,16 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
 
   public boolean has(Backend session, String condition, Object... values) throws DatabaseError {
     return !select(session, "1", condition, values).isEmpty();
+  }
+
+  /**
+   * Whether another table has any row. This one must have some: not all databases do without FROM.
+   */
+  public boolean seesRowsIn(Backend session, TableId other) throws DatabaseError {
+    String query =
+        "SELECT MAX(format_version) FROM %s WHERE EXISTS (SELECT 1 FROM %s)"
+            .formatted(name, dialect.quote(other));
+    return session.select(Sql.of(query)).get(0).get(0) != null;
   }
 
   /** Runs an UPDATE with all that follows its SET. */

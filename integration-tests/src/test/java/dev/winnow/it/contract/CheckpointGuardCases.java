@@ -1,7 +1,6 @@
 package dev.winnow.it.contract;
 
 import static dev.winnow.it.support.FrontDifference.BATCH_IS_MANY_CALLS;
-import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
@@ -169,26 +168,34 @@ abstract class CheckpointGuardCases extends RestartCases {
   }
 
   @Test
-  void aSecondBorrowingIsARestartOnlyAfterAFailure() throws SQLException {
-    notWhere(VENDOR_JDBC_OBJECTS);
-    Connection pooled = open(NIGHTLY);
-    for (int borrowing = 0; borrowing < 2; borrowing++) {
-      pooled.beginRequest();
-      byClaim(pooled, claim(1, 1));
-      pooled.commit();
-      byClaim(pooled, claim(2, 2));
-      if (borrowing == 0) {
-        pooled.rollback();
-      }
-      pooled.commit();
-      pooled.endRequest();
-    }
-    load(NIGHTLY, claim(1, 1), claim(2, 2));
-    pooled.beginRequest();
+  void aCheckpointWhoseTableWasEmptiedIsRefused() throws SQLException {
+    load(NIGHTLY, claim(1, 1, 2), claim(2, 3));
 
-    assertThat(failure("WN007", () -> byClaim(pooled, claim(1, 1))).getMessage())
-        .contains("earlier borrowing");
-    assertThat(storedLines()).containsExactly("1|1", "2|2");
+    for (String table : List.of("claim_lines", "claims")) {
+      db.execute("DELETE FROM " + table);
+      try (Connection again = open(NIGHTLY)) {
+        SQLException refusal =
+            failure(
+                "WN007",
+                () -> {
+                  insert(again, "claims", 1);
+                  insert(again, "claim_lines", 1, 1);
+                });
+        assertThat(refusal.getMessage())
+            .containsIgnoringCase("into " + table + ", but that table is empty")
+            .contains("winnow runs reset --checkpoint nightly");
+      }
+    }
+
+    assertThat(load("checkpoint=anew", claim(1, 1, 2), claim(2, 3)).written()).isEqualTo(5);
+  }
+
+  @Test
+  void aTableThatIsEmptyBecauseAllItsRowsWereRejectedIsNoObstacle() throws SQLException {
+    load(NIGHTLY, claim(1, 0));
+
+    assertThat(load(NIGHTLY, claim(1, 0), claim(2, 2)).passedOver()).isEqualTo(2);
+    assertThat(storedLines()).containsExactly("2|2");
   }
 
   @Test
