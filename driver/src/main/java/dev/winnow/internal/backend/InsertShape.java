@@ -1,6 +1,7 @@
 package dev.winnow.internal.backend;
 
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.ReturningList;
 import dev.winnow.internal.sql.Syntax;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,11 @@ public interface InsertShape {
 
   /** Whether the application asked for generated keys or wrote RETURNING. */
   boolean returnsRows();
+
+  /** Null without RETURNING. */
+  default @Nullable ReturningList returning() {
+    return null;
+  }
 
   /** Whether what the application gets back may include this column. */
   boolean mayReturn(Column column);

@@ -190,6 +190,11 @@ public abstract class Dialect implements ValueRules {
     return ownTableSyntax;
   }
 
+  /** Whether the table is sure to have no trigger or rule, so that a DELETE undoes an INSERT. */
+  public boolean deletesPlainly(CatalogSource source, TableId table) throws DatabaseError {
+    return false;
+  }
+
   /** Reads what happens to a row on its way into a table. */
   public TableInsertTraits insertTraits(CatalogSource source, TableFacts table)
       throws DatabaseError {
@@ -242,5 +247,13 @@ public abstract class Dialect implements ValueRules {
   /** Makes a key that no row holds. It costs a query, so it is made only if asked for. */
   public interface Placeholder {
     @Nullable Object make() throws DatabaseError;
+  }
+
+  /** Whether the information schema shows any trigger on the table. */
+  protected static boolean hasListedTriggers(CatalogSource source, TableId table)
+      throws DatabaseError {
+    String triggers =
+        "SELECT 1 FROM INFORMATION_SCHEMA.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = ? AND EVENT_OBJECT_TABLE = ?";
+    return !source.query(triggers, table.schema(), table.name()).isEmpty();
   }
 }

@@ -41,6 +41,8 @@ public record TableInsertTraits(
     BENDS_NULLS,
     /** Its rows go to another table, whose links it does not show: it is a view, or a partition. */
     INDIRECT,
+    /** The checks of its foreign keys are switched off, as they are while a dump is restored. */
+    LINKS_UNCHECKED,
     /** It has partitions or heirs, which its errors may name. */
     HAS_PARTS,
     /** An insert that works may fail once it is made to return a column. */

@@ -91,7 +91,7 @@ public abstract class TextInsert<P> implements InsertShape {
     return values.length;
   }
 
-  /** Null without RETURNING. */
+  @Override
   public final @Nullable ReturningList returning() {
     return returning;
   }
