@@ -53,7 +53,7 @@ class ArchitectureTest {
           "schema",
           "KeySpace KeyValues Link Schema Table UniqueKey",
           "backend",
-          "Backend Column DatabaseError RowSource SharedObjects Sql TableFacts TableId TemporaryFile",
+          "Backend Column DatabaseError Row RowSource SharedObjects Sql TableFacts TableId TemporaryFile Upsert",
           "dialect",
           "Coercion DatabaseTraits Dialect ErrorCode OwnTableSyntax SessionLock TableInsertTraits ValueKind ValueRules",
           "ledger",

@@ -4,6 +4,7 @@ import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.Upsert;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.dialect.ValueKind;
@@ -191,10 +192,26 @@ public final class TargetTable {
      */
     public RowShape(
         TargetTable target, List<Field> fields, List<String> placeholders, List<String> keys) {
+      this(target, fields, placeholders, keys, null);
+    }
+
+    /** The same as an upsert. A row has that clause's parameters as one more value, at its end. */
+    public RowShape(
+        TargetTable target,
+        List<Field> fields,
+        List<String> placeholders,
+        List<String> keys,
+        @Nullable Upsert upsert) {
       this.target = target;
       this.fields = fields;
       this.keys = keys;
-      this.sql = insert(target, fields, placeholders);
+      String table = target.dialect.quote(target.table().id());
+      this.sql =
+          upsert == null
+              ? insert("INSERT INTO " + table, target, fields, placeholders)
+              : insert(start(table, upsert), target, fields, placeholders)
+                  + " "
+                  + upsert.clause().sql();
       fields.forEach(field -> positions.put(field.name(), positions.size()));
       this.selfFilling =
           IntStream.range(0, fields.size())
@@ -240,10 +257,17 @@ public final class TargetTable {
       return equals(other) || (sql.equals(other.sql) && keys.equals(other.keys));
     }
 
+    private static String start(String table, Upsert upsert) {
+      return ("INSERT " + upsert.modifier()).strip()
+          + " INTO "
+          + table
+          + (upsert.alias().isEmpty() ? "" : " AS " + upsert.alias());
+    }
+
     private static String insert(
-        TargetTable target, List<Field> fields, List<String> placeholders) {
+        String start, TargetTable target, List<Field> fields, List<String> placeholders) {
       Dialect dialect = target.dialect;
-      String start = "INSERT INTO " + dialect.quote(target.table().id());
+
       if (fields.isEmpty()) {
         // Not every database has DEFAULT VALUES, and where a row's keyword is NULL, that hides a
         // default.

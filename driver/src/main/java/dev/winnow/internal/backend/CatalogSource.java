@@ -22,4 +22,9 @@ public interface CatalogSource {
   default @Nullable TableFacts standardMetadata(List<Identifier> name) throws DatabaseError {
     return null;
   }
+
+  /** Names the database as its client does, without a password; empty if that cannot. */
+  default String databaseName() throws DatabaseError {
+    return "";
+  }
 }

@@ -55,6 +55,11 @@ public interface Row {
     return value(position);
   }
 
+  /** What its statement says to do with a duplicate; null if nothing. Only for a reject. */
+  default @Nullable Upsert upsertRule() {
+    return null;
+  }
+
   /** Where it was read; null unless it comes from a file. */
   @Nullable RowSource source();
 

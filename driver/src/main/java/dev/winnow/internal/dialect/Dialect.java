@@ -186,6 +186,11 @@ public abstract class Dialect implements ValueRules {
    */
   public void setLastKey(Backend backend, Object key) throws DatabaseError {}
 
+  /** How to learn what a reject must record of its session. */
+  public SessionProfile sessionProfile() {
+    return new SessionProfile(CatalogSource::databaseName, null, List.of());
+  }
+
   public OwnTableSyntax ownTableSyntax() {
     return ownTableSyntax;
   }

@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.Product;
 import dev.winnow.internal.sql.Identifier;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -13,6 +14,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the catalog through the vendor's connection. */
@@ -69,6 +71,23 @@ public class JdbcCatalog implements CatalogSource {
   public @Nullable TableFacts standardMetadata(List<Identifier> name) throws DatabaseError {
     try {
       return new JdbcMetadata(connection).describe(name);
+    } catch (SQLException e) {
+      throw JdbcErrors.of(e);
+    }
+  }
+
+  /**
+   * A URL of an unknown form may hold a password anywhere, so only a digest of its address shows.
+   */
+  @Override
+  public String databaseName() throws DatabaseError {
+    try {
+      String address = String.valueOf(connection.getMetaData().getURL()).split("[;?]", 2)[0];
+      byte[] host =
+          address.substring(address.lastIndexOf('@') + 1).getBytes(StandardCharsets.UTF_8);
+      return UUID.nameUUIDFromBytes(host).toString().substring(0, 8)
+          + "/"
+          + Objects.requireNonNullElse(connection.getCatalog(), "");
     } catch (SQLException e) {
       throw JdbcErrors.of(e);
     }

@@ -72,6 +72,13 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
     };
   }
 
+  @Override
+  protected Expression recordedSql(String sql, List<Object> parameters) {
+    List<@Nullable Object> values = new ArrayList<>();
+    parameters.forEach(parameter -> values.add(RecordedValues.of(parameter)));
+    return new Expression(sql, values);
+  }
+
   private @Nullable Object bound(int number, boolean recorded) {
     return recorded ? RecordedValues.of(parameter(number)) : BoundValues.plain(parameter(number));
   }

@@ -27,12 +27,18 @@ import org.jspecify.annotations.Nullable;
  * @param name as SQL spells it
  * @param columns each as its name, a space and the rest, with a type of {@link #definition}'s
  * @param keys the table's constraints
+ * @param format the one that this release writes into it, and the latest that it reads
  */
-public record OwnTable(Dialect dialect, String name, List<String> columns, String keys) {
-  /** The format that this release writes, and the latest that it reads. */
+public record OwnTable(
+    Dialect dialect, String name, List<String> columns, String keys, long format) {
+  /** The format of a table that names no other. */
   public static final long FORMAT = 1;
 
   private static final Pattern TYPE = Pattern.compile("<(\\w+)>(?=( NOT NULL)?$)");
+
+  public OwnTable(Dialect dialect, String name, List<String> columns, String keys) {
+    this(dialect, name, columns, keys, FORMAT);
+  }
 
   /** What the name of such a table starts with, so that it outlasts a change of default schema. */
   public static String prefix(Backend session, Dialect dialect) throws DatabaseError {
@@ -97,7 +103,7 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
       throws DatabaseError {
     Sql insert = Sql.of(insertInto());
     for (int i = 0; i < rows.size(); i++) {
-      insert.text((i == 0 ? "(" : ", (") + FORMAT);
+      insert.text((i == 0 ? "(" : ", (") + format);
       rows.get(i).forEach(value -> insert.text(", ").parameter(value));
       insert.text(")");
     }
@@ -161,21 +167,21 @@ public record OwnTable(Dialect dialect, String name, List<String> columns, Strin
   }
 
   private boolean readable(Backend session, boolean judgeFormat) throws DatabaseError {
-    long format;
+    long newest;
     try {
       String query =
           "SELECT MAX(format_version) FROM " + name + (judgeFormat ? "" : " WHERE 1 = 0");
-      format = number(session.select(Sql.of(query)).get(0).get(0));
+      newest = number(session.select(Sql.of(query)).get(0).get(0));
     } catch (DatabaseError failure) {
       if (dialect.endsTransaction(failure)) {
         throw failure;
       }
       return false;
     }
-    if (format > FORMAT) {
+    if (newest > format) {
       throw DatabaseError.misconfigured(
           "The table %s holds format %d, which a newer Winnow wrote. This one knows format %d; upgrade it."
-              .formatted(name, format, FORMAT));
+              .formatted(name, newest, format));
     }
     return true;
   }

@@ -33,6 +33,7 @@ final class OptionValues {
           """
           format kind counted table schema position hierarchy row types generated sql_state
           vendor_code constraint time zone source id load checkpoint commit
+          database job upsert settings commit_status
           """
               .split("\\s"));
   private static final Pattern TABLE =

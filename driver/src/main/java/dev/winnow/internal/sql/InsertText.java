@@ -113,6 +113,19 @@ public final class InsertText implements Recognised {
     return target.skipsOrReplaces() || tail.conflictClause();
   }
 
+  /** The words that make it an upsert; null if it is none. */
+  public @Nullable ConflictRule conflictRule() {
+    String list = returning();
+    return upsert()
+        ? ConflictRule.of(
+            head.target(),
+            target.alias(),
+            forPreparing(tail.clauses()),
+            list == null ? null : forPreparing(list),
+            syntax)
+        : null;
+  }
+
   /** The text after RETURNING, without a closing semicolon or comment; null if there is none. */
   public @Nullable String returning() {
     return tail.returning();

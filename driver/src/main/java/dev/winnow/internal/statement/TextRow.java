@@ -2,6 +2,8 @@ package dev.winnow.internal.statement;
 
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.Upsert;
+import dev.winnow.internal.sql.ConflictRule;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
@@ -45,6 +47,9 @@ public abstract class TextRow<I extends TextInsert<P>, P> implements Row {
   /** The most bytes that it adds to a statement. */
   protected abstract long statementBytes();
 
+  /** A piece of its statement, as a reject stores it. */
+  protected abstract Expression recordedSql(String sql, List<P> itsParameters);
+
   /** Whether it would mean the same in the statement of that row. */
   protected boolean fitsStatementOf(TextRow<I, P> first) {
     return insert.equals(first.insert) && TextInsert.sameColumns(pins, first.pins);
@@ -81,6 +86,17 @@ public abstract class TextRow<I extends TextInsert<P>, P> implements Row {
   public final List<P> tailParameters() {
     int count = insert.text().tailParameterCount();
     return slice(parameters.length - count, count);
+  }
+
+  @Override
+  public final @Nullable Upsert upsertRule() {
+    ConflictRule rule = insert.text().conflictRule();
+    return rule == null
+        ? null
+        : new Upsert(
+            rule.modifier(),
+            rule.alias(),
+            recordedSql(rule.clause(), tailParameters().subList(0, rule.parameterCount())));
   }
 
   /** Null if it is to be written as it was sent. */

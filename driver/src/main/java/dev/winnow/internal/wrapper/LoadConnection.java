@@ -15,6 +15,7 @@ import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.session.FrontTraits;
+import dev.winnow.internal.sql.ConflictRule;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Recogniser;
@@ -132,13 +133,21 @@ public final class LoadConnection implements AutoCloseable {
         || traits.has(Trait.RETURNING);
   }
 
-  /** Whether a text is an INSERT of one row with so many values, which hold all its parameters. */
+  /**
+   * Whether a text is an INSERT of one row that returns nothing, with so many values and
+   * parameters.
+   */
   public boolean isOneRow(String sql, int values, int parameters) throws SQLException {
     return Recogniser.recognise(sql, syntax(), true) instanceof InsertText text
         && text.tuples().size() == 1
         && text.tuples().get(0).values().size() == values
-        && text.tailParameterCount() == 0
-        && text.tuples().get(0).parameterCount() == parameters;
+        && text.returning() == null
+        && text.parameterCount() == parameters;
+  }
+
+  /** Whether an upsert clause has no query, and calls only common functions. */
+  public boolean isPlainClause(String clause) throws SQLException {
+    return ConflictRule.plain(clause, syntax());
   }
 
   /**

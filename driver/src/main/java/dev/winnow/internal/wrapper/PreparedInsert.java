@@ -4,6 +4,7 @@ import dev.winnow.internal.answer.ReturnedTable;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.jdbc.CallingStatement;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.ReturnedValue;
@@ -48,6 +49,12 @@ public final class PreparedInsert implements AutoCloseable {
         throw ExplainedException.of(failure);
       }
       return this;
+    }
+
+    /** Whether the database took the row and wrote nothing, as an upsert or a trigger may. */
+    public boolean changedNothing(int row) {
+      WriteResult result = rows.result(row);
+      return result != null && result.count() == 0;
     }
 
     /** How many rows a checkpoint had from before. */

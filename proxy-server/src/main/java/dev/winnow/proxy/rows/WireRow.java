@@ -45,11 +45,16 @@ public final class WireRow extends TextRow<WireInsert, Parameter> {
         if (bytes != null) {
           yield bytes;
         }
-        List<@Nullable Object> plain = new ArrayList<>();
-        parameters(position).forEach(parameter -> plain.add(typed(parameter.value(), -1)));
-        yield new Expression(insert().spelling().withHexLiterals(value.text()), plain);
+        yield recordedSql(value.text(), parameters(position));
       }
     };
+  }
+
+  @Override
+  protected Expression recordedSql(String sql, List<Parameter> parameters) {
+    List<@Nullable Object> plain = new ArrayList<>();
+    parameters.forEach(parameter -> plain.add(typed(parameter.value(), -1)));
+    return new Expression(insert().spelling().withHexLiterals(sql), plain);
   }
 
   private @Nullable Object typed(@Nullable Object value, int position) {
