@@ -31,6 +31,12 @@ public interface Report {
   /** Rows that the checkpoint already had, as written or as recorded. */
   long passedOver();
 
+  /**
+   * How many rows replaced a stored row's values, as {@code lastRow} asks. Each also counts as
+   * written, or as rolled back.
+   */
+  long updated();
+
   /** How many rows of this kind were recorded, counted or not. */
   long recorded(RejectKind kind);
 

@@ -129,6 +129,11 @@ public final class CheckpointProgress implements OutcomeObserver {
   }
 
   @Override
+  public void updated(TableRow row, long hierarchy) {
+    progress.leftOut(row.position(), hierarchy, Entry.Fate.MERGED);
+  }
+
+  @Override
   public void rejected(Rejection rejection, RejectRecord.Origin origin) {
     long position = rejection.row().position();
     if (rejection.fate() != Entry.Fate.WRITTEN) {

@@ -112,6 +112,10 @@ final class OutcomeRecorder {
             ? merge(routed, group, verdict.replaced())
             : leaveOut(routed, group, KeyHolder.State.REJECTED);
     Hierarchy hierarchy = absence.hierarchy();
+    if (verdict.replaced() != null) {
+      context.outcomes().recordUpdated(row, hierarchy.number());
+      return;
+    }
     Rejection rejection =
         new Rejection(
             row,

@@ -172,17 +172,16 @@ final class PartialRollback {
           }
           if (entry.replaces() == null) {
             context.retiredKeys().retire(entry.row());
-
-            transaction.savepoints().dropped(ordinal);
           }
-          if (entry.replaces() == null && !plan.rejects(entry)) {
+          transaction.savepoints().dropped(ordinal);
+          if (!plan.rejects(entry)) {
             context.outcomes().recordDropped(entry.row(), entry.hierarchy(), plan.skips(entry));
           }
         });
   }
 
   private void record(JournalEntry entry) {
-    if (entry.replaces() == null && plan.records(entry) && !plan.rejects(entry)) {
+    if (plan.records(entry) && !plan.rejects(entry)) {
       String description = "a good row, rolled back with hierarchy " + entry.label().text();
       Fault fault = new Fault(ErrorCode.ROLLED_BACK, List.of(), description, "", null);
       Rejection rejection =

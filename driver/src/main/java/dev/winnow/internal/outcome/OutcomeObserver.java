@@ -16,6 +16,9 @@ public interface OutcomeObserver {
 
   default void written(TableRow row, WriteResult result) {}
 
+  /** The row's values have replaced a stored row's. From here on it counts as a written row. */
+  default void updated(TableRow row, long hierarchy) {}
+
   /** The row waits for its parent. */
   default void held(TableRow row) {}
 

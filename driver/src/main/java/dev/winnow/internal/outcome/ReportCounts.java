@@ -22,6 +22,7 @@ final class ReportCounts implements OutcomeObserver {
   private long unwritten;
   private long held;
   private long passedOver;
+  private long updated;
   private long strictInserts;
   private long stops;
   private final Map<RejectKind, Long> recorded = new EnumMap<>(RejectKind.class);
@@ -35,6 +36,7 @@ final class ReportCounts implements OutcomeObserver {
       long unwritten,
       long held,
       long passedOver,
+      long updated,
       Map<RejectKind, Long> recorded,
       long strictInserts,
       long stops)
@@ -46,10 +48,11 @@ final class ReportCounts implements OutcomeObserver {
 
     @Override
     public String toString() {
-      return "%d received: %d written, %d rejected, %d ignored, %d rolled back, %d unwritten, %d held, %d passed over; recorded %s; %d strict inserts; %d stops"
+      return "%d received: %d written%s, %d rejected, %d ignored, %d rolled back, %d unwritten, %d held, %d passed over; recorded %s; %d strict inserts; %d stops"
           .formatted(
               received,
               written,
+              updated == 0 ? "" : " (" + updated + " as updates)",
               rejected,
               ignored,
               rolledBack,
@@ -72,6 +75,7 @@ final class ReportCounts implements OutcomeObserver {
         unwritten,
         held,
         passedOver,
+        updated,
         new EnumMap<>(recorded),
         strictInserts,
         stops);
@@ -87,6 +91,13 @@ final class ReportCounts implements OutcomeObserver {
   public void written(TableRow row, WriteResult result) {
     inFlight--;
     written++;
+  }
+
+  @Override
+  public void updated(TableRow row, long hierarchy) {
+    inFlight--;
+    written++;
+    updated++;
   }
 
   @Override
@@ -154,7 +165,7 @@ final class ReportCounts implements OutcomeObserver {
 
   void reset() {
     received = inFlight = written = rejected = ignored = rolledBack = 0;
-    unwritten = held = passedOver = strictInserts = stops = 0;
+    unwritten = held = passedOver = updated = strictInserts = stops = 0;
     recorded.clear();
   }
 

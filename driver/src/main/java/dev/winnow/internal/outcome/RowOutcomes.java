@@ -104,6 +104,11 @@ public final class RowOutcomes {
     }
   }
 
+  public void recordUpdated(TableRow row, long hierarchy) {
+    countWritten(row, 1);
+    tell(observer -> observer.updated(row, hierarchy));
+  }
+
   public void recordHeld(TableRow row) {
     held++;
     tell(observer -> observer.held(row));

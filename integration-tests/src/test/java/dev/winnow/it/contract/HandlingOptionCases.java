@@ -38,8 +38,13 @@ abstract class HandlingOptionCases extends Cases {
 
     assertThat(db.rows("SELECT name FROM p ORDER BY id")).containsExactly(ofStored, ofSent);
     assertThat(ids("c")).containsExactly(10, 20);
-    assertThat(connection.report().ignored()).isEqualTo(2);
-    assertThat(rejects()).hasSize(2).noneMatch(reject -> reject.get("counted").asBoolean());
+    int updates = handling.equals("lastRow") ? 2 : 0;
+    assertThat(connection.report().updated()).isEqualTo(updates);
+    assertThat(connection.report().written()).isEqualTo(3 + updates);
+    assertThat(connection.report().ignored()).isEqualTo(2 - updates);
+    assertThat(rejects())
+        .hasSize(2 - updates)
+        .noneMatch(reject -> reject.get("counted").asBoolean());
   }
 
   @ParameterizedTest
@@ -81,6 +86,7 @@ abstract class HandlingOptionCases extends Cases {
     stop(connection::commit);
 
     assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|new", "3|old");
+    assertThat(rejected()).containsExactly("INVALID c 20", "ROLLED_BACK p 2");
   }
 
   @Test

@@ -223,7 +223,7 @@ final class Model {
     } else {
       rejectedKeys.remove(key(row));
     }
-    if (!kind.isEmpty()) {
+    if (!changesTables(entry)) {
       rejects.add(LoadOutcome.reject(row.serial(), kind, counts && !merges));
     }
     if (entry.fate == Fate.REJECTED && counts) {
@@ -348,8 +348,8 @@ final class Model {
       }
     } while (needy != null);
     for (Entry entry : entries.stream().filter(goes).filter(this::changesTables).toList()) {
-      rolledBack += entry.fate == Fate.WRITTEN ? 1 : 0;
-      if (entry.fate == Fate.WRITTEN && entry.hierarchy.number <= at) {
+      rolledBack++;
+      if (entry.hierarchy.number <= at) {
         rejects.add(LoadOutcome.reject(entry.row.serial(), "ROLLED_BACK", false));
       }
       entry.fate = Fate.DROPPED;
@@ -357,7 +357,7 @@ final class Model {
   }
 
   private void end(boolean commit) {
-    long kept = entries.stream().filter(entry -> entry.fate == Fate.WRITTEN).count();
+    long kept = entries.stream().filter(this::changesTables).count();
     committed = commit ? tables() : committed;
     written += commit ? kept : 0;
     rolledBack += commit ? 0 : kept;

@@ -113,6 +113,8 @@ class CopyRejectsTest extends CopyFixture {
     execute("SET winnow.duplicateParentRowHandling = 'lastRow'");
     copy("COPY t FROM STDIN CSV", "1,5\n1,6\n");
     assertThat(db.rows("SELECT wait::text FROM t")).containsExactly("00:06:00");
+    execute("SET winnow.duplicateParentRowHandling = 'firstRow'");
+    copy("COPY t FROM STDIN CSV", "1,6\n");
     assertThat(newRejects().get(0).at("/row/wait").asText()).isEqualTo("6 minute");
   }
 
