@@ -1,11 +1,18 @@
 package dev.winnow.cli.convert;
 
+import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.dialect.Coercion;
+import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.ValueRules;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Refuses values that a column would store as others, without an error. */
 final class CoercionChecks {
+  static final ValueRule NO_TEXT =
+      refusing(
+          value -> true,
+          "is an array or a row, which this database does not read from text (see --skip-column)");
+
   private static final Pattern INTEGER = Pattern.compile("\\s*+[-+]?\\d++\\s*+");
   private static final Pattern YEAR = Pattern.compile("\\d{4}");
   private static final Pattern NUMBER =
@@ -29,14 +41,50 @@ final class CoercionChecks {
         return value;
       };
     }
-    if (coercion instanceof Coercion.RoundsElements rounds) {
+    if (coercion instanceof Coercion.RoundsDigits rounds) {
+      return refusing(
+          value ->
+              value instanceof BigDecimal number
+                  && number.stripTrailingZeros().precision() > rounds.precision(),
+          "keeps " + rounds.precision() + " digits, and would be rounded");
+    }
+    if (coercion instanceof Coercion.RoundsNumber rounds) {
       return value -> {
         Matcher number = NUMBER.matcher(value.toString());
-        while (number.find()) {
+        if (number.find()) {
           NumberParser.requireScale(new BigDecimal(number.group()), rounds.scale());
         }
         return value;
       };
+    }
+    if (coercion instanceof Coercion.CutsTime cuts) {
+      return new TimeCheck(cuts.kind(), cuts.digits());
+    }
+    if (coercion instanceof Coercion.CutsInterval cuts) {
+      return new IntervalCheck(cuts.lastField(), cuts.digits());
+    }
+    if (coercion instanceof Coercion.CutsText cuts) {
+      return tooLong(
+          text -> bytes(text) > cuts.bytes(),
+          "holds at most " + Terminal.counted(cuts.bytes(), "byte"));
+    }
+    if (coercion instanceof Coercion.CutsSpaces cuts) {
+      return tooLong(
+          text ->
+              text.endsWith(" ")
+                  && (cuts.inBytes() ? bytes(text) : text.codePointCount(0, text.length()))
+                      > cuts.length(),
+          "holds at most %d %s, spaces at the end included"
+              .formatted(cuts.length(), cuts.inBytes() ? "bytes" : "characters"));
+    }
+    if (coercion instanceof Coercion.InElements array) {
+      return inEach(Literals::elements, against(array.each()));
+    }
+    if (coercion instanceof Coercion.InBounds range) {
+      return inEach(Literals::bounds, against(range.each()));
+    }
+    if (coercion instanceof Coercion.InFields composite) {
+      return inFields(composite.byPosition());
     }
     if (coercion instanceof Coercion.RoundsMoney rounds) {
       return money(rounds.decimalSign(), rounds.scale());
@@ -102,6 +150,42 @@ final class CoercionChecks {
       throw new UnconvertibleValue("is not a year of four digits");
     }
     return text;
+  }
+
+  private static ValueRule inEach(Function<String, List<String>> parts, ValueRule rule) {
+    return value -> {
+      for (String part : parts.apply(value.toString())) {
+        rule.apply(part);
+      }
+      return value;
+    };
+  }
+
+  private static ValueRule inFields(Map<Integer, Coercion> byPosition) {
+    Map<Integer, ValueRule> rules = new HashMap<>();
+    byPosition.forEach((position, coercion) -> rules.put(position, against(coercion)));
+    return value -> {
+      List<String> fields = Literals.fields(value.toString());
+      for (int i = 0; i < fields.size(); i++) {
+        if (!fields.get(i).isEmpty()) {
+          rules.getOrDefault(i, ValueRule.NONE).apply(fields.get(i));
+        }
+      }
+      return value;
+    };
+  }
+
+  private static int bytes(String text) {
+    return text.getBytes(StandardCharsets.UTF_8).length;
+  }
+
+  private static ValueRule tooLong(Predicate<String> wrong, String why) {
+    return value -> {
+      if (wrong.test(value.toString())) {
+        throw new UnconvertibleValue(ErrorCode.TOO_LONG, why);
+      }
+      return value;
+    };
   }
 
   private static ValueRule refusing(Predicate<Object> wrong, String why) {

@@ -7,4 +7,8 @@ public interface ValueRule {
 
   /** Gives the value to send. */
   Object apply(Object value) throws UnconvertibleValue;
+
+  default ValueRule then(ValueRule next) {
+    return value -> next.apply(apply(value));
+  }
 }
