@@ -2,9 +2,9 @@ package dev.winnow.cli.convert;
 
 import org.jspecify.annotations.Nullable;
 
-/** How one file spells numbers and dates, where neither a value nor the user says it. */
+/** How one column spells numbers and dates, where neither a value nor the user says it. */
 public interface Conventions {
-  /** What a value proves of its file. */
+  /** What a value proves of its column. */
   enum Clue {
     DECIMAL_POINT,
     DECIMAL_COMMA,
@@ -19,11 +19,17 @@ public interface Conventions {
    */
   Clue sign(String number, @Nullable Clue own) throws AmbiguousValue;
 
-  /** Fails unless the file shows its decimal sign, for a whole number such as 12.000. */
+  /** Fails unless the column shows its decimal sign, for a whole number such as 12.000. */
   default void requireShownSign() throws AmbiguousValue {}
 
   /** Finds the order of day and month from the dates that have the same separator. */
   Clue order(char separator) throws AmbiguousValue;
+
+  /** Fails if the column has some dates with the day first, and some with the month. */
+  default void requireOneOrder() throws AmbiguousValue {}
+
+  /** Fails if a date of the column, with this separator, is valid only in the other order. */
+  default void requireOrder(Clue given, char separator) throws AmbiguousValue {}
 
   /** The text without the white space around it, no-break spaces included. */
   static String bare(String text) {

@@ -29,6 +29,19 @@ public final class Converter implements CellReader {
           .append(DateTimeFormatter.ISO_LOCAL_TIME)
           .toFormatter(Locale.ROOT);
 
+  private static final Conventions UNDECIDED =
+      new Conventions() {
+        @Override
+        public Clue sign(String number, @Nullable Clue own) throws AmbiguousValue {
+          throw new AmbiguousValue("may have a decimal sign or a separator between thousands");
+        }
+
+        @Override
+        public Clue order(char separator) throws AmbiguousValue {
+          throw new AmbiguousValue("may have the day or the month first");
+        }
+      };
+
   private final NumberParser numbers;
   private final DateParser dates;
 
@@ -39,12 +52,24 @@ public final class Converter implements CellReader {
     this.dates = new DateParser(pattern, conventions);
   }
 
-  /** What a cell proves of how its file spells numbers or dates; null if nothing. */
+  /** What a cell proves of how its column spells numbers or dates; null if nothing. */
   public static Conventions.@Nullable Clue clue(Field field, String text) {
     return switch (field.kind()) {
       case DATE, TIMESTAMP, ZONED_TIMESTAMP -> DateParser.clue(Conventions.bare(text));
       default -> field.numeric() ? NumberParser.clue(Conventions.bare(text)) : null;
     };
+  }
+
+  /** Whether a text is of its column's kind, in some spelling. */
+  public static boolean mayConvert(Field field, String text, boolean literal) {
+    try {
+      new Converter(null, null, UNDECIDED).ofKind(field, text, literal);
+      return true;
+    } catch (AmbiguousValue inEitherReading) {
+      return true;
+    } catch (UnconvertibleValue never) {
+      return false;
+    }
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.winnow.cli.convert;
 import dev.winnow.cli.convert.Conventions.Clue;
 import java.time.LocalDate;
 import java.time.Month;
+import java.time.YearMonth;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -28,10 +29,25 @@ record DateParser(@Nullable DatePattern given, Conventions conventions) {
 
   static @Nullable Clue clue(String text) {
     Matcher parts = YEAR_LAST.matcher(text);
-    return parts.lookingAt() ? order(number(parts, 1), number(parts, 3)) : null;
+    if (!parts.lookingAt()) {
+      return null;
+    }
+    int first = number(parts, 1);
+    int second = number(parts, 3);
+    int month = Math.min(first, second);
+    Clue order = order(first, second);
+    // A date that exists in neither order is just a bad one.
+    return order != null
+            && month > 0
+            && YearMonth.of(number(parts, 4), month).isValidDay(Math.max(first, second))
+        ? order
+        : null;
   }
 
   ParsedTime read(String text) throws UnconvertibleValue, AmbiguousValue {
+    if (given != null) {
+      given.requireOrderIn(conventions);
+    }
     ParsedTime moment = given == null ? null : given.read(text);
     if (moment != null) {
       return moment;
@@ -66,6 +82,7 @@ record DateParser(@Nullable DatePattern given, Conventions conventions) {
     }
     int year = year(parts.group(4), "d/M/yy or M/d/yy".replace("/", parts.group(2)));
     Clue order = order(first, second);
+    conventions.requireOneOrder();
     boolean dayFirst =
         first == second
             || (order == null ? conventions.order(parts.group(2).charAt(0)) : order)

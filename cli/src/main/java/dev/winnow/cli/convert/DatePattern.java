@@ -14,6 +14,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,15 +22,27 @@ import org.jspecify.annotations.Nullable;
 public final class DatePattern {
   private static final Pattern SHORT_YEAR = Pattern.compile("(?<![yu])(?:yy|uu)(?![yu])");
   private static final Pattern YEAR_DAY_MONTH = Pattern.compile("[yu]+[^M]*d.*");
+  private static final Pattern YEAR_LAST =
+      Pattern.compile("(?:(dd?)|MM?)([-/.])(?:dd?|MM?)\\2[yu]");
+
   // As POSIX reads a year of two digits.
   private static final int FIRST_SHORT_YEAR = 1969;
 
   private final String pattern;
   private final DateTimeFormatter format;
+  private final Conventions.@Nullable Clue order;
+  private final char separator;
 
   /** Throws a {@link Failure} for a pattern that does not give a date back. */
   public DatePattern(String pattern) {
     this.pattern = pattern;
+    Matcher yearLast = YEAR_LAST.matcher(pattern);
+    boolean swappable = yearLast.lookingAt();
+    this.order =
+        !swappable
+            ? null
+            : yearLast.group(1) == null ? Conventions.Clue.MONTH_FIRST : Conventions.Clue.DAY_FIRST;
+    this.separator = swappable ? yearLast.group(2).charAt(0) : ' ';
     ZonedDateTime sample = ZonedDateTime.of(2024, 11, 23, 15, 46, 0, 0, ZoneOffset.UTC);
     try {
       DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
@@ -60,6 +73,13 @@ public final class DatePattern {
   /** Whether a date that does not fit could be taken for year, month, day. */
   boolean allowsYearFirst() {
     return !YEAR_DAY_MONTH.matcher(pattern).matches();
+  }
+
+  /** Fails if the column shows that the pattern has day and month the wrong way round. */
+  void requireOrderIn(Conventions column) throws AmbiguousValue {
+    if (order != null) {
+      column.requireOrder(order, separator);
+    }
   }
 
   /** Null if the text does not fit the pattern. */

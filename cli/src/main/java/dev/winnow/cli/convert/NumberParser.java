@@ -22,6 +22,11 @@ record NumberParser(@Nullable Clue givenSign, Conventions conventions) {
     if (text.length() > MAX_DIGITS) {
       return null;
     }
+    // Most numbers are plain, and every one of a file may be asked about.
+    int at = plainPoint(text);
+    if (at >= 0 && text.length() - at != 4) {
+      return at == text.length() ? null : Clue.DECIMAL_POINT;
+    }
     String number = usual(text);
     boolean point = WITH_POINT.matcher(number).matches();
     return point == WITH_COMMA.matcher(number).matches()

@@ -2,7 +2,6 @@ package dev.winnow.cli.file;
 
 import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.DatePattern;
-import dev.winnow.cli.loader.TargetTable;
 import java.nio.charset.Charset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +19,4 @@ public record FileSettings(
     List<String> nulls,
     List<String> skipped,
     Conventions.@Nullable Clue decimalSign,
-    @Nullable DatePattern datePattern) {
-
-  public boolean skips(String heading) {
-    return !skipped.isEmpty()
-        && skipped.stream().map(TargetTable::loose).anyMatch(TargetTable.loose(heading)::equals);
-  }
-}
+    @Nullable DatePattern datePattern) {}

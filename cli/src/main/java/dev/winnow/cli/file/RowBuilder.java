@@ -1,14 +1,13 @@
 package dev.winnow.cli.file;
 
 import dev.winnow.cli.command.Failure;
-import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.convert.AmbiguousValue;
 import dev.winnow.cli.convert.CellReader;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.convert.UnconvertibleValue;
 import dev.winnow.cli.loader.InputRow;
+import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTable.RowShape;
-import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.ErrorCode;
 import java.util.ArrayList;
@@ -51,14 +50,10 @@ public final class RowBuilder {
       flaw(why.code(), position, field.name() + " " + why.getMessage());
     } catch (AmbiguousValue ambiguity) {
       if (raw == null) {
+        // The message may end up in a log, so it has the place and not the value.
         throw Failure.fatal(
-            "%s, line %d: \"%s\" in %s %s"
-                .formatted(
-                    feed.file(),
-                    line,
-                    Terminal.shortened(text, 60),
-                    field.name(),
-                    ambiguity.getMessage()));
+            "%s, line %d: the value of %s %s"
+                .formatted(feed.file(), line, field.name(), ambiguity.getMessage()));
       }
       values[position] = text;
       flaw(ErrorCode.BAD_VALUE, position, field.name() + " can be read in two ways");
@@ -79,15 +74,17 @@ public final class RowBuilder {
     flaws.add(new RowSource.Flaw(code.name(), position, description));
   }
 
-  /** Rejects the row if it lacks the key: a generated one could be what another row points to. */
-  public void require(Column key) {
-    int position = shape.position(key);
-    if (position < 0 || values[position] == null) {
-      flaw(
-          ErrorCode.NULL_VALUE,
-          position,
-          key.name() + " is empty, and is not generated, as other rows of this load point to it");
-    }
+  TargetTable target() {
+    return shape.target();
+  }
+
+  boolean lacks(Field key) {
+    int position = shape.position(key.column());
+    return position < 0 || values[position] == null;
+  }
+
+  void refuseWithout(Field key, String why) {
+    flaw(ErrorCode.NULL_VALUE, -1, key.name() + TargetTable.NOT_GENERATED + why);
   }
 
   public InputRow row(int weight, List<InputRow> children) {

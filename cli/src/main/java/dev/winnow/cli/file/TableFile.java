@@ -1,18 +1,22 @@
 package dev.winnow.cli.file;
 
+import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.convert.CellReader;
+import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.Converter;
+import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowSink;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
+import dev.winnow.internal.backend.Column;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A file may be read many times: to find its header, to see how it spells numbers, to order it
  * among others, and to load it. Each reading must give the same rows.
  */
-public abstract class TableFile implements ConventionDetector.Sample {
+public abstract class TableFile {
   /**
    * What a format is given.
    *
@@ -35,6 +39,7 @@ public abstract class TableFile implements ConventionDetector.Sample {
       TargetTable table,
       TargetTables tables,
       FileSettings settings,
+      SkippedColumns skipped,
       Consumer<String> notes,
       LongConsumer progress) {
     /** Reads the bytes as text, from the start, which does not count as progress. */
@@ -50,20 +55,23 @@ public abstract class TableFile implements ConventionDetector.Sample {
   }
 
   protected final Source source;
-  private final Converter converter;
+  // Two tables' fields may be equal.
+  private final IdentityHashMap<Field, Converter> converters = new IdentityHashMap<>();
+  private final CellReader converter =
+      (field, text, literal) -> converterOf(field).value(field, text, literal);
+  private @Nullable FileSurvey survey;
   private long lines = -1;
 
-  protected TableFile(Source source) {
+  /** Fails if the file cannot be opened, or holds nothing. */
+  protected TableFile(Source source) throws IOException {
     this.source = source;
-    FileSettings settings = source.settings();
-    this.converter =
-        new Converter(
-            settings.decimalSign(),
-            settings.datePattern(),
-            new ConventionDetector(this, source.notes()));
+    try (TextLines text = source.lines()) {
+      if (text.nextFilled() == null) {
+        throw empty();
+      }
+    }
   }
 
-  @Override
   public final String name() {
     return source.bytes().name();
   }
@@ -83,15 +91,36 @@ public abstract class TableFile implements ConventionDetector.Sample {
     }
   }
 
-  @Override
-  public final void survey(CellReader cells, Predicate<InputRow> wantsMore) throws IOException {
+  /** Reads all rows with the values that the cells give, which does not count as progress. */
+  final void scan(CellReader cells, Consumer<InputRow> each) throws IOException {
     try (TextLines text = source.lines()) {
       RowReader rows = reader(text, cells);
-      InputRow row = rows.next();
-      while (row != null && wantsMore.test(row)) {
-        row = rows.next();
+      for (InputRow row = rows.next(); row != null; row = rows.next()) {
+        each.accept(row);
       }
     }
+  }
+
+  final FileSurvey survey() {
+    if (survey == null) {
+      survey = new FileSurvey(this);
+    }
+    return survey;
+  }
+
+  /** Whether its form suggests a country that writes decimal commas. */
+  protected boolean mayHaveDecimalCommas() {
+    return false;
+  }
+
+  /** Whether all its records have the same headings, which are known once it is open. */
+  protected boolean hasHeader() {
+    return false;
+  }
+
+  /** Whether its records can state this column of its table. */
+  public boolean mayState(Column column) {
+    return true;
   }
 
   /**
@@ -118,12 +147,9 @@ public abstract class TableFile implements ConventionDetector.Sample {
   public final Set<TargetTable> nestedTables() throws IOException {
     Set<TargetTable> nested = new HashSet<>();
     if (mayNest()) {
-      survey(
+      scan(
           (field, text, literal) -> text,
-          row -> {
-            row.descendants().forEach(child -> nested.add(child.shape().target()));
-            return true;
-          });
+          row -> row.descendants().forEach(child -> nested.add(child.shape().target())));
     }
     return nested;
   }
@@ -134,5 +160,42 @@ public abstract class TableFile implements ConventionDetector.Sample {
   /** Names a line for messages. */
   protected final String place(long line) {
     return name() + ", line " + line;
+  }
+
+  /**
+   * Rejects a row that leaves out a key which the database would generate, but which it must state.
+   * Among rows with keys, one without is more likely a line of totals than a new row.
+   */
+  protected final void requireKeys(RowBuilder row, CellReader cells) {
+    if (!cells.equals(converter)) {
+      return;
+    }
+    TargetTable table = row.target();
+    for (Field key : table.generatedKeys()) {
+      if (row.lacks(key) && mayState(key.column())) {
+        if (table.keysToState().contains(key.column())) {
+          row.refuseWithout(key, "other rows of this load point to it");
+        } else if (survey().of(key).stated()) {
+          row.refuseWithout(key, "other rows of this file state it");
+        }
+      }
+    }
+  }
+
+  /** An export that failed often leaves such a file. */
+  protected final Failure empty() {
+    return Failure.fatal(
+        name() + " is empty. Check the program that wrote it, or leave it out of the load.");
+  }
+
+  private Converter converterOf(Field field) {
+    Converter own = converters.get(field);
+    if (own == null) {
+      FileSettings settings = source.settings();
+      Conventions conventions = new ConventionDetector(this, field, source.notes());
+      own = new Converter(settings.decimalSign(), settings.datePattern(), conventions);
+      converters.put(field, own);
+    }
+    return own;
   }
 }

@@ -56,10 +56,13 @@ final class CsvFile extends TableFile {
     try (TextLines lines = source.lines()) {
       CsvRecords records = new CsvRecords(lines, start.delimiter(), above);
       CsvFields first = settings.header() ? records.next() : null;
+      if (first == null && settings.header()) {
+        throw empty();
+      }
       this.header =
           first == null
               ? CsvHeader.none(table())
-              : CsvHeader.of(first, table(), settings, place(records.line()));
+              : CsvHeader.of(first, table(), source.skipped(), place(records.line()));
     }
     this.shape = table().shape(header.fields().stream().filter(Objects::nonNull).toList());
     if (above > 0) {
@@ -81,7 +84,17 @@ final class CsvFile extends TableFile {
   }
 
   @Override
-  public boolean mayHaveDecimalCommas() {
+  protected boolean hasHeader() {
+    return true;
+  }
+
+  @Override
+  public boolean mayState(Column column) {
+    return shape.position(column) >= 0;
+  }
+
+  @Override
+  protected boolean mayHaveDecimalCommas() {
     return start.delimiter() == ';';
   }
 
@@ -124,7 +137,11 @@ final class CsvFile extends TableFile {
         if (headed
             ? named > 1
                 && cells.stream()
-                    .allMatch(cell -> table().knows(cell) || cell.isBlank() || settings.skips(cell))
+                    .allMatch(
+                        cell ->
+                            table().knows(cell)
+                                || cell.isBlank()
+                                || source.skipped().skips(table(), cell))
             : cells.size() == table().positional().size()) {
           return new Start(delimiter, headed ? above : 0);
         }
@@ -164,11 +181,7 @@ final class CsvFile extends TableFile {
         position++;
       }
     }
-    for (Column key : table().keysToState()) {
-      if (shape.position(key) >= 0) {
-        builder.require(key);
-      }
-    }
+    requireKeys(builder, values);
     return builder.row(records.characters(), List.of());
   }
 
@@ -184,7 +197,7 @@ final class CsvFile extends TableFile {
       if (header.fields().get(i) == null
           && header.texts().get(i).isBlank()
           && !texts.get(i).isBlank()
-          && !settings.skips("")) {
+          && !source.skipped().skips(table(), "")) {
         return "field " + (i + 1) + " has a value and no heading (see --skip-column '')";
       }
       if (header.padded() && texts.get(i).startsWith(" \"")) {

@@ -3,7 +3,7 @@ package dev.winnow.cli.format;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.convert.Field;
-import dev.winnow.cli.file.FileSettings;
+import dev.winnow.cli.file.SkippedColumns;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.internal.backend.Column;
 import java.util.ArrayList;
@@ -29,7 +29,7 @@ record CsvHeader(
    *
    * @param place the file and line, for messages
    */
-  static CsvHeader of(CsvFields header, TargetTable table, FileSettings settings, String place) {
+  static CsvHeader of(CsvFields header, TargetTable table, SkippedColumns skipped, String place) {
     List<String> texts = List.copyOf(header.texts());
     if (texts.stream().noneMatch(table::knows)) {
       throw Failure.fatal(
@@ -38,7 +38,7 @@ record CsvHeader(
     }
     List<@Nullable Field> fields = new ArrayList<>();
     for (String text : texts) {
-      boolean unwanted = text.isBlank() || settings.skips(text);
+      boolean unwanted = text.isBlank() || skipped.skips(table, text);
       Field field = unwanted ? null : table.field(text);
       String heading = '"' + Terminal.shortened(text, 60) + '"';
       if (field == null && !unwanted) {

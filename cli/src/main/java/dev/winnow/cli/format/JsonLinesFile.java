@@ -36,8 +36,6 @@ final class JsonLinesFile extends TableFile {
 
   JsonLinesFile(TableFile.Source source) throws IOException {
     super(source);
-    // Bytes that cannot be opened should end the load before it sends a row.
-    source.lines().close();
   }
 
   @Override
@@ -89,7 +87,7 @@ final class JsonLinesFile extends TableFile {
       for (Map.Entry<String, JsonNode> entry : object.properties()) {
         String key = entry.getKey();
         JsonNode value = entry.getValue();
-        if (source.settings().skips(key)) {
+        if (source.skipped().skips(table, key)) {
           continue;
         }
         Field field = table.field(key);
@@ -121,7 +119,7 @@ final class JsonLinesFile extends TableFile {
       if (parent != null && link != null) {
         inherit(builder, shape, link, parent);
       }
-      table.keysToState().forEach(builder::require);
+      requireKeys(builder, cells);
       List<InputRow> children = new ArrayList<>(0);
       InputRow row =
           builder.row(

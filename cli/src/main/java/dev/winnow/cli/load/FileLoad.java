@@ -5,6 +5,7 @@ import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.file.FileSettings;
 import dev.winnow.cli.file.InputBytes;
+import dev.winnow.cli.file.SkippedColumns;
 import dev.winnow.cli.file.TableFile;
 import dev.winnow.cli.format.FileFormat;
 import dev.winnow.cli.loader.BatchInserter;
@@ -32,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * One load of files into their tables, for the command or for a plan's task. It prints nothing.
  *
  * <p>It commits only between rounds of whole hierarchies, and only once every file is known to be
- * readable to its end. After a failure the open transaction is rolled back.
+ * readable to its end. After a failure the open transaction is rolled back. A load whose script
+ * removes rows is one transaction, unless the user has chosen {@code onStop}.
  */
 public final class FileLoad {
   private static final int ROWS_BEFORE_COMMIT = 250_000;
@@ -49,7 +51,8 @@ public final class FileLoad {
   private final List<TableFile> files = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
   private boolean dryRun;
-  private @Nullable InitScript dryRunScript;
+  private @Nullable InitScript script;
+  private boolean revocably;
 
   public FileLoad(List<LoadInput> inputs, FormatOptions format, LoadListener listener) {
     if (inputs.stream().filter(input -> input.file().toString().equals("-")).count() > 1) {
@@ -61,10 +64,19 @@ public final class FileLoad {
     this.listener = listener;
   }
 
-  /** Makes the load one transaction that is rolled back, with the script, if any, at its start. */
-  void dryRun(@Nullable InitScript script) {
+  /** Makes the load one transaction that is rolled back. */
+  void dryRun() {
     dryRun = true;
-    dryRunScript = script;
+  }
+
+  /**
+   * Runs a script first.
+   *
+   * @param revocably true to refuse one that a rollback would not take back whole
+   */
+  void startWith(InitScript script, boolean revocably) {
+    this.script = script;
+    this.revocably = revocably;
   }
 
   /**
@@ -79,9 +91,15 @@ public final class FileLoad {
       for (LoadInput input : inputs) {
         opened.add(new InputBytes(input.file()));
       }
-      Options options = adjusted(given);
-      try (LoadConnection connection = LoadConnection.over(connector.connect(), options)) {
-        return new Transactions(connection, options, dryRun && !given.containsKey("rejectFile"))
+      Options options = adjusted(given, "commit");
+      DirectConnection direct = connector.connect();
+      boolean whole = beginScript(direct, options) && !given.containsKey("onStop");
+      if (whole) {
+        options = adjusted(given, "rollback");
+      }
+      try (LoadConnection connection = LoadConnection.over(direct, options)) {
+        return new Transactions(
+                connection, options, dryRun && !given.containsKey("rejectFile"), whole)
             .run(opened);
       }
     } finally {
@@ -91,13 +109,28 @@ public final class FileLoad {
     }
   }
 
-  private Options adjusted(Map<String, String> given) {
+  /** Says whether the script removes rows. If it fails, the connection is closed. */
+  private boolean beginScript(DirectConnection direct, Options options) throws SQLException {
+    if (script == null) {
+      return false;
+    }
+    try {
+      script.begin(direct, options, revocably);
+      return script.removesRows();
+    } catch (SQLException | RuntimeException failure) {
+      try (direct) {
+        throw failure;
+      }
+    }
+  }
+
+  private Options adjusted(Map<String, String> given, String defaultOnStop) {
     Map<String, String> options = new HashMap<>(given);
     // The load says itself when hierarchies are complete.
     options.put("hierarchyEnd", "commit");
     options.remove("warnings");
     // With leave, closing the connection would drop the transaction just as rollback does.
-    boolean keeps = options.getOrDefault("onStop", "commit").equalsIgnoreCase("commit");
+    boolean keeps = options.getOrDefault("onStop", defaultOnStop).equalsIgnoreCase("commit");
     options.put("onStop", !keeps ? "rollback" : dryRun ? "leave" : "commit");
     if (dryRun) {
       options.keySet().removeAll(List.of("checkpoint", "run", "rejectTable"));
@@ -119,9 +152,15 @@ public final class FileLoad {
     private final TargetTables tables;
     private final LoadCounts counts;
     private final @Nullable String rejectsIn;
+    private final boolean wholeForScript;
     private long uncommitted;
 
-    Transactions(LoadConnection connection, Options options, boolean discardsRejects) {
+    Transactions(
+        LoadConnection connection,
+        Options options,
+        boolean discardsRejects,
+        boolean wholeForScript) {
+      this.wholeForScript = wholeForScript;
       this.connection = connection;
       this.jdbc = connection.jdbc();
       this.options = options;
@@ -141,8 +180,8 @@ public final class FileLoad {
     LoadResult run(List<InputBytes> opened) throws IOException, SQLException {
       jdbc.setAutoCommit(false);
       try {
-        if (dryRunScript != null) {
-          dryRunScript.run(connection.direct(), true);
+        if (script != null) {
+          script.finish(connection);
         }
         openFiles(opened);
         sendFiles();
@@ -162,7 +201,7 @@ public final class FileLoad {
               ? result(
                   "Winnow would stop the load at " + stop.parts().event() + ".",
                   options.onStop() == Options.OnStop.LEAVE)
-              : result(failure.getMessage(), false);
+              : result(failure.getMessage() + scriptAfterStop(), false);
         }
         connection.rollBackAfter(failure);
         listener.failed(counts.committed());
@@ -180,6 +219,9 @@ public final class FileLoad {
         checkCancelled();
         jdbc.commit();
         uncommitted = 0;
+        if (script != null) {
+          script.committed();
+        }
       }
     }
 
@@ -192,16 +234,28 @@ public final class FileLoad {
       result.orThrow();
     }
 
+    /** With {@code onStop=commit}, what the driver says of the transaction holds for the script. */
+    private String scriptAfterStop() {
+      String outcome =
+          script == null || options.onStop() == Options.OnStop.COMMIT ? "" : script.outcome();
+      return (outcome.isEmpty() ? "" : " " + outcome)
+          + (wholeForScript
+              ? " Since it removes rows, onStop is rollback unless you give -o onStop=commit."
+              : "");
+    }
+
     private void openFiles(List<InputBytes> opened) throws IOException {
+      SkippedColumns skipped = new SkippedColumns(settings.skipped());
       long size = 0;
       for (int i = 0; i < inputs.size(); i++) {
         InputBytes bytes = opened.get(i);
         TargetTable table = tables.named(inputs.get(i).table());
         TableFile.Source source =
-            new TableFile.Source(bytes, table, tables, settings, notes::add, this::read);
+            new TableFile.Source(bytes, table, tables, settings, skipped, notes::add, this::read);
         files.add((format == null ? FileFormat.of(source) : format).open(source));
         size = size < 0 || bytes.size() < 0 ? -1 : size + bytes.size();
       }
+      skipped.requireClear(files);
       listener.started(size);
     }
 

@@ -48,7 +48,7 @@ public final class FormatOptions {
 
   @Option(
       names = "--skip-column",
-      paramLabel = "HEADING",
+      paramLabel = "[TABLE.]HEADING",
       description = "A heading or JSON key whose values are not to be loaded.")
   private List<String> skipped = new ArrayList<>();
 

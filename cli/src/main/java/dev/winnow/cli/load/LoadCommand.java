@@ -4,7 +4,6 @@ import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
-import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -45,7 +44,7 @@ public final class LoadCommand extends Subcommand {
   @Option(
       names = "--init",
       paramLabel = "FILE.sql",
-      description = "SQL to run first, such as a schema.")
+      description = "SQL to run in the first transaction, such as a schema or DELETE FROM.")
   private @Nullable Path init;
 
   @Option(names = "--dry-run", description = "Reports what would be rejected, and stores nothing.")
@@ -59,11 +58,13 @@ public final class LoadCommand extends Subcommand {
   @Override
   protected void run(Terminal terminal) {
     ProgressDisplay display = new ProgressDisplay(onTerminal() ? terminal.err() : null);
+    InitScript script = null;
     LoadResult result;
     try (display) {
-      result = load(display, terminal);
+      script = init == null ? null : new InitScript(init);
+      result = load(script, display, terminal);
     } catch (IOException | SQLException | RuntimeException thrown) {
-      Failure failure = explained(thrown, display.rowsStored());
+      Failure failure = explained(thrown, display.rowsStored(), script);
       if (json) {
         Summary.printJson(failure, display.rowsStored(), terminal);
       }
@@ -81,11 +82,10 @@ public final class LoadCommand extends Subcommand {
     }
   }
 
-  private LoadResult load(ProgressDisplay display, Terminal terminal)
+  private LoadResult load(@Nullable InitScript script, ProgressDisplay display, Terminal terminal)
       throws IOException, SQLException {
     List<LoadInput> inputs = pairs.stream().map(LoadCommand::input).toList();
     FileLoad load = new FileLoad(inputs, format, display);
-    InitScript script = init == null ? null : new InitScript(init);
     if (dryRun && database.options().checkpoint() != null) {
       terminal.warn("A dry run does not use the checkpoint, so rows that it has are tried again.");
     }
@@ -97,22 +97,14 @@ public final class LoadCommand extends Subcommand {
       if (embedded != null) {
         database.useUrl(embedded.url());
       }
-      // A dry run on the user's own database has to take the script back.
-      boolean revocably = dryRun && embedded == null;
       if (dryRun) {
-        load.dryRun(revocably ? script : null);
+        load.dryRun();
       }
-      return load.run(
-          () -> script == null || revocably ? database.connect() : connectAfter(script),
-          database.givenOptions());
-    }
-  }
-
-  /** Both are open for a moment, as a database in memory ends with its last connection. */
-  private DirectConnection connectAfter(InitScript script) throws SQLException {
-    try (DirectConnection own = database.connect()) {
-      script.run(own, false);
-      return own.openAnother();
+      if (script != null) {
+        // A dry run on the user's own database has to take the script back.
+        load.startWith(script, dryRun && embedded == null);
+      }
+      return load.run(database::connect, database.givenOptions());
     }
   }
 
@@ -125,8 +117,11 @@ public final class LoadCommand extends Subcommand {
     return new LoadInput(pair.substring(0, equals), Path.of(pair.substring(equals + 1)));
   }
 
-  private Failure explained(Exception thrown, long rowsStored) {
+  private Failure explained(Exception thrown, long rowsStored, @Nullable InitScript script) {
     Failure failure = Failure.of(thrown);
+    if (script != null && !dryRun && !script.outcome().isEmpty()) {
+      failure = failure.adding(script.outcome());
+    }
     if (rowsStored == 0) {
       return failure;
     }
@@ -135,7 +130,9 @@ public final class LoadCommand extends Subcommand {
             + " of whole hierarchies had been committed, and stay. "
             + (database.options().checkpoint() == null
                 ? "With -o checkpoint=NAME from the start, a load can go on from there."
-                : "Run the same command again to go on."));
+                : script != null
+                    ? "Run the command again without --init to go on."
+                    : "Run the same command again to go on."));
   }
 
   @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.

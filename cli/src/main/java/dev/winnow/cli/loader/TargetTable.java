@@ -25,10 +25,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that rows are loaded into. */
 public final class TargetTable {
+  /** Follows a key's name in the reject of a row that had to state it. */
+  public static final String NOT_GENERATED = " is empty, and is not generated, as ";
+
   private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}_-]+");
 
   private final Table table;
   private final List<Field> fields;
+  private final List<Field> generatedKeys;
   private final Dialect dialect;
   private final Map<String, Field> byName = new HashMap<>();
   private final Map<String, List<Field>> byLooseName = new HashMap<>();
@@ -40,6 +44,7 @@ public final class TargetTable {
     this.dialect = dialect;
     this.table = table;
     this.fields = fields;
+    this.generatedKeys = fields.stream().filter(field -> generates(field.column())).toList();
     for (Field field : fields) {
       byName.put(field.name(), field);
       byLooseName.computeIfAbsent(loose(field.name()), name -> new ArrayList<>()).add(field);
@@ -84,6 +89,11 @@ public final class TargetTable {
   /** Notes that other rows of the load state this key, and so cannot mean a generated one. */
   public void pointedToBy(Link link) {
     link.parent().columns().stream().filter(this::generates).forEach(pointedToByFiles::add);
+  }
+
+  /** The keys that the database gives to a row that has none. */
+  public List<Field> generatedKeys() {
+    return generatedKeys;
   }
 
   /** The keys that the database could generate, but that each row must state. */

@@ -60,14 +60,18 @@ public final class TableGroup {
         });
   }
 
-  /** Whether each row has one parent here at most, so that it can go wherever that goes. */
+  /**
+   * Whether each row has one parent here at most, known by its key, so that it can go wherever that
+   * goes.
+   */
   private boolean tree() {
     for (TableInput input : inputs) {
       Table table = input.table().table();
       long links = inputs.stream().flatMap(input::linksTo).count();
       if (links != (input.equals(inputs.get(0)) ? 0 : 1)
           || table.selfLinked()
-          || !input.nested().isEmpty()) {
+          || !input.nested().isEmpty()
+          || !input.statesLinkedKeys()) {
         return false;
       }
     }

@@ -21,6 +21,11 @@ record TableInput(TargetTable table, List<TableFile> files, Set<TargetTable> nes
     return Stream.concat(Stream.of(table), nested.stream());
   }
 
+  /** False if a file has no column for a key that rows of other files point to. */
+  boolean statesLinkedKeys() {
+    return files.stream().allMatch(file -> table.keysToState().stream().allMatch(file::mayState));
+  }
+
   /** The links that need rows of the other. */
   Stream<Link> linksTo(TableInput other) {
     return tables()

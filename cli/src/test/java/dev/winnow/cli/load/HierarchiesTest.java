@@ -73,7 +73,7 @@ class HierarchiesTest extends LoadCases {
     execute("CREATE TABLE staff (id INT PRIMARY KEY, boss INT REFERENCES staff (id))");
     loaded(
         file("staff-1.csv", "id,boss\n1,2\n4,9\n2,3\n5,4\n"),
-        file("staff-2.csv", ""),
+        file("staff-2.csv", "id,boss\n"),
         file("staff-3.csv", "boss,id\n3,3\n"));
     assertThat(rows("SELECT id FROM staff ORDER BY id")).containsExactly("1", "2", "3");
     assertThat(rejects()).containsExactly("STAFF 2:3 MISSING_PARENT", "STAFF 4:5 PARENT_REJECTED");
@@ -98,13 +98,13 @@ class HierarchiesTest extends LoadCases {
   void nestedRowsDoNotJoinARowWhoseGeneratedKeyIsTheirParents() throws Exception {
     execute(GENERATED);
     loaded(
+        file("g-1.jsonl", "{\"name\":\"a\",\"l\":[{\"n\":1}]}"),
         file(
-            "g.jsonl",
+            "g-2.jsonl",
             """
-            {"name":"a","l":[{"n":1}]}
             {"id":1,"name":"b","l":[{"n":2}]}
-            {"id":2,"name":"too long","l":[{"n":3}]}
-            {"name":"d","l":[{"n":4}]}"""));
+            {"id":2,"name":"too long","l":[{"n":3}]}"""),
+        file("g-3.jsonl", "{\"name\":\"d\",\"l\":[{\"n\":4}]}"));
     assertThat(rows("SELECT name, n FROM l JOIN g ON gid = g.id ORDER BY n"))
         .containsExactly("a|1", "d|4");
   }
