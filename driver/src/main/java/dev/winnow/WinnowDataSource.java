@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Logger;
@@ -32,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 public final class WinnowDataSource implements DataSource {
   private final Map<String, String> given = new ConcurrentHashMap<>();
   private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
-  private final Set<String> finishedCheckpoints = ConcurrentHashMap.newKeySet();
+
   private volatile @Nullable DataSource wrapped;
 
   /** Makes a bean, which needs {@link #setDataSource}. */
@@ -295,8 +294,7 @@ public final class WinnowDataSource implements DataSource {
   }
 
   private Connection around(JdbcSessions.Source source) throws SQLException {
-    WinnowConnection connection =
-        ConnectionWrapper.aroundLent(source, Options.of(given), finishedCheckpoints);
+    WinnowConnection connection = ConnectionWrapper.aroundLent(source, Options.of(given));
     listeners.forEach(connection::addListener);
     return connection;
   }

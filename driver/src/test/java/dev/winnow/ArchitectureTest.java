@@ -187,7 +187,7 @@ class ArchitectureTest {
         .arePublic()
         .should()
         .haveNameMatching(
-            "dev.winnow.(WinnowDataSource(.Builder)?|WinnowDriver|WinnowConnection|WinnowListener|Report|Reject|RejectKind)")
+            "dev.winnow.(WinnowDataSource(.Builder)?|WinnowDriver|WinnowConnection|WinnowScope|WinnowListener|Report|Reject|RejectKind)")
         .check(CODE);
   }
 }

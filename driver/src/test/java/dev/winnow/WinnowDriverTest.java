@@ -71,7 +71,7 @@ class WinnowDriverTest {
   @Test
   void aClosedConnectionTakesNoRowsButStillReports() throws SQLException {
     WinnowConnection connection =
-        driver.connect("jdbc:winnow:h2:mem:", null).unwrap(WinnowConnection.class);
+        driver.connect("jdbc:winnow:h2:mem:;tolerate=all", null).unwrap(WinnowConnection.class);
     Statement statement = connection.createStatement();
     statement.execute("CREATE TABLE t (id INT)");
     statement.execute("INSERT INTO t VALUES (1)");

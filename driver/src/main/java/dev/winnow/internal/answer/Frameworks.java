@@ -16,14 +16,6 @@ final class Frameworks {
     return calledFrom("org.jooq.");
   }
 
-  /**
-   * Hibernate's entities and jOOQ's records believe themselves stored, and send their next change
-   * as an update.
-   */
-  static boolean callerUpdatesItsInserts() {
-    return calledFrom("org.hibernate.") || calledFrom("org.jooq.impl.UpdatableRecordImpl");
-  }
-
   private static boolean calledFrom(String prefix) {
     return StackWalker.getInstance()
         .walk(

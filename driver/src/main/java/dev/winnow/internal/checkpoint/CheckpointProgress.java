@@ -74,10 +74,6 @@ public final class CheckpointProgress implements OutcomeObserver {
     this.checkpoint = checkpoint;
   }
 
-  public CheckpointProgress(LoadContext context, Checkpoint checkpoint, Set<String> finished) {
-    this(context, checkpoint, true);
-  }
-
   /** Says that a reject belongs to this checkpoint's open transaction. */
   public RejectRecord.Origin stamp(RejectRecord.Origin origin) {
     return new RejectRecord.Origin(

@@ -228,6 +228,13 @@ public abstract class Dialect implements ValueRules {
     return null;
   }
 
+  /**
+   * A query for the functions that are not built in and may write, in upper case, as {@code name}.
+   */
+  public String userFunctions() {
+    return "SELECT UPPER(ROUTINE_NAME) AS name FROM INFORMATION_SCHEMA.ROUTINES";
+  }
+
   /** Gets a new session ready, outside any transaction. */
   public void prepareSession(Backend backend) {}
 

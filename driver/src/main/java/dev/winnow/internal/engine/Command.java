@@ -1,9 +1,11 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.SideEffect;
+import dev.winnow.internal.sql.StatementWork;
 import dev.winnow.internal.sql.Syntax;
 import java.util.EnumSet;
 import java.util.List;
@@ -23,6 +25,7 @@ public record Command(
     Recognised.@Nullable Control control,
     Set<SideEffect> effects,
     int strictInserts,
+    StatementWork work,
     Syntax syntax) {
 
   private Command(
@@ -30,7 +33,13 @@ public record Command(
       Recognised.@Nullable Control control,
       Set<SideEffect> effects,
       int strictInserts) {
-    this(sql, control, effects, strictInserts, Syntax.of());
+    this(
+        sql,
+        control,
+        effects,
+        strictInserts,
+        effects.contains(SideEffect.WRITES) ? StatementWork.ANY_WRITE : StatementWork.NONE,
+        Syntax.of());
   }
 
   /** A query that changes nothing that Winnow follows. */
@@ -53,6 +62,28 @@ public record Command(
   private static final Set<SideEffect> OF_PLAIN_WRITES =
       EnumSet.of(SideEffect.WRITES, SideEffect.REMOVES_ROWS, SideEffect.LOCKS_TABLES);
 
+  /** An insert that Winnow understands, but whose rows go straight to the database. */
+  public static Command of(InsertText insert) {
+    return new Command(
+        insert.sql(),
+        null,
+        Set.of(SideEffect.WRITES),
+        0,
+        StatementWork.ofInsert(insert.table(), insert.upsert()),
+        insert.syntax());
+  }
+
+  /** Stands for statements that have run already, of which only this is still known. */
+  public static Command of(StatementWork work) {
+    return new Command(
+        "",
+        null,
+        work.targets().isEmpty() ? Set.of() : Set.of(SideEffect.WRITES),
+        0,
+        work,
+        Syntax.of());
+  }
+
   /** Transaction control that comes as a method call. */
   public static Command of(Recognised.Action action) {
     return new Command("", new Recognised.Control(action, null), Set.of(), 0);
@@ -65,7 +96,8 @@ public record Command(
           sql, control, untraceable ? Set.of(SideEffect.CHANGES_SYNTAX) : Set.of(), 0);
     }
     return meaning instanceof Recognised.PassThrough other
-        ? new Command(sql, null, effects(other, dialect), other.strictInserts(), other.syntax())
+        ? new Command(
+            sql, null, effects(other, dialect), other.strictInserts(), other.work(), other.syntax())
         : STRICT_INSERT;
   }
 
@@ -73,7 +105,7 @@ public record Command(
     return effects.contains(effect);
   }
 
-  /** Whether the session need hear of it only if it fails. */
+  /** Whether it is a query that needs no ticket. */
   public boolean plainRead() {
     return control == null && effects.isEmpty();
   }
@@ -92,7 +124,7 @@ public record Command(
   public Command times(int executions) {
     return strictInserts == 0
         ? this
-        : new Command(sql, control, effects, strictInserts * executions, syntax);
+        : new Command(sql, control, effects, strictInserts * executions, work, syntax);
   }
 
   private static Set<SideEffect> effects(Recognised.PassThrough other, Dialect dialect) {

@@ -153,8 +153,18 @@ public final class RowPipeline {
   private int step(Router.Route route, OutcomeRecorder recorder, @Nullable HierarchyGroup group)
       throws DatabaseError {
     List<Outcome> outcomes = new ArrayList<>(route.offer().rows().size());
+    Router.RoutedRow first = route.rows().get(0);
+    if (first.row().strict() && first.refusal() != null) {
+      throw DatabaseError.own(
+          "23000",
+          "A row for %s was not inserted, as %s. It is no part of a load, so it cannot be left out. Declare the load with a limit such as stopOnErrors=100."
+              .formatted(
+                  first.row().table().id().name(), first.refusal().faults().get(0).description()));
+    }
     try {
-      if (!route.offer().rows().isEmpty()) {
+      if (first.row().strict() && first.toWrite()) {
+        outcomes.add(context.writer().writeStrict(route.offer()));
+      } else if (!route.offer().rows().isEmpty()) {
         context.writer().write(route.offer(), outcomes);
       }
     } catch (DatabaseError fatal) {
@@ -228,7 +238,7 @@ public final class RowPipeline {
                 : !parent.accepted())) {
           throw DatabaseError.own(
               "23000",
-              "A row for %s points to a row for %s that was left out. %s is strict, so the statement was not run. Make it tolerant with the options tables and excludeTables."
+              "A row for %s points to a row for %s that was left out. This insert into %s is strict, so it was not run. Make it part of the load with the options tolerate, tables and excludeTables."
                   .formatted(table.id().name(), link.parent().table().name(), table.id().name()));
         }
       }

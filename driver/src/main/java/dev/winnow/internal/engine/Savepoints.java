@@ -113,12 +113,12 @@ public final class Savepoints {
   }
 
   /** Whether a rollback to it would undo work of the application's. */
-  boolean obstructed(Mark mark) {
-    return mark.otherWork.obstacles() != otherWork.counts().obstacles();
+  boolean obstructed(Mark mark) throws DatabaseError {
+    return otherWork.anySince(mark.otherWork, context.probes());
   }
 
   /** Whether Winnow holds a savepoint, so that rows written now may have to be written again. */
-  boolean journaling() {
+  public boolean journaling() {
     return own > 0;
   }
 

@@ -3,6 +3,7 @@ package dev.winnow.internal.engine;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.hierarchy.DropPlan;
+import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.HierarchyLabel;
 import dev.winnow.internal.hierarchy.JournalEntry;
 import dev.winnow.internal.limit.Cut;
@@ -70,9 +71,22 @@ public final class Stop {
     ofRun = context.sharedLimit().stop(at.reason());
   }
 
+  /**
+   * Makes the first hierarchy that is not settled the cut, for a reason that holds no row value.
+   */
+  public static StopDue now(
+      LoadContext context, Transaction transaction, String reason, @Nullable DatabaseError cause) {
+    Hierarchies hierarchies = transaction.hierarchies();
+    context
+        .limits()
+        .cutAt(new Cut(hierarchies.firstUnsettled(), hierarchies.firstOpenLabel(), reason, cause));
+    return new StopDue();
+  }
+
   /** Why {@code onStop=commit} must not commit; null if it may. */
-  public @Nullable String commitObstacle() {
-    if (transaction.otherWork().anyWrites()) {
+  public @Nullable String commitObstacle() throws DatabaseError {
+    if (transaction.otherWork().anyWrites()
+        || transaction.otherWork().userFunction(context.probes()) != null) {
       return "the transaction holds other writes, which are the application's to commit";
     }
     return transaction.savepoints().applicationHoldsAny()

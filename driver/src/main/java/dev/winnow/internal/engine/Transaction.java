@@ -10,6 +10,7 @@ public record Transaction(
     Journal journal,
     HeldRows heldRows,
     OtherWork otherWork,
+    DirectRows directRows,
     Savepoints savepoints) {
 
   public static Transaction begin(LoadContext context) {
@@ -23,6 +24,7 @@ public record Transaction(
         journal,
         heldRows,
         otherWork,
+        new DirectRows(),
         new Savepoints(context, hierarchies, journal, heldRows, otherWork));
   }
 

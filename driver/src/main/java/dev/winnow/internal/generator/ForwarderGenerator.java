@@ -15,7 +15,6 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.Statement;
 import java.util.Map;
-import java.util.Set;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
 import net.bytebuddy.description.modifier.TypeManifestation;
@@ -48,8 +47,6 @@ public final class ForwarderGenerator {
     generate("ForwardingCallable", "PreparedWrapper", CallableStatement.class, classes);
     generate("ForwardingInsert", "InsertWrapper", PreparedStatement.class, classes);
     generate("ForwardingCallableInsert", "InsertWrapper", CallableStatement.class, classes);
-    generate("ForwardingWatched", "WatchedWrapper", PreparedStatement.class, classes);
-    generate("ForwardingCallableWatched", "WatchedWrapper", CallableStatement.class, classes);
     generate("ForwardingResultSet", "ResultSetWrapper", ResultSet.class, classes);
     generate("ForwardingMetaData", "MetaDataWrapper", DatabaseMetaData.class, classes);
   }
@@ -86,7 +83,7 @@ public final class ForwarderGenerator {
   }
 
   private static Implementation body(String wrapperName, Method method) {
-    if (Set.of("InsertWrapper", "WatchedWrapper").contains(wrapperName)
+    if (wrapperName.equals("InsertWrapper")
         && method.getDeclaringClass() == PreparedStatement.class
         && method.getName().startsWith("set")) {
       return InvocationHandlerAdapter.toField("setters");

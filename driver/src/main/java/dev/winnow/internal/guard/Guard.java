@@ -32,6 +32,9 @@ public interface Guard {
   /** Comes before any row of a call is tried. */
   default void beforeRows(List<TableRow> rows) throws DatabaseError {}
 
+  /** Parents that went straight to the database have taken their places in the hierarchies. */
+  default void parentsStored() {}
+
   /** A row is left out. This must not fail, nor use the database. */
   default void rejected(Rejection rejection) {}
 

@@ -14,13 +14,22 @@ public final class Guards implements OutcomeObserver {
   private final List<Guard> all;
 
   public Guards(Guard.Subject load) {
-    this.all = List.of();
+    this.all =
+        List.of(
+            new WholeLoadGuard(load),
+            new ErrorStreakGuard(load),
+            new IdempotencyKeyGuard(load),
+            new OtherWorkGuard(load));
   }
 
   public void beforeRows(List<TableRow> rows) throws DatabaseError {
     for (Guard guard : all) {
       guard.beforeRows(rows);
     }
+  }
+
+  public void parentsStored() {
+    all.forEach(Guard::parentsStored);
   }
 
   public void afterRows(List<TableRow> rows) throws DatabaseError, StopDue {

@@ -20,6 +20,8 @@ public final class TransactionControl implements SessionControl {
   private @Nullable Boolean autoCommitByText;
   private @Nullable String beginText;
   private boolean untraced;
+  // Known for one transaction, since a walk of the stack costs as much as an insert.
+  private @Nullable Boolean inMigration;
   private Runnable onEnd = () -> {};
   private Runnable onInvalidation = () -> {};
 
@@ -68,6 +70,7 @@ public final class TransactionControl implements SessionControl {
   /** Turning auto-commit on commits, so after a failure it follows only a rollback that worked. */
   @Override
   public void endOwn(boolean failed) throws DatabaseError {
+    inMigration = null;
     if (failed) {
       endAndGoOn(false);
     }
@@ -80,7 +83,15 @@ public final class TransactionControl implements SessionControl {
   }
 
   @Override
+  public boolean inMigration() throws DatabaseError {
+    boolean migrating = inMigration != null ? inMigration : Callers.migrationTool();
+    inMigration = inTransaction() ? migrating : null;
+    return migrating;
+  }
+
+  @Override
   public void transactionEnded() {
+    inMigration = null;
     beginText = null;
     onEnd.run();
   }

@@ -167,6 +167,16 @@ public final class InsertResult {
       return new InsertResult(this, rows, failure);
     }
 
+    /** The first row from one index up to another that is stored or held; -1 if none is. */
+    public int firstTaken(int from, int to) {
+      for (int i = from; i < to; i++) {
+        if (stored.get(i) || held.get(i)) {
+          return i;
+        }
+      }
+      return -1;
+    }
+
     /** Lets go of the call's rows. */
     public void clear() {
       received(0, 0);

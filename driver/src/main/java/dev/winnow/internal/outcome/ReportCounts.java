@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Where every row is, for the report. A row leaves one count only by entering another. */
-final class ReportCounts implements OutcomeObserver {
+public final class ReportCounts implements OutcomeObserver {
   private long received;
   private long inFlight;
   private long written;
@@ -25,6 +25,10 @@ final class ReportCounts implements OutcomeObserver {
   private long updated;
   private long strictInserts;
   private long stops;
+  // Of the open transaction's written rows, those from this many up to that many are in this
+  // report.
+  private long from;
+  private long to = Long.MAX_VALUE;
   private final Map<RejectKind, Long> recorded = new EnumMap<>(RejectKind.class);
 
   private record Snapshot(
@@ -65,7 +69,7 @@ final class ReportCounts implements OutcomeObserver {
     }
   }
 
-  Report snapshot() {
+  public Report snapshot() {
     return new Snapshot(
         received,
         written,
@@ -135,14 +139,24 @@ final class ReportCounts implements OutcomeObserver {
     rolledBack(1);
   }
 
-  @Override
-  public void rolledBackTo(long position, long rows) {
-    rolledBack(rows);
+  /** Notes how many written rows the transaction has as a scope begins, or as it ends. */
+  void beginsAt(long rows) {
+    from = rows;
   }
 
-  @Override
-  public void transactionEnded(boolean committed, long rows) {
-    rolledBack(committed ? 0 : rows);
+  void endsAt(long rows) {
+    to = rows;
+  }
+
+  boolean ended() {
+    return to != Long.MAX_VALUE;
+  }
+
+  /** A rollback has taken the transaction from so many written rows to so many. */
+  void rolledBack(long before, long after) {
+    rolledBack(Math.max(0, Math.min(before, to) - Math.max(after, from)));
+    from = Math.min(from, after);
+    to = ended() ? Math.min(to, after) : to;
   }
 
   /** The record could not be stored, and its transaction is gone. */

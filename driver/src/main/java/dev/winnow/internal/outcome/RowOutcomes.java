@@ -9,6 +9,7 @@ import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.TableRow;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
@@ -34,6 +35,8 @@ public final class RowOutcomes {
   }
 
   private final ReportCounts counts = new ReportCounts();
+  // The borrowing's, then those of the scopes that are open or have rows in the transaction.
+  private final List<ReportCounts> reports = new ArrayList<>(List.of(counts));
   private final InsertResult.Builder call = new InsertResult.Builder();
   private final RejectRecorder rejects;
   // The counts come first, as the others may report them.
@@ -83,6 +86,25 @@ public final class RowOutcomes {
 
   public Report report() {
     return counts.snapshot();
+  }
+
+  /** Begins a report of the rows from now on. */
+  public ReportCounts beginReport() {
+    ReportCounts report = new ReportCounts();
+    report.beginsAt(written);
+    reports.add(report);
+    addObserver(report);
+    return report;
+  }
+
+  /** Later rows are not in it, but a rollback of its own still is. */
+  public void endReport(ReportCounts report) {
+    report.callEnded();
+    report.endsAt(written);
+    removeObserver(report);
+    if (written == 0) {
+      reports.remove(report);
+    }
   }
 
   public Progress progress() {
@@ -145,6 +167,7 @@ public final class RowOutcomes {
   /** The errors since then stay counted and recorded. */
   public void recordRolledBackTo(Progress earlier) {
     long rows = written - earlier.written();
+    reports.forEach(report -> report.rolledBack(written, earlier.written()));
     written = earlier.written();
     tell(observer -> observer.rolledBackTo(earlier.nextPosition(), rows));
     release(Math.max(0, held - earlier.held()));
@@ -163,22 +186,24 @@ public final class RowOutcomes {
     release(held);
     long rows = written;
     written = 0;
+    reports.forEach(report -> report.rolledBack(committed ? 0 : rows, 0));
+    reports.removeIf(ReportCounts::ended);
     tell(observer -> observer.transactionEnded(committed, rows));
   }
 
   /** A stop has been raised. */
   public void recordStop() {
-    counts.stopped();
+    tellReports(ReportCounts::stopped);
     rejects.stopped();
   }
 
   public void recordStrictInserts(int statements) {
-    counts.strictInserts(statements);
+    tellReports(report -> report.strictInserts(statements));
   }
 
   /** The rows that the call did not get to are unwritten. The listeners hear of it all now. */
   public void endCall() {
-    counts.callEnded();
+    tellReports(ReportCounts::callEnded);
     rejects.notifyListeners();
   }
 
@@ -205,6 +230,14 @@ public final class RowOutcomes {
     RowSource source = row.sent().source();
     if (source != null) {
       source.feed().countWritten(change);
+    }
+  }
+
+  private void tellReports(Consumer<ReportCounts> event) {
+    for (ReportCounts report : reports) {
+      if (!report.ended()) {
+        event.accept(report);
+      }
     }
   }
 

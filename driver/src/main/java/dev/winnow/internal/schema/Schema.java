@@ -87,6 +87,13 @@ public final class Schema {
     return layout;
   }
 
+  /** Whether {@link #tolerantLayout} would take the row. */
+  public boolean canUndo(Row row) throws DatabaseError {
+    Table table = layout(row).table();
+    return table.facts().engineWithoutRollback() == null
+        && !(linksAreForeignKeys && table.has(TableTrait.INDIRECT));
+  }
+
   /** Matches a row's values with its table's columns. */
   public Layout layout(Row row) throws DatabaseError {
     Layout layout = match(row);

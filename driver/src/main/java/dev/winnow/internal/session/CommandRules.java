@@ -5,12 +5,12 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Command;
-import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.session.SessionControl.Status;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.SideEffect;
+import dev.winnow.internal.sql.StatementWork;
 import java.util.List;
 
 /**
@@ -75,6 +75,9 @@ final class CommandRules {
 
   void beforeRead(Command query) throws DatabaseError {
     states.load().guards().beforeRead(query);
+    if (!query.work().equals(StatementWork.NONE) && control.inTransaction()) {
+      states.otherWork(query);
+    }
   }
 
   private Ticket statement(Command command) throws DatabaseError {
@@ -85,12 +88,12 @@ final class CommandRules {
     completeFor(command);
     if (command.plainRead()) {
       beforeRead(command);
-    } else {
-      states.load().guards().beforeCommand(command);
+      return forward();
     }
-    boolean inTransaction = !command.plainRead() && control.inTransaction();
+    states.load().guards().beforeCommand(command);
+    boolean inTransaction = control.inTransaction();
     if (inTransaction && command.has(SideEffect.CHANGES_SETTING)) {
-      noteSetting(command);
+      states.load().context().writer().invalidateTables();
     }
     if (command.has(SideEffect.CHANGES_SCHEMA)) {
       states.schemaChanged();
@@ -101,24 +104,18 @@ final class CommandRules {
       // What follows the commit in the same text may have begun the next transaction.
       return command.has(SideEffect.SEVERAL) ? onSuccess(commit, this::noteWriteIfOpen) : commit;
     }
-    if (inTransaction && command.has(SideEffect.WRITES)) {
-      states.otherWrite();
+    if (inTransaction && checkpoint != null && command.has(SideEffect.WRITES)) {
+      checkpoint.beforeWrite(command.sql());
+    }
+    if (inTransaction) {
+      states.otherWork(command);
     }
     return forward();
   }
 
-  private void noteSetting(Command command) {
-    OtherWork otherWork = states.load().transaction().otherWork();
-    otherWork.noteSetting();
-    if (command.has(SideEffect.DEFERS_CONSTRAINTS)) {
-      otherWork.noteDeferral();
-    }
-    states.load().context().writer().invalidateTables();
-  }
-
   private void noteWriteIfOpen() throws DatabaseError {
     if (control.status() != Status.IDLE && control.inTransaction()) {
-      states.otherWrite();
+      states.otherWork(Command.WRITE);
     }
   }
 
@@ -244,7 +241,7 @@ final class CommandRules {
         failure -> {
           ticket.followUp(failure);
           if (control.status() != Status.IDLE) {
-            states.otherWrite();
+            states.otherWork(Command.WRITE);
           }
         });
   }

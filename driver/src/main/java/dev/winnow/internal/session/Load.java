@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
+import dev.winnow.internal.engine.DirectParents;
 import dev.winnow.internal.engine.HierarchyCompletion;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.OwnStores;
@@ -24,9 +25,7 @@ import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +37,11 @@ final class Load implements Guard.Subject {
   private final FrontTraits front;
   private final LoginSource login;
   private final Guards guards = new Guards(this);
+  // Outermost first.
+  private final List<Scope> scopes = new ArrayList<>(0);
+  // Of scopes that have ended, until the transaction that their rejects belong to does.
+  private final List<OwnStores> endedStores = new ArrayList<>(0);
+
   private LoadContext context;
   private @Nullable String loginKey;
   private @Nullable CheckpointProgress checkpoint;
@@ -99,17 +103,17 @@ final class Load implements Guard.Subject {
    * Gets Winnow's own tables ready.
    *
    * @param idle whether each statement commits, so that no transaction is open
-   * @param finished shared by all borrowers, for the checkpoints on which one has ended well
    */
-  void setUp(boolean idle, Set<String> finished) throws DatabaseError {
+  void setUp(boolean idle) throws DatabaseError {
     context.stores().setUp(idle ? context.backend() : null);
-    followCheckpoint(finished);
+
+    followCheckpoint();
   }
 
-  private void followCheckpoint(Set<String> finished) {
+  private void followCheckpoint() {
     Checkpoint stored = context.stores().checkpoint();
     if (stored != null) {
-      checkpoint = new CheckpointProgress(context, stored, finished);
+      checkpoint = new CheckpointProgress(context, stored, seesOutcomes());
       context.outcomes().addObserver(checkpoint);
       context.outcomes().stampOrigins(checkpoint::stamp);
     }
@@ -120,11 +124,57 @@ final class Load implements Guard.Subject {
     next.stores().setUp(idle ? next.backend() : null);
     closeStores();
     use(next);
-    followCheckpoint(new HashSet<>());
+    followCheckpoint();
     next.outcomes().restartReport();
   }
 
+  /** Goes on under other options for a while. All hierarchies must be complete. */
+  Scope openScope(LoadContext next, boolean idle) throws DatabaseError {
+    next.stores().setUp(idle ? next.backend() : null);
+    Scope scope = new Scope(context, context.outcomes().beginReport());
+    scopes.add(scope);
+    use(next);
+    followCheckpoint();
+    return scope;
+  }
+
+  /** Null outside any scope. */
+  @Nullable Scope innermostScope() {
+    return scopes.isEmpty() ? null : scopes.get(scopes.size() - 1);
+  }
+
+  boolean isOpen(Scope scope) {
+    return scopes.contains(scope);
+  }
+
+  /** Ends the innermost scope. */
+  void closeScope() throws DatabaseError {
+    Scope scope = scopes.remove(scopes.size() - 1);
+    context.outcomes().endReport(scope.counts());
+    endedStores.add(context.stores());
+    try {
+      releaseCheckpoint();
+    } finally {
+      use(scope.outer());
+      if (!hasRows) {
+        closeEndedStores();
+      }
+    }
+  }
+
+  private void closeScopes() throws DatabaseError {
+    while (!scopes.isEmpty()) {
+      closeScope();
+    }
+  }
+
+  private void closeEndedStores() {
+    endedStores.forEach(OwnStores::close);
+    endedStores.clear();
+  }
+
   private void use(LoadContext next) {
+    transaction.directRows().clear();
     RowOutcomes outcomes = context.outcomes();
     outcomes.removeObserver(context.limits());
     if (checkpoint != null) {
@@ -141,13 +191,19 @@ final class Load implements Guard.Subject {
   }
 
   /** Takes the rows of a call, which have been received at this position. */
-  void take(RowBatch batch, long position) throws DatabaseError, StopDue {
+  void take(RowBatch batch, long position, boolean strict) throws DatabaseError, StopDue {
     boolean first = !hasRows;
     hasRows = true;
     if (first) {
       context.schema().invalidateIfOld();
     }
     callRows = resolve(batch, position);
+    if (strict) {
+      callRows.forEach(TableRow::makeStrict);
+    }
+    if (DirectParents.place(context, transaction, completion, position)) {
+      guards.parentsStored();
+    }
     guards.beforeRows(callRows);
     if (checkpoint != null) {
       checkpoint.take(transaction, pipeline, callRows, first);
@@ -209,6 +265,9 @@ final class Load implements Guard.Subject {
   /** Asks the guards, and writes the checkpoint's progress. The transaction must commit next. */
   void beforeCommit() throws DatabaseError {
     guards.beforeCommit();
+    for (OwnStores stores : endedStores) {
+      stores.sink().sync();
+    }
     if (checkpoint != null) {
       checkpoint.save();
     }
@@ -222,6 +281,7 @@ final class Load implements Guard.Subject {
 
   void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
     transaction.savepoints().rollBackForApplication(mark);
+    transaction.directRows().clear();
     if (checkpoint != null) {
       checkpoint.backTo(mark.checkpointPosition());
     }
@@ -239,6 +299,7 @@ final class Load implements Guard.Subject {
     context.generatedKeys().transactionEnded();
     context.writer().invalidateTables();
     transaction.close();
+    closeEndedStores();
     context.heap().maxKeys(context.rejectedParents().size());
     begin();
   }
@@ -246,12 +307,14 @@ final class Load implements Guard.Subject {
   /** Gives the checkpoint back. The next rows are the input's first again. */
   void releaseCheckpoint() throws DatabaseError {
     if (checkpoint != null) {
-      checkpoint.end();
+      checkpoint.returned();
     }
   }
 
   /** Forgets what the last borrower has counted and left out. */
-  void reset() {
+  void reset() throws DatabaseError {
+    closeScopes();
+    releaseCheckpoint();
     guards.borrowingEnded();
     context.limits().restart();
     context.rejectedParents().clear();
@@ -261,13 +324,16 @@ final class Load implements Guard.Subject {
 
   /** Lets go of the checkpoint and the second session. */
   void close() throws DatabaseError {
+    closeScopes();
     guards.borrowingEnded();
     closeStores();
   }
 
   private void closeStores() throws DatabaseError {
     try (OwnStores stores = context.stores()) {
-      releaseCheckpoint();
+      if (checkpoint != null) {
+        checkpoint.end();
+      }
     }
   }
 

@@ -21,7 +21,6 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.write.Probes;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
@@ -68,13 +67,9 @@ public final class LoadSession {
     this.commands = new CommandRules(states, front.control());
   }
 
-  /**
-   * Gets Winnow's own tables ready, if an option needs any. It comes once, before all else.
-   *
-   * @param finishedCheckpoints shared by all borrowers, for those on which one has ended well
-   */
-  public void start(Set<String> finishedCheckpoints) throws DatabaseError {
-    states.load().setUp(!front.control().inTransaction(), finishedCheckpoints);
+  /** Gets Winnow's own tables ready, if an option needs any. It comes once, before all else. */
+  public void start() throws DatabaseError {
+    states.load().setUp(!front.control().inTransaction());
   }
 
   public ClientCall beginCall() {
@@ -87,16 +82,33 @@ public final class LoadSession {
 
   /** Whether the options may change now. */
   public boolean mayChangeOptions() {
-    return !active() && !states.load().transaction().savepoints().applicationHoldsAny();
+    return !active()
+        && states.load().innermostScope() == null
+        && !states.load().transaction().savepoints().applicationHoldsAny();
   }
 
   /** Goes on under other options, with a new count and report. */
   public void changeOptions(Options options) throws DatabaseError {
     if (!mayChangeOptions()) {
       throw DatabaseError.refused(
-          "Winnow's options cannot change while the transaction holds rows or a savepoint. Commit or roll back first.");
+          "Winnow's options cannot change while the transaction holds rows, a savepoint or a scope. Commit or roll back first.");
     }
     states.load().replaceOptions(newContext(options, context()), !front.control().inTransaction());
+  }
+
+  /**
+   * Goes on under other options, with a count and a report of their own. That completes the open
+   * hierarchies, and so may raise the stop.
+   */
+  public Scope openScope(Options options) throws DatabaseError {
+    try (ClientCall ending = beginCall()) {
+      return states.openScope(newContext(options, context()));
+    }
+  }
+
+  /** Brings back the options from before a scope, even if completing its hierarchies fails. */
+  public void closeScope(Scope scope) throws DatabaseError {
+    inCall(() -> states.closeScope(scope));
   }
 
   /** The tables and links as the engine sees them. */
@@ -125,14 +137,27 @@ public final class LoadSession {
 
   // Rows
 
-  /** Whether bad rows of this table are left out. */
+  /** Whether an insert into this table can ever be a load on this connection. */
+  public boolean covers(List<Identifier> table) throws DatabaseError {
+    return states.tolerance().covers(table);
+  }
+
+  /** Whether a COPY or a LOAD DATA that begins now has its bad rows left out. */
   public boolean tolerates(List<Identifier> table) throws DatabaseError {
-    return schema().tolerant(table, options().tables());
+    return states.tolerance().coversNow(table);
+  }
+
+  /**
+   * Whether these rows of one call go to {@link #insert}. If not, the front calls {@link
+   * #beforeDirect}, and runs their statement as a command.
+   */
+  public boolean intercepts(RowBatch rows, Arrival how) throws DatabaseError {
+    return states.tolerance().of(rows, how) != Tolerance.Way.DIRECT;
   }
 
   /** How the rows come of a statement that is made now and run later. Any thread may ask. */
   public Arrival arrivalOfNewStatement() {
-    return new Arrival(true, states.autoCommitStops());
+    return new Arrival(Arrival.Form.STATEMENT, true, states.autoCommitStops());
   }
 
   /** Takes the rows of one call. Where the client has no transaction, Winnow begins its own. */
@@ -149,9 +174,16 @@ public final class LoadSession {
     return new RowStream(states, listeners, table, source);
   }
 
-  /** Fails if one of these rows for a strict table points to a row that was left out. */
-  public void checkStrict(RowBatch rows) throws DatabaseError {
-    states.load().pipeline().checkStrict(rows);
+  /** Fails if one of these rows, which are not intercepted, points to a row that was left out. */
+  public void beforeDirect(RowBatch rows) throws DatabaseError {
+    Load load = states.load();
+    load.pipeline().checkStrict(rows);
+    if (rows.size() == 1
+        && front.control().inTransaction()
+        && !context().undoes()
+        && covers(rows.row(0).insert().table())) {
+      load.transaction().directRows().add(rows.row(0));
+    }
   }
 
   // Commands
@@ -174,7 +206,7 @@ public final class LoadSession {
 
   /** Whether the front must tell of plain reads just now. */
   public boolean followsReads() throws DatabaseError {
-    return context().outcomes().hasSkipped() || front.control().inTransaction();
+    return context().outcomes().hasSkipped() || front.control().mayBeInTransaction();
   }
 
   /** Comes before a plain read, for as long as the session {@link #followsReads}. */
@@ -282,14 +314,23 @@ public final class LoadSession {
 
   // Borrowings, and the end
 
-  /** The borrower has given the connection back, and with it the checkpoint. */
+  /** The borrower gives back a connection that is closed next, and whose report must stay. */
   public void returned() throws DatabaseError {
     if (!active()) {
       states.load().releaseCheckpoint();
     }
   }
 
-  /** Another borrower has the connection, and starts with no count, stop or report. */
+  /** Whether a {@link #reset} would change anything. */
+  public boolean holdsBorrowerState() {
+    Report report = report();
+    return report.received() > 0
+        || report.strictInserts() > 0
+        || states.load().innermostScope() != null
+        || states.load().checkpoint() != null;
+  }
+
+  /** The borrowing has ended. The next starts with no scope, count, stop or report. */
   public void reset() throws DatabaseError {
     states.newBorrower();
   }

@@ -64,7 +64,11 @@ public final class RowStream implements AutoCloseable {
     }
 
     InsertResult result =
-        states.insert(part, last && endsOwnTransaction ? Arrival.LAST : Arrival.MORE).orThrow();
+        states
+            .insert(
+                part,
+                (last && endsOwnTransaction ? Arrival.LAST : Arrival.MORE).as(Arrival.Form.BULK))
+            .orThrow();
     tookAny |= result.tookAny();
     for (int i = 0; i < result.size(); i++) {
       WriteResult written = result.result(i);

@@ -20,6 +20,11 @@ public interface SessionControl {
   /** Whether the client's next statement is part of a longer transaction. */
   boolean inTransaction() throws DatabaseError;
 
+  /** The same without asking the server, which a read might notice. In doubt, yes. */
+  default boolean mayBeInTransaction() throws DatabaseError {
+    return inTransaction();
+  }
+
   /** Whether each statement commits, unless a BEGIN has said otherwise. */
   boolean autoCommit() throws DatabaseError;
 
@@ -35,6 +40,11 @@ public interface SessionControl {
 
   /** Rolls back what is open as the client's own ROLLBACK would, and so begins nothing. */
   void rollBackForClient() throws DatabaseError;
+
+  /** Whether a schema migration tool sends the running call. */
+  default boolean inMigration() throws DatabaseError {
+    return false;
+  }
 
   /** The client's transaction has ended. */
   default void transactionEnded() {}

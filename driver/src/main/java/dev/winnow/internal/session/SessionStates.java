@@ -7,10 +7,13 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.Stop;
 import dev.winnow.internal.engine.StopDue;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.sql.SideEffect;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -69,6 +72,7 @@ final class SessionStates {
   private final AtomicLong autoCommitStops = new AtomicLong();
   private final ClientCall call = new ClientCall(() -> load().context().outcomes().endCall());
   private final Load load;
+  private final Tolerance tolerance;
   private State state = IDLE;
   // It outlives its transaction, for the statements that were open when it came.
   private @Nullable DatabaseError autoCommitStop;
@@ -81,6 +85,11 @@ final class SessionStates {
     this.dialect = load.context().dialect();
 
     this.load = load;
+    this.tolerance = new Tolerance(load, control);
+  }
+
+  Tolerance tolerance() {
+    return tolerance;
   }
 
   Load load() {
@@ -109,12 +118,17 @@ final class SessionStates {
   InsertResult insert(RowBatch rows, Arrival how) {
     try (ClientCall ending = beginCall()) {
       long position = load.context().outcomes().recordReceived(rows.size());
+      boolean strict = !tolerance.isLoad(rows, how);
+      if (!strict) {
+        tolerance.loaded(rows);
+      }
+      Work take = () -> load.take(rows, position, strict);
       DatabaseError failure = null;
       try {
         if (state instanceof Own || !control.inTransaction()) {
-          insertInOwn(rows, position, how);
+          insertInOwn(take, how);
         } else {
-          insertInClients(rows, position);
+          insertInClients(take);
         }
       } catch (DatabaseError error) {
         failure = error;
@@ -202,10 +216,10 @@ final class SessionStates {
 
   // The client's transaction
 
-  /** The client is about to change rows past the engine, in a transaction. */
-  void otherWrite() {
-    load.transaction().otherWork().noteWrite();
-    if (state instanceof Own) {
+  /** The client is about to run a statement past the engine, in a transaction. */
+  void otherWork(Command command) {
+    load.transaction().otherWork().note(command);
+    if (state instanceof Own && command.has(SideEffect.WRITES)) {
       state = new Own(true);
     }
   }
@@ -234,7 +248,8 @@ final class SessionStates {
       }
       return stores;
     } catch (DatabaseError failure) {
-      if (endsIfFails) {
+      // A commit that was refused for good has ended the transaction, as the database's own would.
+      if (endsIfFails || (explicit && state instanceof Doomed)) {
         rollBackForClient();
       }
       throw failure;
@@ -305,8 +320,46 @@ final class SessionStates {
   void newBorrower() throws DatabaseError {
     autoCommitStop = null;
     if (!active()) {
-      load.releaseCheckpoint();
       load.reset();
+      tolerance.borrowingEnded();
+    }
+  }
+
+  // Scopes
+
+  Scope openScope(LoadContext next) throws DatabaseError {
+    if (load.checkpoint() != null || (next.options().checkpoint() != null && active())) {
+      throw DatabaseError.refused(
+          "A checkpoint follows whole transactions under one set of options, so this scope was not opened. Name the checkpoint in the scope itself, and open that before the transaction's first row.");
+    }
+    settleForOtherOptions();
+    return load.openScope(next, !control.inTransaction());
+  }
+
+  /** Ends a scope and those inside it, whether or not that raises the stop. */
+  void closeScope(Scope scope) throws DatabaseError {
+    try {
+      if (load.isOpen(scope) && load.checkpoint() != null && load.hasRows()) {
+        DatabaseError refusal =
+            DatabaseError.refused(
+                "A scope with a checkpoint ended before its rows were committed, so Winnow rolled them back. Commit inside the scope.");
+        rollBackAfter(refusal, false);
+        throw refusal;
+      }
+      if (load.isOpen(scope)) {
+        settleForOtherOptions();
+      }
+    } finally {
+      while (load.isOpen(scope)) {
+        load.closeScope();
+      }
+    }
+  }
+
+  /** Rows are judged by the options that they came under, so none may stay open past them. */
+  private void settleForOtherOptions() throws DatabaseError {
+    if (state instanceof Loading || state instanceof Own) {
+      endGroup();
     }
   }
 
@@ -331,7 +384,7 @@ final class SessionStates {
     control.invalidateCaches();
   }
 
-  private void insertInClients(RowBatch rows, long position) throws DatabaseError {
+  private void insertInClients(Work take) throws DatabaseError {
     if (state instanceof Stopped stopped) {
       throw stopped.stop();
     }
@@ -339,17 +392,17 @@ final class SessionStates {
       throw doomed.refusal();
     }
     state = LOADING;
-    guarded(() -> load.take(rows, position));
+    guarded(take);
   }
 
-  private void insertInOwn(RowBatch rows, long position, Arrival how) throws DatabaseError {
+  private void insertInOwn(Work take, Arrival how) throws DatabaseError {
     if (autoCommitStop != null && how.stopsSeen() < autoCommitStops()) {
       throw autoCommitStop;
     }
     // With no transaction open, earlier changes of the schema have committed.
     schemaChangedInTransaction &= state instanceof Own;
     beginOwn();
-    guarded(() -> load.take(rows, position));
+    guarded(take);
     if (how.last()) {
       commitOwn();
     }

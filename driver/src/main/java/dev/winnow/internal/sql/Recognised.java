@@ -44,6 +44,7 @@ public sealed interface Recognised permits InsertText, Recognised.Control, Recog
       int strictInserts,
       List<List<String>> openings,
       Set<SideEffect> sideEffects,
+      StatementWork work,
       Syntax syntax)
       implements Recognised {
 

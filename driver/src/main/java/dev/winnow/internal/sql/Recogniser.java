@@ -34,6 +34,10 @@ public final class Recogniser {
     Set<SideEffect> sideEffects =
         tokens.malformed() ? EnumSet.of(SideEffect.WRITES) : EnumSet.noneOf(SideEffect.class);
     List<List<String>> openings = new ArrayList<>(statements.size());
+    List<StatementWork> work = new ArrayList<>(statements.size());
+    if (tokens.malformed()) {
+      work.add(StatementWork.ANY_WRITE);
+    }
     for (Span written : statements) {
       Span statement = withoutSettings(tokens, written);
       Control control = new ControlReader(tokens, statement).read();
@@ -49,6 +53,7 @@ public final class Recogniser {
         strictInserts++;
       }
       openings.add(effects.opening());
+      work.add(new WorkReader(tokens, statement).read(effect));
       effects.addSideEffects(effect, statements.size() > 1, sideEffects);
     }
     return new PassThrough(
@@ -56,6 +61,7 @@ public final class Recogniser {
         strictInserts,
         List.copyOf(openings),
         Collections.unmodifiableSet(sideEffects),
+        StatementWork.ofAll(work),
         syntax);
   }
 

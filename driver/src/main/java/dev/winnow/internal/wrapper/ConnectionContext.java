@@ -1,8 +1,7 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.Report;
+import dev.winnow.Reject;
 import dev.winnow.internal.answer.Failures;
-import dev.winnow.internal.answer.SkippedEntities;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.binding.Parameters;
@@ -18,6 +17,7 @@ import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
 import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.jdbc.JdbcLogin;
+import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.jdbc.TransactionControl;
@@ -36,12 +36,12 @@ import dev.winnow.internal.vendor.Dialects;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLNonTransientConnectionException;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,12 +58,13 @@ final class ConnectionContext {
   private final StatementTexts texts;
   private final ValueCopier valueCopier = new ValueCopier();
   private final Spools spools = new Spools();
-  private final SkippedEntities skippedEntities = new SkippedEntities();
+
   private final RejectWarnings warnings = new RejectWarnings();
   // Not a monitor, which would pin a virtual thread for as long as the database takes.
   private final ReentrantLock lock = new ReentrantLock();
   private RejectWarnings warned = warnings;
   private Function<DatabaseError, SQLException> exceptions = Failures::of;
+  private final boolean lent;
   private boolean mayBeEnlisted;
   // On SQLite, a savepoint outside a transaction begins one, and releasing it commits.
   private Savepoints.@Nullable Mark outermostSavepoint;
@@ -73,27 +74,25 @@ final class ConnectionContext {
    * Reads what the session is like.
    *
    * @param more where another connection to the same database comes from
-   * @param ofLender what a data source's connections share; null unless one gave this connection,
-   *     and so may have enlisted it in a transaction
+   * @param lent whether a data source gave this connection, and so may have enlisted it in a
+   *     transaction
    */
   ConnectionContext(
       Connection vendor,
       JdbcSessions.Source more,
       Options options,
       FrontTraits traits,
-      @Nullable Set<String> ofLender)
+      boolean lent)
       throws SQLException, DatabaseError {
     this.vendor = vendor;
-    this.mayBeEnlisted = ofLender != null;
+    this.lent = lent;
+    this.mayBeEnlisted = lent;
     this.dialect = Dialects.of(new JdbcCatalog(vendor).product());
     this.backend = new JdbcBackend(vendor, dialect);
     this.control = backend.control();
-    this.texts = new StatementTexts(dialect, backend, skippedEntities);
+    this.texts = new StatementTexts(dialect, backend);
     control.observe(
-        () -> {
-          backend.transactionEnded();
-          skippedEntities.clear();
-        },
+        backend::transactionEnded,
         () -> {
           backend.sessionChanged();
           texts.invalidate();
@@ -105,19 +104,17 @@ final class ConnectionContext {
                 backend,
                 control,
                 dialect,
-                new JdbcSessions(vendor, more, dialect, mayBeEnlisted),
+                new JdbcSessions(vendor, more, dialect, lent),
                 HeapAllowance.WHOLE_HEAP,
                 new JdbcLogin(vendor)),
             options);
-    if (options.warnings()) {
-      session.listeners().add(reject -> warned.add(reject));
-    }
+    session.listeners().add(this::warn);
     // A query would begin a transaction, after which the application could not make it read-only.
     if (vendor.getAutoCommit()) {
       texts.readSyntax();
       dialect.prepareSession(backend);
     }
-    session.start(ofLender == null ? new HashSet<>() : ofLender);
+    session.start();
     JmxRegistration.begin();
   }
 
@@ -180,22 +177,34 @@ final class ConnectionContext {
     call(SqlWork.of(step));
   }
 
-  Report report() {
+  /** Asks for something that needs no database. */
+  <T> T underLock(Supplier<T> question) {
     lock.lock();
     try {
-      return session.report();
+      return question.get();
     } finally {
       lock.unlock();
     }
   }
 
-  StatementText recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
+  /** Whether the engine takes these rows. If not, the vendor's statement must run next. */
+  boolean intercepts(List<JdbcRow> rows, Arrival how) throws SQLException {
+    return call(
+        () -> {
+          RowBatch batch = RowBatch.of(rows);
+          boolean intercepts = session.intercepts(batch, how);
+          if (!intercepts) {
+            session.beforeDirect(batch);
+          }
+          return intercepts;
+        });
+  }
+
+  StatementText recognise(String sql, KeyRequest keys, boolean prepared) {
     lock.lock();
     try {
       // The vendor says what is wrong with a null.
-      return texts.recognise(Objects.requireNonNullElse(sql, ""), keys, prepared, session);
-    } catch (DatabaseError error) {
-      throw exceptions.apply(error);
+      return texts.recognise(Objects.requireNonNullElse(sql, ""), keys, prepared);
     } finally {
       lock.unlock();
     }
@@ -219,11 +228,7 @@ final class ConnectionContext {
     warned = ofStatement;
     backend.actFor(caller);
     try {
-      InsertResult result = session.insert(rows, how);
-      if (result.failure() == null && session.active()) {
-        skippedEntities.note(result);
-      }
-      return result;
+      return session.insert(rows, how);
     } finally {
       backend.actFor(null);
     }
@@ -284,7 +289,7 @@ final class ConnectionContext {
       return;
     }
     try (vendor) {
-      run(session::close);
+      run(this::closeSession);
       // A pool keeps the session, and not every pool closes its statements.
       backend.sessionChanged();
       spools.removeAll();
@@ -303,6 +308,12 @@ final class ConnectionContext {
       } finally {
         lock.unlock();
       }
+    }
+  }
+
+  private void warn(Reject reject) {
+    if (session.options().warnings()) {
+      warned.add(reject);
     }
   }
 
@@ -394,5 +405,16 @@ final class ConnectionContext {
     } catch (DatabaseError aborted) {
       // Only a rollback can follow, and the first failure says more.
     }
+  }
+
+  private void closeSession() {
+    try {
+      if (lent) {
+        session.returned();
+      }
+    } catch (DatabaseError abortedOrLost) {
+      // Closing tries again, after a rollback.
+    }
+    session.close();
   }
 }

@@ -3,10 +3,12 @@ package dev.winnow.internal.wrapper;
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowListener;
+import dev.winnow.WinnowScope;
 import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.jdbc.Callers;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.Options;
@@ -22,8 +24,8 @@ import java.sql.SQLWarning;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +45,7 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
   /** Opens a vendor's connection and wraps it. Winnow may open more for its own tables. */
   public static WinnowConnection around(JdbcSessions.Source source, Options options)
       throws SQLException {
-    return around(source.connect(), source, options, FrontTraits.JDBC, null);
+    return around(source.connect(), source, options, FrontTraits.JDBC, false);
   }
 
   static ConnectionWrapper around(
@@ -51,16 +53,16 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
       JdbcSessions.Source source,
       Options options,
       FrontTraits traits,
-      @Nullable Set<String> ofLender)
+      boolean lent)
       throws SQLException {
     try {
-      if (ofLender != null && vendor.isWrapperFor(WinnowConnection.class)) {
+      if (lent && vendor.isWrapperFor(WinnowConnection.class)) {
         throw new SQLException(
             "This data source already gives Winnow connections. Give it the vendor's URL, or use it without WinnowDataSource.",
             SqlStates.CONFIGURATION);
       }
       return Forwarders.connection(
-          vendor, new ConnectionContext(vendor, source, options, traits, ofLender));
+          vendor, new ConnectionContext(vendor, source, options, traits, lent));
     } catch (DatabaseError | SQLException failure) {
       try (vendor) {
         throw failure instanceof DatabaseError error ? Failures.of(error) : (SQLException) failure;
@@ -69,10 +71,9 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
   }
 
   /** The same for a connection from a data source. */
-  public static WinnowConnection aroundLent(
-      JdbcSessions.Source source, Options options, Set<String> finishedCheckpoints)
+  public static WinnowConnection aroundLent(JdbcSessions.Source source, Options options)
       throws SQLException {
-    return around(source.connect(), source, options, FrontTraits.JDBC, finishedCheckpoints);
+    return around(source.connect(), source, options, FrontTraits.JDBC, true);
   }
 
   @Override
@@ -84,11 +85,19 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
   public void clearWarnings() throws SQLException {
     vendor.clearWarnings();
     context.warnings().clear();
+    if (context.underLock(context.session()::holdsBorrowerState) && Callers.poolTakingBack()) {
+      context.run(context.session()::reset);
+    }
+  }
+
+  @Override
+  public WinnowScope scope(Map<String, ?> options) throws SQLException {
+    return ScopeWrapper.open(context, options);
   }
 
   @Override
   public Report report() {
-    return context.report();
+    return context.underLock(context.session()::report);
   }
 
   @Override
@@ -236,7 +245,7 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
   /** Some clients close all statements at this point. */
   @Override
   public void endRequest() throws SQLException {
-    context.run(context.session()::returned);
+    context.run(context.session()::reset);
     context.run(context.backend()::sessionChanged);
     vendor.endRequest();
   }
@@ -261,24 +270,16 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
             result, this, statement == null ? null : Forwarders.statement(statement, this));
   }
 
-  private PreparedStatement prepared(PreparedStatement statement, String sql, KeyRequest keys)
-      throws SQLException {
+  private PreparedStatement prepared(PreparedStatement statement, String sql, KeyRequest keys) {
     return wrap(statement, sql, keys, false);
   }
 
-  private CallableStatement callable(CallableStatement statement, String sql) throws SQLException {
+  private CallableStatement callable(CallableStatement statement, String sql) {
     return (CallableStatement) wrap(statement, sql, KeyRequest.NONE, true);
   }
 
   private PreparedStatement wrap(
-      PreparedStatement statement, String sql, KeyRequest keys, boolean callable)
-      throws SQLException {
-    try {
-      return Forwarders.prepared(statement, this, context.recognise(sql, keys, true), callable);
-    } catch (SQLException failure) {
-      try (statement) {
-        throw failure;
-      }
-    }
+      PreparedStatement statement, String sql, KeyRequest keys, boolean callable) {
+    return Forwarders.prepared(statement, this, context.recognise(sql, keys, true), callable);
   }
 }

@@ -18,8 +18,7 @@ final class Forwarders {
   private static final Constructor<?> CALLABLE = constructor("ForwardingCallable");
   private static final Constructor<?> INSERT = constructor("ForwardingInsert");
   private static final Constructor<?> CALLABLE_INSERT = constructor("ForwardingCallableInsert");
-  private static final Constructor<?> WATCHED = constructor("ForwardingWatched");
-  private static final Constructor<?> CALLABLE_WATCHED = constructor("ForwardingCallableWatched");
+
   // One is made for every query, and a constant handle costs no more than {@code new}.
   private static final MethodHandle RESULT_SET = handle("ForwardingResultSet");
   private static final Constructor<?> META_DATA = constructor("ForwardingMetaData");
@@ -42,9 +41,7 @@ final class Forwarders {
     Constructor<?> type =
         text.form() != null
             ? (callable ? CALLABLE_INSERT : INSERT)
-            : text.check() != null
-                ? (callable ? CALLABLE_WATCHED : WATCHED)
-                : (callable ? CALLABLE : PREPARED);
+            : (callable ? CALLABLE : PREPARED);
     return (PreparedStatement) create(type, vendor, connection, text);
   }
 

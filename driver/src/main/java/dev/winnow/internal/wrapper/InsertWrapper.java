@@ -4,9 +4,11 @@ import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.Parameters;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
+import dev.winnow.internal.sql.Identifier;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
@@ -19,8 +21,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A prepared insert. Its parameters are kept here and its rows go to the engine: the vendor's
- * statement is never run, and only answers questions about itself.
+ * A prepared insert. Its parameters are kept here, since only its execution shows whether it is a
+ * load. If it is, its rows go to the engine. If not, the vendor's statement gets them and runs.
  */
 abstract class InsertWrapper extends PreparedWrapper {
   private static final Method SET_STRING = setter("setString", String.class);
@@ -75,23 +77,27 @@ abstract class InsertWrapper extends PreparedWrapper {
   }
 
   @Override
-  public ResultSet executeQuery() throws SQLException {
-    return query(form, bound());
+  public @Nullable ResultSet executeQuery() throws SQLException {
+    List<JdbcRow> rows = interceptedOrBound();
+    return rows == null ? super.executeQuery() : query(rows);
   }
 
   @Override
   public boolean execute() throws SQLException {
-    return insert(form, bound()).rows != null;
+    List<JdbcRow> rows = interceptedOrBound();
+    return rows == null ? super.execute() : insert(rows).rows != null;
   }
 
   @Override
   public int executeUpdate() throws SQLException {
-    return (int) executeLargeUpdate();
+    List<JdbcRow> rows = interceptedOrBound();
+    return rows == null ? super.executeUpdate() : (int) insert(rows).count;
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    return insert(form, bound()).count;
+    List<JdbcRow> rows = interceptedOrBound();
+    return rows == null ? super.executeLargeUpdate() : insert(rows).count;
   }
 
   @Override
@@ -110,11 +116,18 @@ abstract class InsertWrapper extends PreparedWrapper {
 
   @Override
   public int[] executeBatch() throws SQLException {
-    return UpdateCounts.narrow(executeLargeBatch());
+    long[] counts = interceptBatch();
+    return counts == null ? super.executeBatch() : UpdateCounts.narrow(counts);
   }
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
+    long[] counts = interceptBatch();
+    return counts == null ? super.executeLargeBatch() : counts;
+  }
+
+  /** Gives the counts; null if the batch is no load, and is now in the vendor's statement. */
+  private long @Nullable [] interceptBatch() throws SQLException {
     List<Object[]> batch = parameters.takeBatch();
     if (batch.isEmpty()) {
       clearResults();
@@ -124,7 +137,15 @@ abstract class InsertWrapper extends PreparedWrapper {
     for (Object[] values : batch) {
       form.addRows(values, rows);
     }
-    return insertBatch(rows, batch.size(), i -> form.rowCount());
+    if (interceptsBatch(rows)) {
+      return insertBatch(rows, batch.size(), i -> form.rowCount());
+    }
+    super.clearBatch();
+    for (Object[] values : batch) {
+      bindToVendor(values);
+      super.addBatch();
+    }
+    return null;
   }
 
   /**
@@ -149,9 +170,21 @@ abstract class InsertWrapper extends PreparedWrapper {
     prepared.close();
   }
 
-  private Object[] bound() throws SQLException {
+  /** Null if the statement is no load, and the vendor's now has its parameters. */
+  private @Nullable List<JdbcRow> interceptedOrBound() throws SQLException {
     requireOpen();
-    return parameters.snapshot();
+    Object[] values = parameters.snapshot();
+    List<JdbcRow> rows = intercepted(text, values);
+    if (rows == null) {
+      bindToVendor(values);
+    }
+    return rows;
+  }
+
+  private void bindToVendor(Object[] values) throws SQLException {
+    for (int i = 0; i < values.length; i++) {
+      BoundValues.apply(values[i], prepared, i + 1);
+    }
   }
 
   private static Method setter(String name, Class<?> type) {
@@ -179,5 +212,9 @@ abstract class InsertWrapper extends PreparedWrapper {
     } catch (DatabaseError noRoom) {
       throw Failures.of(noRoom);
     }
+  }
+
+  final List<Identifier> table() {
+    return form.table();
   }
 }

@@ -63,7 +63,7 @@ public final class LoadConnection implements AutoCloseable {
     return new LoadConnection(
         direct,
         ConnectionWrapper.around(
-            direct.jdbc(), direct.more(), declared, FrontTraits.COMMAND_LINE, null));
+            direct.jdbc(), direct.more(), declared, FrontTraits.COMMAND_LINE, false));
   }
 
   /** The source that a rejected row was sent with. */
@@ -115,7 +115,8 @@ public final class LoadConnection implements AutoCloseable {
         returning || keys.isEmpty()
             ? wrapper.prepareStatement(returning ? sql + clause : sql)
             : wrapper.prepareStatement(sql, keys.toArray(String[]::new));
-    if (statement instanceof InsertWrapper insert) {
+    if (statement instanceof InsertWrapper insert
+        && context.call(() -> context.session().tolerates(insert.table()))) {
       return new PreparedInsert(insert, keys);
     }
     statement.close();

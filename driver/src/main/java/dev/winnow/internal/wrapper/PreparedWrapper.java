@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 abstract class PreparedWrapper extends StatementWrapper implements PreparedStatement {
   final PreparedStatement prepared;
   final @Nullable CallableStatement callable;
-  private final StatementText text;
+  final StatementText text;
   private int batched;
 
   PreparedWrapper(PreparedStatement prepared, ConnectionWrapper connection, StatementText text) {

@@ -149,7 +149,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
       throws SQLException {
     own = null;
     forgetRejectWarnings();
-    check(text);
+
     T result = context.execute(text.command().times(times), vendors);
     if (result != null) {
       return result;
@@ -161,28 +161,32 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     return withoutResult;
   }
 
-  /** Makes the check that a text asks for before it runs, if any. */
-  final void check(StatementText text) throws SQLException {
-    ParameterCheck check = text.check();
-    if (check != null) {
-      context.run(() -> check.check().on(executions()));
+  /**
+   * The rows of a statement outside a batch; null unless it is an insert that is intercepted now.
+   */
+  final @Nullable List<JdbcRow> intercepted(StatementText text, Object[] parameters)
+      throws SQLException {
+    InsertForm form = text.form();
+    if (form == null) {
+      return null;
     }
+    List<JdbcRow> rows = new ArrayList<>(form.rowCount());
+    form.addRows(parameters, rows);
+    return context.intercepts(rows, arrival) ? rows : null;
   }
 
-  /** The parameters of each execution that is about to run. */
-  List<Object[]> executions() throws SQLException {
-    return List.<Object[]>of(new Object[0]);
+  final boolean interceptsBatch(List<JdbcRow> rows) throws SQLException {
+    return context.intercepts(rows, arrival.as(Arrival.Form.BATCH));
   }
 
   /** Runs one intercepted statement, outside a batch. */
-  final OwnResults insert(InsertForm form, Object[] parameters) throws SQLException {
-    List<JdbcRow> rows = new ArrayList<>(form.rowCount());
-    form.addRows(parameters, rows);
+  final OwnResults insert(List<JdbcRow> rows) throws SQLException {
+    InsertForm form = rows.get(0).insert();
 
     return context.call(
         () -> {
           OwnResults results = clearResults();
-          InsertResult result = insert(rows, results).orThrow();
+          InsertResult result = insert(rows, arrival, results).orThrow();
           results.count = UpdateCounts.ofStatement(result, skippedRowCount());
           if (!form.keys().any()
               && context.dialect().traits().keyDelivery()
@@ -194,11 +198,11 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   }
 
   /** Runs an intercepted statement for the rows that it returns. */
-  final ResultSet query(InsertForm form, Object[] parameters) throws SQLException {
-    if (form.text().returning() == null) {
+  final ResultSet query(List<JdbcRow> rows) throws SQLException {
+    if (rows.get(0).insert().text().returning() == null) {
       throw noRows();
     }
-    OwnResults results = insert(form, parameters);
+    OwnResults results = insert(rows);
     return results.rows != null ? results.rows : Objects.requireNonNull(getGeneratedKeys());
   }
 
@@ -213,7 +217,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     return context.call(
         () -> {
           OwnResults results = clearResults();
-          InsertResult result = insert(rows, results);
+          InsertResult result = insert(rows, arrival.as(Arrival.Form.BATCH), results);
           long[] counts = UpdateCounts.ofBatch(result, statements, rowsOf, skippedRowCount());
           DatabaseError failure = result.failure();
           if (failure != null) {
@@ -253,14 +257,14 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     }
   }
 
-  private InsertResult insert(List<JdbcRow> rows, OwnResults results)
+  private InsertResult insert(List<JdbcRow> rows, Arrival how, OwnResults results)
       throws SQLException, DatabaseError {
     CallingStatement caller = new CallingStatement(timeoutSeconds, escapeProcessing);
     rejectWarnings = rejectWarnings == null ? new RejectWarnings() : rejectWarnings;
     InsertResult result;
     running = caller;
     try {
-      result = context.insert(RowBatch.of(rows), arrival, caller, rejectWarnings);
+      result = context.insert(RowBatch.of(rows), how, caller, rejectWarnings);
     } finally {
       running = null;
     }

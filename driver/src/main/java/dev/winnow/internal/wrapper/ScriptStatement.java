@@ -3,7 +3,9 @@ package dev.winnow.internal.wrapper;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.Removals;
 import dev.winnow.internal.sql.Syntax;
+import java.util.List;
 
 /** One statement of a user's script, and what it would do to the transaction. */
 public final class ScriptStatement {
@@ -38,6 +40,16 @@ public final class ScriptStatement {
   public boolean writes() {
     return !(meaning() instanceof Recognised.PassThrough other)
         || other.effect() == Recognised.Effect.WRITE;
+  }
+
+  /** A table, by its name's parts in upper case. See {@link Removals.Target}. */
+  public record Removal(List<String> table, boolean cascades) {}
+
+  /** The tables that it is sure to delete from, empty, drop or make anew. */
+  public List<Removal> removals() {
+    return Removals.certain(sql, syntax).stream()
+        .map(target -> new Removal(target.name(), target.cascades()))
+        .toList();
   }
 
   private Recognised meaning() {

@@ -8,8 +8,6 @@ import org.jspecify.annotations.Nullable;
  * A statement's text, and what it was recognised as.
  *
  * @param command what it is to the session, if it passes through
- * @param form null unless it is an insert that Winnow intercepts
- * @param check null unless it passes through only after a check
+ * @param form null unless it is an insert that Winnow may intercept
  */
-record StatementText(
-    String sql, Command command, @Nullable InsertForm form, @Nullable ParameterCheck check) {}
+record StatementText(String sql, Command command, @Nullable InsertForm form) {}

@@ -1,6 +1,5 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.answer.SkippedEntities;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
@@ -8,11 +7,10 @@ import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.KeyRequest;
 import dev.winnow.internal.options.TolerantTables;
-import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.sql.InsertText;
-import dev.winnow.internal.sql.KeyedChange;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.StatementWork;
 import dev.winnow.internal.sql.Syntax;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -26,20 +24,18 @@ final class StatementTexts {
 
   private final Dialect dialect;
   private final CatalogSource catalog;
-  private final SkippedEntities skipped;
+
   private final Map<Key, StatementText> kept = new LinkedHashMap<>(16, 0.75f, true);
   // Standard rules stand in until the session's are read.
   private Syntax syntax = Syntax.of();
   private boolean syntaxStale = true;
 
-  StatementTexts(Dialect dialect, CatalogSource catalog, SkippedEntities skipped) {
+  StatementTexts(Dialect dialect, CatalogSource catalog) {
     this.dialect = dialect;
     this.catalog = catalog;
-    this.skipped = skipped;
   }
 
-  StatementText recognise(String sql, KeyRequest keys, boolean prepared, LoadSession session)
-      throws DatabaseError {
+  StatementText recognise(String sql, KeyRequest keys, boolean prepared) {
     try {
       if (syntaxStale) {
         readSyntax();
@@ -48,12 +44,12 @@ final class StatementTexts {
       // An aborted transaction answers nothing, and its ROLLBACK must still get through.
     }
     if (!prepared) {
-      return read(sql, keys, false, session);
+      return read(sql, keys, false);
     }
     Key key = new Key(sql, keys);
     StatementText text = kept.get(key);
     if (text == null) {
-      text = read(sql, keys, true, session);
+      text = read(sql, keys, true);
       if (kept.size() == MAX_KEPT) {
         kept.remove(kept.keySet().iterator().next());
       }
@@ -61,7 +57,7 @@ final class StatementTexts {
         kept.put(key, text);
       }
     }
-    return withEntityCheck(text);
+    return text;
   }
 
   /** Forgets the statements, as their tables may have changed. */
@@ -80,34 +76,15 @@ final class StatementTexts {
     invalidate();
   }
 
-  /** The text with a check, if it changes rows by key while a mapper's entities are skipped. */
-  private StatementText withEntityCheck(StatementText text) {
-    KeyedChange change =
-        skipped.isEmpty() || text.form() != null || !text.command().plainWrite()
-            ? null
-            : KeyedChange.read(text.sql(), syntax);
-    return change == null
-        ? text
-        : new StatementText(
-            text.sql(),
-            text.command(),
-            null,
-            new ParameterCheck(
-                change.parameterCount(), executions -> skipped.check(change, executions)));
-  }
-
-  private StatementText read(String sql, KeyRequest keys, boolean prepared, LoadSession session)
-      throws DatabaseError {
+  private StatementText read(String sql, KeyRequest keys, boolean prepared) {
     Recognised meaning = Recogniser.recognise(sql, syntax, prepared);
     if (!(meaning instanceof InsertText insert)) {
-      return new StatementText(sql, Command.of(sql, meaning, dialect), null, null);
+      return new StatementText(sql, Command.of(sql, meaning, dialect), null);
     }
-    if (TolerantTables.bookkeeping(insert.table().get(insert.table().size() - 1).text())) {
-      return new StatementText(sql, Command.WRITE, null, null);
-    }
-    InsertForm form = new InsertForm(insert, syntax, prepared, keys);
-    return session.tolerates(insert.table())
-        ? new StatementText(sql, Command.WRITE, form, null)
-        : new StatementText(sql, Command.WRITE, null, ParameterCheck.ofStrictInsert(form, session));
+    boolean bookkeeping = TolerantTables.bookkeeping(StatementWork.name(insert.table()));
+    return new StatementText(
+        sql,
+        Command.of(insert),
+        bookkeeping ? null : new InsertForm(insert, syntax, prepared, keys));
   }
 }

@@ -1,7 +1,7 @@
 package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.answer.UpdateCounts;
-import dev.winnow.internal.jdbc.InsertForm;
+import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.KeyRequest;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,10 +22,10 @@ abstract class StatementWrapper extends ResultsWrapper {
   @Override
   public @Nullable ResultSet executeQuery(String sql) throws SQLException {
     StatementText text = context.recognise(sql, KeyRequest.NONE, false);
-    InsertForm form = text.form();
-    return form == null
+    List<JdbcRow> rows = intercepted(text, new Object[0]);
+    return rows == null
         ? wrapResult(other(text, 1, null, () -> vendor.executeQuery(sql)))
-        : query(form, new Object[0]);
+        : query(rows);
   }
 
   @Override
@@ -130,15 +130,13 @@ abstract class StatementWrapper extends ResultsWrapper {
   private boolean executeAny(String sql, KeyRequest keys, SqlWork<Boolean> vendors)
       throws SQLException {
     StatementText text = context.recognise(sql, keys, false);
-    InsertForm form = text.form();
-    return form == null ? other(text, 1, false, vendors) : insert(form, new Object[0]).rows != null;
+    List<JdbcRow> rows = intercepted(text, new Object[0]);
+    return rows == null ? other(text, 1, false, vendors) : insert(rows).rows != null;
   }
 
   private long update(String sql, KeyRequest keys, SqlWork<Number> vendors) throws SQLException {
     StatementText text = context.recognise(sql, keys, false);
-    InsertForm form = text.form();
-    return form == null
-        ? other(text, 1, 0, vendors).longValue()
-        : insert(form, new Object[0]).count;
+    List<JdbcRow> rows = intercepted(text, new Object[0]);
+    return rows == null ? other(text, 1, 0, vendors).longValue() : insert(rows).count;
   }
 }

@@ -37,7 +37,9 @@ final class TextBatch {
       while (done < texts.size()) {
         List<StatementText> stretch = nextStretch();
         long[] result =
-            stretch.get(0).form() == null ? others(stretch, vendorsBatch) : inserts(stretch);
+            isInsert(stretch.get(0))
+                ? inserts(stretch, vendorsBatch)
+                : others(stretch, vendorsBatch);
         System.arraycopy(result, 0, counts, done, Math.min(result.length, stretch.size()));
         done += stretch.size();
       }
@@ -57,11 +59,9 @@ final class TextBatch {
       StatementText text = statement.context.recognise(sql, KeyRequest.NONE, false);
       if (!stretch.isEmpty()) {
         StatementText first = stretch.get(0);
-        if (first.form() != null
-            ? text.form() == null
-            : text.form() != null
-                || !first.command().plainWrite()
-                || !text.command().plainWrite()) {
+        if (isInsert(first)
+            ? !isInsert(text)
+            : isInsert(text) || !first.command().plainWrite() || !text.command().plainWrite()) {
           break;
         }
       }
@@ -70,15 +70,33 @@ final class TextBatch {
     return stretch;
   }
 
-  private long[] inserts(List<StatementText> stretch) throws SQLException {
+  private boolean isInsert(StatementText text) throws SQLException {
+    InsertForm form = text.form();
+    return form != null
+        && statement.context.call(() -> statement.context.session().tolerates(form.table()));
+  }
+
+  private long[] inserts(List<StatementText> stretch, SqlWork<long[]> vendorsBatch)
+      throws SQLException {
     List<InsertForm> forms =
         stretch.stream().map(text -> Objects.requireNonNull(text.form())).toList();
     List<JdbcRow> rows = new ArrayList<>();
     forms.forEach(form -> form.addRows(new Object[0], rows));
-    return statement.insertBatch(rows, forms.size(), i -> forms.get(i).rowCount());
+    return statement.interceptsBatch(rows)
+        ? statement.insertBatch(rows, forms.size(), i -> forms.get(i).rowCount())
+        : runByVendor(stretch, vendorsBatch);
   }
 
   private long[] others(List<StatementText> stretch, SqlWork<long[]> vendorsBatch)
+      throws SQLException {
+    for (StatementText text : stretch) {
+      // This checks the rows for a strict table.
+      statement.intercepted(text, new Object[0]);
+    }
+    return runByVendor(stretch, vendorsBatch);
+  }
+
+  private long[] runByVendor(List<StatementText> stretch, SqlWork<long[]> vendorsBatch)
       throws SQLException {
     return statement.other(
         stretch.get(0),
@@ -86,7 +104,7 @@ final class TextBatch {
         new long[1],
         () -> {
           for (StatementText text : stretch.subList(1, stretch.size())) {
-            statement.check(text);
+
             statement.context.run(() -> statement.context.session().before(text.command()));
           }
           statement.vendor.clearBatch();

@@ -113,6 +113,20 @@ public final class RowWriter {
         && some.get(0) instanceof Outcome.Accepted);
   }
 
+  /** Writes one row that is no part of a load. Any error is the call's, as it is without Winnow. */
+  public Outcome writeStrict(Offer offer) throws DatabaseError {
+    TableRow row = offer.rows().get(0);
+    WriteResult written =
+        probes
+            .backend()
+            .prepare(pinned(offer.rows()), new WriteOptions(offer.readBack(), true, null))
+            .write()
+            .get(0);
+    written.generated().forEach(row::learn);
+    tableState(row.table()).screen().invalidate();
+    return new Outcome.Accepted(written);
+  }
+
   private List<Outcome> writeSome(TableState state, List<TableRow> rows, Offer offer)
       throws DatabaseError {
     // Rows that point to each other come all at once, whatever the batch size, and must be tried

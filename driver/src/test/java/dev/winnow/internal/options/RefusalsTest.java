@@ -30,7 +30,7 @@ class RefusalsTest {
           stopOnErorrs=5                            | write stopOnErrors.
           winnow_onStop=commit                      | write onStop.
           winnow.maxError=1                         | write maxErrors.
-          winnow.hunter2=1                          | use one of stopOnErrors,
+          winnow.hunter2=1                          | use one of tolerate,
           stopOnErrors=-1                           | whole number
           stopOnErrors=99999999999999999999         | whole number
           stopOnErrors=5;password=hunter2           | whole number

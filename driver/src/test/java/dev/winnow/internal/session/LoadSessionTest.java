@@ -37,7 +37,6 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -362,7 +361,8 @@ class LoadSessionTest {
   }
 
   private void start(FrontTraits traits, String... settings) throws Exception {
-    Map<String, String> options = new HashMap<>(Map.of("rejectFile", rejectFile.toString()));
+    Map<String, String> options =
+        new HashMap<>(Map.of("rejectFile", rejectFile.toString(), "tolerate", "all"));
     for (String setting : settings) {
       options.put(setting.split("=", 2)[0], setting.split("=", 2)[1]);
     }
@@ -373,7 +373,7 @@ class LoadSessionTest {
             new LoadSession.Front(
                 traits, front.backend(), front, dialect, side, HeapAllowance.WHOLE_HEAP, () -> url),
             Options.of(options));
-    session.start(new HashSet<>());
+    session.start();
   }
 
   private InsertResult insert(String table, String tuples) {

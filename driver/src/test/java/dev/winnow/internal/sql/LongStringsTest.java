@@ -31,4 +31,13 @@ class LongStringsTest {
     assertThat(Mentions.removalTargets("BEGIN EXECUTE IMMEDIATE " + delete + "; END;", SYNTAX))
         .contains("T");
   }
+
+  @Test
+  void theTableOfARemovalThatFormatBuildsIsFound() {
+    for (int ids : new int[] {1, 50_000}) {
+      String delete = "'DELETE FROM %I WHERE id IN (" + "1,".repeat(ids) + "0)'";
+      String block = "DO $$BEGIN EXECUTE format(" + delete + ", 't'); END$$";
+      assertThat(Mentions.removalTargets(block, SYNTAX)).contains("T");
+    }
+  }
 }

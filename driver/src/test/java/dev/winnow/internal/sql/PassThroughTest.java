@@ -97,6 +97,7 @@ class PassThroughTest {
                     SideEffect.CHANGES_SETTING,
                     SideEffect.CHANGES_SCHEMA,
                     SideEffect.CHANGES_SYNTAX),
+                new StatementWork(Set.of("T"), Set.of("T"), Set.of(), false),
                 Vendor.MYSQL.syntax()));
   }
 }

@@ -35,7 +35,7 @@ class InterceptionTest {
   void connect(@TempDir Path folder) throws SQLException {
     connection =
         DriverManager.getConnection(
-                "jdbc:winnow:h2:mem:;rejectFile=" + folder.resolve("rejects.jsonl"))
+                "jdbc:winnow:h2:mem:;stopOnErrors=0;rejectFile=" + folder.resolve("rejects.jsonl"))
             .unwrap(WinnowConnection.class);
     try (Statement statement = connection.createStatement()) {
       statement.execute("CREATE TABLE T (ID INT PRIMARY KEY) AS SELECT 1");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.WinnowConnection;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import dev.winnow.it.support.WritePaths;
 import java.nio.file.Files;
@@ -45,7 +46,8 @@ class ModelTest {
           String options =
               scenario.connectionOptions(
                   tables, vendorOptions(kind, seed), "rejectFile=" + rejectFile);
-          Connection connection = tables.db().winnow(WritePaths.forcing(path, options));
+          Connection connection =
+              tables.db().winnow(WritePaths.forcing(path, Cases.withLimit(options)));
 
           LoadOutcome outcome =
               scenario.run(tables, connection.unwrap(WinnowConnection.class), rejectFile);

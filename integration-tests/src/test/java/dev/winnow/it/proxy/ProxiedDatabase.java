@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.Login;
 import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
 import dev.winnow.proxy.Proxy;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -37,17 +38,23 @@ public final class ProxiedDatabase implements AutoCloseable {
   }
 
   /**
-   * Makes a database too, and drops it on closing.
+   * Makes a database too, and drops it on closing. The proxy names a limit, so all inserts are
+   * loads.
    *
    * @param options Winnow's options and the proxy's settings, as {@code a=1&b=2}
    */
   public static ProxiedDatabase create(Database kind, String options) {
+    return new ProxiedDatabase(kind.create(), true, Cases.withLimit(options));
+  }
+
+  /** The same with no limit added. */
+  public static ProxiedDatabase undeclared(Database kind, String options) {
     return new ProxiedDatabase(kind.create(), true, options);
   }
 
   /** Stands before a database that the caller closes. */
   public static ProxiedDatabase before(TestDatabase db, String options) {
-    return new ProxiedDatabase(db, false, options);
+    return new ProxiedDatabase(db, false, Cases.withLimit(options));
   }
 
   /** The value of the proxy's {@code target} for this database. */

@@ -129,11 +129,11 @@ public abstract class Cases {
     return connect(db.winnowUrl(withVendorOptions(options)), new Properties());
   }
 
-  /** Connects with these options alone, so with no reject file. */
+  /** Connects with a limit and these options alone, so with no reject file. */
   protected Connection openWithOnly(String options) throws SQLException {
     return setup.proxied()
-        ? ProxiedConnection.open(db, ProxiedDatabase.target(db), options)
-        : db.winnow(options);
+        ? ProxiedConnection.open(db, ProxiedDatabase.target(db), withLimit(options))
+        : db.winnow(withLimit(options));
   }
 
   /** The options, and the client's own if it needs one to send a batch as one call. */

@@ -14,7 +14,6 @@ import dev.winnow.proxy.server.Client;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -89,7 +88,7 @@ public final class ClientLoad implements AutoCloseable {
   public void start() throws DatabaseError {
     defaults = options;
     if (!started) {
-      session.start(new HashSet<>());
+      session.start();
       started = true;
     }
   }

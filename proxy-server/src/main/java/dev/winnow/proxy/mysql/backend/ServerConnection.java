@@ -65,6 +65,10 @@ public final class ServerConnection {
     return status;
   }
 
+  boolean statusKnown() {
+    return statusKnown;
+  }
+
   /** Sends a command, and leaves its answer to be read. */
   public void send(byte[] command) throws IOException, DatabaseError {
     if (loss != null) {

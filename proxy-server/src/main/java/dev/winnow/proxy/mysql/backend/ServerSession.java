@@ -153,6 +153,11 @@ public final class ServerSession implements SessionControl {
   }
 
   @Override
+  public boolean mayBeInTransaction() throws DatabaseError {
+    return !connection.statusKnown() || inTransaction();
+  }
+
+  @Override
   public Status status() throws DatabaseError {
     return (connection.status() & EndPacket.IN_TRANSACTION) != 0 ? Status.OPEN : Status.IDLE;
   }

@@ -44,9 +44,12 @@ public record InsertRunner(
 
   /** For an insert that came as text. */
   EndPacket run(InsertText text, byte[] command) throws IOException, DatabaseError {
-    return load.session().tolerates(text.table())
-        ? runTolerant(rowsOf(withoutComputedValues(text)), RowFormat.TEXT)
-        : runStrict(rowsOf(text), () -> command);
+    List<WireRow> rows = rowsOf(text);
+    if (!intercepts(rows)) {
+      return runStrict(rows, () -> command);
+    }
+    InsertText storable = withoutComputedValues(text);
+    return runTolerant(storable.equals(text) ? rows : rowsOf(storable), RowFormat.TEXT);
   }
 
   /**
@@ -56,8 +59,9 @@ public record InsertRunner(
   EndPacket execute(
       int id, WireInsert insert, SessionVariables preparedUnder, List<Parameter> parameters)
       throws IOException, DatabaseError {
-    if (!load.session().tolerates(insert.table())) {
-      return runStrict(insert.rows(parameters), () -> server.bind(id, parameters));
+    List<WireRow> rows = insert.rows(parameters);
+    if (!intercepts(rows)) {
+      return runStrict(rows, () -> server.bind(id, parameters));
     }
     // The server remembers how it read the text. A slice of it would be read as things are now.
     SessionVariables now = server.variables();
@@ -68,7 +72,7 @@ public record InsertRunner(
     }
     server.executing(insert, id);
     try {
-      return runTolerant(insert.rows(parameters), RowFormat.BINARY);
+      return runTolerant(rows, RowFormat.BINARY);
     } finally {
       server.executing(null, 0);
     }
@@ -87,10 +91,14 @@ public record InsertRunner(
     }
   }
 
+  private boolean intercepts(List<WireRow> rows) throws DatabaseError {
+    return load.session().intercepts(RowBatch.of(rows), Arrival.LAST);
+  }
+
   private EndPacket runStrict(List<WireRow> rows, Relay.Pending command)
       throws IOException, DatabaseError {
-    load.session().checkStrict(RowBatch.of(rows));
-    return relay.run(Command.WRITE, command);
+    load.session().beforeDirect(RowBatch.of(rows));
+    return relay.run(Command.of(rows.get(0).insert().text()), command);
   }
 
   private EndPacket runTolerant(List<WireRow> rows, RowFormat format)

@@ -51,6 +51,15 @@ public final class Relay {
     return end;
   }
 
+  void beforeRead(Command query) throws DatabaseError {
+    session.beforeRead(query);
+  }
+
+  /** Whether the load must hear of a plain read before it is forwarded. */
+  boolean followsReads() throws DatabaseError {
+    return session.followsReads();
+  }
+
   /** For a command of which the load need only hear if it fails. */
   public EndPacket forward(byte[] command) throws IOException, DatabaseError {
     return reportFailure(results(command));

@@ -92,6 +92,16 @@ public record StatementRunner(
       return own;
     }
     responses.clearWarnings();
+    if (relay.followsReads()) {
+      SessionVariables variables = server.lastVariables();
+      String sql = variables.charset().decode(command, 1, command.length);
+      Command query =
+          Command.of(sql, Recogniser.recognise(sql, variables.syntax(), false), server.dialect());
+      if (!query.plainRead()) {
+        return null;
+      }
+      relay.beforeRead(query);
+    }
     return relay.forward(command);
   }
 

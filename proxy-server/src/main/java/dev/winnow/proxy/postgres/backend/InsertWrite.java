@@ -53,6 +53,33 @@ final class InsertWrite implements PreparedWrite {
 
   @Override
   public List<WriteResult> write() throws DatabaseError {
+    Exchange exchange = send();
+    List<WriteResult> results = new ArrayList<>();
+    for (int i = 0; i < pieces.size(); i++) {
+      align(pieces.get(i), exchange.answers().get(i), results);
+    }
+    if (writeOptions.answered()) {
+      statements.keepNotices(exchange);
+    }
+    return results;
+  }
+
+  /** Runs the rows of one statement, and gives its answer as a whole. */
+  WriteResult writeWhole() throws DatabaseError {
+    Exchange exchange = send();
+    statements.keepNotices(exchange);
+    Exchange.Answer answer = exchange.answers().get(0);
+    RowDescription shape = answer.shape();
+    if (shape != null && !expected.fit(pieces.get(0).insert(), shape)) {
+      throw ServerError.resultChanged(server.parameters());
+    }
+    return new WriteResult(
+        answer.count(),
+        Map.of(),
+        shape == null ? null : new ReturnedRows(shape, formats(pieces.get(0)), answer.rows()));
+  }
+
+  private Exchange send() throws DatabaseError {
     if (writeOptions.answered()) {
       server.checkCancelled();
     }
@@ -66,20 +93,11 @@ final class InsertWrite implements PreparedWrite {
       String sql = keyQuery == null ? piece.sql() : keyQuery.apply(piece.sql());
       requests.add(new OwnStatement(sql, piece.marked(), arguments, results, null));
     }
-    Exchange exchange;
     try {
-      exchange = statements.run(requests);
+      return statements.run(requests);
     } catch (DatabaseError error) {
       throw ServerError.blameParameter(error, server.dialect());
     }
-    List<WriteResult> results = new ArrayList<>();
-    for (int i = 0; i < pieces.size(); i++) {
-      align(pieces.get(i), exchange.answers().get(i), results);
-    }
-    if (writeOptions.answered()) {
-      statements.keepNotices(exchange);
-    }
-    return results;
   }
 
   private boolean reads(OutgoingInsert piece) {

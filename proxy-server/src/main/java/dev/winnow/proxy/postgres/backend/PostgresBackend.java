@@ -105,6 +105,13 @@ public final class PostgresBackend implements Backend, SessionControl {
     }
   }
 
+  /** Runs an insert that is no load, though the proxy has taken its Parse and Bind. */
+  public WriteResult runDirect(List<WireRow> rows) throws DatabaseError {
+    return new InsertWrite(
+            server, statements, expected, rows, new WriteOptions(List.of(), true, null))
+        .writeWhole();
+  }
+
   /** Rows are divided where their sender changes, as between an INSERT and a COPY in a replay. */
   @Override
   public PreparedWrite prepare(RowBatch batch, WriteOptions writeOptions) {

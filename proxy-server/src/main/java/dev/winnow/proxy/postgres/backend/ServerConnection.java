@@ -30,7 +30,6 @@ public final class ServerConnection {
   private final ResponseRelay relay;
   private boolean unsynced;
   private boolean unsyncedWork;
-  private boolean unsyncedWrite;
 
   /** Starts the relay. The socket is the client's without TLS, whose input can be ended. */
   public ServerConnection(
@@ -85,16 +84,6 @@ public final class ServerConnection {
   /** Whether a Sync would commit something, or close a portal, outside a transaction block. */
   public boolean unsyncedWork() {
     return unsyncedWork;
-  }
-
-  /** Whether that work may have changed rows. */
-  public boolean unsyncedWrite() {
-    return unsyncedWrite;
-  }
-
-  /** The statement that was just sent may change rows. */
-  public void sentWrite() {
-    unsyncedWrite = unsyncedWork;
   }
 
   /** Sends the message that asks for this answer, unless the server would skip it. */
@@ -199,7 +188,6 @@ public final class ServerConnection {
       unsynced = answer.extended() || (unsynced && answer.request != 'S');
       unsyncedWork =
           answer.request == 'B' || answer.request == 'E' || (unsyncedWork && answer.extended());
-      unsyncedWrite &= unsyncedWork;
     }
     return due;
   }

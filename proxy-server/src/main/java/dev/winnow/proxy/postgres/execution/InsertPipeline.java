@@ -4,8 +4,12 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.Arrival;
+import dev.winnow.internal.session.LoadSession;
+import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.postgres.backend.ExpectedResults;
@@ -50,6 +54,10 @@ public final class InsertPipeline {
     }
   }
 
+  private interface Answering {
+    void answer(Run run) throws IOException, DatabaseError;
+  }
+
   private record Target(List<Identifier> table, @Nullable List<Identifier> columns, int width) {
     static Target of(WireInsert insert) {
       return new Target(
@@ -66,10 +74,14 @@ public final class InsertPipeline {
   private final List<Step> steps = new ArrayList<>();
   private Map<WireInsert, RowDescription> shapes = new HashMap<>();
   private final Set<Target> targets = new HashSet<>();
-  private List<WireRow> rows = new ArrayList<>();
+  // Since the last Sync, to tell a batch from a lone insert.
+  private final Map<Target, Integer> executions = new HashMap<>();
+  private int rows;
   private @Nullable Formats formats;
   private @Nullable WireInsert lastInsert;
   private long bytes;
+  // How many of the steps that are being run have their answers.
+  private int answered;
 
   /** The settings are those of the client's start-up packet. */
   public InsertPipeline(
@@ -123,7 +135,7 @@ public final class InsertPipeline {
     if (isNew(insert)
         || otherFormats
         || otherShape
-        || rows.size() >= MAX_ROWS
+        || rows >= MAX_ROWS
         || bytes >= ClientMemory.MAX_WAITING_BYTES) {
       run(false);
     }
@@ -136,8 +148,11 @@ public final class InsertPipeline {
       }
     }
     portal.start();
-    steps.add(new Run(portal, limit, rows.size(), location));
-    rows.addAll(portal.rows());
+    steps.add(new Run(portal, limit, 0, location));
+    rows += portal.rows().size();
+    if (limit != Portal.QUERY && !toleratesAll()) {
+      executions.merge(Target.of(insert), 1, Integer::sum);
+    }
   }
 
   /**
@@ -146,51 +161,116 @@ public final class InsertPipeline {
    * @param last whether an implicit transaction ends with them
    */
   public void run(boolean last) throws IOException, DatabaseError {
-    if (steps.isEmpty()) {
-      return;
+    try {
+      if (!steps.isEmpty()) {
+        runSteps(last);
+      }
+    } finally {
+      if (last || executions.size() > MAX_TARGETS) {
+        executions.clear();
+      }
     }
-    List<Step> waiting = List.copyOf(steps);
-    RowBatch batch = RowBatch.of(rows);
+  }
+
+  private void runSteps(boolean last) throws IOException, DatabaseError {
+    List<Step> waiting = new ArrayList<>(steps);
     backend.expect(new ExpectedResults(formats == null ? Formats.TEXT : formats, shapes));
     steps.clear();
     shapes = new HashMap<>();
-    rows = new ArrayList<>();
+    rows = 0;
     formats = null;
     lastInsert = null;
     bytes = 0;
-    InsertResult call = load.session().insert(batch, last ? Arrival.LAST : Arrival.MORE);
-    DatabaseError failure = call.failure();
-    if (failure != null) {
-      targets.clear();
-    }
-    backend.expect(ExpectedResults.NONE);
-    replies.rowNotices();
-    answer(waiting, call, failure);
-  }
-
-  private void answer(List<Step> waiting, InsertResult call, @Nullable DatabaseError failure)
-      throws IOException, DatabaseError {
-    int end = failure == null ? waiting.size() : failedStep(waiting, call, failure);
-    int next = 0;
+    answered = 0;
     try {
-      for (; next < end; next++) {
-        if (waiting.get(next) instanceof Run run) {
-          answer(run, call);
-        } else {
-          replies.write(((Reply) waiting.get(next)).answer());
-        }
-      }
-      if (failure != null) {
-        throw failure;
+      while (answered < waiting.size()) {
+        runCall(waiting, last);
       }
     } catch (DatabaseError error) {
-      replies.setLocation(((Run) waiting.get(next)).location());
-      for (int i = waiting.size() - 1; i > next; i--) {
+      targets.clear();
+      replies.setLocation(((Run) waiting.get(answered)).location());
+      for (int i = waiting.size() - 1; i > answered; i--) {
         if (waiting.get(i) instanceof Reply reply && reply.undo() != null) {
           reply.undo().run();
         }
       }
       throw error;
+    } finally {
+      backend.expect(ExpectedResults.NONE);
+    }
+  }
+
+  /** Runs the next executions that are one call: all that may be a load, or else a lone one. */
+  private void runCall(List<Step> waiting, boolean last) throws IOException, DatabaseError {
+    boolean lone = lone((Run) waiting.get(answered));
+    List<WireRow> sent = new ArrayList<>();
+    int end = answered;
+    for (; end < waiting.size(); end++) {
+      if (waiting.get(end) instanceof Run run) {
+        if (end > answered && (lone || lone(run))) {
+          break;
+        }
+        waiting.set(end, new Run(run.portal(), run.limit(), sent.size(), run.location()));
+        sent.addAll(run.portal().rows());
+      }
+    }
+    RowBatch batch = RowBatch.of(sent);
+    Arrival how =
+        (last && end == waiting.size() ? Arrival.LAST : Arrival.MORE)
+            .as(lone ? Arrival.Form.STATEMENT : Arrival.Form.BULK);
+    List<Step> call = waiting.subList(answered, end);
+    if (load.session().intercepts(batch, how)) {
+      InsertResult result = load.session().insert(batch, how);
+      replies.rowNotices();
+      DatabaseError failure = result.failure();
+      answer(
+          failure == null ? call : call.subList(0, failedStep(call, result, failure)),
+          run -> answer(run, result));
+      result.orThrow();
+    } else {
+      if (!how.last() || !lone) {
+        load.session().beginOwn();
+      }
+      answer(call, this::runDirect);
+    }
+  }
+
+  private boolean lone(Run run) {
+    List<WireRow> own = run.portal().rows();
+    return !toleratesAll()
+        && own.size() == 1
+        && (run.limit() == Portal.QUERY
+            || executions.getOrDefault(Target.of(own.get(0).insert()), 0) < 2);
+  }
+
+  private boolean toleratesAll() {
+    return load.session().options().tolerate() == Options.Tolerate.ALL;
+  }
+
+  private void runDirect(Run run) throws IOException, DatabaseError {
+    LoadSession session = load.session();
+    Portal portal = run.portal();
+    session.beforeDirect(RowBatch.of(portal.rows()));
+    Ticket ticket = session.before(Command.of(portal.rows().get(0).insert().text()));
+    try {
+      portal.ranDirect(backend.runDirect(portal.rows()));
+    } catch (DatabaseError failure) {
+      session.after(ticket, failure);
+      throw failure;
+    }
+    session.after(ticket, null);
+    replies.rowNotices();
+    portal.fetch(run.limit(), replies);
+  }
+
+  private void answer(List<Step> call, Answering executions) throws IOException, DatabaseError {
+    for (Step step : call) {
+      if (step instanceof Run run) {
+        executions.answer(run);
+      } else {
+        replies.write(((Reply) step).answer());
+      }
+      answered++;
     }
   }
 

@@ -39,7 +39,7 @@ public final class ParsedStatement {
       List<Integer> declared,
       boolean intercepted) {
     this.parser = parser;
-    this.sql = statement.equals(ClientStatement.Forwarded.READ) ? "" : sql;
+    this.sql = sql;
     this.textRules = textRules;
     this.statement = new SoftReference<>(statement);
     this.declared = declared;

@@ -176,6 +176,15 @@ public final class Portal {
     unfetched.addAll(returned);
   }
 
+  /** Takes the server's own answer to its statement. */
+  void ranDirect(WriteResult answer) {
+    count = answer.count();
+    if (answer.returned() instanceof ReturnedRows returned) {
+      shape = returned.shape();
+      unfetched.addAll(returned.rows());
+    }
+  }
+
   /** Whether nothing more can be had of it. */
   boolean spent() {
     return intercepted && started && unfetched.isEmpty();

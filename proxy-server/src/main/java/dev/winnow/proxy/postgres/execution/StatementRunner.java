@@ -3,6 +3,7 @@ package dev.winnow.proxy.postgres.execution;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.session.Arrival;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Mentions;
@@ -101,10 +102,19 @@ public final class StatementRunner {
     }
   }
 
+  /**
+   * Whether the proxy answers for a portal that is all of its Query, so that the load can judge its
+   * rows now.
+   */
+  public boolean interceptsAlone(Portal portal) throws DatabaseError {
+    return portal.intercepted()
+        && (portal.rows().isEmpty() || load.intercepts(RowBatch.of(portal.rows()), Arrival.LAST));
+  }
+
   /** Whether the proxy answers for a statement. */
   public boolean intercepts(ClientStatement statement) throws DatabaseError {
     if (statement instanceof ClientStatement.Insertion insertion) {
-      return load.tolerates(insertion.insert().table());
+      return load.covers(insertion.insert().table());
     }
     return !(statement instanceof Forwarded forwarded)
         || server.flavor().lacksSetting(forwarded.command().sql());
@@ -173,8 +183,8 @@ public final class StatementRunner {
     if (portal.started()) {
       send(Command.READ, sender);
     } else if (!(portal.statement() instanceof Forwarded statement)) {
-      load.checkStrict(RowBatch.of(portal.rows()));
-      send(Command.WRITE, sender);
+      load.beforeDirect(RowBatch.of(portal.rows()));
+      send(Command.of(portal.rows().get(0).insert().text()), sender);
     } else if (deallocatedHere(statement)) {
       return false;
     } else {
@@ -202,6 +212,7 @@ public final class StatementRunner {
   /** Comes after a pipeline or a Query. An idle client must not keep its last rows in memory. */
   public void clientIdle() {
     replies.setLocation(StatementLocation.NONE);
+    transactions.clientIdle();
     Portal unnamed = portals.get("");
     if (!backend.inTransaction()) {
       portals.clear();
@@ -263,11 +274,14 @@ public final class StatementRunner {
 
   private PendingResponse send(Command command, Sender sender) throws IOException, DatabaseError {
     Ticket ticket = command.plainRead() ? null : load.before(command);
+    if (ticket == null && load.followsReads()) {
+      load.beforeRead(command);
+    }
     replies.rowNotices();
     backend.statements().sendDeferred();
     PendingResponse answer = sender.send();
-    if (command.has(SideEffect.WRITES)) {
-      server.sentWrite();
+    if (!backend.inTransaction()) {
+      transactions.sentOutside(command);
     }
     if (ticket != null) {
       load.after(ticket, null);

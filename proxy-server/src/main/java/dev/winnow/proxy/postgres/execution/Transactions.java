@@ -7,6 +7,7 @@ import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Recognised;
+import dev.winnow.internal.sql.StatementWork;
 import dev.winnow.proxy.postgres.backend.Exchange;
 import dev.winnow.proxy.postgres.backend.OwnStatements;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
@@ -16,7 +17,9 @@ import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Translates between PostgreSQL's transactions and the load's. What a client sends up to a Sync, or
@@ -25,6 +28,7 @@ import java.util.List;
  * does.
  */
 public final class Transactions {
+  private static final int MAX_KINDS_OF_WORK = 100;
   private static final String IN_PROGRESS = "25001";
   private static final String ABORT =
       "SELECT 'the Winnow proxy aborts this transaction for an error of its own'::pg_catalog.int4";
@@ -33,6 +37,8 @@ public final class Transactions {
   private final OwnStatements statements;
   private final LoadSession load;
   private final Replies replies;
+  // What the implicit transaction has done, for as long as the load does not know of it.
+  private final Set<StatementWork> implicitWork = new HashSet<>();
 
   public Transactions(PostgresBackend backend, LoadSession load, Replies replies) {
     this.server = backend.server();
@@ -51,9 +57,23 @@ public final class Transactions {
 
   /** Makes sure that what follows is in a transaction. */
   void openImplicit() throws DatabaseError {
-    if (load.beginOwn() && server.unsyncedWrite()) {
-      load.after(load.before(Command.WRITE), null);
+    if (load.beginOwn() && server.unsyncedWork()) {
+      for (StatementWork work : implicitWork) {
+        load.after(load.before(Command.of(work)), null);
+      }
     }
+    implicitWork.clear();
+  }
+
+  /** Notes a statement that is forwarded outside any transaction that the load knows of. */
+  void sentOutside(Command command) {
+    implicitWork.add(
+        implicitWork.size() < MAX_KINDS_OF_WORK ? command.work() : StatementWork.ANY_WRITE);
+  }
+
+  /** A pipeline or a Query has ended, and its implicit transaction with it. */
+  void clientIdle() {
+    implicitWork.clear();
   }
 
   /** Ends the implicit transaction, which has failed if any of its statements has. */

@@ -43,7 +43,7 @@ public record SimpleProtocol(
       return false;
     }
     Portal portal = open(new StatementLocation(sql, 0), meaning, textRules);
-    if (portal.intercepted() || load.ownsTransaction()) {
+    if (runner.interceptsAlone(portal) || load.ownsTransaction()) {
       run(portal, true);
       return false;
     }

@@ -49,8 +49,6 @@ public sealed interface ClientStatement {
    */
   record Forwarded(Command command, Kind kind, String subject, List<Integer> settingParameters)
       implements ClientStatement {
-    /** Any plain read. Its text is not kept. */
-    public static final Forwarded READ = new Forwarded(Command.READ, Kind.OTHER, "", List.of());
 
     /** One whose text the proxy has not seen. */
     public static final Forwarded UNKNOWN =

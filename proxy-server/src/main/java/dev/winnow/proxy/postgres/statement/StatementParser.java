@@ -72,7 +72,7 @@ public final class StatementParser {
     boolean alone = other.openings().size() == 1;
     ClientStatement option = alone ? OptionStatements.read(sql, textRules.syntax()) : null;
     if (option != null || command.plainRead()) {
-      return option == null ? Forwarded.READ : option;
+      return option == null ? new Forwarded(command, Forwarded.Kind.OTHER, "", List.of()) : option;
     }
     List<Integer> settings =
         command.has(SideEffect.SETS_BY_FUNCTION)

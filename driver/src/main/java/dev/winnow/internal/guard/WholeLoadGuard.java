@@ -1,0 +1,160 @@
+package dev.winnow.internal.guard;
+
+import dev.winnow.RejectKind;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.outcome.Rejection;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.Fault;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fails a commit whose rows are mostly bad, unless a limit is named: that is a wrong file or a
+ * wrong order of columns, and the few rows that fit do so by chance. Duplicates are not bad here,
+ * since one feed may overlap the last.
+ *
+ * <p>It judges a transaction's rows. For the command line, which chooses itself where to commit, it
+ * judges all rows so far.
+ */
+final class WholeLoadGuard implements Guard {
+  /** Fewer rows than this say little about a whole load. */
+  static final int MIN_ROWS = 20;
+
+  /** One table's rows. */
+  private static final class Tally {
+    long rows;
+    long bad;
+    final Map<String, Long> faults = new HashMap<>();
+  }
+
+  private final Subject load;
+  private final Map<TableId, Tally> tables = new LinkedHashMap<>();
+  private @Nullable DatabaseError firstError;
+  private long firstBad;
+  private String place = "";
+  // Whether the transaction has any row that is not judged.
+  private boolean otherRows;
+
+  WholeLoadGuard(Subject load) {
+    this.load = load;
+  }
+
+  /** Whether the row's own values are to blame. */
+  static boolean bad(Rejection rejection) {
+    return rejection.counted()
+        && (rejection.kind() == RejectKind.INVALID || rejection.kind() == RejectKind.ORPHAN);
+  }
+
+  @Override
+  public void beforeRows(List<TableRow> rows) {
+    if (load.context().options().limitNamed()) {
+      otherRows = true;
+      return;
+    }
+    for (TableRun run : TableRun.of(rows)) {
+      tables.computeIfAbsent(run.table(), table -> new Tally()).rows += run.size();
+    }
+  }
+
+  @Override
+  public void parentsStored() {
+    otherRows = true;
+  }
+
+  @Override
+  public void rejected(Rejection rejection) {
+    Tally tally = tables.get(rejection.row().table().id());
+    if (tally == null || !bad(rejection) || load.context().options().limitNamed()) {
+      return;
+    }
+    tally.bad++;
+    Fault fault = rejection.why().faults().get(0);
+    String columns = String.join(", ", fault.columns());
+    tally.faults.merge(fault.code() + (columns.isEmpty() ? "" : " in " + columns), 1L, Long::sum);
+    if (firstError == null) {
+      firstError = rejection.why().error() != null ? rejection.why().error() : errorFor(fault);
+      firstBad = rejection.row().position();
+      place = load.context().outcomes().rejects().place();
+    }
+  }
+
+  @Override
+  public void beforeCommit() throws DatabaseError {
+    if (firstError == null) {
+      return;
+    }
+    boolean allBad =
+        !otherRows && tables.values().stream().allMatch(tally -> tally.bad == tally.rows);
+    if (allBad && !load.seesOutcomes()) {
+      throw firstError.losingTransaction();
+    }
+    for (Map.Entry<TableId, Tally> table : tables.entrySet()) {
+      Tally tally = table.getValue();
+      if (tally.bad * 2 > tally.rows && (allBad || tally.rows >= MIN_ROWS)) {
+        load.context().outcomes().recordStop();
+        throw stop(table.getKey(), tally).losingTransaction();
+      }
+    }
+  }
+
+  @Override
+  public void rolledBackTo(long position) {
+    if (firstError != null && firstBad >= position) {
+      tables
+          .values()
+          .forEach(
+              tally -> {
+                tally.rows -= tally.bad;
+                tally.bad = 0;
+                tally.faults.clear();
+              });
+      firstError = null;
+    }
+  }
+
+  @Override
+  public void transactionEnded(boolean committed) {
+    if (!load.seesOutcomes()) {
+      borrowingEnded();
+    }
+  }
+
+  @Override
+  public void borrowingEnded() {
+    tables.clear();
+    firstError = null;
+    otherRows = false;
+  }
+
+  private DatabaseError stop(TableId table, Tally tally) {
+    Map.Entry<String, Long> commonest =
+        Collections.max(tally.faults.entrySet(), Map.Entry.comparingByValue());
+    String event =
+        "table %s: %d of its %d rows are bad, %d of them with %s"
+            .formatted(
+                table.name(), tally.bad, tally.rows, commonest.getValue(), commonest.getKey());
+    String remedy =
+        "Check the input and the order of its columns. If so many bad rows are expected, name a limit, or stopOnErrors=0 for none";
+    return DatabaseError.of(
+            SqlStates.STOPPED,
+            0,
+            "Winnow stopped the load at %s. The whole transaction was rolled back. %s. Rejects are in %s."
+                .formatted(event, remedy, place),
+            firstError)
+        .withParts(event, remedy);
+  }
+
+  /** For a row that Winnow refused without asking the database. */
+  private static DatabaseError errorFor(Fault fault) {
+    return DatabaseError.own(
+        fault.code() == ErrorCode.MISSING_PARENT ? "23503" : "22000",
+        "No row of this transaction can be stored. In the first, " + fault.description() + ".");
+  }
+}

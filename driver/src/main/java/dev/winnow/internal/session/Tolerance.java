@@ -1,0 +1,99 @@
+package dev.winnow.internal.session;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.InsertShape;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.options.Options;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.StatementWork;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Tells a load from ordinary work, call by call. Only a load's bad rows are left out: any other
+ * insert may be there to fail, as an idempotency key or a lock is.
+ */
+final class Tolerance {
+  /** The way that a call's rows take. */
+  enum Way {
+    /** Through the engine, which leaves out the bad ones. */
+    LOAD,
+    /** Through the engine, which must know of them, but a bad one fails the call. */
+    STRICT,
+    /** Straight to the database. */
+    DIRECT
+  }
+
+  private final Load load;
+  private final SessionControl control;
+  // By their names alone, as StatementWork has them, so that ordinary work needs no catalog.
+  private final Set<String> loadedTables = new HashSet<>();
+
+  Tolerance(Load load, SessionControl control) {
+    this.load = load;
+    this.control = control;
+  }
+
+  /** Whether the options let any insert into this table be a load. */
+  boolean covers(List<Identifier> table) throws DatabaseError {
+    return load.context().schema().tolerant(table, load.context().options().tables());
+  }
+
+  /** The same, for the statement that is about to run. */
+  boolean coversNow(List<Identifier> table) throws DatabaseError {
+    return load.context().options().tolerate() != Options.Tolerate.NONE
+        && covers(table)
+        && !control.inMigration();
+  }
+
+  Way of(RowBatch rows, Arrival how) throws DatabaseError {
+    Row first = rows.row(0);
+    if (!coversNow(first.insert().table())) {
+      return Way.DIRECT;
+    }
+    if (isLoad(rows, how)) {
+      return Way.LOAD;
+    }
+    return !first.insert().upsert() && engineMustKnow() && load.context().schema().canUndo(first)
+        ? Way.STRICT
+        : Way.DIRECT;
+  }
+
+  /** For rows that the engine takes. */
+  boolean isLoad(RowBatch rows, Arrival how) {
+    return load.context().options().tolerate() == Options.Tolerate.ALL
+        || switch (how.form()) {
+          case STATEMENT -> rows.size() > 1;
+          case BATCH ->
+              rows.size() > 1
+                  || loadedTables.contains(StatementWork.name(rows.row(0).insert().table()));
+          case BULK -> true;
+        };
+  }
+
+  /** Notes a call that was a load. */
+  void loaded(RowBatch rows) {
+    InsertShape last = null;
+    for (int i = 0; i < rows.size(); i++) {
+      InsertShape insert = rows.row(i).insert();
+      if (!insert.equals(last)) {
+        loadedTables.add(StatementWork.name(insert.table()));
+      }
+      last = insert;
+    }
+  }
+
+  void borrowingEnded() {
+    loadedTables.clear();
+  }
+
+  /** Whether the row may meet a skipped one, be passed over, or have to be written again. */
+  private boolean engineMustKnow() throws DatabaseError {
+    return load.context().outcomes().hasSkipped()
+        || load.checkpoint() != null
+        || load.transaction().savepoints().journaling()
+        || (load.context().undoes() && control.inTransaction());
+  }
+}

@@ -1,0 +1,55 @@
+package dev.winnow.internal.sql;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/**
+ * What a text does to the database, as far as its tokens show. Names are in upper case, and have no
+ * qualifiers.
+ *
+ * @param targets the tables whose rows it changes; {@link #UNKNOWN} for any that it does not show
+ * @param dependentTargets those for which it does more than add rows of its own, or remove all
+ * @param calls the functions that its queries call, less some that every database has
+ * @param locks whether a query takes locks that last for the transaction
+ */
+public record StatementWork(
+    Set<String> targets, Set<String> dependentTargets, Set<String> calls, boolean locks) {
+  public static final String UNKNOWN = "";
+
+  public static final StatementWork NONE = new StatementWork(Set.of(), Set.of(), Set.of(), false);
+
+  /** A change of which nothing is known. */
+  public static final StatementWork ANY_WRITE = write(UNKNOWN, true);
+
+  /** For rows that are sent as they are. An upsert may change a stored one. */
+  public static StatementWork ofInsert(List<Identifier> table, boolean upsert) {
+    return write(name(table), upsert);
+  }
+
+  static StatementWork write(String table, boolean dependent) {
+    return new StatementWork(Set.of(table), dependent ? Set.of(table) : Set.of(), Set.of(), false);
+  }
+
+  public static String name(List<Identifier> table) {
+    return table.isEmpty() ? UNKNOWN : table.get(table.size() - 1).text().toUpperCase(Locale.ROOT);
+  }
+
+  /** For a text of several statements. */
+  static StatementWork ofAll(List<StatementWork> parts) {
+    return parts.size() == 1
+        ? parts.get(0)
+        : new StatementWork(
+            union(parts, StatementWork::targets),
+            union(parts, StatementWork::dependentTargets),
+            union(parts, StatementWork::calls),
+            parts.stream().anyMatch(StatementWork::locks));
+  }
+
+  private static Set<String> union(
+      List<StatementWork> parts, Function<StatementWork, Set<String>> names) {
+    return parts.stream().map(names).flatMap(Set::stream).collect(Collectors.toUnmodifiableSet());
+  }
+}

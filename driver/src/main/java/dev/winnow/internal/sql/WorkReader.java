@@ -1,0 +1,153 @@
+package dev.winnow.internal.sql;
+
+import dev.winnow.internal.sql.Recognised.Effect;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** Reads one statement's {@link StatementWork}. In doubt, it changes any table. */
+record WorkReader(Tokens tokens, Span span) {
+  // They stand before a bracket in most queries. The catalog is asked about all other words.
+  private static final Set<String> STANDARD =
+      Set.of(
+          """
+          SELECT FROM JOIN ON USING WHERE AND OR NOT IN EXISTS ANY ALL AS BY HAVING UNION VALUES \
+          WHEN THEN ELSE OVER COUNT MIN MAX SUM AVG CAST COALESCE NULLIF LOWER UPPER TRIM"""
+              .split(" "));
+
+  StatementWork read(Effect effect) {
+    Cursor cursor = new Cursor(tokens, span);
+    if (effect == Effect.READ
+        || effect == Effect.SETTING
+        || (cursor.take("DECLARE") && declaresCursor())) {
+      return query();
+    }
+    if (effect == Effect.DEFINITION) {
+      return cursor.take("TRUNCATE")
+          ? StatementWork.write(takeTable(cursor), false)
+          : StatementWork.NONE;
+    }
+
+    return switch (tokens.word(span.from())) {
+      case "INSERT" -> StatementWork.write(takeTable(cursor), readsTable() || replaces());
+      case "REPLACE", "MERGE" -> StatementWork.write(takeTable(cursor), true);
+      case "COPY" -> copy(cursor);
+      case "LOAD" -> {
+        boolean replaces =
+            cursor.skipUntil(i -> tokens.is(i, "INTO")).any(i -> tokens.is(i, "REPLACE"));
+        yield StatementWork.write(takeTable(cursor), replaces);
+      }
+      case "UPDATE" -> onlyTable(cursor, "SET");
+      case "DELETE" -> onlyTable(cursor, "WHERE");
+      case "LOCK",
+          "UNLOCK",
+          "ANALYZE",
+          "ANALYSE",
+          "OPTIMIZE",
+          "VACUUM",
+          "FLUSH",
+          "CHECKPOINT",
+          "PREPARE",
+          "DEALLOCATE",
+          "FETCH",
+          "MOVE",
+          "CLOSE",
+          "LISTEN",
+          "UNLISTEN" ->
+          StatementWork.NONE;
+      default -> StatementWork.ANY_WRITE;
+    };
+  }
+
+  private StatementWork query() {
+    Set<String> calls = new HashSet<>(0);
+    boolean locks = false;
+    for (int i = span.from(); i < span.to(); i++) {
+      if (tokens.is(i + 1, '(') && tokens.isName(i)) {
+        String name = tokens.unquoted(i).toUpperCase(Locale.ROOT);
+        if (name.contains("ADVISORY_XACT_LOCK")) {
+          locks = true;
+        } else if (!STANDARD.contains(name) || tokens.is(i - 1, '.')) {
+          calls.add(name);
+        }
+      }
+      locks |=
+          (tokens.is(i, "FOR") && tokens.isAny(i + 1, "UPDATE", "SHARE", "NO", "KEY"))
+              || (tokens.is(i, "SHARE") && tokens.is(i + 1, "MODE"))
+              || tokens.isAny(i, "UPDLOCK", "XLOCK", "HOLDLOCK");
+    }
+    return calls.isEmpty() && !locks
+        ? StatementWork.NONE
+        : new StatementWork(Set.of(), Set.of(), calls, locks);
+  }
+
+  /** Elsewhere DECLARE begins a block, which may do anything. */
+  private boolean declaresCursor() {
+    return span.any(i -> tokens.is(i, "CURSOR")) && !span.any(i -> tokens.is(i, "BEGIN"));
+  }
+
+  private StatementWork copy(Cursor cursor) {
+    String table = takeTable(cursor);
+    cursor.skipUntil(i -> tokens.isAny(i, "FROM", "TO"));
+    if (!cursor.take("TO")) {
+      return StatementWork.write(table, false);
+    }
+    return new Effects(tokens, span).holdsWrite() ? StatementWork.ANY_WRITE : query();
+  }
+
+  /** For an UPDATE or a DELETE, which may join other tables to its own, and change them too. */
+  private StatementWork onlyTable(Cursor cursor, String nextClause) {
+    String table = takeTable(cursor);
+    Span alias = cursor.skipUntil(i -> tokens.is(i, nextClause));
+    if (alias.any(i -> tokens.is(i, ',') || tokens.isAny(i, "JOIN", "FROM", "USING"))) {
+      return StatementWork.ANY_WRITE;
+    }
+    return StatementWork.write(
+        table,
+        !cursor.done()
+            || alias.any(i -> tokens.isAny(i, "LIMIT", "FETCH", "PARTITION") || !tokens.isName(i)));
+  }
+
+  /** Takes the verb, the words that may follow it, and the table's name. */
+  private static String takeTable(Cursor cursor) {
+    while (cursor.takeAny(
+        "INSERT",
+        "REPLACE",
+        "MERGE",
+        "UPDATE",
+        "DELETE",
+        "COPY",
+        "LOW_PRIORITY",
+        "HIGH_PRIORITY",
+        "DELAYED",
+        "QUICK",
+        "IGNORE",
+        "OR",
+        "ABORT",
+        "FAIL",
+        "ROLLBACK",
+        "INTO",
+        "FROM",
+        "TABLE",
+        "ONLY")) {
+      // None of them tells which table it is.
+    }
+    return StatementWork.name(cursor.takeQualifiedName());
+  }
+
+  private boolean readsTable() {
+    return span.any(
+        i ->
+            tokens.isAny(i, "FROM", "JOIN", "TABLE")
+                && tokens.isName(i + 1)
+                && !tokens.is(i + 1, "DUAL")
+                && !tokens.is(i + 2, '('));
+  }
+
+  private boolean replaces() {
+    return span.any(
+        i ->
+            (tokens.is(i, "ON") && tokens.isAny(i + 1, "CONFLICT", "DUPLICATE"))
+                || (tokens.is(i, "OR") && tokens.is(i + 1, "REPLACE")));
+  }
+}
