@@ -8,9 +8,6 @@ public sealed interface Coercion {
   /** A floating-point number is rounded to so many digits after the point. */
   record RoundsFloat(int scale) implements Coercion {}
 
-  /** Each number in an array is rounded to so many digits after the point. */
-  record RoundsElements(int scale) implements Coercion {}
-
   /** An amount loses its separators of thousands wherever they are, and is then rounded. */
   record RoundsMoney(char decimalSign, int scale) implements Coercion {}
 

@@ -35,14 +35,6 @@ public interface ValueRules {
     }
   }
 
-  /** Whether {@link #kind} may depend on the name of this column's type, which costs a query. */
-  default boolean needsTypeName(Column column) {
-    return switch (column.type()) {
-      case TIME, TIMESTAMP, OTHER -> true;
-      default -> false;
-    };
-  }
-
   /**
    * What a column's values mean.
    *

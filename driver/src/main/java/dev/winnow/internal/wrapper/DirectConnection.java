@@ -102,7 +102,7 @@ public final class DirectConnection implements AutoCloseable {
   public List<ScriptStatement> split(String script) throws SQLException {
     Syntax syntax = syntax();
     return Recogniser.split(script, syntax).stream()
-        .map(sql -> new ScriptStatement(sql, syntax, dialect))
+        .map(sql -> new ScriptStatement(sql, syntax))
         .toList();
   }
 

@@ -1,6 +1,5 @@
 package dev.winnow.internal.wrapper;
 
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Removals;
@@ -11,12 +10,10 @@ import java.util.List;
 public final class ScriptStatement {
   private final String sql;
   private final Syntax syntax;
-  private final Dialect dialect;
 
-  ScriptStatement(String sql, Syntax syntax, Dialect dialect) {
+  ScriptStatement(String sql, Syntax syntax) {
     this.sql = sql;
     this.syntax = syntax;
-    this.dialect = dialect;
   }
 
   public String sql() {
@@ -26,14 +23,6 @@ public final class ScriptStatement {
   /** Whether it is BEGIN, COMMIT, ROLLBACK or the like, other than for a savepoint. */
   public boolean beginsOrEndsTransaction() {
     return meaning() instanceof Recognised.Control control && control.savepoint() == null;
-  }
-
-  /** Whether a later rollback is sure to take back it and all before it. */
-  public boolean revocable() {
-    Recognised meaning = meaning();
-    return !(meaning instanceof Recognised.Control)
-        && !(meaning instanceof Recognised.PassThrough other
-            && other.openings().stream().anyMatch(dialect::commitsImplicitly));
   }
 
   /** Whether the rows that it returns, if any, are rows that it has changed. */
