@@ -27,6 +27,9 @@ public interface Guard {
 
     /** Whether the program learns what became of each row, as the command line does. */
     boolean seesOutcomes();
+
+    /** Whether the client speaks the database's own protocol, through the proxy. */
+    boolean onWire();
   }
 
   /** Comes before any row of a call is tried. */

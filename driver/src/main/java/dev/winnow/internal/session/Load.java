@@ -80,6 +80,11 @@ final class Load implements Guard.Subject {
     return front.seesOutcomes();
   }
 
+  @Override
+  public boolean onWire() {
+    return front.equals(FrontTraits.WIRE);
+  }
+
   Guards guards() {
     return guards;
   }
