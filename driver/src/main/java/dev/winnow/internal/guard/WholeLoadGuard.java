@@ -31,6 +31,8 @@ final class WholeLoadGuard implements Guard {
   private static final class Tally {
     long rows;
     long bad;
+    // Children of rejected rows, where the command line sends them.
+    long withParent;
     final Map<String, Long> faults = new HashMap<>();
   }
 
@@ -71,6 +73,9 @@ final class WholeLoadGuard implements Guard {
   @Override
   public void rejected(Rejection rejection) {
     Tally tally = tables.get(rejection.row().table().id());
+    if (tally != null && rejection.kind() == RejectKind.PARENT_REJECTED && load.seesOutcomes()) {
+      tally.withParent++;
+    }
     if (tally == null || !bad(rejection) || load.context().options().limitNamed()) {
       return;
     }
@@ -91,7 +96,9 @@ final class WholeLoadGuard implements Guard {
       return;
     }
     boolean allBad =
-        !otherRows && tables.values().stream().allMatch(tally -> tally.bad == tally.rows);
+        !otherRows
+            && tables.values().stream()
+                .allMatch(tally -> tally.bad + tally.withParent == tally.rows);
     if (allBad && !load.seesOutcomes()) {
       throw firstError.losingTransaction();
     }

@@ -286,7 +286,18 @@ public final class LoadSession {
     inCall(states::completeHierarchies);
   }
 
-  /** The same, and frees what was kept for them: later rows are placed as in a new transaction. */
+  /**
+   * The same, and fails if a commit would be refused now. It is for a transaction that is rolled
+   * back next.
+   */
+  public void checkCommit() throws DatabaseError {
+    inCall(states::checkCommit);
+  }
+
+  /**
+   * Settles them too, and frees what was kept for them: later rows are placed as in a new
+   * transaction.
+   */
   public void endGroup() throws DatabaseError {
     inCall(states::endGroup);
   }

@@ -260,6 +260,12 @@ final class SessionStates {
     guarded(load::beforeCommit);
   }
 
+  void checkCommit() throws DatabaseError {
+    if (completeHierarchies()) {
+      guarded(load.guards()::beforeCommit);
+    }
+  }
+
   /** The database has refused the client's commit. */
   void commitFailed(DatabaseError failure) throws DatabaseError {
     boolean aborted = dialect.failedCommitAborts(failure);

@@ -203,6 +203,11 @@ public final class LoadConnection implements AutoCloseable {
     context.run(context.session()::endGroup);
   }
 
+  /** Fails as a commit would, but commits nothing. */
+  public void checkCommit() throws SQLException {
+    context.run(context.session()::checkCommit);
+  }
+
   /** Whether all rows that the checkpoint has committed have come again; true without one. */
   public boolean caughtUp() throws SQLException {
     return context.call(context.session()::caughtUp);
