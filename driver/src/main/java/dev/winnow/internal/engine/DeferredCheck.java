@@ -1,11 +1,13 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.hierarchy.DropPlan;
 import dev.winnow.internal.hierarchy.JournalEntry;
 import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.limit.Cut;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
@@ -17,10 +19,12 @@ import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Finds, just before a commit, the rows that would make it fail: those that break a constraint
@@ -37,6 +41,9 @@ final class DeferredCheck {
   // For each repeated key, the rows of this transaction that have it, in their order.
   private final Map<List<Object>, List<JournalEntry>> repeats = new LinkedHashMap<>();
   private final Map<List<Object>, Integer> storedCounts = new HashMap<>();
+  private final Map<List<Object>, KeySpace> rowColumns = new HashMap<>();
+  // The tables in which lastRow has replaced values.
+  private final Set<TableId> updated = new HashSet<>();
   private boolean rejectedParent;
 
   DeferredCheck(LoadContext context, Transaction transaction, DropPlan plan) {
@@ -46,6 +53,9 @@ final class DeferredCheck {
   }
 
   void run() throws DatabaseError {
+    if (context.options().duplicates() == Options.Duplicates.LAST_ROW) {
+      transaction.journal().scan(0, (ordinal, entry) -> noteUpdate(entry));
+    }
     transaction.journal().scan(0, (ordinal, entry) -> collect(entry));
     check();
     rejectRepeats();
@@ -55,9 +65,16 @@ final class DeferredCheck {
     } while (rejectedParent);
   }
 
+  private void noteUpdate(JournalEntry entry) {
+    if (entry.replaces() != null) {
+      updated.add(entry.row().table().id());
+    }
+  }
+
   private void collect(JournalEntry entry) throws DatabaseError {
     Table table = entry.row().table();
     if (entry.replaces() == null
+        && !entry.row().strict()
         && (table.deferred() || transaction.otherWork().defersAll())
         && !afterCut(entry)) {
       if (pending.size() == ROWS_PER_QUERY
@@ -123,9 +140,27 @@ final class DeferredCheck {
 
   /** The application may have mended or deleted the row since, which is what deferring is for. */
   private boolean stillPoints(TableRow row, Link link) throws DatabaseError {
-    SoughtKey sought = SoughtKey.own(row, link.child());
-    return !transaction.otherWork().anyWrites()
-        || (sought != null && !context.keys().find(link.child(), List.of(sought)).isEmpty());
+    if (!transaction.otherWork().anyWrites() && !updated.contains(row.table().id())) {
+      return true;
+    }
+    SoughtKey sought = SoughtKey.own(row, columnsOf(row, link));
+    return sought != null && !context.keys().find(sought.own(), List.of(sought)).isEmpty();
+  }
+
+  /** The link's columns, and the primary key's if the row's is known. */
+  private KeySpace columnsOf(TableRow row, Link link) {
+    KeySpace primaryKey = row.table().primaryKey();
+    if (primaryKey == null || row.key(primaryKey) == null) {
+      return link.child();
+    }
+    return rowColumns.computeIfAbsent(
+        List.of(primaryKey, link.child()),
+        same ->
+            new KeySpace(
+                row.table().id(),
+                Stream.concat(primaryKey.columns().stream(), link.child().columns().stream())
+                    .distinct()
+                    .toList()));
   }
 
   private void findRepeats(UniqueKey unique, Set<JournalEntry> orphans) throws DatabaseError {
@@ -165,7 +200,7 @@ final class DeferredCheck {
   }
 
   private void rejectIfParentWas(JournalEntry entry) {
-    if (entry.replaces() != null || afterCut(entry)) {
+    if (entry.replaces() != null || entry.row().strict() || afterCut(entry)) {
       return;
     }
     List<Fault> faults = new ArrayList<>();
@@ -195,6 +230,7 @@ final class DeferredCheck {
     Verdict verdict = Verdict.ofFinal(context, row, why, Verdict.kind(row.table(), why), false);
     boolean counted = verdict.handling() == Verdict.Handling.COUNT;
     plan.reject(row.position());
+    allowDelete(row, faults.get(0));
     context.outcomes().recordRecalled(row);
     Rejection rejection =
         new Rejection(
@@ -219,6 +255,18 @@ final class DeferredCheck {
         transaction.hierarchies().overwrite(space, key, rejected);
         rejectedParent = true;
       }
+    }
+  }
+
+  /** An upsert may have changed a stored row, and a repeat may have put its values in this one. */
+  private void allowDelete(TableRow row, Fault fault) {
+    if (fault.repeats() == null
+        && !row.sent().insert().upsert()
+        && !updated.contains(row.table().id())) {
+      row.table().constraints().stream()
+          .filter(link -> link.child().names().equals(fault.columns()))
+          .findFirst()
+          .ifPresent(link -> plan.mayDelete(row.position(), columnsOf(row, link)));
     }
   }
 }

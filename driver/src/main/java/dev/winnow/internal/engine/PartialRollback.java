@@ -8,16 +8,23 @@ import dev.winnow.internal.hierarchy.Journal;
 import dev.winnow.internal.hierarchy.JournalEntry;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.outcome.Rejection;
+import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.OrphanRemoval;
 import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.RowWriter;
+import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Drops rows by rolling back to a savepoint before them, and writing the others again. */
+/**
+ * Drops rows by rolling back to a savepoint before them, and writing the others again. Orphans that
+ * show only at commit are deleted instead, where that is safe.
+ */
 final class PartialRollback {
   private static final int MAX_ROWS_AT_ONCE = 1_000;
   private static final int MAX_BYTES_AT_ONCE = 4 << 20;
@@ -31,7 +38,7 @@ final class PartialRollback {
   private long pendingBytes;
   private long firstDropped = -1;
   private @Nullable JournalEntry earliest;
-  private boolean refused;
+  private RowWriter.@Nullable Difference difference;
 
   PartialRollback(LoadContext context, Transaction transaction, DropPlan plan) {
     this.context = context;
@@ -69,8 +76,12 @@ final class PartialRollback {
     }
     Savepoints.Mark mark =
         transaction.savepoints().latest(candidate -> candidate.journalEnd() <= firstDropped);
+    boolean obstructed = transaction.savepoints().obstructed(mark);
+    // A rollback to a savepoint of the application's would bring deleted rows back.
+    boolean deleted =
+        (obstructed || !transaction.savepoints().applicationHoldsAny()) && deleteOrphans();
     RollbackResult.Loss loss =
-        transaction.savepoints().obstructed(mark) ? RollbackResult.Loss.OTHER_WRITE : replay(mark);
+        deleted ? null : obstructed ? RollbackResult.Loss.OTHER_WRITE : replay(mark);
     if (loss != null) {
       mark = splittingNoHierarchy(mark);
       rollBackTo(mark);
@@ -80,19 +91,45 @@ final class PartialRollback {
     return new RollbackResult(loss, earliest);
   }
 
+  /** Deletes the rows in place of a rollback, if all are orphans that can go without a trace. */
+  private boolean deleteOrphans() throws DatabaseError {
+    if (!plan.dropsOnlyOrphans()) {
+      return false;
+    }
+    List<SoughtKey> orphans = new ArrayList<>();
+    long[] roomLeft = {context.heap().journalBytes()};
+    journal.scan(
+        firstDropped,
+        (ordinal, entry) -> {
+          KeySpace columns = plan.orphanColumns(entry);
+          SoughtKey orphan = columns == null ? null : SoughtKey.own(entry.row(), columns);
+          roomLeft[0] -= orphan == null ? 0 : entry.row().sent().weight();
+          if (orphan != null && roomLeft[0] >= 0) {
+            orphans.add(orphan);
+          }
+        });
+    if (orphans.size() < plan.rejectedRows()
+        || !new OrphanRemoval(context.probes(), context.keys()).remove(orphans)) {
+      return false;
+    }
+    // So that a later rollback of Winnow's need not go back past the DELETE.
+    transaction.savepoints().setOwn();
+    return true;
+  }
+
   private RollbackResult.@Nullable Loss replay(Savepoints.Mark mark) throws DatabaseError {
     rollBackTo(mark);
     journal.scan(
         mark.journalEnd(),
         (ordinal, entry) -> {
-          if (!refused && !plan.drops(entry)) {
+          if (difference == null && !plan.drops(entry)) {
             restoreBefore(ordinal);
             writeAgain(entry);
           }
         });
     flush();
-    if (refused) {
-      return RollbackResult.Loss.REPLAY_REFUSED;
+    if (difference != null) {
+      return RollbackResult.Loss.of(difference);
     }
     restoreBefore(Long.MAX_VALUE);
     return null;
@@ -103,14 +140,14 @@ final class PartialRollback {
     for (int i = later.size() - 1; i >= 0; i--) {
       destroyed.addFirst(later.get(i));
     }
-    refused = false;
+    difference = null;
   }
 
   /** Sets the destroyed savepoints again, each after the rows that came before it. */
   private void restoreBefore(long ordinal) throws DatabaseError {
     while (!destroyed.isEmpty() && destroyed.getFirst().journalEnd() <= ordinal) {
       flush();
-      if (refused) {
+      if (difference != null) {
         return;
       }
       transaction.savepoints().restore(destroyed.removeFirst());
@@ -120,22 +157,26 @@ final class PartialRollback {
   private void writeAgain(JournalEntry entry) throws DatabaseError {
     TableRow row = entry.row();
     boolean full = pending.size() == MAX_ROWS_AT_ONCE || pendingBytes > MAX_BYTES_AT_ONCE;
-    if (full
-        || entry.replaces() != null
-        || (!pending.isEmpty() && !pending.get(0).layout().equals(row.layout()))) {
+    if (full || entry.replaces() != null || (!pending.isEmpty() && !alike(pending.get(0), row))) {
       flush();
     }
     if (entry.replaces() == null) {
       pending.add(row);
       pendingBytes += row.sent().weight();
-    } else if (!refused) {
-      refused = context.writer().replace(row, entry.replaces()) != null;
+    } else if (difference == null) {
+      boolean refused = context.writer().replace(row, entry.replaces()) != null;
+      difference = refused ? new RowWriter.Difference(row, false) : null;
     }
   }
 
+  private static boolean alike(TableRow one, TableRow other) {
+    return one.layout().equals(other.layout())
+        && (one.returned() == null) == (other.returned() == null);
+  }
+
   private void flush() throws DatabaseError {
-    if (!pending.isEmpty() && !refused) {
-      refused = !context.writer().writeAgain(pending);
+    if (!pending.isEmpty() && difference == null) {
+      difference = context.writer().writeAgain(pending);
     }
     pending.clear();
     pendingBytes = 0;

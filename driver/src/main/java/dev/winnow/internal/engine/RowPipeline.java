@@ -8,6 +8,7 @@ import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.hierarchy.ParentsFirst;
 import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Outcome;
@@ -180,17 +181,30 @@ public final class RowPipeline {
     return settle(route, outcomes, recorder, group);
   }
 
+  /** Keeps what the application gets back, for the rows that go into the journal. */
+  private void noteReturnedValues(List<TableRow> rows, List<Outcome> outcomes) {
+    for (int i = 0; i < outcomes.size() && transaction.savepoints().journaling(); i++) {
+      TableRow row = rows.get(i);
+      if (row.sent().insert().returnsRows()
+          && outcomes.get(i) instanceof Outcome.Accepted accepted) {
+        row.returned(
+            ReturnedValues.of(row, context.backend().returned(row.sent(), accepted.written())));
+      }
+    }
+  }
+
   /**
    * A failure before the last written row is settled ends the transaction, as that row would be
    * lost.
    */
-  private static int settle(
+  private int settle(
       Router.Route route,
       List<Outcome> outcomes,
       OutcomeRecorder recorder,
       @Nullable HierarchyGroup group)
       throws DatabaseError {
     recorder.nextWrite();
+    noteReturnedValues(route.offer().rows(), outcomes);
     int settled = 0;
     int next = 0;
     for (Router.RoutedRow routedRow : route.rows()) {

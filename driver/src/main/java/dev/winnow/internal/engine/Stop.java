@@ -118,11 +118,7 @@ public final class Stop {
     String event = at.label().text() + ": " + at.reason() + kinds;
     message.add("Winnow stopped the load at " + event + ".");
     message.add(
-        loss == null
-            ? "That hierarchy and all later ones were rolled back."
-            : loss == RollbackResult.Loss.OTHER_WRITE
-                ? "Another statement of the application lay in the way, so everything since the savepoint was rolled back, that statement included. Send such statements before or after the load."
-                : "A row that had been accepted was refused or given another key when written again, so everything since the savepoint was rolled back.");
+        loss == null ? "That hierarchy and all later ones were rolled back." : loss.explanation());
     message.add(outcome);
     if (transaction.hierarchies().detachedFrom(keepsEarlier ? at.number() : 1)) {
       message.add(

@@ -17,6 +17,8 @@ public final class DropPlan {
   private final boolean allDeferred;
   private final Set<Long> skipped = new HashSet<>();
   private final Set<Long> rejectedRows = new HashSet<>();
+  // Those of them that a DELETE may take out, with the columns by which it finds each.
+  private final Map<Long, KeySpace> orphans = new HashMap<>();
   // Rows that were sent before their owner, and so lie outside its hierarchy, but go with it.
   private final Set<Long> followingRows = new HashSet<>();
   private final Set<Long> lookups = new HashSet<>();
@@ -55,6 +57,27 @@ public final class DropPlan {
   public void reject(long position) {
     rejectedRows.add(position);
     journalStart = 0;
+  }
+
+  /** Notes that a rejected row is an orphan, and that these of its columns single it out. */
+  public void mayDelete(long position, KeySpace columns) {
+    orphans.put(position, columns);
+  }
+
+  public boolean dropsOnlyOrphans() {
+    return cut == Long.MAX_VALUE
+        && skipped.isEmpty()
+        && followingRows.isEmpty()
+        && orphans.size() == rejectedRows.size();
+  }
+
+  /** Null unless the row is one to delete. */
+  public @Nullable KeySpace orphanColumns(JournalEntry entry) {
+    return orphans.get(entry.row().position());
+  }
+
+  public int rejectedRows() {
+    return rejectedRows.size();
   }
 
   public boolean isEmpty() {

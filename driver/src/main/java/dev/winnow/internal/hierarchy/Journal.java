@@ -3,6 +3,7 @@ package dev.winnow.internal.hierarchy;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowCodec;
 import dev.winnow.internal.backend.TemporaryFile;
+import dev.winnow.internal.schema.ReturnedValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -43,7 +44,9 @@ public final class Journal implements AutoCloseable {
 
   public void append(JournalEntry entry) {
     recent.add(entry);
-    recentBytes += ENTRY_BYTES + entry.row().sent().weight();
+    ReturnedValues returned = entry.row().returned();
+    int parts = returned == null ? 1 : 1 + returned.defaults().size();
+    recentBytes += (long) parts * ENTRY_BYTES + entry.row().sent().weight();
   }
 
   /** Moves entries to the file if they are many. */

@@ -8,6 +8,7 @@ import dev.winnow.internal.backend.TemporaryFile;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.TableRow;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -17,6 +18,7 @@ import java.io.DataOutput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -84,10 +86,13 @@ final class JournalFile implements AutoCloseable {
     out.writeInt(shared.numberOf(row.layout()));
     codec.writeRow(row.sent(), out);
     out.writeLong(row.position());
-    out.writeShort(row.learned().size());
-    for (Map.Entry<Column, @Nullable Object> learned : row.learned().entrySet()) {
-      out.writeInt(shared.numberOf(learned.getKey()));
-      codec.writeValue(learned.getValue(), out);
+    out.writeBoolean(row.strict());
+    writeValues(row.learned(), out);
+    ReturnedValues returned = row.returned();
+    out.writeBoolean(returned != null);
+    if (returned != null) {
+      out.writeLong(returned.digest());
+      writeValues(returned.defaults(), out);
     }
     out.writeShort(row.storedSpellings().size());
     for (Map.Entry<Link, Object> spelling : row.storedSpellings().entrySet()) {
@@ -103,8 +108,14 @@ final class JournalFile implements AutoCloseable {
   private JournalEntry read(DataInput in, HierarchyLabel previous) throws IOException {
     TableRow row =
         new TableRow((Layout) shared.get(in.readInt()), codec.readRow(in), in.readLong());
+    if (in.readBoolean()) {
+      row.makeStrict();
+    }
     for (int left = in.readShort(); left > 0; left--) {
       row.learn((Column) shared.get(in.readInt()), codec.readValue(in));
+    }
+    if (in.readBoolean()) {
+      row.returned(readReturned(in));
     }
     for (int left = in.readShort(); left > 0; left--) {
       row.respell((Link) shared.get(in.readInt()), Objects.requireNonNull(codec.readValue(in)));
@@ -115,6 +126,24 @@ final class JournalFile implements AutoCloseable {
     int replaces = in.readInt();
     return new JournalEntry(
         row, hierarchy, label, stray, replaces < 0 ? null : (KeySpace) shared.get(replaces));
+  }
+
+  private void writeValues(Map<Column, ? extends @Nullable Object> values, DataOutput out)
+      throws IOException {
+    out.writeShort(values.size());
+    for (Map.Entry<Column, ? extends @Nullable Object> value : values.entrySet()) {
+      out.writeInt(shared.numberOf(value.getKey()));
+      codec.writeValue(value.getValue(), out);
+    }
+  }
+
+  private ReturnedValues readReturned(DataInput in) throws IOException {
+    long digest = in.readLong();
+    Map<Column, Object> defaults = new LinkedHashMap<>();
+    for (int left = in.readShort(); left > 0; left--) {
+      defaults.put((Column) shared.get(in.readInt()), Objects.requireNonNull(codec.readValue(in)));
+    }
+    return new ReturnedValues(digest, defaults);
   }
 
   @Override

@@ -114,6 +114,25 @@ public final class KeyValues {
     return local(key);
   }
 
+  /**
+   * Adds a value to a digest of 64 bits. Unlike a hash code, it is the same for two values only by
+   * rare chance.
+   */
+  public static long digest(long earlier, @Nullable Object value) {
+    Object form = value == null ? null : other(value);
+    String text = form == null ? "" : spell(form);
+    long digest = mix(earlier, form == null ? -1 : text.length());
+    for (int i = 0; i < text.length(); i++) {
+      digest = mix(digest, text.charAt(i));
+    }
+    return digest;
+  }
+
+  private static long mix(long digest, int unit) {
+    long mixed = (digest + unit + 1) * 0x9E3779B97F4A7C15L;
+    return mixed ^ (mixed >>> 29);
+  }
+
   /** Spells a normal form for people. */
   public static String spell(Object normal) {
     if (normal instanceof ByteBuffer buffer) {

@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Enforcement;
 import dev.winnow.internal.backend.TableFacts.ForeignKey;
+import dev.winnow.internal.dialect.ColumnType;
 import dev.winnow.internal.options.DeclaredLink;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
@@ -29,9 +30,9 @@ final class Links {
   }
 
   /** The links that start at the table, the one with the best claim to own it first. */
-  List<Link> from(TableFacts table) throws DatabaseError {
+  List<Link> from(TableFacts table, List<Link> foreignKeys) throws DatabaseError {
     if (declared == null) {
-      return foreignKeys(table);
+      return foreignKeys;
     }
     return resolve(declared).stream()
         .filter(link -> link.child().table().equals(table.id()))
@@ -55,7 +56,13 @@ final class Links {
     return links;
   }
 
-  List<Link> foreignKeys(TableFacts table) throws DatabaseError {
+  /**
+   * The table's foreign keys as links.
+   *
+   * @param unchecked whether the session's checks are off. A dump may then not have made a parent's
+   *     table yet, or hide it by a lock, and its rejected rows must count all the same.
+   */
+  List<Link> foreignKeys(TableFacts table, boolean unchecked) throws DatabaseError {
     List<ForeignKey> keys = new ArrayList<>(table.foreignKeys());
     keys.sort(
         Comparator.comparing((ForeignKey key) -> !key.cascades() && !inPrimaryKey(key, table))
@@ -63,16 +70,26 @@ final class Links {
     List<Link> links = new ArrayList<>();
     for (ForeignKey key : keys) {
       TableFacts parent = catalog.find(key.parent());
-      if (parent != null) {
-        links.add(
-            new Link(
-                Table.space(table, key.childColumns()),
-                Table.space(parent, key.parentColumns()),
-                key.name(),
-                key.enforcement()));
+      if (parent != null || unchecked) {
+        KeySpace from = Table.space(table, key.childColumns());
+        KeySpace to =
+            parent == null ? unseenParent(key, from) : Table.space(parent, key.parentColumns());
+        links.add(new Link(from, to, key.name(), key.enforcement()));
       }
     }
     return links;
+  }
+
+  /** The parent's columns are taken to be of the child's types. */
+  private static KeySpace unseenParent(ForeignKey key, KeySpace child) {
+    List<Column> columns = new ArrayList<>();
+    for (Column own : child.columns()) {
+      String name = key.parentColumns().get(columns.size());
+      columns.add(
+          new ColumnType(own.type(), own.size(), own.scale(), own.range())
+              .column(name, true, Column.Filling.NONE, true));
+    }
+    return new KeySpace(key.parent(), columns);
   }
 
   private static boolean inPrimaryKey(ForeignKey key, TableFacts table) {
@@ -95,7 +112,7 @@ final class Links {
         KeySpace from = space(child, declaration.childColumns());
         KeySpace to = space(require(declaration.parent()), declaration.parentColumns());
         links.add(
-            foreignKeys(child).stream()
+            foreignKeys(child, false).stream()
                 .filter(key -> key.child().equals(from) && key.parent().equals(to))
                 .findFirst()
                 .orElse(new Link(from, to, "", Enforcement.NONE)));

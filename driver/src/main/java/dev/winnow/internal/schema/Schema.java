@@ -134,13 +134,10 @@ public final class Schema {
   private Table table(TableFacts facts) throws DatabaseError {
     Table table = tables.get(facts.id());
     if (table == null) {
+      TableInsertTraits traits = catalog.insertTraits(facts);
+      List<Link> foreignKeys = links.foreignKeys(facts, traits.has(TableTrait.LINKS_UNCHECKED));
       table =
-          new Table(
-              facts,
-              catalog.insertTraits(facts),
-              links.from(facts),
-              links.foreignKeys(facts),
-              links.to(facts));
+          new Table(facts, traits, links.from(facts, foreignKeys), foreignKeys, links.to(facts));
       tables.put(facts.id(), table);
     }
     return table;

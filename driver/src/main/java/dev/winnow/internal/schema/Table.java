@@ -156,6 +156,10 @@ public final class Table {
     return find(facts, name);
   }
 
+  public KeySpace space(List<String> columns) {
+    return space(facts, columns);
+  }
+
   /** The links that start here, the one with the best claim to own the table first. */
   public List<Link> links() {
     return links;

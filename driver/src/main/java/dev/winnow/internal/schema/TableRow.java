@@ -21,6 +21,7 @@ public final class TableRow {
   private Map<Column, Object> reportedKeys = Map.of();
   private Map<Link, Object> storedSpellings = Map.of();
   private @Nullable Link toOpenParent;
+  private @Nullable ReturnedValues returned;
   private boolean strict;
 
   /**
@@ -113,6 +114,26 @@ public final class TableRow {
 
   public Map<Column, Object> reportedKeys() {
     return reportedKeys;
+  }
+
+  /** Notes what the application gets back for a row that may have to be written again. */
+  public void returned(@Nullable ReturnedValues values) {
+    returned = values;
+  }
+
+  public @Nullable ReturnedValues returned() {
+    return returned;
+  }
+
+  /** The row to write again: one that also states the defaults which the application has seen. */
+  public TableRow withReturnedDefaults() {
+    if (returned == null || returned.defaults().isEmpty()) {
+      return this;
+    }
+    TableRow stated = new TableRow(layout, row, position);
+    learned.forEach(stated::learn);
+    returned.defaults().forEach(stated::learn);
+    return stated;
   }
 
   /** The row to write: as it was sent, with the learned values in place of what gave them. */

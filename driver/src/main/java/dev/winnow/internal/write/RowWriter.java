@@ -18,6 +18,7 @@ import dev.winnow.internal.dialect.RowError;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
@@ -44,6 +45,13 @@ public final class RowWriter {
    */
   public record Offer(
       List<TableRow> rows, List<Column> generated, List<Column> readBack, long headroom) {}
+
+  /**
+   * A row that did not come out as before when it was written again.
+   *
+   * @param inReturnedValues false if it, or one written with it, was refused or got another key
+   */
+  public record Difference(TableRow row, boolean inReturnedValues) {}
 
   private final Probes probes;
   private final KeyQuery keys;
@@ -177,36 +185,56 @@ public final class RowWriter {
   }
 
   /**
-   * Writes rows of one table that were accepted before, with the keys that they were given then.
+   * Writes rows of one table that were accepted before, with the keys and returned defaults that
+   * they were given then. All of them have returned values, or none has.
    *
-   * @return false if one is refused now; the caller must then roll back
+   * @return null if all is as it was; else the caller must roll back
    */
-  public boolean writeAgain(List<TableRow> rows) throws DatabaseError {
+  public @Nullable Difference writeAgain(List<TableRow> rows) throws DatabaseError {
+    TableRow first = rows.get(0);
+    Table table = first.table();
+    boolean compares = first.returned() != null;
+    // Where rows may be passed over, an answer for several cannot be matched with them.
+    if (compares
+        && rows.size() > 1
+        && !table.selfLinked()
+        && (table.has(TableTrait.TRIGGERS)
+            || rows.stream().anyMatch(row -> row.sent().insert().upsert()))) {
+      Difference difference = null;
+      for (int i = 0; i < rows.size() && difference == null; i++) {
+        difference = writeAgain(rows.subList(i, i + 1));
+      }
+      return difference;
+    }
     // A trigger may give a row a new key, whatever the row brings.
-    Table table = rows.get(0).table();
     List<Column> keyed =
         table.has(TableTrait.TRIGGERS) && !table.has(TableTrait.RETURNING_MAY_FAIL)
-            ? rows.get(0).learned().keySet().stream()
-                .filter(column -> table.identifies(column))
-                .toList()
+            ? first.learned().keySet().stream().filter(table::identifies).toList()
             : List.of();
-    RowBatch batch = pinned(rows);
-    MergeLimits merging = mergePolicy.of(rows.get(0).layout(), batch, false, false);
+    RowBatch batch = pinned(rows.stream().map(TableRow::withReturnedDefaults).toList());
+    MergeLimits merging = mergePolicy.of(first.layout(), batch, false, compares);
+    List<WriteResult> results;
     try {
-      List<WriteResult> results =
-          probes.backend().prepare(batch, new WriteOptions(keyed, false, merging)).write();
-      for (int i = 0; i < rows.size() && !keyed.isEmpty(); i++) {
-        if (!rows.get(i).has(results.get(i).generated())) {
-          return false;
-        }
-      }
+      results = probes.backend().prepare(batch, new WriteOptions(keyed, compares, merging)).write();
     } catch (DatabaseError error) {
       if (probes.rowError(error) == null) {
         throw error;
       }
-      return false;
+      return new Difference(first, false);
     }
-    return !UnenforcedConstraints.needed(rows.get(0).table()) || unenforced.faults(rows).isEmpty();
+    for (int i = 0; i < rows.size(); i++) {
+      TableRow row = rows.get(i);
+      ReturnedValues returned = row.returned();
+      if (!keyed.isEmpty() && !row.has(results.get(i).generated())) {
+        return new Difference(row, false);
+      }
+      if (returned != null
+          && !returned.matches(probes.backend().returned(row.sent(), results.get(i)))) {
+        return new Difference(row, true);
+      }
+    }
+    boolean sound = !UnenforcedConstraints.needed(table) || unenforced.faults(rows).isEmpty();
+    return sound ? null : new Difference(first, false);
   }
 
   private WriteAttempts.Attempt attempt(List<TableRow> rows, Offer offer) throws DatabaseError {

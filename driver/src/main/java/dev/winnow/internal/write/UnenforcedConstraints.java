@@ -30,9 +30,10 @@ record UnenforcedConstraints(KeyQuery keys) {
   }
 
   /** What is wrong with any of these rows of one table; empty if all is well. */
-  List<Fault> faults(List<TableRow> written) throws DatabaseError {
+  List<Fault> faults(List<TableRow> rows) throws DatabaseError {
     List<Fault> faults = new ArrayList<>();
-    Table table = written.get(0).table();
+    Table table = rows.get(0).table();
+    List<TableRow> written = rows.stream().filter(row -> !row.strict()).toList();
     for (UniqueKey unique : table.uniqueKeys()) {
       if (unique.checked() == UniqueKey.Checked.BY_WINNOW) {
         List<SoughtKey> sought = SoughtKey.all(written, row -> SoughtKey.own(row, unique.space()));

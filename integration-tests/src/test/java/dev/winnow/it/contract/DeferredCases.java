@@ -1,12 +1,16 @@
 package dev.winnow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -111,5 +115,94 @@ abstract class DeferredCases extends Cases {
 
     assertThat(ids("u")).containsExactly(1, 3, 5);
     assertThat(rejected()).containsExactly("DUPLICATE_PARENT u 2", "DUPLICATE_PARENT u 4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "UPDATE p SET name = 'later'",
+        "INSERT INTO p VALUES (3, 'later')",
+        "SELECT * FROM p FOR UPDATE"
+      })
+  void anOrphanDoesNotTakeLaterWorkWithIt(String later) throws SQLException {
+    assumeFalse(on(Database.SQLITE) && later.startsWith("SELECT"), "SQLite locks no rows");
+    WinnowConnection connection = openUndeclared("dependentWrites=allow");
+    connection.setAutoCommit(false);
+    insert(connection, "p", 1, "a");
+    batch(connection, "c", row(10, 1), row(20, 2));
+    batch(connection, "g", row(100, 10), row(200, 20));
+    run(connection, later);
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10);
+    assertThat(ids("g")).containsExactly(100);
+    assertThat(db.rows("SELECT id FROM p WHERE name = 'later'"))
+        .hasSize(later.startsWith("SELECT") ? 0 : 1);
+    assertThat(rejected()).containsExactly("ORPHAN c 20", "PARENT_REJECTED g 200");
+    assertThat(connection.report().rolledBack()).isZero();
+  }
+
+  @Test
+  void ofTwoOrphansWithOneKeyOnlyTheUnmendedGoes() throws SQLException {
+    Connection connection = open("");
+    insert(connection, "p", 1, "a");
+    batch(connection, "c", row(10, 2), row(20, 2));
+    run(connection, "UPDATE c SET pid = 1 WHERE id = 10");
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10);
+    assertThat(rejected()).containsExactly("ORPHAN c 20");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"trigger", "child"})
+  void noOrphanIsDeletedIfThatWouldShow(String reason) throws SQLException {
+    create("cascading (id INT, cid INT REFERENCES c (id) ON DELETE CASCADE)");
+    if (reason.equals("trigger")) {
+      logDeletes();
+    }
+    Connection connection = open("");
+    insert(connection, "p", 1, "a");
+    batch(connection, "c", row(10, 1), row(20, 2));
+    run(
+        connection,
+        reason.equals("child")
+            ? "INSERT INTO cascading SELECT 1, id FROM c"
+            : "UPDATE p SET name = 'later'");
+
+    assertThat(stop(connection::commit).getMessage()).contains("lay in the way");
+  }
+
+  @Test
+  void aRowThatIsWrittenAgainKeepsWhatItReturned() throws SQLException {
+    logDeletes();
+    create(
+        "t (id INT PRIMARY KEY, token TEXT DEFAULT (%s))"
+            .formatted(on(Database.SQLITE) ? "hex(randomblob(9))" : "md5(random()::text)"));
+    Connection connection = open("");
+    batch(connection, "c", row(10, null), row(20, 2));
+    String token;
+    try (Statement insert = connection.createStatement();
+        ResultSet returned = insert.executeQuery("INSERT INTO t (id) VALUES (1) RETURNING token")) {
+      returned.next();
+      token = returned.getString(1);
+    }
+    connection.commit();
+
+    assertThat(db.rows("SELECT token FROM t")).containsExactly(token);
+    assertThat(ids("c")).containsExactly(10);
+    assertThat(ids("deleted")).isEmpty();
+  }
+
+  private void logDeletes() {
+    create("deleted (id INT)");
+    if (on(Database.SQLITE)) {
+      db.execute(
+          "CREATE TRIGGER log AFTER DELETE ON c BEGIN INSERT INTO deleted VALUES (old.id); END");
+    } else {
+      db.execute(
+          "CREATE FUNCTION log_delete() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO deleted VALUES (old.id); RETURN NULL; END'",
+          "CREATE TRIGGER log AFTER DELETE ON c FOR EACH ROW EXECUTE FUNCTION log_delete()");
+    }
   }
 }

@@ -3,11 +3,17 @@ package dev.winnow.it.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
+import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -175,5 +181,71 @@ abstract class HandlingOptionCases extends Cases {
 
     assertThat(ids("p")).containsExactly(1, 3, 9);
     assertThat(ids("c")).containsExactly(10, 30, 92);
+  }
+
+  /** Loads a bad hierarchy and a good one, and gives what the good root's insert returned. */
+  private String returnedBesideASkippedHierarchy(Connection connection, String returning)
+      throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.SQLITE, Database.MARIADB);
+    create(
+        "r (id INT PRIMARY KEY, token VARCHAR(40) DEFAULT (%s), made TIMESTAMP DEFAULT CURRENT_TIMESTAMP)"
+            .formatted(
+                on(Database.SQLITE)
+                    ? "hex(randomblob(9))"
+                    : on(Database.MARIADB) ? "uuid()" : "md5(random()::text)"),
+        "s (id INT CHECK (id > 0), rid INT, FOREIGN KEY (rid) REFERENCES r (id))");
+    insert(connection, "r (id)", 1);
+    try (Statement insert = connection.createStatement();
+        ResultSet returned =
+            insert.executeQuery("INSERT INTO r (id) VALUES (2) RETURNING " + returning)) {
+      returned.next();
+      String token = returned.getString("token");
+      batch(connection, "s", row(0, 1), row(20, 2));
+      return token;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"token", "*"})
+  void aKeptRowKeepsTheDefaultsThatItReturned(String returning) throws SQLException {
+    Connection connection = open("onHierarchyError=skipHierarchy");
+    String token = returnedBesideASkippedHierarchy(connection, returning);
+    connection.commit();
+
+    assertThat(db.rows("SELECT id, token FROM r")).containsExactly("2|" + token);
+  }
+
+  @Test
+  void aKeptRowThatWouldReturnOtherValuesStopsTheLoad() throws SQLException {
+    Connection connection = open("onHierarchyError=skipHierarchy&onStop=commit");
+    returnedBesideASkippedHierarchy(connection, "upper(token) AS token");
+
+    assertThat(stop(connection::commit).getMessage())
+        .contains("Row 2, for r, returned other values", "Send those values with the row");
+    assertThat(ids("r")).isEmpty();
+  }
+
+  @Test
+  void aKeptRowKeepsTheDefaultsThatCameWithItsKeys() throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.H2);
+    create(
+        "r (id AUTO_ID, n INT, luck DOUBLE PRECISION DEFAULT random())",
+        "s (id INT CHECK (id > 0), rid INT, FOREIGN KEY (rid) REFERENCES r (id))");
+    Connection connection = open("onHierarchyError=skipHierarchy");
+    Map<Integer, Double> luck = new HashMap<>();
+    try (PreparedStatement insert =
+        connection.prepareStatement(
+            "INSERT INTO r (n) VALUES (?)", Statement.RETURN_GENERATED_KEYS)) {
+      addAll(insert, row(1), row(2), row(3));
+      insert.executeBatch();
+      for (ResultSet keys = insert.getGeneratedKeys(); keys.next(); ) {
+        luck.put(keys.getInt("id"), keys.getDouble("luck"));
+      }
+    }
+    insert(connection, "s", 0, 1);
+    connection.commit();
+
+    assertThat(db.rows("SELECT luck FROM r ORDER BY id").stream().map(Double::valueOf))
+        .containsExactly(luck.get(2), luck.get(3));
   }
 }
