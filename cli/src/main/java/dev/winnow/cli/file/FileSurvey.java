@@ -91,6 +91,7 @@ final class FileSurvey {
               ofRecord.forEach(cell -> of(cell.field()).add(cell, row.source().line()));
             }
             ofRecord.clear();
+            row.noteNesting();
           });
     } catch (IOException failure) {
       throw Failure.of(failure);

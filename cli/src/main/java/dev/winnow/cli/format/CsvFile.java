@@ -32,6 +32,7 @@ final class CsvFile extends TableFile {
   private final Start start;
   private final CsvHeader header;
   private final RowShape shape;
+  private boolean notedQuotes;
 
   /**
    * Finds the header, and fails if it does not fit the table, or if rows may lie above it.
@@ -166,6 +167,14 @@ final class CsvFile extends TableFile {
     String problem = records.problem() == null ? problem(texts) : records.problem();
     if (problem != null) {
       builder.malformed(problem, records.raw());
+    }
+    if (problem == null && !notedQuotes && texts.size() > 1 && records.mayBeSeveral(texts.size())) {
+      notedQuotes = true;
+      source
+          .notes()
+          .accept(
+              place(records.line())
+                  + ": a quoted value spans lines that each look like a row. It is read as one value, so check its quotes.");
     }
     int position = 0;
     for (int i = 0; i < header.fields().size() && i < texts.size(); i++) {

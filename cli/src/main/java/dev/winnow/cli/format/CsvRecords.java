@@ -93,6 +93,13 @@ final class CsvRecords {
     return TextLines.withoutEnd(String.join("", taken));
   }
 
+  /** Whether it has several lines, each with the delimiters of a record of so many fields. */
+  boolean mayBeSeveral(int width) {
+    return taken.size() > 1
+        && taken.stream()
+            .allMatch(each -> each.chars().filter(unit -> unit == delimiter).count() == width - 1);
+  }
+
   int characters() {
     return (int) takenCharacters;
   }

@@ -3,6 +3,7 @@ package dev.winnow.cli.load;
 import dev.winnow.WinnowConnection;
 import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.file.FileSettings;
 import dev.winnow.cli.file.InputBytes;
 import dev.winnow.cli.file.SkippedColumns;
@@ -15,7 +16,10 @@ import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
 import dev.winnow.cli.order.LoadOrder;
 import dev.winnow.cli.order.TableGroup;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.wrapper.DirectConnection;
 import dev.winnow.internal.wrapper.ExplainedException;
 import dev.winnow.internal.wrapper.LoadConnection;
@@ -38,6 +42,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileLoad {
   private static final int ROWS_BEFORE_COMMIT = 250_000;
+
+  private static final String MOSTLY_BAD =
+      "Check the file and its headings. If so many bad rows are expected, name a limit: -o stopOnErrors=N, or 0 for none.";
 
   /** Opens the one connection of a load, which closes it. */
   public interface Connector {
@@ -151,6 +158,7 @@ public final class FileLoad {
     private final Options options;
     private final TargetTables tables;
     private final LoadCounts counts;
+    private final GuessedKeys guessedKeys;
     private final @Nullable String rejectsIn;
     private final boolean wholeForScript;
     private long uncommitted;
@@ -166,6 +174,7 @@ public final class FileLoad {
       this.options = options;
       this.tables = new TargetTables(connection.direct(), connection.schema(), options);
       this.counts = new LoadCounts(tables, listener);
+      this.guessedKeys = new GuessedKeys(connection.direct(), counts);
       String table = options.rejectTable();
       this.rejectsIn =
           discardsRejects
@@ -187,6 +196,7 @@ public final class FileLoad {
         sendFiles();
         LoadResult result = result(null, true);
         if (dryRun) {
+          connection.checkCommit();
           jdbc.rollback();
         } else {
           listener.finishing(result);
@@ -196,12 +206,7 @@ public final class FileLoad {
       } catch (IOException | SQLException | RuntimeException failure) {
         if (LoadConnection.isStop(failure)) {
           jdbc.rollback();
-          // The driver's message says what was committed, which does not hold for a dry run.
-          return dryRun && failure instanceof ExplainedException stop
-              ? result(
-                  "Winnow would stop the load at " + stop.parts().event() + ".",
-                  options.onStop() == Options.OnStop.LEAVE)
-              : result(failure.getMessage() + scriptAfterStop(), false);
+          return stopped(failure);
         }
         connection.rollBackAfter(failure);
         listener.failed(counts.committed());
@@ -228,20 +233,47 @@ public final class FileLoad {
     @Override
     public void send(List<InputRow> batch, BatchInserter inserter) throws SQLException {
       checkCancelled();
+      guessedKeys.check(batch);
       uncommitted += batch.size();
       PreparedInsert.Result result = inserter.insert(batch);
       counts.sent(batch.get(0).shape().target(), batch.size(), result.passedOver());
       result.orThrow();
     }
 
-    /** With {@code onStop=commit}, what the driver says of the transaction holds for the script. */
-    private String scriptAfterStop() {
-      String outcome =
-          script == null || options.onStop() == Options.OnStop.COMMIT ? "" : script.outcome();
-      return (outcome.isEmpty() ? "" : " " + outcome)
-          + (wholeForScript
-              ? " Since it removes rows, onStop is rollback unless you give -o onStop=commit."
-              : "");
+    private LoadResult stopped(Exception stop) {
+      DatabaseError.Parts parts =
+          stop instanceof ExplainedException explained ? explained.parts() : null;
+      // Only the stop for too many bad rows where no limit is named has a remedy.
+      boolean atLimit = parts == null || parts.remedy().isEmpty();
+      if (parts != null && dryRun) {
+        // The driver's message says what was committed, which does not hold for a dry run.
+        return result(
+            "Winnow would stop the load at "
+                + parts.event()
+                + "."
+                + (atLimit ? "" : " " + MOSTLY_BAD),
+            atLimit && options.onStop() == Options.OnStop.LEAVE);
+      }
+      List<String> said = new ArrayList<>();
+      if (parts == null || atLimit) {
+        said.add(String.valueOf(stop.getMessage()));
+      } else {
+        said.add("Winnow stopped the load at " + parts.event() + ".");
+        said.add(
+            counts.committed() == 0
+                ? "No row was stored."
+                : "Only the %s that had been committed stay."
+                    .formatted(Terminal.counted(counts.committed(), "row")));
+        said.add(MOSTLY_BAD);
+      }
+      // With onStop=commit, what the driver says of the transaction holds for the script.
+      if (script != null && !(atLimit && options.onStop() == Options.OnStop.COMMIT)) {
+        said.add(script.outcome());
+      }
+      if (wholeForScript && atLimit) {
+        said.add("Since it removes rows, onStop is rollback unless you give -o onStop=commit.");
+      }
+      return result(String.join(" ", said).strip(), false);
     }
 
     private void openFiles(List<InputBytes> opened) throws IOException {
@@ -256,7 +288,23 @@ public final class FileLoad {
         size = size < 0 || bytes.size() < 0 ? -1 : size + bytes.size();
       }
       skipped.requireClear(files);
+      if (!options.allowsDependentWrites()) {
+        files.forEach(this::requireCheckedLinks);
+        guessedKeys.watch(files);
+      }
       listener.started(size);
+    }
+
+    /** Scripts often switch checks off for their own work, and orphans would then be stored. */
+    private void requireCheckedLinks(TableFile file) {
+      Table table = file.table().table();
+      if (script != null
+          && table.has(TableTrait.LINKS_UNCHECKED)
+          && (file.mayNest() || !table.constraints().isEmpty())) {
+        throw Failure.wrongUse(
+            "After --init, the foreign keys of %s are not checked, so orphans would be stored. Switch the checks on again at the script's end, or give -o dependentWrites=allow."
+                .formatted(file.table().name()));
+      }
     }
 
     private void read(long bytes) {
@@ -272,6 +320,7 @@ public final class FileLoad {
         }
       }
       checkCancelled();
+      guessedKeys.checkRest();
       if (!connection.caughtUp()) {
         throw Failure.fatal(
             "The input ends before all the rows that its checkpoint has committed have come again, so it is not the input that was loaded before. Restore the missing files or rows.");

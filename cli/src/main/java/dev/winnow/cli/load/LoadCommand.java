@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
       "      -o stopOnErrors=5 -o checkpoint=monday claims=claims.jsonl.gz",
       "  export-claims | winnow load --json claims=-",
       "",
-      "Exit code: 0 finished, 1 fatal error, 2 wrong use, 3 stopped by the limit."
+      "Exit code: 0 finished, 1 fatal error, 2 wrong use, 3 stopped by errors."
     })
 public final class LoadCommand extends Subcommand {
 

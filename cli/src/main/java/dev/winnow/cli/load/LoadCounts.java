@@ -6,6 +6,7 @@ import dev.winnow.WinnowListener;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.wrapper.LoadConnection;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -21,6 +22,7 @@ final class LoadCounts implements WinnowListener {
     long read;
     long passedOver;
     long committed;
+    long firstRejectedLine;
   }
 
   private final TargetTables targets;
@@ -47,9 +49,11 @@ final class LoadCounts implements WinnowListener {
   @Override
   public void onReject(Reject reject) {
     if (reject.kind() != RejectKind.ROLLED_BACK) {
-      of(new TableId(reject.schema(), reject.table()))
-          .rejected
-          .merge(new Reason(reject.kind(), code(reject)), 1L, Long::sum);
+      Counts counts = of(new TableId(reject.schema(), reject.table()));
+      if (counts.rejected.isEmpty()) {
+        counts.firstRejectedLine = LoadConnection.sourceOf(reject).line();
+      }
+      counts.rejected.merge(new Reason(reject.kind(), code(reject)), 1L, Long::sum);
       listener.rejected(reject);
     }
   }
@@ -57,6 +61,16 @@ final class LoadCounts implements WinnowListener {
   @Override
   public void onCommit(long rowsWritten) {
     tables.forEach((id, counts) -> counts.committed = targets.written(id));
+  }
+
+  long read(TargetTable table) {
+    Counts counts = tables.get(table.table().id());
+    return counts == null ? 0 : counts.read;
+  }
+
+  /** 0 if the table has no reject. */
+  long firstRejectedLine(TargetTable table) {
+    return of(table.table().id()).firstRejectedLine;
   }
 
   long committed() {

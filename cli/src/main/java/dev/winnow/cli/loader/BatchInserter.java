@@ -46,7 +46,11 @@ public final class BatchInserter {
   public PreparedInsert.Result insert(List<InputRow> rows) throws SQLException {
     RowShape shape = rows.get(0).shape();
     List<String> awaited = awaitedKeys(rows);
-    List<String> keys = Stream.concat(shape.keys().stream(), awaited.stream()).distinct().toList();
+    List<String> keys =
+        Stream.of(shape.keys(), awaited, unguessedKeys(rows))
+            .flatMap(List::stream)
+            .distinct()
+            .toList();
     PreparedInsert insert = statement(shape, keys);
     PreparedStatement parameters = insert.parameters();
     // A failure may have left part of a batch.
@@ -95,6 +99,25 @@ public final class BatchInserter {
       }
     }
     return List.copyOf(names);
+  }
+
+  /**
+   * The generated keys at which no row of the load can be guessing. The driver refuses the children
+   * of a table that has skipped a row whose key nobody asked for, so these are asked for too.
+   */
+  private List<String> unguessedKeys(List<InputRow> rows) {
+    RowShape shape = rows.get(0).shape();
+    TargetTable table = shape.target();
+    return table.generatedKeys().stream()
+        .filter(
+            key -> table.table().pointedTo() && key.numeric() && shape.position(key.column()) < 0)
+        .filter(key -> key.column().identity() || connection.tellsAnyKey())
+        .filter(
+            key ->
+                table.onlyHandsDown(key.column())
+                    || rows.stream().allMatch(row -> row.refusedWithout(key)))
+        .map(Field::name)
+        .toList();
   }
 
   private void bind(PreparedStatement insert, List<Field> fields, @Nullable Object[] values)

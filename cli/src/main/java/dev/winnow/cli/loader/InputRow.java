@@ -1,5 +1,6 @@
 package dev.winnow.cli.loader;
 
+import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
@@ -50,6 +51,20 @@ public record InputRow(
   /** The column's value; null also if the row leaves it out or awaits it. */
   public @Nullable Object value(Column column) {
     return awaits(column) ? null : values[shape.position(column)];
+  }
+
+  /** Tells its table, and those below, by which links rows are nested. */
+  public void noteNesting() {
+    for (InputRow child : children) {
+      shape.target().nestsBy(linkFrom(child));
+      child.noteNesting();
+    }
+  }
+
+  /** Whether it is a reject because it had to state this key. */
+  boolean refusedWithout(Field key) {
+    return source.flaws().stream()
+        .anyMatch(flaw -> flaw.description().startsWith(key.name() + TargetTable.NOT_GENERATED));
   }
 
   /** The link from one of its children. */

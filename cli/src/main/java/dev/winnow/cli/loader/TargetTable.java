@@ -8,11 +8,13 @@ import dev.winnow.internal.backend.Upsert;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.dialect.ValueKind;
+import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -34,13 +36,16 @@ public final class TargetTable {
   private final List<Field> fields;
   private final List<Field> generatedKeys;
   private final Dialect dialect;
+  private final Collations collations;
   private final Map<String, Field> byName = new HashMap<>();
   private final Map<String, List<Field>> byLooseName = new HashMap<>();
   private final Map<List<Field>, RowShape> shapes = new HashMap<>();
   private final Map<String, RowSource.Feed> feeds = new HashMap<>();
   private final Set<Column> pointedToByFiles = new LinkedHashSet<>();
+  private final Set<Column> inherited = new HashSet<>();
 
-  TargetTable(Table table, List<Field> fields, Dialect dialect) {
+  TargetTable(Table table, List<Field> fields, Dialect dialect, Collations collations) {
+    this.collations = collations;
     this.dialect = dialect;
     this.table = table;
     this.fields = fields;
@@ -91,6 +96,16 @@ public final class TargetTable {
     link.parent().columns().stream().filter(this::generates).forEach(pointedToByFiles::add);
   }
 
+  /** Notes that some of its rows have others nested in them, by this link. */
+  public void nestsBy(Link link) {
+    inherited.addAll(link.parent().columns());
+  }
+
+  /** Whether the only rows of the load that point to this key are nested, and so are told it. */
+  boolean onlyHandsDown(Column key) {
+    return inherited.contains(key) && !pointedToByFiles.contains(key);
+  }
+
   /** The keys that the database gives to a row that has none. */
   public List<Field> generatedKeys() {
     return generatedKeys;
@@ -99,6 +114,19 @@ public final class TargetTable {
   /** The keys that the database could generate, but that each row must state. */
   public Set<Column> keysToState() {
     return pointedToByFiles;
+  }
+
+  /**
+   * Whether this key may take spellings that differ in case or accents as one. It costs a query.
+   */
+  public boolean folds(KeySpace key) {
+    return key.columns().stream()
+        .filter(
+            column ->
+                column.type() == Column.Type.TEXT
+                    || column.type() == Column.Type.PADDED_TEXT
+                    || column.type() == Column.Type.OTHER)
+        .anyMatch(column -> collations.folds(table.id(), column));
   }
 
   public boolean knows(String heading) {

@@ -112,7 +112,12 @@ public final class TargetTables {
       Table table = lookup.find();
       if (table != null && !found.containsKey(table.id())) {
         found.put(
-            table.id(), new TargetTable(table, Field.of(table, connection), connection.dialect()));
+            table.id(),
+            new TargetTable(
+                table,
+                Field.of(table, connection),
+                connection.dialect(),
+                new Collations(connection)));
       }
       return table == null ? null : found.get(table.id());
     } catch (SQLException | DatabaseError failure) {

@@ -23,7 +23,8 @@ final class NestedKeys {
   /**
    * Starts with no keys.
    *
-   * @param folded whether spellings that a collation may take as equal are one key
+   * @param folded true to take as one key all spellings that any collation may; false to ask the
+   *     database
    */
   NestedKeys(boolean folded) {
     this.folded = folded;
@@ -63,12 +64,22 @@ final class NestedKeys {
     for (KeySpace space : spaces(row)) {
       long key = hash(row, space);
       if (key != KeyHash.NONE
-          ? matters(keys.get(key), parent) || matters(generated.get(space), parent)
+          ? matters(keys.get(key), parent)
+              || matters(generated.get(space), parent)
+              || respells(row, space)
           : awaits(row, space) && matters(stated.get(space), parent)) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Whether the database takes its key for an earlier one that is spelled otherwise. */
+  private boolean respells(InputRow row, KeySpace space) {
+    return !folded
+        && !space.exact()
+        && matters(keys.get(KeyHash.folded(row, space, space)), !row.children().isEmpty())
+        && row.shape().target().folds(space);
   }
 
   private void note(InputRow row) {
@@ -78,6 +89,9 @@ final class NestedKeys {
       if (key != KeyHash.NONE) {
         keys.merge(key, parent, Boolean::logicalOr);
         stated.merge(space, parent, Boolean::logicalOr);
+        if (!folded && !space.exact()) {
+          keys.merge(KeyHash.folded(row, space, space), parent, Boolean::logicalOr);
+        }
       } else if (awaits(row, space)) {
         generated.merge(space, parent, Boolean::logicalOr);
       }

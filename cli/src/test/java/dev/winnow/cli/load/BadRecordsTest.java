@@ -56,6 +56,8 @@ class BadRecordsTest extends LoadCases {
     loaded(
         "-o",
         "rejectTable=rejects",
+        "-o",
+        "stopOnErrors=0",
         file("v.csv", "id,note,due_on,amount\n1,a\n2,b,,0.0005\n3,c,soon,\n"));
     String[] replay = {"rejects", "replay", "--url", url, "--reject-table", "rejects"};
     assertThat(run(replay)).isZero();

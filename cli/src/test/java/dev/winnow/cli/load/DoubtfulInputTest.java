@@ -3,6 +3,8 @@ package dev.winnow.cli.load;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -148,5 +150,61 @@ class DoubtfulInputTest extends LoadCases {
     loaded("--skip-column=note", file("v.csv", "id,note\n1,a\n"));
 
     assertThat(rows("SELECT id, note FROM v")).containsExactly("1|null");
+  }
+
+  @Test
+  void linesThatTwoQuotesHaveJoinedAreNoted() throws Exception {
+    loaded(file("v.csv", "id,note\n1,\"a\nb\"\n"));
+    assertThat(err).isEmpty();
+
+    loaded(file("v.csv", "id,note\n1,\"a\n2,b\n3,c\"\n"));
+    assertThat(err).contains("v.csv, line 2: a quoted value spans lines");
+  }
+
+  @Test
+  void swappedColumnsStoreNotEvenTheRowThatFits() throws Exception {
+    String swapped = file("p.csv", "name,id\n7,8\n" + "1,Ann\n".repeat(199));
+
+    assertThat(load(swapped)).isEqualTo(3);
+    assertThat(err)
+        .contains(
+            "199 of its 200 rows are bad",
+            "BAD_VALUE in ID",
+            "No row was stored",
+            "-o stopOnErrors=");
+    assertThat(out).containsPattern("P +200 +0 +199 +1");
+    assertThat(load("--dry-run", swapped)).isEqualTo(3);
+    assertThat(err).contains("would stop", "BAD_VALUE in ID", "-o stopOnErrors=");
+    assertThat(rows("SELECT * FROM p")).isEmpty();
+
+    loaded("-o", "stopOnErrors=0", swapped);
+    assertThat(rows("SELECT * FROM p")).containsExactly("8|7");
+  }
+
+  @Test
+  void aFewRowsThatAreAllBadDoNotReplaceTheStoredOnes() throws Exception {
+    execute("INSERT INTO p VALUES (9, 'old')");
+    String script = "--init=" + Files.writeString(folder.resolve("s.sql"), "DELETE FROM p");
+
+    assertThat(load(script, file("p.csv", "id,name\n1,\n2,\n"), file("c.csv", "id,pid\n1,1\n")))
+        .isEqualTo(3);
+
+    assertThat(err).contains("NULL_VALUE in NAME", "s.sql did was rolled back");
+    assertThat(rows("SELECT * FROM p")).containsExactly("9|old");
+  }
+
+  @Test
+  void aFeedMayRepeatTheLastOneWhole() throws Exception {
+    String feed =
+        file(
+            "p.csv",
+            IntStream.range(0, 30)
+                .mapToObj(id -> id + ",a\n")
+                .collect(Collectors.joining("", "id,name\n", "")));
+    loaded(feed);
+
+    loaded(feed);
+
+    assertThat(out).containsPattern("P +30 +0 +30");
   }
 }

@@ -93,6 +93,8 @@ class SpellingsTest extends LoadCases {
   @Test
   void nothingIsRoundedOrCut() throws Exception {
     loaded(
+        "-o",
+        "stopOnErrors=0",
         file(
             "v.csv",
             HEADER

@@ -145,6 +145,22 @@ class InitScriptTest {
     assertThat(stored()).hasSize(2);
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB"})
+  void checksThatAScriptLeavesOffDoNotLetOrphansIn(Database kind) throws IOException {
+    withOldRow(kind);
+    db.execute(
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "INSERT INTO p VALUES (1), (9)",
+        "ALTER TABLE t ADD FOREIGN KEY (id) REFERENCES p (id)");
+    String script = "SET FOREIGN_KEY_CHECKS = 0; DELETE FROM t;";
+
+    keepsOldRow(load(script, GOOD), 2, "Switch the checks on again");
+
+    load(script + " SET FOREIGN_KEY_CHECKS = 1;", GOOD).done();
+    assertThat(stored()).containsExactly("1|a");
+  }
+
   private void withOldRow(Database kind) {
     db = kind.create();
     db.execute(CREATE, "INSERT INTO t VALUES (9, 'old')");
