@@ -68,7 +68,8 @@ final class CsvExport {
             .build(out);
     List<String> header = new ArrayList<>(FIELDS);
     SOURCE_FIELDS.forEach(field -> header.add("source." + field));
-    header.addAll(List.of("error_codes", "error_fields", "error_descriptions"));
+    header.addAll(
+        List.of("error_codes", "error_fields", "error_descriptions", "commit_status", "job"));
     columns.forEach(column -> header.add("row." + column));
     csv.writeRecord(header);
     selection.read(reject -> csv.writeRecord(cells(reject)), terminal::warn);
@@ -94,6 +95,8 @@ final class CsvExport {
     cells.add(joined(reject, StoredReject.Fault::code));
     cells.add(joined(reject, StoredReject.Fault::fields));
     cells.add(joined(reject, StoredReject.Fault::description));
+    cells.add(reject.commitStatus().word());
+    cells.add(cell(reject.text("job")));
     columns.forEach(column -> cells.add(cell(reject.row().path(column))));
     written++;
     return cells;

@@ -93,7 +93,7 @@ final class HtmlReport {
                 text(reject.table()),
                 reject.source().isEmpty() ? "row " + reject.position() : text(reject.source()),
                 text(reject.text("hierarchy")),
-                reject.kind(),
+                reject.kind() + doubt(reject),
                 cell(faults.stream().map(HtmlReport::fault), faults.size()),
                 cell(
                         reject.row().propertyStream().map(value -> value(value, atFault)),
@@ -103,6 +103,11 @@ final class HtmlReport {
 
   private static String fault(StoredReject.Fault fault) {
     return "<div>" + text(fault.code()) + "<small>" + text(fault.description()) + "</small></div>";
+  }
+
+  private static String doubt(StoredReject reject) {
+    String doubt = RejectCounts.doubt(reject.commitStatus());
+    return doubt.isEmpty() ? "" : "<small>" + doubt + "</small>";
   }
 
   private static String raw(StoredReject reject) {

@@ -1,5 +1,6 @@
 package dev.winnow.cli.rejects;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
@@ -60,6 +61,13 @@ final class ListCommand extends Subcommand {
             reject.table(),
             "row " + reject.position(),
             reject.text("hierarchy")));
+    String doubt = RejectCounts.doubt(reject.commitStatus());
+    if (!doubt.isEmpty()) {
+      terminal.say("  " + doubt);
+    }
+    if (!reject.text("job").isEmpty()) {
+      terminal.say("  job " + reject.text("job"));
+    }
     if (!reject.source().isEmpty()) {
       terminal.say("  from " + reject.source());
     }
@@ -83,6 +91,11 @@ final class ListCommand extends Subcommand {
             (column, value) ->
                 values.add(column + "=" + Terminal.shortened(value.toString(), MAX_VALUE_LENGTH)));
     terminal.say(values.toString());
+    JsonNode upsert = reject.json().path("upsert");
+    if (upsert.isObject()) {
+      String rule = upsert.path("modifier").asText() + " " + upsert.path("sql").asText();
+      terminal.say("  upsert: " + Terminal.shortened(rule.strip(), MAX_DESCRIPTION_LENGTH));
+    }
     terminal.say("");
   }
 }

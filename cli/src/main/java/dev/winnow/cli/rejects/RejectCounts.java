@@ -2,12 +2,15 @@ package dev.winnow.cli.rejects;
 
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.StoredReject;
+import dev.winnow.internal.reject.CommitStatus;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /** Counts records by table, kind, cause and field, in bounded memory. */
 final class RejectCounts {
@@ -17,12 +20,19 @@ final class RejectCounts {
   // For each heading, how many records have each name. A record with several faults may have
   // several.
   private final Map<String, Map<String, Long>> counts = new LinkedHashMap<>();
+  private final Map<CommitStatus, Long> doubtful = new EnumMap<>(CommitStatus.class);
   private long records;
   private long counted;
 
   void add(StoredReject reject) {
     records++;
     counted += reject.counted() ? 1 : 0;
+    if (reject.commitStatus() != CommitStatus.COMMITTED) {
+      doubtful.merge(reject.commitStatus(), 1L, Long::sum);
+    }
+    if (!reject.text("job").isEmpty()) {
+      count("Job", reject.text("job"));
+    }
     count("Table", reject.table());
     count("Kind", reject.kind().name());
     List<StoredReject.Fault> faults = reject.faults();
@@ -53,15 +63,28 @@ final class RejectCounts {
         .toList();
   }
 
-  /** The totals in one sentence. */
+  /** Says why a replay passes over a record; empty if it has no such reason. */
+  static String doubt(CommitStatus status) {
+    return switch (status) {
+      case TENTATIVE -> "of work that did not commit";
+      case ABANDONED -> "of a load that stopped";
+      case COMMITTED -> "";
+    };
+  }
+
+  /** The totals in words. */
   String headline(RejectSelection selection, long unreadable) {
     String filters = selection.filters();
+    StringJoiner passedOver =
+        new StringJoiner(" and ", " A replay passes over ", ", unless asked.").setEmptyValue("");
+    doubtful.forEach((status, count) -> passedOver.add(count + " " + doubt(status)));
     return Terminal.counted(records, "record")
         + " in "
         + selection.source().name()
         + (filters.isEmpty() ? "" : " with " + filters)
         + (records == 0 ? "" : ", " + counted + " counted against the limit")
-        + (unreadable == 0 ? "." : "; " + unreadable + " more cannot be read.");
+        + (unreadable == 0 ? "." : "; " + unreadable + " more cannot be read.")
+        + passedOver;
   }
 
   private void count(String heading, String whole) {

@@ -64,6 +64,9 @@ final class RejectSelection {
       description = "Only rows with one of these error codes, such as TOO_LONG.")
   private List<String> codes = new ArrayList<>();
 
+  @Option(names = "--job", paramLabel = "NAME", description = "Only rows of this job.")
+  private @Nullable String job;
+
   DatabaseOptions database() {
     return database;
   }
@@ -92,6 +95,7 @@ final class RejectSelection {
   boolean selects(StoredReject reject) {
     String qualified = reject.text("schema") + "." + reject.table();
     return (tables.isEmpty() || has(tables, reject.table()) || has(tables, qualified))
+        && (job == null || job.equals(reject.text("job")))
         && (kinds.isEmpty() || kinds.contains(reject.kind()))
         && (codes.isEmpty()
             || reject.faults().stream().anyMatch(fault -> has(codes, fault.code())));
@@ -103,6 +107,9 @@ final class RejectSelection {
     tables.forEach(table -> given.add("--table " + table));
     kinds.forEach(kind -> given.add("--kind " + kind));
     codes.forEach(code -> given.add("--code " + code));
+    if (job != null) {
+      given.add("--job " + job);
+    }
     return given.toString();
   }
 

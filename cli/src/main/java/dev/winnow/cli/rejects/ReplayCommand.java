@@ -58,8 +58,18 @@ final class ReplayCommand extends Subcommand {
 
   @Option(
       names = "--include-uncommitted",
-      description = "Also send rows that a restart from their checkpoint would send.")
+      description = "Also send the rows of work that did not commit, and of a load that stopped.")
   private boolean includeUncommitted;
+
+  @Option(
+      names = "--include-stopped",
+      description = "Also send the rows of a load that stopped, as far as it committed.")
+  private boolean includeStopped;
+
+  @Option(
+      names = "--other-database",
+      description = "Send rows to --url though they were rejected by another database.")
+  private boolean otherDatabase;
 
   @Option(
       names = "--zone",
@@ -78,7 +88,9 @@ final class ReplayCommand extends Subcommand {
             runExpressions,
             joinStoredParents,
             includeRepeats,
-            includeUncommitted);
+            includeUncommitted,
+            includeStopped,
+            otherDatabase);
     new Replay(selection.database(), request, terminal).run();
   }
 }

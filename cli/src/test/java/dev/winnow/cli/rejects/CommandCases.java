@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +45,13 @@ abstract class CommandCases {
     int exitCode = run(arguments);
     assertThat(exitCode).as(err).isZero();
     return out;
+  }
+
+  /** Appends records of format 2: one committed, one tentative and one abandoned. */
+  void addFormatTwo() throws IOException {
+    try (InputStream in = CommandCases.class.getResourceAsStream("/format-2/rejects.jsonl")) {
+      Files.write(file, in.readAllBytes(), StandardOpenOption.APPEND);
+    }
   }
 
   void edit(String from, String to) throws IOException {

@@ -85,9 +85,38 @@ class CsvExportTest extends CommandCases {
 
   @Test
   void aFailedExportLeavesNothing() throws IOException {
-    edit("\"format\":1,\"kind\":\"ORPHAN\"", "\"format\":2");
+    edit("\"format\":1,\"kind\":\"ORPHAN\"", "\"format\":3");
 
     assertThat(run("export", file, "--output", folder.resolve("out.csv"))).isOne();
     assertThat(folder.toFile().list()).containsExactly("rejects.jsonl");
+  }
+
+  @Test
+  void eachRecordSaysWhatBecameOfItsWork() throws IOException {
+    addFormatTwo();
+
+    assertThat(exported())
+        .map(row -> row.getField("commit_status"))
+        .containsExactly(
+            "committed",
+            "committed",
+            "committed",
+            "committed",
+            "committed",
+            "tentative",
+            "abandoned");
+  }
+
+  @Test
+  void anExportThroughALinkOrOverAPublicFileIsPrivate() throws IOException {
+    Path csv = Files.createSymbolicLink(folder.resolve("link.csv"), folder.resolve("nowhere"));
+    Path html = Files.createFile(folder.resolve("report.html"));
+    Files.setPosixFilePermissions(html, PosixFilePermissions.fromString("rw-r--r--"));
+
+    for (Path output : List.of(csv, html)) {
+      done("export", file, "--output", output);
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(output)))
+          .isEqualTo("rw-------");
+    }
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -120,11 +121,53 @@ class FixtureReplayTest extends CommandCases {
     assertThat(err).contains("winnow_replays holds format 2");
 
     execute("UPDATE winnow_replays SET format_version = 1");
-    Files.writeString(file, "{\"format\":2}\n", StandardOpenOption.APPEND);
+    Files.writeString(file, "{\"format\":3}\n", StandardOpenOption.APPEND);
     assertThat(run("replay", file, "--url", url)).isOne();
 
     assertThat(column(LINES)).isEmpty();
     assertThat(folder.toFile().list()).containsExactly("rejects.jsonl");
+  }
+
+  @Test
+  void aStoredRejectTableTakesNewRecordsBesideItsOwn() throws SQLException, IOException {
+    execute(fixture("table.sql"));
+    String winnow = url.replace("jdbc:", "jdbc:winnow:") + ";stopOnErrors=0;rejectTable=rejects";
+    try (Connection load = DriverManager.getConnection(winnow);
+        Statement insert = load.createStatement()) {
+      load.setAutoCommit(false);
+      insert.execute("INSERT INTO claim_lines (claim_id, product_id) VALUES (1, 998)");
+      load.rollback();
+      insert.execute("INSERT INTO claim_lines (claim_id, product_id) VALUES (1, 999)");
+      load.commit();
+    }
+    execute("INSERT INTO products VALUES (998), (999)");
+
+    assertThat(done("replay", "--url", url, "--reject-table", "rejects"))
+        .contains("3  loaded", "1  of work that did not commit");
+    assertThat(column(LINES)).containsExactly("Zoë|1|12.50|2026-12-25", "stored|999");
+  }
+
+  @Test
+  void aFileMayHoldBothFormats() throws SQLException, IOException {
+    addFormatTwo();
+    execute("INSERT INTO products VALUES (999)");
+
+    assertThat(run("replay", file, "--url", url)).isOne();
+    assertThat(err).contains("line 5 was rejected by the database claims/public");
+    assertThat(column(LINES)).isEmpty();
+
+    done("replay", file, "--url", url, "--other-database");
+    assertThat(column("SELECT code FROM claim_lines ORDER BY code"))
+        .containsExactly("=1+1", "stands");
+  }
+
+  @Test
+  void whatRemainsIsNotWrittenThroughALink() throws IOException {
+    Path target = folder.resolve("nowhere");
+    Files.createSymbolicLink(folder.resolve("rejects.replay-1.jsonl"), target);
+
+    assertThat(done("replay", file, "--url", url)).contains("rejects.replay-2.jsonl: 4 records");
+    assertThat(target).doesNotExist();
   }
 
   private void execute(String sql) throws SQLException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -102,10 +103,10 @@ class ReadingTest extends CommandCases {
 
   @Test
   void aNewerFormatIsRefused() throws IOException {
-    Files.writeString(file, "{\"format\":2}\n", StandardOpenOption.APPEND);
+    Files.writeString(file, "{\"format\":3}\n", StandardOpenOption.APPEND);
 
     assertThat(run("summary", file)).isOne();
-    assertThat(err).contains("A newer Winnow wrote line 5, in format 2");
+    assertThat(err).contains("A newer Winnow wrote line 5, in format 3");
   }
 
   @Test
@@ -128,5 +129,27 @@ class ReadingTest extends CommandCases {
     assertThat(done("list", file) + done("summary", file))
         .contains("\\u001b[2J")
         .doesNotContainPattern("[\\p{Cc}\\p{Cf}&&[^\\n]]");
+  }
+
+  @Test
+  void bothFormatsAreReadTogetherAndWorkThatMayNotStandIsMarked() throws IOException {
+    addFormatTwo();
+    Path html = folder.resolve("report.html");
+
+    assertThat(done("summary", file))
+        .contains(
+            "7 records",
+            "A replay passes over 1 of work that did not commit and 1 of a load that stopped, unless asked.",
+            "3  nightly");
+    assertThat(done("list", file, "--job", "nightly"))
+        .containsSubsequence(
+            "line 5",
+            "line 6",
+            "of work that did not commit",
+            "line 7",
+            "of a load that stopped",
+            "3 records.");
+    done("export", file, "--output", html);
+    assertThat(Files.readString(html)).contains("<small>of work that did not commit</small>");
   }
 }

@@ -9,6 +9,8 @@ import dev.winnow.internal.ledger.Checkpoint;
 import dev.winnow.internal.ledger.Run;
 import dev.winnow.internal.ledger.SideSession;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.CommitStatus;
+import dev.winnow.internal.reject.RecordIds;
 import dev.winnow.internal.reject.RejectFile;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
@@ -17,6 +19,7 @@ import dev.winnow.internal.reject.TableSink;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Where one connection's rejects, progress and shared count are kept. */
@@ -36,11 +39,8 @@ public final class OwnStores implements AutoCloseable {
     this.side = new SideSession(sessions);
     String name = options.rejectTable();
     Path path = options.rejectFile();
-    RejectFile file = path == null ? null : new RejectFile(path, options.errorFields());
-    this.table =
-        name == null
-            ? null
-            : new TableSink(new RejectTable(dialect, name, options.errorFields()), side);
+    RejectFile file = path == null ? null : new RejectFile(path, options);
+    this.table = name == null ? null : new TableSink(new RejectTable(dialect, name, options), side);
     this.sink =
         table == null
             ? Objects.requireNonNull(file)
@@ -138,6 +138,23 @@ public final class OwnStores implements AutoCloseable {
     public void sync() throws DatabaseError {
       first.sync();
       second.sync();
+    }
+
+    @Override
+    public void mark(
+        RecordIds ids, CommitStatus from, CommitStatus to, @Nullable LongPredicate spared)
+        throws DatabaseError {
+      try {
+        first.mark(ids, from, to, spared);
+      } finally {
+        second.mark(ids, from, to, spared);
+      }
+    }
+
+    @Override
+    public void release() {
+      first.release();
+      second.release();
     }
 
     @Override

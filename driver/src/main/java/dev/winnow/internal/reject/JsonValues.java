@@ -3,6 +3,7 @@ package dev.winnow.internal.reject;
 import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.backend.LargeValue;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.Upsert;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -102,7 +103,16 @@ public final class JsonValues {
       writeContent(out, large);
       out.write('"');
     } else if (value instanceof Row.Expression expression) {
-      writeExpression(json, out, expression);
+      writeExpression(json.beginObject(), out, expression);
+    } else if (value instanceof Upsert upsert) {
+      json.beginObject();
+      if (!upsert.modifier().isEmpty()) {
+        json.name("modifier").value(upsert.modifier());
+      }
+      if (!upsert.alias().isEmpty()) {
+        json.name("alias").value(upsert.alias());
+      }
+      writeExpression(json, out, upsert.clause());
     } else if (value instanceof Map<?, ?> map) {
       json.beginObject();
       for (Map.Entry<?, ?> entry : map.entrySet()) {
@@ -120,9 +130,10 @@ public final class JsonValues {
     }
   }
 
+  /** Ends the object that is open. */
   private static void writeExpression(JsonWriter json, Writer out, Row.Expression expression)
       throws IOException {
-    json.beginObject().name("sql").value(expression.sql()).name("parameters");
+    json.name("sql").value(expression.sql()).name("parameters");
     write(json, out, expression.parameters().toArray());
     if (elementType(expression.parameters().toArray()) != null) {
       json.name("types").beginArray();

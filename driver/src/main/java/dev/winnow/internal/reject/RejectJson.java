@@ -8,11 +8,23 @@ import java.io.OutputStream;
 import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of a reject, and their JSON, in the format that docs/rejects.md describes. */
 final class RejectJson {
-  private static final int FORMAT = 1;
+  static final int FORMAT = 2;
+
+  // Every line ends with its id and its status, so that its writer can find it without parsing.
+  private static final String BEFORE_ID = ",\"id\":\"";
+  private static final int ID_LENGTH = 36;
+  static final int STATUS_IN_TAIL =
+      BEFORE_ID.length() + ID_LENGTH + "\",\"commit_status\":\"".length();
+  static final int TAIL_LENGTH =
+      STATUS_IN_TAIL + CommitStatus.TENTATIVE.word().length() + "\"}\n".length();
+
+  private static final Pattern POSITION = Pattern.compile(",\"position\":(\\d{1,18})");
 
   /** Takes a record's fields in the file's order. A value that has parts is a map or an array. */
   interface Visitor<E extends Exception> {
@@ -21,8 +33,9 @@ final class RejectJson {
 
   private RejectJson() {}
 
-  static <E extends Exception> void visit(
-      RejectRecord reject, Options.ErrorFieldNames names, Visitor<E> visitor) throws E {
+  static <E extends Exception> void visit(RejectRecord reject, Options options, Visitor<E> visitor)
+      throws E {
+    Options.ErrorFieldNames names = options.errorFields();
     visitor.field("format", FORMAT);
     visitor.field("kind", reject.kind().name());
     visitor.field("counted", reject.counted());
@@ -41,6 +54,9 @@ final class RejectJson {
     if (!types.isEmpty()) {
       visitor.field("types", types);
     }
+    if (reject.upsert() != null) {
+      visitor.field("upsert", reject.upsert());
+    }
     visitor.field(names.count(), (long) reject.errorCodes().size());
     visitor.field(names.descriptions(), reject.errorDescriptions().toArray());
     visitor.field(names.fields(), reject.errorFields().toArray());
@@ -51,22 +67,42 @@ final class RejectJson {
     visitor.field("time", reject.time());
     RejectRecord.Origin origin = reject.origin();
     visitor.field("zone", origin.zone());
-    visitor.field("id", origin.id());
+    if (!reject.session().settings().isEmpty()) {
+      visitor.field("settings", reject.session().settings());
+    }
+    visitor.field("database", reject.session().database(reject.schema()));
+    if (options.job() != null) {
+      visitor.field("job", options.job());
+    }
     visitor.field("load", origin.load());
     if (origin.checkpoint() != null) {
       visitor.field("checkpoint", origin.checkpoint());
       visitor.field("commit", origin.commit());
     }
+    visitor.field("id", origin.id());
+    visitor.field("commit_status", CommitStatus.TENTATIVE.word());
+  }
+
+  /** The id in the last {@link #TAIL_LENGTH} bytes of a line; empty if they are no record's. */
+  static String idIn(String tail) {
+    return tail.length() == TAIL_LENGTH && tail.startsWith(BEFORE_ID)
+        ? tail.substring(BEFORE_ID.length(), BEFORE_ID.length() + ID_LENGTH)
+        : "";
+  }
+
+  /** The position in the start of a line; 0 if it has none. */
+  static long positionIn(String head) {
+    Matcher position = POSITION.matcher(head);
+    return position.find() ? Long.parseLong(position.group(1)) : 0;
   }
 
   /** Writes a record as one line. */
-  static void write(RejectRecord reject, Options.ErrorFieldNames names, OutputStream bytes)
-      throws IOException {
+  static void write(RejectRecord reject, Options options, OutputStream bytes) throws IOException {
     try (Writer out = new Utf8Json(bytes)) {
       JsonWriter json = new JsonWriter(out).beginObject();
       visit(
           reject,
-          names,
+          options,
           (name, value) -> {
             // An empty name leaves its field out.
             if (!name.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.winnow.internal.reject;
 import dev.winnow.Reject;
 import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.Upsert;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param generated the keys that the database gave the row, or the placeholders given for them
  * @param source where the row was read, if it comes from a file
+ * @param upsert null for a plain insert
  */
 public record RejectRecord(
     RejectKind kind,
@@ -31,7 +33,9 @@ public record RejectRecord(
     @Nullable String constraint,
     Instant time,
     Origin origin,
-    @Nullable RowSource source)
+    @Nullable RowSource source,
+    @Nullable Upsert upsert,
+    SessionReader.Session session)
     implements Reject {
 
   /**

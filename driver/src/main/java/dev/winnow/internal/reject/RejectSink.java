@@ -2,6 +2,8 @@ package dev.winnow.internal.reject;
 
 import dev.winnow.internal.backend.DatabaseError;
 import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Where rejects are stored. */
 public interface RejectSink {
@@ -14,6 +16,18 @@ public interface RejectSink {
 
   /** Makes what was appended durable. */
   void sync() throws DatabaseError;
+
+  /**
+   * Changes the status of those of these records that have the first one.
+   *
+   * @param spared the positions of rows whose records stay as they are; null for none
+   */
+  default void mark(
+      RecordIds ids, CommitStatus from, CommitStatus to, @Nullable LongPredicate spared)
+      throws DatabaseError {}
+
+  /** The transaction has ended. */
+  default void release() {}
 
   /** Names the place for people, to follow "in". */
   String place();

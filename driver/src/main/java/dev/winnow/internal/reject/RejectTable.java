@@ -17,15 +17,26 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The table of rejects, in the format that docs/rejects.md describes. */
+/**
+ * The table of rejects, in the format that docs/rejects.md describes.
+ *
+ * <p>One that was made for format 1 is used as it is, since its user may lack the right to alter
+ * it, and DDL could wait for the load's own transaction. The newer fields then go into {@code
+ * row_source}, and the status into {@code commit_id}, which only a checkpoint needs.
+ */
 public final class RejectTable {
+  /** The format that this release writes, and the latest that it reads. */
+  public static final int FORMAT = RejectJson.FORMAT;
+
   private static final int MAX_ROWS_AT_ONCE = 100;
   private static final int CHARACTERS_AT_ONCE = 200_000;
   private static final int MAX_POSITIONS_AT_ONCE = 500;
@@ -58,6 +69,15 @@ public final class RejectTable {
           new Column("time", "rejected_at", "<time> NOT NULL"),
           new Column("source", "row_source", "<text>"));
 
+  /** The columns that a table which was made for format 1 lacks. */
+  public static final List<Column> NEWER_COLUMNS =
+      List.of(
+          new Column("commit_status", "commit_status", "<name>"),
+          new Column("database", "database_name", "<text>"),
+          new Column("job", "job_name", "<name>"),
+          new Column("upsert", "upsert_clause", "<text>"),
+          new Column("settings", "session_settings", "<text>"));
+
   /**
    * Where the table keeps one field of a record.
    *
@@ -70,28 +90,47 @@ public final class RejectTable {
     }
 
     public boolean holdsJson() {
-      return type.startsWith("<text>") && !field.equals("hierarchy");
+      return type.startsWith("<text>") && !List.of("hierarchy", "database").contains(field);
     }
   }
 
   private final Dialect dialect;
-  private final OwnTable table;
-  private final Options.ErrorFieldNames names;
+  private final Options options;
+  private OwnTable table;
+  private boolean older;
   private final List<Column> columns = new ArrayList<>(COLUMNS);
   private Pattern escaped = UNSTORABLE;
 
-  public RejectTable(Dialect dialect, String name, Options.ErrorFieldNames names) {
+  public RejectTable(Dialect dialect, String name, Options options) {
     this.dialect = dialect;
-    this.names = names;
-    columns.addAll(errorColumns(names));
-    List<String> definitions =
-        columns.stream().map(column -> column.sql(dialect) + " " + column.type).toList();
-    this.table =
-        new OwnTable(
-            dialect,
-            name,
-            definitions,
-            "PRIMARY KEY (id),\n  UNIQUE (format_version, load_id, id)");
+    this.options = options;
+    columns.addAll(NEWER_COLUMNS);
+    columns.addAll(errorColumns(options.errorFields()));
+    this.table = ownTable(name);
+  }
+
+  private OwnTable ownTable(String name) {
+    return new OwnTable(
+        dialect,
+        name,
+        columns.stream().map(column -> column.sql(dialect) + " " + column.type).toList(),
+        "PRIMARY KEY (id),\n  UNIQUE (format_version, load_id, id)",
+        FORMAT);
+  }
+
+  /** Makes the table or learns its columns, in a session that is outside any transaction. */
+  void ensure(Backend session) throws DatabaseError {
+    table.ensure(session);
+    try {
+      table.select(session, "commit_status", "1 = 0");
+    } catch (DatabaseError failure) {
+      if (!dialect.badStatement(failure)) {
+        throw failure;
+      }
+      older = true;
+      columns.removeAll(NEWER_COLUMNS);
+      table = ownTable(table.name());
+    }
   }
 
   /** The columns of the error fields that have a name. */
@@ -148,9 +187,31 @@ public final class RejectTable {
     table.delete(session, "id IN ?", ids);
   }
 
+  /** As {@link RejectSink#mark}, for as many ids as one statement takes. */
+  void mark(
+      Backend session,
+      List<String> ids,
+      CommitStatus from,
+      CommitStatus to,
+      @Nullable LongPredicate spared)
+      throws DatabaseError {
+    List<?> chosen =
+        spared == null
+            ? ids
+            : table.select(session, "id, row_position", "id IN ?", ids).stream()
+                .filter(row -> !spared.test(OwnTable.number(row.get(1))))
+                .map(row -> row.get(0))
+                .toList();
+    if (!chosen.isEmpty()) {
+      String clauses =
+          "%1$s = ? WHERE %1$s = ? AND id IN ?".formatted(older ? "commit_id" : "commit_status");
+      table.update(session, clauses, to.word(), from.word(), chosen);
+    }
+  }
+
   /** Deletes a checkpoint's rejects that are not final, as their rows are being sent again. */
   void deleteUnfinished(Backend session, String load, Receipts receipts) throws DatabaseError {
-    String ofLoad = "format_version = " + OwnTable.FORMAT + " AND load_id = ?";
+    String ofLoad = "format_version IN (1, " + FORMAT + ") AND load_id = ?";
     String ofCommit = ofLoad + " AND commit_id = ?";
     for (List<@Nullable Object> row : table.select(session, "DISTINCT commit_id", ofLoad, load)) {
       String commit = String.valueOf(row.get(0));
@@ -167,7 +228,10 @@ public final class RejectTable {
 
   private List<@Nullable Object> row(RejectRecord reject) {
     Map<String, @Nullable Object> fields = new HashMap<>();
-    RejectJson.visit(reject, names, fields::put);
+    RejectJson.visit(reject, options, fields::put);
+    if (older) {
+      foldNewerFields(fields);
+    }
     fields.put("hierarchy", escape(reject.hierarchy()));
     fields.put("constraint", shortened(reject.constraint()));
     fields.put("time", OwnTable.time(reject.time()));
@@ -177,6 +241,20 @@ public final class RejectTable {
       row.add(value != null && column.holdsJson() ? json(value) : value);
     }
     return row;
+  }
+
+  private static void foldNewerFields(Map<String, @Nullable Object> fields) {
+    Map<Object, @Nullable Object> source = new LinkedHashMap<>();
+    if (fields.get("source") instanceof Map<?, ?> own) {
+      source.putAll(own);
+    }
+    Object status = fields.remove("commit_status");
+    fields.putIfAbsent("commit", status);
+    NEWER_COLUMNS.stream()
+        .map(Column::field)
+        .filter(fields::containsKey)
+        .forEach(field -> source.put(field, fields.get(field)));
+    fields.put("source", source);
   }
 
   /** SQLite and MySQL call an unnamed constraint by its expression. */

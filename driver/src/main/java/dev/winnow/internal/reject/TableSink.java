@@ -5,7 +5,10 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.ledger.Receipts;
 import dev.winnow.internal.ledger.SideSession;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /** Stores rejects in their table through a second session, so that they outlive a rollback. */
 public final class TableSink implements RejectSink {
@@ -28,7 +31,7 @@ public final class TableSink implements RejectSink {
   /** Makes the table, in a session that is outside any transaction. */
   public void make(Backend session) throws DatabaseError {
     if (!made) {
-      rejects.table().ensure(session);
+      rejects.ensure(session);
       made = true;
     }
   }
@@ -87,6 +90,24 @@ public final class TableSink implements RejectSink {
           mayBeStored = false;
           return taken;
         });
+  }
+
+  @Override
+  public void mark(
+      RecordIds ids, CommitStatus from, CommitStatus to, @Nullable LongPredicate spared)
+      throws DatabaseError {
+    for (Iterator<String> all = ids.iterator(); all.hasNext(); ) {
+      List<String> some = new ArrayList<>();
+      while (all.hasNext() && some.size() < MAX_IDS_AT_ONCE) {
+        some.add(all.next());
+      }
+      side.run(
+          purpose,
+          session -> {
+            rejects.mark(session, some, from, to, spared);
+            return true;
+          });
+    }
   }
 
   /** Each append has committed. */

@@ -55,7 +55,7 @@ abstract class RejectCases extends Cases {
 
     String line = Files.readString(rejectFile).toLowerCase(Locale.ROOT);
     assertThat(line)
-        .startsWith("{\"format\":1,\"kind\":\"orphan\",\"counted\":true,\"table\":\"claim_lines\",")
+        .startsWith("{\"format\":2,\"kind\":\"orphan\",\"counted\":true,\"table\":\"claim_lines\",")
         .contains(
             "\"position\":2,\"hierarchy\":\"claims(id=1)\",",
             "\"row\":{\"id\":107,\"claim_id\":1,\"product_id\":999,\"amount\":12.50,\"due\":\"2026-12-25\",\"note\":\"\\\"é\\\"\\n\"},\"types\":{\"due\":\"%s\"},"

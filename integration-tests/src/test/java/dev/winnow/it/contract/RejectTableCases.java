@@ -179,8 +179,8 @@ abstract class RejectTableCases extends RestartCases {
   @Test
   void aNewerFormatIsRefused() throws SQLException {
     load(TABLE, claim(1, 0));
-    db.execute("UPDATE rejects SET format_version = 2");
+    db.execute("UPDATE rejects SET format_version = 3");
 
-    assertThat(failure("WN002", () -> load(TABLE, claim(2, 0))).getMessage()).contains("format 2");
+    assertThat(failure("WN002", () -> load(TABLE, claim(2, 0))).getMessage()).contains("format 3");
   }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -176,6 +177,23 @@ class FileLoadTest {
       load(db, "p", text).done();
       assertThat(db.rows("SELECT name, qty FROM c LEFT JOIN p ON pid = id ORDER BY qty"))
           .containsExactly("a|1", "c|3");
+    }
+  }
+
+  @Test
+  void aTotalsLineIsNotGivenAKeyByItsReplay() throws IOException {
+    try (TestDatabase db = Database.SQLITE.create()) {
+      db.execute("CREATE TABLE sales (id INTEGER PRIMARY KEY, amount INT)");
+      load(db, "sales", "id,amount\n1,5\n2,6\n,11\n").done();
+      Path rejects = folder.resolve("rejects.jsonl");
+      List<String> replay = List.of("rejects", "replay", rejects.toString(), "--url", db.url());
+
+      assertThat(Run.of(replay).done().err()).contains("line 1 is not sent: id was empty");
+      assertThat(db.rows("SELECT id FROM sales")).containsExactly("1", "2");
+
+      ReplayFixture.edit(rejects, "\"row\":\\{", "$0\"id\":null,");
+      Run.of(replay).done();
+      assertThat(db.rows("SELECT amount FROM sales WHERE id = 3")).containsExactly("11");
     }
   }
 

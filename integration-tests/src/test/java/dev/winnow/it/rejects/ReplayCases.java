@@ -226,7 +226,8 @@ abstract class ReplayCases extends ReplayFixture {
   void aRejectTableIsUpdatedInPlace() throws SQLException {
     notOn(Database.SQLITE);
     create(CLAIMS, LINES);
-    try (Connection load = DriverManager.getConnection(db.winnowUrl("rejectTable=bad_rows"))) {
+    try (Connection load =
+        DriverManager.getConnection(db.winnowUrl("stopOnErrors=0&rejectTable=bad_rows"))) {
       load.setAutoCommit(false);
       claim(load, "bad", "a", "wrong");
       load.commit();
@@ -250,9 +251,9 @@ abstract class ReplayCases extends ReplayFixture {
     db.execute("UPDATE bad_rows SET row_values = '{'");
     assertThat(rejects("replay", "--reject-table", "bad_rows").done().err())
         .containsPattern("id \\S+ has text in row_values that is cut short");
-    db.execute("UPDATE bad_rows SET format_version = 2");
+    db.execute("UPDATE bad_rows SET format_version = 3");
     Run newer = rejects("list", "--reject-table", "bad_rows");
     assertThat(newer.exitCode()).isOne();
-    assertThat(newer.err()).contains("A newer Winnow wrote a row of table bad_rows, in format 2");
+    assertThat(newer.err()).contains("A newer Winnow wrote a row of table bad_rows, in format 3");
   }
 }

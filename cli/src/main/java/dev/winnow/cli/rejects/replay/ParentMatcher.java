@@ -2,6 +2,7 @@ package dev.winnow.cli.rejects.replay;
 
 import dev.winnow.RejectKind;
 import dev.winnow.cli.rejects.source.StoredReject;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.KeySpace;
@@ -64,13 +65,21 @@ final class ParentMatcher {
     // A rolled-back row of another table's hierarchy had a parent that was rolled back too.
     boolean needsOne =
         anyLink
-            || (child.origin().kind() == RejectKind.ROLLED_BACK
+            || ((child.origin().kind() == RejectKind.ROLLED_BACK || mayMeetReusedKey(child))
                 && !reject.text("hierarchy").isEmpty()
                 && !reject.text("hierarchy").startsWith(reject.table() + "("));
     if (!joinStoredParents && (!missing.isEmpty() || (needsOne && !ownsOne))) {
       throw new UnsendableRecord(
           "its parent was left out, and no record of the same load has the key that it points to. Restore or correct that record, give the load's -o hierarchy, or pass --join-stored-parents.");
     }
+  }
+
+  /** A parent that the application rolled back has no record, and its key may be another row's. */
+  private boolean mayMeetReusedKey(ReplayEntry child) {
+    return reusesKeys
+        && child.origin().uncommitted()
+        && child.target().table().constraints().stream()
+            .anyMatch(link -> link.parent().columns().stream().anyMatch(Column::identity));
   }
 
   /** A parent is sent before its child, and recorded before it unless it is rolled back later. */

@@ -12,6 +12,8 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.ledger.LedgerTables;
 import dev.winnow.internal.ledger.Receipts;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.CommitStatus;
+import dev.winnow.internal.reject.SessionReader;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -42,6 +44,10 @@ final class RecordScanner implements RejectSource.Reader {
   private final Map<String, Optional<Receipts>> receiptsByLoad = new HashMap<>();
   private final Map<List<String>, Optional<TargetTable>> tablesByName = new HashMap<>();
   private final Map<String, String> loads = new HashMap<>();
+  private final Map<Map<String, String>, Map<String, String>> settings = new HashMap<>();
+  private final SessionReader.Session session;
+  private boolean anyOfThisDatabase;
+  private @Nullable String mismatch;
   private String firstId = "";
   private @Nullable ZoneId zone;
 
@@ -56,6 +62,7 @@ final class RecordScanner implements RejectSource.Reader {
     this.tables = new TargetTables(connection, connection.schema(options), options);
     this.backend = connection.backend();
     this.ledger = LedgerTables.of(backend, connection.dialect());
+    this.session = new SessionReader(backend, connection.dialect()).read();
     this.spool = spool;
     this.terminal = terminal;
     this.zone = request.zone();
@@ -69,6 +76,15 @@ final class RecordScanner implements RejectSource.Reader {
   /** Why entries cannot be sent. That is no news for one that an earlier replay has loaded. */
   Map<ReplayEntry, UnsendableRecord> obstacles() {
     return obstacles;
+  }
+
+  /** Fails if records name another database, and none names this one. */
+  void requireOwnDatabase() {
+    if (mismatch != null && !anyOfThisDatabase) {
+      throw Failure.fatal(
+          Terminal.printable(mismatch)
+              + " Nothing was sent. Give the load's own --url, or pass --other-database.");
+    }
   }
 
   /** The zone in which the rows were first bound. */
@@ -89,13 +105,20 @@ final class RecordScanner implements RejectSource.Reader {
     identify(reject);
     UnsendableRecord unconverted = convert(reject);
     String load = loads.computeIfAbsent(reject.text("load"), same -> same);
-    boolean uncommitted = !isFinal(reject);
+    CommitStatus commitStatus = commitStatus(reject);
+    boolean uncommitted = commitStatus == CommitStatus.TENTATIVE;
+    anyOfThisDatabase |= !reject.text("database").isEmpty() && !foreign(reject);
     ReplayEntry entry =
         new ReplayEntry(
             reject.place(),
             spool.add(reject.json()),
-            new ReplayEntry.Origin(load, reject.position(), reject.kind(), uncommitted),
-            firstStatus(reject, uncommitted));
+            new ReplayEntry.Origin(
+                load,
+                reject.position(),
+                reject.kind(),
+                uncommitted,
+                settings.computeIfAbsent(reject.settings(), same -> same)),
+            firstStatus(reject, commitStatus));
     entries.add(entry);
     try {
       register(entry, reject.text("id"));
@@ -128,8 +151,10 @@ final class RecordScanner implements RejectSource.Reader {
 
   private TargetTable table(StoredReject reject) throws UnsendableRecord {
     String schema = reject.text("schema");
+    // What was in the load's default schema goes to this one, and not back to where it came from.
+    boolean moves = foreign(reject) && reject.text("database").endsWith("/" + schema);
     List<String> name =
-        schema.isEmpty() ? List.of(reject.table()) : List.of(schema, reject.table());
+        schema.isEmpty() || moves ? List.of(reject.table()) : List.of(schema, reject.table());
     TargetTable table =
         tablesByName
             .computeIfAbsent(name, same -> Optional.ofNullable(tables.find(name, true)))
@@ -142,14 +167,25 @@ final class RecordScanner implements RejectSource.Reader {
     return tables.requireTolerant(table, UnsendableRecord::new);
   }
 
-  /** False if a restart of the load from its checkpoint would send the row again. */
-  private boolean isFinal(StoredReject reject) {
+  private boolean foreign(StoredReject reject) {
+    String database = reject.text("database");
+    return !database.isEmpty()
+        && !database.startsWith("unknown")
+        && !database.equals(session.database(reject.text("schema")));
+  }
+
+  /** A checkpoint's receipt commits with the rows, so it outranks the record's own word. */
+  private CommitStatus commitStatus(StoredReject reject) {
     String commit = reject.text("commit");
-    return commit.isEmpty()
-        || receiptsByLoad
+    if (commit.isEmpty() || foreign(reject)) {
+      return reject.commitStatus();
+    }
+    return receiptsByLoad
             .computeIfAbsent(reject.text("load"), this::receipts)
             .filter(receipts -> receipts.isFinal(commit, reject.position()))
-            .isPresent();
+            .isPresent()
+        ? CommitStatus.COMMITTED
+        : CommitStatus.TENTATIVE;
   }
 
   private Optional<Receipts> receipts(String load) {
@@ -175,7 +211,7 @@ final class RecordScanner implements RejectSource.Reader {
     }
   }
 
-  private ReplayStatus firstStatus(StoredReject reject, boolean uncommitted) {
+  private ReplayStatus firstStatus(StoredReject reject, CommitStatus commitStatus) {
     if (reject.kind() == RejectKind.DUPLICATE_PARENT
         && !reject.counted()
         && !request.includeRepeats()) {
@@ -184,9 +220,27 @@ final class RecordScanner implements RejectSource.Reader {
     if (!request.filter().test(reject)) {
       return ReplayStatus.NOT_SELECTED;
     }
-    return uncommitted && !request.includeUncommitted()
+    if (foreign(reject) && !request.otherDatabase()) {
+      mismatch =
+          mismatch != null
+              ? mismatch
+              : "%s: %s was rejected by the database %s, and --url names %s."
+                  .formatted(
+                      request.source().name(),
+                      reject.place(),
+                      Terminal.shortened(reject.text("database"), 300),
+                      session.database(reject.text("schema")));
+      return ReplayStatus.OTHER_DATABASE;
+    }
+    if (commitStatus == CommitStatus.COMMITTED || request.includeUncommitted()) {
+      return ReplayStatus.PENDING;
+    }
+    if (commitStatus == CommitStatus.ABANDONED) {
+      return request.includeStopped() ? ReplayStatus.PENDING : ReplayStatus.STOPPED;
+    }
+    return reject.text("commit").isEmpty()
         ? ReplayStatus.UNCOMMITTED
-        : ReplayStatus.PENDING;
+        : ReplayStatus.LEFT_TO_RESTART;
   }
 
   private void register(ReplayEntry entry, String id) throws UnsendableRecord {

@@ -5,6 +5,7 @@ import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.loader.BatchInserter;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowLoader;
+import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.wrapper.LoadConnection;
@@ -32,16 +33,19 @@ final class RecordSender implements RowLoader.BatchHandler {
   private final RecordSpool spool;
   private final ReplayOutcomes outcomes;
   private final RowRebuilder rebuilder;
+  private final SessionSettings settings;
   private final boolean joinStoredParents;
   // A row's source has its place in this list for the number of its record.
   private final List<ReplayEntry> sent = new ArrayList<>();
-  private final Map<ReplayEntry, Map<String, RecordedValue>> keysOfUnsettled = new HashMap<>();
+  private final Map<ReplayEntry, RowRebuilder.Rebuilt> unsettled = new HashMap<>();
 
   RecordSender(
       LoadConnection connection,
       RecordSpool spool,
       ReplayOutcomes outcomes,
+      SessionSettings settings,
       ReplayRequest request) {
+    this.settings = settings;
     this.connection = connection;
     this.spool = spool;
     this.outcomes = outcomes;
@@ -53,7 +57,9 @@ final class RecordSender implements RowLoader.BatchHandler {
     connection.redirectRejects(
         reject -> outcomes.rejected(entry(LoadConnection.sourceOf(reject)), reject));
     try (RowLoader loader = new RowLoader(connection, this)) {
-      for (List<ReplayEntry> wave : SendOrder.waves(entries)) {
+      List<List<ReplayEntry>> waves = new ArrayList<>();
+      settings.parts(entries).forEach(part -> waves.addAll(SendOrder.waves(part)));
+      for (List<ReplayEntry> wave : waves) {
         for (ReplayEntry entry : wave) {
           List<Link> broken = entry.linksToRejected(joinStoredParents);
           if (!broken.isEmpty()) {
@@ -85,22 +91,30 @@ final class RecordSender implements RowLoader.BatchHandler {
     connection.jdbc().releaseSavepoint(before);
     for (int i = 0; i < batch.size(); i++) {
       ReplayEntry entry = entry(batch.get(i).source());
-      Map<String, RecordedValue> keys = Objects.requireNonNull(keysOfUnsettled.remove(entry));
+      RowRebuilder.Rebuilt row = Objects.requireNonNull(unsettled.remove(entry));
+      Map<String, RecordedValue> keys = row.newKeys();
       if (entry.status() == ReplayStatus.PENDING) {
         result.keys(i).forEach((column, key) -> keys.put(column, RecordedValue.of(key)));
       }
-      entry.sent(keys);
+      boolean passedOver = row.upsert() && result.changedNothing(i);
+      entry.sent(passedOver ? ReplayStatus.UNCHANGED : ReplayStatus.LOADED, keys);
     }
   }
 
   private void add(ReplayEntry entry, RowLoader loader) throws IOException, SQLException {
     try {
       Map<String, RecordedValue> inherited = entry.inheritedKeys(joinStoredParents);
+      StoredReject reject = spool.record(entry);
       RowRebuilder.Rebuilt row =
-          rebuilder.of(RecordedRow.of(spool.record(entry), entry.target()), inherited);
+          rebuilder.of(
+              RecordedRow.of(reject, entry.target()), reject.json().path("upsert"), inherited);
+      if (!settings.fit(entry)) {
+        loader.endRound();
+        settings.changeFor(entry);
+      }
       RowSource source = new RowSource(entry.target().feed(""), sent.size(), 0, null, List.of());
       sent.add(entry);
-      keysOfUnsettled.put(entry, row.newKeys());
+      unsettled.put(entry, row);
       loader.add(
           new InputRow(
               row.shape(),

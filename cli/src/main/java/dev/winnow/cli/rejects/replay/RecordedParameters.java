@@ -75,6 +75,13 @@ final class RecordedParameters {
     return direct && strictTypes && !fits(value, column.type()) ? value.toString() : value;
   }
 
+  /** Leaves the type of text to the statement, as a wire client does. */
+  @Nullable Object untyped(@Nullable Object value) {
+    return strictTypes && value instanceof String text
+        ? (InputRow.Setter) (statement, index) -> statement.setObject(index, text, Types.OTHER)
+        : value;
+  }
+
   /** Null if the value's class says all. */
   private InputRow.@Nullable Setter setter(Object value, JsonNode json, TypeName type) {
     // Only with strict types is a LOB another thing than its content.

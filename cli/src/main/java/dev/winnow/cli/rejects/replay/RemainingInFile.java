@@ -6,6 +6,7 @@ import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
@@ -23,7 +24,7 @@ final class RemainingInFile implements RemainingRecords {
   private final PrivateFile file;
 
   RemainingInFile(Path source, @Nullable Path output, RecordSpool spool) throws IOException {
-    if (output != null && Files.exists(output)) {
+    if (output != null && taken(output)) {
       throw Failure.wrongUse(
           output + " exists, and may hold rejects. Name a new file with --output.");
     }
@@ -54,9 +55,14 @@ final class RemainingInFile implements RemainingRecords {
       return "Nothing is left to replay.";
     }
     // Another replay may have taken the name meanwhile.
-    Path path = output == null || Files.exists(output) ? unusedName() : output;
+    Path path = output == null || taken(output) ? unusedName() : output;
     file.publish(path);
     return "Left in " + path + ": " + Terminal.counted(count, "record") + ".";
+  }
+
+  /** A link that leads nowhere has its name too. */
+  private static boolean taken(Path path) {
+    return Files.exists(path, LinkOption.NOFOLLOW_LINKS);
   }
 
   private Path unusedName() {
@@ -64,7 +70,7 @@ final class RemainingInFile implements RemainingRecords {
     String stem = SUFFIX.matcher(String.valueOf(beside.getFileName())).replaceFirst("");
     return IntStream.iterate(1, number -> number + 1)
         .mapToObj(number -> beside.resolveSibling(stem + ".replay-" + number + ".jsonl"))
-        .filter(path -> !Files.exists(path))
+        .filter(path -> !taken(path))
         .findFirst()
         .orElseThrow();
   }

@@ -43,15 +43,17 @@ public final class Replay {
       RecordSpool spool = new RecordSpool(file, options.errorFields());
       RecordScanner scanner = new RecordScanner(request, direct, options, spool, terminal);
       request.source().read(scanner);
+      scanner.requireOwnDatabase();
       try (RemainingRecords remaining = remaining(direct, spool);
           DefaultZone zone = new DefaultZone(scanner.zone());
           LoadConnection connection =
               LoadConnection.over(direct.openAnother(), adjustedOptions())) {
         ReplayLog log = new ReplayLog(direct, connection);
         zone.applyTo(connection.jdbc(), direct.dialect());
+        SessionSettings settings = new SessionSettings(connection);
         connection.jdbc().setAutoCommit(false);
         try {
-          send(scanner, spool, connection, log);
+          send(scanner, spool, connection, log, settings);
           remaining.store(connection.jdbc(), scanner.entries());
         } catch (SQLException | DatabaseError | IOException | RuntimeException failure) {
           connection.rollBackAfter(failure);
@@ -64,7 +66,11 @@ public final class Replay {
   }
 
   private void send(
-      RecordScanner scanner, RecordSpool spool, LoadConnection connection, ReplayLog log)
+      RecordScanner scanner,
+      RecordSpool spool,
+      LoadConnection connection,
+      ReplayLog log,
+      SessionSettings settings)
       throws IOException, SQLException, DatabaseError {
     log.lock();
     List<ReplayEntry> loadedEarlier = log.readLoaded(scanner.entries());
@@ -87,14 +93,19 @@ public final class Replay {
         outcomes.keep(entry, why);
       }
     }
-    new RecordSender(connection, spool, outcomes, request).sendAll(open);
+    new RecordSender(connection, spool, outcomes, settings, request).sendAll(open);
     log.write(open);
   }
 
   /** The load's own URL may be given, but a replay is no part of its run or its checkpoint. */
   private Options adjustedOptions() {
     Map<String, String> given = database.givenOptions();
-    given.keySet().removeAll(List.of("run", "checkpoint", "rejectTable", "warnings"));
+    given.keySet().removeAll(List.of("run", "checkpoint", "rejectTable", "warnings", "tolerate"));
+    // These rows were all bad once, so that they still are is no sign of a mistake in the whole
+    // load.
+    if (!options.limitNamed()) {
+      given.put("stopOnErrors", "0");
+    }
     // Parents go first, so no row need wait for one.
     if ("hold".equalsIgnoreCase(given.get("orphanRowHandling"))) {
       given.remove("orphanRowHandling");

@@ -41,10 +41,16 @@ final class ReplayEntry {
   /**
    * Where a row stood in its load.
    *
-   * @param uncommitted whether a restart of that load would send it again
+   * @param uncommitted whether its work did not commit, or a restart would send it again
+   * @param settings those of its session
    */
-  record Origin(String load, long position, RejectKind kind, boolean uncommitted) {
-    static final Origin UNKNOWN = new Origin("", 0, RejectKind.INVALID, false);
+  record Origin(
+      String load,
+      long position,
+      RejectKind kind,
+      boolean uncommitted,
+      Map<String, String> settings) {
+    static final Origin UNKNOWN = new Origin("", 0, RejectKind.INVALID, false, Map.of());
   }
 
   private final String place;
@@ -158,10 +164,12 @@ final class ReplayEntry {
 
   /**
    * Its batch has ended well. Unless it was rejected, its row or the one that it repeats is stored.
+   *
+   * @param taken its status if the driver has recorded nothing
    */
-  void sent(Map<String, RecordedValue> learned) {
+  void sent(ReplayStatus taken, Map<String, RecordedValue> learned) {
     if (status != ReplayStatus.REJECTED) {
-      status = status == ReplayStatus.PENDING ? ReplayStatus.LOADED : status;
+      status = status == ReplayStatus.PENDING ? taken : status;
       Map<String, RecordedValue> all = new HashMap<>(learned);
       keys.generated().keySet().forEach(column -> all.putIfAbsent(column, RecordedValue.NULL));
       newKeys = Map.copyOf(all);

@@ -125,7 +125,8 @@ final class ReplayLog {
 
   /** Notes the entries that this replay has loaded or merged. */
   void write(List<ReplayEntry> entries) throws SQLException, IOException {
-    Set<ReplayStatus> stored = Set.of(ReplayStatus.LOADED, ReplayStatus.MERGED);
+    Set<ReplayStatus> stored =
+        Set.of(ReplayStatus.LOADED, ReplayStatus.UNCHANGED, ReplayStatus.MERGED);
     LocalDateTime now = OwnTable.time(Instant.now());
     Batches.run(
         connection.jdbc(),
@@ -200,7 +201,7 @@ final class ReplayLog {
             new Loaded(
                 String.valueOf(row.get(0)),
                 new ReplayEntry.Origin(
-                    String.valueOf(row.get(1)), position, RejectKind.INVALID, false),
+                    String.valueOf(row.get(1)), position, RejectKind.INVALID, false, Map.of()),
                 new TableId(Objects.toString(row.get(3), ""), String.valueOf(row.get(4))),
                 (String) row.get(5)));
       }

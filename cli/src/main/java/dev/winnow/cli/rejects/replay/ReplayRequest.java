@@ -21,4 +21,6 @@ public record ReplayRequest(
     boolean runExpressions,
     boolean joinStoredParents,
     boolean includeRepeats,
-    boolean includeUncommitted) {}
+    boolean includeUncommitted,
+    boolean includeStopped,
+    boolean otherDatabase) {}

@@ -3,6 +3,7 @@ package dev.winnow.cli.rejects.replay;
 /** What a replay has made of a record. */
 enum ReplayStatus {
   LOADED("loaded"),
+  UNCHANGED("sent, and passed over by their own upsert clause"),
   MERGED("merged with a stored row, and recorded as repeats"),
   LOADED_EARLIER("loaded by an earlier replay"),
   REJECTED("still rejected, and recorded anew"),
@@ -10,7 +11,10 @@ enum ReplayStatus {
   UNREADABLE("unreadable"),
   NOT_SELECTED("not selected"),
   REPEAT("repeats that a load passed over (--include-repeats sends them)"),
-  UNCOMMITTED("left to the restart of their load (--include-uncommitted sends them)"),
+  LEFT_TO_RESTART("left to the restart of their load (--include-uncommitted sends them)"),
+  UNCOMMITTED("of work that did not commit (--include-uncommitted sends them)"),
+  STOPPED("of a load that stopped, and may have been run again (--include-stopped sends them)"),
+  OTHER_DATABASE("of another database (--other-database sends them here)"),
   PENDING("waiting to be sent");
 
   final String words;
@@ -21,6 +25,6 @@ enum ReplayStatus {
 
   /** Whether the record has served its purpose. */
   boolean done() {
-    return this == LOADED || this == LOADED_EARLIER;
+    return this == LOADED || this == UNCHANGED || this == LOADED_EARLIER;
   }
 }

@@ -6,6 +6,7 @@ import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.Upsert;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.wrapper.LoadConnection;
 import java.sql.SQLException;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a row for the loader of a recorded one. */
@@ -26,7 +28,10 @@ final class RowRebuilder {
    *     database will generate
    */
   record Rebuilt(
-      RowShape shape, List<@Nullable Object> values, Map<String, RecordedValue> newKeys) {}
+      RowShape shape,
+      List<@Nullable Object> values,
+      Map<String, RecordedValue> newKeys,
+      boolean upsert) {}
 
   private final LoadConnection connection;
   private final RecordedParameters parameters;
@@ -44,9 +49,10 @@ final class RowRebuilder {
   /**
    * Rebuilds a row.
    *
+   * @param recordedUpsert a missing node for a plain insert
    * @param inherited its parents' new keys, by its own columns
    */
-  Rebuilt of(RecordedRow row, Map<String, RecordedValue> inherited)
+  Rebuilt of(RecordedRow row, JsonNode recordedUpsert, Map<String, RecordedValue> inherited)
       throws UnsendableRecord, SQLException {
     TargetTable target = row.target();
     Map<Field, RecordedValue> values = new LinkedHashMap<>(row.values());
@@ -88,26 +94,41 @@ final class RowRebuilder {
         bound.add(parameters.of(value, column, true));
       }
     }
-    RowShape shape = shape(target, List.copyOf(values.keySet()), placeholders, asked);
+    Upsert upsert =
+        recordedUpsert.isObject()
+            ? RecordedUpsert.of(recordedUpsert, connection, runExpressions)
+            : null;
+    if (upsert != null) {
+      List<@Nullable Object> ofClause = parametersOf(recordedUpsert, RecordedUpsert.CLAUSE);
+      ofClause.replaceAll(parameters::untyped);
+      bound.add(new InputRow.Expression(ofClause));
+    }
+    RowShape shape = shape(target, List.copyOf(values.keySet()), placeholders, asked, upsert);
     int count =
         bound.stream()
             .mapToInt(
                 value -> value instanceof InputRow.Expression sql ? sql.parameters().size() : 1)
             .sum();
     // Any other row would pass the driver by, and its failure would not be recorded.
-    if (values.values().stream().anyMatch(RecordedValue::expression)
-        && !connection.isOneRow(shape.sql(), values.size(), count)) {
+    if ((upsert != null || values.values().stream().anyMatch(RecordedValue::expression))
+        && !connection.isOneRow(shape.sql(), Math.max(1, values.size()), count)) {
       throw new UnsendableRecord(
-          "the SQL of an expression is not one value with its parameters. Correct it.");
+          upsert == null
+              ? "the SQL of an expression is not one value with its parameters. Correct it."
+              : "its upsert clause, or an expression, does not fit its parameters, or is more than that. Correct it.");
     }
-    return new Rebuilt(shape, bound, newKeys);
+    return new Rebuilt(shape, bound, newKeys, upsert != null);
   }
 
   private RowShape shape(
-      TargetTable target, List<Field> fields, List<String> placeholders, List<String> keys) {
-    List<Object> parts = List.of(target, fields, placeholders, keys);
+      TargetTable target,
+      List<Field> fields,
+      List<String> placeholders,
+      List<String> keys,
+      @Nullable Upsert upsert) {
+    List<Object> parts = List.of(target, fields, placeholders, keys, Optional.ofNullable(upsert));
     if (lastShape == null || !parts.equals(lastParts)) {
-      lastShape = new RowShape(target, fields, placeholders, keys);
+      lastShape = new RowShape(target, fields, placeholders, keys, upsert);
       lastParts = parts;
     }
     return lastShape;
@@ -133,11 +154,16 @@ final class RowRebuilder {
           column.name()
               + " is an SQL expression. Write its value instead, or pass --run-expressions.");
     }
+    return new InputRow.Expression(parametersOf(json, column));
+  }
+
+  private List<@Nullable Object> parametersOf(JsonNode json, Column column)
+      throws UnsendableRecord {
     List<@Nullable Object> bound = new ArrayList<>();
     for (JsonNode parameter : json.path("parameters")) {
       String type = json.path("types").path(bound.size()).asText("");
       bound.add(parameters.of(new RecordedValue(parameter, type), column, false));
     }
-    return new InputRow.Expression(bound);
+    return bound;
   }
 }

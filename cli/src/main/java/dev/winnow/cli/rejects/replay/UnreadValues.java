@@ -46,6 +46,15 @@ final class UnreadValues {
       throw new UnsendableRecord(
           "its record was malformed, so its values are a guess. Correct them, and then remove raw from its source.");
     }
+    for (Field key : table.generatedKeys()) {
+      String lacksKey = key.name() + TargetTable.NOT_GENERATED;
+      if (reject.row().propertyStream().noneMatch(value -> key.equals(table.column(value.getKey())))
+          && reject.faults().stream().anyMatch(fault -> fault.description().startsWith(lacksKey))) {
+        throw new UnsendableRecord(
+            key.name()
+                + " was empty in its file, and is not generated. Write it in row, or write null there to have it generated.");
+      }
+    }
     Map<String, RecordedValue> converted = new LinkedHashMap<>();
     for (Map.Entry<String, JsonNode> type : reject.json().path("types").properties()) {
       JsonNode value = reject.row().path(type.getKey());

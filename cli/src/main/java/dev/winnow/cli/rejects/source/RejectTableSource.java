@@ -52,6 +52,7 @@ public record RejectTableSource(
           query.executeQuery(
               "SELECT * FROM " + table + " ORDER BY rejected_at, load_id, row_position")) {
         List<RejectTable.Column> columns = new ArrayList<>(RejectTable.COLUMNS);
+        columns.addAll(present(RejectTable.NEWER_COLUMNS, rows));
         errorColumns(rows).stream().filter(RejectTable.Column::holdsJson).forEach(columns::add);
         while (rows.next()) {
           String place = "id " + rows.getString("id");
@@ -75,14 +76,17 @@ public record RejectTableSource(
   }
 
   private List<RejectTable.Column> errorColumns(ResultSet rows) throws SQLException {
+    return present(RejectTable.errorColumns(names), rows);
+  }
+
+  private static List<RejectTable.Column> present(List<RejectTable.Column> columns, ResultSet rows)
+      throws SQLException {
     Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     ResultSetMetaData shape = rows.getMetaData();
     for (int i = 1; i <= shape.getColumnCount(); i++) {
       present.add(shape.getColumnLabel(i));
     }
-    return RejectTable.errorColumns(names).stream()
-        .filter(column -> present.contains(column.field()))
-        .toList();
+    return columns.stream().filter(column -> present.contains(column.name())).toList();
   }
 
   private void requireKnownFormat(Statement query) {
@@ -112,7 +116,25 @@ public record RejectTableSource(
         default -> put(record, column, row.getString(label));
       }
     }
+    unfold(record);
     return record;
+  }
+
+  /** Takes the newer fields from where a table that was made for format 1 keeps them. */
+  private static void unfold(ObjectNode record) {
+    if (record.path("source") instanceof ObjectNode source && source.has("database")) {
+      for (RejectTable.Column column : RejectTable.NEWER_COLUMNS) {
+        if (source.has(column.field())) {
+          record.set(column.field(), source.remove(column.field()));
+        }
+      }
+      if (source.isEmpty()) {
+        record.remove("source");
+      }
+      if (!record.hasNonNull("checkpoint")) {
+        record.set("commit_status", record.remove("commit"));
+      }
+    }
   }
 
   private static void put(ObjectNode record, RejectTable.Column column, @Nullable String text)

@@ -8,15 +8,20 @@ import dev.winnow.RejectKind;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.json.UnreadableRecord;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.CommitStatus;
+import dev.winnow.internal.reject.RejectTable;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One reject record, as the file spells it, wherever it was stored. */
 public final class StoredReject {
-  private static final int FORMAT = 1;
+  private static final int FORMAT = RejectTable.FORMAT;
 
   /** One thing that is wrong with a row. A part that the record leaves out is empty. */
   public record Fault(String code, String fields, String description) {}
@@ -46,13 +51,23 @@ public final class StoredReject {
       throw new UnreadableRecord("is no reject record, as it has no whole number in \"format\"");
     }
     requireKnownFormat(json.path("format").bigIntegerValue(), place);
-    require(json.path("format").intValue() == FORMAT, "format", "1");
+    require(json.path("format").bigIntegerValue().signum() > 0, "format", "1 or 2");
     require(json.path("table").isTextual(), "table", "text");
     require(json.path("row").isObject(), "row", "an object");
-    for (String field : List.of("types", "generated", "source")) {
+    for (String field : List.of("types", "generated", "source", "upsert", "settings")) {
       require(!json.hasNonNull(field) || json.path(field).isObject(), field, "an object");
     }
-    for (String field : List.of("schema", "id", "load", "zone", "checkpoint", "commit")) {
+    for (String field :
+        List.of(
+            "schema",
+            "id",
+            "load",
+            "zone",
+            "checkpoint",
+            "commit",
+            "database",
+            "job",
+            "commit_status")) {
       require(!json.hasNonNull(field) || json.path(field).isTextual(), field, "text");
     }
     require(!json.has("counted") || json.path("counted").isBoolean(), "counted", "true or false");
@@ -67,7 +82,7 @@ public final class StoredReject {
   static void requireKnownFormat(BigInteger format, String place) {
     if (format.compareTo(BigInteger.valueOf(FORMAT)) > 0) {
       throw Failure.fatal(
-          "A newer Winnow wrote %s, in format %s. This one reads format %d; upgrade it."
+          "A newer Winnow wrote %s, in format %s. This one reads up to format %d; upgrade it."
               .formatted(place, format, FORMAT));
     }
   }
@@ -92,6 +107,28 @@ public final class StoredReject {
 
   public boolean counted() {
     return json.path("counted").asBoolean(kind != RejectKind.ROLLED_BACK);
+  }
+
+  /**
+   * What became of its work. Format 1 does not tell, and counts as committed. Under a checkpoint
+   * the ledger knows better.
+   */
+  public CommitStatus commitStatus() {
+    String word = text("commit_status");
+    if (word.isEmpty() && (json.path("format").intValue() == 1 || !text("commit").isEmpty())) {
+      return CommitStatus.COMMITTED;
+    }
+    return Stream.of(CommitStatus.values())
+        .filter(status -> status.word().equalsIgnoreCase(word))
+        .findFirst()
+        .orElse(CommitStatus.TENTATIVE);
+  }
+
+  /** Those of its session, by name; none in format 1. */
+  public Map<String, String> settings() {
+    return json.path("settings")
+        .propertyStream()
+        .collect(Collectors.toMap(Map.Entry::getKey, setting -> setting.getValue().asText()));
   }
 
   /** A field's text; empty if the record lacks it. */

@@ -1,0 +1,246 @@
+package dev.winnow.internal.reject;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.AclEntry;
+import java.nio.file.attribute.AclEntryPermission;
+import java.nio.file.attribute.AclEntryType;
+import java.nio.file.attribute.AclFileAttributeView;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open file of lines, to which other processes may append, and which anyone may rename or
+ * delete. It is never readable by everyone, from the moment that it is made or opened.
+ */
+final class SharedFile implements Closeable {
+  private static final int MAX_TRIES = 100;
+  private static final int BYTES_PER_READ = 1 << 16;
+  private static final int WAIT_FOR_WRITER_MILLIS = 200;
+  private static final Set<PosixFilePermission> PRIVATE =
+      PosixFilePermissions.fromString("rw-------");
+
+  /** Takes lines. */
+  interface LineVisitor {
+    /**
+     * Takes one.
+     *
+     * @param end just after its line feed
+     * @param tail its last bytes, a character for each
+     */
+    void line(long start, long end, String tail) throws IOException;
+  }
+
+  private final Path path;
+  private final Object identity;
+  // An interrupt would close a channel in the middle of a line. It does not close this stream.
+  private final OutputStream appender;
+  private final FileChannel channel;
+
+  private SharedFile(Path path, Object identity, OutputStream appender, FileChannel channel) {
+    this.path = path;
+    this.identity = identity;
+    this.appender = appender;
+    this.channel = channel;
+  }
+
+  /** Opens an ordinary file, and makes it if it is missing. */
+  static SharedFile open(Path path) throws IOException {
+    for (int tries = 1; ; tries++) {
+      try {
+        Object identity = privateIdentity(path);
+        SharedFile file = identity == null ? null : open(path, identity);
+        if (file == null) {
+          create(path);
+        } else if (file.inPlace()) {
+          return file;
+        } else {
+          file.close();
+        }
+      } catch (NoSuchFileException justMoved) {
+        if (tries == MAX_TRIES) {
+          throw justMoved;
+        }
+      }
+      if (tries == MAX_TRIES) {
+        throw new IOException("it keeps being moved");
+      }
+    }
+  }
+
+  /** Neither of these can make the file, which would then be readable by everyone. */
+  private static SharedFile open(Path path, Object identity) throws IOException {
+    FileChannel channel = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE);
+    try {
+      return new SharedFile(
+          path, identity, Files.newOutputStream(path, StandardOpenOption.APPEND), channel);
+    } catch (IOException failure) {
+      try (channel) {
+        throw failure;
+      }
+    }
+  }
+
+  /** It follows a link, also one that leads nowhere yet. */
+  private static void create(Path path) throws IOException {
+    Set<StandardOpenOption> how = Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+    if (posix(path)) {
+      FileChannel.open(path, how, PosixFilePermissions.asFileAttribute(PRIVATE)).close();
+      return;
+    }
+    FileChannel.open(path, how).close();
+    var access = Files.getFileAttributeView(path, AclFileAttributeView.class);
+    if (access != null) {
+      access.setAcl(
+          List.of(
+              AclEntry.newBuilder()
+                  .setType(AclEntryType.ALLOW)
+                  .setPrincipal(access.getOwner())
+                  .setPermissions(AclEntryPermission.values())
+                  .build()));
+    }
+  }
+
+  /** What tells the file at this path from any other, once it is private; null if there is none. */
+  private static @Nullable Object privateIdentity(Path path) throws IOException {
+    try {
+      BasicFileAttributes file = attributes(path);
+      if (file.isRegularFile() && worldReadable(file)) {
+        file = makePrivate(path);
+      }
+      return Objects.requireNonNullElse(file.fileKey(), file.creationTime());
+    } catch (NoSuchFileException missing) {
+      return null;
+    }
+  }
+
+  private static BasicFileAttributes makePrivate(Path path) throws IOException {
+    try {
+      Files.setPosixFilePermissions(path, PRIVATE);
+    } catch (FileSystemException notOwner) {
+      // What follows tells, also where a file system passes over the change in silence.
+    }
+    BasicFileAttributes file = attributes(path);
+    if (worldReadable(file)) {
+      throw new IOException("everyone can read it, and this user cannot change that: chmod o-r it");
+    }
+    return file;
+  }
+
+  private static BasicFileAttributes attributes(Path path) throws IOException {
+    return posix(path)
+        ? Files.readAttributes(path, PosixFileAttributes.class)
+        : Files.readAttributes(path, BasicFileAttributes.class);
+  }
+
+  private static boolean worldReadable(BasicFileAttributes file) {
+    return file instanceof PosixFileAttributes posix
+        && posix.permissions().contains(PosixFilePermission.OTHERS_READ);
+  }
+
+  private static boolean posix(Path path) {
+    return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+  }
+
+  /** Whether it is usable, and is still what its path names. */
+  boolean inPlace() throws IOException {
+    return usable() && identity.equals(privateIdentity(path));
+  }
+
+  /** False once an interrupt has closed it. */
+  boolean usable() {
+    return channel.isOpen();
+  }
+
+  long size() throws IOException {
+    return channel.size();
+  }
+
+  /** Appends whole lines in one write. A writer that fails just before it can spoil the first. */
+  void append(List<byte[]> lines) throws IOException {
+    int gap = endsInMidLine() ? 1 : 0;
+    ByteBuffer all = ByteBuffer.allocate(gap + lines.stream().mapToInt(line -> line.length).sum());
+    all.put(new byte[] {'\n'}, 0, gap);
+    lines.forEach(all::put);
+    appender.write(all.array());
+  }
+
+  /** As many of these bytes as the file has. */
+  byte[] read(long from, long to) throws IOException {
+    ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(to - from));
+    for (int got = 0; got >= 0 && bytes.hasRemaining(); ) {
+      got = channel.read(bytes, from + bytes.position());
+    }
+    return bytes.hasRemaining() ? Arrays.copyOf(bytes.array(), bytes.position()) : bytes.array();
+  }
+
+  void overwrite(long from, byte[] bytes) throws IOException {
+    ByteBuffer left = ByteBuffer.wrap(bytes);
+    while (left.hasRemaining()) {
+      channel.write(left, from + left.position());
+    }
+  }
+
+  /** Visits the lines that end from here on, and have at least so many bytes. */
+  void scan(long from, int tailLength, LineVisitor visitor) throws IOException {
+    long size = size();
+    long start = from;
+    for (long at = from; at < size; at += BYTES_PER_READ) {
+      byte[] piece = read(at, Math.min(size, at + BYTES_PER_READ));
+      for (int i = 1; i <= piece.length; i++) {
+        if (piece[i - 1] == '\n') {
+          long end = at + i;
+          if (end - start >= tailLength) {
+            byte[] tail =
+                i >= tailLength
+                    ? Arrays.copyOfRange(piece, i - tailLength, i)
+                    : read(end - tailLength, end);
+            visitor.line(start, end, new String(tail, StandardCharsets.ISO_8859_1));
+          }
+          start = end;
+        }
+      }
+    }
+  }
+
+  void sync() throws IOException {
+    channel.force(true);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (channel) {
+      appender.close();
+    }
+  }
+
+  /** A crash or a full disk can leave half a line, which must not spoil the next one. */
+  private boolean endsInMidLine() throws IOException {
+    long size = size();
+    if (size == 0 || Arrays.equals(read(size - 1, size), new byte[] {'\n'})) {
+      return false;
+    }
+    // Another writer may be in the middle of its write, and then the file is about to grow.
+    for (int waited = 0; waited < WAIT_FOR_WRITER_MILLIS && size() == size; waited++) {
+      LockSupport.parkNanos(1_000_000);
+    }
+    return size() == size;
+  }
+}

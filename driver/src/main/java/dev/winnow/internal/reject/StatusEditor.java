@@ -1,0 +1,80 @@
+package dev.winnow.internal.reject;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Changes the commit status of records in their file, and writes no byte of anyone else's. */
+final class StatusEditor {
+  private static final int BYTES_PER_WRITE = 1 << 16;
+  // A record's position follows its kind and the names of its table.
+  private static final int HEAD_LENGTH = 4_096;
+
+  private final SharedFile file;
+  private final String from;
+  private final byte[] to;
+  private final @Nullable LongPredicate spared;
+  // The places of the words in lines that follow each other.
+  private final List<Long> places = new ArrayList<>();
+  private long runEnd;
+
+  /**
+   * Changes only those that have the first status.
+   *
+   * @param spared the positions of rows whose records stay as they are
+   */
+  StatusEditor(
+      SharedFile file, CommitStatus from, CommitStatus to, @Nullable LongPredicate spared) {
+    this.file = file;
+    this.from = from.word();
+    this.to = to.word().getBytes(StandardCharsets.US_ASCII);
+    this.spared = spared;
+  }
+
+  /** Edits these records, none of which lies before this place. */
+  void edit(long place, RecordIds ids) throws IOException {
+    file.scan(
+        place,
+        RejectJson.TAIL_LENGTH,
+        (start, end, tail) -> {
+          if (tail.startsWith(from, RejectJson.STATUS_IN_TAIL)
+              && ids.contains(RejectJson.idIn(tail))
+              && !isSpared(start, end)) {
+            if (!places.isEmpty() && (start != runEnd || end - places.get(0) > BYTES_PER_WRITE)) {
+              flush();
+            }
+            places.add(end - RejectJson.TAIL_LENGTH + RejectJson.STATUS_IN_TAIL);
+            runEnd = end;
+          }
+        });
+    flush();
+  }
+
+  private boolean isSpared(long start, long end) throws IOException {
+    if (spared == null) {
+      return false;
+    }
+    byte[] head = file.read(start, Math.min(end, start + HEAD_LENGTH));
+    long position = RejectJson.positionIn(new String(head, StandardCharsets.ISO_8859_1));
+    return position == 0 || spared.test(position);
+  }
+
+  private void flush() throws IOException {
+    if (places.isEmpty()) {
+      return;
+    }
+    long start = places.get(0);
+    long end = places.get(places.size() - 1) + to.length;
+    byte[] run = file.read(start, end);
+    if (run.length < end - start) {
+      throw new EOFException("it was emptied");
+    }
+    places.forEach(place -> System.arraycopy(to, 0, run, (int) (place - start), to.length));
+    file.overwrite(start, run);
+    places.clear();
+  }
+}
