@@ -66,6 +66,14 @@ public final class LoadConnection implements AutoCloseable {
             direct.jdbc(), direct.more(), declared, FrontTraits.COMMAND_LINE, false));
   }
 
+  /** The same for a user's script, which is not told what became of each row. */
+  public static LoadConnection forScript(DirectConnection direct, Options options)
+      throws SQLException {
+    return new LoadConnection(
+        direct,
+        ConnectionWrapper.around(direct.jdbc(), direct.more(), options, FrontTraits.JDBC, false));
+  }
+
   /** The source that a rejected row was sent with. */
   public static RowSource sourceOf(Reject reject) {
     return Objects.requireNonNull(((RejectRecord) reject).source());
