@@ -16,6 +16,11 @@ final class Frameworks {
     return calledFrom("org.jooq.");
   }
 
+  /** Hibernate fails at any other count than 1 for an insert that it sends alone. */
+  static boolean callerChecksCount() {
+    return calledFrom("org.hibernate.");
+  }
+
   private static boolean calledFrom(String prefix) {
     return StackWalker.getInstance()
         .walk(

@@ -22,7 +22,11 @@ public final class UpdateCounts {
     }
     TableRow row = result.row(0);
     boolean keyAwaited = !row.learned().isEmpty() && row.sent().insert().returnsRows();
-    return skipped.orElseGet(() -> keyAwaited && Frameworks.callerNeedsCountForKey() ? 1 : 0);
+    return skipped.orElseGet(
+        () ->
+            (keyAwaited && Frameworks.callerNeedsCountForKey()) || Frameworks.callerChecksCount()
+                ? 1
+                : 0);
   }
 
   /**

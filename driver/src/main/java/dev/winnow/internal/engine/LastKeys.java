@@ -34,6 +34,7 @@ public final class LastKeys {
   }
 
   void accepted(TableRow row, WriteResult written) throws DatabaseError {
+    context.generatedKeys().accepted(row, written);
     if (!countsOn || !row.sent().sameStatement(last.sent())) {
       return;
     }
@@ -45,7 +46,9 @@ public final class LastKeys {
       return;
     }
     if (skippedInLastStatement) {
-      context.generatedKeys().invalidateLastKey(row, identity);
+      if (!context.generatedKeys().inInsertId(identity)) {
+        context.generatedKeys().invalidateLastKey(row, identity);
+      }
     } else if (firstKey != null && (writes > 1 || row.sent().insert().upsert())) {
       context.dialect().setLastKey(context.backend(), firstKey);
     }
@@ -59,7 +62,10 @@ public final class LastKeys {
     }
     Map<Column, Object> reported = new HashMap<>(2);
     for (Column column : context.generatedKeys().of(row)) {
-      Object key = context.generatedKeys().invalidateLastKey(row, column);
+      Object key =
+          context.generatedKeys().inInsertId(column)
+              ? null
+              : context.generatedKeys().invalidateLastKey(row, column);
       if (key != null) {
         reported.put(column, key);
       }

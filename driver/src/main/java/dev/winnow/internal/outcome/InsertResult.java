@@ -5,10 +5,12 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.GeneratedKeys;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -114,6 +116,37 @@ public final class InsertResult {
       }
     }
     return sum;
+  }
+
+  /**
+   * The same for a statement whose client is told a key for each row, and goes by the count to find
+   * them. A row that is not stored then counts as one.
+   *
+   * @param ifSkipped the option {@code skippedRowCount}
+   */
+  public long countWithPlaceholders(int from, int to, OptionalInt ifSkipped) {
+    if (to - from == 1 && !stored(from) && ifSkipped.isPresent()) {
+      return Math.max(0, ifSkipped.getAsInt());
+    }
+    long count = Math.max(0, updateCount(from, to, 0));
+    for (int i = from; i < to; i++) {
+      WriteResult result = results[i];
+      count += stored(i) || (result != null && result.count() == 0) ? 0 : 1;
+    }
+    return count;
+  }
+
+  /** The first key that was generated for the call's rows, or used up for one; null if none was. */
+  public @Nullable Object firstGeneratedKey() {
+    List<TableRow> fresh = new ArrayList<>(rows.size());
+    for (int i = 0; i < rows.size(); i++) {
+      WriteResult result = results[i];
+      // An upsert that updates a row learns that row's key.
+      if (result == null || result.count() == 1 || result.generated().isEmpty()) {
+        fresh.add(rows.get(i));
+      }
+    }
+    return GeneratedKeys.firstGenerated(fresh);
   }
 
   /**

@@ -2,36 +2,155 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.sql.Identifier;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Knows which keys the database generates for a row, and stands in for those of a skipped one. */
+/**
+ * Knows which keys the database generates for a row, and stands in for those of a skipped one.
+ *
+ * <p>Where the client pairs keys with its rows one by one, a skipped row gets a made-up key from
+ * {@link Placeholders}. Other clients sort the keys that come back, or count up from the first. For
+ * them a skipped row uses up a key of the table's own generator, in its place in the order sent:
+ * see {@link DrawnKeys} and {@link InsertIds}. Either way no other row ever has that key.
+ */
 public final class GeneratedKeys {
-  private static final int MIN_RANDOM_TEXT_LENGTH = 16;
+  /** Tells one user's database from all others in the process. */
+  public interface Login {
+    String key() throws DatabaseError;
+  }
 
   private final Probes probes;
   private final Dialect dialect;
-  private final Set<KeySpace> surveyed = new HashSet<>();
-  private final Map<KeySpace, Long> lowest = new HashMap<>();
+  private final boolean ordered;
+  private final Placeholders placeholders;
+  private final DrawnKeys drawn;
+  private final InsertIds insertIds;
+  private int callSize;
 
-  public GeneratedKeys(Probes probes) {
+  /**
+   * Sends nothing to the database.
+   *
+   * @param ordered whether the client takes the keys to be in the order of its rows
+   */
+  public GeneratedKeys(Probes probes, boolean ordered, Login login) {
     this.probes = probes;
     this.dialect = probes.dialect();
+    this.ordered = ordered;
+    this.placeholders = new Placeholders(probes, login);
+    this.drawn = new DrawnKeys(probes);
+    this.insertIds = new InsertIds(probes, drawn);
+  }
+
+  /** The first key that was generated for these rows, or used up in its place; null if none was. */
+  public static @Nullable Object firstGenerated(List<TableRow> rows) {
+    for (TableRow row : rows) {
+      Column identity = row.table().identity();
+      Object key = identity == null ? null : row.learned().get(identity);
+      if (identity != null && key != null) {
+        int at = row.layout().position(identity);
+        if (at < 0 || !(row.sent().value(at) instanceof Row.Expression)) {
+          return key;
+        }
+      }
+    }
+    return null;
+  }
+
+  /**
+   * Comes before any row of a call is tried.
+   *
+   * @param anyKey whether a row may state a placeholder as its own key
+   */
+  public void beginCall(List<TableRow> rows, boolean anyKey) throws DatabaseError {
+    callSize = rows.size();
+    placeholders.beginCall(rows);
+    if (!anyKey) {
+      placeholders.refuseAsOwnKeys(rows);
+    }
+    if (ordered && dialect.has(Trait.LAST_KEY_IS_FIRST_ROW)) {
+      insertIds.beginCall(rows);
+    }
+  }
+
+  /**
+   * Whether this row, which the engine does not write, must be shown to {@link #refusePlaceholder}.
+   */
+  public boolean mayStatePlaceholder(Row row) {
+    List<Identifier> name = row.insert().table();
+    return placeholders.anyFor(name.get(name.size() - 1).text());
+  }
+
+  /** Fails if the row states a placeholder as its own key. */
+  public void refusePlaceholder(TableRow row) throws DatabaseError {
+    placeholders.refuseAsOwnKeys(List.of(row));
+  }
+
+  /** Comes when every row of the call has its outcome. */
+  public void finishCall() throws DatabaseError {
+    InsertIds.Statement statement = insertIds.statement();
+    if (statement != null) {
+      statement.finish();
+    }
+    forgetCall();
+  }
+
+  /** Lets go of the call's rows, however it has ended. */
+  public void forgetCall() {
+    placeholders.beginCall(List.of());
+    insertIds.forgetCall();
+  }
+
+  /**
+   * Whether this column's key is told by the running call's insert id, which is looked after here.
+   */
+  public boolean inInsertId(Column column) {
+    return column.identity() && insertIds.statement() != null;
+  }
+
+  /**
+   * Whether rows like this one must be settled as soon as one is skipped, for its key to be drawn
+   * in its place.
+   */
+  public boolean drawnInPlace(TableRow row) {
+    return ordered
+        && row.sent().insert().returnsRows()
+        && row.table().facts().columns().stream()
+            .anyMatch(column -> DrawnKeys.numeric(column) && awaits(row, column));
+  }
+
+  /** Comes before some of the offered rows are written, and gives the offer as it then stands. */
+  RowWriter.Offer beforeWrite(List<TableRow> rows, RowWriter.Offer offer) throws DatabaseError {
+    InsertIds.Statement statement = insertIds.statement();
+    return statement != null && statement.beforeWrite(rows)
+        ? new RowWriter.Offer(
+            offer.rows(),
+            withoutIdentity(offer.generated()),
+            withoutIdentity(offer.readBack()),
+            offer.headroom())
+        : offer;
+  }
+
+  /** The write to run in place of this one. */
+  PreparedWrite watch(PreparedWrite write) {
+    InsertIds.Statement statement = insertIds.statement();
+    return statement == null ? write : statement.watch(write);
+  }
+
+  /** Fails if a row that is written has been given a placeholder for its key. */
+  public void accepted(TableRow row, WriteResult written) throws DatabaseError {
+    placeholders.refuseAsGenerated(row, written.generated());
   }
 
   /** The identifying columns that the database will fill for this row. */
@@ -42,31 +161,37 @@ public final class GeneratedKeys {
     }
     List<Column> generated = new ArrayList<>(candidates.size());
     for (Column column : candidates) {
-      Object value = row.value(column);
-      if (value instanceof Row.Keyword
-          || (value == null && column.filling() == Column.Filling.NONE)
-          || (column.identity()
-              && (asksForNext(value) || row.sent().insert().ignoresIdentityValues()))) {
+      if (asksFor(row, column, dialect)) {
         generated.add(column);
       }
     }
     return generated;
   }
 
-  /** Gives a skipped row a placeholder for each key that the application will ask for. */
+  /**
+   * Comes for a row that is not written now, though it may be later, under the key that it gets.
+   */
+  public void assignInsertId(TableRow row) throws DatabaseError {
+    InsertIds.Statement statement = insertIds.statement();
+    if (statement != null) {
+      statement.skipped(row);
+    }
+  }
+
+  /** Gives a skipped row a placeholder for each key that the application will be told. */
   public void assignPlaceholders(TableRow row) throws DatabaseError {
+    assignInsertId(row);
     if (!row.sent().insert().returnsRows()) {
       return;
     }
-    List<Column> generated = of(row);
     for (Column column : row.table().facts().columns()) {
-      boolean unknown = generated.contains(column) || row.value(column) instanceof Row.Expression;
-      if (unknown && row.table().identifies(column) && row.sent().insert().mayReturn(column)) {
-        Object placeholder = placeholder(row.table().id(), column);
+      if (awaits(row, column)) {
+        Object placeholder = ordered ? drawn.inPlace(row, column) : madeUpLastKey(row, column);
+        placeholder = placeholder == null ? placeholders.make(row.table(), column) : placeholder;
         if (placeholder == null) {
           throw DatabaseError.refused(
-              "A row for %s must be left out, but Winnow has no placeholder to return for its key %s, and a missing key would shift the others. Send the key with the row, or do not ask for it."
-                  .formatted(row.table().id().name(), column.name()));
+              "Row %d, for %s, must be left out, but Winnow has no placeholder to return for its key %s, and a missing key would shift the others. Send the key with the row, or do not ask for it."
+                  .formatted(row.position(), row.table().id().name(), column.name()));
         }
         row.learn(column, placeholder);
       }
@@ -81,14 +206,7 @@ public final class GeneratedKeys {
   public @Nullable Object invalidateLastKey(TableRow row, Column column) throws DatabaseError {
     TableId table = row.table().id();
     if (column.identity()) {
-      return probes.optional(
-          () ->
-              dialect.invalidateLastKey(
-                  probes.backend(),
-                  table,
-                  column.name(),
-                  row.sent().oneOfSeveral(),
-                  () -> placeholder(table, column)));
+      return invalidateLastIdentity(row, column);
     }
     return row.table().pointedTo() && column.filling() != Column.Filling.COMPUTED
         ? probes.optional(() -> dialect.invalidateSequence(probes.backend(), table, column))
@@ -114,59 +232,68 @@ public final class GeneratedKeys {
   }
 
   /** Notes a key that an earlier session gave, so that no placeholder repeats it. */
-  public void given(TableRow row, Column column, @Nullable Object key) {
+  public void given(TableRow row, Column column, @Nullable Object key) throws DatabaseError {
     if (key instanceof Long number && number < 0) {
-      lowest.merge(new KeySpace(row.table().id(), List.of(column)), number, Math::min);
+      placeholders.given(row.table(), column, number, number);
     }
   }
 
-  /** Notes that other transactions may have stored lower keys by now. */
-  public void transactionEnded() {
-    surveyed.clear();
-  }
-
-  private boolean asksForNext(@Nullable Object value) {
+  /** Whether the database would fill this column, which is one that it can fill. */
+  static boolean asksFor(TableRow row, Column column, Dialect dialect) {
+    Object value = row.value(column);
     if (value == null) {
-      return true;
+      return column.identity() || column.filling() == Column.Filling.NONE;
+    }
+    if (value instanceof Row.Keyword || !column.identity()) {
+      return value instanceof Row.Keyword;
     }
     BigDecimal number = dialect.has(Trait.ZERO_GENERATES_KEY) ? KeyValues.decimal(value) : null;
-    return number != null && number.signum() == 0;
+    return (number != null && number.signum() == 0)
+        || (row.sent().insert().ignoresIdentityValues() && !row.learned().containsKey(column));
   }
 
-  private @Nullable Object placeholder(TableId table, Column column) throws DatabaseError {
-    UUID random = column.type() == Column.Type.INTEGER ? null : UUID.randomUUID();
-    if (random == null || column.type() == Column.Type.DECIMAL) {
-      return negative(new KeySpace(table, List.of(column)), column);
-    }
-    String digits = random.toString().replace("-", "");
-    long size = column.size() == 0 ? Long.MAX_VALUE : column.size();
-    return switch (column.type()) {
-      case UUID -> random;
-      case TEXT, PADDED_TEXT -> {
-        if (size < MIN_RANDOM_TEXT_LENGTH) {
-          yield null;
-        }
-        yield size >= 36 ? random.toString() : digits.substring(0, (int) Math.min(size, 32));
-      }
-      case BINARY -> size >= 16 ? HexFormat.of().parseHex(digits) : null;
-      default -> null;
-    };
+  /** Whether the application may be told a key of the row that only the database could give. */
+  private boolean awaits(TableRow row, Column column) {
+    return row.table().identifies(column)
+        && row.sent().insert().mayReturn(column)
+        && !inInsertId(column)
+        && (row.value(column) instanceof Row.Expression
+            || (row.layout().generatedKeys().contains(column) && asksFor(row, column, dialect)));
   }
 
-  private @Nullable Long negative(KeySpace space, Column column) throws DatabaseError {
-    if (surveyed.add(space)) {
-      var rows = probes.selectIfPossible(probes.aggregate("MIN", space.table(), column));
-      if (!rows.isEmpty() && rows.get(0).get(0) instanceof Number stored) {
-        lowest.merge(space, Math.min(0, stored.longValue()), Math::min);
-      }
+  private @Nullable Object invalidateLastIdentity(TableRow row, Column column)
+      throws DatabaseError {
+    Table table = row.table();
+    boolean countsOn = dialect.has(Trait.LAST_KEY_IS_FIRST_ROW);
+    Object used = ordered && countsOn ? drawn.one(row, column) : null;
+    if (used != null) {
+      dialect.setLastKey(probes.backend(), used);
+      return used;
     }
-    long last = lowest.getOrDefault(space, 0L);
-    Column.Range range = column.range();
-    boolean signed = range != null && range.min().signum() < 0;
-    if (last == Long.MIN_VALUE || (range != null && signed && last <= range.min().longValue())) {
-      return null;
+    // Zero will not do if a row has it, or if the application counts on from it.
+    boolean far =
+        countsOn && (row.sent().oneOfSeveral() || !placeholders.allPositive(table, column));
+    Object key =
+        probes.optional(
+            () ->
+                dialect.invalidateLastKey(
+                    probes.backend(),
+                    table.id(),
+                    column.name(),
+                    far,
+                    () -> placeholders.make(table, column)));
+    if (far && key instanceof Long number) {
+      placeholders.given(table, column, number, number + callSize);
     }
-    lowest.put(space, last - 1);
-    return last - 1;
+    return key;
+  }
+
+  /** The placeholder that the session already reports for the row; null if it reports none. */
+  private static @Nullable Object madeUpLastKey(TableRow row, Column column) {
+    return row.reportedKeys().get(column) instanceof Long key && key < 0 ? key : null;
+  }
+
+  private static List<Column> withoutIdentity(List<Column> columns) {
+    return columns.stream().filter(column -> !column.identity()).toList();
   }
 }

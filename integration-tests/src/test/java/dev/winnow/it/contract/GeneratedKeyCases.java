@@ -1,6 +1,6 @@
 package dev.winnow.it.contract;
 
-import static dev.winnow.it.support.FrontDifference.UNRECOGNISED_PLACEHOLDERS;
+import static dev.winnow.it.support.FrontDifference.SKIPPED_ROWS_USE_UP_KEYS;
 import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,7 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Generated keys line up with the rows sent, and no child lands under another parent. */
 abstract class GeneratedKeyCases extends Cases {
-  private static final long FAR_KEY = 1L << 62;
 
   GeneratedKeyCases(Setup setup) {
     super(setup);
@@ -87,36 +86,21 @@ abstract class GeneratedKeyCases extends Cases {
       }
     }
 
-    if (differs(UNRECOGNISED_PLACEHOLDERS) && List.of("literal", "statement").contains(way)) {
-      assertNoKeyLeadsToARow(connection, keys);
-      return;
-    }
     sendChildren(connection, keys, "a", "b", "c", "d", "b2");
     connection.setAutoCommit(true);
 
-    assertThat(List.of(keys.get(0), keys.get(4))).allMatch(this::isPlaceholder);
+    if (differs(SKIPPED_ROWS_USE_UP_KEYS)) {
+      assertThat(keys).isSorted().allMatch(key -> key > 1);
+    } else {
+      assertThat(List.of(keys.get(0), keys.get(4))).allMatch(key -> key < 0);
+    }
     assertThat(families()).containsExactly("b|b", "c|c", "d|d");
     assertThat(rejected())
         .containsExactly(
             "DUPLICATE_PARENT p a",
             "DUPLICATE_PARENT p b",
-            ofPlaceholder() + " c a",
-            ofPlaceholder() + " c b2");
-  }
-
-  /** MySQL's wire has no negative keys. */
-  private boolean isPlaceholder(long key) {
-    return differs(UNRECOGNISED_PLACEHOLDERS) ? key >= FAR_KEY : key < 0;
-  }
-
-  /** MySQL's wire gives one key for a statement, from which the client counts on. */
-  private void assertNoKeyLeadsToARow(Connection connection, List<Long> keys) throws SQLException {
-    assertThat(keys).containsExactly(FAR_KEY, FAR_KEY + 1, FAR_KEY + 2);
-    sendChildren(connection, keys, "a", "b", "c");
-    connection.commit();
-    assertThat(db.rows("SELECT name FROM p ORDER BY name")).containsExactly("a", "b", "c", "d");
-    assertThat(families()).isEmpty();
-    assertThat(rejected()).hasSize(5).startsWith("DUPLICATE_PARENT p a", "DUPLICATE_PARENT p b");
+            "PARENT_REJECTED c a",
+            "PARENT_REJECTED c b2");
   }
 
   private static List<Long> keysFor(String way, PreparedStatement insert, Object... names)

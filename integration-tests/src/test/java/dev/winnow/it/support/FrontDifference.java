@@ -24,6 +24,12 @@ public enum FrontDifference {
   /** On the wire a call is a statement, and MySQL's clients send one for each row of a batch. */
   BATCH_IS_MANY_CALLS(Wire.MYSQL),
 
+  /**
+   * Wire clients sort their keys, or count up from the first. So a skipped row uses up a real key
+   * in its place, and is in its statement's count.
+   */
+  SKIPPED_ROWS_USE_UP_KEYS(Wire.BOTH),
+
   // The JDBC API, which through the proxy is the vendor's and ends before the wire.
 
   /**
@@ -39,12 +45,6 @@ public enum FrontDifference {
   NO_NEGATIVE_COUNTS(Wire.BOTH),
 
   // What the proxy does otherwise, though nothing forces it to. Its pages in docs/ say so.
-
-  /**
-   * A skipped row's generated key is 2^62 or more, and a row that points to it is not known for its
-   * child. A statement of several rows that skips one gives no key of the others.
-   */
-  UNRECOGNISED_PLACEHOLDERS(Wire.MYSQL),
 
   /** A refusal by Winnow aborts the transaction, as the server's own errors do. */
   REFUSAL_ABORTS_TRANSACTION(Wire.POSTGRESQL),

@@ -132,20 +132,25 @@ final class ScenarioSuite {
     assertThat(Samples.stored(proxied.db(), samples, 11)).as("%s rolled back", way).isEmpty();
   }
 
-  /** MySQL's JDBC drivers must be told 1 for a skipped row, or its key would go to the next. */
+  /** Where an insert generates keys, MySQL's clients find them by its count of rows. */
   private void aRepeatIsAnswered(List<String> printed, boolean counts, boolean jdbc) {
     String title = way + " repeat";
-    if (!jdbc || postgres || !counts) {
-      assertThat(printed.contains("written 4")).as("%s %s", title, printed).isEqualTo(counts);
-      return;
+    String count = postgres || way.equals("load_data") ? "written 4" : "written 5";
+    assertThat(printed.contains(count)).as("%s %s", title, printed).isEqualTo(counts);
+    if (jdbc && !postgres && counts) {
+      List<String> keys = new ArrayList<>(printed.subList(1, printed.size()));
+      assertThat(keys).as(title).hasSize(5).doesNotHaveDuplicates();
+      keys.remove(2);
+      assertThat(keys)
+          .as(title)
+          .isEqualTo(
+              proxied
+                  .db()
+                  .rows(
+                      "SELECT CONCAT('[', id, ']') FROM "
+                          + samples
+                          + " WHERE code > 20 ORDER BY code"));
     }
-    List<String> answers = new ArrayList<>(List.of("written 5"));
-    for (String id :
-        proxied.db().rows("SELECT id FROM " + samples + " WHERE code > 20 ORDER BY code")) {
-      answers.add("[" + id + "]");
-    }
-    answers.add(3, "[" + ((1L << 62) + 3) + "]");
-    assertThat(printed).as(title).isEqualTo(answers);
   }
 
   private void aRepeatIsRecordedWhole(List<String> printed) throws SQLException {

@@ -3,13 +3,11 @@ package dev.winnow.proxy.mysql.statement;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
-import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
-import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.outcome.InsertResult;
+import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.ReturnedColumns;
-import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.session.Arrival;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
@@ -27,6 +25,7 @@ import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -35,12 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands an insert's rows to the load, and words the answer as the server would. */
 public record InsertRunner(
-    ClientLoad load,
-    ServerSession server,
-    Relay relay,
-    Responses responses,
-    OrphanSweep sweep,
-    boolean jdbcClient) {
+    ClientLoad load, ServerSession server, Relay relay, Responses responses, OrphanSweep sweep) {
 
   /** For an insert that came as text. */
   EndPacket run(InsertText text, byte[] command) throws IOException, DatabaseError {
@@ -155,54 +149,28 @@ public record InsertRunner(
         call.size() == 1
             ? ""
             : "Records: " + call.size() + "  Duplicates: 0  Warnings: " + responses.addRejects();
-    long count = stored == 0 && wouldShiftKeys(call) ? 1 : load.updateCount(call, 0, call.size());
-    long id = stored == call.size() ? firstKey(call) : keyAfterSkipping(call, count);
-    return EndPacket.Ok.of(count, id, server.statusFlags(), info);
-  }
-
-  /** In a batch, JDBC drivers give no key for a count of 0, and the later keys move up. */
-  private boolean wouldShiftKeys(InsertResult call) {
-    TableRow row = call.row(0);
-    Column identity = row.table().identity();
-    if (!jdbcClient
-        || identity == null
-        || call.size() > 1
-        || load.session().options().skippedRowCount().isPresent()) {
-      return false;
+    if (call.firstGeneratedKey() instanceof Number key) {
+      long count =
+          call.countWithPlaceholders(0, call.size(), load.session().options().skippedRowCount());
+      return EndPacket.Ok.of(count, key.longValue(), server.statusFlags(), info);
     }
-    int at = row.layout().position(identity);
-    return at < 0 || !(row.sent().value(at) instanceof Number given) || given.longValue() == 0;
+    return EndPacket.Ok.of(
+        load.updateCount(call, 0, call.size()), lastStatedKey(call), server.statusFlags(), info);
   }
 
-  private static long firstKey(InsertResult call) {
-    long lastGiven = 0;
-    for (int i = 0; i < call.size(); i++) {
-      Column identity = call.row(i).table().identity();
-      WriteResult result = call.result(i);
-      if (identity != null
-          && result != null
-          && result.count() == 1
-          && call.row(i).learned().get(identity) instanceof Number key) {
-        return key.longValue();
+  /** Where no key is generated, the server reports that of the statement's last row. */
+  private static long lastStatedKey(InsertResult call) {
+    int last = call.size() - 1;
+    Column identity = call.row(last).table().identity();
+    Object stated = identity == null ? null : call.row(last).value(identity);
+    BigDecimal key = stated == null ? null : KeyValues.decimal(stated);
+    for (int i = last; i >= 0 && (key == null || call.stored(last)); i--) {
+      RowResponse reply = RowResponse.of(call.result(i));
+      if (reply != null) {
+        return reply.result().ok().insertId();
       }
-      RowResponse reply = RowResponse.of(result);
-      lastGiven = reply == null ? lastGiven : reply.result().ok().insertId();
     }
-    return lastGiven;
-  }
-
-  /**
-   * Clients count on from this id, one for each row sent, and so must land on no stored row. A row
-   * that is counted as written needs one too, or the later keys of its batch would shift.
-   */
-  private static long keyAfterSkipping(InsertResult call, long count) {
-    if (call.row(0).table().identity() == null) {
-      return 0;
-    }
-    if (call.size() > 1) {
-      return Dialect.UNUSED_KEY;
-    }
-    return count == 0 ? 0 : Dialect.UNUSED_KEY + call.row(0).position();
+    return key == null ? 0 : key.longValue();
   }
 
   /** One row for each that was sent, but for those that the statement itself passes over. */

@@ -99,7 +99,7 @@ public record LoadDataRunner(
     }
     long stored = stream.stored();
     if (firstKey != 0 && rows.generatesKeys()) {
-      server.dialect().setLastKey(backend, stored == records ? firstKey : 0);
+      server.dialect().setLastKey(backend, firstKey);
     }
     String info =
         "Records: %s  Deleted: 0  Skipped: %s  Warnings: %s"

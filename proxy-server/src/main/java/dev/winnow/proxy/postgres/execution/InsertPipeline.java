@@ -70,7 +70,7 @@ public final class InsertPipeline {
   private final Replies replies;
   private final ClientMemory memory;
   private final StatementDescriber describer;
-  private final boolean pgjdbc;
+
   private final List<Step> steps = new ArrayList<>();
   private Map<WireInsert, RowDescription> shapes = new HashMap<>();
   private final Set<Target> targets = new HashSet<>();
@@ -83,21 +83,17 @@ public final class InsertPipeline {
   // How many of the steps that are being run have their answers.
   private int answered;
 
-  /** The settings are those of the client's start-up packet. */
   public InsertPipeline(
       ClientLoad load,
       PostgresBackend backend,
       Replies replies,
       ClientMemory memory,
-      StatementDescriber describer,
-      Map<String, String> settings) {
+      StatementDescriber describer) {
     this.load = load;
     this.backend = backend;
     this.replies = replies;
     this.memory = memory;
     this.describer = describer;
-    // It always sends these two, in this spelling, whatever the application calls itself.
-    this.pgjdbc = "ISO".equals(settings.get("DateStyle")) && settings.containsKey("TimeZone");
   }
 
   public boolean empty() {
@@ -279,21 +275,18 @@ public final class InsertPipeline {
     Portal portal = run.portal();
     List<List<byte @Nullable []>> returned =
         portal.returnsRows() ? portal.returned(call, run.from(), describer) : List.of();
-    long count = count(call, run.from(), run.to());
-    // In a batch pgjdbc drops the keys of a statement that counts 0, and the later ones move up.
-    boolean dropsKeys =
-        count == 0
-            && !returned.isEmpty()
-            && pgjdbc
-            && load.session().options().skippedRowCount().isEmpty();
-    portal.ran(dropsKeys ? 1 : count, returned);
+    portal.ran(count(call, run), returned);
     portal.fetch(run.limit(), replies);
   }
 
-  private long count(InsertResult call, int from, int to) {
+  private long count(InsertResult call, Run run) {
+    int from = run.from();
+    int to = run.to();
     DatabaseError failure = call.failure();
     if (failure == null || failure.state().equals(SqlStates.STOPPED)) {
-      return load.updateCount(call, from, to);
+      return run.portal().returnsRows()
+          ? call.countWithPlaceholders(from, to, load.session().options().skippedRowCount())
+          : load.updateCount(call, from, to);
     }
     // As without the proxy, a statement has its count though a later one fails the transaction.
     long count = 0;

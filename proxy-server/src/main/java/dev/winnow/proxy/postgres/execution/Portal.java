@@ -170,7 +170,6 @@ public final class Portal {
     started = true;
   }
 
-  /** Takes its result, whose count is less than its rows where some stand in for skipped ones. */
   void ran(long written, List<List<byte @Nullable []>> returned) {
     count = written;
     unfetched.addAll(returned);
