@@ -28,7 +28,11 @@ public interface Report {
   /** Orphans that wait to be tried again at commit. */
   long held();
 
-  /** Rows that the checkpoint already had, as written or as recorded. */
+  /**
+   * Rows that the checkpoint already had, as written or as recorded, and rows that the database
+   * took without storing them: for {@code INSERT IGNORE}, {@code ON CONFLICT DO NOTHING} or a
+   * trigger.
+   */
   long passedOver();
 
   /**

@@ -1,6 +1,7 @@
 package dev.winnow.internal.checkpoint;
 
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.ledger.Entry;
@@ -54,18 +55,17 @@ final class StoredAnswers {
   }
 
   /** Teaches a row that is passed over its keys. */
-  static void learnKeys(LoadContext context, TableRow row, Entry entry) {
-    entry
-        .answer()
-        .forEach(
-            (name, key) -> {
-              Column column =
-                  name.startsWith("\0") ? null : row.table().column(new Identifier(name, true));
-              if (column != null) {
-                row.learn(column, key);
-                context.generatedKeys().given(row, column, key);
-              }
-            });
+  static void learnKeys(LoadContext context, TableRow row, Entry entry) throws DatabaseError {
+    for (Map.Entry<String, @Nullable Object> told : entry.answer().entrySet()) {
+      String name = told.getKey();
+      Column column = name.startsWith("\0") ? null : row.table().column(new Identifier(name, true));
+      if (column != null) {
+        row.learn(column, told.getValue());
+        if (entry.fate() != Entry.Fate.WRITTEN) {
+          context.generatedKeys().given(row, column, told.getValue());
+        }
+      }
+    }
   }
 
   /** The database's answer as it was; null if the row was left out. */

@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
  * and safe. Implementations hold no state, and are shared between threads.
  */
 public abstract class Dialect implements ValueRules {
-  /** No row has this key, nor any that a client would count on from it for a statement's rows. */
-  public static final long UNUSED_KEY = 1L << 62;
 
   private static final String COLUMN_DEFAULT =
       "SELECT COLUMN_DEFAULT FROM INFORMATION_SCHEMA.COLUMNS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ? AND COLUMN_NAME = ?";
@@ -134,11 +132,11 @@ public abstract class Dialect implements ValueRules {
    * Makes the session's "last generated key" one that no row holds, after a row was skipped.
    *
    * @param identity the skipped row's identity column
-   * @param several whether the application would count on from that key, for a statement's rows
+   * @param far whether zero will not do, as a row has it or the application would count on from it
    * @return the value that the session now reports; null if it has no such function
    */
   public @Nullable Object invalidateLastKey(
-      Backend backend, TableId table, String identity, boolean several, Placeholder placeholder)
+      Backend backend, TableId table, String identity, boolean far, Placeholder placeholder)
       throws DatabaseError {
     return null;
   }
@@ -249,6 +247,11 @@ public abstract class Dialect implements ValueRules {
   /** What the client calls the column of a generated key; null if it uses the column's name. */
   public @Nullable String generatedKeyLabel() {
     return null;
+  }
+
+  /** Uses up the keys of skipped rows. */
+  public KeyGenerator keyGenerator() {
+    return KeyGenerator.NONE;
   }
 
   /** The step between the keys that one statement generates. */

@@ -53,6 +53,7 @@ public record LoadContext(
    */
   public static LoadContext create(
       Probes probes,
+      GeneratedKeys generatedKeys,
       SideSessions sessions,
       Options options,
       HeapAllowance heap,
@@ -74,9 +75,9 @@ public record LoadContext(
         probes,
         keys,
         retiredKeys,
-        earlier == null ? new GeneratedKeys(probes) : earlier.generatedKeys,
+        generatedKeys,
         new Expressions(probes),
-        new RowWriter(probes, keys, retiredKeys, options.writePath()),
+        new RowWriter(probes, keys, retiredKeys, generatedKeys, options.writePath()),
         stores,
         outcomes,
         limits,

@@ -95,6 +95,7 @@ final class OutcomeRecorder {
       throws DatabaseError {
     TableRow row = routed.row();
     if (verdict.handling() == Verdict.Handling.HOLD) {
+      context.generatedKeys().assignInsertId(row);
       transaction.heldRows().add(row);
 
       if (routed.placement().hierarchy() != null) {

@@ -214,7 +214,9 @@ final class PartialRollback {
           if (entry.replaces() == null) {
             context.retiredKeys().retire(entry.row());
           }
-          transaction.savepoints().dropped(ordinal);
+          if (context.outcomes().countsAsWritten(entry.row())) {
+            transaction.savepoints().dropped(ordinal);
+          }
           if (!plan.rejects(entry)) {
             context.outcomes().recordDropped(entry.row(), entry.hierarchy(), plan.skips(entry));
           }

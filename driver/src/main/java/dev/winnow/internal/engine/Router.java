@@ -75,6 +75,7 @@ final class Router {
     Cut cut = context.limits().cut();
     boolean rootsCutOff = cut != null && owner == null && !mayBeLookups(cut);
     long headroom = context.limits().headroom(judgedAtOnce);
+    boolean inPlace = context.generatedKeys().drawnInPlace(rows.get(0));
     Set<List<Object>> pointedTo = new HashSet<>();
     List<RoutedRow> routed = new ArrayList<>(rows.size());
     List<TableRow> toWrite = new ArrayList<>(rows.size());
@@ -89,6 +90,9 @@ final class Router {
       RoutedRow routedRow =
           cutOff ? new RoutedRow(row, placement, false, null, false) : routeRow(row, placement);
       if (routedRow.toWrite()) {
+        if (inPlace && routed.size() > toWrite.size()) {
+          break;
+        }
         List<Column> own = context.generatedKeys().of(row);
         if ((!toWrite.isEmpty() && !own.equals(generated))
             || (!cycle && comesLate(row, pointedTo))) {
@@ -114,7 +118,10 @@ final class Router {
     return new Route(
         routed,
         new RowWriter.Offer(
-            toWrite, generated, readBack, repeatsLookBack() ? 0 : Math.max(0, headroom)));
+            toWrite,
+            generated,
+            readBack,
+            inPlace || repeatsLookBack() ? 0 : Math.max(0, headroom)));
   }
 
   /** Whether what becomes of a repeat depends on the table as it is before the next row. */

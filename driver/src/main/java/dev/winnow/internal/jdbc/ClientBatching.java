@@ -43,6 +43,10 @@ enum ClientBatching {
     if (this == SEPARATE) {
       return true;
     }
+    // Such a batch has no counts, which alone tell of the rows that an upsert passes over.
+    if (rows.get(0).insert().text().passesOverRows()) {
+      return false;
+    }
     // In one statement a subquery misses the earlier rows, and in bulk it is worked out only once.
     if (mergeLimits == null
         || (rows.get(0).computed() && Mentions.subqueryIn(sql, rows.get(0).insert().syntax()))) {

@@ -139,6 +139,14 @@ public final class ReportCounts implements OutcomeObserver {
     rolledBack(1);
   }
 
+  /**
+   * The database has taken rows without storing them, or, if negative, they count as written again.
+   */
+  void notStored(long rows) {
+    written -= rows;
+    passedOver += rows;
+  }
+
   /** Notes how many written rows the transaction has as a scope begins, or as it ends. */
   void beginsAt(long rows) {
     from = rows;

@@ -39,6 +39,7 @@ public final class RowOutcomes {
   private final List<ReportCounts> reports = new ArrayList<>(List.of(counts));
   private final InsertResult.Builder call = new InsertResult.Builder();
   private final RejectRecorder rejects;
+  private final UnstoredRows unstored = new UnstoredRows();
   // The counts come first, as the others may report them.
   private OutcomeObserver[] observers;
   private UnaryOperator<RejectRecord.Origin> originStamp = UnaryOperator.identity();
@@ -124,6 +125,14 @@ public final class RowOutcomes {
     for (OutcomeObserver observer : observers) {
       observer.written(row, result);
     }
+    if (unstored.add(row, result)) {
+      countUnstored(1);
+    }
+  }
+
+  /** Whether a row that the database took is in the counts of written rows. */
+  public boolean countsAsWritten(TableRow row) {
+    return !unstored.contains(row);
   }
 
   public void recordUpdated(TableRow row, long hierarchy) {
@@ -186,6 +195,7 @@ public final class RowOutcomes {
     release(held);
     long rows = written;
     written = 0;
+    unstored.clear();
     reports.forEach(report -> report.rolledBack(committed ? 0 : rows, 0));
     reports.removeIf(ReportCounts::ended);
     tell(observer -> observer.transactionEnded(committed, rows));
@@ -226,11 +236,19 @@ public final class RowOutcomes {
   }
 
   private void countWritten(TableRow row, int change) {
+    if (change < 0 && unstored.contains(row)) {
+      countUnstored(-1);
+    }
     written += change;
     RowSource source = row.sent().source();
     if (source != null) {
       source.feed().countWritten(change);
     }
+  }
+
+  private void countUnstored(int change) {
+    written -= change;
+    tellReports(report -> report.notStored(change));
   }
 
   private void tellReports(Consumer<ReportCounts> event) {

@@ -210,12 +210,14 @@ final class Load implements Guard.Subject {
       guards.parentsStored();
     }
     guards.beforeRows(callRows);
+    context.generatedKeys().beginCall(callRows, context.options().allowsDependentWrites());
     if (checkpoint != null) {
       checkpoint.take(transaction, pipeline, callRows, first);
     } else {
       context.sharedLimit().beforeRows(transaction.hierarchies(), batch.size(), first);
       pipeline.take(callRows, true);
     }
+    context.generatedKeys().finishCall();
     context.outcomes().rejects().store();
     guards.afterRows(callRows);
     context.sharedLimit().afterRows(transaction.hierarchies());
@@ -226,6 +228,7 @@ final class Load implements Guard.Subject {
     InsertResult.Builder call = context.outcomes().call();
     InsertResult result = call.build(callRows, failure);
     call.clear();
+    context.generatedKeys().forgetCall();
     callRows = List.of();
     return result;
   }
@@ -301,7 +304,7 @@ final class Load implements Guard.Subject {
     if (context.options().errorScope() == Options.ErrorScope.TRANSACTION) {
       context.limits().restart();
     }
-    context.generatedKeys().transactionEnded();
+
     context.writer().invalidateTables();
     transaction.close();
     closeEndedStores();

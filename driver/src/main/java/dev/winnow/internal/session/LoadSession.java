@@ -4,6 +4,7 @@ import dev.winnow.Report;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
@@ -18,7 +19,9 @@ import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.write.GeneratedKeys;
 import dev.winnow.internal.write.Probes;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -178,6 +181,7 @@ public final class LoadSession {
   public void beforeDirect(RowBatch rows) throws DatabaseError {
     Load load = states.load();
     load.pipeline().checkStrict(rows);
+    refusePlaceholders(rows);
     if (rows.size() == 1
         && front.control().inTransaction()
         && !context().undoes()
@@ -386,13 +390,30 @@ public final class LoadSession {
     }
   }
 
+  private void refusePlaceholders(RowBatch rows) throws DatabaseError {
+    GeneratedKeys keys = context().generatedKeys();
+    if (rows.size() > 0
+        && !options().allowsDependentWrites()
+        && keys.mayStatePlaceholder(rows.row(0))) {
+      long position = context().outcomes().progress().nextPosition();
+      for (Row row : rows.rows(Row.class)) {
+        keys.refusePlaceholder(new TableRow(schema().layout(row), row, position++));
+      }
+    }
+  }
+
   private LoadContext context() {
     return states.load().context();
   }
 
   private LoadContext newContext(Options options, @Nullable LoadContext earlier) {
     Probes probes = new Probes(front.backend(), front.dialect());
+    GeneratedKeys generatedKeys =
+        earlier == null
+            ? new GeneratedKeys(
+                probes, front.traits().assumesKeyOrder(), () -> states.load().login())
+            : earlier.generatedKeys();
     return LoadContext.create(
-        probes, front.sideSessions(), options, front.heap(), listeners, earlier);
+        probes, generatedKeys, front.sideSessions(), options, front.heap(), listeners, earlier);
   }
 }

@@ -26,6 +26,7 @@ public final class InsertText implements Recognised {
   private final InsertTail tail;
   private final Syntax syntax;
   private final boolean prepared;
+  private @Nullable Boolean passesOverRows;
 
   InsertText(
       String sql,
@@ -126,6 +127,18 @@ public final class InsertText implements Recognised {
         : null;
   }
 
+  /** Whether it says to leave out a row that conflicts: by IGNORE, or by DO NOTHING. */
+  public boolean passesOverRows() {
+    if (passesOverRows == null) {
+      ConflictRule rule = conflictRule();
+      passesOverRows =
+          rule != null
+              && (rule.modifier().endsWith("IGNORE")
+                  || Mentions.of(rule.clause(), syntax).hasSequence("DO", "NOTHING"));
+    }
+    return passesOverRows;
+  }
+
   /** The text after RETURNING, without a closing semicolon or comment; null if there is none. */
   public @Nullable String returning() {
     return tail.returning();
@@ -181,16 +194,31 @@ public final class InsertText implements Recognised {
       List<String> added,
       List<String> implied,
       boolean overriding) {
+    return sqlWithParameters(List.of(row), replaced, added, implied, overriding);
+  }
+
+  /** The same for one row or more, whose parameters follow each other. */
+  public String sqlWithParameters(
+      List<Tuple> some,
+      Set<Integer> replaced,
+      List<String> added,
+      List<String> implied,
+      boolean overriding) {
+    StringJoiner texts = new StringJoiner(", ");
     List<String> values = new ArrayList<>();
-    for (int i = 0; i < row.values().size(); i++) {
-      values.add(replaced.contains(i) ? "?" : forPreparing(row.values().get(i).text()));
+    for (Tuple row : some) {
+      values.clear();
+      for (int i = 0; i < row.values().size(); i++) {
+        values.add(replaced.contains(i) ? "?" : forPreparing(row.values().get(i).text()));
+      }
+      values.addAll(Collections.nCopies(added.size(), "?"));
+      texts.add(values.isEmpty() ? row.text() : rowText(row, values, added));
     }
-    values.addAll(Collections.nCopies(added.size(), "?"));
     InsertHead newHead = added.isEmpty() ? head : headWith(added, implied);
     if (overriding && !values.isEmpty() && this.overriding != Overriding.SYSTEM_VALUE) {
       newHead = newHead.overridingSystemValue();
     }
-    String rowText = values.isEmpty() ? row.text() : rowText(row, values, added);
+    String rowText = texts.toString();
     String tailText = forPreparing(tail.textWithAddedColumns(added.size()));
     // In SET a='x'ON DUPLICATE KEY, only the quote parted the value from the keyword.
     boolean touches =

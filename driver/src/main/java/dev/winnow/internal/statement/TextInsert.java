@@ -139,7 +139,8 @@ public abstract class TextInsert<P> implements InsertShape {
     return known.sql();
   }
 
-  static boolean sameColumns(Row.@Nullable Pins one, Row.@Nullable Pins other) {
+  /** Whether rows with these pins have the same statement, apart from their values. */
+  public static boolean sameColumns(Row.@Nullable Pins one, Row.@Nullable Pins other) {
     if (one == null || other == null) {
       return one == null && other == null;
     }

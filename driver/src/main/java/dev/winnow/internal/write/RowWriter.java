@@ -56,6 +56,7 @@ public final class RowWriter {
   private final Probes probes;
   private final KeyQuery keys;
   private final RetiredKeys retiredKeys;
+  private final GeneratedKeys generatedKeys;
   private final WritePath writePath;
   private final Diagnosis diagnosis;
   private final UnenforcedConstraints unenforced;
@@ -63,11 +64,17 @@ public final class RowWriter {
   private final MergePolicy mergePolicy;
   private final Map<TableId, TableState> tables = new HashMap<>();
 
-  public RowWriter(Probes probes, KeyQuery keys, RetiredKeys retiredKeys, WritePath writePath) {
+  public RowWriter(
+      Probes probes,
+      KeyQuery keys,
+      RetiredKeys retiredKeys,
+      GeneratedKeys generatedKeys,
+      WritePath writePath) {
     this.writePath = writePath;
     this.probes = probes;
     this.keys = keys;
     this.retiredKeys = retiredKeys;
+    this.generatedKeys = generatedKeys;
     this.diagnosis = new Diagnosis(probes.dialect(), keys);
     this.unenforced = new UnenforcedConstraints(keys);
     this.attempts = new WriteAttempts(probes, unenforced);
@@ -237,10 +244,11 @@ public final class RowWriter {
     return sound ? null : new Difference(first, false);
   }
 
-  private WriteAttempts.Attempt attempt(List<TableRow> rows, Offer offer) throws DatabaseError {
+  private WriteAttempts.Attempt attempt(List<TableRow> rows, Offer offered) throws DatabaseError {
     if (rows.isEmpty()) {
       return new WriteAttempts.Attempt(List.of(), null, List.of());
     }
+    Offer offer = generatedKeys.beforeWrite(rows, offered);
     Column lifted = retiredKeys.keyAboveRetired(rows.get(0), offer.readBack());
     boolean generatesKey =
         !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
@@ -252,7 +260,7 @@ public final class RowWriter {
             true,
             mergePolicy.of(rows.get(0).layout(), batch, generatesKey, keysMatter));
     WriteAttempts.Attempt attempt =
-        attempts.run(rows, probes.backend().prepare(batch, writeOptions));
+        attempts.run(rows, generatedKeys.watch(probes.backend().prepare(batch, writeOptions)));
     if (lifted != null && attempt.written() == null) {
       rows.get(0).forget(lifted);
     }

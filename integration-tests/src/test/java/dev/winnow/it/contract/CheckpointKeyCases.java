@@ -52,9 +52,7 @@ abstract class CheckpointKeyCases extends Cases {
 
     assertThat(again).startsWith(before.toArray(Long[]::new)).doesNotHaveDuplicates();
     assertThat(family()).containsExactly("a|of0", "b|of2", "c|of4");
-    assertThat(rejected())
-        .filteredOn(reject -> reject.startsWith(ofPlaceholder() + " c "))
-        .hasSize(2);
+    assertThat(rejected()).filteredOn(reject -> reject.startsWith("PARENT_REJECTED c ")).hasSize(2);
   }
 
   @Test

@@ -21,15 +21,11 @@ class HibernateTest extends DirtyLoadCases {
     List<LoadMethod> methods = new ArrayList<>();
     for (Ids ids : Ids.values()) {
       for (Batching batching : Batching.values()) {
-        // Hibernate checks the count of an insert that it sends alone, unless it asks for a key.
-        boolean checksCounts = ids != Ids.IDENTITY && batching == Batching.NONE;
         methods.add(
             new LoadMethod(
                 ids + " ids, batching " + batching,
                 ids == Ids.IDENTITY ? Keys.GENERATED : Keys.ASSIGNED,
-                (url, claims) ->
-                    HibernateClaims.persist(
-                        checksCounts ? url + "&skippedRowCount=1" : url, ids, batching, claims)));
+                (url, claims) -> HibernateClaims.persist(url, ids, batching, claims)));
       }
     }
     return methods;

@@ -1,6 +1,5 @@
 package dev.winnow.it.model;
 
-import static dev.winnow.it.support.FrontDifference.UNRECOGNISED_PLACEHOLDERS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
@@ -43,10 +42,7 @@ class ProxyModelTest {
           int mode = seed % CLIENT_MODES;
           WireLoad load = postgres ? onPostgresWire(scenario, mode) : onMySqlWire(scenario, mode);
           LoadOutcome expected = expected(load.scenario());
-          if (UNRECOGNISED_PLACEHOLDERS.appliesTo(Setup.proxied(kind, ""))
-              && usesPlaceholders(load.scenario(), expected)) {
-            return expected.stopped();
-          }
+
           Path rejectFile = folder.resolve("rejects.jsonl");
           Files.deleteIfExists(rejectFile);
           String options =
@@ -72,22 +68,6 @@ class ProxyModelTest {
         : outcome;
   }
 
-  /**
-   * Whether a row may point to the generated key of one that is not stored. Such loads are left out
-   * on MySQL's wire, whose placeholders the proxy does not recognise when they come back.
-   */
-  private static boolean usesPlaceholders(Scenario scenario, LoadOutcome expected) {
-    List<GeneratedRow> sent = scenario.calls().stream().flatMap(List::stream).toList();
-    return scenario.schema().key() == GeneratedSchema.Key.GENERATED
-        && sent.stream()
-            .filter(
-                row ->
-                    !expected
-                        .rows()
-                        .contains(LoadOutcome.row(row.table(), row.serial(), row.parents())))
-            .anyMatch(lost -> sent.stream().anyMatch(row -> row.parents().contains(lost.key())));
-  }
-
   /** A batch is a pipeline and so one call, except in the simple protocol. */
   private static WireLoad onPostgresWire(Scenario scenario, int mode) {
     if (mode == 0) {
@@ -100,10 +80,10 @@ class ProxyModelTest {
 
   /** Each statement is a call, so a batch is either merged into one, or a call for each row. */
   private static WireLoad onMySqlWire(Scenario scenario, int mode) {
-    String clientOptions = "useServerPrepStmts=" + (mode % 2 == 0);
-    // A statement that skips a row gives no keys for its other rows.
-    boolean mayMerge =
-        scenario.schema().key() != GeneratedSchema.Key.GENERATED && !scenario.schema().selfLinked();
+    String clientOptions =
+        "returnMultiValuesGeneratedIds=true&useServerPrepStmts=" + (mode % 2 == 0);
+
+    boolean mayMerge = !scenario.schema().selfLinked();
     boolean merges = mayMerge && (mode > 1 || scenario.form() == Scenario.Form.ONE_STATEMENT);
     return new WireLoad(
         clientOptions,

@@ -4,7 +4,6 @@ import static dev.winnow.it.support.FrontDifference.BATCH_IS_MANY_CALLS;
 import static dev.winnow.it.support.FrontDifference.FAILED_COMMIT_ENDS_TRANSACTION;
 import static dev.winnow.it.support.FrontDifference.NO_NEGATIVE_COUNTS;
 import static dev.winnow.it.support.FrontDifference.REFUSAL_ABORTS_TRANSACTION;
-import static dev.winnow.it.support.FrontDifference.UNRECOGNISED_PLACEHOLDERS;
 import static dev.winnow.it.support.FrontDifference.VENDOR_BINDS_VALUES;
 import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -217,11 +216,6 @@ public abstract class Cases {
   /** Through the proxy any failure aborts a PostgreSQL transaction, unless the client guards it. */
   protected String outlivingFailures(String options) {
     return differs(REFUSAL_ABORTS_TRANSACTION) ? options + "&autosave=always" : options;
-  }
-
-  /** The kind of a row that points to a placeholder. Those of MySQL's wire do not fit an INT. */
-  protected String ofPlaceholder() {
-    return differs(UNRECOGNISED_PLACEHOLDERS) ? "INVALID" : "PARENT_REJECTED";
   }
 
   /** Binds text for an integer. A plain client must leave its conversion to the server. */

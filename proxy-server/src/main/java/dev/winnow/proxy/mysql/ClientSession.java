@@ -56,8 +56,7 @@ final class ClientSession implements AutoCloseable {
     relay = new Relay(packets, connection, server, load.session());
     responses = new Responses(packets, server, load, established.capabilities().extendedMetadata());
     sweep = new OrphanSweep(load.session(), server, backend);
-    InsertRunner inserts =
-        new InsertRunner(load, server, relay, responses, sweep, established.jdbcClient());
+    InsertRunner inserts = new InsertRunner(load, server, relay, responses, sweep);
     LoadDataRunner loadData =
         new LoadDataRunner(client, established, load, server, backend, responses, inserts);
     OptionVariables options = new OptionVariables(load, backend, dialect);

@@ -73,7 +73,7 @@ final class ClientSession implements PostgresBackend.Owner {
 
     transactions = new Transactions(backend, session, replies);
     StatementDescriber describer = new StatementDescriber(backend);
-    inserts = new InsertPipeline(load, backend, replies, memory, describer, settings);
+    inserts = new InsertPipeline(load, backend, replies, memory, describer);
     CopyIn copies = new CopyIn(in, replies, backend, load, client.memory());
     runner = new StatementRunner(backend, load, replies, transactions, inserts, copies);
     StatementParser parser = new StatementParser(server.dialect());

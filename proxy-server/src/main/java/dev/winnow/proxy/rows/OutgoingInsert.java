@@ -42,6 +42,7 @@ public record OutgoingInsert(
     List<OutgoingInsert> all = new ArrayList<>(1);
     InsertText text = null;
     WireInsert previous = null;
+    int from = 0;
     for (var packer = new InsertPacker<>(rows, mergeLimits, false); packer.hasNext(); ) {
       WireInsert insert = packer.peek().insert();
       if (text == null || !insert.equals(previous)) {
@@ -50,7 +51,15 @@ public record OutgoingInsert(
       }
       List<WireRow> together = packer.next(apart);
       Row.Pins pins = together.get(0).pins();
-      all.add(pins == null ? asSent(together, text) : pinned(together.get(0), pins, text));
+      if (pins != null && mergeLimits != null && !apart) {
+        int count = PinnedRows.sharingStatement(rows.subList(from, rows.size()), mergeLimits);
+        together = rows.subList(from, from + count);
+        for (int i = 1; i < count; i++) {
+          packer.next(true);
+        }
+      }
+      from += together.size();
+      all.add(pins == null ? asSent(together, text) : PinnedRows.insert(together, text));
     }
     return all;
   }
@@ -75,19 +84,5 @@ public record OutgoingInsert(
         together,
         whole,
         merged);
-  }
-
-  private static OutgoingInsert pinned(WireRow row, Row.Pins pins, InsertText text) {
-    List<Parameter> parameters = new ArrayList<>();
-    for (int i = 0; i < row.width(); i++) {
-      if (pins.replaced().containsKey(i)) {
-        parameters.add(Parameter.own(pins.replaced().get(i)));
-      } else {
-        parameters.addAll(row.parameters(i));
-      }
-    }
-    pins.added().values().forEach(value -> parameters.add(Parameter.own(value)));
-    parameters.addAll(row.tailParameters());
-    return new OutgoingInsert(row.sqlAlone(text), true, parameters, List.of(row), false, false);
   }
 }

@@ -67,13 +67,16 @@ class StatementsTest extends RawCases {
   void noInsertIdLeadsToAnotherRow() throws IOException {
     client.run("INSERT INTO p (name) VALUES ('a'),('b')");
     assertThat(client.ok.insertId()).isEqualTo(1);
-    assertThat(client.run("INSERT INTO p (name) VALUES ('too long')")).isEqualTo("ok 0");
-    assertThat(client.ok.insertId()).isZero();
-    assertThat(client.run("SELECT LAST_INSERT_ID()")).isEqualTo("0");
+    assertThat(client.run("INSERT INTO p (name) VALUES ('too long')")).isEqualTo("ok 1");
+    assertThat(client.ok.insertId()).isEqualTo(3);
+    assertThat(client.run("SELECT LAST_INSERT_ID()")).isEqualTo("3");
     assertThat(client.run("INSERT INTO p (name) VALUES ('c'),('too long'),('d')"))
-        .isEqualTo("ok 2");
-    assertThat(client.ok.insertId()).isEqualTo(1L << 62);
-    assertThat(client.run("SELECT LAST_INSERT_ID()")).isEqualTo("" + (1L << 62));
+        .isEqualTo("ok 3");
+    long first = client.ok.insertId();
+    assertThat(client.run("SELECT LAST_INSERT_ID()")).isEqualTo("" + first);
+    assertThat(ids("p")).isEqualTo("1 2 " + first + " " + (first + 2));
+    assertThat(client.run("INSERT INTO p VALUES (70,'too long')")).isEqualTo("ok 0");
+    assertThat(client.ok.insertId()).isEqualTo(70);
   }
 
   @Test
@@ -192,12 +195,12 @@ class StatementsTest extends RawCases {
     assumeTrue(kind == Database.MARIADB, "MySQL has no RETURNING");
     assertThat(
             client.run("INSERT INTO p (name) VALUES ('a'),('too long'),('b') RETURNING name, id"))
-        .matches("a\\|\\d+ / too long\\|-1 / b\\|\\d+");
+        .isEqualTo("a|1 / too long|2 / b|3");
     try (Connection connection = proxied.connect("useServerPrepStmts=true");
         PreparedStatement insert =
             connection.prepareStatement("INSERT INTO p (name) VALUES (?) RETURNING id")) {
       insert.setString(1, "too long");
-      assertThat(Cases.numbers(insert.executeQuery())).containsExactly(-1L);
+      assertThat(Cases.numbers(insert.executeQuery())).containsExactly(4L);
       insert.setString(1, "c");
       assertThat(Cases.numbers(insert.executeQuery()))
           .containsExactly(Long.valueOf(db.rows("SELECT id FROM p WHERE name = 'c'").get(0)));
@@ -234,7 +237,7 @@ class StatementsTest extends RawCases {
     for (String closing : List.of("; -- x", "; /* x */", "; # x\n;", ";;", "; /*!99999 */")) {
       assertThat(client.run("INSERT INTO p (name) VALUES ('a'),('too long')" + closing))
           .as(closing)
-          .startsWith("ok 1");
+          .startsWith("ok 2");
       assertThat(client.run("SELECT 7")).as(closing).isEqualTo("7");
     }
   }

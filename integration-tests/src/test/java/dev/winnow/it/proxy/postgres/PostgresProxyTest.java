@@ -4,10 +4,10 @@ import static dev.winnow.it.proxy.postgres.RawClient.encode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.winnow.it.support.Cases;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -71,7 +71,7 @@ class PostgresProxyTest extends RawClientFixture {
           .describe('S', "a");
       assertThat(brief(client.sync())).containsExactly("1", "t 1043 1043", "T", "Z T");
       assertThat(brief(client.call("a", "x", "y").sync()))
-          .containsExactly("2", "N 22P02", "D x", "D y", "C INSERT 0 1", "N 01000", "Z T");
+          .containsExactly("2", "N 22P02", "D x", "D y", "C INSERT 0 2", "N 01000", "Z T");
       client.ask("COMMIT");
     }
     assertThat(ids("t")).containsExactly("2");
@@ -94,17 +94,17 @@ class PostgresProxyTest extends RawClientFixture {
       List<String> answers =
           brief(client.ask("INSERT INTO s (code) VALUES (2), (1), (3) RETURNING code, id"));
       assertThat(String.join(",", answers))
-          .matches("N 23505,T,D 2\\|\\d+,D 1\\|-\\d+,D 3\\|\\d+,C INSERT 0 2,N 01000,Z I");
+          .matches("N 23505,T,D 2\\|\\d+,D 1\\|\\d+,D 3\\|\\d+,C INSERT 0 3,N 01000,Z I");
       assertThat(
               String.join(
                   ",", brief(client.ask("INSERT INTO s (code) VALUES ('x') RETURNING code, id"))))
-          .matches("N 22P02,T,D NULL\\|-\\d+,C INSERT 0 0,N 01000,Z I");
+          .matches("N 22P02,T,D NULL\\|\\d+,C INSERT 0 1,N 01000,Z I");
 
       client.parse("", "INSERT INTO s (code) VALUES ($1), ($1) RETURNING id, code");
       client.bind("", "", 1, encode(1)).describe('P', "").execute("", 1).execute("", 0);
       assertThat(String.join(",", brief(client.sync())))
           .matches(
-              "1,2,T,(N 23505,){2}D 0x[89a-f]\\w{7}\\|0x00000001,s,D 0x[89a-f]\\w{7}\\|0x00000001,C INSERT 0 0,N 01000,Z I");
+              "1,2,T,(N 23505,){2}D 0x0\\w{7}\\|0x00000001,s,D 0x0\\w{7}\\|0x00000001,C INSERT 0 1,N 01000,Z I");
     }
   }
 
@@ -280,12 +280,12 @@ class PostgresProxyTest extends RawClientFixture {
           insert.addBatch();
         }
         assertThat(insert.executeBatch()).hasSize(300).containsOnly(1);
-        try (ResultSet keys = insert.getGeneratedKeys()) {
-          for (int i = 0; i < 300; i++) {
-            assertThat(keys.next()).isTrue();
-            assertThat(keys.getInt(1) < 0).as("row %d", i).isEqualTo(i % 100 == 50);
-          }
-        }
+        List<Long> keys = Cases.numbers(insert.getGeneratedKeys());
+        assertThat(keys).hasSize(300).isSorted().doesNotHaveDuplicates();
+        assertThat(
+                Cases.numbers(
+                    connection, "SELECT id FROM s WHERE id >= " + keys.get(0) + " ORDER BY code"))
+            .isEqualTo(keys.stream().filter(key -> keys.indexOf(key) % 100 != 50).toList());
       }
       connection.commit();
     }

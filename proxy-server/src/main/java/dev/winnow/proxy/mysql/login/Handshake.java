@@ -25,7 +25,6 @@ public final class Handshake {
       PacketStream server,
       Capabilities capabilities,
       String version,
-      boolean jdbcClient,
       Authentication authentication,
       EndPacket.Ok welcome) {}
 
@@ -117,7 +116,6 @@ public final class Handshake {
             server,
             new Capabilities(flags),
             greeting.version(),
-            response.fromJdbc(),
             authentication,
             welcome);
   }

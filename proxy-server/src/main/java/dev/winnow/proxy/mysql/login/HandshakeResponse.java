@@ -7,14 +7,11 @@ import dev.winnow.proxy.mysql.packet.PayloadReader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 
 /** The client's answer to the greeting, or the part of it that asks for TLS. */
 final class HandshakeResponse {
   private static final int FIXED_BYTES = 32;
   private static final int MARIADB_FLAGS = 28;
-  private static final Pattern JDBC_CLIENT =
-      Pattern.compile("(?s)_client_name.(?:MySQL|MariaDB) Connector/J");
 
   private final Capabilities capabilities;
   private final byte[] payload;
@@ -56,13 +53,6 @@ final class HandshakeResponse {
     return capabilities.has(Capabilities.PLUGIN_AUTH)
         ? new String(fields.nullTerminated(), StandardCharsets.US_ASCII)
         : "";
-  }
-
-  /** Whether the connection attributes name MySQL's or MariaDB's JDBC driver. */
-  boolean fromJdbc() throws MalformedPacketException {
-    return JDBC_CLIENT
-        .matcher(new String(afterDatabase().rest(), StandardCharsets.ISO_8859_1))
-        .find();
   }
 
   private PayloadReader afterDatabase() throws MalformedPacketException {
