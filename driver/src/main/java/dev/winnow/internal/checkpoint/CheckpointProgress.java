@@ -189,6 +189,7 @@ public final class CheckpointProgress implements OutcomeObserver {
   /** Writes the progress into the transaction, which must commit next. */
   public void save() throws DatabaseError {
 
+    context.outcomes().rejects().leaveTentative(progress.leftOver());
     long rows = progress.newlyDone();
     if (savedInVain) {
       requireUnsaved();

@@ -21,6 +21,7 @@ import dev.winnow.internal.ledger.EntryPosition;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.outcome.RowOutcomes;
+import dev.winnow.internal.reject.SessionReader;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
@@ -53,6 +54,10 @@ final class Load implements Guard.Subject {
 
   Load(LoadContext context, FrontTraits front, LoginSource login) {
     this.context = context;
+    context
+        .outcomes()
+        .rejects()
+        .readSessionWith(new SessionReader(context.backend(), context.dialect()));
     this.front = front;
     this.login = login;
     context.outcomes().addObserver(context.limits());
