@@ -15,8 +15,10 @@ import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -39,16 +41,25 @@ public final class PlanCommand {
   private static final String FILE = "PLAN.yaml";
   private static final String ASSUME_DEAD =
       "Go on where the database cannot tell whether the plan still runs.";
+  private static final String SHOW_VALUES =
+      "Print failures whole, with any secret or row value in them. The journal never keeps those.";
   private static final String EXAMPLE = "%nExample:%n  winnow plan ${COMMAND-NAME} nightly.yaml";
 
   @Spec private @Nullable CommandSpec spec;
+  private Map<String, String> environment = System.getenv();
+
+  /** Takes the plan's variables from here, and not from the process. */
+  void useEnvironment(Map<String, String> variables) {
+    environment = variables;
+  }
 
   @Command(description = "Runs a plan from its beginning.", footer = EXAMPLE)
   void run(
       @Parameters(paramLabel = FILE) Path file,
-      @Option(names = "--assume-dead", description = ASSUME_DEAD) boolean assumeDead)
+      @Option(names = "--assume-dead", description = ASSUME_DEAD) boolean assumeDead,
+      @Option(names = "--show-values", description = SHOW_VALUES) boolean showValues)
       throws IOException, SQLException, DatabaseError {
-    launch(file, false, assumeDead);
+    launch(file, false, assumeDead, showValues);
   }
 
   @Command(
@@ -56,16 +67,17 @@ public final class PlanCommand {
       footer = EXAMPLE)
   void restart(
       @Parameters(paramLabel = FILE) Path file,
-      @Option(names = "--assume-dead", description = ASSUME_DEAD) boolean assumeDead)
+      @Option(names = "--assume-dead", description = ASSUME_DEAD) boolean assumeDead,
+      @Option(names = "--show-values", description = SHOW_VALUES) boolean showValues)
       throws IOException, SQLException, DatabaseError {
-    launch(file, true, assumeDead);
+    launch(file, true, assumeDead, showValues);
   }
 
   @Command(description = "Draws the steps of a plan's last run.", footer = EXAMPLE)
   void status(@Parameters(paramLabel = FILE) Path file)
       throws IOException, SQLException, DatabaseError {
     Terminal terminal = Terminal.of(spec);
-    PlanReader reader = new PlanReader(file, System.getenv());
+    PlanReader reader = new PlanReader(file, environment);
     try (DirectConnection connection = connect(reader.database())) {
       PlanHistory history = PlanHistory.open(connection, reader.name(), false);
       long run = history == null ? 0 : history.lastRun();
@@ -88,7 +100,7 @@ public final class PlanCommand {
   @Command(description = "Looks for mistakes in a plan, without a database.", footer = EXAMPLE)
   void check(@Parameters(paramLabel = FILE) Path file) throws IOException {
     Terminal terminal = Terminal.of(spec);
-    Plan plan = new PlanReader(file, System.getenv()).plan();
+    Plan plan = new PlanReader(file, environment).plan();
     List<Step> tasks = plan.root().all().filter(step -> step.work() != null).toList();
     for (Step task : tasks) {
       if (task.work() instanceof Work.Load load) {
@@ -98,7 +110,10 @@ public final class PlanCommand {
                 input ->
                     terminal.warn(
                         "%s, line %s: there is no %s yet."
-                            .formatted(file, task.line(), input.file())));
+                            .formatted(
+                                file,
+                                task.line(),
+                                plan.variables().masked(input.file().toString()))));
       }
     }
     terminal.say(
@@ -106,15 +121,17 @@ public final class PlanCommand {
             .formatted(plan.name(), Terminal.counted(tasks.size(), "task")));
   }
 
-  private void launch(Path file, boolean restart, boolean assumeDead)
+  private void launch(Path file, boolean restart, boolean assumeDead, boolean showValues)
       throws IOException, SQLException, DatabaseError {
-    Plan plan = new PlanReader(file, System.getenv()).plan();
+    Plan plan = new PlanReader(file, environment).plan();
     try (DirectConnection connection = connect(plan.database())) {
-      new PlanRun(plan, connection, Terminal.of(spec)).run(restart, assumeDead);
+      new PlanRun(plan, connection, Terminal.of(spec), showValues).run(restart, assumeDead);
     }
   }
 
   private static DirectConnection connect(DatabaseOptions database) throws SQLException {
+    // Or a server that never answers would hold the plan for good.
+    DriverManager.setLoginTimeout(ScenarioConnection.MAX_SECONDS_TO_CONNECT);
     try {
       return database.connect();
     } catch (SQLException failure) {

@@ -23,8 +23,12 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One run or restart of a plan, from taking its lock to the last word. */
-record PlanRun(Plan plan, DirectConnection connection, Terminal terminal) {
+/**
+ * One run or restart of a plan, from taking its lock to the last word.
+ *
+ * @param showValues whether to print failures whole as well, with any secret or row value in them
+ */
+record PlanRun(Plan plan, DirectConnection connection, Terminal terminal, boolean showValues) {
   private static final int SECONDS_TO_WIND_DOWN = 10;
 
   /**
@@ -99,7 +103,8 @@ record PlanRun(Plan plan, DirectConnection connection, Terminal terminal) {
     CountDownLatch over = new CountDownLatch(1);
     try (CancelScope scope = new CancelScope(clock)) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(scope, over)));
-      return new StepRunner(plan, journal, connections, terminal).run(plan.root(), scope);
+      return new StepRunner(plan, journal, connections, terminal, showValues)
+          .run(plan.root(), scope);
     } finally {
       clock.shutdownNow();
       over.countDown();

@@ -7,13 +7,14 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Collections;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ScenarioConnection implements AutoCloseable {
   private static final long MILLIS_BETWEEN_LOOKS = 100;
   private static final int TENTHS_BEFORE_ABORT = 30;
-  private static final int MAX_SECONDS_TO_CONNECT = 30;
+  static final int MAX_SECONDS_TO_CONNECT = 30;
   private static final long MILLIS_BETWEEN_CONNECTS = 500;
 
   private final DatabaseOptions database;
@@ -117,12 +118,10 @@ final class ScenarioConnection implements AutoCloseable {
 
   /** A server at its limit of connections has room again once another scenario has ended. */
   private DirectConnection connect(CancelScope scope) throws SQLException, InterruptedException {
-    // Or a server that never answers would hold the step for good.
-    DriverManager.setLoginTimeout(MAX_SECONDS_TO_CONNECT);
     long start = System.nanoTime();
     while (true) {
       try {
-        return database.connect();
+        return connectOnce(scope);
       } catch (SQLException refused) {
         long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
         if (scope.ended() || seconds >= MAX_SECONDS_TO_CONNECT) {
@@ -130,6 +129,41 @@ final class ScenarioConnection implements AutoCloseable {
         }
         Thread.sleep(MILLIS_BETWEEN_CONNECTS);
       }
+    }
+  }
+
+  /** JDBC cannot cancel connecting, so another thread does it, and is left behind if need be. */
+  private DirectConnection connectOnce(CancelScope scope)
+      throws SQLException, InterruptedException {
+    CompletableFuture<DirectConnection> attempt = new CompletableFuture<>();
+    Thread connecting = new Thread(() -> connectFor(attempt), "winnow-connect");
+    connecting.setDaemon(true);
+    connecting.start();
+    while (!attempt.isDone() && !scope.ended()) {
+      connecting.join(MILLIS_BETWEEN_LOOKS);
+    }
+    // An embedded database may be at work on its files.
+    connecting.join(TENTHS_BEFORE_ABORT * 100L);
+    // This changes nothing once the attempt has ended.
+    attempt.cancel(false);
+    try {
+      return attempt.get();
+    } catch (ExecutionException failed) {
+      if (failed.getCause() instanceof SQLException refused) {
+        throw refused;
+      }
+      throw Failure.of(Objects.requireNonNullElse(failed.getCause(), failed));
+    }
+  }
+
+  private void connectFor(CompletableFuture<DirectConnection> attempt) {
+    try {
+      DirectConnection opened = database.connect();
+      if (!attempt.complete(opened)) {
+        opened.close();
+      }
+    } catch (SQLException | RuntimeException | LinkageError failure) {
+      attempt.completeExceptionally(failure);
     }
   }
 

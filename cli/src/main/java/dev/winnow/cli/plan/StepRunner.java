@@ -30,12 +30,15 @@ final class StepRunner {
   private final TaskRunner tasks;
   private final Terminal terminal;
 
-  StepRunner(Plan plan, PlanJournal journal, int connections, Terminal terminal) {
+  StepRunner(
+      Plan plan, PlanJournal journal, int connections, Terminal terminal, boolean showValues) {
     this.journal = journal;
     this.database = plan.database();
     this.connections = connections;
     this.turns = new Semaphore(connections, true);
-    this.tasks = new TaskRunner(plan, journal);
+    this.tasks =
+        new TaskRunner(
+            plan, journal, new MessageFilter(plan), showValues ? terminal::warn : whole -> {});
     this.terminal = terminal;
   }
 

@@ -14,6 +14,7 @@ import dev.winnow.cli.plan.journal.StepState;
 import dev.winnow.internal.wrapper.DirectConnection;
 import dev.winnow.internal.wrapper.LoadConnection;
 import dev.winnow.internal.wrapper.ScriptStatement;
+import dev.winnow.internal.wrapper.SetupStatement;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -24,10 +25,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Does the work of tasks. That in the database commits together with the note of its end. */
-record TaskRunner(Plan plan, PlanJournal journal) {
+/**
+ * Does the work of tasks. That in the database commits together with the note of its end.
+ *
+ * @param wholeMessages hears each failure's message before the filter has taken out its values
+ */
+record TaskRunner(
+    Plan plan, PlanJournal journal, MessageFilter filter, Consumer<String> wholeMessages) {
   private static final int TENTHS_BEFORE_KILL = 50;
 
   StepResult run(Step task, ScenarioConnection session, CancelScope scope, Instant start) {
@@ -49,14 +57,18 @@ record TaskRunner(Plan plan, PlanJournal journal) {
                     start);
       }
     } catch (Exception thrown) {
-      String message = plan.variables().masked(String.valueOf(Failure.of(thrown).getMessage()));
-      result =
-          scope.ended()
-              ? StepResult.STOPPED
-              : StepResult.failed(LoadConnection.isStop(thrown), message);
+      result = failure(thrown, "", scope);
     }
     session.recover();
     return result;
+  }
+
+  private StepResult failure(Exception thrown, String place, CancelScope scope) {
+    if (scope.ended()) {
+      return StepResult.STOPPED;
+    }
+    wholeMessages.accept(String.valueOf(Failure.of(thrown).getMessage()));
+    return StepResult.failed(LoadConnection.isStop(thrown), filter.of(thrown) + place);
   }
 
   private StepResult sql(
@@ -65,16 +77,29 @@ record TaskRunner(Plan plan, PlanJournal journal) {
     Map<String, String> options = options(sql.options());
     // The task would run again whole, so nothing of it may stay.
     options.put("onStop", "rollback");
-    try (LoadConnection connection = LoadConnection.over(direct, DatabaseOptions.parse(options));
+    // The plan's options are meant for its loads. A script counts on each of its rows.
+    if (!DatabaseOptions.parse(sql.options()).declared()) {
+      options.put("tolerate", sql.options().getOrDefault("tolerate", "none"));
+    }
+    try (LoadConnection connection =
+            LoadConnection.forScript(direct, DatabaseOptions.parse(options));
         Statement statement = connection.jdbc().createStatement()) {
       connection.jdbc().setAutoCommit(!sql.inTransaction());
       statement.setEscapeProcessing(false);
       long rows = 0;
-      for (ScriptStatement each : direct.split(sql.text())) {
+      List<ScriptStatement> script = direct.split(sql.text());
+      // Read now, as a failure may leave the session unable to say how it reads SQL.
+      List<SetupStatement> effects = SetupStatement.split(sql.text(), direct);
+      for (int i = 0; i < script.size(); i++) {
         if (scope.ended()) {
           return StepResult.STOPPED;
         }
-        rows += execute(statement, each);
+        try {
+          rows += execute(statement, script.get(i));
+        } catch (SQLException thrown) {
+
+          return failure(thrown, place(effects, i, sql.inTransaction()), scope);
+        }
       }
       // MySQL's SLEEP, for one, answers a cancel as if it had finished.
       if (scope.ended()) {
@@ -87,6 +112,19 @@ record TaskRunner(Plan plan, PlanJournal journal) {
       connection.jdbc().commit();
       return result;
     }
+  }
+
+  /** Says which statement of several has failed, and which ones no rollback takes back. */
+  private static String place(List<SetupStatement> script, int failed, boolean inTransaction) {
+    int committed = inTransaction ? 0 : failed;
+    for (int i = 0; i <= failed && inTransaction; i++) {
+      committed = script.get(i).commits() ? Math.min(i + 1, failed) : committed;
+    }
+    return (script.size() == 1 ? "" : " That was statement " + (failed + 1) + ".")
+        + (committed == 0
+            ? ""
+            : " The task may have committed as far as statement %d, and a restart runs all of it again: remove that part, or make it repeatable."
+                .formatted(committed));
   }
 
   private StepResult load(
@@ -106,8 +144,12 @@ record TaskRunner(Plan plan, PlanJournal journal) {
             journal.complete(direct, task, resultOf(result).since(start));
           }
         };
-    return resultOf(
-        new FileLoad(load.inputs(), load.format(), listener).run(() -> direct, options));
+    LoadResult result =
+        new FileLoad(load.inputs(), load.format(), listener).run(() -> direct, options);
+    if (result.stopMessage() != null) {
+      wholeMessages.accept(result.stopMessage());
+    }
+    return resultOf(result);
   }
 
   private Map<String, String> options(Map<String, String> ofTask) {
@@ -116,7 +158,7 @@ record TaskRunner(Plan plan, PlanJournal journal) {
     return options;
   }
 
-  private static StepResult resultOf(LoadResult load) {
+  private StepResult resultOf(LoadResult load) {
     List<String> said = new ArrayList<>(load.notes());
     if (load.total().passedOver() > 0) {
       said.add(
@@ -131,7 +173,7 @@ record TaskRunner(Plan plan, PlanJournal journal) {
         load.total().written(),
         load.total().rejected(),
         load.stopped(),
-        said.isEmpty() ? null : String.join(" ", said));
+        said.isEmpty() ? null : said.stream().map(filter::own).collect(Collectors.joining(" ")));
   }
 
   /** Runs a statement, and says how many rows it changed. An open result would block a commit. */
@@ -168,7 +210,8 @@ record TaskRunner(Plan plan, PlanJournal journal) {
       process.getOutputStream().close();
     } catch (IOException failure) {
       return StepResult.failed(
-          false, failure.getMessage() + ". Check the program's name and its permissions.");
+          false,
+          filter.own(failure.getMessage() + ". Check the program's name and its permissions."));
     }
     try (CancelScope.Watch watch = scope.whenEnded(tenths -> end(process, tenths))) {
       int code = process.waitFor();

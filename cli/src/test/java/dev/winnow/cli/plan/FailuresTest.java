@@ -106,6 +106,50 @@ class FailuresTest extends PlanCases {
         .contains("second (failed): It took longer than its timeout of 0.3 s.");
   }
 
+  @Test
+  void aTimeoutEndsConnectingToADatabaseThatDoesNotAnswer() throws Exception {
+
+    Files.writeString(
+        folder.resolve("plan.yaml"),
+        """
+        name: nightly
+        url: jdbc:h2:mem:slow;INIT=CREATE ALIAS IF NOT EXISTS nap FOR 'java.lang.Thread.sleep(long)'\\;CREATE TABLE IF NOT EXISTS naps (millis BIGINT)\\;SELECT nap(millis) FROM naps
+        serial:
+        - {name: first, scenario: [{name: one, tasks: [{sql: INSERT INTO naps VALUES (20000)}]}]}
+        - {name: second, timeout: 300ms, scenario: [{name: one, tasks: [{sql: SELECT 1}]}]}
+        """);
+
+    assertThat(winnow("run").exits(1).out())
+        .contains("second (failed): It took longer than its timeout of 0.3 s.")
+        .containsPattern("second +failed .* \\d\\.\\d s");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"''", "'options: {stopOnErrors: 5}'", "'options: {tolerate: all}'"})
+  void aSeedScriptWithABadRowFailsWhateverThePlansOptions(String options) throws Exception {
+    query("CREATE TABLE colors (name VARCHAR(5))");
+    String steps =
+        options
+            + "\nserial:\n- {name: s, scenario: [{name: one, tasks: [{sql: \"INSERT INTO colors VALUES ('red'), ('green'), ('%s')\"}]}]}";
+    plan(steps.formatted("turquoise"));
+
+    assertThat(winnow("run").exits(1).out()).contains("Value too long for column");
+    assertThat(query("SELECT name FROM colors")).isEmpty();
+
+    plan(steps.formatted("blue"));
+    winnow("restart").exits(0);
+    assertThat(query("SELECT name FROM colors")).hasSize(3);
+  }
+
+  @Test
+  void aFailureSaysWhatItsTaskHasCommitted() throws Exception {
+    plan(
+        "serial:\n- {name: s, scenario: [{name: one, tasks: [{sql: 'DELETE FROM trace; CREATE TABLE t (n INT); SELECT 1; SELECT n FROM nowhere'}]}]}");
+
+    assertThat(winnow("run").exits(1).out())
+        .contains("Table \"NOWHERE\" not found", "That was statement 4.", "as far as statement 2,");
+  }
+
   /** After the first scenario, connecting fails until a count from this number is above zero. */
   private void planWithRefusedConnections(int from, String ofSecond) throws Exception {
     query("CREATE SEQUENCE tries MINVALUE -1000000 START WITH 1");

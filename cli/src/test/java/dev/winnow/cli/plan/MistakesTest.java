@@ -81,13 +81,13 @@ class MistakesTest extends PlanCases {
   }
 
   @Test
-  void aCommentThatOnlySomeDatabasesKnowHidesNoQuoteAndMessagesHideValues() {
+  void aCommentThatOnlySomeDatabasesKnowHidesNoQuote() {
     Variables variables = new Variables(Map.of("V", "it's secret"));
 
     assertThatThrownBy(() -> variables.inSql("// don't\nSELECT ${V}, 'a'", Failure::wrongUse))
         .hasMessageContaining("single quotes");
-    assertThat(variables.masked(variables.inSql("-- don't\nSELECT '${V}'", Failure::wrongUse)))
-        .endsWith("SELECT '${V}'");
+    assertThat(variables.inSql("-- don't\nSELECT '${V}'", Failure::wrongUse))
+        .endsWith("SELECT 'it''s secret'");
   }
 
   @Test

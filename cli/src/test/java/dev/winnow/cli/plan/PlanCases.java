@@ -1,7 +1,10 @@
 package dev.winnow.cli.plan;
 
 import dev.winnow.cli.CommandRun;
+import dev.winnow.cli.Winnow;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -11,8 +14,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 /**
  * A folder with an H2 database whose table {@code trace} shows which tasks ran, and in what order.
@@ -42,6 +47,19 @@ abstract class PlanCases {
 
   CommandRun winnow(String command) {
     return winnow(command, folder.resolve("plan.yaml"));
+  }
+
+  /** Runs a command, with any flags after its name, on these variables alone. */
+  CommandRun winnow(String command, Map<String, String> variables) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    CommandLine line =
+        Winnow.commandLine().setOut(new PrintWriter(out)).setErr(new PrintWriter(err));
+    line.getSubcommands().get("plan").<PlanCommand>getCommand().useEnvironment(variables);
+    List<String> arguments = new ArrayList<>(List.of(("plan " + command).split(" ", -1)));
+    arguments.add(folder.resolve("plan.yaml").toString());
+    return new CommandRun(
+        line.execute(arguments.toArray(String[]::new)), out.toString(), err.toString());
   }
 
   static CommandRun winnow(String command, Path plan) {

@@ -177,7 +177,7 @@ class PlanProcessTest {
     }
     Files.move(folder.resolve("nightly.yaml"), folder.resolve("plan.yaml"));
     Process failing = start("run");
-    assertThat(failing.inputReader().lines()).anyMatch(line -> line.contains("CLAIMS(ID=2)"));
+    assertThat(failing.inputReader().lines()).anyMatch(line -> line.contains("CLAIMS(ID=...): "));
     assertThat(failing.waitFor()).isEqualTo(3);
 
     Path lines = folder.resolve("claim_lines.csv");

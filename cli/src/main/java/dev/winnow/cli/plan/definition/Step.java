@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A node of a plan's tree. A task is a step that has work in place of children.
  *
  * @param path its place in the tree, such as {@code 1.2.1}; its error tasks are {@code 1.2.1.e1}
+ * @param written a task's work as the file has it, with the names of its variables
  * @param onError the tasks to run when it fails
  */
 public record Step(
@@ -18,8 +19,10 @@ public record Step(
     String name,
     Kind kind,
     Restart restart,
+    boolean restartNamed,
     List<Step> children,
     @Nullable Work work,
+    List<String> written,
     @Nullable Duration timeout,
     int maxFailedChildren,
     List<Step> onError,
@@ -35,7 +38,7 @@ public record Step(
     TASK;
 
     /** The restart types that it may have, the default first. */
-    List<Restart> restarts() {
+    public List<Restart> restarts() {
       return switch (this) {
         case SERIAL -> List.of(Restart.FROM_FAILURE, Restart.ALL_CHILDREN);
         case PARALLEL -> List.of(Restart.ALL_CHILDREN, Restart.FAILED_CHILDREN);

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a plan's tasks. */
@@ -66,18 +67,43 @@ record TaskReader(DatabaseOptions database, Path folder) {
           case "load" -> load(what, fields.get("format"), options);
           default -> command(what);
         };
+    List<String> written = written(what);
+    written.forEach(what.variables()::noteUse);
+    if (work instanceof Work.Command) {
+      written.forEach(what.variables()::noteUseByShell);
+    }
     return new Step(
         path,
         field.line(),
         fields.containsKey("name") ? name(field) : label(what),
         Step.Kind.TASK,
         Step.Restart.AS_SCENARIO,
+        false,
         List.of(),
         work,
+        written,
         field.optional("timeout").map(YamlValue::duration).orElse(null),
         0,
         List.of(),
         false);
+  }
+
+  private static List<String> written(YamlValue what) {
+    return switch (what.name()) {
+      case "sql" -> List.of(what.written());
+      case "load" ->
+          what.entries().values().stream()
+              .flatMap(
+                  table ->
+                      files(table).stream()
+                          .flatMap(file -> Stream.of(table.name(), file.written())))
+              .toList();
+      default -> what.items("an argument").stream().map(YamlValue::written).toList();
+    };
+  }
+
+  private static List<YamlValue> files(YamlValue table) {
+    return table.isList() ? table.items("a file") : List.of(table);
   }
 
   /** From the text as written, since a variable may hold a secret. */
@@ -107,12 +133,12 @@ record TaskReader(DatabaseOptions database, Path folder) {
 
   private Work load(YamlValue load, @Nullable YamlValue format, Map<String, String> options) {
     List<LoadInput> inputs = new ArrayList<>();
-    List<String> written = new ArrayList<>();
+    List<String> names = new ArrayList<>();
     for (YamlValue files : load.entries().values()) {
       String table = load.variables().inText(files.name(), files::mistake);
-      for (YamlValue file : files.isList() ? files.items("a file") : List.of(files)) {
+      for (YamlValue file : files(files)) {
         inputs.add(new LoadInput(table, path(file)));
-        written.addAll(List.of(table, file.text()));
+        names.addAll(List.of(table, file.text()));
       }
     }
     if (inputs.isEmpty()) {
@@ -124,7 +150,7 @@ record TaskReader(DatabaseOptions database, Path folder) {
     }
     return new Work.Load(
         inputs,
-        written,
+        names,
         (format == null ? load : format).blamedFor(() -> FormatOptions.of(settings)),
         options);
   }

@@ -2,9 +2,11 @@ package dev.winnow.cli.plan.definition;
 
 import dev.winnow.cli.command.Failure;
 import java.util.BitSet;
-import java.util.HashSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,6 +14,7 @@ import java.util.regex.Pattern;
 /** Puts environment values in place of {@code ${NAME}}. {@code $${NAME}} stays, less one dollar. */
 public final class Variables {
   private static final Pattern VARIABLE = Pattern.compile("(\\$?)\\$\\{([A-Za-z_]\\w*)}");
+  private static final Pattern OF_SHELL = Pattern.compile("\\$\\{?([A-Za-z_]\\w*)");
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_.]+");
   // What opens a string, a quoted name, a comment or a quoted body.
   private static final Pattern OPENING =
@@ -25,7 +28,7 @@ public final class Variables {
   private static final int MIN_MASKED_LENGTH = 4;
 
   private final Map<String, String> environment;
-  private final Set<String> namesInSql = new HashSet<>();
+  private final Map<String, String> used = new TreeMap<>();
 
   private interface Spelling {
     String of(String name, String value, int at);
@@ -35,19 +38,51 @@ public final class Variables {
     this.environment = environment;
   }
 
-  /** Hides the values that went into SQL, as a database's message may quote its statement. */
+  /** The names of the variables that a text takes. */
+  public static List<String> namesIn(String written) {
+    return VARIABLE
+        .matcher(written)
+        .results()
+        .filter(found -> found.group(1).isEmpty())
+        .map(found -> found.group(2))
+        .toList();
+  }
+
+  /** The variables that the work of the tasks uses, with their values. */
+  public Map<String, String> used() {
+    return Collections.unmodifiableMap(used);
+  }
+
+  /** Puts their names in place of the values that stand whole in a message. */
   public String masked(String message) {
+    // The longest first, as one value may hold another.
+    List<Map.Entry<String, String>> longEnough =
+        used.entrySet().stream()
+            .filter(variable -> variable.getValue().length() >= MIN_MASKED_LENGTH)
+            .sorted(Comparator.comparingInt(variable -> -variable.getValue().length()))
+            .toList();
     String masked = message;
-    for (String name : namesInSql) {
-      String value = environment.getOrDefault(name, "");
-      if (value.length() >= MIN_MASKED_LENGTH) {
-        masked =
-            masked
-                .replace(value.replace("'", "''"), "${" + name + "}")
-                .replace(value, "${" + name + "}");
-      }
+    for (Map.Entry<String, String> variable : longEnough) {
+      masked =
+          Pattern.compile(
+                  variable.getValue(),
+                  Pattern.LITERAL | Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE)
+              .matcher(masked)
+              .replaceAll(Matcher.quoteReplacement("${" + variable.getKey() + "}"));
     }
     return masked;
+  }
+
+  void noteUse(String written) {
+    namesIn(written).forEach(name -> used.put(name, environment.getOrDefault(name, "")));
+  }
+
+  /** A command's argument may be a script that reads the environment itself. */
+  void noteUseByShell(String written) {
+    OF_SHELL
+        .matcher(written)
+        .results()
+        .forEach(found -> used.put(found.group(1), environment.getOrDefault(found.group(1), "")));
   }
 
   String inText(String text, Function<String, Failure> mistake) {
@@ -61,7 +96,6 @@ public final class Variables {
         sql,
         mistake,
         (name, value, at) -> {
-          namesInSql.add(name);
           if (!strings.get(at) && NEGATIVE.matcher(value).matches()) {
             // After a minus it would start a comment.
             return " " + value;

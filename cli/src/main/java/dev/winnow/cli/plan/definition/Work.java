@@ -18,14 +18,15 @@ public sealed interface Work {
   /**
    * Files for tables.
    *
-   * @param written each table and file as the plan spells them, so that the plan's folder may move
+   * @param names each table and file as the plan spells them, so that the plan's folder may move
    */
   record Load(
-      List<LoadInput> inputs,
-      List<String> written,
-      FormatOptions format,
-      Map<String, String> options)
-      implements Work {}
+      List<LoadInput> inputs, List<String> names, FormatOptions format, Map<String, String> options)
+      implements Work {
+    public List<String> tables() {
+      return inputs.stream().map(LoadInput::table).distinct().toList();
+    }
+  }
 
   /** A program and its arguments. */
   record Command(List<String> arguments) implements Work {}

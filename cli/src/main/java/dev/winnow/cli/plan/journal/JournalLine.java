@@ -26,6 +26,8 @@ public record JournalLine(
     @Nullable String checkpoint,
     Outcome outcome) {
 
+  private static final String OF_TASK = "t:";
+
   /**
    * What came of its last try.
    *
@@ -51,34 +53,55 @@ public record JournalLine(
         Outcome.NONE);
   }
 
-  JournalLine with(StepState newState) {
-    return new JournalLine(path, label, digest, newState, session, checkpoint, outcome);
+  /** The line of a step that a restart does not run. */
+  JournalLine kept(Step step, StepState newState) {
+    return new JournalLine(path, label, digest(step), newState, session, checkpoint, outcome);
   }
 
-  /** Its first letter tells a task from a step. */
-  static String digest(Step step) {
+  /** Whether this is the line of that step. A restart type may be named where there was none. */
+  boolean describes(Step step) {
+    return digest.equals(digest(step))
+        || digest.equals(
+            step.work() == null
+                ? digest(step, step.kind().restarts().get(0))
+                : "t" + sha256(withValues(step.work())));
+  }
+
+  /** Whether it is a task's from 0.1.0, whose digest covers the values of its variables too. */
+  boolean digestsValues() {
+    return digest.startsWith("t") && !digest.startsWith(OF_TASK);
+  }
+
+  /** It covers no variable's value, which a quick digest would give away. */
+  private static String digest(Step step) {
+    Work work = step.work();
+    return work == null
+        ? digest(step, step.restart())
+        : OF_TASK + sha256(Stream.concat(withValues(work).limit(1), step.written().stream()));
+  }
+
+  private static String digest(Step step, Step.Restart restart) {
+    return "s" + sha256(Stream.of(step.kind().key(), restart.spelling, step.name()));
+  }
+
+  private static String sha256(Stream<String> parts) {
     try {
       MessageDigest sha = MessageDigest.getInstance("SHA-256");
-      identity(step)
-          .forEach(
-              part -> sha.update((part.length() + ":" + part).getBytes(StandardCharsets.UTF_8)));
-      return (step.work() != null ? "t" : "s") + HexFormat.of().formatHex(sha.digest());
+      parts.forEach(
+          part -> sha.update((part.length() + ":" + part).getBytes(StandardCharsets.UTF_8)));
+      return HexFormat.of().formatHex(sha.digest());
     } catch (NoSuchAlgorithmException everyJavaHasIt) {
       throw new IllegalStateException(everyJavaHasIt);
     }
   }
 
-  /** Text that differs if the step or its work does, apart from the driver's options. */
-  private static Stream<String> identity(Step step) {
-    if (step.work() instanceof Work.Sql sql) {
+  /** The kind of the work, and then its texts. */
+  private static Stream<String> withValues(Work work) {
+    if (work instanceof Work.Sql sql) {
       return Stream.of("sql", sql.text());
     }
-    if (step.work() instanceof Work.Load load) {
-      return Stream.concat(Stream.of("load"), load.written().stream());
-    }
-    if (step.work() instanceof Work.Command command) {
-      return Stream.concat(Stream.of("command"), command.arguments().stream());
-    }
-    return Stream.of(step.kind().key(), step.restart().spelling, step.name());
+    return work instanceof Work.Load load
+        ? Stream.concat(Stream.of("load"), load.names().stream())
+        : Stream.concat(Stream.of("command"), ((Work.Command) work).arguments().stream());
   }
 }

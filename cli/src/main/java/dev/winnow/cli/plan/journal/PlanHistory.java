@@ -8,16 +8,20 @@ import dev.winnow.internal.ledger.OwnTable;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.sql.SQLException;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One plan's runs, in the journal's tables as docs/plans.md describes them. */
 public final class PlanHistory {
   static final String OF_RUN = "plan_id = ? AND run_number = ?";
+  // What the path of a variable's row starts with. That of a step starts with a digit.
+  private static final String VARIABLE = "v";
   private static final String LINE =
       "path, label, digest, state, session_id, checkpoint_name, row_count, reject_count, started_at, millis, message";
 
@@ -110,6 +114,20 @@ public final class PlanHistory {
   }
 
   Map<String, JournalLine> lines(Backend session, long run) throws DatabaseError {
+    Map<String, JournalLine> lines = rows(session, run);
+    lines.keySet().removeIf(path -> path.startsWith(VARIABLE));
+    return lines;
+  }
+
+  /** Those that the run has noted; none if 0.1.0 began it. */
+  VariableDigests variables(long run) throws DatabaseError {
+    return new VariableDigests(
+        rows(connection.backend(), run).values().stream()
+            .filter(row -> row.path().startsWith(VARIABLE))
+            .collect(Collectors.toMap(JournalLine::label, JournalLine::digest)));
+  }
+
+  private Map<String, JournalLine> rows(Backend session, long run) throws DatabaseError {
     Map<String, JournalLine> lines = new LinkedHashMap<>();
     for (List<@Nullable Object> row :
         steps.select(session, LINE, OF_RUN + " ORDER BY ordinal", planId(), run)) {
@@ -133,12 +151,27 @@ public final class PlanHistory {
     return lines;
   }
 
-  /** Puts these lines in place of all that the run has. */
-  void replace(long run, String runner, Collection<JournalLine> lines) throws DatabaseError {
+  /** Puts these lines and variables in place of all that the run has. */
+  void replace(long run, String runner, Collection<JournalLine> lines, VariableDigests variables)
+      throws DatabaseError {
+    List<JournalLine> rows = new ArrayList<>(lines);
+    variables
+        .byName()
+        .forEach(
+            (name, digest) ->
+                rows.add(
+                    new JournalLine(
+                        VARIABLE + rows.size(),
+                        name,
+                        digest,
+                        StepState.DONE,
+                        0,
+                        null,
+                        JournalLine.Outcome.NONE)));
     Backend session = connection.backend();
     steps.delete(session, OF_RUN, planId(), run);
     long ordinal = 0;
-    for (JournalLine line : lines) {
+    for (JournalLine line : rows) {
       JournalLine.Outcome outcome = line.outcome();
       steps.insertRow(
           session,

@@ -45,18 +45,22 @@ public final class PlanJournal implements AutoCloseable {
    * @param restart whether this is the last run again, and not the one after it
    */
   public void begin(Plan plan, boolean restart) throws SQLException, DatabaseError {
+    String takeOver = "runner_id = ? WHERE " + PlanHistory.OF_RUN;
+    Backend session = history.connection().backend();
+    history.steps().update(session, takeOver, runner, history.planId(), restart ? run : run - 1);
+    Map<String, JournalLine> earlier = restart ? history.lines(run) : Map.of();
+    VariableDigests variables = VariableDigests.of(plan, history.planId() + "/" + run);
+    if (restart) {
+      variables.requireSameAs(history.variables(run), plan);
+      RestartRules.requireUnchanged(plan, earlier);
+      RestartRules.requireOldVariablesUnchanged(plan, earlier);
+      new ReloadCheck(plan, history, earlier).run();
+    }
+    startLines(plan.root(), earlier);
     Connection transaction = history.connection().jdbc();
     transaction.setAutoCommit(false);
     try {
-      Backend session = history.connection().backend();
-      String takeOver = "runner_id = ? WHERE " + PlanHistory.OF_RUN;
-      history.steps().update(session, takeOver, runner, history.planId(), restart ? run : run - 1);
-      Map<String, JournalLine> earlier = restart ? history.lines(run) : Map.of();
-      if (restart) {
-        RestartRules.requireUnchanged(plan, earlier);
-      }
-      startLines(plan.root(), earlier);
-      history.replace(run, runner, lines.values());
+      history.replace(run, runner, lines.values(), variables);
       transaction.commit();
     } finally {
       transaction.rollback();
@@ -66,10 +70,10 @@ public final class PlanJournal implements AutoCloseable {
 
   private void startLines(Step root, Map<String, JournalLine> earlier) throws DatabaseError {
     long session = history.highest("session_id");
-    Map<String, RestartRules.Course> courses = RestartRules.courses(root, earlier);
+    RestartRules rules = RestartRules.of(root, earlier);
     for (Step step : root.all().toList()) {
       JournalLine before = earlier.get(step.path());
-      RestartRules.Course course = courses.get(step.path());
+      RestartRules.Course course = rules.course(step);
       String checkpoint = step.work() instanceof Work.Load ? newCheckpoint(root) : null;
       JournalLine line;
       if (before == null || course == RestartRules.Course.AFRESH) {
@@ -81,7 +85,10 @@ public final class PlanJournal implements AutoCloseable {
         checkpoint = stillALoad ? before.checkpoint() : checkpoint;
         line = JournalLine.waiting(step, before.session(), checkpoint);
       } else {
-        line = before.state() == StepState.RUNNING ? before.with(keptState(step, earlier)) : before;
+        line =
+            before.kept(
+                step,
+                before.state() == StepState.RUNNING ? keptState(step, earlier) : before.state());
       }
       lines.put(step.path(), line);
     }
@@ -183,7 +190,7 @@ public final class PlanJournal implements AutoCloseable {
 
   /** A step that a kill left running is kept only if it, or one above it, has finished. */
   private static StepState keptState(Step step, Map<String, JournalLine> earlier) {
-    return RestartRules.courses(step, earlier).get(step.path()) == RestartRules.Course.KEEP
+    return RestartRules.of(step, earlier).course(step) == RestartRules.Course.KEEP
         ? StepState.DONE
         : StepState.STOPPED;
   }

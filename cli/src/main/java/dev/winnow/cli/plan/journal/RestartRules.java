@@ -3,11 +3,16 @@ package dev.winnow.cli.plan.journal;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.Step;
+import dev.winnow.cli.plan.definition.Variables;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a plan may restart, and what then runs, from the plan and the journal alone. */
 final class RestartRules {
@@ -26,15 +31,26 @@ final class RestartRules {
   private final Map<String, JournalLine> journal;
   private final Map<String, Course> courses = new LinkedHashMap<>();
 
+  private final Map<String, Step> causes = new HashMap<>();
+
   private RestartRules(Map<String, JournalLine> journal) {
     this.journal = journal;
   }
 
-  /** The course of each step by its path. With an empty journal, all start afresh. */
-  static Map<String, Course> courses(Step root, Map<String, JournalLine> journal) {
+  /** Decides the course of each step. With an empty journal, all start afresh. */
+  static RestartRules of(Step root, Map<String, JournalLine> journal) {
     RestartRules rules = new RestartRules(journal);
-    rules.decide(root, Step.Restart.AS_SCENARIO);
-    return rules.courses;
+    rules.decide(root, root);
+    return rules;
+  }
+
+  Course course(Step step) {
+    return Objects.requireNonNull(courses.get(step.path()));
+  }
+
+  /** The step whose restart type makes this one start afresh; null if none does. */
+  @Nullable Step startedOverBy(Step step) {
+    return causes.get(step.path());
   }
 
   /**
@@ -47,12 +63,12 @@ final class RestartRules {
     for (Step step : plan.root().all().filter(each -> !Step.handlesError(each.path())).toList()) {
       JournalLine line = journal.get(step.path());
       missing.remove(step.path());
-      String digest = JournalLine.digest(step);
+
       if (line == null) {
         throw refusal(plan, step, "is new since the plan ran.");
       }
       boolean task = step.kind() == Step.Kind.TASK;
-      if (!line.digest().equals(digest) && (!task || line.state().finished())) {
+      if (!line.describes(step) && (!task || line.state().finished())) {
         throw refusal(
             plan,
             step,
@@ -70,28 +86,69 @@ final class RestartRules {
     }
   }
 
+  /**
+   * A journal of 0.1.0 knows a variable only within the digests of its tasks. So a task that
+   * differs must use no variable that an unchanged task does not vouch for.
+   */
+  static void requireOldVariablesUnchanged(Plan plan, Map<String, JournalLine> journal) {
+    Set<String> unchanged = new HashSet<>();
+    Map<String, Step> inDoubt = new LinkedHashMap<>();
+    for (Step task : plan.root().all().toList()) {
+      JournalLine line = journal.get(task.path());
+      if (line != null && line.digestsValues()) {
+        List<String> names =
+            task.written().stream().flatMap(text -> Variables.namesIn(text).stream()).toList();
+        if (line.describes(task)) {
+          unchanged.addAll(names);
+        } else {
+          names.forEach(name -> inDoubt.putIfAbsent(name, task));
+        }
+      }
+    }
+    inDoubt.forEach(
+        (name, task) -> {
+          if (!unchanged.contains(name)) {
+            throw refusal(
+                plan, task, "has changed since the plan ran, or its variable " + name + " has.");
+          }
+        });
+  }
+
   private static Failure refusal(Plan plan, Step step, String what) {
     return Failure.fatal(
         plan.file() + ", line " + step.line() + ": '" + step.name() + "' " + what + REMEDY);
   }
 
-  private void decide(Step step, Step.Restart ofScenario) {
-    Step.Restart type = step.restart() == Step.Restart.AS_SCENARIO ? ofScenario : step.restart();
+  /**
+   * Decides for a step and all below it.
+   *
+   * @param above the nearest step above it that has a restart type
+   */
+  private void decide(Step step, Step above) {
+    Step owner = step.restart() == Step.Restart.AS_SCENARIO ? above : step;
+    Step.Restart type = owner.restart();
     if (finished(step)) {
       setAll(step, Course.KEEP);
-    } else if (!journal.containsKey(step.path()) || startsOver(step.kind(), type)) {
+    } else if (!journal.containsKey(step.path())) {
       setAll(step, Course.AFRESH);
+    } else if (startsOver(step.kind(), type)) {
+      startOver(step, owner);
     } else {
       courses.put(step.path(), Course.RESUME);
       for (Step child : step.children()) {
         if (type == Step.Restart.ALL_CHILDREN && finished(child)) {
-          setAll(child, Course.AFRESH);
+          startOver(child, owner);
         } else {
-          decide(child, type);
+          decide(child, owner);
         }
       }
       step.onError().forEach(handler -> setAll(handler, Course.AFRESH));
     }
+  }
+
+  private void startOver(Step step, Step cause) {
+    setAll(step, Course.AFRESH);
+    step.all().forEach(each -> causes.put(each.path(), cause));
   }
 
   /**
