@@ -168,6 +168,23 @@ abstract class CheckpointGuardCases extends RestartCases {
   }
 
   @Test
+  void aJobThatStartsOverOnTheSameConnectionStaysRefusedHoweverItsFirstTryEnded()
+      throws SQLException {
+    Connection pooled = open(NIGHTLY);
+    batch(pooled, "claim_lines", row(null, 1), row(null, 2), row(null, 3));
+    pooled.commit();
+    batch(pooled, "claim_lines", row(null, 1), row(null, 2), row(null, 4));
+    pooled.commit();
+
+    for (int tries = 0; tries < 3; tries++) {
+      batch(pooled, "claim_lines", row(null, 1), row(null, 2), row(null, 3));
+      assertThat(failure("WN007", pooled::commit).getMessage()).contains("open a new connection");
+      pooled.rollback();
+    }
+    assertThat(storedLines()).hasSize(6);
+  }
+
+  @Test
   void aCheckpointWhoseTableWasEmptiedIsRefused() throws SQLException {
     load(NIGHTLY, claim(1, 1, 2), claim(2, 3));
 
@@ -196,6 +213,29 @@ abstract class CheckpointGuardCases extends RestartCases {
 
     assertThat(load(NIGHTLY, claim(1, 0), claim(2, 2)).passedOver()).isEqualTo(2);
     assertThat(storedLines()).containsExactly("2|2");
+  }
+
+  @Test
+  void rowsThatAProcedureCommittedAreNotLoadedAgain() throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB);
+    db.execute("CREATE PROCEDURE commits() COMMIT", "CREATE PROCEDURE idles() DO 1");
+    try (Connection first = open(NIGHTLY)) {
+      insert(first, "claim_lines", null, 1);
+      run(first, "CALL idles()");
+      first.commit();
+      insert(first, "claim_lines", null, 2);
+      run(first, "CALL idles()");
+    }
+    try (Connection second = open(NIGHTLY)) {
+      batch(second, "claim_lines", row(null, 1), row(null, 2));
+      run(second, "CALL commits()");
+    }
+
+    Connection third = open(NIGHTLY);
+
+    assertThat(failure("WN007", () -> insert(third, "claim_lines", null, 1)).getMessage())
+        .contains("a procedure has committed");
+    assertThat(storedLines()).hasSize(2).doesNotHaveDuplicates();
   }
 
   @Test
