@@ -16,8 +16,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param database names the database alike for every user and front, and without a password
  * @param schema the SQL for the default schema; null to ask the client, where there are no settings
+ * @param momentQuery spells two bound timestamps to the minute, in one value; null if no setting of
+ *     the client changes how it sends them
  */
-public record SessionProfile(Naming database, @Nullable String schema, List<Setting> settings) {
+public record SessionProfile(
+    Naming database,
+    @Nullable String schema,
+    List<Setting> settings,
+    @Nullable String momentQuery) {
+  public SessionProfile(Naming database, @Nullable String schema, List<Setting> settings) {
+    this(database, schema, settings, null);
+  }
+
   /** Asks for a name. */
   public interface Naming {
     String read(CatalogSource source) throws DatabaseError;
