@@ -8,6 +8,8 @@ import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -21,6 +23,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -230,6 +233,23 @@ abstract class KeyOrderCases extends Cases {
 
     run(connection, "INSERT INTO t VALUES (15, 1), (5, 0), (25, 2)");
     assertThat(ids("t")).containsExactly(15, 25);
+  }
+
+  @Test
+  void theLastKeyAfterADirtyFileIsThatOfItsFirstStoredRow(@TempDir Path folder) throws Exception {
+    onlyOnTheWire(Database.MYSQL, Database.MARIADB);
+    Connection connection = openAutoCommit("allowLoadLocalInfile=true&allowLocalInfile=true");
+    Path file = folder.resolve("p.tsv");
+    String load = "LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE p (name, qty)";
+    String since = "SELECT COUNT(*) FROM p WHERE id >= LAST_INSERT_ID()";
+    run(connection, parents("a"));
+
+    Files.writeString(file, "a\t1\nb\t1\nc\t1\nd\t0\n");
+    run(connection, load);
+    assertThat(numbers(connection, since)).containsExactly(2L);
+
+    run(connection, load);
+    assertThat(numbers(connection, since)).containsExactly(0L);
   }
 
   @Test

@@ -7,6 +7,7 @@ import static dev.winnow.it.proxy.copy.CopyClient.lines;
 import static dev.winnow.it.proxy.copy.CopyClient.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
@@ -26,12 +27,12 @@ class CopyParityTest extends CopyFixture {
     {"FROM STDIN", "a\tb\rc\td\r"},
     {"FROM STDIN", "a\\\nb\tc\\\td\\\r\n\\\\.\t\\b\\f\\n\\r\\t\\v\\q\n\\.\nignored"},
     {"FROM STDIN", "\\101\\1011\\x41\\x4g\\xg\t\\303\\251\\xc3\\xa9\nend\tbackslash\\"},
-    {"FROM STDIN", "a\tb\nc\td\\.\nignored\tx\n"},
+    {"FROM STDIN", "a\tb\nc\td\\.\n"},
     {"FROM STDOUT WITH DELIMITER AS '|' NULL AS 'it''s'", "it's|a\\|b\n"},
     {"(b, A) FROM STDIN USING DELIMITERS ';' WITH NULL E'\\\\0'", "\\0;x\n"},
     {"(\"b\") FROM STDIN (HEADER)", "b\n\n\nx\n"},
     {"FROM STDIN CSV HEADER", "\"a\nb\",c\r\n\"x\r\ny\",\"say \"\"hi\"\"\"\r\n,\"\"\r\n"},
-    {"FROM STDIN (FORMAT csv, HEADER match)", "a,b\nx\"1,2\"y,\\.\n\\.x,z\n\\.\nignored"},
+    {"FROM STDIN (FORMAT csv, HEADER match)", "a,b\nx\"1,2\"y,\\.\n\\.x,z\n\\.\n"},
     {"FROM STDIN (FORMAT 'csv', QUOTE '''', ESCAPE '\\')", "'a\\'b\\\\','c\\d'\nx\\,'\n\\.\n'\n"},
     {
       "FROM STDIN (FORMAT csv, FORCE_NULL (a), FORCE_NOT_NULL (b), NULL 'NA')",
@@ -237,18 +238,50 @@ class CopyParityTest extends CopyFixture {
     assertThat(faults()).isEmpty();
   }
 
-  /** Says whether the server takes the data. If it does not, the proxy must reject something. */
+  /**
+   * Says whether the data is clean. The proxy must reject something if the server does not take it,
+   * and otherwise only what the server would drop or join.
+   */
   private boolean compare(String end, String data, int piece) throws SQLException {
     String example = end + ": " + data.replace("\r", "<CR>").replace("\n", "<LF>");
     db.execute("DELETE FROM plain; DELETE FROM t");
-    long count = CopyClient.in(proxied, "COPY t " + end, data, piece);
+    long count;
+    try {
+      count = CopyClient.in(proxied, "COPY t " + end, data, piece);
+    } catch (SQLException rowsWouldBeLost) {
+      assertThat(rowsWouldBeLost.getSQLState()).as(example).isEqualTo("22P04");
+      assertThat(data)
+          .as(example)
+          .containsPattern(
+              rowsWouldBeLost.getMessage().contains("header")
+                  ? "\\A[^\r\n]*\""
+                  : "\\\\\\.[\r\n]+[^\r\n]");
+      assertThat(db.rows("SELECT a FROM t")).as(example).isEmpty();
+      newRejects();
+      return false;
+    }
     List<String> stored = db.rows("SELECT a, b FROM t");
     assertThat(stored).as(example).hasSize((int) count);
     if (failure(() -> CopyClient.in(direct, "COPY plain " + end, data)) != null) {
       assertThat(faults()).as(example).isNotEmpty();
       return false;
     }
-    assertThat(faults()).as(example).isEmpty();
+    List<JsonNode> rejects = newRejects();
+    if (!rejects.isEmpty()) {
+      assertThat(rejects)
+          .as(example)
+          .allMatch(
+              reject ->
+                  reject
+                      .at("/error_descriptions/0")
+                      .asText()
+                      .startsWith("quotes inside values join"));
+      assertThat(db.rows("SELECT a, b FROM plain"))
+          .as(example)
+          .hasSize(stored.size() + rejects.size())
+          .containsAll(stored);
+      return false;
+    }
     assertThat(stored).as(example).isEqualTo(db.rows("SELECT a, b FROM plain"));
     copy("COPY refusing " + end, data);
     assertThat(newRejects())

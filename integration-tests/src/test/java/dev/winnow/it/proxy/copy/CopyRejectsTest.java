@@ -5,6 +5,7 @@ import static dev.winnow.it.proxy.copy.CopyClient.integer;
 import static dev.winnow.it.proxy.copy.CopyClient.lines;
 import static dev.winnow.it.proxy.copy.CopyClient.tuple;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.sql.SQLException;
@@ -94,17 +95,42 @@ class CopyRejectsTest extends CopyFixture {
   }
 
   @Test
-  void rowsThatAHeadersQuoteTakesInAreNotDroppedInSilence() throws SQLException {
+  void aHeaderWhoseQuoteWouldTakeInRowsFailsTheCopy() throws SQLException {
     db.execute("CREATE TABLE t (id int, a text)");
     String sql = "COPY t FROM STDIN CSV HEADER";
     assertThat(copy(sql, "id,\"two\nlines\"\n1,a\n")).isEqualTo(1);
     assertThat(copy(sql, "id\",size\"\n1,a\n")).isEqualTo(1);
-    assertThat((Throwable) proxied.getWarnings()).isNull();
-    assertThat(copy(sql, "id,\"size\n1,a\n2,b\n")).isZero();
-    assertThat(proxied.getWarnings().getMessage()).contains("header takes in all the data");
-    proxied.clearWarnings();
-    assertThat(copy(sql, "id,size\"\n1,5\"\n2,b\n")).isEqualTo(1);
-    assertThat(proxied.getWarnings().getMessage()).contains("up to the next quote");
+
+    assertThat(failure(() -> copy(sql, "id,\"size\n1,a\n2,b\n")).getMessage())
+        .contains("would skip all the data", "Close or remove");
+    assertThat(failure(() -> copy(sql, "id,size\"\n1,5\"\n2,b\n")).getMessage())
+        .contains("up to the next quote");
+    assertThat(db.rows("SELECT id FROM t")).hasSize(2);
+  }
+
+  @Test
+  void linesThatTwoStrayQuotesJoinAreNoRow() throws SQLException {
+    db.execute("CREATE TABLE t (id int, a text)");
+    assertThat(copy("COPY t FROM STDIN CSV", "1,5\" disk\n2,7\" disk\n3,\"two\nlines\"\n"))
+        .isEqualTo(1);
+    assertThat(db.rows("SELECT id FROM t")).containsExactly("3");
+    assertThat(newRejects())
+        .map(reject -> reject.at("/source/raw").asText())
+        .containsExactly("1,5\" disk\n2,7\" disk");
+  }
+
+  @Test
+  void aValueThatWouldEndTheDataFailsTheCopy() throws SQLException {
+    db.execute("CREATE TABLE t (a text)");
+    assumeTrue(
+        direct.getMetaData().getDatabaseMajorVersion() < 18, "later servers read it as a value");
+
+    assertThat(failure(() -> copy("COPY t FROM STDIN CSV", "a\n\\.\nb")).getMessage())
+        .contains("line 2", "in quotes");
+    assertThat(failure(() -> copy("COPY t FROM STDIN", "a\nb\\.\nc\n")).getMessage())
+        .contains("line 2", "backslash");
+    assertThat(db.rows("SELECT a FROM t")).isEmpty();
+    assertThat(copy("COPY t FROM STDIN CSV", "a\n\"\\.\"\n\\.\n\n\n\n")).isEqualTo(2);
   }
 
   @Test

@@ -102,8 +102,8 @@ public final class RecordsTarget {
         seen.add(cut.line() + " " + cut.flaw() + " " + insert.raw(cut.bytes()));
       }
     } catch (DatabaseError broken) {
-      if (!insert.binary()) {
-        throw new AssertionError("Text is never past reading", broken);
+      if (!insert.binary() && !broken.message().contains("for the end of the data")) {
+        throw new AssertionError("Only an end marker ends the reading of text", broken);
       }
       seen.add(broken.message());
     }

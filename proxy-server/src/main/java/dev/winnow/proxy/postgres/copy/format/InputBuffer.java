@@ -76,12 +76,16 @@ public final class InputBuffer {
     return record;
   }
 
-  /** Reads to the end, since the client may yet fail the COPY, and says how much that was. */
+  /**
+   * Reads to the end, since the client may yet fail the COPY, and counts the bytes that are not
+   * blank.
+   */
   long drain() throws IOException, DatabaseError {
     long count = 0;
     do {
-      count += end - start;
-      start = end;
+      for (; start < end; start++) {
+        count += bytes[start] < 0 || bytes[start] > ' ' ? 1 : 0;
+      }
     } while (more());
     return count;
   }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LineSplitter implements RecordSplitter {
   private static final int MARKER_ALONE_SINCE = 18;
-  private static final int MAX_MARKER_BYTES = "\\.\r\n".length();
+  private static final int MARKER_BYTES = 2;
   private static final int MAX_BYTES_AFTER_STRAY_QUOTE = 1 << 20;
   private static final String OPEN_QUOTE = "a quoted field is never closed";
 
@@ -162,7 +162,7 @@ public final class LineSplitter implements RecordSplitter {
   }
 
   /** Ends the record with its first line, so that the others are read again. */
-  private RawRecord cutAt(Break end) {
+  private RawRecord cutAt(Break end) throws DatabaseError {
     flaw = OPEN_QUOTE;
     breaks = end.earlier();
     return cut(end.at(), end.length());
@@ -244,33 +244,46 @@ public final class LineSplitter implements RecordSplitter {
     boolean loneBackslash = !ended && !csv && input.at(length) == '\\' && input.at(length + 1) < 0;
     RawRecord cut = length == 0 && !loneBackslash ? null : cut(length, 0);
     ended = true;
-    if (input.drain() > MAX_MARKER_BYTES) {
+    if (input.drain() > MARKER_BYTES) {
+      long at = cut == null ? line : line - 1;
+      // Only on a line of its own in text can it not have been meant as a value.
+      if (csv || cut != null) {
+        throw unreadable(
+            "The server would take the \\. on line %d for the end of the data, and drop what follows. No row was stored. %s"
+                .formatted(at, csv ? "Put it in quotes." : "Double its backslash."));
+      }
       warnings.add(
           "The \\. on line %d ends the data, as it does on the server. What follows it was not loaded."
-              .formatted(cut == null ? line : line - 1));
+              .formatted(at));
     }
     return cut;
   }
 
-  private RawRecord cut(int length, int endingBytes) {
+  private RawRecord cut(int length, int endingBytes) throws DatabaseError {
     String why = flaw == null ? RecordSplitter.miscount(fields, width) : flaw;
+    if (why == null && strayQuote && breaks > 0) {
+      why = "quotes inside values join " + (breaks + 1) + " lines into one record";
+    }
     RawRecord cut = new RawRecord(input.take(length, endingBytes), line, breaks, why);
     if (header && line == 1 && (quoted || strayQuote)) {
-      warnOfHeader(cut.bytes());
+      checkHeader(cut.bytes());
     }
     line += 1 + breaks;
     return cut;
   }
 
-  /** The server skips a header unread, and with it the rows that its stray quote takes in. */
-  private void warnOfHeader(byte[] bytes) {
+  /** The server would skip a header unread, and with it the rows that its stray quote takes in. */
+  private void checkHeader(byte[] bytes) throws DatabaseError {
     for (byte each : bytes) {
       if (each == '\n' || each == '\r') {
-        warnings.add(
-            "A quote in the header is not closed on its line, so the header takes in %s, as it does on the server. Rows there were not loaded."
+        throw unreadable(
+            "A quote in the header is not closed on line 1, so the server would skip %s. No row was stored. Close or remove that quote."
                 .formatted(quoted ? "all the data" : "the lines up to the next quote"));
-        return;
       }
     }
+  }
+
+  private static DatabaseError unreadable(String message) {
+    return DatabaseError.own("22P04", message);
   }
 }
