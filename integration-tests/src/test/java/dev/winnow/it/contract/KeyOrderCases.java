@@ -17,8 +17,15 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -174,6 +181,82 @@ abstract class KeyOrderCases extends Cases {
     assertThat(keys).hasSize(9).isSorted().doesNotHaveDuplicates();
     assertThat(ids("p").stream().map(id -> keys.indexOf((long) id)).filter(index -> index >= 0))
         .containsExactly(0, 1, 6, 8);
+  }
+
+  @Test
+  void loadersAtOnceEachGetTheirOwnKeys() throws Exception {
+    onlyOnTheWire(Database.MYSQL, Database.MARIADB);
+    create("t (id AUTO_ID, n INT CHECK (n >= 0))", "k (t INT, FOREIGN KEY (t) REFERENCES t (id))");
+    Map<Long, Integer> told = new ConcurrentHashMap<>();
+    List<Callable<Void>> loaders = new ArrayList<>();
+    for (int loader = 0; loader < 3; loader++) {
+      Connection connection = openAutoCommit("");
+      // Other levels make loaders wait for the gaps that a refused row has locked.
+      connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      int first = 1 + loader * 1_000;
+      loaders.add(
+          () -> {
+            for (int from = first; from < first + 90; from += 3) {
+              List<Integer> values =
+                  IntStream.range(from, from + 3).mapToObj(n -> n % 4 == 0 ? -n : n).toList();
+              List<Long> keys =
+                  keysOf(
+                      connection,
+                      "INSERT INTO t (n) VALUES (%d), (%d), (%d)".formatted(values.toArray()));
+              for (int i = 0; i < values.size(); i++) {
+                assertThat(told.put(keys.get(i), values.get(i))).isNull();
+              }
+            }
+            return null;
+          });
+    }
+
+    ExecutorService threads = Executors.newFixedThreadPool(loaders.size());
+    try {
+      for (Future<Void> done : threads.invokeAll(loaders)) {
+        done.get();
+      }
+    } finally {
+      threads.shutdown();
+    }
+
+    told.values().removeIf(n -> n < 0);
+    assertThat(db.rows("SELECT id, n FROM t"))
+        .containsExactlyInAnyOrderElementsOf(
+            told.entrySet().stream().map(row -> row.getKey() + "|" + row.getValue()).toList());
+  }
+
+  @Test
+  void anUpsertKeepsItsKeysInOrderToo() throws SQLException {
+    onlyOnTheWire(Database.MYSQL, Database.MARIADB);
+    Connection connection = open("");
+    String clause = " ON DUPLICATE KEY UPDATE qty = qty + 1";
+
+    for (String words : List.of("a b c", "d x- e")) {
+      // JDBC's clients do not count up for an upsert, but Sequelize does.
+      long first = keysOf(connection, parents(words) + clause).get(0);
+      sendChildren(connection, List.of(first, first + 1, first + 2), words);
+    }
+    run(connection, parents("a y- b") + clause);
+    connection.commit();
+
+    assertFamilies(6);
+    assertThat(db.rows("SELECT name FROM p WHERE qty = 2 ORDER BY name")).containsExactly("a", "b");
+  }
+
+  @Test
+  void aPartitionedTableKeepsItsKeysInOrder() throws SQLException {
+    onlyOnTheWire(Database.MYSQL, Database.MARIADB);
+    create("t (id AUTO_ID, n INT NOT NULL CHECK (n > 0)) PARTITION BY HASH (id) PARTITIONS 2");
+    Connection connection = openAutoCommit("");
+
+    List<Long> keys =
+        new ArrayList<>(keysOf(connection, "INSERT INTO t (n) VALUES (1), (0), (2), (0)"));
+    keys.addAll(keysOf(connection, "INSERT INTO t (n) VALUES (3)"));
+
+    assertThat(keys).hasSize(5).doesNotHaveDuplicates();
+    assertThat(db.rows("SELECT id FROM t ORDER BY n"))
+        .containsExactly("" + keys.get(0), "" + keys.get(2), "" + keys.get(4));
   }
 
   @Test
