@@ -16,6 +16,8 @@ public final class Guards implements OutcomeObserver {
   public Guards(Guard.Subject load) {
     this.all =
         List.of(
+            new ShiftedKeysGuard(load),
+            new UncheckedChildrenGuard(load),
             new WholeLoadGuard(load),
             new ErrorStreakGuard(load),
             new IdempotencyKeyGuard(load),
