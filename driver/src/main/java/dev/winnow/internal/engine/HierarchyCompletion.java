@@ -37,9 +37,6 @@ public final class HierarchyCompletion {
     if (group != null && group.sawChild() && atNextRoot) {
       complete(List.of(group));
     }
-    if (hierarchies.group(table.id()) == null) {
-      context.rejectedParents().groupBegins(table.id());
-    }
   }
 
   public void complete(List<HierarchyGroup> groups) throws DatabaseError, StopDue {
@@ -98,11 +95,11 @@ public final class HierarchyCompletion {
               System.Logger.Level.WARNING,
               "The error limit is passed. Earlier hierarchies are still open, so the load stops when they are complete, at commit at the latest.");
     }
-    long keys = hierarchies.keys() + context.rejectedParents().size();
+    long keys = hierarchies.keys();
     long maxKeys = context.heap().maxKeys(keys);
     if (keys > maxKeys) {
       throw tooLarge(
-          maxKeys + " keys of open or rejected parents",
+          maxKeys + " keys of open parents",
           "Send each parent's children before the next parent, commit more often, or raise -Xmx.");
     }
     if (Math.max(transaction.journal().size(), transaction.heldRows().journal().size())
@@ -140,8 +137,8 @@ public final class HierarchyCompletion {
     }
   }
 
-  private DatabaseError tooLarge(String what, String remedy) {
-    context.rejectedParents().clear();
+  private static DatabaseError tooLarge(String what, String remedy) {
+
     return DatabaseError.tooLarge(
             "This transaction has more than " + what + ", so Winnow rolled it back. " + remedy)
         .losingTransaction();

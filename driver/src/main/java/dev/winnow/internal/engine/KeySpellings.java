@@ -22,7 +22,7 @@ record KeySpellings(LoadContext context, Hierarchies hierarchies) {
     for (Link link : rows.get(0).table().links()) {
       KeySpace space = link.parent();
       if (!space.exact()
-          && (hierarchies.holdsAny(space) || context.rejectedParents().holdsAny(space))) {
+          && (hierarchies.holdsAny(space) || context.skippedKeys().holdsAny(space))) {
         resolve(rows, link);
       }
     }
@@ -54,9 +54,7 @@ record KeySpellings(LoadContext context, Hierarchies hierarchies) {
     for (SoughtKey sought : unmatched) {
       List<Object> stored = found.get(sought.key());
       Object spelling =
-          stored != null
-              ? stored.get(0)
-              : context.rejectedParents().similarKey(space, sought.key());
+          stored != null ? stored.get(0) : context.skippedKeys().similarKey(space, sought.key());
       if (spelling != null
           && !spelling.equals(sought.key())
           && (stored != null || context.keys().equal(space, spelling, sought.key()))) {

@@ -7,10 +7,14 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.internal.hierarchy.RejectedParents;
+import dev.winnow.internal.ledger.RunKeys;
 import dev.winnow.internal.limit.Limits;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.RowOutcomes;
 import dev.winnow.internal.schema.Schema;
+import dev.winnow.internal.skipped.ProcessKeys;
+import dev.winnow.internal.skipped.SkippedKeys;
+import dev.winnow.internal.skipped.SkippedRows;
 import dev.winnow.internal.write.Expressions;
 import dev.winnow.internal.write.GeneratedKeys;
 import dev.winnow.internal.write.KeyQuery;
@@ -27,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * The parts of a load that outlive its transactions, under one set of options. Each keeps its own
  * state, and none knows this record.
  *
+ * @param runKeys null without the option {@code run}
  * @param tablesSent the tables that the connection has ever sent rows to
  */
 public record LoadContext(
@@ -43,7 +48,9 @@ public record LoadContext(
     RowOutcomes outcomes,
     Limits limits,
     SharedLimit sharedLimit,
-    RejectedParents rejectedParents,
+    SkippedKeys skippedKeys,
+    SkippedRows skippedRows,
+    @Nullable RunKeys runKeys,
     Set<TableId> tablesSent) {
 
   /**
@@ -65,6 +72,9 @@ public record LoadContext(
     RowOutcomes outcomes =
         earlier == null ? new RowOutcomes(stores.sink(), listeners) : earlier.outcomes;
     Limits limits = new Limits(options);
+    SkippedKeys skippedKeys =
+        earlier == null ? new SkippedKeys(ProcessKeys.OF_THIS_PROCESS) : earlier.skippedKeys;
+    String run = options.run();
 
     return new LoadContext(
         options,
@@ -82,8 +92,14 @@ public record LoadContext(
         outcomes,
         limits,
         new SharedLimit(options, limits, stores),
-        earlier == null ? new RejectedParents() : earlier.rejectedParents,
+        skippedKeys,
+        earlier == null ? new SkippedRows(skippedKeys, probes) : earlier.skippedRows,
+        run == null ? null : stores.joinRun(run).keys(),
         earlier == null ? new HashSet<>() : earlier.tablesSent);
+  }
+
+  public RejectedParents rejectedParents() {
+    return new RejectedParents(skippedKeys.any() ? 1 : 0, skippedKeys::skippedHere);
   }
 
   public Backend backend() {

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.Hierarchy;
 import dev.winnow.internal.hierarchy.HierarchyGroup;
@@ -16,6 +17,8 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.skipped.SkippedRows.NamedKey;
+import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
 import java.util.List;
 import java.util.Map;
@@ -71,7 +74,7 @@ final class OutcomeRecorder {
     } else if (outcome instanceof Outcome.Refused refused) {
       refuse(routed, Verdict.of(context, routed.row(), refused, mayHold), group);
     } else {
-      Hierarchy hierarchy = leaveOut(routed, group, KeyHolder.State.UNWRITTEN).hierarchy();
+      Hierarchy hierarchy = leaveOut(routed, group, null).hierarchy();
       Cut cut = context.limits().cut();
       if (cut != null && routed.pointsPastCut()) {
         context.limits().cutAt(cut.movedUp(hierarchy.number(), hierarchy));
@@ -85,7 +88,8 @@ final class OutcomeRecorder {
     Hierarchy hierarchy = admit(routed, group);
     enter(routed, hierarchy);
     context.outcomes().recordWritten(row, written);
-    if (routed.placement().stray()) {
+    context.skippedRows().stored(row);
+    if (routed.placement().stray() || routed.placement().ownerStays()) {
       hierarchies.detached(hierarchy);
     }
     lastKeys.accepted(row, written);
@@ -110,8 +114,8 @@ final class OutcomeRecorder {
     }
     Absence absence =
         verdict.handling() == Verdict.Handling.MERGE
-            ? merge(routed, group, verdict.replaced())
-            : leaveOut(routed, group, KeyHolder.State.REJECTED);
+            ? merge(routed, group, verdict)
+            : leaveOut(routed, group, verdict);
     Hierarchy hierarchy = absence.hierarchy();
     if (verdict.replaced() != null) {
       context.outcomes().recordUpdated(row, hierarchy.number());
@@ -137,6 +141,7 @@ final class OutcomeRecorder {
 
   private Hierarchy admit(Router.RoutedRow routed, @Nullable HierarchyGroup group) {
     context.limits().admitted();
+    context.skippedRows().sent(routed.row());
     Hierarchy hierarchy = routed.placement().hierarchy();
     if (hierarchy != null) {
       hierarchies.join(routed.row(), hierarchy, routed.placement().stray());
@@ -159,7 +164,7 @@ final class OutcomeRecorder {
       if (key != null) {
         hierarchies.index(
             space, key, new KeyHolder(hierarchy, row.position(), KeyHolder.State.ACCEPTED, stray));
-        context.rejectedParents().remove(space, key);
+
       } else if (hasUnknownKey(row, space)) {
         hierarchy.group().hides(space);
       }
@@ -174,9 +179,9 @@ final class OutcomeRecorder {
   /**
    * Lets the children of a repeat find the survivor: its hierarchy if that is open, else this one.
    */
-  private Absence merge(
-      Router.RoutedRow routed, @Nullable HierarchyGroup group, @Nullable KeySpace replaced)
+  private Absence merge(Router.RoutedRow routed, @Nullable HierarchyGroup group, Verdict verdict)
       throws DatabaseError {
+    KeySpace replaced = verdict.replaced();
     Hierarchy hierarchy = admit(routed, group);
     TableRow row = routed.row();
     boolean stray = routed.placement().stray();
@@ -191,7 +196,14 @@ final class OutcomeRecorder {
         Object key = new KeySpellings(context, hierarchies).stored(row, space, sent);
         hierarchies.index(
             space, key, new KeyHolder(hierarchy, row.position(), KeyHolder.State.MERGED, stray));
-        context.rejectedParents().remove(space, key);
+        context.skippedRows().merged(row, new NamedKey(space, key));
+      }
+    }
+    for (Fault fault : verdict.why().faults()) {
+      KeySpace repeated = fault.repeats();
+      Object key = repeated == null ? null : row.key(repeated);
+      if (repeated != null && key != null) {
+        context.skippedRows().merged(row, new NamedKey(repeated, key));
       }
     }
     lastKeys.skipped(row);
@@ -199,9 +211,13 @@ final class OutcomeRecorder {
     return new Absence(hierarchy, Entry.Fate.MERGED);
   }
 
-  /** Makes every key by which children could name the row lead to its absence. */
+  /**
+   * Makes every key by which a program could name the row lead to its absence.
+   *
+   * @param verdict null if the row was not tried
+   */
   private Absence leaveOut(
-      Router.RoutedRow routed, @Nullable HierarchyGroup group, KeyHolder.State state)
+      Router.RoutedRow routed, @Nullable HierarchyGroup group, @Nullable Verdict verdict)
       throws DatabaseError {
     TableRow row = routed.row();
     List<Column> generated = context.generatedKeys().of(row);
@@ -209,15 +225,28 @@ final class OutcomeRecorder {
     row.reportedAs(reported);
     context.generatedKeys().assignPlaceholders(row);
     Hierarchy hierarchy = admit(routed, group);
-    KeyHolder holder = new KeyHolder(hierarchy, row.position(), state, routed.placement().stray());
-    boolean rejected = state == KeyHolder.State.REJECTED;
-    List<AbsentKey> keys = AbsentKey.of(context, transaction, row, generated, reported, rejected);
-    boolean behindOpenRow = !keys.isEmpty();
-    for (AbsentKey absent : keys) {
-      behindOpenRow &= !hierarchies.index(absent.space(), absent.key(), holder);
-      absent.remember(context, hierarchies.ownership().root(table.id()), rejected);
+    List<NamedKey> keys =
+        new AbsentRows(context, hierarchies).keys(row, generated, reported, verdict != null);
+    List<NamedKey> skipped = keys;
+    if (verdict == null) {
+      context.skippedRows().unwritten(row, keys);
+    } else {
+      skipped =
+          context.skippedRows().rejected(row, keys, verdict.why().has(ErrorCode.DUPLICATE_KEY));
     }
-    if (state == KeyHolder.State.UNWRITTEN && holder.stray()) {
+    KeyHolder.State state = verdict == null ? KeyHolder.State.UNWRITTEN : KeyHolder.State.REJECTED;
+    KeyHolder holder = new KeyHolder(hierarchy, row.position(), state, routed.placement().stray());
+    boolean behindOpenRow = false;
+    for (NamedKey named : keys) {
+      if (table.linkedKeys().contains(named.space())) {
+        behindOpenRow |=
+            !hierarchies.index(
+                named.space(),
+                named.key(),
+                skipped.contains(named) ? holder : holder.as(KeyHolder.State.MERGED));
+      }
+    }
+    if (verdict == null && holder.stray()) {
       hierarchies.detached(hierarchy);
     }
     return new Absence(

@@ -51,6 +51,7 @@ final class Router {
   private final Table table;
   private final @Nullable Link owner;
   private final KeySpellings keySpellings;
+  private final AbsentRows absentRows;
 
   Router(LoadContext context, Transaction transaction, Table table, @Nullable Link owner) {
     this.context = context;
@@ -59,6 +60,7 @@ final class Router {
     this.table = table;
     this.owner = owner;
     this.keySpellings = new KeySpellings(context, hierarchies);
+    this.absentRows = new AbsentRows(context, hierarchies);
   }
 
   /**
@@ -71,6 +73,7 @@ final class Router {
   Route route(List<TableRow> offered, boolean cycle, boolean judgedAtOnce) throws DatabaseError {
     boolean replayable = transaction.savepoints().journaling();
     List<TableRow> rows = offered.subList(0, context.expressions().evaluate(offered, replayable));
+    absentRows.beforeRows(table);
     keySpellings.resolve(rows);
     Cut cut = context.limits().cut();
     boolean rootsCutOff = cut != null && owner == null && !mayBeLookups(cut);
@@ -132,24 +135,23 @@ final class Router {
                 && table.uniqueKeys().size() > 1));
   }
 
-  private RoutedRow routeRow(TableRow row, Hierarchies.Placement placement) {
+  private RoutedRow routeRow(TableRow row, Hierarchies.Placement placement) throws DatabaseError {
     List<Fault> faults = ValueChecks.ofSource(row);
     for (Link link : table.links()) {
       // Nothing can be wrong with a parent until one is rejected or cut off.
-      if (context.limits().cut() == null && !context.rejectedParents().holdsAny(link.parent())) {
+      if (context.limits().cut() == null && !context.skippedKeys().holdsAny(link.parent())) {
         continue;
       }
       Object key = row.parentKey(link);
       KeyHolder parent = hierarchies.find(link.parent(), key);
-      if (key == null
-          || (parent != null && parent.accepted())
-          || (link.self() && key.equals(row.key(link.parent())))) {
+      if (key == null || (link.self() && key.equals(row.key(link.parent())))) {
+
         continue;
       }
       if (parent != null && parent.state() == KeyHolder.State.UNWRITTEN) {
         return new RoutedRow(row, placement, false, null, true);
       }
-      if (context.rejectedParents().contains(link.parent(), key)) {
+      if (absentRows.parentSkipped(row, link, key)) {
         faults = faults == null ? new ArrayList<>() : faults;
         faults.add(Fault.rejectedParent(link, key));
       }

@@ -11,9 +11,11 @@ import java.util.List;
 
 /** All of a connection's guards. They are asked in order, and the first refusal holds. */
 public final class Guards implements OutcomeObserver {
+  private final SkippedKeyGuard skippedKeys;
   private final List<Guard> all;
 
   public Guards(Guard.Subject load) {
+    this.skippedKeys = new SkippedKeyGuard(load);
     this.all =
         List.of(
             new ShiftedKeysGuard(load),
@@ -21,7 +23,12 @@ public final class Guards implements OutcomeObserver {
             new WholeLoadGuard(load),
             new ErrorStreakGuard(load),
             new IdempotencyKeyGuard(load),
-            new OtherWorkGuard(load));
+            new OtherWorkGuard(load),
+            skippedKeys);
+  }
+
+  public SkippedKeyGuard skippedKeys() {
+    return skippedKeys;
   }
 
   public void beforeRows(List<TableRow> rows) throws DatabaseError {

@@ -1,6 +1,6 @@
 package dev.winnow.internal.hierarchy;
 
-/** The heap that one load may fill with its journal, and with keys of open and rejected parents. */
+/** The heap that one load may fill with its journal, and with keys of open parents. */
 public interface HeapAllowance {
   /** For a load that need not share. */
   HeapAllowance WHOLE_HEAP =

@@ -136,10 +136,11 @@ public final class Hierarchies {
   public Placement place(TableRow row, Link owner, @Nullable Hierarchy previousChild) {
     KeyHolder holder = find(owner.parent(), row.parentKey(owner));
     if (holder != null) {
-      return new Placement(holder.hierarchy(), holder.stray());
+      return new Placement(
+          holder.hierarchy(), holder.stray(), holder.state() == KeyHolder.State.MERGED);
     }
     boolean followsOpenChild = previousChild != null && previousChild.group().open();
-    return new Placement(followsOpenChild ? previousChild : firstOpenHierarchy(), true);
+    return new Placement(followsOpenChild ? previousChild : firstOpenHierarchy(), true, true);
   }
 
   /** Opens a hierarchy for a root row. */
@@ -256,8 +257,9 @@ public final class Hierarchies {
    *
    * @param hierarchy the one that it joins; null if it opens its own
    * @param stray whether it has no open owner, and is only counted with that hierarchy
+   * @param ownerStays whether its owner, if it has one, would stay if that hierarchy were dropped
    */
-  public record Placement(@Nullable Hierarchy hierarchy, boolean stray) {
-    public static final Placement ROOT = new Placement(null, false);
+  public record Placement(@Nullable Hierarchy hierarchy, boolean stray, boolean ownerStays) {
+    public static final Placement ROOT = new Placement(null, false, false);
   }
 }

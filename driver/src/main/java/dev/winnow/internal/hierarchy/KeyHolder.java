@@ -19,4 +19,9 @@ public record KeyHolder(Hierarchy hierarchy, long position, State state, boolean
   public boolean accepted() {
     return state == State.ACCEPTED || state == State.MERGED;
   }
+
+  /** The same row in another state. */
+  public KeyHolder as(State other) {
+    return new KeyHolder(hierarchy, position, other, stray);
+  }
 }

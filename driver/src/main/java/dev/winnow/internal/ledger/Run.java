@@ -47,6 +47,12 @@ public final class Run {
   /** Makes the run and its tables, in a session that is outside any transaction. */
   public static void make(Backend session, Dialect dialect, String name) throws DatabaseError {
     LedgerTables.of(session, dialect).run(session, name);
+    RunKeys.table(session, dialect).ensure(session);
+  }
+
+  /** The keys that the run's writers have skipped. */
+  public RunKeys keys() {
+    return new RunKeys(name, dialect, side);
   }
 
   /** It differs from that of an earlier run of this name. Null before the first {@link #sync}. */

@@ -3,9 +3,11 @@ package dev.winnow.internal.session;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.Savepoints;
+import dev.winnow.internal.guard.SkippedKeyGuard;
 import dev.winnow.internal.session.SessionControl.Status;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
@@ -60,12 +62,49 @@ final class CommandRules {
       case TWO_PHASE ->
           throw DatabaseError.refused(
               "Winnow cannot take part in an XA or two-phase transaction: it must be free to roll back and commit. Connect to the database without Winnow for it.");
-      default -> untraceable();
+      default -> untraceable(command);
     };
   }
 
-  /** Does now what {@link #before} might roll back for. */
-  void completeFor(Command command) throws DatabaseError {
+  /** Does now what {@link #before} might roll back or begin a transaction for. */
+  void prepareFor(Command command) throws DatabaseError {
+    completeFor(command);
+    SkippedKeyGuard guard = states.load().guards().skippedKeys();
+    if (guard.needsTransaction(command)) {
+      if (!control.inTransaction()) {
+        states.beginOwn();
+      }
+      states.guard(() -> guard.beforeCommand(command));
+    }
+  }
+
+  /**
+   * Under auto-commit, a write that may have to be undone runs in a transaction of Winnow's own.
+   */
+  private Ticket undoable(Command command) throws DatabaseError {
+    states.beginOwn();
+    Ticket ticket;
+    try {
+      ticket = statement(command);
+    } catch (DatabaseError refused) {
+      states.rollBackOwn();
+      throw refused;
+    }
+    return Ticket.then(
+        failure -> {
+          ticket.followUp(failure);
+          // What a batch did before its failure stays, as it would have.
+          if (failure != null
+              && (dialect.has(Trait.ERROR_ABORTS_TRANSACTION)
+                  || dialect.endsTransaction(failure))) {
+            states.rollBackOwn();
+          } else {
+            states.commitOwn();
+          }
+        });
+  }
+
+  private void completeFor(Command command) throws DatabaseError {
     // Completed at commit instead, hierarchies would find the command in the way of their rollback.
     if ((command.has(SideEffect.CHECKS_CONSTRAINTS) || command.has(SideEffect.ENDS_CHUNK))
         && states.active()) {
@@ -87,10 +126,11 @@ final class CommandRules {
     }
     completeFor(command);
     if (command.plainRead()) {
+      states.guard(() -> states.load().guards().skippedKeys().beforeCommand(command));
       beforeRead(command);
       return forward();
     }
-    states.load().guards().beforeCommand(command);
+    states.guard(() -> states.load().guards().beforeCommand(command));
     boolean inTransaction = control.inTransaction();
     if (inTransaction && command.has(SideEffect.CHANGES_SETTING)) {
       states.load().context().writer().invalidateTables();
@@ -230,11 +270,12 @@ final class CommandRules {
   }
 
   /** For transaction control that cannot be followed, such as a COMMIT among other statements. */
-  private Ticket untraceable() throws DatabaseError {
+  private Ticket untraceable(Command command) throws DatabaseError {
     if (states.active()) {
       throw DatabaseError.refused(
           "This text may commit or roll back in a way that Winnow cannot follow, while the transaction holds intercepted rows. Send transaction control as a statement of its own, or commit first.");
     }
+    states.guard(() -> states.load().guards().skippedKeys().beforeUntraceable(command));
     states.schemaChanged();
     Ticket ticket = forward();
     return Ticket.then(

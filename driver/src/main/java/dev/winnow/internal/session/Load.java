@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
+import dev.winnow.internal.engine.AbsentRows;
 import dev.winnow.internal.engine.DirectParents;
 import dev.winnow.internal.engine.HierarchyCompletion;
 import dev.winnow.internal.engine.LoadContext;
@@ -62,6 +63,7 @@ final class Load implements Guard.Subject {
     this.login = login;
     context.outcomes().addObserver(context.limits());
     context.outcomes().addObserver(guards);
+    context.outcomes().addObserver(context.skippedRows());
     begin();
   }
 
@@ -228,6 +230,23 @@ final class Load implements Guard.Subject {
     context.sharedLimit().afterRows(transaction.hierarchies());
   }
 
+  /**
+   * Skips the keys of the rows that a stop has kept from being tried, since a script may go on.
+   *
+   * @param inTransaction whether a transaction of the client's is open, whose rollback forgets them
+   */
+  void stopped(RowBatch batch, long position, boolean inTransaction) throws DatabaseError {
+    try {
+      new AbsentRows(context, transaction.hierarchies())
+          .stopped(callRows.isEmpty() ? resolve(batch, position) : callRows);
+      context.skippedKeys().share(this::login);
+    } finally {
+      if (!inTransaction) {
+        context.skippedRows().endWithoutTransaction();
+      }
+    }
+  }
+
   /** Gives the answer for the call's rows, and lets go of them. */
   InsertResult endInsert(@Nullable DatabaseError failure) {
     InsertResult.Builder call = context.outcomes().call();
@@ -269,6 +288,7 @@ final class Load implements Guard.Subject {
 
   /** Drops the cut and what follows it. */
   Stop dropFromCut(StopDue due, boolean rollsBackAll) throws DatabaseError {
+    new AbsentRows(context, transaction.hierarchies()).compare();
     Stop stop = new Stop(context, transaction, completion);
     stop.drop(due, rollsBackAll);
     context.outcomes().rejects().storeDurably();
@@ -313,7 +333,7 @@ final class Load implements Guard.Subject {
     context.writer().invalidateTables();
     transaction.close();
     closeEndedStores();
-    context.heap().maxKeys(context.rejectedParents().size());
+    context.heap().maxKeys(0);
     begin();
   }
 
@@ -330,7 +350,7 @@ final class Load implements Guard.Subject {
     releaseCheckpoint();
     guards.borrowingEnded();
     context.limits().restart();
-    context.rejectedParents().clear();
+
     context.retiredKeys().clear();
     context.outcomes().reset();
   }

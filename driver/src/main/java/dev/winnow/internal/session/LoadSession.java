@@ -218,9 +218,24 @@ public final class LoadSession {
     commands.beforeRead(query);
   }
 
-  /** Does early what {@link #before} might roll back for, as a rollback would drop a portal. */
+  /**
+   * Whether a write may need a transaction of Winnow's own, so that its ticket must be followed up.
+   */
+  public boolean watchesWrites() throws DatabaseError {
+    return states.load().guards().skippedKeys().active() && !front.control().inTransaction();
+  }
+
+  /** Whether a command may have to be undone. Then it needs a ticket, even if it is a query. */
+  public boolean watches(Command command) throws DatabaseError {
+    return states.load().guards().skippedKeys().needsTransaction(command);
+  }
+
+  /**
+   * Does early what {@link #before} might roll back for, as a rollback would drop a portal. If the
+   * command needs a transaction of Winnow's own, this begins it, and the front must end it.
+   */
   public void prepareFor(Command command) throws DatabaseError {
-    inCall(() -> commands.completeFor(command));
+    inCall(() -> commands.prepareFor(command));
   }
 
   /** Something that had no ticket has failed, such as a plain read. */
@@ -308,7 +323,7 @@ public final class LoadSession {
 
   /** Lets the next rows point to a stored row, even if a rejected one had the same key. */
   public void forgetRejectedParents() {
-    context().rejectedParents().clear();
+    context().skippedKeys().ignoreAll();
   }
 
   /** Stores the rejects of a call that failed, which otherwise wait for the next one. */

@@ -132,6 +132,7 @@ final class SessionStates {
         }
       } catch (DatabaseError error) {
         failure = error;
+        skipUnwritten(rows, position, error);
       }
       InsertResult result = load.endInsert(failure);
       if (failure != null && result.tookAny()) {
@@ -390,6 +391,16 @@ final class SessionStates {
     control.invalidateCaches();
   }
 
+  private void skipUnwritten(RowBatch rows, long position, DatabaseError failure) {
+    try {
+      if (failure.state().equals(SqlStates.STOPPED)) {
+        load.stopped(rows, position, !(state instanceof Idle));
+      }
+    } catch (DatabaseError alsoFailed) {
+      failure.addSuppressed(alsoFailed);
+    }
+  }
+
   private void insertInClients(Work take) throws DatabaseError {
     if (state instanceof Stopped stopped) {
       throw stopped.stop();
@@ -453,6 +464,11 @@ final class SessionStates {
     load.endTransaction(true);
   }
 
+  /** Asks a guard, whose refusal may take the transaction with it. */
+  void guard(CommandRules.Step step) throws DatabaseError {
+    guarded(step::run);
+  }
+
   private void guarded(Work work) throws DatabaseError {
     guarded(false, work);
   }
@@ -513,6 +529,9 @@ final class SessionStates {
       DatabaseError exception;
       if (reason != null) {
         exception = stop.rolledBack(reason);
+        if (own) {
+          load.context().skippedKeys().outliveRollback();
+        }
         backend.rollBack();
         load.endTransaction(false);
       } else if (commits) {

@@ -56,7 +56,9 @@ final class Tolerance {
     if (isLoad(rows, how)) {
       return Way.LOAD;
     }
-    return !first.insert().upsert() && engineMustKnow() && load.context().schema().canUndo(first)
+    return !first.insert().upsert()
+            && engineMustKnow(first)
+            && load.context().schema().canUndo(first)
         ? Way.STRICT
         : Way.DIRECT;
   }
@@ -90,8 +92,9 @@ final class Tolerance {
   }
 
   /** Whether the row may meet a skipped one, be passed over, or have to be written again. */
-  private boolean engineMustKnow() throws DatabaseError {
+  private boolean engineMustKnow(Row row) throws DatabaseError {
     return load.context().outcomes().hasSkipped()
+        || load.context().skippedKeys().mayConcern(StatementWork.name(row.insert().table()))
         || load.checkpoint() != null
         || load.transaction().savepoints().journaling()
         || (load.context().undoes() && control.inTransaction());

@@ -42,6 +42,23 @@ public record SoughtKey(TableRow row, KeySpace own, Object key) {
     return all;
   }
 
+  /** What a query must send for each column, once the row is gone; empty if no row can have it. */
+  public List<Object> values() {
+    List<Object> values = new ArrayList<>(own.columns().size());
+    for (Column column : own.columns()) {
+      int part = values.size();
+      Object sent = row.value(column);
+      if (!fits(part, column)) {
+        return List.of();
+      }
+      values.add(
+          sent != null && TableRow.known(sent) && !normalIsStored(part, column)
+              ? sent
+              : normal(part));
+    }
+    return values;
+  }
+
   Object normal(int part) {
     return own.parts(key).get(part);
   }
@@ -56,20 +73,22 @@ public record SoughtKey(TableRow row, KeySpace own, Object key) {
 
   /** The part as a query should send it: as stored where Winnow knows that, else as it came. */
   Sql.Part part(int part, Column column) {
-    Column source = own.columns().get(part);
-    Object sent = row.value(source);
-    boolean normalIsStored =
-        switch (column.type()) {
-          case INTEGER, DECIMAL -> normal(part) instanceof Number;
-          case TEXT, PADDED_TEXT -> sent instanceof String || sent instanceof Number;
-          case TIMESTAMP -> sent instanceof LocalDateTime && !sent.equals(normal(part));
-          default -> false;
-        };
-    if (normalIsStored) {
+    if (normalIsStored(part, column)) {
       return new Sql.Parameter(normal(part));
     }
+    Column source = own.columns().get(part);
     return row.learned().containsKey(source)
-        ? new Sql.Parameter(sent)
+        ? new Sql.Parameter(row.value(source))
         : new Sql.Cell(row.sent(), row.layout().position(source));
+  }
+
+  private boolean normalIsStored(int part, Column column) {
+    Object sent = row.value(own.columns().get(part));
+    return switch (column.type()) {
+      case INTEGER, DECIMAL -> normal(part) instanceof Number;
+      case TEXT, PADDED_TEXT -> sent instanceof String || sent instanceof Number;
+      case TIMESTAMP -> sent instanceof LocalDateTime && !sent.equals(normal(part));
+      default -> false;
+    };
   }
 }

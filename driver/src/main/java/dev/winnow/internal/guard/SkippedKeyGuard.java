@@ -1,0 +1,234 @@
+package dev.winnow.internal.guard;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
+import dev.winnow.internal.engine.AbsentRows;
+import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.engine.LoadContext;
+import dev.winnow.internal.ledger.RunKeys;
+import dev.winnow.internal.options.TolerantTables;
+import dev.winnow.internal.schema.Schema;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.skipped.WatchedRows;
+import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.SideEffect;
+import dev.winnow.internal.sql.StatementWork;
+import dev.winnow.internal.sql.WriteTargets;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a skipped key from reaching a stored row by any other write than a load. No WHERE is read:
+ * the rows that have or point to such a key are locked and read before the write, and must be the
+ * same at commit. It also tells the keys when calls and transactions begin and end.
+ */
+public final class SkippedKeyGuard implements Guard {
+  private final Guard.Subject load;
+  private @Nullable WatchedRows watched;
+  // The run that the open transaction's rows were loaded under, perhaps in a scope that has ended.
+  private @Nullable RunKeys run;
+  private @Nullable String lastSql;
+  private @Nullable WriteTargets lastTargets;
+  private final Set<String> builtIn = new HashSet<>();
+
+  SkippedKeyGuard(Guard.Subject load) {
+    this.load = load;
+  }
+
+  /** Whether writes are watched just now. */
+  public boolean active() {
+    return !load.context().options().allowsDependentWrites() && load.context().skippedKeys().any();
+  }
+
+  /** Whether the command may have to be undone, and so must not commit by itself. */
+  public boolean needsTransaction(Command command) throws DatabaseError {
+    return command.control() == null
+        && !command.has(SideEffect.COMMITS)
+        && !watches(command).isEmpty();
+  }
+
+  @Override
+  public void beforeRows(List<TableRow> rows) throws DatabaseError {
+    LoadContext context = load.context();
+    Table table = null;
+    boolean linked = false;
+    for (TableRow row : rows) {
+      if (!row.table().equals(table)) {
+        table = row.table();
+        context.skippedKeys().loading(table, load::login);
+        linked |= table.pointedTo() || !table.links().isEmpty();
+      }
+    }
+    if (linked && context.runKeys() != null) {
+      run = context.runKeys();
+      context.skippedKeys().readRun(run);
+    }
+  }
+
+  @Override
+  public void afterRows(List<TableRow> rows) throws DatabaseError {
+    new AbsentRows(load.context(), load.transaction().hierarchies()).compare();
+    load.context().skippedKeys().share(load::login);
+  }
+
+  @Override
+  public void beforeCommand(Command command) throws DatabaseError {
+    if (command.has(SideEffect.CHANGES_SCHEMA)) {
+      builtIn.clear();
+    }
+    check(command, command.has(SideEffect.COMMITS));
+  }
+
+  /** Comes before a text that may commit at a point that Winnow cannot see. */
+  public void beforeUntraceable(Command command) throws DatabaseError {
+    check(command, true);
+    verify();
+  }
+
+  @Override
+  public void beforeCommit() throws DatabaseError {
+    afterRows(List.of());
+    verify();
+    if (run != null) {
+      load.context().skippedKeys().writeRun();
+    }
+  }
+
+  @Override
+  public void rolledBackTo(long position) {
+    watched().rolledBackTo(position);
+  }
+
+  @Override
+  public void transactionEnded(boolean committed) {
+    watched().transactionEnded(committed);
+    if (run != null && !run.equals(load.context().runKeys())) {
+      run.release();
+    }
+    run = null;
+  }
+
+  @Override
+  public void borrowingEnded() {
+    builtIn.clear();
+    watched().forget();
+    load.context().skippedKeys().borrowingEnded();
+  }
+
+  private void check(Command command, boolean commits) throws DatabaseError {
+    List<WatchedRows.Watch> watches = watches(command);
+    if (!watches.isEmpty() && commits) {
+      throw DatabaseError.refused(
+          "Winnow left out %s, and could not undo this text if it changed a stored row with that key, since it commits. Send its statements one by one, or set dependentWrites=allow."
+              .formatted(watches.get(0).cause()));
+    }
+    if (!watches.isEmpty()) {
+      watched().read(watches);
+    } else if (!commits
+        && watched().any()
+        && (command.has(SideEffect.CHANGES_SCHEMA) || targets(command).empties())) {
+      // It changes rows whatever their keys, so what came before is judged now.
+      verify();
+      watched().forget();
+    }
+  }
+
+  private void verify() throws DatabaseError {
+    try {
+      watched().verify();
+    } catch (DatabaseError failure) {
+      // Nothing of an aborted transaction can commit.
+      if (!load.context().dialect().transactionAborted(failure)) {
+        throw failure;
+      }
+    }
+  }
+
+  private List<WatchedRows.Watch> watches(Command command) throws DatabaseError {
+    Set<String> calls = command.work().calls();
+    boolean writes = command.has(SideEffect.WRITES) || command.control() != null;
+    if ((!writes && calls.isEmpty()) || !active()) {
+      return List.of();
+    }
+    WriteTargets targets = targets(command);
+    Schema schema = load.context().schema();
+    if (targets.unknown()
+        || anyIndirect(schema, targets)
+        || anyUserFunction(calls)
+        || anyUserFunction(targets.calls())) {
+      return watched().needed(schema, table -> true);
+    }
+    return targets.names().isEmpty()
+        ? List.of()
+        : watched()
+            .needed(
+                schema, table -> targets.names().contains(table.name().toUpperCase(Locale.ROOT)));
+  }
+
+  /** Behind a view, or a name that the catalog does not show, may lie any table. */
+  private static boolean anyIndirect(Schema schema, WriteTargets targets) throws DatabaseError {
+    for (List<Identifier> name : targets.tables()) {
+      if (!TolerantTables.bookkeeping(name.get(name.size() - 1).text())) {
+        Table table = schema.table(name);
+        if (table == null || table.has(TableTrait.INDIRECT) || mayBeView(table)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Where the dialect does not tell views from tables, only a table has keys. */
+  private static boolean mayBeView(Table table) {
+    return table.insertTraits().equals(TableInsertTraits.UNKNOWN) && table.uniqueKeys().isEmpty();
+  }
+
+  private boolean anyUserFunction(Set<String> calls) throws DatabaseError {
+    if (builtIn.containsAll(calls)) {
+      return false;
+    }
+    LoadContext context = load.context();
+    // Under no savepoint, as there may be no transaction yet.
+    Sql query =
+        Sql.of("SELECT name FROM (" + context.dialect().userFunctions() + ") f WHERE name IN ")
+            .list(List.copyOf(calls));
+    try {
+      if (!context.backend().select(query).isEmpty()) {
+        return true;
+      }
+    } catch (DatabaseError failure) {
+      if (!context.dialect().badStatement(failure)) {
+        throw failure;
+      }
+      return true;
+    }
+    builtIn.addAll(calls);
+    return false;
+  }
+
+  private WriteTargets targets(Command command) {
+    if (command.sql().isEmpty()) {
+      Set<String> names = command.work().targets();
+      return new WriteTargets(
+          names.contains(StatementWork.UNKNOWN), Set.of(), names, Set.of(), false);
+    }
+    if (lastTargets == null || !command.sql().equals(lastSql)) {
+      lastSql = command.sql();
+      lastTargets = WriteTargets.of(command.sql(), command.syntax());
+    }
+    return lastTargets;
+  }
+
+  private WatchedRows watched() {
+    if (watched == null) {
+      watched = new WatchedRows(load.context().skippedKeys(), load.context().probes());
+    }
+    return watched;
+  }
+}

@@ -1,0 +1,58 @@
+package dev.winnow.internal.skipped;
+
+import dev.winnow.internal.schema.KeySpace;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hashes of 64 bits that stand for keys and rows. None is 0, and no two whole numbers have the same
+ * from one seed. A run stores them, so they must never change.
+ */
+final class Hashes {
+  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
+
+  private Hashes() {}
+
+  static long seed(KeySpace space) {
+    return of(GOLDEN, List.of(space.table().schema(), space.table().name(), space.names()));
+  }
+
+  static long of(long seed, @Nullable Object value) {
+    long hash = value instanceof Long number ? mix(seed + number * GOLDEN) : ofOther(seed, value);
+    return hash == 0 ? 1 : hash;
+  }
+
+  private static long ofOther(long seed, @Nullable Object value) {
+    long hash = mix(seed);
+    if (value instanceof List<?> parts) {
+      for (Object part : parts) {
+        hash = of(hash, part);
+      }
+    } else if (value instanceof Object[] elements) {
+      return ofOther(seed, Arrays.asList(elements));
+    } else if (value instanceof byte[] bytes) {
+      return ofOther(seed, ByteBuffer.wrap(bytes));
+    } else if (value instanceof ByteBuffer bytes) {
+      for (int i = bytes.position(); i < bytes.limit(); i++) {
+        hash = mix(hash + GOLDEN + bytes.get(i));
+      }
+    } else if (value == null) {
+      return ~hash;
+    } else {
+      String text = value.toString();
+      for (int i = 0; i < text.length(); i++) {
+        hash = mix(hash + GOLDEN + text.charAt(i));
+      }
+    }
+    return hash;
+  }
+
+  // The finaliser of SplitMix64.
+  private static long mix(long value) {
+    long mixed = (value ^ (value >>> 30)) * 0xBF58476D1CE4E5B9L;
+    mixed = (mixed ^ (mixed >>> 27)) * 0x94D049BB133111EBL;
+    return mixed ^ (mixed >>> 31);
+  }
+}

@@ -1,0 +1,367 @@
+package dev.winnow.internal.skipped;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.ledger.Entry;
+import dev.winnow.internal.outcome.OutcomeObserver;
+import dev.winnow.internal.outcome.Rejection;
+import dev.winnow.internal.reject.RejectRecord;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.UniqueKey;
+import dev.winnow.internal.write.Probes;
+import dev.winnow.internal.write.RowQuery;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which keys of a row that was left out are skipped. All its unique and linked keys are,
+ * except:
+ *
+ * <ul>
+ *   <li>one that a row of the same transaction has, unless that row differs and has had children;
+ *   <li>those of the stored row that an upsert names;
+ *   <li>those of a stored row that it equals, in more than its keys.
+ * </ul>
+ *
+ * <p>A key is first skipped, and lifted once the stored row has been read. So stored rows are read
+ * many at a time, and a failure in between errs on the safe side.
+ */
+public final class SkippedRows implements OutcomeObserver {
+  private static final int MAX_WAITING = 1_000;
+
+  /** A key by which a program could name a row. */
+  public record NamedKey(KeySpace space, Object key) {}
+
+  /**
+   * A row that waits to be compared with the stored one.
+   *
+   * @param by the keys that may lead to the stored row, the likeliest first
+   */
+  private record Waiting(TableRow row, List<NamedKey> keys, List<KeySpace> by) {}
+
+  private final SkippedKeys keys;
+  private final StoredRows storedRows;
+  private final WrittenKeys written = new WrittenKeys();
+  private final List<Waiting> waiting = new ArrayList<>();
+  // The waiting row that had each key last. A later row's word stands.
+  private final Map<Long, TableRow> lastWord = new HashMap<>();
+  private final BitSet settled = new BitSet();
+  private long callStart;
+  private @Nullable Table spacesOf;
+  private List<KeySpace> spaces = List.of();
+  private @Nullable DatabaseError failure;
+
+  public SkippedRows(SkippedKeys keys, Probes probes) {
+    this.keys = keys;
+    this.storedRows = new StoredRows(new RowQuery(probes));
+  }
+
+  /** The table's linked keys, and then its other unique ones. */
+  public List<KeySpace> spaces(Table table) {
+    if (!table.equals(spacesOf)) {
+      spacesOf = table;
+      spaces =
+          Stream.concat(
+                  table.linkedKeys().stream(), table.uniqueKeys().stream().map(UniqueKey::space))
+              .distinct()
+              .toList();
+    }
+    return spaces;
+  }
+
+  /** Notes a row's parents, whatever becomes of the row. */
+  public void sent(TableRow row) {
+    for (Link link : row.table().links()) {
+      Object key = written.anyTaken(link.parent()) ? row.parentKey(link) : null;
+      if (key != null) {
+        written.pointedTo(keys.set(link.parent()).log.hash(key));
+      }
+    }
+  }
+
+  /** The row is in its table. */
+  public void stored(TableRow row) throws DatabaseError {
+    KeyState state = row.sent().insert().upsert() ? KeyState.MEANT : KeyState.FREE;
+    for (KeySpace space : spaces(row.table())) {
+      Object key = row.key(space);
+      if (key != null) {
+        KeySet set = keys.set(space);
+        long hash = set.log.hash(key);
+        written.taken(space, hash);
+        lift(row, set, hash, state);
+      }
+    }
+  }
+
+  /** The options make the row one with the stored row that has this key. */
+  public void merged(TableRow row, NamedKey named) throws DatabaseError {
+    KeySet set = keys.set(named.space());
+    lift(row, set, set.log.hash(named.key()), KeyState.MEANT);
+  }
+
+  /**
+   * The row was rejected.
+   *
+   * @param mayRepeat false if it cannot equal a stored row, for the fault that it has
+   * @return the keys that are skipped for now
+   */
+  public List<NamedKey> rejected(TableRow row, List<NamedKey> named, boolean mayRepeat)
+      throws DatabaseError {
+    List<NamedKey> skipped = skip(row, named, true);
+    boolean upsert = row.sent().insert().upsert();
+    if (!skipped.isEmpty() && (mayRepeat || upsert)) {
+      List<KeySpace> by =
+          named.stream()
+              .map(NamedKey::space)
+              .filter(
+                  space -> row.key(space) != null && (!upsert || ConflictTarget.names(row, space)))
+              .distinct()
+              .toList();
+      waiting.add(new Waiting(row, skipped, by));
+      skipped.forEach(key -> lastWord.put(hash(key), row));
+    }
+    return skipped;
+  }
+
+  /** A stop has kept the row from being tried. */
+  public void unwritten(TableRow row, List<NamedKey> named) throws DatabaseError {
+    skip(row, named, false);
+  }
+
+  /** Whether anything has been decided of a row of the last call. */
+  public boolean settled(TableRow row) {
+    return settled.get(Math.toIntExact(row.position() - callStart));
+  }
+
+  /** Whether a row of the open transaction has this key. */
+  public boolean wrote(KeySpace space, Object key) {
+    return written.isTaken(hash(new NamedKey(space, key)));
+  }
+
+  /** Whether {@link #compare} is due before rows of this table are judged. */
+  public boolean mustCompareBefore(Table table) {
+    if (waiting.isEmpty()) {
+      return false;
+    }
+    Table last = waiting.get(waiting.size() - 1).row().table();
+    return waiting.size() >= MAX_WAITING || table.selfLinked() || !last.equals(table);
+  }
+
+  /**
+   * Reads the stored rows that rejected rows may have meant, and lifts the keys of those that did.
+   *
+   * @param lifted hears of each such key
+   */
+  public void compare(BiConsumer<TableRow, NamedKey> lifted) throws DatabaseError {
+    if (failure != null) {
+      throw failure;
+    }
+    try {
+      List<Waiting> left = List.copyOf(waiting);
+      for (int round = 0; !left.isEmpty(); round++) {
+        left = compare(left, round, lifted);
+      }
+    } finally {
+      forgetWaiting();
+    }
+  }
+
+  /** Ends the accounts of rows that came while no transaction was open. */
+  public void endWithoutTransaction() {
+    transactionEnded(true, 0);
+  }
+
+  @Override
+  public void received(long firstPosition, int rows) {
+    callStart = firstPosition;
+    settled.clear();
+    written.callBegins(firstPosition);
+    keys.received(firstPosition + rows - 1);
+  }
+
+  @Override
+  public void written(TableRow row, WriteResult result) {
+    settle(row);
+  }
+
+  @Override
+  public void rejected(Rejection rejection, RejectRecord.Origin origin) {
+    settle(rejection.row());
+  }
+
+  @Override
+  public void passedOver(
+      TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
+    settle(row);
+    sent(row);
+    try {
+      if (fate == Entry.Fate.WRITTEN) {
+        stored(row);
+      } else if (fate == Entry.Fate.MERGED) {
+        for (NamedKey named : stated(row)) {
+          merged(row, named);
+        }
+      }
+    } catch (DatabaseError raisedLater) {
+      failure = raisedLater;
+    }
+  }
+
+  @Override
+  public void recalled(TableRow row) {
+    dropped(row, 0, true);
+    try {
+      skip(row, stated(row), true);
+    } catch (DatabaseError raisedLater) {
+      failure = raisedLater;
+    }
+  }
+
+  @Override
+  public void dropped(TableRow row, long hierarchy, boolean forGood) {
+    stated(row).forEach(named -> written.givenUp(hash(named)));
+  }
+
+  @Override
+  public void rolledBackTo(long position, long rows) {
+    waiting.removeIf(each -> each.row().position() >= position);
+    written.rollBackTo(position);
+    keys.rolledBackTo(position);
+  }
+
+  @Override
+  public void transactionEnded(boolean committed, long rows) {
+    forgetWaiting();
+    written.close();
+    keys.transactionEnded(committed);
+    failure = null;
+  }
+
+  private List<NamedKey> skip(TableRow row, List<NamedKey> named, boolean tried)
+      throws DatabaseError {
+    List<NamedKey> skipped = new ArrayList<>(named.size());
+    for (NamedKey each : named) {
+      long hash = hash(each);
+      if (!written.isTaken(hash) || (tried && written.isPointedTo(hash))) {
+        lastWord.remove(hash);
+        keys.skip(row, keys.set(each.space()), each.key());
+        skipped.add(each);
+      }
+    }
+    return skipped;
+  }
+
+  private void lift(TableRow row, KeySet set, long hash, KeyState state) throws DatabaseError {
+    if (!lastWord.isEmpty()) {
+      lastWord.remove(hash);
+    }
+    keys.lift(row, set, hash, state);
+  }
+
+  /** Looks by each row's key of this rank, and gives the rows that have another to try. */
+  private List<Waiting> compare(List<Waiting> rows, int rank, BiConsumer<TableRow, NamedKey> lifted)
+      throws DatabaseError {
+    Map<List<Object>, List<Waiting>> alike = new LinkedHashMap<>();
+    for (Waiting each : rows) {
+      if (rank < each.by().size()) {
+        alike
+            .computeIfAbsent(
+                List.of(each.row().layout(), each.by().get(rank)), same -> new ArrayList<>())
+            .add(each);
+      }
+    }
+    List<Waiting> left = new ArrayList<>();
+    for (List<Waiting> group : alike.values()) {
+      Map<TableRow, StoredRows.Match> matches =
+          storedRows.find(group.stream().map(Waiting::row).toList(), group.get(0).by().get(rank));
+      for (Waiting each : group) {
+        StoredRows.Match match = matches.get(each.row());
+        if (match == null) {
+          left.add(each);
+        } else {
+          judge(each, each.by().get(rank), match, lifted);
+        }
+      }
+    }
+    return left;
+  }
+
+  private void judge(
+      Waiting repeat, KeySpace by, StoredRows.Match match, BiConsumer<TableRow, NamedKey> lifted)
+      throws DatabaseError {
+    TableRow row = repeat.row();
+    for (NamedKey named : repeat.keys()) {
+      long hash = hash(named);
+      // The key that has found the row is its own, however it is spelled.
+      Object stored = match.key(named.space());
+      boolean held = match.equal() || named.space().equals(by);
+      if (stored == null
+          || !row.equals(lastWord.get(hash))
+          || !(held || KeyValues.folded(stored).equals(KeyValues.folded(named.key())))) {
+        continue;
+      }
+      long storedHash = hash(new NamedKey(named.space(), stored));
+      KeyState state = null;
+      if (row.sent().insert().upsert()) {
+        state = KeyState.MEANT;
+      } else if ((written.isTaken(storedHash)
+              && (match.equal() || !written.isPointedTo(storedHash)))
+          || (written.isTaken(hash) && match.equal())) {
+        state = KeyState.FREE;
+      } else if (match.equal() && statesMoreThanKeys(row)) {
+        state = KeyState.RESENT;
+      }
+      if (state != null) {
+        lift(row, keys.set(named.space()), hash, state);
+        lifted.accept(row, named);
+      }
+    }
+  }
+
+  private boolean statesMoreThanKeys(TableRow row) {
+    List<KeySpace> all = spaces(row.table());
+    return row.layout().columns().stream()
+        .anyMatch(
+            column ->
+                !(row.value(column) instanceof Row.Keyword)
+                    && all.stream().noneMatch(space -> space.names().contains(column.name())));
+  }
+
+  private List<NamedKey> stated(TableRow row) {
+    List<NamedKey> named = new ArrayList<>(2);
+    for (KeySpace space : spaces(row.table())) {
+      Object key = row.key(space);
+      if (key != null) {
+        named.add(new NamedKey(space, key));
+      }
+    }
+    return named;
+  }
+
+  private long hash(NamedKey named) {
+    return keys.set(named.space()).log.hash(named.key());
+  }
+
+  private void settle(TableRow row) {
+    if (row.position() >= callStart) {
+      settled.set((int) (row.position() - callStart));
+    }
+  }
+
+  private void forgetWaiting() {
+    waiting.clear();
+    lastWord.clear();
+  }
+}

@@ -1,0 +1,146 @@
+package dev.winnow.internal.skipped;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Layout;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.RowQuery;
+import dev.winnow.internal.write.SoughtKey;
+import java.time.temporal.Temporal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares rows that were sent with the stored rows that have their keys. Text and numbers are
+ * compared here, letter for letter. Other values have many spellings, so where those differ the
+ * database is asked.
+ */
+record StoredRows(RowQuery query) {
+  private static final int MAX_ASKED = 50;
+
+  /**
+   * A stored row, in the columns that the sent one states.
+   *
+   * @param values in normal form
+   * @param equal whether all are sure to be the same
+   */
+  record Match(Map<String, @Nullable Object> values, boolean equal) {
+    @Nullable Object key(KeySpace space) {
+      List<@Nullable Object> parts = new ArrayList<>();
+      space.names().forEach(name -> parts.add(values.get(name)));
+      return parts.contains(null) ? null : parts.size() == 1 ? parts.get(0) : parts;
+    }
+  }
+
+  /** Finds them for rows of one layout. One that the user may not read is not found. */
+  Map<TableRow, Match> find(List<TableRow> rows, KeySpace by) throws DatabaseError {
+    Layout layout = rows.get(0).layout();
+    Map<TableRow, Match> matches = new HashMap<>();
+    if (!layout.columns().containsAll(by.columns())) {
+      return matches;
+    }
+    for (List<TableRow> some : Sql.slices(rows, RowQuery.maxKeys(by))) {
+      List<SoughtKey> sought = new ArrayList<>();
+      some.forEach(row -> sought.add(Objects.requireNonNull(SoughtKey.own(row, by))));
+      Map<Object, Match> stored = read(layout, by, sought);
+      Set<Object> spellings =
+          stored.keySet().stream().map(KeyValues::folded).collect(Collectors.toSet());
+      List<SoughtKey> doubtful = new ArrayList<>();
+      Set<Column> doubted = new LinkedHashSet<>();
+      for (SoughtKey each : sought) {
+        Match match = stored.get(each.key());
+        // Among several, another spelling may have been found for another row.
+        if (match == null
+            && !stored.isEmpty()
+            && (spellings.contains(KeyValues.folded(each.key()))
+                || by.columns().stream().anyMatch(column -> mayBeEqual(each.row(), column)))) {
+          match = read(layout, by, List.of(each)).values().stream().findAny().orElse(null);
+        }
+        if (match != null) {
+          List<Column> differing = differing(each.row(), match);
+          matches.put(each.row(), new Match(match.values(), differing.isEmpty()));
+          if (!differing.isEmpty()
+              && differing.stream().allMatch(column -> mayBeEqual(each.row(), column))) {
+            doubtful.add(each);
+            doubted.addAll(differing);
+          }
+        }
+      }
+      for (List<SoughtKey> asked : Sql.slices(doubtful, MAX_ASKED)) {
+        query
+            .equalIn(List.copyOf(doubted), asked)
+            .forEach(
+                (index, equal) ->
+                    matches.computeIfPresent(
+                        asked.get(index).row(), (row, match) -> new Match(match.values(), equal)));
+      }
+    }
+    return matches;
+  }
+
+  private Map<Object, Match> read(Layout layout, KeySpace by, List<SoughtKey> sought)
+      throws DatabaseError {
+    List<Column> columns = layout.columns();
+    Map<Object, Match> byKey = new HashMap<>();
+    for (List<@Nullable Object> row :
+        query.columns(columns, by, sought.stream().<List<?>>map(SoughtKey::values).toList())) {
+      Match match = new Match(new HashMap<>(), false);
+      for (int i = 0; i < columns.size(); i++) {
+        Object value = row.get(i);
+        match
+            .values()
+            .put(
+                columns.get(i).name(),
+                value == null ? null : layout.keyValues().normal(value, columns.get(i)));
+      }
+      Object key = match.key(by);
+      if (key != null) {
+        byKey.put(key, match);
+      }
+    }
+    return byKey;
+  }
+
+  private static List<Column> differing(TableRow row, Match stored) {
+    List<Column> differing = new ArrayList<>(0);
+    for (Column column : row.layout().columns()) {
+      Object sent = row.value(column);
+      Object held = stored.values().get(column.name());
+      boolean same =
+          sent == null
+              ? held == null
+              : sent instanceof Row.Keyword
+                  || (TableRow.known(sent)
+                      && row.layout().keyValues().normal(sent, column).equals(held));
+      if (!same) {
+        differing.add(column);
+      }
+    }
+    return differing;
+  }
+
+  private static boolean mayBeEqual(TableRow row, Column column) {
+    Object sent = row.value(column);
+    boolean time = sent instanceof Temporal;
+    return sent != null && TableRow.known(sent) && (time || !plain(column));
+  }
+
+  private static boolean plain(Column column) {
+    return switch (column.type()) {
+      case INTEGER, DECIMAL, TEXT, PADDED_TEXT, BINARY, UUID -> true;
+      default -> false;
+    };
+  }
+}

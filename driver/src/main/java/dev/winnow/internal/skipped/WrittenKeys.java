@@ -1,0 +1,127 @@
+package dev.winnow.internal.skipped;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.schema.KeySpace;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * The keys that one transaction's rows have taken, and those that they have pointed to. A clean
+ * load only lists their hashes: the index is made when a row is left out. If the disk fails, all is
+ * forgotten, which only makes more keys count as skipped.
+ */
+final class WrittenKeys implements AutoCloseable {
+  // Follows in the list before a hash whose row is gone. No hash is 0.
+  private static final long GONE = 0;
+
+  private final LongArray list = new LongArray();
+  private final LongMap counts = new LongMap();
+  // For each call that has listed any: its first position, and the list's size before it.
+  private final LongArray calls = new LongArray();
+  private final Set<KeySpace> spaces = new HashSet<>();
+  private long callStart;
+  private long indexed;
+  private long lastParent;
+  private boolean failed;
+
+  void callBegins(long position) {
+    callStart = position;
+  }
+
+  void taken(KeySpace space, long hash) {
+    spaces.add(space);
+    append(hash, false);
+  }
+
+  void givenUp(long hash) {
+    append(hash, true);
+  }
+
+  boolean anyTaken(KeySpace space) {
+    return spaces.contains(space);
+  }
+
+  void pointedTo(long hash) {
+    if (hash != lastParent) {
+      lastParent = hash;
+      append(asParent(hash), false);
+    }
+  }
+
+  boolean isTaken(long hash) {
+    return count(hash) > 0;
+  }
+
+  boolean isPointedTo(long hash) {
+    return count(asParent(hash)) > 0;
+  }
+
+  /** Forgets the calls from this position on. */
+  void rollBackTo(long position) {
+    long size = list.size();
+    while (calls.size() > 0 && calls.get(calls.size() - 2) >= position) {
+      size = calls.get(calls.size() - 1);
+      calls.truncate(calls.size() - 2);
+    }
+    for (long at = size; at < indexed; at++) {
+      boolean gone = list.get(at) == GONE;
+      long hash = list.get(gone ? ++at : at);
+      counts.replace(hash, counts.get(hash) + (gone ? 1 : -1));
+    }
+    indexed = Math.min(indexed, size);
+    list.truncate(size);
+    lastParent = 0;
+  }
+
+  /** Starts anew. */
+  @Override
+  public void close() {
+    list.close();
+    counts.close();
+    calls.close();
+    spaces.clear();
+    indexed = 0;
+    lastParent = 0;
+    failed = false;
+  }
+
+  private static long asParent(long hash) {
+    return Hashes.of(hash, 0L);
+  }
+
+  private void append(long hash, boolean gone) {
+    if (failed) {
+      return;
+    }
+    try {
+      if (calls.size() == 0 || calls.get(calls.size() - 2) != callStart) {
+        calls.add(callStart);
+        calls.add(list.size());
+      }
+      if (gone) {
+        list.add(GONE);
+      }
+      list.add(hash);
+    } catch (DatabaseError noDisk) {
+      giveUp();
+    }
+  }
+
+  private long count(long wanted) {
+    try {
+      for (; indexed < list.size(); indexed++) {
+        boolean gone = list.get(indexed) == GONE;
+        long hash = list.get(gone ? ++indexed : indexed);
+        counts.put(hash, counts.get(hash) + (gone ? -1 : 1));
+      }
+    } catch (DatabaseError noDisk) {
+      giveUp();
+    }
+    return counts.get(wanted);
+  }
+
+  private void giveUp() {
+    close();
+    failed = true;
+  }
+}

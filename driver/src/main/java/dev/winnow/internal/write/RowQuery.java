@@ -1,0 +1,187 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
+import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.KeyValues;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the stored rows that have given keys. Each key is a value for each of its columns, as
+ * {@link SoughtKey#values} gives them. One that its column could not hold finds nothing.
+ */
+public record RowQuery(Probes probes) {
+  private static final String READ_ONLY = "25006";
+
+  /** How many keys one query may take. */
+  public static int maxKeys(KeySpace by) {
+    return by.columns().size() == 1 ? 500 : 100;
+  }
+
+  /** These columns of the rows; none where the user may not read them. */
+  public List<List<@Nullable Object>> columns(List<Column> columns, KeySpace by, List<List<?>> keys)
+      throws DatabaseError {
+    return Objects.requireNonNullElse(select(names(columns), by, keys, ""), List.of());
+  }
+
+  /** How many rows there are; -1 where the user may not read them. */
+  public long count(KeySpace by, List<List<?>> keys) throws DatabaseError {
+    List<List<@Nullable Object>> counts = select("COUNT(*)", by, keys, "");
+    if (counts == null) {
+      return -1;
+    }
+    long count =
+        counts.stream()
+            .mapToLong(row -> ((Number) Objects.requireNonNull(row.get(0))).longValue())
+            .sum();
+    // A count without locks may be of an earlier moment.
+    return count == 0 && probes.dialect().has(Trait.SHARE_LOCK_SEES_LATEST) ? 1 : count;
+  }
+
+  /**
+   * Each row's key and then all its columns, locked where the database and the user's rights allow.
+   *
+   * @return null where the user may not read them
+   */
+  public @Nullable List<List<@Nullable Object>> locked(KeySpace by, List<List<?>> keys)
+      throws DatabaseError {
+    String what = names(by.columns()) + ", t.*";
+    List<List<@Nullable Object>> rows = locks() ? select(what, by, keys, " FOR UPDATE") : null;
+    return rows != null ? rows : select(what, by, keys, "");
+  }
+
+  /**
+   * Has the database compare rows of one layout with those that have their keys, in these columns.
+   * It alone knows what a time without a zone, or a value sent as text, means there.
+   *
+   * @return whether each that was found is equal, by its index; none if the database cannot compare
+   */
+  public Map<Integer, Boolean> equalIn(List<Column> columns, List<SoughtKey> rows)
+      throws DatabaseError {
+    KeyQuery keys = new KeyQuery(probes);
+    Sql query = new Sql();
+    for (int i = 0; i < rows.size(); i++) {
+      SoughtKey sought = rows.get(i);
+      TableId table = sought.own().table();
+      query.text((i == 0 ? "" : " UNION ALL ") + "SELECT " + i + ", CASE WHEN 1=1");
+      for (Column column : columns) {
+        KeySpace single = new KeySpace(table, List.of(column));
+        SoughtKey value = SoughtKey.own(sought.row(), single);
+        if (value != null) {
+          keys.condition(query.text(" AND "), single, value);
+        }
+      }
+      query.text(" THEN 1 ELSE 0 END FROM " + probes.dialect().quote(table) + " WHERE ");
+      keys.condition(query, sought.own(), sought);
+    }
+    Map<Integer, Boolean> equal = new HashMap<>();
+    List<List<@Nullable Object>> found = probes.speculative(() -> probes.backend().select(query));
+    for (List<@Nullable Object> row :
+        Objects.requireNonNullElse(found, List.<List<@Nullable Object>>of())) {
+      equal.put(
+          Integer.valueOf(String.valueOf(row.get(0))), String.valueOf(row.get(1)).equals("1"));
+    }
+    return equal;
+  }
+
+  private boolean locks() {
+    return probes.dialect().has(Trait.SAVEPOINTS_IN_SQL)
+        && !probes.dialect().has(Trait.REUSES_KEYS);
+  }
+
+  /** The other form in which the client may have stored a date or time; null if there is none. */
+  private @Nullable Long millis(@Nullable Object value) {
+    Object moment = value instanceof LocalDate date ? date.atStartOfDay() : value;
+    return moment instanceof LocalDateTime time && probes.dialect().has(Trait.REUSES_KEYS)
+        ? time.atZone(ZoneId.systemDefault()).toInstant().toEpochMilli()
+        : null;
+  }
+
+  private String names(List<Column> columns) {
+    return columns.stream().map(this::name).collect(Collectors.joining(", "));
+  }
+
+  private String name(Column column) {
+    return "t." + probes.dialect().quote(column.name());
+  }
+
+  private @Nullable List<List<@Nullable Object>> select(
+      String what, KeySpace by, List<List<?>> sought, String lock) throws DatabaseError {
+    List<List<?>> keys = sought.stream().filter(key -> !key.isEmpty()).toList();
+    if (keys.isEmpty()) {
+      return List.of();
+    }
+    Dialect dialect = probes.dialect();
+    boolean[] badValue = new boolean[1];
+    List<List<@Nullable Object>> rows =
+        probes.attempt(
+            () -> probes.backend().select(query(what, by, keys).text(lock)),
+            error -> {
+              badValue[0] = probes.badValue(error) || dialect.badOperands(error);
+              return badValue[0]
+                  || probes.unanswerable(error)
+                  || (!lock.isEmpty()
+                      && (dialect.badStatement(error) || error.state().equals(READ_ONLY)));
+            });
+    if (rows != null || !badValue[0]) {
+      return rows;
+    }
+    rows = new ArrayList<>();
+    for (List<List<?>> half :
+        keys.size() == 1 ? List.<List<List<?>>>of() : Sql.slices(keys, (keys.size() + 1) / 2)) {
+      List<List<@Nullable Object>> some = select(what, by, half, lock);
+      if (some == null) {
+        return null;
+      }
+      rows.addAll(some);
+    }
+    return rows;
+  }
+
+  private Sql query(String what, KeySpace by, List<List<?>> keys) {
+    Sql query = Sql.of("SELECT " + what + " FROM " + probes.dialect().quote(by.table()) + " t");
+    for (int i = 0; i < by.columns().size(); i++) {
+      condition(query.text(i == 0 ? " WHERE " : " AND "), by, i, keys);
+    }
+    // The lists above let every planner use the index; these terms drop their cross products.
+    if (by.columns().size() > 1 && keys.size() > 1) {
+      String separator = " AND (";
+      for (List<?> key : keys) {
+        for (int i = 0; i < by.columns().size(); i++) {
+          condition(query.text(i == 0 ? separator : " AND "), by, i, List.of(key));
+        }
+        separator = " OR ";
+      }
+      query.text(")");
+    }
+    return query;
+  }
+
+  private void condition(Sql query, KeySpace by, int part, List<List<?>> keys) {
+    Column column = by.columns().get(part);
+    boolean text = column.type() == Column.Type.TEXT || column.type() == Column.Type.PADDED_TEXT;
+    List<Object> values = new ArrayList<>();
+    for (int i = 0; i < Sql.paddedSize(keys.size()); i++) {
+      Object value = keys.get(Math.min(i, keys.size() - 1)).get(part);
+      values.add(text && value instanceof Number ? KeyValues.spell(value) : value);
+      Long millis = millis(value);
+      if (millis != null) {
+        values.add(millis);
+      }
+    }
+    query.text(name(column) + " IN ").list(values);
+  }
+}
