@@ -75,7 +75,7 @@ final class DeferredCheck {
     Table table = entry.row().table();
     if (entry.replaces() == null
         && !entry.row().strict()
-        && (table.deferred() || transaction.otherWork().defersAll())
+        && (table.deferred() || entry.row().awaitsParents() || transaction.otherWork().defersAll())
         && !afterCut(entry)) {
       if (pending.size() == ROWS_PER_QUERY
           || (!pending.isEmpty() && !pending.get(0).row().table().equals(table))) {
@@ -97,9 +97,7 @@ final class DeferredCheck {
     Table table = pending.get(0).row().table();
     Map<JournalEntry, List<Fault>> faults = new LinkedHashMap<>();
     for (Link link : table.constraints()) {
-      if (link.deferred() || transaction.otherWork().defersAll()) {
-        findOrphans(link, faults);
-      }
+      findOrphans(link, faults);
     }
     for (UniqueKey unique : table.uniqueKeys()) {
       if (unique.checked() == UniqueKey.Checked.AT_COMMIT || transaction.otherWork().defersAll()) {
@@ -108,7 +106,8 @@ final class DeferredCheck {
     }
     for (JournalEntry entry : pending) {
       List<Fault> own = faults.get(entry);
-      if (own != null) {
+      // An earlier one may have moved the cut.
+      if (own != null && !afterCut(entry)) {
         reject(entry, own);
       }
     }
@@ -118,7 +117,8 @@ final class DeferredCheck {
   private void findOrphans(Link link, Map<JournalEntry, List<Fault>> faults) throws DatabaseError {
     Map<JournalEntry, SoughtKey> unsure = new LinkedHashMap<>();
     for (JournalEntry entry : pending) {
-      SoughtKey sought = SoughtKey.parent(entry.row(), link);
+      boolean deferred = entry.row().defers(link) || transaction.otherWork().defersAll();
+      SoughtKey sought = deferred ? SoughtKey.parent(entry.row(), link) : null;
       KeyHolder parent =
           sought == null ? null : transaction.hierarchies().find(link.parent(), sought.key());
       // A parent that the cut left unwritten takes its children with it, and they are not to blame.
@@ -199,20 +199,27 @@ final class DeferredCheck {
         });
   }
 
-  private void rejectIfParentWas(JournalEntry entry) {
-    if (entry.replaces() != null || entry.row().strict() || afterCut(entry)) {
+  private void rejectIfParentWas(JournalEntry entry) throws DatabaseError {
+    if (entry.replaces() != null
+        || entry.row().strict()
+        || afterCut(entry)
+        || plan.rejects(entry)) {
       return;
     }
     List<Fault> faults = new ArrayList<>();
     for (Link link : entry.row().table().links()) {
       Object key = entry.row().parentKey(link);
       KeyHolder parent = transaction.hierarchies().find(link.parent(), key);
-      boolean cameLater =
-          parent != null && (link.deferred() || parent.position() < entry.row().position());
+      boolean needed =
+          parent != null
+              && (entry.row().defers(link)
+                  || transaction.otherWork().defersAll()
+                  || parent.position() < entry.row().position());
       if (key != null
           && parent != null
           && parent.state() == KeyHolder.State.REJECTED
-          && cameLater) {
+          && needed
+          && stillPoints(entry.row(), link)) {
         faults.add(Fault.rejectedParent(link, key));
       }
     }

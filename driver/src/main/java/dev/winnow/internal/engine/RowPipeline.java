@@ -22,12 +22,18 @@ public final class RowPipeline {
   private final Transaction transaction;
   private final Hierarchies hierarchies;
   private final HierarchyCompletion completion;
+  private LateParents.Within lateParents = LateParents.Within.NOTHING;
 
   public RowPipeline(LoadContext context, Transaction transaction, HierarchyCompletion completion) {
     this.context = context;
     this.transaction = transaction;
     this.hierarchies = transaction.hierarchies();
     this.completion = completion;
+  }
+
+  /** Notes where the parents of the next call's rows may still come. */
+  public void expectParents(LateParents.Within within) {
+    lateParents = within;
   }
 
   /**
@@ -45,7 +51,10 @@ public final class RowPipeline {
         to++;
       }
       List<TableRow> run = rows.subList(from, to);
-      takeRun(ordered ? ParentsFirst.of(run) : new ParentsFirst(run, 0, 0), mayHold);
+      takeRun(
+          ordered ? ParentsFirst.of(run) : new ParentsFirst(run, 0, 0),
+          rows.subList(from, rows.size()),
+          mayHold);
       from = to;
     }
   }
@@ -66,10 +75,11 @@ public final class RowPipeline {
   }
 
   /** Takes rows of one table and layout. */
-  private void takeRun(ParentsFirst run, boolean mayHold) throws DatabaseError, StopDue {
+  private void takeRun(ParentsFirst run, List<TableRow> rest, boolean mayHold)
+      throws DatabaseError, StopDue {
     List<TableRow> rows = run.rows();
     Table table = rows.get(0).table();
-    Link owner = begin(rows.get(0));
+    Link owner = begin(rows, rest);
     Router router = new Router(context, transaction, table, owner);
     OutcomeRecorder recorder = new OutcomeRecorder(context, transaction, rows, mayHold);
     HierarchyGroup alone =
@@ -93,7 +103,9 @@ public final class RowPipeline {
   }
 
   /** Prepares for rows of a table, and gives the link that owns them; null if they are roots. */
-  private @Nullable Link begin(TableRow first) throws DatabaseError, StopDue {
+  private @Nullable Link begin(List<TableRow> rows, List<TableRow> rest)
+      throws DatabaseError, StopDue {
+    TableRow first = rows.get(0);
     Table table = first.table();
     Link owner = hierarchies.ownership().send(table);
     context.tablesSent().add(table.id());
@@ -105,7 +117,9 @@ public final class RowPipeline {
     if (owner == null) {
       completion.beforeRoots(table);
     }
-    if ((table.deferred() || transaction.otherWork().defersAll()) && !hierarchies.deferred()) {
+    boolean awaits = new LateParents(context, transaction).await(rows, rest, lateParents);
+    if ((awaits || table.deferred() || transaction.otherWork().defersAll())
+        && !hierarchies.deferred()) {
       if (!transaction.savepoints().journaling()) {
         transaction.savepoints().setOwn();
       }

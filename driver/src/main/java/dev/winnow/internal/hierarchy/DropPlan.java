@@ -144,7 +144,7 @@ public final class DropPlan {
       KeyHolder target = hierarchies.find(link.parent(), key);
       if (completed != null) {
         mend(entry, link, completed, false);
-      } else if (target != null && willBeMissing(target, link)) {
+      } else if (target != null && willBeMissing(target, entry.row().defers(link))) {
         mend(entry, link, target.hierarchy().number(), isLookup(entry, target));
       }
     }
@@ -165,11 +165,11 @@ public final class DropPlan {
     }
   }
 
-  private boolean willBeMissing(KeyHolder target, Link link) {
+  private boolean willBeMissing(KeyHolder target, boolean deferred) {
     return switch (target.state()) {
       case ACCEPTED -> drops(target.position(), target.hierarchy().number(), target.stray());
       // A link that was checked at once has found a stored row with that key.
-      case UNWRITTEN -> link.deferred() || allDeferred;
+      case UNWRITTEN -> deferred || allDeferred;
       case MERGED, REJECTED -> false;
     };
   }

@@ -87,6 +87,7 @@ final class JournalFile implements AutoCloseable {
     codec.writeRow(row.sent(), out);
     out.writeLong(row.position());
     out.writeBoolean(row.strict());
+    out.writeBoolean(row.awaitsParents());
     writeValues(row.learned(), out);
     ReturnedValues returned = row.returned();
     out.writeBoolean(returned != null);
@@ -110,6 +111,9 @@ final class JournalFile implements AutoCloseable {
         new TableRow((Layout) shared.get(in.readInt()), codec.readRow(in), in.readLong());
     if (in.readBoolean()) {
       row.makeStrict();
+    }
+    if (in.readBoolean()) {
+      row.awaitParents();
     }
     for (int left = in.readShort(); left > 0; left--) {
       row.learn((Column) shared.get(in.readInt()), codec.readValue(in));

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,8 @@ public final class TableRow {
   private Map<Link, Object> storedSpellings = Map.of();
   private @Nullable Link toOpenParent;
   private @Nullable ReturnedValues returned;
+  private Set<Link> parentsFound = Set.of();
+  private boolean awaitsParents;
   private boolean strict;
 
   /**
@@ -62,6 +65,29 @@ public final class TableRow {
 
   public boolean strict() {
     return strict;
+  }
+
+  /** Notes that the links which the database does not check are judged only at commit. */
+  public void awaitParents() {
+    awaitsParents = true;
+  }
+
+  public boolean awaitsParents() {
+    return awaitsParents;
+  }
+
+  /** Whether the row's parent by this link need not exist until commit. */
+  public boolean defers(Link link) {
+    return link.deferred() || (awaitsParents && link.unenforced());
+  }
+
+  /** Notes the links whose parents have just been seen, so that nobody need look again. */
+  public void parentsFound(Set<Link> links) {
+    parentsFound = links;
+  }
+
+  public boolean parentFound(Link link) {
+    return parentsFound.contains(link);
   }
 
   public long position() {
@@ -125,13 +151,19 @@ public final class TableRow {
     return returned;
   }
 
+  /** A row with the same values, and none of the other notes. */
+  public TableRow copy() {
+    TableRow copy = new TableRow(layout, row, position);
+    learned.forEach(copy::learn);
+    return copy;
+  }
+
   /** The row to write again: one that also states the defaults which the application has seen. */
   public TableRow withReturnedDefaults() {
     if (returned == null || returned.defaults().isEmpty()) {
       return this;
     }
-    TableRow stated = new TableRow(layout, row, position);
-    learned.forEach(stated::learn);
+    TableRow stated = copy();
     returned.defaults().forEach(stated::learn);
     return stated;
   }

@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows together where it can, with the result of trying them one at a time. */
@@ -148,7 +149,12 @@ public final class RowWriter {
     // so.
     int most = state.table().selfLinked() ? rows.size() : state.batchSize().window();
     while (true) {
-      WritePlan plan = state.screen().plan(rows, most, offer.headroom());
+      // The screen would take a parent that has yet to come for a missing one.
+      boolean screens = !rows.get(0).awaitsParents();
+      WritePlan plan =
+          screens
+              ? state.screen().plan(rows, most, offer.headroom())
+              : WritePlan.writing(rows.subList(0, Math.min(most, rows.size())));
       WriteAttempts.Attempt attempt = attempt(plan.toWrite(), offer);
       if (attempt.written() != null) {
         List<Outcome> outcomes = plan.outcomes(attempt.written());
@@ -167,7 +173,7 @@ public final class RowWriter {
         return outcomes;
       }
       ErrorCode code = codeOf(attempt);
-      if (code == null || !state.screen().learnFrom(code, rows.size())) {
+      if (code == null || !screens || !state.screen().learnFrom(code, rows.size())) {
         int named = attempt.error() == null ? -1 : attempt.error().rowIndex();
         boolean usable = named >= 0 && named < plan.toWrite().size();
         state.batchSize().failed(usable ? plan.rowsBefore(named) + 1 : plan.size(), usable);
@@ -186,8 +192,10 @@ public final class RowWriter {
     if (row.table().uniqueKeys().size() > 1) {
       tableState(row.table()).screen().storedKeysChange();
     }
+    // A copy puts off no link: an update of a stored row cannot be deleted at commit.
     Replacement update = Replacement.of(row, repeated, probes, keys);
-    WriteAttempts.Attempt attempt = update == null ? null : attempts.run(List.of(row), update);
+    WriteAttempts.Attempt attempt =
+        update == null ? null : attempts.run(List.of(row.copy()), update);
     return attempt != null && attempt.written() == null ? refused(row, attempt) : null;
   }
 
@@ -240,6 +248,7 @@ public final class RowWriter {
         return new Difference(row, true);
       }
     }
+    rows.forEach(row -> row.parentsFound(Set.of()));
     boolean sound = !UnenforcedConstraints.needed(table) || unenforced.faults(rows).isEmpty();
     return sound ? null : new Difference(first, false);
   }

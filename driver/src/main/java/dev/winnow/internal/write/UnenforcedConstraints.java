@@ -48,7 +48,11 @@ record UnenforcedConstraints(KeyQuery keys) {
     }
     for (Link link : table.links()) {
       if (link.unenforced()) {
-        List<SoughtKey> sought = SoughtKey.all(written, row -> SoughtKey.parent(row, link));
+        List<SoughtKey> sought =
+            SoughtKey.all(
+                written,
+                row ->
+                    row.defers(link) || row.parentFound(link) ? null : SoughtKey.parent(row, link));
         Map<Object, List<Object>> found = keys.find(link.parent(), sought);
         sought.stream()
             .filter(parent -> !found.containsKey(parent.key()))

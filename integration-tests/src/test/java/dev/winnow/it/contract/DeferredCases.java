@@ -65,7 +65,7 @@ abstract class DeferredCases extends Cases {
     Connection connection = open("");
 
     insert(connection, "c", 10, 1);
-    insert(connection, "p", 1, "dup");
+    batch(connection, "p", row(1, "dup"), row(2, "b"));
     connection.commit();
 
     assertThat(ids("c")).isEmpty();
