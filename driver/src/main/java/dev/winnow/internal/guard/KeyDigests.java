@@ -9,13 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Digests of keys, which are added all the time and looked up seldom. Older ones go to a file. */
 final class KeyDigests {
+  private static final int FIRST_BYTES = 64;
   private static final int BLOCK_BYTES = 256 << 10;
 
   private @Nullable ByteBuffer recent;
   private @Nullable TemporaryFile file;
 
   void add(long digest) throws DatabaseError {
-    ByteBuffer block = recent == null ? ByteBuffer.allocate(BLOCK_BYTES) : recent;
+    ByteBuffer block = recent == null ? ByteBuffer.allocate(FIRST_BYTES) : recent;
+    if (!block.hasRemaining() && block.capacity() < BLOCK_BYTES) {
+      block = ByteBuffer.allocate(2 * block.capacity()).put(block.flip());
+    }
     recent = block;
     // Children of one parent mostly follow each other.
     if (block.position() > 0 && block.getLong(block.position() - Long.BYTES) == digest) {
