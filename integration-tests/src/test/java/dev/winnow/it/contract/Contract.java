@@ -223,4 +223,11 @@ abstract class Contract {
       super(setup());
     }
   }
+
+  @Nested
+  class Scopes extends ScopeCases {
+    Scopes() {
+      super(setup());
+    }
+  }
 }

@@ -51,17 +51,8 @@ class FlywayTest extends MigrationCases {
   }
 
   @Test
-  void springBootMigratesThroughTheWinnowUrl() {
-    startBoot().close();
-
-    assertThat(scriptsDone()).isEqualTo(3);
-    assertThat(rejected()).containsExactly("DUPLICATE_PARENT products 1");
-  }
-
-  @Test
-  void springBootMigratesStrictlyThroughAPlainUrlOfFlywaysOwn() {
-    assertThatThrownBy(() -> startBoot("spring.flyway.url=" + db.url()))
-        .hasCauseInstanceOf(FlywayException.class);
+  void springBootMigratesStrictlyThroughTheWinnowUrl() {
+    assertThatThrownBy(this::startBoot).hasCauseInstanceOf(FlywayException.class);
 
     assertThat(scriptsDone()).isEqualTo(2);
     assertThat(rejects()).isEmpty();
@@ -74,13 +65,12 @@ class FlywayTest extends MigrationCases {
         .hasMessageContaining("jdbc:winnow:");
   }
 
-  private ConfigurableApplicationContext startBoot(String... settings) {
+  private ConfigurableApplicationContext startBoot() {
     return BootApplication.builder()
         .properties(
             "spring.datasource.url=" + url(""),
             "spring.flyway.enabled=true",
             "spring.flyway.locations=" + CLEAN + "," + BAD_SEED)
-        .properties(settings)
         .run();
   }
 

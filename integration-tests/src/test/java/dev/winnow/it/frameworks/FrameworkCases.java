@@ -45,9 +45,14 @@ abstract class FrameworkCases extends Cases {
     db.execute("INSERT INTO products VALUES (1)");
   }
 
-  /** A Winnow URL with these options and this test's reject file. */
+  /** A Winnow URL with these options, a limit, and this test's reject file. */
   String url(String options) {
-    return db.winnowUrl("rejectFile=" + rejectFile + (options.isEmpty() ? "" : "&" + options));
+    return db.winnowUrl("rejectFile=" + rejectFile + "&" + withLimit(options));
+  }
+
+  /** The same with no option but the file. */
+  String undeclaredUrl() {
+    return db.winnowUrl("rejectFile=" + rejectFile);
   }
 
   /** Starts a data source with this test's reject file. */

@@ -4,7 +4,7 @@ import dev.winnow.it.servers.Database;
 import javax.sql.DataSource;
 
 /** A Winnow URL inside a pool that calls {@code beginRequest()}. */
-class HikariRequestBoundariesTest extends SeparateBorrowingsCases {
+class HikariRequestBoundariesTest extends PoolCases {
   HikariRequestBoundariesTest(Database kind) {
     super(kind);
   }

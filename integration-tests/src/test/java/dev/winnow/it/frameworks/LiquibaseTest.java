@@ -54,16 +54,8 @@ class LiquibaseTest extends MigrationCases {
   }
 
   @Test
-  void springBootMigratesThroughAWinnowUrlOfLiquibasesOwn() {
-    startBoot("spring.liquibase.url=" + url("")).close();
-
-    assertThat(scriptsDone()).isEqualTo(3);
-    assertThat(rejected()).containsExactly("DUPLICATE_PARENT products 1");
-  }
-
-  @Test
-  void springBootMigratesStrictlyThroughAPlainUrlOfLiquibasesOwn() {
-    assertThatThrownBy(() -> startBoot("spring.liquibase.url=" + db.url()))
+  void springBootMigratesStrictlyThroughAWinnowUrlOfLiquibasesOwn() {
+    assertThatThrownBy(() -> startBoot("spring.liquibase.url=" + url("")))
         .hasCauseInstanceOf(LiquibaseException.class);
 
     assertThat(scriptsDone()).isEqualTo(2);

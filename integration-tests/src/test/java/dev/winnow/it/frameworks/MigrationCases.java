@@ -64,19 +64,12 @@ abstract class MigrationCases extends FrameworkCases {
     assertThat(rejects()).isEmpty();
   }
 
-  @Test
-  void aBadSeedRowIsLeftOutAndItsScriptCountsAsDone() throws Exception {
-    migrate(source(""), Scripts.WITH_A_BAD_SEED);
-
-    assertThat(scriptsDone()).isEqualTo(3);
-    assertThat(ids("products")).containsExactly(1, 2, 3);
-    assertThat(rejected()).containsExactly("DUPLICATE_PARENT products 1");
-  }
-
   @ParameterizedTest
-  @ValueSource(strings = {"tables=claims,claim_lines", "excludeTables=products"})
-  void aBadSeedRowOfAStrictTableFailsItsScript(String options) {
-    assertThatThrownBy(() -> migrate(source(options), Scripts.WITH_A_BAD_SEED))
+  @ValueSource(booleans = {false, true})
+  void aBadSeedRowFailsItsScript(boolean declared) {
+    DataSource source = new DriverManagerDataSource(declared ? url("") : undeclaredUrl());
+
+    assertThatThrownBy(() -> migrate(source, Scripts.WITH_A_BAD_SEED))
         .rootCause()
         .hasMessageMatching("(?is).*duplicate.*");
 

@@ -1,12 +1,15 @@
 package dev.winnow.it.frameworks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -118,21 +121,71 @@ abstract class PoolCases extends FrameworkCases {
     assertThat(sessionOf(source)).isEqualTo(session);
   }
 
+  @Test
+  void eachBorrowingHasItsOwnCountAndReport() throws SQLException {
+    DataSource source = start(2);
+
+    loadApart(source, "A", "B", "C");
+
+    assertThat(stored()).containsExactly("A ok", "B ok", "C ok");
+    try (Connection connection = source.getConnection()) {
+      assertThat(connection.unwrap(WinnowConnection.class).report().received()).isZero();
+    }
+  }
+
+  @Test
+  void theCountOfOneBorrowingSpansItsCommits() throws SQLException {
+    try (Connection connection = start(2).getConnection()) {
+      assertStops(() -> loadApart(new SingleConnectionDataSource(connection, true), "A", "B"));
+    }
+
+    assertThat(stored()).containsExactly("A ok");
+  }
+
+  @Test
+  void theNextBorrowersLineDoesNotJoinAStoredClaimInPlaceOfARejectedOne() {
+    DataSource source = start(0);
+    db.execute("INSERT INTO claims VALUES (1, 'OLD')");
+    Claim repeat = Claim.of(1, "NEW", "late");
+    new SpringClaims(source).insertClaim(repeat);
+
+    assertThatThrownBy(() -> new SpringClaims(source).insertLines(repeat.lines()))
+        .rootCause()
+        .hasFieldOrPropertyWithValue("SQLState", "WN003");
+
+    assertThat(stored()).containsExactly("OLD null");
+  }
+
+  @Test
+  void aScopeThatIsLeftOpenEndsWithItsBorrowing() throws SQLException {
+    DataSource source = start(0);
+    try (Connection connection = source.getConnection()) {
+      connection.unwrap(WinnowConnection.class).scope(Map.of("tolerate", "none"));
+    }
+
+    SpringClaims.inTransaction(source, spring -> spring.tableByTable(DirtyClaims.ALL));
+
+    assertOnlyBadRowsWereLeftOut();
+  }
+
+  @Test
+  void anApplicationThatClearsWarningsKeepsItsReport() throws SQLException {
+    try (Connection connection = start(0).getConnection()) {
+      new SpringClaims(new SingleConnectionDataSource(connection, true))
+          .insertClaim(Claim.of(1, "A"));
+      connection.clearWarnings();
+
+      assertThat(connection.unwrap(WinnowConnection.class).report().written()).isOne();
+    }
+  }
+
   /** Loads claims that each have two errors, each in a borrowing and a transaction of its own. */
-  static void loadApart(DataSource source, String... references) {
+  private static void loadApart(DataSource source, String... references) {
     for (int i = 0; i < references.length; i++) {
       Claim claim =
           Claim.of(i + 1, references[i], "ok").withUnknownProduct("1st").withUnknownProduct("2nd");
       SpringClaims.inTransaction(source, spring -> spring.claimByClaim(List.of(claim)));
     }
-  }
-
-  /** Sends the two in separate borrowings. */
-  void sendALineAfterARepeatOfItsClaimsId(DataSource source) {
-    db.execute("INSERT INTO claims VALUES (1, 'OLD')");
-    Claim repeat = Claim.of(1, "NEW", "late");
-    new SpringClaims(source).insertClaim(repeat);
-    new SpringClaims(source).insertLines(repeat.lines());
   }
 
   /** The server's name for the physical connection. */

@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
 
 /** {@link WinnowDataSource} around a pool of the vendor's connections. */
-class WrappedHikariPoolTest extends SeparateBorrowingsCases {
+class WrappedHikariPoolTest extends PoolCases {
   WrappedHikariPoolTest(Database kind) {
     super(kind);
   }
