@@ -164,7 +164,7 @@ final class CommandRules {
     if (action == Recognised.Action.SAVEPOINT) {
       boolean possible = control.inTransaction();
       if (possible) {
-        states.load().setSavepoint(name);
+        states.localScopes().savepointSet(states.load().setSavepoint(name));
       }
       return possible;
     }
@@ -180,6 +180,7 @@ final class CommandRules {
 
   void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
     states.load().rollBackTo(mark);
+    states.localScopes().rolledBackTo(mark);
     states.schemaChangesMayBeUndone(false);
   }
 

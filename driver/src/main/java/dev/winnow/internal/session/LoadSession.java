@@ -109,6 +109,21 @@ public final class LoadSession {
     }
   }
 
+  /**
+   * The same until the client's transaction ends, or goes back to a savepoint that it has already
+   * set. It takes the place of an earlier such scope.
+   */
+  public LocalScope openLocalScope(Options options) throws DatabaseError {
+    try (ClientCall ending = beginCall()) {
+      return states.localScopes().open(newContext(options, context()), states);
+    }
+  }
+
+  /** The one in force, or else the last; null if the borrowing has had none. */
+  public @Nullable LocalScope localScope() {
+    return states.localScopes().latest();
+  }
+
   /** Brings back the options from before a scope, even if completing its hierarchies fails. */
   public void closeScope(Scope scope) throws DatabaseError {
     inCall(() -> states.closeScope(scope));

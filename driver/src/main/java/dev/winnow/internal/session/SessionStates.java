@@ -73,6 +73,7 @@ final class SessionStates {
   private final ClientCall call = new ClientCall(() -> load().context().outcomes().endCall());
   private final Load load;
   private final Tolerance tolerance;
+  private final LocalScopes localScopes;
   private State state = IDLE;
   // It outlives its transaction, for the statements that were open when it came.
   private @Nullable DatabaseError autoCommitStop;
@@ -86,10 +87,15 @@ final class SessionStates {
 
     this.load = load;
     this.tolerance = new Tolerance(load, control);
+    this.localScopes = new LocalScopes(load);
   }
 
   Tolerance tolerance() {
     return tolerance;
+  }
+
+  LocalScopes localScopes() {
+    return localScopes;
   }
 
   Load load() {
@@ -301,6 +307,7 @@ final class SessionStates {
       load.context().limits().restart();
     }
     state = state instanceof Own ? state : IDLE;
+    localScopes.transactionEnded();
     control.transactionEnded();
     schemaChangesMayBeUndone(true);
   }
@@ -310,6 +317,7 @@ final class SessionStates {
     if (dialect.endsTransaction(error)) {
       load.endTransaction(false);
       state = state instanceof Loading ? IDLE : state;
+      localScopes.transactionEnded();
     }
   }
 
@@ -327,6 +335,7 @@ final class SessionStates {
   void newBorrower() throws DatabaseError {
     autoCommitStop = null;
     if (!active()) {
+      localScopes.borrowingEnded();
       load.reset();
       tolerance.borrowingEnded();
     }
@@ -364,7 +373,7 @@ final class SessionStates {
   }
 
   /** Rows are judged by the options that they came under, so none may stay open past them. */
-  private void settleForOtherOptions() throws DatabaseError {
+  void settleForOtherOptions() throws DatabaseError {
     if (state instanceof Loading || state instanceof Own) {
       endGroup();
     }
@@ -581,8 +590,9 @@ final class SessionStates {
                   SqlStates.ABANDONED,
                   "This transaction was rolled back after an earlier failure (%s). Call rollback(), and send its rows again."
                       .formatted(cause)));
-    } else if (state instanceof Loading) {
-      state = IDLE;
+    } else {
+      state = state instanceof Loading ? IDLE : state;
+      localScopes.transactionEnded();
     }
   }
 
@@ -606,6 +616,7 @@ final class SessionStates {
   private void leaveOwn(boolean failed) throws DatabaseError {
     state = IDLE;
     schemaChangesMayBeUndone(true);
+    localScopes.transactionEnded();
     control.endOwn(failed);
   }
 }
