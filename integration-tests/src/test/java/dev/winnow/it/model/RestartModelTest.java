@@ -117,7 +117,7 @@ class RestartModelTest {
       return;
     }
     db.execute("CREATE TABLE refuses (n INT CHECK (n > 0))");
-    try (Connection connection = db.winnow("rejectTable=rejects")) {
+    try (Connection connection = db.winnow("rejectTable=rejects&stopOnErrors=0")) {
       Cases.insert(connection, "refuses", 0);
     }
   }
