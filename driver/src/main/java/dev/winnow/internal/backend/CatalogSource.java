@@ -27,4 +27,14 @@ public interface CatalogSource {
   default String databaseName() throws DatabaseError {
     return "";
   }
+
+  /**
+   * Runs a query with a winter's and a summer's timestamp for its two parameters, to show how the
+   * client sends them.
+   *
+   * @return its one value; empty if the client binds no timestamps itself
+   */
+  default String boundMoments(String query) throws DatabaseError {
+    return "";
+  }
 }

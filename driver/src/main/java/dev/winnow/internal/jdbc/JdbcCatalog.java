@@ -12,6 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Timestamp;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -88,6 +89,18 @@ public class JdbcCatalog implements CatalogSource {
       return UUID.nameUUIDFromBytes(host).toString().substring(0, 8)
           + "/"
           + Objects.requireNonNullElse(connection.getCatalog(), "");
+    } catch (SQLException e) {
+      throw JdbcErrors.of(e);
+    }
+  }
+
+  @Override
+  public String boundMoments(String query) throws DatabaseError {
+    try (PreparedStatement statement = connection.prepareStatement(query)) {
+      statement.setTimestamp(1, Timestamp.valueOf("2020-01-15 12:00:00"));
+      statement.setTimestamp(2, Timestamp.valueOf("2020-07-15 12:00:00"));
+      return String.valueOf(
+          ResultValues.rows(statement.executeQuery(), ResultSet::getString).get(0).get(0));
     } catch (SQLException e) {
       throw JdbcErrors.of(e);
     }
