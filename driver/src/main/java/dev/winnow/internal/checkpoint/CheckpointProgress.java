@@ -174,13 +174,6 @@ public final class CheckpointProgress implements OutcomeObserver {
     cut = true;
   }
 
-  /** Later rows are placed as in a new transaction. */
-  public void groupEnded() {
-    if (passedRows != null) {
-      passedRows.forgetTables();
-    }
-  }
-
   /** Whether a commit now would be refused, as its rows may be changed ones. */
   public boolean unconfirmed() throws DatabaseError {
     return pass != null && (pass.unconfirmed(progress) || restartDetector.startsOver());
@@ -288,10 +281,7 @@ public final class CheckpointProgress implements OutcomeObserver {
     if (committed && saved) {
       namedTables.addAll(newTables);
     }
-    if (passedRows != null) {
-      passedRows.transactionEnded();
-      passedRows = null;
-    }
+    passedRows = null;
     progress.close();
     progress = new TransactionProgress();
     cut = false;

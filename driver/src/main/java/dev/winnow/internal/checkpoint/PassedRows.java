@@ -2,31 +2,23 @@ package dev.winnow.internal.checkpoint;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
-import dev.winnow.internal.engine.AbsentKey;
+import dev.winnow.internal.engine.AbsentRows;
 import dev.winnow.internal.engine.LastKeys;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.Transaction;
 import dev.winnow.internal.ledger.Entry;
-import dev.winnow.internal.options.Options;
-import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Leaves the session as the rows would have left it that one transaction passes over. */
 final class PassedRows {
   private final LoadContext context;
   private final Transaction transaction;
-  private final Set<TableId> tables = new HashSet<>();
-  // Keys that open rows hold too, and so count as rejected only when the transaction ends.
-  private final List<Runnable> atEnd = new ArrayList<>();
+
   private @Nullable Table table;
 
   PassedRows(LoadContext context, Transaction transaction) {
@@ -81,17 +73,8 @@ final class PassedRows {
     if (!written) {
       context.generatedKeys().assignPlaceholders(row);
     }
-    if (written || entry.fate() == Entry.Fate.MERGED) {
-      present(row);
-    } else {
-      TableId root = transaction.hierarchies().ownership().root(row.table().id());
-      for (AbsentKey key : AbsentKey.of(context, transaction, row, generated, reported, true)) {
-        if (entry.fate() == Entry.Fate.REJECTED) {
-          key.remember(context, root, true);
-        } else {
-          atEnd.add(() -> key.remember(context, root, true));
-        }
-      }
+    if (!written && entry.fate() != Entry.Fate.MERGED) {
+      new AbsentRows(context, transaction.hierarchies()).passedOver(row, generated, reported);
     }
     context
         .outcomes()
@@ -103,32 +86,9 @@ final class PassedRows {
     table = null;
   }
 
-  void forgetTables() {
-    tables.clear();
-  }
-
-  void transactionEnded() {
-    atEnd.forEach(Runnable::run);
-  }
-
-  private void present(TableRow row) {
-    for (KeySpace space : row.table().linkedKeys()) {
-      Object key = context.rejectedParents().holdsAny(space) ? row.key(space) : null;
-      if (key != null) {
-        context.rejectedParents().remove(space, key);
-      }
-    }
-  }
-
   private void begin(Table next) {
     table = next;
-    boolean roots = transaction.hierarchies().ownership().send(next) == null;
+    transaction.hierarchies().ownership().send(next);
     context.tablesSent().add(next.id());
-    context.rejectedParents().sending(next);
-    boolean newGroup =
-        tables.add(next.id()) || context.options().hierarchyEnd() == Options.HierarchyEnd.NEXT_ROOT;
-    if (roots && newGroup && transaction.hierarchies().group(next.id()) == null) {
-      context.rejectedParents().groupBegins(next.id());
-    }
   }
 }

@@ -41,6 +41,10 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
     SELECT_WITHOUT_FROM,
     /** A plain read may miss rows that constraints see; LOCK IN SHARE MODE does not. */
     SHARE_LOCK_SEES_LATEST,
+    /** A query may end in FOR UPDATE, which locks its rows. */
+    LOCKING_READS,
+    /** The client may store a date or time as a number of milliseconds. */
+    TIMES_AS_NUMBERS,
     /** A text parameter is compared with another type only if it is sent untyped. */
     STRICT_PARAMETER_TYPES,
     /** A cast in standard SQL gives a parameter the value that its column would hold. */

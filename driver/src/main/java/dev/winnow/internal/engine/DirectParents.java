@@ -28,6 +28,8 @@ public final class DirectParents {
         sent != null;
         sent = transaction.directRows().take()) {
       TableRow row = new TableRow(context.schema().layout(sent), sent, position);
+      context.skippedRows().sent(row);
+      context.skippedRows().stored(row);
       if (row.table().pointedTo()) {
         place(row, transaction, completion);
         any = true;

@@ -6,7 +6,6 @@ import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.hierarchy.HeapAllowance;
-import dev.winnow.internal.hierarchy.RejectedParents;
 import dev.winnow.internal.ledger.RunKeys;
 import dev.winnow.internal.limit.Limits;
 import dev.winnow.internal.options.Options;
@@ -96,10 +95,6 @@ public record LoadContext(
         earlier == null ? new SkippedRows(skippedKeys, probes) : earlier.skippedRows,
         run == null ? null : stores.joinRun(run).keys(),
         earlier == null ? new HashSet<>() : earlier.tablesSent);
-  }
-
-  public RejectedParents rejectedParents() {
-    return new RejectedParents(skippedKeys.any() ? 1 : 0, skippedKeys::skippedHere);
   }
 
   public Backend backend() {

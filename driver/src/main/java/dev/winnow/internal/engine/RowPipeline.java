@@ -109,7 +109,7 @@ public final class RowPipeline {
     Table table = first.table();
     Link owner = hierarchies.ownership().send(table);
     context.tablesSent().add(table.id());
-    context.rejectedParents().sending(table);
+
     context.writer().begin(first);
     if (!hierarchies.anyOpen()) {
       owner = null;
@@ -244,8 +244,7 @@ public final class RowPipeline {
    * parent was left out as a duplicate would pass its foreign key, and belong to the stored parent.
    */
   public void checkStrict(RowBatch sent) throws DatabaseError {
-    if (sent.size() == 0
-        || (context.rejectedParents().size() == 0 && context.limits().cut() == null)) {
+    if (sent.size() == 0 || (!context.skippedKeys().any() && context.limits().cut() == null)) {
       return;
     }
     List<TableRow> rows = new ArrayList<>(sent.size());
@@ -254,16 +253,16 @@ public final class RowPipeline {
       rows.add(new TableRow(context.schema().layout(row), row, position));
     }
     Table table = rows.get(0).table();
-    context.rejectedParents().sending(table);
+
     new KeySpellings(context, hierarchies).resolve(rows);
+    AbsentRows absentRows = new AbsentRows(context, hierarchies);
     for (TableRow row : rows) {
       for (Link link : table.links()) {
         Object key = row.parentKey(link);
         KeyHolder parent = hierarchies.find(link.parent(), key);
         if (key != null
-            && (parent == null
-                ? context.rejectedParents().contains(link.parent(), key)
-                : !parent.accepted())) {
+            && ((parent != null && parent.state() == KeyHolder.State.UNWRITTEN)
+                || absentRows.parentSkipped(row, link, key))) {
           throw DatabaseError.own(
               "23000",
               "A row for %s points to a row for %s that was left out. This insert into %s is strict, so it was not run. Make it part of the load with the options tolerate, tables and excludeTables."

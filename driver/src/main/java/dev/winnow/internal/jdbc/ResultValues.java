@@ -35,6 +35,12 @@ final class ResultValues {
     if (value instanceof Blob blob) {
       return blob.getBytes(1, Math.toIntExact(blob.length()));
     }
+    if (value instanceof java.sql.Array array) {
+      return PlainValues.of(array.getArray(), null);
+    }
+    if (value instanceof java.sql.SQLXML xml) {
+      return xml.getString();
+    }
     if (value instanceof Timestamp stamp && zoned(result.getMetaData(), column)) {
       return stamp.toInstant().atOffset(ZoneOffset.UTC);
     }

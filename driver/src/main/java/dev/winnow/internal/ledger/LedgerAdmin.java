@@ -57,6 +57,7 @@ public final class LedgerAdmin {
     if (id != null) {
       tables.runs().delete(session, "id = ?", id.toString());
       tables.counts().delete(session, "run_id = ?", id.toString());
+      RunKeys.delete(session, tables.runs().dialect(), id.toString());
     }
   }
 

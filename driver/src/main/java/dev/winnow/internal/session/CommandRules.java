@@ -41,7 +41,11 @@ final class CommandRules {
   Ticket before(Command command) throws DatabaseError {
     Recognised.Control transactionControl = command.control();
     if (transactionControl == null) {
-      return statement(command);
+      boolean alone =
+          states.load().guards().skippedKeys().needsTransaction(command)
+              && !states.ownsTransaction()
+              && !control.inTransaction();
+      return alone ? undoable(command) : statement(command);
     }
     Identifier savepoint = transactionControl.savepoint();
     if (savepoint != null) {

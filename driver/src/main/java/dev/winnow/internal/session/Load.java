@@ -281,9 +281,6 @@ final class Load implements Guard.Subject {
   void forgetPlacement() throws DatabaseError {
     transaction.savepoints().releaseUnneeded();
     transaction.hierarchies().ownership().clear();
-    if (checkpoint != null) {
-      checkpoint.groupEnded();
-    }
   }
 
   /** Drops the cut and what follows it. */

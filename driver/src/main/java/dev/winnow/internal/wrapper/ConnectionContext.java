@@ -240,7 +240,7 @@ final class ConnectionContext {
    * @return the vendor's result; null if Winnow carried the command out itself
    */
   <T> @Nullable T execute(Command command, SqlWork<T> vendors) throws SQLException {
-    if (!command.plainRead() && !command.plainWrite()) {
+    if (command.plainRead() ? watches(command) : !command.plainWrite() || watchesWrites()) {
       return call(() -> Optional.ofNullable(executeInCall(command, vendors))).orElse(null);
     }
     // These run outside the lock, with as little in their way as can be.
@@ -257,6 +257,22 @@ final class ConnectionContext {
     } catch (DatabaseError error) {
       throw exceptions.apply(error);
     }
+  }
+
+  /** Whether each write must be followed to its end. */
+  boolean watchesWrites() throws SQLException {
+    lock.lock();
+    try {
+      return session.watchesWrites();
+    } catch (DatabaseError error) {
+      throw exceptions.apply(error);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private boolean watches(Command query) throws SQLException {
+    return !query.work().calls().isEmpty() && call(() -> session.watches(query));
   }
 
   /** Runs a method of the connection that controls its transaction. */
@@ -356,6 +372,9 @@ final class ConnectionContext {
     } catch (DatabaseError failure) {
       session.after(ticket, failure);
       throw failure;
+    } catch (RuntimeException unforeseen) {
+      session.rollBackOwn();
+      throw unforeseen;
     }
     session.after(ticket, null);
     if (meaning != null) {

@@ -61,7 +61,10 @@ final class TextBatch {
         StatementText first = stretch.get(0);
         if (isInsert(first)
             ? !isInsert(text)
-            : isInsert(text) || !first.command().plainWrite() || !text.command().plainWrite()) {
+            : isInsert(text)
+                || !first.command().plainWrite()
+                || !text.command().plainWrite()
+                || statement.context.watchesWrites()) {
           break;
         }
       }

@@ -59,7 +59,8 @@ public record RowQuery(Probes probes) {
   public @Nullable List<List<@Nullable Object>> locked(KeySpace by, List<List<?>> keys)
       throws DatabaseError {
     String what = names(by.columns()) + ", t.*";
-    List<List<@Nullable Object>> rows = locks() ? select(what, by, keys, " FOR UPDATE") : null;
+    List<List<@Nullable Object>> rows =
+        probes.dialect().has(Trait.LOCKING_READS) ? select(what, by, keys, " FOR UPDATE") : null;
     return rows != null ? rows : select(what, by, keys, "");
   }
 
@@ -97,15 +98,10 @@ public record RowQuery(Probes probes) {
     return equal;
   }
 
-  private boolean locks() {
-    return probes.dialect().has(Trait.SAVEPOINTS_IN_SQL)
-        && !probes.dialect().has(Trait.REUSES_KEYS);
-  }
-
   /** The other form in which the client may have stored a date or time; null if there is none. */
   private @Nullable Long millis(@Nullable Object value) {
     Object moment = value instanceof LocalDate date ? date.atStartOfDay() : value;
-    return moment instanceof LocalDateTime time && probes.dialect().has(Trait.REUSES_KEYS)
+    return moment instanceof LocalDateTime time && probes.dialect().has(Trait.TIMES_AS_NUMBERS)
         ? time.atZone(ZoneId.systemDefault()).toInstant().toEpochMilli()
         : null;
   }

@@ -137,7 +137,7 @@ abstract class HandlingOptionCases extends Cases {
   }
 
   @Test
-  void aRejectedParentIsRememberedAcrossCommitsUntilTheNextRoots() throws SQLException {
+  void aRejectedParentIsRememberedAcrossCommitsAndLaterRoots() throws SQLException {
     db.execute("INSERT INTO p VALUES (1, 'old')");
     Connection connection = openAutoCommit("");
 
@@ -146,8 +146,9 @@ abstract class HandlingOptionCases extends Cases {
     insert(connection, "p", 2, "b");
     insert(connection, "c", 11, 1, 1);
 
-    assertThat(ids("c")).containsExactly(11);
-    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1", "PARENT_REJECTED c 10");
+    assertThat(ids("c")).isEmpty();
+    assertThat(rejected())
+        .containsExactly("DUPLICATE_PARENT p 1", "PARENT_REJECTED c 10", "PARENT_REJECTED c 11");
   }
 
   @Test

@@ -158,8 +158,9 @@ abstract class StopCases extends Cases {
     insert(connection, "p", 1, "dup");
     connection.endRequest();
     connection.beginRequest();
+    db.execute("INSERT INTO p VALUES (2, 'other')");
 
-    batch(connection, "c", row(1, 1, 1), row(2, 1, 0));
+    batch(connection, "c", row(1, 2, 1), row(2, 2, 0));
 
     assertThat(ids("c")).containsExactly(1);
     assertThat(connection.report().received()).isEqualTo(2);

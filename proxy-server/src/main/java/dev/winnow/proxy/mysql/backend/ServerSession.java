@@ -93,9 +93,9 @@ public final class ServerSession implements SessionControl {
     variablesKnown = false;
   }
 
-  /** Leaves the session as the client has set it. */
+  /** Leaves the session as the client has set it, but for an open transaction of Winnow. */
   public void undoOverrides() throws DatabaseError {
-    overrideAutoCommit(false);
+    overrideAutoCommit(inOwnTransaction);
     if (undo != null) {
       set(undo);
       undo = null;

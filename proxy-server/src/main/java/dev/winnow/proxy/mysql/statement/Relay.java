@@ -46,13 +46,28 @@ public final class Relay {
     if (!ticket.forwards()) {
       return EndPacket.Ok.of(0, 0, server.statusFlags(), "");
     }
-    EndPacket end = results(pending.packet());
+    boolean own = session.ownsTransaction();
+    EndPacket end;
+    try {
+      end = results(pending.packet());
+    } catch (DatabaseError failure) {
+      session.rollBackOwn();
+      throw failure;
+    }
     session.after(ticket, connection.errorIn(end));
-    return end;
+    // The client must not see the transaction in which the load has run its statement.
+    return own && end instanceof EndPacket.Ok ok
+        ? ok.withStatus((ok.status() & ~EndPacket.OF_SESSION) | server.statusFlags())
+        : end;
   }
 
   void beforeRead(Command query) throws DatabaseError {
     session.beforeRead(query);
+  }
+
+  /** Whether a plain read must be {@link #run} after all. */
+  boolean watches(Command query) throws DatabaseError {
+    return session.watches(query);
   }
 
   /** Whether the load must hear of a plain read before it is forwarded. */

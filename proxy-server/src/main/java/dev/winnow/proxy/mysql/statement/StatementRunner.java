@@ -97,7 +97,7 @@ public record StatementRunner(
       String sql = variables.charset().decode(command, 1, command.length);
       Command query =
           Command.of(sql, Recogniser.recognise(sql, variables.syntax(), false), server.dialect());
-      if (!query.plainRead()) {
+      if (!query.plainRead() || relay.watches(query)) {
         return null;
       }
       relay.beforeRead(query);

@@ -172,6 +172,22 @@ public final class StatementRunner {
     }
   }
 
+  /** Begins the implicit transaction that the load needs in order to undo a portal's statement. */
+  public void prepare(Portal portal) throws DatabaseError {
+    if (!portal.intercepted()) {
+      prepare(
+          portal.statement() instanceof Forwarded statement ? statement.command() : Command.WRITE);
+    }
+  }
+
+  /** The same for a command. */
+  public void prepare(Command command) throws DatabaseError {
+    if (load.watches(command)) {
+      transactions.openImplicit();
+      load.prepareFor(command);
+    }
+  }
+
   /**
    * Forwards the message that runs a portal.
    *
@@ -273,7 +289,8 @@ public final class StatementRunner {
   }
 
   private PendingResponse send(Command command, Sender sender) throws IOException, DatabaseError {
-    Ticket ticket = command.plainRead() ? null : load.before(command);
+    prepare(command);
+    Ticket ticket = command.plainRead() && !load.watches(command) ? null : load.before(command);
     if (ticket == null && load.followsReads()) {
       load.beforeRead(command);
     }

@@ -175,8 +175,9 @@ public final class ExtendedProtocol {
       runner.beforeAnswer(parsed.statement());
       runner.checkReadsAlike(parsed.sql(), parsed.textRules());
     } else if (parsed.statement() instanceof ClientStatement.Forwarded forwarded
-        && !forwarded.command().plainRead()) {
+        && (!forwarded.command().plainRead() || load.watches(forwarded.command()))) {
       inserts.run(false);
+      runner.prepare(forwarded.command());
       load.prepareFor(forwarded.command());
     }
     return parsed.bind(bind, describer);

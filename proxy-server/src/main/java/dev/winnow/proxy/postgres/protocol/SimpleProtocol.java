@@ -43,7 +43,9 @@ public record SimpleProtocol(
       return false;
     }
     Portal portal = open(new StatementLocation(sql, 0), meaning, textRules);
-    if (runner.interceptsAlone(portal) || load.ownsTransaction()) {
+    boolean intercepted = runner.interceptsAlone(portal);
+    runner.prepare(portal);
+    if (intercepted || load.ownsTransaction()) {
       run(portal, true);
       return false;
     }
@@ -53,6 +55,7 @@ public record SimpleProtocol(
 
   /** Relays a FunctionCall, by which large objects are written; true as for {@link #query}. */
   public boolean functionCall(byte[] message) throws IOException, DatabaseError {
+    runner.prepare(Portal.unknown());
     boolean part = load.ownsTransaction();
     replies.setLocation(StatementLocation.NONE);
     runner.forward(Portal.unknown(), new PendingResponse('F').hidden(part), message);
