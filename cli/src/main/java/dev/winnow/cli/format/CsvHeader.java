@@ -36,11 +36,16 @@ record CsvHeader(
           "%s: no header names a column of %s (%s). Check the table's name, or give --no-header, --delimiter or --encoding."
               .formatted(place, table.name(), table.columnNames()));
     }
+    // A line that names few columns may be a row, whose values must stay out of logs.
+    boolean mayBeRow = texts.stream().filter(table::knows).count() * 2 < texts.size();
     List<@Nullable Field> fields = new ArrayList<>();
     for (String text : texts) {
       boolean unwanted = text.isBlank() || skipped.skips(table, text);
       Field field = unwanted ? null : table.field(text);
-      String heading = '"' + Terminal.shortened(text, 60) + '"';
+      String heading =
+          mayBeRow && field == null
+              ? "in field " + (fields.size() + 1)
+              : '"' + Terminal.shortened(text, 60) + '"';
       if (field == null && !unwanted) {
         throw Failure.fatal(
             "%s: the heading %s matches no one column of %s (%s). Correct it, or leave its values out with --skip-column."
