@@ -69,6 +69,8 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
     LACKS_INFINITY,
     /** Asked for generated keys in general, the client returns every column. */
     KEYS_ARE_WHOLE_ROWS,
+    /** A function that a query calls can change, for good, what a table's name means. */
+    FUNCTIONS_CHANGE_NAMES,
     /** An INSERT may end in RETURNING. */
     RETURNING,
     /** It has PostgreSQL's COPY FROM STDIN, which that database's own client can feed. */

@@ -198,6 +198,56 @@ public abstract class Dialect implements ValueRules {
     return false;
   }
 
+  /** Null if no session stores bad values changed. */
+  public @Nullable LaxMode laxMode() {
+    return null;
+  }
+
+  /** Null if the session has none that Winnow's own statements would change. */
+  public @Nullable CountFunction countFunction() {
+    return null;
+  }
+
+  /**
+   * For a database on which some catalog queries start the transaction's snapshot: the one query
+   * that stands in for them, whose parameters are all a schema's name. Else null.
+   */
+  public @Nullable String overviewQuery() {
+    return null;
+  }
+
+  /**
+   * The query for the settings on which a table's description depends, and that a routine can
+   * change; null if there are none.
+   */
+  public @Nullable String catalogSettingsQuery() {
+    return null;
+  }
+
+  /**
+   * Whether an error that usually undoes one statement may have undone the whole transaction, as
+   * this server is set up.
+   */
+  public boolean mayEndTransaction(CatalogSource source, DatabaseError error) {
+    return false;
+  }
+
+  /**
+   * Follows the end of Winnow's own transaction after a failure. That may have used up a setting
+   * which the client made for its next transaction, and which the failure alone would have left.
+   */
+  public void restoreAfter(Backend backend, DatabaseError failure) throws DatabaseError {}
+
+  /** Whether a statement that {@link #commitsImplicitly} by its first words is an exception. */
+  public boolean avoidsCommit(String sql, Syntax syntax) {
+    return false;
+  }
+
+  /** What a user can do so that dates are read with the day, or else the month, first. */
+  public String dateOrderRemedy(boolean dayFirst) {
+    return "Send dates as YYYY-MM-DD";
+  }
+
   /** Reads what happens to a row on its way into a table. */
   public TableInsertTraits insertTraits(CatalogSource source, TableFacts table)
       throws DatabaseError {

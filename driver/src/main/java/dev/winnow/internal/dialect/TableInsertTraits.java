@@ -37,8 +37,10 @@ public record TableInsertTraits(
     TRIGGERS,
     /** The user is not shown its triggers, if it has any. */
     TRIGGERS_HIDDEN,
-    /** A NULL that one row is refused for is stored as another value in a statement of several. */
-    BENDS_NULLS,
+    /** The session would store a bad value changed, and fills a column that has no default. */
+    LAX,
+    /** The session has switched the checks of unique keys off. */
+    KEYS_UNCHECKED,
     /** Its rows go to another table, whose links it does not show: it is a view, or a partition. */
     INDIRECT,
     /** The checks of its foreign keys are switched off, as they are while a dump is restored. */

@@ -7,6 +7,7 @@ import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.statement.Overrides;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,6 +26,7 @@ final class InsertSender {
   private final Dialect dialect;
   private final Binder binder;
   private final ResultAlignment alignment;
+  private final Overrides overrides;
   private final @Nullable PostgresClient postgres;
   private final ClientBatching batching;
 
@@ -33,12 +35,14 @@ final class InsertSender {
       OwnStatements statements,
       Dialect dialect,
       ResultAlignment alignment,
+      Overrides overrides,
       @Nullable PostgresClient postgres) {
     this.statements = statements;
 
     this.dialect = dialect;
     this.binder = new Binder(dialect.traits());
     this.alignment = alignment;
+    this.overrides = overrides;
     this.postgres = postgres;
     this.batching = batching;
   }
@@ -69,6 +73,12 @@ final class InsertSender {
         && isPlainBatch(rows)
         && batching.suits(sql, rows, mergeLimits)) {
       return () -> {
+        if (overrides.inspecting()) {
+          return new StatementWrite(
+                  OutgoingInsert.of(rows, writeOptions, dialect), mergeLimits, caller)
+              .write();
+        }
+        overrides.beforeInsert();
         statements.sendDeferred();
         return statements.prepared(
             sql, KeyRequest.NONE, caller, statement -> runPlainBatch(rows, statement, caller));
@@ -121,6 +131,8 @@ final class InsertSender {
     private final List<OutgoingInsert> inserts;
     private final @Nullable MergeLimits mergeLimits;
     private final CallingStatement caller;
+    // Among all the rows, the first of the statement that is being sent.
+    private int firstRow;
 
     StatementWrite(
         List<OutgoingInsert> inserts, @Nullable MergeLimits mergeLimits, CallingStatement caller) {
@@ -140,14 +152,16 @@ final class InsertSender {
 
     @Override
     public List<WriteResult> write() throws DatabaseError {
+      overrides.beforeInsert();
       List<WriteResult> results = new ArrayList<>(inserts.size());
       int from = 0;
       while (from < inserts.size()) {
-        int to = endOfBatch(from);
+        int to = overrides.inspecting() ? from + 1 : endOfBatch(from);
+        firstRow = results.size();
         try {
           results.addAll(send(inserts.subList(from, to)));
         } catch (DatabaseError error) {
-          int named = to == from + 1 ? dialect.rowNamedBy(error) : -1;
+          int named = to == from + 1 && error.rowIndex() < 0 ? dialect.rowNamedBy(error) : -1;
           throw named < 0 ? error : error.atRow(results.size() + named);
         }
         from = to;
@@ -244,6 +258,7 @@ final class InsertSender {
         throws SQLException, DatabaseError {
       try (returned) {
         List<WriteResult> rows = ReturnedRows.read(returned, insert);
+        overrides.afterStatement(firstRow);
         return alignment.of(List.of(insert), new int[] {rows.size()}, rows);
       }
     }
@@ -256,6 +271,7 @@ final class InsertSender {
           batch.get(0).returnPlan().reads() ? statement.getGeneratedKeys() : null) {
         rows = keys == null ? List.of() : ReturnedRows.read(keys, batch.get(0));
       }
+      overrides.afterStatement(firstRow);
       caller.takeWarnings(statement);
       return alignment.of(batch, counts, rows);
     }

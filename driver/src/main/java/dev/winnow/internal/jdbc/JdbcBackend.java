@@ -1,17 +1,19 @@
 package dev.winnow.internal.jdbc;
 
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.OverridingBackend;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.SettingOverride;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.statement.DeferredCommands;
+import dev.winnow.internal.statement.Overrides;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,7 +24,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A vendor's connection, as the engine sees it. */
-public final class JdbcBackend extends JdbcCatalog implements Backend {
+public final class JdbcBackend extends JdbcCatalog implements OverridingBackend {
   private enum SavepointStyle {
     /** In front of Winnow's next statement, for a client that takes several in one text. */
     DEFERRED,
@@ -37,6 +39,7 @@ public final class JdbcBackend extends JdbcCatalog implements Backend {
   private final Binder binder;
   private final ResultAlignment alignment;
   private final InsertSender sender;
+  private final Overrides overrides;
   private final SavepointStyle savepointStyle;
   private final DeferredCommands deferred = new DeferredCommands();
   private final Map<String, Savepoint> clientSavepoints = new HashMap<>();
@@ -53,7 +56,8 @@ public final class JdbcBackend extends JdbcCatalog implements Backend {
     PostgresClient postgres =
         dialect.has(Trait.COPY) ? PostgresClient.of(client(connection)) : null;
     ClientBatching batching = ClientBatching.of(dialect.traits(), () -> client(connection));
-    this.sender = new InsertSender(batching, statements, dialect, alignment, postgres);
+    this.overrides = new Overrides(statements::command);
+    this.sender = new InsertSender(batching, statements, dialect, alignment, overrides, postgres);
     this.control = new TransactionControl(connection, statements, dialect);
     this.savepointStyle =
         postgres != null
@@ -79,8 +83,9 @@ public final class JdbcBackend extends JdbcCatalog implements Backend {
     caller = statement;
   }
 
-  /** Makes sure that every savepoint is set, before the application can use the connection. */
+  /** Sets every savepoint and undoes every override, before the application goes on. */
   public void handBack() throws DatabaseError {
+    overrides.undo();
     statements.sendDeferred();
   }
 
@@ -112,6 +117,19 @@ public final class JdbcBackend extends JdbcCatalog implements Backend {
     CallingStatement writer =
         caller == null || !writeOptions.answered() ? new CallingStatement(0, true) : caller;
     return sender.prepare(rows.rows(JdbcRow.class), writeOptions, writer);
+  }
+
+  @Override
+  public List<WriteResult> write(
+      PreparedWrite write, List<SettingOverride> settings, @Nullable Inspection inspection)
+      throws DatabaseError {
+    return overrides.write(write, settings, inspection);
+  }
+
+  @Override
+  public void executeAsClient(String sql) throws DatabaseError {
+    overrides.undo();
+    statements.command(sql);
   }
 
   @Override

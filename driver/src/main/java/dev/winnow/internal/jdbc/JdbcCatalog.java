@@ -56,7 +56,9 @@ public class JdbcCatalog implements CatalogSource {
       if (parameters.length == 0) {
         // Sent as it is, since a quoted name in it may hold question marks or braces.
         statement.setEscapeProcessing(false);
-        return ResultValues.rows(statement.executeQuery(sql), ResultSet::getString);
+        return statement.execute(sql)
+            ? ResultValues.rows(statement.getResultSet(), ResultSet::getString)
+            : List.of();
       }
       PreparedStatement prepared = (PreparedStatement) statement;
       for (int i = 0; i < parameters.length; i++) {

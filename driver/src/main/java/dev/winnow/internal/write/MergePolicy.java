@@ -2,7 +2,6 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.MergeLimits;
-import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
@@ -41,10 +40,7 @@ final class MergePolicy {
             && dialect.has(Trait.LAST_KEY_IS_FIRST_ROW)
             && (insertTraits.has(TableTrait.TRIGGERS)
                 || (keysMatter && insertTraits.has(TableTrait.TRIGGERS_HIDDEN)));
-    if (rows.size() == 1
-        || insertTraits.statementRows() == 1
-        || keysUncertain
-        || (insertTraits.has(TableTrait.BENDS_NULLS) && mayHaveForbiddenNull(layout, rows))) {
+    if (rows.size() == 1 || insertTraits.statementRows() == 1 || keysUncertain) {
       return null;
     }
     // Some databases check a row's link to its own table only when the statement ends.
@@ -62,18 +58,6 @@ final class MergePolicy {
         insertTraits.statementBytes(),
         generatesKey,
         lastCopy);
-  }
-
-  private static boolean mayHaveForbiddenNull(Layout layout, RowBatch rows) {
-    for (int i = 0; i < layout.columns().size(); i++) {
-      Column column = layout.columns().get(i);
-      if (!column.nullable()
-          && !column.identity()
-          && rows.column(i).anyMatch(value -> value == null || value instanceof Row.Expression)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private MergeLimits.@Nullable Copy copy(Layout layout, TableInsertTraits insertTraits) {

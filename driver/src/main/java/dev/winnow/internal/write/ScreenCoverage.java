@@ -35,11 +35,18 @@ final class ScreenCoverage {
 
   static boolean ofRow(TableRow row) {
     TableInsertTraits insertTraits = row.table().insertTraits();
-    if (!row.sent().verbatim() || row.sent().insert().ignoresIdentityValues()) {
+    boolean lax = insertTraits.has(TableTrait.LAX);
+    // What a lax session fills a column with is not worked out.
+    if (!row.sent().verbatim()
+        || row.sent().insert().ignoresIdentityValues()
+        || (lax && row.layout().omitsRequired())) {
       return false;
     }
     for (Column column : row.layout().columns()) {
       Object value = row.value(column);
+      if (lax && value instanceof Row.Keyword && column.filling() == Column.Filling.NONE) {
+        return false;
+      }
       if (value != null
           && !(value instanceof Row.Keyword)
           && (!converts(value, column)

@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.LargeValue;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.TableRow;
 import java.math.BigDecimal;
@@ -49,7 +50,9 @@ public final class ValueChecks {
   static List<Fault> faults(TableRow row) {
     List<Fault> faults = new ArrayList<>();
     for (Column column : row.table().facts().columns()) {
-      Fault fault = fault(column, row.value(column));
+      Object value = row.value(column);
+      boolean filled = value instanceof Row.Keyword && row.table().has(TableTrait.LAX);
+      Fault fault = filled ? null : fault(column, value);
       if (fault != null) {
         faults.add(fault);
       }

@@ -6,8 +6,10 @@ import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one write so that, if it is refused, nothing of it is left in the table. */
@@ -22,16 +24,40 @@ final class WriteAttempts {
   private final Dialect dialect;
   private final Probes probes;
   private final UnenforcedConstraints unenforced;
+  private final @Nullable LaxWrites lax;
 
   WriteAttempts(Probes probes, UnenforcedConstraints unenforced) {
     this.backend = probes.backend();
     this.dialect = probes.dialect();
     this.probes = probes;
     this.unenforced = unenforced;
+    this.lax = LaxWrites.of(probes);
   }
 
   /** Throws any error that is no row's fault. */
-  Attempt run(List<TableRow> rows, PreparedWrite preparedWrite) throws DatabaseError {
+  Attempt run(List<TableRow> rows, PreparedWrite write) throws DatabaseError {
+    Table table = rows.get(0).table();
+    if (lax == null || !LaxWrites.needed(table)) {
+      return attempt(rows, write);
+    }
+    if (!LaxWrites.needOwnMode(rows)) {
+      Predicate<DatabaseError> excusable = error -> lax.mayExcuse(rows, error);
+      Attempt strict = attempt(rows, lax.strictly(table, write), excusable);
+      if (strict.error() == null || !excusable.test(strict.error())) {
+        return strict;
+      }
+    }
+    return attempt(rows, lax.inOwnMode(rows, write));
+  }
+
+  private Attempt attempt(List<TableRow> rows, PreparedWrite write) throws DatabaseError {
+    return attempt(rows, write, error -> false);
+  }
+
+  /** An excusable error is given like a row's. */
+  private Attempt attempt(
+      List<TableRow> rows, PreparedWrite preparedWrite, Predicate<DatabaseError> excusable)
+      throws DatabaseError {
     boolean verified = UnenforcedConstraints.needed(rows.get(0).table());
     boolean guarded =
         verified || !preparedWrite.oneStatement() || !dialect.has(Trait.ATOMIC_STATEMENTS);
@@ -45,7 +71,9 @@ final class WriteAttempts {
       attempt = new Attempt(faults.isEmpty() ? written : null, null, faults);
     } catch (DatabaseError error) {
       boolean unaligned = error.origin() == DatabaseError.Origin.ALIGNMENT;
-      if (unaligned ? !guarded || rows.size() == 1 : probes.rowError(error) == null) {
+      if (unaligned
+          ? !guarded || rows.size() == 1
+          : probes.rowError(error) == null && !excusable.test(error)) {
         throw guarded ? undoneIfPossible(error) : unaligned ? error.losingTransaction() : error;
       }
       attempt = new Attempt(null, error, List.of());

@@ -39,8 +39,7 @@ public final class TextTarget {
     WireCharset charset = Charsets.named(CHARSETS.get(input[0] & 3));
     String mode = (input[0] & 4) == 0 ? "" : "NO_BACKSLASH_ESCAPES,ANSI_QUOTES";
     Syntax syntax = Dialects.mySqlSyntax(mode);
-    SessionVariables facts =
-        new SessionVariables(mode, syntax, charset, null, "", true, true, "", 1);
+    SessionVariables facts = new SessionVariables(mode, syntax, charset, null, "", true, "", 1);
     String text = charset.decode(bytes);
     assertThat(charset.encode(text)).isEqualTo(bytes);
     int at = 0;

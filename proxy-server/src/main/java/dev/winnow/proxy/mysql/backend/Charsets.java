@@ -4,6 +4,7 @@ import dev.winnow.proxy.text.WireCharset;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** MySQL's character sets. Bytes of one that Java lacks stay as they are, though unread. */
 public final class Charsets {
@@ -34,5 +35,17 @@ public final class Charsets {
     String javaName = JAVA_NAMES.getOrDefault(name, name);
     return new WireCharset(
         Charset.isSupported(javaName) ? Charset.forName(javaName) : StandardCharsets.US_ASCII);
+  }
+
+  /**
+   * That of a collation whose number is the same on every server; null for any other. Asking MySQL
+   * would start the transaction's snapshot.
+   */
+  static @Nullable WireCharset ofCommonCollation(int id) {
+    return switch (id) {
+      case 5, 8, 15, 31, 47, 48, 49, 94 -> named("latin1");
+      case 11, 33, 45, 46, 65, 76, 83 -> WireCharset.UTF8;
+      default -> (id >= 192 && id <= 247) || (id >= 255 && id <= 323) ? WireCharset.UTF8 : null;
+    };
   }
 }

@@ -1,15 +1,17 @@
 package dev.winnow.proxy.mysql.backend;
 
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.OverridingBackend;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowCodec;
+import dev.winnow.internal.backend.SettingOverride;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.statement.Overrides;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
 import dev.winnow.proxy.mysql.packet.FieldValues;
 import dev.winnow.proxy.mysql.packet.MalformedPacketException;
@@ -30,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The engine's statements and rows in MySQL's protocol, and the server's answers as plain values.
  */
-public final class MySqlBackend implements Backend {
+public final class MySqlBackend implements OverridingBackend {
   private static final String CHARSET_OF_COLLATION =
       "SELECT CAST(character_set_name AS BINARY) FROM information_schema.collations WHERE id = ";
 
@@ -44,6 +46,18 @@ public final class MySqlBackend implements Backend {
   @Override
   public PreparedWrite prepare(RowBatch rows, WriteOptions writeOptions) {
     return new InsertWrite(rows.rows(WireRow.class), writeOptions);
+  }
+
+  @Override
+  public List<WriteResult> write(
+      PreparedWrite write, List<SettingOverride> settings, @Nullable Inspection inspection)
+      throws DatabaseError {
+    return server.writeOverrides().write(write, settings, inspection);
+  }
+
+  @Override
+  public void executeAsClient(String sql) throws DatabaseError {
+    server.runAsClient(sql);
   }
 
   @Override
@@ -158,7 +172,10 @@ public final class MySqlBackend implements Backend {
       return null;
     }
     WireCharset results = server.lastVariables().results();
-    WireCharset known = results != null ? results : collations.get(column.collation());
+    WireCharset known =
+        results != null
+            ? results
+            : collations.computeIfAbsent(column.collation(), Charsets::ofCommonCollation);
     if (known == null) {
       List<List<byte @Nullable []>> rows =
           server.run(CHARSET_OF_COLLATION + column.collation()).rows();
@@ -218,6 +235,8 @@ public final class MySqlBackend implements Backend {
 
     @Override
     public List<WriteResult> write() throws DatabaseError {
+      Overrides overrides = server.writeOverrides();
+      overrides.beforeInsert();
       List<WriteResult> written = new ArrayList<>(slices.get(0).rows().size());
       for (OutgoingInsert slice : slices) {
         QueryResult result;
@@ -227,6 +246,7 @@ public final class MySqlBackend implements Backend {
           int named = server.dialect().rowNamedBy(error);
           throw named < 0 ? error : error.atRow(written.size() + named);
         }
+        overrides.afterStatement(written.size());
         try {
           align(slice, result, written);
         } catch (DatabaseError error) {

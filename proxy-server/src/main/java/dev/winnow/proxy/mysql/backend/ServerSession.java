@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.session.SessionControl;
 import dev.winnow.internal.sql.ParameterMarks;
+import dev.winnow.internal.statement.Overrides;
 import dev.winnow.proxy.mysql.packet.CommandCode;
 import dev.winnow.proxy.mysql.packet.EndPacket;
 import dev.winnow.proxy.mysql.packet.MalformedPacketException;
@@ -15,7 +16,6 @@ import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.text.WireCharset;
 import java.util.List;
 import java.util.Objects;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +29,7 @@ public final class ServerSession implements SessionControl {
   private final ServerConnection connection;
   private final Dialect dialect;
   private final PreparedSlices slices;
+  private final Overrides writeOverrides = new Overrides(this::query);
   private SessionVariables variables = SessionVariables.DEFAULTS;
   private boolean variablesKnown;
   // The assignments that bring the client's values back; null while none is overridden.
@@ -95,6 +96,7 @@ public final class ServerSession implements SessionControl {
 
   /** Leaves the session as the client has set it, but for an open transaction of Winnow. */
   public void undoOverrides() throws DatabaseError {
+    writeOverrides.undo();
     overrideAutoCommit(inOwnTransaction);
     if (undo != null) {
       set(undo);
@@ -209,31 +211,13 @@ public final class ServerSession implements SessionControl {
     return connection.abandon(String.valueOf(cause.getMessage()));
   }
 
-  /**
-   * Outside strict mode the server bends bad values. Without unique checks, MariaDB answers a
-   * duplicate by dropping earlier rows too. A limit on rows would cut the engine's queries short.
-   */
+  /** A limit on rows would cut the engine's queries short. */
   private void applyOverrides() throws DatabaseError {
     SessionVariables client = variables();
     if (undo == null) {
-      StringJoiner ours = new StringJoiner(", ");
-      StringJoiner theirs = new StringJoiner(", ");
-      String mode = client.sqlMode();
-      if (!client.strict()) {
-        ours.add(
-            "SESSION sql_mode = '" + (mode.isEmpty() ? "" : mode + ",") + "STRICT_ALL_TABLES'");
-        theirs.add("SESSION sql_mode = '" + mode + "'");
-      }
-      if (!client.uniqueChecks()) {
-        ours.add("SESSION unique_checks = 1");
-        theirs.add("SESSION unique_checks = 0");
-      }
-      if (!client.selectLimit().equals(SessionVariables.NO_LIMIT)) {
-        ours.add("SESSION sql_select_limit = " + SessionVariables.NO_LIMIT);
-        theirs.add("SESSION sql_select_limit = " + client.selectLimit());
-      }
-      set(ours.toString());
-      undo = theirs.toString();
+      boolean limited = !client.selectLimit().equals(SessionVariables.NO_LIMIT);
+      set(limited ? "SESSION sql_select_limit = " + SessionVariables.NO_LIMIT : "");
+      undo = limited ? "SESSION sql_select_limit = " + client.selectLimit() : "";
     }
     if (!inOwnTransaction) {
       overrideAutoCommit(false);
@@ -260,5 +244,18 @@ public final class ServerSession implements SessionControl {
 
   private static String markOrLiteral(Parameter parameter) {
     return parameter.type() >= 0 ? "?" : " " + Literals.of(parameter) + " ";
+  }
+
+  /** Runs a statement under the client's own settings. */
+  void runAsClient(String sql) throws DatabaseError {
+    variables();
+    undoOverrides();
+    query(sql);
+  }
+
+  /** Those that a write asks for, on top of the ones that hold for all of the proxy's work. */
+  Overrides writeOverrides() throws DatabaseError {
+    applyOverrides();
+    return writeOverrides;
   }
 }

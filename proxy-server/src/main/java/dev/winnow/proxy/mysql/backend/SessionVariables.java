@@ -19,7 +19,6 @@ public record SessionVariables(
     WireCharset charset,
     @Nullable WireCharset results,
     String database,
-    boolean uniqueChecks,
     boolean foreignKeyChecks,
     String selectLimit,
     long identityStep) {
@@ -30,19 +29,19 @@ public record SessionVariables(
   static final String QUERY =
       """
       SELECT CAST(CONCAT_WS(' ', CONCAT(',', @@SESSION.sql_mode), @@SESSION.character_set_client, \
-      COALESCE(@@SESSION.character_set_results, 'binary'), @@SESSION.unique_checks + 0, \
+      COALESCE(@@SESSION.character_set_results, 'binary'), \
       @@SESSION.foreign_key_checks + 0, @@SESSION.sql_select_limit, \
       @@SESSION.auto_increment_increment, CONCAT(',', COALESCE(HEX(DATABASE()), '0'))) AS BINARY) LIMIT 1\
       """;
 
   /** What stands in until the session's can be read. */
   static final SessionVariables DEFAULTS =
-      of(",STRICT_TRANS_TABLES utf8mb4 utf8mb4 1 1 " + NO_LIMIT + " 1 ,");
+      of(",STRICT_TRANS_TABLES utf8mb4 utf8mb4 1 " + NO_LIMIT + " 1 ,");
 
   static SessionVariables of(String answer) {
     String[] parts = answer.split(" ", -1);
     String mode = parts[0].substring(1);
-    String database = parts[7].substring(1);
+    String database = parts[6].substring(1);
     return new SessionVariables(
         mode,
         Dialects.mySqlSyntax(mode),
@@ -50,9 +49,8 @@ public record SessionVariables(
         parts[2].equals("binary") ? null : Charsets.named(parts[2]),
         database.length() < 2 ? "" : WireCharset.UTF8.decode(HexFormat.of().parseHex(database)),
         parts[3].equals("1"),
-        parts[4].equals("1"),
-        parts[5],
-        Long.parseLong(parts[6]));
+        parts[4],
+        Long.parseLong(parts[5]));
   }
 
   /** The character set of names and messages from the server. */

@@ -87,6 +87,15 @@ public final class PostgresBackend implements Backend, SessionControl {
     return answer;
   }
 
+  /** Has the server read a text, and run none of it. A failure does not harm the transaction. */
+  public void parse(String sql) throws DatabaseError {
+    if (server.status() == 'E') {
+      statements.prepare(OwnStatements.SCRATCH, sql, List.of());
+    } else {
+      askForDescription(sql, List.of());
+    }
+  }
+
   /** Tables may be altered unseen from now on: their locks are gone, or a routine runs. */
   public void tablesMayChange() {
     tablesMayHaveChanged = true;

@@ -24,6 +24,8 @@ public interface ServerFlavor {
      */
     PIPELINING,
     COMMIT_AND_CHAIN,
+    /** It runs no part of a Query that has a syntax error anywhere. */
+    PARSES_FIRST,
     /** Its tags for transaction control are those that clients expect. */
     CONTROL_TAGS
   }
