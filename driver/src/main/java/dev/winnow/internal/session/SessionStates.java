@@ -8,6 +8,7 @@ import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.engine.LateParents;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.Stop;
 import dev.winnow.internal.engine.StopDue;
@@ -131,7 +132,9 @@ final class SessionStates {
       Work take = () -> load.take(rows, position, strict);
       DatabaseError failure = null;
       try {
-        if (state instanceof Own || !control.inTransaction()) {
+        boolean own = state instanceof Own || !control.inTransaction();
+        load.pipeline().expectParents(lateParents(rows, how, own));
+        if (own) {
           insertInOwn(take, how);
         } else {
           insertInClients(take);
@@ -408,6 +411,13 @@ final class SessionStates {
     } catch (DatabaseError alsoFailed) {
       failure.addSuppressed(alsoFailed);
     }
+  }
+
+  private LateParents.Within lateParents(RowBatch rows, Arrival how, boolean own) {
+    if (front.seesOutcomes() || (own && rows.size() > 0 && rows.row(0).source() != null)) {
+      return LateParents.Within.NOTHING;
+    }
+    return own && how.last() ? LateParents.Within.CALL : LateParents.Within.TRANSACTION;
   }
 
   private void insertInClients(Work take) throws DatabaseError {

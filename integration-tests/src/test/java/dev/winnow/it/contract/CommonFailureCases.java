@@ -263,6 +263,6 @@ abstract class CommonFailureCases extends Cases {
     connection.commit();
 
     assertThat(db.rows("SELECT qty, COUNT(*) FROM c GROUP BY qty")).containsExactly("7|1200");
-    assertThat(rejected()).hasSize(400).isEqualTo(expected);
+    assertThat(rejected()).hasSize(400).isEqualTo(asTheyShow(expected));
   }
 }

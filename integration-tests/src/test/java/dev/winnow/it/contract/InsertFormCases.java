@@ -71,12 +71,13 @@ abstract class InsertFormCases extends Cases {
         statement.addBatch(sql);
       }
 
-      assertThat(statement.executeBatch()).containsExactly(1, 1, skipped(), 2, 0, 1);
+      assertThat(statement.executeBatch())
+          .containsExactly(1, 1, judgesOrphansAtCommit() ? 1 : skipped(), 2, 0, 1);
       assertThat(statement.executeBatch()).isEmpty();
     }
     connection.commit();
     assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|z", "2|z", "3|c");
-    assertThat(rejected()).containsExactly("ORPHAN c 2", "DUPLICATE_PARENT p 1");
+    assertThat(rejected()).isEqualTo(asTheyShow(List.of("ORPHAN c 2", "DUPLICATE_PARENT p 1")));
   }
 
   @Test

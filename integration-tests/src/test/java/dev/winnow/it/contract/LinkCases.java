@@ -89,6 +89,11 @@ abstract class LinkCases extends Cases {
     batch(connection, "t", row(5, 6), row(6, 1), row(7, 5));
     connection.commit();
 
+    if (judgesOrphansAtCommit()) {
+      assertThat(ids("t")).containsExactly(1, 2, 3, 5, 6, 7);
+      assertThat(rejected()).containsExactly("ORPHAN t 4");
+      return;
+    }
     assertThat(ids("t")).containsExactly(1, 2, 3, 6);
     assertThat(rejected()).containsExactly("ORPHAN t 4", "ORPHAN t 5", "PARENT_REJECTED t 7");
   }

@@ -51,6 +51,9 @@ abstract class RejectCases extends Cases {
         new BigDecimal("12.50"),
         differs(VENDOR_BINDS_VALUES) ? LocalDate.of(2026, 12, 25) : Date.valueOf("2026-12-25"),
         "\"é\"\n");
+    if (judgesOrphansAtCommit()) {
+      connection.commit();
+    }
     connection.rollback();
 
     String line = Files.readString(rejectFile).toLowerCase(Locale.ROOT);
@@ -103,14 +106,16 @@ abstract class RejectCases extends Cases {
     connection.commit();
 
     assertThat(rejected())
-        .containsExactly(
-            "DUPLICATE_PARENT p 2",
-            "INVALID p 3",
-            "DUPLICATE_CHILD c 1",
-            "PARENT_REJECTED c 2",
-            "PARENT_REJECTED c 3",
-            "ORPHAN c 4",
-            "INVALID c 5");
+        .isEqualTo(
+            asTheyShow(
+                List.of(
+                    "DUPLICATE_PARENT p 2",
+                    "INVALID p 3",
+                    "DUPLICATE_CHILD c 1",
+                    "PARENT_REJECTED c 2",
+                    "PARENT_REJECTED c 3",
+                    "ORPHAN c 4",
+                    "INVALID c 5")));
     assertThat(ids("c")).containsExactly(1, 6);
     assertThat(connection.report().recorded(RejectKind.PARENT_REJECTED)).isEqualTo(2);
   }

@@ -61,7 +61,8 @@ abstract class WorkedExampleCases extends Cases {
     }
     assertThat(connection.report().written()).isEqualTo(9);
     assertThat(connection.report().rejected()).isEqualTo(6);
-    assertThat(connection.report().rolledBack()).isEqualTo(7);
+    // Where orphans show at commit, claim 3 has been written by then.
+    assertThat(connection.report().rolledBack()).isEqualTo(judgesOrphansAtCommit() ? 18 : 7);
     assertThat(rejected())
         .filteredOn(reject -> reject.startsWith("ORPHAN"))
         .containsExactly(

@@ -41,6 +41,10 @@ final class Model {
     Hierarchy hierarchy;
     boolean stray;
     Fate fate = Fate.UNWRITTEN;
+    // Its links are judged at commit.
+    boolean waits;
+    // It was written, and rejected at commit.
+    boolean recalled;
   }
 
   private record Key(int table, Integer value) {}
@@ -55,6 +59,8 @@ final class Model {
   private final Set<Key> rejectedKeys = new HashSet<>();
   private final Map<Integer, Integer> rootWhenRejected = new HashMap<>();
   private final Set<Integer> hadChild = new HashSet<>();
+  private final boolean parentsMayComeLate;
+  private final boolean autoCommit;
   private List<GeneratedRow> committed;
   private long received;
   private long written;
@@ -71,9 +77,14 @@ final class Model {
   private final Set<Integer> begun = new HashSet<>();
   private final Set<Integer> childFollowed = new HashSet<>();
   private Hierarchy lastChild;
+  // The first hierarchy that can still get an error at commit.
+  private int deferredFrom = NO_CUT;
+  private boolean callWaits;
   private int cut = NO_CUT;
 
-  private Model(Scenario scenario) {
+  private Model(Scenario scenario, boolean parentsMayComeLate) {
+    this.parentsMayComeLate = parentsMayComeLate;
+    autoCommit = scenario.autoCommit();
     schema = scenario.schema();
     options = scenario.options();
     committed = scenario.stored();
@@ -81,23 +92,28 @@ final class Model {
 
   /** Runs the calls up to any stop. After a stop, the application commits what is left. */
   static LoadOutcome of(Scenario scenario) {
-    return run(scenario, false);
+    return of(scenario, true);
+  }
+
+  /** The same on a database that may not check its foreign keys. */
+  static LoadOutcome of(Scenario scenario, boolean checksForeignKeys) {
+    return run(scenario, false, scenario.schema().declared() || !checksForeignKeys);
   }
 
   /** The same for a load of files, in which each empty call but the last only ends a round. */
   static LoadOutcome ofFiles(Scenario scenario) {
-    return run(scenario, true);
+    return run(scenario, true, false);
   }
 
-  private static LoadOutcome run(Scenario scenario, boolean inRounds) {
-    Model model = new Model(scenario);
+  private static LoadOutcome run(Scenario scenario, boolean inRounds, boolean parentsMayComeLate) {
+    Model model = new Model(scenario, parentsMayComeLate);
     int calls = scenario.calls().size();
     for (int call = 0; call < calls; call++) {
       List<GeneratedRow> rows = scenario.calls().get(call);
       model.received += rows.size();
       try {
         for (GeneratedRow row : rows) {
-          model.take(row, true);
+          model.take(row, true, row == rows.get(0) ? rows : List.of());
         }
         if (rows.isEmpty() && inRounds && call < calls - 1) {
           model.endRound();
@@ -113,7 +129,8 @@ final class Model {
     return model.outcome(-1);
   }
 
-  private void take(GeneratedRow row, boolean mayHold) throws Stop {
+  /** The call is given with its first row. */
+  private void take(GeneratedRow row, boolean mayHold, List<GeneratedRow> call) throws Stop {
     int table = row.table();
     int link = owningLink(table);
     owners.put(table, link < 0 ? table : links(table).get(link));
@@ -122,8 +139,15 @@ final class Model {
     if (root) {
       newRoot(table);
     }
+    if (!call.isEmpty()) {
+      callWaits = waits(call);
+    }
+    if (callWaits && deferredFrom == NO_CUT) {
+      deferredFrom = firstOpen() == null ? hierarchies.size() : firstOpen().number;
+    }
     Entry entry = new Entry();
     entry.row = row;
+    entry.waits = callWaits;
     if (!root) {
       Entry owner = openRow(parent(row, link));
       entry.stray = owner == null || owner.stray;
@@ -155,6 +179,78 @@ final class Model {
     stopIfDue();
   }
 
+  /** Whether a call's links are judged at commit: from the first on that lacks a parent. */
+  private boolean waits(List<GeneratedRow> call) {
+    int table = call.get(0).table();
+    if (!parentsMayComeLate
+        || options.orphans().equals("hold")
+        || (options.duplicates().equals("lastRow") && schema.pointedTo(table))
+        || links(table).stream().noneMatch(parent -> !autoCommit || parent == table)) {
+      return false;
+    }
+    Set<Key> earlier = new HashSet<>();
+    boolean lacks = false;
+    for (GeneratedRow row : call) {
+      earlier.add(key(row));
+      lacks |=
+          parents(row)
+              .anyMatch(
+                  key ->
+                      (!autoCommit || key.table() == table)
+                          && !earlier.contains(key)
+                          && isMissing(key));
+    }
+    return lacks || deferredFrom != NO_CUT;
+  }
+
+  private boolean isMissing(Key key) {
+    return openRow(key) == null && !exists(key);
+  }
+
+  /** Rejects the rows whose parents never came, and then those whose parents were rejected. */
+  private void judgeWaitingRows() {
+    if (deferredFrom == NO_CUT) {
+      return;
+    }
+    List<Entry> orphans =
+        entries.stream()
+            .filter(entry -> entry.waits && parents(entry.row).anyMatch(this::isMissing))
+            .toList();
+    orphans.forEach(entry -> recall(entry, "ORPHAN"));
+    for (boolean any = true; any; ) {
+      any = false;
+      for (Entry entry : entries) {
+        if (entry.waits
+            && parents(entry.row)
+                .map(this::openRow)
+                .anyMatch(parent -> parent != null && parent.fate == Fate.REJECTED)) {
+          any |= recall(entry, "PARENT_REJECTED");
+        }
+      }
+    }
+    deferredFrom = NO_CUT;
+  }
+
+  private boolean recall(Entry entry, String kind) {
+    if (entry.fate != Fate.WRITTEN || entry.hierarchy.number > cut) {
+      return false;
+    }
+    entry.recalled = true;
+    settle(entry, kind, !options.orphans().equals("ignore"));
+    countErrors();
+    return true;
+  }
+
+  private void countErrors() {
+    int sum = earlierErrors;
+    for (Hierarchy hierarchy : hierarchies) {
+      sum += hierarchy.errors;
+      if (options.maxErrors() >= 0 && sum > options.maxErrors()) {
+        cut = Math.min(cut, hierarchy.number);
+      }
+    }
+  }
+
   private void newRoot(int table) throws Stop {
     List<Hierarchy> open =
         hierarchies.stream()
@@ -163,6 +259,7 @@ final class Model {
     boolean completes =
         childFollowed.contains(table)
             && !options.endAtCommit()
+            && deferredFrom == NO_CUT
             && !options.orphans().equals("hold");
     if (completes) {
       complete(open);
@@ -206,7 +303,7 @@ final class Model {
           ? "DUPLICATE_PARENT"
           : "DUPLICATE_CHILD";
     }
-    return parents(row).allMatch(this::exists) ? "" : "ORPHAN";
+    return callWaits || parents(row).allMatch(this::exists) ? "" : "ORPHAN";
   }
 
   private void settle(Entry entry, String kind, boolean counts) {
@@ -239,14 +336,10 @@ final class Model {
   }
 
   private void stopIfDue() throws Stop {
-    int sum = earlierErrors;
+    countErrors();
     boolean allComplete = true;
     for (Hierarchy hierarchy : hierarchies) {
-      sum += hierarchy.errors;
-      allComplete &= !hierarchy.open;
-      if (options.maxErrors() >= 0 && sum > options.maxErrors()) {
-        cut = Math.min(cut, hierarchy.number);
-      }
+      allComplete &= !hierarchy.open && hierarchy.number < deferredFrom;
       if (options.percent() > 0 && allComplete && !hierarchy.judged && hierarchy.number < cut) {
         hierarchy.judged = true;
         judgedRows += hierarchy.rows;
@@ -257,7 +350,9 @@ final class Model {
         }
       }
     }
-    if (cut != NO_CUT && (firstOpen() == null || firstOpen().number >= cut)) {
+    if (cut != NO_CUT
+        && deferredFrom >= cut
+        && (firstOpen() == null || firstOpen().number >= cut)) {
       throw new Stop();
     }
   }
@@ -288,14 +383,16 @@ final class Model {
                 .orElseThrow();
         waiting.remove(next);
         retried.add(key(next));
-        take(next, progress);
+        take(next, progress, List.of());
       }
       progress = held.size() < before;
     }
+    judgeWaitingRows();
     complete(hierarchies.stream().filter(hierarchy -> hierarchy.open).toList());
   }
 
   private void stop(boolean autoCommit) {
+    judgeWaitingRows();
     drop(cut, hierarchies);
     // The tests commit what a stop leaves. Under auto-commit it can leave nothing.
     end(options.onStop().equals("commit") || (options.onStop().equals("leave") && !autoCommit));
@@ -330,14 +427,17 @@ final class Model {
                 && link < entry.row.parents().size();
             link++) {
           Entry parent = writtenRow(parent(entry.row, link));
-          if (parent != null && goes.test(parent)) {
+          parent = parent == null && entry.waits ? unwrittenRow(parent(entry.row, link)) : parent;
+          if (parent != null && (parent.fate == Fate.UNWRITTEN || goes.test(parent))) {
             needy = entry;
             if (link == owningLink(entry.row.table())
                 || (entry.stray && parent.hierarchy.number < at)) {
               following.add(entry);
             } else if (parent.hierarchy.number < at) {
               skipped.add(entry.hierarchy);
-            } else if (parent.row.table() == schema.lookup() && parent.hierarchy.rows == 1) {
+            } else if (parent.fate == Fate.WRITTEN
+                && parent.row.table() == schema.lookup()
+                && parent.hierarchy.rows == 1) {
               lookups.add(parent.hierarchy);
             } else {
               at = entry.hierarchy.number;
@@ -397,7 +497,7 @@ final class Model {
             .filter(entry -> entry.hierarchy.open && key(entry.row).equals(key))
             .toList();
     return all.stream()
-        .filter(Model::accepted)
+        .filter(entry -> accepted(entry) || entry.recalled)
         .findFirst()
         .orElse(all.isEmpty() ? null : all.get(all.size() - 1));
   }
@@ -407,6 +507,14 @@ final class Model {
         .filter(entry -> entry.fate == Fate.WRITTEN && key(entry.row).equals(key))
         .findFirst()
         .orElse(null);
+  }
+
+  /** The last row with this key, if the cut left it unwritten and no other was accepted. */
+  private Entry unwrittenRow(Key key) {
+    List<Entry> all = entries.stream().filter(entry -> key(entry.row).equals(key)).toList();
+    boolean none =
+        all.isEmpty() || all.stream().anyMatch(entry -> accepted(entry) || entry.recalled);
+    return none || all.get(all.size() - 1).fate != Fate.UNWRITTEN ? null : all.get(all.size() - 1);
   }
 
   private static boolean accepted(Entry entry) {

@@ -52,7 +52,10 @@ class ModelTest {
           LoadOutcome outcome =
               scenario.run(tables, connection.unwrap(WinnowConnection.class), rejectFile);
 
-          assertThat(outcome).isEqualTo(Model.of(scenario));
+          assertThat(outcome)
+              .isEqualTo(
+                  Model.of(
+                      scenario, kind != Database.SQLITE || options.contains("foreign_keys=on")));
           return outcome.stopped();
         });
   }

@@ -48,7 +48,7 @@ class RestartModelTest {
           run(scenario, random.nextInt(calls + 1));
           run(scenario, calls);
 
-          LoadOutcome expected = Model.of(scenario);
+          LoadOutcome expected = Model.of(scenario, kind != Database.SQLITE);
           assertThat(tables.read()).isEqualTo(expected.rows());
           if (kind != Database.SQLITE) {
             assertThat(tableRejects()).isEqualTo(expected.rejects());

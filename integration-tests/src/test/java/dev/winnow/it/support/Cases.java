@@ -34,6 +34,7 @@ import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -178,6 +179,21 @@ public abstract class Cases {
 
   protected boolean on(Database... kinds) {
     return List.of(kinds).contains(kind);
+  }
+
+  /**
+   * Whether the database leaves foreign keys to Winnow, which judges a missing parent at commit.
+   */
+  protected boolean judgesOrphansAtCommit() {
+    return on(Database.SQLITE) && !vendorOptions.contains("foreign_keys=on");
+  }
+
+  /** The rejects in the order in which they show, from the order in which their rows came. */
+  protected List<String> asTheyShow(List<String> rejects) {
+    return rejects.stream()
+        .sorted(
+            Comparator.comparing(reject -> judgesOrphansAtCommit() && reject.startsWith("ORPHAN")))
+        .toList();
   }
 
   protected boolean differs(FrontDifference difference) {
