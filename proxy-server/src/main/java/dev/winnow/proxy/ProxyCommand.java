@@ -40,7 +40,7 @@ public final class ProxyCommand implements Callable<Integer> {
                 .paramLabel(setting.label())
                 .description(setting.meaning());
         switch (setting) {
-          case REQUIRE_TLS -> flag.arity("0..1").fallbackValue("true");
+          case REQUIRE_TLS, ALLOW_TRUSTED_LOGINS -> flag.arity("0..1").fallbackValue("true");
           // Known only so that it can be refused with the remedy.
           case SIDE_PASSWORD -> flag.arity("0..1").hidden(true);
           default -> flag.arity("1");

@@ -8,6 +8,7 @@ import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.mysql.backend.MySqlBackend;
 import dev.winnow.proxy.mysql.backend.ServerConnection;
 import dev.winnow.proxy.mysql.backend.ServerSession;
+import dev.winnow.proxy.mysql.login.AccountCheck;
 import dev.winnow.proxy.mysql.login.Handshake;
 import dev.winnow.proxy.mysql.packet.CommandCode;
 import dev.winnow.proxy.mysql.packet.EndPacket;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class ClientSession implements AutoCloseable {
   private final ServerConnection connection;
   private final ServerSession server;
+  private final MySqlBackend backend;
   private final ClientLoad load;
   private final Relay relay;
   private final Responses responses;
@@ -45,7 +47,7 @@ final class ClientSession implements AutoCloseable {
     PacketStream packets = established.client();
     connection = new ServerConnection(established.server(), status);
     server = new ServerSession(connection, dialect);
-    MySqlBackend backend = new MySqlBackend(server);
+    backend = new MySqlBackend(server);
     load =
         new ClientLoad(
             backend,
@@ -59,11 +61,16 @@ final class ClientSession implements AutoCloseable {
     InsertRunner inserts = new InsertRunner(load, server, relay, responses, sweep);
     LoadDataRunner loadData =
         new LoadDataRunner(client, established, load, server, backend, responses, inserts);
-    OptionVariables options = new OptionVariables(load, backend, dialect);
+    OptionVariables options = new OptionVariables(load, backend, server);
     statements =
         new StatementRunner(
             client.memory(), packets, server, relay, responses, inserts, loadData, options, sweep);
     prepared = new PreparedStatements(client, server, relay, responses, inserts, statements);
+  }
+
+  /** Fails unless this client may use the account that it has logged in to. */
+  void checkAccount(Client client) throws DatabaseError {
+    AccountCheck.require(client, backend);
   }
 
   void start() throws DatabaseError {

@@ -48,7 +48,7 @@ final class CommandLoop {
     packets.readAhead();
     established.server().readAhead();
     try {
-      ClientSession current = newSession(established.welcome());
+      ClientSession current = newSession(established.welcome(), true);
       packets.send(established.welcome().payload());
       for (byte[] command = nextCommand(false);
           command != null && command[0] != CommandCode.QUIT;
@@ -92,7 +92,7 @@ final class CommandLoop {
     ClientSession next = current;
     if (end instanceof EndPacket.Ok ok) {
       if (code == CommandCode.CHANGE_USER || code == CommandCode.RESET_CONNECTION) {
-        next = newSession(ok);
+        next = newSession(ok, code == CommandCode.CHANGE_USER);
       } else if (code == CommandCode.SET_OPTION) {
         multiStatements = new PayloadReader(command).skip(1).number(2) == 0;
       }
@@ -110,9 +110,12 @@ final class CommandLoop {
     return next.alive() ? next : null;
   }
 
-  private ClientSession newSession(EndPacket.Ok welcome) throws DatabaseError {
+  private ClientSession newSession(EndPacket.Ok welcome, boolean newLogin) throws DatabaseError {
     closeSession();
     session = new ClientSession(client, established, welcome.status());
+    if (newLogin) {
+      session.checkAccount(client);
+    }
     session.start();
     return session;
   }

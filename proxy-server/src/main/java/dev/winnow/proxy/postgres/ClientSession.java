@@ -114,7 +114,7 @@ final class ClientSession implements PostgresBackend.Owner {
 
   private void serve(Map<String, String> settings) throws IOException, DatabaseError {
     try (load) {
-      load.setOptions(OptionStatements.among(settings));
+      load.options().set(OptionStatements.among(settings));
       load.start();
       replies.ready();
       boolean idle = true;
@@ -237,6 +237,10 @@ final class ClientSession implements PostgresBackend.Owner {
   /** Ends a pipeline or a Query, and any implicit transaction with it. */
   private void end() throws IOException {
     try {
+      // The answers need the scope's options, which a commit with the last rows would end.
+      if (load.inScope()) {
+        inserts.run(false);
+      }
       inserts.run(true);
     } catch (DatabaseError error) {
       fail(error);

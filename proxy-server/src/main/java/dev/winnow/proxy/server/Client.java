@@ -7,11 +7,14 @@ import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.server.ConnectionCounts.Refusal;
 import dev.winnow.proxy.server.settings.Address;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One client, from its arrival until both its sockets are closed, and what the server lends it. The
@@ -25,6 +28,7 @@ public final class Client {
   }
 
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
+  private static final Set<String> LOCALHOST = Set.of("127.0.0.1", "0:0:0:0:0:0:0:1");
 
   private final Socket socket;
   private final SharedResources shared;
@@ -175,6 +179,26 @@ public final class Client {
     return secure;
   }
 
+  /**
+   * The client's address, if what the database grants to the proxy's must not pass to it; null for
+   * a client on the proxy's own machine, and where the operator allows that.
+   */
+  public @Nullable InetAddress untrustedPeer() {
+    InetAddress peer = socket.getInetAddress();
+    boolean local =
+        peer.equals(socket.getLocalAddress()) || LOCALHOST.contains(peer.getHostAddress());
+    return local || shared.settings().allowsTrustedLogins() ? null : peer;
+  }
+
+  /** Counts and logs the refusal of such a client, and gives its message. */
+  public String refuseTrustedLogin(String causeAndRemedy) {
+    String message =
+        "The Winnow proxy refused a login from %s, which is another machine: %s. If all who can reach the proxy may have the trust that its address has, start it with --allow-trusted-logins."
+            .formatted(peer(), causeAndRemedy);
+    counts.recordRefused(Refusal.TRUSTED_LOGIN, message);
+    return message;
+  }
+
   /** Ends the time limit on the login. */
   public void loggedIn() {
     loginLimit.close();
@@ -185,11 +209,11 @@ public final class Client {
     shared.observer().accept(load);
   }
 
-  /** Winnow's options, as the operator gave them, by their usual spellings. */
   public Address targetAddress() {
     return shared.settings().target().address();
   }
 
+  /** Winnow's options, as the operator gave them, by their usual spellings. */
   public Map<String, String> options() {
     return shared.settings().options();
   }

@@ -15,7 +15,8 @@ final class ConnectionCounts {
     LOGIN_TIMEOUT,
     TARGET_UNREACHABLE,
     TARGET_TLS,
-    CLIENT_TLS
+    CLIENT_TLS,
+    TRUSTED_LOGIN
   }
 
   private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);

@@ -106,7 +106,14 @@ public final class PreparedStatements {
     String sql = variables.charset().decode(command, 1, command.length);
     Recognised meaning = Recogniser.recognise(sql, variables.syntax(), true);
     variables = meaning instanceof InsertText ? server.likelyVariables() : variables;
-    byte[] answer = relay.prepare(command);
+    StatementRunner.Statement statement = runner.describe(sql, meaning);
+    ShowStatement shows = statement.shows();
+    byte[] answer =
+        relay.prepare(
+            shows == null
+                ? command
+                : PayloadBuilder.of(
+                    CommandCode.PREPARE, variables.charset().encode(shows.standIn())));
     if (answer == null) {
       responses.prepareFailed();
       return;
@@ -118,7 +125,7 @@ public final class PreparedStatements {
         meaning instanceof InsertText text && text.parameterCount() == parameters ? text : null;
     Prepared prepared =
         new Prepared(
-            runner.describe(sql, meaning),
+            statement,
             variables,
             new ParameterBindings(parameters),
             weight,

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.proxy.load.ClientLoad;
 import dev.winnow.proxy.load.RejectWarnings;
+import dev.winnow.proxy.load.ShownTable;
 import dev.winnow.proxy.mysql.backend.RowResponse;
 import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.packet.ColumnDefinition;
@@ -130,6 +131,26 @@ public final class Responses {
       row.add(FieldValues.bytes(format, columns.get(i).type(), values.get(i), charset));
     }
     return row;
+  }
+
+  /** Answers {@code SHOW winnow.name}. */
+  EndPacket show(String name, RowFormat format) throws IOException, DatabaseError {
+    clearWarnings();
+    ShownTable table = load.show(name);
+    addWarnings(List.of(), 0);
+    if (table.warning() != null) {
+      warn(table.warning());
+    }
+    List<ColumnDefinition> columns = new ArrayList<>();
+    for (ShownTable.Column column : ShownTable.columns(name)) {
+      int type = column.numeric() ? FieldTypes.LONG_LONG : FieldTypes.VAR_STRING;
+      columns.add(ColumnDefinition.own(column.name(), type, extendedMetadata));
+    }
+    // The client's character set may have changed since the proxy last needed it.
+    server.likelyVariables();
+    List<List<byte @Nullable []>> rows = new ArrayList<>();
+    table.rows().forEach(row -> rows.add(encode(columns, row, format)));
+    return withWarnings(sendRows(columns, rows, format));
   }
 
   /** Answers a question about warnings that the proxy holds; null if the text is none. */

@@ -5,7 +5,6 @@ import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.internal.sql.Syntax;
 import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.mysql.packet.CommandCode;
@@ -43,7 +42,8 @@ public record StatementRunner(
   private static final int MAX_PLAIN_READ_BYTES = 64 << 10;
   // It only spares the commonest statements the lexer, and matches no text that needs it.
   private static final Pattern PLAIN_READ =
-      Pattern.compile("(?i)\\s*+(?:/\\*(?![!M])[^*]*+\\*/\\s*+)?(?:SELECT|SHOW)\\s");
+      Pattern.compile(
+          "(?i)\\s*+(?:/\\*(?![!M])[^*]*+\\*/\\s*+)?(?:SELECT\\s|SHOW\\s++(?![`/]|winnow))");
   private static final Set<String> CHANGE_ONLY_ROWS =
       Set.of("INSERT", "UPDATE", "DELETE", "REPLACE");
 
@@ -53,8 +53,15 @@ public record StatementRunner(
    * @param loads whether it may be a LOAD DATA
    * @param defines whether it changes the schema
    * @param sets whether it may change a variable
+   * @param shows null unless the proxy answers it
    */
-  record Statement(String sql, Command command, boolean loads, boolean defines, boolean sets) {}
+  record Statement(
+      String sql,
+      Command command,
+      boolean loads,
+      boolean defines,
+      boolean sets,
+      @Nullable ShowStatement shows) {}
 
   /** For the text of a query, which may hold several statements. */
   public EndPacket runQuery(byte[] command, boolean mayHoldSeveral)
@@ -157,7 +164,7 @@ public record StatementRunner(
       boolean untraceable =
           meaning instanceof Recognised.Control control
               && control.action() == Recognised.Action.UNTRACEABLE;
-      return new Statement(sql, command, false, false, untraceable);
+      return new Statement(sql, command, false, false, untraceable, null);
     }
     List<String> opening = other.openings().size() == 1 ? other.openings().get(0) : List.of();
     String verb = opening.isEmpty() ? "" : opening.get(0);
@@ -166,7 +173,8 @@ public record StatementRunner(
         command,
         verb.equals("LOAD"),
         other.effect() == Recognised.Effect.DEFINITION,
-        other.effect() != Recognised.Effect.READ && !CHANGE_ONLY_ROWS.contains(verb));
+        other.effect() != Recognised.Effect.READ && !CHANGE_ONLY_ROWS.contains(verb),
+        verb.equals("SHOW") ? ShowStatement.read(sql, other.syntax()) : null);
   }
 
   /** For a command that does what this text would. */
@@ -177,6 +185,9 @@ public record StatementRunner(
   /** For any statement but an insert that is understood. */
   EndPacket run(Statement statement, byte[] command, RowFormat format)
       throws IOException, DatabaseError {
+    if (statement.shows() != null) {
+      return responses.show(statement.shows().name(), format);
+    }
     EndPacket own = responses.showWarnings(statement.sql(), format);
     if (own == null) {
       responses.clearWarnings();
@@ -186,7 +197,11 @@ public record StatementRunner(
   }
 
   private EndPacket relay(Statement statement, byte[] command) throws IOException, DatabaseError {
-    Syntax syntax = server.lastVariables().syntax();
+    List<String> variables =
+        statement.sets()
+            ? OptionVariables.assigned(statement.sql(), server.lastVariables().syntax())
+            : List.of();
+    options.prepare(variables);
     if (statement.defines()) {
       sweep.beforeDefinition(statement.sql());
     }
@@ -199,7 +214,7 @@ public record StatementRunner(
       }
     }
     if (end instanceof EndPacket.Ok && statement.sets()) {
-      options.follow(statement.sql(), syntax);
+      options.follow(variables);
       sweep.afterSetting(statement.sql()).forEach(responses::warn);
     }
     return responses.withWarnings(end);

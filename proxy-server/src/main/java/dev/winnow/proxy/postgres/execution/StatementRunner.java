@@ -9,19 +9,25 @@ import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.proxy.load.ClientLoad;
+import dev.winnow.proxy.load.ShownTable;
 import dev.winnow.proxy.postgres.backend.PendingResponse;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.client.StatementLocation;
 import dev.winnow.proxy.postgres.copy.CopyIn;
+import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.statement.ClientStatement.Forwarded;
+import dev.winnow.proxy.postgres.values.Values;
 import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a client's statements for both protocols, apart from intercepted inserts, which go to the
@@ -157,14 +163,9 @@ public final class StatementRunner {
         }
       }
     } else if (statement instanceof ClientStatement.SetOption set) {
-      clientLoad.setOptions(Collections.singletonMap(set.name(), set.value()));
-      replies.complete(set.tag());
+      set(set, last);
     } else if (statement instanceof ClientStatement.ShowOption show) {
-      String value = clientLoad.option(show.name());
-      if (value == null) {
-        clientLoad.checkSettable(show.name());
-      }
-      portal.ran(1, List.of(List.of(server.charset().encode(value == null ? "" : value))));
+      show(show, portal);
     } else if (statement instanceof ClientStatement.Copy copy) {
       copy(copy, last);
     } else {
@@ -238,6 +239,51 @@ public final class StatementRunner {
     }
   }
 
+  /** Outside a transaction block the server would only warn, and the options would be lost. */
+  private void set(ClientStatement.SetOption set, boolean alone) throws IOException, DatabaseError {
+    Map<String, @Nullable String> value = Collections.singletonMap(set.name(), set.value());
+    if (!set.local()) {
+      clientLoad.options().set(value);
+    } else if (alone && !inBlock()) {
+      throw DatabaseError.own(
+          "25P01",
+          "SET LOCAL holds for one transaction, and none is open. Send it after BEGIN, or use SET for the whole connection.");
+    } else {
+      transactions.openImplicit();
+      clientLoad.openScope(value);
+    }
+    replies.rowNotices();
+    replies.complete(set.tag());
+  }
+
+  private void show(ClientStatement.ShowOption show, Portal portal)
+      throws IOException, DatabaseError {
+    ShownTable table = clientLoad.show(show.name());
+    if (table.warning() != null) {
+      replies.warning(table.warning());
+    }
+    RowDescription shape = show.shape();
+    List<List<byte @Nullable []>> rows = new ArrayList<>();
+    for (List<@Nullable Object> values : table.rows()) {
+      List<byte @Nullable []> row = new ArrayList<>();
+      for (Object value : values) {
+        int at = row.size();
+        row.add(
+            value == null
+                ? null
+                : Values.encode(
+                    shape.type(at), portal.results().binary(at), value, server.charset()));
+      }
+      rows.add(row);
+    }
+    portal.ran(rows.size(), rows);
+  }
+
+  /** Whether the client has begun a transaction. */
+  private boolean inBlock() {
+    return backend.inTransaction() && !load.ownsTransaction();
+  }
+
   private void copy(ClientStatement.Copy copy, boolean last) throws IOException, DatabaseError {
     if (!last) {
       transactions.openImplicit();
@@ -268,6 +314,10 @@ public final class StatementRunner {
   }
 
   private void forward(Forwarded statement, Sender sender) throws IOException, DatabaseError {
+    if (statement.kind() == Forwarded.Kind.RESET_ALL) {
+      server.settle();
+      clientLoad.options().checkResettable();
+    }
     Command command = statement.command();
     PendingResponse answer = send(command, sender);
     // The syntax of other databases has modes too, for which no pipeline need wait here.
@@ -316,12 +366,18 @@ public final class StatementRunner {
       statements.clearNamed();
       backend.statements().invalidate();
     }
-    if (all) {
-      load.reset();
-    }
-    // The client has its answer, so options that cannot change now are left as they are.
-    if ((all || kind == Forwarded.Kind.RESET_ALL) && load.mayChangeOptions()) {
-      clientLoad.resetOptions();
+    // Pools that keep their prepared statements reset a session by RESET ALL.
+    if (all
+        || (kind == Forwarded.Kind.RESET_ALL
+            && !inBlock()
+            && !load.active()
+            && !clientLoad.inScope())) {
+      if (load.ownsTransaction()) {
+        load.checkCommit();
+      }
+      clientLoad.reset();
+    } else if (kind == Forwarded.Kind.RESET_ALL) {
+      clientLoad.options().reset();
     }
   }
 }

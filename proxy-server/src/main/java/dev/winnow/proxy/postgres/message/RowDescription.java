@@ -16,7 +16,12 @@ public record RowDescription(List<RowDescription.Entry> entries) {
    * @param name one character for each byte
    * @param column its number in the table that it plainly comes from, or 0
    */
-  public record Entry(String name, int table, int column, int type, int length, int modifier) {}
+  public record Entry(String name, int table, int column, int type, int length, int modifier) {
+    /** A column of the proxy's own results, of whole numbers or else of text. */
+    public static Entry own(String name, boolean numeric) {
+      return new Entry(name, 0, 0, numeric ? Oids.INT8 : Oids.TEXT, numeric ? Long.BYTES : -1, -1);
+    }
+  }
 
   public static RowDescription read(byte[] bytes) throws MalformedMessage {
     return new RowDescription(
@@ -34,10 +39,6 @@ public record RowDescription(List<RowDescription.Entry> entries) {
             body.int32());
     body.int16();
     return entry;
-  }
-
-  public static RowDescription ofText(String name) {
-    return new RowDescription(List.of(new Entry(name, 0, 0, Oids.TEXT, -1, -1)));
   }
 
   public int width() {

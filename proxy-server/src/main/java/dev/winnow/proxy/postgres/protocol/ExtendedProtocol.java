@@ -144,7 +144,8 @@ public final class ExtendedProtocol {
     }
     inserts.run(false);
     if (!portal.started()) {
-      runner.answer(portal, false);
+      // As on the server, a pipeline is no transaction block for SET LOCAL.
+      runner.answer(portal, portal.statement() instanceof ClientStatement.SetOption);
     } else if (!portal.returnsRows()) {
       throw DatabaseError.own("55000", "portal \"" + execute.portal() + "\" cannot be run");
     }

@@ -5,6 +5,7 @@ import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
 import dev.winnow.proxy.postgres.message.MessageBody;
 import dev.winnow.proxy.postgres.message.PgStream;
+import dev.winnow.proxy.server.Client;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
@@ -30,9 +31,12 @@ final class Authentication {
 
   private final PgStream client;
   private final PgStream target;
+  private final Client accepted;
   private boolean bindingWithheld;
+  private boolean challenged;
 
-  Authentication(PgStream client, PgStream target) {
+  Authentication(Client accepted, PgStream client, PgStream target) {
+    this.accepted = accepted;
     this.client = client;
     this.target = target;
   }
@@ -47,6 +51,13 @@ final class Authentication {
       }
       byte[] body = target.in().body();
       int request = type == 'R' ? new MessageBody(body).int32() : -1;
+      if (request == OK && !challenged && accepted.untrustedPeer() != null) {
+        throw new FatalError(
+            "28000",
+            accepted.refuseTrustedLogin(
+                "the database asked for no password, since it trusts the proxy's address. Use scram-sha-256 for that address in pg_hba.conf"));
+      }
+      challenged |= request > OK;
       if (request == CLEARTEXT && client.secure() && !target.secure()) {
         throw new FatalError(
             "28000",

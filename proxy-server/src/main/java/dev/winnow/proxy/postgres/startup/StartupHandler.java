@@ -113,7 +113,7 @@ public final class StartupHandler {
     PgStream stream = PgStream.of(socket);
     PgStream target = PgStream.of(connect(0));
     packet.writeTo(target.socket().getOutputStream());
-    if (new Authentication(stream, target).relay() && relayGreeting(stream, target)) {
+    if (new Authentication(client, stream, target).relay() && relayGreeting(stream, target)) {
       client.loggedIn();
       loggedIn = true;
       Map<String, String> settings = packet.settings();

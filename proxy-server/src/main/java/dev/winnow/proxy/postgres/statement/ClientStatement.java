@@ -2,10 +2,10 @@ package dev.winnow.proxy.postgres.statement;
 
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.sql.Recognised;
+import dev.winnow.proxy.load.ShownTable;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.rows.WireInsert;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What one of the client's statements is to the proxy. It holds no state, and so can be kept. */
@@ -28,13 +28,18 @@ public sealed interface ClientStatement {
    * Sets one of Winnow's options.
    *
    * @param value null for the one that the connection began with
+   * @param local whether it holds only for the transaction
    */
-  record SetOption(String tag, String name, @Nullable String value) implements ClientStatement {}
+  record SetOption(String tag, String name, @Nullable String value, boolean local)
+      implements ClientStatement {}
 
-  /** Shows one of Winnow's options. */
+  /** Shows one of Winnow's options, or a result of the latest scope. */
   record ShowOption(String name) implements ClientStatement {
     public RowDescription shape() {
-      return RowDescription.ofText(OptionStatements.PREFIX + name.toLowerCase(Locale.ROOT));
+      return new RowDescription(
+          ShownTable.columns(name).stream()
+              .map(column -> RowDescription.Entry.own(column.name(), column.numeric()))
+              .toList());
     }
   }
 

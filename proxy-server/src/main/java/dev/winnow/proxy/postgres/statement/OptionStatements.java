@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
+import dev.winnow.proxy.load.ShownTable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the statements that name one of Winnow's options. */
 public final class OptionStatements {
-  static final String PREFIX = "winnow.";
+  private static final String PREFIX = ShownTable.PREFIX;
   private static final String BY_FUNCTION =
-      "set_config() cannot change Winnow's options. Use SET winnow.name = value.";
+      "set_config() cannot change Winnow's options. Use SET LOCAL winnow.name = value for the transaction, or SET for the connection.";
 
   private OptionStatements() {}
 
@@ -84,7 +85,7 @@ public final class OptionStatements {
       }
       return shows
           ? new ClientStatement.ShowOption(name)
-          : new ClientStatement.SetOption("RESET", name, null);
+          : new ClientStatement.SetOption("RESET", name, null, false);
     }
     return elsewhere(cursor);
   }
@@ -96,16 +97,11 @@ public final class OptionStatements {
     if (name == null) {
       return null;
     }
-    if (local) {
-      return new ClientStatement.Unsupported(
-          "SET LOCAL cannot change Winnow's options. Use SET before the transaction, and RESET"
-              + " after it.");
-    }
     if (cursor.take('=') || cursor.take("TO")) {
       boolean resets = cursor.take("DEFAULT");
       String value = resets ? null : value(cursor);
       if (cursor.done() && (resets || value != null)) {
-        return new ClientStatement.SetOption("SET", name, value);
+        return new ClientStatement.SetOption("SET", name, value, local);
       }
     }
     return new ClientStatement.Unsupported(

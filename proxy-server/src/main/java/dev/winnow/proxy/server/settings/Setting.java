@@ -12,6 +12,9 @@ public enum Setting {
   LISTEN(
       "[HOST:]PORT",
       "Where to listen. Default: 127.0.0.1, on 3307 for MySQL or 5433 for PostgreSQL."),
+  ALLOW_TRUSTED_LOGINS(
+      "true|false",
+      "Lets clients from other machines use accounts that have no password, or are bound to the proxy's address."),
   MAX_CONNECTIONS("N", "The most clients at once. Default: 500."),
   MAX_PACKET("SIZE", "The largest packet or message from a client. Default: 64M."),
   LOGIN_TIMEOUT("TIME", "The time for a whole login. Default: 8s."),

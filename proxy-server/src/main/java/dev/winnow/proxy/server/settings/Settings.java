@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Settings(
     Address listen,
+    boolean allowsTrustedLogins,
     Target target,
     Limits limits,
     Tls tls,
@@ -70,6 +71,7 @@ public record Settings(
     String metrics = given.text(Setting.METRICS);
     return new Settings(
         Address.parse(Setting.LISTEN, given.text(Setting.LISTEN, ""), target.family().proxyPort),
+        given.isOn(Setting.ALLOW_TRUSTED_LOGINS),
         target,
         new Limits(
             given.count(Setting.MAX_CONNECTIONS, "500"),
