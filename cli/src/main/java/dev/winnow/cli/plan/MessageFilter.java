@@ -40,7 +40,9 @@ final class MessageFilter {
       Pattern.compile("(?i)((?:exception|message_text\\s*=)\\s*'[^']*')|'[^']*'");
   // What MariaDB's client and H2 put around a message.
   private static final Pattern FRAMING = Pattern.compile("^\\(conn=\\d+\\)|; SQL statement:$");
-  private static final Pattern KEY = Pattern.compile("([\\p{L}\\p{N}_$]+)=");
+  // A column and its value, unless it is a folder such as /day=4/, or the remedy for MyISAM.
+  private static final Pattern KEY =
+      Pattern.compile("(?<!\\w)(?!(?<=/)\\w+=[\\w${}-]*/|ENGINE=InnoDB)(\\w*)=");
   private static final Set<String> BEFORE_A_NAME =
       Set.of("column", "constraint", "field", "key", "relation", "table");
   private static final Set<String> USUAL_WORDS =

@@ -3,6 +3,8 @@ package dev.winnow.cli.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.cli.CommandRun;
+import dev.winnow.cli.plan.definition.Plan;
+import dev.winnow.cli.plan.definition.PlanReader;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run keeps to the values that it began with, and gives none of them away. */
@@ -97,5 +100,23 @@ class VariablesTest extends PlanCases {
         .singleElement()
         .asString()
         .contains("${KEY}");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "at t(run=a): b, n=2): over maxErrors=0 (1 INVALID). | at t(run=...): over maxErrors=0 (1 INVALID).",
+        "at t(größe#=a): over maxErrors=0.                   | at t(größe#=...): over maxErrors=0.",
+        "No row in t has email=a. b. Set tolerate=none.      | No row in t has email=.... Set tolerate=none.",
+        "There is no /in/day=4/t.csv. Check the path.        | There is no /in/day=4/t.csv. Check the path.",
+        "Run ALTER TABLE t ENGINE=InnoDB.                    | Run ALTER TABLE t ENGINE=InnoDB."
+      })
+  void winnowsOwnMessagesLoseTheirKeysAndKeepTheirRemedies(String message, String kept)
+      throws Exception {
+    plan("serial:\n- {name: s, scenario: [{name: one, tasks: [<a>]}]}");
+    Plan plan = new PlanReader(folder.resolve("plan.yaml"), Map.of()).plan();
+
+    assertThat(new MessageFilter(plan).own(message)).isEqualTo(kept);
   }
 }
