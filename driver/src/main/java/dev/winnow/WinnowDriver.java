@@ -2,6 +2,7 @@ package dev.winnow;
 
 import dev.winnow.internal.metrics.JmxRegistration;
 import dev.winnow.internal.options.WinnowUrl;
+import dev.winnow.internal.spark.DialectCheck;
 import dev.winnow.internal.wrapper.ConnectionWrapper;
 import dev.winnow.internal.wrapper.VendorDrivers;
 import java.sql.Connection;
@@ -37,6 +38,7 @@ public final class WinnowDriver implements Driver {
       return null;
     }
     WinnowUrl parsed = WinnowUrl.parse(url, info);
+    DialectCheck.beforeConnecting(url);
     return ConnectionWrapper.around(() -> VendorDrivers.connect(parsed), parsed.options());
   }
 

@@ -2,12 +2,10 @@ package dev.winnow.internal.generator;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
-import dev.winnow.internal.spark.DialectCheck;
 import dev.winnow.internal.spark.DialectUrls;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
-import java.sql.Driver;
 import java.util.List;
 import net.bytebuddy.ByteBuddy;
 import net.bytebuddy.ClassFileVersion;
@@ -39,7 +37,6 @@ public final class SparkHookGenerator {
     for (String name : DIALECTS) {
       dialect(name).make().saveIn(classes);
     }
-    connectionProvider().make().saveIn(classes);
   }
 
   /**
@@ -64,18 +61,6 @@ public final class SparkHookGenerator {
         .defineMethod("canEqual", boolean.class, Visibility.PUBLIC)
         .withParameters(Object.class)
         .intercept(MethodCall.invoke(named("equals")).withAllArguments());
-  }
-
-  /** It takes no connection, so Spark calls no other method of it. */
-  private static DynamicType.Builder<?> connectionProvider() throws NoSuchMethodException {
-    Method check = DialectCheck.class.getMethod("canHandle", Driver.class, Object.class);
-    TypeDescription options = outline("scala.collection.immutable.Map").toTypeDescription();
-    return subclass(outline(SPARK + "JdbcConnectionProvider"))
-        .defineMethod("name", String.class, Visibility.PUBLIC)
-        .intercept(FixedValue.value("winnow"))
-        .defineMethod("canHandle", boolean.class, Visibility.PUBLIC)
-        .withParameters(TypeDescription.ForLoadedType.of(Driver.class), options)
-        .intercept(MethodCall.invoke(check).withAllArguments());
   }
 
   private static DynamicType.Builder<?> outline(String name) {

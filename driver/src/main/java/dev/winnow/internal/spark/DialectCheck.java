@@ -1,10 +1,7 @@
 package dev.winnow.internal.spark;
 
-import dev.winnow.WinnowDriver;
 import dev.winnow.internal.backend.SqlStates;
-import dev.winnow.internal.options.WinnowUrl;
 import java.lang.reflect.Method;
-import java.sql.Driver;
 import java.sql.SQLException;
 
 /**
@@ -12,38 +9,43 @@ import java.sql.SQLException;
  * Spark 3 does. Under that dialect a read from MySQL gives the columns' names as data.
  */
 public final class DialectCheck {
+  private static final String DATA_SOURCE = "org.apache.spark.sql.execution.datasources.jdbc.";
+
   private DialectCheck() {}
 
-  /**
-   * Answers for a {@code JdbcConnectionProvider}, which Spark asks before each connection.
-   *
-   * @param options a Scala map
-   * @return false, which leaves the connecting to Spark
-   */
-  public static boolean canHandle(Driver driver, Object options)
-      throws SQLException, ReflectiveOperationException {
-    // By name, since a cluster may load the jar more than once.
-    if (!driver.getClass().getName().equals(WinnowDriver.class.getName())) {
-      return false;
-    }
-    String url =
-        (String)
-            Class.forName("scala.Function1")
-                .getMethod("apply", Object.class)
-                .invoke(options, "url");
-    if (WinnowUrl.accepts(url) && !hasDialect(url) && hasDialect(DialectUrls.asVendorUrl(url))) {
+  /** Looks at the stack, since Spark may have missed all that Winnow's jar offers it. */
+  public static void beforeConnecting(String url) throws SQLException {
+    Class<?> caller =
+        StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+            .walk(
+                frames ->
+                    frames
+                        .filter(frame -> frame.getClassName().startsWith(DATA_SOURCE))
+                        .findFirst())
+            .map(StackWalker.StackFrame::getDeclaringClass)
+            .orElse(null);
+    if (caller != null && lacksVendorsDialect(url, caller.getClassLoader())) {
       throw new SQLException(
           "Spark would not use this database's SQL dialect for a Winnow URL, and could read or write wrong data. "
               + "Winnow's dialects need Spark 4 or later, its jar given at start-up, and MySQL, MariaDB, PostgreSQL, H2, Oracle or SQL Server. "
               + "Otherwise read through the vendor's URL, and write through Winnow in foreachPartition.",
           SqlStates.CONFIGURATION);
     }
-    return false;
   }
 
-  private static boolean hasDialect(String url) throws ReflectiveOperationException {
-    Method get =
-        Class.forName("org.apache.spark.sql.jdbc.JdbcDialects").getMethod("get", String.class);
-    return !get.invoke(null, url).equals(get.invoke(null, "jdbc:unknown:"));
+  private static boolean lacksVendorsDialect(String url, ClassLoader spark) throws SQLException {
+    try {
+      Method get =
+          Class.forName("org.apache.spark.sql.jdbc.JdbcDialects", true, spark)
+              .getMethod("get", String.class);
+      Object none = get.invoke(null, "jdbc:unknown:");
+      return get.invoke(null, url).equals(none)
+          && !get.invoke(null, DialectUrls.asVendorUrl(url)).equals(none);
+    } catch (ReflectiveOperationException failure) {
+      throw new SQLException(
+          "Winnow cannot tell which SQL dialect this Spark would use. Write through Winnow in foreachPartition.",
+          SqlStates.CONFIGURATION,
+          failure);
+    }
   }
 }

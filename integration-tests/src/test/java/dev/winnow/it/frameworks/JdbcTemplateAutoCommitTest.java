@@ -17,19 +17,20 @@ class JdbcTemplateAutoCommitTest extends FrameworkCases {
   void storesTheGoodRowsAndRecordsTheBad() {
     load("", SpringClaims::claimByClaim);
 
-    assertOnlyBadRowsWereLeftOut();
+    assertLoadedCallByCall();
   }
 
   @Test
   void storesTheGoodRowsTableByTableToo() {
     load("", SpringClaims::tableByTable);
 
-    assertOnlyBadRowsWereLeftOut();
+    assertLoadedCallByCall();
   }
 
   @Test
   void theStopCannotTakeBackAClaimThatAnEarlierCallCommitted() {
-    Throwable thrown = assertStops(() -> load(DirtyClaims.LIMIT, SpringClaims::claimByClaim));
+    Throwable thrown =
+        assertStops(() -> load(DirtyClaims.LIMIT + "&run=claims", SpringClaims::claimByClaim));
 
     assertThat(thrown).hasMessageContaining("auto-commit");
     assertThat(stored()).containsExactly("A a1", "A a3", "B b1", "C null");
@@ -38,10 +39,17 @@ class JdbcTemplateAutoCommitTest extends FrameworkCases {
 
   private void load(String options, BiConsumer<SpringClaims, List<Claim>> way) {
     createClaimTables(Keys.ASSIGNED);
-    // With one connection, every call adds to the same count.
-    try (var application =
-        BootApplication.startOn(url(options), "spring.datasource.hikari.maximum-pool-size=1")) {
+
+    try (var application = BootApplication.startOn(url(options))) {
       way.accept(BootApplication.claimsOf(application), DirtyClaims.ALL);
     }
+  }
+
+  /** Each call is a borrowing, so without a run the lines of a skipped claim are plain orphans. */
+  private void assertLoadedCallByCall() {
+    assertThat(stored()).isEqualTo(DirtyClaims.GOOD_ROWS);
+    assertThat(recorded())
+        .containsExactlyInAnyOrder(
+            "ORPHAN a2", "DUPLICATE_PARENT A", "ORPHAN r1", "ORPHAN r2", "INVALID b2", "ORPHAN c2");
   }
 }

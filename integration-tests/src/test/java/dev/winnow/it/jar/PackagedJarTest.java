@@ -61,10 +61,7 @@ class PackagedJarTest {
 
     assertThat(services)
         .extracting(Provides::service)
-        .containsExactlyInAnyOrder(
-            "java.sql.Driver",
-            "org.apache.spark.sql.jdbc.JdbcDialect",
-            "org.apache.spark.sql.jdbc.JdbcConnectionProvider");
+        .containsExactlyInAnyOrder("java.sql.Driver", "org.apache.spark.sql.jdbc.JdbcDialect");
     try (JarFile jar = new JarFile(path.toFile())) {
       assertThat(services)
           .flatExtracting(Provides::providers)
