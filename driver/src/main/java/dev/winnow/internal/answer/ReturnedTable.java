@@ -17,6 +17,7 @@ import dev.winnow.internal.schema.ReturnedColumns;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.ParameterMarks;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -94,9 +95,16 @@ public record ReturnedTable(ResultShape shape, List<List<ReturnedValue>> rows) {
       return none().shape();
     }
 
-    ResultShape shape = backend.shapeOf(text.emptyQueryOf(list));
+    ResultShape shape = backend.shapeOf(text.emptyQueryOf(withoutParameters(list, text)));
     form.gives(shape);
     return shape;
+  }
+
+  /** Only the columns' names and types are wanted, so any value will do. */
+  private static String withoutParameters(String list, InsertText text) {
+    return text.tailParameterCount() == 0
+        ? list
+        : ParameterMarks.filled(list, text.syntax(), at -> "NULL");
   }
 
   /** The table's column behind each returned one; null where there is none. */

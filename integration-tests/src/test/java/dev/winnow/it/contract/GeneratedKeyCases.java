@@ -175,6 +175,19 @@ abstract class GeneratedKeyCases extends Cases {
   }
 
   @Test
+  void aSkippedRowIsAnsweredThoughReturningHasAParameter() throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.MARIADB, Database.SQLITE);
+
+    try (PreparedStatement insert =
+        open("")
+            .prepareStatement("INSERT INTO p (name) VALUES (?) RETURNING id, length(name) + ?")) {
+      bind(insert, "a", 1);
+      assertThat(numbers(insert.executeQuery())).singleElement().isNotIn(0L, 1L);
+    }
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p a");
+  }
+
+  @Test
   void returnedValuesReadAsTheVendorsWould() throws SQLException {
     onlyOn(Database.POSTGRESQL);
     create(

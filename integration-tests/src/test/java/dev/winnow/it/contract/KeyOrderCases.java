@@ -438,7 +438,9 @@ abstract class KeyOrderCases extends Cases {
   void aSkippedObjectThatIsMendedIsNeverStoredUnderAMadeUpKey() throws SQLException {
     Connection connection = openAutoCommit("");
     long key = keysOf(connection, parents("x-")).get(0);
-    assertThat(numbers(connection, "SELECT id FROM p WHERE id = " + key)).isEmpty();
+    try (Statement update = connection.createStatement()) {
+      assertThat(update.executeUpdate("UPDATE p SET qty = 1 WHERE id = " + key)).isZero();
+    }
 
     if (differs(SKIPPED_ROWS_USE_UP_KEYS)) {
       insert(connection, "p", key, "x", 1);

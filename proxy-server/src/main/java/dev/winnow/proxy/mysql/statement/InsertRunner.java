@@ -10,6 +10,7 @@ import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.ReturnedColumns;
 import dev.winnow.internal.session.Arrival;
 import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.proxy.load.ClientLoad;
@@ -203,6 +204,9 @@ public record InsertRunner(
         return reply.result().columns().subList(0, reply.shown());
       }
     }
-    return server.run(insert.emptyQueryOf(Objects.requireNonNull(insert.returning()))).columns();
+    String list =
+        ParameterMarks.filled(
+            Objects.requireNonNull(insert.returning()), insert.syntax(), at -> "NULL");
+    return server.run(insert.emptyQueryOf(list)).columns();
   }
 }
