@@ -24,6 +24,7 @@ public final class ClientLoad implements AutoCloseable {
   private final LoadSession session;
   private final ClientOptions options;
   private final ScopeResults results;
+  private final MigrationWatch migrations;
   private RejectWarnings warnings = new RejectWarnings();
 
   /**
@@ -48,6 +49,7 @@ public final class ClientLoad implements AutoCloseable {
             ClientOptions.parseLeniently(client.options()));
     this.options = new ClientOptions(session, client.options());
     this.results = new ScopeResults(session, client.heap());
+    this.migrations = new MigrationWatch(client, login);
     session.listeners().add(results::add);
     session.listeners().add(reject -> warnings.add(reject));
     client.loadStarted(session);
@@ -92,10 +94,20 @@ public final class ClientLoad implements AutoCloseable {
     return scope != null && scope.isOpen();
   }
 
+  public MigrationWatch migrations() {
+    return migrations;
+  }
+
+  /** Whether inserts must be strict for a migration's sake. A scope says for itself what it is. */
+  public boolean inMigration() throws DatabaseError {
+    return !inScope() && migrations.inMigration();
+  }
+
   /** Ends the borrowing. The transaction, if one is open, has had no rows. */
   public void reset() throws DatabaseError {
     session.reset();
     results.clear();
+    migrations.release();
     options.reset();
   }
 
@@ -128,6 +140,7 @@ public final class ClientLoad implements AutoCloseable {
   /** Closes the accounts of a session that is about to end or be reset. It sends nothing to it. */
   @Override
   public void close() {
+    migrations.release();
     session.closeAfterLoss();
   }
 }

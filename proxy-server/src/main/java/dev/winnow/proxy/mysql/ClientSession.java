@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * The parts behind one login, put together, and which of them takes each command. A reset or a
  * change of user makes a new one, as it does on the server.
  */
-final class ClientSession implements AutoCloseable {
+final class ClientSession implements AutoCloseable, ServerSession.Owner {
   private final ServerConnection connection;
   private final ServerSession server;
   private final MySqlBackend backend;
@@ -46,7 +46,7 @@ final class ClientSession implements AutoCloseable {
     Dialect dialect = Dialects.mySql(established.version());
     PacketStream packets = established.client();
     connection = new ServerConnection(established.server(), status);
-    server = new ServerSession(connection, dialect);
+    server = new ServerSession(connection, dialect, this);
     backend = new MySqlBackend(server);
     load =
         new ClientLoad(
@@ -64,7 +64,16 @@ final class ClientSession implements AutoCloseable {
     OptionVariables options = new OptionVariables(load, backend, server);
     statements =
         new StatementRunner(
-            client.memory(), packets, server, relay, responses, inserts, loadData, options, sweep);
+            client.memory(),
+            packets,
+            server,
+            relay,
+            responses,
+            inserts,
+            loadData,
+            options,
+            load.migrations(),
+            sweep);
     prepared = new PreparedStatements(client, server, relay, responses, inserts, statements);
   }
 
@@ -75,6 +84,11 @@ final class ClientSession implements AutoCloseable {
 
   void start() throws DatabaseError {
     load.start();
+  }
+
+  @Override
+  public boolean inMigration() throws DatabaseError {
+    return load.inMigration();
   }
 
   /** Whether long data waits for its statement. */

@@ -112,6 +112,11 @@ final class ClientSession implements PostgresBackend.Owner {
     return load.session().ownsTransaction();
   }
 
+  @Override
+  public boolean inMigration() throws DatabaseError {
+    return load.inMigration();
+  }
+
   private void serve(Map<String, String> settings) throws IOException, DatabaseError {
     try (load) {
       load.options().set(OptionStatements.among(settings));

@@ -223,6 +223,10 @@ public final class Client {
     return shared.side().sessions(dialect);
   }
 
+  public MigrationLocks migrationLocks() {
+    return shared.migrationLocks();
+  }
+
   /** The most bytes that one of the client's packets or messages may have. */
   public int maxPacketBytes() {
     return shared.settings().limits().packetBytes();

@@ -19,6 +19,7 @@ record SharedResources(
     SidePool side,
     ConnectionCounts connectionCounts,
     Watchdog watchdog,
+    MigrationLocks migrationLocks,
     Consumer<LoadSession> observer)
     implements AutoCloseable {
   private static final Duration MAX_MEMORY_WAIT = Duration.ofSeconds(30);
@@ -36,6 +37,7 @@ record SharedResources(
         SidePool.open(settings.side()),
         new ConnectionCounts(),
         new Watchdog(),
+        new MigrationLocks(),
         observer);
   }
 

@@ -26,7 +26,13 @@ import org.jspecify.annotations.Nullable;
  * invariant: the client never sees one, neither in a variable nor in the status flags.
  */
 public final class ServerSession implements SessionControl {
+  /** What the session must ask of the one above it. */
+  public interface Owner {
+    boolean inMigration() throws DatabaseError;
+  }
+
   private final ServerConnection connection;
+  private final Owner owner;
   private final Dialect dialect;
   private final PreparedSlices slices;
   private final Overrides writeOverrides = new Overrides(this::query);
@@ -40,8 +46,9 @@ public final class ServerSession implements SessionControl {
   private @Nullable WireInsert executing;
   private int executingId;
 
-  public ServerSession(ServerConnection connection, Dialect dialect) {
+  public ServerSession(ServerConnection connection, Dialect dialect, Owner owner) {
     this.connection = connection;
+    this.owner = owner;
     this.dialect = dialect;
     this.slices = new PreparedSlices(connection);
   }
@@ -162,6 +169,11 @@ public final class ServerSession implements SessionControl {
   @Override
   public Status status() throws DatabaseError {
     return (connection.status() & EndPacket.IN_TRANSACTION) != 0 ? Status.OPEN : Status.IDLE;
+  }
+
+  @Override
+  public boolean inMigration() throws DatabaseError {
+    return owner.inMigration();
   }
 
   @Override

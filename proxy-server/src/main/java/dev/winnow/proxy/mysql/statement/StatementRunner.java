@@ -5,6 +5,7 @@ import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.proxy.load.MigrationWatch;
 import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
 import dev.winnow.proxy.mysql.packet.CommandCode;
@@ -38,6 +39,7 @@ public record StatementRunner(
     InsertRunner inserts,
     LoadDataRunner loadData,
     OptionVariables options,
+    MigrationWatch migrations,
     OrphanSweep sweep) {
   private static final int MAX_PLAIN_READ_BYTES = 64 << 10;
   // It only spares the commonest statements the lexer, and matches no text that needs it.
@@ -109,6 +111,7 @@ public record StatementRunner(
       }
       relay.beforeRead(query);
     }
+    migrations.hear(text);
     return relay.forward(command);
   }
 
@@ -202,6 +205,7 @@ public record StatementRunner(
             ? OptionVariables.assigned(statement.sql(), server.lastVariables().syntax())
             : List.of();
     options.prepare(variables);
+    migrations.hear(statement.sql());
     if (statement.defines()) {
       sweep.beforeDefinition(statement.sql());
     }

@@ -39,6 +39,8 @@ public final class PostgresBackend implements Backend, SessionControl {
   public interface Owner extends OwnStatements.Guard {
     /** Whether Winnow holds a transaction for a client that is in none, though BEGIN may wait. */
     boolean ownsTransaction();
+
+    boolean inMigration() throws DatabaseError;
   }
 
   private final ServerConnection server;
@@ -246,6 +248,11 @@ public final class PostgresBackend implements Backend, SessionControl {
   @Override
   public Status status() {
     return inTransaction() ? Status.OPEN : Status.IDLE;
+  }
+
+  @Override
+  public boolean inMigration() throws DatabaseError {
+    return owner.inMigration();
   }
 
   @Override

@@ -234,6 +234,7 @@ public final class StatementRunner {
     if (!backend.inTransaction()) {
       portals.clear();
       backend.tablesMayChange();
+      clientLoad.migrations().transactionEnded();
     } else if (unnamed != null && unnamed.spent()) {
       portals.remove("");
     }
@@ -319,6 +320,7 @@ public final class StatementRunner {
       clientLoad.options().checkResettable();
     }
     Command command = statement.command();
+    clientLoad.migrations().hear(command.sql());
     PendingResponse answer = send(command, sender);
     // The syntax of other databases has modes too, for which no pipeline need wait here.
     textRulesMayHaveChanged |=
