@@ -46,8 +46,14 @@ public final class InsertPipeline {
 
   private record Reply(Replies.Writing answer, @Nullable Runnable undo) implements Step {}
 
-  /** The rows start at an index of the call. */
-  private record Run(Portal portal, int limit, int from, StatementLocation location)
+  /**
+   * One execution, whose rows start at an index of the call.
+   *
+   * @param newTarget whether it must come first in its call, all of which a fault of the statement
+   *     itself fails
+   */
+  private record Run(
+      Portal portal, int limit, int from, StatementLocation location, boolean newTarget)
       implements Step {
     int to() {
       return from + portal.rows().size();
@@ -127,12 +133,8 @@ public final class InsertPipeline {
         insert.returnsRows() && formats != null && !formats.equals(portal.results());
     RowDescription shape = portal.knownShape();
     boolean otherShape = shape != null && !shape.equals(shapes.getOrDefault(insert, shape));
-    // A fault of the statement itself fails the whole call, so a new target comes first in one.
-    if (isNew(insert)
-        || otherFormats
-        || otherShape
-        || rows >= MAX_ROWS
-        || bytes >= ClientMemory.MAX_WAITING_BYTES) {
+    boolean newTarget = isNew(insert);
+    if (otherFormats || otherShape || rows >= MAX_ROWS || bytes >= ClientMemory.MAX_WAITING_BYTES) {
       run(false);
     }
     bytes += portal.weight();
@@ -144,7 +146,7 @@ public final class InsertPipeline {
       }
     }
     portal.start();
-    steps.add(new Run(portal, limit, 0, location));
+    steps.add(new Run(portal, limit, 0, location, newTarget));
     rows += portal.rows().size();
     if (limit != Portal.QUERY && !toleratesAll()) {
       executions.merge(Target.of(insert), 1, Integer::sum);
@@ -203,10 +205,11 @@ public final class InsertPipeline {
     int end = answered;
     for (; end < waiting.size(); end++) {
       if (waiting.get(end) instanceof Run run) {
-        if (end > answered && (lone || lone(run))) {
+        if (end > answered && (lone || run.newTarget() || lone(run))) {
           break;
         }
-        waiting.set(end, new Run(run.portal(), run.limit(), sent.size(), run.location()));
+        waiting.set(
+            end, new Run(run.portal(), run.limit(), sent.size(), run.location(), run.newTarget()));
         sent.addAll(run.portal().rows());
       }
     }
