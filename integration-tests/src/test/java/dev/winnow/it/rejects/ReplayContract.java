@@ -27,4 +27,11 @@ abstract class ReplayContract {
       super(setup());
     }
   }
+
+  @Nested
+  class SameInsert extends SameInsertCases {
+    SameInsert() {
+      super(setup());
+    }
+  }
 }

@@ -83,6 +83,19 @@ class CopyReplayTest extends CopyFixture {
         .containsExactly("2024-03-10 07:30:00", "2024-11-03 06:30:00");
   }
 
+  @Test
+  void aDateIsReadInTheOrderOfItsSession() throws Exception {
+    db.execute("CREATE TABLE t (day date, span interval, CONSTRAINT closed CHECK (false))");
+    execute("SET DateStyle = 'ISO, DMY'");
+    execute("SET IntervalStyle = sql_standard");
+    copy("COPY t FROM STDIN", "01/03/2024\t-1 2:00\n13/03/2024\t0\n");
+
+    replay();
+
+    assertThat(db.rows("SELECT day, span::text FROM t ORDER BY 1"))
+        .containsExactly("2024-03-01|-1 days -02:00:00", "2024-03-13|00:00:00");
+  }
+
   private void createSamples() {
     StringJoiner columns = new StringJoiner(", ");
     StringJoiner values = new StringJoiner(", ");
