@@ -4,7 +4,9 @@ import dev.winnow.RejectKind;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Upsert;
 import dev.winnow.internal.metrics.Counters;
+import dev.winnow.internal.reject.JsonValues;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.reject.RowValues;
@@ -50,6 +52,7 @@ public final class RejectRecorder implements OutcomeObserver {
   private @Nullable SessionReader sessionReader;
   private Session lastSession = Session.UNKNOWN;
   private @Nullable DatabaseError sessionFailure;
+  private boolean anyMoment;
   private long lastPosition;
 
   RejectRecorder(RejectSink sink, List<WinnowListener> listeners, ReportCounts counts) {
@@ -143,7 +146,7 @@ public final class RejectRecorder implements OutcomeObserver {
   }
 
   private void readSession() throws DatabaseError {
-    lastSession = sessionReader == null ? lastSession : sessionReader.read();
+    lastSession = sessionReader == null ? lastSession : sessionReader.read(anyMoment);
   }
 
   private void append() throws DatabaseError {
@@ -241,8 +244,7 @@ public final class RejectRecorder implements OutcomeObserver {
     }
   }
 
-  private static Function<Session, RejectRecord> draft(
-      Rejection rejection, RejectRecord.Origin origin) {
+  private Function<Session, RejectRecord> draft(Rejection rejection, RejectRecord.Origin origin) {
     TableRow row = rejection.row();
     RowValues values = new RowValues();
     Map<String, @Nullable Object> generated = new LinkedHashMap<>();
@@ -259,6 +261,9 @@ public final class RejectRecorder implements OutcomeObserver {
     List<Fault> faults = rejection.why().faults();
     String hierarchy = rejection.label().text();
     Instant time = Instant.now();
+    Upsert upsert = row.sent().upsertRule();
+    boolean moment = values.anyMoment() || (upsert != null && JsonValues.isMoment(upsert.clause()));
+    anyMoment |= moment;
     return session ->
         new RejectRecord(
             rejection.kind(),
@@ -282,7 +287,7 @@ public final class RejectRecorder implements OutcomeObserver {
             time,
             origin,
             row.sent().source(),
-            row.sent().upsertRule(),
-            session);
+            upsert,
+            moment ? session : session.withoutClientTimes());
   }
 }

@@ -23,6 +23,7 @@ import java.util.Base64;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Spells a row's values in JSON without loss, naming the type where JSON has none for it. */
@@ -70,6 +71,15 @@ public final class JsonValues {
       return element == null ? "array" : "array of " + element;
     }
     return value instanceof Map ? "map" : "object:" + value.getClass().getName();
+  }
+
+  /** Whether it is or holds a moment, which a client may send in a zone of its own choice. */
+  public static boolean isMoment(@Nullable Object value) {
+    if (value instanceof Row.Expression expression) {
+      return expression.parameters().stream().anyMatch(JsonValues::isMoment);
+    }
+    String type = type(value);
+    return type != null && Stream.of("date", "time", "instant").anyMatch(type::startsWith);
   }
 
   /** That of the first element, at any depth, that has one. */

@@ -1,6 +1,7 @@
 package dev.winnow.internal.reject;
 
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.ledger.Entry;
 import java.util.AbstractMap;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -23,6 +24,10 @@ public final class RowValues extends AbstractMap<String, @Nullable Object> {
       plain.put(column, value);
       recorded.put(column, row.recorded(position));
     }
+  }
+
+  public boolean anyMoment() {
+    return recorded.values().stream().anyMatch(JsonValues::isMoment);
   }
 
   /** The form of these values that is stored. */

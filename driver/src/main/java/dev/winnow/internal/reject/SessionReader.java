@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.SessionProfile;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,16 @@ public final class SessionReader {
     /** For one that failed before it could be asked. */
     public static final Session UNKNOWN = new Session("unknown", "", Map.of());
 
+    /** For a row that has no value which its client would shift. */
+    public Session withoutClientTimes() {
+      if (!settings.containsKey(CLIENT_TIMES)) {
+        return this;
+      }
+      Map<String, String> others = new LinkedHashMap<>(settings);
+      others.remove(CLIENT_TIMES);
+      return new Session(server, schema, others);
+    }
+
     /**
      * Names the database for a row of this schema. The default schema is part of the name, as it
      * holds the tables that tell what is committed and replayed.
@@ -28,9 +39,13 @@ public final class SessionReader {
     }
   }
 
+  /** Among a record's settings: how its client sent two known timestamps. No statement sets it. */
+  public static final String CLIENT_TIMES = "client_times";
+
   private final Backend backend;
   private final Dialect dialect;
   private @Nullable String server;
+  private @Nullable String clientTimes;
 
   /** Sends nothing to the database. */
   public SessionReader(Backend backend, Dialect dialect) {
@@ -38,11 +53,23 @@ public final class SessionReader {
     this.dialect = dialect;
   }
 
-  /** After the first time it costs at most one query. */
-  public Session read() throws DatabaseError {
+  /**
+   * After the first time it costs at most one query.
+   *
+   * @param withClientTimes whether to add {@link #CLIENT_TIMES}, where clients differ in that
+   */
+  public Session read(boolean withClientTimes) throws DatabaseError {
     SessionProfile profile = dialect.sessionProfile();
     server = server == null ? profile.database().read(backend) : server;
+    if (withClientTimes && clientTimes == null) {
+      String query = profile.momentQuery();
+      clientTimes = query == null ? "" : backend.boundMoments(query);
+    }
     SessionProfile.State state = profile.read(backend);
-    return new Session(server, state.schema(), state.settings());
+    Map<String, String> settings = new LinkedHashMap<>(state.settings());
+    if (clientTimes != null && !clientTimes.isEmpty()) {
+      settings.put(CLIENT_TIMES, clientTimes);
+    }
+    return new Session(server, state.schema(), settings);
   }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -136,6 +137,40 @@ abstract class SameInsertCases extends ReplayFixture {
     assertThat(db.rows("SELECT COUNT(*), COUNT(DISTINCT seen) FROM t GROUP BY id"))
         .containsExactly("2|1", "2|1");
     assertThat(db.rows("SELECT COUNT(DISTINCT seen) FROM t")).containsExactly("2");
+  }
+
+  @Test
+  void aUrlThatWouldShiftABoundTimeIsNoticed() throws SQLException, IOException {
+    onlyOn(Database.MYSQL, Database.SQLITE);
+    create("t (id INT, n INT CHECK (n > 0), seen DATETIME)");
+    String own = on(Database.MYSQL) ? "serverTimezone=Pacific/Chatham" : "date_class=text";
+    Timestamp noon = Timestamp.valueOf("2024-03-01 12:00:00");
+    batch(openAutoCommit(own), "t", row(1, 1, noon), row(1, 0, noon), row(2, 0, null));
+    edit(rejectFile, "(\"n\"):0", "$1:2");
+
+    assertThat(replay().err()).contains("line 1 is not sent", "serverTimezone");
+    assertThat(ids("t")).containsExactly(1, 2);
+    Run.of(List.of("rejects", "replay", rejectFile.toString(), "--url", db.url(own))).done();
+
+    assertThat(db.rows("SELECT COUNT(*), COUNT(DISTINCT seen) FROM t WHERE id = 1"))
+        .containsExactly("2|1");
+  }
+
+  @Test
+  void aDumpsRowZeroKeepsItsKey() throws SQLException, IOException {
+    onlyOn(Database.MYSQL, Database.MARIADB);
+    create("t (id AUTO_ID, n INT CHECK (n > 0))");
+    run(
+        openAutoCommit(""),
+        "SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO'",
+        "INSERT INTO t VALUES (0, -1)",
+        "SET sql_mode = DEFAULT",
+        "INSERT INTO t VALUES (0, -2)");
+    edit(rejectFile, "(\"n\"):-", "$1:");
+
+    replay();
+
+    assertThat(db.rows("SELECT n, id > 0 FROM t ORDER BY n")).containsExactly("1|0", "2|1");
   }
 
   @Test

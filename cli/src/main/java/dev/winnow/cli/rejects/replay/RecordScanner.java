@@ -62,7 +62,7 @@ final class RecordScanner implements RejectSource.Reader {
     this.tables = new TargetTables(connection, connection.schema(options), options);
     this.backend = connection.backend();
     this.ledger = LedgerTables.of(backend, connection.dialect());
-    this.session = new SessionReader(backend, connection.dialect()).read();
+    this.session = new SessionReader(backend, connection.dialect()).read(false);
     this.spool = spool;
     this.terminal = terminal;
     this.zone = request.zone();
@@ -169,9 +169,7 @@ final class RecordScanner implements RejectSource.Reader {
 
   private boolean foreign(StoredReject reject) {
     String database = reject.text("database");
-    return !database.isEmpty()
-        && !database.startsWith("unknown")
-        && !database.equals(session.database(reject.text("schema")));
+    return !database.isEmpty() && !database.equals(session.database(reject.text("schema")));
   }
 
   /** A checkpoint's receipt commits with the rows, so it outranks the record's own word. */

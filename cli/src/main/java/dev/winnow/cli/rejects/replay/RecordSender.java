@@ -108,6 +108,7 @@ final class RecordSender implements RowLoader.BatchHandler {
       RowRebuilder.Rebuilt row =
           rebuilder.of(
               RecordedRow.of(reject, entry.target()), reject.json().path("upsert"), inherited);
+      settings.requirePossible(entry);
       if (!settings.fit(entry)) {
         loader.endRound();
         settings.changeFor(entry);

@@ -4,6 +4,8 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.SessionProfile;
+import dev.winnow.internal.reject.SessionReader;
+import dev.winnow.internal.wrapper.DirectConnection;
 import dev.winnow.internal.wrapper.LoadConnection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -23,10 +25,10 @@ final class SessionSettings {
 
   /** Takes the session's present settings for those of records that state none. */
   SessionSettings(LoadConnection connection) throws DatabaseError {
-    SessionProfile profile = connection.direct().dialect().sessionProfile();
+    DirectConnection direct = connection.direct();
     this.connection = connection;
-    this.known = profile.settings();
-    this.initial = profile.read(connection.direct().backend()).settings();
+    this.known = direct.dialect().sessionProfile().settings();
+    this.initial = new SessionReader(direct.backend(), direct.dialect()).read(true).settings();
     this.current = new HashMap<>(initial);
   }
 
@@ -55,13 +57,23 @@ final class SessionSettings {
     return current.equals(of(entry));
   }
 
-  /** No hierarchy may be open, since the driver may have to write its rows again. */
-  void changeFor(ReplayEntry entry) throws SQLException, UnsendableRecord {
-    Map<String, String> wanted = of(entry);
+  /** Fails if no statement can give the session this entry's settings. */
+  void requirePossible(ReplayEntry entry) throws UnsendableRecord {
+    Map<String, String> wanted = entry.origin().settings();
+    String times = wanted.get(SessionReader.CLIENT_TIMES);
+    if (times != null && !times.equals(initial.get(SessionReader.CLIENT_TIMES))) {
+      throw new UnsendableRecord(
+          "its load's client sent times otherwise than this one. Give --url the load's options for times, such as serverTimezone, or remove client_times from its settings.");
+    }
     if (!initial.keySet().containsAll(wanted.keySet())) {
       throw new UnsendableRecord(
           "it has a setting that this database lacks. Write its dates as 2024-12-31, and remove its settings.");
     }
+  }
+
+  /** No hierarchy may be open, since the driver may have to write its rows again. */
+  void changeFor(ReplayEntry entry) throws SQLException, UnsendableRecord {
+    Map<String, String> wanted = of(entry);
     for (SessionProfile.Setting setting : known) {
       String value = Objects.requireNonNull(wanted.get(setting.name()));
       if (!value.equals(current.get(setting.name()))) {
