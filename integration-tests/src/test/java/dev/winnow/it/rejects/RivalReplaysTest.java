@@ -93,7 +93,7 @@ class RivalReplaysTest {
     db.execute(
         "CREATE TABLE gate (id INT PRIMARY KEY)",
         "CREATE TABLE t (n INT, gate INT, FOREIGN KEY (gate) REFERENCES gate (id))");
-    try (Connection load = db.winnow("rejectFile=" + file)) {
+    try (Connection load = db.winnow("stopOnErrors=0&rejectFile=" + file)) {
       Cases.batch(
           load,
           "t",
