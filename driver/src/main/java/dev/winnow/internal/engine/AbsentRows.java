@@ -95,6 +95,9 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
    * borrowing has skipped that key, and the row would join a stored one.
    */
   boolean parentSkipped(TableRow row, Link link, Object key) throws DatabaseError {
+    if (row.strict() && context.options().allowsDependentWrites()) {
+      return false;
+    }
     KeyHolder holder = hierarchies.find(link.parent(), key);
     if (holder != null && holder.state() == KeyHolder.State.ACCEPTED) {
       return context.skippedKeys().skippedHere(link.parent(), key);

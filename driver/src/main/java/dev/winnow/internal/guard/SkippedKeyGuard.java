@@ -91,6 +91,22 @@ public final class SkippedKeyGuard implements Guard {
     verify();
   }
 
+  /** Comes when a routine has committed the transaction, too late for anything but an error. */
+  public void afterUnseenCommit() throws DatabaseError {
+    try {
+      verify();
+    } catch (DatabaseError failure) {
+      DatabaseError.Parts parts = failure.parts();
+      throw parts == null
+          ? failure
+          : DatabaseError.refused(
+              parts.event()
+                  + ". A routine has committed that change, so check the row. "
+                  + parts.remedy()
+                  + ".");
+    }
+  }
+
   @Override
   public void beforeCommit() throws DatabaseError {
     afterRows(List.of());
@@ -171,12 +187,15 @@ public final class SkippedKeyGuard implements Guard {
                 schema, table -> targets.names().contains(table.name().toUpperCase(Locale.ROOT)));
   }
 
-  /** Behind a view, or a name that the catalog does not show, may lie any table. */
+  /** Behind a view, a trigger or a name that the catalog does not show, may lie any table. */
   private static boolean anyIndirect(Schema schema, WriteTargets targets) throws DatabaseError {
     for (List<Identifier> name : targets.tables()) {
       if (!TolerantTables.bookkeeping(name.get(name.size() - 1).text())) {
         Table table = schema.table(name);
-        if (table == null || table.has(TableTrait.INDIRECT) || mayBeView(table)) {
+        if (table == null
+            || table.has(TableTrait.INDIRECT)
+            || table.has(TableTrait.TRIGGERS)
+            || mayBeView(table)) {
           return true;
         }
       }

@@ -96,7 +96,12 @@ final class CommandRules {
     }
     return Ticket.then(
         failure -> {
-          ticket.followUp(failure);
+          try {
+            ticket.followUp(failure);
+          } catch (DatabaseError refused) {
+            states.rollBackOwn();
+            throw refused;
+          }
           // What a batch did before its failure stays, as it would have.
           if (failure != null
               && (dialect.has(Trait.ERROR_ABORTS_TRANSACTION)
@@ -196,7 +201,11 @@ final class CommandRules {
           if (failure != null && dialect.endsTransaction(failure)) {
             states.failed(failure);
           } else if (wasOpen && control.status() == Status.IDLE) {
-            states.clientEnded(failure == null);
+            try {
+              states.load().guards().skippedKeys().afterUnseenCommit();
+            } finally {
+              states.clientEnded(failure == null);
+            }
           }
         });
   }

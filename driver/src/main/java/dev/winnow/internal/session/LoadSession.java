@@ -195,7 +195,9 @@ public final class LoadSession {
   /** Fails if one of these rows, which are not intercepted, points to a row that was left out. */
   public void beforeDirect(RowBatch rows) throws DatabaseError {
     Load load = states.load();
-    load.pipeline().checkStrict(rows);
+    if (!options().allowsDependentWrites()) {
+      load.pipeline().checkStrict(rows);
+    }
     refusePlaceholders(rows);
     if (rows.size() == 1
         && front.control().inTransaction()

@@ -9,6 +9,7 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -267,18 +268,21 @@ public final class SkippedKeys {
   }
 
   private void expire() {
-    if (!inTransaction && !sets.isEmpty()) {
-      sets.values().stream().filter(KeySet::expired).toList().forEach(this::drop);
+    if (inTransaction) {
+      return;
+    }
+    for (Iterator<KeySet> all = sets.values().iterator(); all.hasNext(); ) {
+      KeySet set = all.next();
+      if (set.expired()) {
+        all.remove();
+        set.close();
+      }
     }
   }
 
-  private void drop(KeySet set) {
-    sets.remove(set.log.space());
-    set.close();
-  }
-
   private void clear() {
-    List.copyOf(sets.values()).forEach(this::drop);
+    sets.values().forEach(KeySet::close);
+    sets.clear();
     ofRun.close();
     run = null;
   }

@@ -1,9 +1,9 @@
 package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.write.RowQuery;
+import dev.winnow.internal.write.RowQuery.Rows;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,29 +35,31 @@ final class Snapshot implements AutoCloseable {
 
   private final KeySet set;
   private final KeyLog log;
+  private final Rows holders;
   private final RowQuery query;
   private final LongArray entries = new LongArray();
   private final List<Chunk> chunks = new ArrayList<>();
-  private final Map<KeySpace, Reading> readings = new LinkedHashMap<>();
+  private final Map<Rows, Reading> readings = new LinkedHashMap<>();
   private long logEnd;
 
   Snapshot(KeySet set, RowQuery query) {
     this.set = set;
     this.log = set.log;
+    this.holders = Rows.having(log.space());
     this.query = query;
   }
 
   /**
    * Reads what has not been read yet.
    *
-   * @param columns the key's own, or those of a link to it
+   * @param source the rows that have the keys, or children of those
    */
-  void extend(KeySpace columns, long received) throws DatabaseError {
+  void extend(Rows source, long received) throws DatabaseError {
     takeUpKeys(received);
     Reading reading =
-        readings.computeIfAbsent(columns, same -> new Reading(new LongArray(), new ArrayList<>()));
+        readings.computeIfAbsent(source, same -> new Reading(new LongArray(), new ArrayList<>()));
     for (Chunk chunk : chunks.subList(reading.received().size(), chunks.size())) {
-      long[] digests = read(columns, chunk);
+      long[] digests = read(source, chunk);
       reading.digests().reserve(chunk.to());
       for (long digest : digests) {
         reading.digests().add(digest);
@@ -68,7 +70,7 @@ final class Snapshot implements AutoCloseable {
 
   /** Fails if a row has changed, come or gone. */
   void verify() throws DatabaseError {
-    for (Map.Entry<KeySpace, Reading> each : readings.entrySet()) {
+    for (Map.Entry<Rows, Reading> each : readings.entrySet()) {
       Reading reading = each.getValue();
       for (Chunk chunk : chunks.subList(0, reading.received().size())) {
         long[] now = read(each.getKey(), chunk);
@@ -85,8 +87,8 @@ final class Snapshot implements AutoCloseable {
 
   /** Notes which keys are held, for later transactions. This one has committed. */
   void keepHeld() {
-    Reading holders = readings.get(log.space());
-    if (holders == null || holders.digests().size() < entries.size()) {
+    Reading read = readings.get(holders);
+    if (read == null || read.digests().size() < entries.size()) {
       return;
     }
     LongArray held = new LongArray();
@@ -157,42 +159,40 @@ final class Snapshot implements AutoCloseable {
   }
 
   /** A key that was lifted since excuses all but the loss or change of the row that had it. */
-  private boolean excused(KeySpace columns, long entry, long before) {
+  private boolean excused(Rows source, long entry, long before) {
     long hash = log.hashAt(entry);
     return log.find(hash) != entry
-        && (before == 0 || !columns.equals(log.space()) || log.stateOf(hash) == KeyState.MEANT);
+        && (before == 0 || !source.equals(holders) || log.stateOf(hash) == KeyState.MEANT);
   }
 
-  private long[] read(KeySpace columns, Chunk chunk) throws DatabaseError {
+  private long[] read(Rows source, Chunk chunk) throws DatabaseError {
     List<Key> keys = new ArrayList<>();
     for (long at = chunk.from(); at < chunk.to(); at++) {
       keys.add(log.keyAt(entries.get(at)));
     }
     long[] digests = new long[keys.size()];
     if (!keys.isEmpty()) {
-      read(columns, keys, 0, digests);
+      read(source, keys, 0, digests);
     }
     return digests;
   }
 
-  private void read(KeySpace columns, List<Key> keys, int first, long[] digests)
-      throws DatabaseError {
+  private void read(Rows source, List<Key> keys, int first, long[] digests) throws DatabaseError {
     List<List<?>> values = keys.stream().<List<?>>map(Key::values).toList();
     // Any number of rows may point to a key, and all that are read lie in memory.
-    long count = columns.equals(log.space()) ? 1 : query.count(columns, values);
+    long count = source.equals(holders) ? 1 : query.count(source, values);
     if (count > MAX_ROWS_AT_ONCE && keys.size() == 1) {
-      throw cannotCheck(
-          columns, "more than " + MAX_ROWS_AT_ONCE + " of them point to one such key");
+      throw cannotCheck(source, "more than " + MAX_ROWS_AT_ONCE + " of them point to one such key");
     }
     if (count > MAX_ROWS_AT_ONCE) {
       int half = keys.size() / 2;
-      read(columns, keys.subList(0, half), first, digests);
-      read(columns, keys.subList(half, keys.size()), first + half, digests);
+      read(source, keys.subList(0, half), first, digests);
+      read(source, keys.subList(half, keys.size()), first + half, digests);
       return;
     }
-    List<List<@Nullable Object>> rows = count == 0 ? List.of() : query.locked(columns, values);
+    List<List<@Nullable Object>> rows = count == 0 ? List.of() : query.locked(source, values);
     if (rows == null) {
-      throw cannotCheck(columns, "this user may not read them");
+      throw cannotCheck(source, "this user may not read them");
     }
     Map<String, Integer> places = new HashMap<>();
     for (int i = 0; !rows.isEmpty() && i < keys.size(); i++) {
@@ -200,7 +200,7 @@ final class Snapshot implements AutoCloseable {
       places.putIfAbsent(loosely(keys.get(i).values()), i);
     }
     for (List<@Nullable Object> row : rows) {
-      List<@Nullable Object> key = row.subList(0, columns.names().size());
+      List<@Nullable Object> key = row.subList(0, source.by().names().size());
       // A row whose key is spelled in yet another way counts with the first, both times.
       int place = places.getOrDefault(spelling(key), places.getOrDefault(loosely(key), 0));
       digests[first + place] += Hashes.of(1, row);
@@ -222,22 +222,31 @@ final class Snapshot implements AutoCloseable {
     return "\0" + spelling(key.stream().map(part -> KeyValues.folded(spell(part))).toList());
   }
 
-  private DatabaseError changed(KeySpace columns, long entry) {
+  private DatabaseError changed(Rows source, long entry) {
+    String event =
+        "Winnow left out a row for %s, row %d of this load, and a later write changed a row of %s that %s its key (%s)"
+            .formatted(
+                log.space().table().name(),
+                log.positionAt(entry),
+                source.table().name(),
+                source.equals(holders)
+                    ? "has"
+                    : source.children() == null ? "points to" : "belongs to the row with",
+                String.join(", ", log.space().names()));
+    String remedy = "Write only to rows that were stored, or set dependentWrites=allow";
     return DatabaseError.refused(
-            "Winnow left out a row for %s, row %d of this load, and a later write changed a row of %s that %s its key (%s). That cannot be the row that was meant, so Winnow rolled the transaction back. Write only to rows that were stored, or set dependentWrites=allow."
-                .formatted(
-                    log.space().table().name(),
-                    log.positionAt(entry),
-                    columns.table().name(),
-                    columns.equals(log.space()) ? "has" : "points to",
-                    String.join(", ", log.space().names())))
+            event
+                + ". That cannot be the row that was meant, so Winnow rolled the transaction back. "
+                + remedy
+                + ".")
+        .withParts(event, remedy)
         .losingTransaction();
   }
 
-  private DatabaseError cannotCheck(KeySpace columns, String why) {
+  private DatabaseError cannotCheck(Rows source, String why) {
     return DatabaseError.refused(
         "Winnow left out rows for %s, first row %d of this load, and cannot check that this write spares the rows of %s with their keys: %s. Send the write through another connection, or set dependentWrites=allow."
-            .formatted(log.space().table().name(), log.positionAt(0), columns.table().name(), why));
+            .formatted(log.space().table().name(), log.positionAt(0), source.table().name(), why));
   }
 
   private DatabaseError tooCostly() {

@@ -9,6 +9,7 @@ import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.write.Probes;
 import dev.winnow.internal.write.RowQuery;
+import dev.winnow.internal.write.RowQuery.Rows;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,11 +22,11 @@ public final class WatchedRows {
   /** The rows that have the keys of one kind, and those of these links. */
   public static final class Watch {
     private final KeySet set;
-    private final List<KeySpace> columns;
+    private final List<Rows> sources;
 
-    private Watch(KeySet set, List<KeySpace> columns) {
+    private Watch(KeySet set, List<Rows> sources) {
       this.set = set;
-      this.columns = columns;
+      this.sources = sources;
     }
 
     /** Names the first row that is to blame. */
@@ -58,14 +59,19 @@ public final class WatchedRows {
         continue;
       }
       // The parent's lock also keeps others from adding children.
-      List<KeySpace> columns = new ArrayList<>(List.of(space));
+      List<Rows> sources = new ArrayList<>(List.of(Rows.having(space)));
       for (Link link : table.incoming()) {
         if (link.parent().equals(space) && reached.test(link.child().table())) {
-          columns.add(typed(schema, link));
+          sources.add(Rows.having(typed(schema, link)));
+        } else if (!link.self()
+            && reached.test(link.child().table())
+            && reached.test(space.table())) {
+          // A write that names both tables may look the parent up by this key.
+          sources.add(new Rows(space, link));
         }
       }
-      if (columns.size() > 1 || reached.test(space.table())) {
-        watches.add(new Watch(set, columns));
+      if (sources.size() > 1 || reached.test(space.table())) {
+        watches.add(new Watch(set, sources));
       }
     }
     return watches;
@@ -77,8 +83,8 @@ public final class WatchedRows {
       keys.begin();
       watch.set.held.countWrite();
       Snapshot snapshot = snapshots.computeIfAbsent(watch.set, set -> new Snapshot(set, query));
-      for (KeySpace columns : watch.columns) {
-        snapshot.extend(columns, keys.received());
+      for (Rows source : watch.sources) {
+        snapshot.extend(source, keys.received());
       }
     }
   }

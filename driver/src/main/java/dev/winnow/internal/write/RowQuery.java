@@ -8,6 +8,7 @@ import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Link;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -26,6 +27,22 @@ import org.jspecify.annotations.Nullable;
 public record RowQuery(Probes probes) {
   private static final String READ_ONLY = "25006";
 
+  /**
+   * The rows to read.
+   *
+   * @param by the columns that have the keys
+   * @param children null for the rows that have them; else the link by which others point to those
+   */
+  public record Rows(KeySpace by, @Nullable Link children) {
+    public static Rows having(KeySpace by) {
+      return new Rows(by, null);
+    }
+
+    public TableId table() {
+      return children == null ? by.table() : children.child().table();
+    }
+  }
+
   /** How many keys one query may take. */
   public static int maxKeys(KeySpace by) {
     return by.columns().size() == 1 ? 500 : 100;
@@ -34,12 +51,12 @@ public record RowQuery(Probes probes) {
   /** These columns of the rows; none where the user may not read them. */
   public List<List<@Nullable Object>> columns(List<Column> columns, KeySpace by, List<List<?>> keys)
       throws DatabaseError {
-    return Objects.requireNonNullElse(select(names(columns), by, keys, ""), List.of());
+    return Objects.requireNonNullElse(select(names(columns), Rows.having(by), keys, ""), List.of());
   }
 
   /** How many rows there are; -1 where the user may not read them. */
-  public long count(KeySpace by, List<List<?>> keys) throws DatabaseError {
-    List<List<@Nullable Object>> counts = select("COUNT(*)", by, keys, "");
+  public long count(Rows rows, List<List<?>> keys) throws DatabaseError {
+    List<List<@Nullable Object>> counts = select("COUNT(*)", rows, keys, "");
     if (counts == null) {
       return -1;
     }
@@ -56,12 +73,12 @@ public record RowQuery(Probes probes) {
    *
    * @return null where the user may not read them
    */
-  public @Nullable List<List<@Nullable Object>> locked(KeySpace by, List<List<?>> keys)
+  public @Nullable List<List<@Nullable Object>> locked(Rows from, List<List<?>> keys)
       throws DatabaseError {
-    String what = names(by.columns()) + ", t.*";
+    String what = names(from.by().columns()) + (from.children() == null ? ", t.*" : ", c.*");
     List<List<@Nullable Object>> rows =
-        probes.dialect().has(Trait.LOCKING_READS) ? select(what, by, keys, " FOR UPDATE") : null;
-    return rows != null ? rows : select(what, by, keys, "");
+        probes.dialect().has(Trait.LOCKING_READS) ? select(what, from, keys, " FOR UPDATE") : null;
+    return rows != null ? rows : select(what, from, keys, "");
   }
 
   /**
@@ -115,7 +132,7 @@ public record RowQuery(Probes probes) {
   }
 
   private @Nullable List<List<@Nullable Object>> select(
-      String what, KeySpace by, List<List<?>> sought, String lock) throws DatabaseError {
+      String what, Rows from, List<List<?>> sought, String lock) throws DatabaseError {
     List<List<?>> keys = sought.stream().filter(key -> !key.isEmpty()).toList();
     if (keys.isEmpty()) {
       return List.of();
@@ -124,7 +141,7 @@ public record RowQuery(Probes probes) {
     boolean[] badValue = new boolean[1];
     List<List<@Nullable Object>> rows =
         probes.attempt(
-            () -> probes.backend().select(query(what, by, keys).text(lock)),
+            () -> probes.backend().select(query(what, from, keys).text(lock)),
             error -> {
               badValue[0] = probes.badValue(error) || dialect.badOperands(error);
               return badValue[0]
@@ -138,7 +155,7 @@ public record RowQuery(Probes probes) {
     rows = new ArrayList<>();
     for (List<List<?>> half :
         keys.size() == 1 ? List.<List<List<?>>>of() : Sql.slices(keys, (keys.size() + 1) / 2)) {
-      List<List<@Nullable Object>> some = select(what, by, half, lock);
+      List<List<@Nullable Object>> some = select(what, from, half, lock);
       if (some == null) {
         return null;
       }
@@ -147,8 +164,19 @@ public record RowQuery(Probes probes) {
     return rows;
   }
 
-  private Sql query(String what, KeySpace by, List<List<?>> keys) {
+  private Sql query(String what, Rows from, List<List<?>> keys) {
+    KeySpace by = from.by();
+    Link link = from.children();
     Sql query = Sql.of("SELECT " + what + " FROM " + probes.dialect().quote(by.table()) + " t");
+    for (int i = 0; link != null && i < link.child().columns().size(); i++) {
+      query
+          .text(i == 0 ? " JOIN " + probes.dialect().quote(from.table()) + " c ON " : " AND ")
+          .text(
+              "c."
+                  + probes.dialect().quote(link.child().names().get(i))
+                  + " = "
+                  + name(link.parent().columns().get(i)));
+    }
     for (int i = 0; i < by.columns().size(); i++) {
       condition(query.text(i == 0 ? " WHERE " : " AND "), by, i, keys);
     }

@@ -347,6 +347,32 @@ abstract class SkippedKeyCases extends Cases {
   }
 
   @Test
+  void aParentThatIsLookedUpByAnotherKeyGetsNoChild() throws SQLException {
+    create(
+        "u (id AUTO_ID, code VARCHAR(5) UNIQUE, n INT)",
+        "uc (u INT, FOREIGN KEY (u) REFERENCES u (id))");
+    db.execute("INSERT INTO u (code, n) VALUES ('a', 1)");
+    Connection connection = openAutoCommit("");
+    batch(connection, "u (code, n)", row("a", 2), row("b", 2));
+
+    run(connection, "INSERT INTO uc SELECT id FROM u WHERE code = 'b'");
+    assertRefused(() -> run(connection, "INSERT INTO uc SELECT id FROM u WHERE code = 'a'"));
+    assertThat(db.rows("SELECT code FROM u JOIN uc ON uc.u = u.id")).containsExactly("b");
+  }
+
+  @Test
+  void aRoutineThatCommitsItsChangeItselfStillFails() throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB);
+    db.execute(
+        "CREATE PROCEDURE commits() BEGIN UPDATE p SET name = 'mine' WHERE id = 1; COMMIT; END");
+    Connection connection = withRepeat(openAutoCommit(""));
+
+    assertRefused(() -> run(connection, "CALL commits()"));
+    rename(connection, 2);
+    assertThat(db.rows("SELECT name FROM p WHERE id = 2")).containsExactly("mine");
+  }
+
+  @Test
   void anyUniqueKeyOfAnyTypeIsWatched() throws SQLException {
     create(
         "t (code VARCHAR(5), taken "

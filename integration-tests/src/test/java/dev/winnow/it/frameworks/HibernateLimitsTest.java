@@ -7,7 +7,6 @@ import dev.winnow.it.frameworks.HibernateClaims.Batching;
 import dev.winnow.it.frameworks.HibernateClaims.Ids;
 import dev.winnow.it.servers.Database;
 import jakarta.persistence.EntityExistsException;
-import jakarta.persistence.OptimisticLockException;
 import jakarta.persistence.PersistenceException;
 import java.io.IOException;
 import java.util.List;
@@ -36,37 +35,35 @@ class HibernateLimitsTest extends FrameworkCases {
   }
 
   @Test
-  void unbatchedInsertsFailOnASkippedRowUnlessItCountsAsOne() {
+  void unbatchedInsertsGoOnPastASkippedRow() throws IOException {
+    HibernateClaims.persist(url(""), Ids.ASSIGNED, Batching.NONE, A_AND_ITS_REPEAT);
+
+    assertThat(stored()).containsExactly("A a1");
+  }
+
+  @Test
+  void aOneWayCollectionCannotPointItsLinesToASkippedClaim() {
     assertThatThrownBy(
-            () -> HibernateClaims.persist(url(""), Ids.ASSIGNED, Batching.NONE, A_AND_ITS_REPEAT))
-        .isInstanceOf(OptimisticLockException.class)
-        .hasMessageContaining("Unexpected row count");
+            () ->
+                persistUnidirectional(
+                    UnidirectionalMappings.LateKey.class,
+                    UnidirectionalMappings.LateKey::of,
+                    A_AND_ITS_REPEAT))
+        .isInstanceOf(PersistenceException.class)
+        .rootCause()
+        .hasMessageContaining("foreign key constraint");
 
     assertThat(stored()).isEmpty();
   }
 
   @Test
-  void aOneWayCollectionIsRefusedTheUpdateThatPointsToASkippedClaim() {
-    assertRefused(
-        () ->
-            persistUnidirectional(
-                UnidirectionalMappings.LateKey.class,
-                UnidirectionalMappings.LateKey::of,
-                A_AND_ITS_REPEAT));
-
-    assertThat(stored()).isEmpty();
-  }
-
-  @Test
-  void aOneWayCollectionIsRefusedTheUpdateOfASkippedLine() {
+  void aOneWayCollectionsUpdateOfASkippedLineFindsNoRow() throws IOException {
     List<Claim> claims = List.of(Claim.of(1, "A", "a1").withUnknownProduct("a2"));
 
-    assertRefused(
-        () ->
-            persistUnidirectional(
-                UnidirectionalMappings.LateKey.class, UnidirectionalMappings.LateKey::of, claims));
+    persistUnidirectional(
+        UnidirectionalMappings.LateKey.class, UnidirectionalMappings.LateKey::of, claims);
 
-    assertThat(stored()).isEmpty();
+    assertThat(stored()).containsExactly("A a1");
   }
 
   @Test
@@ -141,19 +138,18 @@ class HibernateLimitsTest extends FrameworkCases {
     assertThat(stored()).containsExactly("RENAMED a1");
   }
 
-  /** A repeated id is an update to {@code merge}, and updates are the program's own affair. */
   @Test
-  void mergingASkippedEntityInALaterTransactionOverwritesTheStoredRow() throws IOException {
+  void mergingASkippedEntityInALaterTransactionIsRefused() throws IOException {
     db.execute("INSERT INTO claims VALUES (1, 'OLD')");
     ClaimEntity repeat = ClaimEntity.of(Claim.of(1, "NEW"), true);
 
     try (SessionFactory factory =
         HibernateClaims.open(url(""), Ids.ASSIGNED, Batching.ORDER_INSERTS)) {
       factory.inTransaction(session -> session.persist(repeat));
-      factory.inTransaction(session -> session.merge(repeat));
+      assertRefused(() -> factory.inTransaction(session -> session.merge(repeat)));
     }
 
-    assertThat(stored()).containsExactly("NEW null");
+    assertThat(stored()).containsExactly("OLD null");
     assertThat(recorded()).containsExactly("DUPLICATE_PARENT NEW");
   }
 
