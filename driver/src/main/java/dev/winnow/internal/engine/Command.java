@@ -97,7 +97,12 @@ public record Command(
     }
     return meaning instanceof Recognised.PassThrough other
         ? new Command(
-            sql, null, effects(other, dialect), other.strictInserts(), other.work(), other.syntax())
+            sql,
+            null,
+            effects(sql, other, dialect),
+            other.strictInserts(),
+            other.work(),
+            other.syntax())
         : STRICT_INSERT;
   }
 
@@ -127,9 +132,11 @@ public record Command(
         : new Command(sql, control, effects, strictInserts * executions, work, syntax);
   }
 
-  private static Set<SideEffect> effects(Recognised.PassThrough other, Dialect dialect) {
+  private static Set<SideEffect> effects(
+      String sql, Recognised.PassThrough other, Dialect dialect) {
     if (other.effect() == Recognised.Effect.READ
-        || other.openings().stream().noneMatch(dialect::commitsImplicitly)) {
+        || other.openings().stream().noneMatch(dialect::commitsImplicitly)
+        || dialect.avoidsCommit(sql, other.syntax())) {
       return other.sideEffects();
     }
     Set<SideEffect> effects = EnumSet.of(SideEffect.COMMITS);

@@ -6,6 +6,7 @@ import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.KeyQuery;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +48,8 @@ record KeySpellings(LoadContext context, Hierarchies hierarchies) {
         unmatched.add(sought);
       }
     }
-    Map<Object, List<Object>> found = context.keys().findIfAllowed(space, unmatched);
+    KeyQuery keys = link.unenforced() ? context.keys() : context.keys().narrow();
+    Map<Object, List<Object>> found = keys.findIfAllowed(space, unmatched);
     if (found == null) {
       return;
     }

@@ -25,12 +25,18 @@ public interface Guard {
     /** Equal for the connections of one user to one database. It is not fit to be shown. */
     String login() throws DatabaseError;
 
+    /** Whether the next statement is part of a longer transaction. */
+    boolean inTransaction() throws DatabaseError;
+
     /** Whether the program learns what became of each row, as the command line does. */
     boolean seesOutcomes();
 
     /** Whether the client speaks the database's own protocol, through the proxy. */
     boolean onWire();
   }
+
+  /** Comes before the tables of a call's rows are looked up. */
+  default void beforeTables() throws DatabaseError {}
 
   /** Comes before any row of a call is tried. */
   default void beforeRows(List<TableRow> rows) throws DatabaseError {}
@@ -48,7 +54,12 @@ public interface Guard {
   default void beforeCommand(Command command) throws DatabaseError {}
 
   /** Comes before a plain read, in a transaction or once the borrowing has skipped a row. */
-  default void beforeRead(Command query) {}
+  default void beforeRead(Command query) throws DatabaseError {}
+
+  /** Whether it must hear of all other reads too. */
+  default boolean followsReads() {
+    return false;
+  }
 
   /** Comes before every commit, when all hierarchies are complete. It may come twice for one. */
   default void beforeCommit() throws DatabaseError {}

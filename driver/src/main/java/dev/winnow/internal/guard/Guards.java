@@ -18,6 +18,11 @@ public final class Guards implements OutcomeObserver {
     this.skippedKeys = new SkippedKeyGuard(load);
     this.all =
         List.of(
+            new SnapshotGuard(load),
+            new SettingsGuard(load),
+            new SwappedDateGuard(load),
+            new UnseenLinksGuard(load),
+            new LastKeyGuard(load),
             new ShiftedKeysGuard(load),
             new UncheckedChildrenGuard(load),
             new WholeLoadGuard(load),
@@ -29,6 +34,16 @@ public final class Guards implements OutcomeObserver {
 
   public SkippedKeyGuard skippedKeys() {
     return skippedKeys;
+  }
+
+  public void beforeTables() throws DatabaseError {
+    for (Guard guard : all) {
+      guard.beforeTables();
+    }
+  }
+
+  public boolean followsReads() {
+    return all.stream().anyMatch(Guard::followsReads);
   }
 
   public void beforeRows(List<TableRow> rows) throws DatabaseError {
@@ -53,7 +68,7 @@ public final class Guards implements OutcomeObserver {
     }
   }
 
-  public void beforeRead(Command query) {
+  public void beforeRead(Command query) throws DatabaseError {
     for (Guard guard : all) {
       guard.beforeRead(query);
     }

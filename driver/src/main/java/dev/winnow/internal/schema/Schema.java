@@ -29,6 +29,7 @@ public final class Schema {
 
   private record Shape(List<Identifier> table, @Nullable List<Identifier> columns, int width) {}
 
+  private final @Nullable Overview overview;
   private final Catalog catalog;
   private final Links links;
   private final KeyValues keyValues;
@@ -43,10 +44,16 @@ public final class Schema {
    * @param declared the links to use in place of foreign keys; null to use those
    */
   public Schema(CatalogSource source, Dialect dialect, @Nullable List<DeclaredLink> declared) {
-    this.catalog = new Catalog(source, dialect);
+    this.overview = Overview.of(source, dialect);
+    this.catalog = new Catalog(overview == null ? source : overview, dialect);
     this.links = new Links(catalog, declared);
     this.linksAreForeignKeys = declared == null;
     this.keyValues = new KeyValues(dialect.has(Trait.TRUNCATES_SECONDS));
+  }
+
+  /** Null where reading the catalog starts no snapshot. */
+  public @Nullable Overview overview() {
+    return overview;
   }
 
   /** Forgets all that it has read. */

@@ -30,6 +30,7 @@ final class CommandRules {
   private final SessionControl control;
   private final Backend backend;
   private final Dialect dialect;
+  private final TableLocks tableLocks = new TableLocks();
 
   CommandRules(SessionStates states, SessionControl control) {
     this.states = states;
@@ -53,6 +54,7 @@ final class CommandRules {
     }
     return switch (transactionControl.action()) {
       case BEGIN -> {
+        tableLocks.released();
         boolean commits = control.inTransaction() && dialect.commitsImplicitly(List.of("BEGIN"));
         yield onSuccess(commits ? commit(false) : forward(), states::clientBegan);
       }
@@ -133,6 +135,9 @@ final class CommandRules {
     if (checkpoint != null && command.has(SideEffect.REMOVES_ROWS)) {
       checkpoint.checkRemoval(command::removalTargets);
     }
+    if (tableLocks.unlocksNothing(command)) {
+      return forward();
+    }
     completeFor(command);
     if (command.plainRead()) {
       states.guard(() -> states.load().guards().skippedKeys().beforeCommand(command));
@@ -206,6 +211,8 @@ final class CommandRules {
             } finally {
               states.clientEnded(failure == null);
             }
+          } else if (failure != null) {
+            states.failed(failure);
           }
         });
   }

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Load implements Guard.Subject {
   private final FrontTraits front;
+  private final SessionControl control;
   private final LoginSource login;
   private final Guards guards = new Guards(this);
   // Outermost first.
@@ -53,13 +54,14 @@ final class Load implements Guard.Subject {
   private boolean hasRows;
   private List<TableRow> callRows = List.of();
 
-  Load(LoadContext context, FrontTraits front, LoginSource login) {
+  Load(LoadContext context, FrontTraits front, SessionControl control, LoginSource login) {
     this.context = context;
     context
         .outcomes()
         .rejects()
         .readSessionWith(new SessionReader(context.backend(), context.dialect()));
     this.front = front;
+    this.control = control;
     this.login = login;
     context.outcomes().addObserver(context.limits());
     context.outcomes().addObserver(guards);
@@ -90,6 +92,11 @@ final class Load implements Guard.Subject {
   @Override
   public boolean onWire() {
     return front.equals(FrontTraits.WIRE);
+  }
+
+  @Override
+  public boolean inTransaction() throws DatabaseError {
+    return control.inTransaction();
   }
 
   Guards guards() {
@@ -209,6 +216,7 @@ final class Load implements Guard.Subject {
     if (first) {
       context.schema().invalidateIfOld();
     }
+    guards.beforeTables();
     callRows = resolve(batch, position);
     if (strict) {
       callRows.forEach(TableRow::makeStrict);
@@ -349,6 +357,7 @@ final class Load implements Guard.Subject {
     context.limits().restart();
 
     context.retiredKeys().clear();
+    context.writer().forgetFailures();
     context.outcomes().reset();
   }
 

@@ -60,14 +60,16 @@ public final class LoadSession {
 
   private final SessionStates states;
   private final CommandRules commands;
+  private final LastCount lastCount;
 
   /** Sends nothing to the database. */
   public LoadSession(Front front, Options options) {
     this.front = front;
 
-    Load load = new Load(newContext(options, null), front.traits(), front.login());
+    Load load = new Load(newContext(options, null), front.traits(), front.control(), front.login());
     this.states = new SessionStates(front.control(), front.traits(), load);
     this.commands = new CommandRules(states, front.control());
+    this.lastCount = new LastCount(front.backend(), front.dialect());
   }
 
   /** Gets Winnow's own tables ready, if an option needs any. It comes once, before all else. */
@@ -180,7 +182,9 @@ public final class LoadSession {
 
   /** Takes the rows of one call. Where the client has no transaction, Winnow begins its own. */
   public InsertResult insert(RowBatch rows, Arrival how) {
-    return states.insert(rows, how);
+    InsertResult result = states.insert(rows, how);
+    lastCount.inserted(rows, result);
+    return result;
   }
 
   /**
@@ -189,7 +193,9 @@ public final class LoadSession {
    * @param source what rejects give as the rows' file
    */
   public RowStream open(Table table, String source) {
-    return new RowStream(states, listeners, table, source);
+    RowStream stream = new RowStream(states, listeners, table, source);
+    lastCount.inserts(table.id(), stream::stored);
+    return stream;
   }
 
   /** Fails if one of these rows, which are not intercepted, points to a row that was left out. */
@@ -212,7 +218,8 @@ public final class LoadSession {
   /** Comes before the front runs a command, and may refuse it or raise the stop. */
   public Ticket before(Command command) throws DatabaseError {
     try (ClientCall ending = beginCall()) {
-      return commands.before(command);
+      return lastCount.around(
+          command, context().outcomes().hasSkipped(), () -> commands.before(command));
     }
   }
 
@@ -227,12 +234,16 @@ public final class LoadSession {
 
   /** Whether the front must tell of plain reads just now. */
   public boolean followsReads() throws DatabaseError {
-    return context().outcomes().hasSkipped() || front.control().mayBeInTransaction();
+    return context().outcomes().hasSkipped()
+        || lastCount.pending()
+        || states.load().guards().followsReads()
+        || front.control().mayBeInTransaction();
   }
 
   /** Comes before a plain read, for as long as the session {@link #followsReads}. */
   public void beforeRead(Command query) throws DatabaseError {
     commands.beforeRead(query);
+    lastCount.before(query);
   }
 
   /**

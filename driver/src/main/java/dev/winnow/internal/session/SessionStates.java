@@ -321,6 +321,8 @@ final class SessionStates {
       load.endTransaction(false);
       state = state instanceof Loading ? IDLE : state;
       localScopes.transactionEnded();
+    } else if (state instanceof Loading && dialect.mayEndTransaction(backend, error)) {
+      rollBackAfter(error, false);
     }
   }
 
@@ -508,7 +510,10 @@ final class SessionStates {
       }
     } catch (DatabaseError failure) {
       boolean clientKnows = dialect.endsTransaction(failure);
-      if (state instanceof Own || clientKnows || failure.transactionLost()) {
+      if (state instanceof Own
+          || clientKnows
+          || failure.transactionLost()
+          || dialect.mayEndTransaction(backend, failure)) {
         rollBackAfter(failure, clientKnows);
       }
       throw failure;
@@ -618,6 +623,9 @@ final class SessionStates {
   private void leaveOwnAfter(Throwable failure) {
     try {
       leaveOwn(true);
+      if (failure instanceof DatabaseError error) {
+        dialect.restoreAfter(backend, error);
+      }
     } catch (DatabaseError lost) {
       failure.addSuppressed(lost);
     }

@@ -54,7 +54,7 @@ public final class Mentions {
   /**
    * Whether these ASCII letters stand anywhere in a text, in any case. It is a quick first test.
    */
-  static boolean spells(String sql, String upperCase) {
+  public static boolean spells(String sql, String upperCase) {
     int first = upperCase.charAt(0);
     for (int at = 0; at <= sql.length() - upperCase.length(); at++) {
       if ((sql.charAt(at) & ~0x20) == first

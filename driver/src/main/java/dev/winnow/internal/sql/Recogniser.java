@@ -23,7 +23,7 @@ public final class Recogniser {
     List<Span> statements = Statements.split(tokens);
     boolean alone = statements.size() == 1 && !tokens.malformed();
     Span only = alone ? withoutTimeLimit(tokens, statements.get(0)) : null;
-    if (only != null && tokens.is(only.from(), "INSERT")) {
+    if (only != null && tokens.is(only.from(), "INSERT") && !readsLastCount(tokens, only)) {
       InsertText insert = InsertReader.read(tokens, only, prepared);
       if (insert != null) {
         return insert;
@@ -99,5 +99,14 @@ public final class Recogniser {
       cursor.take("FOR");
     }
     return cursor.done() ? statement : new Span(cursor.index(), statement.to());
+  }
+
+  /** Such an insert must directly follow the statement before it, and stay in one piece. */
+  private static boolean readsLastCount(Tokens tokens, Span statement) {
+    return statement.any(
+        i ->
+            tokens.is(i + 1, '(')
+                && tokens.is(i + 2, ')')
+                && tokens.isAny(i, "ROW_COUNT", "FOUND_ROWS", "CHANGES"));
   }
 }

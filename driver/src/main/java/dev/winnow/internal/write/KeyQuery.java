@@ -52,6 +52,11 @@ public final class KeyQuery {
     this.unlocked = locks ? new KeyQuery(probes, false, Matching.LISTS) : null;
   }
 
+  /** The same, but locking only what a foreign key would. It needs an index on the keys. */
+  public KeyQuery narrow() {
+    return unlocked == null ? this : new KeyQuery(probes, true, Matching.KEY_BY_KEY);
+  }
+
   /** The keys that are stored, read without locks, and so perhaps as of an earlier moment. */
   @Nullable Set<Object> storedUnlocked(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
     Map<Object, List<Object>> found =

@@ -97,6 +97,11 @@ public final class RowWriter {
     tables.values().forEach(state -> state.screen().invalidate());
   }
 
+  /** Stops screening, whose queries a borrower with clean rows must not notice. */
+  public void forgetFailures() {
+    tables.clear();
+  }
+
   /** How many rows, from this one on, are worth offering to {@link #write} now. */
   public int window(TableRow next) {
     TableState state = tableState(next.table());

@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -33,11 +34,15 @@ class SettingByFunctionTest extends Cases {
         "SELECT set_config('search_path', '%s', false)",
         "SELECT Set_Config('Search_Path', '%s', false)",
         "UPDATE t SET id = id WHERE id = 1 AND Set_Config('search_path', '%s', false) <> ''",
-        "DO $$ BEGIN SET search_path = %s; END $$"
+        "DO $$ BEGIN SET search_path = %s; END $$",
+        "SELECT set_config('search' || chr(95) || 'path', '%s', false)",
+        "SELECT use_tenant('%s')"
       })
   void rowsAndRejectsFollowTheSearchPath(String setting) throws SQLException {
     String other = db.name() + "_other";
     db.execute("CREATE TABLE t (id INT CHECK (id > 0))");
+    db.execute(
+        "CREATE FUNCTION use_tenant(text) RETURNS text LANGUAGE sql AS $$ SELECT set_config('search_path', $1, false) $$");
     db.execute("CREATE SCHEMA " + other);
     db.execute("CREATE TABLE " + other + ".t (id INT CHECK (id > 0))");
     try {
@@ -54,6 +59,34 @@ class SettingByFunctionTest extends Cases {
       assertThat(rejects())
           .extracting(reject -> reject.get("schema").asText())
           .containsExactly(db.name(), other);
+    } finally {
+      db.execute("DROP SCHEMA " + other + " CASCADE");
+    }
+  }
+
+  @Test
+  void underAutoCommitABoundNameAndAFunctionAreFollowedToo() throws SQLException {
+    String other = db.name() + "_other";
+    db.execute(
+        "CREATE TABLE t (id INT)",
+        "CREATE SCHEMA " + other,
+        "CREATE TABLE " + other + ".t (id INT)",
+        "CREATE FUNCTION "
+            + other
+            + ".back() RETURNS void LANGUAGE sql AS 'SET search_path = "
+            + db.name()
+            + "'");
+    try (Connection connection = openAutoCommit("");
+        PreparedStatement setting = connection.prepareStatement("SELECT set_config(?, ?, false)")) {
+      load(connection);
+      bind(setting, "search_path", other);
+      setting.execute();
+      load(connection);
+      run(connection, "SELECT back()");
+      load(connection);
+
+      assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("400");
+      assertThat(db.rows("SELECT count(*) FROM " + other + ".t")).containsExactly("200");
     } finally {
       db.execute("DROP SCHEMA " + other + " CASCADE");
     }

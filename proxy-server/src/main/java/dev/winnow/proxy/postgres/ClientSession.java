@@ -20,6 +20,7 @@ import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.PgStream;
 import dev.winnow.proxy.postgres.protocol.ExtendedProtocol;
 import dev.winnow.proxy.postgres.protocol.SimpleProtocol;
+import dev.winnow.proxy.postgres.protocol.SyntaxCheck;
 import dev.winnow.proxy.postgres.statement.OptionStatements;
 import dev.winnow.proxy.postgres.statement.StatementParser;
 import dev.winnow.proxy.server.Client;
@@ -77,7 +78,8 @@ final class ClientSession implements PostgresBackend.Owner {
     CopyIn copies = new CopyIn(in, replies, backend, load, client.memory());
     runner = new StatementRunner(backend, load, replies, transactions, inserts, copies);
     StatementParser parser = new StatementParser(server.dialect());
-    simple = new SimpleProtocol(parser, runner, inserts, session, replies);
+    simple =
+        new SimpleProtocol(parser, new SyntaxCheck(backend), runner, inserts, session, replies);
     extended = new ExtendedProtocol(parser, runner, inserts, describer, backend, session, replies);
   }
 

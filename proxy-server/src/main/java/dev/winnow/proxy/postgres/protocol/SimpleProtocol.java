@@ -23,6 +23,7 @@ import java.util.List;
  */
 public record SimpleProtocol(
     StatementParser parser,
+    SyntaxCheck syntax,
     StatementRunner runner,
     InsertPipeline inserts,
     LoadSession load,
@@ -64,6 +65,8 @@ public record SimpleProtocol(
 
   private void runEach(String sql, TextRules sent) throws IOException, DatabaseError {
     List<String> statements = Recogniser.split(sql, sent.syntax());
+    replies.setLocation(new StatementLocation(sql, 0));
+    syntax.require(sql, statements, sent.syntax());
     int at = 0;
     int before = 0;
     for (int i = 0; i < statements.size(); i++) {
