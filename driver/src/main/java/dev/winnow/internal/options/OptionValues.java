@@ -99,6 +99,9 @@ final class OptionValues {
     if (errorScope == ErrorScope.TRANSACTION && given.containsKey(Option.RUN)) {
       throw Option.RUN.error("keeps one count for the whole run; remove errorScope=transaction");
     }
+    if (tolerate == Options.Tolerate.NONE && given.containsKey(Option.CHECKPOINT)) {
+      throw Option.CHECKPOINT.error("follows only the rows of a load; remove tolerate=none");
+    }
     return new Options(
         Map.copyOf(bySpelling()),
         declared,

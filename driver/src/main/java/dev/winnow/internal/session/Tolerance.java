@@ -50,15 +50,14 @@ final class Tolerance {
 
   Way of(RowBatch rows, Arrival how) throws DatabaseError {
     Row first = rows.row(0);
-    if (!coversNow(first.insert().table())) {
+    boolean isLoad = isLoad(rows, how);
+    if (!(isLoad || engineMustKnow(first)) || !coversNow(first.insert().table())) {
       return Way.DIRECT;
     }
-    if (isLoad(rows, how)) {
+    if (isLoad) {
       return Way.LOAD;
     }
-    return !first.insert().upsert()
-            && engineMustKnow(first)
-            && load.context().schema().canUndo(first)
+    return !first.insert().upsert() && load.context().schema().canUndo(first)
         ? Way.STRICT
         : Way.DIRECT;
   }

@@ -88,6 +88,7 @@ class RefusalsTest {
           mysql://h/d?run=                         | 1 to 100 printable
           mysql://h/d?checkpoint=a%0Ab             | 1 to 100 printable
           mysql://h/d?run=a&errorScope=transaction | remove errorScope=transaction
+          mysql://h/d?checkpoint=a&tolerate=none | remove tolerate=none
           h2:mem:;rejectTable=rejects              | without a name
           """)
   void refusesALedgerOptionThatCannotWork(String rest, String remedy) {

@@ -18,17 +18,15 @@ class SpringJpaTest extends DirtyLoadCases {
 
   static List<LoadMethod> loadMethods() {
     return List.of(
-        loadMethod("unbatched", "&skippedRowCount=1"),
+        loadMethod("unbatched"),
         loadMethod(
             "order_inserts",
-            "",
             "spring.jpa.properties.hibernate.jdbc.batch_size=50",
             "spring.jpa.properties.hibernate.order_inserts=true"));
   }
 
-  private static LoadMethod loadMethod(String name, String options, String... settings) {
-    return new LoadMethod(
-        name, Keys.ASSIGNED, (url, claims) -> persist(url + options, settings, claims));
+  private static LoadMethod loadMethod(String name, String... settings) {
+    return new LoadMethod(name, Keys.ASSIGNED, (url, claims) -> persist(url, settings, claims));
   }
 
   private static void persist(String url, String[] settings, List<Claim> claims) {
