@@ -217,8 +217,8 @@ final class DeferredCheck {
                   || parent.position() < entry.row().position());
       if (key != null
           && parent != null
-          && parent.state() == KeyHolder.State.REJECTED
           && needed
+          && isAbsent(parent, entry.row(), link, key)
           && stillPoints(entry.row(), link)) {
         faults.add(Fault.rejectedParent(link, key));
       }
@@ -226,6 +226,15 @@ final class DeferredCheck {
     if (!faults.isEmpty()) {
       reject(entry, faults);
     }
+  }
+
+  /** A parent that equals a stored row stands for it only to children with a key of their own. */
+  private boolean isAbsent(KeyHolder parent, TableRow child, Link link, Object key)
+      throws DatabaseError {
+    return parent.state() == KeyHolder.State.REJECTED
+        || (parent.state() == KeyHolder.State.MERGED
+            && parent.position() > child.position()
+            && new AbsentRows(context, transaction.hierarchies()).parentSkipped(child, link, key));
   }
 
   private void reject(JournalEntry entry, List<Fault> faults) {

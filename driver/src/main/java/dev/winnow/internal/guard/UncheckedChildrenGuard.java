@@ -2,7 +2,9 @@ package dev.winnow.internal.guard;
 
 import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
+import dev.winnow.internal.engine.AbsentRows;
 import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.outcome.InsertResult;
@@ -10,14 +12,24 @@ import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.KeyQuery;
+import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fails the call that rejects a parent whose children came before it, and cannot be taken back.
- * They would be orphans, or belong to the stored row that has the parent's key. There are two
- * sorts: those stored while the session's checks were off, which a dump has long committed, and
- * those of this transaction that passed Winnow's own check because a stored row had the key.
+ * They would be orphans, or belong to the stored row that has the parent's key. Such children:
+ *
+ * <ul>
+ *   <li>were stored while the session's checks were off, and a dump has long committed them;
+ *   <li>passed Winnow's own check in this transaction, because a stored row had the key;
+ *   <li>or came before the parent's table was made, as in SQLite's dumps, and so had no link.
+ * </ul>
  */
 final class UncheckedChildrenGuard implements Guard {
   private static final String REMEDY =
@@ -27,6 +39,8 @@ final class UncheckedChildrenGuard implements Guard {
   private final EarlyChildren unchecked = new EarlyChildren();
   private final EarlyChildren ofStoredRows = new EarlyChildren();
   private final List<TableRow> rejected = new ArrayList<>();
+  // The links that each table had when the borrowing first sent it rows.
+  private final Map<TableId, List<Link>> firstLinks = new HashMap<>();
   private boolean anyCommitted;
 
   UncheckedChildrenGuard(Subject load) {
@@ -46,6 +60,7 @@ final class UncheckedChildrenGuard implements Guard {
     boolean mayHaveChildren =
         (table.selfLinked() && table.has(TableTrait.LINKS_UNCHECKED))
             || unchecked.pointTo(table.id())
+            || table.incoming().stream().anyMatch(this::cameAfterItsRows)
             || (rejection.kind() == RejectKind.DUPLICATE_PARENT
                 && ofStoredRows.pointTo(table.id()));
     if (mayHaveChildren && rejection.fate() != Entry.Fate.MERGED && !allowed()) {
@@ -66,6 +81,7 @@ final class UncheckedChildrenGuard implements Guard {
       if (!row.table().equals(table)) {
         table = row.table();
         links = earlyLinks(table);
+        firstLinks.putIfAbsent(table.id(), table.constraints());
       }
       if (!links.isEmpty()) {
         call = call == null ? load.context().outcomes().call().build(rows, null) : call;
@@ -95,7 +111,13 @@ final class UncheckedChildrenGuard implements Guard {
   @Override
   public void borrowingEnded() {
     unchecked.clear();
+    firstLinks.clear();
     anyCommitted = false;
+  }
+
+  /** The front takes out orphans with their descendants, and warns of those that it leaves. */
+  void orphansSwept() {
+    unchecked.clear();
   }
 
   private boolean allowed() {
@@ -115,12 +137,37 @@ final class UncheckedChildrenGuard implements Guard {
     return table.links().stream().filter(link -> link.unenforced() && !link.self()).toList();
   }
 
+  /** A declared link does not count: it may be new with a scope, and both its tables are older. */
+  private boolean cameAfterItsRows(Link link) {
+    List<Link> first =
+        link.unenforced() && load.context().options().declaredLinks() == null
+            ? firstLinks.get(link.child().table())
+            : null;
+    return first != null && !first.contains(link);
+  }
+
+  /** The table is new, so a row that points to a missing key of it is one of those children. */
+  private EarlyChildren.@Nullable Parent parentInLateTable() throws DatabaseError {
+    KeyQuery keys = load.context().keys();
+    for (TableRow row : rejected) {
+      for (Link link : row.table().incoming()) {
+        SoughtKey key = cameAfterItsRows(link) ? SoughtKey.own(row, link.parent()) : null;
+        if (key != null
+            && keys.find(link.parent(), List.of(key)).isEmpty()
+            && !keys.find(link.child(), List.of(key)).isEmpty()) {
+          return new EarlyChildren.Parent(row, Set.of(link.child().table().name()));
+        }
+      }
+    }
+    return null;
+  }
+
   private void noteChild(TableRow row, List<Link> links) throws DatabaseError {
     for (Link link : links) {
       Object key = link.unenforced() && row.awaitsParents() ? null : row.parentKey(link);
       KeyHolder parent = load.transaction().hierarchies().find(link.parent(), key);
       if (key != null && (parent == null || !parent.accepted())) {
-        (link.unenforced() ? ofStoredRows : unchecked).add(link, key);
+        (link.unenforced() ? ofStoredRows : unchecked).add(row, link, key);
       }
     }
   }
@@ -129,8 +176,11 @@ final class UncheckedChildrenGuard implements Guard {
     if (rejected.isEmpty()) {
       return;
     }
-    EarlyChildren.Parent parent = unchecked.parentAmong(rejected);
-    parent = parent == null ? ofStoredRows.parentAmong(rejected) : parent;
+    new AbsentRows(load.context(), load.transaction().hierarchies()).compare();
+
+    EarlyChildren.Parent parent = unchecked.parentAmong(rejected, load.context());
+    parent = parent == null ? ofStoredRows.parentAmong(rejected, load.context()) : parent;
+    parent = parent == null ? parentInLateTable() : parent;
     rejected.clear();
     if (parent != null) {
       String event =

@@ -199,7 +199,12 @@ public final class DropPlan {
   /** A lookup is a root of another table that stands alone, so keeping it leaves no half. */
   private boolean isLookup(JournalEntry entry, KeyHolder target) {
     Hierarchy hierarchy = target.hierarchy();
+    // Past the cut, nobody has looked for the parents that it may be waiting for.
+    boolean unjudged =
+        hierarchies.deferred()
+            && hierarchy.group().table().links().stream().anyMatch(Link::unenforced);
     return target.accepted()
+        && !unjudged
         && hierarchy.rows() == 1
         && !lookups.contains(hierarchy.number())
         && !noLookups.contains(hierarchy.number())

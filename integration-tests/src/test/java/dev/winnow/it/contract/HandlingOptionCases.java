@@ -12,8 +12,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -248,5 +251,32 @@ abstract class HandlingOptionCases extends Cases {
 
     assertThat(db.rows("SELECT luck FROM r ORDER BY id").stream().map(Double::valueOf))
         .containsExactly(luck.get(2), luck.get(3));
+  }
+
+  @Test
+  void aKeptRowKeepsWhatItReturnedThoughTheJournalHasSpilled() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    create(
+        "r (id INT PRIMARY KEY, filler TEXT, token UUID DEFAULT gen_random_uuid(), made TIMESTAMPTZ DEFAULT clock_timestamp())",
+        "s (id INT CHECK (id > 0), rid INT REFERENCES r (id))");
+    Connection connection = open("onHierarchyError=skipHierarchy");
+    List<String> tokens = new ArrayList<>();
+    try (PreparedStatement insert =
+        connection.prepareStatement(
+            "INSERT INTO r (id, filler) VALUES (?, ?)", new String[] {"token", "made"})) {
+      addAll(
+          insert,
+          IntStream.range(0, 100)
+              .mapToObj(id -> row(id, "x".repeat(100_000)))
+              .toArray(Object[][]::new));
+      insert.executeBatch();
+      for (ResultSet keys = insert.getGeneratedKeys(); keys.next(); ) {
+        tokens.add(keys.getString("token"));
+      }
+    }
+    insert(connection, "s", 0, 0);
+    connection.commit();
+
+    assertThat(db.rows("SELECT token FROM r ORDER BY id")).isEqualTo(tokens.subList(1, 100));
   }
 }

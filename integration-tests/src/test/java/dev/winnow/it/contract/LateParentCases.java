@@ -2,6 +2,7 @@ package dev.winnow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
@@ -186,6 +187,52 @@ abstract class LateParentCases extends Cases {
 
     assertThat(ids("c")).containsExactly(9, 10);
     assertThat(db.rows("SELECT name FROM p")).containsExactly("later");
+  }
+
+  @Test
+  void childrenThatCameFirstJoinAParentThatWasSentAgainUnchanged() throws SQLException {
+    Connection connection = withUncheckedLink("");
+    db.execute("INSERT INTO p VALUES (1, 'same')", "INSERT INTO p VALUES (2, 'same')");
+    insert(connection, "c", 10, 1, 1);
+    run(connection, "INSERT INTO c VALUES (20, 2, 1), (30, 3, 1)");
+    batch(connection, "p", row(1, "same"), row(2, "same"), row(3, "c"));
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10, 20, 30);
+  }
+
+  @Test
+  void childrenWithNoKeyOfTheirOwnDoNotJoinItTwice() throws SQLException {
+    create("p (id INT PRIMARY KEY, name VARCHAR(5))", "c (id INT, pid INT)");
+    db.execute("INSERT INTO p VALUES (1, 'same')", "INSERT INTO c VALUES (10, 1)");
+    Connection connection = open("hierarchy=c(pid)->p(id)");
+    run(connection, "INSERT INTO c VALUES (10, 1), (20, 2)");
+    batch(connection, "p", row(1, "same"), row(2, "b"));
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10, 20);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void childrenThatCameBeforeTheirParentsTableAreNotLeftOrphans(int badParent) throws SQLException {
+    assumeTrue(judgesOrphansAtCommit(), "only there can a key point to a missing table");
+    Connection connection = open("");
+    run(
+        connection,
+        "CREATE TABLE c (id INT PRIMARY KEY, pid INT REFERENCES p (id))",
+        "INSERT INTO c VALUES (10, 1), (20, 2)",
+        "CREATE TABLE p (id INT PRIMARY KEY, name TEXT NOT NULL)",
+        "INSERT INTO p VALUES (1, 'a')");
+    String bad = "INSERT INTO p VALUES (" + badParent + ", NULL)";
+
+    if (badParent == 2) {
+      failure("WN003", () -> run(connection, bad));
+    } else {
+      run(connection, bad, "INSERT INTO p VALUES (2, 'b')");
+      connection.commit();
+      assertThat(ids("c")).containsExactly(10, 20);
+    }
   }
 
   private Connection withChecksOff(boolean autoCommit, String options) throws SQLException {

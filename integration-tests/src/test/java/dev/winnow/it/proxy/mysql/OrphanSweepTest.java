@@ -28,7 +28,7 @@ class OrphanSweepTest extends RawCases {
         OFF, "INSERT INTO a VALUES (1,1,'',''),(2,2,'\360\237\230\200',0xFF),(3,NULL,'','')");
     client.run(
         "INSERT INTO c VALUES (1,1),(1,1),(2,9),(3,2)",
-        "INSERT INTO p VALUES (1,'a'),(2,'too long')");
+        "INSERT INTO p VALUES (1,'a'),(4,'too long')");
     assertThat(client.run("SET NAMES latin1", ON)).isEqualTo("ok 0");
     assertThat(client.ok.warnings()).isEqualTo(3);
     assertThat(client.inTransaction()).isFalse();
@@ -76,10 +76,10 @@ class OrphanSweepTest extends RawCases {
   }
 
   @Test
-  void childrenThatCameBeforeADuplicateParentAreToldOf() throws IOException {
+  void childrenThatCameBeforeADuplicateParentFailItsInsert() throws IOException {
     db.execute("INSERT INTO p VALUES (1,'old')");
-    client.run(OFF, "INSERT INTO c VALUES (1,1)", "INSERT INTO p VALUES (1,'new')");
-    assertThat(client.run("SHOW WARNINGS")).contains("Rows of c came before a duplicate in p");
+    client.run(OFF, "INSERT INTO c VALUES (1,1)");
+    assertThat(client.run("INSERT INTO p VALUES (1,'new')")).contains("#WN003", "rows of c");
   }
 
   @Test
@@ -143,7 +143,7 @@ class OrphanSweepTest extends RawCases {
         "INSERT INTO p VALUES (1,'a')",
         "COMMIT",
         ON,
-        "DO 0");
+        "SET @status = 0");
     assertThat(client.inTransaction()).isFalse();
     assertThat(ids("c")).isEqualTo("1");
   }
