@@ -3,6 +3,8 @@ package dev.winnow.it.rejects;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.WinnowConnection;
+import dev.winnow.WinnowScope;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Jvm;
@@ -17,8 +19,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -193,6 +197,22 @@ class RejectFileTest extends ReplayFixture {
     assertThat(rejects())
         .map(reject -> reject.get("commit_status").asText())
         .containsExactly("committed", "abandoned", "tentative");
+  }
+
+  @Test
+  void aCommitReachesTheRecordsOfAScopeThatHasEnded() throws SQLException {
+    Path own = rejectFile.resolveSibling("import.jsonl");
+    WinnowConnection load = open("");
+    insert(load, "t", 1, 0);
+    try (WinnowScope scope = load.scope(Map.of("job", "import", "rejectFile", own.toString()))) {
+      insert(load, "t", 2, 0);
+    }
+    insert(load, "t", 3, 0);
+    load.commit();
+
+    assertThat(Stream.concat(rejects().stream(), read(own).stream()))
+        .map(reject -> reject.get("commit_status").asText() + " " + reject.path("job").asText())
+        .containsExactly("committed ", "committed ", "committed import");
   }
 
   @Test
