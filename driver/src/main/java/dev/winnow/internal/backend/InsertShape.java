@@ -17,6 +17,11 @@ public interface InsertShape {
   /** Whether the statement itself says what to do with a duplicate. */
   boolean upsert();
 
+  /** Whether it says to leave out a row that conflicts: by IGNORE, or by DO NOTHING. */
+  default boolean passesOverRows() {
+    return false;
+  }
+
   /** Whether identity columns generate their values though the row gives some. */
   boolean ignoresIdentityValues();
 

@@ -88,6 +88,7 @@ public final class InsertForm extends TextInsert<Object> {
   boolean onlyParameters() {
     return template()
         && text().sharesAStatement()
+        && !upsert()
         && !ignoresIdentityValues()
         && text().tuples().get(0).values().stream().allMatch(value -> value.text().equals("?"));
   }

@@ -154,6 +154,7 @@ final class InsertSender {
     public List<WriteResult> write() throws DatabaseError {
       overrides.beforeInsert();
       List<WriteResult> results = new ArrayList<>(inserts.size());
+      OutgoingInsert last = null;
       int from = 0;
       while (from < inserts.size()) {
         int to = overrides.inspecting() ? from + 1 : endOfBatch(from);
@@ -164,11 +165,12 @@ final class InsertSender {
           int named = to == from + 1 && error.rowIndex() < 0 ? dialect.rowNamedBy(error) : -1;
           throw named < 0 ? error : error.atRow(results.size() + named);
         }
+        // A statement that passes over all its rows leaves the session's last key alone.
+        last = results.get(results.size() - 1).count() == 0 ? last : inserts.get(to - 1);
         from = to;
       }
-      OutgoingInsert last = inserts.get(inserts.size() - 1);
       String catchUp =
-          last.merged() && movesLastKey(mergeLimits)
+          last != null && last.merged() && movesLastKey(mergeLimits)
               ? dialect.lastKeyAfterMerging(last.rows().size())
               : null;
       try {

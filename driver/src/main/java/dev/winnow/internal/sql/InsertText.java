@@ -90,7 +90,10 @@ public final class InsertText implements Recognised {
     String list = returning();
     // A subquery or a function there would miss the earlier executions' rows.
     boolean mayReadTables = list != null && list.contains("(");
-    return takesManyRows() && !upsert() && tailParameterCount() == 0 && !mayReadTables;
+    return takesManyRows()
+        && (!upsert() || onlyPassesOver())
+        && tailParameterCount() == 0
+        && !mayReadTables;
   }
 
   /** Whether it says {@code OVERRIDING USER VALUE}, so that identity columns ignore its values. */
@@ -137,6 +140,13 @@ public final class InsertText implements Recognised {
                   || Mentions.of(rule.clause(), syntax).hasSequence("DO", "NOTHING"));
     }
     return passesOverRows;
+  }
+
+  /** Whether it changes no stored row, and returns nothing that would have to be told apart. */
+  private boolean onlyPassesOver() {
+    return passesOverRows()
+        && returning() == null
+        && !Mentions.of(tail.clauses(), syntax).hasAny("UPDATE");
   }
 
   /** The text after RETURNING, without a closing semicolon or comment; null if there is none. */

@@ -78,6 +78,11 @@ public abstract class TextInsert<P> implements InsertShape {
   }
 
   @Override
+  public final boolean passesOverRows() {
+    return text.passesOverRows();
+  }
+
+  @Override
   public final boolean ignoresIdentityValues() {
     return text.ignoresIdentityValues();
   }

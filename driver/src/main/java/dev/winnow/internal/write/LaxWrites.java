@@ -46,9 +46,7 @@ final class LaxWrites {
     return table.has(TableTrait.LAX) || table.has(TableTrait.KEYS_UNCHECKED);
   }
 
-  /**
-   * Whether strict mode is not worth a try. Under IGNORE it is, since warnings are then asked for.
-   */
+  /** Whether strict mode is not worth a try. */
   static boolean needOwnMode(List<TableRow> rows) {
     TableRow first = rows.get(0);
     return first.table().has(TableTrait.LAX)

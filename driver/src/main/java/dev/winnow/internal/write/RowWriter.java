@@ -275,6 +275,16 @@ public final class RowWriter {
             mergePolicy.of(rows.get(0).layout(), batch, generatesKey, keysMatter));
     WriteAttempts.Attempt attempt =
         attempts.run(rows, generatedKeys.watch(probes.backend().prepare(batch, writeOptions)));
+    if (attempt.unaligned()
+        && writeOptions.mergeLimits() != null
+        && !rows.get(0).sent().oneOfSeveral()
+        && WriteAttempts.passOver(rows)) {
+      // Some were passed over, and only a statement for each row tells which.
+      attempt =
+          attempts.run(
+              rows,
+              probes.backend().prepare(batch, new WriteOptions(offer.readBack(), true, null)));
+    }
     if (lifted != null && attempt.written() == null) {
       rows.get(0).forget(lifted);
     }

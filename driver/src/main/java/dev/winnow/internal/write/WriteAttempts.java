@@ -2,6 +2,7 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
@@ -18,7 +19,11 @@ final class WriteAttempts {
 
   /** One try: the rows' results, or why they are not in the table. */
   record Attempt(
-      @Nullable List<WriteResult> written, @Nullable DatabaseError error, List<Fault> faults) {}
+      @Nullable List<WriteResult> written, @Nullable DatabaseError error, List<Fault> faults) {
+    boolean unaligned() {
+      return error != null && error.origin() == DatabaseError.Origin.ALIGNMENT;
+    }
+  }
 
   private final Backend backend;
   private final Dialect dialect;
@@ -37,6 +42,14 @@ final class WriteAttempts {
   /** Throws any error that is no row's fault. */
   Attempt run(List<TableRow> rows, PreparedWrite write) throws DatabaseError {
     Table table = rows.get(0).table();
+    if (passOver(rows)) {
+      // On MySQL, IGNORE would also change bad values and drop orphans.
+      if (lax != null) {
+        return attempt(rows, lax.inOwnMode(rows, write));
+      }
+      // Rows that share a statement need a savepoint, in case only some are passed over.
+      return attempt(rows, rows.size() == 1 ? write : guarded(write));
+    }
     if (lax == null || !LaxWrites.needed(table)) {
       return attempt(rows, write);
     }
@@ -48,6 +61,24 @@ final class WriteAttempts {
       }
     }
     return attempt(rows, lax.inOwnMode(rows, write));
+  }
+
+  /** The same write, which no longer passes for one statement that is sure to be understood. */
+  @SuppressWarnings("UnnecessaryMethodReference")
+  private static PreparedWrite guarded(PreparedWrite write) {
+    return write::write;
+  }
+
+  static boolean passOver(List<TableRow> rows) {
+    InsertShape checked = null;
+    for (TableRow row : rows) {
+      InsertShape insert = row.sent().insert();
+      if (!insert.equals(checked) && insert.passesOverRows()) {
+        return true;
+      }
+      checked = insert;
+    }
+    return false;
   }
 
   private Attempt attempt(List<TableRow> rows, PreparedWrite write) throws DatabaseError {

@@ -520,6 +520,84 @@ abstract class KeyOrderCases extends Cases {
     assertThat(rejects()).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoadPassesOverOnlyDuplicates(boolean asBatch) throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
+    WinnowConnection connection = open("");
+
+    if (asBatch) {
+      try (PreparedStatement insert = connection.prepareStatement(passingOver("(?, ?, ?)"))) {
+        addAll(
+            insert,
+            row(1, "a", 1),
+            row(2, "too long", 1),
+            row(3, "a", 1),
+            row(4, null, 1),
+            row(5, "b", 0),
+            row(6, "c", 1));
+        insert.executeBatch();
+      }
+    } else {
+      run(
+          connection,
+          passingOver(
+              "(1, 'a', 1), (2, 'too long', 1), (3, 'a', 1), (4, NULL, 1), (5, 'b', 0), (6, 'c', 1)"));
+    }
+    run(connection, passingOver("('a', 1), ('lost', 99)").replace("INTO p", "INTO c"));
+    connection.commit();
+
+    assertThat(db.rows("SELECT id, name FROM p ORDER BY id")).containsExactly("1|a", "6|c");
+    assertThat(faults())
+        .containsExactly(
+            "TOO_LONG name", "NULL_VALUE name", "CHECK_FAILED qty", "MISSING_PARENT pid");
+    assertThat(connection.report().written()).isEqualTo(3);
+    assertThat(connection.report().passedOver()).isEqualTo(1);
+  }
+
+  @Test
+  void aBatchThatPassesOverRowsCountsEachOne() throws SQLException {
+    notOn(Database.H2, Database.HSQLDB);
+    WinnowConnection connection = open("");
+
+    try (PreparedStatement insert = connection.prepareStatement(passingOver("(?, ?, 1)"))) {
+      // New rows, the same again, and then both in turn.
+      for (int[] round : new int[][] {{2, 1, 1}, {2, 0, 0}, {1, 1, 0}}) {
+        for (int i = 1; i <= 150; i++) {
+          addAll(insert, row(i * round[0], "n" + i * round[0]));
+        }
+        assertThat(insert.executeBatch())
+            .isEqualTo(IntStream.range(0, 150).map(i -> round[1 + i % 2]).toArray());
+      }
+    }
+    String rest =
+        IntStream.rangeClosed(1, 200)
+            .mapToObj(id -> "(%1$d, 'n%1$d', 1)".formatted(id))
+            .collect(Collectors.joining(", "));
+    try (Statement statement = connection.createStatement()) {
+      assertThat(statement.executeUpdate(passingOver(rest))).isEqualTo(25);
+    }
+
+    assertThat(connection.report().written()).isEqualTo(250);
+    assertThat(connection.report().passedOver()).isEqualTo(400);
+  }
+
+  @Test
+  void theLastKeyOutlivesABatchThatIsAllPassedOver() throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB);
+    Connection connection = open("");
+
+    try (PreparedStatement insert =
+        connection.prepareStatement("INSERT IGNORE INTO p (name, qty) VALUES (?, 1)")) {
+      for (int round = 0; round < 2; round++) {
+        addAll(insert, row("a"), row("b"), row("c"));
+        insert.executeBatch();
+        assertThat(numbers(connection, "SELECT name = 'c' FROM p WHERE id = LAST_INSERT_ID()"))
+            .containsExactly(1L);
+      }
+    }
+  }
+
   @Test
   void aRowThatWasPassedOverIsNotRolledBack() throws SQLException {
     notOn(Database.H2, Database.HSQLDB);
