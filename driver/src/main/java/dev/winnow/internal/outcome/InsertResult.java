@@ -5,7 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.write.GeneratedKeys;
+import dev.winnow.internal.write.InsertIds;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -146,7 +146,7 @@ public final class InsertResult {
         fresh.add(rows.get(i));
       }
     }
-    return GeneratedKeys.firstGenerated(fresh);
+    return InsertIds.firstGenerated(fresh);
   }
 
   /**

@@ -4,12 +4,16 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.KeyGenerator;
 import dev.winnow.internal.dialect.KeyGenerator.Keys;
 import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Mentions;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +27,20 @@ import org.jspecify.annotations.Nullable;
  * assumes.
  */
 record DrawnKeys(Probes probes) {
+  /** Whether the database would fill this column, which is one that it can fill. */
+  static boolean asksFor(TableRow row, Column column, Dialect dialect) {
+    Object value = row.value(column);
+    if (value == null) {
+      return column.identity() || column.filling() == Column.Filling.NONE;
+    }
+    if (value instanceof Row.Keyword || !column.identity()) {
+      return value instanceof Row.Keyword;
+    }
+    BigDecimal number = dialect.has(Trait.ZERO_GENERATES_KEY) ? KeyValues.decimal(value) : null;
+    return (number != null && number.signum() == 0)
+        || (row.sent().insert().ignoresIdentityValues() && !row.learned().containsKey(column));
+  }
+
   static boolean numeric(Column column) {
     return column.type() == Column.Type.INTEGER || column.type() == Column.Type.DECIMAL;
   }

@@ -8,11 +8,9 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
-import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +24,6 @@ import org.jspecify.annotations.Nullable;
  * see {@link DrawnKeys} and {@link InsertIds}. Either way no other row ever has that key.
  */
 public final class GeneratedKeys {
-  /** Tells one user's database from all others in the process. */
-  public interface Login {
-    String key() throws DatabaseError;
-  }
 
   private final Probes probes;
   private final Dialect dialect;
@@ -44,28 +38,13 @@ public final class GeneratedKeys {
    *
    * @param ordered whether the client takes the keys to be in the order of its rows
    */
-  public GeneratedKeys(Probes probes, boolean ordered, Login login) {
+  public GeneratedKeys(Probes probes, boolean ordered, LoginKey login) {
     this.probes = probes;
     this.dialect = probes.dialect();
     this.ordered = ordered;
     this.placeholders = new Placeholders(probes, login);
     this.drawn = new DrawnKeys(probes);
     this.insertIds = new InsertIds(probes, drawn);
-  }
-
-  /** The first key that was generated for these rows, or used up in its place; null if none was. */
-  public static @Nullable Object firstGenerated(List<TableRow> rows) {
-    for (TableRow row : rows) {
-      Column identity = row.table().identity();
-      Object key = identity == null ? null : row.learned().get(identity);
-      if (identity != null && key != null) {
-        int at = row.layout().position(identity);
-        if (at < 0 || !(row.sent().value(at) instanceof Row.Expression)) {
-          return key;
-        }
-      }
-    }
-    return null;
   }
 
   /**
@@ -130,16 +109,10 @@ public final class GeneratedKeys {
             .anyMatch(column -> DrawnKeys.numeric(column) && awaits(row, column));
   }
 
-  /** Comes before some of the offered rows are written, and gives the offer as it then stands. */
-  RowWriter.Offer beforeWrite(List<TableRow> rows, RowWriter.Offer offer) throws DatabaseError {
+  /** Comes before some rows are written, and says whether they have been given their identity. */
+  boolean beforeWrite(List<TableRow> rows) throws DatabaseError {
     InsertIds.Statement statement = insertIds.statement();
-    return statement != null && statement.beforeWrite(rows)
-        ? new RowWriter.Offer(
-            offer.rows(),
-            withoutIdentity(offer.generated()),
-            withoutIdentity(offer.readBack()),
-            offer.headroom())
-        : offer;
+    return statement != null && statement.beforeWrite(rows);
   }
 
   /** The write to run in place of this one. */
@@ -161,7 +134,7 @@ public final class GeneratedKeys {
     }
     List<Column> generated = new ArrayList<>(candidates.size());
     for (Column column : candidates) {
-      if (asksFor(row, column, dialect)) {
+      if (DrawnKeys.asksFor(row, column, dialect)) {
         generated.add(column);
       }
     }
@@ -238,27 +211,14 @@ public final class GeneratedKeys {
     }
   }
 
-  /** Whether the database would fill this column, which is one that it can fill. */
-  static boolean asksFor(TableRow row, Column column, Dialect dialect) {
-    Object value = row.value(column);
-    if (value == null) {
-      return column.identity() || column.filling() == Column.Filling.NONE;
-    }
-    if (value instanceof Row.Keyword || !column.identity()) {
-      return value instanceof Row.Keyword;
-    }
-    BigDecimal number = dialect.has(Trait.ZERO_GENERATES_KEY) ? KeyValues.decimal(value) : null;
-    return (number != null && number.signum() == 0)
-        || (row.sent().insert().ignoresIdentityValues() && !row.learned().containsKey(column));
-  }
-
   /** Whether the application may be told a key of the row that only the database could give. */
   private boolean awaits(TableRow row, Column column) {
     return row.table().identifies(column)
         && row.sent().insert().mayReturn(column)
         && !inInsertId(column)
         && (row.value(column) instanceof Row.Expression
-            || (row.layout().generatedKeys().contains(column) && asksFor(row, column, dialect)));
+            || (row.layout().generatedKeys().contains(column)
+                && DrawnKeys.asksFor(row, column, dialect)));
   }
 
   private @Nullable Object invalidateLastIdentity(TableRow row, Column column)
@@ -291,9 +251,5 @@ public final class GeneratedKeys {
   /** The placeholder that the session already reports for the row; null if it reports none. */
   private static @Nullable Object madeUpLastKey(TableRow row, Column column) {
     return row.reportedKeys().get(column) instanceof Long key && key < 0 ? key : null;
-  }
-
-  private static List<Column> withoutIdentity(List<Column> columns) {
-    return columns.stream().filter(column -> !column.identity()).toList();
   }
 }

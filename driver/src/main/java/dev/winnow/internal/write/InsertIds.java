@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Nobody can count through a statement in which some rows state a key. There each skipped row
  * just uses up one.
  */
-final class InsertIds {
+public final class InsertIds {
   /** A table's next key at some earlier time. A table that is read anew may have been emptied. */
   private record Counter(Table table, @Nullable BigInteger next) {}
 
@@ -49,6 +49,21 @@ final class InsertIds {
     this.probes = probes;
     this.backend = probes.backend();
     this.generator = probes.dialect().keyGenerator();
+  }
+
+  /** The first key that was generated for these rows, or used up in its place; null if none was. */
+  public static @Nullable Object firstGenerated(List<TableRow> rows) {
+    for (TableRow row : rows) {
+      Column identity = row.table().identity();
+      Object key = identity == null ? null : row.learned().get(identity);
+      if (identity != null && key != null) {
+        int at = row.layout().position(identity);
+        if (at < 0 || !(row.sent().value(at) instanceof Row.Expression)) {
+          return key;
+        }
+      }
+    }
+    return null;
   }
 
   /** The running call; null unless it reports an insert id. */
@@ -144,7 +159,7 @@ final class InsertIds {
         if (allGenerate && rows.size() > 1 && !rows.get(0).sent().insert().upsert()) {
           requireCountable();
         }
-        Object first = GeneratedKeys.firstGenerated(rows);
+        Object first = firstGenerated(rows);
         if (first != null) {
           probes.dialect().setLastKey(backend, first);
         }
@@ -270,7 +285,7 @@ final class InsertIds {
     }
 
     private boolean lacksKey(TableRow row) {
-      return GeneratedKeys.asksFor(row, identity, probes.dialect());
+      return DrawnKeys.asksFor(row, identity, probes.dialect());
     }
 
     private boolean statesZero(TableRow row) throws DatabaseError {

@@ -48,13 +48,13 @@ final class Placeholders {
   }
 
   private final Probes probes;
-  private final GeneratedKeys.Login login;
+  private final LoginKey login;
   private final Map<Place, Given> own = new HashMap<>();
   // For the running call: the lowest key that is stored or about to be, and at most 1.
   private final Map<Place, Long> lowestKeys = new HashMap<>();
   private List<TableRow> call = List.of();
 
-  Placeholders(Probes probes, GeneratedKeys.Login login) {
+  Placeholders(Probes probes, LoginKey login) {
     this.probes = probes;
     this.login = login;
   }

@@ -45,7 +45,15 @@ public final class RowWriter {
    * @param headroom how many refusals are sure to change nothing for the rows after them
    */
   public record Offer(
-      List<TableRow> rows, List<Column> generated, List<Column> readBack, long headroom) {}
+      List<TableRow> rows, List<Column> generated, List<Column> readBack, long headroom) {
+    private Offer withoutIdentity() {
+      return new Offer(rows, withoutIdentity(generated), withoutIdentity(readBack), headroom);
+    }
+
+    private static List<Column> withoutIdentity(List<Column> columns) {
+      return columns.stream().filter(column -> !column.identity()).toList();
+    }
+  }
 
   /**
    * A row that did not come out as before when it was written again.
@@ -262,7 +270,7 @@ public final class RowWriter {
     if (rows.isEmpty()) {
       return new WriteAttempts.Attempt(List.of(), null, List.of());
     }
-    Offer offer = generatedKeys.beforeWrite(rows, offered);
+    Offer offer = generatedKeys.beforeWrite(rows) ? offered.withoutIdentity() : offered;
     Column lifted = retiredKeys.keyAboveRetired(rows.get(0), offer.readBack());
     boolean generatesKey =
         !offer.generated().isEmpty() && offer.generated().stream().anyMatch(Column::identity);
