@@ -12,10 +12,12 @@ import java.util.List;
 /** All of a connection's guards. They are asked in order, and the first refusal holds. */
 public final class Guards implements OutcomeObserver {
   private final SkippedKeyGuard skippedKeys;
+  private final UncheckedChildrenGuard uncheckedChildren;
   private final List<Guard> all;
 
   public Guards(Guard.Subject load) {
     this.skippedKeys = new SkippedKeyGuard(load);
+    this.uncheckedChildren = new UncheckedChildrenGuard(load);
     this.all =
         List.of(
             new SnapshotGuard(load),
@@ -24,7 +26,7 @@ public final class Guards implements OutcomeObserver {
             new UnseenLinksGuard(load),
             new LastKeyGuard(load),
             new ShiftedKeysGuard(load),
-            new UncheckedChildrenGuard(load),
+            uncheckedChildren,
             new WholeLoadGuard(load),
             new ErrorStreakGuard(load),
             new IdempotencyKeyGuard(load),
@@ -44,6 +46,10 @@ public final class Guards implements OutcomeObserver {
 
   public boolean followsReads() {
     return all.stream().anyMatch(Guard::followsReads);
+  }
+
+  public void orphansSwept() {
+    uncheckedChildren.orphansSwept();
   }
 
   public void beforeRows(List<TableRow> rows) throws DatabaseError {

@@ -354,6 +354,11 @@ public final class LoadSession {
     context().skippedKeys().ignoreAll();
   }
 
+  /** The front is about to take out the orphans that were stored unchecked, descendants and all. */
+  public void sweepsOrphans() {
+    states.load().guards().orphansSwept();
+  }
+
   /** Stores the rejects of a call that failed, which otherwise wait for the next one. */
   public void storeRejects() throws DatabaseError {
     context().outcomes().rejects().store();

@@ -1,6 +1,5 @@
 package dev.winnow.proxy.mysql.restore;
 
-import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
@@ -48,7 +47,6 @@ public final class OrphanSweep {
   private final Backend backend;
   private UncheckedTables tables = new UncheckedTables();
   private boolean dumpEnded;
-  private long duplicatesSeen;
 
   public OrphanSweep(LoadSession session, ServerSession server, Backend backend) {
     this.session = session;
@@ -56,27 +54,11 @@ public final class OrphanSweep {
     this.backend = backend;
   }
 
-  /** Notes the rows of a call that went well, and gives warnings for the client. */
-  public List<String> afterRows(InsertResult call) throws DatabaseError {
-    if (server.variables().foreignKeyChecks()) {
-      return List.of();
+  /** Notes the rows of a call that went well. */
+  public void afterRows(InsertResult call) throws DatabaseError {
+    if (!server.variables().foreignKeyChecks()) {
+      tables.addRows(call.row(0).table().id(), call.storedRows());
     }
-    Table table = call.row(0).table();
-    long stored = call.storedRows();
-    long duplicates = session.report().recorded(RejectKind.DUPLICATE_PARENT);
-    List<String> warnings = new ArrayList<>();
-    for (TableFacts.ForeignKey key : table.facts().referencedBy()) {
-      if (stored < call.size()
-          && duplicates > duplicatesSeen
-          && tables.written().contains(key.child())) {
-        warnings.add(
-            "Rows of %s came before a duplicate in %s, so they may now belong to the row that has its key."
-                .formatted(key.child().name(), table.id().name()));
-      }
-    }
-    duplicatesSeen = duplicates;
-    tables.addRows(table.id(), stored);
-    return logged(warnings);
   }
 
   /** Notes a statement that is about to change the schema. */
@@ -183,6 +165,7 @@ public final class OrphanSweep {
     Savepoints.Mark before = session.setSavepoint(null);
     try {
       session.after(session.before(Command.WRITE), null);
+      session.sweepsOrphans();
       removeAll(links);
       session.completeHierarchies();
       if (commits) {

@@ -73,11 +73,11 @@ public record InsertRunner(
     }
   }
 
-  /** Keeps for the client what the server and the sweep say of rows that were taken. */
+  /** Keeps for the client what the server says of rows that were taken. */
   void keepWarnings(InsertResult call) throws DatabaseError {
     // Even if there is none, the server's list is now that of some statement of the proxy's.
     responses.addWarnings(List.of(), 0);
-    sweep.afterRows(call).forEach(responses::warn);
+    sweep.afterRows(call);
     for (int i = 0; i < call.size(); i++) {
       RowResponse reply = RowResponse.of(call.result(i));
       if (reply != null && reply.first() && reply.result().ok().warnings() > 0) {
