@@ -347,7 +347,7 @@ class LoadSessionTest {
 
   @Test
   void listenersHearOfSeveralStepsWhenTheirCallEnds() throws Exception {
-    start(FrontTraits.JDBC);
+    start(FrontTraits.JDBC, "stopOnErrors=0");
     List<Long> heard = new ArrayList<>();
     session.listeners().add(reject -> heard.add(reject.position()));
 
