@@ -1,7 +1,6 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.options.TolerantTables;
 import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.internal.sql.StatementWork;
@@ -121,15 +120,6 @@ public final class OtherWork {
             .filter(call -> call.getValue().last() > statement)
             .map(Map.Entry::getKey)
             .toList();
-    if (names.isEmpty()) {
-      return null;
-    }
-    Sql query =
-        Sql.of("SELECT name FROM (" + probes.dialect().userFunctions() + ") f WHERE name IN ")
-            .list(names);
-    List<List<@Nullable Object>> found = probes.optional(() -> probes.backend().select(query));
-    return found == null
-        ? names.get(0)
-        : found.isEmpty() ? null : String.valueOf(found.get(0).get(0));
+    return UserFunctions.among(names, probes);
   }
 }

@@ -1,12 +1,12 @@
 package dev.winnow.internal.guard;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.engine.AbsentRows;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.LoadContext;
+import dev.winnow.internal.engine.UserFunctions;
 import dev.winnow.internal.ledger.RunKeys;
 import dev.winnow.internal.options.TolerantTables;
 import dev.winnow.internal.schema.Schema;
@@ -14,9 +14,11 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.skipped.WatchedRows;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Mentions;
+import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.internal.sql.StatementWork;
-import dev.winnow.internal.sql.WriteTargets;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -33,8 +35,8 @@ public final class SkippedKeyGuard implements Guard {
   private @Nullable WatchedRows watched;
   // The run that the open transaction's rows were loaded under, perhaps in a scope that has ended.
   private @Nullable RunKeys run;
-  private @Nullable String lastSql;
-  private @Nullable WriteTargets lastTargets;
+  private String lastSql = "";
+  private @Nullable Mentions lastMentions;
   private final Set<String> builtIn = new HashSet<>();
 
   SkippedKeyGuard(Guard.Subject load) {
@@ -48,9 +50,7 @@ public final class SkippedKeyGuard implements Guard {
 
   /** Whether the command may have to be undone, and so must not commit by itself. */
   public boolean needsTransaction(Command command) throws DatabaseError {
-    return command.control() == null
-        && !command.has(SideEffect.COMMITS)
-        && !watches(command).isEmpty();
+    return !command.has(SideEffect.COMMITS) && !watches(command).isEmpty();
   }
 
   @Override
@@ -87,7 +87,13 @@ public final class SkippedKeyGuard implements Guard {
 
   /** Comes before a text that may commit at a point that Winnow cannot see. */
   public void beforeUntraceable(Command command) throws DatabaseError {
-    check(command, true);
+    for (String sql :
+        active() ? Recogniser.split(command.sql(), command.syntax()) : List.<String>of()) {
+      check(
+          Command.of(
+              sql, Recogniser.recognise(sql, command.syntax(), false), load.context().dialect()),
+          true);
+    }
     verify();
   }
 
@@ -148,7 +154,8 @@ public final class SkippedKeyGuard implements Guard {
       watched().read(watches);
     } else if (!commits
         && watched().any()
-        && (command.has(SideEffect.CHANGES_SCHEMA) || targets(command).empties())) {
+        && (command.has(SideEffect.CHANGES_SCHEMA)
+            || (command.has(SideEffect.REMOVES_ROWS) && command.work().tables().isEmpty()))) {
       // It changes rows whatever their keys, so what came before is judged now.
       verify();
       watched().forget();
@@ -166,32 +173,35 @@ public final class SkippedKeyGuard implements Guard {
     }
   }
 
+  /** Emptying a table needs none: it means every row, whatever their keys. */
   private List<WatchedRows.Watch> watches(Command command) throws DatabaseError {
-    Set<String> calls = command.work().calls();
-    boolean writes = command.has(SideEffect.WRITES) || command.control() != null;
-    if ((!writes && calls.isEmpty()) || !active()) {
+    StatementWork work = command.work();
+    if ((work.tables().isEmpty() && work.calls().isEmpty()) || !active()) {
       return List.of();
     }
-    WriteTargets targets = targets(command);
     Schema schema = load.context().schema();
-    if (targets.unknown()
-        || anyIndirect(schema, targets)
-        || anyUserFunction(calls)
-        || anyUserFunction(targets.calls())) {
+    if (anyIndirect(schema, work) || anyUserFunction(work.calls())) {
       return watched().needed(schema, table -> true);
     }
-    return targets.names().isEmpty()
-        ? List.of()
-        : watched()
-            .needed(
-                schema, table -> targets.names().contains(table.name().toUpperCase(Locale.ROOT)));
+    if (work.tables().isEmpty()) {
+      return List.of();
+    }
+    Mentions text = mentions(command);
+    boolean anywhere = anyUserFunction(text.calls());
+    return watched()
+        .needed(
+            schema,
+            table -> {
+              String name = table.name().toUpperCase(Locale.ROOT);
+              return anywhere || work.targets().contains(name) || text.hasAny(name);
+            });
   }
 
   /** Behind a view, a trigger or a name that the catalog does not show, may lie any table. */
-  private static boolean anyIndirect(Schema schema, WriteTargets targets) throws DatabaseError {
-    for (List<Identifier> name : targets.tables()) {
-      if (!TolerantTables.bookkeeping(name.get(name.size() - 1).text())) {
-        Table table = schema.table(name);
+  private static boolean anyIndirect(Schema schema, StatementWork work) throws DatabaseError {
+    for (List<Identifier> name : work.tables()) {
+      if (!TolerantTables.bookkeeping(StatementWork.name(name))) {
+        Table table = name.isEmpty() ? null : schema.table(name);
         if (table == null
             || table.has(TableTrait.INDIRECT)
             || table.has(TableTrait.TRIGGERS)
@@ -208,40 +218,22 @@ public final class SkippedKeyGuard implements Guard {
     return table.insertTraits().equals(TableInsertTraits.UNKNOWN) && table.uniqueKeys().isEmpty();
   }
 
-  private boolean anyUserFunction(Set<String> calls) throws DatabaseError {
-    if (builtIn.containsAll(calls)) {
-      return false;
-    }
-    LoadContext context = load.context();
-    // Under no savepoint, as there may be no transaction yet.
-    Sql query =
-        Sql.of("SELECT name FROM (" + context.dialect().userFunctions() + ") f WHERE name IN ")
-            .list(List.copyOf(calls));
-    try {
-      if (!context.backend().select(query).isEmpty()) {
-        return true;
-      }
-    } catch (DatabaseError failure) {
-      if (!context.dialect().badStatement(failure)) {
-        throw failure;
-      }
+  private boolean anyUserFunction(Collection<String> calls) throws DatabaseError {
+    List<String> unknown =
+        calls.stream().filter(name -> !builtIn.contains(name)).distinct().toList();
+    if (UserFunctions.among(unknown, load.context().probes()) != null) {
       return true;
     }
-    builtIn.addAll(calls);
+    builtIn.addAll(unknown);
     return false;
   }
 
-  private WriteTargets targets(Command command) {
-    if (command.sql().isEmpty()) {
-      Set<String> names = command.work().targets();
-      return new WriteTargets(
-          names.contains(StatementWork.UNKNOWN), Set.of(), names, Set.of(), false);
-    }
-    if (lastTargets == null || !command.sql().equals(lastSql)) {
+  private Mentions mentions(Command command) {
+    if (lastMentions == null || !command.sql().equals(lastSql)) {
       lastSql = command.sql();
-      lastTargets = WriteTargets.of(command.sql(), command.syntax());
+      lastMentions = Mentions.outsideStrings(lastSql, command.syntax());
     }
-    return lastTargets;
+    return lastMentions;
   }
 
   private WatchedRows watched() {

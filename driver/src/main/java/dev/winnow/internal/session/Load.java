@@ -1,6 +1,7 @@
 package dev.winnow.internal.session;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.checkpoint.CheckpointProgress;

@@ -42,9 +42,15 @@ final class Hashes {
       return ~hash;
     } else {
       String text = value.toString();
+      long word = text.length();
       for (int i = 0; i < text.length(); i++) {
-        hash = mix(hash + GOLDEN + text.charAt(i));
+        if (i % 4 == 0) {
+          hash = mix(hash + GOLDEN + word);
+          word = 0;
+        }
+        word = (word << Character.SIZE) | text.charAt(i);
       }
+      hash = mix(hash + GOLDEN + word);
     }
     return hash;
   }

@@ -56,6 +56,10 @@ final class HeldKeys implements AutoCloseable {
   @Override
   public void close() {
     entries.close();
+    lookedEnd = 0;
+    writes = 0;
+    lookups = 0;
+    heldLookups = 0;
   }
 
   private long allowance(KeyLog log) {

@@ -20,7 +20,7 @@ final class KeyLog implements AutoCloseable {
   // The key follows, and then the entry's own offset.
   private static final int HEADER = 6;
 
-  private final KeySpace space;
+  private KeySpace space;
   private final long seed;
   private final LongArray entries = new LongArray();
   // One more than the offset of the entry that gave each key its state.
@@ -35,6 +35,11 @@ final class KeyLog implements AutoCloseable {
 
   KeySpace space() {
     return space;
+  }
+
+  /** Takes the same columns as the schema now has them. */
+  void use(KeySpace current) {
+    space = current;
   }
 
   long seed() {

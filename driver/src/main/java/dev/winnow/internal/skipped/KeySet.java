@@ -83,12 +83,15 @@ final class KeySet implements AutoCloseable {
     }
   }
 
-  /** What the process has been told stays until its time is up. */
+  /** Empties it. What the process has been told stays until its time is up. */
   @Override
   public void close() {
     transactionEnded();
     log.close();
     held.close();
+    lease = null;
+    sharedEnd = 0;
+    inProcess = false;
   }
 
   private void unshare(long start, boolean onlyFreed) {

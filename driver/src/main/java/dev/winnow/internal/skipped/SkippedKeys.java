@@ -1,6 +1,7 @@
 package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.ledger.RunKeys;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
@@ -9,7 +10,6 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +31,6 @@ public final class SkippedKeys {
     RESENT,
     /** Another borrowing of this process has skipped it. */
     SKIPPED_ELSEWHERE
-  }
-
-  /** Names the database and the user. Asking may cost a query. */
-  public interface Login {
-    String get() throws DatabaseError;
   }
 
   private final ProcessKeys process;
@@ -94,7 +89,7 @@ public final class SkippedKeys {
   }
 
   /** Comes before rows of a table are judged. */
-  public void loading(Table table, Login source) throws DatabaseError {
+  public void loading(Table table, LoginSource source) throws DatabaseError {
     begin();
     for (KeySpace space : table.linkedKeys()) {
       loading(space, source);
@@ -119,7 +114,7 @@ public final class SkippedKeys {
   }
 
   /** Tells the process of the keys that links point to. */
-  public void share(Login source) throws DatabaseError {
+  public void share(LoginSource source) throws DatabaseError {
     for (KeySet set : sets.values()) {
       if (set.hasNews()) {
         set.share(login(source));
@@ -164,6 +159,7 @@ public final class SkippedKeys {
   public void borrowingEnded() {
     transactionEnded(false);
     clear();
+    sets.clear();
     alone = false;
   }
 
@@ -173,6 +169,7 @@ public final class SkippedKeys {
       set = new KeySet(space, process);
       sets.put(space, set);
     }
+    set.log.use(space);
     return set;
   }
 
@@ -252,14 +249,14 @@ public final class SkippedKeys {
         : Standing.FREE;
   }
 
-  private void loading(KeySpace linked, Login source) throws DatabaseError {
+  private void loading(KeySpace linked, LoginSource source) throws DatabaseError {
     KeySet set = set(linked);
     set.loading();
     set.inProcess = !alone && process.mayHold(linked) && process.holdsAny(linked, login(source));
   }
 
-  private String login(Login source) throws DatabaseError {
-    login = source.get();
+  private String login(LoginSource source) throws DatabaseError {
+    login = source.key();
     return login;
   }
 
@@ -268,21 +265,17 @@ public final class SkippedKeys {
   }
 
   private void expire() {
-    if (inTransaction) {
-      return;
-    }
-    for (Iterator<KeySet> all = sets.values().iterator(); all.hasNext(); ) {
-      KeySet set = all.next();
-      if (set.expired()) {
-        all.remove();
-        set.close();
+    if (!inTransaction) {
+      for (KeySet set : sets.values()) {
+        if (!set.log.isEmpty() && set.expired()) {
+          set.close();
+        }
       }
     }
   }
 
   private void clear() {
     sets.values().forEach(KeySet::close);
-    sets.clear();
     ofRun.close();
     run = null;
   }

@@ -2,6 +2,7 @@ package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.outcome.OutcomeObserver;
@@ -9,7 +10,6 @@ import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
-import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
@@ -18,9 +18,11 @@ import dev.winnow.internal.write.RowQuery;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +61,13 @@ public final class SkippedRows implements OutcomeObserver {
   private final Map<Long, TableRow> lastWord = new HashMap<>();
   private final BitSet settled = new BitSet();
   private long callStart;
-  private @Nullable Table spacesOf;
+  private final Set<TableId> tables = new HashSet<>();
+  // What is known of the table whose rows come, so that a row costs no lookup.
+  private @Nullable Table current;
+  private KeySet[] ownSets = {};
+  private KeySet[] parentSets = {};
+  // The links to tables that the transaction has sent rows to.
+  private final BitSet loaded = new BitSet();
   private List<KeySpace> spaces = List.of();
   private @Nullable DatabaseError failure;
 
@@ -70,23 +78,17 @@ public final class SkippedRows implements OutcomeObserver {
 
   /** The table's linked keys, and then its other unique ones. */
   public List<KeySpace> spaces(Table table) {
-    if (!table.equals(spacesOf)) {
-      spacesOf = table;
-      spaces =
-          Stream.concat(
-                  table.linkedKeys().stream(), table.uniqueKeys().stream().map(UniqueKey::space))
-              .distinct()
-              .toList();
-    }
+    use(table);
     return spaces;
   }
 
   /** Notes a row's parents, whatever becomes of the row. */
   public void sent(TableRow row) {
-    for (Link link : row.table().links()) {
-      Object key = written.anyTaken(link.parent()) ? row.parentKey(link) : null;
+    use(row.table());
+    for (int i = 0; i < parentSets.length; i++) {
+      Object key = loaded.get(i) ? row.parentKey(row.table().links().get(i)) : null;
       if (key != null) {
-        written.pointedTo(keys.set(link.parent()).log.hash(key));
+        written.pointedTo(parentSets[i].log.hash(key));
       }
     }
   }
@@ -94,12 +96,12 @@ public final class SkippedRows implements OutcomeObserver {
   /** The row is in its table. */
   public void stored(TableRow row) throws DatabaseError {
     KeyState state = row.sent().insert().upsert() ? KeyState.MEANT : KeyState.FREE;
-    for (KeySpace space : spaces(row.table())) {
-      Object key = row.key(space);
+    use(row.table());
+    for (KeySet set : ownSets) {
+      Object key = row.key(set.log.space());
       if (key != null) {
-        KeySet set = keys.set(space);
         long hash = set.log.hash(key);
-        written.taken(space, hash);
+        written.taken(hash);
         lift(row, set, hash, state);
       }
     }
@@ -245,6 +247,8 @@ public final class SkippedRows implements OutcomeObserver {
   public void transactionEnded(boolean committed, long rows) {
     forgetWaiting();
     written.close();
+    tables.clear();
+    current = null;
     keys.transactionEnded(committed);
     failure = null;
   }
@@ -348,6 +352,26 @@ public final class SkippedRows implements OutcomeObserver {
       }
     }
     return named;
+  }
+
+  private void use(Table table) {
+    if (table.equals(current)) {
+      return;
+    }
+    current = table;
+    tables.add(table.id());
+    spaces =
+        Stream.concat(
+                table.linkedKeys().stream(), table.uniqueKeys().stream().map(UniqueKey::space))
+            .distinct()
+            .toList();
+    ownSets = spaces.stream().map(keys::set).toArray(KeySet[]::new);
+    parentSets = new KeySet[table.links().size()];
+    for (int i = 0; i < parentSets.length; i++) {
+      KeySpace parent = table.links().get(i).parent();
+      parentSets[i] = keys.set(parent);
+      loaded.set(i, tables.contains(parent.table()));
+    }
   }
 
   private long hash(NamedKey named) {

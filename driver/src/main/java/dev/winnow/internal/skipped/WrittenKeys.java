@@ -1,9 +1,6 @@
 package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.schema.KeySpace;
-import java.util.HashSet;
-import java.util.Set;
 
 /**
  * The keys that one transaction's rows have taken, and those that they have pointed to. A clean
@@ -18,7 +15,7 @@ final class WrittenKeys implements AutoCloseable {
   private final LongMap counts = new LongMap();
   // For each call that has listed any: its first position, and the list's size before it.
   private final LongArray calls = new LongArray();
-  private final Set<KeySpace> spaces = new HashSet<>();
+
   private long callStart;
   private long indexed;
   private long lastParent;
@@ -28,17 +25,12 @@ final class WrittenKeys implements AutoCloseable {
     callStart = position;
   }
 
-  void taken(KeySpace space, long hash) {
-    spaces.add(space);
+  void taken(long hash) {
     append(hash, false);
   }
 
   void givenUp(long hash) {
     append(hash, true);
-  }
-
-  boolean anyTaken(KeySpace space) {
-    return spaces.contains(space);
   }
 
   void pointedTo(long hash) {
@@ -79,7 +71,7 @@ final class WrittenKeys implements AutoCloseable {
     list.close();
     counts.close();
     calls.close();
-    spaces.clear();
+
     indexed = 0;
     lastParent = 0;
     failed = false;

@@ -12,25 +12,36 @@ import java.util.stream.Collectors;
  *
  * @param targets the tables whose rows it changes; {@link #UNKNOWN} for any that it does not show
  * @param dependentTargets those for which it does more than add rows of its own, or remove all
+ * @param tables the targets as the text spells them, less those that it only empties
  * @param calls the functions that its queries call, less some that every database has
  * @param locks whether a query takes locks that last for the transaction
  */
 public record StatementWork(
-    Set<String> targets, Set<String> dependentTargets, Set<String> calls, boolean locks) {
+    Set<String> targets,
+    Set<String> dependentTargets,
+    Set<List<Identifier>> tables,
+    Set<String> calls,
+    boolean locks) {
   public static final String UNKNOWN = "";
 
-  public static final StatementWork NONE = new StatementWork(Set.of(), Set.of(), Set.of(), false);
+  public static final StatementWork NONE =
+      new StatementWork(Set.of(), Set.of(), Set.of(), Set.of(), false);
 
   /** A change of which nothing is known. */
-  public static final StatementWork ANY_WRITE = write(UNKNOWN, true);
+  public static final StatementWork ANY_WRITE = write(List.of(), true);
 
   /** For rows that are sent as they are. An upsert may change a stored one. */
   public static StatementWork ofInsert(List<Identifier> table, boolean upsert) {
-    return write(name(table), upsert);
+    return write(table, upsert);
   }
 
-  static StatementWork write(String table, boolean dependent) {
-    return new StatementWork(Set.of(table), dependent ? Set.of(table) : Set.of(), Set.of(), false);
+  static StatementWork write(List<Identifier> table, boolean dependent) {
+    Set<String> name = Set.of(name(table));
+    return new StatementWork(name, dependent ? name : Set.of(), Set.of(table), Set.of(), false);
+  }
+
+  static StatementWork emptying(List<Identifier> table) {
+    return new StatementWork(Set.of(name(table)), Set.of(), Set.of(), Set.of(), false);
   }
 
   public static String name(List<Identifier> table) {
@@ -44,12 +55,13 @@ public record StatementWork(
         : new StatementWork(
             union(parts, StatementWork::targets),
             union(parts, StatementWork::dependentTargets),
+            union(parts, StatementWork::tables),
             union(parts, StatementWork::calls),
             parts.stream().anyMatch(StatementWork::locks));
   }
 
-  private static Set<String> union(
-      List<StatementWork> parts, Function<StatementWork, Set<String>> names) {
+  private static <T> Set<T> union(
+      List<StatementWork> parts, Function<StatementWork, Set<T>> names) {
     return parts.stream().map(names).flatMap(Set::stream).collect(Collectors.toUnmodifiableSet());
   }
 }

@@ -2,6 +2,7 @@ package dev.winnow.internal.sql;
 
 import dev.winnow.internal.sql.Recognised.Effect;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
@@ -24,7 +25,7 @@ record WorkReader(Tokens tokens, Span span) {
     }
     if (effect == Effect.DEFINITION) {
       return cursor.take("TRUNCATE")
-          ? StatementWork.write(takeTable(cursor), false)
+          ? StatementWork.emptying(takeTable(cursor))
           : StatementWork.NONE;
     }
 
@@ -45,6 +46,13 @@ record WorkReader(Tokens tokens, Span span) {
           "ANALYSE",
           "OPTIMIZE",
           "VACUUM",
+          "REINDEX",
+          "CLUSTER",
+          "CHECK",
+          "CHECKSUM",
+          "REPAIR",
+          "ATTACH",
+          "DETACH",
           "FLUSH",
           "CHECKPOINT",
           "PREPARE",
@@ -78,7 +86,7 @@ record WorkReader(Tokens tokens, Span span) {
     }
     return calls.isEmpty() && !locks
         ? StatementWork.NONE
-        : new StatementWork(Set.of(), Set.of(), calls, locks);
+        : new StatementWork(Set.of(), Set.of(), Set.of(), calls, locks);
   }
 
   /** Elsewhere DECLARE begins a block, which may do anything. */
@@ -87,7 +95,7 @@ record WorkReader(Tokens tokens, Span span) {
   }
 
   private StatementWork copy(Cursor cursor) {
-    String table = takeTable(cursor);
+    List<Identifier> table = takeTable(cursor);
     cursor.skipUntil(i -> tokens.isAny(i, "FROM", "TO"));
     if (!cursor.take("TO")) {
       return StatementWork.write(table, false);
@@ -97,19 +105,19 @@ record WorkReader(Tokens tokens, Span span) {
 
   /** For an UPDATE or a DELETE, which may join other tables to its own, and change them too. */
   private StatementWork onlyTable(Cursor cursor, String nextClause) {
-    String table = takeTable(cursor);
+    List<Identifier> table = takeTable(cursor);
     Span alias = cursor.skipUntil(i -> tokens.is(i, nextClause));
     if (alias.any(i -> tokens.is(i, ',') || tokens.isAny(i, "JOIN", "FROM", "USING"))) {
       return StatementWork.ANY_WRITE;
     }
-    return StatementWork.write(
-        table,
+    boolean some =
         !cursor.done()
-            || alias.any(i -> tokens.isAny(i, "LIMIT", "FETCH", "PARTITION") || !tokens.isName(i)));
+            || alias.any(i -> tokens.isAny(i, "LIMIT", "FETCH", "PARTITION") || !tokens.isName(i));
+    return some ? StatementWork.write(table, true) : StatementWork.emptying(table);
   }
 
   /** Takes the verb, the words that may follow it, and the table's name. */
-  private static String takeTable(Cursor cursor) {
+  private static List<Identifier> takeTable(Cursor cursor) {
     while (cursor.takeAny(
         "INSERT",
         "REPLACE",
@@ -132,7 +140,7 @@ record WorkReader(Tokens tokens, Span span) {
         "ONLY")) {
       // None of them tells which table it is.
     }
-    return StatementWork.name(cursor.takeQualifiedName());
+    return cursor.takeQualifiedName();
   }
 
   private boolean readsTable() {

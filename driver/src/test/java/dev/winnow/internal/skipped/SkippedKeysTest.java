@@ -157,7 +157,7 @@ class SkippedKeysTest {
     long seed = Hashes.seed(id);
 
     assertThat(List.of(seed, Hashes.of(seed, 1L), Hashes.of(seed, List.of("a", LocalDate.EPOCH))))
-        .containsExactly(-1395440228498440398L, -2871078717790096930L, -9012550789303614022L);
+        .containsExactly(-5008934108998056504L, -5080769542990967197L, 8850905898998131318L);
   }
 
   private void skip(long key) throws DatabaseError {

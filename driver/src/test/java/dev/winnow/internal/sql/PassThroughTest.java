@@ -97,7 +97,12 @@ class PassThroughTest {
                     SideEffect.CHANGES_SETTING,
                     SideEffect.CHANGES_SCHEMA,
                     SideEffect.CHANGES_SYNTAX),
-                new StatementWork(Set.of("T"), Set.of("T"), Set.of(), false),
+                new StatementWork(
+                    Set.of("T"),
+                    Set.of("T"),
+                    Set.of(List.of(new Identifier("t", false)), List.of(new Identifier("t", true))),
+                    Set.of(),
+                    false),
                 Vendor.MYSQL.syntax()));
   }
 }

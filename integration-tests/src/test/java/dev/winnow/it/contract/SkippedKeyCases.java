@@ -373,6 +373,28 @@ abstract class SkippedKeyCases extends Cases {
   }
 
   @Test
+  void whatCannotRunInATransactionIsNotWatched() throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.SQLITE);
+    Connection connection = withRepeat(openAutoCommit(""));
+
+    run(connection, "VACUUM", on(Database.SQLITE) ? "REINDEX p" : "REINDEX TABLE CONCURRENTLY p");
+    assertRefused(() -> rename(connection, 1));
+  }
+
+  @Test
+  void aScriptCannotCommitAChangeOfTheStoredRow() throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.H2);
+    Connection connection = withRepeat(openAutoCommit(""));
+
+    SQLException refusal =
+        failure(
+            "WN003",
+            () -> run(connection, "BEGIN; UPDATE p SET name = 'mine' WHERE id = 1; COMMIT"));
+    assertThat(refusal.getMessage()).contains("row 1 of this load");
+    assertThat(parent1()).isEqualTo(STORED);
+  }
+
+  @Test
   void anyUniqueKeyOfAnyTypeIsWatched() throws SQLException {
     create(
         "t (code VARCHAR(5), taken "

@@ -2,12 +2,12 @@ package dev.winnow.proxy.load;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.LocalScope;
-import dev.winnow.internal.session.LoginSource;
 import dev.winnow.internal.session.SessionControl;
 import dev.winnow.proxy.server.Client;
 import java.util.List;

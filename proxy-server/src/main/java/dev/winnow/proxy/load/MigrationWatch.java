@@ -1,7 +1,7 @@
 package dev.winnow.proxy.load;
 
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.session.LoginSource;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.proxy.server.Client;
 import java.util.List;
 import java.util.regex.Matcher;

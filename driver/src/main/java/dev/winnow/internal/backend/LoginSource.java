@@ -1,6 +1,4 @@
-package dev.winnow.internal.session;
-
-import dev.winnow.internal.backend.DatabaseError;
+package dev.winnow.internal.backend;
 
 /** Tells which connections of a process reach the same database as the same user. */
 public interface LoginSource {
