@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.KeySpace;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -168,14 +169,14 @@ public final class ProcessKeys {
       return;
     }
     sweptAt = now;
-    for (Map.Entry<KeySpace, Shelf> entry : shelves.entrySet()) {
-      Shelf shelf = entry.getValue();
+    for (Iterator<Shelf> all = shelves.values().iterator(); all.hasNext(); ) {
+      Shelf shelf = all.next();
       if (shelf.leases.values().removeIf(lease -> lease.over(now))) {
         shelf.logins.clear();
         shelf.leases.values().forEach(lease -> shelf.logins.add(lease.login));
       }
       if (shelf.leases.isEmpty()) {
-        shelves.remove(entry.getKey());
+        all.remove();
         shelf.holders.close();
       }
     }

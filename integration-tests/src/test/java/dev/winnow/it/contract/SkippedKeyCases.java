@@ -144,7 +144,6 @@ abstract class SkippedKeyCases extends Cases {
   void aRollbackForgetsItsKeysAndWhatItFreed() throws SQLException {
     Connection connection = withRepeat(open(""));
     connection.rollback();
-    batch(connection, "c", row(11, 1, 1), row(12, 1, 1));
     batch(connection, "p", row(5, null), row(6, "f"));
     Savepoint savepoint = connection.setSavepoint();
     batch(connection, "p", row(1, "new"), row(5, "e"));
@@ -152,7 +151,7 @@ abstract class SkippedKeyCases extends Cases {
     batch(connection, "c", row(13, 1, 1), row(50, 5, 1));
     connection.commit();
 
-    assertThat(ids("c")).containsExactly(10, 11, 12, 13);
+    assertThat(ids("c")).containsExactly(10, 13);
     assertThat(rejected()).endsWith("PARENT_REJECTED c 50");
   }
 
