@@ -118,7 +118,7 @@ public final class LoadSession {
    */
   public LocalScope openLocalScope(Options options) throws DatabaseError {
     try (ClientCall ending = beginCall()) {
-      return states.localScopes().open(newContext(options, context()), states);
+      return states.openLocalScope(newContext(options, context()));
     }
   }
 

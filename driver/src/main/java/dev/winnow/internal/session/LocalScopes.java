@@ -29,13 +29,8 @@ final class LocalScopes {
     return latest;
   }
 
-  LocalScope open(LoadContext next, SessionStates states) throws DatabaseError {
-    if (next.options().checkpoint() != null) {
-      throw DatabaseError.refused(
-          "A checkpoint follows all transactions of a connection under one set of options, so it cannot go with a scope that ends with one. Set the options for the connection.");
-    }
-    // If this raises the stop, the scope that it belongs to stays.
-    states.settleForOtherOptions();
+  /** All hierarchies must be complete. */
+  LocalScope open(LoadContext next) throws DatabaseError {
     while (!open.isEmpty() && open.element().savepoints().stream().noneMatch(this::held)) {
       endInnermost();
     }

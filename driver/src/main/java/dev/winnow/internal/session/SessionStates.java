@@ -357,6 +357,16 @@ final class SessionStates {
     return load.openScope(next, !control.inTransaction());
   }
 
+  LocalScope openLocalScope(LoadContext next) throws DatabaseError {
+    if (next.options().checkpoint() != null) {
+      throw DatabaseError.refused(
+          "A checkpoint follows all transactions of a connection under one set of options, so it cannot go with a scope that ends with one. Set the options for the connection.");
+    }
+    // If this raises the stop, the scope that it belongs to stays.
+    settleForOtherOptions();
+    return localScopes.open(next);
+  }
+
   /** Ends a scope and those inside it, whether or not that raises the stop. */
   void closeScope(Scope scope) throws DatabaseError {
     try {
@@ -378,7 +388,7 @@ final class SessionStates {
   }
 
   /** Rows are judged by the options that they came under, so none may stay open past them. */
-  void settleForOtherOptions() throws DatabaseError {
+  private void settleForOtherOptions() throws DatabaseError {
     if (state instanceof Loading || state instanceof Own) {
       endGroup();
     }
