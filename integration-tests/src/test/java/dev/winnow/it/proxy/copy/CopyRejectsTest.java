@@ -310,13 +310,14 @@ class CopyRejectsTest extends CopyFixture {
     execute("SET winnow.stopOnErrors = 1");
     execute("SET winnow.onStop = 'commit'");
     String name = "\t" + "n".repeat(10_000);
-    String data = lines(300, i -> (i == 2 ? 1 : i == 150 ? 3 : i) + name);
+    db.execute("INSERT INTO claims VALUES (2, 'stored long ago')");
+    String data = lines(300, i -> (i == 150 ? 3 : i) + name);
     assertThat(failure(() -> copy("COPY claims FROM STDIN", data)).getSQLState())
         .isEqualTo("WN001");
-    assertThat(db.rows("SELECT count(*), max(id) FROM claims")).containsExactly("148|149");
+    assertThat(db.rows("SELECT count(*), max(id) FROM claims")).containsExactly("149|149");
     execute("ROLLBACK");
     newRejects();
-    copy("COPY claim_lines FROM STDIN", "1\t1\t1\n2\t4\t1\n");
+    copy("COPY claim_lines FROM STDIN", "1\t2\t1\n2\t4\t1\n");
     assertThat(faults()).containsExactly("1 PARENT_REJECTED claim_id");
   }
 
