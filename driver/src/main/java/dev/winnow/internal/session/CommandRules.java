@@ -20,9 +20,6 @@ import java.util.List;
  * that the client does to its transaction, by text or by a method call.
  */
 final class CommandRules {
-  interface Step {
-    void run() throws DatabaseError;
-  }
 
   private static final String SENTINEL = "winnow_before";
 
@@ -308,7 +305,7 @@ final class CommandRules {
         });
   }
 
-  private static Ticket onSuccess(Ticket ticket, Step step) {
+  private static Ticket onSuccess(Ticket ticket, SessionStates.Step step) {
     return Ticket.then(
         failure -> {
           ticket.followUp(failure);

@@ -433,7 +433,7 @@ public final class LoadSession {
     }
   }
 
-  private void inCall(CommandRules.Step step) throws DatabaseError {
+  private void inCall(SessionStates.Step step) throws DatabaseError {
     try (ClientCall ending = beginCall()) {
       step.run();
     }

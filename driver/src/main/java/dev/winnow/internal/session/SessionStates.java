@@ -57,6 +57,10 @@ final class SessionStates {
   /** Inserts and a commit fail, as the client still takes its transaction for alive. */
   private record Doomed(DatabaseError refusal) implements State {}
 
+  interface Step {
+    void run() throws DatabaseError;
+  }
+
   private interface Work {
     void run() throws DatabaseError, StopDue;
   }
@@ -496,7 +500,7 @@ final class SessionStates {
   }
 
   /** Asks a guard, whose refusal may take the transaction with it. */
-  void guard(CommandRules.Step step) throws DatabaseError {
+  void guard(Step step) throws DatabaseError {
     guarded(step::run);
   }
 
