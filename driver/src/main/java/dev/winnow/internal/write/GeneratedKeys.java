@@ -2,6 +2,7 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableId;
@@ -38,7 +39,7 @@ public final class GeneratedKeys {
    *
    * @param ordered whether the client takes the keys to be in the order of its rows
    */
-  public GeneratedKeys(Probes probes, boolean ordered, LoginKey login) {
+  public GeneratedKeys(Probes probes, boolean ordered, LoginSource login) {
     this.probes = probes;
     this.dialect = probes.dialect();
     this.ordered = ordered;

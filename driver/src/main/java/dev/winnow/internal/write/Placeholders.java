@@ -2,6 +2,7 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Layout;
@@ -48,13 +49,13 @@ final class Placeholders {
   }
 
   private final Probes probes;
-  private final LoginKey login;
+  private final LoginSource login;
   private final Map<Place, Given> own = new HashMap<>();
   // For the running call: the lowest key that is stored or about to be, and at most 1.
   private final Map<Place, Long> lowestKeys = new HashMap<>();
   private List<TableRow> call = List.of();
 
-  Placeholders(Probes probes, LoginKey login) {
+  Placeholders(Probes probes, LoginSource login) {
     this.probes = probes;
     this.login = login;
   }
