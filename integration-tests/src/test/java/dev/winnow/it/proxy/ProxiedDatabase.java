@@ -57,6 +57,11 @@ public final class ProxiedDatabase implements AutoCloseable {
     return new ProxiedDatabase(db, false, Cases.withLimit(options));
   }
 
+  /** The same with no limit added. */
+  public static ProxiedDatabase undeclaredBefore(TestDatabase db, String options) {
+    return new ProxiedDatabase(db, false, options);
+  }
+
   /** The value of the proxy's {@code target} for this database. */
   public static String target(TestDatabase db) {
     String scheme = db.kind() == Database.POSTGRESQL ? "postgresql" : "mysql";

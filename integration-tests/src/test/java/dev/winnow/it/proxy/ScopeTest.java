@@ -341,17 +341,18 @@ class ScopeTest {
   @Test
   void afterAResetACheckpointTakesItsInputFromTheStart() throws SQLException {
     try (ProxiedDatabase restarting = ProxiedDatabase.before(db, "checkpoint=feed")) {
+      db.execute("CREATE TABLE keyless (n INT)");
       connectTo(restarting);
       int rows = 0;
       for (ThrowingCallable reset : resets()) {
         rows++;
         for (int id = 1; id <= rows; id++) {
-          run("INSERT INTO p VALUES (" + id + ", 'a')");
+          run("INSERT INTO keyless VALUES (" + id + ")");
         }
         assertThat(catchThrowable(reset)).isNull();
       }
-      run("INSERT INTO p VALUES (1, 'a')");
-      assertThat(db.rows("SELECT id FROM p")).hasSize(rows);
+      run("INSERT INTO keyless VALUES (1)");
+      assertThat(db.rows("SELECT n FROM keyless")).hasSize(rows).doesNotHaveDuplicates();
       assertThat(restarting.rejects()).isEmpty();
     }
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Named.named;
 
+import dev.winnow.it.proxy.ProxiedDatabase;
 import dev.winnow.it.servers.Login;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Without a bad row, a client gets the very messages that the server would give it. */
 class PostgresParityTest extends RawClientFixture {
@@ -367,6 +369,60 @@ class PostgresParityTest extends RawClientFixture {
     freshTables();
     assertThat(String.join("\n", play(script, proxied.login())))
         .isEqualTo(String.join("\n", direct));
+  }
+
+  @ParameterizedTest
+  @MethodSource({"simple", "extended"})
+  void answersSoWhereNoLoadIsDeclared(Script script) throws IOException {
+    List<String> direct = play(script, proxied.db().login());
+    for (String options : List.of("excludeTables=strict", "tolerate=none")) {
+      freshTables();
+      try (ProxiedDatabase undeclared = ProxiedDatabase.undeclaredBefore(proxied.db(), options)) {
+        assertThat(String.join("\n", play(script, undeclared.login())))
+            .as(options)
+            .isEqualTo(String.join("\n", direct));
+      }
+    }
+  }
+
+  /** The proxy has answered the Parse and the Bind, and binds the values to a portal of its own. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoneRowGetsTheServersError(boolean afterASkippedRow) throws IOException {
+    Script script =
+        (c, heard) -> {
+          c.ask("INSERT INTO t VALUES (1)");
+          for (String begin : List.of("SELECT 1", "BEGIN")) {
+            for (String[] row : new String[][] {{"1", "x"}, {"2", "too long"}, {"two", "x"}}) {
+              String literal =
+                  "INSERT INTO t VALUES ('%s', '%s') RETURNING id".formatted(row[0], row[1]);
+              c.ask(begin);
+              heard.addAll(
+                  c.run(INSERT, (Object[]) row).run("INSERT INTO strict VALUES (1)").sync());
+              c.ask("ROLLBACK; " + begin);
+              heard.addAll(c.run("INSERT INTO strict VALUES (2)").run(literal).sync());
+              c.ask("ROLLBACK; " + begin);
+              heard.addAll(c.ask(literal));
+              c.ask("ROLLBACK; " + begin);
+              heard.addAll(c.ask("INSERT INTO t VALUES (3); " + literal + "; SELECT 1"));
+              c.ask("ROLLBACK");
+            }
+          }
+          heard.removeIf(answer -> answer.matches("[12n]|T .*"));
+          heard.replaceAll(answer -> answer.replace("portal \"winnow_0\"", "unnamed portal"));
+        };
+    Script withLoad =
+        (c, heard) -> {
+          if (afterASkippedRow) {
+            c.ask("INSERT INTO claim VALUES (1), (1)");
+          }
+          script.play(c, heard);
+        };
+    List<String> direct = play(withLoad, proxied.db().login());
+    freshTables();
+    try (ProxiedDatabase undeclared = ProxiedDatabase.undeclaredBefore(proxied.db(), "")) {
+      assertThat(play(withLoad, undeclared.login())).containsExactlyElementsOf(direct);
+    }
   }
 
   private List<String> play(Script script, Login login) throws IOException {

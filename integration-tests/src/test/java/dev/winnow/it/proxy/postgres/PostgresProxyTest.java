@@ -4,6 +4,7 @@ import static dev.winnow.it.proxy.postgres.RawClient.encode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.winnow.it.proxy.ProxiedDatabase;
 import dev.winnow.it.support.Cases;
 import java.io.IOException;
 import java.sql.Connection;
@@ -244,9 +245,10 @@ class PostgresProxyTest extends RawClientFixture {
         "SET winnow.stopOnErrors = 1, 2",
         "SET winnow.rejectFile = 'x'",
         "SHOW winnow.rejectFile",
-        "SET LOCAL winnow.stopOnErrors = 1",
+        "SET LOCAL winnow.rejectFile = 1",
+        "SELECT set_config('winnow.stopOnErrors', '1', true)",
         "SELECT pg_catalog.set_config('winnow.stopOnErrors', '1', false)",
-        "SELECT 1; SET LOCAL winnow.stopOnErrors = 1",
+        "SELECT 1; SET LOCAL winnow.stopOnError = 1",
         "ALTER ROLE nobody_at_all SET winnow.stopOnErrors = 1"
       })
   void anOptionThatWouldNotHoldIsRefused(String sql) throws IOException {
@@ -290,6 +292,45 @@ class PostgresProxyTest extends RawClientFixture {
       connection.commit();
     }
     assertThat(ids("s")).hasSize(594);
+  }
+
+  @Test
+  void thePipelinesFirstClaimIsPartOfItsLoad() throws IOException {
+    try (ProxiedDatabase undeclared = ProxiedDatabase.undeclaredBefore(proxied.db(), "");
+        RawClient client = connect(undeclared.login(), "")) {
+      client
+          .parse("c", "INSERT INTO claim VALUES ($1)")
+          .parse("l", "INSERT INTO line VALUES ($1, $2, $3)");
+      client
+          .call("c", (Object) null)
+          .call("l", "11", null, "0")
+          .call("c", "2")
+          .call("l", "21", "2", "1");
+      assertThat(brief(client.sync())).noneMatch(answer -> answer.startsWith("E"));
+    }
+    assertThat(ids("claim")).containsExactly("2");
+    assertThat(ids("line")).containsExactly("21");
+  }
+
+  /** The server's error races with the proxy's next step, so this takes many rounds. */
+  @Test
+  void aFailedPipelineLeavesNothingOfTheProxysToTheNext() throws IOException {
+    try (ProxiedDatabase undeclared = ProxiedDatabase.undeclaredBefore(proxied.db(), "");
+        RawClient client = connect(undeclared.login(), "")) {
+      client.ask("INSERT INTO claim VALUES (1); INSERT INTO line VALUES (11, 1, 1), (12, 1, 0)");
+      client.ask("INSERT INTO claim VALUES (1), (2)");
+      client.parse("a", "INSERT INTO claim VALUES ($1)").sync();
+      for (int round = 0; round < 50; round++) {
+        assertThat(brief(client.call("missing", "1").sync())).containsExactly("E 26000", "Z I");
+        assertThat(brief(client.call("a", "1").sync())).containsExactly("2", "E 23505", "Z I");
+        assertThat(
+                brief(
+                    client.run("SELECT 1 / 0").run("UPDATE claim SET id = 3 WHERE id = 2").sync()))
+            .endsWith("E 22012", "Z I");
+        assertThat(brief(client.call("a", "1").sync())).containsExactly("2", "E 23505", "Z I");
+      }
+    }
+    assertThat(ids("claim")).containsExactly("1", "2");
   }
 
   @Test
