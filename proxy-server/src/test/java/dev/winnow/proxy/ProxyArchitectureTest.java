@@ -11,6 +11,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.vendor.Dialects;
 import org.junit.jupiter.api.Test;
@@ -75,6 +76,8 @@ class ProxyArchitectureTest {
                     "dev.winnow.internal.engine..",
                     "dev.winnow.internal.checkpoint..",
                     "dev.winnow.internal.limit..")
+                // The session takes and gives these two.
+                .and(not(equivalentTo(Command.class)))
                 .and(not(equivalentTo(Savepoints.Mark.class))))
         .check(CODE);
   }

@@ -252,6 +252,11 @@ class ScopeTest {
     client.rollback();
     assertState(() -> run(local("job", "'x'"), set("stopOnErrors", "5")), "WN003");
     client.rollback();
+    assertState(
+        () ->
+            run(local("job", "'x'"), set("job", kind == Database.POSTGRESQL ? "DEFAULT" : "NULL")),
+        "WN003");
+    client.rollback();
     client.setAutoCommit(true);
     assertThatThrownBy(() -> run(local("stopOnErrors", "5"))).hasMessageContaining("after BEGIN");
     assertState(() -> run(BAD_ROW), "22001");

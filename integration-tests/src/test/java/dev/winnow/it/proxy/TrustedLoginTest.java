@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestCertificate;
 import dev.winnow.it.servers.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ class TrustedLoginTest {
   void aTrustLineAdmitsOnlyTheProxysOwnMachine() throws Exception {
     try (ProxiedDatabase proxied = ProxiedDatabase.create(Database.POSTGRESQL, "");
         ProxiedDatabase allowing = ProxiedDatabase.before(proxied.db(), FLAG + "=true")) {
-      String user = trustedRole(proxied.db());
+      String user = role(proxied.db(), "host all %s 127.0.0.1/32 trust");
       assertRefused(proxied, user, "", "pg_hba.conf");
       connect(proxied, user, "", "").close();
       connect(allowing, user, "", ELSEWHERE).close();
@@ -56,6 +57,35 @@ class TrustedLoginTest {
       for (String host : new String[] {"%", "127.0.0.%", "127.0.0.0/255.255.255.0"}) {
         String user = account(proxied.db(), "any" + made++, host, "IDENTIFIED BY 'secret'");
         connect(proxied, user, "secret", ELSEWHERE).close();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
+  void theProxysTlsDoesNotStandInForTheClients(Database kind) throws Exception {
+    TestCertificate own = TestCertificate.shared();
+    String tls =
+        "tls-cert=%1$s&tls-key=%2$s&target-ca=%1$s".formatted(own.certificate(), own.key());
+    try (ProxiedDatabase proxied = ProxiedDatabase.create(kind, tls)) {
+      TestDatabase db = proxied.db();
+      boolean postgres = kind == Database.POSTGRESQL;
+      String user =
+          postgres
+              ? role(db, "hostnossl all %s 127.0.0.1/32 reject")
+              : account(db, "tls", "%", "IDENTIFIED BY 'secret' REQUIRE SSL");
+      assertRefused(proxied, user, "secret", "with TLS");
+      connect(proxied, user, "secret", "").close();
+      String secure =
+          postgres
+              ? "sslmode=require"
+              : kind == Database.MYSQL ? "sslMode=REQUIRED" : "sslMode=trust";
+      connect(proxied, user, "secret", ELSEWHERE + "&" + secure).close();
+      if (postgres) {
+        proxied.connect(ELSEWHERE).close();
+      } else {
+        connect(proxied, account(db, "any", "%", "IDENTIFIED BY 'secret'"), "secret", ELSEWHERE)
+            .close();
       }
     }
   }
@@ -99,15 +129,15 @@ class TrustedLoginTest {
     return user;
   }
 
-  /** Makes a role that the tests' own server trusts from loopback. */
-  private static String trustedRole(TestDatabase db) throws IOException, InterruptedException {
+  /** Makes a role, with a line for it in the host rules of the tests' own server. */
+  private static String role(TestDatabase db, String rule)
+      throws IOException, InterruptedException {
     String user = db.name();
     Path rules = Path.of(db.rows("SHOW hba_file").get(0));
-    Files.writeString(
-        rules, "host all " + user + " 127.0.0.1/32 trust\n" + Files.readString(rules));
+    Files.writeString(rules, rule.formatted(user) + "\n" + Files.readString(rules));
     String loaded = "SELECT pg_conf_load_time()";
     Object before = db.rows(loaded);
-    db.execute("CREATE ROLE " + user + " LOGIN", "SELECT pg_reload_conf()");
+    db.execute("CREATE ROLE " + user + " LOGIN PASSWORD 'secret'", "SELECT pg_reload_conf()");
     while (db.rows(loaded).equals(before)) {
       TimeUnit.MILLISECONDS.sleep(10);
     }

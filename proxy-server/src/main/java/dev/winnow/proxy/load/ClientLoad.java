@@ -7,7 +7,6 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
-import dev.winnow.internal.session.LocalScope;
 import dev.winnow.internal.session.SessionControl;
 import dev.winnow.proxy.server.Client;
 import java.util.List;
@@ -90,8 +89,7 @@ public final class ClientLoad implements AutoCloseable {
   }
 
   public boolean inScope() {
-    LocalScope scope = session.localScope();
-    return scope != null && scope.isOpen();
+    return options.openScope() != null;
   }
 
   public MigrationWatch migrations() {

@@ -70,7 +70,12 @@ public final class ClientOptions {
    * @param values by name; null brings back the default
    */
   public void set(Map<String, @Nullable String> values) throws DatabaseError {
-    change(merged(ofConnection, values));
+    Map<String, String> changed = merged(ofConnection, values);
+    if (!values.isEmpty() && openScope() != null) {
+      throw DatabaseError.refused(
+          "The connection's options cannot change inside a scope. Set this one for the scope too, or end the transaction first.");
+    }
+    change(changed);
   }
 
   /** The same in a new scope, which keeps the other options of the one before it. */
@@ -132,11 +137,15 @@ public final class ClientOptions {
     return parse(complete);
   }
 
-  private Map<String, String> inForce() {
+  /** Null outside any scope. */
+  @Nullable LocalScope openScope() {
     LocalScope scope = session.localScope();
-    return scope != null && scope.isOpen()
-        ? Objects.requireNonNull(ofScopes.get(scope))
-        : ofConnection;
+    return scope != null && scope.isOpen() ? scope : null;
+  }
+
+  private Map<String, String> inForce() {
+    LocalScope scope = openScope();
+    return scope == null ? ofConnection : Objects.requireNonNull(ofScopes.get(scope));
   }
 
   private Map<String, String> merged(Map<String, String> base, Map<String, @Nullable String> values)

@@ -39,6 +39,7 @@ public final class Client {
   private final List<Socket> secured = new CopyOnWriteArrayList<>();
   private volatile Watchdog.Alarm loginLimit = () -> {};
   private volatile boolean aborted;
+  private boolean usesTls;
 
   Client(Socket socket, SharedResources shared) {
     this.socket = socket;
@@ -146,7 +147,9 @@ public final class Client {
    */
   public Socket secureClient() throws IOException {
     try {
-      return layered(shared.clientTls().secure(socket));
+      Socket secure = layered(shared.clientTls().secure(socket));
+      usesTls = true;
+      return secure;
     } catch (IOException failure) {
       String remedy =
           hasCertificate()
@@ -156,6 +159,10 @@ public final class Client {
           Refusal.CLIENT_TLS, "TLS with a client at " + peer() + " failed. " + remedy);
       throw failure;
     }
+  }
+
+  public boolean usesTls() {
+    return usesTls;
   }
 
   /** Whether the target must be reached over TLS. */
@@ -193,7 +200,7 @@ public final class Client {
   /** Counts and logs the refusal of such a client, and gives its message. */
   public String refuseTrustedLogin(String causeAndRemedy) {
     String message =
-        "The Winnow proxy refused a login from %s, which is another machine: %s. If all who can reach the proxy may have the trust that its address has, start it with --allow-trusted-logins."
+        "The Winnow proxy refused a login from %s, which is another machine: %s. If all who can reach the proxy may have the trust that the database gives it, start it with --allow-trusted-logins."
             .formatted(peer(), causeAndRemedy);
     counts.recordRefused(Refusal.TRUSTED_LOGIN, message);
     return message;

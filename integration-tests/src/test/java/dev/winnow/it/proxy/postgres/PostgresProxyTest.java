@@ -246,6 +246,8 @@ class PostgresProxyTest extends RawClientFixture {
         "SET winnow.rejectFile = 'x'",
         "SHOW winnow.rejectFile",
         "SET LOCAL winnow.rejectFile = 1",
+        "DO $$ BEGIN SET LOCAL winnow.tolerate TO 'none'; END $$",
+        "DO $$ BEGIN PERFORM set_config('winnow.tolerate', 'none', true); END $$",
         "SELECT set_config('winnow.stopOnErrors', '1', true)",
         "SELECT pg_catalog.set_config('winnow.stopOnErrors', '1', false)",
         "SELECT 1; SET LOCAL winnow.stopOnError = 1",
@@ -331,6 +333,18 @@ class PostgresProxyTest extends RawClientFixture {
       }
     }
     assertThat(ids("claim")).containsExactly("1", "2");
+  }
+
+  @Test
+  void anInsertIsNotReadUnderSettingsThatChangedSinceItsBind() throws IOException {
+    proxied.db().execute("CREATE TABLE made (day date)");
+    try (RawClient client = connect("-c DateStyle=ISO,DMY")) {
+      client.parse("a", "INSERT INTO made VALUES ($1)").bind("p", "a", 0, "01/02/2024");
+      assertThat(brief(client.run("SET DateStyle = MDY").execute("p", 0).sync()))
+          .contains("E WN003");
+      client.run("SET DateStyle = DMY").call("a", "01/02/2024").sync();
+    }
+    assertThat(proxied.db().rows("SELECT day FROM made")).containsExactly("2024-02-01");
   }
 
   @Test

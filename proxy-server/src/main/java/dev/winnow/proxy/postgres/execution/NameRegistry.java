@@ -1,6 +1,7 @@
 package dev.winnow.proxy.postgres.execution;
 
 import dev.winnow.internal.backend.DatabaseError;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +46,10 @@ public final class NameRegistry<T> {
       byName.clear();
       bytes = 0;
     }
+  }
+
+  Collection<T> values() {
+    return byName.values();
   }
 
   /** Removes all but the unnamed one. */

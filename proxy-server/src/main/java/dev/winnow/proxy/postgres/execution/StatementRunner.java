@@ -25,8 +25,10 @@ import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,8 @@ public final class StatementRunner {
   private final NameRegistry<ParsedStatement> statements =
       new NameRegistry<>("statements", ParsedStatement::weight);
   private final NameRegistry<Portal> portals = new NameRegistry<>("portals", Portal::weight);
+  // Portals that had yet to run when a setting changed.
+  private final Set<Portal> outdated = new HashSet<>();
   private boolean textRulesMayHaveChanged;
 
   /** Sends a statement to the server, and gives the answer that is then owed. */
@@ -115,6 +119,14 @@ public final class StatementRunner {
   public boolean interceptsAlone(Portal portal) throws DatabaseError {
     return portal.intercepted()
         && (portal.rows().isEmpty() || load.intercepts(RowBatch.of(portal.rows()), Arrival.LAST));
+  }
+
+  /** The server would have read its parameters at the Bind, and reads them only now. */
+  public void checkSettingsKept(Portal insert) throws DatabaseError {
+    if (!outdated.isEmpty() && outdated.contains(insert)) {
+      throw DatabaseError.refused(
+          "A setting has changed since this insert was bound, and its values might now be read otherwise. Bind it after the change.");
+    }
   }
 
   /** Whether the proxy answers for a statement. */
@@ -233,6 +245,7 @@ public final class StatementRunner {
     Portal unnamed = portals.get("");
     if (!backend.inTransaction()) {
       portals.clear();
+      outdated.clear();
       backend.tablesMayChange();
       clientLoad.migrations().transactionEnded();
     } else if (unnamed != null && unnamed.spent()) {
@@ -322,6 +335,12 @@ public final class StatementRunner {
     Command command = statement.command();
     clientLoad.migrations().hear(command.sql());
     PendingResponse answer = send(command, sender);
+    if (command.has(SideEffect.CHANGES_SETTING)) {
+      outdated.clear();
+      portals.values().stream()
+          .filter(portal -> portal.intercepted() && !portal.started())
+          .forEach(outdated::add);
+    }
     // The syntax of other databases has modes too, for which no pipeline need wait here.
     textRulesMayHaveChanged |=
         command.has(SideEffect.CHANGES_ENCODING)

@@ -139,6 +139,7 @@ public final class ExtendedProtocol {
     }
     runner.beforeAnswer(portal.statement());
     if (!portal.started() && portal.statement() instanceof ClientStatement.Insertion insertion) {
+      runner.checkSettingsKept(portal);
       inserts.add(portal, execute.limit(), new StatementLocation(insertion.sql(), 0));
       return;
     }

@@ -3,8 +3,10 @@ package dev.winnow.proxy.postgres.startup;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
 import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.backend.ServerParameters;
+import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
+import dev.winnow.proxy.postgres.message.MessageReader;
 import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.PgStream;
 import dev.winnow.proxy.postgres.message.StartupPacket;
@@ -110,6 +112,15 @@ public final class StartupHandler {
           "0A000",
           "The Winnow proxy does not relay replication. Connect to the database directly.");
     }
+    if (!secure
+        && client.untrustedPeer() != null
+        && client.targetNeedsTls(false)
+        && refusedWithoutTls(packet)) {
+      throw new FatalError(
+          "28000",
+          client.refuseTrustedLogin(
+              "the database refuses this login without TLS, and only the proxy's own connection would have it. Give the proxy --tls-cert, and connect with TLS"));
+    }
     PgStream stream = PgStream.of(socket);
     PgStream target = PgStream.of(connect(0));
     packet.writeTo(target.socket().getOutputStream());
@@ -130,6 +141,22 @@ public final class StartupHandler {
       } finally {
         removeKey.run();
       }
+    }
+  }
+
+  /** Begins the same login without TLS, as only that shows a {@code hostssl} line. */
+  private boolean refusedWithoutTls(StartupPacket packet) throws FatalError {
+    try (Socket plain = client.connectToTarget()) {
+      packet.writeTo(plain.getOutputStream());
+      MessageReader answer = PgStream.of(plain).in();
+      int type = answer.next();
+      // It may first name the protocol's version.
+      type = type == 'v' ? answer.next() : type;
+      return type == 'E'
+          && answer.left() <= MAX_GREETING_BYTES
+          && Diagnostic.read(answer.body()).state().equals("28000");
+    } catch (IOException failure) {
+      throw new FatalError("08001", String.valueOf(failure.getMessage()));
     }
   }
 

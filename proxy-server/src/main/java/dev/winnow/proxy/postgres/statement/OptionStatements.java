@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,10 @@ public final class OptionStatements {
   private static final String PREFIX = ShownTable.PREFIX;
   private static final String BY_FUNCTION =
       "set_config() cannot change Winnow's options. Use SET LOCAL winnow.name = value for the transaction, or SET for the connection.";
+
+  private static final Pattern IN_BLOCK =
+      Pattern.compile(
+          "(?i)\\b(?:SET\\s+(?:LOCAL\\s+|SESSION\\s+)?\"?|set_config\\s*\\(\\s*'+)winnow\\.\\w+\"?'*\\s*(?:[=,]|TO\\b)");
 
   private OptionStatements() {}
 
@@ -76,6 +81,12 @@ public final class OptionStatements {
     Cursor cursor = new Cursor(sql, syntax);
     if (cursor.take("SET")) {
       return set(cursor);
+    }
+    if (cursor.take("DO")) {
+      return IN_BLOCK.matcher(sql).find()
+          ? new ClientStatement.Unsupported(
+              "A DO block cannot change Winnow's options. Send SET or SET LOCAL as a statement of its own.")
+          : null;
     }
     boolean shows = cursor.take("SHOW");
     if (shows || cursor.take("RESET")) {

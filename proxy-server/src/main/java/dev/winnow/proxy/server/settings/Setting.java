@@ -14,7 +14,7 @@ public enum Setting {
       "Where to listen. Default: 127.0.0.1, on 3307 for MySQL or 5433 for PostgreSQL."),
   ALLOW_TRUSTED_LOGINS(
       "true|false",
-      "Lets clients from other machines use accounts that have no password, or are bound to the proxy's address."),
+      "Lets clients from other machines use logins that the database admits for the proxy's address or its TLS."),
   MAX_CONNECTIONS("N", "The most clients at once. Default: 500."),
   MAX_PACKET("SIZE", "The largest packet or message from a client. Default: 64M."),
   LOGIN_TIMEOUT("TIME", "The time for a whole login. Default: 8s."),
