@@ -325,11 +325,15 @@ class PostgresProxyTest extends RawClientFixture {
       for (int round = 0; round < 50; round++) {
         assertThat(brief(client.call("missing", "1").sync())).containsExactly("E 26000", "Z I");
         assertThat(brief(client.call("a", "1").sync())).containsExactly("2", "E 23505", "Z I");
-        assertThat(
-                brief(
-                    client.run("SELECT 1 / 0").run("UPDATE claim SET id = 3 WHERE id = 2").sync()))
-            .endsWith("E 22012", "Z I");
-        assertThat(brief(client.call("a", "1").sync())).containsExactly("2", "E 23505", "Z I");
+        for (String sql : List.of("UPDATE claim SET id = 3 WHERE id = 2", "TRUNCATE line")) {
+          assertThat(brief(client.run("SELECT 1 / 0").run(sql).sync()))
+              .containsExactly("1", "E 22012", "Z I");
+          assertThat(brief(client.call("a", "1").sync())).containsExactly("2", "E 23505", "Z I");
+          client.ask("BEGIN; UPDATE claim SET id = 2 WHERE id = 2");
+          assertThat(brief(client.run("SELECT 1 / 0").run(sql).sync()))
+              .containsExactly("1", "E 22012", "Z E");
+          assertThat(client.ask("ROLLBACK")).containsExactly("C ROLLBACK", "Z I");
+        }
       }
     }
     assertThat(ids("claim")).containsExactly("1", "2");

@@ -196,6 +196,8 @@ public final class StatementRunner {
   /** The same for a command. */
   public void prepare(Command command) throws DatabaseError {
     if (load.watches(command)) {
+      // A BEGIN of the proxy's comes with a Sync, which would revive a pipeline that has failed.
+      server.settle();
       transactions.openImplicit();
       load.prepareFor(command);
     }
