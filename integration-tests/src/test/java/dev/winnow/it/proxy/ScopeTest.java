@@ -79,8 +79,23 @@ class ScopeTest {
       client.commit();
     }
     assertThat(rejects("id")).containsExactly(proxied.rejects().get(1).get("id").asText());
+    assertThat(proxied.rejects())
+        .extracting(reject -> reject.path("job").asText())
+        .containsExactly("", "né's import");
     assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|a", "2|x");
     assertStrict();
+  }
+
+  @Test
+  void theReportAddsUpWhereTheStatementPassesOverRows() throws SQLException {
+    String rows = " INTO p VALUES (1, 'a'), (1, 'b'), (2, 'too long')";
+    run(
+        local("stopOnErrors", "5"),
+        kind == Database.POSTGRESQL
+            ? "INSERT" + rows + " ON CONFLICT DO NOTHING"
+            : "INSERT IGNORE" + rows);
+    client.commit();
+    assertThat(report("received written passed_over rejected")).isEqualTo("3|1|1|1");
   }
 
   @Test
@@ -283,6 +298,10 @@ class ScopeTest {
         run(BAD_ROW);
         client.commit();
         assertThat(report("job rejected")).isEqualTo(job + "|1");
+        assertThat(proxied.rejects())
+            .last()
+            .extracting(reject -> reject.get("job").asText())
+            .isEqualTo(job);
       }
     }
   }

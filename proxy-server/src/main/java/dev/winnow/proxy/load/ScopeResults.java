@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class ScopeResults {
   static final List<Column> REPORT_COLUMNS =
       columns(
-          "job #received #written #rejected #ignored #rolled_back #unwritten #held #updated #strict_inserts #stops #unlisted");
+          "job #received #written #rejected #ignored #rolled_back #unwritten #held #passed_over #updated #strict_inserts #stops #unlisted");
   static final List<Column> REJECT_COLUMNS =
       columns(
           "#position #line kind table row error_descriptions error_fields error_codes sql_state id #unlisted");
@@ -113,6 +113,7 @@ final class ScopeResults {
             report.rolledBack(),
             report.unwritten(),
             report.held(),
+            report.passedOver(),
             report.updated(),
             report.strictInserts(),
             report.stops(),
