@@ -367,7 +367,7 @@ class ScopeTest {
     try (ProxiedDatabase restarting = ProxiedDatabase.before(db, "checkpoint=feed")) {
       db.execute("CREATE TABLE keyless (n INT)");
       connectTo(restarting);
-      int rows = 0;
+      int rows = 1;
       for (ThrowingCallable reset : resets()) {
         rows++;
         for (int id = 1; id <= rows; id++) {
@@ -375,7 +375,7 @@ class ScopeTest {
         }
         assertThat(catchThrowable(reset)).isNull();
       }
-      run("INSERT INTO keyless VALUES (1)");
+      run("INSERT INTO keyless VALUES (1)", "INSERT INTO keyless VALUES (2)");
       assertThat(db.rows("SELECT n FROM keyless")).hasSize(rows).doesNotHaveDuplicates();
       assertThat(restarting.rejects()).isEmpty();
     }
