@@ -1,5 +1,6 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
@@ -18,7 +19,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.StringJoiner;
 
 /**
  * Deletes rows that turned out at commit to have no parent. A rollback would take with it whatever
@@ -27,7 +27,9 @@ import java.util.StringJoiner;
  */
 public record OrphanRemoval(Probes probes, KeyQuery keys) {
   private static final String SAVEPOINT = "winnow_orphans";
-  private static final int ROWS_PER_STATEMENT = 100;
+  private static final int ROWS_PER_STATEMENT = 200;
+
+  private record Reference(TableId child, List<String> childColumns, List<String> parentColumns) {}
 
   /**
    * Deletes all of them, or none and says so.
@@ -93,40 +95,53 @@ public record OrphanRemoval(Probes probes, KeyQuery keys) {
 
   private boolean pointedTo(List<SoughtKey> rows) throws DatabaseError {
     Table table = rows.get(0).row().table();
-    Set<String> children = new LinkedHashSet<>();
+    Set<Reference> references = new LinkedHashSet<>();
     for (TableFacts.ForeignKey key : table.facts().referencedBy()) {
-      children.add(anyChild(key.child(), key.childColumns(), key.parentColumns()));
+      references.add(new Reference(key.child(), key.childColumns(), key.parentColumns()));
     }
     for (Link link : table.incoming()) {
-      children.add(anyChild(link.child().table(), link.child().names(), link.parent().names()));
+      references.add(
+          new Reference(link.child().table(), link.child().names(), link.parent().names()));
     }
-    if (children.isEmpty()) {
-      return false;
-    }
-    for (List<SoughtKey> some : Sql.slices(rows, ROWS_PER_STATEMENT)) {
-      Sql query = Sql.of("SELECT 1 FROM " + probes.dialect().quote(table.id()) + " winnow_parent");
-      where(query, some).text(" AND (" + String.join(" OR ", children) + ")");
-      if (!probes.backend().select(query).isEmpty()) {
-        return true;
+    for (Reference reference : references) {
+      for (List<SoughtKey> some : Sql.slices(rows, ROWS_PER_STATEMENT)) {
+        if (!probes.backend().select(children(reference, some)).isEmpty()) {
+          return true;
+        }
       }
     }
     return false;
   }
 
-  private String anyChild(TableId child, List<String> childColumns, List<String> parentColumns) {
+  /** It starts from the child table, which may have no index, so that this is scanned only once. */
+  private Sql children(Reference reference, List<SoughtKey> rows) {
     Dialect dialect = probes.dialect();
-    StringJoiner matches = new StringJoiner(" AND ");
-    for (int i = 0; i < childColumns.size(); i++) {
-      matches.add(
-          "winnow_parent.%s = winnow_child.%s"
-              .formatted(dialect.quote(parentColumns.get(i)), dialect.quote(childColumns.get(i))));
+    Sql query =
+        Sql.of(
+            "SELECT DISTINCT 1 FROM %s winnow_child WHERE EXISTS (SELECT 1 FROM %s winnow_parent"
+                .formatted(
+                    dialect.quote(reference.child()),
+                    dialect.quote(rows.get(0).row().table().id())));
+    where(query, rows);
+    for (int i = 0; i < reference.childColumns().size(); i++) {
+      query.text(
+          " AND winnow_parent.%s = winnow_child.%s"
+              .formatted(
+                  dialect.quote(reference.parentColumns().get(i)),
+                  dialect.quote(reference.childColumns().get(i))));
     }
-    return "EXISTS (SELECT 1 FROM %s winnow_child WHERE %s)"
-        .formatted(dialect.quote(child), matches);
+    return query.text(")");
   }
 
+  /** The list comes first, so that a scan need not try every term on every row. */
   private Sql where(Sql statement, List<SoughtKey> rows) {
-    String separator = " WHERE (";
+    Column first = rows.get(0).own().columns().get(0);
+    String separator = " WHERE " + probes.dialect().quote(first.name()) + " IN (";
+    for (SoughtKey row : rows) {
+      statement.text(separator).add(row.part(0, first));
+      separator = ", ";
+    }
+    separator = ") AND (";
     for (SoughtKey row : rows) {
       keys.condition(statement.text(separator), row.own(), row);
       separator = " OR ";

@@ -235,6 +235,22 @@ abstract class LateParentCases extends Cases {
     }
   }
 
+  @Test
+  void anOrphanThatWaitedGoesWithItsDescendants() throws SQLException {
+    notOn(Database.HSQLDB);
+    create(
+        "p (id INT PRIMARY KEY, n INT)", "c (id INT PRIMARY KEY, pid INT)", "g (id INT, cid INT)");
+    Connection connection = open("hierarchy=c(pid)->p(id),g(cid)->c(id)");
+    insert(connection, "p", 1, 0);
+    batch(connection, "c", row(10, 1), row(20, 2));
+    batch(connection, "g", row(100, 10), row(200, 20), row(201, 20));
+    run(connection, "UPDATE p SET n = 7");
+    connection.commit();
+
+    assertThat(db.rows("SELECT n FROM p")).containsExactly("7");
+    assertThat(List.of(ids("c"), ids("g"))).containsExactly(List.of(10), List.of(100));
+  }
+
   private Connection withChecksOff(boolean autoCommit, String options) throws SQLException {
     onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL, Database.H2);
     createParentAndChild();
