@@ -8,21 +8,30 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.proxy.Proxy;
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.PGConnection;
 
 /** Scopes and borrowings on a proxy that declares nothing, by text and by prepared statements. */
 @ParameterizedClass
@@ -109,6 +118,55 @@ class ScopeTest {
   }
 
   @Test
+  void aFilesRejectsHaveTheirLines(@TempDir Path folder) throws SQLException, IOException {
+    String data = "1\ta\n2\ttoo long\n";
+    client.close();
+    client =
+        proxied.connect(
+            vendorOptions + (kind == Database.MYSQL ? "&allowLoadLocalInfile=true" : ""));
+    run("BEGIN", local("stopOnErrors", "5"), BAD_ROW);
+    if (kind == Database.POSTGRESQL) {
+      client
+          .unwrap(PGConnection.class)
+          .getCopyAPI()
+          .copyIn("COPY p FROM STDIN", new StringReader(data));
+    } else {
+      run(
+          "LOAD DATA LOCAL INFILE '"
+              + Files.writeString(folder.resolve("p.txt"), data)
+              + "' INTO TABLE p");
+    }
+    run("COMMIT");
+    assertThat(rejects("position line")).containsExactly("1|null", "3|2");
+  }
+
+  @Test
+  void scopesShareTheRejectTableAndGiveItsConnectionsBack() throws SQLException, IOException {
+    Map<String, String> settings =
+        Map.of(
+            "listen",
+            "0",
+            "target",
+            ProxiedDatabase.target(db),
+            "rejectTable",
+            "rejects",
+            "side-url",
+            db.url());
+    try (Proxy proxy = Proxy.start(settings)) {
+      client.close();
+      client = DriverManager.getConnection(db.urlAt(proxy.port(), vendorOptions));
+      run("BEGIN");
+      // More than the side pool has connections.
+      for (int job = 0; job < 10; job++) {
+        run(local("stopOnErrors", "5"), local("job", "'" + job + "'"), BAD_ROW);
+      }
+      run("COMMIT");
+      assertThat(report("job rejected")).isEqualTo("9|1");
+    }
+    assertThat(db.rows("SELECT DISTINCT job_name FROM rejects")).hasSize(10);
+  }
+
+  @Test
   void aRollbackEndsTheScopeAndShowsInItsReport() throws SQLException {
     run(local("stopOnErrors", "5"), "INSERT INTO p VALUES (1, 'a')", BAD_ROW);
     client.rollback();
@@ -122,6 +180,26 @@ class ScopeTest {
       run(local("stopOnErrors", "5"), end);
       assertStrict();
     }
+  }
+
+  /** These clients send nothing for a transaction that the server has not begun. */
+  @Test
+  void aClientThatFollowsTheServersStatusEndsAnEmptyScope() throws SQLException {
+    client.close();
+    client =
+        proxied.connect(
+            vendorOptions
+                + (kind == Database.MYSQL
+                    ? "&useLocalSessionState=true&useLocalTransactionState=true"
+                    : ""));
+    client.setAutoCommit(false);
+    run(local("stopOnErrors", "5"));
+    client.commit();
+    assertStrict();
+    run(local("stopOnErrors", "5"), "SELECT 1");
+    assertThat(report("received")).isEqualTo("0");
+    client.rollback();
+    assertStrict();
   }
 
   @Test

@@ -113,10 +113,23 @@ final class ClientSession implements AutoCloseable, ServerSession.Owner {
       return null;
     }
     try {
-      return answer(command, multiStatements);
+      return withOpenTransaction(answer(command, multiStatements));
     } catch (DatabaseError failure) {
       return responses.error(failure);
     }
+  }
+
+  /**
+   * Some clients send no COMMIT or ROLLBACK unless the server has begun a transaction, and it
+   * begins none for a scope, or for rows that never reached it.
+   */
+  private @Nullable EndPacket withOpenTransaction(@Nullable EndPacket end) {
+    return end instanceof EndPacket.Ok ok
+            && !ok.has(EndPacket.IN_TRANSACTION)
+            && !ok.has(EndPacket.AUTO_COMMIT)
+            && (load.inScope() || load.session().active())
+        ? ok.withStatus(ok.status() | EndPacket.IN_TRANSACTION)
+        : end;
   }
 
   private @Nullable EndPacket answer(byte[] command, boolean multiStatements)
