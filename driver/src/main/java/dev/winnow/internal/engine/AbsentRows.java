@@ -107,7 +107,23 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
       case SKIPPED -> true;
       case RESENT -> !statesUniqueKey(row);
       case SKIPPED_ELSEWHERE -> {
-        refuseIfStored(row, link, key);
+        refuseIfStored(
+            row,
+            link,
+            key,
+            "that Winnow left out on another connection",
+            "Send parents and children through one connection or under one run");
+        yield false;
+      }
+      case UNREAD -> {
+        if (!context.skippedRows().keptByStop(link.parent(), key)) {
+          refuseIfStored(
+              row,
+              link,
+              key,
+              "that the last stop may have left unread",
+              "Load the parents again first");
+        }
         yield false;
       }
     };
@@ -123,7 +139,8 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
                 row.key(space) != null && space.columns().stream().noneMatch(generated::contains));
   }
 
-  private void refuseIfStored(TableRow row, Link link, Object key) throws DatabaseError {
+  private void refuseIfStored(TableRow row, Link link, Object key, String cause, String remedy)
+      throws DatabaseError {
     if (row.strict()
         || context.options().allowsDependentWrites()
         || context.skippedRows().wrote(link.parent(), key)) {
@@ -133,12 +150,14 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
         context.keys().findIfAllowed(link.parent(), List.of(new SoughtKey(row, link.child(), key)));
     if (found == null || !found.isEmpty()) {
       throw DatabaseError.refused(
-          "Row %d, for %s, points by (%s) to a row for %s that Winnow left out on another connection, and would join the stored row that has the same key. Send parents and children through one connection or under one run, or set dependentWrites=allow."
+          "Row %d, for %s, points by (%s) to a row for %s %s, and would join the stored row that has the same key. %s, or set dependentWrites=allow."
               .formatted(
                   row.position(),
                   row.table().id().name(),
                   String.join(", ", link.child().names()),
-                  link.parent().table().name()));
+                  link.parent().table().name(),
+                  cause,
+                  remedy));
     }
   }
 }

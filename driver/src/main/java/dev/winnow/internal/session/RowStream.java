@@ -6,6 +6,7 @@ import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowSource;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.reject.RejectRecord;
@@ -57,6 +58,18 @@ public final class RowStream implements AutoCloseable {
 
   /** Takes the next rows, at least one. After a failure, call {@link #failed}. */
   public InsertResult add(RowBatch part, boolean last) throws DatabaseError {
+    try {
+      return take(part, last);
+    } catch (DatabaseError failure) {
+      // Under auto-commit a script may go on with the children.
+      if (failure.state().equals(SqlStates.STOPPED) && !last && !states.active()) {
+        states.load().context().skippedKeys().leftUnread(table);
+      }
+      throw failure;
+    }
+  }
+
+  private InsertResult take(RowBatch part, boolean last) throws DatabaseError {
     if (lateParentLine > 0 && part.row(0).oneOfSeveral()) {
       throw DatabaseError.tooLarge(
           "The row on line %d points to a row of %s that has not come yet, and this COPY is too long for Winnow to wait for it. Winnow stored none of its rows. Sort parents first, or set orphanRowHandling=hold."

@@ -20,6 +20,11 @@ final class KeySet implements AutoCloseable {
   /** Whether the process held any of this kind when the call began. */
   boolean inProcess;
 
+  /**
+   * Whether a stop has kept rows of its table from even being read, so that any key may be skipped.
+   */
+  boolean unread;
+
   private final ProcessKeys process;
   // For each entry that the open transaction has shared: its offset, and what the process had.
   private final LongArray shared = new LongArray();
@@ -92,6 +97,7 @@ final class KeySet implements AutoCloseable {
     lease = null;
     sharedEnd = 0;
     inProcess = false;
+    unread = false;
   }
 
   private void unshare(long start, boolean onlyFreed) {

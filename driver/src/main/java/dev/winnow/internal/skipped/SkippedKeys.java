@@ -30,7 +30,9 @@ public final class SkippedKeys {
     /** Its row equals the stored one, so its children may be stored already. */
     RESENT,
     /** Another borrowing of this process has skipped it. */
-    SKIPPED_ELSEWHERE
+    SKIPPED_ELSEWHERE,
+    /** It may be among the rows of a file that a stop has left unread. */
+    UNREAD
   }
 
   private final ProcessKeys process;
@@ -71,7 +73,8 @@ public final class SkippedKeys {
 
   public Standing standing(KeySpace space, Object key) {
     KeySet set = set(space);
-    return standing(set, set.log.hash(key));
+    Standing standing = standing(set, set.log.hash(key));
+    return standing == Standing.FREE && set.unread ? Standing.UNREAD : standing;
   }
 
   /** Whether this borrowing has skipped it, whatever others say. */
@@ -93,6 +96,7 @@ public final class SkippedKeys {
     begin();
     for (KeySpace space : table.linkedKeys()) {
       loading(space, source);
+      set(space).unread = false;
     }
     for (Link link : table.links()) {
       loading(link.parent(), source);
@@ -100,6 +104,11 @@ public final class SkippedKeys {
     for (UniqueKey unique : table.uniqueKeys()) {
       set(unique.space()).loading();
     }
+  }
+
+  /** A stop has ended a file before its last rows. That holds until the table is loaded again. */
+  public void leftUnread(Table table) {
+    table.linkedKeys().forEach(space -> set(space).unread = true);
   }
 
   /** Learns what the run's writers have committed. */
@@ -185,6 +194,15 @@ public final class SkippedKeys {
     inTransaction = true;
   }
 
+  boolean anyUnread() {
+    for (KeySet set : sets.values()) {
+      if (set.unread) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The position of the last row that has come. */
   long received() {
     return received;
@@ -232,7 +250,7 @@ public final class SkippedKeys {
   }
 
   private boolean holdsAny(KeySet set) {
-    return !set.log.isEmpty() || set.inProcess || ofRun.get(set.log.seed()) != 0;
+    return !set.log.isEmpty() || set.inProcess || set.unread || ofRun.get(set.log.seed()) != 0;
   }
 
   /** The borrowing's own word counts first. Once a key is free and committed, the others know. */
@@ -267,7 +285,7 @@ public final class SkippedKeys {
   private void expire() {
     if (!inTransaction) {
       for (KeySet set : sets.values()) {
-        if (!set.log.isEmpty() && set.expired()) {
+        if ((set.unread || !set.log.isEmpty()) && set.expired()) {
           set.close();
         }
       }

@@ -55,7 +55,10 @@ public final class SkippedRows implements OutcomeObserver {
 
   private final SkippedKeys keys;
   private final StoredRows storedRows;
-  private final WrittenKeys written = new WrittenKeys();
+  private WrittenKeys written = new WrittenKeys();
+  // Those of the last transaction that a stop has committed, while its file has unread rows.
+  private WrittenKeys keptByStop = new WrittenKeys();
+  private boolean cut;
   private final List<Waiting> waiting = new ArrayList<>();
   // The waiting row that had each key last. A later row's word stands.
   private final Map<Long, TableRow> lastWord = new HashMap<>();
@@ -152,6 +155,11 @@ public final class SkippedRows implements OutcomeObserver {
     return written.isTaken(hash(new NamedKey(space, key)));
   }
 
+  /** Whether a row has this key that was committed at the last stop. */
+  public boolean keptByStop(KeySpace space, Object key) {
+    return keptByStop.isTaken(hash(new NamedKey(space, key)));
+  }
+
   /** Whether {@link #compare} is due before rows of this table are judged. */
   public boolean mustCompareBefore(Table table) {
     if (waiting.isEmpty()) {
@@ -182,7 +190,10 @@ public final class SkippedRows implements OutcomeObserver {
 
   /** Ends the accounts of rows that came while no transaction was open. */
   public void endWithoutTransaction() {
-    transactionEnded(true, 0);
+    forgetWaiting();
+    tables.clear();
+    current = null;
+    keys.transactionEnded(true);
   }
 
   @Override
@@ -237,6 +248,11 @@ public final class SkippedRows implements OutcomeObserver {
   }
 
   @Override
+  public void cutAt(long hierarchy) {
+    cut = true;
+  }
+
+  @Override
   public void rolledBackTo(long position, long rows) {
     waiting.removeIf(each -> each.row().position() >= position);
     written.rollBackTo(position);
@@ -246,6 +262,14 @@ public final class SkippedRows implements OutcomeObserver {
   @Override
   public void transactionEnded(boolean committed, long rows) {
     forgetWaiting();
+    if ((cut && committed) || !keys.anyUnread()) {
+      keptByStop.close();
+    }
+    if (cut && committed) {
+      keptByStop = written;
+      written = new WrittenKeys();
+    }
+    cut = false;
     written.close();
     tables.clear();
     current = null;

@@ -121,7 +121,7 @@ class SkippedKeysTest {
     SkippedKeys other = new SkippedKeys(process);
     other.loading(children, () -> "ann");
 
-    for (long key = 1; key <= 2 * count; key++) {
+    for (long key = 1; key <= 2L * count; key++) {
       boolean skipped = key % 2 == 0 && key <= count;
       if (keys.standing(id, key) != (skipped ? Standing.SKIPPED : Standing.FREE)
           || other.standing(id, key) != (skipped ? Standing.SKIPPED_ELSEWHERE : Standing.FREE)) {

@@ -2,6 +2,7 @@ package dev.winnow.it.proxy.copy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.it.support.Cases;
 import java.sql.SQLException;
 import org.junit.jupiter.api.Test;
 
@@ -23,6 +24,28 @@ class CopySkippedKeysTest extends CopyFixture {
 
     assertThat(copy("COPY lines FROM STDIN", "10\t1\n20\t2\n30\t3\n")).isEqualTo(2);
     assertThat(db.rows("SELECT id FROM lines ORDER BY id")).containsExactly("10", "30");
+  }
+
+  @Test
+  void aChildOfAParentThatAStoppedCopyNeverReadDoesNotJoinAStoredOne() throws SQLException {
+    db.execute(
+        "CREATE TABLE parents (id INT PRIMARY KEY, note TEXT NOT NULL)",
+        "CREATE TABLE children (pid INT REFERENCES parents)",
+        "INSERT INTO parents VALUES (9000, 'old')");
+    StringBuilder parents = new StringBuilder("1\t\\N\n");
+    for (int id = 2; id <= 9_000; id++) {
+      parents.append(id + "\t" + "x".repeat(1_000) + "\n");
+    }
+    execute("SET winnow.stopOnErrors = 1");
+    Cases.stop(() -> copy("COPY parents FROM STDIN", "0\t\\N\n" + parents));
+
+    assertThat(
+            Cases.failure("WN003", () -> copy("COPY children FROM STDIN", "9000\n")).getMessage())
+        .contains("Load the parents again");
+    assertThat(db.rows("SELECT pid FROM children")).isEmpty();
+
+    copy("COPY parents FROM STDIN", "2\tb\n");
+    assertThat(copy("COPY children FROM STDIN", "2\n")).isOne();
   }
 
   private static String order(int id, String paid, String note) {
