@@ -44,6 +44,9 @@ public interface Guard {
   /** Parents that went straight to the database have taken their places in the hierarchies. */
   default void parentsStored() {}
 
+  /** A row waits for its parent until the commit. */
+  default void held(TableRow row) {}
+
   /** A row is left out. This must not fail, nor use the database. */
   default void rejected(Rejection rejection) {}
 

@@ -91,6 +91,11 @@ public final class Guards implements OutcomeObserver {
   }
 
   @Override
+  public void held(TableRow row) {
+    all.forEach(guard -> guard.held(row));
+  }
+
+  @Override
   public void rejected(Rejection rejection, RejectRecord.Origin origin) {
     for (Guard guard : all) {
       guard.rejected(rejection);

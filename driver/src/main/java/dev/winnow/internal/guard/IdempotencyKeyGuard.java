@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.TableRow;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,6 +26,8 @@ final class IdempotencyKeyGuard implements Guard {
     @Nullable SkippedRow duplicate;
     // The position of the first row that was stored; 0 if none was.
     long firstStored;
+    // The positions of the rows that were held, and have not been rejected since.
+    final Set<Long> held = new HashSet<>();
   }
 
   private final Subject load;
@@ -42,9 +45,15 @@ final class IdempotencyKeyGuard implements Guard {
   }
 
   @Override
+  public void held(TableRow row) {
+    sent(row.table().id()).held.add(row.position());
+  }
+
+  @Override
   public void rejected(Rejection rejection) {
     TableId table = rejection.row().table().id();
     RejectKind kind = rejection.kind();
+    sent(table).held.remove(rejection.row().position());
     if (sent(table).rows == 1
         && rejection.counted()
         && (kind == RejectKind.DUPLICATE_PARENT || kind == RejectKind.DUPLICATE_CHILD)
@@ -60,7 +69,7 @@ final class IdempotencyKeyGuard implements Guard {
     InsertResult.Builder call = load.context().outcomes().call();
     for (TableRun run : TableRun.of(rows)) {
       Sent sent = sent(run.table());
-      int taken = call.firstTaken(run.from(), run.to());
+      int taken = call.firstStored(run.from(), run.to());
       if (sent.firstStored == 0 && taken >= 0) {
         sent.firstStored = rows.get(taken).position();
       }
@@ -85,6 +94,7 @@ final class IdempotencyKeyGuard implements Guard {
   public void rolledBackTo(long position) {
     for (Sent sent : tables.values()) {
       sent.firstStored = sent.firstStored >= position ? 0 : sent.firstStored;
+      sent.held.removeIf(held -> held >= position);
       if (sent.duplicate != null && sent.duplicate.position() >= position) {
         sent.duplicate = null;
         sent.rows = 0;
@@ -102,7 +112,7 @@ final class IdempotencyKeyGuard implements Guard {
     written.remove(table.name().toUpperCase(Locale.ROOT));
     tables.forEach(
         (other, sent) -> {
-          if (sent.firstStored > 0 && !other.equals(table)) {
+          if ((sent.firstStored > 0 || !sent.held.isEmpty()) && !other.equals(table)) {
             written.add(other.name());
           }
         });

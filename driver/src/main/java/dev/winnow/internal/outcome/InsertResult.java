@@ -200,10 +200,10 @@ public final class InsertResult {
       return new InsertResult(this, rows, failure);
     }
 
-    /** The first row from one index up to another that is stored or held; -1 if none is. */
-    public int firstTaken(int from, int to) {
+    /** The first row from one index up to another that is stored; -1 if none is. */
+    public int firstStored(int from, int to) {
       for (int i = from; i < to; i++) {
-        if (stored.get(i) || held.get(i)) {
+        if (stored.get(i)) {
           return i;
         }
       }
