@@ -47,7 +47,7 @@ class ArchitectureTest {
   private static final Map<String, String> DRIVER_TYPES =
       Map.of(
           "wrapper",
-          "DirectConnection ExplainedException LoadConnection PreparedInsert ScriptStatement SetupStatement",
+          "DirectConnection ExplainedException LoadConnection CommandKeys PreparedInsert ScriptStatement SetupStatement",
           "options",
           "Options TolerantTables WinnowUrl",
           "schema",

@@ -8,6 +8,7 @@ import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.journal.PlanJournal;
 import dev.winnow.cli.plan.journal.StepState;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.wrapper.CommandKeys;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -38,12 +39,18 @@ final class StepRunner {
     this.turns = new Semaphore(connections, true);
     this.tasks =
         new TaskRunner(
-            plan, journal, new MessageFilter(plan), showValues ? terminal::warn : whole -> {});
+            plan,
+            journal,
+            new CommandKeys(),
+            new MessageFilter(plan),
+            showValues ? terminal::warn : whole -> {});
     this.terminal = terminal;
   }
 
   StepResult run(Step root, CancelScope scope) {
-    return run(root, "", scope, null);
+    try (CommandKeys keys = tasks.skippedKeys()) {
+      return run(root, "", scope, null);
+    }
   }
 
   /**

@@ -11,6 +11,7 @@ import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
 import dev.winnow.cli.plan.journal.PlanJournal;
 import dev.winnow.cli.plan.journal.StepState;
+import dev.winnow.internal.wrapper.CommandKeys;
 import dev.winnow.internal.wrapper.DirectConnection;
 import dev.winnow.internal.wrapper.LoadConnection;
 import dev.winnow.internal.wrapper.ScriptStatement;
@@ -35,7 +36,11 @@ import java.util.stream.Stream;
  * @param wholeMessages hears each failure's message before the filter has taken out its values
  */
 record TaskRunner(
-    Plan plan, PlanJournal journal, MessageFilter filter, Consumer<String> wholeMessages) {
+    Plan plan,
+    PlanJournal journal,
+    CommandKeys skippedKeys,
+    MessageFilter filter,
+    Consumer<String> wholeMessages) {
   private static final int TENTHS_BEFORE_KILL = 50;
 
   StepResult run(Step task, ScenarioConnection session, CancelScope scope, Instant start) {
@@ -44,7 +49,8 @@ record TaskRunner(
       if (task.work() instanceof Work.Command command) {
         return command(command, scope);
       }
-      DirectConnection connection = session.borrow(task.work() instanceof Work.Sql, scope);
+      DirectConnection connection =
+          session.borrow(task.work() instanceof Work.Sql, scope).sharing(skippedKeys);
       try (CancelScope.Watch watch = scope.whenEnded(session::interrupt)) {
         result =
             task.work() instanceof Work.Sql sql

@@ -21,6 +21,7 @@ import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.skipped.SkippedKeys;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.write.GeneratedKeys;
 import dev.winnow.internal.write.Probes;
@@ -348,11 +349,12 @@ public final class LoadSession {
    */
   public void endGroup() throws DatabaseError {
     inCall(states::endGroup);
+    context().skippedRows().childrenComplete();
   }
 
-  /** Lets the next rows point to a stored row, even if a rejected one had the same key. */
-  public void forgetRejectedParents() {
-    context().skippedKeys().ignoreAll();
+  /** The keys of the rows that the borrowing has left out. */
+  public SkippedKeys skippedKeys() {
+    return context().skippedKeys();
   }
 
   /** The front is about to take out the orphans that were stored unchecked, descendants and all. */

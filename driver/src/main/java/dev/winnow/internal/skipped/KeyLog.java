@@ -159,6 +159,18 @@ final class KeyLog implements AutoCloseable {
     }
   }
 
+  /** Gives each key the state that another log has committed. No transaction may be open here. */
+  void copyFrom(KeyLog other) throws DatabaseError {
+    for (long entry = 0; entry < other.committedEnd; entry = other.after(entry)) {
+      long hash = other.hashAt(entry);
+      if (other.committedEntry(hash) == entry && other.stateAt(entry) != stateOf(hash)) {
+        Key key = other.entries.get(entry + KEY_BYTES) == 0 ? null : other.keyAt(entry);
+        add(hash, other.stateAt(entry), key, other.positionAt(entry), 0);
+      }
+    }
+    commit();
+  }
+
   void commit() {
     committedEnd = end();
   }
@@ -169,6 +181,15 @@ final class KeyLog implements AutoCloseable {
     index.close();
     committedEnd = 0;
     count = 0;
+  }
+
+  /** As {@link #find}, but without the open transaction's entries. */
+  private long committedEntry(long hash) {
+    long entry = find(hash);
+    while (entry >= committedEnd) {
+      entry = entries.get(entry + REPLACED) - 1;
+    }
+    return entry;
   }
 
   private static int words(long bytes) {

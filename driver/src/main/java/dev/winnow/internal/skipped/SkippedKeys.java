@@ -165,6 +165,15 @@ public final class SkippedKeys {
     alone = true;
   }
 
+  /** Takes over what another connection of the same borrowing has committed. */
+  public void copyFrom(SkippedKeys other) throws DatabaseError {
+    for (KeySet theirs : other.sets.values()) {
+      KeySet own = set(theirs.log.space());
+      own.linked |= theirs.linked;
+      own.log.copyFrom(theirs.log);
+    }
+  }
+
   public void borrowingEnded() {
     transactionEnded(false);
     clear();

@@ -188,6 +188,11 @@ public final class SkippedRows implements OutcomeObserver {
     }
   }
 
+  /** The rows so far have had all their children, so a different repeat of one is skipped. */
+  public void childrenComplete() {
+    written.close();
+  }
+
   /** Ends the accounts of rows that came while no transaction was open. */
   public void endWithoutTransaction() {
     forgetWaiting();

@@ -32,8 +32,14 @@ public final class DirectConnection implements AutoCloseable {
   private final JdbcSessions.Source more;
   private final Dialect dialect;
   private final JdbcBackend backend;
+  private final @Nullable CommandKeys commandKeys;
 
-  private DirectConnection(Connection vendor, JdbcSessions.Source more, Dialect dialect) {
+  private DirectConnection(
+      Connection vendor,
+      JdbcSessions.Source more,
+      Dialect dialect,
+      @Nullable CommandKeys commandKeys) {
+    this.commandKeys = commandKeys;
     this.vendor = vendor;
     this.more = more;
     this.dialect = dialect;
@@ -52,7 +58,7 @@ public final class DirectConnection implements AutoCloseable {
     }
     try {
       Dialect dialect = Dialects.of(new JdbcCatalog(vendor).product());
-      return new DirectConnection(vendor, () -> VendorDrivers.connect(url), dialect);
+      return new DirectConnection(vendor, () -> VendorDrivers.connect(url), dialect, null);
     } catch (DatabaseError failure) {
       try (vendor) {
         throw Failures.of(failure);
@@ -67,12 +73,21 @@ public final class DirectConnection implements AutoCloseable {
 
   /** Opens another session with the same database. */
   public DirectConnection openAnother() throws SQLException {
-    return new DirectConnection(more.connect(), more, dialect);
+    return new DirectConnection(more.connect(), more, dialect, commandKeys);
   }
 
   /** The same session, through a decorator of {@link #jdbc}. */
   public DirectConnection through(Connection decorator) {
-    return new DirectConnection(decorator, more, dialect);
+    return new DirectConnection(decorator, more, dialect, commandKeys);
+  }
+
+  /** The same session, for loads that are one borrowing with the command's others. */
+  public DirectConnection sharing(CommandKeys keys) {
+    return new DirectConnection(vendor, more, dialect, keys);
+  }
+
+  @Nullable CommandKeys commandKeys() {
+    return commandKeys;
   }
 
   public Connection jdbc() {

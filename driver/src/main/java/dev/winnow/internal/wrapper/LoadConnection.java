@@ -50,11 +50,15 @@ public final class LoadConnection implements AutoCloseable {
   private final ConnectionContext context;
   private @Nullable Syntax syntax;
 
-  private LoadConnection(DirectConnection direct, ConnectionWrapper wrapper) {
+  private LoadConnection(DirectConnection direct, ConnectionWrapper wrapper) throws SQLException {
     this.direct = direct;
     this.wrapper = wrapper;
     this.context = wrapper.context;
     context.throwAs(ExplainedException::of);
+    CommandKeys keys = direct.commandKeys();
+    if (keys != null) {
+      context.run(() -> keys.giveTo(context.session()));
+    }
   }
 
   /** Takes over a connection. It is closed with this one, or at once if this fails. */
@@ -198,7 +202,7 @@ public final class LoadConnection implements AutoCloseable {
 
   /** Lets the next rows point to a stored row, even if a rejected one had the same key. */
   public void forgetRejectedParents() {
-    context.session().forgetRejectedParents();
+    context.session().skippedKeys().ignoreAll();
   }
 
   /** Settles every row sent so far, as a commit would. That may raise the stop. */
@@ -251,8 +255,12 @@ public final class LoadConnection implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    try (direct) {
-      wrapper.close();
+    CommandKeys keys = direct.commandKeys();
+    try (direct;
+        wrapper) {
+      if (keys != null) {
+        context.run(() -> keys.takeFrom(context.session()));
+      }
     }
   }
 
