@@ -22,6 +22,8 @@ import org.junit.jupiter.params.provider.EnumSource;
  */
 class CliModelTest {
   private static final int CASES = Integer.getInteger("winnow.cases", 50);
+  private static final String ALLOW = "dependentWrites=allow";
+  private static final int FAILED = 1;
   private static final int STOPPED = 3;
 
   /** An outcome in the command's own terms. */
@@ -52,12 +54,18 @@ class CliModelTest {
   }
 
   private boolean check(Scenario scenario, SchemaTables tables, int seed) throws Exception {
+    return check(scenario, tables, seed, "");
+  }
+
+  private boolean check(Scenario scenario, SchemaTables tables, int seed, String option)
+      throws Exception {
+    List<String> before = tables.read();
     Path rejectFile = folder.resolve("rejects.jsonl");
     Files.deleteIfExists(rejectFile);
     List<String> words = new ArrayList<>(List.of("load", "--json", "--url", tables.db().url()));
-    for (String option :
-        scenario.connectionOptions(tables, "rejectFile=" + rejectFile).split("&", -1)) {
-      words.addAll(List.of("-o", option));
+    for (String each :
+        scenario.connectionOptions(tables, option, "rejectFile=" + rejectFile).split("&", -1)) {
+      words.addAll(List.of("-o", each));
     }
     ScenarioFiles files = new ScenarioFiles(scenario, tables);
     words.addAll(files.write(folder, seed % 2 == 0));
@@ -70,6 +78,13 @@ class CliModelTest {
             .setErr(new PrintWriter(err))
             .execute(words.toArray(String[]::new));
 
+    Scenario loaded = files.asLoaded();
+    LoadOutcome expected = Model.ofFiles(loaded);
+    if (exitCode == FAILED && option.isEmpty() && files.statesShiftedKey(expected)) {
+      assertThat(err.toString()).contains("keys have shifted", ALLOW);
+      assertThat(tables.read()).isEqualTo(before);
+      return check(scenario, tables, seed, ALLOW);
+    }
     JsonNode counts = new ObjectMapper().readTree(out.toString());
     Summary summary =
         new Summary(
@@ -79,10 +94,7 @@ class CliModelTest {
             counts.path("written").asLong(),
             counts.path("rejected").asLong(),
             counts.path("dropped").asLong());
-    Scenario loaded = files.asLoaded();
-    assertThat(summary)
-        .as("%s%n%s", loaded.calls(), err)
-        .isEqualTo(Summary.of(Model.ofFiles(loaded)));
+    assertThat(summary).as("%s%n%s", loaded.calls(), err).isEqualTo(Summary.of(expected));
     return exitCode == STOPPED;
   }
 }

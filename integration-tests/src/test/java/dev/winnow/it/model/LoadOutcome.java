@@ -9,7 +9,8 @@ import java.util.List;
  *
  * @param rows the committed rows, sorted
  * @param rejects the records, sorted
- * @param stoppedAt the call that raised the stop; -1 if none did
+ * @param stoppedAt the call that raised the stop, or the commit that was refused; -1 if there is
+ *     none
  */
 record LoadOutcome(
     List<String> rows,
@@ -22,6 +23,10 @@ record LoadOutcome(
     long unwritten) {
   boolean stopped() {
     return stoppedAt >= 0;
+  }
+
+  boolean leftOut(int serial) {
+    return rows.stream().noneMatch(row -> row.contains("#" + serial + " "));
   }
 
   /** The records of a reject file, as {@link #rejects} has them. */

@@ -56,11 +56,10 @@ final class Model {
   private final GeneratedSchema schema;
   private final ScenarioOptions options;
   private final List<String> rejects = new ArrayList<>();
-  private final Set<Key> rejectedKeys = new HashSet<>();
-  private final Map<Integer, Integer> rootWhenRejected = new HashMap<>();
-  private final Set<Integer> hadChild = new HashSet<>();
+  private final Set<Key> skippedKeys = new HashSet<>();
   private final boolean parentsMayComeLate;
   private final boolean autoCommit;
+  private final boolean ofFiles;
   private List<GeneratedRow> committed;
   private long received;
   private long written;
@@ -76,13 +75,17 @@ final class Model {
   private final Map<Integer, Integer> owners = new HashMap<>();
   private final Set<Integer> begun = new HashSet<>();
   private final Set<Integer> childFollowed = new HashSet<>();
+  private final List<GeneratedRow> sent = new ArrayList<>();
+  private final Set<Integer> writtenTables = new HashSet<>();
+  private final Set<Integer> repeatedRootTables = new HashSet<>();
   private Hierarchy lastChild;
   // The first hierarchy that can still get an error at commit.
   private int deferredFrom = NO_CUT;
   private boolean callWaits;
   private int cut = NO_CUT;
 
-  private Model(Scenario scenario, boolean parentsMayComeLate) {
+  private Model(Scenario scenario, boolean ofFiles, boolean parentsMayComeLate) {
+    this.ofFiles = ofFiles;
     this.parentsMayComeLate = parentsMayComeLate;
     autoCommit = scenario.autoCommit();
     schema = scenario.schema();
@@ -106,20 +109,23 @@ final class Model {
   }
 
   private static LoadOutcome run(Scenario scenario, boolean inRounds, boolean parentsMayComeLate) {
-    Model model = new Model(scenario, parentsMayComeLate);
+    Model model = new Model(scenario, inRounds, parentsMayComeLate);
     int calls = scenario.calls().size();
     for (int call = 0; call < calls; call++) {
       List<GeneratedRow> rows = scenario.calls().get(call);
       model.received += rows.size();
+      model.sent.addAll(rows);
       try {
         for (GeneratedRow row : rows) {
-          model.take(row, true, row == rows.get(0) ? rows : List.of());
+          model.take(row, true, row.equals(rows.get(0)) ? rows : List.of());
         }
         if (rows.isEmpty() && inRounds && call < calls - 1) {
           model.endRound();
         } else if (rows.isEmpty() || scenario.autoCommit()) {
           model.completeAll();
-          model.end(true);
+          if (!model.end(true)) {
+            return model.outcome(call);
+          }
         }
       } catch (Stop stop) {
         model.stop(scenario.autoCommit());
@@ -134,7 +140,7 @@ final class Model {
     int table = row.table();
     int link = owningLink(table);
     owners.put(table, link < 0 ? table : links(table).get(link));
-    links(table).stream().filter(parent -> parent != table).forEach(hadChild::add);
+
     boolean root = link < 0 || firstOpen() == null;
     if (root) {
       newRoot(table);
@@ -223,7 +229,11 @@ final class Model {
         if (entry.waits
             && parents(entry.row)
                 .map(this::openRow)
-                .anyMatch(parent -> parent != null && parent.fate == Fate.REJECTED)) {
+                .anyMatch(
+                    parent ->
+                        parent != null
+                            && parent.fate == Fate.REJECTED
+                            && writtenRow(key(parent.row)) == null)) {
           any |= recall(entry, "PARENT_REJECTED");
         }
       }
@@ -266,9 +276,6 @@ final class Model {
     }
     if (begun.add(table) || completes) {
       childFollowed.remove(table);
-      if (hadChild.remove(table)) {
-        rejectedKeys.removeIf(key -> rootWhenRejected.get(key.table()) == table);
-      }
     }
   }
 
@@ -288,7 +295,7 @@ final class Model {
 
   /** The row's kind of reject; empty if it is good. */
   private String fault(GeneratedRow row) {
-    if (parents(row).anyMatch(key -> rejectedKeys.contains(key) && !accepted(openRow(key)))) {
+    if (parents(row).anyMatch(skippedKeys::contains)) {
       return "PARENT_REJECTED";
     }
     if (row.flaw() != GeneratedRow.Flaw.NONE) {
@@ -314,19 +321,30 @@ final class Model {
             && (options.duplicates().equals("firstRow")
                 || (options.duplicates().equals("lastRow") && parents(row).allMatch(this::exists)));
     entry.fate = kind.isEmpty() ? Fate.WRITTEN : merges ? Fate.MERGED : Fate.REJECTED;
-    if (entry.fate == Fate.REJECTED) {
-      rejectedKeys.add(key(row));
-      rootWhenRejected.put(row.table(), rootOf(row.table()));
-    } else {
-      rejectedKeys.remove(key(row));
+    if (entry.fate != Fate.REJECTED) {
+      skippedKeys.remove(key(row));
+    } else if (writtenRow(key(row)) == null || childrenSent(key(row))) {
+      skippedKeys.add(key(row));
     }
-    if (!changesTables(entry)) {
+    if (entry.fate == Fate.REJECTED
+        && kind.startsWith("DUPLICATE")
+        && rootOf(row.table()) == row.table()) {
+      repeatedRootTables.add(row.table());
+    }
+    if (changesTables(entry)) {
+      writtenTables.add(row.table());
+    } else {
       rejects.add(LoadOutcome.reject(row.serial(), kind, counts && !merges));
     }
     if (entry.fate == Fate.REJECTED && counts) {
       entry.hierarchy.errors++;
       entry.hierarchy.faulty |= options.skipHierarchy() && !entry.stray;
     }
+  }
+
+  /** Later children are then those of a repeat, since every repeat here differs from the first. */
+  private boolean childrenSent(Key key) {
+    return entries.stream().anyMatch(entry -> parents(entry.row).anyMatch(key::equals));
   }
 
   private void complete(List<Hierarchy> completed) throws Stop {
@@ -456,7 +474,19 @@ final class Model {
     }
   }
 
-  private void end(boolean commit) {
+  /** Whether a root table's only row was a duplicate, beside a write to another table. */
+  private boolean mayHoldIdempotencyKey() {
+    return !ofFiles
+        && repeatedRootTables.stream()
+            .anyMatch(
+                table ->
+                    sent.stream().filter(row -> row.table() == table).count() == 1
+                        && writtenTables.stream().anyMatch(other -> !other.equals(table)));
+  }
+
+  /** Says whether the transaction has committed. */
+  private boolean end(boolean wantsCommit) {
+    boolean commit = wantsCommit && !mayHoldIdempotencyKey();
     long kept = entries.stream().filter(this::changesTables).count();
     committed = commit ? tables() : committed;
     written += commit ? kept : 0;
@@ -467,9 +497,19 @@ final class Model {
       judgedRows = 0;
       judgedErrors = 0;
     }
-    Stream.of(entries, hierarchies, held, begun, childFollowed).forEach(Collection::clear);
+    Stream.of(
+            entries,
+            hierarchies,
+            held,
+            begun,
+            childFollowed,
+            sent,
+            writtenTables,
+            repeatedRootTables)
+        .forEach(Collection::clear);
     owners.clear();
     lastChild = null;
+    return commit;
   }
 
   /** All rows of all tables, as the open transaction sees them. */

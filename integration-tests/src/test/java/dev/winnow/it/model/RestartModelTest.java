@@ -135,8 +135,8 @@ class RestartModelTest {
     tables.forgetKeysOfSentRows();
     try (WinnowConnection connection = db.winnow(options).unwrap(WinnowConnection.class)) {
       connection.setAutoCommit(scenario.autoCommit());
-      if (scenario.sendUntilStopped(tables, connection, calls) >= 0 && !scenario.autoCommit()) {
-        connection.commit();
+      if (scenario.sendUntilStopped(tables, connection, calls) >= 0) {
+        scenario.commitWhatIsLeft(connection);
       }
       Cases.assertAddsUp(connection.report());
       return connection.report();

@@ -92,9 +92,7 @@ record Scenario(
     try (connection) {
       connection.setAutoCommit(autoCommit);
       stoppedAt = sendUntilStopped(tables, connection, calls.size());
-      if (!autoCommit) {
-        connection.commit();
-      }
+      commitWhatIsLeft(connection);
     }
     Report report = connection.report();
     Cases.assertAddsUp(report);
@@ -109,7 +107,10 @@ record Scenario(
         report.unwritten());
   }
 
-  /** Makes so many of the calls, and gives the one that raised the stop, or -1. */
+  /**
+   * Makes so many of the calls, and gives the one that raised the stop or was a refused commit, or
+   * -1.
+   */
   int sendUntilStopped(SchemaTables tables, Connection connection, int maxCalls)
       throws SQLException {
     for (int call = 0; call < maxCalls; call++) {
@@ -121,11 +122,31 @@ record Scenario(
         }
       } catch (SQLException failure) {
         if (!"WN001".equals(failure.getSQLState())) {
-          throw failure;
+          rollBackIfRefused(failure, connection);
         }
         return call;
       }
     }
     return -1;
+  }
+
+  void commitWhatIsLeft(Connection connection) throws SQLException {
+    try {
+      if (!autoCommit) {
+        connection.commit();
+      }
+    } catch (SQLException failure) {
+      rollBackIfRefused(failure, connection);
+    }
+  }
+
+  /** Takes the refusal of an idempotency key, which the model must then have foreseen. */
+  private void rollBackIfRefused(SQLException failure, Connection connection) throws SQLException {
+    if (autoCommit
+        || !"WN003".equals(failure.getSQLState())
+        || !failure.getMessage().contains("excludeTables")) {
+      throw failure;
+    }
+    connection.rollback();
   }
 }

@@ -68,6 +68,20 @@ final class ScenarioFiles {
     return new Scenario(schema, options, scenario.stored(), calls, Scenario.Form.BATCH, false);
   }
 
+  /** Whether a file states a generated key of a table that has lost a row. It may be a guess. */
+  boolean statesShiftedKey(LoadOutcome outcome) {
+    for (GeneratedRow row : rows) {
+      for (int link = 1; nested && link < row.parents().size(); link++) {
+        if (row.parents().get(link) != null
+            && inLoadOrder(schema.links().get(row.table()).get(link)).stream()
+                .anyMatch(parent -> outcome.leftOut(parent.serial()))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   private List<GeneratedRow> inLoadOrder(int table) {
     if (isNested(table)) {
       return inLoadOrder(owner(table)).stream()

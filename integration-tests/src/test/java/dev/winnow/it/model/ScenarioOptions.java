@@ -75,7 +75,7 @@ record ScenarioOptions(
         + orphans
         + "&onStop="
         + onStop
-        + (maxErrors < 0 ? "" : "&maxErrors=" + maxErrors)
+        + (maxErrors < 0 ? "&stopOnErrors=0" : "&maxErrors=" + maxErrors)
         + (percent == 0 ? "" : "&maxErrorPercent=" + percent + "&minRowsForPercent=" + minRows)
         + (skipHierarchy ? "&onHierarchyError=skipHierarchy" : "")
         + (endAtCommit ? "&hierarchyEnd=commit" : "")

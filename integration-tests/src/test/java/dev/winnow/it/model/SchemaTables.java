@@ -23,11 +23,14 @@ import java.util.stream.IntStream;
 /** A schema's tables in a real database, and the spelling of its rows there. */
 final class SchemaTables {
   private static final int UNSENT = 1_000_000;
+  private static final int KEYS_PER_LOAD = 1_000;
 
   private final TestDatabase db;
   private final GeneratedSchema schema;
   private final Map<Integer, Number> generated = new HashMap<>();
   private Map<Integer, Number> ofStoredRows = Map.of();
+  // A process keeps skipped keys for a while, so each load has keys of its own.
+  private int offset;
 
   SchemaTables(TestDatabase db, GeneratedSchema schema) {
     this.db = db;
@@ -69,6 +72,7 @@ final class SchemaTables {
       db.execute("DELETE FROM t" + table);
     }
     generated.clear();
+    offset += KEYS_PER_LOAD;
     for (GeneratedRow row : stored) {
       db.execute(literal(row));
       if (schema.key() == GeneratedSchema.Key.GENERATED) {
@@ -150,7 +154,7 @@ final class SchemaTables {
                   ? null
                   : schema.key() == GeneratedSchema.Key.GENERATED
                       ? serials.get(links(table).get(link - 1) + "|" + key)
-                      : Integer.valueOf(key));
+                      : Integer.valueOf(Integer.parseInt(key) - offset));
         }
         rows.add(LoadOutcome.row(table, Integer.parseInt(values[0]), parents));
       }
@@ -235,9 +239,9 @@ final class SchemaTables {
       return Collections.nCopies(schema.key() == GeneratedSchema.Key.COMPOSITE ? 2 : 1, null);
     }
     return switch (schema.key()) {
-      case NUMBER -> List.of(key);
-      case TEXT -> List.of("key" + key);
-      case COMPOSITE -> List.of(key, key % 3);
+      case NUMBER -> List.of(offset + key);
+      case TEXT -> List.of("key" + (offset + key));
+      case COMPOSITE -> List.of(offset + key, key % 3);
       case GENERATED -> List.of(generated.getOrDefault(key, UNSENT + key));
     };
   }
