@@ -29,7 +29,10 @@ public final class Failures {
   public static SQLException ofBatch(DatabaseError error, long[] counts) {
     SQLException failure = of(error);
     boolean stop = error.state().equals(SqlStates.STOPPED);
+    // Clients report a row's own fault as the batch's.
+    boolean ofRow = error.state().startsWith("22") || error.state().startsWith("23");
     if (!stop
+        && !ofRow
         && !(error.getCause() instanceof BatchUpdateException)
         && Arrays.stream(counts).allMatch(count -> count == Statement.EXECUTE_FAILED)) {
       return failure;

@@ -83,6 +83,11 @@ public final class Parameters implements Spools.Holder {
     batch.add(snapshot());
   }
 
+  /** The batch, whose temporary files stay until it is taken. */
+  public List<Object[]> batch() {
+    return batch;
+  }
+
   /** Gives the batch, and starts an empty one. */
   public List<Object[]> takeBatch() {
     List<Object[]> taken = batch;

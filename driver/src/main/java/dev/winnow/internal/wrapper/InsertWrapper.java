@@ -116,19 +116,27 @@ abstract class InsertWrapper extends PreparedWrapper {
 
   @Override
   public int[] executeBatch() throws SQLException {
-    long[] counts = interceptBatch();
-    return counts == null ? super.executeBatch() : UpdateCounts.narrow(counts);
+    try {
+      long[] counts = interceptBatch();
+      return counts == null ? super.executeBatch() : UpdateCounts.narrow(counts);
+    } finally {
+      parameters.takeBatch();
+    }
   }
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    long[] counts = interceptBatch();
-    return counts == null ? super.executeLargeBatch() : counts;
+    try {
+      long[] counts = interceptBatch();
+      return counts == null ? super.executeLargeBatch() : counts;
+    } finally {
+      parameters.takeBatch();
+    }
   }
 
   /** Gives the counts; null if the batch is no load, and is now in the vendor's statement. */
   private long @Nullable [] interceptBatch() throws SQLException {
-    List<Object[]> batch = parameters.takeBatch();
+    List<Object[]> batch = parameters.batch();
     if (batch.isEmpty()) {
       clearResults();
       return new long[0];
@@ -138,6 +146,8 @@ abstract class InsertWrapper extends PreparedWrapper {
       form.addRows(values, rows);
     }
     if (interceptsBatch(rows)) {
+      // The engine keeps the temporary files from here on.
+      parameters.takeBatch();
       return insertBatch(rows, batch.size(), i -> form.rowCount());
     }
     super.clearBatch();

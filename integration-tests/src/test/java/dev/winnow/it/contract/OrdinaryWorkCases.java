@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.FrontDifference;
 import dev.winnow.it.support.Setup;
+import java.io.ByteArrayInputStream;
+import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -310,6 +312,40 @@ abstract class OrdinaryWorkCases extends Cases {
     batch(connection, "request", row(1));
 
     assertThat(rejected()).containsExactly("DUPLICATE_PARENT request 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "tolerate=none"})
+  void aBatchKeepsALongStreamThatIsNoLongerBound(String options) throws SQLException {
+    create(
+        "d (id INT, b " + (on(POSTGRESQL) ? "BYTEA)" : on(MYSQL, MARIADB) ? "LONGBLOB)" : "BLOB)"));
+    try (PreparedStatement insert =
+        openAsGiven(options).prepareStatement("INSERT INTO d VALUES (?, ?)")) {
+      for (int size : new int[] {600_000, 6}) {
+        insert.setInt(1, size);
+        insert.setBinaryStream(2, new ByteArrayInputStream(new byte[size]), size);
+        insert.addBatch();
+      }
+      insert.executeBatch();
+    }
+
+    assertThat(db.rows("SELECT octet_length(b) FROM d ORDER BY id")).containsExactly("6", "600000");
+  }
+
+  @Test
+  void aBatchOfOneFailsAlikeAfterASkippedRow() throws SQLException {
+    notWhere(FrontDifference.VENDOR_JDBC_OBJECTS);
+    Connection connection = openAsGiven("");
+    batch(connection, "request", row(1), row(1));
+
+    SQLException error = failure(() -> batch(connection, "account", row(1, 0)));
+
+    try (Connection direct = db.connect()) {
+      SQLException own = failure(() -> batch(direct, "account", row(1, 0)));
+      assertThat(error.getSQLState()).isEqualTo(own.getSQLState());
+      assertThat(error instanceof BatchUpdateException)
+          .isEqualTo(own instanceof BatchUpdateException);
+    }
   }
 
   private void createDebitFunction() {
