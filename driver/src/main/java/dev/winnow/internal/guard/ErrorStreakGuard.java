@@ -60,7 +60,7 @@ final class ErrorStreakGuard implements Guard {
     String reason = null;
     for (Map.Entry<TableId, Long> table : sent.entrySet()) {
       long streak = extend(table.getKey(), table.getValue());
-      if (streak > limit && streak >= WholeLoadGuard.MIN_ROWS) {
+      if (streak > limit && streak >= WholeLoadGuard.MIN_ROWS && !withinShare(streak)) {
         reason =
             "the last %d rows that this process has sent to %s were all bad, which is more than the limit. Check the input and the order of its columns"
                 .formatted(streak, table.getKey().name());
@@ -84,6 +84,16 @@ final class ErrorStreakGuard implements Guard {
       STREAKS.clear();
     }
     return STREAKS.merge(new Key(load.login(), table), rows, Long::sum);
+  }
+
+  /** Whether a percentage is the only limit, and allows so many among the borrowing's rows. */
+  private boolean withinShare(long streak) {
+    Options options = load.context().options();
+    Options.PercentLimit share = options.percentLimit();
+    return share != null
+        && options.errorLimit().isEmpty()
+        && streak * 100.0
+            <= share.percent().doubleValue() * load.context().outcomes().report().received();
   }
 
   /** How many bad rows in a row the options tolerate; 0 if they set no limit above 0. */

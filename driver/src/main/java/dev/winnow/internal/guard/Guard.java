@@ -3,6 +3,7 @@ package dev.winnow.internal.guard;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.LoadContext;
+import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.engine.StopDue;
 import dev.winnow.internal.engine.Transaction;
 import dev.winnow.internal.outcome.Rejection;
@@ -66,6 +67,9 @@ public interface Guard {
 
   /** Comes before every commit, when all hierarchies are complete. It may come twice for one. */
   default void beforeCommit() throws DatabaseError {}
+
+  /** The client has set a savepoint. */
+  default void savepointSet(Savepoints.Mark mark) {}
 
   /** The client has rolled back to a savepoint that it set before the row at this position. */
   default void rolledBackTo(long position) {}

@@ -2,6 +2,7 @@ package dev.winnow.internal.guard;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.engine.StopDue;
 import dev.winnow.internal.outcome.OutcomeObserver;
 import dev.winnow.internal.outcome.Rejection;
@@ -84,6 +85,10 @@ public final class Guards implements OutcomeObserver {
     for (Guard guard : all) {
       guard.beforeCommit();
     }
+  }
+
+  public void savepointSet(Savepoints.Mark mark) {
+    all.forEach(guard -> guard.savepointSet(mark));
   }
 
   public void borrowingEnded() {

@@ -5,10 +5,13 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
+import java.util.ArrayDeque;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,12 +37,27 @@ final class WholeLoadGuard implements Guard {
     // Children of rejected rows, where the command line sends them.
     long withParent;
     final Map<String, Long> faults = new HashMap<>();
+
+    Tally copy() {
+      Tally copy = new Tally();
+      copy.rows = rows;
+      copy.bad = bad;
+      copy.withParent = withParent;
+      copy.faults.putAll(faults);
+      return copy;
+    }
   }
+
+  /** How things stood at a savepoint of the client's, before the row at this position. */
+  private record Saved(
+      Savepoints.Mark mark, long position, Map<TableId, Tally> tables, boolean otherRows) {}
 
   private final Subject load;
   private final Map<TableId, Tally> tables = new LinkedHashMap<>();
+  // Latest first.
+  private final Deque<Saved> saved = new ArrayDeque<>(0);
   private @Nullable DatabaseError firstError;
-  private long firstBad;
+
   private String place = "";
   // Whether the transaction has any row that is not judged.
   private boolean otherRows;
@@ -85,7 +103,7 @@ final class WholeLoadGuard implements Guard {
     tally.faults.merge(fault.code() + (columns.isEmpty() ? "" : " in " + columns), 1L, Long::sum);
     if (firstError == null) {
       firstError = rejection.why().error() != null ? rejection.why().error() : errorFor(fault);
-      firstBad = rejection.row().position();
+
       place = load.context().outcomes().rejects().place();
     }
   }
@@ -112,22 +130,34 @@ final class WholeLoadGuard implements Guard {
   }
 
   @Override
+  public void savepointSet(Savepoints.Mark mark) {
+    Savepoints savepoints = load.transaction().savepoints();
+    while (!saved.isEmpty() && !savepoints.heldByApplication(saved.element().mark())) {
+      saved.pop();
+    }
+    Map<TableId, Tally> copies = new LinkedHashMap<>();
+    tables.forEach((table, tally) -> copies.put(table, tally.copy()));
+    saved.push(
+        new Saved(mark, load.context().outcomes().progress().nextPosition(), copies, otherRows));
+  }
+
+  @Override
   public void rolledBackTo(long position) {
-    if (firstError != null && firstBad >= position) {
-      tables
-          .values()
-          .forEach(
-              tally -> {
-                tally.rows -= tally.bad;
-                tally.bad = 0;
-                tally.faults.clear();
-              });
-      firstError = null;
+    while (!saved.isEmpty() && saved.element().position() > position) {
+      saved.pop();
+    }
+    Saved earlier = saved.peek();
+    if (earlier != null) {
+      tables.clear();
+      earlier.tables().forEach((table, tally) -> tables.put(table, tally.copy()));
+      otherRows = earlier.otherRows();
+      firstError = tables.values().stream().anyMatch(tally -> tally.bad > 0) ? firstError : null;
     }
   }
 
   @Override
   public void transactionEnded(boolean committed) {
+    saved.clear();
     if (!load.seesOutcomes()) {
       borrowingEnded();
     }

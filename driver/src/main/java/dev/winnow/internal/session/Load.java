@@ -175,6 +175,10 @@ final class Load implements Guard.Subject {
     try {
       releaseCheckpoint();
     } finally {
+      if (!scope.outer().schema().equals(context.schema())) {
+        // Under other links, the scope alone has heard of changes to the tables.
+        scope.outer().schema().invalidate();
+      }
       use(scope.outer());
       if (!hasRows) {
         closeEndedStores();
@@ -315,7 +319,9 @@ final class Load implements Guard.Subject {
   /** Sets a savepoint of the client's, with or without a name by which SQL text can mean it. */
   Savepoints.Mark setSavepoint(@Nullable Identifier name) throws DatabaseError {
     EntryPosition position = checkpoint == null ? EntryPosition.START : checkpoint.position();
-    return transaction.savepoints().setForApplication(name, position);
+    Savepoints.Mark mark = transaction.savepoints().setForApplication(name, position);
+    guards.savepointSet(mark);
+    return mark;
   }
 
   void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
@@ -330,17 +336,21 @@ final class Load implements Guard.Subject {
   /** Closes the accounts of a transaction that the database has ended. */
   void endTransaction(boolean committed) {
     context.outcomes().recordTransactionEnd(committed);
+    endTransactionOf(context);
+    scopes.forEach(scope -> endTransactionOf(scope.outer()));
+    transaction.close();
+    closeEndedStores();
+    context.heap().maxKeys(0);
+    begin();
+  }
+
+  private static void endTransactionOf(LoadContext context) {
     context.sharedLimit().transactionEnded();
     context.limits().forgetHierarchies();
     if (context.options().errorScope() == Options.ErrorScope.TRANSACTION) {
       context.limits().restart();
     }
-
     context.writer().invalidateTables();
-    transaction.close();
-    closeEndedStores();
-    context.heap().maxKeys(0);
-    begin();
   }
 
   /** Gives the checkpoint back. The next rows are the input's first again. */

@@ -12,6 +12,7 @@ import dev.winnow.internal.engine.LateParents;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.Stop;
 import dev.winnow.internal.engine.StopDue;
+import dev.winnow.internal.limit.Limits;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.sql.SideEffect;
@@ -52,7 +53,7 @@ final class SessionStates {
   private record Own(boolean otherWrite) implements State {}
 
   /** Inserts fail until the client ends its transaction. A commit stores what the stop has left. */
-  private record Stopped(DatabaseError stop) implements State {}
+  private record Stopped(DatabaseError stop, Limits passed) implements State {}
 
   /** Inserts and a commit fail, as the client still takes its transaction for alive. */
   private record Doomed(DatabaseError refusal) implements State {}
@@ -309,9 +310,9 @@ final class SessionStates {
   /** The client's transaction has ended, and the client knows. */
   void clientEnded(boolean committed) {
     load.endTransaction(committed);
-    if (state instanceof Stopped) {
+    if (state instanceof Stopped stopped) {
       // A pooled connection must stay usable.
-      load.context().limits().restart();
+      stopped.passed().restart();
     }
     state = state instanceof Own ? state : IDLE;
     localScopes.transactionEnded();
@@ -385,6 +386,9 @@ final class SessionStates {
         settleForOtherOptions();
       }
     } finally {
+      if (load.isOpen(scope) && scope.report().stops() > 0) {
+        autoCommitStop = null;
+      }
       while (load.isOpen(scope)) {
         load.closeScope();
       }
@@ -542,7 +546,7 @@ final class SessionStates {
       autoCommitStops.incrementAndGet();
       leaveOwnAfter(stop);
     } else {
-      state = new Stopped(stop);
+      state = new Stopped(stop, load.context().limits());
     }
     throw stop;
   }

@@ -30,7 +30,8 @@ record WorkReader(Tokens tokens, Span span) {
     }
 
     return switch (tokens.word(span.from())) {
-      case "INSERT" -> StatementWork.write(takeTable(cursor), readsTable() || replaces());
+      case "INSERT" -> insert(cursor);
+      case "CALL" -> drawsKey(cursor) ? StatementWork.NONE : StatementWork.ANY_WRITE;
       case "REPLACE", "MERGE" -> StatementWork.write(takeTable(cursor), true);
       case "COPY" -> copy(cursor);
       case "LOAD" -> {
@@ -65,6 +66,22 @@ record WorkReader(Tokens tokens, Span span) {
           StatementWork.NONE;
       default -> StatementWork.ANY_WRITE;
     };
+  }
+
+  private StatementWork insert(Cursor cursor) {
+    StatementWork write = StatementWork.write(takeTable(cursor), readsTable() || replaces());
+    int select = cursor.index();
+    while (select < span.to() && !tokens.is(select, "SELECT")) {
+      select++;
+    }
+    return StatementWork.ofAll(
+        List.of(write, new WorkReader(tokens, new Span(select, span.to())).query()));
+  }
+
+  private static boolean drawsKey(Cursor cursor) {
+    return cursor.take("CALL", "NEXT", "VALUE", "FOR")
+        && !cursor.takeQualifiedName().isEmpty()
+        && cursor.done();
   }
 
   private StatementWork query() {
@@ -144,12 +161,26 @@ record WorkReader(Tokens tokens, Span span) {
   }
 
   private boolean readsTable() {
-    return span.any(
-        i ->
-            tokens.isAny(i, "FROM", "JOIN", "TABLE")
-                && tokens.isName(i + 1)
-                && !tokens.is(i + 1, "DUAL")
-                && !tokens.is(i + 2, '('));
+    return span.any(i -> tokens.isAny(i, "FROM", "JOIN", "TABLE") && listsTable(i + 1));
+  }
+
+  /** Whether the list that begins here has a table, beside functions and subqueries. */
+  private boolean listsTable(int from) {
+    int depth = 0;
+    for (int i = from; i < span.to() && depth >= 0; i++) {
+      if (depth == 0 && tokens.isAny(i, "WHERE", "GROUP", "ORDER", "UNION", "RETURNING")) {
+        return false;
+      }
+      if (depth == 0
+          && (i == from || tokens.is(i - 1, ','))
+          && tokens.isName(i)
+          && !tokens.is(i, "DUAL")
+          && !tokens.is(i + 1, '(')) {
+        return true;
+      }
+      depth += tokens.is(i, '(') ? 1 : tokens.is(i, ')') ? -1 : 0;
+    }
+    return false;
   }
 
   private boolean replaces() {

@@ -19,6 +19,7 @@ class StatementWorkTest {
         "INSERT INTO t SELECT * FROM UNNEST(ARRAY[1, 2])",
         "INSERT INTO t SELECT a FROM (VALUES (1)) v (a)",
         "INSERT INTO t SELECT 1 FROM DUAL",
+        "INSERT INTO t SELECT a, b FROM UNNEST(?, ?) v (a, b) ORDER BY a, b",
         "COPY t FROM '/data'",
         "LOAD DATA INFILE 'f' INTO TABLE t"
       })
@@ -38,6 +39,8 @@ class StatementWorkTest {
       DELETE FROM t ORDER BY a LIMIT 1 | T
       INSERT INTO t SELECT * FROM u | T
       INSERT INTO t TABLE u | T
+      INSERT INTO t SELECT a FROM generate_series(1, 2) g, u | T
+      INSERT INTO t SELECT a FROM (SELECT 1 AS b) v, u | T
       INSERT INTO t SELECT 1 ON CONFLICT (a) DO UPDATE SET b = 2 | T
       REPLACE INTO t VALUES (1) | T
       MERGE INTO t USING u ON t.a = u.a WHEN MATCHED THEN DELETE | T
@@ -59,6 +62,7 @@ class StatementWorkTest {
         "SELECT count(*) FROM t WHERE a IN (1, 2)",
         "CREATE INDEX ON t (a)",
         "ANALYZE t",
+        "CALL NEXT VALUE FOR s.keys",
         "LOCK TABLE t",
         "DEALLOCATE s",
         "COPY t TO STDOUT",
@@ -74,6 +78,7 @@ class StatementWorkTest {
   void aQueryTellsWhatItCalls() {
     assertThat(work("SELECT audit(1), s.\"max\"(2), max(3), 'f(4)'").calls())
         .containsExactlyInAnyOrder("AUDIT", "MAX");
+    assertThat(work("INSERT INTO t (a) SELECT audit(1)").calls()).containsExactly("AUDIT");
   }
 
   @ParameterizedTest

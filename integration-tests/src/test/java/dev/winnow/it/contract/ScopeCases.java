@@ -180,4 +180,62 @@ abstract class ScopeCases extends Cases {
 
     failure(() -> insert(connection, "p", 1, null));
   }
+
+  @Test
+  void aStopFromBeforeItEndsWithARollbackInsideIt() throws SQLException {
+    WinnowConnection connection = open("maxErrors=1&hierarchy=none");
+    stop(() -> batch(connection, "p", row(1, null), row(2, null)));
+    try (WinnowScope scope = connection.scope(LOAD)) {
+      connection.rollback();
+      assertThat(scope.report().stops()).isZero();
+    }
+    batch(connection, "p", row(3, "c"), row(4, null));
+    connection.commit();
+
+    assertThat(ids("p")).containsExactly(3);
+  }
+
+  @Test
+  void aCountOfOneTransactionEndsWithACommitInsideIt() throws SQLException {
+    WinnowConnection connection = open("maxErrors=1&errorScope=transaction");
+    batch(connection, "p", row(1, "a"), row(2, null));
+    try (WinnowScope scope = connection.scope(LOAD)) {
+      connection.commit();
+      assertThat(scope.report().received()).isZero();
+    }
+    batch(connection, "p", row(3, "c"), row(4, null));
+    connection.commit();
+
+    assertThat(ids("p")).containsExactly(1, 3);
+  }
+
+  @Test
+  void itsStopUnderAutoCommitEndsWithIt() throws SQLException {
+    WinnowConnection connection = openAsGiven("");
+    try (PreparedStatement insert = connection.prepareStatement(insertInto("p", 2))) {
+      try (WinnowScope scope = connection.scope(Map.of("maxErrors", 0))) {
+        addAll(insert, row(1, "a"), row(2, null));
+        stop(insert::executeBatch);
+        assertThat(scope.report().stops()).isOne();
+      }
+      bind(insert, 3, "c");
+      insert.executeUpdate();
+    }
+
+    assertThat(ids("p")).containsExactly(3);
+  }
+
+  @Test
+  void aTableThatChangedUnderItsOwnLinksIsReadAgain() throws SQLException {
+    create("t (id INT PRIMARY KEY)");
+    WinnowConnection connection = openAsGiven("");
+    batch(connection, "t", row(1), row(2));
+    try (WinnowScope scope = connection.scope(Map.of("hierarchy", "none"))) {
+      run(connection, "DROP TABLE t", "CREATE TABLE t (n INT PRIMARY KEY)");
+      assertThat(scope.report().received()).isZero();
+    }
+    batch(connection, "t", row(1), row(1));
+
+    assertThat(faults()).singleElement().asString().endsWith(" n");
+  }
 }

@@ -121,6 +121,39 @@ abstract class WholeLoadCases extends Cases {
     assertThat(ids("p")).containsExactly(1);
   }
 
+  @Test
+  void rolledBackRowsNeitherFailNorSaveALoad() throws SQLException {
+    Connection connection = openUndeclared(withBatchAsOneCall(""));
+    batch(connection, "p", parents(1, 2, 1));
+    Savepoint beforeBad = connection.setSavepoint();
+    batch(connection, "p", parents(10, 0, 30));
+    connection.rollback(beforeBad);
+    connection.commit();
+
+    Savepoint beforeGood = connection.setSavepoint();
+    batch(connection, "p", parents(100, 50, 0));
+    connection.rollback(beforeGood);
+    batch(connection, "p", parents(200, 1, 30));
+
+    assertThat(stop(connection::commit).getMessage()).contains("30 of its 31 rows are bad");
+    assertThat(ids("p")).containsExactly(1, 2);
+  }
+
+  @Test
+  void badRowsInARowStopAPercentageOnlyBeyondIt() throws SQLException {
+    String options = withBatchAsOneCall("maxErrorPercent=10&minRowsForPercent=20&hierarchy=none");
+    Connection connection = open(options);
+    batch(connection, "p", parents(1, 400, 0));
+    for (int call = 0; call < 3; call++) {
+      batch(connection, "p", parents(1000, 0, 10));
+    }
+    connection.commit();
+
+    assertThat(ids("p")).hasSize(400);
+    assertThat(stop(() -> batch(open(options), "p", parents(1000, 0, 10))).getMessage())
+        .contains("were all bad");
+  }
+
   private void sendOnANewConnection(Object[][] rows) throws SQLException {
     try (Connection connection = open(withBatchAsOneCall("stopOnErrors=25"))) {
       batch(connection, "p", rows);
