@@ -18,12 +18,11 @@ public final class DirectParents {
    * Places the parents, which are never journaled: no savepoint of Winnow's lies before them.
    *
    * @param position that of the load's next row
-   * @return whether there were any
    */
-  public static boolean place(
+  public static void place(
       LoadContext context, Transaction transaction, HierarchyCompletion completion, long position)
       throws DatabaseError, StopDue {
-    boolean any = false;
+
     for (Row sent = transaction.directRows().take();
         sent != null;
         sent = transaction.directRows().take()) {
@@ -32,10 +31,8 @@ public final class DirectParents {
       context.skippedRows().stored(row);
       if (row.table().pointedTo()) {
         place(row, transaction, completion);
-        any = true;
       }
     }
-    return any;
   }
 
   private static void place(TableRow row, Transaction transaction, HierarchyCompletion completion)

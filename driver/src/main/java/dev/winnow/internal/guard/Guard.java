@@ -42,9 +42,6 @@ public interface Guard {
   /** Comes before any row of a call is tried. */
   default void beforeRows(List<TableRow> rows) throws DatabaseError {}
 
-  /** Parents that went straight to the database have taken their places in the hierarchies. */
-  default void parentsStored() {}
-
   /** A row waits for its parent until the commit. */
   default void held(TableRow row) {}
 

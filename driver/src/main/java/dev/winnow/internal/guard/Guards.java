@@ -59,10 +59,6 @@ public final class Guards implements OutcomeObserver {
     }
   }
 
-  public void parentsStored() {
-    all.forEach(Guard::parentsStored);
-  }
-
   public void afterRows(List<TableRow> rows) throws DatabaseError, StopDue {
     for (Guard guard : all) {
       guard.afterRows(rows);

@@ -39,6 +39,12 @@ final class IdempotencyKeyGuard implements Guard {
 
   @Override
   public void beforeRows(List<TableRow> rows) {
+    if (!TableRun.strict(rows)) {
+      count(rows);
+    }
+  }
+
+  private void count(List<TableRow> rows) {
     for (TableRun run : TableRun.of(rows)) {
       sent(run.table()).rows += run.size();
     }
@@ -66,6 +72,9 @@ final class IdempotencyKeyGuard implements Guard {
 
   @Override
   public void afterRows(List<TableRow> rows) {
+    if (TableRun.strict(rows)) {
+      count(rows);
+    }
     InsertResult.Builder call = load.context().outcomes().call();
     for (TableRun run : TableRun.of(rows)) {
       Sent sent = sent(run.table());

@@ -21,6 +21,11 @@ record TableRun(TableId table, int from, int to) {
     return runs;
   }
 
+  /** Whether the call is no load, so that its rows count only once it has succeeded. */
+  static boolean strict(List<TableRow> rows) {
+    return !rows.isEmpty() && rows.get(0).strict();
+  }
+
   int size() {
     return to - from;
   }

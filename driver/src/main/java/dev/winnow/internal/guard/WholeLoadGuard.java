@@ -74,6 +74,9 @@ final class WholeLoadGuard implements Guard {
 
   @Override
   public void beforeRows(List<TableRow> rows) {
+    if (TableRun.strict(rows)) {
+      return;
+    }
     if (load.context().options().limitNamed()) {
       otherRows = true;
       return;
@@ -84,8 +87,8 @@ final class WholeLoadGuard implements Guard {
   }
 
   @Override
-  public void parentsStored() {
-    otherRows = true;
+  public void afterRows(List<TableRow> rows) {
+    otherRows |= TableRun.strict(rows);
   }
 
   @Override
@@ -114,7 +117,7 @@ final class WholeLoadGuard implements Guard {
       return;
     }
     boolean allBad =
-        !otherRows
+        !anyOtherRows()
             && tables.values().stream()
                 .allMatch(tally -> tally.bad + tally.withParent == tally.rows);
     if (allBad && !load.seesOutcomes()) {
@@ -138,7 +141,8 @@ final class WholeLoadGuard implements Guard {
     Map<TableId, Tally> copies = new LinkedHashMap<>();
     tables.forEach((table, tally) -> copies.put(table, tally.copy()));
     saved.push(
-        new Saved(mark, load.context().outcomes().progress().nextPosition(), copies, otherRows));
+        new Saved(
+            mark, load.context().outcomes().progress().nextPosition(), copies, anyOtherRows()));
   }
 
   @Override
@@ -168,6 +172,10 @@ final class WholeLoadGuard implements Guard {
     tables.clear();
     firstError = null;
     otherRows = false;
+  }
+
+  private boolean anyOtherRows() {
+    return otherRows || load.transaction().directRows().anyStored();
   }
 
   private DatabaseError stop(TableId table, Tally tally) {

@@ -37,6 +37,7 @@ final class CommandRules {
   }
 
   Ticket before(Command command) throws DatabaseError {
+    states.load().transaction().directRows().statementBegins();
     Recognised.Control transactionControl = command.control();
     if (transactionControl == null) {
       boolean alone =
@@ -121,6 +122,7 @@ final class CommandRules {
   }
 
   void beforeRead(Command query) throws DatabaseError {
+    states.load().transaction().directRows().statementBegins();
     states.load().guards().beforeRead(query);
     if (!query.work().equals(StatementWork.NONE) && control.inTransaction()) {
       states.otherWork(query);

@@ -226,9 +226,7 @@ final class Load implements Guard.Subject {
     if (strict) {
       callRows.forEach(TableRow::makeStrict);
     }
-    if (DirectParents.place(context, transaction, completion, position)) {
-      guards.parentsStored();
-    }
+    DirectParents.place(context, transaction, completion, position);
     guards.beforeRows(callRows);
     context.generatedKeys().beginCall(callRows, context.options().allowsDependentWrites());
     if (checkpoint != null) {
@@ -326,7 +324,7 @@ final class Load implements Guard.Subject {
 
   void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
     transaction.savepoints().rollBackForApplication(mark);
-    transaction.directRows().clear();
+    transaction.directRows().rolledBack();
     if (checkpoint != null) {
       checkpoint.backTo(mark.checkpointPosition());
     }

@@ -207,11 +207,11 @@ public final class LoadSession {
       load.pipeline().checkStrict(rows);
     }
     refusePlaceholders(rows);
-    if (rows.size() == 1
+    if (rows.size() > 0
         && front.control().inTransaction()
-        && !context().undoes()
         && covers(rows.row(0).insert().table())) {
-      load.transaction().directRows().add(rows.row(0));
+      boolean lone = rows.size() == 1 && !context().undoes();
+      load.transaction().directRows().add(lone ? rows.row(0) : null);
     }
   }
 

@@ -322,6 +322,7 @@ final class SessionStates {
 
   /** A statement that passed through has failed, perhaps taking the transaction with it. */
   void failed(DatabaseError error) {
+    load.transaction().directRows().statementFailed();
     if (dialect.endsTransaction(error)) {
       load.endTransaction(false);
       state = state instanceof Loading ? IDLE : state;

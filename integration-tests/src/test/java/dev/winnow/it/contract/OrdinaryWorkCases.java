@@ -348,6 +348,41 @@ abstract class OrdinaryWorkCases extends Cases {
     }
   }
 
+  @Test
+  void aLoneRowThatFailedHoldsNoKey() throws SQLException {
+    notOn(POSTGRESQL);
+    // Names of their own: a key that any connection has skipped changes a lone row's way.
+    create(
+        "lone_parent (id INT PRIMARY KEY, name VARCHAR(5))",
+        "lone_child (id INT PRIMARY KEY, pid INT, FOREIGN KEY (pid) REFERENCES lone_parent (id))");
+    db.execute("INSERT INTO lone_parent VALUES (1, 'old')");
+    Connection connection = openUndeclared(withBatchAsOneCall(""));
+    insert(connection, "lone_parent", 2, "new");
+    failure(() -> run(connection, "SELECT nothing FROM account"));
+    failure(() -> insert(connection, "lone_parent", 1, "new"));
+    batch(connection, "lone_parent", row(1, "new"), row(2, "again"));
+    batch(connection, "lone_child", row(10, 1), row(20, 2));
+    connection.commit();
+
+    assertThat(ids("lone_child")).containsExactly(20);
+  }
+
+  @Test
+  void aLoneRowThatFailedHidesNoIdempotencyKey() throws SQLException {
+    notWhere(FrontDifference.VENDOR_JDBC_OBJECTS);
+    notOn(POSTGRESQL);
+    db.execute("INSERT INTO request VALUES (1)");
+    Connection connection = open(withBatchAsOneCall("tolerate=batches"));
+    batch(connection, "request", row(2), row(2));
+    connection.commit();
+
+    failure(() -> insert(connection, "request", 1));
+    batch(connection, "request", row(1));
+    run(connection, DEBIT);
+
+    assertThat(failure("WN003", connection::commit).getMessage()).contains("excludeTables");
+  }
+
   private void createDebitFunction() {
     onlyOn(POSTGRESQL, MYSQL, MARIADB, H2);
     db.execute(

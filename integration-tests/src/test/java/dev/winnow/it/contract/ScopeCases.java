@@ -238,4 +238,17 @@ abstract class ScopeCases extends Cases {
 
     assertThat(faults()).singleElement().asString().endsWith(" n");
   }
+
+  @Test
+  void aRowThatItStoresStrictlyKeepsTheTransactionFromBeingAllBad() throws SQLException {
+    WinnowConnection connection = openUndeclared("tolerate=all");
+    insert(connection, "p", 1, null);
+    try (WinnowScope scope = connection.scope(Map.of("tolerate", "none"))) {
+      insert(connection, "p", 2, "b");
+      assertThat(scope.report().received()).isZero();
+    }
+    connection.commit();
+
+    assertThat(ids("p")).containsExactly(2);
+  }
 }

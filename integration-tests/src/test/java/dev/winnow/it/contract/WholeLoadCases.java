@@ -2,6 +2,7 @@ package dev.winnow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import java.sql.Connection;
@@ -152,6 +153,21 @@ abstract class WholeLoadCases extends Cases {
     assertThat(ids("p")).hasSize(400);
     assertThat(stop(() -> batch(open(options), "p", parents(1000, 0, 10))).getMessage())
         .contains("were all bad");
+  }
+
+  @Test
+  void aLoneRowCountsOnlyIfItIsStored() throws SQLException {
+    notOn(Database.POSTGRESQL);
+    Connection connection = openUndeclared(withBatchAsOneCall(""));
+    batch(connection, "p", parents(1, 0, 2));
+    failure(() -> insert(connection, "p", 3, null));
+    failure(connection::commit);
+
+    batch(connection, "p", parents(1, 0, 2));
+    insert(connection, "p", 3, "c");
+    connection.commit();
+
+    assertThat(ids("p")).containsExactly(3);
   }
 
   private void sendOnANewConnection(Object[][] rows) throws SQLException {
