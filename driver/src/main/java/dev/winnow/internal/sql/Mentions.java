@@ -117,7 +117,7 @@ public final class Mentions {
     // Both ways: a string may hold the statement, or be data that looks like its end.
     List<String> names = of(sql, syntax).wordsInRemovals();
     names.addAll(outsideStrings(sql, syntax).wordsInRemovals());
-    names.addAll(Removals.wordsIfDynamic(sql, syntax));
+    names.addAll(ClearedTables.wordsIfDynamic(sql, syntax));
     return names;
   }
 

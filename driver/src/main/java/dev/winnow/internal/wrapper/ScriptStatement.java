@@ -1,8 +1,8 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.sql.ClearedTables;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.internal.sql.Removals;
 import dev.winnow.internal.sql.Syntax;
 import java.util.List;
 
@@ -31,13 +31,13 @@ public final class ScriptStatement {
         || other.effect() == Recognised.Effect.WRITE;
   }
 
-  /** A table, by its name's parts in upper case. See {@link Removals.Target}. */
-  public record Removal(List<String> table, boolean cascades) {}
+  /** A table, by its name's parts in upper case. See {@link ClearedTables.Target}. */
+  public record ClearedTable(List<String> table, boolean cascades) {}
 
   /** The tables that it is sure to delete from, empty, drop or make anew. */
-  public List<Removal> removals() {
-    return Removals.certain(sql, syntax).stream()
-        .map(target -> new Removal(target.name(), target.cascades()))
+  public List<ClearedTable> clearedTables() {
+    return ClearedTables.of(sql, syntax).stream()
+        .map(target -> new ClearedTable(target.name(), target.cascades()))
         .toList();
   }
 

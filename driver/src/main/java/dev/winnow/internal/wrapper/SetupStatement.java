@@ -7,7 +7,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
-import dev.winnow.internal.sql.Removal;
+import dev.winnow.internal.sql.RemovalRisk;
 import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.internal.sql.Syntax;
 import java.sql.ResultSet;
@@ -23,13 +23,13 @@ public final class SetupStatement {
   private final DirectConnection connection;
   private final String sql;
   private final Recognised meaning;
-  private final Removal removal;
+  private final RemovalRisk removal;
 
   private SetupStatement(DirectConnection connection, String sql, Syntax syntax) {
     this.connection = connection;
     this.sql = sql;
     this.meaning = Recogniser.recognise(sql, syntax, false);
-    this.removal = Removal.of(sql, syntax);
+    this.removal = RemovalRisk.of(sql, syntax);
   }
 
   /** Cuts a script into statements, by the session's present lexical rules. */
@@ -53,7 +53,8 @@ public final class SetupStatement {
     Dialect dialect = connection.dialect();
     List<String> words = opening();
     // Where a definition commits, so may these, though the dialect is not sure of it.
-    boolean mayDefine = removal.kind() == Removal.Kind.UNKNOWN || words.indexOf("TRUNCATE") == 0;
+    boolean mayDefine =
+        removal.kind() == RemovalRisk.Kind.UNKNOWN || words.indexOf("TRUNCATE") == 0;
     return dialect.commitsImplicitly(words)
         || (mayDefine && dialect.commitsImplicitly(List.of("DROP", "TABLE")))
         || words.indexOf("VACUUM") == 0
@@ -77,8 +78,8 @@ public final class SetupStatement {
    * not.
    */
   public boolean removesRows() throws SQLException {
-    if (removal.kind() != Removal.Kind.TABLES) {
-      return removal.kind() != Removal.Kind.NONE;
+    if (removal.kind() != RemovalRisk.Kind.TABLES) {
+      return removal.kind() != RemovalRisk.Kind.NONE;
     }
     for (TableFacts table : tables()) {
       try (Statement probe = connection.jdbc().createStatement()) {
@@ -96,7 +97,7 @@ public final class SetupStatement {
 
   /** Whether it drops whole schemas. */
   public boolean dropsSchemas() {
-    return removal.kind() == Removal.Kind.SCHEMAS;
+    return removal.kind() == RemovalRisk.Kind.SCHEMAS;
   }
 
   /** The present tables from which it would remove rows, as far as it names them. */

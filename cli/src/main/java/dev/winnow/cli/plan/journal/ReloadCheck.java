@@ -67,7 +67,7 @@ final class ReloadCheck {
           && !cause.restartNamed()
           && !Step.handlesError(task.path())
           && hasCommitted(task)) {
-        List<ScriptStatement.Removal> removals = removalsBefore(task);
+        List<ScriptStatement.ClearedTable> removals = removalsBefore(task);
         for (String name : load.tables()) {
           if (!isCleared(name, removals)) {
             throw refusal(task, name, cause);
@@ -90,8 +90,8 @@ final class ReloadCheck {
   }
 
   /** Those of the tasks that run in this restart, and end before this one begins. */
-  private List<ScriptStatement.Removal> removalsBefore(Step task) throws SQLException {
-    List<ScriptStatement.Removal> removals = new ArrayList<>();
+  private List<ScriptStatement.ClearedTable> removalsBefore(Step task) throws SQLException {
+    List<ScriptStatement.ClearedTable> removals = new ArrayList<>();
     for (Step earlier : steps.values()) {
       if (earlier.path().equals(task.path())) {
         break;
@@ -100,7 +100,7 @@ final class ReloadCheck {
           && !Step.handlesError(earlier.path())
           && rules.course(earlier) != RestartRules.Course.KEEP
           && commonStep(earlier, task).kind() != Step.Kind.PARALLEL) {
-        connection.split(sql.text()).forEach(each -> removals.addAll(each.removals()));
+        connection.split(sql.text()).forEach(each -> removals.addAll(each.clearedTables()));
       }
     }
     return removals;
@@ -114,7 +114,7 @@ final class ReloadCheck {
     return Objects.requireNonNull(steps.get(path));
   }
 
-  private boolean isCleared(String name, List<ScriptStatement.Removal> removals)
+  private boolean isCleared(String name, List<ScriptStatement.ClearedTable> removals)
       throws DatabaseError {
     List<String> parts = List.of(name.replaceAll("[\"`]", "").split("\\.", -1));
     if (isNamed(parts, removals)) {
@@ -137,12 +137,13 @@ final class ReloadCheck {
 
   /** Whether a removal from a table above it cascades down to this one. */
   private boolean losesItsParents(
-      Table table, List<ScriptStatement.Removal> removals, Set<TableId> seen) throws DatabaseError {
+      Table table, List<ScriptStatement.ClearedTable> removals, Set<TableId> seen)
+      throws DatabaseError {
     if (!seen.add(table.id()) || table.constraints().stream().anyMatch(Link::unenforced)) {
       return false;
     }
     for (TableFacts.ForeignKey key : table.facts().foreignKeys()) {
-      List<ScriptStatement.Removal> reaching =
+      List<ScriptStatement.ClearedTable> reaching =
           removals.stream().filter(removal -> key.cascades() || removal.cascades()).toList();
       Table parent = schema.table(key.parent());
       if (isNamed(List.of(key.parent().schema(), key.parent().name()), reaching)
@@ -153,7 +154,7 @@ final class ReloadCheck {
     return false;
   }
 
-  private boolean isNamed(List<String> table, List<ScriptStatement.Removal> removals)
+  private boolean isNamed(List<String> table, List<ScriptStatement.ClearedTable> removals)
       throws DatabaseError {
     String defaultSchema = connection.backend().defaultSchema();
     String sought = qualified(table, defaultSchema);

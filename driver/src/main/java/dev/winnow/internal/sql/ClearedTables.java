@@ -7,8 +7,11 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the tables from which a text removes rows. All names are given in upper case. */
-public final class Removals {
+/**
+ * Finds the tables from which a text is sure to remove rows, where {@link RemovalRisk} tells what
+ * it may remove. All names are given in upper case.
+ */
+public final class ClearedTables {
   private static final Pattern WORD = Pattern.compile("[\\w$[^\\p{ASCII}]]++");
 
   /**
@@ -20,10 +23,10 @@ public final class Removals {
    */
   public record Target(List<String> name, boolean cascades) {}
 
-  private Removals() {}
+  private ClearedTables() {}
 
   /** The tables that one statement names as such. It errs towards none. */
-  public static List<Target> certain(String sql, Syntax syntax) {
+  public static List<Target> of(String sql, Syntax syntax) {
     List<Target> targets = new ArrayList<>();
     Cursor cursor = new Cursor(sql, syntax);
     if (cursor.take("DO")) {

@@ -9,7 +9,7 @@ import java.util.List;
  *
  * @param names those that may be the tables in question
  */
-public record Removal(Kind kind, List<List<Identifier>> names) {
+public record RemovalRisk(Kind kind, List<List<Identifier>> names) {
   /** How far it reaches. */
   public enum Kind {
     NONE,
@@ -23,24 +23,24 @@ public record Removal(Kind kind, List<List<Identifier>> names) {
     UNKNOWN
   }
 
-  private static final Removal NONE = new Removal(Kind.NONE, List.of());
+  private static final RemovalRisk NONE = new RemovalRisk(Kind.NONE, List.of());
 
-  public static Removal of(String sql, Syntax syntax) {
+  public static RemovalRisk of(String sql, Syntax syntax) {
     Cursor cursor = new Cursor(sql, syntax);
     if (cursor.takeAny("DELETE", "TRUNCATE", "UPDATE")) {
-      return new Removal(Kind.ROWS, names(cursor));
+      return new RemovalRisk(Kind.ROWS, names(cursor));
     }
     if (cursor.takeAny("CALL", "EXEC", "EXECUTE", "RUNSCRIPT")) {
-      return new Removal(Kind.UNKNOWN, List.of());
+      return new RemovalRisk(Kind.UNKNOWN, List.of());
     }
     if (cursor.take("CREATE", "OR", "REPLACE")) {
       return cursor.take("TABLE")
-          ? new Removal(Kind.TABLES, List.of(cursor.takeQualifiedName()))
+          ? new RemovalRisk(Kind.TABLES, List.of(cursor.takeQualifiedName()))
           : ofSchemas(cursor);
     }
     if (cursor.take("DROP")) {
       return cursor.takeAny("TABLE", "TABLES")
-          ? new Removal(Kind.TABLES, names(cursor))
+          ? new RemovalRisk(Kind.TABLES, names(cursor))
           : ofSchemas(cursor);
     }
     if (cursor.take("ALTER")) {
@@ -51,23 +51,23 @@ public record Removal(Kind kind, List<List<Identifier>> names) {
     boolean holdsOthers =
         cursor.sees('(') || cursor.takeAny("WITH", "MERGE", "DO", "BEGIN", "DECLARE", "IF");
     return holdsOthers && removesWithin(Mentions.of(sql, syntax).tokens())
-        ? new Removal(Kind.ROWS, List.of())
+        ? new RemovalRisk(Kind.ROWS, List.of())
         : NONE;
   }
 
-  private static Removal ofSchemas(Cursor cursor) {
+  private static RemovalRisk ofSchemas(Cursor cursor) {
     return cursor.takeAny("SCHEMA", "DATABASE", "ALL", "OWNED")
-        ? new Removal(Kind.SCHEMAS, List.of())
+        ? new RemovalRisk(Kind.SCHEMAS, List.of())
         : NONE;
   }
 
-  private static Removal ofAlteration(Cursor cursor) {
+  private static RemovalRisk ofAlteration(Cursor cursor) {
     cursor.take("IF", "EXISTS");
     cursor.take("ONLY");
     List<Identifier> table = cursor.takeQualifiedName();
     while (!cursor.done()) {
       if (cursor.takeAny("TRUNCATE", "DISCARD", "EXCHANGE") || dropsValues(cursor)) {
-        return new Removal(Kind.TABLES, List.of(table));
+        return new RemovalRisk(Kind.TABLES, List.of(table));
       }
       cursor.skip();
     }

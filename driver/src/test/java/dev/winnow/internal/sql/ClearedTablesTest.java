@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class RemovalsTest {
+class ClearedTablesTest {
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -27,7 +27,7 @@ class RemovalsTest {
       })
   void onlyTheTablesThatLoseRowsAreCertain(String sql, String expected) {
     assertThat(
-            Removals.certain(sql, Syntax.of(Syntax.Feature.DOLLAR_QUOTES)).stream()
+            ClearedTables.of(sql, Syntax.of(Syntax.Feature.DOLLAR_QUOTES)).stream()
                 .map(target -> String.join(".", target.name()) + (target.cascades() ? "+" : ""))
                 .collect(Collectors.joining(" ")))
         .isEqualTo(expected);
