@@ -8,6 +8,7 @@ import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.wrapper.DirectConnection;
+import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Guards the children of a table whose files have no column for its generated number. They can know
@@ -27,6 +29,7 @@ final class GuessedKeys {
 
   private final DirectConnection connection;
   private final LoadCounts counts;
+  private final List<TableFile> files = new ArrayList<>();
   // Those that have yet to be checked.
   private final List<Parent> parents = new ArrayList<>();
   private final Map<Parent, TargetTable> childTables = new LinkedHashMap<>();
@@ -37,6 +40,7 @@ final class GuessedKeys {
   }
 
   void watch(List<TableFile> files) {
+    this.files.addAll(files);
     for (TableFile file : files) {
       for (Field key : file.table().generatedKeys()) {
         if (key.numeric()
@@ -56,10 +60,11 @@ final class GuessedKeys {
       for (Parent parent : parents) {
         int part = link.parent().names().indexOf(parent.key().name());
         if (part >= 0
-            && !link.self()
             && link.parent().table().equals(parent.file().table().table().id())
             && batch.stream()
-                .anyMatch(row -> row.value(link.child().columns().get(part)) != null)) {
+                .anyMatch(
+                    row ->
+                        mayBeGuessed(row.value(link.child().columns().get(part)), link, child))) {
           childTables.putIfAbsent(parent, child);
         }
       }
@@ -77,6 +82,22 @@ final class GuessedKeys {
     for (Parent parent : List.copyOf(childTables.keySet())) {
       check(parent);
     }
+  }
+
+  /** A table's own new rows often point to stored ones. A number beyond its files is no place. */
+  private boolean mayBeGuessed(@Nullable Object key, Link link, TargetTable child) {
+    if (!link.self() || !(key instanceof Number number)) {
+      return key != null;
+    }
+    long places = 0;
+    try {
+      for (TableFile file : files) {
+        places += file.table().equals(child) ? file.maxRecords() : 0;
+      }
+    } catch (IOException failure) {
+      throw Failure.of(failure);
+    }
+    return number.longValue() <= places;
   }
 
   private void check(Parent parent) throws SQLException {

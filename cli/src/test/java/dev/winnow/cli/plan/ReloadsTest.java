@@ -146,6 +146,25 @@ class ReloadsTest extends PlanCases {
     assertThat(query(READINGS)).containsExactly("1", "2");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "sql: 'INSERT INTO readings SELECT n FROM old.readings' | 1",
+        "sql: 'INSERT INTO readings VALUES (1), (2)', options: {stopOnErrors: 0} | 1",
+        "sql: 'DELETE FROM readings; INSERT INTO readings SELECT n FROM old.readings' | 0",
+        "sql: 'INSERT INTO readings SELECT n FROM old.readings o WHERE NOT EXISTS (SELECT 1 FROM readings WHERE n = o.n)' | 0",
+        "sql: 'CREATE TABLE s (n INT); INSERT INTO s SELECT n FROM old.readings; MERGE INTO readings KEY (n) SELECT n FROM s; DROP TABLE s' | 0"
+      })
+  void sqlThatLoadsRowsDoesNotLoadThemTwice(String task, int code) throws Exception {
+    query("INSERT INTO old.readings VALUES (1), (2)");
+    failAtA("serial:\n- {name: s, scenario: [{name: one, tasks: [{%s}, <a>]}]}".formatted(task));
+
+    winnow("restart").exits(code);
+
+    assertThat(query(READINGS)).containsExactly("1", "2");
+  }
+
   private void failAtA(String steps) throws Exception {
     plan(steps);
     breakOnly("a");

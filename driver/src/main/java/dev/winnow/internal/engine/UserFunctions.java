@@ -1,5 +1,6 @@
 package dev.winnow.internal.engine;
 
+import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
@@ -17,14 +18,20 @@ public final class UserFunctions {
    * catalog does not tell, any may. It sets no savepoint, as there may be no transaction.
    */
   public static @Nullable String among(List<String> names, Probes probes) throws DatabaseError {
+    return among(names, probes.backend(), probes.dialect());
+  }
+
+  /** The same, outside a load. */
+  public static @Nullable String among(List<String> names, Backend backend, Dialect dialect)
+      throws DatabaseError {
     if (names.isEmpty()) {
       return null;
     }
-    Dialect dialect = probes.dialect();
+
     Sql query =
         Sql.of("SELECT name FROM (" + dialect.userFunctions() + ") f WHERE name IN ").list(names);
     try {
-      List<List<@Nullable Object>> found = probes.backend().select(query);
+      List<List<@Nullable Object>> found = backend.select(query);
       return found.isEmpty() ? null : String.valueOf(found.get(0).get(0));
     } catch (DatabaseError failure) {
       if (dialect.has(Trait.ERROR_ABORTS_TRANSACTION)

@@ -1,6 +1,8 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.sql.AppendedTable;
 import dev.winnow.internal.sql.ClearedTables;
+import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
@@ -39,6 +41,11 @@ public final class ScriptStatement {
     return ClearedTables.of(sql, syntax).stream()
         .map(target -> new ClearedTable(target.name(), target.cascades()))
         .toList();
+  }
+
+  /** The table that would get its rows twice if it ran again. See {@link AppendedTable#of}. */
+  public List<Identifier> appendedTable(boolean statedRows) {
+    return AppendedTable.of(sql, syntax, statedRows);
   }
 
   private Recognised meaning() {

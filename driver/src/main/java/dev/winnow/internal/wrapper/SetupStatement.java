@@ -4,6 +4,8 @@ import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.UserFunctions;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
@@ -23,11 +25,18 @@ public final class SetupStatement {
   private final DirectConnection connection;
   private final String sql;
   private final Recognised meaning;
+  // PostgreSQL lets no row have such a value before it is committed.
+  private final boolean addsEnumValue;
   private final RemovalRisk removal;
 
   private SetupStatement(DirectConnection connection, String sql, Syntax syntax) {
     this.connection = connection;
     this.sql = sql;
+    Cursor cursor = new Cursor(sql, syntax);
+    this.addsEnumValue =
+        cursor.take("ALTER", "TYPE")
+            && !cursor.takeQualifiedName().isEmpty()
+            && cursor.take("ADD", "VALUE");
     this.meaning = Recogniser.recognise(sql, syntax, false);
     this.removal = RemovalRisk.of(sql, syntax);
   }
@@ -58,7 +67,8 @@ public final class SetupStatement {
     return dialect.commitsImplicitly(words)
         || (mayDefine && dialect.commitsImplicitly(List.of("DROP", "TABLE")))
         || words.indexOf("VACUUM") == 0
-        || words.contains("CONCURRENTLY");
+        || words.contains("CONCURRENTLY")
+        || addsEnumValue;
   }
 
   /** Whether it is a setting that SQLite may ignore in a transaction. */
@@ -79,7 +89,7 @@ public final class SetupStatement {
    */
   public boolean removesRows() throws SQLException {
     if (removal.kind() != RemovalRisk.Kind.TABLES) {
-      return removal.kind() != RemovalRisk.Kind.NONE;
+      return removal.kind() != RemovalRisk.Kind.NONE || callsUserFunction();
     }
     for (TableFacts table : tables()) {
       try (Statement probe = connection.jdbc().createStatement()) {
@@ -115,6 +125,19 @@ public final class SetupStatement {
       throw Failures.of(failure);
     }
     return tables;
+  }
+
+  /** A query may do through a function all that a {@code CALL} may. */
+  private boolean callsUserFunction() throws SQLException {
+    try {
+      return meaning instanceof Recognised.PassThrough other
+          && opening().indexOf("SELECT") == 0
+          && UserFunctions.among(
+                  List.copyOf(other.work().calls()), connection.backend(), connection.dialect())
+              != null;
+    } catch (DatabaseError failure) {
+      throw Failures.of(failure);
+    }
   }
 
   private List<String> opening() {

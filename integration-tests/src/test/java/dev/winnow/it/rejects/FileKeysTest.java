@@ -115,6 +115,25 @@ class FileKeysTest {
             kind == Database.POSTGRESQL ? List.of("a|1", "b|2", "a|3") : List.of("a|1", "a|3"));
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void rowsThatNameEachOtherByPlaceDoNotJoinStoredOnes(Database kind) throws IOException {
+    withGeneratedKeys(kind);
+    db.execute(
+        "ALTER TABLE p ADD boss INT" + (kind == Database.SQLITE ? " REFERENCES p (id)" : ""));
+    if (kind != Database.SQLITE) {
+      db.execute("ALTER TABLE p ADD FOREIGN KEY (boss) REFERENCES p (id)");
+    }
+    String bosses = "SELECT p.name, b.name FROM p JOIN p b ON p.boss = b.id ORDER BY p.name";
+    load("p.csv", "name,boss\na,\nb,1\nc,\nd,\n").done();
+
+    Run refused = load("p.csv", "name,boss\ne,\nf,1\n");
+
+    assertThat(refused.err()).contains("p.csv has no column", "-o dependentWrites=allow");
+    load("p.csv", "name,boss\ng,4\n").done();
+    assertThat(db.rows(bosses)).containsExactly("b|a", "g|d");
+  }
+
   private void withGeneratedKeys(Database kind) {
     String key =
         switch (kind) {

@@ -161,6 +161,31 @@ class InitScriptTest {
     assertThat(stored()).containsExactly("1|a");
   }
 
+  @ParameterizedTest
+  @EnumSource(names = "POSTGRESQL")
+  void aFunctionMayRemoveRowsAsAProcedureMay(Database kind) throws IOException {
+    withOldRow(kind);
+    db.execute("CREATE FUNCTION purge() RETURNS void LANGUAGE sql AS 'DELETE FROM t'");
+
+    keepsOldRow(load("SELECT purge()", DIRTY, "-o", "stopOnErrors=1"), 3, "-o onStop=commit");
+    keepsOldRow(load("SELECT purge();\nCOMMIT;", GOOD), 2, "line 2 would commit");
+
+    load("SELECT pg_catalog.set_config('work_mem', '8MB', false); COMMIT; SELECT purge()", GOOD)
+        .done();
+    assertThat(stored()).containsExactly("1|a", "2|b");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "POSTGRESQL")
+  void rowsMayHaveAValueThatTheScriptAddsToAnEnum(Database kind) throws IOException {
+    db = kind.create();
+    db.execute("CREATE TYPE letter AS ENUM ('a')", "CREATE TABLE t (id INT, name letter)");
+
+    load("ALTER TYPE letter ADD VALUE 'b'", GOOD).done();
+
+    assertThat(stored()).containsExactly("1|a", "2|b");
+  }
+
   private void withOldRow(Database kind) {
     db = kind.create();
     db.execute(CREATE, "INSERT INTO t VALUES (9, 'old')");

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Refuses a restart that would load committed rows again for no better reason than a default
@@ -62,19 +63,48 @@ final class ReloadCheck {
   void run() throws SQLException, DatabaseError {
     for (Step task : steps.values()) {
       Step cause = rules.startedOverBy(task);
-      if (task.work() instanceof Work.Load load
-          && cause != null
-          && !cause.restartNamed()
-          && !Step.handlesError(task.path())
-          && hasCommitted(task)) {
+      if (cause == null || cause.restartNamed() || Step.handlesError(task.path())) {
+        continue;
+      }
+      if (task.work() instanceof Work.Load load && hasCommitted(task)) {
         List<ScriptStatement.ClearedTable> removals = removalsBefore(task);
         for (String name : load.tables()) {
-          if (!isCleared(name, removals)) {
-            throw refusal(task, name, cause);
-          }
+          requireCleared(task, name, removals, cause);
         }
+      } else if (task.work() instanceof Work.Sql sql && isDone(task)) {
+        checkInserts(task, sql, cause);
       }
     }
+  }
+
+  /** SQL loads rows if it copies them from a table, or if its options declare a load. */
+  private void checkInserts(Step task, Work.Sql sql, Step cause)
+      throws SQLException, DatabaseError {
+    boolean declared = DatabaseOptions.parse(sql.options()).declared();
+    List<ScriptStatement.ClearedTable> removals = removalsBefore(task);
+    for (ScriptStatement statement : connection.split(sql.text())) {
+      removals.addAll(statement.clearedTables());
+      String name =
+          statement.appendedTable(declared).stream()
+              .map(part -> part.quoted() ? '"' + part.text() + '"' : part.text())
+              .collect(Collectors.joining("."));
+      if (!name.isEmpty()) {
+        requireCleared(task, name, removals, cause);
+      }
+    }
+  }
+
+  private void requireCleared(
+      Step task, String name, List<ScriptStatement.ClearedTable> removals, Step cause)
+      throws DatabaseError {
+    if (!isCleared(name, task.work() instanceof Work.Sql, removals)) {
+      throw refusal(task, name, cause);
+    }
+  }
+
+  private boolean isDone(Step task) {
+    JournalLine line = journal.get(task.path());
+    return line != null && line.state() == StepState.DONE;
   }
 
   private boolean hasCommitted(Step task) throws DatabaseError {
@@ -114,7 +144,8 @@ final class ReloadCheck {
     return Objects.requireNonNull(steps.get(path));
   }
 
-  private boolean isCleared(String name, List<ScriptStatement.ClearedTable> removals)
+  private boolean isCleared(
+      String name, boolean exactName, List<ScriptStatement.ClearedTable> removals)
       throws DatabaseError {
     List<String> parts = List.of(name.replaceAll("[\"`]", "").split("\\.", -1));
     if (isNamed(parts, removals)) {
@@ -122,9 +153,12 @@ final class ReloadCheck {
     }
     boolean quoted = name.contains("\"") || name.contains("`");
     Table table = schema.table(parts.stream().map(part -> new Identifier(part, quoted)).toList());
-    return table != null
-        && (losesItsParents(table, removals, new HashSet<>())
-            || (!(setsSchema && parts.size() == 1) && isEmpty(table)));
+    boolean sameTable = !(setsSchema && parts.size() == 1);
+    if (table == null) {
+      // A load finds its table by a looser spelling, so only SQL's own name shows that it is gone.
+      return sameTable && exactName;
+    }
+    return losesItsParents(table, removals, new HashSet<>()) || (sameTable && isEmpty(table));
   }
 
   private boolean isEmpty(Table table) {
