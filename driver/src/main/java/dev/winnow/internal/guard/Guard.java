@@ -1,6 +1,7 @@
 package dev.winnow.internal.guard;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.Savepoints;
@@ -41,6 +42,9 @@ public interface Guard {
 
   /** Comes before any row of a call is tried. */
   default void beforeRows(List<TableRow> rows) throws DatabaseError {}
+
+  /** Comes before rows that go straight to the database. */
+  default void beforeDirect(RowBatch rows) throws DatabaseError {}
 
   /** A row waits for its parent until the commit. */
   default void held(TableRow row) {}

@@ -1,6 +1,7 @@
 package dev.winnow.internal.guard;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.engine.StopDue;
@@ -56,6 +57,12 @@ public final class Guards implements OutcomeObserver {
   public void beforeRows(List<TableRow> rows) throws DatabaseError {
     for (Guard guard : all) {
       guard.beforeRows(rows);
+    }
+  }
+
+  public void beforeDirect(RowBatch rows) throws DatabaseError {
+    for (Guard guard : all) {
+      guard.beforeDirect(rows);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
@@ -66,6 +67,17 @@ final class ShiftedKeysGuard implements Guard {
     }
     for (TableRow row : rows) {
       checkChild(row, false);
+    }
+  }
+
+  @Override
+  public void beforeDirect(RowBatch rows) throws DatabaseError {
+    if (shifts.isEmpty() || allowed()) {
+      return;
+    }
+    long position = load.context().outcomes().progress().nextPosition();
+    for (Row row : rows.rows(Row.class)) {
+      checkChild(new TableRow(load.context().schema().layout(row), row, position), false);
     }
   }
 

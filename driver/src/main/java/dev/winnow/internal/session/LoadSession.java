@@ -206,6 +206,7 @@ public final class LoadSession {
     if (!options().allowsDependentWrites()) {
       load.pipeline().checkStrict(rows);
     }
+    load.guards().beforeDirect(rows);
     refusePlaceholders(rows);
     if (rows.size() > 0
         && front.control().inTransaction()

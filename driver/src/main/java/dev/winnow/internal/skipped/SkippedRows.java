@@ -90,7 +90,7 @@ public final class SkippedRows implements OutcomeObserver {
     use(row.table());
     for (int i = 0; i < parentSets.length; i++) {
       Object key = loaded.get(i) ? row.parentKey(row.table().links().get(i)) : null;
-      if (key != null) {
+      if (key != null && !(link.self() && key.equals(row.key(link.parent())))) {
         written.pointedTo(parentSets[i].log.hash(key));
       }
     }

@@ -8,7 +8,8 @@ import dev.winnow.internal.backend.DatabaseError;
  * forgotten, which only makes more keys count as skipped.
  */
 final class WrittenKeys implements AutoCloseable {
-  // Follows in the list before a hash whose row is gone. No hash is 0.
+  // Stands in the list before a hash whose row is gone, and twice before two hashes of one row.
+  // No hash is 0.
   private static final long GONE = 0;
 
   private final LongArray list = new LongArray();
@@ -29,6 +30,13 @@ final class WrittenKeys implements AutoCloseable {
     append(hash, false);
   }
 
+  /** A child that points to the linked key is a child of the row that has the other one. */
+  void sameRow(long hash, long linked) {
+    append(GONE, true);
+    append(hash, false);
+    append(linked, false);
+  }
+
   void givenUp(long hash) {
     append(hash, true);
   }
@@ -45,7 +53,8 @@ final class WrittenKeys implements AutoCloseable {
   }
 
   boolean isPointedTo(long hash) {
-    return count(asParent(hash)) > 0;
+    long linked = count(linkedOf(hash));
+    return count(asParent(hash)) > 0 || (linked != 0 && count(asParent(linked)) > 0);
   }
 
   /** Forgets the calls from this position on. */
@@ -58,7 +67,11 @@ final class WrittenKeys implements AutoCloseable {
     for (long at = size; at < indexed; at++) {
       boolean gone = list.get(at) == GONE;
       long hash = list.get(gone ? ++at : at);
-      counts.replace(hash, counts.get(hash) + (gone ? 1 : -1));
+      if (hash == GONE) {
+        at += 2;
+      } else {
+        counts.replace(hash, counts.get(hash) + (gone ? 1 : -1));
+      }
     }
     indexed = Math.min(indexed, size);
     list.truncate(size);
@@ -79,6 +92,10 @@ final class WrittenKeys implements AutoCloseable {
 
   private static long asParent(long hash) {
     return Hashes.of(hash, 0L);
+  }
+
+  private static long linkedOf(long hash) {
+    return Hashes.of(hash, 1L);
   }
 
   private void append(long hash, boolean gone) {
@@ -104,7 +121,11 @@ final class WrittenKeys implements AutoCloseable {
       for (; indexed < list.size(); indexed++) {
         boolean gone = list.get(indexed) == GONE;
         long hash = list.get(gone ? ++indexed : indexed);
-        counts.put(hash, counts.get(hash) + (gone ? -1 : 1));
+        if (hash == GONE) {
+          counts.put(linkedOf(list.get(++indexed)), list.get(++indexed));
+        } else {
+          counts.put(hash, counts.get(hash) + (gone ? -1 : 1));
+        }
       }
     } catch (DatabaseError noDisk) {
       giveUp();

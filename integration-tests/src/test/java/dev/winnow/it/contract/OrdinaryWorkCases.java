@@ -7,6 +7,7 @@ import static dev.winnow.it.servers.Database.POSTGRESQL;
 import static dev.winnow.it.servers.Database.SQLITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.FrontDifference;
@@ -381,6 +382,38 @@ abstract class OrdinaryWorkCases extends Cases {
     run(connection, DEBIT);
 
     assertThat(failure("WN003", connection::commit).getMessage()).contains("excludeTables");
+  }
+
+  @Test
+  void aRepeatsOtherKeyDoesNotReachARowThatHasHadItsLines() throws SQLException {
+    create(
+        "coded (id INT PRIMARY KEY, code INT UNIQUE, name VARCHAR(5))",
+        "coded_line (id INT PRIMARY KEY, pid INT, FOREIGN KEY (pid) REFERENCES coded (id))");
+    Connection connection = open("");
+    insert(connection, "coded", 1, 7, "a");
+    insert(connection, "coded_line", 10, 1);
+    insert(connection, "coded", 2, 7, "b");
+    run(connection, "UPDATE coded SET name = 'done' WHERE code = 7");
+
+    failure("WN003", connection::commit);
+  }
+
+  @Test
+  void aStrictChildDoesNotCountOnKeysThatHaveShifted() throws SQLException {
+    create(
+        "numbered (id AUTO_ID, name VARCHAR(5) NOT NULL)",
+        "numbered_line (id INT PRIMARY KEY, pid INT, FOREIGN KEY (pid) REFERENCES numbered (id))");
+    Connection connection = openAutoCommit("excludeTables=numbered_line");
+    run(connection, "INSERT INTO numbered (name) VALUES (NULL), ('b')");
+    long key = Long.parseLong(db.rows("SELECT id FROM numbered").get(0));
+    // MySQL's insert id tells a wire client its keys.
+    assumeFalse(differs(FrontDifference.BATCH_IS_MANY_CALLS));
+
+    failure("WN003", () -> insert(connection, "numbered_line", 10, key));
+    numbers(connection, "SELECT id FROM numbered");
+    insert(connection, "numbered_line", 10, key);
+
+    assertThat(ids("numbered_line")).containsExactly(10);
   }
 
   private void createDebitFunction() {
