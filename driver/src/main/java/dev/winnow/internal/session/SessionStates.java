@@ -385,6 +385,7 @@ final class SessionStates {
       }
       if (load.isOpen(scope)) {
         settleForOtherOptions();
+        refuseToLoseStop();
       }
     } finally {
       if (load.isOpen(scope) && scope.report().stops() > 0) {
@@ -393,6 +394,17 @@ final class SessionStates {
       while (load.isOpen(scope)) {
         load.closeScope();
       }
+    }
+  }
+
+  /** An aborted transaction completes no hierarchy, but a rollback to a savepoint revives it. */
+  private void refuseToLoseStop() throws DatabaseError {
+    if (state instanceof Loading && load.context().limits().cut() != null) {
+      DatabaseError refusal =
+          DatabaseError.refused(
+              "A scope ended past its error limit, in a transaction that an error had aborted, so Winnow rolled the transaction back. Roll back to your savepoint inside the scope.");
+      rollBackAfter(refusal, false);
+      throw refusal;
     }
   }
 

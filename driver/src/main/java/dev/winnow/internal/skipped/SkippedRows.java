@@ -10,6 +10,7 @@ import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
@@ -89,7 +90,8 @@ public final class SkippedRows implements OutcomeObserver {
   public void sent(TableRow row) {
     use(row.table());
     for (int i = 0; i < parentSets.length; i++) {
-      Object key = loaded.get(i) ? row.parentKey(row.table().links().get(i)) : null;
+      Link link = row.table().links().get(i);
+      Object key = loaded.get(i) ? row.parentKey(link) : null;
       if (key != null && !(link.self() && key.equals(row.key(link.parent())))) {
         written.pointedTo(parentSets[i].log.hash(key));
       }
@@ -100,11 +102,17 @@ public final class SkippedRows implements OutcomeObserver {
   public void stored(TableRow row) throws DatabaseError {
     KeyState state = row.sent().insert().upsert() ? KeyState.MEANT : KeyState.FREE;
     use(row.table());
+    long linked = 0;
     for (KeySet set : ownSets) {
       Object key = row.key(set.log.space());
       if (key != null) {
         long hash = set.log.hash(key);
         written.taken(hash);
+        if (linked != 0) {
+          written.sameRow(hash, linked);
+        } else if (row.table().pointedTo()) {
+          linked = hash;
+        }
         lift(row, set, hash, state);
       }
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowScope;
+import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.FrontDifference;
 import dev.winnow.it.support.Setup;
@@ -250,5 +251,20 @@ abstract class ScopeCases extends Cases {
     connection.commit();
 
     assertThat(ids("p")).containsExactly(2);
+  }
+
+  @Test
+  void aStopThatWaitsIsNotLostInAnAbortedTransaction() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    WinnowConnection connection = openUndeclared("");
+    WinnowScope scope = connection.scope(Map.of("maxErrors", 0));
+    batch(connection, "p", row(1, "a"), row(2, null), row(3, "c"));
+    connection.setSavepoint();
+    failure(() -> numbers(connection, "SELECT 1 / 0"));
+
+    assertThat(failure("WN003", scope::close).getMessage()).contains("past its error limit");
+
+    failure(connection::commit);
+    assertThat(ids("p")).isEmpty();
   }
 }
