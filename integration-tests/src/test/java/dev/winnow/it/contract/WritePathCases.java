@@ -78,7 +78,7 @@ abstract class WritePathCases extends Cases {
                 ((ObjectNode) reject)
                     .without(List.of("time", "id", "load"))
                     .toString()
-                    .replace(db.name(), "db"))
+                    .replaceAll("(?i)" + db.name(), "db"))
         .toList();
   }
 
