@@ -57,6 +57,7 @@ public final class FileLoad {
   private final LoadListener listener;
   private final List<TableFile> files = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private List<String> laterTables = List.of();
   private boolean dryRun;
   private @Nullable InitScript script;
   private boolean revocably;
@@ -69,6 +70,14 @@ public final class FileLoad {
     this.settings = format.settings();
     this.format = format.format();
     this.listener = listener;
+  }
+
+  /**
+   * Names the tables that later loads of the same job fill, and so may hold children of these rows.
+   */
+  public FileLoad followedBy(List<String> tables) {
+    laterTables = List.copyOf(tables);
+    return this;
   }
 
   /** Makes the load one transaction that is rolled back. */
@@ -321,10 +330,23 @@ public final class FileLoad {
       }
       checkCancelled();
       guessedKeys.checkRest();
+      if (guessedKeys.anyShifted()) {
+        laterTables.forEach(this::checkParentsOf);
+      }
       if (!connection.caughtUp()) {
         throw Failure.fatal(
             "The input ends before all the rows that its checkpoint has committed have come again, so it is not the input that was loaded before. Restore the missing files or rows.");
       }
+    }
+
+    private void checkParentsOf(String laterTable) {
+      TargetTable child;
+      try {
+        child = tables.named(laterTable);
+      } catch (Failure yetToBeMade) {
+        return;
+      }
+      guessedKeys.checkForLater(child);
     }
 
     private LoadResult result(@Nullable String stopMessage, boolean withOpen) {

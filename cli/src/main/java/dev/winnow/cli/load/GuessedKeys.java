@@ -53,14 +53,32 @@ final class GuessedKeys {
     }
   }
 
+  /**
+   * Refuses a reject among the parents of a table that a later load fills. That load cannot tell,
+   * and by then the parents are committed.
+   */
+  void checkForLater(TargetTable child) {
+    for (Link link : child.table().constraints()) {
+      for (Parent parent : parents) {
+        if (isNamedBy(parent, link) && counts.firstRejectedLine(parent.file().table()) > 0) {
+          throw refusal(parent, child);
+        }
+      }
+    }
+  }
+
+  /** Whether a reject may have shifted keys that no row of this load has named. */
+  boolean anyShifted() {
+    return parents.stream().anyMatch(parent -> counts.firstRejectedLine(parent.file().table()) > 0);
+  }
+
   /** Comes before each batch is sent. */
   void check(List<InputRow> batch) throws SQLException {
     TargetTable child = batch.get(0).shape().target();
     for (Link link : child.table().constraints()) {
       for (Parent parent : parents) {
         int part = link.parent().names().indexOf(parent.key().name());
-        if (part >= 0
-            && link.parent().table().equals(parent.file().table().table().id())
+        if (isNamedBy(parent, link)
             && batch.stream()
                 .anyMatch(
                     row ->
@@ -107,17 +125,7 @@ final class GuessedKeys {
       return;
     }
     if (!numberedFromOne(parent, rows)) {
-      long line = counts.firstRejectedLine(table);
-      throw Failure.fatal(
-          "%s has no column for %s, so rows of %s can name their parents only by their places in it. But %s, so they would get the wrong ones. The transaction was rolled back. Put %s in the file, or nest the children in JSON Lines. If they do name the database's keys, give -o dependentWrites=allow."
-              .formatted(
-                  parent.file().name(),
-                  parent.key().name(),
-                  Objects.requireNonNull(childTables.get(parent)).name(),
-                  line > 0
-                      ? "the row on line " + line + " was rejected"
-                      : "the keys of " + table.name() + " are not 1 to " + rows,
-                  parent.key().name()));
+      throw refusal(parent, Objects.requireNonNull(childTables.get(parent)));
     }
     parents.remove(parent);
     childTables.remove(parent);
@@ -138,5 +146,25 @@ final class GuessedKeys {
           && keys.getLong(3) == rows
           && counts.firstRejectedLine(parent.file().table()) == 0;
     }
+  }
+
+  private static boolean isNamedBy(Parent parent, Link link) {
+    return link.parent().names().contains(parent.key().name())
+        && link.parent().table().equals(parent.file().table().table().id());
+  }
+
+  private Failure refusal(Parent parent, TargetTable child) {
+    TargetTable table = parent.file().table();
+    long line = counts.firstRejectedLine(table);
+    return Failure.fatal(
+        "%s has no column for %s, so rows of %s can name their parents only by their places in it. But %s, so they would get the wrong ones. The transaction was rolled back. Put %s in the file, or nest the children in JSON Lines. If they do name the database's keys, give -o dependentWrites=allow."
+            .formatted(
+                parent.file().name(),
+                parent.key().name(),
+                child.name(),
+                line > 0
+                    ? "the row on line " + line + " was rejected"
+                    : "the keys of " + table.name() + " are not 1 to " + counts.read(table),
+                parent.key().name()));
   }
 }

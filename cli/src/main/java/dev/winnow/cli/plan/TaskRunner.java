@@ -151,11 +151,27 @@ record TaskRunner(
           }
         };
     LoadResult result =
-        new FileLoad(load.inputs(), load.format(), listener).run(() -> direct, options);
+        new FileLoad(load.inputs(), load.format(), listener)
+            .followedBy(tablesAfter(task))
+            .run(() -> direct, options);
     if (result.stopMessage() != null) {
       wholeMessages.accept(result.stopMessage());
     }
     return resultOf(result);
+  }
+
+  private List<String> tablesAfter(Step task) {
+    return plan.root()
+        .all()
+        .dropWhile(step -> !step.path().equals(task.path()))
+        .skip(1)
+        .flatMap(
+            step ->
+                step.work() instanceof Work.Load load
+                    ? load.tables().stream()
+                    : Stream.<String>empty())
+        .distinct()
+        .toList();
   }
 
   private Map<String, String> options(Map<String, String> ofTask) {
