@@ -114,11 +114,13 @@ public final class StatementRunner {
 
   /**
    * Whether the proxy answers for a portal that is all of its Query, so that the load can judge its
-   * rows now.
+   * rows now, or end the transaction that it needs in order to undo them.
    */
   public boolean interceptsAlone(Portal portal) throws DatabaseError {
     return portal.intercepted()
-        && (portal.rows().isEmpty() || load.intercepts(RowBatch.of(portal.rows()), Arrival.LAST));
+        && (portal.rows().isEmpty()
+            || load.intercepts(RowBatch.of(portal.rows()), Arrival.LAST)
+            || load.watches(Command.of(portal.rows().get(0).insert().text())));
   }
 
   /** The server would have read its parameters at the Bind, and reads them only now. */
