@@ -40,8 +40,9 @@ abstract class ReplayCases extends ReplayFixture {
     assertThat(ids("c")).containsExactly(10, 12);
     assertThat(rejectFile).hasBinaryContent(source);
     JsonNode anew = read(left(1)).get(0);
-    assertThat(anew.get("id")).isEqualTo(read(rejectFile).get(1).get("id"));
-    assertThat(anew.get("time")).isNotEqualTo(read(rejectFile).get(1).get("time"));
+    JsonNode first = rejects().get(rejected().indexOf("ORPHAN c 11"));
+    assertThat(anew.get("id")).isEqualTo(first.get("id"));
+    assertThat(anew.get("time")).isNotEqualTo(first.get("time"));
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(left(1))))
         .isEqualTo("rw-------");
 
