@@ -1,9 +1,11 @@
 package dev.winnow.internal.guard;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.sql.StatementWork;
+import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +14,18 @@ import org.jspecify.annotations.Nullable;
  * told such a program that a row can be missing, so its other writes may count on every one.
  */
 final class OtherWorkGuard implements Guard {
+  // An insert here says that a migration has run to its end, and it is never run again.
+  private static final Set<String> MIGRATION_HISTORIES =
+      Set.of(
+          "SCHEMA_MIGRATIONS",
+          "DJANGO_MIGRATIONS",
+          "ALEMBIC_VERSION",
+          "KNEX_MIGRATIONS",
+          "SEQUELIZEMETA",
+          "GOOSE_DB_VERSION",
+          "__DRIZZLE_MIGRATIONS",
+          "__EFMIGRATIONSHISTORY");
+
   private final Subject load;
   private @Nullable SkippedRow first;
 
@@ -31,8 +45,7 @@ final class OtherWorkGuard implements Guard {
 
   @Override
   public void beforeCommit() throws DatabaseError {
-    String work =
-        first == null ? null : describe(load.transaction().otherWork().dependentTargets(), load);
+    String work = first == null ? null : describe(dependentTargets(), load);
     if (first != null && work != null) {
       throw DatabaseError.refused(
               "Winnow left out %s, and the transaction also %s, which may count on that row. So it was rolled back. If this work is a load, declare it with a limit such as stopOnErrors=100, in a scope or the URL. If it is not, set tolerate=none."
@@ -49,6 +62,13 @@ final class OtherWorkGuard implements Guard {
   @Override
   public void transactionEnded(boolean committed) {
     first = null;
+  }
+
+  private Set<String> dependentTargets() {
+    OtherWork other = load.transaction().otherWork();
+    Set<String> tables = new LinkedHashSet<>(other.dependentTargets());
+    other.targets().stream().filter(MIGRATION_HISTORIES::contains).forEach(tables::add);
+    return tables;
   }
 
   /** Words a write to one of these tables, or else a call that may write; null if there is none. */

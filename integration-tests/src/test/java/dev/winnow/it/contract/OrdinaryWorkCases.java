@@ -166,6 +166,20 @@ abstract class OrdinaryWorkCases extends Cases {
   }
 
   @Test
+  void aMigrationWithABadSeedRowIsNotNotedAsDone() throws SQLException {
+    create("schema_migrations (id INT)");
+    Connection connection = openUndeclared("");
+    run(
+        connection,
+        "INSERT INTO p VALUES (1, 'a'), (2, 'too long')",
+        "INSERT INTO schema_migrations VALUES (1)");
+
+    failure("WN003", connection::commit);
+
+    assertThat(ids("schema_migrations")).isEmpty();
+  }
+
+  @Test
   void aLoneUpsertIsOtherWork() throws SQLException {
     onlyOn(POSTGRESQL, MYSQL, MARIADB, SQLITE);
     Connection connection = openUndeclared(withBatchAsOneCall(""));
