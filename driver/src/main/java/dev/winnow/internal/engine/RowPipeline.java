@@ -252,7 +252,9 @@ public final class RowPipeline {
     for (Row row : sent.rows(Row.class)) {
       rows.add(new TableRow(context.schema().layout(row), row, position));
     }
-    rows.forEach(TableRow::makeStrict); Table table = rows.get(0).table(); new KeySpellings(context, hierarchies).resolve(rows);
+    rows.forEach(TableRow::makeStrict);
+    Table table = rows.get(0).table();
+    new KeySpellings(context, hierarchies).resolve(rows);
     AbsentRows absentRows = new AbsentRows(context, hierarchies);
     for (TableRow row : rows) {
       for (Link link : table.links()) {

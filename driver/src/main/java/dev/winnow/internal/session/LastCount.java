@@ -28,7 +28,7 @@ final class LastCount {
   private final Backend backend;
   private final Dialect dialect;
   private final @Nullable CountFunction function;
-  // Null unless the client's last statement was an insert that the engine took.
+  // Null unless Winnow's own statements have followed the client's last one.
   private @Nullable LongSupplier count;
   private String schema = "";
 
@@ -77,12 +77,33 @@ final class LastCount {
       return preparation.run();
     }
     if (count == null && queries && !function.outlivesReads() && asks(command, function)) {
-      long now = CatalogRow.query(backend, "SELECT " + function.name() + "()").get(0).number(0);
-      inserts(new TableId(backend.defaultSchema(), ""), () -> now);
+      keep(function);
     }
     Ticket ticket = preparation.run();
     before(command);
     return ticket;
+  }
+
+  /** For a command that runs in a transaction of Winnow's own, which its ticket ends. */
+  Ticket keptThrough(Ticket ticket) {
+    CountFunction overwritten = function;
+    if (overwritten == null || overwritten.outlivesReads()) {
+      return ticket;
+    }
+    return Ticket.then(
+        failure -> {
+          try {
+            keep(overwritten);
+          } catch (DatabaseError unknown) {
+            count = () -> FAILED;
+          }
+          try {
+            ticket.followUp(failure);
+          } catch (DatabaseError refused) {
+            count = () -> FAILED;
+            throw refused;
+          }
+        });
   }
 
   /** Comes last before a command. */
@@ -102,6 +123,11 @@ final class LastCount {
 
   interface Preparation {
     Ticket run() throws DatabaseError;
+  }
+
+  private void keep(CountFunction function) throws DatabaseError {
+    long now = CatalogRow.query(backend, "SELECT " + function.name() + "()").get(0).number(0);
+    inserts(new TableId(backend.defaultSchema(), ""), () -> now);
   }
 
   private static boolean asks(Command command, CountFunction function) {

@@ -221,8 +221,11 @@ public final class LoadSession {
   /** Comes before the front runs a command, and may refuse it or raise the stop. */
   public Ticket before(Command command) throws DatabaseError {
     try (ClientCall ending = beginCall()) {
-      return lastCount.around(
-          command, context().outcomes().hasSkipped(), () -> commands.before(command));
+      boolean owned = states.ownsTransaction();
+      Ticket ticket =
+          lastCount.around(
+              command, context().outcomes().hasSkipped(), () -> commands.before(command));
+      return !owned && states.ownsTransaction() ? lastCount.keptThrough(ticket) : ticket;
     }
   }
 

@@ -87,6 +87,21 @@ abstract class InvisibleWorkCases extends Cases {
   }
 
   @Test
+  void theCountOutlivesTheCheckOfAWriteAfterASkippedRow() throws SQLException {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.SQLITE);
+    db.execute("INSERT INTO p VALUES (1, 'old')");
+    Connection connection = openAutoCommit("");
+    run(connection, "INSERT INTO p VALUES (1, 'new'), (2, 'b'), (3, 'c')");
+
+    try (PreparedStatement count = connection.prepareStatement("SELECT " + countFunction())) {
+      run(connection, "DELETE FROM p WHERE id > 1");
+      assertThat(numbers(count.executeQuery())).containsExactly(2L);
+      run(connection, "DELETE FROM p WHERE id > 1");
+      assertThat(numbers(count.executeQuery())).containsExactly(0L);
+    }
+  }
+
+  @Test
   void theCountOutlivesTheReturnToALaxMode() throws SQLException {
     onlyOn(Database.MYSQL, Database.MARIADB);
 
