@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.winnow.cli.Winnow;
 import dev.winnow.it.frameworks.ClaimsJob.Order;
 import dev.winnow.it.servers.Database;
 import java.util.List;
@@ -23,6 +24,8 @@ import org.springframework.jdbc.core.JdbcTemplate;
 class SpringBatchTest extends FrameworkCases {
   private static final int TWO_CLAIMS = 2;
   private static final int ALL_CLAIMS = DirtyClaims.ALL.size();
+
+  private static final String LIMIT_FOR_THE_JOB = DirtyClaims.LIMIT + "&run=claims";
 
   private HikariDataSource pool;
 
@@ -67,7 +70,7 @@ class SpringBatchTest extends FrameworkCases {
   @EnumSource
   void theStopFailsTheStepAndRollsBackItsChunk(Order order) throws Exception {
     StepExecution step =
-        job(DirtyClaims.LIMIT, order).run(DirtyClaims.ALL, TWO_CLAIMS, plain -> {});
+        job(LIMIT_FOR_THE_JOB, order).run(DirtyClaims.ALL, TWO_CLAIMS, plain -> {});
 
     assertFailedOnTheStop(step);
     assertThat(stored()).containsExactly("A a1", "A a3");
@@ -108,9 +111,10 @@ class SpringBatchTest extends FrameworkCases {
   @ParameterizedTest
   @EnumSource
   void aRestartGoesOnFromTheChunkThatStopped(Order order) throws Exception {
-    ClaimsJob job = job(DirtyClaims.LIMIT, order);
+    ClaimsJob job = job(LIMIT_FOR_THE_JOB, order);
     assertFailedOnTheStop(job.run(DirtyClaims.ALL, TWO_CLAIMS, plain -> {}));
 
+    resetTheRun();
     StepExecution restart = job.run(DirtyClaims.ALL, TWO_CLAIMS, plain -> {});
 
     assertThat(restart.getStatus()).isEqualTo(BatchStatus.COMPLETED);
@@ -120,10 +124,11 @@ class SpringBatchTest extends FrameworkCases {
 
   @Test
   void aRestartSendsAgainWhatAStopHasCommitted() throws Exception {
-    ClaimsJob job = job(DirtyClaims.LIMIT + "&onStop=commit");
+    ClaimsJob job = job(LIMIT_FOR_THE_JOB + "&onStop=commit");
     assertFailedOnTheStop(job.run(DirtyClaims.ALL, TWO_CLAIMS, plain -> {}));
     assertThat(stored()).isEqualTo(DirtyClaims.GOOD_ROWS_BEFORE_THE_CUT);
 
+    resetTheRun();
     job.run(DirtyClaims.ALL, TWO_CLAIMS, plain -> {});
 
     assertThat(recorded()).contains("DUPLICATE_PARENT B", "PARENT_REJECTED b1");
@@ -136,14 +141,14 @@ class SpringBatchTest extends FrameworkCases {
             .run(DirtyClaims.ALL, ALL_CLAIMS, SpringBatchTest::skipEveryDataAccessException);
 
     assertThat(step.getStatus()).isEqualTo(BatchStatus.COMPLETED);
-    assertThat(stored()).containsExactly("A a1", "A a3", "B b1", "D d1");
+    assertThat(stored()).isEqualTo(DirtyClaims.GOOD_ROWS);
   }
 
   @ParameterizedTest
   @EnumSource
   void aSkipPolicyCanLetTheStopThrough(Order order) throws Exception {
     StepExecution outcome =
-        job(DirtyClaims.LIMIT, order)
+        job(LIMIT_FOR_THE_JOB, order)
             .run(
                 DirtyClaims.ALL,
                 TWO_CLAIMS,
@@ -181,13 +186,14 @@ class SpringBatchTest extends FrameworkCases {
     return new ClaimsJob(poolOn(url(options)), kind, order);
   }
 
-  /**
-   * On MySQL the repository takes its ids over a second connection. The chunks still share a count,
-   * because HikariCP gives a thread the connection that it returned last.
-   */
+  /** On MySQL the repository takes its ids over a second connection. */
   private DataSource poolOn(String url) {
     pool = Pools.of(2, url);
     return pool;
+  }
+
+  private void resetTheRun() {
+    assertThat(Winnow.commandLine().execute("runs", "reset", "claims", "--url", db.url())).isZero();
   }
 
   private void assertFailedOnTheStop(StepExecution step) {
