@@ -193,7 +193,8 @@ class SpringBatchTest extends FrameworkCases {
   }
 
   private void resetTheRun() {
-    assertThat(Winnow.commandLine().execute("runs", "reset", "claims", "--url", db.url())).isZero();
+    assertThat(Winnow.commandLine().execute("runs", "reset", "--run", "claims", "--url", db.url()))
+        .isZero();
   }
 
   private void assertFailedOnTheStop(StepExecution step) {
