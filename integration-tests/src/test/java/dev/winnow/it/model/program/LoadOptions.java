@@ -30,7 +30,11 @@ record LoadOptions(Map<String, String> values) {
   }
 
   boolean declared() {
-    return limitNamed() || values.containsValue("all");
+    return limitNamed() || keepsFirstRow() || values.containsValue("all");
+  }
+
+  boolean keepsFirstRow() {
+    return values.containsValue("firstRow");
   }
 
   boolean strict() {

@@ -108,7 +108,7 @@ final class ProgramModel {
   private boolean permits(Insert insert) {
     boolean batch = insert.form() == Form.BATCH;
     int rows = insert.rows().size();
-    if (batch && !setup.batchIsOneCall()) {
+    if ((batch && !setup.batchIsOneCall()) || (insert.upsert() && !isPlainUpsert(insert))) {
       return false;
     }
     if (!isLoad(insert)) {
@@ -118,6 +118,14 @@ final class ProgramModel {
     }
     int limit = options().limit();
     return limit == 0 || borrower.errors + rows <= limit;
+  }
+
+  /** Vendors differ where two rows have one key, and where a row's keys lead to different rows. */
+  private boolean isPlainUpsert(Insert insert) {
+    List<Key> keys = insert.rows().stream().flatMap(row -> row.keys().stream()).toList();
+    return Set.copyOf(keys).size() == keys.size()
+        && insert.rows().stream()
+            .allMatch(row -> row.keys().stream().map(state::holder).distinct().count() == 1);
   }
 
   /** Does the step as if it succeeded, and says whether it may. */
@@ -160,9 +168,15 @@ final class ProgramModel {
     }
   }
 
-  /** The last step failed, and its transaction goes on without it. */
+  /**
+   * The last step failed, and its transaction goes on. A write may still count, since some fail in
+   * part.
+   */
   void undoStep() {
+    State tried = state;
     goBackTo(beforeStep);
+    state.otherWorkFailed |= tried.otherWork;
+    state.namedByWrites.addAll(tried.namedByWrites);
   }
 
   void rollBack() {
@@ -233,6 +247,10 @@ final class ProgramModel {
     if (load) {
       borrower.loaded.add(insert.table());
     }
+    if (insert.upsert()) {
+      insert.rows().forEach(row -> upsert(row, load, forecast));
+      return;
+    }
     boolean guessesKeys =
         setup.generatedKeys()
             && insert.table() == Table.CLAIMS
@@ -245,11 +263,48 @@ final class ProgramModel {
       Fate fate = load ? judgeLoaded(row, forecast) : judgeStrict(row, forecast);
       if (fate == Fate.STORED) {
         store(row);
+      } else if (fate == Fate.MERGED) {
+        meanStoredRow(row);
       } else {
         skip(row, fate);
         borrower.shift = guessesKeys && borrower.shift == null ? row : borrower.shift;
       }
       state.sent.add(new Sent(row, fate, load, options(), stretch));
+    }
+  }
+
+  private void upsert(Row row, boolean load, Forecast forecast) {
+    Row named = state.holder(row.keys().get(0));
+    boolean valid = row.amount() != null;
+    if (load) {
+      state.sent.add(new Sent(row, valid ? Fate.STORED : Fate.BAD, true, options(), stretch));
+    } else {
+      forecast.must(Refusal.NULL_VALUE, !valid);
+      beforeOtherWrite(Table.CLAIMS);
+    }
+    if (named == null && valid) {
+      store(row);
+    } else if (named == null) {
+      skip(row, Fate.BAD);
+    } else {
+      if (load) {
+        meanStoredRow(row);
+      }
+      if (valid) {
+        update(List.of(named), row.amount());
+      } else {
+        borrower.errors++;
+      }
+    }
+  }
+
+  /** The program has said that it means whichever row has these keys. */
+  private void meanStoredRow(Row row) {
+    for (Key key : row.keys()) {
+      if (state.holder(key) != null) {
+        state.skipped.remove(new SkippedKey(borrower.number, key));
+        state.resent.put(key, borrower.number);
+      }
     }
   }
 
@@ -269,7 +324,12 @@ final class ProgramModel {
           Refusal.OTHER_BORROWING,
           resentBy == null && fate == Fate.STORED && state.holder(parent).who() != row.means());
     }
-    return fate;
+    boolean merges =
+        fate == Fate.DUPLICATE
+            && options().keepsFirstRow()
+            && row.table() == Table.CLAIMS
+            && state.holder(row.keys().get(0)) != null;
+    return merges ? Fate.MERGED : fate;
   }
 
   private Fate judgeStrict(Row row, Forecast forecast) {
@@ -330,16 +390,20 @@ final class ProgramModel {
     }
   }
 
-  private void write(Write write, Forecast forecast) {
+  private void beforeOtherWrite(Table written) {
     state.otherWork = true;
-    state.namedByWrites.add(write.table());
+    state.namedByWrites.add(written);
     for (SkippedKey each : state.skipped) {
       Table table = each.key().table();
       if (each.borrowing() == borrower.number
-          && (table == write.table() || table == Table.CLAIMS || setup.cascades())) {
+          && (table == written || table == Table.CLAIMS || setup.cascades())) {
         state.watched.putIfAbsent(each.key(), state.reachedBy(each.key()));
       }
     }
+  }
+
+  private void write(Write write, Forecast forecast) {
+    beforeOtherWrite(write.table());
     Row named = state.holder(write.key());
     if (named == null) {
       forecast.count = 0;
@@ -399,11 +463,10 @@ final class ProgramModel {
   private void judgeCommit(Forecast forecast) {
     forecast.must(Refusal.SKIPPED_KEY, state.harmed());
     forecast.may(Refusal.SKIPPED_KEY, state.watchedRowsDiffer());
-    forecast.must(
-        Refusal.OTHER_WORK,
-        state.otherWork
-            && state.sent.stream()
-                .anyMatch(row -> row.fate() != Fate.STORED && !row.options().declared()));
+    boolean skippedUndeclared =
+        state.sent.stream().anyMatch(row -> row.fate() != Fate.STORED && !row.options().declared());
+    forecast.must(Refusal.OTHER_WORK, skippedUndeclared && state.otherWork);
+    forecast.may(Refusal.OTHER_WORK, skippedUndeclared && state.otherWorkFailed);
     forecast.must(
         Refusal.ALL_BAD,
         !state.sent.isEmpty() && state.sent.stream().allMatch(ProgramModel::badWithoutLimit));

@@ -48,4 +48,15 @@ record ProgramSetup(
   boolean alwaysReturnsKeys() {
     return proxied && kind != Database.POSTGRESQL;
   }
+
+  /** Null where programs send no upserts. */
+  String upsertClause() {
+    return generatedKeys
+        ? null
+        : switch (kind) {
+          case MYSQL, MARIADB -> " ON DUPLICATE KEY UPDATE amount = VALUES(amount)";
+          case POSTGRESQL, SQLITE -> " ON CONFLICT (id) DO UPDATE SET amount = excluded.amount";
+          case H2, HSQLDB -> null;
+        };
+  }
 }

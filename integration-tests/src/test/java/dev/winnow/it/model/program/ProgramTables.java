@@ -83,7 +83,7 @@ final class ProgramTables {
     db.execute("DELETE FROM claim_lines", "DELETE FROM claims", "DELETE FROM notes");
     for (Table table : Table.values()) {
       List<Row> rows = StepGenerator.STORED.stream().filter(row -> row.table() == table).toList();
-      db.execute(text(new Insert(rows, Form.LITERAL, false)));
+      db.execute(text(new Insert(rows, Form.LITERAL, false, false)));
       if (generates(table)) {
         learnKeys(db.rows("SELECT who, id FROM claims"), rows);
       }
@@ -148,10 +148,11 @@ final class ProgramTables {
         "INSERT INTO %s (%s%s, who, means, amount) VALUES "
             .formatted(table, first == 0 ? "id, " : "", table.refColumn());
     String marks = "(" + String.join(", ", Collections.nCopies(5 - first, "?")) + ")";
+    String tail = insert.upsert() ? setup.upsertClause() : "";
     return insert.form() == Form.BATCH
-        ? new Call(head + marks, rows)
+        ? new Call(head + marks + tail, rows)
         : new Call(
-            head + String.join(", ", Collections.nCopies(rows.size(), marks)),
+            head + String.join(", ", Collections.nCopies(rows.size(), marks)) + tail,
             rows.stream().flatMap(List::stream).toArray());
   }
 

@@ -115,7 +115,7 @@ final class Programs {
           List<Row> rows = new ArrayList<>(insert.rows());
           rows.remove(row);
           List<Step> program = new ArrayList<>(steps);
-          program.set(at, new Insert(rows, insert.form(), insert.asksForKeys()));
+          program.set(at, new Insert(rows, insert.form(), insert.asksForKeys(), insert.upsert()));
           programs.add(program);
         }
       }

@@ -13,6 +13,8 @@ import java.util.Set;
 final class State {
   enum Fate {
     STORED,
+    /** A repeat that the options make one with the stored row. */
+    MERGED,
     /** Invalid, or an orphan. */
     BAD,
     DUPLICATE,
@@ -20,7 +22,8 @@ final class State {
   }
 
   /**
-   * A row of the open transaction, and the options that it came under.
+   * A row of the open transaction, and the options that it came under. An upsert that is no load is
+   * no such row, but a write like any other.
    *
    * @param stretch changes where a scope begins or ends, which completes the hierarchies
    */
@@ -47,6 +50,7 @@ final class State {
   final Set<Table> namedByWrites = EnumSet.noneOf(Table.class);
   final Set<Table> changed = EnumSet.noneOf(Table.class);
   boolean otherWork;
+  boolean otherWorkFailed;
 
   /** A copy with the committed part alone. */
   State afterCommit() {
@@ -66,6 +70,7 @@ final class State {
     copy.namedByWrites.addAll(namedByWrites);
     copy.changed.addAll(changed);
     copy.otherWork = otherWork;
+    copy.otherWorkFailed = otherWorkFailed;
     return copy;
   }
 

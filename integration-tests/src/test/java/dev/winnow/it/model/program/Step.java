@@ -11,8 +11,8 @@ sealed interface Step {
     LITERAL
   }
 
-  /** One call, with rows of one table. */
-  record Insert(List<Row> rows, Form form, boolean asksForKeys) implements Step {
+  /** One call, with rows of one table. An upsert sets the amount of the claim that has its id. */
+  record Insert(List<Row> rows, Form form, boolean asksForKeys, boolean upsert) implements Step {
     Table table() {
       return rows.get(0).table();
     }

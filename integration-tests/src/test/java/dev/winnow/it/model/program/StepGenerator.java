@@ -37,6 +37,7 @@ final class StepGenerator {
       List.of(
           new OpenScope("stopOnErrors", String.valueOf(ProgramSetup.LIMIT)),
           new OpenScope("stopOnErrors", "0"),
+          new OpenScope("duplicateParentRowHandling", "firstRow"),
           new OpenScope("tolerate", "all"),
           new OpenScope("tolerate", "none"));
 
@@ -45,6 +46,7 @@ final class StepGenerator {
   private final List<Row> known = new ArrayList<>(STORED);
   private final double faultRate;
   private int serial = 10;
+  private Row awaitsLines;
 
   StepGenerator(long seed, ProgramSetup setup) {
     // Neighbouring seeds would start Random with nearly the same numbers.
@@ -55,11 +57,29 @@ final class StepGenerator {
 
   /** A step that may not be possible just now. */
   Step next(ProgramModel model) {
+    if (awaitsLines != null) {
+      List<Row> lines = List.of(lineFor(awaitsLines), lineFor(awaitsLines));
+      awaitsLines = null;
+      return new Insert(lines, pick(List.of(Form.values())), false, false);
+    }
+    // By chance alone, few lone lines and few of another borrower would point to a skipped key.
+    Row claim = known(Table.CLAIMS);
+    Key key = Key.ofClaim(claim.id());
+    if (model.skipped(key) && random.nextInt(4) == 0) {
+      if (model.inTransaction() || model.state().holder(key) == null) {
+        return new Insert(List.of(lineFor(claim)), Form.PREPARED, false, false);
+      }
+      awaitsLines = claim;
+      return pick(List.of(Control.NEXT_BORROWER, Control.OTHER_BORROWER));
+    }
     if (model.autoCommit() && random.nextInt(4) == 0) {
       return Control.TOGGLE_AUTO_COMMIT;
     }
+
     int roll = random.nextInt(100);
-    if (roll < 42) {
+    if (roll < 4 && setup.upsertClause() != null) {
+      return upsert();
+    } else if (roll < 42) {
       return insert(roll < 22 ? Table.CLAIMS : roll < 39 ? Table.CLAIM_LINES : Table.NOTES, model);
     } else if (roll < 59) {
       return write();
@@ -93,15 +113,30 @@ final class StepGenerator {
       }
     }
     boolean generated = setup.generatedKeys() && table == Table.CLAIMS;
-    return new Insert(rows, pick(List.of(Form.values())), generated && random.nextInt(3) > 0);
+    return new Insert(
+        rows, pick(List.of(Form.values())), generated && random.nextInt(3) > 0, false);
+  }
+
+  private Insert upsert() {
+    List<Row> rows = new ArrayList<>();
+    for (int left = 1 + random.nextInt(2); left > 0; left--) {
+      Row row = random.nextInt(4) == 0 ? good(Table.CLAIMS) : known(Table.CLAIMS);
+      rows.add(row.withAmount(random.nextDouble() < faultRate ? null : ++serial));
+    }
+    return new Insert(rows, pick(List.of(Form.values())), false, true);
   }
 
   private Row good(Table table) {
+    if (table == Table.CLAIM_LINES) {
+      return lineFor(known(Table.CLAIMS));
+    }
     serial++;
-    Row claim = table == Table.CLAIM_LINES ? known(Table.CLAIMS) : null;
-    return claim == null
-        ? new Row(table, serial, serial, serial, 0, 1)
-        : new Row(table, serial, claim.id(), serial, claim.who(), 1);
+    return new Row(table, serial, serial, serial, 0, 1);
+  }
+
+  private Row lineFor(Row claim) {
+    serial++;
+    return new Row(Table.CLAIM_LINES, serial, claim.id(), serial, claim.who(), 1);
   }
 
   private Row faulty(Row good, List<Row> ofCall, State state) {
