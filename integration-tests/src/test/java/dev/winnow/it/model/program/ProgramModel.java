@@ -18,6 +18,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The contract's safety rules, in memory and with nothing of Winnow's. Statements change the tables
@@ -504,6 +505,7 @@ final class ProgramModel {
     forecast.may(
         Refusal.IDEMPOTENCY_KEY,
         owners.stream().noneMatch(owner -> owner.stretch() == rows.get(0).stretch())
-            && state.namedByWrites.stream().anyMatch(other -> other != table));
+            && Stream.concat(state.changed.stream(), state.namedByWrites.stream())
+                .anyMatch(other -> other != table));
   }
 }
