@@ -5,12 +5,15 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.engine.Stop;
 import dev.winnow.internal.engine.StopDue;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.TableRow;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ final class ErrorStreakGuard implements Guard {
   private final Subject load;
   // Of the running call.
   private final Map<TableId, Long> bad = new HashMap<>();
+  private final Set<TableId> otherwiseRejected = new HashSet<>();
   private @Nullable Rejection last;
 
   ErrorStreakGuard(Subject load) {
@@ -38,6 +42,7 @@ final class ErrorStreakGuard implements Guard {
   @Override
   public void beforeRows(List<TableRow> rows) {
     bad.clear();
+    otherwiseRejected.clear();
     last = null;
   }
 
@@ -46,6 +51,8 @@ final class ErrorStreakGuard implements Guard {
     if (WholeLoadGuard.bad(rejection)) {
       bad.merge(rejection.row().table().id(), 1L, Long::sum);
       last = rejection;
+    } else {
+      otherwiseRejected.add(rejection.row().table().id());
     }
   }
 
@@ -59,6 +66,14 @@ final class ErrorStreakGuard implements Guard {
     TableRun.of(rows).forEach(run -> sent.merge(run.table(), (long) run.size(), Long::sum));
     String reason = null;
     for (Map.Entry<TableId, Long> table : sent.entrySet()) {
+      long badRows = bad.getOrDefault(table.getKey(), 0L);
+      if (badRows < table.getValue() && restUntried(table.getKey(), rows)) {
+        // The stop is due anyway.
+        if (badRows > 0) {
+          extend(table.getKey(), badRows);
+        }
+        continue;
+      }
       long streak = extend(table.getKey(), table.getValue());
       if (streak > limit && streak >= WholeLoadGuard.MIN_ROWS && !withinShare(streak)) {
         reason =
@@ -70,6 +85,16 @@ final class ErrorStreakGuard implements Guard {
       throw Stop.now(
           load.context(), load.transaction(), reason, last == null ? null : last.why().error());
     }
+  }
+
+  /** Whether the limit is passed, and no row of the call has shown itself to be other than bad. */
+  private boolean restUntried(TableId table, List<TableRow> rows) {
+    InsertResult.Builder call = load.context().outcomes().call();
+    return load.context().limits().cut() != null
+        && !otherwiseRejected.contains(table)
+        && TableRun.of(rows).stream()
+            .noneMatch(
+                run -> run.table().equals(table) && call.firstStored(run.from(), run.to()) >= 0);
   }
 
   /** Adds a call's rows for a table, and gives the length of its streak. */

@@ -123,6 +123,19 @@ abstract class WholeLoadCases extends Cases {
   }
 
   @Test
+  void rowsThatAStopLeftUntriedEndNoStreak() throws SQLException {
+    String options = withBatchAsOneCall("stopOnErrors=15");
+    Connection connection = openAutoCommit(options);
+    batch(connection, "p", parents(1, 0, 10));
+    stop(() -> batch(connection, "p", parents(1, 0, 10)));
+
+    assertThat(stop(() -> batch(openAutoCommit(options), "p", parents(1, 0, 10))).getMessage())
+        .contains("were all bad");
+    batch(openAutoCommit(options), "p", parents(1, 1, 9));
+    assertThat(ids("p")).containsExactly(1);
+  }
+
+  @Test
   void rolledBackRowsNeitherFailNorSaveALoad() throws SQLException {
     Connection connection = openUndeclared(withBatchAsOneCall(""));
     batch(connection, "p", parents(1, 2, 1));
