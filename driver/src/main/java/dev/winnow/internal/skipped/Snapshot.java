@@ -192,7 +192,7 @@ final class Snapshot implements AutoCloseable {
     }
     List<List<@Nullable Object>> rows = count == 0 ? List.of() : query.locked(source, values);
     if (rows == null) {
-      throw cannotCheck(source, "this user may not read them");
+      throw cannotCheck(source, "this user may not read them, or the session holds LOCK TABLES");
     }
     Map<String, Integer> places = new HashMap<>();
     for (int i = 0; !rows.isEmpty() && i < keys.size(); i++) {
