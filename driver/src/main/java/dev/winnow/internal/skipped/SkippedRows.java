@@ -69,6 +69,7 @@ public final class SkippedRows implements OutcomeObserver {
   // What is known of the table whose rows come, so that a row costs no lookup.
   private @Nullable Table current;
   private KeySet[] ownSets = {};
+  private int linkedSets;
   private KeySet[] parentSets = {};
   // The links to tables that the transaction has sent rows to.
   private final BitSet loaded = new BitSet();
@@ -102,19 +103,27 @@ public final class SkippedRows implements OutcomeObserver {
   public void stored(TableRow row) throws DatabaseError {
     KeyState state = row.sent().insert().upsert() ? KeyState.MEANT : KeyState.FREE;
     use(row.table());
+    // The row's linked keys come first, and are tied into a ring. The others lead into it.
+    long first = 0;
     long linked = 0;
-    for (KeySet set : ownSets) {
+    for (int i = 0; i < ownSets.length; i++) {
+      KeySet set = ownSets[i];
       Object key = row.key(set.log.space());
       if (key != null) {
         long hash = set.log.hash(key);
         written.taken(hash);
         if (linked != 0) {
           written.sameRow(hash, linked);
-        } else if (row.table().pointedTo()) {
+        }
+        if (i < linkedSets) {
+          first = first == 0 ? hash : first;
           linked = hash;
         }
         lift(row, set, hash, state);
       }
+    }
+    if (first != linked) {
+      written.sameRow(first, linked);
     }
   }
 
@@ -402,6 +411,7 @@ public final class SkippedRows implements OutcomeObserver {
                 table.linkedKeys().stream(), table.uniqueKeys().stream().map(UniqueKey::space))
             .distinct()
             .toList();
+    linkedSets = table.pointedTo() ? table.linkedKeys().size() : 0;
     ownSets = spaces.stream().map(keys::set).toArray(KeySet[]::new);
     parentSets = new KeySet[table.links().size()];
     for (int i = 0; i < parentSets.length; i++) {

@@ -11,6 +11,7 @@ final class WrittenKeys implements AutoCloseable {
   // Stands in the list before a hash whose row is gone, and twice before two hashes of one row.
   // No hash is 0.
   private static final long GONE = 0;
+  private static final int MAX_KEYS_OF_A_ROW = 16;
 
   private final LongArray list = new LongArray();
   private final LongMap counts = new LongMap();
@@ -53,8 +54,14 @@ final class WrittenKeys implements AutoCloseable {
   }
 
   boolean isPointedTo(long hash) {
-    long linked = count(linkedOf(hash));
-    return count(asParent(hash)) > 0 || (linked != 0 && count(asParent(linked)) > 0);
+    long key = hash;
+    for (int i = 0; key != 0 && i < MAX_KEYS_OF_A_ROW; i++) {
+      if (count(asParent(key)) > 0) {
+        return true;
+      }
+      key = count(linkedOf(key));
+    }
+    return false;
   }
 
   /** Forgets the calls from this position on. */

@@ -413,6 +413,26 @@ abstract class OrdinaryWorkCases extends Cases {
   }
 
   @Test
+  void aRepeatDoesNotReachARowThatHasHadLinesByAnotherOfItsLinkedKeys() throws SQLException {
+    create(
+        "twice (id INT PRIMARY KEY, code INT UNIQUE, name VARCHAR(5))",
+        "by_id (id INT PRIMARY KEY, pid INT, FOREIGN KEY (pid) REFERENCES twice (id))",
+        "by_code (id INT PRIMARY KEY, code INT, FOREIGN KEY (code) REFERENCES twice (code))");
+    for (boolean linesById : new boolean[] {true, false}) {
+      Connection connection = open("");
+      insert(connection, "twice", 1, 7, "a");
+      insert(connection, linesById ? "by_id" : "by_code", 10, linesById ? 1 : 7);
+      insert(connection, "twice", linesById ? 2 : 1, linesById ? 7 : 8, "b");
+      run(
+          connection,
+          "UPDATE twice SET name = 'done' WHERE " + (linesById ? "code = 7" : "id = 1"));
+
+      failure("WN003", connection::commit);
+      connection.rollback();
+    }
+  }
+
+  @Test
   void aStrictChildDoesNotCountOnKeysThatHaveShifted() throws SQLException {
     create(
         "numbered (id AUTO_ID, name VARCHAR(5) NOT NULL)",
