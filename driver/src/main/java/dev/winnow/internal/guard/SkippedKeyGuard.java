@@ -61,6 +61,7 @@ public final class SkippedKeyGuard implements Guard {
     for (TableRow row : rows) {
       if (!row.table().equals(table)) {
         table = row.table();
+        watched().beforeLoadOf(table.id());
         context.skippedKeys().loading(table, load::login);
         linked |= table.pointedTo() || !table.links().isEmpty();
       }

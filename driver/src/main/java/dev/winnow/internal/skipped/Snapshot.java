@@ -1,6 +1,7 @@
 package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.write.RowQuery;
 import dev.winnow.internal.write.RowQuery.Rows;
@@ -83,6 +84,13 @@ final class Snapshot implements AutoCloseable {
         }
       }
     }
+  }
+
+  /** Whether it has read rows of this table that point to a holder by another of its keys. */
+  boolean readsChildrenIn(TableId table) {
+    return readings.keySet().stream()
+        .map(Rows::children)
+        .anyMatch(link -> link != null && link.child().table().equals(table));
   }
 
   /** Notes which keys are held, for later transactions. This one has committed. */

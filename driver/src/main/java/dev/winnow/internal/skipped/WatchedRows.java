@@ -89,6 +89,15 @@ public final class WatchedRows {
     }
   }
 
+  /** Comes before a load, which may rightly give a holder children by a key that is not skipped. */
+  public void beforeLoadOf(TableId table) throws DatabaseError {
+    if (any()
+        && snapshots.values().stream().anyMatch(snapshot -> snapshot.readsChildrenIn(table))) {
+      verify();
+      forget();
+    }
+  }
+
   /** Whether any have been read. */
   public boolean any() {
     return !snapshots.isEmpty();

@@ -433,6 +433,29 @@ abstract class OrdinaryWorkCases extends Cases {
   }
 
   @Test
+  void aLineThatIsLoadedForTheStoredRowIsKeptAndWatched() throws SQLException {
+    create(
+        "named (id INT PRIMARY KEY, code INT UNIQUE)",
+        "named_line (id INT PRIMARY KEY, pid INT, FOREIGN KEY (pid) REFERENCES named (id))");
+    db.execute("INSERT INTO named VALUES (1, 7)");
+    String byCode = "DELETE FROM named_line WHERE pid IN (SELECT id FROM named WHERE code = 7)";
+    Connection connection = open(withBatchAsOneCall(""));
+    for (boolean deletesAgain : new boolean[] {true, false}) {
+      batch(connection, "named", row(2, 7), row(3, 8));
+      run(connection, byCode);
+      insert(connection, "named_line", 10, 1);
+      if (deletesAgain) {
+        run(connection, byCode);
+        failure("WN003", connection::commit);
+      } else {
+        connection.commit();
+      }
+    }
+
+    assertThat(ids("named_line")).containsExactly(10);
+  }
+
+  @Test
   void aStrictChildDoesNotCountOnKeysThatHaveShifted() throws SQLException {
     create(
         "numbered (id AUTO_ID, name VARCHAR(5) NOT NULL)",
