@@ -4,8 +4,12 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.engine.OtherWork;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.Rejection;
+import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.StatementWork;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,7 @@ final class OtherWorkGuard implements Guard {
           "__EFMIGRATIONSHISTORY");
 
   private final Subject load;
+  private final Set<String> histories = new HashSet<>(0);
   private @Nullable SkippedRow first;
 
   OtherWorkGuard(Subject load) {
@@ -40,6 +45,16 @@ final class OtherWorkGuard implements Guard {
         && !options.declared()
         && !options.allowsDependentWrites()) {
       first = SkippedRow.of(rejection, load.context());
+    }
+  }
+
+  @Override
+  public void afterRows(List<TableRow> rows) {
+    if (TableRun.strict(rows)) {
+      String table = rows.get(0).table().id().name().toUpperCase(Locale.ROOT);
+      if (MIGRATION_HISTORIES.contains(table)) {
+        histories.add(table);
+      }
     }
   }
 
@@ -62,12 +77,14 @@ final class OtherWorkGuard implements Guard {
   @Override
   public void transactionEnded(boolean committed) {
     first = null;
+    histories.clear();
   }
 
   private Set<String> dependentTargets() {
     OtherWork other = load.transaction().otherWork();
     Set<String> tables = new LinkedHashSet<>(other.dependentTargets());
     other.targets().stream().filter(MIGRATION_HISTORIES::contains).forEach(tables::add);
+    tables.addAll(histories);
     return tables;
   }
 
