@@ -1,6 +1,7 @@
 package dev.winnow.internal.guard;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.engine.AbsentRows;
@@ -19,9 +20,11 @@ import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.internal.sql.StatementWork;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,7 @@ public final class SkippedKeyGuard implements Guard {
   private String lastSql = "";
   private @Nullable Mentions lastMentions;
   private final Set<String> builtIn = new HashSet<>();
+  private final Map<TableId, Boolean> triggered = new HashMap<>();
 
   SkippedKeyGuard(Guard.Subject load) {
     this.load = load;
@@ -82,6 +86,7 @@ public final class SkippedKeyGuard implements Guard {
   public void beforeCommand(Command command) throws DatabaseError {
     if (command.has(SideEffect.CHANGES_SCHEMA)) {
       builtIn.clear();
+      triggered.clear();
     }
     check(command, command.has(SideEffect.COMMITS));
   }
@@ -140,6 +145,7 @@ public final class SkippedKeyGuard implements Guard {
   @Override
   public void borrowingEnded() {
     builtIn.clear();
+    triggered.clear();
     watched().forget();
     load.context().skippedKeys().borrowingEnded();
   }
@@ -199,19 +205,31 @@ public final class SkippedKeyGuard implements Guard {
   }
 
   /** Behind a view, a trigger or a name that the catalog does not show, may lie any table. */
-  private static boolean anyIndirect(Schema schema, StatementWork work) throws DatabaseError {
+  private boolean anyIndirect(Schema schema, StatementWork work) throws DatabaseError {
     for (List<Identifier> name : work.tables()) {
       if (!TolerantTables.bookkeeping(StatementWork.name(name))) {
         Table table = name.isEmpty() ? null : schema.table(name);
         if (table == null
             || table.has(TableTrait.INDIRECT)
             || table.has(TableTrait.TRIGGERS)
-            || mayBeView(table)) {
+            || mayBeView(table)
+            || hasOtherTriggers(table)) {
           return true;
         }
       }
     }
     return false;
+  }
+
+  /** Its traits tell only of insert triggers. Where the dialect cannot tell, it may have some. */
+  private boolean hasOtherTriggers(Table table) throws DatabaseError {
+    Boolean known = triggered.get(table.id());
+    if (known == null) {
+      LoadContext context = load.context();
+      known = !context.dialect().deletesPlainly(context.probes().backend(), table.id());
+      triggered.put(table.id(), known);
+    }
+    return known;
   }
 
   /** Where the dialect does not tell views from tables, only a table has keys. */

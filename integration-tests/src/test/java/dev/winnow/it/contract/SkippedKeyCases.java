@@ -427,6 +427,29 @@ abstract class SkippedKeyCases extends Cases {
   }
 
   @Test
+  void aWriteByAnUpdateTriggerIsWatched() throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.MYSQL, Database.MARIADB, Database.SQLITE);
+    create("jobs (id INT PRIMARY KEY, n INT)");
+    String update = "UPDATE p SET name = 'mine' WHERE id = NEW.id;";
+    String trigger = "CREATE TRIGGER g AFTER UPDATE ON jobs FOR EACH ROW ";
+    if (on(Database.POSTGRESQL)) {
+      db.execute(
+          "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+              + update
+              + " RETURN NEW; END $$",
+          trigger + "EXECUTE FUNCTION f()");
+    } else {
+      db.execute(trigger + "BEGIN " + update + " END");
+    }
+    db.execute("INSERT INTO jobs VALUES (1, 0), (2, 0)");
+    Connection connection = withRepeat(openAutoCommit(""));
+
+    run(connection, "UPDATE jobs SET n = 1 WHERE id = 2");
+    assertRefused(() -> run(connection, "UPDATE jobs SET n = 1 WHERE id = 1"));
+    assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly(STORED, "2|mine");
+  }
+
+  @Test
   void aWriteThroughAViewIsWatched() throws SQLException {
     notOn(Database.H2, Database.SQLITE);
     db.execute("CREATE VIEW v AS SELECT id, name FROM p");
