@@ -245,6 +245,9 @@ final class ProgramModel {
 
   private void insert(Insert insert, Forecast forecast) {
     boolean load = isLoad(insert);
+    // New lines may join a watched claim, so what came before them may be judged at once.
+    forecast.may(
+        Refusal.SKIPPED_KEY, insert.table() == Table.CLAIM_LINES && state.watchedRowsDiffer());
     if (load) {
       borrower.loaded.add(insert.table());
     }
