@@ -76,7 +76,7 @@ final class MySqlServer implements Server {
         "--ssl-cert=" + TestCertificate.shared().certificate(),
         "--ssl-key=" + TestCertificate.shared().key(),
         "--character-set-server=utf8mb4",
-        kind == Database.MARIADB ? "--collation-server=utf8mb4_general_ci" : "--skip-mysqlx",
+        kind == Database.MARIADB ? "--collation-server=utf8mb4_general_ci" : "--loose-skip-mysqlx",
         "--innodb-file-per-table=OFF");
   }
 
