@@ -2,6 +2,7 @@ package dev.winnow.cli.convert;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.Coercion;
 import dev.winnow.internal.dialect.ValueKind;
 import dev.winnow.internal.dialect.ValueRules;
@@ -24,8 +25,10 @@ public record Field(Column column, ValueKind kind, boolean asText, ValueRule rul
       throws SQLException, DatabaseError {
     ValueRules rules = connection.dialect();
     List<Column> columns = table.facts().columns();
-    Map<String, DeclaredType> declared = DeclaredType.of(table.facts(), connection);
-    Map<String, Coercion> coercions = rules.coercions(connection.backend(), table.facts());
+    TableFacts target =
+        new TableFacts(table.target(), columns, List.of(), List.of(), List.of(), List.of(), null);
+    Map<String, DeclaredType> declared = DeclaredType.of(target, connection);
+    Map<String, Coercion> coercions = rules.coercions(connection.backend(), target);
     ValueRule zoned = null;
     List<Field> fields = new ArrayList<>();
     for (Column column : columns) {

@@ -29,7 +29,7 @@ public final class SkippedColumns {
     }
     String qualified = table.name() + "." + heading;
     if (names.contains(TargetTable.loose(qualified))
-        || names.contains(TargetTable.loose(table.table().id().schema() + "." + qualified))) {
+        || names.contains(TargetTable.loose(table.table().target().schema() + "." + qualified))) {
       return true;
     }
     if (!names.contains(TargetTable.loose(heading))) {

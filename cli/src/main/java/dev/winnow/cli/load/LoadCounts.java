@@ -36,11 +36,11 @@ final class LoadCounts implements WinnowListener {
 
   /** Lists a table even if it gets no row. */
   void include(TargetTable table) {
-    of(table.table().id());
+    of(table.table().target());
   }
 
   void sent(TargetTable table, long rows, long passedOver) {
-    Counts counts = of(table.table().id());
+    Counts counts = of(table.table().target());
     counts.read += rows;
     counts.passedOver += passedOver;
     listener.sent(rows);
@@ -64,13 +64,13 @@ final class LoadCounts implements WinnowListener {
   }
 
   long read(TargetTable table) {
-    Counts counts = tables.get(table.table().id());
+    Counts counts = tables.get(table.table().target());
     return counts == null ? 0 : counts.read;
   }
 
   /** 0 if the table has no reject. */
   long firstRejectedLine(TargetTable table) {
-    return of(table.table().id()).firstRejectedLine;
+    return of(table.table().target()).firstRejectedLine;
   }
 
   long committed() {

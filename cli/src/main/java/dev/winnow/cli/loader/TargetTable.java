@@ -66,7 +66,7 @@ public final class TargetTable {
   }
 
   public String name() {
-    return table.id().name();
+    return table.target().name();
   }
 
   public List<Field> fields() {
@@ -126,7 +126,7 @@ public final class TargetTable {
                 column.type() == Column.Type.TEXT
                     || column.type() == Column.Type.PADDED_TEXT
                     || column.type() == Column.Type.OTHER)
-        .anyMatch(column -> collations.folds(table.id(), column));
+        .anyMatch(column -> collations.folds(table.target(), column));
   }
 
   public boolean knows(String heading) {
@@ -243,7 +243,7 @@ public final class TargetTable {
       this.target = target;
       this.fields = fields;
       this.keys = keys;
-      String table = target.dialect.quote(target.table().id());
+      String table = target.dialect.quote(target.table().target());
       this.sql =
           upsert == null
               ? insert("INSERT INTO " + table, target, fields, placeholders)

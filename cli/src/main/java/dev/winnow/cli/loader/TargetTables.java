@@ -65,7 +65,7 @@ public final class TargetTables {
   /** Refuses a table whose bad rows the driver would not leave out. */
   public <E extends Exception> TargetTable requireTolerant(
       TargetTable table, Function<String, E> refusal) throws E {
-    if (!options.tables().includes(table.table().id().schema(), table.name())) {
+    if (!options.tables().includes(table.table().target().schema(), table.name())) {
       throw refusal.apply(
           table.name() + " is a strict table. See the options tables and excludeTables.");
     }
@@ -110,16 +110,16 @@ public final class TargetTables {
   private @Nullable TargetTable read(Lookup lookup) {
     try {
       Table table = lookup.find();
-      if (table != null && !found.containsKey(table.id())) {
+      if (table != null && !found.containsKey(table.target())) {
         found.put(
-            table.id(),
+            table.target(),
             new TargetTable(
                 table,
                 Field.of(table, connection),
                 connection.dialect(),
                 new Collations(connection)));
       }
-      return table == null ? null : found.get(table.id());
+      return table == null ? null : found.get(table.target());
     } catch (SQLException | DatabaseError failure) {
       throw Failure.of(failure);
     }

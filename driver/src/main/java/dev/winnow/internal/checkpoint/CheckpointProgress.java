@@ -347,7 +347,7 @@ public final class CheckpointProgress implements OutcomeObserver {
       TableRow row = rows.get(i);
       if (!row.layout().equals(layout)) {
         layout = row.layout();
-        String table = layout.table().id().name();
+        String table = layout.table().target().name();
         seed = Fingerprint.seed(table, layout.columns());
         if (!namedTables.contains(table)) {
           newTables.add(table);

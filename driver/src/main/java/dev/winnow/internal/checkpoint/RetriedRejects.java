@@ -95,6 +95,6 @@ final class RetriedRejects {
       }
     }
     return Fingerprint.of(
-        Fingerprint.seed(row.table().id().name(), row.layout().columns()), row.sent(), ignored);
+        Fingerprint.seed(row.table().target().name(), row.layout().columns()), row.sent(), ignored);
   }
 }

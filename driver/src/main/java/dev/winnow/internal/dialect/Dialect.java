@@ -255,6 +255,16 @@ public abstract class Dialect implements ValueRules {
   }
 
   /**
+   * Finds where the rows of a view or a partition are stored.
+   *
+   * @return null unless it is one table, which gets each row as it was sent
+   */
+  public @Nullable BaseTable baseTable(CatalogSource source, TableFacts indirect)
+      throws DatabaseError {
+    return null;
+  }
+
+  /**
    * Spells a parameter so that an expression sees its value as it would see it in the column.
    *
    * @return text with one {@code ?}; null if that cannot be done for such a column

@@ -41,7 +41,7 @@ public record TableInsertTraits(
     LAX,
     /** The session has switched the checks of unique keys off. */
     KEYS_UNCHECKED,
-    /** Its rows go to another table, whose links it does not show: it is a view, or a partition. */
+    /** Its rows go to another table: it is a view, or a partition. */
     INDIRECT,
     /** The checks of its foreign keys are switched off, as they are while a dump is restored. */
     LINKS_UNCHECKED,

@@ -93,7 +93,7 @@ final class SwappedDateGuard implements Guard {
           new Suspect(
               date.group(),
               String.join(separator, date.group(3), date.group(1), year),
-              row.table().id(),
+              row.table().target(),
               column.name(),
               source == null ? "position " + row.position() : "line " + source.line()));
     }

@@ -268,8 +268,8 @@ public final class RejectRecorder implements OutcomeObserver {
         new RejectRecord(
             rejection.kind(),
             rejection.counted(),
-            row.table().id().name(),
-            row.table().id().schema(),
+            row.table().target().name(),
+            row.table().target().schema(),
             row.position(),
             hierarchy,
             values,

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.BaseTable;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.sql.Identifier;
@@ -48,6 +49,10 @@ final class Catalog {
 
   TableInsertTraits insertTraits(TableFacts table) throws DatabaseError {
     return dialect.insertTraits(source, table);
+  }
+
+  @Nullable BaseTable baseTable(TableFacts indirect) throws DatabaseError {
+    return dialect.baseTable(source, indirect);
   }
 
   void clear() {

@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.dialect.BaseTable;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,8 @@ public final class Schema {
   private final KeyValues keyValues;
   private final boolean linksAreForeignKeys;
   private final Map<TableId, Table> tables = new HashMap<>();
+  // By the view or partition. Empty where its table's keys and links cannot be told through it.
+  private final Map<TableId, Optional<Table>> followed = new HashMap<>();
   private final Map<Shape, Layout> layouts = new HashMap<>();
   private long readSince = System.nanoTime();
 
@@ -61,6 +65,7 @@ public final class Schema {
     catalog.clear();
     links.clear();
     tables.clear();
+    followed.clear();
     layouts.clear();
     readSince = System.nanoTime();
   }
@@ -84,21 +89,25 @@ public final class Schema {
     return options.includes(facts == null ? "" : facts.id().schema(), table);
   }
 
+  /** Whether the name is a view or a partition whose rows may have links that Winnow cannot see. */
+  public boolean hidesLinks(List<Identifier> name) throws DatabaseError {
+    TableFacts facts = linksAreForeignKeys ? catalog.find(name) : null;
+    return facts != null && follow(table(facts)) == null;
+  }
+
   /** As {@link #layout}, but refuses a table for which Winnow cannot keep its promises. */
   public Layout tolerantLayout(Row row) throws DatabaseError {
     Layout layout = layout(row);
     refuseIfIrreversible(layout.table().facts());
-    if (linksAreForeignKeys && layout.table().has(TableTrait.INDIRECT)) {
-      throw indirect(layout.table().id());
+    if (hidesLinks(row.insert().table())) {
+      throw DatabaseError.refused(hiddenLinks(layout.table().target()));
     }
     return layout;
   }
 
-  /** Whether {@link #tolerantLayout} would take the row. */
+  /** Whether the row's table can roll back. */
   public boolean canUndo(Row row) throws DatabaseError {
-    Table table = layout(row).table();
-    return table.facts().engineWithoutRollback() == null
-        && !(linksAreForeignKeys && table.has(TableTrait.INDIRECT));
+    return layout(row).table().facts().engineWithoutRollback() == null;
   }
 
   /** Matches a row's values with its table's columns. */
@@ -114,9 +123,9 @@ public final class Schema {
     if (layout != null) {
       return layout;
     }
-    TableFacts facts = catalog.find(shape.table());
     // The database has the last word on a table that the catalog does not show.
-    Table table = facts == null ? unlisted(shape.table()) : table(facts);
+    Table table =
+        Objects.requireNonNullElseGet(table(shape.table()), () -> unlisted(shape.table()));
 
     layout = new Layout(table, columns(table, shape), keyValues);
     if (layouts.size() == MAX_LAYOUTS) {
@@ -135,7 +144,38 @@ public final class Schema {
   /** The table that a statement would mean by this name; null if the catalog shows none. */
   public @Nullable Table table(List<Identifier> name) throws DatabaseError {
     TableFacts facts = catalog.find(name);
-    return facts == null ? null : table(facts);
+    if (facts == null) {
+      return null;
+    }
+    Table own = table(facts);
+    return Objects.requireNonNullElse(follow(own), own);
+  }
+
+  /** Null where it cannot be done. A link that is declared for a view holds for the view alone. */
+  private @Nullable Table follow(Table own) throws DatabaseError {
+    if (!own.has(TableTrait.INDIRECT)
+        || (!linksAreForeignKeys && (own.pointedTo() || own.leaf()))) {
+      return own;
+    }
+    Optional<Table> known = followed.get(own.id());
+    if (known == null) {
+      // Views can be made to name each other.
+      followed.put(own.id(), Optional.empty());
+      try {
+        BaseTable route = catalog.baseTable(own.facts());
+        TableFacts facts = route == null ? null : catalog.find(route.name());
+        Table base = facts == null ? null : follow(table(facts));
+        known =
+            Optional.ofNullable(
+                route == null || base == null
+                    ? null
+                    : new IndirectTable(own, route, base).follow());
+      } finally {
+        followed.remove(own.id());
+      }
+      followed.put(own.id(), known);
+    }
+    return known.orElse(null);
   }
 
   private Table table(TableFacts facts) throws DatabaseError {
@@ -144,7 +184,13 @@ public final class Schema {
       TableInsertTraits traits = catalog.insertTraits(facts);
       List<Link> foreignKeys = links.foreignKeys(facts, traits.has(TableTrait.LINKS_UNCHECKED));
       table =
-          new Table(facts, traits, links.from(facts, foreignKeys), foreignKeys, links.to(facts));
+          new Table(
+              facts.id(),
+              facts,
+              traits,
+              links.from(facts, foreignKeys),
+              foreignKeys,
+              links.to(facts));
       tables.put(facts.id(), table);
     }
     return table;
@@ -155,7 +201,7 @@ public final class Schema {
     TableId id = new TableId(schema, name.get(name.size() - 1).text());
     TableFacts facts =
         new TableFacts(id, List.of(), List.of(), List.of(), List.of(), List.of(), null);
-    return new Table(facts, TableInsertTraits.UNKNOWN, List.of(), List.of(), List.of());
+    return new Table(id, facts, TableInsertTraits.UNKNOWN, List.of(), List.of(), List.of());
   }
 
   private static void refuseIfIrreversible(TableFacts facts) throws DatabaseError {
@@ -169,10 +215,10 @@ public final class Schema {
     }
   }
 
-  private static DatabaseError indirect(TableId id) {
-    return DatabaseError.refused(
-        id.name()
-            + " is a view or a partition, which hides the links of the table behind it, so Winnow wrote nothing. Insert into that table, declare the links with the hierarchy option, or set hierarchy=none.");
+  /** Says why a table that {@link #hidesLinks} takes no load. */
+  public static String hiddenLinks(TableId id) {
+    return id.name()
+        + " is a view or a partition that hides the keys or links of the table behind it, so Winnow cannot leave out its bad rows. Insert into that table, declare the links with the hierarchy option, or set hierarchy=none.";
   }
 
   private static List<Column> columns(Table table, Shape shape) {

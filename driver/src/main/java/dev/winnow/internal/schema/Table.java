@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** A table with its keys and links. */
 public final class Table {
   private final TableFacts facts;
+  private final TableId target;
+  private final List<Link> foreignKeys;
   private final @Nullable Column identity;
   private final TableInsertTraits insertTraits;
   private final List<Link> links;
@@ -38,6 +40,7 @@ public final class Table {
    * @param incoming the links that point here
    */
   Table(
+      TableId target,
       TableFacts facts,
       TableInsertTraits insertTraits,
       List<Link> links,
@@ -45,6 +48,8 @@ public final class Table {
       List<Link> incoming) {
     this.insertTraits = insertTraits;
     this.facts = facts;
+    this.target = target;
+    this.foreignKeys = foreignKeys;
     this.identity = facts.columns().stream().filter(Column::identity).findFirst().orElse(null);
     this.links = links;
     this.incoming = incoming;
@@ -135,8 +140,19 @@ public final class Table {
     return List.copyOf(keys);
   }
 
+  /** The same keys and links, as a view or a partition shows them. */
+  Table through(TableId indirect, TableFacts shown, TableInsertTraits traits) {
+    return new Table(indirect, shown, traits, links, foreignKeys, incoming);
+  }
+
+  /** The table that stores the rows, and whose keys and links these are. */
   public TableId id() {
     return facts.id();
+  }
+
+  /** What inserts name, and whose columns these are: that table, or a view or partition of it. */
+  public TableId target() {
+    return target;
   }
 
   public TableFacts facts() {

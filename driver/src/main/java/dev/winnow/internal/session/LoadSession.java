@@ -208,6 +208,9 @@ public final class LoadSession {
     }
     load.guards().beforeDirect(rows);
     refusePlaceholders(rows);
+    if (rows.size() > 0 && states.tolerance().keptStrict(rows)) {
+      context().outcomes().recordStrictInserts(1);
+    }
     if (rows.size() > 0
         && front.control().inTransaction()
         && covers(rows.row(0).insert().table())) {

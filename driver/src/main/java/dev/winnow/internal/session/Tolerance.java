@@ -43,6 +43,18 @@ final class Tolerance {
 
   /** The same, for the statement that is about to run. */
   boolean coversNow(List<Identifier> table) throws DatabaseError {
+    return allowsNow(table) && !load.context().schema().hidesLinks(table);
+  }
+
+  /** Whether these rows go straight to the database only because their table hides its links. */
+  boolean keptStrict(RowBatch rows) throws DatabaseError {
+    List<Identifier> table = rows.row(0).insert().table();
+    return isLoad(rows, Arrival.LAST)
+        && allowsNow(table)
+        && load.context().schema().hidesLinks(table);
+  }
+
+  private boolean allowsNow(List<Identifier> table) throws DatabaseError {
     return load.context().options().tolerate() != Options.Tolerate.NONE
         && covers(table)
         && !control.inMigration();

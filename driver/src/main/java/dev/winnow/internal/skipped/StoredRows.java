@@ -95,7 +95,10 @@ record StoredRows(RowQuery query) {
     List<Column> columns = layout.columns();
     Map<Object, Match> byKey = new HashMap<>();
     for (List<@Nullable Object> row :
-        query.columns(columns, by, sought.stream().<List<?>>map(SoughtKey::values).toList())) {
+        query.columns(
+            columns,
+            new KeySpace(layout.table().target(), by.columns()),
+            sought.stream().<List<?>>map(SoughtKey::values).toList())) {
       Match match = new Match(new HashMap<>(), false);
       for (int i = 0; i < columns.size(); i++) {
         Object value = row.get(i);

@@ -7,6 +7,7 @@ import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
@@ -133,7 +134,9 @@ public final class LoadConnection implements AutoCloseable {
     }
     statement.close();
     throw new SQLException(
-        "Winnow would not leave bad rows out of " + table.id().name() + ", so it sent none.",
+        table.has(TableTrait.INDIRECT)
+            ? Schema.hiddenLinks(table.target())
+            : "Winnow would not leave bad rows out of " + table.id().name() + ", so it sent none.",
         SqlStates.REFUSED);
   }
 

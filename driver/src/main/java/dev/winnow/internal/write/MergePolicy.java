@@ -63,7 +63,8 @@ final class MergePolicy {
   private MergeLimits.@Nullable Copy copy(Layout layout, TableInsertTraits insertTraits) {
     List<String> types = new ArrayList<>();
     StringJoiner sql =
-        new StringJoiner(", ", "COPY " + dialect.quote(layout.table().id()) + " (", ") FROM STDIN");
+        new StringJoiner(
+            ", ", "COPY " + dialect.quote(layout.table().target()) + " (", ") FROM STDIN");
     for (Column column : layout.columns()) {
       String type = insertTraits.copyTypes().get(column.name());
       // COPY takes a value for such a column, where INSERT refuses it.

@@ -93,7 +93,7 @@ public record RowQuery(Probes probes) {
     Sql query = new Sql();
     for (int i = 0; i < rows.size(); i++) {
       SoughtKey sought = rows.get(i);
-      TableId table = sought.own().table();
+      TableId table = sought.row().table().target();
       query.text((i == 0 ? "" : " UNION ALL ") + "SELECT " + i + ", CASE WHEN 1=1");
       for (Column column : columns) {
         KeySpace single = new KeySpace(table, List.of(column));

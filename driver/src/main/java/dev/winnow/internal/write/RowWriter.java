@@ -343,7 +343,7 @@ public final class RowWriter {
     /** Null if the row has no value that could take the place of a stored one. */
     static @Nullable Replacement of(TableRow row, KeySpace repeated, Probes probes, KeyQuery keys) {
       Dialect dialect = probes.dialect();
-      Sql update = Sql.of("UPDATE " + dialect.quote(row.table().id()));
+      Sql update = Sql.of("UPDATE " + dialect.quote(row.table().target()));
       String separator = " SET ";
       KeySpace primaryKey = row.table().primaryKey();
       List<Column> columns = row.layout().columns();

@@ -249,48 +249,6 @@ abstract class ComputedKeyCases extends Cases {
   }
 
   @Test
-  void aViewNeedsItsLinksDeclared() throws SQLException {
-    onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
-    createLinked("INT");
-    db.execute("CREATE VIEW v AS SELECT * FROM p", "INSERT INTO p VALUES (1, 1)");
-    Connection declared = openAutoCommit("hierarchy=c(pid)->v(id)");
-
-    assertThat(failure("WN003", () -> insert(openAutoCommit(""), "v", 2, 2)).getMessage())
-        .contains("view", "hierarchy=none");
-    batch(declared, "v", row(1, 2), row(2, 2));
-    batch(declared, "c", row(10, 1), row(20, 2));
-
-    assertThat(ids("c")).containsExactly(20);
-  }
-
-  @Test
-  void aViewThatATriggerWritesThroughTakesOnlyRowsThatAreNoLoad() throws SQLException {
-    onlyOn(Database.SQLITE, Database.H2);
-    createLinked("INT");
-    db.execute(
-        "CREATE VIEW v AS SELECT * FROM p",
-        "CREATE TRIGGER v_insert INSTEAD OF INSERT ON v FOR EACH ROW "
-            + (on(Database.SQLITE)
-                ? "BEGIN INSERT INTO p VALUES (NEW.id, 0); END"
-                : "CALL '" + IntoParents.class.getName() + "'"));
-
-    assertThat(
-            failure("WN003", () -> batch(openAsGiven(""), "v", row(1, 1), row(1, 2))).getMessage())
-        .contains("view");
-    insert(openAsGiven(""), "v", 3, 3);
-
-    assertThat(ids("p")).containsExactly(3);
-  }
-
-  /** Stores a view's row in the table behind it. */
-  public static final class IntoParents implements org.h2.api.Trigger {
-    @Override
-    public void fire(Connection connection, Object[] before, Object[] row) throws SQLException {
-      insert(connection, "p", row);
-    }
-  }
-
-  @Test
   void aSequenceThatHasFallenBehindIsFatal() throws SQLException {
     onlyOn(Database.POSTGRESQL, Database.H2);
     createLinked("INT");

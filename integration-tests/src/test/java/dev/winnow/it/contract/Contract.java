@@ -230,4 +230,11 @@ abstract class Contract {
       super(setup());
     }
   }
+
+  @Nested
+  class IndirectTables extends IndirectTableCases {
+    IndirectTables() {
+      super(setup());
+    }
+  }
 }

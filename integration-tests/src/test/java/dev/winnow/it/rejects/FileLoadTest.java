@@ -52,6 +52,30 @@ class FileLoadTest {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"POSTGRESQL", "MYSQL", "MARIADB"})
+  void aFileLoadsThroughAViewThatShowsItsKeys(Database kind) throws IOException {
+    try (TestDatabase db = kind.create()) {
+      db.execute(
+          "CREATE TABLE claims (id INT PRIMARY KEY, name VARCHAR(5), due DATE, hidden INT)",
+          "CREATE TABLE claim_lines (claim_id INT, qty INT, FOREIGN KEY (claim_id) REFERENCES claims (id))",
+          "CREATE VIEW v AS SELECT id, name AS title, due AS paid FROM claims",
+          "CREATE VIEW coded AS SELECT id AS code FROM claims");
+      String claims =
+          """
+          {"id":1,"title":"a","paid":"2024-12-25","lines":[{"qty":1}]}
+          {"id":2,"title":"toolong","lines":[{"qty":2}]}
+          """;
+
+      assertThat(load(db, "v", claims).done().out()).containsPattern("v +2 +1 +1");
+      assertThat(load(db, "coded", "code\n3\n").err()).contains("view", "hierarchy=none");
+
+      assertThat(
+              db.rows("SELECT name, due, qty FROM claims LEFT JOIN claim_lines ON claim_id = id"))
+          .containsExactly("a|2024-12-25|1");
+    }
+  }
+
+  @ParameterizedTest
   @EnumSource(names = {"H2", "POSTGRESQL", "MYSQL", "MARIADB", "SQLITE"})
   void valuesConvertByTheirColumnsAndOnlyADryRunLeavesNothing(Database kind) throws IOException {
     String stamp = kind == Database.MYSQL || kind == Database.MARIADB ? "DATETIME" : "TIMESTAMP";

@@ -136,8 +136,8 @@ final class ReplayLog {
             Arrays.asList(
                 entry.id(),
                 entry.origin().load(),
-                entry.target().table().id().schema(),
-                entry.target().table().id().name(),
+                entry.target().table().target().schema(),
+                entry.target().table().target().name(),
                 entry.origin().position(),
                 keysOf(entry),
                 now));

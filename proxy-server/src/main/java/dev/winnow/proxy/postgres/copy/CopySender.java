@@ -48,7 +48,7 @@ final class CopySender implements SelfSentRow.Sender {
     this.data = new CopyDataWriter(options);
     this.sequenceKeys = new SequenceKeys(backend, target, dialect);
     this.csv = options.format() == CopyOptions.Format.CSV;
-    this.head = "COPY " + dialect.quote(target.table().id()) + " (";
+    this.head = "COPY " + dialect.quote(target.table().target()) + " (";
     this.tail =
         target.names().stream().map(dialect::quote).collect(Collectors.joining(", "))
             + ") FROM STDIN "
@@ -161,7 +161,7 @@ final class CopySender implements SelfSentRow.Sender {
   /** The error with its row and field, and blamed on the row if the field's type raised it. */
   private DatabaseError located(DatabaseError sent, List<CopyRow> rows) {
     String context = ServerError.context(sent);
-    ErrorContext found = ErrorContext.in(context, target.table().id().name(), target.names());
+    ErrorContext found = ErrorContext.in(context, target.table().target().name(), target.names());
     if (found == null) {
       return sent;
     }

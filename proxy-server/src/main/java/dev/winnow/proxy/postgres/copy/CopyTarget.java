@@ -56,13 +56,13 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
     if (table == null) {
       return null;
     }
-    List<List<@Nullable String>> found = catalog.query(COLUMNS, dialect.quote(table.id()));
+    List<List<@Nullable String>> found = catalog.query(COLUMNS, dialect.quote(table.target()));
     List<String> known = table.facts().columns().stream().map(Column::name).toList();
     if (!found.stream().map(column -> column.get(0)).toList().equals(known)) {
       // Another session has changed the table, and the fields are for its columns of today.
       session.schemaChanged();
       table = session.schema().table(statement.table());
-      found = table == null ? List.of() : catalog.query(COLUMNS, dialect.quote(table.id()));
+      found = table == null ? List.of() : catalog.query(COLUMNS, dialect.quote(table.target()));
     }
     Map<String, List<@Nullable String>> columns = new LinkedHashMap<>();
     for (List<@Nullable String> column : found) {
@@ -93,7 +93,7 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
   DatabaseError tooLongForTriggers(String limit) {
     return DatabaseError.tooLarge(
         "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write more than %s as one statement. It stored none. Send several shorter COPYs, or name the table in excludeTables."
-            .formatted(table.id().name(), limit));
+            .formatted(table.target().name(), limit));
   }
 
   /** Whether a row's fate may depend on the rows that come after it in the same statement. */

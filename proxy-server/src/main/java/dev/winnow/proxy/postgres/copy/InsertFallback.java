@@ -61,7 +61,7 @@ final class InsertFallback {
     String sql =
         "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE VALUES %s%s"
             .formatted(
-                dialect.quote(target.table().id()),
+                dialect.quote(target.table().target()),
                 Stream.concat(target.names().stream().map(dialect::quote), added.stream())
                     .collect(Collectors.joining(", ")),
                 tuples,
