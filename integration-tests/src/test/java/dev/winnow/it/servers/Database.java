@@ -2,7 +2,11 @@ package dev.winnow.it.servers;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Locale;
 
 /** The databases that the tests run on. */
 public enum Database {
@@ -31,5 +35,19 @@ public enum Database {
       case HSQLDB -> EmbeddedDatabases.hsqldb();
       case MYSQL, MARIADB, POSTGRESQL -> Servers.running(this).createDatabase();
     };
+  }
+
+  /** Whether the vendor's driver on the class path is older than this. */
+  public boolean driverBefore(int major, int minor) {
+    try {
+      Driver driver =
+          DriverManager.getDriver("jdbc:" + name().toLowerCase(Locale.ROOT) + "://127.0.0.1/");
+      return Arrays.compare(
+              new int[] {driver.getMajorVersion(), driver.getMinorVersion()},
+              new int[] {major, minor})
+          < 0;
+    } catch (SQLException e) {
+      throw new IllegalStateException("There is no driver for " + this, e);
+    }
   }
 }

@@ -100,8 +100,12 @@ final class MySqlServer implements Server {
 
   private String url(String database) {
     return kind == Database.MYSQL
-        ? "jdbc:mysql://127.0.0.1:%d/%s?user=winnow&password=%s&sslMode=DISABLED&allowPublicKeyRetrieval=true"
-            .formatted(port, database, password)
+        ? "jdbc:mysql://127.0.0.1:%d/%s?user=winnow&password=%s&%s&allowPublicKeyRetrieval=true"
+            .formatted(
+                port,
+                database,
+                password,
+                kind.driverBefore(8, 0) ? "useSSL=false" : "sslMode=DISABLED")
         : "jdbc:mariadb://127.0.0.1:%d/%s?user=winnow&password=%s&sslMode=disable"
             .formatted(port, database, password);
   }

@@ -31,7 +31,11 @@ final class PostgresServer implements Server {
 
   private PostgresServer(Path programs) throws IOException {
     ServerFolder folder = ServerFolder.create();
-    Path passwordFile = Files.writeString(folder.path().resolve("password"), cheapVerifier());
+    Path passwordFile =
+        Files.writeString(
+            folder.path().resolve("password"),
+            // Earlier drivers insist on SCRAM's usual number of rounds.
+            Database.POSTGRESQL.driverBefore(42, 3) ? password : cheapVerifier());
     // The server takes only a key that is its own user's.
     Files.copy(TestCertificate.shared().certificate(), folder.path().resolve("server.crt"));
     Files.copy(

@@ -2,11 +2,13 @@ package dev.winnow.it.servers;
 
 import java.io.IOException;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -46,6 +48,19 @@ public final class TestDatabase implements AutoCloseable {
 
   static String freshName() {
     return "t" + UUID.randomUUID().toString().replace("-", "").substring(0, 16);
+  }
+
+  /** Whether the database's version is older than this. */
+  public synchronized boolean before(int major, int minor) {
+    try {
+      DatabaseMetaData about = own().getMetaData();
+      return Arrays.compare(
+              new int[] {about.getDatabaseMajorVersion(), about.getDatabaseMinorVersion()},
+              new int[] {major, minor})
+          < 0;
+    } catch (SQLException e) {
+      throw new IllegalStateException(kind + " did not tell its version", e);
+    }
   }
 
   public Database kind() {

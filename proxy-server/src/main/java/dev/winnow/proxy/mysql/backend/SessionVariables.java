@@ -25,12 +25,15 @@ public record SessionVariables(
 
   static final String NO_LIMIT = "18446744073709551615";
 
-  /** In bytes and with a limit of its own, since the settings that it reads would change it. */
+  /**
+   * In bytes and with a limit of its own, since the settings that it reads would change it. MySQL
+   * 5.7 would spell the largest limit as -1.
+   */
   static final String QUERY =
       """
       SELECT CAST(CONCAT_WS(' ', CONCAT(',', @@SESSION.sql_mode), @@SESSION.character_set_client, \
       COALESCE(@@SESSION.character_set_results, 'binary'), \
-      @@SESSION.foreign_key_checks + 0, @@SESSION.sql_select_limit, \
+      @@SESSION.foreign_key_checks + 0, CAST(@@SESSION.sql_select_limit AS UNSIGNED), \
       @@SESSION.auto_increment_increment, CONCAT(',', COALESCE(HEX(DATABASE()), '0'))) AS BINARY) LIMIT 1\
       """;
 
