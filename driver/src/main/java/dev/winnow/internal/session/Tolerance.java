@@ -43,27 +43,32 @@ final class Tolerance {
 
   /** The same, for the statement that is about to run. */
   boolean coversNow(List<Identifier> table) throws DatabaseError {
-    return allowsNow(table) && !load.context().schema().hidesLinks(table);
+    return !off() && reaches(table) && !load.context().schema().hidesLinks(table);
   }
 
   /** Whether these rows go straight to the database only because their table hides its links. */
   boolean keptStrict(RowBatch rows) throws DatabaseError {
     List<Identifier> table = rows.row(0).insert().table();
     return isLoad(rows, Arrival.LAST)
-        && allowsNow(table)
+        && reaches(table)
         && load.context().schema().hidesLinks(table);
   }
 
-  private boolean allowsNow(List<Identifier> table) throws DatabaseError {
-    return load.context().options().tolerate() != Options.Tolerate.NONE
-        && covers(table)
-        && !control.inMigration();
+  private boolean reaches(List<Identifier> table) throws DatabaseError {
+    return covers(table) && !control.inMigration();
+  }
+
+  private boolean off() {
+    return load.context().options().tolerate() == Options.Tolerate.NONE;
   }
 
   Way of(RowBatch rows, Arrival how) throws DatabaseError {
     Row first = rows.row(0);
     boolean isLoad = isLoad(rows, how);
-    if (!(isLoad || engineMustKnow(first)) || !coversNow(first.insert().table())) {
+    List<Identifier> table = first.insert().table();
+    if (!(isLoad || (rows.size() == 1 && engineMustKnow(first)))
+        || !reaches(table)
+        || load.context().schema().hidesLinks(table)) {
       return Way.DIRECT;
     }
     if (isLoad) {
@@ -76,6 +81,9 @@ final class Tolerance {
 
   /** For rows that the engine takes. */
   boolean isLoad(RowBatch rows, Arrival how) {
+    if (off()) {
+      return false;
+    }
     return load.context().options().tolerate() == Options.Tolerate.ALL
         || switch (how.form()) {
           case STATEMENT -> rows.size() > 1;
@@ -104,6 +112,10 @@ final class Tolerance {
 
   /** Whether the row may meet a skipped one, be passed over, or have to be written again. */
   private boolean engineMustKnow(Row row) throws DatabaseError {
+    if (off()) {
+      // It may be the mended row, whose keys are then no longer skipped.
+      return load.context().outcomes().hasSkipped();
+    }
     return load.context().outcomes().hasSkipped()
         || load.context().skippedKeys().mayConcern(StatementWork.name(row.insert().table()))
         || load.checkpoint() != null

@@ -307,7 +307,8 @@ final class ProgramModel {
     for (Key key : row.keys()) {
       if (state.holder(key) != null) {
         state.skipped.remove(new SkippedKey(borrower.number, key));
-        state.resent.put(key, borrower.number);
+        state.resent.add(key);
+        state.ownResent.add(new SkippedKey(borrower.number, key));
       }
     }
   }
@@ -322,11 +323,14 @@ final class ProgramModel {
             ? Fate.BAD
             : isDuplicate(row) ? Fate.DUPLICATE : isOrphan(row) ? Fate.BAD : Fate.STORED;
     if (parent != null && state.skippedInProcess.contains(parent) && !isOrphan(row)) {
-      Integer resentBy = state.resent.get(parent);
-      forecast.may(Refusal.OTHER_BORROWING, resentBy == null || resentBy != borrower.number);
+      boolean own = state.ownResent.contains(new SkippedKey(borrower.number, parent));
+      forecast.may(Refusal.OTHER_BORROWING, !own || !state.resent.contains(parent));
       forecast.must(
           Refusal.OTHER_BORROWING,
-          resentBy == null && fate == Fate.STORED && state.holder(parent).who() != row.means());
+          !own
+              && !state.resent.contains(parent)
+              && fate == Fate.STORED
+              && state.holder(parent).who() != row.means());
     }
     boolean merges =
         fate == Fate.DUPLICATE
@@ -385,7 +389,8 @@ final class ProgramModel {
               && holder.equals(generated ? row.withId(holder.id()) : row);
       if (same) {
         state.skipped.remove(new SkippedKey(borrower.number, key));
-        state.resent.put(key, borrower.number);
+        state.resent.add(key);
+        state.ownResent.add(new SkippedKey(borrower.number, key));
       } else if (holder == null || !state.inserted(holder) || state.linesSent(holder)) {
         state.skipped.add(new SkippedKey(borrower.number, key));
         state.skippedInProcess.add(key);

@@ -40,8 +40,11 @@ final class State {
   /** The claims' ids that any borrowing has skipped. */
   final Set<Key> skippedInProcess = new HashSet<>();
 
-  /** Those of them whose stored row was sent again since, and by which borrowing. */
-  final Map<Key, Integer> resent = new HashMap<>();
+  /** Those of them whose stored row was sent again since. */
+  final Set<Key> resent = new HashSet<>();
+
+  /** The keys whose stored row a borrowing has itself sent again, and so takes for its own. */
+  final Set<SkippedKey> ownResent = new HashSet<>();
 
   // Of the open transaction.
   final List<Sent> sent = new ArrayList<>();
@@ -58,7 +61,8 @@ final class State {
     copy.rows.addAll(rows);
     copy.skipped.addAll(skipped);
     copy.skippedInProcess.addAll(skippedInProcess);
-    copy.resent.putAll(resent);
+    copy.resent.addAll(resent);
+    copy.ownResent.addAll(ownResent);
     return copy;
   }
 
