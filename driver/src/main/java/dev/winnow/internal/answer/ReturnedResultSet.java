@@ -61,7 +61,7 @@ public final class ReturnedResultSet implements InvocationHandler {
 
   private @Nullable Object whileOpen(Method method, Object[] arguments) throws SQLException {
     if (closed) {
-      throw new SQLException("The result set is closed.", "24000");
+      return whenClosed(method, arguments);
     }
     int size = table.rows().size();
     return switch (method.getName()) {
@@ -92,6 +92,19 @@ public final class ReturnedResultSet implements InvocationHandler {
       case "getWarnings", "clearWarnings", "setFetchSize", "setFetchDirection" -> null;
       default -> value(method, arguments);
     };
+  }
+
+  /** Each client has its own answers then, so a closed result set of the vendor's gives them. */
+  private @Nullable Object whenClosed(Method method, Object[] arguments) throws SQLException {
+    ResultSet vendors = statement.getConnection().getMetaData().getTableTypes();
+    vendors.close();
+    try {
+      return method.invoke(vendors, arguments);
+    } catch (ReflectiveOperationException thrown) {
+      throw thrown.getCause() instanceof SQLException failure
+          ? failure
+          : new SQLException("The result set is closed.", "24000");
+    }
   }
 
   private boolean moveTo(int target) {
