@@ -1,0 +1,31 @@
+package dev.winnow.it.proxy.stacks;
+
+import dev.winnow.it.servers.Database;
+import java.io.IOException;
+import java.sql.SQLException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class DrizzleTest extends StackCases {
+  DrizzleTest() {
+    super(Stack.DRIZZLE);
+  }
+
+  @ParameterizedTest
+  @MethodSource("databases")
+  void anInsertOfOneGivesASkippedOrderAKeyOfItsOwn(Database kind) throws SQLException {
+    assertImports(kind, "insertEach", Orders.dirty(100));
+  }
+
+  @ParameterizedTest
+  @MethodSource("databases")
+  void anInsertOfManyGivesEachOrderItsKey(Database kind) throws SQLException {
+    assertImports(kind, "insertAll", Orders.dirty(200));
+  }
+
+  @Test
+  void theRecipeForItsDriverAloneWorksToo() throws SQLException, IOException {
+    assertRecipe(Database.POSTGRESQL, "recipeWithoutDrizzle");
+  }
+}
