@@ -25,6 +25,10 @@ class FuzzTest {
           "INSERT INTO t VALUES (E'\\u00e9\\x41', $x$a$x$, ?::int[]) ON CONFLICT DO NOTHING RETURNING *",
           "INSERT INTO t SET a = CAST(? AS date), `b` = {d '1'}, c = q'[a]' RETURNING a",
           "INSERT OR REPLACE INTO [t] DEFAULT VALUES",
+          "INSERT INTO t (a, b) SELECT * FROM UNNEST(('{a,\"b\\\\\",NULL}')::varchar(5)[], ARRAY[-1, ?]::int[]) RETURNING a",
+          "INSERT INTO t SELECT a::int, v.b AS c FROM (VALUES (?, '1'::date, 0), (2, '2', 1)) AS v(a, b, n) ORDER BY n",
+          "INSERT INTO t (SELECT upper(a), ?, n FROM unnest(CAST(? AS text[])) WITH ORDINALITY u(a, n)) ON CONFLICT DO NOTHING",
+          "INSERT INTO t VALUES (unnest(?), nullif(unnest(?::text[]), '')) ON CONFLICT (a) DO UPDATE SET b = t.* RETURNING ?",
           "CREATE TRIGGER g BEGIN IF a THEN SELECT 1; END IF; END; COMMIT AND CHAIN",
           "SET @@session.autocommit = 1; ROLLBACK TO SAVEPOINT a",
           "WITH x AS (DELETE FROM t) SELECT :a, $1, ?? FOR UPDATE");

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.Selection;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.Vendor;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -32,12 +34,36 @@ public final class RecogniserTarget {
       assertThat(plain.parameterCount()).isZero();
     }
     if (Recogniser.recognise(sql, syntax, true) instanceof InsertText insert) {
-      assertThat(insert.sqlFor(insert.tuples())).isEqualTo(sql);
+      Selection selection = insert.selection();
+      assertThat(selection == null ? insert.sqlFor(insert.tuples()) : insert.sql()).isEqualTo(sql);
+      if (selection != null) {
+        checkSelection(insert, selection, syntax);
+      }
       for (Tuple row : insert.tuples()) {
         checkSlice(insert, row, syntax);
         checkParameters(insert, row, syntax);
       }
     }
+  }
+
+  /** The tuples are the same rows, and take only parameters that the query has. */
+  private static void checkSelection(InsertText insert, Selection selection, Syntax syntax) {
+    InsertText spelled = reread(insert.sqlFor(insert.tuples()), syntax);
+    assertThat(spelled.selection()).isNull();
+    assertThat(spelled.tuples()).hasSameSizeAs(insert.tuples());
+    assertThat(spelled.parameterCount())
+        .isEqualTo(selection.slots().size() + insert.tailParameterCount());
+    Set<Integer> taken = new HashSet<>();
+    for (Selection.Slot slot : selection.slots()) {
+      switch (slot.source()) {
+        case PARAMETER -> taken.add(slot.index());
+        case ELEMENT -> taken.add(selection.arrays().get(slot.index()).parameter());
+        case ORDINAL -> assertThat(insert.bindsArrays()).isTrue();
+      }
+    }
+    assertThat(taken)
+        .isEqualTo(
+            IntStream.range(0, selection.parameterCount()).boxed().collect(Collectors.toSet()));
   }
 
   private static void checkSlice(InsertText insert, Tuple row, Syntax syntax) {

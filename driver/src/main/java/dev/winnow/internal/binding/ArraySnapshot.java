@@ -21,8 +21,17 @@ record ArraySnapshot(String typeName, int type, Object elements, String literal)
   }
 
   static ArraySnapshot of(Array array) throws SQLException {
-    return new ArraySnapshot(
-        array.getBaseTypeName(), array.getBaseType(), array.getArray(), array.toString());
+    String typeName = array.getBaseTypeName();
+    String literal = array.toString();
+    try {
+      return new ArraySnapshot(typeName, array.getBaseType(), array.getArray(), literal);
+    } catch (SQLException | IllegalArgumentException badElement) {
+      if (literal == null || !literal.startsWith("{")) {
+        throw badElement;
+      }
+      // PostgreSQL's client sends it all the same, and the server judges it.
+      return new ArraySnapshot(typeName, array.getBaseType(), literal, literal);
+    }
   }
 
   @Override

@@ -125,6 +125,11 @@ public record Command(
     return Mentions.removalTargets(sql, syntax);
   }
 
+  /** The same insert, whose rows turn out not to be understood. */
+  public Command strict() {
+    return new Command(sql, control, effects, 1, work, syntax);
+  }
+
   /** The same, run so many times by a batch. */
   public Command times(int executions) {
     return strictInserts == 0

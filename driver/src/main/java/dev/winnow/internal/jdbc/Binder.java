@@ -7,6 +7,7 @@ import dev.winnow.internal.binding.ValueGuard;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.ValueText;
+import dev.winnow.internal.statement.TextRow;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.PreparedStatement;
@@ -27,6 +28,10 @@ final class Binder {
 
   /** Binds the rows of one statement, and the parameters that follow them. */
   void bindRows(List<JdbcRow> rows, PreparedStatement statement) throws DatabaseError {
+    if (TextRow.wholeQuery(rows)) {
+      bindQuery(rows, statement);
+      return;
+    }
     int index = 1;
     for (int i = 0; i < rows.size(); i++) {
       index = bindRow(rows.get(i), statement, index);
@@ -83,6 +88,26 @@ final class Binder {
       }
     } catch (SQLException | RuntimeException failure) {
       throw JdbcErrors.of(failure, DatabaseError.Origin.BINDING);
+    }
+  }
+
+  /** Binds the parameters that the application bound, having checked the elements of its arrays. */
+  private void bindQuery(List<JdbcRow> rows, PreparedStatement statement) throws DatabaseError {
+    for (JdbcRow row : rows) {
+      for (int position = 0; position < row.width(); position++) {
+        ValueText value = row.valueText(position);
+        try {
+          for (int i = 0; i < value.parameterCount(); i++) {
+            guard.check(row.parameter(value.firstParameter() + i));
+          }
+        } catch (DatabaseError error) {
+          throw error.atValue(position);
+        }
+      }
+    }
+    int index = 1;
+    for (Object bound : rows.get(0).writtenParameters()) {
+      bindSent(bound, statement, index++);
     }
   }
 

@@ -2,14 +2,18 @@ package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.binding.BoundArrays;
 import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.Selection;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.statement.TextInsert;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +31,15 @@ public final class InsertForm extends TextInsert<Object> {
 
   private record Merged(InsertText single, int rows, String sql) {}
 
+  /** The statement with casts for its arrays; null if it is then not understood. */
+  private record Typed(List<@Nullable String> casts, @Nullable InsertForm form) {}
+
   private final Settings settings;
   private @Nullable ResultShape shape;
   // Working these out is slow, and row after row asks for the same.
   private @Nullable ReturnPlan lastPlan;
   private @Nullable Merged lastMerged;
+  private @Nullable Typed lastTyped;
 
   public InsertForm(InsertText text, Syntax syntax, boolean prepared, KeyRequest keys) {
     super(text, expression -> false);
@@ -52,11 +60,37 @@ public final class InsertForm extends TextInsert<Object> {
     shape = given;
   }
 
-  /** Adds the rows of one execution with these parameters. */
-  public void addRows(Object[] parameters, List<JdbcRow> into) {
-    for (int i = 0; i < rowCount(); i++) {
-      into.add(new JdbcRow(this, i, parameters, null));
+  /**
+   * Adds the rows of one execution with these parameters. Empty arrays give none.
+   *
+   * @return false if an array cannot be divided into rows, so that the execution must stay strict
+   */
+  public boolean addRows(Object[] parameters, List<JdbcRow> into) {
+    Selection selection = text().selection();
+    if (selection == null) {
+      add(parameters, into);
+      return true;
     }
+    List<Selection.Elements<Object>> elements = new ArrayList<>();
+    List<@Nullable String> casts = new ArrayList<>();
+    for (Selection.BoundArray array : selection.arrays()) {
+      BoundArrays.Divided divided =
+          BoundArrays.divide(
+              parameters[array.parameter()],
+              array,
+              syntax().has(Syntax.Feature.ESCAPE_STRINGS)
+                  && !syntax().has(Syntax.Feature.SLASH_COMMENTS));
+      if (divided == null) {
+        return false;
+      }
+      elements.add(divided.elements());
+      casts.add(divided.cast());
+    }
+    InsertForm form = casts.stream().allMatch(Objects::isNull) ? this : withCasts(selection, casts);
+    if (form != null) {
+      form.add(selection.spread(parameters, elements, Long::valueOf, Object[]::new), into);
+    }
+    return form != null;
   }
 
   @Override
@@ -87,6 +121,7 @@ public final class InsertForm extends TextInsert<Object> {
   /** Whether the text is no more than a table, its columns and a bare parameter for each. */
   boolean onlyParameters() {
     return template()
+        && text().selection() == null
         && text().sharesAStatement()
         && !upsert()
         && !ignoresIdentityValues()
@@ -116,5 +151,32 @@ public final class InsertForm extends TextInsert<Object> {
       lastMerged = known;
     }
     return known.sql();
+  }
+
+  private void add(Object[] execution, List<JdbcRow> into) {
+    for (int i = 0, rows = rowCount(execution); i < rows; i++) {
+      into.add(new JdbcRow(this, i, execution, null));
+    }
+  }
+
+  /** Casts each array to the type that it has anyway, so that its elements have that type too. */
+  private @Nullable InsertForm withCasts(Selection selection, List<@Nullable String> casts) {
+    Typed known = lastTyped;
+    if (known == null || !known.casts().equals(casts)) {
+      StringBuilder sql = new StringBuilder(text().sql());
+      for (int i = casts.size() - 1; i >= 0; i--) {
+        sql.insert(
+            selection.arrays().get(i).offset(),
+            casts.get(i) == null ? "" : "::" + casts.get(i) + "[]");
+      }
+      known =
+          new Typed(
+              casts,
+              Recogniser.recognise(sql.toString(), syntax(), true) instanceof InsertText typed
+                  ? new InsertForm(typed, syntax(), true, keys())
+                  : null);
+      lastTyped = known;
+    }
+    return known.form();
   }
 }

@@ -52,13 +52,13 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
     if (value != null && source != null && source.unread(position)) {
       return new Typed(value, RowSource.UNREAD, "");
     }
-    return value == null || text.form() == ValueText.Form.EXPRESSION
+    return value == null || form(text) == ValueText.Form.EXPRESSION
         ? value
         : RecordedValues.withCast(value, text.text(), insert().syntax());
   }
 
   private @Nullable Object value(ValueText value, boolean recorded) {
-    return switch (value.form()) {
+    return switch (form(value)) {
       case PARAMETER -> bound(value.firstParameter(), recorded);
       case LITERAL -> value.literal();
       case DEFAULT -> Keyword.DEFAULT;
@@ -77,6 +77,11 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
     List<@Nullable Object> values = new ArrayList<>();
     parameters.forEach(parameter -> values.add(RecordedValues.of(parameter)));
     return new Expression(sql, values);
+  }
+
+  @Override
+  protected @Nullable Object plain(Object parameter) {
+    return BoundValues.plain(parameter);
   }
 
   private @Nullable Object bound(int number, boolean recorded) {
@@ -122,7 +127,7 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
         return false;
       }
     }
-    return insert().template() && !computed();
+    return insert().template() && !computed() && !oneOfSeveral();
   }
 
   /** Escaped and in UTF-8, a value takes at most twice the bytes that it takes in memory. */

@@ -3,6 +3,7 @@ package dev.winnow.internal.jdbc;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.statement.InsertPacker;
+import dev.winnow.internal.statement.TextRow;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,9 +23,11 @@ record OutgoingInsert(
       List<JdbcRow> together = packer.next(plan.splits());
       boolean merged = InsertPacker.merged(together);
       String sql =
-          together.size() == 1 || merged
-              ? first.sqlAlone(plan.text())
-              : plan.text().sqlFor(InsertPacker.tuples(together));
+          TextRow.wholeQuery(together)
+              ? plan.text().sql()
+              : together.size() == 1 || merged
+                  ? first.sqlAlone(plan.text())
+                  : plan.text().sqlFor(InsertPacker.tuples(together));
       boolean prepared = first.insert().prepared() || first.pins() != null;
       all.add(
           new OutgoingInsert(

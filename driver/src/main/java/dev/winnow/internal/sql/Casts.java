@@ -1,17 +1,78 @@
 package dev.winnow.internal.sql;
 
-import java.util.Locale;
+import dev.winnow.internal.sql.CastType.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Sees through casts that leave a value as it is. */
+/** Finds what stands under the casts of one text's values. */
 public final class Casts {
+
   /** What {@link #typeOf} gives for a text that is to be read as JSON. */
   public static final String FORMAT_JSON = "FORMAT JSON";
 
-  private Casts() {}
+  private static final int MAX_DEPTH = 16;
 
   /**
-   * The type that a parameter or literal is cast to, without any comments; null if there is none.
+   * An expression without the casts and brackets around it.
+   *
+   * @param types the innermost first
+   */
+  record Cast(Span operand, List<CastType> types) {
+
+    CastType last() {
+      return types.get(types.size() - 1);
+    }
+
+    /** Whether each cast leaves a value as the first has read it, its {@link #limit} aside. */
+    boolean keepsValue(Family family) {
+      CastType limit = limit();
+      CastType before = null;
+      for (CastType type : types) {
+        boolean follows =
+            before == null
+                || (before.array() == type.array()
+                    && (before.sameKind(type)
+                        || (before.kind() == Kind.INTEGER && type.kind() == Kind.DECIMAL)));
+        boolean judged =
+            type.modifiers().isEmpty()
+                || (family == Family.POSTGRESQL && type.equals(limit) && type.hasKnownLimit());
+        // SQLite casts anything to anything ('2026-01-05' AS DATE is 2026); SQL Server cuts at 30.
+        if (!follows
+            || !judged
+            || type.impliesLimit(family)
+            || family == Family.SQLITE_OR_SQL_SERVER) {
+          return false;
+        }
+        before = type;
+      }
+      return true;
+    }
+
+    /** The first type that has modifiers; null if none has. */
+    @Nullable CastType limit() {
+      for (CastType type : types) {
+        if (!type.modifiers().isEmpty()) {
+          return type;
+        }
+      }
+      return null;
+    }
+  }
+
+  private final Tokens tokens;
+  // Row after row names the same types.
+  private final Map<String, @Nullable CastType> known = new HashMap<>();
+
+  Casts(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
+  /**
+   * The type that a parameter or literal is last cast to, without modifiers and comments; null if
+   * there is none.
    */
   public static @Nullable String typeOf(String value, Syntax syntax) {
     if (value.equals("?")) {
@@ -24,75 +85,58 @@ public final class Casts {
     if (tokens.is(0, "DATE")) {
       return tokens.text(0);
     }
-    if (tokens.isDoubleColon(1)) {
-      return withoutComments(tokens, 2, tokens.size());
+    Cast cast = new Casts(tokens).of(new Span(0, tokens.size()));
+    if (cast.types().isEmpty()) {
+      return null;
     }
-    return tokens.has(0, "CAST", "(") ? withoutComments(tokens, 4, tokens.size() - 1) : null;
-  }
-
-  private static String withoutComments(Tokens tokens, int from, int to) {
+    Tokens type = Lexer.lex(cast.last().element(), syntax);
     StringBuilder text = new StringBuilder();
-    for (int i = from; i < to; i++) {
-      text.append(i > from && tokens.end(i - 1) < tokens.start(i) ? " " : "")
-          .append(tokens.text(i));
-    }
-    return text.toString();
-  }
-
-  /** The one token under such a cast; the span itself if it is anything else. */
-  static Span operand(Tokens tokens, Span value) {
-    int from = value.from();
-    int to = value.to();
-    if (to - from > 2
-        && tokens.isDoubleColon(from + 1)
-        && keepsValue(tokens, new Span(from + 2, to))) {
-      return new Span(from, from + 1);
-    }
-    if (tokens.is(from, "CAST")
-        && tokens.is(from + 1, '(')
-        && tokens.after(from + 1) == to
-        && tokens.is(from + 3, "AS")
-        && keepsValue(tokens, new Span(from + 4, to - 1))) {
-      return new Span(from + 2, from + 3);
-    }
-    if (to - from == 3 && tokens.is(from + 1, "FORMAT") && tokens.is(from + 2, "JSON")) {
-      return new Span(from, from + 1);
-    }
-    return value;
-  }
-
-  private static boolean keepsValue(Tokens tokens, Span type) {
-    // SQLite casts anything to anything ('2026-01-05' AS DATE is 2026); SQL Server cuts at 30.
-    if (tokens.family() == Family.SQLITE_OR_SQL_SERVER) {
-      return false;
-    }
-    Cursor cursor = new Cursor(tokens, type);
-    var name = cursor.takeQualifiedName();
-    if (name.isEmpty()) {
-      return false;
-    }
-    boolean unbounded = cursor.take("VARYING") || cursor.take("LARGE", "OBJECT");
-    cursor.take("PRECISION");
-    if (cursor.takeAny("WITH", "WITHOUT") && !cursor.take("TIME", "ZONE")) {
-      return false;
-    }
-    cursor.take("ARRAY");
-    while (cursor.take('[')) {
-      if (!cursor.take(']')) {
-        return false;
+    for (int i = 0; i < type.size(); i = type.after(i)) {
+      if (!type.is(i, '(')) {
+        text.append(i > 0 && type.end(i - 1) < type.start(i) ? " " : "").append(type.text(i));
       }
     }
-    return cursor.done()
-        && (unbounded || !impliesLimit(name.get(name.size() - 1), tokens.family()));
+    boolean brackets = tokens.family() == Family.POSTGRESQL;
+    return text + (!cast.last().array() ? "" : brackets ? "[]" : " ARRAY");
   }
 
-  /** Some types have a length or a scale even when none is written: CHAR is CHAR(1). */
-  private static boolean impliesLimit(Identifier type, Family family) {
-    return switch (type.text().toUpperCase(Locale.ROOT)) {
-      case "CHAR", "CHARACTER", "NCHAR", "BIT", "BINARY", "NAME" -> true;
-      case "REAL", "FLOAT4", "MONEY", "SIGNED", "UNSIGNED", "YEAR" -> true;
-      case "DECIMAL", "DEC", "NUMERIC", "FLOAT", "TIME", "DATETIME" -> family != Family.POSTGRESQL;
-      default -> false;
-    };
+  /** Takes off casts and brackets. An operand that is itself an operation tells nothing. */
+  Cast of(Span value) {
+    List<CastType> types = new ArrayList<>(2);
+    int from = value.from();
+    int to = value.to();
+    for (int depth = 0; depth < MAX_DEPTH && to - from > 2; depth++) {
+      if (tokens.is(from, '(') && tokens.after(from) == to) {
+        from++;
+        to--;
+        continue;
+      }
+      boolean call =
+          tokens.is(from, "CAST") && tokens.is(from + 1, '(') && tokens.after(from + 1) == to;
+      int start = call ? from + 2 : from;
+      int end = call ? to - 1 : to;
+      int mark = -1;
+      for (int i = start; i < end; i = tokens.after(i)) {
+        mark = (call ? tokens.isKeyword(i, "AS") : tokens.isDoubleColon(i)) ? i : mark;
+      }
+      CastType type = mark > start && mark + 1 < end ? type(new Span(mark + 1, end)) : null;
+      if (type == null) {
+        break;
+      }
+      types.add(0, type);
+      from = start;
+      to = mark;
+    }
+    return new Cast(new Span(from, to), types);
+  }
+
+  private @Nullable CastType type(Span span) {
+    return known.computeIfAbsent(
+        tokens.text(span.from(), span.to()),
+        text -> {
+          Cursor cursor = new Cursor(tokens, span);
+          CastType type = CastType.take(cursor);
+          return cursor.done() ? type : null;
+        });
   }
 }

@@ -3,6 +3,7 @@ package dev.winnow.internal.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads through one statement's tokens. Keywords are given in upper case, and match in any. */
@@ -111,6 +112,21 @@ public final class Cursor {
       parts.add(part);
     } while (take('.'));
     return List.copyOf(parts);
+  }
+
+  /**
+   * Takes a round bracket, and gives the tokens in it as they are spelled; empty if there is none.
+   */
+  List<String> takeBracket() {
+    if (!sees('(')) {
+      return List.of();
+    }
+    int open = at;
+    skip();
+    // An empty bracket is not the lack of one.
+    return at == open + 2
+        ? List.of("")
+        : IntStream.range(open + 1, at - 1).mapToObj(tokens::text).toList();
   }
 
   /** Takes a string and gives its value; null if none comes next, or its value is not certain. */

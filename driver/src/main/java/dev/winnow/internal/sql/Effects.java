@@ -142,16 +142,16 @@ record Effects(Tokens tokens, Span span) {
 
   private Effect ofQuery() {
     boolean stores =
-        span.any(i -> tokens.is(i, "INTO") && tokens.kind(i + 1) != TokenKind.VARIABLE);
+        span.any(i -> tokens.isKeyword(i, "INTO") && tokens.kind(i + 1) != TokenKind.VARIABLE);
     return stores || holdsWrite() ? Effect.WRITE : Effect.READ;
   }
 
   private boolean analyses() {
-    return span.any(i -> tokens.isAny(i, "ANALYZE", "ANALYSE"));
+    return span.any(i -> tokens.isKeyword(i, "ANALYZE", "ANALYSE"));
   }
 
   private boolean copiesIn() {
-    return new Cursor(tokens, span).skipUntil(i -> tokens.is(i, "FROM")).to() < span.to();
+    return new Cursor(tokens, span).skipUntil(i -> tokens.isKeyword(i, "FROM")).to() < span.to();
   }
 
   private boolean holdsInsert() {
@@ -160,11 +160,11 @@ record Effects(Tokens tokens, Span span) {
 
   private boolean startsInsert(int i) {
     return (tokens.is(i, "INSERT") && isVerb(i))
-        || (tokens.is(i, "INTO") && tokens.isAny(i - 1, "MERGE", "REPLACE"));
+        || (tokens.is(i, "INTO") && tokens.isKeyword(i - 1, "MERGE", "REPLACE"));
   }
 
   private boolean startsOtherWrite(int i) {
-    if (tokens.kind(i) != TokenKind.WORD || tokens.is(i - 1, '.')) {
+    if (tokens.kind(i) != TokenKind.WORD || tokens.isLabel(i)) {
       return false;
     }
     return (tokens.is(i, "UPDATE") && !tokens.isAny(i - 1, "FOR", "KEY"))

@@ -1,5 +1,7 @@
 package dev.winnow.internal.sql;
 
+import static dev.winnow.internal.sql.NotUnderstood.require;
+
 import dev.winnow.internal.sql.InsertText.Overriding;
 import dev.winnow.internal.sql.InsertText.Shape;
 import java.util.ArrayList;
@@ -11,14 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads an INSERT from left to right, and gives up at anything that it does not understand. */
 final class InsertReader {
-  /** Ends the reading. It has no stack trace, since such statements are common. */
-  private static final class NotUnderstood extends RuntimeException {
-    private static final long serialVersionUID = 1;
 
-    NotUnderstood() {
-      super(null, null, false, false);
-    }
-  }
+  /** Reserved words that an operand follows. */
+  private static final Set<String> OPERATORS =
+      Set.of(
+          ("AND BETWEEN BINARY CASE DIV ELSE INTERVAL LIKE MOD NOT OR REGEXP RLIKE THEN UPDATE WHEN XOR")
+              .split(" "));
 
   private final Tokens tokens;
   private final Span statement;
@@ -45,17 +45,11 @@ final class InsertReader {
     }
   }
 
-  private static void require(boolean understood) {
-    if (!understood) {
-      throw new NotUnderstood();
-    }
-  }
-
   private InsertText insert(boolean prepared) {
     require(tokens.count(TokenKind.LABELLED_PARAMETER, statement.from(), statement.to()) == 0);
     InsertText.Target target = target();
     int targetEnd = cursor.takenEnd();
-    boolean listed = cursor.take('(');
+    boolean listed = !SelectReader.startsAt(tokens, cursor.index()) && cursor.take('(');
     if (listed && !cursor.take(')')) {
       do {
         column();
@@ -72,14 +66,15 @@ final class InsertReader {
     int overridingEnd = cursor.takenEnd();
     cursor.take("DIRECT");
     cursor.take("SORTED");
-    InsertText.Rows rows = rows(listed);
+    boolean selects = SelectReader.startsAt(tokens, cursor.index());
+    InsertText.Rows rows = selects ? selected(listed, prepared) : rows(listed);
     String sql = tokens.sql();
     InsertHead head =
         new InsertHead(
             sql.substring(0, targetEnd),
             sql.substring(targetEnd, listEnd),
             sql.substring(listEnd, overridingEnd),
-            sql.substring(overridingEnd, tokens.start(firstRow)));
+            selects ? " VALUES " : sql.substring(overridingEnd, tokens.start(firstRow)));
     return new InsertText(sql, target, head, overriding, rows, tail(), tokens.syntax(), prepared);
   }
 
@@ -131,6 +126,22 @@ final class InsertReader {
     return tokens.family() != Family.POSTGRESQL && qualifier.text().equalsIgnoreCase(tableName);
   }
 
+  /** The rows of a query, read from their tuples as any others are. */
+  private InsertText.Rows selected(boolean listed, boolean prepared) {
+    SelectReader.Result query = new SelectReader(tokens, cursor).read(listed);
+    Tokens spelled = Lexer.lex(query.tuples(), tokens.syntax(), prepared);
+    require(
+        !spelled.malformed()
+            && spelled.count(TokenKind.LABELLED_PARAMETER, 0, spelled.size()) == 0);
+    InsertReader reader = new InsertReader(spelled, new Span(0, spelled.size()));
+    reader.columns.addAll(columns);
+    InsertText.Rows rows = reader.tuples(listed);
+    require(reader.cursor.done() && reader.values.parameters() == query.selection().slots().size());
+    require(!tokens.is(cursor.index(), "AS"));
+    return new InsertText.Rows(
+        Shape.VALUES, rows.columns(), List.of(), rows.tuples(), query.selection());
+  }
+
   private InsertText.Rows rows(boolean listed) {
     boolean tuples = cursor.takeAny("VALUES", "VALUE");
     firstRow = cursor.index();
@@ -140,7 +151,7 @@ final class InsertReader {
     require(!listed);
     if (cursor.take("DEFAULT", "VALUES")) {
       Tuple empty = new Tuple(cursor.textSince(firstRow), List.of(), 0, 0);
-      return new InsertText.Rows(Shape.DEFAULT_VALUES, List.of(), List.of(), List.of(empty));
+      return new InsertText.Rows(Shape.DEFAULT_VALUES, List.of(), List.of(), List.of(empty), null);
     }
     require(cursor.take("SET"));
     return assignments();
@@ -155,7 +166,7 @@ final class InsertReader {
       arity = row.size();
     } while (cursor.take(','));
     List<Identifier> named = listed || arity == 0 ? List.copyOf(columns) : null;
-    return new InsertText.Rows(Shape.VALUES, named, List.of(), List.copyOf(tuples));
+    return new InsertText.Rows(Shape.VALUES, named, List.of(), List.copyOf(tuples), null);
   }
 
   private Tuple tuple() {
@@ -192,7 +203,7 @@ final class InsertReader {
     } while (cursor.take(','));
     Tuple tuple = new Tuple(cursor.textSince(firstRow), List.copyOf(row), 0, values.parameters());
     return new InsertText.Rows(
-        Shape.SET, List.copyOf(columns), List.copyOf(assigned), List.of(tuple));
+        Shape.SET, List.copyOf(columns), List.copyOf(assigned), List.of(tuple), null);
   }
 
   private void value(Span value) {
@@ -216,7 +227,7 @@ final class InsertReader {
     String returning = null;
     if (cursor.take("RETURNING")) {
       require(!cursor.done());
-      returning = cursor.textSince(cursor.skipUntil(i -> tokens.is(i, "INTO")).from());
+      returning = cursor.textSince(cursor.skipUntil(i -> tokens.isKeyword(i, "INTO")).from());
     }
     require(cursor.done());
     String clauses = tokens.sql().substring(start, cursor.takenEnd());
@@ -225,17 +236,23 @@ final class InsertReader {
   }
 
   private boolean startsTail(int i) {
-    return (tokens.isAny(i, "ON", "AS") && !tokens.is(i - 1, '.')) || startsReturning(i);
+    return tokens.isKeyword(i, "ON", "AS") || startsReturning(i);
   }
 
-  /** Whether this is the keyword: MySQL also allows it as a column's name. */
+  /** Whether this is the keyword. MySQL and H2 also allow it as a column's name. */
   private boolean startsReturning(int i) {
-    return tokens.is(i, "RETURNING") && endsOperand(i - 1) && !tokens.is(i + 1, '=');
+    boolean reserved = tokens.family() != Family.MYSQL && tokens.family() != Family.STANDARD;
+    return tokens.isKeyword(i, "RETURNING")
+        && (reserved || (endsOperand(i - 1) && !tokens.is(i + 1, '=')));
   }
 
   private boolean endsOperand(int i) {
-    return tokens.kind(i) == TokenKind.SYMBOL
-        ? tokens.is(i, ')') || tokens.is(i, ']') || tokens.is(i, '}')
-        : !tokens.isAny(i, "UPDATE", "WHEN", "THEN", "ELSE", "AND", "OR", "CASE");
+    if (tokens.kind(i) == TokenKind.SYMBOL) {
+      return tokens.is(i, ')')
+          || tokens.is(i, ']')
+          || tokens.is(i, '}')
+          || (tokens.is(i, '*') && tokens.is(i - 1, '.'));
+    }
+    return tokens.isLabel(i) || !OPERATORS.contains(tokens.word(i));
   }
 }

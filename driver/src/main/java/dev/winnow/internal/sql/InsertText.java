@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An {@code INSERT … VALUES} or {@code INSERT … SET}, cut into the pieces that can be recombined.
+ * The rows of an {@code INSERT … SELECT} that holds them all are recombined as VALUES.
  */
 public final class InsertText implements Recognised {
   /** What an INSERT says about the values that it gives for identity columns. */
@@ -80,6 +81,17 @@ public final class InsertText implements Recognised {
     return rows.tuples();
   }
 
+  /** Null unless the rows are those of a query. */
+  public @Nullable Selection selection() {
+    return rows.selection();
+  }
+
+  /** Whether its one tuple stands for a row for each element of the arrays that are bound. */
+  public boolean bindsArrays() {
+    Selection selection = selection();
+    return selection != null && !selection.arrays().isEmpty();
+  }
+
   /** Whether {@link #sqlFor} takes more than one row: not for SET or DEFAULT VALUES. */
   public boolean takesManyRows() {
     return rows.shape() == Shape.VALUES;
@@ -103,8 +115,27 @@ public final class InsertText implements Recognised {
 
   /** How many {@code ?} the whole statement holds. */
   public int parameterCount() {
+    Selection selection = selection();
+    if (selection != null) {
+      return selection.parameterCount() + tail.parameterCount();
+    }
     Tuple last = tuples().get(tuples().size() - 1);
     return last.firstParameter() + last.parameterCount() + tail.parameterCount();
+  }
+
+  /**
+   * Which {@code ?} of {@link #sql()} one of {@link #sqlFor} all tuples is, unless it {@link
+   * #bindsArrays}.
+   */
+  public int parameterAsWritten(int index) {
+    Selection selection = selection();
+    if (selection == null) {
+      return index;
+    }
+    int inRows = selection.slots().size();
+    return index < inRows
+        ? selection.slots().get(index).index()
+        : index - inRows + selection.parameterCount();
   }
 
   /** How many {@code ?} follow the last row. They are the statement's last parameters. */
@@ -169,10 +200,10 @@ public final class InsertText implements Recognised {
 
   /**
    * The statement with only these rows. Its parameters are each row's in turn, then the tail's.
-   * Given all of {@link #tuples()}, it is {@link #sql()}.
+   * Given all of {@link #tuples()}, it is {@link #sql()}, unless that has a query.
    */
   public String sqlFor(List<Tuple> rows) {
-    if (rows.size() == tuples().size() && rows.equals(tuples())) {
+    if (selection() == null && rows.size() == tuples().size() && rows.equals(tuples())) {
       return sql;
     }
     if (rows.isEmpty() || (rows.size() > 1 && !takesManyRows())) {
@@ -315,7 +346,11 @@ public final class InsertText implements Recognised {
    * @param assigned for {@link Shape#SET}, each column as the application spelled it
    */
   record Rows(
-      Shape shape, @Nullable List<Identifier> columns, List<String> assigned, List<Tuple> tuples) {}
+      Shape shape,
+      @Nullable List<Identifier> columns,
+      List<String> assigned,
+      List<Tuple> tuples,
+      @Nullable Selection selection) {}
 
   /** How the rows are written. */
   enum Shape {

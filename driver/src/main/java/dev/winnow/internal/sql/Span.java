@@ -9,4 +9,8 @@ record Span(int from, int to) {
   boolean any(IntPredicate test) {
     return IntStream.range(from, to).anyMatch(test);
   }
+
+  boolean isEmpty() {
+    return to <= from;
+  }
 }

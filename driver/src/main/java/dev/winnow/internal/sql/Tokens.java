@@ -207,6 +207,24 @@ public final class Tokens {
     return false;
   }
 
+  /** Whether the token is one of these keywords, and no qualified name, qualifier or alias. */
+  boolean isKeyword(int i, String... keywords) {
+    return isAny(i, keywords) && !isLabel(i);
+  }
+
+  /** Beside a dot and after AS, even a reserved word is a name. */
+  boolean isLabel(int i) {
+    return is(i - 1, '.')
+        || is(i + 1, '.')
+        || (is(i - 1, "AS") && !is(i - 2, '.') && !is(i - 2, "AS"));
+  }
+
+  boolean isString(int i) {
+    return kind(i) == TokenKind.STRING
+        || kind(i) == TokenKind.ESCAPE_STRING
+        || kind(i) == TokenKind.DOLLAR_STRING;
+  }
+
   boolean isDoubleColon(int i) {
     return kind(i) == TokenKind.SYMBOL && sql.startsWith("::", starts[i]);
   }

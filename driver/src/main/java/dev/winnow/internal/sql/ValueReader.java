@@ -4,6 +4,7 @@ import dev.winnow.internal.sql.ValueText.Form;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a statement's values in order, numbering their parameters as it goes. */
@@ -18,11 +19,13 @@ final class ValueReader {
   private final Tokens tokens;
   private final Family family;
 
+  private final Casts casts;
   private int parameters;
 
   ValueReader(Tokens tokens) {
     this.tokens = tokens;
     this.family = tokens.family();
+    this.casts = new Casts(tokens);
   }
 
   /** How many parameters the values read so far hold. */
@@ -42,41 +45,67 @@ final class ValueReader {
   }
 
   private ValueText readAny(Span value) {
-    Span bare = withoutBrackets(value);
-    Span operand = Casts.operand(tokens, bare);
-    int first = operand.from();
-    boolean cast = !operand.equals(bare);
-    if (operand.to() - first == 1) {
+    Casts.Cast cast = uncast(value);
+    int first = cast.operand().from();
+    int end = cast.operand().to();
+    CastType limit = cast.limit();
+    if (!cast.keepsValue(family)) {
+      return value(value, Form.EXPRESSION, null, null);
+    }
+    if (end - first == 1) {
       if (tokens.kind(first) == TokenKind.PARAMETER) {
-        return value(value, Form.PARAMETER, null);
+        return value(value, limit == null ? Form.PARAMETER : Form.EXPRESSION, null, limit);
       }
       if (tokens.is(first, "NULL")) {
-        return value(value, Form.LITERAL, null);
+        return value(value, Form.LITERAL, null, null);
       }
-      if (operand.equals(value) && tokens.is(first, "DEFAULT")) {
-        return value(value, Form.DEFAULT, null);
+      if (cast.operand().equals(value) && tokens.is(first, "DEFAULT")) {
+        return value(value, Form.DEFAULT, null, null);
       }
     }
-    // A cast may round a number, so under one only a string is certain.
-    Object literal = cast ? string(first) : constant(first, operand.to());
-    return value(value, literal == null ? Form.EXPRESSION : Form.LITERAL, literal);
+    Object literal = constant(first, end);
+    boolean certain =
+        literal != null
+            && (cast.types().isEmpty() || readAsItIs(literal, end - first, cast.types().get(0)))
+            && (limit == null || limit.leaves(literal));
+    return certain
+        ? value(value, Form.LITERAL, literal, null)
+        : value(value, Form.EXPRESSION, null, null);
   }
 
-  /** PostgreSQL's JDBC driver puts brackets around each parameter that it spells out. */
-  private Span withoutBrackets(Span value) {
-    boolean enclosed =
-        family == Family.POSTGRESQL
-            && value.to() - value.from() > 2
-            && tokens.is(value.from(), '(')
-            && tokens.after(value.from()) == value.to();
-    return enclosed ? new Span(value.from() + 1, value.to() - 1) : value;
+  private Casts.Cast uncast(Span value) {
+    int from = value.from();
+    if (value.to() - from == 3
+        && tokens.has(from + 1, "FORMAT", "JSON")
+        && (tokens.isString(from)
+            || tokens.kind(from) == TokenKind.PARAMETER
+            || tokens.is(from, "NULL"))) {
+      return new Casts.Cast(new Span(from, from + 1), List.of());
+    }
+    Casts.Cast cast = casts.of(value);
+    // Only PostgreSQL's clients put brackets around the values that they spell out.
+    return cast.types().isEmpty() && family != Family.POSTGRESQL
+        ? new Casts.Cast(value, List.of())
+        : cast;
   }
 
-  private ValueText value(Span span, Form form, @Nullable Object literal) {
+  /** A cast reads a string, but may round a number or turn it into something else. */
+  private static boolean readAsItIs(Object literal, int length, CastType type) {
+    CastType.Kind kind = type.array() ? CastType.Kind.UNKNOWN : type.kind();
+    if (literal instanceof BigDecimal number) {
+      return kind == CastType.Kind.DECIMAL
+          || kind == CastType.Kind.DOUBLE
+          || (kind == CastType.Kind.INTEGER && number.scale() == 0);
+    }
+    return literal instanceof Boolean ? kind == CastType.Kind.BOOLEAN : length == 1;
+  }
+
+  private ValueText value(
+      Span span, Form form, @Nullable Object literal, @Nullable CastType limit) {
     int first = parameters;
     parameters += tokens.count(TokenKind.PARAMETER, span.from(), span.to());
     return new ValueText(
-        tokens.text(span.from(), span.to()), form, first, parameters - first, literal);
+        tokens.text(span.from(), span.to()), form, first, parameters - first, literal, limit);
   }
 
   /**

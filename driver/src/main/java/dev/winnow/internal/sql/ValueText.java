@@ -9,9 +9,21 @@ import org.jspecify.annotations.Nullable;
  * @param firstParameter the statement's first {@code ?} in this value, from 0
  * @param parameterCount how many {@code ?} it holds
  * @param literal a {@link Form#LITERAL}'s value: null, or a String, BigDecimal, Boolean or byte[]
+ * @param limit for an expression that is a parameter but for a length or a scale, the type with
+ *     that
  */
 public record ValueText(
-    String text, Form form, int firstParameter, int parameterCount, @Nullable Object literal) {
+    String text,
+    Form form,
+    int firstParameter,
+    int parameterCount,
+    @Nullable Object literal,
+    @Nullable CastType limit) {
+
+  ValueText(
+      String text, Form form, int firstParameter, int parameterCount, @Nullable Object literal) {
+    this(text, form, firstParameter, parameterCount, literal, null);
+  }
 
   /** How much the text tells about the value. */
   public enum Form {

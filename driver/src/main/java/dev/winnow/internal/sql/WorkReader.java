@@ -97,7 +97,7 @@ record WorkReader(Tokens tokens, Span span) {
         }
       }
       locks |=
-          (tokens.is(i, "FOR") && tokens.isAny(i + 1, "UPDATE", "SHARE", "NO", "KEY"))
+          (tokens.isKeyword(i, "FOR") && tokens.isAny(i + 1, "UPDATE", "SHARE", "NO", "KEY"))
               || (tokens.is(i, "SHARE") && tokens.is(i + 1, "MODE"))
               || tokens.isAny(i, "UPDLOCK", "XLOCK", "HOLDLOCK");
     }
@@ -113,7 +113,7 @@ record WorkReader(Tokens tokens, Span span) {
 
   private StatementWork copy(Cursor cursor) {
     List<Identifier> table = takeTable(cursor);
-    cursor.skipUntil(i -> tokens.isAny(i, "FROM", "TO"));
+    cursor.skipUntil(i -> tokens.isKeyword(i, "FROM", "TO"));
     if (!cursor.take("TO")) {
       return StatementWork.write(table, false);
     }
@@ -123,7 +123,7 @@ record WorkReader(Tokens tokens, Span span) {
   /** For an UPDATE or a DELETE, which may join other tables to its own, and change them too. */
   private StatementWork onlyTable(Cursor cursor, String nextClause) {
     List<Identifier> table = takeTable(cursor);
-    Span alias = cursor.skipUntil(i -> tokens.is(i, nextClause));
+    Span alias = cursor.skipUntil(i -> tokens.isKeyword(i, nextClause));
     if (alias.any(i -> tokens.is(i, ',') || tokens.isAny(i, "JOIN", "FROM", "USING"))) {
       return StatementWork.ANY_WRITE;
     }
@@ -134,41 +134,42 @@ record WorkReader(Tokens tokens, Span span) {
   }
 
   /** Takes the verb, the words that may follow it, and the table's name. */
-  private static List<Identifier> takeTable(Cursor cursor) {
-    while (cursor.takeAny(
-        "INSERT",
-        "REPLACE",
-        "MERGE",
-        "UPDATE",
-        "DELETE",
-        "COPY",
-        "LOW_PRIORITY",
-        "HIGH_PRIORITY",
-        "DELAYED",
-        "QUICK",
-        "IGNORE",
-        "OR",
-        "ABORT",
-        "FAIL",
-        "ROLLBACK",
-        "INTO",
-        "FROM",
-        "TABLE",
-        "ONLY")) {
-      // None of them tells which table it is.
+  private List<Identifier> takeTable(Cursor cursor) {
+    cursor.takeAny("INSERT", "REPLACE", "MERGE", "UPDATE", "DELETE", "COPY");
+    if (cursor.take("OR")) {
+      cursor.skip();
+    }
+    for (String word :
+        List.of(
+            "LOW_PRIORITY",
+            "HIGH_PRIORITY",
+            "DELAYED",
+            "QUICK",
+            "IGNORE",
+            "INTO",
+            "FROM",
+            "TABLE",
+            "ONLY")) {
+      // Some of them may name the table, and then no other name follows.
+      int next = cursor.index() + 1;
+      if (next < span.to()
+          && tokens.isName(next)
+          && !tokens.isAny(next, "SET", "WHERE", "VALUES", "SELECT", "AS")) {
+        cursor.take(word);
+      }
     }
     return cursor.takeQualifiedName();
   }
 
   private boolean readsTable() {
-    return span.any(i -> tokens.isAny(i, "FROM", "JOIN", "TABLE") && listsTable(i + 1));
+    return span.any(i -> tokens.isKeyword(i, "FROM", "JOIN", "TABLE") && listsTable(i + 1));
   }
 
   /** Whether the list that begins here has a table, beside functions and subqueries. */
   private boolean listsTable(int from) {
     int depth = 0;
     for (int i = from; i < span.to() && depth >= 0; i++) {
-      if (depth == 0 && tokens.isAny(i, "WHERE", "GROUP", "ORDER", "UNION", "RETURNING")) {
+      if (depth == 0 && tokens.isKeyword(i, "WHERE", "GROUP", "ORDER", "UNION", "RETURNING")) {
         return false;
       }
       if (depth == 0

@@ -73,7 +73,20 @@ public final class InsertPacker<I extends TextInsert<P>, P, R extends TextRow<I,
         && rows.get(to).sameStatement(first)) {
       to++;
     }
-    return to;
+    if (first.insert().text().selection() == null || TextRow.wholeQuery(rows.subList(from, to))) {
+      return to;
+    }
+    // As tuples, a query's rows may have more parameters than a statement can.
+    int end = from + 1;
+    for (int parameters = first.tuple().parameterCount() + first.tailParameters().size();
+        end < to;
+        end++) {
+      parameters += rows.get(end).tuple().parameterCount();
+      if (parameters > MAX_PARAMETERS) {
+        break;
+      }
+    }
+    return end;
   }
 
   private int endOfMerged() {

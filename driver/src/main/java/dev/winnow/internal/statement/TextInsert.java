@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.ReturningList;
+import dev.winnow.internal.sql.Selection;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.internal.sql.ValueText;
 import java.util.Arrays;
@@ -32,6 +33,8 @@ public abstract class TextInsert<P> implements InsertShape {
   private final ValueText[][] values;
   private final BitSet computed = new BitSet(0);
   private final boolean template;
+  private final int stride;
+  private boolean limited;
   private final @Nullable ReturningList returning;
   // Working it out is slow, and row after row asks for the same.
   private @Nullable Pinned lastPinned;
@@ -44,12 +47,15 @@ public abstract class TextInsert<P> implements InsertShape {
   protected TextInsert(InsertText text, Predicate<ValueText> decodes) {
     this.text = text;
     this.template = text.tuples().size() == 1 && text.parameterCount() > 0;
+    this.stride = text.bindsArrays() ? text.tuples().get(0).parameterCount() : 0;
     this.returning = text.returningList();
     this.values = new ValueText[text.tuples().size()][];
     for (int i = 0; i < values.length; i++) {
       values[i] = text.tuples().get(i).values().toArray(ValueText[]::new);
       for (ValueText value : values[i]) {
-        if (value.form() == ValueText.Form.EXPRESSION && !decodes.test(value)) {
+        if (value.limit() != null) {
+          limited = true;
+        } else if (value.form() == ValueText.Form.EXPRESSION && !decodes.test(value)) {
           computed.set(i);
         }
       }
@@ -92,6 +98,7 @@ public abstract class TextInsert<P> implements InsertShape {
     return text.syntax();
   }
 
+  /** How many tuples it has, which are its rows unless it binds arrays. */
   public final int rowCount() {
     return values.length;
   }
@@ -114,6 +121,21 @@ public abstract class TextInsert<P> implements InsertShape {
   @Override
   public final boolean template() {
     return template;
+  }
+
+  /** How many rows an execution has, whose parameters are those of {@link Selection#spread}. */
+  protected final int rowCount(P[] execution) {
+    return stride == 0 ? values.length : (execution.length - text.parameterCount()) / stride;
+  }
+
+  /** How many parameters each row has if it binds arrays; else 0. */
+  final int stride() {
+    return stride;
+  }
+
+  /** Whether any value has a {@link ValueText#limit}. */
+  final boolean limited() {
+    return limited;
   }
 
   final ValueText[] values(int tuple) {

@@ -3,8 +3,10 @@ package dev.winnow.internal.statement;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Upsert;
+import dev.winnow.internal.sql.CastType;
 import dev.winnow.internal.sql.ConflictRule;
 import dev.winnow.internal.sql.InsertText;
+import dev.winnow.internal.sql.Selection;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.sql.ValueText;
 import java.util.Arrays;
@@ -13,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One tuple of one execution of a {@link TextInsert}. The rows of an execution share its array of
- * parameters, and the identity of that array is what tells that they were sent together.
+ * parameters, and the identity of that array is what tells that they were sent together. For a
+ * query's rows it is that of {@link Selection#spread}.
  *
  * @param <P> the front's form of a bound parameter
  */
@@ -47,6 +50,9 @@ public abstract class TextRow<I extends TextInsert<P>, P> implements Row {
   /** The most bytes that it adds to a statement. */
   protected abstract long statementBytes();
 
+  /** A parameter's value, in one of the forms that {@link #value} uses. */
+  protected abstract @Nullable Object plain(P parameter);
+
   /** A piece of its statement, as a reject stores it. */
   protected abstract Expression recordedSql(String sql, List<P> itsParameters);
 
@@ -61,16 +67,44 @@ public abstract class TextRow<I extends TextInsert<P>, P> implements Row {
   }
 
   public final Tuple tuple() {
-    return insert.text().tuples().get(index);
+    return insert.text().tuples().get(tupleIndex());
   }
 
   public final ValueText valueText(int position) {
-    return insert.values(index)[position];
+    return insert.values(tupleIndex())[position];
   }
 
-  /** The execution's parameter with this number, from 0. */
+  /** What the text tells about a value. One that a cast's length or scale leaves alone is known. */
+  protected final ValueText.Form form(ValueText value) {
+    CastType limit = value.limit();
+    return limit != null && limit.leaves(plain(parameter(value.firstParameter())))
+        ? ValueText.Form.PARAMETER
+        : value.form();
+  }
+
+  /** Whether the rows are just those of one query, which can then be sent as it was written. */
+  public static boolean wholeQuery(List<? extends TextRow<?, ?>> rows) {
+    TextRow<?, ?> first = rows.get(0);
+    if (first.insert.text().selection() == null || first.rowsSent() != rows.size()) {
+      return false;
+    }
+    for (int i = 0; i < rows.size(); i++) {
+      TextRow<?, ?> row = rows.get(i);
+      if (row.index != i || row.pins != null || !row.sameStatement(first)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The parameters of its statement as that was written. */
+  public final List<P> writtenParameters() {
+    return last(insert.text().parameterCount());
+  }
+
+  /** The tuples' parameter with this number, from 0. */
   public final P parameter(int number) {
-    return parameters[number];
+    return parameters[number + index * insert.stride()];
   }
 
   /** The parameters in one value's text. */
@@ -84,8 +118,7 @@ public abstract class TextRow<I extends TextInsert<P>, P> implements Row {
 
   /** The parameters that follow the statement's last row. */
   public final List<P> tailParameters() {
-    int count = insert.text().tailParameterCount();
-    return slice(parameters.length - count, count);
+    return last(insert.text().tailParameterCount());
   }
 
   @Override
@@ -111,12 +144,17 @@ public abstract class TextRow<I extends TextInsert<P>, P> implements Row {
 
   @Override
   public final int width() {
-    return insert.values(index).length;
+    return insert.values(tupleIndex()).length;
   }
 
   @Override
   public final boolean computed() {
-    return insert.computed(index);
+    for (int i = 0; insert.limited() && i < width(); i++) {
+      if (valueText(i).limit() != null && form(valueText(i)) == ValueText.Form.EXPRESSION) {
+        return true;
+      }
+    }
+    return insert.computed(tupleIndex());
   }
 
   @Override
@@ -133,7 +171,7 @@ public abstract class TextRow<I extends TextInsert<P>, P> implements Row {
 
   @Override
   public boolean oneOfSeveral() {
-    return insert.rowCount() > 1;
+    return rowsSent() > 1;
   }
 
   /**
@@ -141,12 +179,29 @@ public abstract class TextRow<I extends TextInsert<P>, P> implements Row {
    */
   public final String sqlAlone(InsertText sent) {
     if (pins != null) {
-      return insert.pinnedSql(sent, index, pins);
+      return insert.pinnedSql(sent, tupleIndex(), pins);
     }
-    return insert.rowCount() == 1 ? sent.sql() : sent.sqlFor(List.of(tuple()));
+    return insert.rowCount() == 1 && sent.selection() == null
+        ? sent.sql()
+        : sent.sqlFor(List.of(tuple()));
+  }
+
+  private int tupleIndex() {
+    return insert.stride() == 0 ? index : 0;
+  }
+
+  private int rowsSent() {
+    return insert.rowCount(parameters);
   }
 
   private List<P> slice(int from, int count) {
-    return count == 0 ? List.of() : Arrays.asList(parameters).subList(from, from + count);
+    int first = from + index * insert.stride();
+    return count == 0 ? List.of() : Arrays.asList(parameters).subList(first, first + count);
+  }
+
+  private List<P> last(int count) {
+    return count == 0
+        ? List.of()
+        : Arrays.asList(parameters).subList(parameters.length - count, parameters.length);
   }
 }

@@ -44,7 +44,10 @@ public abstract class TextRowCodec<P> implements RowCodec {
     if (insert.template()
         && templates.size() < MAX_TEMPLATES
         && templateNumbers.putIfAbsent(insert, templates.size()) == null) {
-      templates.add(insert);
+      templates.add(
+          insert.text().selection() == null
+              ? insert
+              : insert.context().read(insert.text().sqlFor(insert.text().tuples())));
     }
     int number =
         insert.template() ? templateNumbers.getOrDefault(insert, SPELLED_OUT) : SPELLED_OUT;

@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Tuple;
 import dev.winnow.internal.statement.InsertPacker;
+import dev.winnow.internal.statement.TextRow;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,11 @@ public record OutgoingInsert(
 
   private static OutgoingInsert asSent(List<WireRow> together, InsertText text) {
     WireRow first = together.get(0);
+    boolean marked = first.insert().spelling().prepared();
+    if (TextRow.wholeQuery(together)) {
+      return new OutgoingInsert(
+          text.sql(), marked, first.writtenParameters(), together, true, false);
+    }
     List<Parameter> parameters = new ArrayList<>();
     for (WireRow row : together) {
       if (row.tuple().parameterCount() > 0) {
@@ -76,13 +82,8 @@ public record OutgoingInsert(
     List<Tuple> tuples = InsertPacker.tuples(together);
     boolean merged = InsertPacker.merged(together);
     // A self-linked table's rows may have been put in another order.
-    boolean whole = !merged && tuples.equals(text.tuples());
+    boolean whole = !merged && text.selection() == null && tuples.equals(text.tuples());
     return new OutgoingInsert(
-        whole ? text.sql() : text.sqlFor(tuples),
-        first.insert().spelling().prepared(),
-        parameters,
-        together,
-        whole,
-        merged);
+        whole ? text.sql() : text.sqlFor(tuples), marked, parameters, together, whole, merged);
   }
 }

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TextRules(
     Syntax syntax, WireCharset charset, boolean prepared, BinaryStrings binaryStrings) {
+  private static final String UNNEST = "unnest";
   private static final String INTRODUCER = "_BINARY";
   // The copies of a statement's text, and the objects for each value and row, while it is written.
   private static final int BYTES_FOR_EACH_BYTE = 6;
@@ -34,16 +35,30 @@ public record TextRules(
     long commas = 0;
     byte quote = 0;
     boolean escaped = false;
-    for (byte unit : text) {
+    boolean unnests = false;
+    for (int i = 0; i < text.length; i++) {
+      byte unit = text[i];
       if (quote == 0) {
+        unnests |= (unit | ' ') == 'u' && spellsUnnest(text, i);
         commas += unit == ',' ? 1 : 0;
         quote = unit == '\'' || unit == '"' ? unit : 0;
       } else {
+        // An array's element becomes a value with its casts.
+        commas += unnests && unit == ',' ? 2 : 0;
         quote = unit == quote && !escaped ? 0 : quote;
         escaped = backslashEscapes && unit == '\\' && !escaped;
       }
     }
     return (long) BYTES_FOR_EACH_BYTE * text.length + BYTES_FOR_EACH_VALUE * commas;
+  }
+
+  private static boolean spellsUnnest(byte[] text, int from) {
+    for (int i = 0; i < UNNEST.length(); i++) {
+      if (from + i == text.length || (text[from + i] | ' ') != UNNEST.charAt(i)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** A string's value for a column, in the forms that {@link Row#value} uses. */

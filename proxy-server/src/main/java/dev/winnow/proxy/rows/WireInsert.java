@@ -3,9 +3,11 @@ package dev.winnow.proxy.rows;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.Selection;
 import dev.winnow.internal.sql.ValueText;
 import dev.winnow.internal.statement.TextInsert;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ public final class WireInsert extends TextInsert<Parameter> {
       return insert;
     }
   }
+
+  private static final Selection.Elements<Parameter> ONE_NULL =
+      new Selection.Elements<>(List.of(Parameter.own(null)), Parameter.own(null));
 
   private final TextRules textRules;
   private final IdentityHashMap<ValueText, byte[]> binaryLiterals;
@@ -47,11 +52,30 @@ public final class WireInsert extends TextInsert<Parameter> {
     return textRules;
   }
 
-  /** The rows of one execution, which has a parameter for each {@code ?} in turn. */
+  /**
+   * The rows of one execution, which has a parameter for each {@code ?} in turn. If it binds
+   * arrays, one row with NULL for their elements stands for the whole statement.
+   */
   public List<WireRow> rows(List<Parameter> parameters) {
+    Selection selection = text().selection();
+    return rows(
+        parameters,
+        selection == null ? List.of() : Collections.nCopies(selection.arrays().size(), ONE_NULL));
+  }
+
+  /** The same, given the elements of each array that it binds. Empty arrays give no rows. */
+  public List<WireRow> rows(
+      List<Parameter> parameters, List<Selection.Elements<Parameter>> arrays) {
+    Selection selection = text().selection();
     Parameter[] execution = parameters.toArray(new Parameter[0]);
-    List<WireRow> rows = new ArrayList<>(rowCount());
-    for (int i = 0; i < rowCount(); i++) {
+    if (selection != null) {
+      execution =
+          selection.spread(
+              execution, arrays, number -> Parameter.own((long) number), Parameter[]::new);
+    }
+    int count = rowCount(execution);
+    List<WireRow> rows = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
       rows.add(new WireRow(this, i, execution, null));
     }
     return rows;

@@ -36,7 +36,7 @@ public final class WireRow extends TextRow<WireInsert, Parameter> {
   @Override
   public @Nullable Object value(int position) {
     ValueText value = valueText(position);
-    return switch (value.form()) {
+    return switch (form(value)) {
       case PARAMETER -> typed(parameter(value.firstParameter()).value(), position);
       case LITERAL -> typed(value.literal(), position);
       case DEFAULT -> Keyword.DEFAULT;
@@ -55,6 +55,11 @@ public final class WireRow extends TextRow<WireInsert, Parameter> {
     List<@Nullable Object> plain = new ArrayList<>();
     parameters.forEach(parameter -> plain.add(typed(parameter.value(), -1)));
     return new Expression(insert().spelling().withHexLiterals(sql), plain);
+  }
+
+  @Override
+  protected @Nullable Object plain(Parameter parameter) {
+    return parameter.value();
   }
 
   private @Nullable Object typed(@Nullable Object value, int position) {

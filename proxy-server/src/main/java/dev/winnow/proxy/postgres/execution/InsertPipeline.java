@@ -19,6 +19,7 @@ import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.client.StatementLocation;
 import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.RowDescription;
+import dev.winnow.proxy.postgres.values.ArrayParameters;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import java.io.IOException;
@@ -77,6 +78,7 @@ public final class InsertPipeline {
   private final ClientMemory memory;
   private final StatementDescriber describer;
 
+  private final ArrayParameters arrays;
   private final List<Step> steps = new ArrayList<>();
   private Map<WireInsert, RowDescription> shapes = new HashMap<>();
   private final Set<Target> targets = new HashSet<>();
@@ -100,6 +102,7 @@ public final class InsertPipeline {
     this.replies = replies;
     this.memory = memory;
     this.describer = describer;
+    this.arrays = new ArrayParameters(backend);
   }
 
   public boolean empty() {
@@ -129,6 +132,10 @@ public final class InsertPipeline {
       throws IOException, DatabaseError {
     load.checkOptionsComplete();
     WireInsert insert = portal.rows().get(0).insert();
+    if (insert.text().bindsArrays()) {
+      memory.holdRows(bytes + portal.weightOfElements());
+      portal.divide(arrays, describer.charset());
+    }
     boolean otherFormats =
         insert.returnsRows() && formats != null && !formats.equals(portal.results());
     RowDescription shape = portal.knownShape();
@@ -218,7 +225,7 @@ public final class InsertPipeline {
         (last && end == waiting.size() ? Arrival.LAST : Arrival.MORE)
             .as(lone ? Arrival.Form.STATEMENT : Arrival.Form.BULK);
     List<Step> call = waiting.subList(answered, end);
-    if (load.session().intercepts(batch, how)) {
+    if (divided(call.get(0)) && load.session().intercepts(batch, how)) {
       InsertResult result = load.session().insert(batch, how);
       replies.rowNotices();
       DatabaseError failure = result.failure();
@@ -236,10 +243,15 @@ public final class InsertPipeline {
 
   private boolean lone(Run run) {
     List<WireRow> own = run.portal().rows();
-    return !toleratesAll()
-        && own.size() == 1
-        && (run.limit() == Portal.QUERY
-            || executions.getOrDefault(Target.of(own.get(0).insert()), 0) < 2);
+    return !divided(run)
+        || (!toleratesAll()
+            && own.size() == 1
+            && (run.limit() == Portal.QUERY
+                || executions.getOrDefault(Target.of(own.get(0).insert()), 0) < 2));
+  }
+
+  private static boolean divided(Step run) {
+    return ((Run) run).portal().division() == Portal.Division.DIVIDED;
   }
 
   private boolean toleratesAll() {
@@ -249,8 +261,13 @@ public final class InsertPipeline {
   private void runDirect(Run run) throws IOException, DatabaseError {
     LoadSession session = load.session();
     Portal portal = run.portal();
-    session.beforeDirect(RowBatch.of(portal.rows()));
-    Ticket ticket = session.before(Command.of(portal.rows().get(0).insert().text()));
+    if (divided(run)) {
+      session.beforeDirect(RowBatch.of(portal.rows()));
+    }
+    Command command = Command.of(portal.rows().get(0).insert().text());
+    Ticket ticket =
+        session.before(
+            portal.division() == Portal.Division.NOT_UNDERSTOOD ? command.strict() : command);
     try {
       portal.ranDirect(backend.runDirect(portal.rows()));
     } catch (DatabaseError failure) {

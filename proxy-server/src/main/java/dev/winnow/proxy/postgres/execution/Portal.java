@@ -5,12 +5,16 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.ReturnedColumns;
+import dev.winnow.internal.sql.Selection;
 import dev.winnow.proxy.postgres.backend.ReturnedRows;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
+import dev.winnow.proxy.postgres.values.ArrayParameters;
 import dev.winnow.proxy.postgres.values.Values;
+import dev.winnow.proxy.rows.Parameter;
+import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
@@ -26,10 +30,23 @@ public final class Portal {
   /** The limit for a statement of a Query, whose rows all come, after their description. */
   public static final int QUERY = Integer.MIN_VALUE;
 
+  private static final int BYTES_FOR_EACH_ELEMENT = 160;
+
+  /**
+   * What has come of dividing its arrays into rows. Unless they are, one row stands for the
+   * statement.
+   */
+  enum Division {
+    DIVIDED,
+    EMPTY,
+    NOT_UNDERSTOOD
+  }
+
   private final ClientStatement statement;
   private final boolean intercepted;
   private final List<Integer> declared;
-  private final List<WireRow> rows;
+  private List<WireRow> rows;
+  private Division division = Division.DIVIDED;
   private final Formats results;
   private final Deque<List<byte @Nullable []>> unfetched = new ArrayDeque<>(0);
   private @Nullable RowDescription shape;
@@ -115,6 +132,43 @@ public final class Portal {
 
   List<WireRow> rows() {
     return rows;
+  }
+
+  Division division() {
+    return division;
+  }
+
+  /** About how much memory {@link #divide} takes. */
+  long weightOfElements() {
+    Selection selection = rows.get(0).insert().text().selection();
+    long most = 0;
+    for (Selection.BoundArray array :
+        selection == null ? List.<Selection.BoundArray>of() : selection.arrays()) {
+      most += ArrayParameters.mostElements(rows.get(0).writtenParameters().get(array.parameter()));
+    }
+    return most * BYTES_FOR_EACH_ELEMENT;
+  }
+
+  /** Makes a row of each element of the arrays that its insert binds. */
+  void divide(ArrayParameters arrays, WireCharset charset) throws DatabaseError {
+    WireInsert insert = rows.get(0).insert();
+    List<Parameter> written = rows.get(0).writtenParameters();
+    List<Selection.Elements<Parameter>> elements = new ArrayList<>();
+    for (Selection.BoundArray array : Objects.requireNonNull(insert.text().selection()).arrays()) {
+      Selection.Elements<Parameter> divided =
+          arrays.divide(written.get(array.parameter()), array, charset);
+      if (divided == null) {
+        division = Division.NOT_UNDERSTOOD;
+        return;
+      }
+      elements.add(divided);
+    }
+    List<WireRow> all = insert.rows(written, elements);
+    if (all.isEmpty()) {
+      division = Division.EMPTY;
+    } else {
+      rows = all;
+    }
   }
 
   Formats results() {
