@@ -93,7 +93,11 @@ final class InsertSender {
    */
   private static boolean isPlainBatch(List<JdbcRow> rows) {
     InsertForm form = rows.get(0).insert();
-    if (rows.size() == 1 || !form.prepared() || form.rowCount() > 1 || form.upsert()) {
+    if (rows.size() == 1
+        || !form.prepared()
+        || form.rowCount() > 1
+        || form.text().selection() != null
+        || form.upsert()) {
       return false;
     }
     for (JdbcRow row : rows) {

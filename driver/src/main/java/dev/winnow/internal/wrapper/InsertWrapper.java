@@ -142,13 +142,11 @@ abstract class InsertWrapper extends PreparedWrapper {
       return new long[0];
     }
     List<JdbcRow> rows = new ArrayList<>(batch.size() * form.rowCount());
-    for (Object[] values : batch) {
-      form.addRows(values, rows);
-    }
+    int[] sizes = addRows(form, batch, rows);
     if (interceptsBatch(rows)) {
       // The engine keeps the temporary files from here on.
       parameters.takeBatch();
-      return insertBatch(rows, batch.size(), i -> form.rowCount());
+      return insertBatch(rows, batch.size(), i -> sizes[i]);
     }
     super.clearBatch();
     for (Object[] values : batch) {

@@ -9,6 +9,7 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.jdbc.CallingStatement;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
@@ -35,6 +36,8 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   private @Nullable OwnResults own;
   private @Nullable RejectWarnings rejectWarnings;
   private boolean inTextBatch;
+  // Whether the call that goes to the vendor next has an array that could not be divided into rows.
+  private boolean rowsUnknown;
   private @Nullable ResultSetWrapper lastResult;
   private volatile @Nullable CallingStatement running;
   private int timeoutSeconds;
@@ -150,7 +153,9 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     own = null;
     forgetRejectWarnings();
 
-    T result = context.execute(text.command().times(times), vendors);
+    Command command = rowsUnknown ? text.command().strict() : text.command();
+    rowsUnknown = false;
+    T result = context.execute(command.times(times), vendors);
     if (result != null) {
       return result;
     }
@@ -171,12 +176,30 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
       return null;
     }
     List<JdbcRow> rows = new ArrayList<>(form.rowCount());
-    form.addRows(parameters, rows);
-    return context.intercepts(rows, arrival) ? rows : null;
+    rowsUnknown = !form.addRows(parameters, rows);
+    return !rows.isEmpty() && context.intercepts(rows, arrival) ? rows : null;
+  }
+
+  /**
+   * Adds the rows of a prepared batch, or none if some are unknown. Gives each execution's number
+   * of rows.
+   */
+  final int[] addRows(InsertForm form, List<Object[]> batch, List<JdbcRow> rows) {
+    int[] sizes = new int[batch.size()];
+    rowsUnknown = false;
+    for (int i = 0; i < sizes.length && !rowsUnknown; i++) {
+      int before = rows.size();
+      rowsUnknown = !form.addRows(batch.get(i), rows);
+      sizes[i] = rows.size() - before;
+    }
+    if (rowsUnknown) {
+      rows.clear();
+    }
+    return sizes;
   }
 
   final boolean interceptsBatch(List<JdbcRow> rows) throws SQLException {
-    return context.intercepts(rows, arrival.as(Arrival.Form.BATCH));
+    return !rows.isEmpty() && context.intercepts(rows, arrival.as(Arrival.Form.BATCH));
   }
 
   /** Runs one intercepted statement, outside a batch. */

@@ -36,6 +36,13 @@ abstract class Contract {
   }
 
   @Nested
+  class InsertSelects extends InsertSelectCases {
+    InsertSelects() {
+      super(setup());
+    }
+  }
+
+  @Nested
   class Values extends ValueCases {
     Values() {
       super(setup());

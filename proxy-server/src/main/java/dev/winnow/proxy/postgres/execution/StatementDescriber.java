@@ -38,7 +38,8 @@ public final class StatementDescriber {
     try {
       return of(insertion.sql(), declared);
     } catch (DatabaseError error) {
-      if (backend.server().dialect().rowError(error) == null) {
+      if (backend.server().dialect().rowError(error) == null
+          || insertion.insert().text().bindsArrays()) {
         throw error;
       }
       return withoutLiterals(insertion, declared);
@@ -107,7 +108,9 @@ public final class StatementDescriber {
     return of(
         textRules.prepared()
             ? ParameterMarks.filled(
-                sql, textRules.syntax(), i -> "$" + (insertion.sources().get(i) + 1))
+                sql,
+                textRules.syntax(),
+                i -> "$" + (insertion.sources().get(text.parameterAsWritten(i)) + 1))
             : sql,
         declared);
   }
