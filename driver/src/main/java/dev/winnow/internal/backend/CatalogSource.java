@@ -23,6 +23,14 @@ public interface CatalogSource {
     return null;
   }
 
+  /** Whether the client's standard metadata calls it a view. */
+  default boolean listsAsView(TableId table) throws DatabaseError {
+    return false;
+  }
+
+  /** Takes the present value of MySQL's {@code sql_select_limit}, which queries must not obey. */
+  default void noteSelectLimit(String value) {}
+
   /** Names the database as its client does, without a password; empty if that cannot. */
   default String databaseName() throws DatabaseError {
     return "";

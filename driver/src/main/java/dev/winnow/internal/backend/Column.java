@@ -49,6 +49,8 @@ public record Column(
     IDENTITY,
     /** The next number, and an explicit one needs {@code OVERRIDING SYSTEM VALUE}. */
     IDENTITY_ALWAYS,
+    /** The next number, and no clause of an INSERT lets it state one. */
+    IDENTITY_ONLY,
     /** A value computed from other columns. It cannot be given. */
     COMPUTED
   }
@@ -70,6 +72,8 @@ public record Column(
   }
 
   public boolean identity() {
-    return filling == Filling.IDENTITY || filling == Filling.IDENTITY_ALWAYS;
+    return filling == Filling.IDENTITY
+        || filling == Filling.IDENTITY_ALWAYS
+        || filling == Filling.IDENTITY_ONLY;
   }
 }

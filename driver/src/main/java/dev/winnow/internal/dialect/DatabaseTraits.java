@@ -75,6 +75,8 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
     RETURNING,
     /** It has PostgreSQL's COPY FROM STDIN, which that database's own client can feed. */
     COPY,
+    /** It has MySQL's {@code sql_select_limit}, by which a session cuts every result short. */
+    SELECT_LIMIT,
     /** It has MariaDB's bulk command, which that database's own client uses for a batch. */
     BULK_COMMAND,
     /** Its clients may rewrite a batch as one INSERT, and save no round trip unless they do. */

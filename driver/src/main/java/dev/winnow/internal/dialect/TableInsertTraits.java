@@ -33,6 +33,8 @@ public record TableInsertTraits(
     TRANSPARENT,
     /** Its text columns hold every character. */
     UNICODE,
+    /** It stores an empty text as NULL. */
+    EMPTY_TEXT_IS_NULL,
     /** It has insert triggers, which may fill its key. */
     TRIGGERS,
     /** The user is not shown its triggers, if it has any. */

@@ -44,6 +44,7 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
   private final DeferredCommands deferred = new DeferredCommands();
   private final Map<String, Savepoint> clientSavepoints = new HashMap<>();
   private final TransactionControl control;
+  private final SelectLimit selectLimit;
   private @Nullable CallingStatement caller;
 
   public JdbcBackend(Connection connection, Dialect dialect) {
@@ -59,6 +60,7 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
     this.overrides = new Overrides(statements::command);
     this.sender = new InsertSender(batching, statements, dialect, alignment, overrides, postgres);
     this.control = new TransactionControl(connection, statements, dialect);
+    this.selectLimit = new SelectLimit(dialect.has(Trait.SELECT_LIMIT), super::query);
     this.savepointStyle =
         postgres != null
             ? SavepointStyle.DEFERRED
@@ -97,6 +99,17 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
   public void sessionChanged() {
     statements.closeAll();
     alignment.settingsChanged();
+    selectLimit.note(null);
+  }
+
+  @Override
+  public void noteSelectLimit(String value) {
+    selectLimit.note(value);
+  }
+
+  @Override
+  public List<List<@Nullable String>> query(String sql, String... parameters) throws DatabaseError {
+    return selectLimit.lifted(sql, text -> super.query(text, parameters));
   }
 
   /** The columns that a query would give. */
@@ -149,8 +162,12 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
         text.append('?');
       }
     }
+    return selectLimit.lifted(text.toString(), whole -> select(whole, sql));
+  }
+
+  private List<List<@Nullable Object>> select(String text, Sql sql) throws DatabaseError {
     return statements.prepared(
-        statements.afterDeferred(text.toString()),
+        statements.afterDeferred(text),
         KeyRequest.NONE,
         null,
         statement -> {

@@ -3,6 +3,7 @@ package dev.winnow.internal.jdbc;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Product;
 import dev.winnow.internal.sql.Identifier;
 import java.nio.charset.StandardCharsets;
@@ -65,6 +66,15 @@ public class JdbcCatalog implements CatalogSource {
         prepared.setString(i + 1, parameters[i]);
       }
       return ResultValues.rows(prepared.executeQuery(), ResultSet::getString);
+    } catch (SQLException e) {
+      throw JdbcErrors.of(e);
+    }
+  }
+
+  @Override
+  public boolean listsAsView(TableId table) throws DatabaseError {
+    try {
+      return new JdbcMetadata(connection).isView(table);
     } catch (SQLException e) {
       throw JdbcErrors.of(e);
     }

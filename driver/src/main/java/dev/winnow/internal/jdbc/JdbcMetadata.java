@@ -80,6 +80,14 @@ final class JdbcMetadata {
         null);
   }
 
+  boolean isView(TableId id) throws SQLException {
+    return rows(
+            metadata.getTables(
+                catalog(id), schemaPattern(id), pattern(id.name()), new String[] {"VIEW"}))
+        .stream()
+        .anyMatch(row -> id(row, "").equals(id));
+  }
+
   private String stored(Identifier part) throws SQLException {
     if (!part.quoted() && metadata.storesUpperCaseIdentifiers()) {
       return part.text().toUpperCase(Locale.ROOT);
@@ -110,10 +118,11 @@ final class JdbcMetadata {
 
   /** The columns of the one table that is meant. A driver may list those of several. */
   private List<Row> columnsOf(TableId wanted) throws SQLException {
-    String schema = schema(wanted);
-    String schemaPattern = schema == null ? null : pattern(schema);
+
     Map<TableId, List<Row>> tables =
-        rows(metadata.getColumns(catalog(wanted), schemaPattern, pattern(wanted.name()), "%"))
+        rows(
+                metadata.getColumns(
+                    catalog(wanted), schemaPattern(wanted), pattern(wanted.name()), "%"))
             .stream()
             .filter(row -> row.text("TABLE_NAME").equalsIgnoreCase(wanted.name()))
             .collect(Collectors.groupingBy(row -> id(row, "")));
@@ -122,6 +131,10 @@ final class JdbcMetadata {
             ? tables.values().iterator().next()
             : tables.getOrDefault(wanted, List.of());
     return sorted(columns, "ORDINAL_POSITION");
+  }
+
+  private @Nullable String schemaPattern(TableId id) throws SQLException {
+    return schema(id) == null ? null : pattern(id.schema());
   }
 
   private String pattern(String name) throws SQLException {

@@ -59,6 +59,11 @@ record ReturnPlan(
     if (!asked.any() && wanted.isEmpty()) {
       return new ReturnPlan(options, text, KeyRequest.NONE, false, 0, false, false, true);
     }
+    if (delivery == KeyDelivery.STANDARD && dialect.generatedKeyLabel() != null) {
+      // Such a client gives the identity alone, under a label of its own.
+      KeyRequest keys = asked.any() ? asked : KeyRequest.GENERATED;
+      return new ReturnPlan(options, text, keys, false, 0, true, true, false);
+    }
     return switch (delivery) {
       case ANY_COLUMN, STANDARD -> {
         KeyRequest keys = asked.andColumns(wanted);

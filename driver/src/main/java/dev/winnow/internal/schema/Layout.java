@@ -1,9 +1,11 @@
 package dev.winnow.internal.schema;
 
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Which column each value of a statement's rows is for. */
 public final class Layout {
@@ -16,11 +18,13 @@ public final class Layout {
   private final Column[] leading;
   private final List<Column> generatedKeys;
   private final boolean omitsRequired;
+  private final boolean emptyTextIsNull;
 
   Layout(Table table, List<Column> columns, KeyValues keyValues) {
     this.table = table;
     this.columns = columns;
     this.keyValues = keyValues;
+    this.emptyTextIsNull = table.has(TableTrait.EMPTY_TEXT_IS_NULL);
     for (int i = 0; i < columns.size(); i++) {
       positions.put(columns.get(i).name(), i);
     }
@@ -71,6 +75,11 @@ public final class Layout {
   /** Whether the statement leaves out a column that needs a value. */
   public boolean omitsRequired() {
     return omitsRequired;
+  }
+
+  /** What the database makes of a value before it looks at its column. */
+  @Nullable Object asReceived(@Nullable Object value) {
+    return emptyTextIsNull && "".equals(value) ? null : value;
   }
 
   public KeyValues keyValues() {

@@ -100,7 +100,7 @@ public final class TableRow {
       return learned.get(column);
     }
     int at = layout.position(column);
-    return at < 0 ? Row.Keyword.DEFAULT : row.value(at);
+    return at < 0 ? Row.Keyword.DEFAULT : layout.asReceived(row.value(at));
   }
 
   /** Notes a value that the database generated or computed, or that stands in for one. */
@@ -166,6 +166,14 @@ public final class TableRow {
     TableRow stated = copy();
     returned.defaults().forEach(stated::learn);
     return stated;
+  }
+
+  /** Whether it would be written with a generated key that its column takes from no INSERT. */
+  public boolean statesClosedIdentity() {
+    Column identity = table().identity();
+    return identity != null
+        && identity.filling() == Column.Filling.IDENTITY_ONLY
+        && learned.containsKey(identity);
   }
 
   /** The row to write: as it was sent, with the learned values in place of what gave them. */

@@ -107,6 +107,7 @@ final class WriteAttempts {
           : probes.rowError(error) == null && !excusable.test(error)) {
         throw guarded ? undoneIfPossible(error) : unaligned ? error.losingTransaction() : error;
       }
+      TransactionCheck.requireAlive(probes, error);
       attempt = new Attempt(null, error, List.of());
     }
     if (guarded) {

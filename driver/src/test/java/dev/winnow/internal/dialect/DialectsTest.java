@@ -1,6 +1,7 @@
 package dev.winnow.internal.dialect;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.DatabaseError.Detail;
@@ -24,11 +25,35 @@ class DialectsTest {
     "SQLite, 3.54.1, SqliteDialect",
     "Oracle, Oracle Database 19c, OracleDialect",
     "Microsoft SQL Server, 16.00.1000, SqlServerDialect",
-    "Apache Derby, 10.16, GenericDialect"
+    "MySQL, 5.7.44-log, MySqlDialect",
+    "MariaDB, 10.2.44-MariaDB, MariaDbDialect",
+    "PostgreSQL, 12.22 (Debian 12.22-1), PostgresDialect",
+    "PostgreSQL, 19beta1, PostgresDialect",
+    "SQLite, 3.35.0, SqliteDialect",
+    "Apache Derby, 10.16, DerbyDialect",
+    "HSQL Database Engine, 2.7.4, HsqldbDialect",
+    "Firebird, 1.0, GenericDialect"
   })
-  void picksByProduct(String name, String version, String dialect) {
+  void picksByProduct(String name, String version, String dialect) throws DatabaseError {
     assertThat(Dialects.of(new Product(name, version, "\"", true)).getClass().getSimpleName())
         .isEqualTo(dialect);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "H2, 1.4.199 (2019-03-13), H2",
+    "MySQL, 5.6.51-log, MySQL",
+    "MySQL, 5.5.5-10.1.48-MariaDB, MariaDB",
+    "MariaDB, 5.5.68-MariaDB, MariaDB",
+    "PostgreSQL, 9.6.24, PostgreSQL",
+    "PostgreSQL, 11.22, PostgreSQL",
+    "SQLite, 3.8.11, SQLite",
+    "SQLite, 3.34.1, SQLite"
+  })
+  void refusesAnOldVersionByName(String name, String version, String server) {
+    assertThatThrownBy(() -> Dialects.of(new Product(name, version, "\"", true)))
+        .hasMessageContaining("cannot work with " + server + " " + version)
+        .hasMessageContaining("or later");
   }
 
   @ParameterizedTest
@@ -43,7 +68,7 @@ class DialectsTest {
         "Microsoft SQL Server",
         "Other"
       })
-  void verdictOnAMessageOfAnyShapeNeverThrows(String name) {
+  void verdictOnAMessageOfAnyShapeNeverThrows(String name) throws DatabaseError {
     Dialect dialect = Dialects.of(new Product(name, name, "\"", true));
     List<String> states =
         List.of("23505", "23506", "23503", "23513", "22001", "22004", "22018", "23000");

@@ -35,6 +35,17 @@ final class EmbeddedDatabases {
     }
   }
 
+  static void dropDerby(String name) throws SQLException {
+    try {
+      DriverManager.getConnection("jdbc:derby:memory:" + name + ";drop=true").close();
+    } catch (SQLException e) {
+      // Derby reports success as a lost connection.
+      if (!"08006".equals(e.getSQLState())) {
+        throw e;
+      }
+    }
+  }
+
   private static void shutDown(String url) throws SQLException {
     try (Connection connection = DriverManager.getConnection(url);
         Statement statement = connection.createStatement()) {

@@ -91,6 +91,11 @@ final class MySqlServer implements Server {
     command.add("--innodb-flush-method=nosync");
     command.add("--innodb-doublewrite=OFF");
     command.add("--loose-debug-no-sync");
+    // conda-forge's MySQL 5.7 does not find its messages by itself.
+    Path messages = program.resolveSibling("../share/mysql");
+    if (Files.exists(messages.resolve("english/errmsg.sys"))) {
+      command.add("--lc-messages-dir=" + messages.normalize());
+    }
     if (ServerFolder.runningAsRoot()) {
       command.add("--user=root");
     }

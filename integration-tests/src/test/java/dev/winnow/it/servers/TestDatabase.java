@@ -46,6 +46,17 @@ public final class TestDatabase implements AutoCloseable {
     this.drop = drop;
   }
 
+  /** An empty Derby database. It passes for HSQLDB, whose URLs and SQL are nearest. */
+  public static TestDatabase derby() {
+    System.setProperty("derby.stream.error.method", "java.io.OutputStream.nullOutputStream");
+    String name = freshName();
+    return new TestDatabase(
+        Database.HSQLDB,
+        name,
+        "jdbc:derby:memory:" + name + ";create=true",
+        () -> EmbeddedDatabases.dropDerby(name));
+  }
+
   static String freshName() {
     return "t" + UUID.randomUUID().toString().replace("-", "").substring(0, 16);
   }
@@ -61,6 +72,10 @@ public final class TestDatabase implements AutoCloseable {
     } catch (SQLException e) {
       throw new IllegalStateException(kind + " did not tell its version", e);
     }
+  }
+
+  public boolean enforcesChecks() {
+    return kind != Database.MYSQL || !before(8, 0);
   }
 
   public Database kind() {
@@ -119,6 +134,9 @@ public final class TestDatabase implements AutoCloseable {
         statement.execute(text);
       } catch (SQLException e) {
         throw new IllegalStateException(kind + " refused: " + text, e);
+      }
+      if (text.contains("CHECK") && !enforcesChecks()) {
+        CheckTriggers.addFor(text, this);
       }
     }
   }
