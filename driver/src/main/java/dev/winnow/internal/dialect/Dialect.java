@@ -4,9 +4,11 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
+import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Mentions;
@@ -142,7 +144,8 @@ public abstract class Dialect implements ValueRules {
   }
 
   /**
-   * Says why the transaction is gone, when the rollback after a row's error has failed.
+   * Says why the transaction is gone after a row's error, or the rollback that follows it has
+   * failed.
    *
    * @param refusal the row's error, if the database gave one
    */
@@ -306,6 +309,16 @@ public abstract class Dialect implements ValueRules {
 
   /** What the client calls the column of a generated key; null if it uses the column's name. */
   public @Nullable String generatedKeyLabel() {
+    return null;
+  }
+
+  /**
+   * Runs a write whose rows state keys for an identity column that no INSERT's own words open.
+   *
+   * @return null if this session cannot do that, and has written nothing
+   */
+  public @Nullable List<WriteResult> writeWithIdentity(
+      Backend backend, TableId table, PreparedWrite write) throws DatabaseError {
     return null;
   }
 

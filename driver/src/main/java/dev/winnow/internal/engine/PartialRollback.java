@@ -165,7 +165,8 @@ final class PartialRollback {
       pendingBytes += row.sent().weight();
     } else if (difference == null) {
       boolean refused = context.writer().replace(row, entry.replaces()) != null;
-      difference = refused ? new RowWriter.Difference(row, false) : null;
+      difference =
+          refused ? new RowWriter.Difference(row, RowWriter.Difference.Kind.OUTCOME) : null;
     }
   }
 

@@ -55,6 +55,11 @@ public final class Overview implements OverviewSource {
   }
 
   @Override
+  public void noteSelectLimit(String value) {
+    backend.noteSelectLimit(value);
+  }
+
+  @Override
   public List<CatalogRow> overview(String schema) throws DatabaseError {
     List<CatalogRow> known =
         frozen || readInTransaction.contains(schema) ? schemas.get(schema) : null;

@@ -329,6 +329,8 @@ final class SessionStates {
       localScopes.transactionEnded();
     } else if (state instanceof Loading && dialect.mayEndTransaction(backend, error)) {
       rollBackAfter(error, false);
+    } else if (state instanceof Stopped && dialect.mayEndTransaction(backend, error)) {
+      rollBackQuietly();
     }
   }
 

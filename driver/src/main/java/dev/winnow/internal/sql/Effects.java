@@ -77,7 +77,8 @@ record Effects(Tokens tokens, Span span) {
       case CHANGES_SCHEMA ->
           text.hasAny("RESET", "DISCARD", "USE")
               || text.hasPart("SEARCH_PATH", "SCHEMA", "CATALOG", "ROLE", "AUTHORIZATION", "MODE")
-              || text.hasPart("FOREIGN_KEY", "INTEGRITY", "AUTO_INCREMENT", "UNIQUE_CHECKS");
+              || text.hasPart(
+                  "FOREIGN_KEY", "INTEGRITY", "AUTO_INCREMENT", "UNIQUE_CHECKS", "SELECT_LIMIT");
       case CHANGES_SYNTAX ->
           text.hasAny("RESET", "DISCARD") || text.hasPart("MODE", "STANDARD_CONFORMING");
       case CHANGES_ENCODING -> text.hasAny("RESET", "DISCARD", "NAMES") || text.hasPart("ENCODING");

@@ -71,6 +71,7 @@ public record Probes(Backend backend, Dialect dialect) {
       if (!tolerated.test(error)) {
         throw error;
       }
+      TransactionCheck.requireAlive(this, error);
       if (guarded) {
         backend.rollBackTo(SAVEPOINT);
       }

@@ -55,12 +55,17 @@ public final class RowWriter {
     }
   }
 
-  /**
-   * A row that did not come out as before when it was written again.
-   *
-   * @param inReturnedValues false if it, or one written with it, was refused or got another key
-   */
-  public record Difference(TableRow row, boolean inReturnedValues) {}
+  /** A row that did not come out as before when it was written again. */
+  public record Difference(TableRow row, Kind kind) {
+    /** What went wrong. */
+    public enum Kind {
+      /** It, or one written with it, was refused or got another key. */
+      OUTCOME,
+      RETURNED_VALUES,
+      /** Its identity column takes no key. */
+      IDENTITY
+    }
+  }
 
   private final Probes probes;
   private final KeyQuery keys;
@@ -243,27 +248,36 @@ public final class RowWriter {
     MergeLimits merging = mergePolicy.of(first.layout(), batch, false, compares);
     List<WriteResult> results;
     try {
-      results = probes.backend().prepare(batch, new WriteOptions(keyed, compares, merging)).write();
+      PreparedWrite write =
+          probes.backend().prepare(batch, new WriteOptions(keyed, compares, merging));
+      results =
+          first.statesClosedIdentity()
+              ? probes.dialect().writeWithIdentity(probes.backend(), table.target(), write)
+              : write.write();
+      if (results == null) {
+        return new Difference(first, Difference.Kind.IDENTITY);
+      }
     } catch (DatabaseError error) {
       if (probes.rowError(error) == null) {
         throw error;
       }
-      return new Difference(first, false);
+      TransactionCheck.requireAlive(probes, error);
+      return new Difference(first, Difference.Kind.OUTCOME);
     }
     for (int i = 0; i < rows.size(); i++) {
       TableRow row = rows.get(i);
       ReturnedValues returned = row.returned();
       if (!keyed.isEmpty() && !row.has(results.get(i).generated())) {
-        return new Difference(row, false);
+        return new Difference(row, Difference.Kind.OUTCOME);
       }
       if (returned != null
           && !returned.matches(probes.backend().returned(row.sent(), results.get(i)))) {
-        return new Difference(row, true);
+        return new Difference(row, Difference.Kind.RETURNED_VALUES);
       }
     }
     rows.forEach(row -> row.parentsFound(Set.of()));
     boolean sound = !UnenforcedConstraints.needed(table) || unenforced.faults(rows).isEmpty();
-    return sound ? null : new Difference(first, false);
+    return sound ? null : new Difference(first, Difference.Kind.OUTCOME);
   }
 
   private WriteAttempts.Attempt attempt(List<TableRow> rows, Offer offered) throws DatabaseError {

@@ -34,6 +34,11 @@ public interface ServerFlavor {
     return Dialects.postgres();
   }
 
+  /** Fails if Winnow cannot serve this {@code server_version}. */
+  default void checkVersion(String version) throws DatabaseError {
+    Dialects.postgres(version);
+  }
+
   /** How it reads text, with {@code standard_conforming_strings} on or off. */
   default Syntax syntax(boolean standardStrings) {
     return Dialects.postgresSyntax(standardStrings);

@@ -1,6 +1,8 @@
 package dev.winnow.proxy.postgres.backend;
 
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.sql.Syntax;
+import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
 import dev.winnow.proxy.postgres.message.MessageBody;
 import dev.winnow.proxy.rows.TextRules;
@@ -52,6 +54,15 @@ public final class ServerParameters {
     TextRules next = derive();
     if (!next.equals(textRules)) {
       textRules = next;
+    }
+  }
+
+  /** Fails if Winnow cannot serve the version that the server has reported. */
+  public void checkVersion() throws FatalError {
+    try {
+      flavor.checkVersion(value("server_version", ""));
+    } catch (DatabaseError refusal) {
+      throw new FatalError(refusal.state(), refusal.message());
     }
   }
 

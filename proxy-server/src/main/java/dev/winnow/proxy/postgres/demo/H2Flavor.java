@@ -28,6 +28,10 @@ final class H2Flavor implements ServerFlavor {
     return Dialects.h2();
   }
 
+  /** It poses as PostgreSQL 8. */
+  @Override
+  public void checkVersion(String version) {}
+
   @Override
   public Syntax syntax(boolean standardStrings) {
     return SYNTAX;

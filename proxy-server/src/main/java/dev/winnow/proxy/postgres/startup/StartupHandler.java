@@ -198,6 +198,7 @@ public final class StartupHandler {
       }
     }
     stream.out().flush();
+    parameters.checkVersion();
     return true;
   }
 }
