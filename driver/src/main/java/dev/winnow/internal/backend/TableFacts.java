@@ -19,7 +19,33 @@ public record TableFacts(
     List<ForeignKey> foreignKeys,
     List<ForeignKey> referencedBy,
     List<Check> checks,
-    @Nullable String engineWithoutRollback) {
+    @Nullable String engineWithoutRollback,
+    KeyChecks keyChecks) {
+
+  /** For a table whose keys are checked as a query would check them. */
+  public TableFacts(
+      TableId id,
+      List<Column> columns,
+      List<UniqueKey> uniqueKeys,
+      List<ForeignKey> foreignKeys,
+      List<ForeignKey> referencedBy,
+      List<Check> checks,
+      @Nullable String engineWithoutRollback) {
+    this(
+        id,
+        columns,
+        uniqueKeys,
+        foreignKeys,
+        referencedBy,
+        checks,
+        engineWithoutRollback,
+        KeyChecks.NONE);
+  }
+
+  public TableFacts with(KeyChecks others) {
+    return new TableFacts(
+        id, columns, uniqueKeys, foreignKeys, referencedBy, checks, engineWithoutRollback, others);
+  }
 
   /**
    * A primary key, unique constraint or unique index.

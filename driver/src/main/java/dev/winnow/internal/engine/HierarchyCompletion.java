@@ -8,12 +8,18 @@ import dev.winnow.internal.limit.Cut;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.Table;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Ends hierarchies: keeps them, skips them, or finds that the stop is due. */
 public final class HierarchyCompletion {
   // The journal numbers its rows with an int.
   private static final long MAX_JOURNAL_ROWS = 2_000_000_000L;
+
+  /** Work on the database. */
+  public interface Step {
+    void run() throws DatabaseError;
+  }
 
   private final LoadContext context;
   private final Transaction transaction;
@@ -63,20 +69,69 @@ public final class HierarchyCompletion {
     forgetAll();
   }
 
+  /**
+   * Rejects the rows that break deferred constraints, and says whether {@link #completeAll} will
+   * take any out.
+   *
+   * @param commits whether the commit comes next
+   */
+  public boolean judgeDeferred(boolean commits) throws DatabaseError {
+    return !finalPlan(commits && context.limits().cut() == null).isEmpty();
+  }
+
+  /**
+   * Takes out the rows that break the constraints with these names. All hierarchies stay open, as
+   * the parents of other rows may still come.
+   *
+   * @param beforeDrop runs if any are found
+   */
+  public void judgeNamed(Set<String> constraints, Step beforeDrop) throws DatabaseError, StopDue {
+    DropPlan plan = newPlan();
+    try {
+      new DeferredCheck(context, transaction, plan, each -> constraints.contains(each.name()))
+          .meanwhile();
+      if (!plan.isEmpty()) {
+        beforeDrop.run();
+      }
+    } catch (DatabaseError failure) {
+      throw failure.losingTransaction();
+    }
+    if (!plan.isEmpty() && context.skipsHierarchies()) {
+      // A hierarchy can only be skipped once it is complete.
+      judgeAll(plan, false);
+      completeAll();
+      return;
+    }
+    skipFaulty(List.of(), plan);
+    if (context.limits().cut() != null) {
+      completeAll();
+    }
+  }
+
   /** What must go when all hierarchies end: at first, the rows that break deferred constraints. */
   DropPlan finalPlan() throws DatabaseError {
-    if (finalPlan == null) {
-      finalPlan = new DropPlan(hierarchies, 0, transaction.otherWork().defersAll());
-      try {
-        if (hierarchies.deferred()) {
-          new DeferredCheck(context, transaction, finalPlan).run();
-        }
-      } catch (DatabaseError failure) {
-        // Rows may be counted as rejected by now that are still in their tables.
-        throw failure.losingTransaction();
+    return finalPlan(false);
+  }
+
+  private DropPlan finalPlan(boolean commits) throws DatabaseError {
+    return finalPlan == null ? judgeAll(newPlan(), commits) : finalPlan;
+  }
+
+  private DropPlan newPlan() {
+    return new DropPlan(hierarchies, 0, transaction.otherWork().defersAll());
+  }
+
+  private DropPlan judgeAll(DropPlan plan, boolean commits) throws DatabaseError {
+    finalPlan = plan;
+    try {
+      if (hierarchies.deferred()) {
+        new DeferredCheck(context, transaction, plan, each -> true).atEnd(commits);
       }
+    } catch (DatabaseError failure) {
+      // Rows may be counted as rejected by now that are still in their tables.
+      throw failure.losingTransaction();
     }
-    return finalPlan;
+    return plan;
   }
 
   /** Notes that all hierarchies have ended, though the transaction may go on. */

@@ -117,7 +117,8 @@ final class PartialRollback {
     return true;
   }
 
-  private RollbackResult.@Nullable Loss replay(Savepoints.Mark mark) throws DatabaseError {
+  /** Rolls back, and writes again the rows that are kept. Null if all came out as before. */
+  RollbackResult.@Nullable Loss replay(Savepoints.Mark mark) throws DatabaseError {
     rollBackTo(mark);
     journal.scan(
         mark.journalEnd(),
@@ -135,7 +136,8 @@ final class PartialRollback {
     return null;
   }
 
-  private void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
+  /** The savepoints that this destroys are set again by a replay. */
+  void rollBackTo(Savepoints.Mark mark) throws DatabaseError {
     List<Savepoints.Mark> later = transaction.savepoints().rollBackTo(mark);
     for (int i = later.size() - 1; i >= 0; i--) {
       destroyed.addFirst(later.get(i));

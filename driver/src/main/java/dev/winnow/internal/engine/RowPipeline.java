@@ -120,6 +120,8 @@ public final class RowPipeline {
     boolean awaits = new LateParents(context, transaction).await(rows, rest, lateParents);
     if ((awaits || table.deferred() || transaction.otherWork().defersAll())
         && !hierarchies.deferred()) {
+      // One that is left from rows already judged would have later statements in its way.
+      transaction.savepoints().releaseUnneeded();
       if (!transaction.savepoints().journaling()) {
         transaction.savepoints().setOwn();
       }

@@ -14,8 +14,14 @@ public final class KeySpace {
   private final List<String> names;
   private final int hash;
   private final boolean exact;
+  private final boolean filtered;
 
   public KeySpace(TableId table, List<Column> columns) {
+    this(table, columns, false);
+  }
+
+  KeySpace(TableId table, List<Column> columns, boolean filtered) {
+    this.filtered = filtered;
     this.table = table;
     this.columns = List.copyOf(columns);
     this.names = columns.stream().map(Column::name).toList();
@@ -38,6 +44,11 @@ public final class KeySpace {
   /** Whether two keys are equal to the database exactly when their normal forms are equal. */
   public boolean exact() {
     return exact;
+  }
+
+  /** Whether a query may find other rows than the table's constraints do. */
+  public boolean filtered() {
+    return filtered;
   }
 
   /** A key's value for each column. */

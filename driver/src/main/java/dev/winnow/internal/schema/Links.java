@@ -111,6 +111,9 @@ final class Links {
         TableFacts child = require(declaration.child());
         KeySpace from = space(child, declaration.childColumns());
         KeySpace to = space(require(declaration.parent()), declaration.parentColumns());
+        if (isPeriodKey(child, from)) {
+          continue;
+        }
         links.add(
             foreignKeys(child, false).stream()
                 .filter(key -> key.child().equals(from) && key.parent().equals(to))
@@ -120,6 +123,18 @@ final class Links {
       resolved = links;
     }
     return resolved;
+  }
+
+  /** A child's period only lies within its parents', so the database alone can check such a key. */
+  private static boolean isPeriodKey(TableFacts child, KeySpace columns) {
+    return child.keyChecks().constraints().stream()
+        .anyMatch(
+            key ->
+                key.foreign()
+                    && !key.plain()
+                    && key.columns().equals(columns.names())
+                    && child.foreignKeys().stream()
+                        .noneMatch(link -> link.name().equals(key.name())));
   }
 
   private TableFacts require(List<Identifier> name) throws DatabaseError {

@@ -1,6 +1,7 @@
 package dev.winnow.internal.schema;
 
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.KeyChecks;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.TableInsertTraits;
@@ -68,7 +69,7 @@ public final class Table {
     this.selfLinked = constraints.stream().anyMatch(Link::self);
     this.deferred =
         Stream.concat(constraints.stream(), incoming.stream()).anyMatch(Link::deferred)
-            || uniqueKeys.stream().anyMatch(key -> key.checked() == UniqueKey.Checked.AT_COMMIT);
+            || facts.keyChecks().constraints().stream().anyMatch(KeyChecks.Constraint::deferred);
     linkedKeys.forEach(key -> identifying.addAll(key.columns()));
     facts.columns().stream().filter(Column::identity).forEach(identifying::add);
     if (primaryKey != null) {
@@ -96,7 +97,7 @@ public final class Table {
           Objects.requireNonNullElseGet(
               find(facts, new Identifier(name, true)), () -> unknown(name)));
     }
-    return new KeySpace(facts.id(), columns);
+    return new KeySpace(facts.id(), columns, facts.keyChecks().filtered());
   }
 
   /** Stands in for a column that the catalog does not show. */
@@ -184,6 +185,16 @@ public final class Table {
   /** The links, and any other foreign keys that a row must satisfy. */
   public List<Link> constraints() {
     return constraints;
+  }
+
+  /** The one of those that has this constraint's name; null if there is none. */
+  public @Nullable Link link(String constraint) {
+    for (Link link : constraints) {
+      if (link.constraint().equals(constraint)) {
+        return link;
+      }
+    }
+    return null;
   }
 
   /** The links that point here. */

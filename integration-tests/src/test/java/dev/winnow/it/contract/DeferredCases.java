@@ -154,6 +154,75 @@ abstract class DeferredCases extends Cases {
     assertThat(rejected()).containsExactly("ORPHAN c 20");
   }
 
+  /** As Django's loaddata does it, with a child before its parent and a table of pairs. */
+  @Test
+  void anUpdateBeforeEachInsertLosesOnlyTheBadRows() throws SQLException {
+    create("pairs (id INT PRIMARY KEY, cid INT REFERENCES c (id) DEFERRABLE INITIALLY DEFERRED)");
+    Connection connection = open("");
+    for (Object[] object :
+        new Object[][] {
+          row("c", 10, 1),
+          row("c", 20, 2),
+          row("p", 1, "a"),
+          row("p", 2, null),
+          row("c", 30, 9),
+          row("c", 40, 1)
+        }) {
+      run(connection, "UPDATE %s SET id = id WHERE id = %s".formatted(object[0], object[1]));
+      insert(connection, (String) object[0], object[1], object[2]);
+    }
+    run(
+        connection,
+        "INSERT INTO pairs VALUES (1, 10), (2, 30) ON CONFLICT DO NOTHING",
+        "UPDATE p SET name = 'later' WHERE id = 1");
+    if (on(Database.POSTGRESQL)) {
+      run(connection, "SET CONSTRAINTS ALL IMMEDIATE", "SET CONSTRAINTS ALL DEFERRED");
+    }
+    connection.commit();
+
+    assertThat(db.rows("SELECT * FROM p")).containsExactly("1|later");
+    assertThat(ids("c")).containsExactly(10, 40);
+    assertThat(ids("pairs")).containsExactly(1);
+    assertThat(rejected())
+        .containsExactly(
+            "INVALID p 2", "ORPHAN c 30", "PARENT_REJECTED c 20", "PARENT_REJECTED pairs 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "hierarchy=none"})
+  void anUpdatedOrphanGoesWithChildrenThatItPointsBackTo(String options) throws SQLException {
+    assumeFalse(judgesOrphansAtCommit() && !options.isEmpty(), "nobody checks the keys");
+    create(
+        "tree (id INT PRIMARY KEY, pid INT REFERENCES p (id) DEFERRABLE INITIALLY DEFERRED, up INT REFERENCES tree (id) DEFERRABLE INITIALLY DEFERRED, last INT REFERENCES tree (id) DEFERRABLE INITIALLY DEFERRED)");
+    Connection connection = open(options);
+    insert(connection, "p", 1, "a");
+    batch(
+        connection,
+        "tree (id, pid, up)",
+        row(1, 1, 1),
+        row(2, 9, 2),
+        row(3, 1, 2),
+        row(4, 1, 3),
+        row(5, 1, 1));
+    run(connection, "UPDATE tree SET last = CASE id WHEN 1 THEN 5 WHEN 2 THEN 4 END");
+    connection.commit();
+
+    assertThat(db.rows("SELECT id, last FROM tree ORDER BY id")).containsExactly("1|5", "5|null");
+    String child = options.isEmpty() ? "PARENT_REJECTED" : "ORPHAN";
+    assertThat(rejected()).containsExactly("ORPHAN tree 2", child + " tree 3", child + " tree 4");
+  }
+
+  @Test
+  void aStoredRowThatAnInsertPassedOverIsNotDeleted() throws SQLException {
+    db.execute("INSERT INTO p VALUES (1, 'old')", "INSERT INTO c VALUES (10, 1)");
+    Connection connection = open("");
+    run(connection, "INSERT INTO c VALUES (10, 1), (20, 1) ON CONFLICT DO NOTHING");
+    batch(connection, "p", row(1, "dup"), row(2, "b"));
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"trigger", "child"})
   void noOrphanIsDeletedIfThatWouldShow(String reason) throws SQLException {

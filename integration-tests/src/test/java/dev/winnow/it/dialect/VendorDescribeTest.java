@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Column.Filling;
 import dev.winnow.internal.backend.Column.Range;
+import dev.winnow.internal.backend.KeyChecks;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Check;
 import dev.winnow.internal.backend.TableFacts.Enforcement;
@@ -171,7 +172,7 @@ class VendorDescribeTest {
       assertThat(user.describe("pg_toast", "t")).isNull();
       assertThat(user.describe("pg_temp", "t")).isNull();
       assertThat(user.describe("postgres", owner.database.name(), "t"))
-          .isEqualTo(owner.describe("t"));
+          .isEqualTo(owner.describe("t").with(new KeyChecks(List.of(), true, false)));
     }
   }
 
