@@ -150,6 +150,12 @@ public final class SkippedKeyGuard implements Guard {
     load.context().skippedKeys().borrowingEnded();
   }
 
+  /** Comes before Winnow itself takes rows out, which may be among those that are watched. */
+  public void beforeRowsGo() throws DatabaseError {
+    verify();
+    watched().forget();
+  }
+
   private void check(Command command, boolean commits) throws DatabaseError {
     List<WatchedRows.Watch> watches = watches(command);
     if (!watches.isEmpty() && commits) {

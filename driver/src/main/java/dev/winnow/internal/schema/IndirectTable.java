@@ -40,7 +40,8 @@ record IndirectTable(Table own, BaseTable route, Table base) {
             facts.foreignKeys(),
             facts.referencedBy(),
             (route.ofPartition() ? own.facts() : facts).checks(),
-            facts.engineWithoutRollback()),
+            facts.engineWithoutRollback(),
+            facts.keyChecks()),
         route.ofPartition() ? own.insertTraits() : traitsOfView());
   }
 

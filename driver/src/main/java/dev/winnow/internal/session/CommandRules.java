@@ -117,7 +117,7 @@ final class CommandRules {
     // Completed at commit instead, hierarchies would find the command in the way of their rollback.
     if ((command.has(SideEffect.CHECKS_CONSTRAINTS) || command.has(SideEffect.ENDS_CHUNK))
         && states.active()) {
-      states.completeHierarchiesEarly();
+      states.completeHierarchiesEarly(command);
     }
   }
 

@@ -29,6 +29,7 @@ import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -268,13 +269,27 @@ final class Load implements Guard.Subject {
     return result;
   }
 
-  /** Tries the held rows again, completes all hierarchies, and makes the rejects durable. */
-  void completeHierarchies() throws DatabaseError, StopDue {
+  /**
+   * Tries the held rows again, completes all hierarchies, and makes the rejects durable.
+   *
+   * @param commits whether the commit comes next
+   */
+  void completeHierarchies(boolean commits) throws DatabaseError, StopDue {
     if (context.outcomes().progress().held() > 0 || transaction.hierarchies().deferred()) {
       context.sharedLimit().beforeLateErrors();
     }
     transaction.heldRows().retry(pipeline::take);
+    if (completion.judgeDeferred(commits)) {
+      guards.skippedKeys().beforeRowsGo();
+    }
     completion.completeAll();
+    context.outcomes().rejects().storeDurably();
+  }
+
+  /** Takes out the rows that break these deferred constraints, which the database checks next. */
+  void judgeConstraints(Set<String> names) throws DatabaseError, StopDue {
+    context.sharedLimit().beforeLateErrors();
+    completion.judgeNamed(names, guards.skippedKeys()::beforeRowsGo);
     context.outcomes().rejects().storeDurably();
   }
 

@@ -8,6 +8,7 @@ import dev.winnow.internal.checkpoint.CheckpointProgress;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.engine.ConstraintNames;
 import dev.winnow.internal.engine.LateParents;
 import dev.winnow.internal.engine.LoadContext;
 import dev.winnow.internal.engine.Stop;
@@ -16,6 +17,7 @@ import dev.winnow.internal.limit.Limits;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.sql.SideEffect;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -179,16 +181,21 @@ final class SessionStates {
    * @return false if the database has aborted the transaction, so that a commit stores nothing
    */
   boolean completeHierarchies() throws DatabaseError {
-    return completeHierarchies(false);
+    return completeHierarchies(false, false);
   }
 
   /**
    * The same for a statement that is about to run. In Winnow's own transaction more may follow it.
    */
-  void completeHierarchiesEarly() throws DatabaseError {
+  void completeHierarchiesEarly(Command command) throws DatabaseError {
     State before = state;
     state = state instanceof Own ? new Own(true) : state;
-    completeHierarchies();
+    Set<String> named = ConstraintNames.madeImmediateBy(command);
+    if (named.isEmpty() || !load.transaction().hierarchies().deferred()) {
+      completeHierarchies();
+    } else if (!load.context().probes().aborted()) {
+      guarded(() -> load.judgeConstraints(named));
+    }
     state = before;
   }
 
@@ -257,7 +264,7 @@ final class SessionStates {
   boolean prepareCommit(boolean explicit) throws DatabaseError {
     boolean endsIfFails = explicit && front.failedCommitEnds();
     try {
-      boolean stores = completeHierarchies(endsIfFails);
+      boolean stores = completeHierarchies(true, endsIfFails);
       if (stores) {
         beforeCommit();
       }
@@ -479,7 +486,7 @@ final class SessionStates {
     }
   }
 
-  private boolean completeHierarchies(boolean endsIfFails) throws DatabaseError {
+  private boolean completeHierarchies(boolean commits, boolean endsIfFails) throws DatabaseError {
     if (state instanceof Doomed doomed) {
       backend.rollBack();
       load.endTransaction(false);
@@ -495,7 +502,7 @@ final class SessionStates {
     guarded(
         endsIfFails,
         () -> {
-          load.completeHierarchies();
+          load.completeHierarchies(commits);
           // The run may have stopped unnoticed since the last call.
           if (!(state instanceof Stopped)) {
             load.context().sharedLimit().check(load.transaction().hierarchies());
@@ -506,7 +513,7 @@ final class SessionStates {
 
   private void completeAndCommit() throws DatabaseError, StopDue {
     if (load.hasRows()) {
-      load.completeHierarchies();
+      load.completeHierarchies(true);
       load.context().sharedLimit().afterRows(load.transaction().hierarchies());
     }
     commit();

@@ -91,7 +91,7 @@ public final class KeyQuery {
   @Nullable Set<Object> confirmed(
       KeySpace space, List<SoughtKey> unseen, List<SoughtKey> likely, boolean stored)
       throws DatabaseError {
-    Set<Object> seen = storedUnlocked(space, unseen);
+    Set<Object> seen = space.filtered() ? null : storedUnlocked(space, unseen);
     if (seen == null) {
       return null;
     }

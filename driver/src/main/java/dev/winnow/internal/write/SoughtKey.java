@@ -87,6 +87,8 @@ public record SoughtKey(TableRow row, KeySpace own, Object key) {
     return switch (column.type()) {
       case INTEGER, DECIMAL -> normal(part) instanceof Number;
       case TEXT, PADDED_TEXT -> sent instanceof String || sent instanceof Number;
+      // Sent without a type, it is compared as the column's own: citext then ignores case.
+      case OTHER -> sent instanceof String;
       case TIMESTAMP -> sent instanceof LocalDateTime && !sent.equals(normal(part));
       default -> false;
     };

@@ -127,6 +127,13 @@ abstract class Contract {
   }
 
   @Nested
+  class KeyChecks extends KeyCheckCases {
+    KeyChecks() {
+      super(setup());
+    }
+  }
+
+  @Nested
   class Deferred extends DeferredCases {
     Deferred() {
       super(setup());
