@@ -200,6 +200,11 @@ public final class LoadSession {
     return stream;
   }
 
+  /** Fails if the load has stopped, for a load's rows that must go as a command. */
+  public void checkTakesRows() throws DatabaseError {
+    states.checkTakesRows();
+  }
+
   /** Fails if one of these rows, which are not intercepted, points to a row that was left out. */
   public void beforeDirect(RowBatch rows) throws DatabaseError {
     Load load = states.load();

@@ -462,13 +462,18 @@ final class SessionStates {
     return own && how.last() ? LateParents.Within.CALL : LateParents.Within.TRANSACTION;
   }
 
-  private void insertInClients(Work take) throws DatabaseError {
+  /** Fails if the client's transaction takes no more rows. */
+  void checkTakesRows() throws DatabaseError {
     if (state instanceof Stopped stopped) {
       throw stopped.stop();
     }
     if (state instanceof Doomed doomed) {
       throw doomed.refusal();
     }
+  }
+
+  private void insertInClients(Work take) throws DatabaseError {
+    checkTakesRows();
     state = LOADING;
     guarded(take);
   }
