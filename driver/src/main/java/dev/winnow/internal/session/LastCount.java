@@ -61,6 +61,11 @@ final class LastCount {
     inserts(result.row(from).table().id(), () -> written);
   }
 
+  /** For a statement whose count the front has seen, and then overwritten. */
+  void was(long rows) throws DatabaseError {
+    inserts(new TableId(backend.defaultSchema(), ""), () -> rows);
+  }
+
   /** For a statement whose count is known once it has ended. */
   void inserts(TableId table, LongSupplier written) {
     count = function == null ? null : written;
@@ -126,8 +131,7 @@ final class LastCount {
   }
 
   private void keep(CountFunction function) throws DatabaseError {
-    long now = CatalogRow.query(backend, "SELECT " + function.name() + "()").get(0).number(0);
-    inserts(new TableId(backend.defaultSchema(), ""), () -> now);
+    was(CatalogRow.query(backend, "SELECT " + function.name() + "()").get(0).number(0));
   }
 
   private static boolean asks(Command command, CountFunction function) {

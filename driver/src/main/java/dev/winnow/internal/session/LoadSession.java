@@ -246,6 +246,11 @@ public final class LoadSession {
     inCall(() -> ticket.followUp(failure));
   }
 
+  /** The front has sent a query of its own since a command that gave this count. */
+  public void lastCountWas(long rows) throws DatabaseError {
+    lastCount.was(rows);
+  }
+
   /** Whether the front must tell of plain reads just now. */
   public boolean followsReads() throws DatabaseError {
     return context().outcomes().hasSkipped()
