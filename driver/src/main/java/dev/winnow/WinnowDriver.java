@@ -3,6 +3,7 @@ package dev.winnow;
 import dev.winnow.internal.metrics.JmxRegistration;
 import dev.winnow.internal.options.WinnowUrl;
 import dev.winnow.internal.spark.DialectCheck;
+import dev.winnow.internal.spark.StockWriter;
 import dev.winnow.internal.wrapper.ConnectionWrapper;
 import dev.winnow.internal.wrapper.VendorDrivers;
 import java.sql.Connection;
@@ -39,7 +40,10 @@ public final class WinnowDriver implements Driver {
     }
     WinnowUrl parsed = WinnowUrl.parse(url, info);
     DialectCheck.beforeConnecting(url);
-    return ConnectionWrapper.around(() -> VendorDrivers.connect(parsed), parsed.options());
+    return StockWriter.connect(
+        () -> VendorDrivers.connect(parsed),
+        parsed.options(),
+        source -> ConnectionWrapper.around(source, parsed.options()));
   }
 
   @Override

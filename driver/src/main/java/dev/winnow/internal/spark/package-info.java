@@ -1,4 +1,4 @@
-/** Loaded by Spark alone. {@code SparkHookGenerator} writes the classes that Spark calls. */
+/** What Winnow does for Spark. {@code SparkHookGenerator} writes the classes that Spark calls. */
 @NullMarked
 package dev.winnow.internal.spark;
 
