@@ -45,6 +45,7 @@ public final class ForwarderGenerator {
     generate("ForwardingStatement", "StatementWrapper", Statement.class, classes);
     generate("ForwardingPrepared", "PreparedWrapper", PreparedStatement.class, classes);
     generate("ForwardingCallable", "PreparedWrapper", CallableStatement.class, classes);
+    generate("ForwardingEntityUpdate", "EntityUpdateWrapper", PreparedStatement.class, classes);
     generate("ForwardingInsert", "InsertWrapper", PreparedStatement.class, classes);
     generate("ForwardingCallableInsert", "InsertWrapper", CallableStatement.class, classes);
     generate("ForwardingResultSet", "ResultSetWrapper", ResultSet.class, classes);

@@ -1,5 +1,6 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.internal.skipped.EntityUpdate;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
@@ -16,6 +17,7 @@ final class Forwarders {
   private static final Constructor<?> STATEMENT = constructor("ForwardingStatement");
   private static final Constructor<?> PREPARED = constructor("ForwardingPrepared");
   private static final Constructor<?> CALLABLE = constructor("ForwardingCallable");
+  private static final Constructor<?> ENTITY_UPDATE = constructor("ForwardingEntityUpdate");
   private static final Constructor<?> INSERT = constructor("ForwardingInsert");
   private static final Constructor<?> CALLABLE_INSERT = constructor("ForwardingCallableInsert");
 
@@ -38,6 +40,11 @@ final class Forwarders {
       ConnectionWrapper connection,
       StatementText text,
       boolean callable) {
+    if (!callable
+        && EntityUpdate.mayBe(text.sql())
+        && connection.context.underLock(connection.context.session()::checksUpdates)) {
+      return (PreparedStatement) create(ENTITY_UPDATE, vendor, connection, text);
+    }
     Constructor<?> type =
         text.form() != null
             ? (callable ? CALLABLE_INSERT : INSERT)

@@ -74,6 +74,20 @@ final class ParameterBindings {
     return parameters;
   }
 
+  /** Notes that the server has a parameter's value already, so that the execution will lack it. */
+  void longDataForwarded(int parameter) {
+    longData.put(parameter, new ByteArrayOutputStream(0));
+  }
+
+  /** The same for an execution that goes to the server, which will say what is wrong with it. */
+  List<Parameter> readForwarded(byte[] command, WireCharset charset) {
+    try {
+      return read(command, charset);
+    } catch (MalformedPacketException serversBusiness) {
+      return List.of();
+    }
+  }
+
   private int[] readTypes(PayloadReader fields) throws MalformedPacketException {
     int[] read = new int[count];
     for (int i = 0; i < count; i++) {

@@ -2,6 +2,7 @@ package dev.winnow.proxy.mysql.statement;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
+import dev.winnow.internal.skipped.EntityUpdate;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
@@ -142,7 +143,9 @@ public final class PreparedStatements {
     int id = idIn(command);
     Prepared prepared = find(id);
     if (!prepared.inserts()) {
-      return executeOther(id, prepared, command);
+      return EntityUpdate.mayBe(prepared.statement().sql())
+          ? executeUpdate(id, prepared, command)
+          : executeOther(id, prepared, command);
     }
     responses.clearWarnings();
     withLongData.remove(prepared.bindings());
@@ -151,6 +154,23 @@ public final class PreparedStatements {
         prepared.bindings().read(command, server.likelyVariables().charset());
     client.memory().reserve((long) BYTES_FOR_EACH_BYTE * command.length + prepared.weight());
     return inserts.execute(id, prepared.insert(), prepared.variables(), parameters);
+  }
+
+  /** The load judges it once it has run, since a refusal before that would close the statement. */
+  private EndPacket executeUpdate(int id, Prepared prepared, byte[] command)
+      throws IOException, DatabaseError {
+    List<Parameter> parameters =
+        prepared.bindings().readForwarded(command, prepared.variables().charset());
+    EndPacket end = executeOther(id, prepared, command);
+    if (end instanceof EndPacket.Ok ok && ok.rows() == 0) {
+      inserts
+          .load()
+          .session()
+          .checkUpdate(
+              prepared.statement().command(),
+              at -> at < parameters.size() ? parameters.get(at).value() : null);
+    }
+    return end;
   }
 
   private EndPacket executeOther(int id, Prepared prepared, byte[] command)
@@ -188,6 +208,8 @@ public final class PreparedStatements {
       PayloadReader fields = new PayloadReader(command).skip(5);
       keepLongData(prepared.bindings(), fields.number(2), fields.rest());
       return;
+    } else if (EntityUpdate.mayBe(prepared.statement().sql())) {
+      prepared.bindings().longDataForwarded(new PayloadReader(command).skip(5).number(2));
     }
     relay.unanswered(command);
   }
