@@ -17,6 +17,8 @@
     <maven.install.skip>true</maven.install.skip>
     <spring-boot.version>4.2.0</spring-boot.version>
     <flyway.version>12.11.0</flyway.version>
+    <spring-boot3.version>3.5.16</spring-boot3.version>
+    <spring-boot3.flyway.version>11.7.2</spring-boot3.flyway.version>
   </properties>
 
   <dependencies>
@@ -121,6 +123,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-jpa</artifactId>
+      <version>4.2.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <version>7.1.0</version>
@@ -201,6 +209,71 @@
   </build>
 
   <profiles>
+    <!-- Runs the tests of Spring Data JPA again, with Boot 3's jars in place of Boot 4's. -Dtest turns it off. -->
+    <profile>
+      <id>boot3</id>
+      <activation>
+        <property>
+          <name>!test</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>boot3</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <test>SpringData*Test</test>
+                  <forkCount>1</forkCount>
+                  <reportNameSuffix>boot3</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <winnow.boot>3</winnow.boot>
+                  </systemPropertyVariables>
+                  <classpathDependencyExcludes>
+                    <exclude>org.springframework*:*</exclude>
+                    <exclude>org.hibernate*:*</exclude>
+                    <exclude>jakarta.persistence:*</exclude>
+                    <exclude>org.flywaydb:*</exclude>
+                    <exclude>org.liquibase:*</exclude>
+                    <exclude>org.jooq:*</exclude>
+                    <exclude>com.zaxxer:*</exclude>
+                  </classpathDependencyExcludes>
+                  <additionalClasspathDependencies>
+                    <dependency>
+                      <groupId>org.springframework.boot</groupId>
+                      <artifactId>spring-boot-starter-data-jpa</artifactId>
+                      <version>${spring-boot3.version}</version>
+                      <exclusions>
+                        <exclusion>
+                          <groupId>org.springframework.boot</groupId>
+                          <artifactId>spring-boot-starter-logging</artifactId>
+                        </exclusion>
+                      </exclusions>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.flywaydb</groupId>
+                      <artifactId>flyway-mysql</artifactId>
+                      <version>${spring-boot3.flyway.version}</version>
+                    </dependency>
+                    <dependency>
+                      <groupId>org.flywaydb</groupId>
+                      <artifactId>flyway-database-postgresql</artifactId>
+                      <version>${spring-boot3.flyway.version}</version>
+                    </dependency>
+                  </additionalClasspathDependencies>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>fast</id>
       <build>

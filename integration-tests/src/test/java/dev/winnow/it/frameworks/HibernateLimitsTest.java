@@ -175,8 +175,7 @@ class HibernateLimitsTest extends FrameworkCases {
 
   private void persistThen(Batching batching, ClaimEntity claim, Consumer<Session> change)
       throws IOException {
-    try (SessionFactory factory =
-        HibernateClaims.open(url("skippedRowCount=1"), Ids.ASSIGNED, batching)) {
+    try (SessionFactory factory = HibernateClaims.open(url(""), Ids.ASSIGNED, batching)) {
       factory.inTransaction(
           session -> {
             session.persist(claim);
