@@ -168,9 +168,14 @@ public final class PreparedStatements {
           .session()
           .checkUpdate(
               prepared.statement().command(),
-              at -> at < parameters.size() ? parameters.get(at).value() : null);
+              at -> at < parameters.size() ? keyOf(parameters.get(at)) : null);
     }
     return end;
+  }
+
+  /** Clients send bytes as a string too, and only the column tells which it is. */
+  private static @Nullable Object keyOf(Parameter parameter) {
+    return parameter.value() instanceof String ? parameter.bytes() : parameter.value();
   }
 
   private EndPacket executeOther(int id, Prepared prepared, byte[] command)
