@@ -13,6 +13,7 @@ import dev.winnow.internal.options.TolerantTables;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.skipped.EntityUpdate;
 import dev.winnow.internal.skipped.WatchedRows;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Mentions;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,7 +90,18 @@ public final class SkippedKeyGuard implements Guard {
       builtIn.clear();
       triggered.clear();
     }
+    checkUpdate(command, at -> null);
     check(command, command.has(SideEffect.COMMITS));
+  }
+
+  /** Refuses the update of an entity whose row was left out. */
+  public void checkUpdate(Command command, IntFunction<@Nullable Object> parameters)
+      throws DatabaseError {
+    if (active()) {
+      LoadContext context = load.context();
+      EntityUpdate.refuseIfSkipped(
+          command.sql(), command.syntax(), parameters, context.schema(), context.skippedKeys());
+    }
   }
 
   /** Comes before a text that may commit at a point that Winnow cannot see. */

@@ -239,4 +239,8 @@ public final class Schema {
     }
     return columns;
   }
+
+  public KeyValues keyValues() {
+    return keyValues;
+  }
 }

@@ -27,6 +27,7 @@ import dev.winnow.internal.write.GeneratedKeys;
 import dev.winnow.internal.write.Probes;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -249,6 +250,17 @@ public final class LoadSession {
   /** The front has sent a query of its own since a command that gave this count. */
   public void lastCountWas(long rows) throws DatabaseError {
     lastCount.was(rows);
+  }
+
+  /** Whether {@link #checkUpdate} can refuse anything just now. */
+  public boolean checksUpdates() {
+    return states.load().guards().skippedKeys().active();
+  }
+
+  /** Fails if a command with these parameters, by their index from 0, updates a skipped entity. */
+  public void checkUpdate(Command command, IntFunction<@Nullable Object> parameters)
+      throws DatabaseError {
+    states.load().guards().skippedKeys().checkUpdate(command, parameters);
   }
 
   /** Whether the front must tell of plain reads just now. */

@@ -12,6 +12,7 @@ import dev.winnow.proxy.server.Client;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,9 +75,16 @@ public final class ClientLoad implements AutoCloseable {
   /**
    * The count to report for the rows of one statement, from one index up to another. No protocol
    * has a negative one.
+   *
+   * <p>A plain insert never counts 0 for its skipped rows. The database's own never does, so ORMs
+   * take 0 for a lost write, and no program needs it. One with a conflict clause may, and programs
+   * go by that.
    */
   public long updateCount(InsertResult result, int from, int to) {
-    return Math.max(0, result.updateCount(from, to, session.options().skippedRowCount().orElse(0)));
+    OptionalInt chosen = session.options().skippedRowCount();
+    long count = Math.max(0, result.updateCount(from, to, chosen.orElse(0)));
+    boolean allSkipped = count == 0 && from < to && !result.anyStored(from, to);
+    return allSkipped && chosen.isEmpty() && !result.row(from).sent().insert().upsert() ? 1 : count;
   }
 
   public ClientOptions options() {

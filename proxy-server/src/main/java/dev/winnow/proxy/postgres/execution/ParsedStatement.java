@@ -120,6 +120,18 @@ public final class ParsedStatement {
     return new Portal(read, intercepted, declared, rows, bind.results(), shape);
   }
 
+  /** A parameter as the client has typed it; null if it is NULL, or missing. */
+  public @Nullable Object value(
+      int index, FrontendMessages.Bind bind, StatementDescriber describer) {
+    int supplied = bind.values().size();
+    byte[] bytes =
+        index < supplied && bind.formats().fit(supplied) ? bind.values().get(index) : null;
+    int type = index < declared.size() ? declared.get(index) : 0;
+    return bytes == null
+        ? null
+        : Values.decode(type, bind.formats().binary(index), bytes, describer.charset());
+  }
+
   void prepareOnServer(OwnStatements server, String name) throws DatabaseError {
     server.prepare(name, sql, declared);
     onServer = true;

@@ -181,6 +181,7 @@ public final class ExtendedProtocol {
       inserts.run(false);
       runner.prepare(forwarded.command());
       load.prepareFor(forwarded.command());
+      load.checkUpdate(forwarded.command(), at -> parsed.value(at, bind, describer));
     }
     return parsed.bind(bind, describer);
   }
