@@ -143,6 +143,6 @@ public final class Checkpoint {
 
   private DatabaseError inUse() {
     return refusal(
-        "is in use by another connection. Let that one end first, or give each input a name of its own.");
+        "is in use by another connection. Let that one end first, or give each input a name of its own. A pooler that shares sessions, such as PgBouncer in transaction mode, keeps the hold of a load that has ended: have it reconnect, and connect this load without it.");
   }
 }
