@@ -10,6 +10,7 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.RowQuery;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.Comparator;
 import java.util.List;
@@ -85,7 +86,9 @@ record Verdict(
       return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, null);
     }
     KeySpace survivor = survivorsKey(row.table(), why);
-    if (survivor == null || context.writer().replace(row, survivor) != null) {
+    if (survivor == null
+        || !updateFindsIt(context, row, survivor)
+        || context.writer().replace(row, survivor) != null) {
       return error;
     }
     return new Verdict(RejectKind.DUPLICATE_PARENT, Handling.MERGE, why, survivor);
@@ -104,6 +107,18 @@ record Verdict(
             Comparator.comparing((KeySpace key) -> !key.equals(table.primaryKey()))
                 .thenComparing(key -> !table.linkedKeys().contains(key)))
         .orElse(null);
+  }
+
+  /** A policy may keep an UPDATE from the survivor, and a row of an heir may have the same key. */
+  private static boolean updateFindsIt(LoadContext context, TableRow row, KeySpace survivor)
+      throws DatabaseError {
+    SoughtKey key = survivor.filtered() ? SoughtKey.own(row, survivor) : null;
+    List<?> found =
+        key == null
+            ? null
+            : new RowQuery(context.probes())
+                .locked(RowQuery.Rows.having(survivor), List.of(key.values()));
+    return found == null || found.size() == 1;
   }
 
   private static boolean survivorHasLinkedKeys(

@@ -74,6 +74,106 @@ abstract class KeyCheckCases extends Cases {
     assertThat(rejected()).containsExactly("ORPHAN t 6", "PARENT_REJECTED t 7");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"policy", "insertOnly"})
+  void manyRowsAreTriedAcrossTheApplicationsSavepoints(String hiddenBy) throws SQLException {
+    create(
+        "c (id INT PRIMARY KEY, pid INT REFERENCES p" + DEFERRED + ", n SERIAL)",
+        "g (id INT, cid INT REFERENCES c)");
+    db.execute("GRANT USAGE ON SEQUENCE c_n_seq TO PUBLIC");
+    Connection connection = openHidingParents(hiddenBy);
+
+    batch(
+        connection,
+        "c (id, pid)",
+        IntStream.range(0, 300)
+            .mapToObj(id -> row(id, id % 100 == 7 ? 9 : 1))
+            .toArray(Object[][]::new));
+    batch(connection, "g", row(1, 6), row(2, 7));
+    run(connection, "SAVEPOINT s");
+    batch(connection, "g", row(3, 8), row(4, 9));
+    run(connection, "SET CONSTRAINTS ALL IMMEDIATE", "ROLLBACK TO SAVEPOINT s");
+    connection.commit();
+
+    assertThat(ids("c")).hasSize(297).doesNotContain(7, 107, 207);
+    assertThat(ids("g")).containsExactly(1);
+    assertThat(rejected())
+        .containsExactly("ORPHAN c 7", "ORPHAN c 107", "ORPHAN c 207", "PARENT_REJECTED g 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"c", "c1"})
+  void anOrphanInAPartitionDoesNotTakeLaterWorkWithIt(String target) throws SQLException {
+    create(
+        "c (id INT PRIMARY KEY, pid INT REFERENCES p"
+            + DEFERRED
+            + ", n INT) PARTITION BY RANGE (id)",
+        "c1 PARTITION OF c DEFAULT");
+    Connection connection = openHidingParents("policy");
+
+    batch(connection, target, row(10, 1, 0), row(20, 9, 0));
+    run(connection, "UPDATE c SET n = 7");
+    connection.commit();
+
+    assertThat(db.rows("SELECT id, n FROM c")).containsExactly("10|7");
+    assertThat(rejected()).containsExactly("ORPHAN c 20");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRepeatReplacesOnlyASurvivorThatAnUpdateFindsAlone(boolean inHeir) throws SQLException {
+    db.execute(
+        inHeir
+            ? "CREATE TABLE old_p () INHERITS (p); INSERT INTO old_p VALUES (1, 'a')"
+            : "CREATE POLICY seen ON p USING (id > 1) WITH CHECK (true)");
+    String options = "duplicateParentRowHandling=lastRow";
+    Connection connection = inHeir ? open(options) : openHidingParents("policy", options);
+
+    batch(connection, "p", row(1, "new"), row(2, "new"));
+    connection.commit();
+
+    assertThat(db.rows("SELECT DISTINCT id, name FROM p ORDER BY id"))
+        .containsExactly("1|a", "2|new");
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1");
+  }
+
+  @Test
+  void aKeyThatIsSwitchedOffIsNotListedAmongAnotherFault() throws SQLException {
+    createChild("");
+    Connection connection = open("");
+    run(connection, "SET session_replication_role = replica");
+
+    batch(connection, "c", row(10, 9, 0), row(10, 9, 1));
+    connection.commit();
+
+    assertThat(faults()).containsExactly("DUPLICATE_KEY id");
+  }
+
+  @Test
+  void aPartialOrComputedIndexRefusesJustItsOwnRepeats() throws SQLException {
+    createChild("");
+    db.execute(
+        "CREATE UNIQUE INDEX ON c (pid) WHERE n = 0",
+        "CREATE UNIQUE INDEX ON c (abs(n)) WHERE n <> 0");
+    Connection connection = open("");
+
+    batch(
+        connection,
+        "c",
+        IntStream.range(0, 60)
+            .mapToObj(id -> row(id, 1, id < 3 ? 0 : id < 57 ? id : 53 - id))
+            .toArray(Object[][]::new));
+    connection.commit();
+
+    assertThat(rejected())
+        .containsExactly(
+            "DUPLICATE_CHILD c 1",
+            "DUPLICATE_CHILD c 2",
+            "DUPLICATE_CHILD c 57",
+            "DUPLICATE_CHILD c 58",
+            "DUPLICATE_CHILD c 59");
+  }
+
   @Test
   void aHiddenParentIsNotListedAmongAnotherFault() throws SQLException {
     createChild("");
@@ -433,6 +533,10 @@ abstract class KeyCheckCases extends Cases {
   }
 
   private Connection openHidingParents(String by) throws SQLException {
+    return openHidingParents(by, "");
+  }
+
+  private Connection openHidingParents(String by, String options) throws SQLException {
     String role = db.name() + "_writer";
     db.execute(
         "CREATE ROLE " + role,
@@ -442,7 +546,7 @@ abstract class KeyCheckCases extends Cases {
         by.equals("policy")
             ? "ALTER TABLE p ENABLE ROW LEVEL SECURITY"
             : "REVOKE ALL ON p FROM " + role);
-    Connection connection = open("");
+    Connection connection = open(options);
     run(connection, "SET ROLE " + role);
     return connection;
   }
