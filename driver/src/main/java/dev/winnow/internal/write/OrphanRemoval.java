@@ -92,7 +92,7 @@ public record OrphanRemoval(Probes probes, KeyQuery keys) {
   private @Nullable Set<Object> storedKeys(List<SoughtKey> rows) throws DatabaseError {
     Table table = rows.get(0).row().table();
     if (table.has(TableTrait.TRIGGERS_HIDDEN)
-        || table.has(TableTrait.INDIRECT)
+        || (table.has(TableTrait.INDIRECT) && table.target().equals(table.id()))
         || !probes.dialect().deletesPlainly(probes.backend(), table.id())) {
       return null;
     }

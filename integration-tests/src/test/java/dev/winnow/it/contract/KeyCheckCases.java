@@ -116,7 +116,7 @@ abstract class KeyCheckCases extends Cases {
     connection.commit();
 
     assertThat(db.rows("SELECT id, n FROM c")).containsExactly("10|7");
-    assertThat(rejected()).containsExactly("ORPHAN c 20");
+    assertThat(rejected()).containsExactly("ORPHAN " + target + " 20");
   }
 
   @ParameterizedTest
@@ -317,6 +317,8 @@ abstract class KeyCheckCases extends Cases {
     "TEXT COLLATE nocase, false"
   })
   void keysAreComparedAsTheirColumnsCompareThem(String type, boolean deferred) throws SQLException {
+    boolean icu = !db.rows("SELECT 1 FROM pg_collation WHERE collname = 'und-x-icu'").isEmpty();
+    assumeTrue(icu || type.equals("citext"), "the server was built without ICU");
     Connection connection = open("");
     // An extension has one schema at a time, so it lives only in this transaction.
     run(
