@@ -79,7 +79,9 @@ record Diagnosis(Dialect dialect, KeyQuery keys) {
           && !link.deferred()
           && !(link.self() && sought.key().equals(row.key(link.parent())))) {
         Fault fault = Fault.missingParent(link, sought.key());
-        if (isNamed(fault, named) || isAmong(sought, keys.absent(link.parent(), List.of(sought)))) {
+        boolean checked = link.unenforced() || !row.table().has(TableTrait.LINKS_UNCHECKED);
+        if (isNamed(fault, named)
+            || (checked && isAmong(sought, keys.absent(link.parent(), List.of(sought))))) {
           faults.add(fault);
         }
       }
