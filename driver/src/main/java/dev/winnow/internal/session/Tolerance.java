@@ -5,6 +5,8 @@ import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.UniqueKey;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.StatementWork;
 import java.util.HashSet;
@@ -113,13 +115,24 @@ final class Tolerance {
   /** Whether the row may meet a skipped one, be passed over, or have to be written again. */
   private boolean engineMustKnow(Row row) throws DatabaseError {
     if (off()) {
-      // It may be the mended row, whose keys are then no longer skipped.
-      return load.context().outcomes().hasSkipped();
+      return load.context().outcomes().hasSkipped() && hasSkippedKey(row);
     }
     return load.context().outcomes().hasSkipped()
         || load.context().skippedKeys().mayConcern(StatementWork.name(row.insert().table()))
         || load.checkpoint() != null
         || load.transaction().savepoints().journaling()
         || (load.context().undoes() && control.inTransaction());
+  }
+
+  /** Then it may be the mended row, and once it is stored its keys are no longer skipped. */
+  private boolean hasSkippedKey(Row sent) throws DatabaseError {
+    TableRow row = new TableRow(load.context().schema().layout(sent), sent, 0);
+    for (UniqueKey unique : row.table().uniqueKeys()) {
+      Object key = row.key(unique.space());
+      if (key != null && load.context().skippedKeys().skippedHere(unique.space(), key)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -254,6 +254,19 @@ abstract class ScopeCases extends Cases {
   }
 
   @Test
+  void aStrictScopeTakesTheMendedRow() throws SQLException {
+    WinnowConnection connection = open("");
+    insert(connection, "p", 1, null);
+    try (WinnowScope unused = connection.scope(Map.of("tolerate", "none"))) {
+      insert(connection, "p", 1, "a");
+      insert(connection, "c", 10, 1, 1);
+    }
+    connection.commit();
+
+    assertThat(ids("c")).containsExactly(10);
+  }
+
+  @Test
   void aStopThatWaitsIsNotLostInAnAbortedTransaction() throws SQLException {
     onlyOn(Database.POSTGRESQL);
     WinnowConnection connection = openUndeclared("");
