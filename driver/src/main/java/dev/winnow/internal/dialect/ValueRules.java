@@ -4,13 +4,14 @@ import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.backend.TableId;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How a database takes values, for the commands that make INSERTs from files and from rejects. */
+/** How a database takes values, and how it refuses them. */
 public interface ValueRules {
 
   /**
@@ -75,5 +76,25 @@ public interface ValueRules {
   /** What stands in a row for a column that is left to the database. */
   default String defaultKeyword() {
     return "DEFAULT";
+  }
+
+  /** Judges an error that is on no allow-list; null unless a row's value can cause it. */
+  default @Nullable SuspectedError suspectedError(DatabaseError error) {
+    return null;
+  }
+
+  /** Adds what a query needs in order to treat a row's values as this table or view does. */
+  default void readExpressions(
+      CatalogSource source, TableId table, List<Column> columns, TableExpressions expressions)
+      throws DatabaseError {}
+
+  /** Whether the last query only warned of what an insert fails for with this error. */
+  default boolean warnedOf(CatalogSource source, DatabaseError error) throws DatabaseError {
+    return false;
+  }
+
+  /** Whether an upsert of several rows may have failed only because two of them have one key. */
+  default boolean keyTwiceInUpsert(DatabaseError error) {
+    return false;
   }
 }

@@ -40,6 +40,9 @@ enum ClientBatching {
 
   /** Whether executions of this text, with these rows, may be one batch. */
   boolean suits(String sql, List<JdbcRow> rows, @Nullable MergeLimits mergeLimits) {
+    if (textForBytes(rows)) {
+      return false;
+    }
     if (this == SEPARATE) {
       return true;
     }
@@ -58,6 +61,26 @@ enum ClientBatching {
       }
     }
     return true;
+  }
+
+  /**
+   * PostgreSQL's client loses its connection if it has to quote such a value in a batch's error.
+   */
+  private static boolean textForBytes(List<JdbcRow> rows) {
+    List<Column> columns = rows.get(0).insert().filled();
+    for (int i = 0; i < columns.size(); i++) {
+      for (int row = 0; columns.get(i).type() == Column.Type.BINARY && row < rows.size(); row++) {
+        if (i < rows.get(row).width() && isText(rows.get(row).value(i))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean isText(@Nullable Object value) {
+    return value instanceof String
+        || (value != null && value.getClass().getSimpleName().equals("PGobject"));
   }
 
   private static boolean sameInBinary(JdbcRow row, List<Column> columns) {

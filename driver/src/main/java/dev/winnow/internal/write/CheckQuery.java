@@ -113,7 +113,7 @@ final class CheckQuery {
     Set<List<@Nullable Object>> failing = new HashSet<>();
     for (List<List<@Nullable Object>> part : Sql.slices(asked, MAX_ROWS)) {
       List<List<@Nullable Object>> answer =
-          probes.speculative(() -> probes.backend().select(query(part)));
+          probes.optional(() -> probes.backend().select(query(part)));
       if (answer == null) {
         return null;
       }

@@ -34,8 +34,22 @@ record Diagnosis(Dialect dialect, KeyQuery keys) {
    *
    * @throws DatabaseError the error itself, where the statement or the table is to blame after all
    */
-  List<Fault> of(TableRow row, DatabaseError error, RowError reported) throws DatabaseError {
+  List<Fault> of(TableRow row, DatabaseError error, RowError reported, ValueProbe values)
+      throws DatabaseError {
     Fault named = named(row, error, reported);
+    if (named.columns().isEmpty() && OF_VALUES.contains(named.code()) && !ValueChecks.any(row)) {
+      named =
+          new Fault(
+              named.code(),
+              values.fields(row, error),
+              named.description(),
+              named.constraint(),
+              null);
+    }
+    return of(row, error, named);
+  }
+
+  private List<Fault> of(TableRow row, DatabaseError error, Fault named) throws DatabaseError {
     if (programsFault(row, error, named)) {
       throw error;
     }
@@ -131,11 +145,11 @@ record Diagnosis(Dialect dialect, KeyQuery keys) {
     if (named.code() != ErrorCode.BAD_VALUE || !row.sent().insert().template()) {
       return false;
     }
-    return error.detail().position() > 0
-        || (!columns.isEmpty()
-            && columns.stream()
-                .map(column -> row.layout().position(column))
-                .allMatch(position -> position >= 0 && row.sent().constant(position)));
+    return columns.isEmpty()
+        ? error.detail().position() > 0
+        : columns.stream()
+            .map(column -> row.layout().position(column))
+            .allMatch(position -> position >= 0 && row.sent().constant(position));
   }
 
   private static boolean fromGenerator(TableRow row, Column column) {

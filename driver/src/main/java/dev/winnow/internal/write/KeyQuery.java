@@ -180,11 +180,11 @@ public final class KeyQuery {
                     : match(space, keys),
             error -> {
               failure[0] = error;
-              return probes.unanswerable(error) || dialect.badOperands(error);
+              return probes.unanswerable(error);
             });
     if (matches != null) {
       found.putAll(matches);
-    } else if (!probes.badValue(failure[0]) && !dialect.badOperands(failure[0])) {
+    } else if (!probes.badKey(space, failure[0])) {
       throw failure[0];
     } else if (keys.size() > 1) {
       findOrSplit(space, keys.subList(0, keys.size() / 2), found);

@@ -9,6 +9,8 @@ import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
+import dev.winnow.internal.dialect.SuspectedError;
+import dev.winnow.internal.schema.KeySpace;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -48,14 +50,31 @@ public record Probes(Backend backend, Dialect dialect) {
     };
   }
 
+  /** Null unless a row's value can cause this error, which is on no allow-list. */
+  @Nullable SuspectedError suspectedError(DatabaseError error) {
+    return error.origin() == DatabaseError.Origin.EXECUTION ? dialect.suspectedError(error) : null;
+  }
+
   /** Whether a query failed for a row's value, and not for the state of the database. */
   boolean badValue(DatabaseError error) {
-    return rowError(error) != null;
+    SuspectedError suspected = suspectedError(error);
+    return rowError(error) != null
+        || dialect.badOperands(error)
+        || (suspected != null && suspected.computed());
+  }
+
+  /** The same for a look-up. The rarer types refuse their input with the codes of a wrong query. */
+  boolean badKey(KeySpace space, DatabaseError error) {
+    return badValue(error)
+        || (suspectedError(error) != null && ValueProbe.anyRareType(space.columns()));
   }
 
   /** Whether a query failed for its values, its form or a privilege: failures that recur. */
   boolean unanswerable(DatabaseError error) {
-    return badValue(error) || dialect.deniesAccess(error) || error.state().startsWith("42");
+    return badValue(error)
+        || suspectedError(error) != null
+        || dialect.deniesAccess(error)
+        || error.state().startsWith("42");
   }
 
   /** Runs a probe; null if it failed with an error that is tolerated. */
@@ -98,10 +117,5 @@ public record Probes(Backend backend, Dialect dialect) {
   /** Runs a probe whose answer is welcome but not needed; null if there is none to be had. */
   public <T> @Nullable T optional(Probe<T> probe) throws DatabaseError {
     return attempt(probe, this::unanswerable);
-  }
-
-  /** Runs a probe that works on the rows' values, and so may fail in any way that data can. */
-  <T> @Nullable T speculative(Probe<T> probe) throws DatabaseError {
-    return attempt(probe, error -> unanswerable(error) || dialect.badOperands(error));
   }
 }

@@ -106,7 +106,7 @@ public record RowQuery(Probes probes) {
       keys.condition(query, sought.own(), sought);
     }
     Map<Integer, Boolean> equal = new HashMap<>();
-    List<List<@Nullable Object>> found = probes.speculative(() -> probes.backend().select(query));
+    List<List<@Nullable Object>> found = probes.optional(() -> probes.backend().select(query));
     for (List<@Nullable Object> row :
         Objects.requireNonNullElse(found, List.<List<@Nullable Object>>of())) {
       equal.put(
@@ -143,7 +143,7 @@ public record RowQuery(Probes probes) {
         probes.attempt(
             () -> probes.backend().select(query(what, from, keys).text(lock)),
             error -> {
-              badValue[0] = probes.badValue(error) || dialect.badOperands(error);
+              badValue[0] = probes.badKey(from.by(), error);
               return badValue[0]
                   || probes.unanswerable(error)
                   || (!lock.isEmpty()

@@ -35,7 +35,8 @@ public final class RowWriter {
   private static final int ROWS_ONE_BY_ONE = 256;
 
   /** What one table's rows have taught so far. */
-  private record TableState(Table table, AdaptiveBatchSize batchSize, Screen screen) {}
+  private record TableState(
+      Table table, AdaptiveBatchSize batchSize, Screen screen, ValueProbe values) {}
 
   /**
    * Rows of one table that may be written.
@@ -191,8 +192,12 @@ public final class RowWriter {
         return outcomes;
       }
       ErrorCode code = codeOf(attempt);
+      DatabaseError error = attempt.error();
+      if (code == null && error != null && probes.suspectedError(error) != null) {
+        state.values().requireCulprit(plan.toWrite(), error);
+      }
       if (code == null || !screens || !state.screen().learnFrom(code, rows.size())) {
-        int named = attempt.error() == null ? -1 : attempt.error().rowIndex();
+        int named = error == null ? -1 : error.rowIndex();
         boolean usable = named >= 0 && named < plan.toWrite().size();
         state.batchSize().failed(usable ? plan.rowsBefore(named) + 1 : plan.size(), usable);
         most = state.batchSize().window();
@@ -233,11 +238,7 @@ public final class RowWriter {
         && !table.selfLinked()
         && (table.has(TableTrait.TRIGGERS)
             || rows.stream().anyMatch(row -> row.sent().insert().upsert()))) {
-      Difference difference = null;
-      for (int i = 0; i < rows.size() && difference == null; i++) {
-        difference = writeAgain(rows.subList(i, i + 1));
-      }
-      return difference;
+      return writeAgain(rows, 1);
     }
     // A trigger may give a row a new key, whatever the row brings.
     List<Column> keyed =
@@ -247,22 +248,30 @@ public final class RowWriter {
     RowBatch batch = pinned(rows.stream().map(TableRow::withReturnedDefaults).toList());
     MergeLimits merging = mergePolicy.of(first.layout(), batch, false, compares);
     List<WriteResult> results;
+    boolean[] keyTwice = new boolean[1];
     try {
       PreparedWrite write =
           probes.backend().prepare(batch, new WriteOptions(keyed, compares, merging));
+      Probes.Probe<List<WriteResult>> writing =
+          () ->
+              first.statesClosedIdentity()
+                  ? probes.dialect().writeWithIdentity(probes.backend(), table.target(), write)
+                  : write.write();
       results =
-          first.statesClosedIdentity()
-              ? probes.dialect().writeWithIdentity(probes.backend(), table.target(), write)
-              : write.write();
-      if (results == null) {
-        return new Difference(first, Difference.Kind.IDENTITY);
-      }
+          rows.size() > 1 && rows.stream().anyMatch(row -> row.sent().insert().upsert())
+              ? probes.attempt(writing, error -> keyTwice[0] = attempts.keyTwice(rows, error))
+              : writing.run();
     } catch (DatabaseError error) {
       if (probes.rowError(error) == null) {
         throw error;
       }
       TransactionCheck.requireAlive(probes, error);
       return new Difference(first, Difference.Kind.OUTCOME);
+    }
+    if (results == null) {
+      return keyTwice[0]
+          ? writeAgain(rows, (rows.size() + 1) / 2)
+          : new Difference(first, Difference.Kind.IDENTITY);
     }
     for (int i = 0; i < rows.size(); i++) {
       TableRow row = rows.get(i);
@@ -278,6 +287,16 @@ public final class RowWriter {
     rows.forEach(row -> row.parentsFound(Set.of()));
     boolean sound = !UnenforcedConstraints.needed(table) || unenforced.faults(rows).isEmpty();
     return sound ? null : new Difference(first, Difference.Kind.OUTCOME);
+  }
+
+  private @Nullable Difference writeAgain(List<TableRow> rows, int atOnce) throws DatabaseError {
+    for (List<TableRow> some : Sql.slices(rows, atOnce)) {
+      Difference difference = writeAgain(some);
+      if (difference != null) {
+        return difference;
+      }
+    }
+    return null;
   }
 
   private WriteAttempts.Attempt attempt(List<TableRow> rows, Offer offered) throws DatabaseError {
@@ -335,8 +354,10 @@ public final class RowWriter {
     if (error == null) {
       return new Outcome.Refused(attempt.faults(), null);
     }
-    RowError reported = Objects.requireNonNull(probes.rowError(error));
-    return new Outcome.Refused(diagnosis.of(row, error, reported), error);
+    ValueProbe values = tableState(row.table()).values();
+    RowError listed = probes.rowError(error);
+    RowError reported = listed != null ? listed : values.blame(row, error);
+    return new Outcome.Refused(diagnosis.of(row, error, reported, values), error);
   }
 
   private TableState tableState(Table table) {
@@ -344,7 +365,12 @@ public final class RowWriter {
     if (state == null || !state.table().equals(table)) {
       AdaptiveBatchSize batchSize =
           new AdaptiveBatchSize(probes.dialect().has(Trait.CHEAP_CALLS) && !table.selfLinked());
-      state = new TableState(table, batchSize, new Screen(probes, keys, table, writePath));
+      state =
+          new TableState(
+              table,
+              batchSize,
+              new Screen(probes, keys, table, writePath),
+              new ValueProbe(probes, table));
       tables.put(table.id(), state);
     }
     return state;
