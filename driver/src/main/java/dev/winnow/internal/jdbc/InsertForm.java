@@ -40,6 +40,7 @@ public final class InsertForm extends TextInsert<Object> {
   private @Nullable ReturnPlan lastPlan;
   private @Nullable Merged lastMerged;
   private @Nullable Typed lastTyped;
+  private List<Column> filled = List.of();
 
   public InsertForm(InsertText text, Syntax syntax, boolean prepared, KeyRequest keys) {
     super(text, expression -> false);
@@ -178,5 +179,15 @@ public final class InsertForm extends TextInsert<Object> {
       lastTyped = known;
     }
     return known.form();
+  }
+
+  @Override
+  public void fills(List<Column> columns) {
+    filled = columns;
+  }
+
+  /** The columns that its values go to; empty before the first row is judged. */
+  List<Column> filled() {
+    return filled;
   }
 }

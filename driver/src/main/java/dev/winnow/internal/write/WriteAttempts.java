@@ -39,7 +39,7 @@ final class WriteAttempts {
     this.lax = LaxWrites.of(probes);
   }
 
-  /** Throws any error that is no row's fault. */
+  /** Throws any error that cannot be a row's fault. */
   Attempt run(List<TableRow> rows, PreparedWrite write) throws DatabaseError {
     Table table = rows.get(0).table();
     if (passOver(rows)) {
@@ -104,7 +104,7 @@ final class WriteAttempts {
       boolean unaligned = error.origin() == DatabaseError.Origin.ALIGNMENT;
       if (unaligned
           ? !guarded || rows.size() == 1
-          : probes.rowError(error) == null && !excusable.test(error)) {
+          : !mayBeOfRows(rows, error) && !excusable.test(error)) {
         throw guarded ? undoneIfPossible(error) : unaligned ? error.losingTransaction() : error;
       }
       TransactionCheck.requireAlive(probes, error);
@@ -117,6 +117,19 @@ final class WriteAttempts {
       release();
     }
     return attempt;
+  }
+
+  private boolean mayBeOfRows(List<TableRow> rows, DatabaseError error) {
+    return probes.rowError(error) != null
+        || ValueProbe.suspects(probes, rows, error)
+        || keyTwice(rows, error);
+  }
+
+  /** Whether the rows may be upserts that fail together, and work one after the other. */
+  boolean keyTwice(List<TableRow> rows, DatabaseError error) {
+    return rows.size() > 1
+        && dialect.keyTwiceInUpsert(error)
+        && rows.stream().anyMatch(row -> row.sent().insert().upsert());
   }
 
   private void undo(@Nullable DatabaseError refusal) throws DatabaseError {

@@ -61,7 +61,7 @@ class CopyRejectsTest extends CopyFixture {
             "10 MALFORMED_RECORD",
             "11 MALFORMED_RECORD",
             "12 MALFORMED_RECORD",
-            "13 BAD_VALUE",
+            "13 BAD_VALUE a",
             "14 MALFORMED_RECORD",
             "16 MALFORMED_RECORD");
     List<JsonNode> all = proxy.rejects();

@@ -1,6 +1,7 @@
 package dev.winnow.proxy.postgres.execution;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Tuple;
@@ -38,11 +39,22 @@ public final class StatementDescriber {
     try {
       return of(insertion.sql(), declared);
     } catch (DatabaseError error) {
-      if (backend.server().dialect().rowError(error) == null
-          || insertion.insert().text().bindsArrays()) {
+      Dialect dialect = backend.server().dialect();
+      if (insertion.insert().text().bindsArrays()) {
         throw error;
       }
-      return withoutLiterals(insertion, declared);
+      if (dialect.rowError(error) != null) {
+        return withoutLiterals(insertion, declared);
+      }
+      if (dialect.suspectedError(error) == null) {
+        throw error;
+      }
+      try {
+        return withoutLiterals(insertion, declared);
+      } catch (DatabaseError ofTheStatement) {
+        // Only the first error has its position in the client's text.
+        throw ofTheStatement.state().equals(error.state()) ? error : ofTheStatement;
+      }
     }
   }
 
