@@ -58,6 +58,7 @@ public final class HierarchyCompletion {
 
   /** Completes all hierarchies, for a commit. Their savepoints end with the transaction. */
   public void completeAll() throws DatabaseError, StopDue {
+    transaction.savepoints().deleted().requireGone();
     List<HierarchyGroup> groups = List.copyOf(hierarchies.groups());
     DropPlan plan = finalPlan();
     groups.forEach(HierarchyGroup::complete);

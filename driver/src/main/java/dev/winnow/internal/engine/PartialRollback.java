@@ -11,7 +11,6 @@ import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
-import dev.winnow.internal.write.OrphanRemoval;
 import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.RowWriter;
 import dev.winnow.internal.write.SoughtKey;
@@ -19,6 +18,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +78,7 @@ final class PartialRollback {
     Savepoints.Mark mark =
         transaction.savepoints().latest(candidate -> candidate.journalEnd() <= firstDropped);
     boolean obstructed = transaction.savepoints().obstructed(mark);
-    // A rollback to a savepoint of the application's would bring deleted rows back.
+    // After a rollback to a savepoint of the application's, a second DELETE may not be possible.
     boolean deleted =
         (obstructed || !transaction.savepoints().applicationHoldsAny()) && deleteOrphans();
     RollbackResult.Loss loss =
@@ -96,7 +97,7 @@ final class PartialRollback {
     if (!plan.dropsOnlyOrphans()) {
       return false;
     }
-    List<SoughtKey> orphans = new ArrayList<>();
+    SortedMap<Long, SoughtKey> orphans = new TreeMap<>();
     long[] roomLeft = {context.heap().journalBytes()};
     journal.scan(
         firstDropped,
@@ -105,11 +106,11 @@ final class PartialRollback {
           SoughtKey orphan = columns == null ? null : SoughtKey.own(entry.row(), columns);
           roomLeft[0] -= orphan == null ? 0 : entry.row().sent().weight();
           if (orphan != null && roomLeft[0] >= 0) {
-            orphans.add(orphan);
+            orphans.put(ordinal, orphan);
           }
         });
     if (orphans.size() < plan.rejectedRows()
-        || !new OrphanRemoval(context.probes(), context.keys()).remove(orphans)) {
+        || !transaction.savepoints().deleted().delete(orphans, context)) {
       return false;
     }
     // So that a later rollback of Winnow's need not go back past the DELETE.

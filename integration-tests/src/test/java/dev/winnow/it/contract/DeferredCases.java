@@ -11,6 +11,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -210,6 +211,30 @@ abstract class DeferredCases extends Cases {
     assertThat(db.rows("SELECT id, last FROM tree ORDER BY id")).containsExactly("1|5", "5|null");
     String child = options.isEmpty() ? "PARENT_REJECTED" : "ORPHAN";
     assertThat(rejected()).containsExactly("ORPHAN tree 2", child + " tree 3", child + " tree 4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRollbackToASavepointCommitsNoRowThatWasDeleted(boolean pointedTo) throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    db.execute("INSERT INTO p VALUES (1, 'old')");
+    Connection connection = open("");
+    batch(connection, "c", row(10, 1), row(20, 2));
+    batch(connection, "p", row(1, "dup"), row(2, "b"));
+    run(
+        connection,
+        "INSERT INTO g SELECT 1, id FROM c WHERE id = " + (pointedTo ? 10 : 20),
+        "SAVEPOINT s",
+        "DELETE FROM g",
+        "SET CONSTRAINTS ALL IMMEDIATE",
+        "ROLLBACK TO SAVEPOINT s");
+
+    if (pointedTo) {
+      assertThat(failure("WN003", connection::commit).getMessage()).contains("brought back");
+    } else {
+      connection.commit();
+    }
+    assertThat(ids("c")).isEqualTo(pointedTo ? List.of() : List.of(20));
   }
 
   @Test
