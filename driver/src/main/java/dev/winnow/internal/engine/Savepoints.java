@@ -25,6 +25,7 @@ public final class Savepoints {
     private final @Nullable Identifier applicationName;
     private final long journalEnd;
     private final long heldEnd;
+    private int deletions;
     private final long nextHierarchy;
     private final EntryPosition checkpointPosition;
     private Owner owner;
@@ -46,6 +47,7 @@ public final class Savepoints {
       this.nextHierarchy = of.hierarchies.nextNumber();
       this.rows = of.context.outcomes().progress();
       this.otherWork = of.otherWork.counts();
+      this.deletions = of.deleted.size();
     }
 
     public EntryPosition checkpointPosition() {
@@ -81,6 +83,7 @@ public final class Savepoints {
   private final HeldRows heldRows;
   private final OtherWork otherWork;
   private final List<Mark> stack = new ArrayList<>();
+  private final DeletedOrphans deleted = new DeletedOrphans();
   private int own;
 
   Savepoints(
@@ -124,6 +127,10 @@ public final class Savepoints {
 
   public boolean applicationHoldsAny() {
     return stack.stream().anyMatch(mark -> mark.owner == Owner.APPLICATION);
+  }
+
+  DeletedOrphans deleted() {
+    return deleted;
   }
 
   void setOwn() throws DatabaseError {
@@ -189,6 +196,7 @@ public final class Savepoints {
   List<Mark> rollBackTo(Mark mark) throws DatabaseError {
     context.backend().rollBackTo(mark.name());
     otherWork.rolledBackTo(mark.otherWork);
+    deleted.deleteAgain(mark.deletions, mark.journalEnd, context);
     return pop(stack.lastIndexOf(mark) + 1);
   }
 
@@ -197,6 +205,7 @@ public final class Savepoints {
     if (mark.owner != Owner.NOBODY) {
       context.backend().savepoint(mark.name());
       mark.otherWork = otherWork.counts();
+      mark.deletions = deleted.size();
       stack.add(mark);
       own += mark.owner == Owner.WINNOW ? 1 : 0;
     }
@@ -229,6 +238,9 @@ public final class Savepoints {
     }
     if (own == 0) {
       journal.close();
+    }
+    if (stack.isEmpty()) {
+      deleted.forget();
     }
   }
 
