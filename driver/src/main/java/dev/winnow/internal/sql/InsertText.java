@@ -92,6 +92,13 @@ public final class InsertText implements Recognised {
     return selection != null && !selection.arrays().isEmpty();
   }
 
+  /** Whether this {@code ?}, from 0, is such an array. */
+  public boolean bindsArray(int parameter) {
+    Selection selection = selection();
+    return selection != null
+        && selection.arrays().stream().anyMatch(array -> array.parameter() == parameter);
+  }
+
   /** Whether {@link #sqlFor} takes more than one row: not for SET or DEFAULT VALUES. */
   public boolean takesManyRows() {
     return rows.shape() == Shape.VALUES;

@@ -266,7 +266,7 @@ final class SelectReader {
       columns.add(array(arguments.get(0), false));
       return columns.get(columns.size() - 1);
     } else if (!tokens.isName(at) || KEYWORDS.contains(word)) {
-      require(!in.sees(';') && !in.sees('{'));
+      require(!in.sees(';') && !in.sees('{') && !in.sees('.'));
       in.takeToken();
     } else if (tokens.is(at + 1, '(')) {
       require(FUNCTIONS.contains(word));

@@ -16,6 +16,8 @@ public final class InsertPacker<I extends TextInsert<P>, P, R extends TextRow<I,
   // The protocols count a statement's parameters in 16 bits, which some clients take as signed.
   private static final int MAX_PARAMETERS = 32_000;
 
+  private static final int MAX_BYTES_OF_TUPLES = 64 << 20;
+
   private final List<R> rows;
   private final @Nullable MergeLimits limits;
   private final boolean evenSizes;
@@ -76,13 +78,15 @@ public final class InsertPacker<I extends TextInsert<P>, P, R extends TextRow<I,
     if (first.insert().text().selection() == null || TextRow.wholeQuery(rows.subList(from, to))) {
       return to;
     }
-    // As tuples, a query's rows may have more parameters than a statement can.
+    // As tuples, a query's rows repeat its parameters, and may be too much for one statement.
+    long bytes = first.statementBytes();
     int end = from + 1;
     for (int parameters = first.tuple().parameterCount() + first.tailParameters().size();
         end < to;
         end++) {
       parameters += rows.get(end).tuple().parameterCount();
-      if (parameters > MAX_PARAMETERS) {
+      bytes += rows.get(end).statementBytes();
+      if (parameters > MAX_PARAMETERS || bytes > MAX_BYTES_OF_TUPLES) {
         break;
       }
     }

@@ -155,6 +155,7 @@ public final class LoadConnection implements AutoCloseable {
    */
   public boolean isOneRow(String sql, int values, int parameters) throws SQLException {
     return Recogniser.recognise(sql, syntax(), true) instanceof InsertText text
+        && text.selection() == null
         && text.tuples().size() == 1
         && text.tuples().get(0).values().size() == values
         && text.returning() == null

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
+import dev.winnow.it.support.FrontDifference;
 import dev.winnow.it.support.Setup;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -264,6 +265,22 @@ abstract class InsertSelectCases extends Cases {
   }
 
   @Test
+  void aBatchGivesAKeyForEachElementThoughItsArraysDifferInType() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    create("t (id AUTO_ID, n INT CHECK (n > 0))");
+    try (PreparedStatement insert =
+        openAutoCommit("")
+            .prepareStatement("INSERT INTO t (n) SELECT unnest(?)", new String[] {"id"})) {
+      addAll(insert, row(new int[] {1, 0}), row(new long[] {3, 4}));
+      insert.executeBatch();
+      List<Long> keys = numbers(insert.getGeneratedKeys());
+
+      assertThat(db.rows("SELECT * FROM t ORDER BY n"))
+          .containsExactly(keys.get(0) + "|1", keys.get(2) + "|3", keys.get(3) + "|4");
+    }
+  }
+
+  @Test
   void anUpsertKeepsItsClauseItsParametersAndItsResult() throws SQLException {
     onlyOn(Database.POSTGRESQL);
     db.execute("INSERT INTO p VALUES (1, 'old'), (2, 'same')");
@@ -282,6 +299,66 @@ abstract class InsertSelectCases extends Cases {
     assertThat(db.rows("SELECT * FROM p ORDER BY id"))
         .containsExactly("1|new!", "2|same", "3|d?", "5|e");
     assertThat(rejected()).containsExactly("INVALID p 4");
+  }
+
+  @Test
+  void debeziumsUpsertOfArraysIsALoad() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    db.execute("INSERT INTO p VALUES (1, 'old')");
+    Connection connection = openAsGiven("");
+    String upsert =
+        "INSERT INTO p (id,name) SELECT * FROM UNNEST(%s::integer[],%s::text[]) AS t(id,name)"
+            + " ON CONFLICT (id) DO UPDATE SET name=EXCLUDED.name";
+    execute(
+        connection,
+        upsert.formatted("ARRAY[?,?]", "ARRAY[cast(? as text),cast(? as text)]"),
+        1,
+        2,
+        "new",
+        "too long");
+    execute(
+        connection,
+        upsert.formatted("?", "?"),
+        connection.createArrayOf("integer", row(3, 4)),
+        connection.createArrayOf("text", row("c", null)));
+
+    assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|new", "3|c");
+    assertThat(rejected()).containsExactly("INVALID p 2", "INVALID p 4");
+  }
+
+  @Test
+  void standardSpellingsAreLoadsToo() throws SQLException {
+    onlyOn(Database.POSTGRESQL, Database.H2);
+    run(
+        openAutoCommit(""),
+        "INSERT INTO p SELECT a, UPPER(b) FROM UNNEST(ARRAY[1, 1, -2], CAST(ARRAY['a', 'dup', 'b'] AS VARCHAR ARRAY)) WITH ORDINALITY u (a, b, n) ORDER BY n",
+        "INSERT INTO p SELECT a::INT, b::VARCHAR FROM (VALUES (3, NULL, 0), (4, 'd', 1)) AS v (a, b, n) ORDER BY n");
+
+    assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("-2|B", "1|A", "4|d");
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1", "INVALID p 3");
+  }
+
+  @Test
+  void aChildMayComeBeforeItsParentInOneArray() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    create("t (id INT PRIMARY KEY, boss INT REFERENCES t)");
+    Connection connection = openAutoCommit("");
+    String insert = "INSERT INTO t SELECT * FROM unnest(?, ?)";
+    execute(connection, insert, new int[] {1, 2}, new int[] {2});
+    execute(connection, insert, new int[] {3, 4, 5}, new int[] {5, 9, 1});
+
+    assertThat(ids("t")).containsExactly(1, 2, 3, 5);
+    assertThat(rejected()).containsExactly("ORPHAN t 4");
+  }
+
+  @Test
+  void aNulOrHalfASurrogatePairInOneElementCostsNoOtherRow() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    notWhere(FrontDifference.VENDOR_BINDS_VALUES);
+    execute(openAutoCommit(""), PARENTS, new int[] {1, 2, 3}, new String[] {"\0", "b", "\uD800"});
+
+    assertThat(ids("p")).containsExactly(2);
+    assertThat(faults()).containsExactly("BAD_VALUE name", "BAD_VALUE name");
   }
 
   @Test

@@ -307,4 +307,35 @@ abstract class SameInsertCases extends ReplayFixture {
         .contains("2  loaded", "1  of work that did not commit");
     assertThat(ids("stock")).containsExactly(1, 3);
   }
+
+  @Test
+  void theElementsOfUnnestedArraysAreReplayedAsRows() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    create(
+        "t (id BIGINT PRIMARY KEY, name VARCHAR(5), price NUMERIC(5, 2), at TIMESTAMPTZ, doc JSONB, CONSTRAINT small CHECK (id < 2))");
+    try (Connection connection = openAutoCommit("");
+        PreparedStatement insert =
+            connection.prepareStatement(
+                "INSERT INTO t SELECT * FROM unnest(?, ?::varchar(5)[], ?::numeric(5, 2)[], ?, ?::jsonb[])")) {
+      bind(
+          insert,
+          new long[] {1, 2},
+          new String[] {"a", "b"},
+          connection.createArrayOf("numeric", row("1", "2.5")),
+          connection.createArrayOf("timestamptz", row(null, "2026-01-05 10:00+09")),
+          new String[] {null, "[2]"});
+      insert.execute();
+      run(
+          connection,
+          "INSERT INTO t SELECT * FROM UNNEST(('{0,3}'::int2[])::bigint[], ('{a,c}')::varchar(5)[], (ARRAY[1, 3.5])::numeric(5, 2)[], ('{NULL,\"2026-01-05 10:00+09\"}'::timestamptz[])::timestamp with time zone[], ('{1,[3]}'::jsonb[])::jsonb[])");
+    }
+    db.execute("ALTER TABLE t DROP CONSTRAINT small");
+
+    replay();
+
+    assertThat(
+            db.rows(
+                "SELECT id, name, price, (at AT TIME ZONE 'UTC')::text, doc FROM t WHERE id > 1 ORDER BY id"))
+        .containsExactly("2|b|2.50|2026-01-05 01:00:00|[2]", "3|c|3.50|2026-01-05 01:00:00|[3]");
+  }
 }

@@ -1,5 +1,6 @@
 package dev.winnow.proxy.rows;
 
+import dev.winnow.internal.backend.Row;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,8 @@ public record Parameter(int type, boolean binary, byte @Nullable [] bytes, @Null
     return new Parameter(OWN, false, null, value);
   }
 
-  int weight() {
+  /** About how many bytes of memory it holds. */
+  public int weight() {
     return OVERHEAD
         + (bytes == null ? 0 : (int) Math.min(Integer.MAX_VALUE / 4, 3L * bytes.length));
   }

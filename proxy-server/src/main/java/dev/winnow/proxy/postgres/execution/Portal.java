@@ -244,6 +244,11 @@ public final class Portal {
   }
 
   long weight() {
+    if (!rows.isEmpty() && rows.get(0).insert().text().bindsArrays()) {
+      // Its rows share the statement's parameters.
+      return (long) rows.size() * rows.get(0).tuple().parameterCount() * BYTES_FOR_EACH_ELEMENT
+          + rows.get(0).writtenParameters().stream().mapToLong(Parameter::weight).sum();
+    }
     long weight = 0;
     for (WireRow row : rows) {
       weight += row.weight();
