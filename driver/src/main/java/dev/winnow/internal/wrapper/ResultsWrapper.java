@@ -296,7 +296,8 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     }
     results.warnings = caller.warnings();
     InsertForm form = rows.get(0).insert();
-    if (form.returnsRows() && form.equals(rows.get(rows.size() - 1).insert())) {
+    if (form.returnsRows()
+        && (form.text().bindsArrays() || form.equals(rows.get(rows.size() - 1).insert()))) {
       ReturnedTable table = ReturnedTable.of(result, form, context.backend(), context.dialect());
       results.returned(table, form, context.dialect(), this);
     }

@@ -100,7 +100,7 @@ public final class ParsedStatement {
         count = Math.max(count, source + 1);
       }
       check(bind, count);
-      rows = insertion.insert().rows(parameters(insertion.sources(), bind, describer));
+      rows = insertion.insert().rows(parameters(insertion, bind, describer));
       // Text needs no shape until somebody asks for it.
       if (intercepted && description != null) {
         shape = description.shape();
@@ -155,8 +155,9 @@ public final class ParsedStatement {
   }
 
   private List<Parameter> parameters(
-      List<Integer> sources, FrontendMessages.Bind bind, StatementDescriber describer)
+      ClientStatement.Insertion insertion, FrontendMessages.Bind bind, StatementDescriber describer)
       throws DatabaseError {
+    List<Integer> sources = insertion.sources();
     WireCharset charset = describer.charset();
     boolean repeats = sources.size() != bind.values().size();
     List<Parameter> parameters = new ArrayList<>(sources.size());
@@ -169,7 +170,10 @@ public final class ParsedStatement {
         type = describe(describer).types().get(source);
       }
       int readAs = binary ? describer.baseType(type) : type;
-      Object value = bytes == null ? null : Values.decode(readAs, binary, bytes, charset);
+      // An array that is unnested is read element by element.
+      boolean unnested = insertion.insert().text().bindsArray(parameters.size());
+      Object value =
+          bytes == null || unnested ? null : Values.decode(readAs, binary, bytes, charset);
       parameters.add(new Parameter(type, binary, bytes, value));
     }
     return parameters;
