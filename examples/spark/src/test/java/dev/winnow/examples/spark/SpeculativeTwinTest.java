@@ -69,7 +69,7 @@ class SpeculativeTwinTest {
             ? "SELECT 1 FROM pg_locks WHERE NOT granted"
             : "SELECT 1 FROM performance_schema.data_lock_waits";
     while (!twin.isDone() && database.rows(waiting).isEmpty()) {
-      Thread.yield();
+      Thread.onSpinWait();
     }
   }
 

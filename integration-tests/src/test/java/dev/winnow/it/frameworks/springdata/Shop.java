@@ -54,7 +54,6 @@ final class Shop implements AutoCloseable {
 
   private static final String FLYWAY =
       """
-      spring.flyway.locations=classpath:frameworks/springdata/{vendor}
       spring.jpa.hibernate.ddl-auto=validate
       """;
   private static final String SEQUENCES =
@@ -99,6 +98,8 @@ final class Shop implements AutoCloseable {
             .properties(style.settings.lines().toArray(String[]::new))
             .properties(
                 "spring.datasource.url=" + url,
+                "spring.flyway.locations=classpath:frameworks/springdata/"
+                    + (kind == Database.MARIADB ? "mysql" : "{vendor}"),
                 "spring.datasource.hikari.minimum-idle=1",
                 "spring.liquibase.enabled=false")
             .run();
