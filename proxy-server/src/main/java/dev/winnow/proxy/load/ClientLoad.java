@@ -9,6 +9,7 @@ import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.SessionControl;
 import dev.winnow.proxy.server.Client;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,11 +22,18 @@ import org.jspecify.annotations.Nullable;
  * of.
  */
 public final class ClientLoad implements AutoCloseable {
+  private static final String POOL_MODE = "poolMode";
+  private static final String TRANSACTION = "transaction";
+
   private final LoadSession session;
+  private final LoginSource login;
   private final ClientOptions options;
   private final ScopeResults results;
   private final MigrationWatch migrations;
   private RejectWarnings warnings = new RejectWarnings();
+
+  // Whether a pooler gives each transaction to another client.
+  private boolean pooled;
 
   /**
    * Sends nothing to the server.
@@ -36,6 +44,7 @@ public final class ClientLoad implements AutoCloseable {
       Backend backend, SessionControl control, Dialect dialect, Client client, LoginSource login)
       throws DatabaseError {
 
+    this.login = () -> client.targetAddress() + "\n" + login.key();
     this.session =
         new LoadSession(
             new LoadSession.Front(
@@ -45,7 +54,7 @@ public final class ClientLoad implements AutoCloseable {
                 dialect,
                 client.sideSessions(dialect),
                 client.heap(),
-                () -> client.targetAddress() + "\n" + login.key()),
+                this.login),
             ClientOptions.parseLeniently(client.options()));
     this.options = new ClientOptions(session, client.options());
     this.results = new ScopeResults(session, client.heap());
@@ -57,6 +66,11 @@ public final class ClientLoad implements AutoCloseable {
 
   public LoadSession session() {
     return session;
+  }
+
+  /** As the session knows it. */
+  public LoginSource login() {
+    return login;
   }
 
   /**
@@ -91,6 +105,30 @@ public final class ClientLoad implements AutoCloseable {
     return options;
   }
 
+  /** Sets an option for the connection, or says that it is a pooler's. Null means the default. */
+  public void set(String name, @Nullable String value) throws DatabaseError {
+    if (!name.equalsIgnoreCase(POOL_MODE)) {
+      options.set(Collections.singletonMap(name, value));
+    } else if (TRANSACTION.equalsIgnoreCase(value)) {
+      pooled = true;
+    } else {
+      throw DatabaseError.misconfigured(
+          "poolMode can only be set to 'transaction', and then holds until the connection ends.");
+    }
+  }
+
+  /**
+   * The client has its answers, and is in no transaction. A pooler may now hand the connection on.
+   */
+  public void idle() throws DatabaseError {
+    migrations.transactionEnded();
+    if (pooled) {
+      options.share();
+      migrations.share();
+      reset();
+    }
+  }
+
   /** Goes on under these options until the open transaction ends. */
   public void openScope(Map<String, @Nullable String> values) throws DatabaseError {
     results.scopeOpened(options.setLocal(values));
@@ -113,7 +151,7 @@ public final class ClientLoad implements AutoCloseable {
   public void reset() throws DatabaseError {
     session.reset();
     results.clear();
-    migrations.release();
+    migrations.borrowingEnded();
     options.reset();
   }
 
@@ -124,6 +162,9 @@ public final class ClientLoad implements AutoCloseable {
     }
     if (name.equalsIgnoreCase(ShownTable.REJECTS)) {
       return results.rejects();
+    }
+    if (name.equalsIgnoreCase(POOL_MODE)) {
+      return new ShownTable(List.of(List.of(pooled ? TRANSACTION : "session")), null);
     }
     ClientOptions.checkSettable(name);
     return new ShownTable(List.of(List.of(Objects.toString(options.value(name), ""))), null);

@@ -48,6 +48,7 @@ public final class ClientOptions {
   private Map<String, String> defaults;
   private Map<String, String> ofConnection;
   private boolean started;
+  private boolean shared;
 
   ClientOptions(LoadSession session, Map<String, String> defaults) {
     this.session = session;
@@ -75,7 +76,17 @@ public final class ClientOptions {
       throw DatabaseError.refused(
           "The connection's options cannot change inside a scope. Set this one for the scope too, or end the transaction first.");
     }
+    if (shared && !changed.equals(ofConnection)) {
+      throw DatabaseError.refused(
+          "A pooler gives this connection to another client after each transaction, so its options cannot change. Use SET LOCAL in the load's transaction. A checkpoint needs a connection of its own.");
+    }
     change(changed);
+  }
+
+  /** Fixes the connection's options as they are, since many clients will have it. */
+  void share() {
+    defaults = ofConnection;
+    shared = true;
   }
 
   /** The same in a new scope, which keeps the other options of the one before it. */

@@ -39,6 +39,7 @@ public final class MigrationWatch {
   private final LoginSource loginSource;
   private @Nullable String login;
   private Lock held = Lock.NONE;
+  private boolean shared;
 
   MigrationWatch(Client client, LoginSource loginSource) {
     this.client = client;
@@ -55,6 +56,13 @@ public final class MigrationWatch {
     if (flyway.lookingAt()) {
       client.migrationLocks().take(client, login());
       held = flyway.group(1) == null ? Lock.FLYWAY : Lock.FLYWAY_FOR_TRANSACTION;
+    } else if (shared
+        && (liquibase.lookingAt()
+            ? liquibase.group(1) == null
+            : FLYWAY_UNLOCK.matcher(sql).lookingAt())) {
+      client.migrationLocks().releaseFor(login());
+    } else if (shared && liquibase.lookingAt()) {
+      client.migrationLocks().take(client, login());
     } else if (liquibase.lookingAt()) {
       release();
       held = liquibase.group(1) == null ? Lock.NONE : Lock.LIQUIBASE;
@@ -64,8 +72,21 @@ public final class MigrationWatch {
   }
 
   /** The client is in no transaction. */
-  public void transactionEnded() {
+  void transactionEnded() {
     if (held == Lock.FLYWAY_FOR_TRANSACTION) {
+      release();
+    }
+  }
+
+  /** From now on the tool's transactions may come by any of the account's connections. */
+  void share() {
+    shared = true;
+  }
+
+  void borrowingEnded() {
+    if (shared) {
+      held = Lock.NONE;
+    } else {
       release();
     }
   }

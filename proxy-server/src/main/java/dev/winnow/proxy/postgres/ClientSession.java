@@ -9,6 +9,7 @@ import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.client.ClientMemory;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.copy.CopyIn;
+import dev.winnow.proxy.postgres.copy.CopyRefusals;
 import dev.winnow.proxy.postgres.execution.InsertPipeline;
 import dev.winnow.proxy.postgres.execution.StatementDescriber;
 import dev.winnow.proxy.postgres.execution.StatementRunner;
@@ -48,6 +49,7 @@ final class ClientSession implements PostgresBackend.Owner {
 
   private final Transactions transactions;
   private final InsertPipeline inserts;
+  private final CopyRefusals refusals;
   private final StatementRunner runner;
   private final SimpleProtocol simple;
   private final ExtendedProtocol extended;
@@ -75,8 +77,9 @@ final class ClientSession implements PostgresBackend.Owner {
     transactions = new Transactions(backend, session, replies);
     StatementDescriber describer = new StatementDescriber(backend);
     inserts = new InsertPipeline(load, backend, replies, memory, describer);
-    CopyIn copies = new CopyIn(in, replies, backend, load, client.memory());
-    runner = new StatementRunner(backend, load, replies, transactions, inserts, copies);
+    refusals = new CopyRefusals(in, replies, server);
+    CopyIn copies = new CopyIn(in, replies, backend, load, client.memory(), refusals);
+    runner = new StatementRunner(backend, load, replies, transactions, inserts, copies, refusals);
     StatementParser parser = new StatementParser(server.dialect());
     simple =
         new SimpleProtocol(parser, new SyntaxCheck(backend), runner, inserts, session, replies);
@@ -148,7 +151,7 @@ final class ClientSession implements PostgresBackend.Owner {
     }
   }
 
-  private void take(int type) throws IOException {
+  private void take(int type) throws IOException, DatabaseError {
     if (type == 'S') {
       end();
     } else if ("QFPBDECH".indexOf(type) < 0) {
@@ -165,7 +168,7 @@ final class ClientSession implements PostgresBackend.Owner {
     }
   }
 
-  private void takeSimple(int type) throws IOException {
+  private void takeSimple(int type) throws IOException, DatabaseError {
     // It may cut a pipeline short. If that fails, it is skipped with the rest.
     try {
       if (server.unsynced()) {
@@ -238,11 +241,12 @@ final class ClientSession implements PostgresBackend.Owner {
     if (server.ended()) {
       throw new EOFException(FatalError.SERVER_LOST);
     }
+    refusals.before(first);
     replies.error(first);
   }
 
   /** Ends a pipeline or a Query, and any implicit transaction with it. */
-  private void end() throws IOException {
+  private void end() throws IOException, DatabaseError {
     try {
       // The answers need the scope's options, which a commit with the last rows would end.
       if (load.inScope()) {

@@ -7,6 +7,7 @@ import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.server.ConnectionCounts.Refusal;
 import dev.winnow.proxy.server.settings.Address;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.time.Duration;
@@ -146,8 +147,19 @@ public final class Client {
    * it may have been read yet.
    */
   public Socket secureClient() throws IOException {
+    return secureClient(null, null);
+  }
+
+  /**
+   * The same for a client that has begun the handshake unasked.
+   *
+   * @param consumed the bytes of it that have been read
+   * @param protocol the name to agree on by ALPN
+   */
+  public Socket secureClient(@Nullable InputStream consumed, @Nullable String protocol)
+      throws IOException {
     try {
-      Socket secure = layered(shared.clientTls().secure(socket));
+      Socket secure = layered(shared.clientTls().secure(socket, consumed, protocol));
       usesTls = true;
       return secure;
     } catch (IOException failure) {

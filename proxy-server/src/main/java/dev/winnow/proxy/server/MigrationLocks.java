@@ -15,6 +15,10 @@ public final class MigrationLocks {
     logins.remove(holder);
   }
 
+  public void releaseFor(String login) {
+    logins.values().removeIf(login::equals);
+  }
+
   public boolean any() {
     return !logins.isEmpty();
   }

@@ -101,17 +101,6 @@ class CopyFailuresTest extends CopyFixture {
     assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("700");
   }
 
-  @Test
-  void aStatementTriggerPastTheLimit() throws SQLException {
-    db.execute(
-        "CREATE FUNCTION f() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN RETURN NULL; END$$",
-        "CREATE TRIGGER g AFTER INSERT ON t EXECUTE FUNCTION f()");
-    assertThat(assertFails("WN006", "COPY t FROM STDIN", lines(700, i -> i + "\t" + FILLER)))
-        .contains("FOR EACH STATEMENT");
-    db.execute("ALTER TABLE t ENABLE REPLICA TRIGGER g");
-    assertThat(copy("COPY t FROM STDIN", lines(700, i -> i + "\t" + FILLER))).isEqualTo(700);
-  }
-
   private String assertFails(String state, String sql, String data) {
     SQLException failure = failure(() -> copy(sql, data));
     assertThat(failure.getSQLState()).isEqualTo(state);

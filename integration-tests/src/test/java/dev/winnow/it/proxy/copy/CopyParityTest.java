@@ -53,7 +53,10 @@ class CopyParityTest extends CopyFixture {
     createBoth(TWO_TEXTS);
     createRefusing();
     for (String[] example : AWKWARD) {
-      assertThat(compare(example[0], example[1], 1)).as(example[1]).isTrue();
+      // From PostgreSQL 18 on, the end marker must stand alone, and CSV has none.
+      boolean clean =
+          db.before(18, 0) || !(example[1].endsWith("d\\.\n") || example[1].endsWith("z\n\\.\n"));
+      assertThat(compare(example[0], example[1], 1)).as(example[1]).isEqualTo(clean);
     }
   }
 

@@ -52,6 +52,17 @@ class PostgresLoginTest extends RawClientFixture {
     }
   }
 
+  /** From PostgreSQL 18 on, that version has a longer key. */
+  @Test
+  void aCancelWorksInTheNewestVersion() throws IOException {
+    try (RawClient client = new RawClient(proxied.port())) {
+      client.logIn(proxied.login(), VERSION_3_0 + 2);
+      client.query("DO $$ BEGIN RAISE NOTICE 'begun'; PERFORM pg_sleep(20); END $$").until("N");
+      client.cancel();
+      assertThat(brief(client.until("Z"))).containsExactly("E 57014", "Z I");
+    }
+  }
+
   @Test
   void aWrongPasswordGetsTheServersErrorAndNoOptionIsRead() throws IOException {
     Login right = proxied.login();

@@ -10,6 +10,8 @@ import dev.winnow.it.servers.Login;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -19,6 +21,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Without a bad row, a client gets the very messages that the server would give it. */
 class PostgresParityTest extends RawClientFixture {
   private static final String INSERT = "INSERT INTO t VALUES ($1, $2)";
+  private static final String PREPARED =
+      "SELECT name FROM pg_prepared_statements UNION ALL SELECT name FROM pg_cursors";
+  private static final String TALKING =
+      """
+    CREATE OR REPLACE FUNCTION talk() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      RAISE NOTICE 'row % %', NEW.id, repeat('x', CASE NEW.id WHEN 7 THEN 70000 ELSE 1 END);
+      IF NEW.id = 0 THEN RAISE disk_full; END IF;
+      RETURN NEW;
+    END $$;
+    CREATE TRIGGER talk BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION talk();
+    CREATE CONSTRAINT TRIGGER late AFTER INSERT ON claim INITIALLY DEFERRED
+      FOR EACH ROW EXECUTE FUNCTION talk()
+    """;
 
   /** Adds each answer that it gets to a list. */
   interface Script {
@@ -149,6 +164,30 @@ class PostgresParityTest extends RawClientFixture {
             "INSERT INTO t VALUES (1, 'a'); COPY t TO STDOUT",
             "COPY t TO STDOUT (FORMAT csv)"),
         queries(
+            "notices before a failure",
+            TALKING,
+            "INSERT INTO t VALUES (0)",
+            "INSERT INTO t VALUES (1), (0), (2)",
+            "BEGIN",
+            "INSERT INTO claim VALUES (1), (0)",
+            "COMMIT"),
+        queries(
+            "many notices, and a long one",
+            TALKING,
+            IntStream.rangeClosed(1, 1_500)
+                .mapToObj(id -> "(" + id + ")")
+                .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", ""))),
+        queries(
+            "prepared statements and cursors",
+            "BEGIN",
+            PREPARED,
+            "INSERT INTO t VALUES (1), (2)",
+            PREPARED,
+            "COMMIT",
+            PREPARED,
+            "INSERT INTO t VALUES (1), (nope)",
+            PREPARED),
+        queries(
             "a trigger's notices",
             "CREATE OR REPLACE FUNCTION say() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE NOTICE 'row %', NEW.id; RETURN CASE WHEN NEW.id = 2 THEN NULL ELSE NEW END; END $$; CREATE TRIGGER say BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION say()",
             "INSERT INTO t VALUES (1), (2), (3)",
@@ -274,6 +313,43 @@ class PostgresParityTest extends RawClientFixture {
                       .execute("", 1)
                       .sync());
               heard.addAll(c.call("").sync());
+            }),
+        named(
+            "the unnamed statement outlasts the proxy's own",
+            (c, heard) -> {
+              heard.addAll(
+                  c.parse("", "SELECT $1::int").parse("b", "BEGIN").parse("a", INSERT).sync());
+              heard.addAll(c.call("b").describe('S', "").call("a", "1", "x").call("", "5").sync());
+              heard.addAll(c.call("a", "2", "x").bind("", "none", 0).parse("", "SELECT 6").sync());
+              heard.addAll(c.parse("r", "ROLLBACK").call("r").call("", "7").sync());
+            }),
+        named(
+            "the proxy's statements are neither listed nor dropped",
+            (c, heard) -> {
+              c.ask(
+                  "CREATE OR REPLACE FUNCTION forget() RETURNS void LANGUAGE plpgsql AS $$ BEGIN EXECUTE 'DEALLOCATE ALL'; END $$");
+              int id = 0;
+              for (String sql :
+                  List.of(
+                      "SELECT 1",
+                      PREPARED,
+                      "BEGIN",
+                      "SELECT forget()",
+                      "DO $$ BEGIN PERFORM forget(); END $$",
+                      "DEALLOCATE ALL",
+                      PREPARED)) {
+                heard.addAll(c.run(INSERT, "" + ++id, "x").run(INSERT, "" + ++id, "x").sync());
+                heard.addAll(c.ask(sql));
+              }
+            }),
+        named(
+            "a COPY that is refused early or late",
+            (c, heard) -> {
+              heard.addAll(c.ask("COPY missing FROM STDIN"));
+              heard.addAll(c.ask("BEGIN READ ONLY; COPY t FROM STDIN"));
+              heard.addAll(c.ask("COPY t FROM STDIN"));
+              c.ask("ROLLBACK; BEGIN");
+              heard.addAll(c.query("COPY t FROM STDIN (FREEZE)").send('c').until("Z"));
             }),
         named(
             "misuse",

@@ -18,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's answers to statements of the proxy's own, up to their Sync. */
 public final class Exchange {
-  private static final int MAX_NOTICES = 1_000;
-  private static final int MAX_NOTICE_BYTES = 16 << 10;
+
   private static final long MAX_ROW_BYTES = 64 << 20;
   private static final int BYTES_FOR_EACH_ROW = 64;
 
@@ -55,21 +54,27 @@ public final class Exchange {
   }
 
   private final List<Answer> answers = new ArrayList<>();
-  private final List<byte[]> notices = new ArrayList<>(0);
+  private final Notices notices;
   private List<Integer> parameterTypes = List.of();
   private @Nullable RowDescription shape;
   private List<List<byte @Nullable []>> rows = new ArrayList<>(0);
   private int parsed;
   private long rowBytes;
   private @Nullable Diagnostic error;
+  private boolean askedForData;
+
+  Exchange(Notices notices) {
+    this.notices = notices;
+  }
 
   /** One for each statement that has completed. */
   public List<Answer> answers() {
     return answers;
   }
 
-  public List<byte[]> notices() {
-    return notices;
+  /** Whether a COPY has come as far as asking for its data. */
+  boolean askedForData() {
+    return askedForData;
   }
 
   /** How many statements the server has prepared. */
@@ -97,11 +102,8 @@ public final class Exchange {
       case 'D' -> row(server);
       case 'C' -> answers.add(endAnswer(new MessageBody(server.body()).name()));
       case 'I' -> answers.add(endAnswer(""));
-      case 'N' -> {
-        if (notices.size() < MAX_NOTICES && server.left() <= MAX_NOTICE_BYTES) {
-          notices.add(server.body());
-        }
-      }
+      case 'N' -> notices.add(server);
+      case 'G' -> askedForData = true;
       default -> {}
     }
   }

@@ -53,21 +53,25 @@ final class InsertWrite implements PreparedWrite {
 
   @Override
   public List<WriteResult> write() throws DatabaseError {
+    boolean several = pieces.size() > 1 || pieces.get(0).rows().size() > 1;
+    return writeOptions.answered()
+        ? server.notices().keepUnlessRetried(several, this::writeAll)
+        : writeAll();
+  }
+
+  private List<WriteResult> writeAll() throws DatabaseError {
     Exchange exchange = send();
     List<WriteResult> results = new ArrayList<>();
     for (int i = 0; i < pieces.size(); i++) {
       align(pieces.get(i), exchange.answers().get(i), results);
     }
-    if (writeOptions.answered()) {
-      statements.keepNotices(exchange);
-    }
+
     return results;
   }
 
   /** Runs the rows of one statement, and gives its answer as a whole. */
   WriteResult writeWhole() throws DatabaseError {
-    Exchange exchange = send();
-    statements.keepNotices(exchange);
+    Exchange exchange = server.notices().keep(this::send);
     Exchange.Answer answer = exchange.answers().get(0);
     RowDescription shape = answer.shape();
     if (shape != null && !expected.fit(pieces.get(0).insert(), shape)) {

@@ -4,6 +4,8 @@ import dev.winnow.internal.sql.ParameterMarks;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.message.Formats;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +23,15 @@ public record OwnStatement(
     boolean marked,
     List<Argument> arguments,
     @Nullable Formats results,
-    @Nullable ByteBuffer data) {
+    @Nullable InputStream data) {
   public static OwnStatement copy(String sql, ByteBuffer data) {
+    return copy(
+        sql,
+        new ByteArrayInputStream(
+            data.array(), data.arrayOffset() + data.position(), data.remaining()));
+  }
+
+  public static OwnStatement copy(String sql, InputStream data) {
     return new OwnStatement(sql, false, List.of(), null, data);
   }
 

@@ -1,25 +1,30 @@
 package dev.winnow.proxy.postgres.backend;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.sql.Mentions;
+import dev.winnow.internal.sql.StatementWork;
 import dev.winnow.internal.statement.DeferredCommands;
 import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.message.Formats;
 import dev.winnow.proxy.postgres.message.FrontendWriter;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the proxy's own statements, any number in one round trip. They go by the extended protocol
- * and under names of their own, as anything else would destroy the client's unnamed ones.
+ * Runs the proxy's own statements, any number in one round trip, and keeps them out of the client's
+ * sight. They go by the extended protocol, in a portal of their own. Most are the unnamed
+ * statement, which no view lists and no pooler hands to another client.
  */
 public final class OwnStatements {
-  /** The name of the statement and of the portal that are used once. */
-  static final String SCRATCH = "winnow_0";
-
-  private static final int MAX_NOTICES = 1_000;
+  private static final String PORTAL = "winnow_0";
+  private static final String STATEMENTS_VIEW = "PG_PREPARED_STATEMENT";
+  private static final OwnStatement PROCESS =
+      OwnStatement.query("SELECT pg_catalog.pg_backend_pid()", false, List.of());
 
   /** What must be done before the proxy may send a Sync of its own. */
   public interface Guard {
@@ -33,18 +38,62 @@ public final class OwnStatements {
   private final DeferredCommands deferred;
   private final Guard guard;
   private final StatementCache cache = new StatementCache();
-  private final List<byte[]> notices = new ArrayList<>();
+
+  // The name of a statement that is used once. H2 would close the client's portal with an unnamed
+  // one.
+  private final String scratch;
+
+  // Whether the session on the server is this client's alone; null until that is known.
+  private @Nullable Boolean ownSession;
+  private StatementCache.@Nullable Key inScratch;
+  private boolean tookUnnamed;
+  private boolean askedForData;
 
   OwnStatements(ServerConnection server, DeferredCommands deferred, Guard guard) {
     this.server = server;
     this.frontend = new FrontendWriter(server.out());
     this.deferred = deferred;
     this.guard = guard;
+    this.scratch = server.flavor().has(ServerFlavor.Feature.PIPELINING) ? "" : PORTAL;
   }
 
   /** The server may have dropped the prepared ones, or they may mean something else now. */
   public void invalidate() {
     cache.invalidate();
+  }
+
+  /** Drops the prepared ones if a statement of the client's may list or drop them. */
+  public void hideFrom(Command command) {
+    if (!cache.isEmpty()
+        && (!command.work().calls().isEmpty()
+            || command.work().targets().contains(StatementWork.UNKNOWN)
+            || Mentions.spells(command.sql(), STATEMENTS_VIEW))) {
+      cache.invalidate();
+    }
+  }
+
+  /** Whether the client's unnamed statement is gone from the server. */
+  public boolean tookUnnamed() {
+    return tookUnnamed;
+  }
+
+  public void setTookUnnamed(boolean taken) {
+    tookUnnamed = taken;
+  }
+
+  /**
+   * Prepares the client's unnamed statement again. A failure is that of the client's next message.
+   */
+  public void restoreUnnamed(String sql, List<Integer> types) throws IOException {
+    tookUnnamed = false;
+    if (server.expect(new PendingResponse('P').hidden(true).undoneBy(() -> tookUnnamed = true))) {
+      frontend.parse("", server.charset().encode(sql), types);
+    }
+  }
+
+  /** Whether the latest round trip had a COPY that came as far as asking for its data. */
+  public boolean askedForData() {
+    return askedForData;
   }
 
   public Exchange run(String command) throws DatabaseError {
@@ -57,16 +106,14 @@ public final class OwnStatements {
   }
 
   /**
-   * Runs a statement that stands for the client's: it can be cancelled, and its notices are kept.
+   * Runs a statement that stands for the client's, and so can be cancelled.
    *
    * @param meanwhile runs once all is sent, before the answer is read
    */
   public Exchange.Answer runForClient(OwnStatement request, Runnable meanwhile)
       throws DatabaseError {
     server.checkCancelled();
-    Exchange exchange = run(List.of(request), meanwhile);
-    keepNotices(exchange);
-    return exchange.answers().get(0);
+    return run(List.of(request), meanwhile).answers().get(0);
   }
 
   /** Prepares a statement under a name, and gives its parameters' types and its result's shape. */
@@ -77,55 +124,48 @@ public final class OwnStatements {
         .endAnswer("");
   }
 
-  /** Sends the commands that wait. If one fails, the client's next statement does. */
+  /** The same for one that is not kept. */
+  Exchange.Answer describe(String sql, List<Integer> types) throws DatabaseError {
+    return prepare(scratch, sql, types);
+  }
+
+  /** Sends what must come before any message of the client's. If that fails, the client's does. */
   public void sendDeferred() throws IOException {
     if (deferred.any()) {
-      send(afterDeferred(List.of()), null, new Exchange());
+      send(afterDeferred(List.of()), null, new Exchange(server.notices()));
+      return;
     }
-  }
-
-  /**
-   * Sends a client's statement whose own messages the server has not seen, and relays its answer.
-   */
-  public PendingResponse forward(String sql, int shift) throws IOException {
-    for (char kind : new char[] {'P', 'S'}) {
-      if (server.expect(new PendingResponse('C').hidden(true))) {
-        frontend.close(kind, SCRATCH);
+    for (String name : cache.takeEvicted()) {
+      PendingResponse answer = new PendingResponse('C').hidden(true);
+      // A later unnamed one would be the client's.
+      if (server.expectAside(name.isEmpty() ? answer : answer.undoneBy(() -> cache.close(name)))) {
+        frontend.close('S', name);
       }
-    }
-    if (server.expect(new PendingResponse('P').hidden(true))) {
-      frontend.parse(SCRATCH, server.charset().encode(sql), List.of());
-    }
-    if (server.expect(new PendingResponse('B').hidden(true))) {
-      frontend.bind(SCRATCH, SCRATCH, List.of(), Formats.TEXT);
-    }
-    PendingResponse answer = new PendingResponse('E').shiftedBy(shift);
-    if (server.expect(answer)) {
-      frontend.execute(SCRATCH);
-    }
-    return answer;
-  }
-
-  /** What triggers have said of the client's rows since this was last called. */
-  public List<byte[]> takeNotices() {
-    List<byte[]> taken = List.copyOf(notices);
-    notices.clear();
-    return taken;
-  }
-
-  void keepNotices(Exchange exchange) {
-    if (notices.size() < MAX_NOTICES) {
-      notices.addAll(exchange.notices());
     }
   }
 
   private Exchange run(List<OwnStatement> requests, Runnable meanwhile) throws DatabaseError {
     guard.beforeOwnStatement();
     List<OwnStatement> all = afterDeferred(requests);
+    int first = all.size() - requests.size();
+    boolean asks =
+        ownSession == null
+            && server.flavor().has(ServerFlavor.Feature.PIPELINING)
+            && requests.stream().anyMatch(StatementCache::keeps);
+    if (asks) {
+      all.add(first, PROCESS);
+    }
     Exchange exchange =
         server.flavor().has(ServerFlavor.Feature.PIPELINING)
             ? exchange(all, null, meanwhile)
             : oneByOne(all);
+    if (asks) {
+      // A pooler makes up the number that it gives at the login.
+      byte[] process = Objects.requireNonNull(exchange.answers().get(first).rows().get(0).get(0));
+      ownSession =
+          new String(process, StandardCharsets.US_ASCII)
+              .equals(String.valueOf(server.parameters().process()));
+    }
     exchange.answers().subList(0, all.size() - requests.size()).clear();
     return exchange;
   }
@@ -138,7 +178,7 @@ public final class OwnStatements {
   }
 
   private Exchange oneByOne(List<OwnStatement> requests) throws DatabaseError {
-    Exchange all = new Exchange();
+    Exchange all = new Exchange(server.notices());
     for (OwnStatement request : requests) {
       all.answers().addAll(exchange(List.of(request), null, () -> {}).answers());
     }
@@ -147,7 +187,7 @@ public final class OwnStatements {
 
   private Exchange exchange(List<OwnStatement> all, @Nullable Preparation last, Runnable meanwhile)
       throws DatabaseError {
-    Exchange exchange = new Exchange();
+    Exchange exchange = new Exchange(server.notices());
     List<StatementCache.@Nullable Key> parsed;
     try {
       parsed = send(all, last, exchange);
@@ -157,8 +197,12 @@ public final class OwnStatements {
     }
     meanwhile.run();
     server.await();
+    askedForData = exchange.askedForData();
     Diagnostic error = exchange.error();
     if (error != null) {
+      if (tookUnnamed) {
+        cache.close(scratch);
+      }
       parsed.stream().skip(exchange.parsed()).filter(Objects::nonNull).forEach(cache::remove);
       if (error.state().equals("26000") || error.state().equals("0A000")) {
         cache.invalidate();
@@ -185,26 +229,32 @@ public final class OwnStatements {
     PendingResponse answer = new PendingResponse('S').hidden(true);
     answer.exchange = exchange;
     server.expect(answer);
-    cache.closeEvicted(frontend);
+    for (String name : cache.takeEvicted()) {
+      frontend.close('S', name);
+    }
     // After a failure the last portal is still there.
-    frontend.close('P', SCRATCH);
+    frontend.close('P', PORTAL);
     List<StatementCache.@Nullable Key> parsed = new ArrayList<>();
     for (OwnStatement request : requests) {
       Formats results = request.results();
       String name = prepared(request, parsed);
-      frontend.bind(SCRATCH, name, request.arguments(), results == null ? Formats.TEXT : results);
+      frontend.bind(PORTAL, name, request.arguments(), results == null ? Formats.TEXT : results);
       if (results != null) {
-        frontend.describe('P', SCRATCH);
+        frontend.describe('P', PORTAL);
       }
-      frontend.execute(SCRATCH);
+      frontend.execute(PORTAL);
       if (request.data() != null) {
         frontend.copy(request.data());
       }
-      frontend.close('P', SCRATCH);
+      frontend.close('P', PORTAL);
     }
     if (last != null) {
-      parse(last.name(), last.sql(), last.types());
+      parse(last.name(), last.sql(), new StatementCache.Key(last.sql(), last.types()));
       frontend.describe('S', last.name());
+    }
+    if (inScratch != null) {
+      frontend.close('S', scratch);
+      inScratch = null;
     }
     server.out().message('S');
     return parsed;
@@ -212,23 +262,25 @@ public final class OwnStatements {
 
   private String prepared(OwnStatement request, List<StatementCache.@Nullable Key> parsed)
       throws IOException {
-    List<Integer> types = request.types();
-    boolean kept =
-        server.flavor().has(ServerFlavor.Feature.PIPELINING) && StatementCache.keeps(request);
-    StatementCache.Key key = kept ? new StatementCache.Key(request.sql(), types) : null;
-    String name = key == null ? null : cache.find(key);
+    StatementCache.Key key = new StatementCache.Key(request.sql(), request.types());
+    boolean kept = Boolean.TRUE.equals(ownSession) && StatementCache.keeps(request);
+    String name = kept ? cache.find(key) : key.equals(inScratch) ? scratch : null;
     if (name == null) {
-      name = key == null ? SCRATCH : cache.add(key);
-      parse(name, request.numbered(server.parameters().textRules().syntax()), types);
-      parsed.add(key);
+      name = kept ? cache.add(key) : scratch;
+      parse(name, request.numbered(server.parameters().textRules().syntax()), key);
+      parsed.add(kept ? key : null);
     }
     return name;
   }
 
-  private void parse(String name, String sql, List<Integer> types) throws IOException {
-    if (name.equals(SCRATCH)) {
-      frontend.close('S', SCRATCH);
+  private void parse(String name, String sql, StatementCache.Key key) throws IOException {
+    if (name.equals(scratch)) {
+      if (!name.isEmpty()) {
+        frontend.close('S', name);
+      }
+      inScratch = key;
+      tookUnnamed |= name.isEmpty();
     }
-    frontend.parse(name, server.charset().encode(sql), types);
+    frontend.parse(name, server.charset().encode(sql), key.types());
   }
 }

@@ -20,6 +20,9 @@ public final class PendingResponse {
   /** Gets the whole answer in the client's place. */
   @Nullable Exchange exchange;
 
+  /** Whether it is a COPY whose data must be asked for before any error, and has not been. */
+  boolean mustAsk;
+
   // Set under the lock of the queue.
   boolean awaitsData;
   @Nullable Diagnostic error;
@@ -35,6 +38,11 @@ public final class PendingResponse {
 
   public PendingResponse shiftedBy(int characters) {
     shift = characters;
+    return this;
+  }
+
+  public PendingResponse asksFirst(boolean asks) {
+    mustAsk = asks;
     return this;
   }
 

@@ -67,6 +67,10 @@ public final class PostgresBackend implements Backend, SessionControl {
     return statements;
   }
 
+  public Notices notices() {
+    return server.notices();
+  }
+
   /** Holds for the inserts that are written from now on. */
   public void expect(ExpectedResults results) {
     expected = results;
@@ -92,7 +96,7 @@ public final class PostgresBackend implements Backend, SessionControl {
   /** Has the server read a text, and run none of it. A failure does not harm the transaction. */
   public void parse(String sql) throws DatabaseError {
     if (server.status() == 'E') {
-      statements.prepare(OwnStatements.SCRATCH, sql, List.of());
+      statements.describe(sql, List.of());
     } else {
       askForDescription(sql, List.of());
     }
@@ -308,7 +312,7 @@ public final class PostgresBackend implements Backend, SessionControl {
     }
     Exchange.Answer answer;
     try {
-      answer = statements.prepare(OwnStatements.SCRATCH, sql, declared);
+      answer = statements.describe(sql, declared);
     } catch (DatabaseError error) {
       Dialect dialect = server.dialect();
       if (guarded && !dialect.transactionAborted(error) && !dialect.endsTransaction(error)) {
@@ -329,11 +333,11 @@ public final class PostgresBackend implements Backend, SessionControl {
     deferred.dropSavepoints();
     boolean goesOn = !owner.ownsTransaction();
     boolean chains = goesOn && server.flavor().has(ServerFlavor.Feature.COMMIT_AND_CHAIN);
-    Exchange exchange = statements.run(chains ? verb + " AND CHAIN" : verb);
+    Exchange exchange = notices().keep(() -> statements.run(chains ? verb + " AND CHAIN" : verb));
     if (goesOn && !chains) {
       statements.run("BEGIN");
     }
-    statements.keepNotices(exchange);
+
     return exchange.answers().get(0).tag();
   }
 

@@ -107,6 +107,7 @@ final class ResponseRelay implements Runnable {
       if (last) {
         pending.answered();
       } else if (type == 'G') {
+        first.mustAsk = false;
         pending.awaitsData(first, true);
       }
     }
@@ -135,6 +136,10 @@ final class ResponseRelay implements Runnable {
       // Under the lock, so that the client's thread cannot answer ahead of the error.
       synchronized (client) {
         pending.failed(error);
+        if (first.mustAsk) {
+          // Text, in no columns.
+          write('G', new byte[3]);
+        }
         write('E', error.shifted(first.shift).body());
       }
     }

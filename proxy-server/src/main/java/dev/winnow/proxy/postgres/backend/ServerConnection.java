@@ -28,6 +28,7 @@ public final class ServerConnection {
   private final AtomicBoolean cancelled = new AtomicBoolean();
   private final PendingResponses pending = new PendingResponses();
   private final ResponseRelay relay;
+  private final Notices notices;
   private boolean unsynced;
   private boolean unsyncedWork;
 
@@ -38,6 +39,7 @@ public final class ServerConnection {
     this.client = client;
     this.parameters = parameters;
     this.dialect = parameters.flavor().dialect();
+    this.notices = new Notices(dialect);
 
     this.relay = new ResponseRelay(server, client, clientSocket, parameters, pending, cancelled);
     client.in().beforeWaiting(out);
@@ -99,9 +101,20 @@ public final class ServerConnection {
     send(new PendingResponse('S').hidden(hidden), new byte[0]);
   }
 
+  /** Has the server send the answers that it holds back. */
   public void sendFlush() throws IOException {
-    out.message('H');
+    if (unsynced) {
+      out.message('H');
+    }
     out.flush();
+  }
+
+  /**
+   * Any message stops the server's idle timers, and takes a pooler's session, until the next Sync.
+   */
+  public void keepBusy() throws IOException {
+    unsynced = true;
+    sendFlush();
   }
 
   /** Waits for all answers, or until the server asks for a COPY's data. */
@@ -166,6 +179,7 @@ public final class ServerConnection {
   /** Tells the server that the session is over, which rolls back what is not committed. */
   public void terminate() {
     relay.expectEnd();
+    notices.clear();
     try {
       // In the middle of a message or of a COPY, only closing the socket is safe.
       if (!ended() && pending.first() == null) {
@@ -175,6 +189,10 @@ public final class ServerConnection {
     } catch (IOException gone) {
       // The session is over already.
     }
+  }
+
+  Notices notices() {
+    return notices;
   }
 
   MessageWriter out() {
@@ -190,6 +208,11 @@ public final class ServerConnection {
           answer.request == 'B' || answer.request == 'E' || (unsyncedWork && answer.extended());
     }
     return due;
+  }
+
+  /** The same for one that cannot fail, and so needs no Sync. */
+  boolean expectAside(PendingResponse answer) {
+    return pending.add(answer);
   }
 
   void checkCancelled() throws DatabaseError {

@@ -36,6 +36,7 @@ public final class ServerParameters {
   private final AtomicInteger reports = new AtomicInteger();
   private final ServerFlavor flavor;
   private volatile TextRules textRules;
+  private int process;
 
   public ServerParameters(ServerFlavor flavor) {
     this.flavor = flavor;
@@ -64,6 +65,16 @@ public final class ServerParameters {
     } catch (DatabaseError refusal) {
       throw new FatalError(refusal.state(), refusal.message());
     }
+  }
+
+  /** Takes the BackendKeyData. */
+  public void identify(byte[] key) throws MalformedMessage {
+    process = new MessageBody(key).int32();
+  }
+
+  /** The number that the login gave for the server's process. */
+  int process() {
+    return process;
   }
 
   /** A number that changes whenever the server reports a setting. */

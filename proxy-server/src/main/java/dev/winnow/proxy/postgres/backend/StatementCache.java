@@ -1,7 +1,5 @@
 package dev.winnow.proxy.postgres.backend;
 
-import dev.winnow.proxy.postgres.message.FrontendWriter;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +33,7 @@ final class StatementCache {
 
   /** Names a statement that is about to be prepared. */
   String add(Key key) {
+    since = names.isEmpty() ? System.nanoTime() : since;
     if (names.size() == MAX_STATEMENTS) {
       toClose.add(names.remove(names.keySet().iterator().next()));
     }
@@ -51,17 +50,24 @@ final class StatementCache {
   void invalidate() {
     toClose.addAll(names.values());
     names.clear();
-    since = System.nanoTime();
   }
 
-  /** Closes those that are no longer wanted. */
-  void closeEvicted(FrontendWriter server) throws IOException {
-    if (System.nanoTime() - since > LIFE_NANOS) {
+  /** Has one closed that it does not keep. */
+  void close(String name) {
+    toClose.add(name);
+  }
+
+  boolean isEmpty() {
+    return names.isEmpty();
+  }
+
+  /** The names of those that are no longer wanted, which the caller must close. */
+  List<String> takeEvicted() {
+    if (!names.isEmpty() && System.nanoTime() - since > LIFE_NANOS) {
       invalidate();
     }
-    for (String name : toClose) {
-      server.close('S', name);
-    }
+    List<String> evicted = toClose.isEmpty() ? List.of() : List.copyOf(toClose);
     toClose.clear();
+    return evicted;
   }
 }

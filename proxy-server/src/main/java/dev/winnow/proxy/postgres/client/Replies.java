@@ -89,7 +89,7 @@ public final class Replies {
     }
   }
 
-  public void notice(byte[] body) throws IOException {
+  private void notice(byte[] body) throws IOException {
     write(to -> to.message('N', body));
   }
 
@@ -99,8 +99,8 @@ public final class Replies {
 
   /** Passes on what triggers have said of rows, and tells of those that Winnow has left out. */
   public void rowNotices() throws IOException {
-    for (byte[] notice : backend.statements().takeNotices()) {
-      notice(notice);
+    if (backend.notices().any()) {
+      write(backend.notices()::passTo);
     }
     for (RejectWarnings.Note note : load.takeNewNotes()) {
       String state = note.state();

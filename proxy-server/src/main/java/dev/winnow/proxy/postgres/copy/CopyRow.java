@@ -11,6 +11,7 @@ import dev.winnow.proxy.postgres.copy.format.CopyOptions;
 import dev.winnow.proxy.postgres.copy.format.CsvFieldReader;
 import dev.winnow.proxy.postgres.copy.format.DataEncoding;
 import dev.winnow.proxy.postgres.copy.format.FieldReader;
+import dev.winnow.proxy.postgres.copy.format.RecordSplitter;
 import dev.winnow.proxy.postgres.copy.format.TextFieldReader;
 import dev.winnow.proxy.postgres.message.Argument;
 import dev.winnow.proxy.postgres.values.Oids;
@@ -22,6 +23,7 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One record as the client sent it. Its fields are read only if the engine asks for them. */
@@ -190,7 +192,11 @@ final class CopyRow implements SelfSentRow {
 
   @Override
   public int weight() {
-    return BYTES_OF_OBJECTS + BYTES_FOR_EACH_VALUE * width() + 3 * bytes.length;
+    return weight(width(), bytes.length);
+  }
+
+  static int weight(int width, int length) {
+    return BYTES_OF_OBJECTS + BYTES_FOR_EACH_VALUE * width + 3 * length;
   }
 
   /** What the rows of one COPY have in common. */
@@ -228,6 +234,17 @@ final class CopyRow implements SelfSentRow {
 
     boolean binary() {
       return binary;
+    }
+
+    /** Whether a header names just the columns, in their order. */
+    boolean matches(RecordSplitter.RawRecord header) {
+      int[] ends = fields.ends(header.bytes(), slots.size());
+      return header.flaw() == null
+          && ends.length == slots.size()
+          && IntStream.range(0, ends.length)
+              .allMatch(
+                  i ->
+                      slots.get(i).name().equals(fields.value(header.bytes(), ends, i, Oids.TEXT)));
     }
 
     /** A whole record, for a reject. */

@@ -9,6 +9,7 @@ import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
+import dev.winnow.proxy.postgres.backend.Notices;
 import dev.winnow.proxy.postgres.backend.OwnStatement;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.SelfSentRow;
@@ -66,7 +67,21 @@ final class CopySender implements SelfSentRow.Sender {
 
   /** Runs the COPY without rows, which fires a statement's triggers all the same. */
   void sendNoRows() throws DatabaseError {
-    backend.statements().runForClient(OwnStatement.copy(head + tail, noData()), () -> {});
+    OwnStatement copy = OwnStatement.copy(head + tail, noData());
+    backend.notices().keep(() -> backend.statements().runForClient(copy, () -> {}));
+  }
+
+  /** Whether so many rows can go as one statement, though their keys may have to be read back. */
+  boolean fitsOneStatement(long rows) throws DatabaseError {
+    if (rows <= InsertFallback.MAX_PARAMETERS / target.slots().size()) {
+      return true;
+    }
+    List<Column> generated =
+        target.table().linkedKeys().stream()
+            .flatMap(key -> key.columns().stream())
+            .filter(column -> !target.names().contains(column.name()))
+            .toList();
+    return generated.isEmpty() || (data.takesNumbers() && sequenceKeys.give(generated));
   }
 
   /** Sets what is done while the server works on some rows. */
@@ -84,7 +99,12 @@ final class CopySender implements SelfSentRow.Sender {
     // Rows that are written again were accepted before, and some tables' rows are best not parted.
     boolean screens = writeOptions.answered() && !target.prefersOneStatement();
     List<Column> readBack = writeOptions.readBack();
-    return () -> screens ? screenAndSend(rows, readBack) : send(rows, readBack);
+    Notices.Work<List<WriteResult>> write =
+        () -> screens ? screenAndSend(rows, readBack) : send(rows, readBack);
+    return () ->
+        writeOptions.answered()
+            ? backend.notices().keepUnlessRetried(rows.size() > 1, write)
+            : write.run();
   }
 
   @Override

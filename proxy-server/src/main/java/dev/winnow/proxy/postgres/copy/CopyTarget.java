@@ -13,6 +13,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +50,9 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
    */
   record Slot(String name, int type, int readLike, String declared) {}
 
-  /** Null if the table or a column is not known, so that the server has the last word. */
+  /**
+   * Null if the table is not known or the columns do not fit, so that the server has the last word.
+   */
   static @Nullable CopyTarget of(
       CopyStatement statement, CatalogSource catalog, LoadSession session, Dialect dialect)
       throws DatabaseError {
@@ -80,7 +84,12 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
       slots.add(
           new Slot(name, type, BaseTypes.of(catalog, type), Objects.requireNonNull(column.get(5))));
     }
-    return table == null || slots.isEmpty()
+    Set<String> names = slots.stream().map(Slot::name).collect(Collectors.toSet());
+    return table == null
+            || slots.isEmpty()
+            || names.size() < slots.size()
+            || !names.containsAll(statement.options().notNull().names())
+            || !names.containsAll(statement.options().toNull().names())
         ? null
         : new CopyTarget(
             table, slots, "true".equals(found.get(0).get(3)), "true".equals(found.get(0).get(4)));
@@ -88,12 +97,6 @@ record CopyTarget(Table table, List<Slot> slots, boolean statementTriggers, bool
 
   List<String> names() {
     return slots.stream().map(Slot::name).toList();
-  }
-
-  DatabaseError tooLongForTriggers(String limit) {
-    return DatabaseError.tooLarge(
-        "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write more than %s as one statement. It stored none. Send several shorter COPYs, or name the table in excludeTables."
-            .formatted(table.target().name(), limit));
   }
 
   /** Whether a row's fate may depend on the rows that come after it in the same statement. */

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a COPY's rows by INSERT, for keys that only RETURNING tells and to give them again. */
 final class InsertFallback {
-  private static final int MAX_PARAMETERS = 30_000;
+  static final int MAX_PARAMETERS = 30_000;
 
   private final PostgresBackend backend;
   private final CopyTarget target;
@@ -43,9 +43,7 @@ final class InsertFallback {
       added.addAll(row.pins() == null ? Set.of() : row.pins().added().keySet());
     }
     int max = MAX_PARAMETERS / (target.slots().size() + added.size());
-    if (target.statementTriggers() && rows.size() > max) {
-      throw target.tooLongForTriggers(max + " rows");
-    }
+
     List<WriteResult> results = new ArrayList<>(rows.size());
     for (int from = 0; from < rows.size(); from += max) {
       insert(rows.subList(from, Math.min(rows.size(), from + max)), added, results);

@@ -87,8 +87,8 @@ final class PartReader {
   }
 
   private Part read(long max, int partsHeld) throws IOException, DatabaseError {
-    // Any message stops the server's idle timers while the client takes its time.
-    server.sendFlush();
+    // The client may take its time.
+    server.keepBusy();
     List<CopyRow> rows = new ArrayList<>();
     long weight = 0;
     CopyRow row = first == null ? row() : first;

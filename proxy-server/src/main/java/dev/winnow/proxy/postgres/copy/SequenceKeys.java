@@ -61,8 +61,8 @@ final class SequenceKeys {
     this.dialect = dialect;
   }
 
-  /** New numbers, or those that the rows were given before; null if numbers will not do. */
-  @Nullable Numbers of(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
+  /** Whether numbers will do for these generated keys. */
+  boolean give(List<Column> readBack) throws DatabaseError {
     Column column = target.table().identity();
     TableInsertTraits insertTraits = target.table().insertTraits();
     if (column == null
@@ -70,12 +70,18 @@ final class SequenceKeys {
         || target.rowTriggers()
         || (insertTraits.has(TableTrait.TRIGGERS) && insertTraits.has(TableTrait.HAS_PARTS))
         || !readBack.stream().allMatch(column::equals)) {
-      return null;
+      return false;
     }
     if (sequence == null) {
       sequence = catalog.query(SEQUENCE, dialect.quote(target.table().id()), column.name());
     }
-    if (sequence.isEmpty()) {
+    return !sequence.isEmpty();
+  }
+
+  /** New numbers, or those that the rows were given before; null if numbers will not do. */
+  @Nullable Numbers of(List<CopyRow> rows, List<Column> readBack) throws DatabaseError {
+    Column column = target.table().identity();
+    if (!give(readBack) || column == null || sequence == null) {
       return null;
     }
     String oid = Objects.requireNonNull(sequence.get(0).get(0));

@@ -12,6 +12,7 @@ import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.rows.WireRow;
 import dev.winnow.proxy.text.WireCharset;
+import java.io.IOException;
 import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,6 +131,13 @@ public final class ParsedStatement {
     return bytes == null
         ? null
         : Values.decode(type, bind.formats().binary(index), bytes, describer.charset());
+  }
+
+  /** Comes before a message that needs it as the server's unnamed statement. */
+  public void restoreUnnamed(OwnStatements server) throws IOException {
+    if (server.tookUnnamed()) {
+      server.restoreUnnamed(sql, declared);
+    }
   }
 
   void prepareOnServer(OwnStatements server, String name) throws DatabaseError {

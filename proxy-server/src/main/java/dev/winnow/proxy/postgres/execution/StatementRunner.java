@@ -16,6 +16,7 @@ import dev.winnow.proxy.postgres.backend.ServerConnection;
 import dev.winnow.proxy.postgres.client.Replies;
 import dev.winnow.proxy.postgres.client.StatementLocation;
 import dev.winnow.proxy.postgres.copy.CopyIn;
+import dev.winnow.proxy.postgres.copy.CopyRefusals;
 import dev.winnow.proxy.postgres.message.RowDescription;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.statement.ClientStatement.Forwarded;
@@ -27,7 +28,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +48,7 @@ public final class StatementRunner {
   private final InsertPipeline inserts;
   private final ClientLoad clientLoad;
   private final CopyIn copies;
+  private final CopyRefusals refusals;
   private final NameRegistry<ParsedStatement> statements =
       new NameRegistry<>("statements", ParsedStatement::weight);
   private final NameRegistry<Portal> portals = new NameRegistry<>("portals", Portal::weight);
@@ -66,7 +67,9 @@ public final class StatementRunner {
       Replies replies,
       Transactions transactions,
       InsertPipeline inserts,
-      CopyIn copies) {
+      CopyIn copies,
+      CopyRefusals refusals) {
+    this.refusals = refusals;
     this.backend = backend;
     this.server = backend.server();
     this.load = clientLoad.session();
@@ -83,6 +86,11 @@ public final class StatementRunner {
 
   public NameRegistry<Portal> portals() {
     return portals;
+  }
+
+  /** Names the statement that runs next, and those of the same message that follow it. */
+  public void expect(List<String> texts) {
+    refusals.expect(texts);
   }
 
   /** The rules for the client's next text. The server reports a change only at a Sync. */
@@ -243,15 +251,16 @@ public final class StatementRunner {
   }
 
   /** Comes after a pipeline or a Query. An idle client must not keep its last rows in memory. */
-  public void clientIdle() {
+  public void clientIdle() throws DatabaseError {
     replies.setLocation(StatementLocation.NONE);
+    refusals.expect(List.of());
     transactions.clientIdle();
     Portal unnamed = portals.get("");
     if (!backend.inTransaction()) {
       portals.clear();
       outdated.clear();
       backend.tablesMayChange();
-      clientLoad.migrations().transactionEnded();
+      clientLoad.idle();
     } else if (unnamed != null && unnamed.spent()) {
       portals.remove("");
     }
@@ -259,16 +268,16 @@ public final class StatementRunner {
 
   /** Outside a transaction block the server would only warn, and the options would be lost. */
   private void set(ClientStatement.SetOption set, boolean alone) throws IOException, DatabaseError {
-    Map<String, @Nullable String> value = Collections.singletonMap(set.name(), set.value());
+
     if (!set.local()) {
-      clientLoad.options().set(value);
+      clientLoad.set(set.name(), set.value());
     } else if (alone && !inBlock()) {
       throw DatabaseError.own(
           "25P01",
           "SET LOCAL holds for one transaction, and none is open. Send it after BEGIN, or use SET for the whole connection.");
     } else {
       transactions.openImplicit();
-      clientLoad.openScope(value);
+      clientLoad.openScope(Collections.singletonMap(set.name(), set.value()));
     }
     replies.rowNotices();
     replies.complete(set.tag());
@@ -306,11 +315,20 @@ public final class StatementRunner {
     if (!last) {
       transactions.openImplicit();
     }
-    if (!copies.run(copy.statement())) {
+    if (!copies.run(copy)) {
+      PendingResponse answer =
+          new PendingResponse('Q')
+              .hidden(true)
+              .shiftedBy(replies.location().before())
+              .asksFirst(refusals.alwaysAsks());
       forward(
           copy.plain(),
-          () -> backend.statements().forward(copy.statement().sql(), replies.location().before()));
-      server.settle();
+          () -> {
+            backend.statements().setTookUnnamed(true);
+            return server.send(answer, server.charset().encode(copies.textOf(copy) + "\0"));
+          });
+      refusals.asked();
+      server.settle(answer);
     }
   }
 
@@ -370,6 +388,7 @@ public final class StatementRunner {
       load.beforeRead(command);
     }
     replies.rowNotices();
+    backend.statements().hideFrom(command);
     backend.statements().sendDeferred();
     PendingResponse answer = sender.send();
     if (!backend.inTransaction()) {

@@ -9,12 +9,12 @@ import dev.winnow.internal.session.Ticket;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.StatementWork;
 import dev.winnow.proxy.postgres.backend.Exchange;
+import dev.winnow.proxy.postgres.backend.Notices;
 import dev.winnow.proxy.postgres.backend.OwnStatements;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
 import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.client.Replies;
-import dev.winnow.proxy.postgres.message.Diagnostic;
 import dev.winnow.proxy.postgres.statement.ClientStatement;
 import java.io.IOException;
 import java.util.HashSet;
@@ -29,18 +29,20 @@ import java.util.Set;
  */
 public final class Transactions {
   private static final int MAX_KINDS_OF_WORK = 100;
-  private static final String IN_PROGRESS = "25001";
+
   private static final String ABORT =
       "SELECT 'the Winnow proxy aborts this transaction for an error of its own'::pg_catalog.int4";
 
   private final ServerConnection server;
   private final OwnStatements statements;
+  private final Notices notices;
   private final LoadSession load;
   private final Replies replies;
   // What the implicit transaction has done, for as long as the load does not know of it.
   private final Set<StatementWork> implicitWork = new HashSet<>();
 
   public Transactions(PostgresBackend backend, LoadSession load, Replies replies) {
+    this.notices = backend.notices();
     this.server = backend.server();
     this.statements = backend.statements();
     this.load = load;
@@ -138,18 +140,15 @@ public final class Transactions {
     boolean adopts = action == Recognised.Action.BEGIN && load.ownsTransaction();
     Exchange exchange;
     try {
-      exchange = statements.run(control.command().sql());
+      Notices.Work<Exchange> run = () -> statements.run(control.command().sql());
+      exchange = adopts ? run.run() : notices.keep(run);
     } catch (DatabaseError failure) {
       load.after(ticket, failure);
       throw failure;
     }
     load.after(ticket, null);
     replies.rowNotices();
-    for (byte[] notice : exchange.notices()) {
-      if (!adopts || !Diagnostic.read(notice).state().equals(IN_PROGRESS)) {
-        replies.notice(notice);
-      }
-    }
+
     replies.complete(
         server.flavor().has(ServerFlavor.Feature.CONTROL_TAGS)
             ? exchange.answers().get(0).tag()

@@ -1,7 +1,8 @@
 package dev.winnow.proxy.postgres.message;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 
 /** Writes messages of the extended protocol to the server. */
@@ -45,12 +46,20 @@ public record FrontendWriter(MessageWriter out) {
     out.header('E', portal.length() + 1 + Integer.BYTES).name(portal).int32(0);
   }
 
-  /** Sends the whole input of a COPY, which lies in a heap buffer. */
-  public void copy(ByteBuffer data) throws IOException {
-    if (data.hasRemaining()) {
-      out.header('d', data.remaining())
-          .raw(data.array(), data.arrayOffset() + data.position(), data.remaining());
-    }
+  /** Sends the whole input of a COPY. */
+  public void copy(InputStream data) throws IOException {
+    data.transferTo(
+        new OutputStream() {
+          @Override
+          public void write(int value) throws IOException {
+            out.header('d', 1).int8(value);
+          }
+
+          @Override
+          public void write(byte[] bytes, int offset, int length) throws IOException {
+            out.header('d', length).raw(bytes, offset, length);
+          }
+        });
     out.message('c');
   }
 }

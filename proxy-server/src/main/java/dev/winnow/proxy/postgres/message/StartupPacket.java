@@ -6,7 +6,9 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,7 +29,10 @@ public record StartupPacket(int code, byte[] rest) {
   // The server's own limit.
   private static final int MAX_BYTES = 10_000;
   private static final int HEADER_BYTES = 8;
-  private static final int TLS_HANDSHAKE = 0x16;
+
+  /** The first byte of a client that begins with TLS. */
+  public static final int TLS_HANDSHAKE = 0x16;
+
   // Words end at white space. A backslash makes the next character a plain one.
   private static final Pattern WORD = Pattern.compile("(?s)(?:\\\\.?|\\P{javaWhitespace})++");
   private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\(.?)");
@@ -37,7 +42,8 @@ public record StartupPacket(int code, byte[] rest) {
     DataInputStream in = new DataInputStream(stream);
     int length = in.readInt();
     if (length >>> 24 == TLS_HANDSHAKE) {
-      throw new MalformedMessage("TLS must be asked for first. Use sslnegotiation=postgres");
+      throw new MalformedMessage(
+          "TLS came where the proxy offers none. Give it --tls-cert, or connect without");
     }
     if (length < HEADER_BYTES || length > MAX_BYTES) {
       throw new MalformedMessage("the start-up packet has the impossible length " + length);
@@ -78,6 +84,22 @@ public record StartupPacket(int code, byte[] rest) {
     return parameters;
   }
 
+  /** The same StartupMessage without the settings that begin so, which a pooler would refuse. */
+  public StartupPacket without(String prefix) throws MalformedMessage {
+    StringBuilder kept = new StringBuilder();
+    MessageBody body = new MessageBody(rest);
+    for (String name = body.name(); !name.isEmpty(); name = body.name()) {
+      String value = body.name();
+      boolean options = name.equals("options");
+      value = options ? optionsWithout(value, prefix) : value;
+      if (options ? !value.isBlank() : !name.regionMatches(true, 0, prefix, 0, prefix.length())) {
+        kept.append(name).append('\0').append(value).append('\0');
+      }
+    }
+    return new StartupPacket(
+        code, kept.append('\0').toString().getBytes(StandardCharsets.ISO_8859_1));
+  }
+
   /** The server settings that a StartupMessage asks for, those in {@code options} included. */
   public Map<String, String> settings() throws MalformedMessage {
     Map<String, String> parameters = parameters();
@@ -92,5 +114,19 @@ public record StartupPacket(int code, byte[] rest) {
     }
     settings.putAll(parameters);
     return settings;
+  }
+
+  private static String optionsWithout(String options, String prefix) {
+    List<String> kept = new ArrayList<>();
+    for (Matcher words = WORD.matcher(options); words.find(); ) {
+      String word = words.group();
+      boolean joined = word.startsWith("-c") || word.startsWith("--");
+      if (!word.regionMatches(true, joined ? 2 : 0, prefix, 0, prefix.length())) {
+        kept.add(word);
+      } else if (!joined && !kept.isEmpty() && kept.get(kept.size() - 1).equals("-c")) {
+        kept.remove(kept.size() - 1);
+      }
+    }
+    return String.join(" ", kept);
   }
 }

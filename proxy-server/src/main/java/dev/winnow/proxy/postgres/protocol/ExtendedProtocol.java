@@ -2,6 +2,7 @@ package dev.winnow.proxy.postgres.protocol;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.session.LoadSession;
+import dev.winnow.proxy.postgres.backend.OwnStatements;
 import dev.winnow.proxy.postgres.backend.PendingResponse;
 import dev.winnow.proxy.postgres.backend.PostgresBackend;
 import dev.winnow.proxy.postgres.client.Replies;
@@ -19,6 +20,7 @@ import dev.winnow.proxy.postgres.statement.ClientStatement;
 import dev.winnow.proxy.postgres.statement.StatementParser;
 import dev.winnow.proxy.rows.TextRules;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,7 +80,7 @@ public final class ExtendedProtocol {
         new ParsedStatement(parser, sql, textRules, statement, parse.types(), intercepted);
     ParsedStatement namesake = parse.name().isEmpty() ? null : statements.get(parse.name());
     if (!intercepted && (namesake == null || namesake.onServer())) {
-      forward('P', message, () -> statements.put(parse.name(), parsed));
+      forward('P', message, () -> prepared(parse.name(), parsed));
       return;
     }
     runner.beforeAnswer(statement);
@@ -107,6 +109,7 @@ public final class ExtendedProtocol {
     if (portal.intercepted()) {
       inserts.reply(BOUND, portals.put(bind.portal(), portal));
     } else {
+      restoreUnnamed(bind.statement(), parsed);
       forward('B', message, () -> portals.put(bind.portal(), portal));
     }
   }
@@ -125,6 +128,7 @@ public final class ExtendedProtocol {
       inserts.reply(Replies.parameterTypes(description.types()), null);
       inserts.reply(Replies.description(description.shape(), Formats.TEXT), null);
     } else {
+      restoreUnnamed(subject.name(), parsed);
       forward('D', message, null);
     }
   }
@@ -145,6 +149,9 @@ public final class ExtendedProtocol {
     }
     inserts.run(false);
     if (!portal.started()) {
+      if (portal.statement() instanceof ClientStatement.Copy copy) {
+        runner.expect(List.of(copy.plain().command().sql()));
+      }
       // As on the server, a pipeline is no transaction block for SET LOCAL.
       runner.answer(portal, portal.statement() instanceof ClientStatement.SetOption);
     } else if (!portal.returnsRows()) {
@@ -167,6 +174,29 @@ public final class ExtendedProtocol {
       inserts.reply(CLOSED, names.remove(subject.name()));
     } else {
       forward('C', message, () -> names.remove(subject.name()));
+    }
+  }
+
+  /** Notes a statement that the server is about to get, and gives what takes that back. */
+  private Runnable prepared(String name, ParsedStatement parsed) throws DatabaseError {
+    Runnable undo = statements.put(name, parsed);
+    OwnStatements own = backend.statements();
+    if (!name.isEmpty() || !own.tookUnnamed()) {
+      return undo;
+    }
+    own.setTookUnnamed(false);
+    return () -> {
+      undo.run();
+      own.setTookUnnamed(true);
+    };
+  }
+
+  private void restoreUnnamed(String name, @Nullable ParsedStatement parsed)
+      throws IOException, DatabaseError {
+    if (name.isEmpty() && parsed != null) {
+      inserts.run(false);
+      backend.statements().sendDeferred();
+      parsed.restoreUnnamed(backend.statements());
     }
   }
 

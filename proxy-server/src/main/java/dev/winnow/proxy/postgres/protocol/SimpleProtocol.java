@@ -43,6 +43,7 @@ public record SimpleProtocol(
       runEach(sql, textRules);
       return false;
     }
+    runner.expect(List.of(sql));
     Portal portal = open(new StatementLocation(sql, 0), meaning, textRules);
     boolean intercepted = runner.interceptsAlone(portal);
     runner.prepare(portal);
@@ -66,10 +67,12 @@ public record SimpleProtocol(
   private void runEach(String sql, TextRules sent) throws IOException, DatabaseError {
     List<String> statements = Recogniser.split(sql, sent.syntax());
     replies.setLocation(new StatementLocation(sql, 0));
+    runner.expect(statements);
     syntax.require(sql, statements, sent.syntax());
     int at = 0;
     int before = 0;
     for (int i = 0; i < statements.size(); i++) {
+      runner.expect(statements.subList(i, statements.size()));
       String statement = statements.get(i);
       int start = sql.indexOf(statement, at);
       before += sql.codePointCount(at, start);

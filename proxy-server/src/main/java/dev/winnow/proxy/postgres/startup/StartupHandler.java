@@ -1,5 +1,6 @@
 package dev.winnow.proxy.postgres.startup;
 
+import dev.winnow.proxy.load.ShownTable;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
 import dev.winnow.proxy.postgres.backend.ServerFlavor;
 import dev.winnow.proxy.postgres.backend.ServerParameters;
@@ -11,18 +12,23 @@ import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.PgStream;
 import dev.winnow.proxy.postgres.message.StartupPacket;
 import dev.winnow.proxy.server.Client;
+import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.net.Socket;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import javax.net.ssl.SSLSocket;
 
 /** One connection, from its first byte to the start of its session. */
 public final class StartupHandler {
   private static final int MAX_GREETING_BYTES = 1 << 20;
   private static final int CANCEL_TIMEOUT_MILLIS = 5_000;
+  private static final String ALPN_NAME = "postgresql";
   private static final Set<String> NO = Set.of("false", "off", "no", "0", "f", "n");
 
   /** Takes a client over once it has logged in, with the settings that it has asked for. */
@@ -72,9 +78,25 @@ public final class StartupHandler {
 
   /** Answers the requests for encryption, each of which may come once. */
   private StartupPacket negotiate() throws IOException {
+    int first = socket.getInputStream().read();
+    if (first < 0) {
+      throw new EOFException();
+    }
+    InputStream begun = new ByteArrayInputStream(new byte[] {(byte) first});
+    if (first == StartupPacket.TLS_HANDSHAKE && client.hasCertificate()) {
+      secure = true;
+      socket = client.secureClient(begun, ALPN_NAME);
+      if (!(socket instanceof SSLSocket tls && ALPN_NAME.equals(tls.getApplicationProtocol()))) {
+        throw new MalformedMessage("direct TLS must name the protocol postgresql");
+      }
+    }
     Set<Integer> asked = new HashSet<>();
     while (true) {
-      StartupPacket packet = StartupPacket.read(socket.getInputStream());
+      StartupPacket packet =
+          StartupPacket.read(
+              secure || !asked.isEmpty()
+                  ? socket.getInputStream()
+                  : new SequenceInputStream(begun, socket.getInputStream()));
       if (!packet.asksForEncryption()) {
         return packet;
       }
@@ -123,7 +145,7 @@ public final class StartupHandler {
     }
     PgStream stream = PgStream.of(socket);
     PgStream target = PgStream.of(connect(0));
-    packet.writeTo(target.socket().getOutputStream());
+    packet.without(ShownTable.PREFIX).writeTo(target.socket().getOutputStream());
     if (new Authentication(client, stream, target).relay() && relayGreeting(stream, target)) {
       client.loggedIn();
       loggedIn = true;
@@ -147,7 +169,7 @@ public final class StartupHandler {
   /** Begins the same login without TLS, as only that shows a {@code hostssl} line. */
   private boolean refusedWithoutTls(StartupPacket packet) throws FatalError {
     try (Socket plain = client.connectToTarget()) {
-      packet.writeTo(plain.getOutputStream());
+      packet.without(ShownTable.PREFIX).writeTo(plain.getOutputStream());
       MessageReader answer = PgStream.of(plain).in();
       int type = answer.next();
       // It may first name the protocol's version.
@@ -192,6 +214,7 @@ public final class StartupHandler {
         parameters.update(body);
       } else if (type == 'K') {
         cancelKey = body;
+        parameters.identify(body);
       } else if (type == 'E') {
         stream.out().flush();
         return false;

@@ -21,8 +21,12 @@ public sealed interface ClientStatement {
   /** Transaction control. */
   record Control(Command command, Recognised.Control meaning) implements ClientStatement {}
 
-  /** A COPY FROM STDIN that may be intercepted. */
-  record Copy(Forwarded plain, CopyStatement statement) implements ClientStatement {}
+  /**
+   * A COPY FROM STDIN.
+   *
+   * @param statement null if it is not understood, and so is relayed
+   */
+  record Copy(Forwarded plain, @Nullable CopyStatement statement) implements ClientStatement {}
 
   /**
    * Sets one of Winnow's options.

@@ -2,6 +2,7 @@ package dev.winnow.proxy.postgres.statement;
 
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Syntax;
 import dev.winnow.proxy.postgres.copy.format.CopyOptions;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +51,47 @@ public final class CopyReader {
     return cursor.malformed() || !cursor.take("COPY")
         ? null
         : new CopyReader(cursor).statement(sql);
+  }
+
+  /** Whether it is a COPY FROM STDIN, understood or not. */
+  public static boolean takesData(String sql, Syntax syntax) {
+    return Mentions.spells(sql, "COPY") && takeToOptions(new Cursor(sql, syntax));
+  }
+
+  /** A COPY FROM STDIN without FREEZE, which the server refuses under a savepoint of Winnow's. */
+  public static String withoutFreeze(String sql, Syntax syntax) {
+    Cursor cursor = new Cursor(sql, syntax);
+    takeToOptions(cursor);
+    cursor.take("WITH");
+    boolean bracketed = cursor.take('(');
+    while (!cursor.done() && !cursor.take("WHERE")) {
+      int from = cursor.offset();
+      boolean freeze = cursor.take("FREEZE");
+      while (bracketed && !cursor.done() && !cursor.sees(',') && !cursor.sees(')')) {
+        cursor.skip();
+      }
+      if (freeze) {
+        int to = bracketed ? cursor.offset() : from + "FREEZE".length();
+        return sql.substring(0, from) + (bracketed ? "FREEZE false" : "") + sql.substring(to);
+      }
+      if (!cursor.done()) {
+        cursor.takeToken();
+      }
+    }
+    return sql;
+  }
+
+  private static boolean takeToOptions(Cursor cursor) {
+    if (!cursor.take("COPY")) {
+      return false;
+    }
+    while (!cursor.done() && !cursor.take("TO")) {
+      if (cursor.take("FROM")) {
+        return cursor.takeAny("STDIN", "STDOUT");
+      }
+      cursor.skip();
+    }
+    return false;
   }
 
   private @Nullable CopyStatement statement(String sql) {
@@ -168,6 +211,18 @@ public final class CopyReader {
     String named = values.getOrDefault("format", "text");
     understood &= List.of("text", "csv", "binary").contains(named);
     boolean csv = named.equals("csv");
+    // The server must see the options that its format has no use for, since it refuses them.
+    understood &=
+        csv
+            || (!values.containsKey("quote")
+                && !values.containsKey("escape")
+                && notNull.equals(CopyOptions.Forced.NONE)
+                && toNull.equals(CopyOptions.Forced.NONE));
+    understood &=
+        !named.equals("binary")
+            || (Stream.of("delimiter", "null", "default").noneMatch(values::containsKey)
+                && !values.getOrDefault("header", "").equalsIgnoreCase("match")
+                && !truth("header"));
     char quote = character("quote", '"');
     return new CopyOptions(
         understood

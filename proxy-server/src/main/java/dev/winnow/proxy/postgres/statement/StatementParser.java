@@ -80,8 +80,9 @@ public final class StatementParser {
             : List.of();
     if (alone && hasVerb(other, "COPY")) {
       Forwarded plain = new Forwarded(command, Forwarded.Kind.COPY, "", settings);
-      CopyStatement copy = CopyReader.read(sql, textRules.syntax());
-      return copy == null ? plain : new ClientStatement.Copy(plain, copy);
+      return CopyReader.takesData(sql, textRules.syntax())
+          ? new ClientStatement.Copy(plain, CopyReader.read(sql, textRules.syntax()))
+          : plain;
     }
     if (alone && hasVerb(other, "EXECUTE", "DEALLOCATE", "RESET", "DISCARD")) {
       Cursor cursor = new Cursor(sql, textRules.syntax());

@@ -4,6 +4,7 @@ import dev.winnow.proxy.server.settings.Setting;
 import dev.winnow.proxy.server.settings.SettingException;
 import dev.winnow.proxy.server.settings.Settings;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigInteger;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
@@ -19,6 +20,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManager;
 import javax.security.auth.x500.X500Principal;
@@ -53,9 +55,15 @@ public final class ClientTls {
     }
   }
 
-  public Socket secure(Socket plain) throws IOException {
-    SSLSocket secure = (SSLSocket) context().getSocketFactory().createSocket(plain, null, true);
+  public Socket secure(Socket plain, @Nullable InputStream consumed, @Nullable String protocol)
+      throws IOException {
+    SSLSocket secure = (SSLSocket) context().getSocketFactory().createSocket(plain, consumed, true);
     secure.setUseClientMode(false);
+    if (protocol != null) {
+      SSLParameters parameters = secure.getSSLParameters();
+      parameters.setApplicationProtocols(new String[] {protocol});
+      secure.setSSLParameters(parameters);
+    }
     secure.startHandshake();
     return secure;
   }

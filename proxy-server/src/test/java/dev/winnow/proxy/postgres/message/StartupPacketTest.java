@@ -18,6 +18,18 @@ class StartupPacketTest {
     assertThat(settings("a=" + "x\\ ".repeat(3_300))).containsEntry("a", "x ".repeat(3_300));
   }
 
+  @Test
+  void onlyTheProxysSettingsAreKeptFromTheServer() throws MalformedMessage {
+    String sent =
+        "user\0u\0Winnow.job\0j\0options\0-c a=1 -c winnow.job=x\\ y --winnow.onStop=commit -c b=x\\ --winnow.z\0\0";
+    StartupPacket packet =
+        new StartupPacket(StartupPacket.MAJOR_VERSION << 16, sent.getBytes(StandardCharsets.UTF_8));
+
+    assertThat(packet.without("winnow.").settings())
+        .containsOnlyKeys("user", "options", "a", "b")
+        .containsEntry("b", "x --winnow.z");
+  }
+
   private static Map<String, String> settings(String options) throws MalformedMessage {
     byte[] body = ("options\0" + options + "\0\0").getBytes(StandardCharsets.UTF_8);
     return new StartupPacket(StartupPacket.MAJOR_VERSION << 16, body).settings();
