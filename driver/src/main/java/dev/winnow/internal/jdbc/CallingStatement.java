@@ -20,6 +20,9 @@ public final class CallingStatement {
   private volatile boolean cancelled;
   private volatile @Nullable Cancellable running;
   private @Nullable SQLWarning warnings;
+  private @Nullable SQLWarning lastWarning;
+  // Dropped if another statement follows, since that tries the same rows again.
+  private @Nullable SQLWarning ofFailure;
 
   /**
    * Starts the clock.
@@ -41,8 +44,10 @@ public final class CallingStatement {
     }
   }
 
-  /** The first warnings that the database gave for the call's rows. */
+  /** What the database said of the call's rows, once the call has ended. */
   public @Nullable SQLWarning warnings() {
+    append(ofFailure);
+    ofFailure = null;
     return warnings;
   }
 
@@ -74,9 +79,35 @@ public final class CallingStatement {
     running = work;
   }
 
-  void takeWarnings(Statement statement) throws SQLException {
-    if (warnings == null) {
-      warnings = statement.getWarnings();
+  /**
+   * Follows a statement that has succeeded.
+   *
+   * @param all whether they come with its answer. Otherwise they cost a query, and the first
+   *     statement's must do.
+   */
+  void takeWarnings(Statement statement, boolean all) throws SQLException {
+    ofFailure = null;
+    if (all || warnings == null) {
+      append(statement.getWarnings());
+    }
+  }
+
+  void takeWarningsOfFailure(Statement statement) {
+    try {
+      ofFailure = statement.getWarnings();
+    } catch (SQLException goneWithItsConnection) {
+      ofFailure = null;
+    }
+  }
+
+  private void append(@Nullable SQLWarning more) {
+    if (lastWarning == null) {
+      warnings = more;
+    } else if (more != null) {
+      lastWarning.setNextWarning(more);
+    }
+    for (SQLWarning each = more; each != null; each = each.getNextWarning()) {
+      lastWarning = each;
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.statement.Overrides;
@@ -81,7 +82,7 @@ final class InsertSender {
         overrides.beforeInsert();
         statements.sendDeferred();
         return statements.prepared(
-            sql, KeyRequest.NONE, caller, statement -> runPlainBatch(rows, statement, caller));
+            sql, KeyRequest.NONE, caller, statement -> runPlainBatch(rows, statement));
       };
     }
     return new StatementWrite(OutgoingInsert.of(rows, writeOptions, dialect), mergeLimits, caller);
@@ -108,15 +109,14 @@ final class InsertSender {
     return true;
   }
 
-  private List<WriteResult> runPlainBatch(
-      List<JdbcRow> rows, PreparedStatement statement, CallingStatement caller)
+  private List<WriteResult> runPlainBatch(List<JdbcRow> rows, PreparedStatement statement)
       throws SQLException, DatabaseError {
     for (JdbcRow row : rows) {
       binder.bindAlone(row, statement);
       statement.addBatch();
     }
     int[] counts = statement.executeBatch();
-    caller.takeWarnings(statement);
+
     List<WriteResult> results = new ArrayList<>(rows.size());
     for (int i = 0; i < rows.size(); i++) {
       results.add(counts[i] == 0 ? WriteResult.NONE : WriteResult.ONE);
@@ -255,9 +255,15 @@ final class InsertSender {
         }
         return answers(batch, statement, statement.executeBatch());
       }
-      return first.returnPlan().query()
-          ? answers(first, statement.executeQuery(first.sql()))
-          : answers(batch, statement, first.returnPlan().keys().execute(statement, first.sql()));
+      if (first.returnPlan().query()) {
+        return answers(first, statement.executeQuery(first.sql()));
+      }
+      if (dialect.traits().keyDelivery() != DatabaseTraits.KeyDelivery.LAST_ROW_ID) {
+        return answers(batch, statement, first.returnPlan().keys().execute(statement, first.sql()));
+      }
+      // SQLite's executeUpdate would count a trigger's rows too.
+      statement.execute(first.sql());
+      return answers(batch, statement, statement.getUpdateCount());
     }
 
     private List<WriteResult> answers(OutgoingInsert insert, ResultSet returned)
@@ -278,7 +284,7 @@ final class InsertSender {
         rows = keys == null ? List.of() : ReturnedRows.read(keys, batch.get(0));
       }
       overrides.afterStatement(firstRow);
-      caller.takeWarnings(statement);
+
       return alignment.of(batch, counts, rows);
     }
   }

@@ -130,7 +130,7 @@ final class OwnStatements {
     }
   }
 
-  private static <S extends Statement, T> T run(
+  private <S extends Statement, T> T run(
       Kept<S> kept, @Nullable CallingStatement caller, Use<S, T> use)
       throws SQLException, DatabaseError {
     int timeout = caller == null ? 0 : caller.secondsLeft();
@@ -141,9 +141,18 @@ final class OwnStatements {
     if (caller == null) {
       return use.run(kept.statement);
     }
+    // PostgreSQL's notices come with the answer. Elsewhere warnings cost a query.
+    boolean notices = dialect.has(Trait.ERROR_ABORTS_TRANSACTION);
     caller.runs(kept.statement::cancel);
     try {
-      return use.run(kept.statement);
+      T result = use.run(kept.statement);
+      caller.takeWarnings(kept.statement, notices);
+      return result;
+    } catch (SQLException failure) {
+      if (notices || dialect.rowError(error(failure)) == null) {
+        caller.takeWarningsOfFailure(kept.statement);
+      }
+      throw failure;
     } finally {
       caller.runs(null);
     }

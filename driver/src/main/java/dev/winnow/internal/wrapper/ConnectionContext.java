@@ -13,6 +13,7 @@ import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.hierarchy.HeapAllowance;
 import dev.winnow.internal.jdbc.CallingStatement;
+import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
 import dev.winnow.internal.jdbc.JdbcErrors;
@@ -52,6 +53,7 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionContext {
   private final Connection vendor;
   private final Dialect dialect;
+  private final ClientHabits habits;
   private final JdbcBackend backend;
   private final TransactionControl control;
   private final LoadSession session;
@@ -88,6 +90,7 @@ final class ConnectionContext {
     this.lent = lent;
     this.mayBeEnlisted = lent;
     this.dialect = Dialects.of(new JdbcCatalog(vendor).product());
+    this.habits = ClientHabits.of(vendor);
     this.backend = new JdbcBackend(vendor, dialect);
     this.control = backend.control();
     this.texts = new StatementTexts(dialect, backend);
@@ -125,6 +128,10 @@ final class ConnectionContext {
 
   Dialect dialect() {
     return dialect;
+  }
+
+  ClientHabits habits() {
+    return habits;
   }
 
   JdbcBackend backend() {
@@ -177,6 +184,21 @@ final class ConnectionContext {
     call(SqlWork.of(step));
   }
 
+  /** Makes several calls with no other thread's between them. */
+  <T> T exclusively(SqlWork<T> calls) throws SQLException {
+    lock.lock();
+    try {
+      return calls.run();
+    } catch (DatabaseError error) {
+      throw exceptions.apply(error);
+    } finally {
+      lock.unlock();
+      if (closed) {
+        closedUnderCall();
+      }
+    }
+  }
+
   /** Asks for something that needs no database. */
   <T> T underLock(Supplier<T> question) {
     lock.lock();
@@ -187,16 +209,42 @@ final class ConnectionContext {
     }
   }
 
-  /** Whether the engine takes these rows. If not, the vendor's statement must run next. */
-  boolean intercepts(List<JdbcRow> rows, Arrival how) throws SQLException {
-    return call(
+  /**
+   * Whether the engine takes these rows. If not, the vendor's statement must run next.
+   *
+   * @param refused whether the vendor's client is sure to fail the call
+   */
+  boolean intercepts(List<JdbcRow> rows, Arrival how, boolean refused) throws SQLException {
+    return unlessAborted(
         () -> {
           RowBatch batch = RowBatch.of(rows);
-          boolean intercepts = session.intercepts(batch, how);
+          boolean intercepts = !refused && session.intercepts(batch, how);
           if (!intercepts) {
             session.beforeDirect(batch);
           }
           return intercepts;
+        });
+  }
+
+  /** Whether a load into this table can have its bad rows left out. */
+  boolean tolerates(InsertForm form) throws SQLException {
+    return unlessAborted(() -> session.tolerates(form.table()));
+  }
+
+  /**
+   * An aborted transaction answers nothing, and the vendor's statement fails in it as it should.
+   */
+  private boolean unlessAborted(SqlWork<Boolean> question) throws SQLException {
+    return call(
+        () -> {
+          try {
+            return question.run();
+          } catch (DatabaseError error) {
+            if (dialect.transactionAborted(error)) {
+              return false;
+            }
+            throw error;
+          }
         });
   }
 
@@ -351,6 +399,13 @@ final class ConnectionContext {
     Recognised.Control meaning = command.control();
     if (meaning != null && executeOutermostSavepoint(meaning)) {
       return null;
+    }
+    if (meaning != null
+        && meaning.savepoint() != null
+        && meaning.action() != Recognised.Action.ROLLBACK_TO_SAVEPOINT
+        && habits.knowsAborted(vendor)) {
+      // The database refuses it, and the savepoints stay as they are.
+      return vendors.run();
     }
     Ticket ticket = session.before(command);
     if (!ticket.forwards()) {

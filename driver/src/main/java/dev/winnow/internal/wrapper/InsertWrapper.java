@@ -33,6 +33,7 @@ abstract class InsertWrapper extends PreparedWrapper {
 
   private final InsertForm form;
   private final Parameters parameters;
+  // From then on the vendor's statement gets each call, and fails in its own way.
   private boolean closed;
 
   InsertWrapper(PreparedStatement prepared, ConnectionWrapper connection, StatementText text) {
@@ -72,45 +73,48 @@ abstract class InsertWrapper extends PreparedWrapper {
 
   @Override
   public void clearParameters() throws SQLException {
-    requireOpen();
+    if (closed) {
+      prepared.clearParameters();
+    }
     parameters.clear();
   }
 
   @Override
   public @Nullable ResultSet executeQuery() throws SQLException {
-    List<JdbcRow> rows = interceptedOrBound();
+    List<JdbcRow> rows = interceptedOrBound(ClientHabits.Method.QUERY);
     return rows == null ? super.executeQuery() : query(rows);
   }
 
   @Override
   public boolean execute() throws SQLException {
-    List<JdbcRow> rows = interceptedOrBound();
+    List<JdbcRow> rows = interceptedOrBound(ClientHabits.Method.EXECUTE);
     return rows == null ? super.execute() : insert(rows).rows != null;
   }
 
   @Override
   public int executeUpdate() throws SQLException {
-    List<JdbcRow> rows = interceptedOrBound();
+    List<JdbcRow> rows = interceptedOrBound(ClientHabits.Method.UPDATE);
     return rows == null ? super.executeUpdate() : (int) insert(rows).count;
   }
 
   @Override
   public long executeLargeUpdate() throws SQLException {
-    List<JdbcRow> rows = interceptedOrBound();
+    List<JdbcRow> rows = interceptedOrBound(ClientHabits.Method.UPDATE);
     return rows == null ? super.executeLargeUpdate() : insert(rows).count;
   }
 
   @Override
   public void addBatch() throws SQLException {
     if (closed) {
-      requireOpen();
+      prepared.addBatch();
+    } else {
+      parameters.addToBatch();
     }
-    parameters.addToBatch();
   }
 
   @Override
   public void clearBatch() throws SQLException {
-    requireOpen();
+    super.clearBatch();
     parameters.takeBatch();
   }
 
@@ -137,6 +141,9 @@ abstract class InsertWrapper extends PreparedWrapper {
   /** Gives the counts; null if the batch is no load, and is now in the vendor's statement. */
   private long @Nullable [] interceptBatch() throws SQLException {
     List<Object[]> batch = parameters.batch();
+    if (vendor.isClosed()) {
+      return null;
+    }
     if (batch.isEmpty()) {
       clearResults();
       return new long[0];
@@ -146,7 +153,7 @@ abstract class InsertWrapper extends PreparedWrapper {
     if (interceptsBatch(rows)) {
       // The engine keeps the temporary files from here on.
       parameters.takeBatch();
-      return insertBatch(rows, batch.size(), i -> sizes[i]);
+      return insertBatch(rows, batch.size(), i -> form, i -> sizes[i]);
     }
     super.clearBatch();
     for (Object[] values : batch) {
@@ -175,14 +182,17 @@ abstract class InsertWrapper extends PreparedWrapper {
     closed = true;
     parameters.clear();
     parameters.takeBatch();
-    prepared.close();
+    super.close();
   }
 
   /** Null if the statement is no load, and the vendor's now has its parameters. */
-  private @Nullable List<JdbcRow> interceptedOrBound() throws SQLException {
-    requireOpen();
+  private @Nullable List<JdbcRow> interceptedOrBound(ClientHabits.Method method)
+      throws SQLException {
+    if (vendor.isClosed()) {
+      return null;
+    }
     Object[] values = parameters.snapshot();
-    List<JdbcRow> rows = intercepted(text, values);
+    List<JdbcRow> rows = intercepted(text, values, method);
     if (rows == null) {
       bindToVendor(values);
     }
@@ -205,14 +215,14 @@ abstract class InsertWrapper extends PreparedWrapper {
 
   private void setPlain(int number, Object value) throws SQLException {
     if (closed) {
-      requireOpen();
+      BoundValues.apply(value, prepared, number);
     }
     parameters.setPlain(number, value);
   }
 
   private @Nullable Object set(Method setter, Object[] arguments) throws SQLException {
     if (closed) {
-      requireOpen();
+      prepared.clearParameters();
     }
     try {
       parameters.set(setter, (Integer) arguments[0], arguments);

@@ -15,15 +15,17 @@ import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.Arrival;
+import dev.winnow.internal.wrapper.ClientHabits.Method;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -58,46 +60,56 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
 
   @Override
   public @Nullable ResultSet getResultSet() throws SQLException {
-    return own == null ? wrapResult(vendor.getResultSet()) : own.rows;
+    OwnResults results = own();
+    return results == null ? wrapResult(vendor.getResultSet()) : whileOpen(results).rows;
   }
 
   @Override
   public int getUpdateCount() throws SQLException {
-    return own == null ? vendor.getUpdateCount() : (int) getLargeUpdateCount();
+    return own() == null ? vendor.getUpdateCount() : (int) getLargeUpdateCount();
   }
 
   @Override
   public long getLargeUpdateCount() throws SQLException {
-    if (own == null) {
+    OwnResults results = own();
+    if (results == null) {
       return vendor.getLargeUpdateCount();
     }
-    return own.rows == null ? own.count : -1;
+    return results.rows == null ? results.count : -1;
   }
 
   @Override
   public boolean getMoreResults() throws SQLException {
-    return own == null ? vendor.getMoreResults() : getMoreResults(CLOSE_CURRENT_RESULT);
+    return own() == null ? vendor.getMoreResults() : getMoreResults(CLOSE_CURRENT_RESULT);
   }
 
   @Override
   public boolean getMoreResults(int current) throws SQLException {
-    if (own == null) {
+    OwnResults results = own();
+    if (results == null) {
       return vendor.getMoreResults(current);
     }
-    own.moveOn(current != KEEP_CURRENT_RESULT);
+    whileOpen(results).moveOn(current != KEEP_CURRENT_RESULT);
     return false;
   }
 
   @Override
   public @Nullable ResultSet getGeneratedKeys() throws SQLException {
-    return own == null
-        ? wrapResult(vendor.getGeneratedKeys())
-        : ReturnedResultSet.of(own.keys == null ? ReturnedTable.none() : own.keys, this);
+    OwnResults results = vendor.isClosed() ? null : own;
+    if (results == null) {
+      return wrapResult(vendor.getGeneratedKeys());
+    }
+    if (!results.keysAskedFor) {
+      context.habits().beforeUnaskedKeys();
+    }
+    results.givenKeys =
+        ReturnedResultSet.of(results.keys == null ? ReturnedTable.none() : results.keys, this);
+    return results.givenKeys;
   }
 
   @Override
   public @Nullable SQLWarning getWarnings() throws SQLException {
-    SQLWarning vendors = own == null ? vendor.getWarnings() : own.warnings;
+    SQLWarning vendors = databaseWarnings();
     return rejectWarnings == null ? vendors : rejectWarnings.before(vendors);
   }
 
@@ -120,6 +132,17 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   public void setEscapeProcessing(boolean enable) throws SQLException {
     vendor.setEscapeProcessing(enable);
     escapeProcessing = enable;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (own != null) {
+      own.moveOn(true);
+      if (own.givenKeys != null && context.habits().closesKeys(own.keys != null)) {
+        own.givenKeys.close();
+      }
+    }
+    vendor.close();
   }
 
   @Override
@@ -169,7 +192,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   /**
    * The rows of a statement outside a batch; null unless it is an insert that is intercepted now.
    */
-  final @Nullable List<JdbcRow> intercepted(StatementText text, Object[] parameters)
+  final @Nullable List<JdbcRow> intercepted(StatementText text, Object[] parameters, Method method)
       throws SQLException {
     InsertForm form = text.form();
     if (form == null) {
@@ -177,7 +200,9 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     }
     List<JdbcRow> rows = new ArrayList<>(form.rowCount());
     rowsUnknown = !form.addRows(parameters, rows);
-    return !rows.isEmpty() && context.intercepts(rows, arrival) ? rows : null;
+    return !rows.isEmpty() && context.intercepts(rows, arrival, refused(form, method))
+        ? rows
+        : null;
   }
 
   /**
@@ -199,7 +224,26 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   }
 
   final boolean interceptsBatch(List<JdbcRow> rows) throws SQLException {
-    return !rows.isEmpty() && context.intercepts(rows, arrival.as(Arrival.Form.BATCH));
+    return !rows.isEmpty()
+        && context.intercepts(
+            rows, arrival.as(Arrival.Form.BATCH), refused(rows.get(0).insert(), Method.BATCH));
+  }
+
+  /** Whether the vendor's client fails the call whatever its rows, and so had best do it itself. */
+  private boolean refused(InsertForm form, Method method) throws SQLException {
+    ClientHabits habits = context.habits();
+    InsertForm ownForm = this instanceof PreparedWrapper wrapper ? wrapper.text.form() : null;
+    boolean prepared = this instanceof PreparedStatement;
+    return vendor.isClosed()
+        || habits.refuses(method, givesRows(form, context.dialect()), prepared)
+        || habits.refuses(form.keys(), prepared)
+        || (prepared && method != Method.BATCH && !form.equals(ownForm) && habits.refusesTextWhenPrepared());
+  }
+
+  /** Whether it gives a result set, and not a count with generated keys. */
+  private static boolean givesRows(InsertForm form, Dialect dialect) {
+    return form.text().returning() != null
+        && !(form.keys().any() && dialect.has(Trait.KEYS_ARE_WHOLE_ROWS));
   }
 
   /** Runs one intercepted statement, outside a batch. */
@@ -211,7 +255,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
           OwnResults results = clearResults();
           InsertResult result = insert(rows, arrival, results).orThrow();
           results.count = UpdateCounts.ofStatement(result, skippedRowCount());
-          if (!form.keys().any()
+          if (results.keys == null
               && context.dialect().traits().keyDelivery()
                   == DatabaseTraits.KeyDelivery.LAST_ROW_ID) {
             results.keys = ReturnedTable.ofLastRowId(context.backend(), context.dialect());
@@ -221,45 +265,69 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   }
 
   /** Runs an intercepted statement for the rows that it returns. */
-  final ResultSet query(List<JdbcRow> rows) throws SQLException {
-    if (rows.get(0).insert().text().returning() == null) {
-      throw noRows();
-    }
+  final @Nullable ResultSet query(List<JdbcRow> rows) throws SQLException {
     OwnResults results = insert(rows);
-    return results.rows != null ? results.rows : Objects.requireNonNull(getGeneratedKeys());
+    results.keys = null;
+    return results.rows;
   }
 
   /**
    * Runs intercepted statements of a batch as one call.
    *
-   * @param rowsOf how many of the rows each statement has
+   * @param formOf gives each statement
+   * @param rowsOf how many of the rows each has
    */
-  final long[] insertBatch(List<JdbcRow> rows, int statements, IntUnaryOperator rowsOf)
+  final long[] insertBatch(
+      List<JdbcRow> rows, int statements, IntFunction<InsertForm> formOf, IntUnaryOperator rowsOf)
       throws SQLException {
-
     return context.call(
         () -> {
           OwnResults results = clearResults();
-          InsertResult result = insert(rows, arrival.as(Arrival.Form.BATCH), results);
+          // A transaction of Winnow's own that is open already has more of the batch to come.
+          Arrival how =
+              new Arrival(
+                  Arrival.Form.BATCH, !context.session().ownsTransaction(), arrival.stopsSeen());
+          InsertResult result = insert(rows, how, results);
           long[] counts = UpdateCounts.ofBatch(result, statements, rowsOf, skippedRowCount());
           DatabaseError failure = result.failure();
           if (failure != null) {
-            throw Failures.ofBatch(failure, counts);
+            SQLException thrown = Failures.ofBatch(failure, counts);
+            throw TextBatch.isWinnows(thrown)
+                    || result.tookAny()
+                    || !context.habits().wrapsFailureOfBatch(this instanceof PreparedStatement)
+                ? thrown
+                : context.habits().batchFailure(thrown, counts);
+          }
+          for (int i = 0; i < statements; i++) {
+            if (counts[i] >= 0 && givesRows(formOf.apply(i), context.dialect())) {
+              counts[i] = context.habits().countBesideRows(counts[i]);
+            }
           }
           results.moveOn(true);
           return counts;
         });
   }
 
-  final void requireOpen() throws SQLException {
+  /** Those of the last call, without Winnow's own for its rejects. */
+  final @Nullable SQLWarning databaseWarnings() throws SQLException {
+    OwnResults results = own();
+    return results == null ? vendor.getWarnings() : results.warnings;
+  }
+
+  /** Null where the vendor's statement answers, as most do once they are closed. */
+  private @Nullable OwnResults own() throws SQLException {
+    return own != null && vendor.isClosed() && context.habits().answersWhenClosed() ? null : own;
+  }
+
+  private OwnResults whileOpen(OwnResults results) throws SQLException {
     if (vendor.isClosed()) {
-      throw new SQLException("The statement is closed.", "HY010");
+      throw new SQLException("The statement is closed.");
     }
+    return results;
   }
 
   /** Forgets the last call's results, as running the vendor's statement would. */
   final OwnResults clearResults() throws SQLException {
-    requireOpen();
     if (lastResult != null) {
       lastResult.close();
       lastResult = null;
@@ -291,11 +359,12 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     } finally {
       running = null;
     }
+    InsertForm form = rows.get(0).insert();
+    results.warnings = caller.warnings();
+    results.keysAskedFor = form.keys().any();
     if (result.failure() != null) {
       return result;
     }
-    results.warnings = caller.warnings();
-    InsertForm form = rows.get(0).insert();
     if (form.returnsRows()
         && (form.text().bindsArrays() || form.equals(rows.get(rows.size() - 1).insert()))) {
       ReturnedTable table = ReturnedTable.of(result, form, context.backend(), context.dialect());
@@ -316,8 +385,10 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   /** The results of a statement that Winnow ran, and the vendor's statement knows nothing of. */
   static final class OwnResults {
     long count;
+    boolean keysAskedFor;
     @Nullable ResultSet rows;
     @Nullable ReturnedTable keys;
+    @Nullable ResultSet givenKeys;
     @Nullable SQLWarning warnings;
 
     OwnResults(long count) {
@@ -326,13 +397,10 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
 
     /** Takes what an insert gave back, as the vendor would offer it. */
     void returned(ReturnedTable table, InsertForm form, Dialect dialect, Statement statement) {
-      boolean asKeys =
-          form.text().returning() == null
-              || (form.keys().any() && dialect.has(Trait.KEYS_ARE_WHOLE_ROWS));
-      if (asKeys) {
-        keys = table;
-      } else {
+      if (givesRows(form, dialect)) {
         rows = ReturnedResultSet.of(table, statement);
+      } else {
+        keys = table;
       }
     }
 

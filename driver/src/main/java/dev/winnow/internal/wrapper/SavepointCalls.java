@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Recognised;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -34,6 +35,8 @@ final class SavepointCalls {
   private final LoadSession session;
   private final Connection vendor;
   private int lastId;
+  // On SQLite, the one that began the transaction. Releasing it commits.
+  private @Nullable Handle outermost;
 
   SavepointCalls(ConnectionContext context, Connection vendor) {
     this.context = context;
@@ -43,16 +46,32 @@ final class SavepointCalls {
 
   Savepoint set(@Nullable String name, SqlWork<Savepoint> vendorsOwn)
       throws SQLException, DatabaseError {
-    if (!context.beginForSavepoint(() -> vendor.setAutoCommit(false))) {
+    ClientHabits habits = context.habits();
+    boolean autoCommit = vendor.getAutoCommit();
+    if ((autoCommit && habits.refusesSavepointUnderAutoCommit())
+        || habits.knowsAborted(vendor)
+        || !context.beginForSavepoint(() -> vendor.setAutoCommit(false))) {
       return vendorsOwn.run();
     }
     Identifier quoted = name == null ? null : new Identifier(name, true);
-    return new Handle(session.setSavepoint(quoted), ++lastId, name);
+    Handle handle = new Handle(session.setSavepoint(quoted), ++lastId, name);
+    outermost = autoCommit && !vendor.getAutoCommit() ? handle : outermost;
+    return handle;
   }
 
   void release(Savepoint savepoint) throws SQLException, DatabaseError {
     if (savepoint instanceof Handle handle) {
-      session.release(held(handle));
+      Savepoints.Mark mark = held(handle);
+      if (context.habits().knowsAborted(vendor)) {
+        // A release may wait for the next statement, so this must fail in its place.
+        vendor.setSavepoint();
+      }
+      if (handle.equals(outermost)) {
+        context.execute(Recognised.Action.COMMIT, vendor::commit);
+        context.execute(Recognised.Action.AUTO_COMMIT_ON, () -> vendor.setAutoCommit(true));
+      } else {
+        session.release(mark);
+      }
     } else {
       vendorsOwn().releaseSavepoint(savepoint);
     }

@@ -3,6 +3,7 @@ package dev.winnow.internal.wrapper;
 import dev.winnow.internal.answer.UpdateCounts;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.KeyRequest;
+import dev.winnow.internal.wrapper.ClientHabits.Method;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -22,7 +23,7 @@ abstract class StatementWrapper extends ResultsWrapper {
   @Override
   public @Nullable ResultSet executeQuery(String sql) throws SQLException {
     StatementText text = context.recognise(sql, KeyRequest.NONE, false);
-    List<JdbcRow> rows = intercepted(text, new Object[0]);
+    List<JdbcRow> rows = intercepted(text, new Object[0], Method.QUERY);
     return rows == null
         ? wrapResult(other(text, 1, null, () -> vendor.executeQuery(sql)))
         : query(rows);
@@ -99,7 +100,10 @@ abstract class StatementWrapper extends ResultsWrapper {
 
   @Override
   public void addBatch(String sql) throws SQLException {
-    requireOpen();
+    if (vendor.isClosed()) {
+      // It fails in its own way.
+      vendor.addBatch(sql);
+    }
     batch.add(sql);
   }
 
@@ -112,31 +116,31 @@ abstract class StatementWrapper extends ResultsWrapper {
   @Override
   public int[] executeBatch() throws SQLException {
     return UpdateCounts.narrow(
-        takeBatch().run(() -> Arrays.stream(vendor.executeBatch()).asLongStream().toArray()));
+        runBatch(() -> Arrays.stream(vendor.executeBatch()).asLongStream().toArray()));
   }
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    return takeBatch().run(vendor::executeLargeBatch);
+    return runBatch(vendor::executeLargeBatch);
   }
 
-  private TextBatch takeBatch() throws SQLException {
+  private long[] runBatch(SqlWork<long[]> vendors) throws SQLException {
     clearResults();
-    TextBatch taken = new TextBatch(this, batch);
+    TextBatch taken = new TextBatch(this, batch, vendors);
     batch = new ArrayList<>();
-    return taken;
+    return taken.run();
   }
 
   private boolean executeAny(String sql, KeyRequest keys, SqlWork<Boolean> vendors)
       throws SQLException {
     StatementText text = context.recognise(sql, keys, false);
-    List<JdbcRow> rows = intercepted(text, new Object[0]);
+    List<JdbcRow> rows = intercepted(text, new Object[0], Method.EXECUTE);
     return rows == null ? other(text, 1, false, vendors) : insert(rows).rows != null;
   }
 
   private long update(String sql, KeyRequest keys, SqlWork<Number> vendors) throws SQLException {
     StatementText text = context.recognise(sql, keys, false);
-    List<JdbcRow> rows = intercepted(text, new Object[0]);
+    List<JdbcRow> rows = intercepted(text, new Object[0], Method.UPDATE);
     return rows == null ? other(text, 1, 0, vendors).longValue() : insert(rows).count;
   }
 }

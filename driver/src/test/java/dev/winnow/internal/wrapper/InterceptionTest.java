@@ -30,6 +30,7 @@ class InterceptionTest {
 
   private WinnowConnection connection;
   private long sent;
+  private long refused;
 
   @BeforeEach
   void connect(@TempDir Path folder) throws SQLException {
@@ -61,7 +62,8 @@ class InterceptionTest {
         }
       }
     }
-    assertThat(sent).isGreaterThan(150);
+    assertThat(sent).isGreaterThan(80);
+    assertThat(sent + refused).isGreaterThan(200);
   }
 
   @Test
@@ -84,11 +86,15 @@ class InterceptionTest {
   }
 
   private void check(Statement statement, Method execute, String way) throws Exception {
-    if (execute.getName().equals("executeQuery")) {
+    boolean textWhenPrepared =
+        statement instanceof PreparedStatement && execute.getParameterCount() > 0;
+    if (textWhenPrepared || execute.getName().equals("executeQuery")) {
+      // H2 refuses these before it looks at a row.
       assertThatThrownBy(() -> execute.invoke(statement, arguments(execute)))
           .as(way)
           .cause()
-          .hasMessageContaining("returns no rows");
+          .hasFieldOrPropertyWithValue("SQLState", textWhenPrepared ? "90130" : "90002");
+      refused++;
       return;
     }
     if (execute.getName().endsWith("Batch") && statement instanceof PreparedStatement prepared) {
