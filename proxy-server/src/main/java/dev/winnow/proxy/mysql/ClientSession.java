@@ -55,8 +55,9 @@ final class ClientSession implements AutoCloseable, ServerSession.Owner {
             dialect,
             client,
             () -> backend.query("SELECT CURRENT_USER()").toString());
-    relay = new Relay(packets, connection, server, load.session());
+
     responses = new Responses(packets, server, load, established.capabilities().extendedMetadata());
+    relay = new Relay(packets, connection, server, load.session(), responses);
     sweep = new OrphanSweep(load.session(), server, backend);
     InsertRunner inserts = new InsertRunner(load, server, relay, responses, sweep);
     LoadDataRunner loadData =

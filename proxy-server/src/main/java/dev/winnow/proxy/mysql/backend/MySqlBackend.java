@@ -141,19 +141,6 @@ public final class MySqlBackend implements OverridingBackend {
     return new WireRow.Codec();
   }
 
-  /** The last statement's, before the next one clears them. */
-  private List<RowResponse.Warning> warnings() throws DatabaseError {
-    List<RowResponse.Warning> warnings = new ArrayList<>();
-    for (List<@Nullable String> row : query("SHOW WARNINGS")) {
-      warnings.add(
-          new RowResponse.Warning(
-              String.valueOf(row.get(0)),
-              Long.parseLong(String.valueOf(row.get(1))),
-              String.valueOf(row.get(2))));
-    }
-    return warnings;
-  }
-
   private @Nullable Object decode(QueryResult result, int index, byte @Nullable [] value)
       throws DatabaseError {
     ColumnDefinition column = result.columns().get(index);
@@ -263,7 +250,7 @@ public final class MySqlBackend implements OverridingBackend {
       boolean returns = !result.columns().isEmpty();
       long total = returns ? result.rows().size() : result.ok().rows();
       List<RowResponse.Warning> warnings =
-          writeOptions.answered() && result.ok().warnings() > 0 ? warnings() : List.of();
+          writeOptions.answered() && result.ok().warnings() > 0 ? server.warnings() : List.of();
       int shown = result.columns().size() - appended.size();
       for (int row = 0; row < rows; row++) {
         long count = total == rows ? 1 : row == 0 ? total : 0;

@@ -14,6 +14,7 @@ import dev.winnow.proxy.rows.OutgoingInsert;
 import dev.winnow.proxy.rows.Parameter;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.text.WireCharset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -132,6 +133,20 @@ public final class ServerSession implements SessionControl {
   public QueryResult run(String sql) throws DatabaseError {
     applyOverrides();
     return query(sql);
+  }
+
+  /** The last statement's, before the next one clears them. */
+  public List<RowResponse.Warning> warnings() throws DatabaseError {
+    List<RowResponse.Warning> warnings = new ArrayList<>();
+    for (List<byte @Nullable []> row : query("SHOW WARNINGS").rows()) {
+      List<String> fields =
+          row.stream()
+              .map(field -> variables.messages().decode(Objects.requireNonNull(field)))
+              .toList();
+      warnings.add(
+          new RowResponse.Warning(fields.get(0), Long.parseLong(fields.get(1)), fields.get(2)));
+    }
+    return warnings;
   }
 
   /**

@@ -49,8 +49,9 @@ public record ColumnDefinition(byte[] label, int collation, int type, byte[] pay
             .lengthEncoded(FIXED_LENGTH)
             .number(collation, 2)
             .number(type == FieldTypes.VAR_STRING ? DISPLAY_LENGTH : 10, 4)
-            .number(type, 1)
-            .number(0, 5)
+            .number(type & ~FieldTypes.UNSIGNED, 1)
+            .number((type & FieldTypes.UNSIGNED) == 0 ? 0 : UNSIGNED_FLAG, 2)
+            .number(0, 3)
             .build();
     return new ColumnDefinition(label, collation, type, payload);
   }

@@ -4,12 +4,14 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.Ticket;
+import dev.winnow.proxy.mysql.backend.RowResponse;
 import dev.winnow.proxy.mysql.backend.ServerConnection;
 import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.packet.EndPacket;
 import dev.winnow.proxy.mysql.packet.PacketStream;
 import dev.winnow.proxy.mysql.packet.PayloadReader;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +32,20 @@ public final class Relay {
   private final PacketStream target;
   private final ServerSession server;
   private final LoadSession session;
+  private final Responses responses;
 
   public Relay(
-      PacketStream client, ServerConnection connection, ServerSession server, LoadSession session) {
+      PacketStream client,
+      ServerConnection connection,
+      ServerSession server,
+      LoadSession session,
+      Responses responses) {
     this.client = client;
     this.connection = connection;
     this.target = connection.packets();
     this.server = server;
     this.session = session;
+    this.responses = responses;
   }
 
   /** For a command that the load must allow first. */
@@ -48,13 +56,18 @@ public final class Relay {
     }
     boolean own = session.ownsTransaction();
     EndPacket end;
+    boolean warned;
     try {
       end = results(pending.packet());
+      warned = own && keepWarnings(end);
     } catch (DatabaseError failure) {
       session.rollBackOwn();
       throw failure;
     }
     session.after(ticket, connection.errorIn(end));
+    if (warned) {
+      session.lastCountWas(end instanceof EndPacket.Ok ok && !ok.eof() ? ok.rows() : -1);
+    }
     // The client must not see the transaction in which the load has run its statement.
     return own && end instanceof EndPacket.Ok ok
         ? ok.withStatus((ok.status() & ~EndPacket.OF_SESSION) | server.statusFlags())
@@ -110,6 +123,17 @@ public final class Relay {
       target.pass(target.header(), client);
     }
     return first;
+  }
+
+  /** The end of Winnow's own transaction would clear them. False if there are none. */
+  private boolean keepWarnings(EndPacket end) throws DatabaseError {
+    int count = end instanceof EndPacket.Ok ok ? ok.warnings() : 1;
+    if (count == 0 || connection.loss() != null) {
+      return false;
+    }
+    List<RowResponse.Warning> listed = server.warnings();
+    responses.addWarnings(listed, Math.max(count, listed.size()));
+    return true;
   }
 
   private void send(byte[] command) throws IOException, DatabaseError {

@@ -191,7 +191,7 @@ public final class Responses {
     List<ColumnDefinition> columns =
         List.of(
             ColumnDefinition.own("Level", FieldTypes.VAR_STRING, extendedMetadata),
-            ColumnDefinition.own("Code", FieldTypes.LONG, extendedMetadata),
+            ColumnDefinition.own("Code", FieldTypes.LONG | FieldTypes.UNSIGNED, extendedMetadata),
             ColumnDefinition.own("Message", FieldTypes.VAR_STRING, extendedMetadata));
     List<List<byte @Nullable []>> rows = new ArrayList<>();
     for (RowResponse.Warning line : listed(onlyErrors).skip(offset).limit(limit).toList()) {
@@ -209,7 +209,9 @@ public final class Responses {
     }
     long count = name.equals("@@error_count") ? listed(true).count() : warningCount;
     List<ColumnDefinition> columns =
-        List.of(ColumnDefinition.own(variable, FieldTypes.LONG_LONG, extendedMetadata));
+        List.of(
+            ColumnDefinition.own(
+                variable, FieldTypes.LONG_LONG | FieldTypes.UNSIGNED, extendedMetadata));
     return sendRows(columns, List.of(encode(columns, List.of(count), format)), format);
   }
 
