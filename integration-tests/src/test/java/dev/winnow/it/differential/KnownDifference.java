@@ -1,0 +1,77 @@
+package dev.winnow.it.differential;
+
+import static dev.winnow.it.servers.Database.MARIADB;
+import static dev.winnow.it.servers.Database.SQLITE;
+
+import java.util.function.Predicate;
+
+/** All that the scripts leave out because Winnow differs there, and why. */
+enum KnownDifference {
+  // What Winnow promises.
+
+  /** A declared connection takes every insert for a load, so a lone duplicate is a bad row. */
+  LONE_DUPLICATE(Route::declared),
+
+  /**
+   * The driver makes a batch of inserts one call, which ends at an error that is no row's, and
+   * under auto-commit is one transaction. Most clients would run the other entries.
+   */
+  FATAL_ERROR_IN_LOADED_BATCH(route -> !route.proxied()),
+
+  /**
+   * MySQL's clients offer keys after a batch of texts, though nobody can ask for them. To Winnow it
+   * is a call that returns none, and so cannot mislead by them.
+   */
+  KEYS_OF_TEXT_BATCH(route -> !route.proxied() && route.onMySqlFamily()),
+
+  /**
+   * Winnow gives a key for each row sent. SQLite's client gives only a statement's last and none of
+   * a batch, and MariaDB's only the first unless it is told otherwise.
+   */
+  KEY_FOR_EACH_ROW(route -> !route.proxied() && route.on(SQLITE, MARIADB)),
+
+  /**
+   * Winnow counts the rows written. SQLite's client adds a trigger's rows in a plain {@code
+   * executeUpdate}, and MariaDB's gives no counts for a bulk of statements with several rows.
+   */
+  COUNT_OF_ROWS_WRITTEN(route -> !route.proxied() && route.on(SQLITE, MARIADB)),
+
+  /** The driver refuses a text that it cannot follow, once the transaction holds loaded rows. */
+  CONTROL_AMONG_STATEMENTS(route -> !route.proxied()),
+
+  /**
+   * The proxy does not offer MariaDB's bulk command, nor so its execution of a statement that is
+   * still being prepared. The direct client does without them too.
+   */
+  NO_BULK_COMMAND(route -> route.proxied() && route.on(MARIADB)),
+
+  // Accidents of a client, which Winnow does not copy.
+
+  /**
+   * SQLite's client gives an earlier write's count for a statement that has none, and its key after
+   * a query. It gives up a prepared statement that has failed. After a savepoint under auto-commit
+   * it says for good that auto-commit is off, whatever the database does.
+   */
+  SQLITE_CLIENT(route -> route.on(SQLITE)),
+
+  // Where Winnow falls short. docs/jdbc.md says so.
+
+  /**
+   * MySQL keeps the warnings of one statement. Where the driver merges or splits inserts, or
+   * commits after them, that is not the application's last.
+   */
+  WARNINGS_OF_ONE_STATEMENT(route -> !route.proxied() && route.onMySqlFamily()),
+
+  /** The driver holds savepoints itself, and answers 3B001 for a {@code Savepoint} that is gone. */
+  SAVEPOINT_THAT_IS_GONE(route -> !route.proxied());
+
+  private final Predicate<Route> applies;
+
+  KnownDifference(Predicate<Route> applies) {
+    this.applies = applies;
+  }
+
+  boolean appliesTo(Route route) {
+    return applies.test(route);
+  }
+}
