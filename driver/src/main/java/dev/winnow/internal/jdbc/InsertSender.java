@@ -82,7 +82,7 @@ final class InsertSender {
         overrides.beforeInsert();
         statements.sendDeferred();
         return statements.prepared(
-            sql, KeyRequest.NONE, caller, statement -> runPlainBatch(rows, statement));
+            sql, KeyRequest.NONE, caller, statement -> runPlainBatch(rows, statement, caller));
       };
     }
     return new StatementWrite(OutgoingInsert.of(rows, writeOptions, dialect), mergeLimits, caller);
@@ -109,13 +109,15 @@ final class InsertSender {
     return true;
   }
 
-  private List<WriteResult> runPlainBatch(List<JdbcRow> rows, PreparedStatement statement)
+  private List<WriteResult> runPlainBatch(
+      List<JdbcRow> rows, PreparedStatement statement, CallingStatement caller)
       throws SQLException, DatabaseError {
     for (JdbcRow row : rows) {
       binder.bindAlone(row, statement);
       statement.addBatch();
     }
     int[] counts = statement.executeBatch();
+    statements.takeWarnings(caller, statement);
 
     List<WriteResult> results = new ArrayList<>(rows.size());
     for (int i = 0; i < rows.size(); i++) {
@@ -239,7 +241,7 @@ final class InsertSender {
       }
       binder.bindRows(first.rows(), statement);
       return first.returnPlan().query()
-          ? answers(first, statement.executeQuery())
+          ? answers(first, statement, statement.executeQuery())
           : answers(batch, statement, statement.executeUpdate());
     }
 
@@ -256,7 +258,7 @@ final class InsertSender {
         return answers(batch, statement, statement.executeBatch());
       }
       if (first.returnPlan().query()) {
-        return answers(first, statement.executeQuery(first.sql()));
+        return answers(first, statement, statement.executeQuery(first.sql()));
       }
       if (dialect.traits().keyDelivery() != DatabaseTraits.KeyDelivery.LAST_ROW_ID) {
         return answers(batch, statement, first.returnPlan().keys().execute(statement, first.sql()));
@@ -266,11 +268,13 @@ final class InsertSender {
       return answers(batch, statement, statement.getUpdateCount());
     }
 
-    private List<WriteResult> answers(OutgoingInsert insert, ResultSet returned)
+    private List<WriteResult> answers(
+        OutgoingInsert insert, Statement statement, ResultSet returned)
         throws SQLException, DatabaseError {
       try (returned) {
         List<WriteResult> rows = ReturnedRows.read(returned, insert);
         overrides.afterStatement(firstRow);
+        statements.takeWarnings(caller, statement);
         return alignment.of(List.of(insert), new int[] {rows.size()}, rows);
       }
     }
@@ -285,6 +289,7 @@ final class InsertSender {
       }
       overrides.afterStatement(firstRow);
 
+      statements.takeWarnings(caller, statement);
       return alignment.of(batch, counts, rows);
     }
   }

@@ -113,6 +113,16 @@ final class OwnStatements {
     }
   }
 
+  /** Follows an insert that has succeeded, before another statement clears them. */
+  void takeWarnings(CallingStatement caller, Statement statement) throws SQLException {
+    caller.takeWarnings(statement, warningsAreFree());
+  }
+
+  /** PostgreSQL's notices come with the answer. Elsewhere warnings cost a query. */
+  private boolean warningsAreFree() {
+    return dialect.has(Trait.ERROR_ABORTS_TRANSACTION);
+  }
+
   /** Closes all, as names may mean other tables from now on. */
   void closeAll() {
     prepared.values().forEach(OwnStatements::close);
@@ -141,15 +151,12 @@ final class OwnStatements {
     if (caller == null) {
       return use.run(kept.statement);
     }
-    // PostgreSQL's notices come with the answer. Elsewhere warnings cost a query.
-    boolean notices = dialect.has(Trait.ERROR_ABORTS_TRANSACTION);
+
     caller.runs(kept.statement::cancel);
     try {
-      T result = use.run(kept.statement);
-      caller.takeWarnings(kept.statement, notices);
-      return result;
+      return use.run(kept.statement);
     } catch (SQLException failure) {
-      if (notices || dialect.rowError(error(failure)) == null) {
+      if (warningsAreFree() || dialect.rowError(error(failure)) == null) {
         caller.takeWarningsOfFailure(kept.statement);
       }
       throw failure;
