@@ -101,7 +101,9 @@ record Call(String sql, boolean prepared, Keys keys, List<Round> rounds, boolean
     client.look("closed getResultSet", statement::getResultSet);
     client.look("closed getUpdateCount", statement::getUpdateCount);
     client.look("closed getMoreResults", statement::getMoreResults);
-    client.look("closed getWarnings", statement::getWarnings);
+    if (!KnownDifference.WARNINGS_OF_ONE_STATEMENT.appliesTo(client.route())) {
+      client.look("closed getWarnings", statement::getWarnings);
+    }
     client.look("closed " + last.method(), () -> execute(statement, last));
   }
 

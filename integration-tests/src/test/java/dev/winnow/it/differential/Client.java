@@ -1,5 +1,6 @@
 package dev.winnow.it.differential;
 
+import dev.winnow.it.servers.Database;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -7,6 +8,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
 
 /** A connection that runs a script, and notes all that a program could learn from it. */
 final class Client implements AutoCloseable {
@@ -159,21 +161,23 @@ final class Client implements AutoCloseable {
 
   /** As the server has last told its client. */
   private Object transaction() throws SQLException {
-    if (route.onMySqlFamily() && !stateTold) {
+    boolean eitherWay =
+        !connection.getAutoCommit() && KnownDifference.START_OF_TRANSACTION.appliesTo(route);
+    if (route.on(Database.POSTGRESQL)) {
+      TransactionState state = connection.unwrap(BaseConnection.class).getTransactionState();
+      return eitherWay && state != TransactionState.FAILED ? "sound" : state;
+    }
+    if (!route.onMySqlFamily() || !stateTold || eitherWay) {
       return "not told";
     }
-    return switch (route.kind()) {
-      case POSTGRESQL -> connection.unwrap(BaseConnection.class).getTransactionState();
-      case MYSQL ->
-          connection
-              .unwrap(com.mysql.cj.jdbc.JdbcConnection.class)
-              .getSession()
-              .getServerSession()
-              .inTransactionOnServer();
-      case MARIADB ->
-          connection.unwrap(org.mariadb.jdbc.Connection.class).getContext().getServerStatus() & 1;
-      default -> "not told";
-    };
+    return route.on(Database.MYSQL)
+        ? connection
+            .unwrap(com.mysql.cj.jdbc.JdbcConnection.class)
+            .getSession()
+            .getServerSession()
+            .inTransactionOnServer()
+        : (connection.unwrap(org.mariadb.jdbc.Connection.class).getContext().getServerStatus() & 1)
+            == 1;
   }
 
   @Override

@@ -40,8 +40,9 @@ enum KnownDifference {
   CONTROL_AMONG_STATEMENTS(route -> !route.proxied()),
 
   /**
-   * The proxy does not offer MariaDB's bulk command, nor so its execution of a statement that is
-   * still being prepared. The direct client does without them too.
+   * The proxy does not offer MariaDB's bulk command, so the direct client does without it too.
+   * Where it is not offered, a batch that the server cannot prepare fails with another class of
+   * exception.
    */
   NO_BULK_COMMAND(route -> route.proxied() && route.on(MARIADB)),
 
@@ -54,13 +55,25 @@ enum KnownDifference {
    */
   SQLITE_CLIENT(route -> route.on(SQLITE)),
 
-  // Where Winnow falls short. docs/jdbc.md says so.
+  // Where Winnow falls short.
 
   /**
    * MySQL keeps the warnings of one statement. Where the driver merges or splits inserts, or
    * commits after them, that is not the application's last.
    */
   WARNINGS_OF_ONE_STATEMENT(route -> !route.proxied() && route.onMySqlFamily()),
+
+  /**
+   * With auto-commit off, a look at the catalog may begin the transaction where the client sends
+   * nothing. And a load of no rows begins none.
+   */
+  START_OF_TRANSACTION(route -> true),
+
+  /**
+   * The driver puts ROW_COUNT() back for the next statement, and takes a commit() for one even if
+   * the client sends nothing.
+   */
+  COUNT_AFTER_IDLE_COMMIT(route -> !route.proxied() && route.onMySqlFamily()),
 
   /** The driver holds savepoints itself, and answers 3B001 for a {@code Savepoint} that is gone. */
   SAVEPOINT_THAT_IS_GONE(route -> !route.proxied());

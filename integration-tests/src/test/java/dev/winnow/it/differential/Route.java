@@ -44,11 +44,7 @@ record Route(Setup setup, String options) {
         };
     return joined(
         always,
-        KnownDifference.NO_BULK_COMMAND.appliesTo(this)
-            ? Setup.otherBatchMode(kind())
-                + "&disablePipeline="
-                + setup.vendorOptions().contains("useServerPrepStmts=true")
-            : "",
+        KnownDifference.NO_BULK_COMMAND.appliesTo(this) ? Setup.otherBatchMode(kind()) : "",
         setup.vendorOptions());
   }
 

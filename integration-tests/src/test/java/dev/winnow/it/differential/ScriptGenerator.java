@@ -1,11 +1,13 @@
 package dev.winnow.it.differential;
 
 import static dev.winnow.it.differential.KnownDifference.CONTROL_AMONG_STATEMENTS;
+import static dev.winnow.it.differential.KnownDifference.COUNT_AFTER_IDLE_COMMIT;
 import static dev.winnow.it.differential.KnownDifference.COUNT_OF_ROWS_WRITTEN;
 import static dev.winnow.it.differential.KnownDifference.FATAL_ERROR_IN_LOADED_BATCH;
 import static dev.winnow.it.differential.KnownDifference.KEYS_OF_TEXT_BATCH;
 import static dev.winnow.it.differential.KnownDifference.KEY_FOR_EACH_ROW;
 import static dev.winnow.it.differential.KnownDifference.LONE_DUPLICATE;
+import static dev.winnow.it.differential.KnownDifference.NO_BULK_COMMAND;
 import static dev.winnow.it.differential.KnownDifference.SAVEPOINT_THAT_IS_GONE;
 import static dev.winnow.it.differential.KnownDifference.SQLITE_CLIENT;
 import static dev.winnow.it.differential.KnownDifference.WARNINGS_OF_ONE_STATEMENT;
@@ -216,7 +218,12 @@ final class ScriptGenerator {
                       && method.name().endsWith("UPDATE")
                       && sql.matches(".*(audited|view).*")
                   : prepared && batch && severalRows);
-      if (!fits || countDiffers || (batch && !batches)) {
+      boolean failureDiffers =
+          NO_BULK_COMMAND.appliesTo(route)
+              && prepared
+              && batch
+              && sql.matches(".*(absent|extra|WHERE$).*");
+      if (!fits || countDiffers || failureDiffers || (batch && !batches)) {
         continue;
       }
       boolean keysDiffer =
@@ -527,7 +534,14 @@ final class ScriptGenerator {
           case 3, 4 -> client -> client.end(false);
           default -> client -> client.end(true);
         };
-    return new Step("control", action);
+    return new Step(
+        "control",
+        client -> {
+          action.run(client);
+          if (COUNT_AFTER_IDLE_COMMIT.appliesTo(route)) {
+            client.execute("SELECT 1");
+          }
+        });
   }
 
   /** MySQL cuts spaces off a text that is too long, and gives a note. */
