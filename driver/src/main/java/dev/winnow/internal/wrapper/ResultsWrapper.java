@@ -237,7 +237,10 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
     return vendor.isClosed()
         || habits.refuses(method, givesRows(form, context.dialect()), prepared)
         || habits.refuses(form.keys(), prepared)
-        || (prepared && method != Method.BATCH && !form.equals(ownForm) && habits.refusesTextWhenPrepared());
+        || (prepared
+            && method != Method.BATCH
+            && !form.equals(ownForm)
+            && habits.refusesTextWhenPrepared());
   }
 
   /** Whether it gives a result set, and not a count with generated keys. */
