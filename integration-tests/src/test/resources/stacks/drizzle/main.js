@@ -1,3 +1,5 @@
+const fs = require('node:fs');
+const os = require('node:os');
 const { eq, sql, sum, TransactionRollbackError } = require('drizzle-orm');
 const { serve, failure } = require('../jobs');
 
@@ -21,8 +23,16 @@ const dialects = {
 };
 
 const jobs = {
-  async migrate({ db, driver, folder }) {
-    await require(`drizzle-orm/${driver}/migrator`).migrate(db, { migrationsFolder: folder });
+  async migrate({ db, driver, folder }, lastProduct) {
+    const copy = fs.mkdtempSync(`${os.tmpdir()}/winnow-drizzle-`);
+    try {
+      fs.cpSync(folder, copy, { recursive: true });
+      const script = `${copy}/0000_tables.sql`;
+      fs.writeFileSync(script, fs.readFileSync(script, 'utf8').replace('washer', lastProduct));
+      await require(`drizzle-orm/${driver}/migrator`).migrate(db, { migrationsFolder: copy });
+    } finally {
+      fs.rmSync(copy, { recursive: true });
+    }
   },
 
   async insertEach({ db, schema, withKeys }, orders) {

@@ -195,14 +195,15 @@ type request struct {
 func run(job request) any {
 	conn := must(pgx.Connect(ctx, job.URL))
 	defer conn.Close(ctx)
+	if job.Job == "migrate" {
+		return must(conn.Exec(ctx, tables)).String()
+	}
 	var orders []Order
 	var scope string
 	for i, argument := range job.Arguments {
 		check(json.Unmarshal(argument, []any{&orders, &scope}[i]))
 	}
 	switch job.Job {
-	case "migrate":
-		return must(conn.Exec(ctx, tables)).String()
 	case "recipe":
 		return records(must(recipe(conn, orders, scope)))
 	case "crud":

@@ -15,7 +15,8 @@ end
 module Jobs
   extend self
 
-  def migrate
+  def migrate(last_product)
+    ENV["LAST_PRODUCT"] = last_product
     ActiveRecord::Migration.verbose = false
     ActiveRecord::MigrationContext.new("#{__dir__}/migrate", ActiveRecord::SchemaMigration).migrate
     nil
@@ -27,13 +28,16 @@ module Jobs
     end
   end
 
-  def insert_all(orders)
-    result = Order.insert_all!(orders.map { |data| stamped(data.except(:lines)) })
+  def insert_all(orders, method = :insert_all!)
+    result = Order.public_send(method, orders.map { |data| stamped(data.except(:lines)) })
     keys = result.rows.flatten
     keys = Order.pluck(:customer, :id).to_h.values_at(*orders.pluck(:customer)) if keys.empty?
-    Line.insert_all!(orders.zip(keys).flat_map { |data, key| data[:lines].map { |line| line.merge(order_id: key) } })
+    lines = orders.zip(keys).flat_map { |data, key| data[:lines].map { |line| line.merge(order_id: key) } }
+    Line.public_send(method, lines)
     keys
   end
+
+  def insert_all_new(orders) = insert_all(orders, :insert_all)
 
   def recipe(orders, scope)
     connection = Order.connection

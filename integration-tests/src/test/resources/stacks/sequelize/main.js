@@ -12,7 +12,8 @@ function connect(url) {
 }
 
 const jobs = {
-  async migrate({ sequelize }) {
+  async migrate({ sequelize }, lastProduct) {
+    process.env.LAST_PRODUCT = lastProduct;
     await new Umzug({
       migrations: { glob: ['migrations/*.js', { cwd: __dirname }] },
       context: sequelize.getQueryInterface(),
@@ -28,6 +29,10 @@ const jobs = {
       keys.push(order.id);
     }
     return keys;
+  },
+
+  async createWithInclude({ Order }, orders) {
+    for (const order of orders) await Order.create(order, { include: 'lines' });
   },
 
   async bulkCreate({ Order }, orders) {

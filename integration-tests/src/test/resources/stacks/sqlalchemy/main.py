@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 from alembic import command
@@ -35,7 +36,8 @@ def to_order(data):
     return Order(code=data["code"], customer=data["customer"], lines=[Line(**line) for line in data["lines"]])
 
 
-def migrate(engine):
+def migrate(engine, last_product):
+    os.environ["LAST_PRODUCT"] = last_product
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")))
     with engine.connect() as connection:

@@ -1,4 +1,5 @@
 import json
+import os
 import tempfile
 
 from django.contrib.auth.models import Group, Permission
@@ -14,7 +15,8 @@ def to_order(data):
     return Order(code=data["code"], customer=data["customer"], gift_id=999 if data["code"] == "orphan" else None)
 
 
-def migrate():
+def migrate(last_product):
+    os.environ["LAST_PRODUCT"] = last_product
     call_command("migrate", "shop", verbosity=0)
 
 

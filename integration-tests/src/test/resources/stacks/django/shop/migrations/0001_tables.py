@@ -5,7 +5,7 @@ class Migration(migrations.Migration):
     operations = (
         migrations.CreateModel(
             "Product",
-            [("id", models.BigAutoField(primary_key=True)), ("name", models.CharField(max_length=20))],
+            [("id", models.BigAutoField(primary_key=True)), ("name", models.CharField(max_length=20, unique=True))],
             options={"db_table": "products"},
         ),
         migrations.CreateModel(

@@ -1,9 +1,11 @@
+import os
+
 from django.db import migrations, models
 
 
 def seed(apps, _):
     product = apps.get_model("shop", "Product")
-    product.objects.bulk_create(product(name=name) for name in ("bolt", "nut", "washer"))
+    product.objects.bulk_create(product(name=name) for name in ("bolt", "nut", os.environ["LAST_PRODUCT"]))
 
 
 class Migration(migrations.Migration):

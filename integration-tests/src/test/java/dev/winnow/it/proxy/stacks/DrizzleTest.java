@@ -28,4 +28,15 @@ class DrizzleTest extends StackCases {
   void theRecipeForItsDriverAloneWorksToo() throws SQLException, IOException {
     assertRecipe(Database.POSTGRESQL, "recipeWithoutDrizzle");
   }
+
+  @ParameterizedTest
+  @MethodSource("databases")
+  void aMigrationWithABadSeedRowIsNotNotedAsDone(Database kind) throws SQLException {
+    assertBadSeedFails(
+        kind,
+        TOO_LONG,
+        "SELECT hash FROM "
+            + (kind == Database.POSTGRESQL ? "drizzle." : "")
+            + "__drizzle_migrations");
+  }
 }

@@ -35,6 +35,10 @@ record Orders(List<Order> list) {
     return with(count, Set.of());
   }
 
+  static Orders without(int count, Fault fault) {
+    return with(count, EnumSet.complementOf(EnumSet.of(fault)));
+  }
+
   static Orders dirty(int count) {
     return with(count, EnumSet.allOf(Fault.class));
   }

@@ -25,7 +25,7 @@ class RailsTest extends StackCases {
     if (kind == Database.POSTGRESQL) {
       assertImports(kind, "insert_all", Orders.dirty(200));
     } else {
-      assertImportsByLookUp(kind, "insert_all", RejectKind.INVALID);
+      assertImportsByLookUp(kind, "insert_all", Orders.dirty(100), RejectKind.INVALID);
     }
   }
 
@@ -36,5 +36,22 @@ class RailsTest extends StackCases {
         .isEqualTo(
             shop.rows(
                 "SELECT order_id, COUNT(*) FROM order_lines GROUP BY order_id ORDER BY order_id"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("databases")
+  void aMigrationWithABadSeedRowIsNotNotedAsDone(Database kind) throws SQLException {
+    assertBadSeedFails(kind, TOO_LONG, "SELECT version FROM schema_migrations");
+  }
+
+  /** Without its "!", it passes over duplicates by itself. */
+  @ParameterizedTest
+  @MethodSource("databases")
+  void insertAllOfNewRowsLoads(Database kind) throws SQLException {
+    assertImportsByLookUp(
+        kind,
+        "insert_all_new",
+        Orders.without(100, Orders.Fault.REPEATED_CODE),
+        kind == Database.POSTGRESQL ? RejectKind.PARENT_REJECTED : RejectKind.INVALID);
   }
 }

@@ -26,6 +26,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 abstract class StackCases {
   static final String LIMIT = "stopOnErrors=200";
 
+  static final String TOO_LONG = "a name of over twenty letters";
+
   private final Stack stack;
   private final Map<Boolean, Application> applications = new HashMap<>();
 
@@ -118,17 +120,36 @@ abstract class StackCases {
 
   /** A shop whose tables the framework's own migrations have made, by the same way in. */
   Shop migrated(Database kind, @Nullable String options) {
-    // A framework keeps the SQL that it has written for one dialect.
-    Application application =
-        applications.computeIfAbsent(
-            kind == Database.POSTGRESQL, dialect -> new Application(stack));
-    Shop shop = new Shop(application, kind, options);
+    Shop shop = empty(kind, options);
     try {
-      shop.run("migrate");
+      shop.run("migrate", "washer");
       return shop;
     } catch (RuntimeException | AssertionError e) {
       shop.close();
       throw e;
+    }
+  }
+
+  private Shop empty(Database kind, @Nullable String options) {
+    // A framework keeps the SQL that it has written for one dialect.
+    Application application =
+        applications.computeIfAbsent(
+            kind == Database.POSTGRESQL, dialect -> new Application(stack));
+    return new Shop(application, kind, options);
+  }
+
+  /**
+   * Runs migrations whose seed has a bad row, with no option.
+   *
+   * @param history a query for the migrations that are noted as done
+   */
+  void assertBadSeedFails(Database kind, String lastProduct, String history) throws SQLException {
+    try (Shop direct = empty(kind, null);
+        Shop proxied = empty(kind, "")) {
+      direct.failure("migrate", lastProduct);
+      assertThat(proxied.failure("migrate", lastProduct))
+          .contains("Winnow left out a row for products", "tolerate=none");
+      assertThat(proxied.rows(history)).isEqualTo(direct.rows(history));
     }
   }
 
@@ -164,9 +185,8 @@ abstract class StackCases {
    *
    * @param lineOfBadOrder what becomes of a line with the key that the program uses for "not found"
    */
-  void assertImportsByLookUp(Database kind, String job, RejectKind lineOfBadOrder)
+  void assertImportsByLookUp(Database kind, String job, Orders orders, RejectKind lineOfBadOrder)
       throws SQLException {
-    Orders orders = Orders.dirty(100);
     try (Shop shop = migrated(kind, LIMIT)) {
       shop.run(job, orders.list());
       assertStored(shop, orders);
@@ -191,7 +211,7 @@ abstract class StackCases {
         .containsExactlyInAnyOrderElementsOf(expected);
   }
 
-  private static String describe(JsonNode reject, JsonNode row) {
+  static String describe(JsonNode reject, JsonNode row) {
     return reject.get("kind").asText()
         + " "
         + row.path(row.has("label") ? "label" : "customer").asText();
