@@ -32,6 +32,7 @@ public final class Guards implements OutcomeObserver {
             new WholeLoadGuard(load),
             new ErrorStreakGuard(load),
             new IdempotencyKeyGuard(load),
+            new MigrationGuard(load),
             new OtherWorkGuard(load),
             skippedKeys);
   }
