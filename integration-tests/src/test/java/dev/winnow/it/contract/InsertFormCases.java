@@ -172,11 +172,20 @@ abstract class InsertFormCases extends Cases {
 
   @Test
   void anInsertWithoutReturningIsNoQuery() throws SQLException {
-    notWhere(VENDOR_JDBC_OBJECTS);
-    try (Statement statement = openAutoCommit("").createStatement()) {
-      failure("07005", () -> statement.executeQuery("INSERT INTO p VALUES (1, 'a')"));
+    String sql = "INSERT INTO p VALUES (1, 'a')";
+    SQLException own;
+    try (Connection direct = db.connect();
+        Statement statement = direct.createStatement()) {
+      own = failure(() -> statement.executeQuery(sql));
     }
-    assertThat(ids("p")).containsExactly(2);
+    List<Integer> stored = ids("p");
+    db.execute("DELETE FROM p WHERE id = 1");
+
+    try (Statement statement = openAutoCommit("").createStatement()) {
+      assertThat(failure(() -> statement.executeQuery(sql)).getSQLState())
+          .isEqualTo(own.getSQLState());
+    }
+    assertThat(ids("p")).isEqualTo(stored);
   }
 
   @Test
