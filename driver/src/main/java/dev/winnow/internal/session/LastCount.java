@@ -48,7 +48,9 @@ final class LastCount {
     if (function == null || rows.size() == 0) {
       return;
     }
-    if (result.failure() != null) {
+    // A statement that gives a result set has no count, unless the count outlives queries.
+    if (result.failure() != null
+        || (rows.row(rows.size() - 1).insert().returning() != null && !function.outlivesReads())) {
       count = () -> FAILED;
       return;
     }
@@ -63,7 +65,7 @@ final class LastCount {
 
   /** For a statement whose count the front has seen, and then overwritten. */
   void was(long rows) throws DatabaseError {
-    inserts(new TableId(backend.defaultSchema(), ""), () -> rows);
+    inserts(new TableId(rows < 0 ? "" : backend.defaultSchema(), ""), () -> rows);
   }
 
   /** For a statement whose count is known once it has ended. */
