@@ -38,6 +38,7 @@ final class ClientSession implements PostgresBackend.Owner {
   // A client that stops within a large message holds memory that others may need.
   private static final int LARGE_BYTES = 1 << 20;
   private static final int LARGE_TIMEOUT_MILLIS = 20_000;
+  private static final int REFUSED_TIMEOUT_MILLIS = 1_000;
 
   private final PgStream stream;
   private final MessageReader in;
@@ -214,17 +215,28 @@ final class ClientSession implements PostgresBackend.Owner {
   }
 
   private byte[] read(int type) throws IOException, DatabaseError {
-    if (in.left() > maxBytes) {
-      throw DatabaseError.tooLarge(
-          "A message of %d bytes is past the proxy's limit of %d. Send less at once, or raise --max-packet."
-              .formatted(in.left(), maxBytes));
+    byte[] message = {};
+    try {
+      if (in.left() > maxBytes) {
+        throw DatabaseError.tooLarge(
+            "A message of %d bytes is past the proxy's limit of %d. Send less at once, or raise --max-packet."
+                .formatted(in.left(), maxBytes));
+      }
+      memory.holdMessage(in.left());
+      message = in.left() < LARGE_BYTES ? in.body() : stream.bodyWithin(LARGE_TIMEOUT_MILLIS);
+      if (type == 'Q' || type == 'P') {
+        memory.holdText(message);
+      }
+      return message;
+    } catch (DatabaseError tooLarge) {
+      if (type == 'Q') {
+        refusals.expectEndOf(
+            message.length > 0
+                ? message
+                : stream.endWithin(CopyRefusals.END_BYTES, REFUSED_TIMEOUT_MILLIS));
+      }
+      throw tooLarge;
     }
-    memory.holdMessage(in.left());
-    byte[] message = in.left() < LARGE_BYTES ? in.body() : stream.bodyWithin(LARGE_TIMEOUT_MILLIS);
-    if (type == 'Q' || type == 'P') {
-      memory.holdText(message);
-    }
-    return message;
   }
 
   /** Gives the client an error, after the answers to its earlier messages, unless one fails. */

@@ -33,7 +33,7 @@ class PsqlTest {
     proxy =
         ProxiedDatabase.undeclared(
             Database.POSTGRESQL,
-            "excludeTables=strict&tls-cert=%1$s&tls-key=%2$s&target-ca=%1$s"
+            "excludeTables=strict&max-packet=1M&tls-cert=%1$s&tls-key=%2$s&target-ca=%1$s"
                 .formatted(servers.certificate(), servers.key()));
     db = proxy.db();
   }
@@ -102,6 +102,14 @@ class PsqlTest {
         .contains("ERROR:  WN", "went on")
         .doesNotContain("COPY 1", "invalid command");
     assertThat(db.rows("SELECT to_regclass('ran')")).containsExactly("null");
+  }
+
+  @Test
+  void norIsTheDataOfAQueryThatIsTooLarge() throws IOException {
+    String large = "SELECT '" + "x".repeat(1 << 20);
+    whatWinnowRefusesIsNotRun(large + "' \\; COPY note (body) FROM STDIN;");
+    assertThat(psql(proxy.login(), large + "; COPY note FROM STDIN';\nSELECT 'went' || ' on';"))
+        .contains("WN006", "went on");
   }
 
   @ParameterizedTest

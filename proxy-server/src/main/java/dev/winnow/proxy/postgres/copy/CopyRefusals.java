@@ -1,6 +1,7 @@
 package dev.winnow.proxy.postgres.copy;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.proxy.postgres.backend.ServerConnection;
 import dev.winnow.proxy.postgres.backend.ServerError;
 import dev.winnow.proxy.postgres.client.Replies;
@@ -10,13 +11,19 @@ import dev.winnow.proxy.postgres.statement.CopyReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * Keeps a COPY's data from being run. psql takes the lines after a COPY for SQL unless it is asked
  * for them, so the proxy asks before any refusal that a direct connection might not give as early.
  */
 public final class CopyRefusals {
+  /** How much of a Query's end is searched for a COPY. */
+  public static final int END_BYTES = 64 << 10;
+
   private static final String OWN_STATES = "WN";
+
+  private static final Pattern COPY_BEGINS = Pattern.compile("(?i)(?:;|\\*/)\\s*+(?=COPY\\b)");
 
   private final MessageReader client;
   private final Replies replies;
@@ -39,6 +46,23 @@ public final class CopyRefusals {
   public void expect(List<String> next) {
     statements = next;
     askFirst(false, false, 0);
+  }
+
+  /** The same for a Query that is too large to be read, by how it ends. */
+  public void expectEndOf(byte[] end) {
+
+    int from = Math.max(0, end.length - END_BYTES);
+    String text = server.charset().decode(end, from, Math.max(from, end.length - 1));
+    String last =
+        COPY_BEGINS
+            .matcher(text)
+            .results()
+            .reduce((earlier, later) -> later)
+            .map(begins -> text.substring(begins.end()))
+            .orElse("");
+    // Such words inside a string leave its quote open.
+    boolean quoted = new Cursor(last, server.parameters().textRules().syntax()).malformed();
+    expect(quoted ? List.of() : List.of(last));
   }
 
   /** The running COPY has asked for its data. */

@@ -78,6 +78,14 @@ public final class MessageReader {
     return body;
   }
 
+  /** Passes over the body, and gives at most so many of its last bytes. */
+  byte[] end(int max) throws IOException {
+    while (left > max) {
+      advance(Math.min(ready(), left - max));
+    }
+    return body();
+  }
+
   /** Reads some of the body, of which some must be left. */
   public int read(byte[] into, int offset, int max) throws IOException {
     int count = Math.min(max, ready());

@@ -41,6 +41,21 @@ public record PgStream(Socket socket, MessageReader in, MessageWriter out) {
     }
   }
 
+  /**
+   * Passes over the rest of a message, and gives its last bytes; none if its sender pauses so long.
+   */
+  public byte[] endWithin(int bytes, int millis) throws IOException {
+    int usual = socket.getSoTimeout();
+    socket.setSoTimeout(millis);
+    try {
+      return in.end(bytes);
+    } catch (SocketTimeoutException silent) {
+      return new byte[0];
+    } finally {
+      socket.setSoTimeout(usual);
+    }
+  }
+
   public boolean secure() {
     return socket instanceof SSLSocket;
   }
