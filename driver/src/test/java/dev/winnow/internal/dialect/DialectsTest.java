@@ -41,7 +41,7 @@ class DialectsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "H2, 1.4.199 (2019-03-13), H2",
+    "H2, 1.4.200 (2019-10-14), H2",
     "MySQL, 5.6.51-log, MySQL",
     "MySQL, 5.5.5-10.1.48-MariaDB, MariaDB",
     "MariaDB, 5.5.68-MariaDB, MariaDB",

@@ -1,6 +1,7 @@
 package dev.winnow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
@@ -290,6 +291,8 @@ abstract class CheckpointCases extends RestartCases {
 
   @Test
   void aDocumentIsKnownByItsContent() throws SQLException {
+    assumeFalse(
+        on(Database.MYSQL) && kind.driverBefore(8, 0), "Connector/J 5.1 cannot send SQLXML");
     onlyOn(Database.POSTGRESQL, Database.MYSQL, Database.H2);
     create("documents (body " + (on(Database.POSTGRESQL) ? "XML)" : "TEXT)"));
     for (int pass = 0; pass < 2; pass++) {

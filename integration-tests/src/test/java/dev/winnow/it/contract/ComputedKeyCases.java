@@ -1,6 +1,7 @@
 package dev.winnow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
@@ -234,6 +235,7 @@ abstract class ComputedKeyCases extends Cases {
 
   @Test
   void aChildOfAParentWhoseKeyCannotBeLearnedIsRefused() throws SQLException {
+    assumeFalse(db.before(Database.MYSQL, 8, 0), "its defaults are no expressions");
     onlyOn(Database.MYSQL, Database.MARIADB);
     create(
         "p (id INT PRIMARY KEY DEFAULT (n + 1), n INT)",

@@ -105,6 +105,7 @@ abstract class FastPathCases extends WritePathCases {
 
   @Test
   void aTriggerMayMendWhatTheScreenSuspects() throws SQLException, IOException {
+    db.assumeChecks();
     onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
     create("t (id INT PRIMARY KEY, qty INT NOT NULL, CONSTRAINT t_qty CHECK (qty > 0))");
     String mend = "CASE WHEN NEW.id >= 300 THEN ABS(NEW.qty) ELSE NEW.qty END";
@@ -124,6 +125,7 @@ abstract class FastPathCases extends WritePathCases {
 
   @Test
   void aCheckThatAnotherSessionDropsRejectsNothingMore() throws SQLException, IOException {
+    db.assumeChecks();
     notOn(Database.SQLITE, Database.HSQLDB);
     create("t (id INT PRIMARY KEY, qty INT)");
 
@@ -191,6 +193,7 @@ abstract class FastPathCases extends WritePathCases {
         List.of("", "\\N", "\\.", "a\tb\nc\rd", "\\", "'\"", " \u00e9\ud83d\ude00 ", "NULL", "?");
     List<Double> doubles = List.of(0.1, -0.0, 1e300, 1e-300, 1.0 / 3);
     LocalDateTime start = LocalDateTime.of(2024, 3, 31, 1, 59, 59, 999_500_000);
+    boolean takesOffsets = !on(Database.MYSQL) || !kind.driverBefore(8, 0);
 
     List<String> rejects =
         sameOnEveryPath(
@@ -206,7 +209,7 @@ abstract class FastPathCases extends WritePathCases {
                         id % 2 == 0,
                         start.toLocalDate().minusDays(id),
                         start.plusMinutes(id),
-                        start.atOffset(ZoneOffset.ofHours(id % 12)),
+                        takesOffsets ? start.atOffset(ZoneOffset.ofHours(id % 12)) : start,
                         new byte[] {0, (byte) id, '\\'}),
             (connection, next) -> {});
 

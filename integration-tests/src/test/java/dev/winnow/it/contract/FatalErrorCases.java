@@ -120,7 +120,10 @@ abstract class FatalErrorCases extends Cases {
 
       SQLException lost = failure(() -> batch(connection, "p", row(1, "dup"), row(3, "c")));
 
-      assertThat(lost.getSQLState()).startsWith("08");
+      // Connector/J 5.1 wraps the loss, as it first asks whether the session is read-only.
+      boolean wrapped =
+          on(Database.MYSQL) && kind.driverBefore(8, 0) && lost.getCause() instanceof SQLException;
+      assertThat((wrapped ? (SQLException) lost.getCause() : lost).getSQLState()).startsWith("08");
       assertThat(failure(connection::rollback).getSQLState()).as("it hung up").startsWith("08");
       assertThat(connection.report().written()).isZero();
     }

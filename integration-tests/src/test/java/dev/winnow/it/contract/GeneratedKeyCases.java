@@ -130,10 +130,11 @@ abstract class GeneratedKeyCases extends Cases {
   @ParameterizedTest
   @ValueSource(strings = {"batch", "statement"})
   void cleanRowsGetTheirKeysWhateverTheStep(String way) throws SQLException {
-    // MySQL's plain client reads the step only when it connects.
+    // MySQL's plain client reads the step only when it connects, as MariaDB's did before 3.0.
     Connection connection =
         open(
-            differs(VENDOR_JDBC_OBJECTS) && on(Database.MYSQL)
+            differs(VENDOR_JDBC_OBJECTS)
+                    && (on(Database.MYSQL) || (on(Database.MARIADB) && kind.driverBefore(3, 0)))
                 ? "sessionVariables=auto_increment_increment=5"
                 : "");
     if (on(Database.MYSQL, Database.MARIADB)) {

@@ -190,7 +190,8 @@ abstract class InvisibleWorkCases extends Cases {
         "INSERT INTO codes VALUES ('e', 0)",
         "INSERT INTO uses VALUES (1, 'a'), (2, 'b'), (3, 'c')");
 
-    assertThat(db.rows("SELECT n FROM codes WHERE k = 'd' FOR UPDATE NOWAIT")).containsExactly("0");
+    db.execute("SET innodb_lock_wait_timeout = 1");
+    assertThat(db.rows("SELECT n FROM codes WHERE k = 'd' FOR UPDATE")).containsExactly("0");
   }
 
   @ParameterizedTest

@@ -550,7 +550,10 @@ abstract class KeyOrderCases extends Cases {
     assertThat(db.rows("SELECT id, name FROM p ORDER BY id")).containsExactly("1|a", "6|c");
     assertThat(faults())
         .containsExactly(
-            "TOO_LONG name", "NULL_VALUE name", "CHECK_FAILED qty", "MISSING_PARENT pid");
+            "TOO_LONG name",
+            "NULL_VALUE name",
+            db.enforcesChecks() ? "CHECK_FAILED qty" : "TRIGGER_REFUSED ",
+            "MISSING_PARENT pid");
     assertThat(connection.report().written()).isEqualTo(3);
     assertThat(connection.report().passedOver()).isEqualTo(1);
   }

@@ -199,6 +199,9 @@ abstract class LinkCases extends Cases {
 
   private String caseless() {
     if (on(Database.POSTGRESQL)) {
+      assumeFalse(
+          db.rows("SELECT 1 FROM pg_collation WHERE collprovider = 'i' LIMIT 1").isEmpty(),
+          "this build lacks ICU");
       db.execute(
           "CREATE COLLATION caseless (provider = icu, locale = 'und-u-ks-level2', deterministic = false)");
     }

@@ -10,6 +10,7 @@ import dev.winnow.Reject;
 import dev.winnow.WinnowConnection;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.metrics.Counters;
+import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Setup;
 import java.lang.management.ManagementFactory;
@@ -87,6 +88,10 @@ abstract class NotificationCases extends Cases {
       assertThat(warnings).hasSize(41);
       assertThat(warnings.get(0)).contains("a row of t (DUPLICATE_PARENT, position 2)");
       assertThat(warnings.get(40)).contains("130 rows", "the first 40");
+      if (on(Database.MYSQL) && kind.driverBefore(8, 1)) {
+        // Connector/J up to 8.0 keeps a statement's earlier warnings.
+        insert.clearWarnings();
+      }
       insert.executeUpdate("INSERT INTO t VALUES (1)");
       assertThat(own(insert.getWarnings())).isEmpty();
     }

@@ -86,7 +86,9 @@ abstract class RejectTableCases extends RestartCases {
       connection.commit();
     }
 
-    assertThat(db.rows("SELECT why FROM rejects")).hasSize(250).containsOnly("[\"CHECK_FAILED\"]");
+    assertThat(db.rows("SELECT why FROM rejects"))
+        .hasSize(250)
+        .containsOnly(db.enforcesChecks() ? "[\"CHECK_FAILED\"]" : "[\"TRIGGER_REFUSED\"]");
     assertThat(Path.of("winnow-rejects.jsonl")).doesNotExist();
   }
 

@@ -32,7 +32,7 @@ abstract class ScreenFalsePositiveCases extends WritePathCases {
     try {
       Result result =
           sameOnEveryPath(
-              on(Database.MYSQL) ? "connectionTimeZone=UTC" : "",
+              on(Database.MYSQL) ? "serverTimezone=UTC&useLegacyDatetimeCode=false" : "",
               List.of(
                   "CREATE TABLE t (n INT, m "
                       + (on(Database.MYSQL) ? "DATETIME" : "TIMESTAMPTZ")

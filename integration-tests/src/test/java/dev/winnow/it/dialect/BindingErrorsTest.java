@@ -37,7 +37,9 @@ class BindingErrorsTest {
       for (Session.Action setter : setters) {
         insert.setInt(1, 1);
         insert.setNull(2, Types.DATE);
-        assertThat(s.dialect.rowError(firstError(setter, insert)))
+        DatabaseError error = firstError(setter, insert);
+        assertThat(s.dialect.rowError(error))
+            .as("%s/%d %s", error.state(), error.code(), error.message())
             .isEqualTo(new RowError(ErrorCode.BAD_VALUE, null, List.of()));
       }
     }

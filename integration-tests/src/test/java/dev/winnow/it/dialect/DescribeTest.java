@@ -6,6 +6,7 @@ import static dev.winnow.it.servers.Database.MARIADB;
 import static dev.winnow.it.servers.Database.SQLITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.Column.Filling;
@@ -119,9 +120,13 @@ class DescribeTest {
             kind,
             """
             CREATE TABLE t (n SMALLINT NOT NULL, big BIGINT DEFAULT 3, d DECIMAL(6,2) DEFAULT NULL,
-              f DOUBLE PRECISION, c CHAR(2), v VARCHAR(7) DEFAULT 'NULL', due DATE, ts TIMESTAMP(3))""")) {
-      // MariaDB's default collation ignores trailing spaces.
-      Column.Type varchar = kind == MARIADB ? Column.Type.PADDED_TEXT : Column.Type.TEXT;
+              f DOUBLE PRECISION, c CHAR(2), v VARCHAR(7) DEFAULT 'NULL', due DATE, ts TIMESTAMP(3)%s)"""
+                .formatted(kind == Database.MYSQL ? " NULL" : ""))) {
+      // The default collations of MariaDB and MySQL 5.7 ignore trailing spaces.
+      Column.Type varchar =
+          kind == MARIADB || s.database.before(Database.MYSQL, 8, 0)
+              ? Column.Type.PADDED_TEXT
+              : Column.Type.TEXT;
       assertThat(s.describe("t").columns())
           .containsExactly(
               new Column(
@@ -195,7 +200,9 @@ class DescribeTest {
   @ParameterizedTest
   @EnumSource(names = {"H2", "MYSQL", "MARIADB"})
   void invisibleColumnIsNotPositional(Database kind) throws Exception {
-    try (Session s = new Session(kind, "CREATE TABLE t (hidden INT INVISIBLE, shown INT)")) {
+    try (Session s = new Session(kind)) {
+      assumeFalse(s.database.before(Database.MYSQL, 8, 0), "it has no invisible columns");
+      s.execute("CREATE TABLE t (hidden INT INVISIBLE, shown INT)");
       assertThat(s.describe("t").columns())
           .extracting(Column::positional)
           .containsExactly(false, true);
@@ -211,6 +218,7 @@ class DescribeTest {
             """
             CREATE TABLE t (a INT CHECK (a > 0), b INT, c INT, abs INT, v VARCHAR(9),
               CHECK ( abs(b) < c ), CONSTRAINT named CHECK (v <> 'a, b)'))""")) {
+      s.database.assumeChecks();
       List<Check> checks = s.describe("t").checks();
       assertThat(checks)
           .containsExactlyInAnyOrder(
@@ -250,7 +258,10 @@ class DescribeTest {
       TableFacts table = s.describe(name);
       assertThat(table.columns()).extracting(Column::name).isEqualTo(s.names("k"));
       assertThat(table.uniqueKeys()).extracting(UniqueKey::columns).containsExactly(s.names("k"));
-      assertThat(table.checks()).containsExactly(new Check(s.stored("big"), s.names("k")));
+      // H2 2.1 does not list a temporary table's checks.
+      if (s.database.enforcesChecks() && !s.database.before(H2, 2, 2)) {
+        assertThat(table.checks()).containsExactly(new Check(s.stored("big"), s.names("k")));
+      }
       assertThat(table.foreignKeys()).isEmpty();
       assertThat(s.describeQuoted(table.id().schema(), table.id().name())).isEqualTo(table);
     }

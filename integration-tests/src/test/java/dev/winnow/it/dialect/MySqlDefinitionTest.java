@@ -10,6 +10,7 @@ import dev.winnow.internal.schema.Overview;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.TestDatabase;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,6 +18,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A table's definition tells all that MySQL's information schema would. */
 class MySqlDefinitionTest {
+  private static final String SINCE_MYSQL_8 =
+      "INVISIBLE|SRID 0|DEFAULT \\(UUID_TO_BIN\\S+\\)|UNIQUE KEY u2 .*?,";
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -24,6 +28,10 @@ class MySqlDefinitionTest {
         "SET sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES', sql_quote_show_create = 0"
       })
   void bothGiveTheSameFacts(String setting) throws SQLException, DatabaseError {
+    boolean old;
+    try (TestDatabase db = Database.MYSQL.create()) {
+      old = db.before(Database.MYSQL, 8, 0);
+    }
     try (Session session =
         new Session(
             Database.MYSQL,
@@ -38,7 +46,8 @@ class MySqlDefinitionTest {
               j POINT NOT NULL SRID 0, up INT UNSIGNED, bits BIT(3) DEFAULT b'101',
               UNIQUE KEY u1 (a(2), b DESC), UNIQUE KEY u2 ((n + 1)), UNIQUE u3 (b, `key`), SPATIAL (j),
               FOREIGN KEY (up) REFERENCES k (ID))
-            """,
+            """
+                .replaceAll(old ? SINCE_MYSQL_8 : "^", ""),
             """
             CREATE TABLE `a child` (
               k INT UNSIGNED, b VARCHAR(2) COLLATE utf8mb4_bin, m DECIMAL(5,2), t VARCHAR(3),

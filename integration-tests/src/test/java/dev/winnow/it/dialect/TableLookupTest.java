@@ -51,7 +51,8 @@ class TableLookupTest {
           "INSERT INTO " + s.dialect.quote(name) + " VALUES (1)");
       TableFacts table = s.describeQuoted(name);
       assertThat(table.id().name()).isEqualTo(name);
-      if (kind != HSQLDB) {
+      // H2 2.1 gives no name for a primary key.
+      if (kind != HSQLDB && !s.database.before(Database.H2, 2, 2)) {
         assertThat(s.blame("INSERT INTO " + s.dialect.quote(name) + " VALUES (1)").constraint())
             .isEqualTo(kind == SQLITE ? null : table.uniqueKeys().get(0).name());
       }

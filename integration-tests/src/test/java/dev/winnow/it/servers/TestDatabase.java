@@ -1,5 +1,7 @@
 package dev.winnow.it.servers;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -61,7 +63,11 @@ public final class TestDatabase implements AutoCloseable {
     return "t" + UUID.randomUUID().toString().replace("-", "").substring(0, 16);
   }
 
-  /** Whether the database's version is older than this. */
+  /** Whether it is that database, in a version older than this. */
+  public boolean before(Database product, int major, int minor) {
+    return kind == product && before(major, minor);
+  }
+
   public synchronized boolean before(int major, int minor) {
     try {
       DatabaseMetaData about = own().getMetaData();
@@ -75,7 +81,12 @@ public final class TestDatabase implements AutoCloseable {
   }
 
   public boolean enforcesChecks() {
-    return kind != Database.MYSQL || !before(8, 0);
+    return !before(Database.MYSQL, 8, 0);
+  }
+
+  /** Skips the calling test where CHECK means nothing. */
+  public void assumeChecks() {
+    assumeTrue(enforcesChecks(), "MySQL 5.7 has no CHECK");
   }
 
   public Database kind() {
