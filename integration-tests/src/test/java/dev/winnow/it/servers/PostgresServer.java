@@ -31,11 +31,7 @@ final class PostgresServer implements Server {
 
   private PostgresServer(Path programs) throws IOException {
     ServerFolder folder = ServerFolder.create();
-    Path passwordFile =
-        Files.writeString(
-            folder.path().resolve("password"),
-            // Earlier drivers insist on SCRAM's usual number of rounds.
-            Database.POSTGRESQL.driverBefore(42, 3) ? password : cheapVerifier());
+    Path passwordFile = Files.writeString(folder.path().resolve("password"), password);
     // The server takes only a key that is its own user's.
     Files.copy(TestCertificate.shared().certificate(), folder.path().resolve("server.crt"));
     Files.copy(
@@ -75,6 +71,14 @@ final class PostgresServer implements Server {
                 "--full_page_writes=off",
                 "--log_min_messages=fatal"),
             url());
+    // Not by initdb, which before 14 cuts it short. Old drivers insist on the usual rounds.
+    if (!Database.POSTGRESQL.driverBefore(42, 3)) {
+      try (Statement statement = admin.createStatement()) {
+        statement.execute("ALTER ROLE winnow PASSWORD '" + cheapVerifier() + "'");
+      } catch (SQLException e) {
+        throw new IOException("Could not set the password", e);
+      }
+    }
   }
 
   static Server start(Path program) throws IOException {
