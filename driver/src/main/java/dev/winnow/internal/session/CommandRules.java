@@ -37,6 +37,7 @@ final class CommandRules {
   }
 
   Ticket before(Command command) throws DatabaseError {
+    states.tolerance().before(command);
     states.load().transaction().directRows().statementBegins();
     Recognised.Control transactionControl = command.control();
     if (transactionControl == null) {

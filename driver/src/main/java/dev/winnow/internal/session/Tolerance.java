@@ -4,10 +4,13 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.sql.Mentions;
+import dev.winnow.internal.sql.SideEffect;
 import dev.winnow.internal.sql.StatementWork;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +36,9 @@ final class Tolerance {
   // By their names alone, as StatementWork has them, so that ordinary work needs no catalog.
   private final Set<String> loadedTables = new HashSet<>();
 
+  // MySQL's SET TRANSACTION holds for the next one only, which a look at the catalog would be.
+  private boolean nextTransactionSet;
+
   Tolerance(Load load, SessionControl control) {
     this.load = load;
     this.control = control;
@@ -45,19 +51,23 @@ final class Tolerance {
 
   /** The same, for the statement that is about to run. */
   boolean coversNow(List<Identifier> table) throws DatabaseError {
-    return !off() && reaches(table) && !load.context().schema().hidesLinks(table);
+    return !off() && reaches(table) && !hidesLinks(table);
   }
 
   /** Whether these rows go straight to the database only because their table hides its links. */
   boolean keptStrict(RowBatch rows) throws DatabaseError {
     List<Identifier> table = rows.row(0).insert().table();
-    return isLoad(rows, Arrival.LAST)
-        && reaches(table)
-        && load.context().schema().hidesLinks(table);
+    return isLoad(rows, Arrival.LAST) && reaches(table) && hidesLinks(table);
   }
 
   private boolean reaches(List<Identifier> table) throws DatabaseError {
     return covers(table) && !control.inMigration();
+  }
+
+  /** Where it is too early to look, the engine refuses such a table. */
+  private boolean hidesLinks(List<Identifier> table) throws DatabaseError {
+    return (!nextTransactionSet || control.inTransaction())
+        && load.context().schema().hidesLinks(table);
   }
 
   private boolean off() {
@@ -70,7 +80,7 @@ final class Tolerance {
     List<Identifier> table = first.insert().table();
     if (!(isLoad || (rows.size() == 1 && engineMustKnow(first)))
         || !reaches(table)
-        || load.context().schema().hidesLinks(table)) {
+        || hidesLinks(table)) {
       return Way.DIRECT;
     }
     if (isLoad) {
@@ -98,6 +108,7 @@ final class Tolerance {
 
   /** Notes a call that was a load. */
   void loaded(RowBatch rows) {
+    nextTransactionSet = false;
     InsertShape last = null;
     for (int i = 0; i < rows.size(); i++) {
       InsertShape insert = rows.row(i).insert();
@@ -105,6 +116,15 @@ final class Tolerance {
         loadedTables.add(StatementWork.name(insert.table()));
       }
       last = insert;
+    }
+  }
+
+  void before(Command command) {
+    if (!command.has(SideEffect.CHANGES_SETTING)) {
+      nextTransactionSet = false;
+    } else if (!nextTransactionSet) {
+      Mentions text = Mentions.of(command.sql(), command.syntax());
+      nextTransactionSet = text.hasPart("TRANSACTION", "TX_") && !text.hasAny("SESSION", "GLOBAL");
     }
   }
 
