@@ -89,7 +89,7 @@ abstract class CommonFailureCases extends Cases {
                 insert(connection, "p", 1, "a"),
                 insert(connection, "p", 2, "too long"),
                 insert(connection, "p", 3, "c")))
-        .containsExactly(1, skippedAlone(), 1);
+        .containsExactly(1, 0, 1);
 
     assertThat(numbers(connection, "SELECT id FROM p ORDER BY id")).containsExactly(1L, 3L);
     connection.commit();

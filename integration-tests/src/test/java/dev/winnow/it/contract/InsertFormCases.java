@@ -37,7 +37,7 @@ abstract class InsertFormCases extends Cases {
                   "insert into p (name, id) values ('a''?', 1), ('dup', 2), /* ) */ ('c),(', 3)"))
           .isEqualTo(2);
       assertThat(statement.execute("INSERT INTO p VALUES (2, 'dup'), (2, 'dup')")).isFalse();
-      assertThat(statement.getUpdateCount()).isEqualTo(skippedAlone());
+      assertThat(statement.getUpdateCount()).isZero();
       assertThat(statement.getMoreResults()).isFalse();
       assertThat(statement.getUpdateCount()).isEqualTo(-1);
     }
@@ -50,7 +50,7 @@ abstract class InsertFormCases extends Cases {
         openAutoCommit("").prepareStatement("INSERT INTO p VALUES (?, 'x'), (?, ?)")) {
       addAll(insert, row(1, 2, "dup"), row(3, 4, "y"), row(2, 5, null));
 
-      assertThat(insert.executeLargeBatch()).containsExactly(1, 2, skippedAlone());
+      assertThat(insert.executeLargeBatch()).containsExactly(1, 2, 0);
     }
     assertThat(db.rows("SELECT * FROM p ORDER BY id"))
         .containsExactly("1|x", "2|old", "3|x", "4|y");

@@ -38,7 +38,7 @@ abstract class ScopeCases extends Cases {
     try (PreparedStatement insert = connection.prepareStatement("INSERT INTO p VALUES (1, 'a')")) {
       insert.executeUpdate();
       try (WinnowScope scope = connection.scope(LOAD)) {
-        assertThat(insert.executeUpdate()).isEqualTo(skippedAlone());
+        assertThat(insert.executeUpdate()).isZero();
         assertThat(scope.report().rejected()).isOne();
       }
 

@@ -111,7 +111,7 @@ abstract class StopCases extends Cases {
                     row(2, "d"),
                     row(3, "e")));
 
-    assertCountsOfStoppedBatch(stop, 1, differs(NO_NEGATIVE_COUNTS) ? skipped() : -3, 1, -3, -3);
+    assertCountsOfStoppedBatch(stop, 1, differs(NO_NEGATIVE_COUNTS) ? 0 : -3, 1, -3, -3);
     connection.commit();
     assertThat(ids("p")).containsExactly(1, 2);
   }

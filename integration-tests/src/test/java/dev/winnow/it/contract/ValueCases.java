@@ -86,7 +86,7 @@ abstract class ValueCases extends Cases {
       insert.setObject(
           1, 99_999_999_999L, differs(VENDOR_BINDS_VALUES) ? Types.BIGINT : Types.INTEGER);
 
-      assertThat(insert.executeUpdate()).isEqualTo(skippedAlone());
+      assertThat(insert.executeUpdate()).isZero();
     }
     assertThat(faults()).containsExactly("OUT_OF_RANGE id");
   }

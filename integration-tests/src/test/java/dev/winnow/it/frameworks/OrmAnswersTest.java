@@ -49,7 +49,7 @@ class OrmAnswersTest extends Cases {
     Connection connection = open("");
 
     assertThat(update(connection, "INSERT INTO t VALUES (?, -1, 0)" + upsert, 1)).isZero();
-    assertThat(update(connection, "INSERT INTO t VALUES (?, -1, 0)", 2)).isEqualTo(skippedAlone());
+    assertThat(update(connection, "INSERT INTO t VALUES (?, -1, 0)", 2)).isZero();
     assertThat(update(connection, "INSERT INTO t VALUES (3, 1, 0), (?, -1, 0), (5, 1, 0)", 4))
         .isEqualTo(2);
   }

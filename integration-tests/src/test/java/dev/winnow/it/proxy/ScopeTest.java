@@ -390,10 +390,10 @@ class ScopeTest {
     client.setAutoCommit(true);
     try (Statement statement = client.createStatement()) {
       statement.execute(
-          local("maxErrors", "1") + ";" + local("skippedRowCount", "0") + ";" + BAD_ROW);
+          local("maxErrors", "1") + ";" + local("skippedRowCount", "1") + ";" + BAD_ROW);
       statement.getMoreResults();
       statement.getMoreResults();
-      assertThat(statement.getUpdateCount()).isZero();
+      assertThat(statement.getUpdateCount()).isEqualTo(1);
     }
     assertThat(report("rejected")).isEqualTo("1");
     assertThatThrownBy(() -> run(local("maxErrors", "1") + "; SELECT 1 / 0"))

@@ -3,7 +3,6 @@ package dev.winnow.it.support;
 import static dev.winnow.it.support.FrontDifference.BATCH_IS_MANY_CALLS;
 import static dev.winnow.it.support.FrontDifference.FAILED_COMMIT_ENDS_TRANSACTION;
 import static dev.winnow.it.support.FrontDifference.NO_NEGATIVE_COUNTS;
-import static dev.winnow.it.support.FrontDifference.PLAIN_INSERT_NEVER_COUNTS_ZERO;
 import static dev.winnow.it.support.FrontDifference.REFUSAL_ABORTS_TRANSACTION;
 import static dev.winnow.it.support.FrontDifference.VENDOR_BINDS_VALUES;
 import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
@@ -220,14 +219,9 @@ public abstract class Cases {
     assumeFalse(differs(difference), "does not apply under " + difference);
   }
 
-  /** The count of a batch's row that was not written. */
+  /** The count of a batch's row that was not written. The wire has no negative counts. */
   protected int skipped() {
-    return differs(NO_NEGATIVE_COUNTS) ? skippedAlone() : Statement.SUCCESS_NO_INFO;
-  }
-
-  /** The count of a plain insert, outside a batch, none of whose rows was written. */
-  protected int skippedAlone() {
-    return differs(PLAIN_INSERT_NEVER_COUNTS_ZERO) ? 1 : 0;
+    return differs(NO_NEGATIVE_COUNTS) ? 0 : Statement.SUCCESS_NO_INFO;
   }
 
   /** What a second commit stores after a stop at commit. On the wire, the first has rolled back. */

@@ -30,12 +30,6 @@ public enum FrontDifference {
    */
   SKIPPED_ROWS_USE_UP_KEYS(Wire.BOTH),
 
-  /**
-   * ORMs take a count of 0 for a lost write, and the wire does not show who calls. So a plain
-   * insert whose rows were all skipped counts 1.
-   */
-  PLAIN_INSERT_NEVER_COUNTS_ZERO(Wire.BOTH),
-
   // The JDBC API, which through the proxy is the vendor's and ends before the wire.
 
   /**
@@ -47,7 +41,7 @@ public enum FrontDifference {
   /** The vendor's driver keeps and converts Java values, and the proxy sees only what it sends. */
   VENDOR_BINDS_VALUES(Wire.BOTH),
 
-  /** JDBC's counts -2 and -3 do not exist on the wire. */
+  /** JDBC's counts -2 and -3 do not exist on the wire, where a skipped row counts 0. */
   NO_NEGATIVE_COUNTS(Wire.BOTH),
 
   // What the proxy does otherwise, though nothing forces it to. Its pages in docs/ say so.

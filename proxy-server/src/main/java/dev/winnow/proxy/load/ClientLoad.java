@@ -2,18 +2,21 @@ package dev.winnow.proxy.load;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.SessionControl;
+import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.server.Client;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class ClientLoad implements AutoCloseable {
   private static final String POOL_MODE = "poolMode";
   private static final String TRANSACTION = "transaction";
+  private static final Pattern HIBERNATES_INSERT =
+      Pattern.compile("(?:/\\*[^*]*+\\*/ )?insert into \\S++ \\(\\S+\\) (?i:values)");
 
   private final LoadSession session;
+  private final boolean jdbcClient;
   private final LoginSource login;
   private final ClientOptions options;
   private final ScopeResults results;
@@ -39,10 +45,17 @@ public final class ClientLoad implements AutoCloseable {
    * Sends nothing to the server.
    *
    * @param backend on which a lost connection is an error of class 08
+   * @param jdbcClient whether its login shows the client to be a JDBC driver
    */
   public ClientLoad(
-      Backend backend, SessionControl control, Dialect dialect, Client client, LoginSource login)
+      Backend backend,
+      SessionControl control,
+      Dialect dialect,
+      Client client,
+      LoginSource login,
+      boolean jdbcClient)
       throws DatabaseError {
+    this.jdbcClient = jdbcClient;
 
     this.login = () -> client.targetAddress() + "\n" + login.key();
     this.session =
@@ -88,17 +101,23 @@ public final class ClientLoad implements AutoCloseable {
 
   /**
    * The count to report for the rows of one statement, from one index up to another. No protocol
-   * has a negative one.
-   *
-   * <p>A plain insert never counts 0 for its skipped rows. The database's own never does, so ORMs
-   * take 0 for a lost write, and no program needs it. One with a conflict clause may, and programs
-   * go by that.
+   * has a negative one. Hibernate takes 0 for a lost write, so it gets 1, as from the driver.
    */
   public long updateCount(InsertResult result, int from, int to) {
     OptionalInt chosen = session.options().skippedRowCount();
     long count = Math.max(0, result.updateCount(from, to, chosen.orElse(0)));
     boolean allSkipped = count == 0 && from < to && !result.anyStored(from, to);
-    return allSkipped && chosen.isEmpty() && !result.row(from).sent().insert().upsert() ? 1 : count;
+    return allSkipped && chosen.isEmpty() && byHibernate(result.row(from).sent().insert())
+        ? 1
+        : count;
+  }
+
+  /** The wire does not show who calls, but Hibernate has a spelling of its own. */
+  private boolean byHibernate(InsertShape insert) {
+    return jdbcClient
+        && !insert.upsert()
+        && insert instanceof WireInsert wire
+        && HIBERNATES_INSERT.matcher(wire.text().sql()).lookingAt();
   }
 
   public ClientOptions options() {

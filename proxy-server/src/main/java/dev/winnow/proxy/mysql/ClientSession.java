@@ -54,7 +54,8 @@ final class ClientSession implements AutoCloseable, ServerSession.Owner {
             server,
             dialect,
             client,
-            () -> backend.query("SELECT CURRENT_USER()").toString());
+            () -> backend.query("SELECT CURRENT_USER()").toString(),
+            established.jdbcClient());
 
     responses = new Responses(packets, server, load, established.capabilities().extendedMetadata());
     relay = new Relay(packets, connection, server, load.session(), responses);

@@ -71,7 +71,9 @@ final class ClientSession implements PostgresBackend.Owner {
             backend,
             server.dialect(),
             client,
-            () -> settings.get("database") + "\n" + settings.get("user"));
+            () -> settings.get("database") + "\n" + settings.get("user"),
+            // Only pgjdbc sends both.
+            settings.containsKey("DateStyle") && settings.containsKey("TimeZone"));
     LoadSession session = load.session();
     replies = new Replies(stream.out(), backend, load);
 

@@ -52,19 +52,12 @@ final class ScenarioSuite {
   List<Scenario> sessions() {
     List<List<Object>> withRepeat = new ArrayList<>(Samples.from(21));
     withRepeat.add(2, Samples.from(21).get(0));
-    Step repeat = Step.insert(samples, Samples.COLUMNS, withRepeat);
     return List.of(
         Scenario.of(way + " direct", way, plain, plain.login().port(), clean()),
         throughProxy("clean", clean()),
-        throughProxy("repeat", postgres ? List.of(trueCounts(), repeat) : List.of(repeat)),
+        throughProxy("repeat", List.of(Step.insert(samples, Samples.COLUMNS, withRepeat))),
         throughProxy("five", workedExample(10, 3)),
         throughProxy("six", workedExample(0, 4)));
-  }
-
-  /** For a client that sends row by row, and adds up the counts. */
-  private Step trueCounts() {
-    return Step.run(
-        postgres ? "SET winnow.skippedRowCount = 0" : "SET @winnow_skippedRowCount = 0");
   }
 
   private Scenario throughProxy(String name, List<Step> steps) {
@@ -92,7 +85,6 @@ final class ScenarioSuite {
   private List<Step> workedExample(int claimsBefore, int orphansInSecond) {
     List<Step> steps = new ArrayList<>();
     steps.add(Step.run(postgres ? "SET winnow.stopOnErrors = 5" : "SET @winnow_stopOnErrors = 5"));
-    steps.add(trueCounts());
     steps.add(Step.BEGIN);
     int claim = claimsBefore;
     for (int orphans : List.of(2, orphansInSecond, 0)) {

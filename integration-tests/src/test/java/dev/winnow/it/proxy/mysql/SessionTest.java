@@ -22,14 +22,14 @@ class SessionTest extends RawCases {
     client.run("SET @x = 1, @WINNOW_maxErrors := 1 - 1");
     assertThat(client.run("INSERT INTO c VALUES (1, 9)")).startsWith("error 1644 #WN001WN001: ");
     try (RawClient other = new RawClient(proxied.login())) {
-      assertThat(other.run("INSERT INTO c VALUES (1, 9)", "SELECT ROW_COUNT()")).isEqualTo("0");
+      assertThat(other.run("INSERT INTO c VALUES (1, 9)")).isEqualTo("ok 0");
     }
     client.send(new byte[] {0x1F});
     assertThat(client.answer()).isEqualTo("ok 0");
-    assertThat(client.run("INSERT INTO c VALUES (1, 9)", "SELECT ROW_COUNT()")).isEqualTo("0");
+    assertThat(client.run("INSERT INTO c VALUES (1, 9)")).isEqualTo("ok 0");
     client.run("SET @winnow_maxErrors = 0", "BEGIN", "INSERT INTO p VALUES (1, 'a')");
     assertThat(client.changeUser()).isEqualTo("ok 0");
-    assertThat(client.run("INSERT INTO c VALUES (1, 1)", "SELECT ROW_COUNT()")).isEqualTo("0");
+    assertThat(client.run("INSERT INTO c VALUES (1, 1)")).isEqualTo("ok 0");
     assertThat(ids("p")).isEmpty();
   }
 
@@ -60,13 +60,8 @@ class SessionTest extends RawCases {
     assertThat(
             client.run("BEGIN", "INSERT INTO p VALUES (1,'new')", "SET @winnow_stopOnErrors = 9"))
         .contains("#WN003");
-    assertThat(
-            client.run(
-                "COMMIT",
-                "SET @winnow_stopOnErrors = 9",
-                "INSERT INTO c VALUES (1,1)",
-                "SELECT ROW_COUNT()"))
-        .isEqualTo("0");
+    assertThat(client.run("COMMIT", "SET @winnow_stopOnErrors = 9", "INSERT INTO c VALUES (1,1)"))
+        .isEqualTo("ok 0");
     assertThat(rejected()).last().isEqualTo("PARENT_REJECTED c PARENT_REJECTED");
   }
 
@@ -154,7 +149,7 @@ class SessionTest extends RawCases {
       assertThat(other.answer()).isEqualTo("ok 0");
     }
     // The parent went with the transaction, so this orphan has no hierarchy to take with it.
-    assertThat(client.run("INSERT INTO c VALUES (2,1)", "SELECT ROW_COUNT()")).isEqualTo("0");
+    assertThat(client.run("INSERT INTO c VALUES (2,1)")).isEqualTo("ok 0");
     assertThat(client.run("INSERT INTO p VALUES (2,'b')")).isEqualTo("ok 1");
     assertThat(client.run("COMMIT")).isEqualTo("ok 0");
     assertThat(ids("p")).isEqualTo("2");

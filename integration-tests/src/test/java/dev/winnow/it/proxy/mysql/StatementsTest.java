@@ -75,7 +75,7 @@ class StatementsTest extends RawCases {
     long first = client.ok.insertId();
     assertThat(client.run("SELECT LAST_INSERT_ID()")).isEqualTo("" + first);
     assertThat(ids("p")).isEqualTo("1 2 " + first + " " + (first + 2));
-    assertThat(client.run("INSERT INTO p VALUES (70,'too long')")).isEqualTo("ok 1");
+    assertThat(client.run("INSERT INTO p VALUES (70,'too long')")).isEqualTo("ok 0");
     assertThat(client.ok.insertId()).isEqualTo(70);
   }
 

@@ -161,13 +161,7 @@ class PostgresLoginTest extends RawClientFixture {
   @Test
   void theDemoTakesTheWorkedExample(@TempDir Path folder) throws IOException, SQLException {
     Map<String, String> settings =
-        Map.of(
-            "listen",
-            "0",
-            "skippedRowCount",
-            "0",
-            "rejectFile",
-            folder.resolve("rejects").toString());
+        Map.of("listen", "0", "rejectFile", folder.resolve("rejects").toString());
     try (Proxy demo = Proxy.start(settings);
         RawClient client = RawClient.loggedIn(new Login(demo.port(), "anyone", "", "demo"))) {
       assertThat(client.ask("SET winnow.maxErrors = 2; BEGIN; INSERT INTO claims VALUES (1)"))

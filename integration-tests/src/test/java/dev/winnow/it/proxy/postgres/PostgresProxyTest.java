@@ -22,7 +22,7 @@ class PostgresProxyTest extends RawClientFixture {
 
   @Test
   void eachExecutionOfAPipelineHasItsOwnCount() throws IOException {
-    try (RawClient client = connect("-c winnow.skippedRowCount=0")) {
+    try (RawClient client = connect("")) {
       client.ask("BEGIN");
       client.parse("a", INSERT).call("a", "1", "x").call("a", "1", "x").call("a", "two", "x");
       client.call("a", "3", "too long").call("a", "4", "\u00ff").call("a", "5", "x");
@@ -156,8 +156,7 @@ class PostgresProxyTest extends RawClientFixture {
 
   @Test
   void underAutoCommitAStopStoresWhatCameBeforeAndFailsOnlyItsOwnPipeline() throws IOException {
-    try (RawClient client =
-        connect(ONE_ERROR + " -c winnow.onStop=commit -c winnow.skippedRowCount=0")) {
+    try (RawClient client = connect(ONE_ERROR + " -c winnow.onStop=commit")) {
       client.parse("a", INSERT);
       for (String id : List.of("1", "1", "2", "2", "3")) {
         client.call("a", id, "x");

@@ -26,7 +26,8 @@ public final class Handshake {
       Capabilities capabilities,
       String version,
       Authentication authentication,
-      EndPacket.Ok welcome) {}
+      EndPacket.Ok welcome,
+      boolean jdbcClient) {}
 
   private final Client accepted;
   private final RsaPasswords bridge;
@@ -117,7 +118,8 @@ public final class Handshake {
             new Capabilities(flags),
             greeting.version(),
             authentication,
-            welcome);
+            welcome,
+            response.fromJdbcDriver());
   }
 
   /** The flags that say how the client's own packet is laid out must stay as they are. */

@@ -43,6 +43,12 @@ final class HandshakeResponse {
     return capabilities;
   }
 
+  /** MySQL's and MariaDB's name themselves among the connection's attributes. */
+  boolean fromJdbcDriver() {
+    String text = new String(payload, StandardCharsets.ISO_8859_1);
+    return text.contains("Connector/J") || text.contains("Connector Java");
+  }
+
   boolean onlyAsksForTls() {
     return payload.length == FIXED_BYTES && capabilities.has(Capabilities.TLS);
   }
