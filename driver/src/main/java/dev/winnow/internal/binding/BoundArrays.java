@@ -140,8 +140,8 @@ public final class BoundArrays {
       case DATE -> DATE.matcher(text).matches() ? date(text) : null;
       case BOOLEAN ->
           switch (text) {
-            case "t", "true", "1" -> Boolean.TRUE;
-            case "f", "false", "0" -> Boolean.FALSE;
+            case "t", "true", "1" -> true;
+            case "f", "false", "0" -> false;
             default -> null;
           };
       case BUILT_IN, UNKNOWN -> null;

@@ -17,7 +17,7 @@ final class InsertReader {
   /** Reserved words that an operand follows. */
   private static final Set<String> OPERATORS =
       Set.of(
-          ("AND BETWEEN BINARY CASE DIV ELSE INTERVAL LIKE MOD NOT OR REGEXP RLIKE THEN UPDATE WHEN XOR")
+          "AND BETWEEN BINARY CASE DIV ELSE INTERVAL LIKE MOD NOT OR REGEXP RLIKE THEN UPDATE WHEN XOR"
               .split(" "));
 
   private final Tokens tokens;
