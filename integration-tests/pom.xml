@@ -300,6 +300,62 @@
         </plugins>
       </build>
     </profile>
+    <!-- Older drivers in place of the usual ones. .ci/versions runs it on older servers. -->
+    <profile>
+      <id>versions</id>
+      <properties>
+        <old.h2>2.0.206</old.h2>
+        <old.mysql.group>mysql</old.mysql.group>
+        <old.mysql.artifact>mysql-connector-java</old.mysql.artifact>
+        <old.mysql>5.1.49</old.mysql>
+        <old.pgjdbc>42.2.29</old.pgjdbc>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <!-- An assertion in pgjdbc 42.2 fails when a batch loses its connection. -->
+              <enableAssertions>false</enableAssertions>
+              <classpathDependencyExcludes>
+                <exclude>com.h2database:h2</exclude>
+                <exclude>com.mysql:mysql-connector-j</exclude>
+                <exclude>org.mariadb.jdbc:mariadb-java-client</exclude>
+                <exclude>org.postgresql:postgresql</exclude>
+                <exclude>org.xerial:sqlite-jdbc</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <additionalClasspathDependency>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>${old.h2}</version>
+                </additionalClasspathDependency>
+                <additionalClasspathDependency>
+                  <groupId>${old.mysql.group}</groupId>
+                  <artifactId>${old.mysql.artifact}</artifactId>
+                  <version>${old.mysql}</version>
+                </additionalClasspathDependency>
+                <additionalClasspathDependency>
+                  <groupId>org.mariadb.jdbc</groupId>
+                  <artifactId>mariadb-java-client</artifactId>
+                  <version>2.7.12</version>
+                </additionalClasspathDependency>
+                <additionalClasspathDependency>
+                  <groupId>org.postgresql</groupId>
+                  <artifactId>postgresql</artifactId>
+                  <version>${old.pgjdbc}</version>
+                </additionalClasspathDependency>
+                <additionalClasspathDependency>
+                  <groupId>org.xerial</groupId>
+                  <artifactId>sqlite-jdbc</artifactId>
+                  <version>3.39.4.1</version>
+                </additionalClasspathDependency>
+              </additionalClasspathDependencies>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- docs/performance.md says how to run it. -->
     <profile>
       <id>benchmark</id>

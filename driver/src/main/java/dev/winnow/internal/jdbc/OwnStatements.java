@@ -9,6 +9,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,8 @@ final class OwnStatements {
   private final Dialect dialect;
   private final DeferredCommands deferred;
   private final Map<Key, Kept<PreparedStatement>> prepared = new LinkedHashMap<>(64, 0.75f, true);
-  private @Nullable Kept<Statement> plain;
+  // By whether they process escapes, which an older sqlite-jdbc cannot turn on.
+  private final Map<Boolean, Kept<Statement>> plain = new HashMap<>();
 
   /** Commands are deferred only for a client that takes several in one text. */
   OwnStatements(Connection connection, Dialect dialect, DeferredCommands deferred) {
@@ -74,14 +76,19 @@ final class OwnStatements {
 
   /** Works with a statement that takes its text as it runs. */
   <T> T plain(@Nullable CallingStatement caller, Use<Statement, T> use) throws DatabaseError {
+    boolean escapes = caller != null && caller.escapeProcessing();
     try {
-      Kept<Statement> kept = plain == null ? new Kept<>(connection.createStatement()) : plain;
-      plain = kept;
-      kept.statement.setEscapeProcessing(caller != null && caller.escapeProcessing());
+      Kept<Statement> kept = plain.get(escapes);
+      if (kept == null) {
+        kept = new Kept<>(connection.createStatement());
+        plain.put(escapes, kept);
+        if (!escapes) {
+          kept.statement.setEscapeProcessing(false);
+        }
+      }
       return run(kept, caller, use);
     } catch (SQLException | DatabaseError | RuntimeException failure) {
-      close(plain);
-      plain = null;
+      close(plain.remove(escapes));
       throw error(failure);
     }
   }
@@ -127,8 +134,8 @@ final class OwnStatements {
   void closeAll() {
     prepared.values().forEach(OwnStatements::close);
     prepared.clear();
-    close(plain);
-    plain = null;
+    plain.values().forEach(OwnStatements::close);
+    plain.clear();
   }
 
   private void makeRoom(int characters) {

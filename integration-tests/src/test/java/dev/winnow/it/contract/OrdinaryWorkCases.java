@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.FrontDifference;
 import dev.winnow.it.support.Setup;
@@ -344,7 +345,11 @@ abstract class OrdinaryWorkCases extends Cases {
       insert.executeBatch();
     }
 
-    assertThat(db.rows("SELECT octet_length(b) FROM d ORDER BY id")).containsExactly("6", "600000");
+    assertThat(
+            db.rows(
+                "SELECT %s(b) FROM d ORDER BY id"
+                    .formatted(on(Database.SQLITE) ? "length" : "octet_length")))
+        .containsExactly("6", "600000");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.winnow.it.support.FrontDifference.VENDOR_BINDS_VALUES;
 import static dev.winnow.it.support.FrontDifference.VENDOR_JDBC_OBJECTS;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.it.servers.Database;
@@ -17,6 +18,7 @@ import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Connection;
 import java.sql.Date;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -155,6 +157,7 @@ abstract class ValueCases extends Cases {
   @ParameterizedTest
   @ValueSource(ints = {10, 700_001})
   void streamsSurviveRetriesAndReplays(int size) throws SQLException, IOException {
+    assumeFalse(db.before(Database.H2, 2, 1), "its values end at a megabyte");
     String text =
         on(Database.MYSQL, Database.MARIADB)
             ? "LONGTEXT"
@@ -171,7 +174,10 @@ abstract class ValueCases extends Cases {
       for (int i = 0; i < ids.length; i++) {
         // A plain client reads a stream only once.
         if (i == 0 || differs(VENDOR_BINDS_VALUES)) {
-          insert.setBinaryStream(2, new ByteArrayInputStream(Arrays.copyOf(bytes, size + 5)), size);
+          // Connector/J up to 8.0 sends the server a whole stream, whatever length is given.
+          int more = sendsBinaryValues() && on(Database.MYSQL) && kind.driverBefore(8, 1) ? 0 : 5;
+          insert.setBinaryStream(
+              2, new ByteArrayInputStream(Arrays.copyOf(bytes, size + more)), size);
           insert.setCharacterStream(3, new StringReader(characters), characters.length());
         }
         // These clients split surrogate pairs between the pieces of a stream, or send it as bytes.
@@ -242,7 +248,7 @@ abstract class ValueCases extends Cases {
         "plain (" + columns + ")",
         "k (id INT CHECK (id > 0), w INT, FOREIGN KEY (w) REFERENCES w (id))");
     Connection connection = open("maxErrors=0&onStop=commit");
-    try (Connection vendor = db.connect()) {
+    try (Connection vendor = DriverManager.getConnection(db.url(withVendorOptions("")))) {
       sendWide(vendor, "plain", 1);
     }
     sendWide(connection, "w", 3_000);

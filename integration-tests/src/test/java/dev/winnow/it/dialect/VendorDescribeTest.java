@@ -79,7 +79,9 @@ class VendorDescribeTest {
             kind,
             "CREATE TABLE t (id INT PRIMARY KEY, up INT CHECK (up > 0), v CHAR(3) DEFAULT '\\\\' COMMENT 'a''b CHECK (id)', FOREIGN KEY (up) REFERENCES t (id))")) {
       TableFacts usual = s.describe("t");
-      assertThat(usual.checks()).extracting(Check::columns).containsExactly(List.of("up"));
+      assertThat(usual.checks())
+          .extracting(Check::columns)
+          .isEqualTo(s.database.enforcesChecks() ? List.of(List.of("up")) : List.of());
       s.execute(
           "SET foreign_key_checks = 0, sql_mode = 'ANSI,NO_BACKSLASH_ESCAPES', sql_quote_show_create = 0");
       assertThat(s.describe("t")).isEqualTo(usual);

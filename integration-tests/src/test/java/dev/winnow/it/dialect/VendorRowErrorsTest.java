@@ -86,8 +86,9 @@ class VendorRowErrorsTest {
               : url.replace("jdbc:mariadb", "jdbc:mysql").replace("disable", "DISABLED");
       try (Session s = own.another(crossed)) {
         assertThat(s.dialect).hasSameClassAs(own.dialect);
-        assertThat(s.blame("INSERT INTO t VALUES (0)").constraint()).isEqualTo("c");
         assertThat(s.describe("t")).isEqualTo(own.describe("t"));
+        own.database.assumeChecks();
+        assertThat(s.blame("INSERT INTO t VALUES (0)").constraint()).isEqualTo("c");
       }
     }
   }
@@ -136,7 +137,8 @@ class VendorRowErrorsTest {
                     .code())
             .isEqualTo(ErrorCode.TOO_LONG);
       }
-      DatabaseError other = s.errorOf("INSERT INTO t VALUES (repeat('x', 2000000000))");
+      DatabaseError other =
+          s.errorOf("INSERT INTO t VALUES (array_fill(1, ARRAY[2000000000])::text)");
       assertThat(other.state()).isEqualTo("54000");
       s.assertFatal(other);
     }

@@ -74,6 +74,12 @@ class ProxyModelTest {
       boolean batch = scenario.form() != Scenario.Form.ONE_STATEMENT;
       return new WireLoad("preferQueryMode=simple", batch ? scenario.rowByRow() : scenario);
     }
+    // pgjdbc 42.2 also ends the pipeline after each row that returns text.
+    if (Database.POSTGRESQL.driverBefore(42, 3)
+        && scenario.schema().key() == GeneratedSchema.Key.GENERATED
+        && scenario.form() != Scenario.Form.ONE_STATEMENT) {
+      return new WireLoad("", scenario.rowByRow());
+    }
     boolean merges = mode == 1 && !scenario.schema().selfLinked();
     return new WireLoad(merges ? Setup.otherBatchMode(Database.POSTGRESQL) : "", scenario);
   }
