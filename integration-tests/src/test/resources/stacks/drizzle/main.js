@@ -1,6 +1,7 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const { eq, sql, sum, TransactionRollbackError } = require('drizzle-orm');
+const { mysqlTable, varchar } = require('drizzle-orm/mysql-core');
 const { serve, failure } = require('../jobs');
 
 const INSERT_ORDER = 'INSERT INTO orders (code, customer) VALUES ($1, $2) RETURNING id';
@@ -50,6 +51,15 @@ const jobs = {
     const lines = orders.flatMap((order, i) => order.lines.map((line) => ({ ...line, order_id: keys[i].id })));
     await db.insert(schema.lines).values(lines);
     return keys.map(({ id }) => id);
+  },
+
+  async insertWithOwnKeys({ db }, names) {
+    await db.execute('CREATE TABLE tags (id VARCHAR(5) PRIMARY KEY, name VARCHAR(3))');
+    let made = 0;
+    const id = varchar({ length: 5 }).primaryKey();
+    const tags = mysqlTable('tags', { id: id.$defaultFn(() => `k${++made}`), name: varchar({ length: 3 }) });
+    const rows = names.map((name) => ({ name }));
+    return db.insert(tags).values(rows).$returningId();
   },
 
   recipe: (app, ...rest) => (app.driver === 'mysql2' ? jobs.mysqlRecipe : jobs.postgresRecipe)(app, ...rest),

@@ -2,21 +2,17 @@ package dev.winnow.proxy.load;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.session.FrontTraits;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.SessionControl;
-import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.server.Client;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalInt;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +23,9 @@ import org.jspecify.annotations.Nullable;
 public final class ClientLoad implements AutoCloseable {
   private static final String POOL_MODE = "poolMode";
   private static final String TRANSACTION = "transaction";
-  private static final Pattern HIBERNATES_INSERT =
-      Pattern.compile("(?:/\\*[^*]*+\\*/ )?insert into \\S++ \\(\\S+\\) (?i:values)");
 
   private final LoadSession session;
-  private final boolean jdbcClient;
+  private final UpdateCounts counts;
   private final LoginSource login;
   private final ClientOptions options;
   private final ScopeResults results;
@@ -55,7 +49,7 @@ public final class ClientLoad implements AutoCloseable {
       LoginSource login,
       boolean jdbcClient)
       throws DatabaseError {
-    this.jdbcClient = jdbcClient;
+    this.counts = new UpdateCounts(jdbcClient);
 
     this.login = () -> client.targetAddress() + "\n" + login.key();
     this.session =
@@ -99,25 +93,9 @@ public final class ClientLoad implements AutoCloseable {
     options.checkComplete();
   }
 
-  /**
-   * The count to report for the rows of one statement, from one index up to another. No protocol
-   * has a negative one. Hibernate takes 0 for a lost write, so it gets 1, as from the driver.
-   */
+  /** The count to report for the rows of one statement, from one index up to another. */
   public long updateCount(InsertResult result, int from, int to) {
-    OptionalInt chosen = session.options().skippedRowCount();
-    long count = Math.max(0, result.updateCount(from, to, chosen.orElse(0)));
-    boolean allSkipped = count == 0 && from < to && !result.anyStored(from, to);
-    return allSkipped && chosen.isEmpty() && byHibernate(result.row(from).sent().insert())
-        ? 1
-        : count;
-  }
-
-  /** The wire does not show who calls, but Hibernate has a spelling of its own. */
-  private boolean byHibernate(InsertShape insert) {
-    return jdbcClient
-        && !insert.upsert()
-        && insert instanceof WireInsert wire
-        && HIBERNATES_INSERT.matcher(wire.text().sql()).lookingAt();
+    return counts.of(result, from, to, session.options().skippedRowCount());
   }
 
   public ClientOptions options() {

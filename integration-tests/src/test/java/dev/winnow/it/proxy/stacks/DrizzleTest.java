@@ -1,8 +1,11 @@
 package dev.winnow.it.proxy.stacks;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.winnow.it.servers.Database;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,6 +25,15 @@ class DrizzleTest extends StackCases {
   @MethodSource("databases")
   void anInsertOfManyGivesEachOrderItsKey(Database kind) throws SQLException {
     assertImports(kind, "insertAll", Orders.dirty(200));
+  }
+
+  @Test
+  void keysThatItMakesItselfAllComeBack() {
+    try (Shop shop = migrated(Database.MYSQL, LIMIT)) {
+      assertThat(shop.run("insertWithOwnKeys", List.of("a", "long", "c")).findValuesAsText("id"))
+          .containsExactly("k1", "k2", "k3");
+      assertThat(shop.rejects()).hasSize(1);
+    }
   }
 
   @Test
