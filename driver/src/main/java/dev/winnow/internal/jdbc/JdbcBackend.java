@@ -1,6 +1,7 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.OverridingBackend;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
@@ -74,6 +75,11 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
     } catch (SQLException hidden) {
       return connection;
     }
+  }
+
+  /** Older clients ask the server for the user's name. */
+  public LoginSource login() {
+    return () -> selectLimit.lifted(new JdbcLogin(connection)::key);
   }
 
   public TransactionControl control() {

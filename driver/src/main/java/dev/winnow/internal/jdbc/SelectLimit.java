@@ -17,6 +17,11 @@ final class SelectLimit {
     T run(String sql) throws DatabaseError;
   }
 
+  /** Runs queries. */
+  interface Work<T> {
+    T run() throws DatabaseError;
+  }
+
   private final boolean exists;
   private final Query<List<List<@Nullable String>>> session;
   private @Nullable Boolean set;
@@ -39,16 +44,21 @@ final class SelectLimit {
     if (ONE_ROW.matcher(sql).matches()) {
       return query.run(sql + " LIMIT 1");
     }
-    if (set == null) {
+    return lifted(() -> query.run(sql));
+  }
+
+  /** For work whose queries the client makes. */
+  <T> T lifted(Work<T> work) throws DatabaseError {
+    if (exists && set == null) {
       note(session.run("SELECT @@SESSION.sql_select_limit LIMIT 1").get(0).get(0));
     }
-    if (Boolean.FALSE.equals(set)) {
-      return query.run(sql);
+    if (!Boolean.TRUE.equals(set)) {
+      return work.run();
     }
     session.run(
         "SET @winnow_limit = @@SESSION.sql_select_limit, SESSION sql_select_limit = " + NONE);
     try {
-      return query.run(sql);
+      return work.run();
     } finally {
       session.run("SET SESSION sql_select_limit = @winnow_limit");
     }
