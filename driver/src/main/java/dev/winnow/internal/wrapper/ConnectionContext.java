@@ -17,7 +17,6 @@ import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcBackend;
 import dev.winnow.internal.jdbc.JdbcCatalog;
 import dev.winnow.internal.jdbc.JdbcErrors;
-import dev.winnow.internal.jdbc.JdbcLogin;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.jdbc.KeyRequest;
@@ -109,7 +108,7 @@ final class ConnectionContext {
                 dialect,
                 new JdbcSessions(vendor, more, dialect, lent),
                 HeapAllowance.WHOLE_HEAP,
-                new JdbcLogin(vendor)),
+                backend.login()),
             options);
     session.listeners().add(this::warn);
     // A query would begin a transaction, after which the application could not make it read-only.
