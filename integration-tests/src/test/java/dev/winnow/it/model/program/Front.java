@@ -125,11 +125,20 @@ interface Front extends AutoCloseable {
         connection.setAutoCommit(true);
       }
       switch (kind) {
-        case MYSQL -> connection.unwrap(com.mysql.cj.jdbc.JdbcConnection.class).resetServerState();
-        case MARIADB -> connection.unwrap(org.mariadb.jdbc.Connection.class).reset();
+        case MYSQL -> call(connection, "resetServerState");
+        case MARIADB -> call(connection, "reset");
         default -> Cases.run(connection, "DISCARD ALL");
       }
       idle.push(connection);
+    }
+
+    /** By name, since a driver's classes differ between its versions. */
+    private static void call(Connection vendor, String method) throws SQLException {
+      try {
+        vendor.getClass().getMethod(method).invoke(vendor);
+      } catch (ReflectiveOperationException e) {
+        throw new SQLException("Could not reset the session", e);
+      }
     }
 
     @Override
