@@ -53,7 +53,7 @@ public final class TextTarget {
     }
     try {
       LoadDataStatement load = LoadDataParser.parse(text, facts);
-      if (load != null && load.unsupported() == null) {
+      if (load != null) {
         read(bytes, load.format(), charset);
       }
     } catch (DatabaseError refused) {
@@ -82,7 +82,7 @@ public final class TextTarget {
         };
     RecordReader reader =
         new RecordReader(new ByteArrayInputStream(file), format, charset, 2, 1 << 10, unlimited);
-    reader.begin(true);
+    reader.begin(true, true);
     for (int records = 0; reader.next() != null; records++) {
       assertThat(records).as("each record takes a byte at least").isLessThan(file.length);
     }

@@ -3,11 +3,15 @@ package dev.winnow.it.proxy.mysql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.it.servers.Database;
 import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -48,6 +52,8 @@ class LoadDataTest extends RawCases {
       {" CHARACTER SET sjis", "1\t\225\\\tx\n"},
       {" (@V, id, @w) SET v = CONCAT(@v, '@v', id), b = NULLIF(@`w`, '')", "a\t1\t\nb\t2\tx\n"},
       {"", "1\t\360\237\230\200\t\303\251\n"},
+      {" (id, @v) SET v = TRIM(TRAILING '\\r' FROM @v)", "1\ta\r\n"},
+      {CSV, "1,\"a \"big\" nail,\nrusty\",\"6\" or 7\" nail\"\n"},
       {"", ""},
     };
     String stored = "SELECT id, HEX(v), HEX(b) FROM t ORDER BY id";
@@ -88,15 +94,123 @@ class LoadDataTest extends RawCases {
   void filesAsEditorsSaveThemLoadOrSayWhyNot() throws IOException {
     assertThat(client.load(LOAD + "p", "1\ta\r\n")).contains("#WN003", "CR LF");
     assertThat(client.load(LOAD + "p", "\377\3761\0")).contains("#WN003", "UTF-16");
-    assertThat(client.load(LOAD + "p FIELDS TERMINATED BY ''", "1"))
-        .contains("#WN003", "terminator");
-    assertThat(client.load(LOAD.replace("INTO", "REPLACE INTO") + "p", "1\ta"))
-        .contains("#WN003", "REPLACE");
+    assertThat(client.load(LOAD + "c" + CSV, "1,\"2\"\r\n")).contains("#WN003", "CR LF");
     assertThat(client.load(LOAD + "p IGNORE 1 LINES", "id\r1\ta\r"))
         .contains("#WN003", "whole file");
-    assertThat(client.load("SET STATEMENT sql_mode = '' FOR " + LOAD + "p", "1\ta"))
-        .contains("#WN003");
+
+    assertThat(client.load(LOAD + "p (name, id)", "a\t7\r\nb\t8\r\n")).isEqualTo("ok 2");
     assertThat(client.load(LOAD + "p", "\357\273\2771\ta\n")).isEqualTo("ok 1");
+  }
+
+  @Test
+  void otherFormsGoToTheServerAndCountAsStrict() throws Exception {
+    db.execute("CREATE TABLE t (id INT PRIMARY KEY, v CHAR(3) CHARACTER SET latin1)");
+    String[][] samples = {
+      {LOAD.replace("INTO", "REPLACE INTO") + "t", "1\tnew\n2\tb\n"},
+      {LOAD + "t FIELDS TERMINATED BY ''", "2          abc\n3          def\n"},
+      {LOAD + "t FIELDS TERMINATED BY ',' LINES TERMINATED BY ''", "2,a,3,b,"},
+      {LOAD + "t FIELDS TERMINATED BY ',' LINES TERMINATED BY ','", "2,a,3,b,"},
+      {LOAD + "t (id, v) SET v = UPPER(v)", "2\tb\n"},
+      {LOAD + "t FIELDS TERMINATED BY b'101100'", "2,b\n"},
+      {LOAD + "t CHARACTER SET utf16 (v) SET id = 2", "\0b"},
+      {"SET STATEMENT sql_mode = '' FOR " + LOAD + "t", "2\tb\n"},
+      {LOAD + "t FIELDS ENCLOSED BY 'ab'", ""},
+      {LOAD + "t nonsense", ""},
+    };
+    try (RawClient direct = new RawClient(db.login())) {
+      client.run("SET @winnow_stopOnErrors = 1");
+      for (String[] sample : samples) {
+        List<String> outcomes = new ArrayList<>();
+        for (RawClient each : List.of(direct, client)) {
+          db.execute("DELETE FROM t", "INSERT INTO t VALUES (1, 'old')");
+          outcomes.add(each.load(sample[0], sample[1]) + db.rows("SELECT * FROM t ORDER BY id"));
+        }
+        assertThat(outcomes.get(1)).as(sample[0]).isEqualTo(outcomes.get(0));
+      }
+    }
+    assertThat(rejected()).isEmpty();
+    client.run("BEGIN");
+    client.run("SET @winnow_local_stopOnErrors = 1");
+    assertThat(client.load(samples[0][0], "1\tnew\n")).isEqualTo("ok 2");
+    client.run("COMMIT");
+    assertThat(client.run("SHOW winnow.report")).as("one strict insert").endsWith("|0|1|0|0");
+  }
+
+  @Test
+  void aDamagedLineCostsNoOther() throws IOException {
+    db.execute("CREATE TABLE t (id INT PRIMARY KEY, v TEXT)");
+    List<String> damaged =
+        List.of("\"6\" nail", "\"big nail", "\"6\"\"", "\"C:\\dir\\\"", "C:\\dir\\", "\"");
+    for (String others : List.of("plain", "\"quoted\"", "\"two\nlines\"")) {
+      for (String value : damaged) {
+        int rows = value.equals(damaged.get(0)) ? 1_000 : 5;
+        String file =
+            rows(1, rows)
+                .replace("\ta", "," + others)
+                .replaceFirst("\n2," + others, Matcher.quoteReplacement("\n2," + value));
+        db.execute("DELETE FROM t");
+
+        assertThat(client.load(LOAD + "t" + CSV, file))
+            .as("%s among %s", value, others)
+            .isEqualTo("ok " + (rows - 1));
+
+        List<JsonNode> rejects = proxied.rejects();
+        assertThat(rejects.get(rejects.size() - 1).at("/source/raw").asText())
+            .isEqualTo("2," + value);
+        assertThat(db.rows("SELECT DISTINCT v FROM t")).containsExactly(others.replace("\"", ""));
+      }
+    }
+    assertThat(rejected()).hasSize(3 * damaged.size()).containsOnly("INVALID t MALFORMED_RECORD");
+  }
+
+  /**
+   * Without a reject, the rows are the server's. What the server reads without a warning has no
+   * reject, unless it has put an unpaired quote and a line end into one value.
+   */
+  @Test
+  void generatedFilesAreReadAsTheServerReadsThem() throws Exception {
+    db.execute("CREATE TABLE t (n INT AUTO_INCREMENT PRIMARY KEY, a TEXT, b TEXT)");
+    String[] formats = {
+      CSV,
+      CSV + " ESCAPED BY ''",
+      CSV + " ESCAPED BY '\"'",
+      " FIELDS TERMINATED BY ','",
+      CSV + " LINES TERMINATED BY ';\\n'"
+    };
+    String[] pieces = {"x", "y", " ", "\"", "\"\"", "\\", "\\N", "\\n", "NULL", ",", "\n", ";"};
+    String stored = "SELECT HEX(a), HEX(b) FROM t ORDER BY n";
+    int alike = 0;
+    int files = Integer.getInteger("winnow.cases", 200);
+    try (RawClient direct = new RawClient(db.login())) {
+      for (int seed = 0; seed < files; seed++) {
+        Random random = new Random(seed);
+        String format = formats[seed % formats.length];
+        StringBuilder file = new StringBuilder();
+        for (int field = 2 * random.nextInt(1, 4); field > 0; field--) {
+          String quote = random.nextBoolean() ? "\"" : "";
+          file.append(quote);
+          random.ints(random.nextInt(3), 0, pieces.length).forEach(i -> file.append(pieces[i]));
+          file.append(quote).append(field % 2 == 0 ? "," : format.endsWith("n'") ? ";\n" : "\n");
+        }
+        String load = LOAD + "t" + format + " (a, b)";
+        db.execute("DELETE FROM t");
+        assertThat(direct.load(load, file.toString())).startsWith("ok");
+        List<String> expected = db.rows(stored);
+        boolean runsOn =
+            !db.rows(
+                    "SELECT 1 FROM t WHERE a LIKE '%\"%' AND a LIKE '%\n%' OR b LIKE '%\"%' AND b LIKE '%\n%'")
+                .isEmpty();
+        db.execute("DELETE FROM t");
+
+        assertThat(client.load(load, file.toString())).startsWith("ok");
+
+        if (client.ok.warnings() == 0 || (direct.ok.warnings() == 0 && !runsOn)) {
+          assertThat(db.rows(stored)).as("%s: %s", format, file).isEqualTo(expected);
+          alike++;
+        }
+      }
+    }
+    assertThat(alike).isGreaterThan(files / 4);
   }
 
   @Test

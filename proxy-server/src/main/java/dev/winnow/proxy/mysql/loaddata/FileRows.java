@@ -31,6 +31,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the rows of an INSERT out of a file's records. */
 public final class FileRows {
@@ -41,51 +42,55 @@ public final class FileRows {
   private final List<LoadDataStatement.Target> targets;
   private final String charsetName;
   private final WireCharset charset;
-  private final RowSource.Feed feed;
+
   // For each parameter of the insert, the field that it takes.
   private final List<Integer> fields = new ArrayList<>();
   // The fields that go straight into columns of bytes, and of text.
   private final BitSet binary = new BitSet();
   private final BitSet textual = new BitSet();
   private final Set<String> filled = new HashSet<>();
-  private final WireInsert insert;
+  private final @Nullable WireInsert insert;
+  private boolean fillsTwice;
 
-  /** Fails if the proxy cannot carry the statement out. */
-  public FileRows(
+  private FileRows(
       LoadDataStatement statement,
       Table table,
       String databaseCharset,
       SessionVariables variables,
-      Dialect dialect,
-      RowSource.Feed feed)
-      throws DatabaseError {
-    if (statement.unsupported() != null) {
-      throw LoadDataStatement.refusal(statement.unsupported());
-    }
+      Dialect dialect) {
     this.statement = statement;
     this.table = table;
     this.targets = statement.targets().isEmpty() ? allColumns(table) : statement.targets();
     this.charsetName = Objects.requireNonNullElse(statement.charset(), databaseCharset);
     this.charset = Charsets.named(charsetName);
-    this.feed = feed;
-    if (WIDE.contains(charsetName)) {
-      throw LoadDataStatement.refusal("a file cannot be in " + charsetName + ". Save it as UTF-8.");
-    }
-    if (!(Recogniser.recognise(insertText(variables.syntax(), dialect), variables.syntax(), true)
-            instanceof InsertText text)
-        || text.parameterCount() != fields.size()) {
-      throw LoadDataStatement.refusal("its columns and SET clause make no INSERT.");
-    }
+    Syntax syntax = variables.syntax();
     this.insert =
-        new WireInsert(
-            text, new TextRules(variables.syntax(), charset, true, TextRules.BinaryStrings.RAW));
+        Recogniser.recognise(insertText(syntax, dialect), syntax, true) instanceof InsertText text
+                && text.parameterCount() == fields.size()
+            ? new WireInsert(
+                text, new TextRules(syntax, charset, true, TextRules.BinaryStrings.RAW))
+            : null;
+  }
+
+  /** Null if no insert means the same, or if the file's characters are wider than a byte. */
+  public static @Nullable FileRows of(
+      LoadDataStatement statement,
+      Table table,
+      String databaseCharset,
+      SessionVariables variables,
+      Dialect dialect) {
+    FileRows rows = new FileRows(statement, table, databaseCharset, variables, dialect);
+    return rows.insert == null || rows.fillsTwice || WIDE.contains(rows.charsetName) ? null : rows;
   }
 
   public RecordReader reader(InputStream file, int maxRecordBytes, MemoryShare memory)
       throws IOException, DatabaseError {
     RecordReader reader =
         new RecordReader(file, statement.format(), charset, targets.size(), maxRecordBytes, memory);
-    reader.begin(charsetName.startsWith("utf8") && !binary.get(0));
+    int last = targets.size() - 1;
+    reader.begin(
+        charsetName.startsWith("utf8") && !binary.get(0),
+        last >= 0 && (textual.get(last) || binary.get(last)));
     return reader;
   }
 
@@ -96,7 +101,7 @@ public final class FileRows {
   }
 
   /** The row for the record of this number, from 1. */
-  public WireRow of(RecordReader.FileRecord record, long number) {
+  public WireRow row(RowSource.Feed feed, RecordReader.FileRecord record, long number) {
     List<Parameter> parameters = new ArrayList<>(fields.size());
     List<RowSource.Flaw> flaws = new ArrayList<>(0);
     for (int field : fields) {
@@ -118,7 +123,7 @@ public final class FileRows {
     }
     RowSource source =
         new RowSource(feed, number, record.line(), raw == null ? null : charset.decode(raw), flaws);
-    return insert.rows(parameters).get(0).from(source);
+    return Objects.requireNonNull(insert).rows(parameters).get(0).from(source);
   }
 
   /** Broken text goes as bytes, which a column may take, though the parser would refuse it. */
@@ -137,7 +142,7 @@ public final class FileRows {
     return charsetName.startsWith("utf8") && !WireCharset.isText(value);
   }
 
-  private String insertText(Syntax syntax, Dialect dialect) throws DatabaseError {
+  private String insertText(Syntax syntax, Dialect dialect) {
     StringJoiner columns = new StringJoiner(", ", " (", ")");
     StringJoiner values = new StringJoiner(", ", " VALUES (", ")");
     for (int i = 0; i < targets.size(); i++) {
@@ -159,12 +164,8 @@ public final class FileRows {
     return "INSERT INTO " + statement.tableText() + columns + values;
   }
 
-  private String fill(Identifier column, Dialect dialect) throws DatabaseError {
-    if (!filled.add(column.text().toLowerCase(Locale.ROOT))) {
-      throw LoadDataStatement.refusal(
-          column.text()
-              + " is given twice. Read its field into a @variable, and SET it from that.");
-    }
+  private String fill(Identifier column, Dialect dialect) {
+    fillsTwice |= !filled.add(column.text().toLowerCase(Locale.ROOT));
     return dialect.quote(column.text());
   }
 

@@ -1,6 +1,5 @@
 package dev.winnow.proxy.mysql.loaddata;
 
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
@@ -34,26 +33,28 @@ public final class LoadDataParser {
     this.charset = charset;
   }
 
-  /** Null unless the text is a LOAD DATA LOCAL. */
-  public static @Nullable LoadDataStatement parse(String sql, SessionVariables variables)
-      throws DatabaseError {
+  /**
+   * Null unless the text is a LOAD DATA LOCAL that inserts can carry out. They cannot replace rows,
+   * follow SET STATEMENT, or cut fields to the widths of their columns.
+   */
+  public static @Nullable LoadDataStatement parse(String sql, SessionVariables variables) {
     Cursor cursor = new Cursor(sql, variables.syntax());
-    boolean withSettings = cursor.take("SET", "STATEMENT");
-    while (withSettings && !cursor.done() && !cursor.take("FOR")) {
-      cursor.skip();
-    }
     if (!cursor.take("LOAD", "DATA")) {
       return null;
     }
     cursor.takeAny("LOW_PRIORITY", "CONCURRENT");
-    return cursor.take("LOCAL", "INFILE") && !cursor.malformed()
-        ? new LoadDataParser(cursor, variables.charset()).read(withSettings)
-        : null;
+    try {
+      return cursor.take("LOCAL", "INFILE") && !cursor.malformed()
+          ? new LoadDataParser(cursor, variables.charset()).read()
+          : null;
+    } catch (OtherForm leftToTheServer) {
+      return null;
+    }
   }
 
-  private LoadDataStatement read(boolean withSettings) throws DatabaseError {
+  private LoadDataStatement read() throws OtherForm {
     String file = required(cursor.takeString());
-    boolean replaces = cursor.take("REPLACE");
+
     cursor.take("IGNORE");
     expect(cursor.take("INTO", "TABLE"));
     int start = cursor.index();
@@ -70,28 +71,14 @@ public final class LoadDataParser {
     List<LoadDataStatement.Target> targets = targets();
     List<LoadDataStatement.Assignment> assignments = assignments();
     expect(cursor.done());
-    return new LoadDataStatement(
-        file,
-        table,
-        tableText,
-        fileCharset,
-        format,
-        targets,
-        assignments,
-        replaces
-            ? "REPLACE deletes stored rows. Leave it out."
-            : withSettings ? "SET STATEMENT stands before it. Use SET." : unsupported(format));
+    expect(
+        format.fieldEnd().length > 0
+            && format.lineEnd().length > 0
+            && !Arrays.equals(format.fieldEnd(), format.lineEnd()));
+    return new LoadDataStatement(file, table, tableText, fileCharset, format, targets, assignments);
   }
 
-  private static @Nullable String unsupported(FileFormat format) {
-    return format.fieldEnd().length == 0
-            || format.lineEnd().length == 0
-            || Arrays.equals(format.fieldEnd(), format.lineEnd())
-        ? "fields and lines each need a terminator of their own."
-        : null;
-  }
-
-  private @Nullable String charsetName() throws DatabaseError {
+  private @Nullable String charsetName() throws OtherForm {
     Identifier name = cursor.takeName();
     String text =
         (name == null ? required(cursor.takeString()) : name.text()).toLowerCase(Locale.ROOT);
@@ -99,7 +86,7 @@ public final class LoadDataParser {
     return text.equals("default") ? null : text;
   }
 
-  private FileFormat format() throws DatabaseError {
+  private FileFormat format() throws OtherForm {
     for (boolean more = cursor.takeAny("FIELDS", "COLUMNS"); more; ) {
       if (cursor.take("TERMINATED", "BY")) {
         fieldEnd = marker();
@@ -131,14 +118,14 @@ public final class LoadDataParser {
         cursor.take("IGNORE") ? ignoredLines() : 0);
   }
 
-  private long ignoredLines() throws DatabaseError {
+  private long ignoredLines() throws OtherForm {
     String digits = required(cursor.takeNumber());
     expect(cursor.takeAny("LINES", "ROWS"));
     expect(digits.length() <= MAX_COUNT_DIGITS && digits.chars().allMatch(Character::isDigit));
     return Long.parseLong(digits);
   }
 
-  private byte[] marker() throws DatabaseError {
+  private byte[] marker() throws OtherForm {
     boolean hexadecimal = cursor.take("X");
     String text = cursor.takeString();
     if (text != null && !hexadecimal) {
@@ -150,7 +137,7 @@ public final class LoadDataParser {
     return HexFormat.of().parseHex(digits.group(1));
   }
 
-  private List<LoadDataStatement.Target> targets() throws DatabaseError {
+  private List<LoadDataStatement.Target> targets() throws OtherForm {
     List<LoadDataStatement.Target> targets = new ArrayList<>();
     if (cursor.take('(') && !cursor.take(')')) {
       do {
@@ -165,7 +152,7 @@ public final class LoadDataParser {
     return targets;
   }
 
-  private List<LoadDataStatement.Assignment> assignments() throws DatabaseError {
+  private List<LoadDataStatement.Assignment> assignments() throws OtherForm {
     List<LoadDataStatement.Assignment> assignments = new ArrayList<>();
     for (boolean next = cursor.take("SET"); next; next = cursor.take(',')) {
       Identifier column = column();
@@ -181,22 +168,24 @@ public final class LoadDataParser {
     return assignments;
   }
 
-  private Identifier column() throws DatabaseError {
+  private Identifier column() throws OtherForm {
     List<Identifier> name = cursor.takeQualifiedName();
     expect(!name.isEmpty());
     return name.get(name.size() - 1);
   }
 
-  private String required(@Nullable String value) throws DatabaseError {
+  private static String required(@Nullable String value) throws OtherForm {
     expect(value != null);
     return Objects.requireNonNull(value);
   }
 
-  private void expect(boolean understood) throws DatabaseError {
+  private static void expect(boolean understood) throws OtherForm {
     if (!understood) {
-      throw LoadDataStatement.refusal(
-          "its text is not understood "
-              + (cursor.done() ? "at its end." : "at " + cursor.takeToken() + "."));
+      throw new OtherForm();
     }
+  }
+
+  private static final class OtherForm extends Exception {
+    private static final long serialVersionUID = 1L;
   }
 }

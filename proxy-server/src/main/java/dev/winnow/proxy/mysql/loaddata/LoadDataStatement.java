@@ -1,18 +1,16 @@
 package dev.winnow.proxy.mysql.loaddata;
 
-import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A LOAD DATA LOCAL statement.
+ * A LOAD DATA LOCAL statement of a form that the proxy can carry out as inserts.
  *
  * @param tableText the table and its partitions, as they are spelled
  * @param charset null for the database's
  * @param targets a column's name or a {@code @variable} for each field; empty for all columns
- * @param unsupported why the proxy cannot carry it out; null if it can
  */
 public record LoadDataStatement(
     String file,
@@ -21,8 +19,7 @@ public record LoadDataStatement(
     @Nullable String charset,
     FileFormat format,
     List<Target> targets,
-    List<Assignment> assignments,
-    @Nullable String unsupported) {
+    List<Assignment> assignments) {
 
   /** Where a field goes. */
   public record Target(Identifier name, boolean variable) {}
@@ -35,11 +32,5 @@ public record LoadDataStatement(
     return targets.stream()
             .allMatch(field -> field.variable() || target.column(field.name()) != null)
         && assignments.stream().allMatch(item -> target.column(item.column()) != null);
-  }
-
-  static DatabaseError refusal(String reason) {
-    return DatabaseError.refused(
-        "Winnow cannot carry out this LOAD DATA LOCAL, and the server would bend its bad values: "
-            + reason);
   }
 }

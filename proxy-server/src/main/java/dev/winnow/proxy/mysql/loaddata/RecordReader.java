@@ -12,7 +12,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a file into records and fields, by the server's rules. */
+/**
+ * Cuts a file into records and fields, by the server's rules. But where a damaged line would make
+ * the server run on into the next ones, it ends the record with that line.
+ */
 public final class RecordReader {
   private static final int BUFFER = 64 << 10;
   private static final byte[] NULL_WORD = {'N', 'U', 'L', 'L'};
@@ -46,6 +49,8 @@ public final class RecordReader {
   private long line = 1;
   private boolean recordEnded;
   private boolean quoteOpen;
+  // From the record's start, the end of the first line that the last field ran past; else 0.
+  private int firstLineEnd;
 
   /**
    * Starts at the file's first byte.
@@ -71,17 +76,14 @@ public final class RecordReader {
    * Steps over a byte-order mark and the lines to ignore.
    *
    * @param text whether the file's first bytes are text, so that a mark there is one
+   * @param endsInText whether the column of the last field would keep a CR
    */
-  public void begin(boolean text) throws IOException, DatabaseError {
+  public void begin(boolean text, boolean endsInText) throws IOException, DatabaseError {
     if (text && take(UTF16_MARK)) {
-      throw LoadDataStatement.refusal("the file is in UTF-16. Save it as UTF-8.");
+      throw refusal("the file is in UTF-16. Save it as UTF-8.");
     }
     if (text) {
       take(UTF8_MARK);
-    }
-    if (!format.lineEndGiven() && firstLineEndsInReturn()) {
-      throw LoadDataStatement.refusal(
-          "the file's lines end in CR LF. Add LINES TERMINATED BY '\\r\\n', or '\\n' if the CR is data.");
     }
     for (long left = format.ignoredLines(); left > 0 && has(1); left--) {
       while (has(1) && !take(format.lineEnd())) {
@@ -89,10 +91,14 @@ public final class RecordReader {
         at += has(1) && (unit == format.escape() || joinsNext(unit)) ? 1 : 0;
       }
       if (!has(1) && holdsOtherLineEnds()) {
-        throw LoadDataStatement.refusal(
+        throw refusal(
             "the line to ignore is the whole file, whose lines end otherwise. Check LINES TERMINATED BY.");
       }
       forgetRead();
+    }
+    if (!format.lineEndGiven() && returnsSpoilLines(endsInText)) {
+      throw refusal(
+          "the file's lines end in CR LF. Add LINES TERMINATED BY '\\r\\n', or '\\n' if the CR is data.");
     }
   }
 
@@ -108,34 +114,54 @@ public final class RecordReader {
     }
     List<byte @Nullable []> fields = new ArrayList<>(width);
     long count = 0;
+    int escapedEnd = 0;
     recordEnded = false;
     // As on the server, a terminator after the last field is no further field.
     while (!recordEnded && !(count == width && (!has(1) || take(format.lineEnd())))) {
-      byte[] value = field();
+      boolean quoted = has(1) && peek() == format.quote();
+      byte[] value = field(quoted);
       if (count++ < MAX_FIELDS) {
         fields.add(value);
       }
+      escapedEnd = count == width && !quoted ? firstLineEnd : escapedEnd;
+    }
+    if (count > width && escapedEnd > 0) {
+      at = start + escapedEnd;
+      return new FileRecord(line, fields, raw(), "the line ends in an escape character");
     }
     String fault =
         quoteOpen
-            ? "a quote is never closed"
+            ? "a quoted field is not closed where it ends"
             : count == width ? "" : "the record has " + count + " fields, not " + width;
     return new FileRecord(line, fields, fault.isEmpty() ? null : raw(), fault);
   }
 
-  private byte @Nullable [] field() throws IOException, DatabaseError {
+  private byte @Nullable [] field(boolean quoted) throws IOException, DatabaseError {
     field.reset();
-    boolean quoted = has(1) && (buffer[at] & 0xFF) == format.quote();
     at += quoted ? 1 : 0;
     boolean escapedNull = false;
+    // The server takes a quote that no terminator follows for data. They come in pairs, as in
+    // "a "big" nail", unless one was meant to close this field or to open a later one.
+    boolean unpaired = false;
+    int firstLineBytes = 0;
+    firstLineEnd = 0;
     quoteOpen = quoted;
     while (quoted || !endsField()) {
       if (!has(1)) {
         recordEnded = true;
         break;
       }
+      if (quoted && sees(format.lineEnd())) {
+        firstLineBytes = noteLineEnd() ? field.size() : firstLineBytes;
+        if (unpaired) {
+          break;
+        }
+      }
       int unit = buffer[at++] & 0xFF;
       if (unit == format.escape() && has(1) && (unit != format.quote() || peek() == unit)) {
+        if (!quoted && sees(format.lineEnd())) {
+          noteLineEnd();
+        }
         int escaped = buffer[at++] & 0xFF;
         escapedNull |= escaped == 'N';
         int known = "0bnrtZ".indexOf(escaped);
@@ -148,6 +174,8 @@ public final class RecordReader {
         } else if (endsField()) {
           quoteOpen = false;
           break;
+        } else {
+          unpaired = !unpaired;
         }
       }
       field.write(unit);
@@ -156,8 +184,21 @@ public final class RecordReader {
       }
     }
     byte[] value = field.toByteArray();
+    if (firstLineEnd > 0 && (quoteOpen || unpaired)) {
+      at = start + firstLineEnd;
+      recordEnded = true;
+      quoteOpen = true;
+      return Arrays.copyOf(value, firstLineBytes);
+    }
     boolean nullWord = !quoted && format.quote() >= 0 && Arrays.equals(value, NULL_WORD);
     return nullWord || (escapedNull && value.length == 1) ? null : value;
+  }
+
+  /** Whether the line end that comes next is the field's first. */
+  private boolean noteLineEnd() {
+    boolean first = firstLineEnd == 0;
+    firstLineEnd = first ? at - start + format.lineEnd().length : firstLineEnd;
+    return first;
   }
 
   private boolean endsField() throws IOException, DatabaseError {
@@ -184,21 +225,28 @@ public final class RecordReader {
     return new String(raw(), StandardCharsets.ISO_8859_1).strip().lines().count() > 1;
   }
 
-  private boolean firstLineEndsInReturn() throws IOException, DatabaseError {
+  /** Whether the next line ends in a CR that would be stored, or would keep a quote open. */
+  private boolean returnsSpoilLines(boolean endsInText) throws IOException, DatabaseError {
     for (int length = 1; length < BUFFER / 2 && has(length); length++) {
-      if (buffer[at + length - 1] == '\n') {
-        return length > 1 && buffer[at + length - 2] == '\r';
+      int last = at + length - 1;
+      if (buffer[last] == '\n') {
+        return length > 1
+            && buffer[last - 1] == '\r'
+            && (endsInText || (length > 2 && (buffer[last - 2] & 0xFF) == format.quote()));
       }
     }
     return false;
   }
 
+  private boolean sees(byte[] marker) throws IOException, DatabaseError {
+    return marker.length == 0
+        || (has(marker.length)
+            && buffer[at] == marker[0]
+            && Arrays.equals(buffer, at, at + marker.length, marker, 0, marker.length));
+  }
+
   private boolean take(byte[] marker) throws IOException, DatabaseError {
-    boolean found =
-        marker.length == 0
-            || (has(marker.length)
-                && buffer[at] == marker[0]
-                && Arrays.equals(buffer, at, at + marker.length, marker, 0, marker.length));
+    boolean found = sees(marker);
     at += found ? marker.length : 0;
     return found;
   }
@@ -241,5 +289,10 @@ public final class RecordReader {
     at -= start;
     end = kept;
     start = 0;
+  }
+
+  private static DatabaseError refusal(String reason) {
+    return DatabaseError.refused(
+        "The server would misread this file, so Winnow has not loaded it: " + reason);
   }
 }

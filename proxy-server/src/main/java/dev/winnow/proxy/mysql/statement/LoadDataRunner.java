@@ -54,12 +54,13 @@ public record LoadDataRunner(
     if (table == null || !statement.fits(table) || !"1".equals(settings.get(0))) {
       return null;
     }
+    FileRows rows =
+        FileRows.of(statement, table, String.valueOf(settings.get(1)), variables, server.dialect());
+    if (rows == null) {
+      return null;
+    }
     load.checkOptionsComplete();
     try (RowStream stream = load.session().open(table, statement.file())) {
-      String databaseCharset = String.valueOf(settings.get(1));
-      FileRows rows =
-          new FileRows(
-              statement, table, databaseCharset, variables, server.dialect(), stream.feed());
       byte[] name = variables.charset().encode(statement.file());
       established.client().send(PayloadBuilder.of(Relay.LOCAL_FILE, name));
       ClientFileStream file = new ClientFileStream(established.client());
@@ -84,7 +85,7 @@ public record LoadDataRunner(
       for (;
           next != null && part.size() < MAX_PART_ROWS && bytes < MAX_PART_BYTES;
           next = reader.next()) {
-        WireRow row = rows.of(next, ++records);
+        WireRow row = rows.row(stream.feed(), next, ++records);
         bytes += row.weight();
         part.add(row);
       }
