@@ -57,15 +57,16 @@ class ValueErrorsTest {
   @EnumSource(names = {"H2", "MYSQL", "MARIADB", "POSTGRESQL"})
   void generatedColumnsAndChecksThatCannotBeWorkedOut(Database kind) throws Exception {
     db = kind.create();
+    boolean checks = !isMySql57();
     String stored = kind == H2 ? "" : " STORED";
     db.execute(
         """
         CREATE TABLE t (id INT PRIMARY KEY, a BIGINT, b BIGINT, c BIGINT, d BIGINT, ten BIGINT DEFAULT 10,
           ratio DECIMAL(30, 4) GENERATED ALWAYS AS (a / b)%1$s,
-          tenfold BIGINT GENERATED ALWAYS AS (c * ten)%1$s, CHECK (a / d > 0))"""
-            .formatted(stored));
+          tenfold BIGINT GENERATED ALWAYS AS (c * ten)%1$s%2$s)"""
+            .formatted(stored, checks ? ", CHECK (a / d > 0)" : ""));
     createTrigger("t", 99);
-    boolean checks = !isMySql57();
+
     assertEveryWay(
         rows(
             "t",
@@ -146,6 +147,48 @@ class ValueErrorsTest {
             insert.executeBatch();
           }
         });
+  }
+
+  @Test
+  void elementsOfUnnestedArrays() throws Exception {
+    db = POSTGRESQL.create();
+    db.execute("CREATE TABLE t (id INT, q TSQUERY, r INT4RANGE)");
+    throughEachFront(
+        "",
+        connection -> {
+          db.execute("DELETE FROM t");
+          try (PreparedStatement insert =
+              connection.prepareStatement(
+                  "INSERT INTO t (id, q, r) SELECT * FROM unnest(?::int[], ?::tsquery[], ?::int4range[])")) {
+            insert.setArray(1, connection.createArrayOf("int4", new Integer[] {1, 2, 3, 4}));
+            insert.setArray(2, connection.createArrayOf("tsquery", "a a& b c".split(" ")));
+            insert.setArray(
+                3, connection.createArrayOf("int4range", "empty empty [5,1) empty".split(" ")));
+            insert.executeUpdate();
+          }
+          connection.commit();
+          assertThat(db.rows("SELECT id FROM t ORDER BY id")).containsExactly("1", "4");
+        },
+        "2 q",
+        "3 r");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+  void aGeneratedColumnBehindAView(Database kind) throws Exception {
+    db = kind.create();
+    db.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, b INT, part INT GENERATED ALWAYS AS (12 / b) STORED)",
+        "CREATE VIEW v AS SELECT id, b FROM t");
+    throughEachFront(
+        "",
+        connection -> {
+          db.execute("DELETE FROM t");
+          run(connection, "INSERT INTO v VALUES (1, 3), (2, 0), (3, 4)");
+          connection.commit();
+          assertThat(db.rows("SELECT part FROM t ORDER BY id")).containsExactly("4", "3");
+        },
+        "2 b");
   }
 
   @Test

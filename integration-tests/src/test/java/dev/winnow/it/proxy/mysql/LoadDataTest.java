@@ -192,6 +192,8 @@ class LoadDataTest extends RawCases {
           random.ints(random.nextInt(3), 0, pieces.length).forEach(i -> file.append(pieces[i]));
           file.append(quote).append(field % 2 == 0 ? "," : format.endsWith("n'") ? ";\n" : "\n");
         }
+        // At the very end of a file, the server drops surplus fields without a warning.
+        file.append(format.endsWith("n'") ? "y,z;\n" : "y,z\n");
         String load = LOAD + "t" + format + " (a, b)";
         db.execute("DELETE FROM t");
         assertThat(direct.load(load, file.toString())).startsWith("ok");
