@@ -88,6 +88,10 @@ public interface ValueRules {
       CatalogSource source, TableId table, List<Column> columns, TableExpressions expressions)
       throws DatabaseError {}
 
+  /** Adds what only helps to name the field of a row error. Reading it may start a snapshot. */
+  default void readConditions(CatalogSource source, TableId table, TableExpressions expressions)
+      throws DatabaseError {}
+
   /** Whether the last query only warned of what an insert fails for with this error. */
   default boolean warnedOf(CatalogSource source, DatabaseError error) throws DatabaseError {
     return false;

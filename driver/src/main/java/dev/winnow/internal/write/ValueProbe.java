@@ -47,6 +47,7 @@ final class ValueProbe {
   private final Dialect dialect;
   private final Table table;
   private @Nullable TableExpressions expressions;
+  private boolean conditionsRead;
   private boolean blamedAny;
 
   ValueProbe(Probes probes, Table table) {
@@ -95,6 +96,10 @@ final class ValueProbe {
   List<String> fields(TableRow row, DatabaseError error) throws DatabaseError {
     if (!dialect.has(Trait.SELECT_WITHOUT_FROM)) {
       return List.of();
+    }
+    if (!conditionsRead) {
+      dialect.readConditions(probes.backend(), table.target(), expressions());
+      conditionsRead = true;
     }
     List<Column> fields = reproduce(row, error, true);
     return names(fields.isEmpty() ? failingConditions(row) : fields);
