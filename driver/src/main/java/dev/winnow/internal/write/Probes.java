@@ -65,8 +65,12 @@ public record Probes(Backend backend, Dialect dialect) {
 
   /** The same for a look-up. The rarer types refuse their input with the codes of a wrong query. */
   boolean badKey(KeySpace space, DatabaseError error) {
-    return badValue(error)
-        || (suspectedError(error) != null && ValueProbe.anyRareType(space.columns()));
+    return badValue(error) || (suspectedError(error) != null && anyRareType(space.columns()));
+  }
+
+  /** The common types refuse their input only with data exceptions. */
+  static boolean anyRareType(List<Column> columns) {
+    return columns.stream().anyMatch(column -> column.type() == Column.Type.OTHER);
   }
 
   /** Whether a query failed for its values, its form or a privilege: failures that recur. */

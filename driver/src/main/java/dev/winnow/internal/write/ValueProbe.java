@@ -60,12 +60,7 @@ final class ValueProbe {
   static boolean suspects(Probes probes, List<TableRow> rows, DatabaseError error) {
     SuspectedError suspected = probes.suspectedError(error);
     return suspected != null
-        && (suspected.computed() || anyRareType(rows.get(0).layout().columns()));
-  }
-
-  /** The common types refuse their input only with data exceptions. */
-  static boolean anyRareType(List<Column> columns) {
-    return columns.stream().anyMatch(column -> column.type() == Column.Type.OTHER);
+        && (suspected.computed() || Probes.anyRareType(rows.get(0).layout().columns()));
   }
 
   /**
