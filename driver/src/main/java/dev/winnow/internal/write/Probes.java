@@ -94,7 +94,7 @@ public record Probes(Backend backend, Dialect dialect) {
       if (!tolerated.test(error)) {
         throw error;
       }
-      TransactionCheck.requireAlive(this, error);
+      requireAlive(error);
       if (guarded) {
         backend.rollBackTo(SAVEPOINT);
       }
@@ -103,6 +103,17 @@ public record Probes(Backend backend, Dialect dialect) {
       backend.release(SAVEPOINT);
     }
     return result;
+  }
+
+  /**
+   * Comes for each error that the caller is not told of, before any other statement. A rollback to
+   * a savepoint does not show that the transaction lives: SQL Server's client reports success where
+   * none is left.
+   */
+  void requireAlive(DatabaseError error) throws DatabaseError {
+    if (dialect.mayEndTransaction(backend, error)) {
+      throw dialect.whyLost(error, error).losingTransaction();
+    }
   }
 
   /** Whether an earlier error has left the transaction good for nothing but a rollback. */

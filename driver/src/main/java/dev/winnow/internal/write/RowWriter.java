@@ -265,7 +265,7 @@ public final class RowWriter {
       if (probes.rowError(error) == null) {
         throw error;
       }
-      TransactionCheck.requireAlive(probes, error);
+      probes.requireAlive(error);
       return new Difference(first, Difference.Kind.OUTCOME);
     }
     if (results == null) {

@@ -107,7 +107,7 @@ final class WriteAttempts {
           : !mayBeOfRows(rows, error) && !excusable.test(error)) {
         throw guarded ? undoneIfPossible(error) : unaligned ? error.losingTransaction() : error;
       }
-      TransactionCheck.requireAlive(probes, error);
+      probes.requireAlive(error);
       attempt = new Attempt(null, error, List.of());
     }
     if (guarded) {
