@@ -2,6 +2,7 @@ package dev.winnow.proxy.mysql.statement;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.engine.Command;
+import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
@@ -132,7 +133,12 @@ public record StatementRunner(
       }
       if (end instanceof EndPacket.Err err) {
         // A routine's body may have been cut at a semicolon. Then the server must read the rest.
-        return err.code() == ErrorPackets.SYNTAX ? runOne(text.substring(from), variables) : end;
+        Cursor start = new Cursor(sql, variables.syntax());
+        boolean mayBeCut =
+            err.code() == ErrorPackets.SYNTAX
+                && !start.take("SELECT")
+                && CHANGE_ONLY_ROWS.stream().noneMatch(start::take);
+        return mayBeCut ? runOne(text.substring(from), variables) : end;
       }
       EndPacket.Ok ok = (EndPacket.Ok) end;
       client.send(ok.withStatus(ok.status() | EndPacket.MORE_RESULTS).payload());
