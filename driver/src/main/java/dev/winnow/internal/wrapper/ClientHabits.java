@@ -97,6 +97,11 @@ enum ClientHabits {
     return this == POSTGRESQL;
   }
 
+  /** Whether the entries of a batch that come before a failed one are known to stay. */
+  boolean runsEntriesApart() {
+    return this != POSTGRESQL && this != UNKNOWN;
+  }
+
   /** Whether a batch goes on after an entry has failed. */
   boolean continuesBatch() {
     return this == MYSQL || this == MARIADB || this == H2;

@@ -136,6 +136,9 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
 
   @Override
   public void close() throws SQLException {
+    if (own == null && !context.habits().answersWhenClosed()) {
+      own = new OwnResults(-1);
+    }
     if (own != null) {
       own.moveOn(true);
       if (own.givenKeys != null && context.habits().closesKeys(own.keys != null)) {
@@ -294,6 +297,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
           long[] counts = UpdateCounts.ofBatch(result, statements, rowsOf, skippedRowCount());
           DatabaseError failure = result.failure();
           if (failure != null) {
+            results.failedCounts = counts;
             SQLException thrown = Failures.ofBatch(failure, counts);
             throw TextBatch.isWinnows(thrown)
                     || result.tookAny()
@@ -309,6 +313,11 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
           results.moveOn(true);
           return counts;
         });
+  }
+
+  /** The true counts of an intercepted batch that has failed, whatever its exception shows. */
+  final long[] countsOfFailedBatch() {
+    return own == null ? new long[0] : own.failedCounts;
   }
 
   /** Those of the last call, without Winnow's own for its rejects. */
@@ -388,6 +397,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   /** The results of a statement that Winnow ran, and the vendor's statement knows nothing of. */
   static final class OwnResults {
     long count;
+    long[] failedCounts = {};
     boolean keysAskedFor;
     @Nullable ResultSet rows;
     @Nullable ReturnedTable keys;

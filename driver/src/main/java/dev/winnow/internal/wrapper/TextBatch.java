@@ -1,5 +1,6 @@
 package dev.winnow.internal.wrapper;
 
+import dev.winnow.Report;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcErrors;
 import dev.winnow.internal.jdbc.JdbcRow;
@@ -38,6 +39,8 @@ final class TextBatch {
   private int done;
   // The first entry in the transaction that Winnow has begun for the batch; -1 if there is none.
   private int ownFrom = -1;
+  // Up to this entry each insert is a call of its own, to find the one whose text is at fault.
+  private int singlyUntil;
   private @Nullable SQLException failure;
   private @Nullable SQLWarning notices;
 
@@ -60,7 +63,7 @@ final class TextBatch {
       return context.call(vendorsBatch);
     }
     List<StatementText> first = nextStretch();
-    if (first.size() == texts.size()) {
+    if (first.size() == texts.size() && !(habits.runsEntriesApart() && isInsert(first.get(0)))) {
       return run(first);
     }
     statement.inTextBatch(true);
@@ -102,9 +105,15 @@ final class TextBatch {
     }
     boolean goesOn = true;
     long[] result;
+    Report before = context.underLock(session::report);
     try {
       result = run(stretch);
     } catch (SQLException failed) {
+      if (stretch.size() > 1 && maySendAgain(failed, before)) {
+        singlyUntil = done + stretch.size();
+        passStored();
+        return true;
+      }
       goesOn = habits.continuesBatch() && !endsBatch(failed);
       if (failure == null || !goesOn || habits.throwsLastOfBatch()) {
         failure = failed;
@@ -122,6 +131,31 @@ final class TextBatch {
       addNotices(statement.databaseWarnings());
     }
     return goesOn;
+  }
+
+  /**
+   * Whether the inserts that a failed call has left unwritten can be tried one by one, as the
+   * vendor's client would have. No row of theirs may be recorded or counted twice.
+   */
+  private boolean maySendAgain(SQLException failed, Report before) {
+    Report now = context.underLock(session::report);
+    return habits.runsEntriesApart()
+        && context.dialect().badStatement(JdbcErrors.of(failed))
+        && !endsBatch(failed)
+        && session.options().checkpoint() == null
+        && now.received() > before.received()
+        && now.rejected() + now.ignored() + now.held()
+            == before.rejected() + before.ignored() + before.held();
+  }
+
+  /** Moves past the entries that the failed call has stored. */
+  private void passStored() {
+    for (long count : statement.countsOfFailedBatch()) {
+      if (count == Statement.EXECUTE_FAILED) {
+        return;
+      }
+      counts[done++] = count;
+    }
   }
 
   /** Without a transaction of the application's, the entries up to its next control share one. */
@@ -184,7 +218,7 @@ final class TextBatch {
     StatementText first = recognise(done);
     List<StatementText> stretch = new ArrayList<>(List.of(first));
     boolean inserts = isInsert(first);
-    if (!inserts && (context.watchesWrites() || !needsNoFollowUp(first))) {
+    if (inserts ? done < singlyUntil : context.watchesWrites() || !needsNoFollowUp(first)) {
       return stretch;
     }
     // In a transaction the session must follow each statement that does more than change rows.
