@@ -65,7 +65,8 @@ public final class Relay {
       throw failure;
     }
     session.after(ticket, connection.errorIn(end));
-    if (warned) {
+    // After an error the proxy asks for the server's status, which overwrites the count too.
+    if (warned || end instanceof EndPacket.Err) {
       session.lastCountWas(end instanceof EndPacket.Ok ok && !ok.eof() ? ok.rows() : -1);
     }
     // The client must not see the transaction in which the load has run its statement.
@@ -141,10 +142,11 @@ public final class Relay {
     connection.send(command);
   }
 
-  private EndPacket reportFailure(EndPacket end) throws IOException {
+  private EndPacket reportFailure(EndPacket end) throws IOException, DatabaseError {
     DatabaseError error = connection.errorIn(end);
     if (error != null) {
       session.failed(error);
+      session.lastCountWas(-1);
     }
     return end;
   }

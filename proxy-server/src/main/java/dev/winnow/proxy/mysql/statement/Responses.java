@@ -197,6 +197,7 @@ public final class Responses {
     for (RowResponse.Warning line : listed(onlyErrors).skip(offset).limit(limit).toList()) {
       rows.add(encode(columns, List.of(line.level(), line.code(), line.message()), format));
     }
+    load.session().lastCountWas(-1);
     return sendRows(columns, rows, format);
   }
 
@@ -207,6 +208,7 @@ public final class Responses {
     if (!name.equals("@@error_count") && !name.equals("@@warning_count")) {
       return null;
     }
+    load.session().lastCountWas(-1);
     long count = name.equals("@@error_count") ? listed(true).count() : warningCount;
     List<ColumnDefinition> columns =
         List.of(
