@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
 
@@ -71,7 +72,13 @@ record Call(String sql, boolean prepared, Keys keys, List<Round> rounds, boolean
         client.look("results of " + aspect, () -> Answers.results(statement, (Boolean) answer[0]));
       }
       if (round.readsWarnings()) {
-        client.look("warnings after " + aspect, statement::getWarnings);
+        SQLWarning[] given = new SQLWarning[1];
+        client.look("warnings after " + aspect, () -> given[0] = statement.getWarnings());
+        if (given[0] != null
+            && KnownDifference.WARNINGS_OF_ONE_STATEMENT.appliesTo(client.route())) {
+          client.send(
+              "query", "SELECT 1", () -> client.connection().createStatement().execute("SELECT 1"));
+        }
       }
       if (!ran && prepared && KnownDifference.SQLITE_CLIENT.appliesTo(client.route())) {
         statement.close();
@@ -104,7 +111,9 @@ record Call(String sql, boolean prepared, Keys keys, List<Round> rounds, boolean
     if (!KnownDifference.WARNINGS_OF_ONE_STATEMENT.appliesTo(client.route())) {
       client.look("closed getWarnings", statement::getWarnings);
     }
-    client.look("closed " + last.method(), () -> execute(statement, last));
+    if (prepared || !KnownDifference.SQLITE_CLIENT.appliesTo(client.route())) {
+      client.look("closed " + last.method(), () -> execute(statement, last));
+    }
   }
 
   private PreparedStatement prepare(Client client) throws SQLException {

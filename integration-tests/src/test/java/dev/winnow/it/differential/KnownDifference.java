@@ -13,8 +13,9 @@ enum KnownDifference {
   LONE_DUPLICATE(Route::declared),
 
   /**
-   * The driver makes a batch of inserts one call, which ends at an error that is no row's, and
-   * under auto-commit is one transaction. Most clients would run the other entries.
+   * The driver makes a batch of inserts one call, which under auto-commit is one transaction, and
+   * which ends when a trigger fails for no fault of its row. Most clients would run the other
+   * entries.
    */
   FATAL_ERROR_IN_LOADED_BATCH(route -> !route.proxied()),
 
@@ -40,9 +41,8 @@ enum KnownDifference {
   CONTROL_AMONG_STATEMENTS(route -> !route.proxied()),
 
   /**
-   * The proxy does not offer MariaDB's bulk command, so the direct client does without it too.
-   * Where it is not offered, a batch that the server cannot prepare fails with another class of
-   * exception.
+   * The proxy does not offer MariaDB's bulk command, so the direct client does without it too. It
+   * then still sends a batch that the server prepares in another way, in which it can hang.
    */
   NO_BULK_COMMAND(route -> route.proxied() && route.on(MARIADB)),
 
@@ -50,8 +50,9 @@ enum KnownDifference {
 
   /**
    * SQLite's client gives an earlier write's count for a statement that has none, and its key after
-   * a query. It gives up a prepared statement that has failed. After a savepoint under auto-commit
-   * it says for good that auto-commit is off, whatever the database does.
+   * a query. It gives up a prepared statement that has failed, and runs a plain one that is closed.
+   * After a savepoint under auto-commit it says for good that auto-commit is off, whatever the
+   * database does.
    */
   SQLITE_CLIENT(route -> route.on(SQLITE)),
 
@@ -59,7 +60,8 @@ enum KnownDifference {
 
   /**
    * MySQL keeps the warnings of one statement. Where the driver merges or splits inserts, or
-   * commits after them, that is not the application's last.
+   * commits after them, that is not the application's last. And as it has them ready, asking for
+   * them does not overwrite ROW_COUNT().
    */
   WARNINGS_OF_ONE_STATEMENT(route -> !route.proxied() && route.onMySqlFamily()),
 
@@ -70,10 +72,10 @@ enum KnownDifference {
   START_OF_TRANSACTION(route -> true),
 
   /**
-   * The driver puts ROW_COUNT() back for the next statement, and takes a commit() for one even if
-   * the client sends nothing.
+   * The driver puts the last insert's count back for the next statement only, even if that never
+   * runs: a commit() for which the client sends nothing, or a text that SQLite cannot prepare.
    */
-  COUNT_AFTER_IDLE_COMMIT(route -> !route.proxied() && route.onMySqlFamily()),
+  COUNT_AFTER_NOTHING_RAN(route -> !route.proxied() && (route.onMySqlFamily() || route.on(SQLITE))),
 
   /** The driver holds savepoints itself, and answers 3B001 for a {@code Savepoint} that is gone. */
   SAVEPOINT_THAT_IS_GONE(route -> !route.proxied());

@@ -1,7 +1,7 @@
 package dev.winnow.it.differential;
 
 import static dev.winnow.it.differential.KnownDifference.CONTROL_AMONG_STATEMENTS;
-import static dev.winnow.it.differential.KnownDifference.COUNT_AFTER_IDLE_COMMIT;
+import static dev.winnow.it.differential.KnownDifference.COUNT_AFTER_NOTHING_RAN;
 import static dev.winnow.it.differential.KnownDifference.COUNT_OF_ROWS_WRITTEN;
 import static dev.winnow.it.differential.KnownDifference.FATAL_ERROR_IN_LOADED_BATCH;
 import static dev.winnow.it.differential.KnownDifference.KEYS_OF_TEXT_BATCH;
@@ -87,7 +87,15 @@ final class ScriptGenerator {
   private Step insert() {
     String table = table();
     Call call = insertInto(table, "", () -> ++lastId, this::storedParent);
-    return new Step("insert into " + table, call::run);
+    boolean asksCount = !route.on(H2, POSTGRESQL) && oneIn(4);
+    String count = route.on(SQLITE) ? "SELECT changes()" : "SELECT ROW_COUNT()";
+    return new Step(
+        "insert into " + table,
+        client -> {
+          if (call.run(client) && asksCount) {
+            client.execute(count);
+          }
+        });
   }
 
   private String table() {
@@ -218,12 +226,12 @@ final class ScriptGenerator {
                       && method.name().endsWith("UPDATE")
                       && sql.matches(".*(audited|view).*")
                   : prepared && batch && severalRows);
-      boolean failureDiffers =
+      boolean bulkDiffers =
           NO_BULK_COMMAND.appliesTo(route)
               && prepared
               && batch
-              && sql.matches(".*(absent|extra|WHERE$).*");
-      if (!fits || countDiffers || failureDiffers || (batch && !batches)) {
+              && route.clientOptions().contains("useServerPrepStmts=true");
+      if (!fits || countDiffers || bulkDiffers || (batch && !batches)) {
         continue;
       }
       boolean keysDiffer =
@@ -258,8 +266,9 @@ final class ScriptGenerator {
       return new Step("lone duplicate", call::run);
     }
     if (choice == 1 || route.on(H2)) {
-      String target = pick(List.of("absent (id)", "parents (absent)"));
-      Call call = call("INSERT INTO " + target + " VALUES (?)", false, true, () -> List.of(7));
+
+      Call call =
+          call("INSERT INTO " + wrongTarget() + " VALUES (?)", false, true, () -> List.of(7));
       return new Step("insert with a wrong name", call::run);
     }
     boolean lone = oneIn(2);
@@ -331,7 +340,7 @@ final class ScriptGenerator {
     for (int i = between(2, 5); i > 0; i--) {
       texts.add(
           inserts && oneIn(2)
-              ? literalInsert()
+              ? (oneIn(6) ? "INSERT INTO " + wrongTarget() + " VALUES (7)" : literalInsert())
               : oneIn(5) ? failing() : oneIn(4) && !uncounted ? ddlOrSetting() : write());
     }
     boolean framed = oneIn(8) && !uncounted;
@@ -411,6 +420,10 @@ final class ScriptGenerator {
                 .collect(Collectors.joining(", ")));
   }
 
+  private String wrongTarget() {
+    return pick(List.of("absent (id)", "parents (absent)"));
+  }
+
   private String write() {
     return pick(
         List.of(
@@ -444,7 +457,7 @@ final class ScriptGenerator {
                   "SELECT LAST_INSERT_ID()",
                   "SELECT ROW_COUNT()",
                   WARNINGS_OF_ONE_STATEMENT.appliesTo(route) ? "SELECT 1" : "SHOW WARNINGS");
-          case SQLITE -> List.of("SELECT last_insert_rowid()", "SELECT changes()");
+          case SQLITE -> List.of("SELECT last_insert_rowid()");
           default -> List.of();
         });
     return pick(queries);
@@ -538,7 +551,7 @@ final class ScriptGenerator {
         "control",
         client -> {
           action.run(client);
-          if (COUNT_AFTER_IDLE_COMMIT.appliesTo(route)) {
+          if (COUNT_AFTER_NOTHING_RAN.appliesTo(route)) {
             client.execute("SELECT 1");
           }
         });
