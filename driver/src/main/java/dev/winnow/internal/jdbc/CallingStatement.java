@@ -21,8 +21,9 @@ public final class CallingStatement {
   private volatile @Nullable Cancellable running;
   private @Nullable SQLWarning warnings;
   private @Nullable SQLWarning lastWarning;
-  // Dropped if another statement follows, since that tries the same rows again.
-  private @Nullable SQLWarning ofFailure;
+  private @Nullable SQLWarning latest;
+  // If not, the next statement tries the same rows again, and its warnings take their place.
+  private boolean latestStay;
 
   /**
    * Starts the clock.
@@ -46,8 +47,8 @@ public final class CallingStatement {
 
   /** What the database said of the call's rows, once the call has ended. */
   public @Nullable SQLWarning warnings() {
-    append(ofFailure);
-    ofFailure = null;
+    append(latest);
+    latest = null;
     return warnings;
   }
 
@@ -86,18 +87,29 @@ public final class CallingStatement {
    *     statement's must do.
    */
   void takeWarnings(Statement statement, boolean all) throws SQLException {
-    ofFailure = null;
-    if (all || warnings == null) {
-      append(statement.getWarnings());
-    }
+    settleLatest();
+    latest = all || warnings == null ? statement.getWarnings() : null;
+    latestStay = true;
+  }
+
+  /** The latest statement is about to be rolled back. */
+  void undone() {
+    latestStay = false;
   }
 
   void takeWarningsOfFailure(Statement statement) {
+    settleLatest();
     try {
-      ofFailure = statement.getWarnings();
+      latest = statement.getWarnings();
     } catch (SQLException goneWithItsConnection) {
-      ofFailure = null;
+      latest = null;
     }
+  }
+
+  private void settleLatest() {
+    append(latestStay ? latest : null);
+    latest = null;
+    latestStay = false;
   }
 
   private void append(@Nullable SQLWarning more) {

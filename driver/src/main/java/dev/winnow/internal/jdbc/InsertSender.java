@@ -168,6 +168,9 @@ final class InsertSender {
         try {
           results.addAll(send(inserts.subList(from, to)));
         } catch (DatabaseError error) {
+          if (error.origin() == DatabaseError.Origin.ALIGNMENT) {
+            caller.undone();
+          }
           int named = to == from + 1 && error.rowIndex() < 0 ? dialect.rowNamedBy(error) : -1;
           throw named < 0 ? error : error.atRow(results.size() + named);
         }

@@ -38,6 +38,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   private @Nullable OwnResults own;
   private @Nullable RejectWarnings rejectWarnings;
   private boolean inTextBatch;
+  private boolean failsAsClosed;
   // Whether the call that goes to the vendor next has an array that could not be divided into rows.
   private boolean rowsUnknown;
   private @Nullable ResultSetWrapper lastResult;
@@ -136,6 +137,7 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
 
   @Override
   public void close() throws SQLException {
+    failsAsClosed = context.habits().answersWhenClosed();
     if (own == null && !context.habits().answersWhenClosed()) {
       own = new OwnResults(-1);
     }
@@ -176,6 +178,9 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
    */
   final <T> T other(StatementText text, int times, @Nullable T withoutResult, SqlWork<T> vendors)
       throws SQLException {
+    if (failsAsClosed) {
+      return context.exclusively(vendors);
+    }
     own = null;
     forgetRejectWarnings();
 
@@ -254,7 +259,6 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
 
   /** Runs one intercepted statement, outside a batch. */
   final OwnResults insert(List<JdbcRow> rows) throws SQLException {
-    InsertForm form = rows.get(0).insert();
 
     return context.call(
         () -> {
@@ -318,6 +322,13 @@ abstract class ResultsWrapper extends AbstractWrapper implements Statement {
   /** The true counts of an intercepted batch that has failed, whatever its exception shows. */
   final long[] countsOfFailedBatch() {
     return own == null ? new long[0] : own.failedCounts;
+  }
+
+  /**
+   * Whether the vendor's statement is sure to run nothing, so that the session need not hear of it.
+   */
+  final boolean failsAsClosed() {
+    return failsAsClosed;
   }
 
   /** Those of the last call, without Winnow's own for its rejects. */

@@ -59,7 +59,7 @@ final class TextBatch {
   }
 
   long[] run() throws SQLException {
-    if (texts.isEmpty()) {
+    if (texts.isEmpty() || statement.failsAsClosed()) {
       return context.call(vendorsBatch);
     }
     List<StatementText> first = nextStretch();
