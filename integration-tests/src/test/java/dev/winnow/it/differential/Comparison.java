@@ -106,6 +106,14 @@ final class Comparison {
       }
       client.run(new Step("the end", Client::lookFromOutside));
       client.run(new Step("the end", last -> last.end(true)));
+    } catch (SQLException lost) {
+      List<Observation> all = client.observations();
+      throw new AssertionError(
+          route
+              + (source.equals(direct) ? ", directly" : "")
+              + ", lost after "
+              + all.subList(Math.max(0, all.size() - 15), all.size()),
+          lost);
     }
     client.lookFromOutside();
     client.look("rows of the script's own table", tables::extra);

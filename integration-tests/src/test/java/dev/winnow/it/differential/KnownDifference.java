@@ -80,6 +80,7 @@ enum KnownDifference {
   /** The driver holds savepoints itself, and answers 3B001 for a {@code Savepoint} that is gone. */
   SAVEPOINT_THAT_IS_GONE(route -> !route.proxied());
 
+  @SuppressWarnings("ImmutableEnumChecker") // None of them holds state.
   private final Predicate<Route> applies;
 
   KnownDifference(Predicate<Route> applies) {

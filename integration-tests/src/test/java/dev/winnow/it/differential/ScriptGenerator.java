@@ -279,7 +279,8 @@ final class ScriptGenerator {
             batches,
             () -> {
               String name = oneIn(3) ? "fine" : Tables.FATAL;
-              return lone ? List.of(++lastId, name) : List.of(++lastId, ++lastId, name);
+              lastId += 2;
+              return lone ? List.of(lastId, name) : List.of(lastId - 1, lastId, name);
             });
     return new Step("insert whose trigger fails", call::run);
   }
@@ -386,8 +387,9 @@ final class ScriptGenerator {
     Call call = call(fails ? failing() : write(), false, true, List::of);
     // These may insert fixed keys, so they run once.
     Round first = call.rounds().get(0);
-    Round once =
-        new Round(first.method(), List.of(List.of()), first.readsKeys(), first.readsWarnings());
+    // PostgreSQL gives an update's rows for its keys, in an order that varies from run to run.
+    boolean readsKeys = first.readsKeys() && !route.on(POSTGRESQL);
+    Round once = new Round(first.method(), List.of(List.of()), readsKeys, first.readsWarnings());
     Call single =
         new Call(call.sql(), call.prepared(), call.keys(), List.of(once), call.thenMisused());
     return new Step(fails ? "failing statement" : "write", single::run);
