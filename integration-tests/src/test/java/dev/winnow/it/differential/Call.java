@@ -80,7 +80,11 @@ record Call(String sql, boolean prepared, Keys keys, List<Round> rounds, boolean
               "query", "SELECT 1", () -> client.connection().createStatement().execute("SELECT 1"));
         }
       }
-      if (!ran && prepared && KnownDifference.SQLITE_CLIENT.appliesTo(client.route())) {
+      boolean spoilt =
+          prepared
+              ? KnownDifference.SQLITE_CLIENT.appliesTo(client.route())
+              : keys != Keys.NONE && KnownDifference.POSTGRESQL_CLIENT.appliesTo(client.route());
+      if (!ran && spoilt) {
         statement.close();
         return false;
       }

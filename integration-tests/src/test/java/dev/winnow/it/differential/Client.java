@@ -52,7 +52,7 @@ final class Client implements AutoCloseable {
 
   /** The statement that a script uses again and again. */
   Statement shared() throws SQLException {
-    shared = shared == null ? connection.createStatement() : shared;
+    shared = shared == null || shared.isClosed() ? connection.createStatement() : shared;
     return shared;
   }
 

@@ -3,6 +3,7 @@ package dev.winnow.it.differential;
 import static dev.winnow.it.servers.Database.MARIADB;
 import static dev.winnow.it.servers.Database.SQLITE;
 
+import dev.winnow.it.servers.Database;
 import java.util.function.Predicate;
 
 /** All that the scripts leave out because Winnow differs there, and why. */
@@ -41,8 +42,9 @@ enum KnownDifference {
   CONTROL_AMONG_STATEMENTS(route -> !route.proxied()),
 
   /**
-   * The proxy does not offer MariaDB's bulk command, so the direct client does without it too. It
-   * then still sends a batch that the server prepares in another way, in which it can hang.
+   * The proxy does not offer MariaDB's bulk command, so the direct client does without it too.
+   * Where it is not offered, a batch that the server cannot prepare fails with another class of
+   * exception.
    */
   NO_BULK_COMMAND(route -> route.proxied() && route.on(MARIADB)),
 
@@ -55,6 +57,12 @@ enum KnownDifference {
    * database does.
    */
   SQLITE_CLIENT(route -> route.on(SQLITE)),
+
+  /** After a failed statement that asked for keys, PostgreSQL's client asks for them again. */
+  POSTGRESQL_CLIENT(route -> route.on(Database.POSTGRESQL)),
+
+  /** After a syntax error among several statements, a direct connection to MariaDB can hang. */
+  MARIADB_CLIENT(route -> route.on(MARIADB)),
 
   // Where Winnow falls short.
 

@@ -36,10 +36,10 @@ record Route(Setup setup, String options) {
   String clientOptions() {
     String always =
         switch (kind()) {
-          case POSTGRESQL -> "socketTimeout=60";
-          case MYSQL -> "socketTimeout=60000&allowMultiQueries=true&allowLoadLocalInfile=true";
+          case POSTGRESQL -> "socketTimeout=20";
+          case MYSQL -> "socketTimeout=20000&allowMultiQueries=true&allowLoadLocalInfile=true";
           case MARIADB ->
-              "socketTimeout=60000&allowMultiQueries=true&allowLocalInfile=true&returnMultiValuesGeneratedIds="
+              "socketTimeout=20000&allowMultiQueries=true&allowLocalInfile=true&returnMultiValuesGeneratedIds="
                   + KnownDifference.KEY_FOR_EACH_ROW.appliesTo(this);
           default -> "";
         };

@@ -230,7 +230,7 @@ final class ScriptGenerator {
           NO_BULK_COMMAND.appliesTo(route)
               && prepared
               && batch
-              && route.clientOptions().contains("useServerPrepStmts=true");
+              && sql.matches(".*(absent|extra|WHERE$).*");
       if (!fits || countDiffers || bulkDiffers || (batch && !batches)) {
         continue;
       }
@@ -375,6 +375,9 @@ final class ScriptGenerator {
     List<String> texts = new ArrayList<>();
     for (int i = between(2, 4); i > 0; i--) {
       texts.add(oneIn(2) ? literalInsert() : oneIn(5) ? failing() : oneIn(3) ? query() : write());
+    }
+    if (KnownDifference.MARIADB_CLIENT.appliesTo(route)) {
+      texts.replaceAll(text -> text.endsWith("WHERE") ? text + " absent" : text);
     }
     if (!CONTROL_AMONG_STATEMENTS.appliesTo(route) && oneIn(4)) {
       texts.add(between(1, texts.size()), pick(List.of("COMMIT", "ROLLBACK", "SAVEPOINT a")));
