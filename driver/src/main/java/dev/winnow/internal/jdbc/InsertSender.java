@@ -285,10 +285,13 @@ final class InsertSender {
     private List<WriteResult> answers(
         List<OutgoingInsert> batch, Statement statement, int... counts)
         throws SQLException, DatabaseError {
+      boolean reads = batch.get(0).returnPlan().reads();
+      // SQLite's client opens a query for the key unasked, and an open query stops a VACUUM.
+      boolean open =
+          reads || dialect.traits().keyDelivery() == DatabaseTraits.KeyDelivery.LAST_ROW_ID;
       List<WriteResult> rows;
-      try (ResultSet keys =
-          batch.get(0).returnPlan().reads() ? statement.getGeneratedKeys() : null) {
-        rows = keys == null ? List.of() : ReturnedRows.read(keys, batch.get(0));
+      try (ResultSet keys = open ? statement.getGeneratedKeys() : null) {
+        rows = keys == null || !reads ? List.of() : ReturnedRows.read(keys, batch.get(0));
       }
       overrides.afterStatement(firstRow);
 

@@ -173,19 +173,27 @@ abstract class InsertFormCases extends Cases {
   @Test
   void anInsertWithoutReturningIsNoQuery() throws SQLException {
     String sql = "INSERT INTO p VALUES (1, 'a')";
-    SQLException own;
+    String own;
     try (Connection direct = db.connect();
         Statement statement = direct.createStatement()) {
-      own = failure(() -> statement.executeQuery(sql));
+      own = answerToQuery(statement, sql);
     }
     List<Integer> stored = ids("p");
     db.execute("DELETE FROM p WHERE id = 1");
 
     try (Statement statement = openAutoCommit("").createStatement()) {
-      assertThat(failure(() -> statement.executeQuery(sql)).getSQLState())
-          .isEqualTo(own.getSQLState());
+      assertThat(answerToQuery(statement, sql)).isEqualTo(own);
     }
     assertThat(ids("p")).isEqualTo(stored);
+  }
+
+  /** HSQLDB's client is the one that does not fail. */
+  private static String answerToQuery(Statement statement, String sql) {
+    try (ResultSet result = statement.executeQuery(sql)) {
+      return result == null ? "no result" : "a result";
+    } catch (SQLException failure) {
+      return "state " + failure.getSQLState();
+    }
   }
 
   @Test

@@ -376,6 +376,7 @@ abstract class SkippedKeyCases extends Cases {
     onlyOn(Database.POSTGRESQL, Database.SQLITE);
     Connection connection = withRepeat(openAutoCommit(""));
 
+    insert(connection, "p", 3, "prepared");
     run(connection, "VACUUM", on(Database.SQLITE) ? "REINDEX p" : "REINDEX TABLE CONCURRENTLY p");
     assertRefused(() -> rename(connection, 1));
   }

@@ -61,6 +61,8 @@ enum KnownDifference {
   /** After a failed statement that asked for keys, PostgreSQL's client asks for them again. */
   POSTGRESQL_CLIENT(route -> route.on(Database.POSTGRESQL)),
 
+  /** After a batch, ROW_COUNT() is that of its last entry, unless the client sent all as a bulk. */
+  COUNT_AFTER_BULK(route -> !route.proxied() && route.on(MARIADB)),
   /** After a syntax error among several statements, a direct connection to MariaDB can hang. */
   MARIADB_CLIENT(route -> route.on(MARIADB)),
 

@@ -1,6 +1,7 @@
 package dev.winnow.it.differential;
 
 import static dev.winnow.it.differential.KnownDifference.CONTROL_AMONG_STATEMENTS;
+import static dev.winnow.it.differential.KnownDifference.COUNT_AFTER_BULK;
 import static dev.winnow.it.differential.KnownDifference.COUNT_AFTER_NOTHING_RAN;
 import static dev.winnow.it.differential.KnownDifference.COUNT_OF_ROWS_WRITTEN;
 import static dev.winnow.it.differential.KnownDifference.FATAL_ERROR_IN_LOADED_BATCH;
@@ -87,7 +88,11 @@ final class ScriptGenerator {
   private Step insert() {
     String table = table();
     Call call = insertInto(table, "", () -> ++lastId, this::storedParent);
-    boolean asksCount = !route.on(H2, POSTGRESQL) && oneIn(4);
+    boolean bulk =
+        COUNT_AFTER_BULK.appliesTo(route)
+            && call.prepared()
+            && call.rounds().stream().anyMatch(round -> round.method().batch());
+    boolean asksCount = !route.on(H2, POSTGRESQL) && oneIn(4) && !bulk;
     String count = route.on(SQLITE) ? "SELECT changes()" : "SELECT ROW_COUNT()";
     return new Step(
         "insert into " + table,

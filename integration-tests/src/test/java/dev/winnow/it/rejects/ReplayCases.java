@@ -129,11 +129,13 @@ abstract class ReplayCases extends ReplayFixture {
             .mapToObj(id -> row(id, id == 13 ? 8 : 9, id == 16 ? 2 : 1))
             .toArray(Object[][]::new));
     db.execute("INSERT INTO p VALUES (9, 'late'), (10, 'other')");
-    // With 2 it overflows, or finds two rows.
+    // With 2 it fails, by an error that is not taken for a bad value's.
     String sql =
         on(Database.SQLITE)
-            ? "sign(abs(-9223372036854775806 - ?))"
-            : on(Database.H2) ? "2 / (2 - ?)" : "(SELECT 1 FROM p WHERE id - 8 <= ?)";
+            ? "('a' LIKE 'a' ESCAPE substr('xy', 1, ?))"
+            : on(Database.H2)
+                ? "CASEWHEN(? = 2, SIGNAL('42000', 'no'), 1)"
+                : "(SELECT 1 FROM p WHERE id - 8 <= ?)";
     edit(rejectFile, "(\"qty\"):(\\d)", "$1:{\"sql\":\"" + sql + "\",\"parameters\":[$2]}");
 
     Run run = replay("--run-expressions", "-o", "stopOnErrors=1");

@@ -1,7 +1,7 @@
 package dev.winnow.proxy.load;
 
 import dev.winnow.internal.outcome.InsertResult;
-import dev.winnow.proxy.rows.WireInsert;
+import dev.winnow.internal.statement.TextInsert;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
 
@@ -28,7 +28,7 @@ record UpdateCounts(boolean jdbcClient) {
     long written = Math.max(0, result.updateCount(from, to, ifSkipped.orElse(0)));
     if (written == to - from
         || ifSkipped.isPresent()
-        || !(result.row(from).sent().insert() instanceof WireInsert insert)
+        || !(result.row(from).sent().insert() instanceof TextInsert<?> insert)
         || insert.upsert()) {
       return written;
     }
