@@ -15,8 +15,7 @@ import dev.winnow.proxy.server.Client;
 import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
+import java.io.PushbackInputStream;
 import java.net.Socket;
 import java.util.HashSet;
 import java.util.Locale;
@@ -78,25 +77,22 @@ public final class StartupHandler {
 
   /** Answers the requests for encryption, each of which may come once. */
   private StartupPacket negotiate() throws IOException {
-    int first = socket.getInputStream().read();
+    PushbackInputStream plain = new PushbackInputStream(socket.getInputStream());
+    int first = plain.read();
     if (first < 0) {
       throw new EOFException();
     }
-    InputStream begun = new ByteArrayInputStream(new byte[] {(byte) first});
+    plain.unread(first);
     if (first == StartupPacket.TLS_HANDSHAKE && client.hasCertificate()) {
       secure = true;
-      socket = client.secureClient(begun, ALPN_NAME);
+      socket = client.secureClient(new ByteArrayInputStream(plain.readNBytes(1)), ALPN_NAME);
       if (!(socket instanceof SSLSocket tls && ALPN_NAME.equals(tls.getApplicationProtocol()))) {
         throw new MalformedMessage("direct TLS must name the protocol postgresql");
       }
     }
     Set<Integer> asked = new HashSet<>();
     while (true) {
-      StartupPacket packet =
-          StartupPacket.read(
-              secure || !asked.isEmpty()
-                  ? socket.getInputStream()
-                  : new SequenceInputStream(begun, socket.getInputStream()));
+      StartupPacket packet = StartupPacket.read(secure ? socket.getInputStream() : plain);
       if (!packet.asksForEncryption()) {
         return packet;
       }
