@@ -68,7 +68,8 @@ public final class Fingerprint {
     return value(hash, known ? value : row.recorded(position));
   }
 
-  private static long value(long hash, @Nullable Object value) throws DatabaseError {
+  /** Adds one value to a fingerprint. */
+  public static long value(long hash, @Nullable Object value) throws DatabaseError {
     if (value instanceof Integer
         || value instanceof Long
         || value instanceof Short

@@ -29,6 +29,9 @@ final class PartitionRecords {
   private static final int MAX_REMOVED = 100;
   private static final String OF_TASK = "stage = ? AND partition_id = ?";
 
+  /** The rows of an attempt, whatever their order. */
+  record Content(long rows, long fingerprint) {}
+
   private final Backend session;
   private final OwnTable table;
 
@@ -43,7 +46,8 @@ final class PartitionRecords {
                 "stage <name> NOT NULL",
                 "partition_id <number> NOT NULL",
                 "created_at <time> NOT NULL",
-                "row_count <number>"),
+                "row_count <number>",
+                "fingerprint <number>"),
             "PRIMARY KEY (stage, partition_id)");
   }
 
@@ -64,7 +68,7 @@ final class PartitionRecords {
    * @return false if an earlier attempt has committed one
    */
   boolean add(SparkTask task, Connection load) throws SQLException {
-    String sql = table.insertInto() + "(" + table.format() + ", ?, ?, ?, NULL)";
+    String sql = table.insertInto() + "(" + table.format() + ", ?, ?, ?, NULL, NULL)";
     try (PreparedStatement insert = load.prepareStatement(sql)) {
       insert.setString(1, task.stage());
       insert.setLong(2, task.partition());
@@ -84,13 +88,29 @@ final class PartitionRecords {
   }
 
   /** Notes that the transaction holds the whole partition. It must commit next. */
-  void complete(SparkTask task, long rows) throws DatabaseError {
-    table.update(session, "row_count = ? WHERE " + OF_TASK, rows, task.stage(), task.partition());
+  void complete(SparkTask task, Content content) throws DatabaseError {
+    table.update(
+        session,
+        "row_count = ?, fingerprint = ? WHERE " + OF_TASK,
+        content.rows(),
+        content.fingerprint(),
+        task.stage(),
+        task.partition());
   }
 
-  /** How many rows the committed attempt was given; 0 unless it is known to have sent them all. */
-  long rows(SparkTask task) throws DatabaseError {
-    return table.aggregate(session, "MAX(row_count)", OF_TASK, task.stage(), task.partition());
+  /** What the committed attempt was given; null unless it is known to have sent it all. */
+  @Nullable Content loaded(SparkTask task) throws DatabaseError {
+    return table
+        .select(
+            session,
+            "row_count, fingerprint",
+            OF_TASK + " AND row_count > 0",
+            task.stage(),
+            task.partition())
+        .stream()
+        .map(row -> new Content(OwnTable.number(row.get(0)), OwnTable.number(row.get(1))))
+        .findFirst()
+        .orElse(null);
   }
 
   /** By key, since on MySQL a DELETE by age would wait for every running task. */

@@ -3,6 +3,9 @@ package dev.winnow.internal.spark;
 import dev.winnow.internal.backend.SqlStates;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 record SparkTask(String stage, int partition, boolean first) {
   private static final String WRITER = "org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils$";
+  // By Spark's context of an attempt. A program may call the writer itself, and more than once.
+  private static final Map<Object, Integer> WRITES =
+      Collections.synchronizedMap(new WeakHashMap<>());
 
   /** Null unless the writer is the one that connects just now. */
   static @Nullable SparkTask connecting() throws SQLException {
@@ -53,7 +59,9 @@ record SparkTask(String stage, int partition, boolean first) {
             + "/"
             + setting.invoke(conf, "spark.app.startTime")
             + "/"
-            + contexts.getMethod("stageId").invoke(task);
+            + contexts.getMethod("stageId").invoke(task)
+            + "/"
+            + WRITES.merge(task, 1, Integer::sum);
     return new SparkTask(
         stage,
         (Integer) contexts.getMethod("partitionId").invoke(task),

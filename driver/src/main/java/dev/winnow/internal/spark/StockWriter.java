@@ -4,14 +4,17 @@ import dev.winnow.internal.answer.Failures;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.jdbc.JdbcSessions;
+import dev.winnow.internal.ledger.Fingerprint;
 import dev.winnow.internal.options.Options;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +37,12 @@ public final class StockWriter {
   private final Connection load;
   private final PartitionRecords records;
   private boolean begun;
-  // How many rows an earlier attempt has committed; 0 if this one loads the partition.
-  private long loadedBefore;
+  // What an earlier attempt has committed; null if this one loads the partition.
+  private PartitionRecords.@Nullable Content loadedBefore;
   private long rows;
+  // The sum of the rows' fingerprints, since a shuffle gives them in any order.
+  private long fingerprint;
+  private long rowFingerprint;
 
   private StockWriter(SparkTask task, Connection load, PartitionRecords records) {
     this.task = task;
@@ -104,8 +110,13 @@ public final class StockWriter {
 
   private @Nullable Object onInsert(PreparedStatement insert, Method method, Object[] arguments)
       throws Throwable {
-    if (method.getName().equals("addBatch")) {
+    if (method.getDeclaringClass() == PreparedStatement.class
+        && method.getName().startsWith("set")) {
+      note(method.getName().equals("setNull") ? null : arguments[1]);
+    } else if (method.getName().equals("addBatch")) {
       rows++;
+      fingerprint += rowFingerprint;
+      rowFingerprint = 0;
     } else if (method.getName().equals("executeBatch") && passesOver()) {
       insert.clearBatch();
       return new int[0];
@@ -113,12 +124,25 @@ public final class StockWriter {
     return forward(insert, method, arguments);
   }
 
+  private void note(@Nullable Object value) throws SQLException {
+    // A date's text is slow to make, and an array's may not tell its items.
+    Object plain =
+        value instanceof Date date
+            ? date.getTime()
+            : value instanceof Array array ? array.getArray() : value;
+    try {
+      rowFingerprint = Fingerprint.value(rowFingerprint, plain);
+    } catch (DatabaseError failure) {
+      throw Failures.of(failure);
+    }
+  }
+
   /** The first time, it waits for any other attempt that is writing. */
   private boolean passesOver() throws SQLException {
     try {
       if (!begun && !records.add(task, load)) {
-        loadedBefore = records.rows(task);
-        if (loadedBefore == 0) {
+        loadedBefore = records.loaded(task);
+        if (loadedBefore == null) {
           throw refusal(
               "an earlier attempt may have committed a part of it",
               "leave Spark's isolationLevel and Winnow's onStop at their defaults");
@@ -128,20 +152,21 @@ public final class StockWriter {
       throw Failures.of(failure);
     }
     begun = true;
-    return loadedBefore > 0;
+    return loadedBefore != null;
   }
 
   private void beforeCommit() throws SQLException {
-    if (loadedBefore == 0) {
+    PartitionRecords.Content content = new PartitionRecords.Content(rows, fingerprint);
+    if (loadedBefore == null) {
       try {
-        records.complete(task, rows);
+        records.complete(task, content);
       } catch (DatabaseError failure) {
         throw Failures.of(failure);
       }
-    } else if (rows != loadedBefore) {
+    } else if (!content.equals(loadedBefore)) {
       throw refusal(
-          "it now has %d rows, and had %d when an earlier attempt loaded it"
-              .formatted(rows, loadedBefore),
+          "its %d rows are not the %d that an earlier attempt has loaded"
+              .formatted(rows, loadedBefore.rows()),
           "give the partitions the same rows at every attempt, as Dataset.checkpoint() does");
     } else {
       System.getLogger("dev.winnow")

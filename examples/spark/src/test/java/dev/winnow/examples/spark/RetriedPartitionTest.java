@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
@@ -37,6 +38,8 @@ class RetriedPartitionTest {
     BEFORE_COMMIT,
     AFTER_COMMIT,
     /** The retry also has one row less. */
+    AFTER_COMMIT_WITH_FEWER_ROWS,
+    /** The retry has as many rows, but one is another. */
     AFTER_COMMIT_WITH_OTHER_ROWS
   }
 
@@ -50,7 +53,7 @@ class RetriedPartitionTest {
     writer(spark, Fault.AFTER_COMMIT, "rejectTable=rejects&run=payments&stopOnErrors=4").save();
 
     assertThat(ids()).isEqualTo(EACH_GOOD_ROW_ONCE);
-    assertThat(attempts()).containsExactly("0");
+
     assertThat(database.rows("SELECT count(*) FROM rejects")).containsExactly("4");
     assertThat(database.rows("SELECT row_count FROM winnow_spark_partitions"))
         .containsExactly("100", "100");
@@ -63,7 +66,7 @@ class RetriedPartitionTest {
     writer(spark, Fault.BEFORE_COMMIT, "rejectTable=rejects").save();
 
     assertThat(ids()).isEqualTo(EACH_GOOD_ROW_ONCE);
-    assertThat(attempts()).containsExactly("0", "1");
+    assertThat(database.rows("SELECT count(*) FROM rejects")).containsExactly("6");
   }
 
   @Test
@@ -84,15 +87,30 @@ class RetriedPartitionTest {
     assertThat(database.rows("SELECT count(*) FROM winnow_spark_partitions")).containsExactly("4");
   }
 
-  @Test
-  void aRetryWithOtherRowsIsRefused(SparkSession spark) {
+  @ParameterizedTest
+  @CsvSource({"AFTER_COMMIT_WITH_FEWER_ROWS, 99", "AFTER_COMMIT_WITH_OTHER_ROWS, 100"})
+  void aRetryWithOtherRowsIsRefused(Fault fault, int rows, SparkSession spark) {
     createTable(Database.POSTGRESQL);
 
-    assertThatThrownBy(
-            writer(spark, Fault.AFTER_COMMIT_WITH_OTHER_ROWS, "rejectTable=rejects")::save)
-        .hasStackTraceContaining("it now has 99 rows, and had 100");
+    assertThatThrownBy(writer(spark, fault, "rejectTable=rejects")::save)
+        .hasStackTraceContaining("its " + rows + " rows are not the 100");
 
     assertThat(ids()).doesNotHaveDuplicates().contains("199");
+  }
+
+  /** A table that others point to stops only at the commit. */
+  @Test
+  void aPartitionThatStoppedAtItsCommitDoesNotPassForLoaded(SparkSession spark) {
+    createTable(Database.POSTGRESQL);
+    database.execute(
+        "ALTER TABLE payments ADD PRIMARY KEY (id)",
+        "CREATE TABLE refunds (payment BIGINT REFERENCES payments)");
+
+    assertThatThrownBy(
+            writer(spark, Fault.NONE, "rejectTable=rejects&stopOnErrors=1&onStop=commit")::save)
+        .hasStackTraceContaining("Winnow");
+
+    assertThat(ids()).doesNotContain("99", "199");
   }
 
   @Test
@@ -162,16 +180,11 @@ class RetriedPartitionTest {
 
   private void createTable(Database kind) {
     database = kind.create();
-    database.execute(
-        "CREATE TABLE payments (id BIGINT, amount INT CHECK (amount > 0), attempt INT)");
+    database.execute("CREATE TABLE payments (id BIGINT, amount INT CHECK (amount > 0), day DATE)");
   }
 
   private List<String> ids() {
     return database.rows("SELECT id FROM payments ORDER BY id");
-  }
-
-  private List<String> attempts() {
-    return database.rows("SELECT DISTINCT attempt FROM payments ORDER BY attempt");
   }
 
   private Map<String, String> options(String winnow, String table) {
@@ -180,13 +193,12 @@ class RetriedPartitionTest {
   }
 
   private DataFrameWriter<Row> writer(SparkSession spark, Fault fault, String options) {
-    UDF1<Long, Integer> attempt = id -> attemptAt(id, fault);
+    UDF1<Long, Long> read = id -> read(id, fault);
     return spark
         .range(0, 200, 1, 2)
-        .selectExpr("id", "CAST(id % 50 AS INT) AS amount")
-        .withColumn(
-            "attempt", udf(attempt, DataTypes.IntegerType).asNondeterministic().apply(col("id")))
-        .where("attempt >= 0")
+        .select(udf(read, DataTypes.LongType).asNondeterministic().apply(col("id")).as("id"))
+        .where("id >= 0")
+        .selectExpr("id", "CAST(id % 50 AS INT) AS amount", "DATE '2024-01-31' AS day")
         .write()
         .format("jdbc")
         .options(options(options, "payments"))
@@ -194,14 +206,18 @@ class RetriedPartitionTest {
         .mode("append");
   }
 
-  /** Gives the attempt's number, or -1 to drop the row. */
-  private static int attemptAt(long id, Fault fault) {
+  /** Gives the row's id at this attempt, or -1 to drop the row. */
+  private static long read(long id, Fault fault) {
     TaskContext task = TaskContext.get();
     if (id != 170 || fault == Fault.NONE) {
-      return task.attemptNumber();
+      return id;
     }
     if (task.attemptNumber() > 0) {
-      return fault == Fault.AFTER_COMMIT_WITH_OTHER_ROWS ? -1 : task.attemptNumber();
+      return switch (fault) {
+        case AFTER_COMMIT_WITH_FEWER_ROWS -> -1;
+        case AFTER_COMMIT_WITH_OTHER_ROWS -> 270;
+        default -> id;
+      };
     }
     TaskCompletionListener failure =
         ended -> {
@@ -211,6 +227,6 @@ class RetriedPartitionTest {
       failure.onTaskCompletion(task);
     }
     task.addTaskCompletionListener(failure);
-    return 0;
+    return id;
   }
 }

@@ -18,6 +18,7 @@ import org.apache.spark.sql.execution.datasources.jdbc.JdbcUtils;
 import org.apache.spark.sql.jdbc.JdbcDialects;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,13 +39,13 @@ class SpeculativeTwinTest {
   void theTwinWaitsAndLoadsOnlyIfTheFirstFails(
       Database kind, boolean firstCommits, SparkSession running) throws Exception {
     database = kind.create();
-    database.execute("CREATE TABLE payments (id INT, attempt INT)");
+    database.execute("CREATE TABLE payments (id INT)");
     FutureTask<Void> twin = new FutureTask<>(() -> attempt(1, id -> {}), null);
     FutureTask<Void> first =
         new FutureTask<>(
             () ->
                 attempt(
-                    0,
+                    1,
                     id -> {
                       if (id == 15) {
                         new Thread(twin).start();
@@ -59,8 +60,20 @@ class SpeculativeTwinTest {
     first.run();
     twin.get();
 
-    assertThat(database.rows("SELECT attempt, count(*) FROM payments GROUP BY attempt"))
-        .containsExactly(firstCommits ? "0|30" : "1|30");
+    assertThat(database.rows("SELECT count(*), count(DISTINCT id) FROM payments"))
+        .containsExactly("30|30");
+  }
+
+  @Test
+  void aSecondWriteOfOneAttemptIsNoRetry(SparkSession running) {
+    database = Database.POSTGRESQL.create();
+    database.execute("CREATE TABLE payments (id INT)");
+
+    attempt(2, id -> {});
+    attempt(2, id -> {});
+
+    assertThat(database.rows("SELECT count(*), count(DISTINCT id) FROM payments"))
+        .containsExactly("60|30");
   }
 
   private void awaitWaiting(Future<?> twin) {
@@ -73,26 +86,25 @@ class SpeculativeTwinTest {
     }
   }
 
-  private void attempt(int number, IntConsumer beforeRow) {
+  private void attempt(int writes, IntConsumer beforeRow) {
     String url = database.winnowUrl("");
     Map<String, String> options =
         Map.of("driver", "dev.winnow.WinnowDriver", "url", url, "dbtable", "payments");
     TaskContext$.MODULE$.setTaskContext(TaskContext$.MODULE$.empty());
     try {
-      JdbcUtils.savePartition(
-          "payments",
-          CollectionConverters.asScala(
-              IntStream.range(0, 30)
-                  .peek(beforeRow)
-                  .mapToObj(id -> RowFactory.create(id, number))
-                  .iterator()),
-          StructType.fromDDL("id INT, attempt INT"),
-          "INSERT INTO payments (id, attempt) VALUES (?, ?)",
-          10,
-          JdbcDialects.get(url),
-          Connection.TRANSACTION_READ_UNCOMMITTED,
-          new JDBCOptions(
-              scala.collection.immutable.Map.from(CollectionConverters.asScala(options))));
+      for (int i = 0; i < writes; i++) {
+        JdbcUtils.savePartition(
+            "payments",
+            CollectionConverters.asScala(
+                IntStream.range(0, 30).peek(beforeRow).mapToObj(RowFactory::create).iterator()),
+            StructType.fromDDL("id INT"),
+            "INSERT INTO payments (id) VALUES (?)",
+            10,
+            JdbcDialects.get(url),
+            Connection.TRANSACTION_READ_UNCOMMITTED,
+            new JDBCOptions(
+                scala.collection.immutable.Map.from(CollectionConverters.asScala(options))));
+      }
     } finally {
       TaskContext$.MODULE$.unset();
     }
