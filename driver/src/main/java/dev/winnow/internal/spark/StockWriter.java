@@ -124,6 +124,7 @@ public final class StockWriter {
     return forward(insert, method, arguments);
   }
 
+  @SuppressWarnings("JavaUtilDate") // JDBC's dates are of that class.
   private void note(@Nullable Object value) throws SQLException {
     // A date's text is slow to make, and an array's may not tell its items.
     Object plain =

@@ -240,6 +240,20 @@ class PgBouncerTest {
     assertThat(db.rows("SELECT id FROM lines")).isEmpty();
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"BEHIND_THE_PROXY", "BEHIND_THE_DRIVER"})
+  void aSecondLoaderOnOneSessionIsRefusedItsCheckpoint(Place place) throws Exception {
+    start(place, 1, "checkpoint=feed");
+    String insert = "INSERT INTO lines (n) VALUES ";
+    try (Connection first = connect();
+        Connection second = connect()) {
+      run(first, insert + "(1), (2)");
+      assertState("WN007", () -> run(second, insert + "(1)"));
+      run(first, insert + "(3), (4)");
+    }
+    assertThat(db.rows("SELECT n FROM lines ORDER BY n")).containsExactly("1", "2", "3", "4");
+  }
+
   @Test
   void aClientMayGiveOptionsAsItLogsIn() throws Exception {
     start(Place.BEHIND_THE_PROXY, 1, "");
