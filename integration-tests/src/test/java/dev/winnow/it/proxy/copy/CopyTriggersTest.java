@@ -3,6 +3,8 @@ package dev.winnow.it.proxy.copy;
 import static dev.winnow.it.proxy.copy.CopyClient.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.it.proxy.ProxiedDatabase;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
@@ -50,6 +52,18 @@ class CopyTriggersTest extends CopyFixture {
 
     assertThat(notices()).containsExactly("begun 1", "added " + rows, "begun 2", "added " + rows);
     assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("" + rows);
+  }
+
+  @Test
+  void noRowsAreNoOtherWorkBesideASkippedRow() throws SQLException {
+    try (ProxiedDatabase undeclared = ProxiedDatabase.undeclaredBefore(db, "");
+        Connection connection = undeclared.connect()) {
+      connection.setAutoCommit(false);
+      assertThat(CopyClient.in(connection, "COPY p FROM STDIN", "2\n2\n")).isOne();
+      assertThat(CopyClient.in(connection, COPY, "")).isZero();
+      connection.commit();
+    }
+    assertThat(db.rows("SELECT id FROM p ORDER BY id")).containsExactly("1", "2");
   }
 
   @Test

@@ -236,7 +236,7 @@ public final class CopyIn {
         if (!part.rows().isEmpty()) {
           stream.add(RowBatch.of(part.rows()), part.last());
         } else if (target.statementTriggers()) {
-          session.after(session.before(Command.WRITE), null);
+          session.after(session.before(copy.sent().plain().command()), null);
           copy.sender().sendNoRows();
         }
       } while (!part.last());
