@@ -109,15 +109,19 @@ record Verdict(
         .orElse(null);
   }
 
-  /** A policy may keep an UPDATE from the survivor, and a row of an heir may have the same key. */
+  /**
+   * A policy or a view may keep an UPDATE from the survivor, and an heir's row may have its key.
+   */
   private static boolean updateFindsIt(LoadContext context, TableRow row, KeySpace survivor)
       throws DatabaseError {
-    SoughtKey key = survivor.filtered() ? SoughtKey.own(row, survivor) : null;
+    KeySpace updated = new KeySpace(row.table().target(), survivor.columns());
+    SoughtKey key =
+        survivor.filtered() || !updated.equals(survivor) ? SoughtKey.own(row, survivor) : null;
     List<?> found =
         key == null
             ? null
             : new RowQuery(context.probes())
-                .locked(RowQuery.Rows.having(survivor), List.of(key.values()));
+                .locked(RowQuery.Rows.having(updated), List.of(key.values()));
     return found == null || found.size() == 1;
   }
 

@@ -112,6 +112,18 @@ abstract class IndirectTableCases extends Cases {
   }
 
   @Test
+  void aRepeatOfARowThatTheViewHidesIsRejected() throws SQLException {
+    createWithView("CREATE VIEW v AS SELECT * FROM p WHERE name <> 'old'");
+    Connection connection = open("duplicateParentRowHandling=lastRow");
+
+    batch(connection, "v", row(1, "new"), row(2, "b"));
+    connection.commit();
+
+    assertThat(db.rows("SELECT id, name FROM p ORDER BY id")).containsExactly("1|old", "2|b");
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT v 1");
+  }
+
+  @Test
   void aStopTakesBackAWholeHierarchyThatCameThroughViews() throws SQLException {
     onlyOn(Database.POSTGRESQL, Database.MYSQL, Database.MARIADB);
     create(
