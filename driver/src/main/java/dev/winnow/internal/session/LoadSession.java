@@ -153,6 +153,11 @@ public final class LoadSession {
     return listeners;
   }
 
+  /** Whether a stop or a bad child may take back rows that were written. */
+  public boolean undoes() {
+    return context().undoes();
+  }
+
   /** Whether the open transaction has had intercepted rows. */
   public boolean active() {
     return states.active();

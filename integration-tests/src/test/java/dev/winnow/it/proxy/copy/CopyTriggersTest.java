@@ -75,6 +75,37 @@ class CopyTriggersTest extends CopyFixture {
     assertThat(copy(COPY, lines(15_001, i -> i + "\tx"))).isEqualTo(15_001);
 
     assertThat(notices()).containsExactly("begun 1", "added 15001");
+
+    // The engine could not write these as one statement, and the server alone knows no hierarchy.
+    execute("DELETE FROM t");
+    proxied.setAutoCommit(false);
+    execute("SET LOCAL winnow.maxErrors = 0");
+    assertThat(failure(() -> copy(COPY, lines(15_001, i -> i + "\tx"))).getSQLState())
+        .isEqualTo("WN006");
+  }
+
+  @Test
+  void muchCleanDataStillOpensHierarchies() throws SQLException {
+    db.execute("CREATE TABLE c (t int REFERENCES t, n int NOT NULL)");
+    proxied.setAutoCommit(false);
+    execute("SET LOCAL winnow.onHierarchyError = 'skipHierarchy'");
+
+    assertThat(copy(COPY, lines(MANY, i -> i + "\t" + FILLER))).isEqualTo(MANY);
+    assertThat(notices()).containsExactly("begun 1", "added " + MANY);
+    execute("INSERT INTO c VALUES (1, 1), (2, 1), (2, NULL)");
+    proxied.commit();
+
+    assertThat(db.rows("SELECT id FROM t WHERE id < 4 ORDER BY id")).containsExactly("1", "3");
+    assertThat(db.rows("SELECT t FROM c")).containsExactly("1");
+  }
+
+  @Test
+  void aDeferredOrphanAmongMuchDataIsOneReject() throws SQLException {
+    db.execute("ALTER TABLE t ALTER CONSTRAINT t_p_fkey DEFERRABLE INITIALLY DEFERRED");
+    String data = lines(MANY, i -> i + "\t" + FILLER + "\t" + (i == 650 ? 9 : 1));
+
+    assertThat(copy("COPY t FROM STDIN", data)).isEqualTo(MANY - 1);
+    assertThat(faults()).containsExactly("650 MISSING_PARENT p");
   }
 
   @ParameterizedTest
@@ -113,8 +144,13 @@ class CopyTriggersTest extends CopyFixture {
 
     proxied.setAutoCommit(true);
     execute("SET winnow.checkpoint = 'feed'");
-    assertThat(failure(() -> copy(COPY, data)).getSQLState()).isEqualTo("WN006");
-    assertThat(db.rows("SELECT id FROM t")).isEmpty();
+    assertThat(copy(COPY, data)).isEqualTo(MANY);
+    proxied.close();
+    proxied = proxy.connect();
+    execute("SET winnow.checkpoint = 'feed'");
+    copy(COPY, data);
+    assertThat(notices()).isEmpty();
+    assertThat(db.rows("SELECT count(*) FROM t")).containsExactly("" + MANY);
   }
 
   @Test

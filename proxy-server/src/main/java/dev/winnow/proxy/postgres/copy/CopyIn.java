@@ -112,7 +112,7 @@ public final class CopyIn {
       long count =
           copy.target().statementTriggers()
               ? storeAsOne(copy, data)
-              : store(copy, open(copy, data));
+              : store(copy, open(copy, data), 0);
       // Only a Sync starts the server's idle timers again, and the last rows may have needed none.
       server.sendSync(true);
       server.await();
@@ -190,20 +190,33 @@ public final class CopyIn {
       }
       OptionalLong count = OptionalLong.empty();
       if (!flawed && (weight > WHOLE_BYTES || !copy.sender().fitsOneStatement(rows))) {
-        count = tryWhole(copy, spool);
+        WholeCopy whole = new WholeCopy(backend, load.session(), copy.target().table());
+        if (whole.fallsShort() && copy.sender().fitsOneStatement(rows) && tryReserve(weight)) {
+          return store(copy, open(copy, spool.read()), weight);
+        }
+        count = tryWhole(whole, copy, spool);
       }
       if (count.isEmpty()) {
-        return store(copy, open(copy, spool.read()));
+        return store(copy, open(copy, spool.read()), 0);
       }
       warn(records);
       return count.getAsLong();
     }
   }
 
+  private boolean tryReserve(long bytes) {
+    try {
+      memory.reserve(bytes);
+      return true;
+    } catch (DatabaseError tooMuch) {
+      return false;
+    }
+  }
+
   /** Gives the number of rows stored; empty if the data is not clean. */
-  private OptionalLong tryWhole(Copy copy, Spool data) throws IOException, DatabaseError {
+  private OptionalLong tryWhole(WholeCopy whole, Copy copy, Spool data)
+      throws IOException, DatabaseError {
     LoadSession session = load.session();
-    WholeCopy whole = new WholeCopy(backend, session, copy.target().table());
     whole.checkPossible();
     Command command = copy.sent().plain().command();
     String sql = CopyReader.withoutFreeze(command.sql(), command.syntax());
@@ -220,13 +233,19 @@ public final class CopyIn {
     return count;
   }
 
-  /** Gives the number of rows stored. */
-  private long store(Copy copy, RecordSplitter records) throws IOException, DatabaseError {
+  /**
+   * Gives the number of rows stored.
+   *
+   * @param reserved the memory that is held already, and so the least size of a part
+   */
+  private long store(Copy copy, RecordSplitter records, long reserved)
+      throws IOException, DatabaseError {
     LoadSession session = load.session();
     CopyTarget target = copy.target();
     try (RowStream stream = session.open(target.table(), "STDIN")) {
-      PartReader parts = new PartReader(records, copy.sender(), stream.feed(), server, memory);
-      long size = target.prefersOneStatement() ? WHOLE_BYTES : PART_BYTES;
+      PartReader parts =
+          new PartReader(records, copy.sender(), stream.feed(), server, memory, reserved);
+      long size = Math.max(reserved, target.prefersOneStatement() ? WHOLE_BYTES : PART_BYTES);
       if (!target.prefersOneStatement()) {
         copy.sender().meanwhile(() -> parts.readAhead(size));
       }

@@ -43,7 +43,9 @@ final class PartReader {
       CopySender sender,
       RowSource.Feed feed,
       ServerConnection server,
-      MemoryShare memory) {
+      MemoryShare memory,
+      long reserved) {
+    this.reserved = reserved;
     this.records = records;
     this.sender = sender;
     this.feed = feed;

@@ -28,15 +28,16 @@ import org.jspecify.annotations.Nullable;
  * the engine to write so. To the load it is then an insert that is not intercepted.
  */
 record WholeCopy(PostgresBackend backend, LoadSession session, Table table) {
+  /** Whether the engine would do better. A deferred key shows no bad row until it is too late. */
+  boolean fallsShort() {
+    return needsEngine() || table.deferred();
+  }
+
   /** Fails if the rows need something that only the engine does. */
   void checkPossible() throws DatabaseError {
-    if (session.options().checkpoint() != null
-        || (session.options().run() != null && (table.pointedTo() || !table.links().isEmpty()))
-        || table.links().stream().anyMatch(Link::unenforced)
-        || table.uniqueKeys().stream()
-            .anyMatch(key -> key.checked() == UniqueKey.Checked.BY_WINNOW)) {
+    if (needsEngine()) {
       throw DatabaseError.tooLarge(
-          "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write so many rows as one statement under a checkpoint, a run or links that the database does not check. It stored none. Send several shorter COPYs, or name the table in excludeTables."
+          "%s has a trigger FOR EACH STATEMENT, and Winnow cannot write so many rows as one statement and still follow them for a checkpoint, a hierarchy or a link that the database does not check. It stored none. Send several shorter COPYs, or name the table in excludeTables."
               .formatted(table.target().name()));
     }
   }
@@ -89,6 +90,16 @@ record WholeCopy(PostgresBackend backend, LoadSession session, Table table) {
     session.release(before);
 
     return count;
+  }
+
+  private boolean needsEngine() {
+    return session.options().checkpoint() != null
+        // Children may follow, and take their parents with them.
+        || (session.undoes() && table.pointedTo() && backend.inTransaction())
+        || (session.options().run() != null && (table.pointedTo() || !table.links().isEmpty()))
+        || table.links().stream().anyMatch(Link::unenforced)
+        || table.uniqueKeys().stream()
+            .anyMatch(key -> key.checked() == UniqueKey.Checked.BY_WINNOW);
   }
 
   private long send(OwnStatement copy) throws DatabaseError {
