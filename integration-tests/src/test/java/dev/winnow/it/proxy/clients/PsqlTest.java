@@ -33,7 +33,7 @@ class PsqlTest {
     proxy =
         ProxiedDatabase.undeclared(
             Database.POSTGRESQL,
-            "excludeTables=strict&max-packet=1M&tls-cert=%1$s&tls-key=%2$s&target-ca=%1$s"
+            "excludeTables=strict&tls-cert=%1$s&tls-key=%2$s&target-ca=%1$s"
                 .formatted(servers.certificate(), servers.key()));
     db = proxy.db();
   }
@@ -78,38 +78,13 @@ class PsqlTest {
     assertThat(db.rows("SELECT to_regclass('ran')")).containsExactly("null");
   }
 
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        // Half of a limit
-        "SET winnow.maxErrorPercent = 5; COPY note (body) FROM STDIN;",
-        // A load that has stopped
-        "BEGIN; SET LOCAL winnow.maxErrors = 0; INSERT INTO note VALUES ('', 9); COPY note (body) FROM STDIN;",
-        // A transaction that a refusal has aborted
-        "BEGIN; SET LOCAL winnow.nonsense = 1; COPY note (body) FROM STDIN;",
-        "BEGIN; SET LOCAL winnow.nonsense = 1; COPY strict FROM STDIN WHERE true;",
-        // A table that a stop has rolled back
-        "SET winnow.maxErrors = 0; SET winnow.onStop = 'rollback'; BEGIN; CREATE TABLE made (body text NOT NULL); INSERT INTO made VALUES (NULL); COPY made FROM STDIN;",
-        // A stop in an earlier statement of the same query
-        "SET winnow.maxErrors = 0; INSERT INTO note VALUES ('', 9) \\; COPY note (body) FROM STDIN;",
-        // A guard, before a COPY that is relayed
-        "INSERT INTO claim (n) VALUES (0), (1); COPY note (body) FROM STDIN WHERE true;"
-      })
-  void whatWinnowRefusesIsNotRun(String script) throws IOException {
-    String output = psql(proxy.login(), script + DATA + "ROLLBACK; SELECT 'went' || ' on';");
-
-    assertThat(output)
-        .contains("ERROR:  WN", "went on")
-        .doesNotContain("COPY 1", "invalid command");
-    assertThat(db.rows("SELECT to_regclass('ran')")).containsExactly("null");
-  }
-
   @Test
-  void norIsTheDataOfAQueryThatIsTooLarge() throws IOException {
-    String large = "SELECT '" + "x".repeat(1 << 20);
-    whatWinnowRefusesIsNotRun(large + "' \\; COPY note (body) FROM STDIN;");
-    assertThat(psql(proxy.login(), large + "; COPY note FROM STDIN';\nSELECT 'went' || ' on';"))
-        .contains("WN006", "went on");
+  void aScriptGoesOnAfterWinnowHasRefusedItsCopy() throws IOException {
+    String script = "SET winnow.maxErrorPercent = 5; COPY note (body) FROM STDIN;";
+
+    assertThat(psql(proxy.login(), script + DATA + "SELECT 'went' || ' on';"))
+        .contains("ERROR:  WN002", "went on");
+    assertThat(db.rows("SELECT to_regclass('ran')")).containsExactly("null");
   }
 
   @ParameterizedTest

@@ -21,7 +21,7 @@ public final class CopyRefusals {
   /** How much of a Query's end is searched for a COPY. */
   public static final int END_BYTES = 64 << 10;
 
-  private static final String OWN_STATES = "WN";
+  private static final String ABORTED = "25P02";
 
   private static final Pattern COPY_BEGINS = Pattern.compile("(?i)(?:;|\\*/)\\s*+(?=COPY\\b)");
 
@@ -80,8 +80,8 @@ public final class CopyRefusals {
 
   /** Comes before the client is given an error. It takes the data, and drops it. */
   public void before(DatabaseError error) throws IOException {
-    anyOwnError |= error.state().startsWith(OWN_STATES);
     ServerError sent = ServerError.behind(error);
+    anyOwnError |= sent == null && !error.state().equals(ABORTED);
     if ((mustAsk || anyOwnError) && (sent == null || sent.sql() != null)) {
       for (String sql : statements) {
         if (CopyReader.takesData(sql, server.parameters().textRules().syntax())) {
