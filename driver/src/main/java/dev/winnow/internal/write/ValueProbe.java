@@ -170,9 +170,8 @@ final class ValueProbe {
     List<Item> items = new ArrayList<>();
     for (Column column : row.layout().columns()) {
       Object value = row.value(column);
-      if (stated(value)
-          && (value instanceof Row.Expression
-              || expressions().casts().containsKey(column.name()))) {
+      // A plain value may stand under a cast of the statement's own.
+      if (stated(value)) {
         items.add(reading(column, cell(row, column)));
       }
     }
@@ -247,7 +246,9 @@ final class ValueProbe {
   private Item reading(Column column, Sql.Part value) throws DatabaseError {
     Sql sql = Sql.of("(SELECT ");
     TableExpressions.Cast cast = cast(column);
-    return new Item(sql.text(cast.before()).add(value).text(cast.after() + ")"), Set.of(column));
+    // Without a table, MySQL does not work out what it knows not to be NULL.
+    sql.text(cast.before()).add(value).text(cast.after() + FROM_ONE_ROW + ")");
+    return new Item(sql, Set.of(column));
   }
 
   private Item evaluation(String expression, TableRow row) throws DatabaseError {
@@ -268,10 +269,10 @@ final class ValueProbe {
       if (stated(value)) {
         sql.add(cell(row, column));
         item.fields().add(column);
-      } else if (value == null
-          || filling == null
-          || column.identity()
-          || beingFilled.contains(column)) {
+      } else if (value == null) {
+        sql.text("NULL");
+        item.fields().add(column);
+      } else if (filling == null || column.identity() || beingFilled.contains(column)) {
         sql.text("NULL");
       } else {
         Set<Column> nested = new HashSet<>(beingFilled);

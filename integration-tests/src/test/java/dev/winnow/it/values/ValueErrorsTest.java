@@ -322,6 +322,40 @@ class ValueErrorsTest {
         "3 there");
   }
 
+  /** Hibernate and jOOQ write the cast. MySQL knows that the product is not NULL without work. */
+  @Test
+  void aValueThatMySqlCannotCastOrWorkOutIsOneReject() throws Exception {
+    db = MYSQL.create();
+    db.execute(
+        "CREATE TABLE t (id INT, j JSON, cents BIGINT, g GEOMETRY, k VARCHAR(5),"
+            + " o JSON GENERATED ALWAYS AS (json_object(k, 1)) STORED)");
+    String point = "{\"type\": \"Point\", \"coordinates\": [1, 1]}";
+    throughEachFront(
+        "",
+        connection -> {
+          run(connection, "DELETE FROM t");
+          try (PreparedStatement insert =
+              connection.prepareStatement(
+                  "INSERT INTO t (id, j, cents, g, k)"
+                      + " VALUES (?, CAST(? AS JSON), ? * 100, ST_GeomFromGeoJSON(?), ?)")) {
+            Cases.addAll(
+                insert,
+                row(1, "{", 1, point, "k"),
+                row(2, "{}", Long.MAX_VALUE, point, "k"),
+                row(3, "{}", 1, "{}", "k"),
+                row(4, "{}", 1, point, null),
+                row(5, "{}", 1, point, "k"));
+            insert.executeBatch();
+          }
+          connection.commit();
+          assertThat(db.rows("SELECT id FROM t")).containsExactly("5");
+        },
+        "1 j",
+        "2 cents",
+        "3 g",
+        "4 k");
+  }
+
   /** One that divides by zero, or on SQLite reads bad JSON, for the row with this id. */
   private void createTrigger(String table, int id) {
     String head = "CREATE TRIGGER g BEFORE INSERT ON " + table + " FOR EACH ROW ";
