@@ -202,7 +202,11 @@ abstract class SourceColumn {
       boolean enclosed = !types.isEmpty() && cell.to() - cell.from() > 1;
       out.text(enclosed ? "(" : "").copy(cell).text(enclosed ? ")" : "");
       // A string among whole numbers may fit a wider type than the last of them has.
-      if (common != null && common.kind() != Kind.INTEGER && strings.get(row)) {
+      // SQLite gives each value its own type.
+      if (common != null
+          && common.kind() != Kind.INTEGER
+          && strings.get(row)
+          && tokens.family() != Family.SQLITE_OR_SQL_SERVER) {
         out.text("::").text(common.element());
       }
     }

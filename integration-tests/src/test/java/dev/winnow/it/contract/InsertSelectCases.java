@@ -189,6 +189,16 @@ abstract class InsertSelectCases extends Cases {
   }
 
   @Test
+  void plainStringsMayStandBesideACastOne() throws SQLException {
+    run(
+        openAutoCommit(""),
+        "INSERT INTO p SELECT * FROM (VALUES (1, CAST('a' AS VARCHAR)), (1, 'b'), (2, 'c')) v");
+
+    assertThat(db.rows("SELECT * FROM p ORDER BY id")).containsExactly("1|a", "2|c");
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1");
+  }
+
+  @Test
   void aBadElementOfABoundArrayIsOneReject() throws SQLException {
     onlyOn(Database.POSTGRESQL);
     Connection connection = openAutoCommit("");
