@@ -4,7 +4,7 @@ package dev.winnow.internal.answer;
  * Recognises the few habits of frameworks that would make them store wrong data after a skipped
  * row.
  */
-final class Frameworks {
+public final class Frameworks {
 
   // Winnow, a pool and a few proxies lie above the framework.
   private static final int MAX_FRAMES = 40;
@@ -16,8 +16,8 @@ final class Frameworks {
     return calledFrom("org.jooq.");
   }
 
-  /** Hibernate fails at any other count than 1 for an insert that it sends alone. */
-  static boolean callerChecksCount() {
+  /** Hibernate fails at any other count than 1 for an insert or an update that it sends alone. */
+  public static boolean callerChecksCount() {
     return calledFrom("org.hibernate.");
   }
 

@@ -35,6 +35,9 @@ public interface Guard {
 
     /** Whether the client speaks the database's own protocol, through the proxy. */
     boolean onWire();
+
+    /** Whether the call under way may come from Hibernate. */
+    boolean mayBeHibernate();
   }
 
   /** Comes before the tables of a call's rows are looked up. */

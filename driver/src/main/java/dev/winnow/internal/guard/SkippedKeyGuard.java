@@ -97,7 +97,7 @@ public final class SkippedKeyGuard implements Guard {
   /** Refuses the update of an entity whose row was left out. */
   public void checkUpdate(Command command, IntFunction<@Nullable Object> parameters)
       throws DatabaseError {
-    if (active()) {
+    if (active() && EntityUpdate.mayBe(command.sql()) && load.mayBeHibernate()) {
       LoadContext context = load.context();
       EntityUpdate.refuseIfSkipped(
           command.sql(), command.syntax(), parameters, context.schema(), context.skippedKeys());

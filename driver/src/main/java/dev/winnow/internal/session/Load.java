@@ -30,6 +30,7 @@ import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,7 @@ final class Load implements Guard.Subject {
   private final FrontTraits front;
   private final SessionControl control;
   private final LoginSource login;
+  private final BooleanSupplier hibernate;
   private final Guards guards = new Guards(this);
   // Outermost first.
   private final List<Scope> scopes = new ArrayList<>(0);
@@ -56,7 +58,12 @@ final class Load implements Guard.Subject {
   private boolean hasRows;
   private List<TableRow> callRows = List.of();
 
-  Load(LoadContext context, FrontTraits front, SessionControl control, LoginSource login) {
+  Load(
+      LoadContext context,
+      FrontTraits front,
+      SessionControl control,
+      LoginSource login,
+      BooleanSupplier hibernate) {
     this.context = context;
     context
         .outcomes()
@@ -65,6 +72,7 @@ final class Load implements Guard.Subject {
     this.front = front;
     this.control = control;
     this.login = login;
+    this.hibernate = hibernate;
     context.outcomes().addObserver(context.limits());
     context.outcomes().addObserver(guards);
     context.outcomes().addObserver(context.skippedRows());
@@ -94,6 +102,11 @@ final class Load implements Guard.Subject {
   @Override
   public boolean onWire() {
     return front.equals(FrontTraits.WIRE);
+  }
+
+  @Override
+  public boolean mayBeHibernate() {
+    return hibernate.getAsBoolean();
   }
 
   @Override

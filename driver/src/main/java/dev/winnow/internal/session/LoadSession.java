@@ -27,6 +27,7 @@ import dev.winnow.internal.write.GeneratedKeys;
 import dev.winnow.internal.write.Probes;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +49,7 @@ public final class LoadSession {
    *
    * @param sideSessions for the reject table and runs
    * @param heap what the load may keep in memory
+   * @param hibernate whether the call under way may come from Hibernate
    */
   public record Front(
       FrontTraits traits,
@@ -56,7 +58,8 @@ public final class LoadSession {
       Dialect dialect,
       SideSessions sideSessions,
       HeapAllowance heap,
-      LoginSource login) {}
+      LoginSource login,
+      BooleanSupplier hibernate) {}
 
   private final Front front;
   private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
@@ -69,7 +72,13 @@ public final class LoadSession {
   public LoadSession(Front front, Options options) {
     this.front = front;
 
-    Load load = new Load(newContext(options, null), front.traits(), front.control(), front.login());
+    Load load =
+        new Load(
+            newContext(options, null),
+            front.traits(),
+            front.control(),
+            front.login(),
+            front.hibernate());
     this.states = new SessionStates(front.control(), front.traits(), load);
     this.commands = new CommandRules(states, front.control());
     this.lastCount = new LastCount(front.backend(), front.dialect());

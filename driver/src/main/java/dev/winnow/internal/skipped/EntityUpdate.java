@@ -45,7 +45,8 @@ public final class EntityUpdate {
   }
 
   /**
-   * Fails if the text is such an update, and its key is one that the borrowing has skipped.
+   * Fails if a text that {@link #mayBe} such an update is one, and its key is one that the
+   * borrowing has skipped.
    *
    * @param parameters by their index from 0; null for one that is not known
    */
@@ -56,9 +57,7 @@ public final class EntityUpdate {
       Schema schema,
       SkippedKeys keys)
       throws DatabaseError {
-    if (mayBe(sql)) {
-      new EntityUpdate(sql, syntax).check(parameters, schema, keys);
-    }
+    new EntityUpdate(sql, syntax).check(parameters, schema, keys);
   }
 
   private void check(IntFunction<@Nullable Object> parameters, Schema schema, SkippedKeys keys)

@@ -2,6 +2,7 @@ package dev.winnow.internal.wrapper;
 
 import dev.winnow.Reject;
 import dev.winnow.internal.answer.Failures;
+import dev.winnow.internal.answer.Frameworks;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.binding.Parameters;
@@ -108,7 +109,8 @@ final class ConnectionContext {
                 dialect,
                 new JdbcSessions(vendor, more, dialect, lent),
                 HeapAllowance.WHOLE_HEAP,
-                backend.login()),
+                backend.login(),
+                Frameworks::callerChecksCount),
             options);
     session.listeners().add(this::warn);
     // A query would begin a transaction, after which the application could not make it read-only.

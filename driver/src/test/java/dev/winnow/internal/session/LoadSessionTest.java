@@ -371,7 +371,14 @@ class LoadSessionTest {
     session =
         new LoadSession(
             new LoadSession.Front(
-                traits, front.backend(), front, dialect, side, HeapAllowance.WHOLE_HEAP, () -> url),
+                traits,
+                front.backend(),
+                front,
+                dialect,
+                side,
+                HeapAllowance.WHOLE_HEAP,
+                () -> url,
+                () -> false),
             Options.of(options));
     session.start();
   }

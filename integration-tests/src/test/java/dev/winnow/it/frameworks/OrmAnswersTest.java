@@ -1,6 +1,7 @@
 package dev.winnow.it.frameworks;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
@@ -11,6 +12,7 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.UUID;
+import org.hibernate.jdbc.WorkExecutor;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -24,8 +26,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class OrmAnswersTest extends Cases {
   private static final String BY_ID = "update t set a=?,b=? where id=?";
 
+  private final boolean proxied;
+
   OrmAnswersTest(Setup setup) {
     super(setup);
+    this.proxied = setup.proxied();
   }
 
   static List<Setup> setups() {
@@ -48,9 +53,9 @@ class OrmAnswersTest extends Cases {
         on(Database.MYSQL) ? " ON DUPLICATE KEY UPDATE b = b" : " ON CONFLICT DO NOTHING";
     Connection connection = open("");
 
-    assertThat(update(connection, "INSERT INTO t VALUES (?, -1, 0)" + upsert, 1)).isZero();
-    assertThat(update(connection, "INSERT INTO t VALUES (?, -1, 0)", 2)).isZero();
-    assertThat(update(connection, "INSERT INTO t VALUES (3, 1, 0), (?, -1, 0), (5, 1, 0)", 4))
+    assertThat(ownUpdate(connection, "INSERT INTO t VALUES (?, -1, 0)" + upsert, 1)).isZero();
+    assertThat(ownUpdate(connection, "INSERT INTO t VALUES (?, -1, 0)", 2)).isZero();
+    assertThat(ownUpdate(connection, "INSERT INTO t VALUES (3, 1, 0), (?, -1, 0), (5, 1, 0)", 4))
         .isEqualTo(2);
   }
 
@@ -89,6 +94,19 @@ class OrmAnswersTest extends Cases {
     assertThat(ids("t")).containsExactly(1);
   }
 
+  /** The wire does not show who calls a JDBC driver. */
+  @Test
+  void aProgramsOwnUpdateInHibernatesFormGetsItsTrueCount() throws SQLException {
+    assumeFalse(proxied);
+    Connection connection = skippingRow2("");
+
+    assertThat(ownUpdate(connection, BY_ID, 1, 1, 2)).isZero();
+    run(connection, "update t set a=1,b=1 where id=2");
+    connection.commit();
+
+    assertThat(ids("t")).containsExactly(1);
+  }
+
   @Test
   void dependentWritesLiftsTheRefusal() throws SQLException {
     assertThat(update(skippingRow2("dependentWrites=allow"), BY_ID, 1, 1, 2)).isZero();
@@ -118,7 +136,14 @@ class OrmAnswersTest extends Cases {
     return connection;
   }
 
+  /** Sends it from within Hibernate. */
   private static int update(Connection connection, String sql, Object... values)
+      throws SQLException {
+    return new WorkExecutor<Integer>()
+        .executeReturningWork(same -> ownUpdate(same, sql, values), connection);
+  }
+
+  private static int ownUpdate(Connection connection, String sql, Object... values)
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       bind(statement, values);

@@ -61,7 +61,8 @@ public final class ClientLoad implements AutoCloseable {
                 dialect,
                 client.sideSessions(dialect),
                 client.heap(),
-                this.login),
+                this.login,
+                () -> jdbcClient),
             ClientOptions.parseLeniently(client.options()));
     this.options = new ClientOptions(session, client.options());
     this.results = new ScopeResults(session, client.heap());

@@ -118,6 +118,19 @@ class PsqlTest {
   }
 
   @Test
+  void anUpdateInHibernatesFormGetsItsTrueCount() throws IOException {
+    String script =
+        """
+        ALTER TABLE claim ADD m int;
+        SET winnow.stopOnErrors = 5;
+        INSERT INTO claim VALUES (1, 1), (2, 0);
+        update claim set n=3,m=4 where id=2;
+        """;
+
+    assertThat(psql(proxy.login(), script)).contains("INSERT 0 1", "UPDATE 0");
+  }
+
+  @Test
   void theNewestProtocolOverDirectTls() throws IOException {
     assumeFalse(db.before(18, 0), "only from PostgreSQL 18 on");
     String options =
