@@ -118,6 +118,11 @@ public final class WinnowDataSource implements DataSource {
     set(Option.DEPENDENT_WRITES, value);
   }
 
+  /** Sets the option {@code linkChecks}. */
+  public void setLinkChecks(String value) {
+    set(Option.LINK_CHECKS, value);
+  }
+
   /** Sets the option {@code job}. */
   public void setJob(String value) {
     set(Option.JOB, value);

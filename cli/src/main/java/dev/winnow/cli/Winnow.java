@@ -8,8 +8,10 @@ import dev.winnow.cli.load.LoadCommand;
 import dev.winnow.cli.plan.PlanCommand;
 import dev.winnow.cli.rejects.RejectsCommand;
 import dev.winnow.cli.runs.RunsCommand;
+import dev.winnow.internal.wrapper.LoadConnection;
 import dev.winnow.proxy.ProxyCommand;
 import dev.winnow.proxy.UsageMistakes;
+import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import picocli.CommandLine;
@@ -23,18 +25,19 @@ import picocli.CommandLine.ScopeType;
     description = "Leaves bad rows out of a load, records them, and stops on a whole hierarchy.",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    versionProvider = Winnow.Version.class,
-    subcommands = {
-      DemoCommand.class,
-      LoadCommand.class,
-      RejectsCommand.class,
-      PlanCommand.class,
-      RunsCommand.class,
-      ProxyCommand.class
-    })
+    versionProvider = Winnow.Version.class)
 public final class Winnow {
   // Held, because the logging framework forgets the level of a logger that nobody holds.
   private static final Logger DRIVER_LOG = Logger.getLogger("dev.winnow");
+
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          DemoCommand.class,
+          LoadCommand.class,
+          RejectsCommand.class,
+          PlanCommand.class,
+          RunsCommand.class,
+          ProxyCommand.class);
 
   private Winnow() {}
 
@@ -42,11 +45,26 @@ public final class Winnow {
     // The commands say in their own words what the driver would log, and what MariaDB's would.
     DRIVER_LOG.setLevel(Level.SEVERE);
     System.setProperty("mariadb.logging.disable", "true");
-    System.exit(commandLine().execute(arguments));
+    String first = arguments.length == 0 ? "" : arguments[0];
+    if (first.equals("load")) {
+      LoadConnection.warmUp();
+    }
+    // Reading the options of all commands would slow the start of each.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> type.getAnnotation(Command.class).name().equals(first))
+            .toList();
+    System.exit(commandLine(named.isEmpty() ? COMMANDS : named).execute(arguments));
   }
 
   public static CommandLine commandLine() {
-    return new CommandLine(new Winnow())
+    return commandLine(COMMANDS);
+  }
+
+  private static CommandLine commandLine(List<Class<?>> commands) {
+    CommandLine winnow = new CommandLine(new Winnow());
+    commands.forEach(winnow::addSubcommand);
+    return winnow
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((mistake, arguments) -> explain(mistake))
         .setExecutionExceptionHandler(

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a date in any of its common spellings, and the time of day after it. */
 record DateParser(@Nullable DatePattern given, Conventions conventions) {
+  private static final int ISO_LENGTH = "2024-01-31".length();
   private static final Pattern YEAR_FIRST =
       Pattern.compile("(\\d{4})([-/.])(\\d\\d?)\\2(\\d\\d?)(?!\\d)");
   private static final Pattern COMPACT =
@@ -52,6 +53,10 @@ record DateParser(@Nullable DatePattern given, Conventions conventions) {
     if (moment != null) {
       return moment;
     }
+    LocalDate iso = given == null ? iso(text) : null;
+    if (iso != null) {
+      return ParsedTime.of(iso, text.substring(ISO_LENGTH));
+    }
     Matcher parts = YEAR_FIRST.matcher(text);
     if ((given == null || given.allowsYearFirst())
         && (parts.lookingAt() || (given == null && parts.usePattern(COMPACT).lookingAt()))) {
@@ -71,6 +76,20 @@ record DateParser(@Nullable DatePattern given, Conventions conventions) {
       }
     }
     throw new UnconvertibleValue("is not a date in a known spelling (see --date-format)");
+  }
+
+  /** The commonest spelling, without the cost of a pattern; null for any other. */
+  private static @Nullable LocalDate iso(String text) {
+    if (text.length() < ISO_LENGTH
+        || text.charAt(4) != '-'
+        || text.charAt(7) != '-'
+        || ParsedTime.digits(text, ISO_LENGTH, 1) >= 0) {
+      return null;
+    }
+    int year = ParsedTime.digits(text, 0, 4);
+    int month = ParsedTime.digits(text, 5, 2);
+    int day = ParsedTime.digits(text, 8, 2);
+    return year > 0 && month >= 0 && day >= 0 ? LocalDate.of(year, month, day) : null;
   }
 
   private ParsedTime yearLast(String text, Matcher parts)

@@ -2,6 +2,7 @@ package dev.winnow.cli.convert;
 
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +16,10 @@ record ParsedTime(LocalDateTime local, @Nullable ZoneOffset offset) {
 
   /** Adds the time of day that follows a date. */
   static ParsedTime at(LocalDate date, String time) throws UnconvertibleValue {
+    LocalTime plain = plain(time);
+    if (plain != null) {
+      return new ParsedTime(date.atTime(plain), null);
+    }
     Matcher parts = TIME.matcher(time);
     if (!parts.matches()) {
       throw new UnconvertibleValue("has no time of day such as 13:45:00");
@@ -48,5 +53,32 @@ record ParsedTime(LocalDateTime local, @Nullable ZoneOffset offset) {
 
   static UnconvertibleValue impossible() {
     return new UnconvertibleValue("is a date or time that does not exist");
+  }
+
+  /** The number that so many ASCII digits spell; -1 if the text has none such there. */
+  static int digits(String text, int from, int count) {
+    int number = 0;
+    for (int i = from; i < from + count; i++) {
+      int digit = i < text.length() ? text.charAt(i) - '0' : -1;
+      if (digit < 0 || digit > 9) {
+        return -1;
+      }
+      number = number * 10 + digit;
+    }
+    return number;
+  }
+
+  /** The commonest spelling after a date, without the cost of a pattern; null for any other. */
+  private static @Nullable LocalTime plain(String time) {
+    if (time.length() != " 13:45:00".length()
+        || (time.charAt(0) != ' ' && time.charAt(0) != 'T')
+        || time.charAt(3) != ':'
+        || time.charAt(6) != ':') {
+      return null;
+    }
+    int hour = digits(time, 1, 2);
+    int minute = digits(time, 4, 2);
+    int second = digits(time, 7, 2);
+    return hour >= 0 && minute >= 0 && second >= 0 ? LocalTime.of(hour, minute, second) : null;
   }
 }

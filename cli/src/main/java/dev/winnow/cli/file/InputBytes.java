@@ -8,6 +8,7 @@ import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
@@ -22,6 +23,8 @@ public final class InputBytes implements Closeable {
   private final Path path;
   private final String name;
   private final @Nullable PipeCopy pipe;
+  // Ends the readings that other threads have begun.
+  private volatile boolean closed;
 
   /** The path {@code -} is standard input. */
   public InputBytes(Path path) throws IOException {
@@ -46,6 +49,11 @@ public final class InputBytes implements Closeable {
     return pipe == null ? Files.size(path) : -1;
   }
 
+  /** Whether a reading never waits for another program, so that any thread may do it. */
+  boolean atHand() {
+    return pipe == null || pipe.ended;
+  }
+
   /**
    * Reads from the start.
    *
@@ -56,6 +64,9 @@ public final class InputBytes implements Closeable {
         new FilterInputStream(pipe == null ? Files.newInputStream(path) : pipe.fromStart()) {
           @Override
           public int read(byte[] into, int offset, int length) throws IOException {
+            if (closed) {
+              throw new ClosedChannelException();
+            }
             int count = super.read(into, offset, length);
             progress.accept(Math.max(0, count));
             return count;
@@ -88,6 +99,7 @@ public final class InputBytes implements Closeable {
 
   @Override
   public void close() throws IOException {
+    closed = true;
     if (pipe != null) {
       pipe.close();
     }
@@ -120,7 +132,9 @@ public final class InputBytes implements Closeable {
             return -1;
           }
           int count = (int) Math.min(length, copy.size() - position);
-          copy.read(position, into, offset, count);
+          synchronized (copy) {
+            copy.read(position, into, offset, count);
+          }
           position += count;
           return count;
         }

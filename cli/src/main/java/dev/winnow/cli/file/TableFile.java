@@ -11,10 +11,14 @@ import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
 import dev.winnow.internal.backend.Column;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +58,17 @@ public abstract class TableFile {
     @Nullable InputRow next();
   }
 
+  private static final int LINES_OF_A_SMALL_FILE = 100;
+
   protected final Source source;
   // Two tables' fields may be equal.
   private final IdentityHashMap<Field, Converter> converters = new IdentityHashMap<>();
   private final CellReader converter =
       (field, text, literal) -> converterOf(field).value(field, text, literal);
   private @Nullable FileSurvey survey;
-  private long lines = -1;
+  private final FutureTask<Long> lines = new FutureTask<>(this::countLines);
+  private @Nullable ReadAhead ahead;
+  private boolean counting;
 
   /** Fails if the file cannot be opened, or holds nothing. */
   protected TableFile(Source source) throws IOException {
@@ -80,13 +88,20 @@ public abstract class TableFile {
     return source.table();
   }
 
-  /** Reads the rows, with their values converted. */
+  /** Reads the rows, with their values converted. The sink gets them on the calling thread. */
   public final void read(RowSink sink) throws IOException, SQLException {
-    try (TextLines text =
-        new TextLines(source.bytes(), source.settings().encoding(), source.progress())) {
+    LongConsumer progress = bytes -> inTurn(() -> source.progress().accept(bytes));
+    try (TextLines text = new TextLines(source.bytes(), source.settings().encoding(), progress)) {
       RowReader rows = reader(text, converter);
+      // Nested rows' tables are looked up on the load's connection, which is for one thread.
+      boolean flat = !mayNest();
       for (InputRow row = rows.next(); row != null; row = rows.next()) {
         sink.add(row);
+        if (flat && text.number() > LINES_OF_A_SMALL_FILE && source.bytes().atHand()) {
+          ahead = new ReadAhead(rows);
+          ahead.sendTo(sink);
+          return;
+        }
       }
     }
   }
@@ -127,15 +142,25 @@ public abstract class TableFile {
    * At least as many as it has records. It reads all once, and so fails if any part cannot be read.
    */
   public long maxRecords() throws IOException {
-    if (lines < 0) {
-      try (TextLines text = source.lines()) {
-        while (text.next() != null) {
-          // Only their number matters.
-        }
-        lines = text.number();
-      }
+    try {
+      lines.run();
+      return lines.get();
+    } catch (ExecutionException failure) {
+      throw Failure.of(Objects.requireNonNull(failure.getCause()));
+    } catch (InterruptedException cancelled) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("The load was interrupted.");
     }
-    return lines;
+  }
+
+  /** Says that {@link #maxRecords} will soon be asked, so that it need not hold the load up. */
+  public final void countAhead() {
+    if (!counting && source.bytes().atHand()) {
+      counting = true;
+      Thread counter = new Thread(lines, "winnow-counter");
+      counter.setDaemon(true);
+      counter.start();
+    }
   }
 
   /** Whether its records may hold rows of other tables. */
@@ -156,6 +181,11 @@ public abstract class TableFile {
 
   /** Makes rows of the lines, from the first on. */
   protected abstract RowReader reader(TextLines lines, CellReader cells);
+
+  /** Tells the user what was found out about the input. */
+  protected final void note(String text) {
+    inTurn(() -> source.notes().accept(text));
+  }
 
   /** Names a line for messages. */
   protected final String place(long line) {
@@ -188,11 +218,28 @@ public abstract class TableFile {
         name() + " is empty. Check the program that wrote it, or leave it out of the load.");
   }
 
+  private void inTurn(Runnable action) {
+    if (ahead != null && ahead.isCurrentThread()) {
+      ahead.inTurn(action);
+    } else {
+      action.run();
+    }
+  }
+
+  private long countLines() throws IOException {
+    try (TextLines text = source.lines()) {
+      while (text.next() != null) {
+        // Only their number matters.
+      }
+      return text.number();
+    }
+  }
+
   private Converter converterOf(Field field) {
     Converter own = converters.get(field);
     if (own == null) {
       FileSettings settings = source.settings();
-      Conventions conventions = new ConventionDetector(this, field, source.notes());
+      Conventions conventions = new ConventionDetector(this, field, this::note);
       own = new Converter(settings.decimalSign(), settings.datePattern(), conventions);
       converters.put(field, own);
     }

@@ -44,8 +44,14 @@ public final class TextLines implements Closeable {
   }
 
   public static String withoutEnd(String line) {
-    int end = line.endsWith("\n") ? line.length() - 1 : line.length();
-    return line.substring(0, line.startsWith("\r", end - 1) ? end - 1 : end);
+    return line.substring(0, endOf(line));
+  }
+
+  /** Where a line's end begins. */
+  public static int endOf(String line) {
+    int end = line.length();
+    end -= end > 0 && line.charAt(end - 1) == '\n' ? 1 : 0;
+    return end > 0 && line.charAt(end - 1) == '\r' ? end - 1 : end;
   }
 
   /** The next line, with an end even if it is the last; null after that. */

@@ -32,6 +32,21 @@ final class CsvFields extends AbstractBaseCsvCallbackHandler<CsvFields> {
     return only.hasNext() ? only.next() : fields;
   }
 
+  /** Takes a line that has no quote, and so needs no parser. */
+  CsvFields split(String line, char delimiter) {
+    handleBegin(0);
+    int end = TextLines.endOf(line);
+    int from = 0;
+    for (int to = line.indexOf(delimiter);
+        to >= 0 && to < end;
+        to = line.indexOf(delimiter, from)) {
+      texts.add(line.substring(from, to));
+      from = to + 1;
+    }
+    texts.add(line.substring(from, end));
+    return this;
+  }
+
   List<String> texts() {
     return texts;
   }

@@ -67,11 +67,9 @@ final class CsvFile extends TableFile {
     }
     this.shape = table().shape(header.fields().stream().filter(Objects::nonNull).toList());
     if (above > 0) {
-      source
-          .notes()
-          .accept(
-              "%s has its header on line %s. What lies above is passed over."
-                  .formatted(name(), above + 1));
+      note(
+          "%s has its header on line %s. What lies above is passed over."
+              .formatted(name(), above + 1));
     }
   }
 
@@ -170,11 +168,9 @@ final class CsvFile extends TableFile {
     }
     if (problem == null && !notedQuotes && texts.size() > 1 && records.mayBeSeveral(texts.size())) {
       notedQuotes = true;
-      source
-          .notes()
-          .accept(
-              place(records.line())
-                  + ": a quoted value spans lines that each look like a row. It is read as one value, so check its quotes.");
+      note(
+          place(records.line())
+              + ": a quoted value spans lines that each look like a row. It is read as one value, so check its quotes.");
     }
     int position = 0;
     for (int i = 0; i < header.fields().size() && i < texts.size(); i++) {

@@ -26,6 +26,7 @@ final class CsvRecords {
   private final char delimiter;
   private final Deque<String> waiting = new ArrayDeque<>();
   private final List<String> taken = new ArrayList<>();
+  private final CsvFields fields = new CsvFields();
   private Iterator<CsvFields> parser;
   private long takenCharacters;
   private long number;
@@ -59,6 +60,9 @@ final class CsvRecords {
       return null;
     }
     line = lines.number() - waiting.size() + 1;
+    if (waiting.getFirst().indexOf('"') < 0) {
+      return fields.split(take(), delimiter);
+    }
     try {
       return parser.next();
     } catch (UncheckedIOException unclosed) {
@@ -114,6 +118,13 @@ final class CsvRecords {
     return CsvFields.guess(taken.get(0), delimiter);
   }
 
+  private String take() {
+    String next = waiting.removeFirst();
+    taken.add(next);
+    takenCharacters += next.length();
+    return next;
+  }
+
   private boolean anyLine() {
     String next = waiting.isEmpty() ? lines.next() : null;
     return next == null ? !waiting.isEmpty() : waiting.add(next);
@@ -133,10 +144,8 @@ final class CsvRecords {
                       > TextLines.MAX_RECORD_LENGTH + 2) {
                 throw new Unclosed();
               }
-              current = waiting.removeFirst();
+              current = take();
               at = 0;
-              taken.add(current);
-              takenCharacters += current.length();
             }
             int count = Math.min(length, current.length() - at);
             current.getChars(at, at + count, into, offset);
@@ -151,7 +160,7 @@ final class CsvRecords {
         };
     return CsvFields.reader(delimiter)
         .allowExtraCharsAfterClosingQuote(false)
-        .build(new CsvFields(), lineByLine)
+        .build(fields, lineByLine)
         .iterator();
   }
 }

@@ -225,7 +225,13 @@ public final class FileLoad {
 
     @Override
     public void roundStarts() throws IOException, SQLException {
-      if (options.onStop() == Options.OnStop.COMMIT && uncommitted >= ROWS_BEFORE_COMMIT) {
+      if (options.onStop() != Options.OnStop.COMMIT) {
+        return;
+      }
+      if (uncommitted >= ROWS_BEFORE_COMMIT / 4) {
+        files.forEach(TableFile::countAhead);
+      }
+      if (uncommitted >= ROWS_BEFORE_COMMIT) {
         // A file whose end cannot be read should store nothing, rather than a part.
         for (TableFile file : files) {
           file.maxRecords();

@@ -53,6 +53,11 @@ public record InputRow(
     return awaits(column) ? null : values[shape.position(column)];
   }
 
+  /** Its weight, with something for each value. */
+  public int heapShare() {
+    return weight + 10 * values.length;
+  }
+
   /** Tells its table, and those below, by which links rows are nested. */
   public void noteNesting() {
     for (InputRow child : children) {

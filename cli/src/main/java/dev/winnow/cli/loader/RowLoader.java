@@ -59,7 +59,7 @@ public final class RowLoader implements AutoCloseable {
       flush();
     }
     gathered.add(row);
-    weight += row.weight() + 10L * row.values().length;
+    weight += row.heapShare();
     if (gathered.size() == MAX_ROWS || weight > MAX_WEIGHT) {
       flush();
     }

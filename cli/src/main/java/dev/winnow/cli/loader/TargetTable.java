@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -40,7 +41,8 @@ public final class TargetTable {
   private final Map<String, Field> byName = new HashMap<>();
   private final Map<String, List<Field>> byLooseName = new HashMap<>();
   private final Map<List<Field>, RowShape> shapes = new HashMap<>();
-  private final Map<String, RowSource.Feed> feeds = new HashMap<>();
+  // A file may be read on another thread.
+  private final Map<String, RowSource.Feed> feeds = new ConcurrentHashMap<>();
   private final Set<Column> pointedToByFiles = new LinkedHashSet<>();
   private final Set<Column> inherited = new HashSet<>();
 
@@ -199,7 +201,8 @@ public final class TargetTable {
 
   /** Where the driver counts the rows that one source gives to this table. */
   public RowSource.Feed feed(String source) {
-    return feeds.computeIfAbsent(source, RowSource.Feed::new);
+    RowSource.Feed known = feeds.get(source);
+    return known != null ? known : feeds.computeIfAbsent(source, RowSource.Feed::new);
   }
 
   /**

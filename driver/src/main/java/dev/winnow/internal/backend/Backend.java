@@ -14,9 +14,33 @@ public interface Backend extends CatalogSource {
   /** Runs a query, and gives its values in the forms that {@link Row#value} uses. */
   List<List<@Nullable Object>> select(Sql query) throws DatabaseError;
 
+  /**
+   * A query that gives these rows just as an insert would be given them; null if there is none.
+   *
+   * @param types those of {@link MergeLimits.Binary}
+   */
+  default @Nullable Sql asQuery(RowBatch rows, List<String> types) {
+    return null;
+  }
+
+  /** Runs a query that writes the client's rows, and so can be cancelled as its insert could. */
+  default List<List<@Nullable Object>> selectForClient(Sql query) throws DatabaseError {
+    return select(query);
+  }
+
   /** Runs a statement that returns no rows. */
   default void execute(Sql statement) throws DatabaseError {
     select(statement);
+  }
+
+  /** Whether an error has aborted the transaction; null if only a statement would tell. */
+  default @Nullable Boolean aborted() {
+    return null;
+  }
+
+  /** Whether the transaction has been put off so far, so that no error can have ended it. */
+  default boolean transactionPutOff() {
+    return false;
   }
 
   /** Sets a savepoint. The name is a plain word that no other savepoint has. */

@@ -31,6 +31,11 @@ public interface CatalogSource {
   /** Takes the present value of MySQL's {@code sql_select_limit}, which queries must not obey. */
   default void noteSelectLimit(String value) {}
 
+  /** The user who has logged in; null if that is not known. */
+  default @Nullable String user() throws DatabaseError {
+    return null;
+  }
+
   /** Names the database as its client does, without a password; empty if that cannot. */
   default String databaseName() throws DatabaseError {
     return "";

@@ -45,6 +45,11 @@ public final class Sql {
     return this;
   }
 
+  public Sql add(Sql more) {
+    parts.addAll(more.parts);
+    return this;
+  }
+
   public List<Part> parts() {
     return parts;
   }

@@ -81,6 +81,8 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
     BULK_COMMAND,
     /** Its clients may rewrite a batch as one INSERT, and save no round trip unless they do. */
     REWRITES_BATCHES,
+    /** It has MySQL's literals, which are faster to spell than a client binds parameters. */
+    MYSQL_LITERALS,
     /** The client stores any object as its {@code toString()}. */
     OBJECTS_AS_TEXT,
     /** Its dumps give values for generated columns, which it ignores only outside strict mode. */

@@ -96,6 +96,32 @@ public abstract class Dialect implements ValueRules {
     return source.standardMetadata(name);
   }
 
+  /** As {@link #describe} with {@link #insertTraits}, in as few round trips as can be. */
+  public @Nullable TableDescription describeForLoad(CatalogSource source, List<Identifier> name)
+      throws DatabaseError {
+    TableFacts facts = describe(source, name);
+    return facts == null
+        ? null
+        : new TableDescription(facts, insertTraits(source, facts), List.of(), null);
+  }
+
+  /**
+   * Text that is equal only for sessions, on any server, that would get the same {@link
+   * #describeForLoad description} by this name, triggers, functions and parts aside.
+   *
+   * @return null if that costs as much as the description
+   */
+  public @Nullable String descriptionStamp(CatalogSource source, List<Identifier> name)
+      throws DatabaseError {
+    return null;
+  }
+
+  /** Looks for the changes to a table that its traits' stamp cannot show; true if it finds none. */
+  public boolean confirmsStamp(CatalogSource source, TableId table, TableInsertTraits traits)
+      throws DatabaseError {
+    return true;
+  }
+
   /**
    * Whether a statement commits the open transaction before it runs, as DDL does on some databases.
    *

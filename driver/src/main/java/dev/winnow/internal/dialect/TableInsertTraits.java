@@ -2,6 +2,7 @@ package dev.winnow.internal.dialect;
 
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What happens to a row on its way into one table, in this session.
@@ -12,6 +13,7 @@ import java.util.Set;
  * @param maxSafeText how many characters are sure to fit a text column of no declared length
  * @param checks each CHECK's expression, by name
  * @param definition text that changes whenever the table's constraints or their force do
+ * @param stamp null if only reading all this again shows that it still holds
  */
 public record TableInsertTraits(
     Set<TableTrait> traits,
@@ -20,7 +22,14 @@ public record TableInsertTraits(
     Map<String, String> copyTypes,
     int maxSafeText,
     Map<String, String> checks,
-    String definition) {
+    String definition,
+    @Nullable Stamp stamp) {
+  /**
+   * A scalar SQL expression without parameters, and its value as the traits were read. They hold
+   * while it gives that value and the dialect {@link Dialect#confirmsStamp confirms it}.
+   */
+  public record Stamp(String expression, String value) {}
+
   /** Nothing is known, so no fast path may be taken. */
   public static final TableInsertTraits UNKNOWN = only(Set.of());
 
@@ -37,6 +46,8 @@ public record TableInsertTraits(
     EMPTY_TEXT_IS_NULL,
     /** It has insert triggers, which may fill its key. */
     TRIGGERS,
+    /** A default or a check of its calls a function that is not built in. */
+    CALLS_FUNCTIONS,
     /** The user is not shown its triggers, if it has any. */
     TRIGGERS_HIDDEN,
     /** The session would store a bad value changed, and fills a column that has no default. */
@@ -55,7 +66,7 @@ public record TableInsertTraits(
 
   /** Allows no fast path. */
   public static TableInsertTraits only(Set<TableTrait> traits) {
-    return new TableInsertTraits(traits, 1, 0, Map.of(), 0, Map.of(), "");
+    return new TableInsertTraits(traits, 1, 0, Map.of(), 0, Map.of(), "", null);
   }
 
   public boolean has(TableTrait trait) {

@@ -307,18 +307,19 @@ final class DeferredCheck {
     for (List<JournalEntry> alike : pending.values()) {
       findRepeats(alike);
     }
-    repeats.forEach(
-        (id, rows) -> {
-          List<JournalEntry> kept = rows.entries().stream().filter(e -> !plan.rejects(e)).toList();
-          int surplus = rows.surplus() - (rows.entries().size() - kept.size());
-          Fault fault = Fault.duplicate((UniqueKey) id.get(0), id.get(1));
-          kept.stream()
-              .skip(Math.max(0, kept.size() - surplus))
-              .forEach(entry -> rejects.reject(entry, new Outcome.Refused(List.of(fault), null)));
-        });
+    for (var repeat : repeats.entrySet()) {
+      List<JournalEntry> all = repeat.getValue().entries();
+      List<JournalEntry> kept = all.stream().filter(e -> !plan.rejects(e)).toList();
+      int surplus = repeat.getValue().surplus() - (all.size() - kept.size());
+      Fault fault = Fault.duplicate((UniqueKey) repeat.getKey().get(0), repeat.getKey().get(1));
+      for (int i = Math.max(0, kept.size() - surplus); i < kept.size(); i++) {
+        rejects.reject(kept.get(i), new Outcome.Refused(List.of(fault), null));
+      }
+    }
   }
 
-  private void rejectTried(List<JournalEntry> entries, Map<Long, Outcome.Refused> tried) {
+  private void rejectTried(List<JournalEntry> entries, Map<Long, Outcome.Refused> tried)
+      throws DatabaseError {
     for (JournalEntry entry : entries) {
       Outcome.Refused why = tried.get(entry.row().position());
       if (why != null) {

@@ -30,12 +30,13 @@ public final class DirectParents {
       context.skippedRows().sent(row);
       context.skippedRows().stored(row);
       if (row.table().pointedTo()) {
-        place(row, transaction, completion);
+        place(row, context, transaction, completion);
       }
     }
   }
 
-  private static void place(TableRow row, Transaction transaction, HierarchyCompletion completion)
+  private static void place(
+      TableRow row, LoadContext context, Transaction transaction, HierarchyCompletion completion)
       throws DatabaseError, StopDue {
     Hierarchies hierarchies = transaction.hierarchies();
     Link owner = hierarchies.ownership().send(row.table());
@@ -50,7 +51,9 @@ public final class DirectParents {
       hierarchy =
           hierarchies.open(
               row,
-              group != null ? group : hierarchies.begin(row, transaction.journal().end(), true));
+              group != null ? group : hierarchies.begin(row, transaction.journal().end(), true),
+              true);
+      context.limits().opened(hierarchies.log());
     } else {
       hierarchies.join(row, hierarchy, placement.stray());
     }

@@ -151,16 +151,13 @@ public final class HierarchyCompletion {
               System.Logger.Level.WARNING,
               "The error limit is passed. Earlier hierarchies are still open, so the load stops when they are complete, at commit at the latest.");
     }
-    long keys = hierarchies.keys();
-    long maxKeys = context.heap().maxKeys(keys);
-    if (keys > maxKeys) {
-      throw tooLarge(
-          maxKeys + " keys of open parents",
-          "Send each parent's children before the next parent, commit more often, or raise -Xmx.");
-    }
     if (Math.max(transaction.journal().size(), transaction.heldRows().journal().size())
         > MAX_JOURNAL_ROWS) {
-      throw tooLarge(MAX_JOURNAL_ROWS + " rows in its journal", "Commit more often.");
+      throw DatabaseError.tooLarge(
+              "This transaction has more than "
+                  + MAX_JOURNAL_ROWS
+                  + " rows in its journal, so Winnow rolled it back. Commit more often.")
+          .losingTransaction();
     }
     recordIfSettled();
     transaction.journal().spillIfLarge();
@@ -168,6 +165,9 @@ public final class HierarchyCompletion {
   }
 
   private void recordIfSettled() {
+    if (context.limits().cut() == null) {
+      hierarchies.forgetComplete();
+    }
     if (!transaction.savepoints().journaling() && context.limits().cut() == null) {
       context.outcomes().recordSettled();
     }
@@ -191,12 +191,5 @@ public final class HierarchyCompletion {
         throw new StopDue(result);
       }
     }
-  }
-
-  private static DatabaseError tooLarge(String what, String remedy) {
-
-    return DatabaseError.tooLarge(
-            "This transaction has more than " + what + ", so Winnow rolled it back. " + remedy)
-        .losingTransaction();
   }
 }

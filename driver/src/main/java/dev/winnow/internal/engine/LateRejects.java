@@ -120,7 +120,7 @@ final class LateRejects {
   }
 
   /** Does nothing if an earlier reject has moved the cut before the row. */
-  void reject(JournalEntry entry, Outcome.Refused why) {
+  void reject(JournalEntry entry, Outcome.Refused why) throws DatabaseError {
     if (!mayReject(entry)) {
       return;
     }

@@ -86,7 +86,7 @@ public record LoadContext(
         retiredKeys,
         generatedKeys,
         new Expressions(probes),
-        new RowWriter(probes, keys, retiredKeys, generatedKeys, options.writePath()),
+        new RowWriter(probes, keys, retiredKeys, generatedKeys, options),
         stores,
         outcomes,
         limits,

@@ -139,7 +139,8 @@ final class OutcomeRecorder {
     }
   }
 
-  private Hierarchy admit(Router.RoutedRow routed, @Nullable HierarchyGroup group) {
+  private Hierarchy admit(Router.RoutedRow routed, @Nullable HierarchyGroup group)
+      throws DatabaseError {
     context.limits().admitted();
     context.skippedRows().sent(routed.row());
     Hierarchy hierarchy = routed.placement().hierarchy();
@@ -147,8 +148,10 @@ final class OutcomeRecorder {
       hierarchies.join(routed.row(), hierarchy, routed.placement().stray());
       return hierarchy;
     }
-    hierarchy = hierarchies.open(routed.row(), Objects.requireNonNull(group));
-    context.limits().opened(hierarchy);
+    hierarchy =
+        hierarchies.open(
+            routed.row(), Objects.requireNonNull(group), context.limits().judgesShare());
+    context.limits().opened(hierarchies.log());
     if (detachedRoots) {
       hierarchies.detached(hierarchy);
     }
@@ -156,7 +159,7 @@ final class OutcomeRecorder {
   }
 
   /** Lets children find a row that is in its table, and keeps it for a replay. */
-  private void enter(Router.RoutedRow routed, Hierarchy hierarchy) {
+  private void enter(Router.RoutedRow routed, Hierarchy hierarchy) throws DatabaseError {
     TableRow row = routed.row();
     boolean stray = routed.placement().stray();
     for (KeySpace space : table.linkedKeys()) {

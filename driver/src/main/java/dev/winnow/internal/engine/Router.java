@@ -17,8 +17,8 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.Offer;
 import dev.winnow.internal.write.Outcome;
-import dev.winnow.internal.write.RowWriter;
 import dev.winnow.internal.write.ValueChecks;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -43,7 +43,7 @@ final class Router {
       boolean pointsPastCut) {}
 
   /** Routes that stay right as long as all the rows to write are accepted. */
-  record Route(List<RoutedRow> rows, RowWriter.Offer offer) {}
+  record Route(List<RoutedRow> rows, Offer offer) {}
 
   private final LoadContext context;
   private final Transaction transaction;
@@ -103,9 +103,7 @@ final class Router {
         }
         generated = own;
         toWrite.add(row);
-        if (owner != null && !placement.stray()) {
-          row.openParentAt(owner);
-        }
+
       } else if (table.selfLinked() && !routed.isEmpty()) {
         // An earlier row of the window may yet bring the parent.
         break;
@@ -120,7 +118,7 @@ final class Router {
     List<Column> readBack = toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0));
     return new Route(
         routed,
-        new RowWriter.Offer(
+        new Offer(
             toWrite,
             generated,
             readBack,

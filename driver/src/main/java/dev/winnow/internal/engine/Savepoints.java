@@ -195,6 +195,8 @@ public final class Savepoints {
   /** Rolls back, and gives the later savepoints, which that destroys. */
   List<Mark> rollBackTo(Mark mark) throws DatabaseError {
     context.backend().rollBackTo(mark.name());
+    // That may have let go of the locks that kept the tables as they were.
+    context.writer().invalidateTables();
     otherWork.rolledBackTo(mark.otherWork);
     deleted.deleteAgain(mark.deletions, mark.journalEnd, context);
     return pop(stack.lastIndexOf(mark) + 1);

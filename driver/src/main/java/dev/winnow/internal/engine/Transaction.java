@@ -30,6 +30,7 @@ public record Transaction(
 
   /** Deletes its temporary files. */
   public void close() {
+    hierarchies.close();
     journal.close();
     heldRows.journal().close();
   }

@@ -63,12 +63,10 @@ record Verdict(
     if (why.has(ErrorCode.PARENT_REJECTED)) {
       return RejectKind.PARENT_REJECTED;
     }
-    if (why.faults().stream()
-        .anyMatch(
-            fault ->
-                fault.code() != ErrorCode.DUPLICATE_KEY
-                    && fault.code() != ErrorCode.MISSING_PARENT)) {
-      return RejectKind.INVALID;
+    for (Fault fault : why.faults()) {
+      if (fault.code() != ErrorCode.DUPLICATE_KEY && fault.code() != ErrorCode.MISSING_PARENT) {
+        return RejectKind.INVALID;
+      }
     }
     if (why.has(ErrorCode.DUPLICATE_KEY)) {
       return table.leaf() ? RejectKind.DUPLICATE_CHILD : RejectKind.DUPLICATE_PARENT;

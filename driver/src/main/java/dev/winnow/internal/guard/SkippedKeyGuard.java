@@ -80,7 +80,11 @@ public final class SkippedKeyGuard implements Guard {
 
   @Override
   public void afterRows(List<TableRow> rows) throws DatabaseError {
-    new AbsentRows(load.context(), load.transaction().hierarchies()).compare();
+    // Without children, only this borrowing's other writes need to know, so many calls share a
+    // query.
+    if (load.context().skippedRows().parentsWait()) {
+      compare();
+    }
     load.context().skippedKeys().share(load::login);
   }
 
@@ -98,6 +102,7 @@ public final class SkippedKeyGuard implements Guard {
   public void checkUpdate(Command command, IntFunction<@Nullable Object> parameters)
       throws DatabaseError {
     if (active() && EntityUpdate.mayBe(command.sql()) && load.mayBeHibernate()) {
+      compare();
       LoadContext context = load.context();
       EntityUpdate.refuseIfSkipped(
           command.sql(), command.syntax(), parameters, context.schema(), context.skippedKeys());
@@ -134,6 +139,7 @@ public final class SkippedKeyGuard implements Guard {
 
   @Override
   public void beforeCommit() throws DatabaseError {
+    compare();
     afterRows(List.of());
     verify();
     if (run != null) {
@@ -169,7 +175,18 @@ public final class SkippedKeyGuard implements Guard {
     watched().forget();
   }
 
+  /** Decides on the keys of the rejected rows that may have meant a stored one. */
+  public void compare() throws DatabaseError {
+    if (!load.context().skippedRows().anyWait() || !load.context().probes().aborted()) {
+      new AbsentRows(load.context(), load.transaction().hierarchies()).compare();
+    }
+  }
+
   private void check(Command command, boolean commits) throws DatabaseError {
+    // A repeat is compared with the stored row as that was before the command.
+    if (!command.work().equals(StatementWork.NONE) || command.has(SideEffect.CHANGES_SCHEMA)) {
+      compare();
+    }
     List<WatchedRows.Watch> watches = watches(command);
     if (!watches.isEmpty() && commits) {
       throw DatabaseError.refused(

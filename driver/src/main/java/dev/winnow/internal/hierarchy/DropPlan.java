@@ -205,7 +205,7 @@ public final class DropPlan {
             && hierarchy.group().table().links().stream().anyMatch(Link::unenforced);
     return target.accepted()
         && !unjudged
-        && hierarchy.rows() == 1
+        && hierarchies.log().rows(hierarchy.number()) == 1
         && !lookups.contains(hierarchy.number())
         && !noLookups.contains(hierarchy.number())
         && !hierarchy

@@ -1,5 +1,6 @@
 package dev.winnow.internal.hierarchy;
 
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
@@ -11,13 +12,13 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction's open hierarchies. Rows find theirs by key value. */
-public final class Hierarchies {
+public final class Hierarchies implements AutoCloseable {
   private final Ownership ownership = new Ownership();
+  private final HierarchyLog log = new HierarchyLog();
   private final List<HierarchyGroup> groups = new ArrayList<>();
   // Ranges of positions that the application rolled back, so that their keys lead nowhere.
   private final TreeMap<Long, Long> undone = new TreeMap<>();
   private @Nullable Hierarchy lastChild;
-  private long nextNumber = 1;
 
   // The first hierarchy that may break a constraint which shows only at commit; 0 if none may.
   private long deferredFrom;
@@ -48,7 +49,7 @@ public final class Hierarchies {
    */
   public HierarchyGroup begin(TableRow firstRoot, long journalStart, boolean open) {
     HierarchyGroup group =
-        new HierarchyGroup(firstRoot.table(), nextNumber, firstRoot.position(), journalStart, open);
+        new HierarchyGroup(firstRoot.table(), log, firstRoot.position(), journalStart, open);
     if (open) {
       groups.add(group);
     }
@@ -63,14 +64,32 @@ public final class Hierarchies {
 
   public void forget(HierarchyGroup group) {
     group.complete();
-    group.clearKeys();
+    group.holders().close();
     groups.remove(group);
+  }
+
+  /** Forgets the complete hierarchies' names and sizes, if no key leads to any. */
+  public void forgetComplete() {
+    if (groups.isEmpty() && !deferred()) {
+      log.clear();
+    }
+  }
+
+  public HierarchyLog log() {
+    return log;
+  }
+
+  /** Deletes its temporary files. */
+  @Override
+  public void close() {
+    groups.forEach(group -> group.holders().close());
+    log.close();
   }
 
   /** The number of the first open hierarchy, or that of the next one if none is open. */
   public long firstOpen() {
     Hierarchy first = firstOpenHierarchy();
-    return first == null ? nextNumber : first.number();
+    return first == null ? nextNumber() : first.number();
   }
 
   /** The number of the first hierarchy that can still get rows or errors. */
@@ -112,15 +131,7 @@ public final class Hierarchies {
   }
 
   public long nextNumber() {
-    return nextNumber;
-  }
-
-  public long keys() {
-    long keys = 0;
-    for (HierarchyGroup group : groups) {
-      keys += group.keys();
-    }
-    return keys;
+    return log.end();
   }
 
   /** The hierarchy of the child row that was sent last. */
@@ -143,17 +154,22 @@ public final class Hierarchies {
     return new Placement(followsOpenChild ? previousChild : firstOpenHierarchy(), true, true);
   }
 
-  /** Opens a hierarchy for a root row. */
-  public Hierarchy open(TableRow root, HierarchyGroup group) {
-    Hierarchy hierarchy = new Hierarchy(nextNumber++, group, root);
-    hierarchy.addRow();
+  /**
+   * Opens a hierarchy for a root row.
+   *
+   * @param judgedLater whether the log must know its name even if no key will lead to it
+   */
+  public Hierarchy open(TableRow root, HierarchyGroup group, boolean judgedLater)
+      throws DatabaseError {
+    Hierarchy hierarchy = new Hierarchy(nextNumber(), group, RootName.of(root));
+    log.add(root, judgedLater || group.open() ? hierarchy.name().key() : null);
     group.rootCame(hierarchy);
     return hierarchy;
   }
 
   /** Counts a child row with a hierarchy. */
   public void join(TableRow child, Hierarchy hierarchy, boolean stray) {
-    hierarchy.addRow();
+    log.addRow(hierarchy.number());
     lastChild = hierarchy;
     HierarchyGroup family = stray ? group(ownership.root(child.table().id())) : hierarchy.group();
     if (family != null) {
@@ -173,7 +189,7 @@ public final class Hierarchies {
    *
    * @return false if an accepted row has the key, and keeps it
    */
-  public boolean index(KeySpace space, Object key, KeyHolder holder) {
+  public boolean index(KeySpace space, Object key, KeyHolder holder) throws DatabaseError {
     KeyHolder present = find(space, key);
     if (present != null && present.accepted()) {
       return false;
@@ -183,13 +199,13 @@ public final class Hierarchies {
   }
 
   /** Makes a key lead to this holder, whatever it led to before. */
-  public void overwrite(KeySpace space, Object key, KeyHolder holder) {
+  public void overwrite(KeySpace space, Object key, KeyHolder holder) throws DatabaseError {
     HierarchyGroup home = holder.hierarchy().group();
     for (HierarchyGroup group : groups) {
       if (group == home) {
-        group.put(space, key, holder);
+        group.holders().put(space, key, holder);
       } else {
-        group.remove(space, key);
+        group.holders().remove(space, key);
       }
     }
   }
@@ -199,7 +215,7 @@ public final class Hierarchies {
       return null;
     }
     for (int i = 0; i < groups.size(); i++) {
-      KeyHolder holder = groups.get(i).holder(space, key);
+      KeyHolder holder = groups.get(i).holders().get(space, key);
       if (holder != null && !wasUndone(holder.position())) {
         return holder;
       }
@@ -214,7 +230,7 @@ public final class Hierarchies {
 
   /** Whether any open hierarchy holds a key of this kind. */
   public boolean holdsAny(KeySpace space) {
-    return groups.stream().anyMatch(group -> group.holdsAny(space));
+    return groups.stream().anyMatch(group -> group.holders().holdsAny(space));
   }
 
   /**

@@ -3,10 +3,8 @@ package dev.winnow.internal.hierarchy;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +14,7 @@ public final class HierarchyGroup {
   private final long firstNumber;
   private final long firstPosition;
   private final long journalStart;
-  private final Map<KeySpace, Map<Object, KeyHolder>> holders = new HashMap<>(4);
+  private final KeyHolders holders;
   private final Set<Long> faulty = new HashSet<>(0);
   private final List<KeySpace> hiddenKeys = new ArrayList<>(0);
   private @Nullable Hierarchy first;
@@ -24,10 +22,11 @@ public final class HierarchyGroup {
   private boolean sawChild;
 
   HierarchyGroup(
-      Table table, long firstNumber, long firstPosition, long journalStart, boolean open) {
+      Table table, HierarchyLog log, long firstPosition, long journalStart, boolean open) {
+    this.holders = new KeyHolders(this, log);
     this.open = open;
     this.table = table;
-    this.firstNumber = firstNumber;
+    this.firstNumber = log.end();
     this.firstPosition = firstPosition;
     this.journalStart = journalStart;
   }
@@ -92,35 +91,7 @@ public final class HierarchyGroup {
     open = false;
   }
 
-  @Nullable KeyHolder holder(KeySpace space, Object key) {
-    Map<Object, KeyHolder> ofSpace = holders.get(space);
-    return ofSpace == null ? null : ofSpace.get(key);
-  }
-
-  boolean holdsAny(KeySpace space) {
-    return holders.containsKey(space);
-  }
-
-  void put(KeySpace space, Object key, KeyHolder holder) {
-    holders.computeIfAbsent(space, same -> new HashMap<>()).put(key, holder);
-  }
-
-  void remove(KeySpace space, Object key) {
-    Map<Object, KeyHolder> ofSpace = holders.get(space);
-    if (ofSpace != null) {
-      ofSpace.remove(key);
-    }
-  }
-
-  long keys() {
-    long keys = 0;
-    for (Map<Object, KeyHolder> ofSpace : holders.values()) {
-      keys += ofSpace.size();
-    }
-    return keys;
-  }
-
-  void clearKeys() {
-    holders.clear();
+  KeyHolders holders() {
+    return holders;
   }
 }

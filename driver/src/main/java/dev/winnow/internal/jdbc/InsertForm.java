@@ -35,6 +35,7 @@ public final class InsertForm extends TextInsert<Object> {
   private record Typed(List<@Nullable String> casts, @Nullable InsertForm form) {}
 
   private final Settings settings;
+  private final boolean bare;
   private @Nullable ResultShape shape;
   // Working these out is slow, and row after row asks for the same.
   private @Nullable ReturnPlan lastPlan;
@@ -45,6 +46,10 @@ public final class InsertForm extends TextInsert<Object> {
   public InsertForm(InsertText text, Syntax syntax, boolean prepared, KeyRequest keys) {
     super(text, expression -> false);
     this.settings = new Settings(syntax, prepared, keys);
+    this.bare =
+        template()
+            && text.selection() == null
+            && text.tuples().get(0).values().stream().allMatch(value -> value.text().equals("?"));
   }
 
   public KeyRequest keys() {
@@ -121,12 +126,12 @@ public final class InsertForm extends TextInsert<Object> {
 
   /** Whether the text is no more than a table, its columns and a bare parameter for each. */
   boolean onlyParameters() {
-    return template()
-        && text().selection() == null
-        && text().sharesAStatement()
-        && !upsert()
-        && !ignoresIdentityValues()
-        && text().tuples().get(0).values().stream().allMatch(value -> value.text().equals("?"));
+    return bare && text().sharesAStatement() && !upsert() && !ignoresIdentityValues();
+  }
+
+  /** Whether it has one row, each of whose values is just a parameter. */
+  boolean bare() {
+    return bare;
   }
 
   ReturnPlan returnPlan(WriteOptions options, Dialect dialect) {

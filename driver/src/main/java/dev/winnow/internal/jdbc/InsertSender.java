@@ -28,7 +28,8 @@ final class InsertSender {
   private final Binder binder;
   private final ResultAlignment alignment;
   private final Overrides overrides;
-  private final @Nullable PostgresClient postgres;
+  private final @Nullable PostgresSender postgres;
+  private final @Nullable MySqlLiterals literals;
   private final ClientBatching batching;
 
   InsertSender(
@@ -37,7 +38,9 @@ final class InsertSender {
       Dialect dialect,
       ResultAlignment alignment,
       Overrides overrides,
-      @Nullable PostgresClient postgres) {
+      @Nullable PostgresSender postgres,
+      @Nullable MySqlLiterals literals) {
+    this.literals = literals;
     this.statements = statements;
 
     this.dialect = dialect;
@@ -51,17 +54,10 @@ final class InsertSender {
   PreparedWrite prepare(List<JdbcRow> rows, WriteOptions writeOptions, CallingStatement caller) {
     MergeLimits mergeLimits = writeOptions.mergeLimits();
     boolean reads = rows.get(0).insert().returnPlan(writeOptions, dialect).reads();
-    MergeLimits.Copy copy =
-        mergeLimits == null || reads || caller.timed() ? null : mergeLimits.copy();
-    if (postgres != null && copy != null && rows.size() >= copy.minRows()) {
-      byte[] data = CopyText.of(rows, copy.types());
-      if (data != null) {
-        return () -> {
-          statements.sendDeferred();
-          long stored = postgres.copy(copy.sql(), data, caller);
-          return ResultAlignment.ofCopy(rows.size(), stored, writeOptions.answered());
-        };
-      }
+    PreparedWrite special =
+        postgres == null || reads ? null : postgres.prepare(rows, writeOptions, caller);
+    if (special != null) {
+      return special;
     }
     String sql = rows.get(0).insert().text().sql();
     boolean batchIsFaster =
@@ -163,7 +159,7 @@ final class InsertSender {
       OutgoingInsert last = null;
       int from = 0;
       while (from < inserts.size()) {
-        int to = overrides.inspecting() ? from + 1 : endOfBatch(from);
+        int to = overrides.inspecting() || spells(inserts.get(from)) ? from + 1 : endOfBatch(from);
         firstRow = results.size();
         try {
           results.addAll(send(inserts.subList(from, to)));
@@ -190,6 +186,10 @@ final class InsertSender {
         throw error.losingTransaction();
       }
       return results;
+    }
+
+    private boolean spells(OutgoingInsert insert) {
+      return insert.merged() && literals != null && !insert.returnPlan().reads();
     }
 
     private int endOfBatch(int from) {
@@ -224,6 +224,16 @@ final class InsertSender {
               statements.execute(statement);
               return answers(batch, statement, statement.getUpdateCount());
             });
+      }
+      String spelled =
+          literals != null && spells(first) && batch.size() == 1
+              ? literals.insert(first.returnPlan().text(), first.rows())
+              : null;
+      if (spelled != null) {
+        return statements.plain(
+            caller,
+            false,
+            statement -> answers(batch, statement, statement.executeUpdate(spelled)));
       }
       statements.sendDeferred();
       return first.prepared()

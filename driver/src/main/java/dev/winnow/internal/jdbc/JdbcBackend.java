@@ -40,6 +40,7 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
   private final Binder binder;
   private final ResultAlignment alignment;
   private final InsertSender sender;
+  private final @Nullable PostgresSender postgresSender;
   private final Overrides overrides;
   private final SavepointStyle savepointStyle;
   private final DeferredCommands deferred = new DeferredCommands();
@@ -59,7 +60,16 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
         dialect.has(Trait.COPY) ? PostgresClient.of(client(connection)) : null;
     ClientBatching batching = ClientBatching.of(dialect.traits(), () -> client(connection));
     this.overrides = new Overrides(statements::command);
-    this.sender = new InsertSender(batching, statements, dialect, alignment, overrides, postgres);
+    this.postgresSender = postgres == null ? null : new PostgresSender(postgres, statements);
+    this.sender =
+        new InsertSender(
+            batching,
+            statements,
+            dialect,
+            alignment,
+            overrides,
+            postgresSender,
+            dialect.has(Trait.MYSQL_LITERALS) ? MySqlLiterals.of(connection) : null);
     this.control = new TransactionControl(connection, statements, dialect);
     this.selectLimit = new SelectLimit(dialect.has(Trait.SELECT_LIMIT), super::query);
     this.savepointStyle =
@@ -157,7 +167,22 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
   }
 
   @Override
+  public @Nullable Sql asQuery(RowBatch rows, List<String> types) {
+    return postgresSender == null ? null : postgresSender.asQuery(rows.rows(JdbcRow.class), types);
+  }
+
+  @Override
+  public List<List<@Nullable Object>> selectForClient(Sql sql) throws DatabaseError {
+    return select(sql, caller);
+  }
+
+  @Override
   public List<List<@Nullable Object>> select(Sql sql) throws DatabaseError {
+    return select(sql, null);
+  }
+
+  private List<List<@Nullable Object>> select(Sql sql, @Nullable CallingStatement onBehalfOf)
+      throws DatabaseError {
     StringBuilder text = new StringBuilder();
     for (Sql.Part part : sql.parts()) {
       if (part instanceof Sql.Text own) {
@@ -168,14 +193,15 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
         text.append('?');
       }
     }
-    return selectLimit.lifted(text.toString(), whole -> select(whole, sql));
+    return selectLimit.lifted(text.toString(), whole -> select(whole, sql, onBehalfOf));
   }
 
-  private List<List<@Nullable Object>> select(String text, Sql sql) throws DatabaseError {
+  private List<List<@Nullable Object>> select(
+      String text, Sql sql, @Nullable CallingStatement onBehalfOf) throws DatabaseError {
     return statements.prepared(
         statements.afterDeferred(text),
         KeyRequest.NONE,
-        null,
+        onBehalfOf,
         statement -> {
           int index = 1;
           for (Sql.Part part : sql.parts()) {
@@ -189,6 +215,11 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
           ResultSet result = statement.getResultSet();
           return result == null ? List.of() : ResultValues.rows(result, ResultValues::plain);
         });
+  }
+
+  @Override
+  public @Nullable Boolean aborted() {
+    return postgresSender == null ? null : postgresSender.client().aborted();
   }
 
   @Override

@@ -117,4 +117,13 @@ public class JdbcCatalog implements CatalogSource {
       throw JdbcErrors.of(e);
     }
   }
+
+  @Override
+  public @Nullable String user() throws DatabaseError {
+    try {
+      return connection.getMetaData().getUserName();
+    } catch (SQLException e) {
+      throw JdbcErrors.of(e);
+    }
+  }
 }

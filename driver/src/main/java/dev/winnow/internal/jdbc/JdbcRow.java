@@ -41,7 +41,9 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
 
   @Override
   public @Nullable Object value(int position) {
-    return value(valueText(position), false);
+    return insert().bare()
+        ? BoundValues.plain(parameter(position))
+        : value(valueText(position), false);
   }
 
   @Override

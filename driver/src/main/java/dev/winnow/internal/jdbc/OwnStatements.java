@@ -76,7 +76,12 @@ final class OwnStatements {
 
   /** Works with a statement that takes its text as it runs. */
   <T> T plain(@Nullable CallingStatement caller, Use<Statement, T> use) throws DatabaseError {
-    boolean escapes = caller != null && caller.escapeProcessing();
+    return plain(caller, caller != null && caller.escapeProcessing(), use);
+  }
+
+  /** The same, whatever the caller has said of JDBC's escapes. */
+  <T> T plain(@Nullable CallingStatement caller, boolean escapes, Use<Statement, T> use)
+      throws DatabaseError {
     try {
       Kept<Statement> kept = plain.get(escapes);
       if (kept == null) {

@@ -3,6 +3,7 @@ package dev.winnow.internal.jdbc;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,12 +23,23 @@ final class PostgresClient {
   private final Object copier;
   private final Method copyIn;
   private final Method cancel;
+  private final Method transactionState;
+  // Null where the client would spell an array into the statement's text.
+  private final @Nullable Constructor<?> binaryArray;
 
   private PostgresClient(Class<?> api, Object connection) throws ReflectiveOperationException {
     this.connection = connection;
     this.copier = api.getMethod("getCopyAPI").invoke(connection);
     this.copyIn = copier.getClass().getMethod("copyIn", String.class, InputStream.class);
     this.cancel = api.getMethod("cancelQuery");
+    ClassLoader loader = api.getClassLoader();
+    Class<?> base = Class.forName("org.postgresql.core.BaseConnection", false, loader);
+    this.transactionState = base.getMethod("getTransactionState");
+    this.binaryArray =
+        String.valueOf(api.getMethod("getPreferQueryMode").invoke(connection)).equals("SIMPLE")
+            ? null
+            : Class.forName("org.postgresql.jdbc.PgArray", false, loader)
+                .getConstructor(base, int.class, byte[].class);
   }
 
   /**
@@ -53,6 +65,28 @@ final class PostgresClient {
           executor.getClass().getMethod("isReWriteBatchedInsertsEnabled").invoke(executor);
     } catch (ReflectiveOperationException anotherClient) {
       return false;
+    }
+  }
+
+  /** As the server's last answer has said. */
+  boolean aborted() {
+    try {
+      return String.valueOf(transactionState.invoke(connection)).equals("FAILED");
+    } catch (ReflectiveOperationException unforeseen) {
+      throw new LinkageError("PostgreSQL's client has not told its state.", unforeseen);
+    }
+  }
+
+  boolean takesArrays() {
+    return binaryArray != null;
+  }
+
+  /** A parameter that is sent as just these bytes. */
+  Object array(int oid, byte[] bytes) {
+    try {
+      return Objects.requireNonNull(binaryArray).newInstance(connection, oid, bytes);
+    } catch (ReflectiveOperationException unforeseen) {
+      throw new LinkageError("PostgreSQL's client has made no array.", unforeseen);
     }
   }
 

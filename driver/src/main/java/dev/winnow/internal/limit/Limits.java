@@ -2,18 +2,16 @@ package dev.winnow.internal.limit;
 
 import dev.winnow.RejectKind;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.hierarchy.Hierarchy;
+import dev.winnow.internal.hierarchy.HierarchyLog;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.OutcomeObserver;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.write.Outcome;
-import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** The error count and share of one connection or transaction, and the cut that they make. */
@@ -33,7 +31,9 @@ public final class Limits implements OutcomeObserver {
   private final String shareReason;
   private final Map<RejectKind, Long> byKind = new EnumMap<>(RejectKind.class);
   // The share is judged in order, so a complete hierarchy waits here behind an open one.
-  private final Queue<Hierarchy> unjudged = new ArrayDeque<>();
+  private HierarchyLog log = new HierarchyLog();
+  private long firstUnjudged;
+  private long endOfUnjudged;
   private final Map<Long, Long> unjudgedErrors = new HashMap<>();
   private @Nullable DatabaseError latest;
   private @Nullable Cut cut;
@@ -58,6 +58,10 @@ public final class Limits implements OutcomeObserver {
 
   public boolean any() {
     return count != null || share != null;
+  }
+
+  public boolean judgesShare() {
+    return share != null;
   }
 
   public @Nullable Cut cut() {
@@ -115,9 +119,14 @@ public final class Limits implements OutcomeObserver {
     rowsEver++;
   }
 
-  public void opened(Hierarchy hierarchy) {
+  /** Notes that the log's last hierarchy is new. */
+  public void opened(HierarchyLog in) {
     if (share != null && cut == null) {
-      unjudged.add(hierarchy);
+      if (firstUnjudged == endOfUnjudged) {
+        log = in;
+        firstUnjudged = in.end() - 1;
+      }
+      endOfUnjudged = in.end();
     }
   }
 
@@ -145,12 +154,10 @@ public final class Limits implements OutcomeObserver {
   /** Notes that all hierarchies before this one are complete. */
   public void completeBefore(long hierarchy) {
     long end = cut == null ? hierarchy : Math.min(hierarchy, cut.number());
-    while (share != null && !unjudged.isEmpty() && unjudged.element().number() < end) {
-      Hierarchy complete = unjudged.remove();
-      if (share.exceededBy(
-          complete.rows(),
-          Objects.requireNonNullElse(unjudgedErrors.remove(complete.number()), 0L))) {
-        cutAt(new Cut(complete.number(), complete, shareReason, latest));
+    while (firstUnjudged < Math.min(end, endOfUnjudged)) {
+      long complete = firstUnjudged;
+      if (judgeNext()) {
+        cutAt(new Cut(complete, log.name(complete), shareReason, latest));
         return;
       }
     }
@@ -179,15 +186,12 @@ public final class Limits implements OutcomeObserver {
 
   /** Keeps the totals for the next transaction, and forgets the hierarchies. */
   public void forgetHierarchies() {
-    for (Hierarchy abandoned : unjudged) {
-      if (share != null) {
-        share.exceededBy(abandoned.rows(), unjudgedErrors.getOrDefault(abandoned.number(), 0L));
-      }
+    while (firstUnjudged < endOfUnjudged) {
+      judgeNext();
     }
     if (count != null) {
       count.settleBefore(Long.MAX_VALUE);
     }
-    unjudged.clear();
     unjudgedErrors.clear();
     cut = null;
   }
@@ -203,5 +207,12 @@ public final class Limits implements OutcomeObserver {
     if (share != null) {
       share.restart();
     }
+  }
+
+  /** Adds the next hierarchy to the share, and says whether that is then too high. */
+  private boolean judgeNext() {
+    long number = firstUnjudged++;
+    long errors = Objects.requireNonNullElse(unjudgedErrors.remove(number), 0L);
+    return share != null && number >= log.first() && share.exceededBy(log.rows(number), errors);
   }
 }

@@ -74,6 +74,12 @@ public enum Option {
       "Says whether hierarchies are complete when a new root row follows a child row, or only at commit, which orphanRowHandling=hold implies.",
       "nextRoot",
       "commit"),
+  LINK_CHECKS(
+      "linkChecks",
+      "database",
+      "Says whether PostgreSQL checks each row's parents, or Winnow checks and locks them once for each batch, which is faster and needs a privilege.",
+      "database",
+      "batch"),
   ERROR_SCOPE(
       "errorScope",
       "connection",
@@ -136,7 +142,8 @@ public enum Option {
       "vendorBatch",
       "merged",
       "copy",
-      "screened");
+      "screened",
+      "filtered");
 
   private final String spelling;
   private final @Nullable String defaultValue;

@@ -117,6 +117,7 @@ final class OptionValues {
         choice(Option.ON_STOP, OnStop.values()),
         given.containsKey(Option.HIERARCHY) ? LinkReader.read(value(Option.HIERARCHY)) : null,
         orphans == Orphans.HOLD ? HierarchyEnd.COMMIT : hierarchyEnd,
+        choice(Option.LINK_CHECKS, Options.LinkChecks.values()),
         errorScope,
         TolerantTables.of(value(Option.TABLES), given.get(Option.EXCLUDE_TABLES)),
         given.containsKey(Option.SKIPPED_ROW_COUNT)

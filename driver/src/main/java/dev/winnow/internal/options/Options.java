@@ -38,6 +38,7 @@ public record Options(
     OnStop onStop,
     @Nullable List<DeclaredLink> declaredLinks,
     HierarchyEnd hierarchyEnd,
+    LinkChecks linkChecks,
     ErrorScope errorScope,
     TolerantTables tables,
     OptionalInt skippedRowCount,
@@ -100,6 +101,12 @@ public record Options(
   public enum HierarchyEnd {
     NEXT_ROOT,
     COMMIT
+  }
+
+  /** Who looks for the parents of a batch's rows. */
+  public enum LinkChecks {
+    DATABASE,
+    BATCH
   }
 
   /** What one error count spans. */

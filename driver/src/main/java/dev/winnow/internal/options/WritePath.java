@@ -5,23 +5,33 @@ package dev.winnow.internal.options;
  * for a connection, with {@link Option#WRITE_PATH}.
  */
 public enum WritePath {
-  AUTOMATIC(10_000, 64, 64),
-  ROW_BY_ROW(1, WritePath.NEVER, WritePath.NEVER),
-  VENDOR_BATCH(10_000, WritePath.NEVER, WritePath.NEVER),
-  MERGED(10_000, WritePath.NEVER, WritePath.NEVER),
-  COPY(10_000, 2, WritePath.NEVER),
-  SCREENED(10_000, 64, 1);
+  AUTOMATIC(10_000, 8, 4_000, 64),
+  ROW_BY_ROW(1, WritePath.NEVER, WritePath.NEVER, WritePath.NEVER),
+  VENDOR_BATCH(10_000, WritePath.NEVER, WritePath.NEVER, WritePath.NEVER),
+  MERGED(10_000, WritePath.NEVER, WritePath.NEVER, WritePath.NEVER),
+  COPY(10_000, WritePath.NEVER, 2, WritePath.NEVER),
+  /** The screen, and then an insert. */
+  SCREENED(10_000, 2, 4_000, 1),
+  /** The screen and the insert as one statement. */
+  FILTERED(10_000, 2, WritePath.NEVER, 1);
 
   private static final int NEVER = Integer.MAX_VALUE;
+  private static final int MIN_ROWS_TO_COPY_UNFORESEEN = 64;
 
   public final int maxRows;
-  public final int minRowsToCopy;
+  public final int minRowsForArrays;
+  private final int minRowsToCopy;
   public final int minRowsToScreen;
 
-  WritePath(int maxRows, int minRowsToCopy, int minRowsToScreen) {
+  WritePath(int maxRows, int minRowsForArrays, int minRowsToCopy, int minRowsToScreen) {
     this.maxRows = maxRows;
+    this.minRowsForArrays = minRowsForArrays;
     this.minRowsToCopy = minRowsToCopy;
     this.minRowsToScreen = minRowsToScreen;
+  }
+
+  public int minRowsToCopy(boolean errorsForeseen) {
+    return errorsForeseen || this != AUTOMATIC ? minRowsToCopy : MIN_ROWS_TO_COPY_UNFORESEEN;
   }
 
   public boolean merges() {
@@ -29,6 +39,10 @@ public enum WritePath {
   }
 
   public boolean alwaysScreens() {
-    return this == SCREENED;
+    return this == SCREENED || this == FILTERED;
+  }
+
+  public boolean filters() {
+    return this != SCREENED;
   }
 }

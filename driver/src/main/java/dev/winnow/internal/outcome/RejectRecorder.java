@@ -259,6 +259,18 @@ public final class RejectRecorder implements OutcomeObserver {
     }
     DatabaseError error = rejection.why().error();
     List<Fault> faults = rejection.why().faults();
+    String[] descriptions = new String[faults.size()];
+    String[] fields = new String[faults.size()];
+    String[] codes = new String[faults.size()];
+    String named = "";
+    for (int i = 0; i < faults.size(); i++) {
+      Fault fault = faults.get(i);
+      descriptions[i] = fault.description();
+      fields[i] = String.join(",", fault.columns());
+      codes[i] = fault.code().name();
+      named = named.isEmpty() ? fault.constraint() : named;
+    }
+    String constraint = named.isEmpty() ? null : named;
     String hierarchy = rejection.label().text();
     Instant time = Instant.now();
     Upsert upsert = row.sent().upsertRule();
@@ -274,16 +286,12 @@ public final class RejectRecorder implements OutcomeObserver {
             hierarchy,
             values,
             generated,
-            faults.stream().map(Fault::description).toList(),
-            faults.stream().map(fault -> String.join(",", fault.columns())).toList(),
-            faults.stream().map(fault -> fault.code().name()).toList(),
+            List.of(descriptions),
+            List.of(fields),
+            List.of(codes),
             error == null || error.state().isEmpty() ? null : error.state(),
             error == null ? 0 : error.code(),
-            faults.stream()
-                .map(Fault::constraint)
-                .filter(name -> !name.isEmpty())
-                .findFirst()
-                .orElse(null),
+            constraint,
             time,
             origin,
             row.sent().source(),

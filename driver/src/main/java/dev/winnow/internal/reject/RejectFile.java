@@ -78,7 +78,7 @@ public final class RejectFile implements RejectSink {
           Map<String, byte[]> lines = new LinkedHashMap<>();
           for (long size = 0; lines.size() < rejects.size() && size < BYTES_PER_WRITE; ) {
             RejectRecord reject = rejects.get(lines.size());
-            ByteArrayOutputStream line = new ByteArrayOutputStream();
+            ByteArrayOutputStream line = new ByteArrayOutputStream(0);
             RejectJson.write(reject, options, line);
             lines.put(reject.origin().id(), line.toByteArray());
             size += line.size();

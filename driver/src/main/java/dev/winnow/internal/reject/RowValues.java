@@ -27,7 +27,12 @@ public final class RowValues extends AbstractMap<String, @Nullable Object> {
   }
 
   public boolean anyMoment() {
-    return recorded.values().stream().anyMatch(JsonValues::isMoment);
+    for (Object value : recorded.values()) {
+      if (JsonValues.isMoment(value)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The form of these values that is stored. */

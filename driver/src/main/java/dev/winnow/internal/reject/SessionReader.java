@@ -6,6 +6,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.SessionProfile;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a reject records of its session. A replay reads the same, to compare. */
@@ -42,10 +43,15 @@ public final class SessionReader {
   /** Among a record's settings: how its client sent two known timestamps. No statement sets it. */
   public static final String CLIENT_TIMES = "client_times";
 
+  // Connector/J asks for one before each write.
+  private static final Pattern VARIABLE = Pattern.compile("SELECT @@[a-z_.]+");
+
   private final Backend backend;
   private final Dialect dialect;
   private @Nullable String server;
   private @Nullable String clientTimes;
+  private SessionProfile.@Nullable State state;
+  private boolean changedInTransaction;
 
   /** Sends nothing to the database. */
   public SessionReader(Backend backend, Dialect dialect) {
@@ -54,7 +60,7 @@ public final class SessionReader {
   }
 
   /**
-   * After the first time it costs at most one query.
+   * After the first time it costs one query if the session {@link #mayChange}, and else none.
    *
    * @param withClientTimes whether to add {@link #CLIENT_TIMES}, where clients differ in that
    */
@@ -65,11 +71,32 @@ public final class SessionReader {
       String query = profile.momentQuery();
       clientTimes = query == null ? "" : backend.boundMoments(query);
     }
-    SessionProfile.State state = profile.read(backend);
+    state = state == null ? profile.read(backend) : state;
     Map<String, String> settings = new LinkedHashMap<>(state.settings());
     if (clientTimes != null && !clientTimes.isEmpty()) {
       settings.put(CLIENT_TIMES, clientTimes);
     }
     return new Session(server, state.schema(), settings);
+  }
+
+  /** The client runs something that is no load. */
+  public void mayChange() {
+    state = null;
+    changedInTransaction = true;
+  }
+
+  /** The client runs a query. Its functions, and those of its views, may do anything. */
+  public void mayChange(String query) {
+    if (!VARIABLE.matcher(query).matches()) {
+      mayChange();
+    }
+  }
+
+  /** A rollback undoes a setting, and a commit ends a local one. */
+  public void changesMayBeUndone(boolean transactionEnded) {
+    if (changedInTransaction) {
+      state = null;
+      changedInTransaction = !transactionEnded;
+    }
   }
 }

@@ -10,10 +10,11 @@ import java.nio.charset.StandardCharsets;
  * which UTF-8 would lose.
  */
 final class Utf8Json extends Writer {
-  private static final int CHARACTERS_AT_ONCE = 1 << 13;
+  private static final int MOST_BYTES_OF_A_UNIT = 6;
 
   private final OutputStream out;
-  private final StringBuilder pending = new StringBuilder();
+  private final byte[] pending = new byte[1 << 10];
+  private int size;
 
   Utf8Json(OutputStream out) {
     this.out = out;
@@ -26,27 +27,43 @@ final class Utf8Json extends Writer {
 
   @Override
   public void write(String text, int from, int count) throws IOException {
+    byte[] bytes = pending;
+    int end = size;
     for (int i = from; i < from + count; i++) {
-      write(text.charAt(i));
+      char unit = text.charAt(i);
+      if (unit < 128 && end < bytes.length) {
+        bytes[end++] = (byte) unit;
+      } else {
+        size = end;
+        write(unit);
+        end = size;
+      }
     }
+    size = end;
   }
 
   @Override
   public void write(int unit) throws IOException {
-    if (Character.isSurrogate((char) unit)) {
-      pending.append("\\u").append(Integer.toHexString(unit));
-    } else {
-      pending.append((char) unit);
-    }
-    if (pending.length() >= CHARACTERS_AT_ONCE) {
+    if (size > pending.length - MOST_BYTES_OF_A_UNIT) {
       flush();
+    }
+    if (unit < 128) {
+      pending[size++] = (byte) unit;
+      return;
+    }
+    String text =
+        Character.isSurrogate((char) unit)
+            ? "\\u" + Integer.toHexString(unit)
+            : String.valueOf((char) unit);
+    for (byte each : text.getBytes(StandardCharsets.UTF_8)) {
+      pending[size++] = each;
     }
   }
 
   @Override
   public void flush() throws IOException {
-    out.write(pending.toString().getBytes(StandardCharsets.UTF_8));
-    pending.setLength(0);
+    out.write(pending, 0, size);
+    size = 0;
   }
 
   @Override

@@ -110,6 +110,7 @@ record IndirectTable(Table own, BaseTable route, Table base) {
         Map.of(),
         table.maxSafeText(),
         Map.of(),
-        table.definition());
+        table.definition(),
+        null);
   }
 }

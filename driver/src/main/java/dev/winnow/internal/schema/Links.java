@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.backend.TableFacts.Enforcement;
 import dev.winnow.internal.backend.TableFacts.ForeignKey;
 import dev.winnow.internal.dialect.ColumnType;
+import dev.winnow.internal.dialect.TableDescription;
 import dev.winnow.internal.options.DeclaredLink;
 import dev.winnow.internal.sql.Identifier;
 import java.util.ArrayList;
@@ -62,14 +63,15 @@ final class Links {
    * @param unchecked whether the session's checks are off. A dump may then not have made a parent's
    *     table yet, or hide it by a lock, and its rejected rows must count all the same.
    */
-  List<Link> foreignKeys(TableFacts table, boolean unchecked) throws DatabaseError {
+  List<Link> foreignKeys(TableDescription child, boolean unchecked) throws DatabaseError {
+    TableFacts table = child.facts();
     List<ForeignKey> keys = new ArrayList<>(table.foreignKeys());
     keys.sort(
         Comparator.comparing((ForeignKey key) -> !key.cascades() && !inPrimaryKey(key, table))
             .thenComparingInt(key -> firstPosition(key, table)));
     List<Link> links = new ArrayList<>();
     for (ForeignKey key : keys) {
-      TableFacts parent = catalog.find(key.parent());
+      TableFacts parent = catalog.parent(child, key.parent());
       if (parent != null || unchecked) {
         KeySpace from = Table.space(table, key.childColumns());
         KeySpace to =
@@ -108,10 +110,10 @@ final class Links {
     if (resolved == null) {
       List<Link> links = new ArrayList<>();
       for (DeclaredLink declaration : declarations) {
-        TableFacts child = require(declaration.child());
-        KeySpace from = space(child, declaration.childColumns());
-        KeySpace to = space(require(declaration.parent()), declaration.parentColumns());
-        if (isPeriodKey(child, from)) {
+        TableDescription child = require(declaration.child());
+        KeySpace from = space(child.facts(), declaration.childColumns());
+        KeySpace to = space(require(declaration.parent()).facts(), declaration.parentColumns());
+        if (isPeriodKey(child.facts(), from)) {
           continue;
         }
         links.add(
@@ -137,8 +139,8 @@ final class Links {
                         .noneMatch(link -> link.name().equals(key.name())));
   }
 
-  private TableFacts require(List<Identifier> name) throws DatabaseError {
-    TableFacts table = catalog.find(name);
+  private TableDescription require(List<Identifier> name) throws DatabaseError {
+    TableDescription table = catalog.find(name);
     if (table == null) {
       throw missing(
           "table " + name.stream().map(Identifier::text).collect(Collectors.joining(".")));

@@ -9,6 +9,7 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.BaseTable;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.TableDescription;
 import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.DeclaredLink;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The tables that one session writes to, read from the catalog when first needed. */
@@ -85,14 +87,14 @@ public final class Schema {
     if (name.size() > 1) {
       return options.includes(name.get(name.size() - 2).text(), table);
     }
-    TableFacts facts = options.needsSchema(table) ? catalog.find(name) : null;
-    return options.includes(facts == null ? "" : facts.id().schema(), table);
+    TableDescription found = options.needsSchema(table) ? catalog.find(name) : null;
+    return options.includes(found == null ? "" : found.facts().id().schema(), table);
   }
 
   /** Whether the name is a view or a partition whose rows may have links that Winnow cannot see. */
   public boolean hidesLinks(List<Identifier> name) throws DatabaseError {
-    TableFacts facts = linksAreForeignKeys ? catalog.find(name) : null;
-    return facts != null && follow(table(facts)) == null;
+    TableDescription found = linksAreForeignKeys ? catalog.find(name) : null;
+    return found != null && follow(table(found)) == null;
   }
 
   /** As {@link #layout}, but refuses a table for which Winnow cannot keep its promises. */
@@ -137,17 +139,17 @@ public final class Schema {
 
   /** The table with this identity; null if the catalog does not show it. */
   public @Nullable Table table(TableId id) throws DatabaseError {
-    TableFacts facts = catalog.find(id);
-    return facts == null ? null : table(facts);
+    TableDescription found = catalog.find(id);
+    return found == null ? null : table(found);
   }
 
   /** The table that a statement would mean by this name; null if the catalog shows none. */
   public @Nullable Table table(List<Identifier> name) throws DatabaseError {
-    TableFacts facts = catalog.find(name);
-    if (facts == null) {
+    TableDescription found = catalog.find(name);
+    if (found == null) {
       return null;
     }
-    Table own = table(facts);
+    Table own = table(found);
     return Objects.requireNonNullElse(follow(own), own);
   }
 
@@ -163,8 +165,8 @@ public final class Schema {
       followed.put(own.id(), Optional.empty());
       try {
         BaseTable route = catalog.baseTable(own.facts());
-        TableFacts facts = route == null ? null : catalog.find(route.name());
-        Table base = facts == null ? null : follow(table(facts));
+        TableDescription found = route == null ? null : catalog.find(route.name());
+        Table base = found == null ? null : follow(table(found));
         known =
             Optional.ofNullable(
                 route == null || base == null
@@ -178,11 +180,13 @@ public final class Schema {
     return known.orElse(null);
   }
 
-  private Table table(TableFacts facts) throws DatabaseError {
+  private Table table(TableDescription found) throws DatabaseError {
+    TableFacts facts = found.facts();
     Table table = tables.get(facts.id());
     if (table == null) {
-      TableInsertTraits traits = catalog.insertTraits(facts);
-      List<Link> foreignKeys = links.foreignKeys(facts, traits.has(TableTrait.LINKS_UNCHECKED));
+      forgetChildrenOfOlder(facts);
+      TableInsertTraits traits = found.traits();
+      List<Link> foreignKeys = links.foreignKeys(found, traits.has(TableTrait.LINKS_UNCHECKED));
       table =
           new Table(
               facts.id(),
@@ -194,6 +198,18 @@ public final class Schema {
       tables.put(facts.id(), table);
     }
     return table;
+  }
+
+  /** Another session may have changed a parent's key since it was read along with its children. */
+  private void forgetChildrenOfOlder(TableFacts parent) {
+    Predicate<Link> older =
+        link ->
+            link.parent().table().equals(parent.id())
+                && !parent.columns().containsAll(link.parent().columns());
+    if (tables.values().removeIf(child -> child.constraints().stream().anyMatch(older))) {
+      followed.values().removeIf(Optional::isPresent);
+      layouts.clear();
+    }
   }
 
   private static Table unlisted(List<Identifier> name) {

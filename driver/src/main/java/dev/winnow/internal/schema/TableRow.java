@@ -3,6 +3,7 @@ package dev.winnow.internal.schema;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.LargeValue;
 import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.dialect.Dialect;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,11 +22,14 @@ public final class TableRow {
   private Map<Column, @Nullable Object> learned = Map.of();
   private Map<Column, Object> reportedKeys = Map.of();
   private Map<Link, Object> storedSpellings = Map.of();
-  private @Nullable Link toOpenParent;
+
   private @Nullable ReturnedValues returned;
   private Set<Link> parentsFound = Set.of();
   private boolean awaitsParents;
   private boolean strict;
+  // The key that was asked for last, since each step of a row's way asks for the same one.
+  private @Nullable KeySpace lastSpace;
+  private @Nullable Object lastKey;
 
   /**
    * Sees a row as a row of its table.
@@ -40,9 +44,12 @@ public final class TableRow {
 
   /** Whether the value is one that Winnow has in hand, NULL included. */
   public static boolean known(@Nullable Object value) {
-    return !(value instanceof Row.Keyword
-        || value instanceof Row.Expression
-        || value instanceof LargeValue);
+    // Text and numbers come first, as a test for an interface is slow where it fails.
+    return value instanceof String
+        || value instanceof Number
+        || !(value instanceof Row.Keyword
+            || value instanceof Row.Expression
+            || value instanceof LargeValue);
   }
 
   public Layout layout() {
@@ -109,6 +116,7 @@ public final class TableRow {
       learned = new LinkedHashMap<>(4);
     }
     learned.put(column, value);
+    lastSpace = null;
   }
 
   /** Whether these values are the ones that the row is known to have. */
@@ -127,6 +135,7 @@ public final class TableRow {
 
   public void forget(Column column) {
     learned.remove(column);
+    lastSpace = null;
   }
 
   public Map<Column, @Nullable Object> learned() {
@@ -208,26 +217,29 @@ public final class TableRow {
     return row.with(new Row.Pins(replaced, added, implied, overriding));
   }
 
+  /** The same for each of these. */
+  public static RowBatch pinned(List<TableRow> rows, Dialect dialect) {
+    List<Row> pinned = new ArrayList<>(rows.size());
+    for (TableRow row : rows) {
+      pinned.add(row.pinned(dialect));
+    }
+    return RowBatch.of(pinned);
+  }
+
   /** The row's key in normal form; null if a part of it is NULL or not known. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   public @Nullable Object key(KeySpace space) {
-    return key(space, space);
+    if (space != lastSpace) {
+      lastKey = key(space, space);
+      lastSpace = space;
+    }
+    return lastKey;
   }
 
   /** The key of the parent that the row points to; null if it points to none that is known. */
   public @Nullable Object parentKey(Link link) {
     Object stored = storedSpellings.isEmpty() ? null : storedSpellings.get(link);
     return stored != null ? stored : key(link.child(), link.parent());
-  }
-
-  /**
-   * Notes that this link leads to a row of an open hierarchy, which is hardly worth looking for.
-   */
-  public void openParentAt(Link link) {
-    toOpenParent = link;
-  }
-
-  public boolean parentIsOpen(Link link) {
-    return link.equals(toOpenParent);
   }
 
   /** Notes that the parent spells its key in another way, which the database takes as equal. */
@@ -260,10 +272,14 @@ public final class TableRow {
 
   private @Nullable Object part(Column own, Column target) {
     Object value = value(own);
-    if (value instanceof Integer number
-        && own.type() == Column.Type.INTEGER
-        && target.type() == Column.Type.INTEGER) {
-      return number.longValue();
+    // The commonest keys are in normal form, or nearly.
+    if (own.type() == Column.Type.INTEGER && target.type() == Column.Type.INTEGER) {
+      if (value instanceof Integer number) {
+        return number.longValue();
+      }
+      if (value instanceof Long) {
+        return value;
+      }
     }
     if (value == null || !known(value)) {
       return null;

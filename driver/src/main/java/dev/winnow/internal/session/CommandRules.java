@@ -41,6 +41,7 @@ final class CommandRules {
     states.load().transaction().directRows().statementBegins();
     Recognised.Control transactionControl = command.control();
     if (transactionControl == null) {
+      states.load().sessionReader().mayChange();
       boolean alone =
           states.load().guards().skippedKeys().needsTransaction(command)
               && !states.ownsTransaction()
@@ -123,6 +124,7 @@ final class CommandRules {
   }
 
   void beforeRead(Command query) throws DatabaseError {
+    states.load().sessionReader().mayChange(query.sql());
     states.load().transaction().directRows().statementBegins();
     states.load().guards().beforeRead(query);
     if (!query.work().equals(StatementWork.NONE) && control.inTransaction()) {

@@ -5,6 +5,8 @@ import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.engine.AbsentRows;
 import dev.winnow.internal.engine.DirectParents;
 import dev.winnow.internal.engine.HierarchyCompletion;
@@ -25,8 +27,11 @@ import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.outcome.RowOutcomes;
 import dev.winnow.internal.reject.SessionReader;
 import dev.winnow.internal.schema.Layout;
+import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.write.BatchLinkChecks;
+import dev.winnow.internal.write.UnenforcedConstraints;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -43,6 +48,7 @@ final class Load implements Guard.Subject {
   private final SessionControl control;
   private final LoginSource login;
   private final BooleanSupplier hibernate;
+  private final SessionReader sessionReader;
   private final Guards guards = new Guards(this);
   // Outermost first.
   private final List<Scope> scopes = new ArrayList<>(0);
@@ -65,10 +71,8 @@ final class Load implements Guard.Subject {
       LoginSource login,
       BooleanSupplier hibernate) {
     this.context = context;
-    context
-        .outcomes()
-        .rejects()
-        .readSessionWith(new SessionReader(context.backend(), context.dialect()));
+    this.sessionReader = new SessionReader(context.backend(), context.dialect());
+    context.outcomes().rejects().readSessionWith(sessionReader);
     this.front = front;
     this.control = control;
     this.login = login;
@@ -114,6 +118,10 @@ final class Load implements Guard.Subject {
     return control.inTransaction();
   }
 
+  SessionReader sessionReader() {
+    return sessionReader;
+  }
+
   Guards guards() {
     return guards;
   }
@@ -139,9 +147,14 @@ final class Load implements Guard.Subject {
    * @param idle whether each statement commits, so that no transaction is open
    */
   void setUp(boolean idle) throws DatabaseError {
-    context.stores().setUp(idle ? context.backend() : null);
+    setUp(context, idle);
 
     followCheckpoint();
+  }
+
+  private static void setUp(LoadContext context, boolean idle) throws DatabaseError {
+    BatchLinkChecks.requireAllowed(context.probes(), context.options(), idle);
+    context.stores().setUp(idle ? context.backend() : null);
   }
 
   private void followCheckpoint() {
@@ -155,7 +168,7 @@ final class Load implements Guard.Subject {
 
   /** Goes on under other options, with a new count and report. No rows may be open. */
   void replaceOptions(LoadContext next, boolean idle) throws DatabaseError {
-    next.stores().setUp(idle ? next.backend() : null);
+    setUp(next, idle);
     closeStores();
     use(next);
     followCheckpoint();
@@ -164,7 +177,7 @@ final class Load implements Guard.Subject {
 
   /** Goes on under other options for a while. All hierarchies must be complete. */
   Scope openScope(LoadContext next, boolean idle) throws DatabaseError {
-    next.stores().setUp(idle ? next.backend() : null);
+    setUp(next, idle);
     Scope scope = new Scope(context, context.outcomes().beginReport());
     scopes.add(scope);
     use(next);
@@ -228,8 +241,13 @@ final class Load implements Guard.Subject {
     pipeline = new RowPipeline(next, transaction, completion);
   }
 
-  /** Takes the rows of a call, which have been received at this position. */
-  void take(RowBatch batch, long position, boolean strict) throws DatabaseError, StopDue {
+  /**
+   * Takes the rows of a call, which have been received at this position.
+   *
+   * @param ifFinal runs first if there is one row, and nothing could take that back once it is in
+   */
+  void take(RowBatch batch, long position, boolean strict, Runnable ifFinal)
+      throws DatabaseError, StopDue {
     boolean first = !hasRows;
     hasRows = true;
     if (first) {
@@ -243,6 +261,9 @@ final class Load implements Guard.Subject {
     DirectParents.place(context, transaction, completion, position);
     guards.beforeRows(callRows);
     context.generatedKeys().beginCall(callRows, context.options().allowsDependentWrites());
+    if (callRows.size() == 1 && isFinal(callRows.get(0))) {
+      ifFinal.run();
+    }
     if (checkpoint != null) {
       checkpoint.take(transaction, pipeline, callRows, first);
     } else {
@@ -292,6 +313,7 @@ final class Load implements Guard.Subject {
       context.sharedLimit().beforeLateErrors();
     }
     transaction.heldRows().retry(pipeline::take);
+    guards.skippedKeys().compare();
     if (completion.judgeDeferred(commits)) {
       guards.skippedKeys().beforeRowsGo();
     }
@@ -344,6 +366,7 @@ final class Load implements Guard.Subject {
 
   /** Sets a savepoint of the client's, with or without a name by which SQL text can mean it. */
   Savepoints.Mark setSavepoint(@Nullable Identifier name) throws DatabaseError {
+    guards.skippedKeys().compare();
     EntryPosition position = checkpoint == null ? EntryPosition.START : checkpoint.position();
     Savepoints.Mark mark = transaction.savepoints().setForApplication(name, position);
     guards.savepointSet(mark);
@@ -366,7 +389,6 @@ final class Load implements Guard.Subject {
     scopes.forEach(scope -> endTransactionOf(scope.outer()));
     transaction.close();
     closeEndedStores();
-    context.heap().maxKeys(0);
     begin();
   }
 
@@ -391,6 +413,7 @@ final class Load implements Guard.Subject {
     closeScopes();
     releaseCheckpoint();
     guards.borrowingEnded();
+    sessionReader.mayChange();
     context.limits().restart();
 
     context.retiredKeys().clear();
@@ -411,6 +434,20 @@ final class Load implements Guard.Subject {
         checkpoint.end();
       }
     }
+  }
+
+  /** Whether the row's insert alone decides on it, if it is its transaction's only row. */
+  private boolean isFinal(TableRow row) {
+    Table table = row.table();
+    return checkpoint == null
+        && context.options().run() == null
+        && !seesOutcomes()
+        && context.limits().safeRows() > 0
+        && !table.deferred()
+        && !UnenforcedConstraints.needed(table)
+        // A trigger's work may outlast its refusal, or be put off until the commit.
+        && (!table.has(TableTrait.TRIGGERS) || context.dialect().has(Trait.ATOMIC_STATEMENTS))
+        && !context.generatedKeys().mayStatePlaceholder(row.sent());
   }
 
   private void begin() {

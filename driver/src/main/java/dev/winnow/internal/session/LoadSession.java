@@ -4,6 +4,7 @@ import dev.winnow.Report;
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LazyTransaction;
 import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
@@ -62,6 +63,7 @@ public final class LoadSession {
       BooleanSupplier hibernate) {}
 
   private final Front front;
+  private final LazyTransaction backend;
   private final List<WinnowListener> listeners = new CopyOnWriteArrayList<>();
 
   private final SessionStates states;
@@ -71,7 +73,7 @@ public final class LoadSession {
   /** Sends nothing to the database. */
   public LoadSession(Front front, Options options) {
     this.front = front;
-
+    this.backend = new LazyTransaction(front.backend());
     Load load =
         new Load(
             newContext(options, null),
@@ -79,7 +81,7 @@ public final class LoadSession {
             front.control(),
             front.login(),
             front.hibernate());
-    this.states = new SessionStates(front.control(), front.traits(), load);
+    this.states = new SessionStates(front.control(), front.traits(), load, backend);
     this.commands = new CommandRules(states, front.control());
     this.lastCount = new LastCount(front.backend(), front.dialect());
   }
@@ -501,7 +503,7 @@ public final class LoadSession {
   }
 
   private LoadContext newContext(Options options, @Nullable LoadContext earlier) {
-    Probes probes = new Probes(front.backend(), front.dialect());
+    Probes probes = new Probes(backend, front.dialect());
     GeneratedKeys generatedKeys =
         earlier == null
             ? new GeneratedKeys(

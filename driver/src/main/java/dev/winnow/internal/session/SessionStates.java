@@ -1,7 +1,7 @@
 package dev.winnow.internal.session;
 
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LazyTransaction;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.checkpoint.CheckpointProgress;
@@ -73,7 +73,7 @@ final class SessionStates {
 
   private final SessionControl control;
   private final FrontTraits front;
-  private final Backend backend;
+  private final LazyTransaction backend;
   private final Dialect dialect;
 
   // Read without the connection's lock, as a statement is made.
@@ -87,10 +87,10 @@ final class SessionStates {
   private @Nullable DatabaseError autoCommitStop;
   private boolean schemaChangedInTransaction;
 
-  SessionStates(SessionControl control, FrontTraits front, Load load) {
+  SessionStates(SessionControl control, FrontTraits front, Load load, LazyTransaction backend) {
     this.control = control;
     this.front = front;
-    this.backend = load.context().backend();
+    this.backend = backend;
     this.dialect = load.context().dialect();
 
     this.load = load;
@@ -136,13 +136,13 @@ final class SessionStates {
       if (!strict) {
         tolerance.loaded(rows);
       }
-      Work take = () -> load.take(rows, position, strict);
+      Work take = () -> load.take(rows, position, strict, backend::letRowCommit);
       DatabaseError failure = null;
       try {
         boolean own = state instanceof Own || !control.inTransaction();
         load.pipeline().expectParents(lateParents(rows, how, own));
         if (own) {
-          insertInOwn(take, how);
+          insertInOwn(take, how, rows.size() == 1);
         } else {
           insertInClients(take);
         }
@@ -210,12 +210,20 @@ final class SessionStates {
 
   /** Only where the client has no transaction. */
   void beginOwn() throws DatabaseError {
+    beginOwn(false);
+  }
+
+  private void beginOwn(boolean lazily) throws DatabaseError {
     if (!(state instanceof Own)) {
       if (state instanceof Stopped || state instanceof Doomed) {
         // The database ended the client's transaction, and the client has gone on without a word.
         clientEnded(false);
       }
-      control.beginOwn();
+      if (lazily) {
+        backend.putOff(control::beginOwn);
+      } else {
+        control.beginOwn();
+      }
       state = new Own(false);
     }
   }
@@ -428,11 +436,13 @@ final class SessionStates {
 
   void schemaChanged() {
     schemaChangedInTransaction = true;
+    load.sessionReader().mayChange();
     invalidateSchema();
   }
 
   /** A rollback undoes some changes of the schema, and a commit ends a local setting. */
   void schemaChangesMayBeUndone(boolean transactionEnded) {
+    load.sessionReader().changesMayBeUndone(transactionEnded);
     if (schemaChangedInTransaction) {
       invalidateSchema();
       schemaChangedInTransaction = !transactionEnded;
@@ -478,13 +488,13 @@ final class SessionStates {
     guarded(take);
   }
 
-  private void insertInOwn(Work take, Arrival how) throws DatabaseError {
+  private void insertInOwn(Work take, Arrival how, boolean oneRow) throws DatabaseError {
     if (autoCommitStop != null && how.stopsSeen() < autoCommitStops()) {
       throw autoCommitStop;
     }
     // With no transaction open, earlier changes of the schema have committed.
     schemaChangedInTransaction &= state instanceof Own;
-    beginOwn();
+    beginOwn(oneRow && how.last() && dialect.has(Trait.SAVEPOINTS_IN_SQL));
     guarded(take);
     if (how.last()) {
       commitOwn();
@@ -662,7 +672,7 @@ final class SessionStates {
     } catch (DatabaseError lost) {
       // A lost connection has rolled back by itself, and the first failure says more.
     }
-    load.endTransaction(false);
+    load.endTransaction(backend.rowCommitted());
   }
 
   private void leaveOwnAfter(Throwable failure) {
@@ -678,8 +688,11 @@ final class SessionStates {
 
   private void leaveOwn(boolean failed) throws DatabaseError {
     state = IDLE;
+    boolean begun = backend.end();
     schemaChangesMayBeUndone(true);
     localScopes.transactionEnded();
-    control.endOwn(failed);
+    if (begun) {
+      control.endOwn(failed);
+    }
   }
 }

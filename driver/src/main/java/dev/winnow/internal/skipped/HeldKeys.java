@@ -1,5 +1,7 @@
 package dev.winnow.internal.skipped;
 
+import dev.winnow.internal.store.LongArray;
+
 /**
  * Which of a log's keys a stored row had, or pointed to, when they were last looked for. It keeps
  * many small transactions from taking quadratic time: all keys are looked for only as often as the

@@ -2,8 +2,9 @@ package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.KeySpace;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
+import dev.winnow.internal.store.Hashes;
+import dev.winnow.internal.store.LongArray;
+import dev.winnow.internal.store.LongMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +17,8 @@ final class KeyLog implements AutoCloseable {
   private static final int REPLACED = 2;
   private static final int RECEIVED = 3;
   private static final int POSITION = 4;
+  // The entry's own offset follows the key.
   private static final int KEY_BYTES = 5;
-  // The key follows, and then the entry's own offset.
-  private static final int HEADER = 6;
 
   private KeySpace space;
   private final long seed;
@@ -92,15 +92,11 @@ final class KeyLog implements AutoCloseable {
   }
 
   Key keyAt(long entry) {
-    ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * words(entries.get(entry + KEY_BYTES)));
-    for (long at = entry + HEADER; bytes.hasRemaining(); at++) {
-      bytes.putLong(entries.get(at));
-    }
-    return Key.decode(bytes.array());
+    return Key.decode(entries.bytesAt(entry + KEY_BYTES));
   }
 
   long after(long entry) {
-    return entry + HEADER + words(entries.get(entry + KEY_BYTES)) + 1;
+    return entry + KEY_BYTES + LongArray.lengthOf(entries.get(entry + KEY_BYTES)) + 1;
   }
 
   /**
@@ -113,20 +109,17 @@ final class KeyLog implements AutoCloseable {
   void add(long hash, KeyState state, @Nullable Key key, long position, long received)
       throws DatabaseError {
     byte[] encoded = key == null ? new byte[0] : key.encode();
-    ByteBuffer bytes = ByteBuffer.wrap(Arrays.copyOf(encoded, Long.BYTES * words(encoded.length)));
+
     long entry = end();
     long replaced = index.get(hash);
-    entries.reserve(entry + HEADER + words(encoded.length) + 1);
+    entries.reserve(entry + KEY_BYTES + LongArray.lengthOf(encoded.length) + 1);
     if (state != KeyState.SKIPPED || stateOf(hash) != KeyState.SKIPPED) {
       index.put(hash, entry + 1);
     }
-    for (long field :
-        new long[] {hash, state.code(), replaced, received, position, encoded.length}) {
+    for (long field : new long[] {hash, state.code(), replaced, received, position}) {
       entries.add(field);
     }
-    while (bytes.hasRemaining()) {
-      entries.add(bytes.getLong());
-    }
+    entries.addBytes(encoded);
     entries.add(entry);
     count++;
   }
@@ -190,9 +183,5 @@ final class KeyLog implements AutoCloseable {
       entry = entries.get(entry + REPLACED) - 1;
     }
     return entry;
-  }
-
-  private static int words(long bytes) {
-    return (int) ((bytes + Long.BYTES - 1) / Long.BYTES);
   }
 }

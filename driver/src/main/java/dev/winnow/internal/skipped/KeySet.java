@@ -2,6 +2,7 @@ package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.store.LongArray;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 

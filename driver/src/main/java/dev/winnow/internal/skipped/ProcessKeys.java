@@ -2,6 +2,8 @@ package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.store.Hashes;
+import dev.winnow.internal.store.LongMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;

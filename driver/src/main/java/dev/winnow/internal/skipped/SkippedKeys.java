@@ -9,6 +9,8 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
+import dev.winnow.internal.store.Hashes;
+import dev.winnow.internal.store.LongMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -24,7 +24,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +42,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SkippedRows implements OutcomeObserver {
   private static final int MAX_WAITING = 1_000;
+
+  /** Hears of a key that is no longer skipped. */
+  public interface Lifted {
+    void meantStoredRow(TableRow row, NamedKey key) throws DatabaseError;
+  }
 
   /** A key by which a program could name a row. */
   public record NamedKey(KeySpace space, Object key) {}
@@ -177,6 +181,16 @@ public final class SkippedRows implements OutcomeObserver {
     return keptByStop.isTaken(hash(new NamedKey(space, key)));
   }
 
+  public boolean anyWait() {
+    return !waiting.isEmpty();
+  }
+
+  /** Whether {@link #compare} can change what becomes of any child. */
+  public boolean parentsWait() {
+    return failure != null
+        || (anyWait() && waiting.get(waiting.size() - 1).row().table().pointedTo());
+  }
+
   /** Whether {@link #compare} is due before rows of this table are judged. */
   public boolean mustCompareBefore(Table table) {
     if (waiting.isEmpty()) {
@@ -191,7 +205,7 @@ public final class SkippedRows implements OutcomeObserver {
    *
    * @param lifted hears of each such key
    */
-  public void compare(BiConsumer<TableRow, NamedKey> lifted) throws DatabaseError {
+  public void compare(Lifted lifted) throws DatabaseError {
     if (failure != null) {
       throw failure;
     }
@@ -321,8 +335,7 @@ public final class SkippedRows implements OutcomeObserver {
   }
 
   /** Looks by each row's key of this rank, and gives the rows that have another to try. */
-  private List<Waiting> compare(List<Waiting> rows, int rank, BiConsumer<TableRow, NamedKey> lifted)
-      throws DatabaseError {
+  private List<Waiting> compare(List<Waiting> rows, int rank, Lifted lifted) throws DatabaseError {
     Map<List<Object>, List<Waiting>> alike = new LinkedHashMap<>();
     for (Waiting each : rows) {
       if (rank < each.by().size()) {
@@ -348,8 +361,7 @@ public final class SkippedRows implements OutcomeObserver {
     return left;
   }
 
-  private void judge(
-      Waiting repeat, KeySpace by, StoredRows.Match match, BiConsumer<TableRow, NamedKey> lifted)
+  private void judge(Waiting repeat, KeySpace by, StoredRows.Match match, Lifted lifted)
       throws DatabaseError {
     TableRow row = repeat.row();
     for (NamedKey named : repeat.keys()) {
@@ -375,7 +387,7 @@ public final class SkippedRows implements OutcomeObserver {
       }
       if (state != null) {
         lift(row, keys.set(named.space()), hash, state);
-        lifted.accept(row, named);
+        lifted.meantStoredRow(row, named);
       }
     }
   }

@@ -3,6 +3,8 @@ package dev.winnow.internal.skipped;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.store.Hashes;
+import dev.winnow.internal.store.LongArray;
 import dev.winnow.internal.write.RowQuery;
 import dev.winnow.internal.write.RowQuery.Rows;
 import java.math.BigDecimal;

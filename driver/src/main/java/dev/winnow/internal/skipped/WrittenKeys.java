@@ -1,6 +1,9 @@
 package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.store.Hashes;
+import dev.winnow.internal.store.LongArray;
+import dev.winnow.internal.store.LongMap;
 
 /**
  * The keys that one transaction's rows have taken, and those that they have pointed to. A clean
@@ -125,13 +128,14 @@ final class WrittenKeys implements AutoCloseable {
 
   private long count(long wanted) {
     try {
+      counts.reserve(list.size() - indexed);
       for (; indexed < list.size(); indexed++) {
         boolean gone = list.get(indexed) == GONE;
         long hash = list.get(gone ? ++indexed : indexed);
         if (hash == GONE) {
           counts.put(linkedOf(list.get(++indexed)), list.get(++indexed));
         } else {
-          counts.put(hash, counts.get(hash) + (gone ? -1 : 1));
+          counts.add(hash, gone ? -1 : 1);
         }
       }
     } catch (DatabaseError noDisk) {

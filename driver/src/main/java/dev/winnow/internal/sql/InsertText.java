@@ -224,6 +224,15 @@ public final class InsertText implements Recognised {
     return text.toString();
   }
 
+  /** Its text before rows that are put in its own rows' place, and begin with a bracket. */
+  public String beforeRows() {
+    return head.textBefore("(");
+  }
+
+  public String afterRows() {
+    return tail.text();
+  }
+
   /**
    * The statement for one row, some of whose values become parameters. Its parameters are, for each
    * value in turn, one if it is replaced and else its own; then one for each added column; then the

@@ -9,6 +9,7 @@ import dev.winnow.internal.dialect.DatabaseTraits;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.jdbc.JdbcErrors;
+import dev.winnow.internal.metrics.JmxRegistration;
 import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.RejectRecord;
@@ -22,6 +23,7 @@ import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.Syntax;
 import java.io.IOException;
+import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -77,6 +79,22 @@ public final class LoadConnection implements AutoCloseable {
     return new LoadConnection(
         direct,
         ConnectionWrapper.around(direct.jdbc(), direct.more(), options, FrontTraits.JDBC, false));
+  }
+
+  /**
+   * Begins, on another thread, what slows a process's first connection and needs no database:
+   * loading the vendors' drivers, and starting JMX.
+   */
+  public static void warmUp() {
+    Thread thread =
+        new Thread(
+            () -> {
+              DriverManager.getDrivers();
+              JmxRegistration.begin();
+            },
+            "winnow-warm-up");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   /** The source that a rejected row was sent with. */

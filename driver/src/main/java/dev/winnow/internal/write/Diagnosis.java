@@ -26,15 +26,23 @@ import org.jspecify.annotations.Nullable;
 /** Says all that is wrong with a row that failed, in the same terms on every database. */
 record Diagnosis(Dialect dialect, KeyQuery keys) {
   private static final int MAX_MESSAGE_LENGTH = 500;
+  private static final Set<ErrorCode> OF_KEYS =
+      Set.of(ErrorCode.DUPLICATE_KEY, ErrorCode.MISSING_PARENT);
   private static final Set<ErrorCode> OF_VALUES =
       Set.of(ErrorCode.NULL_VALUE, ErrorCode.TOO_LONG, ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE);
 
   /**
    * Lists the faults of a row that the database refused, and that is not in its table.
    *
+   * @param predicted what the screen has found, whose keys need no second look; null if nothing
    * @throws DatabaseError the error itself, where the statement or the table is to blame after all
    */
-  List<Fault> of(TableRow row, DatabaseError error, RowError reported, ValueProbe values)
+  List<Fault> of(
+      TableRow row,
+      DatabaseError error,
+      RowError reported,
+      ValueProbe values,
+      @Nullable List<Fault> predicted)
       throws DatabaseError {
     Fault named = named(row, error, reported);
     if (named.columns().isEmpty() && OF_VALUES.contains(named.code()) && !ValueChecks.any(row)) {
@@ -46,10 +54,12 @@ record Diagnosis(Dialect dialect, KeyQuery keys) {
               named.constraint(),
               null);
     }
-    return of(row, error, named);
+    return of(row, error, named, predicted);
   }
 
-  private List<Fault> of(TableRow row, DatabaseError error, Fault named) throws DatabaseError {
+  private List<Fault> of(
+      TableRow row, DatabaseError error, Fault named, @Nullable List<Fault> predicted)
+      throws DatabaseError {
     if (programsFault(row, error, named)) {
       throw error;
     }
@@ -65,7 +75,10 @@ record Diagnosis(Dialect dialect, KeyQuery keys) {
                   && fault.code() == ErrorCode.NULL_VALUE
                   && !fault.columns().equals(named.columns()));
     }
-    List<Fault> ofKeys = ofKeys(row, named);
+    List<Fault> ofKeys =
+        predicted == null || row.table().has(TableTrait.LINKS_UNCHECKED)
+            ? ofKeys(row, named)
+            : predicted.stream().filter(fault -> OF_KEYS.contains(fault.code())).toList();
     if (Stream.concat(faults.stream(), ofKeys.stream()).noneMatch(fault -> covers(fault, named))) {
       faults.add(named);
     }

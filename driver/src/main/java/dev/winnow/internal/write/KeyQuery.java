@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the stored rows that have given keys, comparing as the database compares. */
 public final class KeyQuery {
+  static final String LOCK = " LOCK IN SHARE MODE";
+
   // Oracle allows 1,000 items in a list, SQL Server 2,100 parameters, SQLite 500 unions.
   private static final int MAX_IN_LIST = 1_000;
   private static final int MAX_TERMS = 100;
@@ -26,8 +28,6 @@ public final class KeyQuery {
   private enum Matching {
     /** In lists, and then key by key where a collation may equate spellings. */
     LISTS,
-    /** In lists alone, so that keys come in their stored spellings. */
-    LISTS_ONLY,
     /** A planner may answer a list by a scan, which under locks would lock the whole table. */
     KEY_BY_KEY
   }
@@ -48,7 +48,7 @@ public final class KeyQuery {
     this.matching = matching;
     this.probes = probes;
     this.dialect = probes.dialect();
-    this.lock = locks ? " LOCK IN SHARE MODE" : "";
+    this.lock = locks ? LOCK : "";
     this.unlocked = locks ? new KeyQuery(probes, false, Matching.LISTS) : null;
   }
 
@@ -62,14 +62,6 @@ public final class KeyQuery {
     Map<Object, List<Object>> found =
         (unlocked == null ? this : unlocked).findIfAllowed(space, keys);
     return found == null ? null : found.keySet();
-  }
-
-  /**
-   * As {@link #storedUnlocked}, but the keys come in their stored spellings, which can save a
-   * second query.
-   */
-  @Nullable Set<Object> storedAsSpelled(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
-    return new KeyQuery(probes, false, Matching.LISTS_ONLY).storedUnlocked(space, keys);
   }
 
   /** Keys that are sure to be stored; null if the user may not read the table. */
@@ -122,8 +114,7 @@ public final class KeyQuery {
     }
     List<SoughtKey> all = new ArrayList<>(distinct.values());
     Map<Object, List<Object>> found = new HashMap<>();
-    int size =
-        space.columns().size() == 1 && matching != Matching.KEY_BY_KEY ? MAX_IN_LIST : MAX_TERMS;
+    int size = matching == Matching.KEY_BY_KEY ? MAX_TERMS : maxInList(space);
     for (List<SoughtKey> some : Sql.slices(all, size)) {
       findOrSplit(space, some, found);
     }
@@ -160,7 +151,13 @@ public final class KeyQuery {
     return probes.selectIfPossible(union).size() == 1;
   }
 
-  private static boolean fits(KeySpace space, SoughtKey sought) {
+  /** How many keys {@link #among} takes. */
+  static int maxInList(KeySpace space) {
+    return space.columns().size() == 1 ? MAX_IN_LIST : MAX_TERMS;
+  }
+
+  /** Whether the columns could hold this key at all. */
+  static boolean fits(KeySpace space, SoughtKey sought) {
     for (int i = 0; i < space.columns().size(); i++) {
       if (!sought.fits(i, space.columns().get(i))) {
         return false;
@@ -203,7 +200,7 @@ public final class KeyQuery {
     for (Object key : stored) {
       matches.computeIfAbsent(key, same -> new ArrayList<>(1)).add(key);
     }
-    if (space.exact() || stored.isEmpty() || matching == Matching.LISTS_ONLY) {
+    if (space.exact() || stored.isEmpty()) {
       return matches;
     }
     // A collation may equate spellings, so what is unclear is put to the database key by key.
@@ -226,10 +223,21 @@ public final class KeyQuery {
   }
 
   private List<Object> storedAmong(KeySpace space, List<SoughtKey> keys) throws DatabaseError {
-    Sql query = Sql.of("SELECT " + columns(space) + " FROM " + dialect.quote(space.table()));
+    Sql query =
+        Sql.of("SELECT " + columns(space) + " FROM " + dialect.quote(space.table()) + " WHERE ");
+    List<Object> stored = new ArrayList<>();
+    for (List<@Nullable Object> values :
+        probes.backend().select(among(query, space, keys).text(lock))) {
+      stored.add(normal(space, values, keys.get(0).row().layout().keyValues()));
+    }
+    return stored;
+  }
+
+  /** Adds the terms that single out the rows with any of these keys. */
+  Sql among(Sql query, KeySpace space, List<SoughtKey> keys) {
     for (int i = 0; i < space.columns().size(); i++) {
       Column column = space.columns().get(i);
-      query.text((i == 0 ? " WHERE " : " AND ") + dialect.quote(column.name()));
+      query.text((i == 0 ? "" : " AND ") + dialect.quote(column.name()));
       String separator = " IN (";
       for (int item = 0; item < Sql.paddedSize(keys.size()); item++) {
         query.text(separator).add(keys.get(Math.min(item, keys.size() - 1)).part(i, column));
@@ -246,11 +254,7 @@ public final class KeyQuery {
       }
       query.text(")");
     }
-    List<Object> stored = new ArrayList<>();
-    for (List<@Nullable Object> values : probes.backend().select(query.text(lock))) {
-      stored.add(normal(space, values, keys.get(0)));
-    }
-    return stored;
+    return query;
   }
 
   private Map<Object, List<Object>> matchEach(KeySpace space, List<SoughtKey> keys)
@@ -275,7 +279,7 @@ public final class KeyQuery {
       SoughtKey sought = keys.get(Integer.parseInt(String.valueOf(values.get(values.size() - 1))));
       matches
           .computeIfAbsent(sought.key(), key -> new ArrayList<>(1))
-          .add(normal(space, values, sought));
+          .add(normal(space, values, sought.row().layout().keyValues()));
     }
     return matches;
   }
@@ -290,16 +294,17 @@ public final class KeyQuery {
     }
   }
 
-  private static Object normal(KeySpace space, List<@Nullable Object> values, SoughtKey any) {
+  /** The key that the first of these stored values make. */
+  static Object normal(KeySpace space, List<@Nullable Object> values, KeyValues keyValues) {
     List<Object> parts = new ArrayList<>();
     for (int i = 0; i < space.columns().size(); i++) {
       Object value = Objects.requireNonNullElse(values.get(i), "");
-      parts.add(any.row().layout().keyValues().normal(value, space.columns().get(i)));
+      parts.add(keyValues.normal(value, space.columns().get(i)));
     }
     return parts.size() == 1 ? parts.get(0) : parts;
   }
 
-  private String columns(KeySpace space) {
+  String columns(KeySpace space) {
     return space.names().stream().map(dialect::quote).collect(Collectors.joining(", "));
   }
 }

@@ -11,7 +11,6 @@ import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Layout;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Says whether separate rows may share a statement. */
@@ -19,7 +18,7 @@ final class MergePolicy {
   private final Dialect dialect;
   private final WritePath writePath;
   private @Nullable Layout lastLayout;
-  private MergeLimits.@Nullable Copy lastCopy;
+  private MergeLimits.@Nullable Binary lastBinary;
 
   MergePolicy(Dialect dialect, WritePath writePath) {
     this.dialect = dialect;
@@ -50,21 +49,19 @@ final class MergePolicy {
     }
     if (!layout.equals(lastLayout)) {
       lastLayout = layout;
-      lastCopy = copy(layout, insertTraits);
+      lastBinary = binary(layout, insertTraits);
     }
     return new MergeLimits(
         layout.columns(),
         insertTraits.statementRows(),
         insertTraits.statementBytes(),
         generatesKey,
-        lastCopy);
+        lastBinary);
   }
 
-  private MergeLimits.@Nullable Copy copy(Layout layout, TableInsertTraits insertTraits) {
+  private MergeLimits.@Nullable Binary binary(Layout layout, TableInsertTraits insertTraits) {
     List<String> types = new ArrayList<>();
-    StringJoiner sql =
-        new StringJoiner(
-            ", ", "COPY " + dialect.quote(layout.table().target()) + " (", ") FROM STDIN");
+    List<String> names = new ArrayList<>();
     for (Column column : layout.columns()) {
       String type = insertTraits.copyTypes().get(column.name());
       // COPY takes a value for such a column, where INSERT refuses it.
@@ -72,10 +69,17 @@ final class MergePolicy {
         return null;
       }
       types.add(type);
-      sql.add(dialect.quote(column.name()));
+      names.add(dialect.quote(column.name()));
     }
+    // Only COPY's errors name their row, which counts where the screen cannot foresee them.
+    int minRowsToCopy = writePath.minRowsToCopy(insertTraits.has(TableTrait.TRANSPARENT));
     return types.isEmpty()
         ? null
-        : new MergeLimits.Copy(sql.toString(), types, writePath.minRowsToCopy);
+        : new MergeLimits.Binary(
+            dialect.quote(layout.table().target()),
+            names,
+            types,
+            writePath.minRowsForArrays,
+            minRowsToCopy);
   }
 }

@@ -18,7 +18,12 @@ public sealed interface Outcome {
    */
   record Refused(List<Fault> faults, @Nullable DatabaseError error) implements Outcome {
     public boolean has(ErrorCode code) {
-      return faults.stream().anyMatch(fault -> fault.code() == code);
+      for (Fault fault : faults) {
+        if (fault.code() == code) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 }

@@ -111,7 +111,7 @@ public record Probes(Backend backend, Dialect dialect) {
    * none is left.
    */
   void requireAlive(DatabaseError error) throws DatabaseError {
-    if (dialect.mayEndTransaction(backend, error)) {
+    if (!backend.transactionPutOff() && dialect.mayEndTransaction(backend, error)) {
       throw dialect.whyLost(error, error).losingTransaction();
     }
   }
@@ -120,6 +120,10 @@ public record Probes(Backend backend, Dialect dialect) {
   public boolean aborted() {
     if (!dialect.has(Trait.ERROR_ABORTS_TRANSACTION)) {
       return false;
+    }
+    Boolean known = backend.aborted();
+    if (known != null) {
+      return known;
     }
     try {
       backend.select(Sql.of("SELECT 1"));

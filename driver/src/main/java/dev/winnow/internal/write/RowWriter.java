@@ -16,12 +16,13 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.RowError;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
-import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,24 +38,6 @@ public final class RowWriter {
   /** What one table's rows have taught so far. */
   private record TableState(
       Table table, AdaptiveBatchSize batchSize, Screen screen, ValueProbe values) {}
-
-  /**
-   * Rows of one table that may be written.
-   *
-   * @param generated the identifying columns that the database fills for each of them
-   * @param readBack those of them whose values the rows should learn
-   * @param headroom how many refusals are sure to change nothing for the rows after them
-   */
-  public record Offer(
-      List<TableRow> rows, List<Column> generated, List<Column> readBack, long headroom) {
-    private Offer withoutIdentity() {
-      return new Offer(rows, withoutIdentity(generated), withoutIdentity(readBack), headroom);
-    }
-
-    private static List<Column> withoutIdentity(List<Column> columns) {
-      return columns.stream().filter(column -> !column.identity()).toList();
-    }
-  }
 
   /** A row that did not come out as before when it was written again. */
   public record Difference(TableRow row, Kind kind) {
@@ -72,6 +55,7 @@ public final class RowWriter {
   private final KeyQuery keys;
   private final RetiredKeys retiredKeys;
   private final GeneratedKeys generatedKeys;
+  private final Options options;
   private final WritePath writePath;
   private final Diagnosis diagnosis;
   private final UnenforcedConstraints unenforced;
@@ -84,8 +68,9 @@ public final class RowWriter {
       KeyQuery keys,
       RetiredKeys retiredKeys,
       GeneratedKeys generatedKeys,
-      WritePath writePath) {
-    this.writePath = writePath;
+      Options options) {
+    this.options = options;
+    this.writePath = options.writePath();
     this.probes = probes;
     this.keys = keys;
     this.retiredKeys = retiredKeys;
@@ -172,9 +157,9 @@ public final class RowWriter {
       boolean screens = !rows.get(0).awaitsParents();
       WritePlan plan =
           screens
-              ? state.screen().plan(rows, most, offer.headroom())
+              ? state.screen().plan(rows, most, offer)
               : WritePlan.writing(rows.subList(0, Math.min(most, rows.size())));
-      WriteAttempts.Attempt attempt = attempt(plan.toWrite(), offer);
+      WriteAttempts.Attempt attempt = attempt(plan, offer);
       if (attempt.written() != null) {
         List<Outcome> outcomes = plan.outcomes(attempt.written());
         state.batchSize().accepted(plan.size());
@@ -182,7 +167,7 @@ public final class RowWriter {
         return outcomes;
       }
       if (plan.size() == 1) {
-        List<Outcome> outcomes = List.of(refused(plan.toWrite().get(0), attempt));
+        List<Outcome> outcomes = List.of(refused(plan.toWrite().get(0), attempt, plan.predicted()));
         if (plan.trial()) {
           state.batchSize().accepted(1);
         } else {
@@ -219,7 +204,7 @@ public final class RowWriter {
     Replacement update = Replacement.of(row, repeated, probes, keys);
     WriteAttempts.Attempt attempt =
         update == null ? null : attempts.run(List.of(row.copy()), update);
-    return attempt != null && attempt.written() == null ? refused(row, attempt) : null;
+    return attempt != null && attempt.written() == null ? refused(row, attempt, null) : null;
   }
 
   /**
@@ -299,9 +284,11 @@ public final class RowWriter {
     return null;
   }
 
-  private WriteAttempts.Attempt attempt(List<TableRow> rows, Offer offered) throws DatabaseError {
-    if (rows.isEmpty()) {
-      return new WriteAttempts.Attempt(List.of(), null, List.of());
+  private WriteAttempts.Attempt attempt(WritePlan plan, Offer offered) throws DatabaseError {
+    List<TableRow> rows = plan.toWrite();
+    if (rows.isEmpty() || plan.isCarriedOut()) {
+      return new WriteAttempts.Attempt(
+          Collections.nCopies(rows.size(), WriteResult.ONE), null, List.of());
     }
     Offer offer = generatedKeys.beforeWrite(rows) ? offered.withoutIdentity() : offered;
     Column lifted = retiredKeys.keyAboveRetired(rows.get(0), offer.readBack());
@@ -341,14 +328,11 @@ public final class RowWriter {
   }
 
   private RowBatch pinned(List<TableRow> rows) {
-    List<Row> pinned = new ArrayList<>(rows.size());
-    for (TableRow row : rows) {
-      pinned.add(row.pinned(probes.dialect()));
-    }
-    return RowBatch.of(pinned);
+    return TableRow.pinned(rows, probes.dialect());
   }
 
-  private Outcome.Refused refused(TableRow row, WriteAttempts.Attempt attempt)
+  private Outcome.Refused refused(
+      TableRow row, WriteAttempts.Attempt attempt, @Nullable List<Fault> predicted)
       throws DatabaseError {
     DatabaseError error = attempt.error();
     if (error == null) {
@@ -357,7 +341,7 @@ public final class RowWriter {
     ValueProbe values = tableState(row.table()).values();
     RowError listed = probes.rowError(error);
     RowError reported = listed != null ? listed : values.blame(row, error);
-    return new Outcome.Refused(diagnosis.of(row, error, reported, values), error);
+    return new Outcome.Refused(diagnosis.of(row, error, reported, values, predicted), error);
   }
 
   private TableState tableState(Table table) {
@@ -369,7 +353,12 @@ public final class RowWriter {
           new TableState(
               table,
               batchSize,
-              new Screen(probes, keys, table, writePath),
+              new Screen(
+                  probes,
+                  keys,
+                  table,
+                  writePath,
+                  new FilteredWrites(probes, table, mergePolicy, attempts, options)),
               new ValueProbe(probes, table));
       tables.put(table.id(), state);
     }

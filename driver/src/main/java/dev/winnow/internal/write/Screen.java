@@ -2,14 +2,14 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
+import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.ErrorCode;
-import dev.winnow.internal.dialect.TableInsertTraits;
-import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * clean.
  */
 final class Screen {
-  static final int MAX_ROWS = 2_000;
+  static final int MAX_ROWS = 10_000;
+  private static final int ROWS_IN_SMALL_TABLE = 4_096;
 
   // A failed batch costs about as much as screening eight.
   private static final int CLEAN_ROWS_TO_STOP = 8_000;
@@ -41,7 +42,8 @@ final class Screen {
   private final Table table;
   private final WritePath writePath;
   private final List<CheckQuery> checks = new ArrayList<>();
-  private final SuspectFilter suspectFilter;
+  private final DefinitionCheck definition;
+  private final FilteredWrites filtered;
   private final ConfirmedFaults confirmedFaults = new ConfirmedFaults();
   // For each error, how many rows had been settled when it was last seen.
   private final Map<ErrorCode, Long> lastSeen = new EnumMap<>(ErrorCode.class);
@@ -49,9 +51,8 @@ final class Screen {
   private boolean justFailed;
   private boolean upserts;
   private @Nullable ScreenResult result;
-  private @Nullable Boolean certain;
 
-  Screen(Probes probes, KeyQuery keys, Table table, WritePath writePath) {
+  Screen(Probes probes, KeyQuery keys, Table table, WritePath writePath, FilteredWrites filtered) {
     this.probes = probes;
     this.keys = keys;
     this.table = table;
@@ -59,7 +60,8 @@ final class Screen {
     for (TableFacts.Check check : table.facts().checks()) {
       Optional.ofNullable(CheckQuery.of(probes, table, check)).ifPresent(checks::add);
     }
-    this.suspectFilter = new SuspectFilter(probes, keys, table, checks);
+    this.definition = new DefinitionCheck(probes, table, checks.size());
+    this.filtered = filtered;
   }
 
   /** What was found for earlier calls no longer holds. */
@@ -70,7 +72,7 @@ final class Screen {
 
   /** The session or its transaction may have changed since the table's traits were read. */
   void invalidate() {
-    certain = null;
+    definition.invalidate();
   }
 
   /** What was read of the table's keys may no longer be true. */
@@ -97,25 +99,20 @@ final class Screen {
     return writePath.minRowsToScreen <= MAX_ROWS && !table.selfLinked() && !upserts;
   }
 
-  /** Plans the first of the offered rows, at most {@code most}. */
-  WritePlan plan(List<TableRow> offered, int most, long headroom) throws DatabaseError {
-    int covered =
-        result == null ? 0 : result.covers(offered.subList(0, Math.min(most, offered.size())));
-    if (covered == 0) {
+  /** Plans the first of these rows of an offer, at most {@code most}. It may write them too. */
+  WritePlan plan(List<TableRow> offered, int most, Offer offer) throws DatabaseError {
+    List<TableRow> allowed = offered.subList(0, Math.min(most, offered.size()));
+    if (result == null || result.covers(allowed) == 0) {
       result = null;
-      int minRows =
-          justFailed
-              ? Math.min(MIN_ROWS_AFTER_FAILURE, writePath.minRowsToScreen)
-              : writePath.minRowsToScreen;
-      if (offered.size() >= minRows && needsFullBatch()) {
-        result = screen(offered);
-        covered = result == null ? 0 : result.left();
-      }
+      WritePlan written = screen(offered, most, offer);
       justFailed = false;
+      if (written != null) {
+        return written;
+      }
     }
     return result == null
-        ? WritePlan.writing(offered.subList(0, Math.min(most, offered.size())))
-        : result.plan(Math.min(most, covered), headroom, confirmedFaults);
+        ? WritePlan.writing(allowed)
+        : result.plan(result.covers(allowed), offer.headroom(), confirmedFaults);
   }
 
   /**
@@ -128,7 +125,7 @@ final class Screen {
     if (!FORESEEABLE.contains(code) || !possible()) {
       return false;
     }
-    suspectFilter.missed(code);
+
     if ((result != null && watched.contains(code))
         || offered < Math.min(MIN_ROWS_AFTER_FAILURE, writePath.minRowsToScreen)) {
       return false;
@@ -170,30 +167,125 @@ final class Screen {
     return lastSeen.keySet();
   }
 
-  private @Nullable ScreenResult screen(List<TableRow> offered) throws DatabaseError {
+  /**
+   * Screens the rows if that is worth it, and sets the result.
+   *
+   * @return their plan, if the same statement has carried that out
+   */
+  private @Nullable WritePlan screen(List<TableRow> offered, int most, Offer offer)
+      throws DatabaseError {
+    int minRows =
+        Math.min(justFailed ? MIN_ROWS_AFTER_FAILURE : MAX_ROWS, writePath.minRowsToScreen);
+    boolean dirty = !watched().isEmpty();
+    if (offered.size() < minRows || !possible() || !(dirty || filtered.checksLinks())) {
+      return null;
+    }
+    // The first dirty batch has each kind of fault tried, and so cannot go as one statement.
+    boolean filters =
+        !justFailed
+            && most >= offered.size()
+            && offer.readBack().isEmpty()
+            && definition.mayHold()
+            && filtered.due();
+    if (!dirty && !filters) {
+      return null;
+    }
     List<TableRow> rows = List.copyOf(offered.subList(0, Math.min(MAX_ROWS, offered.size())));
-    upserts = rows.stream().anyMatch(row -> row.sent().insert().upsert());
+    upserts = anyUpsert(rows);
     if (upserts) {
       return null;
     }
-    Suspects suspects = suspectFilter.find(rows, watched());
-    return new ScreenResult(
-        suspects, !suspects.indexes().isEmpty() && certain() && suspects.confirm(keys, checks));
+
+    Set<ErrorCode> watched = new HashSet<>(watched());
+    if (filters && filtered.checksLinks()) {
+      watched.add(ErrorCode.MISSING_PARENT);
+    }
+    Suspects suspects = new Suspects(rows, checks, watched);
+    List<KeyLookup> asArrays =
+        probes.dialect().has(Trait.COPY)
+            ? suspects.lookups().stream().filter(lookup -> ArrayQuery.suits(lookup, table)).toList()
+            : null;
+    ArrayQuery arrays =
+        asArrays == null
+            ? null
+            : new ArrayQuery(probes, asArrays, settledRows < ROWS_IN_SMALL_TABLE);
+    ArrayQuery.Insert insert =
+        filters && suspects.lookups().equals(asArrays) ? filtered.prepare(suspects) : null;
+    if (arrays != null && insert != null) {
+      WritePlan[] plan = new WritePlan[1];
+      if (filtered.write(
+          rows, () -> (plan[0] = write(suspects, arrays, insert, offer.headroom())) != null)) {
+        return plan[0];
+      }
+      // The rollback may have let go of the lock that kept the table as it was.
+      definition.invalidate();
+    } else if (!dirty) {
+      filtered.backOff();
+    }
+    if (result == null && dirty) {
+      judge(suspects, lookUp(suspects, arrays));
+    }
+    return null;
   }
 
-  /** Asked anew in each transaction, since another session may have changed the table. */
-  private boolean certain() throws DatabaseError {
-    if (certain == null) {
-      TableInsertTraits now =
-          ScreenCoverage.ofTable(table, checks.size())
-                  && !table.deferred()
-                  && !table.insertTraits().definition().isEmpty()
-              ? probes.dialect().insertTraits(probes.backend(), table.facts())
-              : TableInsertTraits.UNKNOWN;
-      certain =
-          now.has(TableTrait.TRANSPARENT)
-              && now.definition().equals(table.insertTraits().definition());
+  /** Null if what the statement has written is not what the screen then plans. */
+  private @Nullable WritePlan write(
+      Suspects suspects, ArrayQuery arrays, ArrayQuery.Insert insert, long headroom)
+      throws DatabaseError {
+    if (insert.checksLinks()) {
+      // No trigger may be passed over, and only a write takes the lock that keeps new ones out.
+      definition.invalidate();
     }
-    return certain;
+    arrays.write(definition.stampExpression(), insert);
+    int size = suspects.rows().size();
+    WritePlan plan = judge(suspects, arrays.stamp()).plan(size, headroom, confirmedFaults);
+    boolean asPlanned =
+        plan.size() == size
+            && plan.toWrite().size() == arrays.written()
+            && plan.toWrite().equals(suspects.otherRows())
+            && definition.holds(arrays.stamp());
+    return asPlanned ? plan.carriedOut() : null;
+  }
+
+  /**
+   * Answers the lookups, in one round trip where it can, and gives the table's stamp if that came
+   * too.
+   */
+  private @Nullable String lookUp(Suspects suspects, @Nullable ArrayQuery arrays)
+      throws DatabaseError {
+    String stamp = null;
+    if (arrays == null) {
+      stamp =
+          new ListQuery(probes, keys, suspects.lookups(), definition.mayHold())
+              .run(suspects.rows().get(0).layout().keyValues(), definition.stampExpression());
+    } else if (!suspects.lookups().isEmpty()) {
+      arrays.run(definition.stampExpression());
+      stamp = arrays.stamp();
+    }
+    for (KeyLookup lookup : suspects.lookups()) {
+      Set<Object> stored =
+          lookup.answered() ? null : keys.storedUnlocked(lookup.space(), lookup.all());
+      if (stored != null) {
+        lookup.sawStored(stored, key -> false);
+      }
+    }
+    return stamp;
+  }
+
+  private ScreenResult judge(Suspects suspects, @Nullable String stamp) throws DatabaseError {
+    suspects.pickFaulty();
+    boolean confirmed =
+        !suspects.indexes().isEmpty() && definition.holds(stamp) && suspects.confirm(keys);
+    result = new ScreenResult(suspects, confirmed);
+    return result;
+  }
+
+  private static boolean anyUpsert(List<TableRow> rows) {
+    for (TableRow row : rows) {
+      if (row.sent().insert().upsert()) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -12,7 +12,10 @@ import dev.winnow.internal.schema.TableRow;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the rows whose every fault the screen can see. A row with a value that the database might
@@ -49,7 +52,7 @@ final class ScreenCoverage {
       }
       if (value != null
           && !(value instanceof Row.Keyword)
-          && (!converts(value, column)
+          && (!(converts(value, column) || isInstantOrTime(value, column))
               || (value instanceof String text && !storable(text, column, insertTraits)))) {
         return false;
       }
@@ -61,7 +64,7 @@ final class ScreenCoverage {
   /**
    * Whether the value is of the column's own type, so that only its length or range can be wrong.
    */
-  static boolean converts(Object value, Column column) {
+  static boolean converts(@Nullable Object value, Column column) {
     boolean whole = value instanceof Integer || value instanceof Long || value instanceof Short;
     return switch (column.type()) {
       case INTEGER -> whole || (value instanceof BigDecimal number && number.scale() == 0);
@@ -76,13 +79,26 @@ final class ScreenCoverage {
       case UUID -> value instanceof UUID;
       case DATE ->
           value instanceof LocalDate date && date.getYear() > 1582 && date.getYear() < 9999;
-      case TIMESTAMP ->
-          value instanceof LocalDateTime time && time.getYear() > 1970 && time.getYear() < 2038;
+      case TIMESTAMP -> value instanceof LocalDateTime time && everyTimestampHolds(time.getYear());
       case TIME, OTHER -> false;
     };
   }
 
-  private static boolean storable(String text, Column column, TableInsertTraits insertTraits) {
+  /** These are stored too, though as what depends on the session. */
+  private static boolean isInstantOrTime(Object value, Column column) {
+    return column.type() == Column.Type.TIME
+        ? value instanceof LocalTime
+        : column.type() == Column.Type.TIMESTAMP
+            && value instanceof OffsetDateTime time
+            && everyTimestampHolds(time.getYear());
+  }
+
+  private static boolean everyTimestampHolds(int year) {
+    return year > 1970 && year < 2038;
+  }
+
+  /** Whether the text is stored as it is, unless it is too long. */
+  static boolean storable(String text, Column column, TableInsertTraits insertTraits) {
     boolean tooLongAnyway = column.size() > 0 && text.length() > column.size();
     if (!tooLongAnyway
         && text.length()
@@ -93,13 +109,17 @@ final class ScreenCoverage {
     }
     // Databases differ in how they count a surrogate pair, and in whether spaces past the end
     // count.
-    return !(tooLongAnyway && text.endsWith(" "))
-        && text.chars()
-            .allMatch(
-                unit ->
-                    unit > 0
-                        && !Character.isSurrogate((char) unit)
-                        && (unit < 128 || insertTraits.has(TableTrait.UNICODE)));
+    if (tooLongAnyway && text.endsWith(" ")) {
+      return false;
+    }
+    boolean unicode = insertTraits.has(TableTrait.UNICODE);
+    for (int i = 0; i < text.length(); i++) {
+      char unit = text.charAt(i);
+      if (unit == 0 || (unit > 127 && (!unicode || Character.isSurrogate(unit)))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**
@@ -108,7 +128,7 @@ final class ScreenCoverage {
    */
   private static boolean keptAsSent(Object value, Column column) {
     return switch (column.type()) {
-      case FLOAT, TIMESTAMP -> false;
+      case FLOAT, TIME, TIMESTAMP -> false;
       case BINARY ->
           column.size() == 0 || (value instanceof byte[] bytes && bytes.length >= column.size());
       default -> true;

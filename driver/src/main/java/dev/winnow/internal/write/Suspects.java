@@ -1,56 +1,84 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
+import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of one batch that may well be refused, and what the database says of their keys and
- * checks. It keeps the answers of the queries that picked them, so that nothing is asked twice.
+ * The rows of one batch that may well be refused, and what is known of their values, checks and
+ * keys. It may miss some.
  */
 final class Suspects {
-  /**
-   * The answer to one key query.
-   *
-   * @param asked the indexes of the rows that it asked about
-   * @param found the keys that are stored
-   */
-  private record KeyAnswer(BitSet asked, Set<Object> found) {}
-
   private final List<TableRow> rows;
+  private final Table table;
+  private final List<CheckQuery> checks;
   private final BitSet picked;
-  // Both by unique key or by link.
-  private final Map<Object, KeyAnswer> seen = new HashMap<>();
-  private final Map<Object, Set<Object>> faultyKeys = new HashMap<>();
+  // By unique key or by link.
+  private final Map<Object, KeyLookup> lookups = new LinkedHashMap<>();
   private final Map<CheckQuery, Set<List<@Nullable Object>>> failing = new HashMap<>();
-  private List<CheckQuery> checks = List.of();
 
-  Suspects(List<TableRow> rows) {
+  /**
+   * Picks the rows with bad values or repeated keys, and leaves the stored keys to its {@link
+   * #lookups}.
+   *
+   * @param watched the errors that are worth a query for every row
+   */
+  Suspects(List<TableRow> rows, List<CheckQuery> checks, Set<ErrorCode> watched)
+      throws DatabaseError {
     this.rows = rows;
+    this.table = rows.get(0).table();
+    this.checks = checks;
     this.picked = new BitSet(rows.size());
+    for (int i = 0; i < rows.size(); i++) {
+      if (ValueChecks.any(rows.get(i))) {
+        picked.set(i);
+      }
+    }
+    if (watched.contains(ErrorCode.CHECK_FAILED)) {
+      BitSet badValues = indexes();
+      for (CheckQuery check : checks) {
+        pickFailing(check, badValues);
+      }
+    }
+
+    // A suspect's record lists all its faults, so its keys are asked for in any case.
+    BitSet asked = indexes();
+    if (watched.contains(ErrorCode.DUPLICATE_KEY) || watched.contains(ErrorCode.MISSING_PARENT)) {
+      asked.set(0, rows.size());
+    }
+    for (UniqueKey unique : table.uniqueKeys()) {
+      if (unique.checked() != UniqueKey.Checked.AT_COMMIT) {
+        KeyLookup lookup = KeyLookup.of(unique, rows, asked);
+        pickRepeats(lookup);
+        add(unique, lookup);
+      }
+    }
+    for (Link link : table.constraints()) {
+      if (!link.deferred()) {
+        add(link, KeyLookup.of(link, rows, asked));
+      }
+    }
   }
 
   List<TableRow> rows() {
     return rows;
-  }
-
-  void pick(int index) {
-    picked.set(index);
-  }
-
-  boolean picked(int index) {
-    return picked.get(index);
   }
 
   /** Of the picked rows, as they are now. */
@@ -62,29 +90,48 @@ final class Suspects {
     return picked.stream().mapToObj(rows::get).toList();
   }
 
-  /** Takes a {@link UniqueKey} or a {@link Link}. */
-  void sawKeys(Object constraint, BitSet asked, Set<Object> found) {
-    seen.put(constraint, new KeyAnswer(asked, found));
+  List<TableRow> otherRows() {
+    List<TableRow> others = new ArrayList<>(rows.size());
+    for (int i = picked.nextClearBit(0); i < rows.size(); i = picked.nextClearBit(i + 1)) {
+      others.add(rows.get(i));
+    }
+    return others;
   }
 
-  void sawFailing(CheckQuery check, Set<List<@Nullable Object>> operands) {
-    failing.put(check, operands);
+  List<KeyLookup> lookups() {
+    return List.copyOf(lookups.values());
+  }
+
+  /** Whether every row either has its parent by this link looked up, or is sure to need none. */
+  boolean covers(Link link) {
+    KeyLookup lookup = lookups.get(link);
+    for (int i = picked.nextClearBit(0); i < rows.size(); i = picked.nextClearBit(i + 1)) {
+      if ((lookup == null || lookup.key(i) == null) && !allNull(rows.get(i), link.child())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Picks the rows whose keys the lookups have found fault with. */
+  void pickFaulty() {
+    for (KeyLookup lookup : lookups.values()) {
+      for (int i = 0; i < rows.size(); i++) {
+        if (lookup.faulty(lookup.key(i))) {
+          picked.set(i);
+        }
+      }
+    }
   }
 
   /** Reads the suspects' keys and checks as the constraints would; false if any cannot be read. */
-  boolean confirm(KeyQuery keys, List<CheckQuery> all) throws DatabaseError {
-    Table table = rows.get(0).table();
-    for (UniqueKey unique : table.uniqueKeys()) {
-      if (!confirm(unique, row -> SoughtKey.own(row, unique.space()), keys, unique.space(), true)) {
+  boolean confirm(KeyQuery keys) throws DatabaseError {
+    for (KeyLookup lookup : lookups.values()) {
+      if (!lookup.confirm(keys, picked)) {
         return false;
       }
     }
-    for (Link link : table.constraints()) {
-      if (!confirm(link, row -> SoughtKey.parent(row, link), keys, link.parent(), false)) {
-        return false;
-      }
-    }
-    for (CheckQuery check : all) {
+    for (CheckQuery check : checks) {
       Set<List<@Nullable Object>> failed =
           failing.containsKey(check) ? failing.get(check) : ask(check);
       if (failed == null) {
@@ -92,51 +139,7 @@ final class Suspects {
       }
       failing.put(check, failed);
     }
-    checks = all;
     return true;
-  }
-
-  /** Finds the suspects' keys that are sure to be stored, or else those that are sure not to be. */
-  private boolean confirm(
-      Object constraint,
-      Function<TableRow, @Nullable SoughtKey> keyOf,
-      KeyQuery keys,
-      KeySpace space,
-      boolean stored)
-      throws DatabaseError {
-    KeyAnswer answer = seen.get(constraint);
-    // The filter's query misses a key that is stored in another spelling.
-    boolean complete = answer != null && (!stored || space.exact() || answer.found().isEmpty());
-    List<SoughtKey> unseen = new ArrayList<>();
-    List<SoughtKey> likely = new ArrayList<>();
-    for (int i = picked.nextSetBit(0); i >= 0; i = picked.nextSetBit(i + 1)) {
-      SoughtKey sought = keyOf.apply(rows.get(i));
-      if (sought == null) {
-        continue;
-      }
-      boolean found = answer != null && answer.found().contains(sought.key());
-      if (!found && !(answer != null && complete && answer.asked().get(i))) {
-        unseen.add(sought);
-      } else if (found == stored) {
-        likely.add(sought);
-      }
-    }
-    Set<Object> confirmed = keys.confirmed(space, unseen, likely, stored);
-    if (confirmed != null) {
-      faultyKeys.put(constraint, confirmed);
-    }
-    return confirmed != null;
-  }
-
-  private @Nullable Set<List<@Nullable Object>> ask(CheckQuery check) throws DatabaseError {
-    List<List<@Nullable Object>> operands = new ArrayList<>();
-    for (TableRow row : pickedRows()) {
-      List<@Nullable Object> own = ValueChecks.any(row) ? null : check.operandsUnlessPassed(row);
-      if (own != null) {
-        operands.add(own);
-      }
-    }
-    return check.failing(operands);
   }
 
   /**
@@ -156,7 +159,7 @@ final class Suspects {
         faults.add(check.fault());
       }
     }
-    for (UniqueKey unique : row.table().uniqueKeys()) {
+    for (UniqueKey unique : table.uniqueKeys()) {
       Object key = row.key(unique.space());
       if (key != null && (faulty(unique, key) || taken.has(unique, key))) {
         faults.add(Fault.duplicate(unique, key));
@@ -164,7 +167,7 @@ final class Suspects {
         return null;
       }
     }
-    for (Link link : row.table().constraints()) {
+    for (Link link : table.constraints()) {
       Object key = row.parentKey(link);
       if (key != null && faulty(link, key)) {
         faults.add(Fault.missingParent(link, key));
@@ -174,6 +177,78 @@ final class Suspects {
   }
 
   private boolean faulty(Object constraint, Object key) {
-    return faultyKeys.getOrDefault(constraint, Set.of()).contains(key);
+    KeyLookup lookup = lookups.get(constraint);
+    return lookup != null && lookup.faulty(key);
+  }
+
+  private void add(Object constraint, KeyLookup lookup) {
+    if (!lookup.empty()) {
+      lookups.put(constraint, lookup);
+    }
+  }
+
+  private static boolean allNull(TableRow row, KeySpace space) {
+    for (Column column : space.columns()) {
+      Object value = row.value(column);
+      if (value == null
+          ? column.identity()
+          : !(value instanceof Row.Keyword) || column.filling() != Column.Filling.NONE) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void pickRepeats(KeyLookup lookup) {
+    boolean exact =
+        lookup.space().exact()
+            || lookup.space().columns().stream()
+                .allMatch(column -> column.type() == Column.Type.UUID);
+    Set<Object> seen = new HashSet<>();
+    // Keys that count upwards cannot repeat each other, and a search of them needs no hashing.
+    long[] rising = new long[rows.size()];
+    int risen = 0;
+    for (int i = picked.nextClearBit(0); i < rows.size(); i = picked.nextClearBit(i + 1)) {
+      Object key = lookup.key(i);
+      if (key instanceof Long number && (risen == 0 || number > rising[risen - 1])) {
+        rising[risen++] = number;
+      } else if ((key instanceof Long number && Arrays.binarySearch(rising, 0, risen, number) >= 0)
+          || (key != null && !seen.add(exact ? key : KeyValues.folded(key)))) {
+        picked.set(i);
+      }
+    }
+  }
+
+  private void pickFailing(CheckQuery check, BitSet badValues) throws DatabaseError {
+    BitSet asked = new BitSet(rows.size());
+    List<List<@Nullable Object>> candidates = new ArrayList<>();
+    for (int i = badValues.nextClearBit(0); i < rows.size(); i = badValues.nextClearBit(i + 1)) {
+      List<@Nullable Object> operands = check.operandsUnlessPassed(rows.get(i));
+      if (operands != null) {
+        asked.set(i);
+        candidates.add(operands);
+      }
+    }
+    Set<List<@Nullable Object>> failed = check.failing(candidates);
+    if (failed == null) {
+      return;
+    }
+    failing.put(check, failed);
+    for (int i = asked.nextSetBit(0), next = 0; i >= 0; i = asked.nextSetBit(i + 1)) {
+      if (failed.contains(candidates.get(next++))) {
+        picked.set(i);
+      }
+    }
+  }
+
+  private @Nullable Set<List<@Nullable Object>> ask(CheckQuery check) throws DatabaseError {
+    List<List<@Nullable Object>> operands = new ArrayList<>();
+    for (TableRow row : pickedRows()) {
+      List<@Nullable Object> own = ValueChecks.any(row) ? null : check.operandsUnlessPassed(row);
+      if (own != null) {
+        operands.add(own);
+      }
+    }
+    return check.failing(operands);
   }
 }

@@ -13,9 +13,9 @@ import java.util.Map;
  * Enforces the links and keys that the database does not. It looks after the rows are written, so
  * that it sees them as they were stored, and sees repeats among them.
  */
-record UnenforcedConstraints(KeyQuery keys) {
+public record UnenforcedConstraints(KeyQuery keys) {
 
-  static boolean needed(Table table) {
+  public static boolean needed(Table table) {
     for (Link link : table.links()) {
       if (link.unenforced()) {
         return true;

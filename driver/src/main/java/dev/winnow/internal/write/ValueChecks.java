@@ -91,7 +91,10 @@ public final class ValueChecks {
     long size = column.size();
     boolean binary = column.type() == Column.Type.BINARY;
     long length = 0;
-    if (value instanceof String text && !binary && text.length() > size && size > 0) {
+    if (value instanceof String text) {
+      if (binary || size == 0 || text.length() <= size) {
+        return null;
+      }
       // SQL drops excess trailing spaces without complaint.
       length = text.codePointCount(0, KeyValues.unpadded(text).length());
     } else if (value instanceof byte[] bytes && binary) {

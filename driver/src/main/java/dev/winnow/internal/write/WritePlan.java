@@ -16,6 +16,7 @@ final class WritePlan {
   // One for each row; null for a row to write.
   private final List<Outcome.@Nullable Refused> verdicts;
   private boolean trial;
+  private boolean carriedOut;
   private @Nullable List<Fault> predicted;
 
   WritePlan(int size) {
@@ -55,6 +56,16 @@ final class WritePlan {
 
   int size() {
     return verdicts.size();
+  }
+
+  /** Notes that the rows to write are in the table already. */
+  WritePlan carriedOut() {
+    carriedOut = true;
+    return this;
+  }
+
+  boolean isCarriedOut() {
+    return carriedOut;
   }
 
   boolean trial() {

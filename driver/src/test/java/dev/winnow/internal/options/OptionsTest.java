@@ -38,6 +38,7 @@ class OptionsTest {
                 Options.OnStop.LEAVE,
                 null,
                 Options.HierarchyEnd.NEXT_ROOT,
+                Options.LinkChecks.DATABASE,
                 Options.ErrorScope.CONNECTION,
                 TolerantTables.of("*", null),
                 OptionalInt.empty(),

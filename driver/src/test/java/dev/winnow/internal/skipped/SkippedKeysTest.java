@@ -15,6 +15,7 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.skipped.SkippedKeys.Standing;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.store.Hashes;
 import dev.winnow.internal.vendor.Dialects;
 import java.lang.reflect.Proxy;
 import java.math.BigDecimal;

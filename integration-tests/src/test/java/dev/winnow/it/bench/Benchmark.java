@@ -19,8 +19,8 @@ public final class Benchmark {
   private Benchmark() {}
 
   /**
-   * Takes {@code speed}, {@code memory}, {@code load}, {@code load-memory}, or a pattern to look
-   * for in "DATABASE comparison". Or takes {@code proxy} or {@code proxy-memory}, and after a space
+   * Takes {@code speed}, {@code memory}, {@code load-memory}, or a pattern to look for in "DATABASE
+   * comparison". Or takes {@code load}, {@code proxy} or {@code proxy-memory}, and after a space
    * perhaps such a pattern.
    */
   public static void main(String[] arguments) throws Exception {
@@ -32,8 +32,8 @@ public final class Benchmark {
       new ProxyMemoryBenchmark(folder).run(Pattern.compile(words.length > 1 ? words[1] : ""));
     } else if (arguments[0].equals("memory")) {
       MemoryBenchmark.compare(folder);
-    } else if (arguments[0].equals("load")) {
-      new LoadBenchmark(folder).speed();
+    } else if (words[0].equals("load")) {
+      new LoadBenchmark(folder).speed(Pattern.compile(words.length > 1 ? words[1] : ""));
     } else if (arguments[0].equals("load-memory")) {
       new LoadBenchmark(folder).memory();
     } else {

@@ -6,6 +6,7 @@ import static dev.winnow.it.bench.Comparison.Client.WINNOW;
 
 import dev.winnow.it.bench.Comparison.Side;
 import dev.winnow.it.servers.Database;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -25,6 +26,28 @@ final class Comparisons {
     all.add(winnow("Clean", Schema.NARROW, 0));
     all.add(winnow("1% bad", Schema.NARROW, 0.01));
     all.add(winnow("10% bad", Schema.NARROW, 0.1));
+    boolean hasUuids = kind == Database.POSTGRESQL || kind == Database.H2;
+    all.add(
+        winnow("Random UUID keys, 1% bad", hasUuids ? Schema.UUID_KEYS : Schema.TEXT_KEYS, 0.01));
+    if (kind == Database.POSTGRESQL) {
+      Side checked = batches(Comparison.Client.WITH_BATCH_LINK_CHECKS, dirty);
+      all.add(
+          new Comparison(
+              "linkChecks=batch, 1% bad", Schema.NARROW, false, false, fastest, checked));
+    }
+    if (kind != Database.H2) {
+      all.add(winnow("1 ms of delay, 1% bad", Schema.NARROW, 0.01).delayed(Duration.ofMillis(1)));
+    }
+    Rows few = clean.first(Schema.CLAIMS);
+    Comparison.Work alone = connection -> Way.underAutoCommit(connection, few);
+    all.add(
+        new Comparison(
+            "Lone rows under auto-commit",
+            Schema.NARROW,
+            false,
+            false,
+            new Side(TUNED, few.good(), alone),
+            new Side(WINNOW, few.good(), alone)));
     all.add(
         new Comparison(
             "Parents then children, 1% bad",
@@ -34,7 +57,10 @@ final class Comparisons {
             new Side(
                 TUNED, clean.good(), connection -> Way.tableByTable(connection, claims, clean)),
             new Side(
-                WINNOW, dirty.good(), connection -> Way.tableByTable(connection, claims, dirty))));
+                WINNOW,
+                dirty.good(),
+                dirty.bad(),
+                connection -> Way.tableByTable(connection, claims, dirty))));
     Comparison.Work byClaim = connection -> Way.claimByClaim(connection, claims, clean);
     all.add(
         new Comparison(
@@ -71,17 +97,16 @@ final class Comparisons {
             new Side(UNTUNED, 0, passing),
             new Side(WINNOW, 0, passing)));
     all.add(winnow("Wide table, 1% bad", Schema.WIDE, 0.01));
-    all.add(winnow("Text keys, 1% bad", Schema.TEXT_KEYS, 0.01));
     all.add(winnow("A million rows stored, 1% bad", Schema.LARGE, 0.01));
-    Side alone = batches(WINNOW, clean);
+    Side plain = batches(WINNOW, clean);
     all.add(
         ledger(
-            "Checkpoint, against none", alone, batches(Comparison.Client.WITH_CHECKPOINT, clean)));
-    all.add(ledger("Run, against none", alone, batches(Comparison.Client.WITH_RUN, clean)));
+            "Checkpoint, against none", plain, batches(Comparison.Client.WITH_CHECKPOINT, clean)));
+    all.add(ledger("Run, against none", plain, batches(Comparison.Client.WITH_RUN, clean)));
     all.add(
         ledger(
             "Checkpoint and run, against none",
-            alone,
+            plain,
             batches(Comparison.Client.WITH_BOTH, clean)));
     all.add(other("Vendor untuned, clean", fastest, batches(UNTUNED, clean)));
     all.add(
@@ -133,6 +158,6 @@ final class Comparisons {
   }
 
   private static Side batches(Comparison.Client client, Rows rows) {
-    return new Side(client, rows.good(), connection -> Way.batches(connection, rows));
+    return new Side(client, rows.good(), rows.bad(), connection -> Way.batches(connection, rows));
   }
 }

@@ -2,86 +2,214 @@ package dev.winnow.it.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.it.servers.ClientProgram;
 import dev.winnow.it.servers.Database;
+import dev.winnow.it.servers.Login;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Jvm;
+import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.IntToDoubleFunction;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Times the whole {@code winnow load} process on PostgreSQL: against pgloader, and in a small heap.
+ * Times whole {@code winnow load} processes: beside the databases' own loaders, and in a small
+ * heap.
  */
 final class LoadBenchmark {
-  private static final int ROWS = 200_000;
-  private static final int TURNS = 3;
+  private static final int ROWS = 1_000_000;
+  private static final int FEW_ROWS = 1_000;
+  private static final int TURNS = Integer.getInteger("winnow.turns", 5);
   private static final long LARGE_BYTES = 2_000_000_000L;
+  private static final String WINNOW = "winnow load";
+  private static final String ON_ERROR = "\\copy with ON_ERROR ignore";
+  private static final String PGLOADER = "pgloader";
   private static final String HEADER = "id,claim_id,code,amount,due,note\n";
   private static final String LINES =
-      "CREATE TABLE lines (id INT PRIMARY KEY, claim_id INT NOT NULL %s, code VARCHAR(10) NOT NULL,"
+      "CREATE TABLE items (id INT PRIMARY KEY, claim_id INT NOT NULL %s, code VARCHAR(10) NOT NULL,"
           + " amount NUMERIC(10, 2) CHECK (amount > 0), due DATE, note TEXT)";
 
+  /** A file, in which every hundredth row has the next of the faults. */
+  private record Input(String name, int rows, boolean randomKeys, List<String> faults) {
+    String line(int number) {
+      return faults.isEmpty() || number % 100 != 0
+          ? LoadBenchmark.line(key(number), number / 10, "note " + number)
+          : faults.get(number / 100 % faults.size()).formatted(key(number), key(number - 1));
+    }
+
+    /** An odd factor scatters the numbers, and repeats none. */
+    private int key(int number) {
+      return randomKeys ? (number * 0x9E3779B1) & Integer.MAX_VALUE : number;
+    }
+
+    int goodRows() {
+      return faults.isEmpty() ? rows : rows - rows / 100;
+    }
+  }
+
+  private interface Loader {
+    ProcessBuilder of(TestDatabase db, Path file) throws IOException;
+  }
+
+  private record Case(String loaderName, Loader loader, Input input) {
+    String name() {
+      return loaderName + ", " + input.name();
+    }
+  }
+
+  /** Duplicate, NULL, too long, CHECK, no date and a short record, given this key and the last. */
+  private static final List<String> BAD =
+      List.of(
+          "%2$d,1,C,1,,\n",
+          "%d,1,,1,,\n", "%d,1,far too long,1,,\n", "%d,1,C,-1,,\n", "%d,1,C,1,soon,\n", "%d,1\n");
+
+  private static final Input CLEAN = new Input("clean", ROWS, false, List.of());
+  private static final Input DIRTY = new Input("1% bad", ROWS, false, BAD);
+  // ON_ERROR passes over only the values that do not convert.
+  private static final Input BAD_DATES =
+      new Input("1% bad dates", ROWS, false, List.of(BAD.get(4)));
+  private static final Input SMALL = new Input("small", FEW_ROWS, false, List.of());
+  private static final Input RANDOM_CLEAN = new Input("random keys", ROWS, true, List.of());
+  private static final Input RANDOM_DIRTY = new Input("random keys, 1% bad", ROWS, true, BAD);
+
   private final Path folder;
+  private final Map<Input, Path> files = new HashMap<>();
 
   LoadBenchmark(Path folder) {
     this.folder = folder;
   }
 
-  void speed() throws IOException, InterruptedException, SQLException {
-    Path clean = write("clean.csv", HEADER, ROWS, id -> line(id, id / 10, "note " + id));
-    Path dirty =
-        write(
-            "dirty.csv",
-            HEADER,
-            ROWS,
-            id -> id % 100 == 0 ? bad(id) : line(id, id / 10, "note " + id));
-    Map<String, List<Double>> times = new LinkedHashMap<>();
-    try (TestDatabase db = Database.POSTGRESQL.create()) {
-      db.execute(LINES.formatted(""));
-      Map<String, List<String>> commands = new LinkedHashMap<>();
-      commands.put("pgloader, clean", pgloader(db, clean));
-      commands.put("winnow load, clean", winnow(db, "lines=" + clean));
-      commands.put("winnow load, 1% bad", winnow(db, "lines=" + dirty));
-      // The first turn only warms the caches.
-      for (int turn = 0; turn <= TURNS; turn++) {
-        for (Map.Entry<String, List<String>> command : commands.entrySet()) {
-          db.execute("TRUNCATE lines");
-          double seconds = time(command.getValue(), "");
-          int stored = command.getKey().endsWith("bad") ? ROWS / 100 * 99 : ROWS;
-          assertThat(db.rows("SELECT COUNT(*) FROM lines")).containsExactly("" + stored);
-          System.out.printf(Locale.ROOT, "%s: %.2f s%n", command.getKey(), seconds);
-          if (turn > 0) {
-            times.computeIfAbsent(command.getKey(), name -> new ArrayList<>()).add(seconds);
+  /** Runs the cases in whose "DATABASE loader, file" the pattern is found, each with its base. */
+  void speed(Pattern wanted) throws IOException, InterruptedException {
+    List<String> table = new ArrayList<>();
+    try {
+      for (Database kind : List.of(Database.POSTGRESQL, Database.MYSQL)) {
+        for (List<Case> group : groups(kind)) {
+          List<Case> chosen =
+              group.stream()
+                  .filter(each -> wanted.matcher(kind + " " + each.name()).find())
+                  .toList();
+          if (!chosen.isEmpty()) {
+            table.addAll(
+                compare(
+                    kind,
+                    Stream.concat(Stream.of(group.get(0)), chosen.stream()).distinct().toList()));
           }
         }
       }
     } finally {
       clear();
     }
+    System.out.printf("%n| Database | Process | Seconds | Against the base |%n|---|---|---|---|%n");
+    table.forEach(System.out::println);
+  }
+
+  /** The first of a group is its base: the database's own loader on clean rows. */
+  private List<List<Case>> groups(Database kind) {
+    Function<Input, Case> own =
+        input ->
+            kind == Database.POSTGRESQL
+                ? new Case("\\copy", (db, file) -> copy(db, file, ""), input)
+                : new Case("LOAD DATA", LoadBenchmark::loadData, input);
+    List<Case> large = new ArrayList<>(List.of(own.apply(CLEAN), winnow(CLEAN), winnow(DIRTY)));
+    if (kind == Database.POSTGRESQL) {
+      large.add(new Case(ON_ERROR, (db, file) -> copy(db, file, ", ON_ERROR ignore"), BAD_DATES));
+      large.add(winnow(BAD_DATES));
+      large.add(new Case(PGLOADER, this::pgloader, CLEAN));
+    }
+    return List.of(
+        large,
+        List.of(own.apply(SMALL), winnow(SMALL)),
+        List.of(own.apply(RANDOM_CLEAN), winnow(RANDOM_CLEAN), winnow(RANDOM_DIRTY)));
+  }
+
+  private List<String> compare(Database kind, List<Case> cases)
+      throws IOException, InterruptedException {
+    Map<Case, List<Double>> times = new LinkedHashMap<>();
+    try (TestDatabase db = kind.create()) {
+      db.execute(LINES.formatted(""));
+      // The launcher builds Winnow, and prepares a quick start in its first two loads.
+      for (int i = 0; i < 2; i++) {
+        run(db, winnow(SMALL));
+      }
+      cases.stream()
+          .filter(each -> possible(db, each))
+          .forEach(each -> times.put(each, new ArrayList<>()));
+      for (int turn = 0; turn < TURNS; turn++) {
+        for (Case each : times.keySet()) {
+          double seconds = run(db, each);
+          System.out.printf(Locale.ROOT, "%s %s: %.2f s%n", kind, each.name(), seconds);
+          times.get(each).add(seconds);
+        }
+      }
+    }
+    List<Double> base = times.get(cases.get(0));
+    List<String> rows = new ArrayList<>();
     times.forEach(
-        (name, all) -> {
-          Collections.sort(all);
-          System.out.printf(
-              Locale.ROOT,
-              "| %s | %.2f s (%.2f-%.2f) |%n",
-              name,
-              all.get(TURNS / 2),
-              all.get(0),
-              all.get(TURNS - 1));
-        });
+        (each, own) ->
+            rows.add(
+                "| %s | %s | %s | %s |"
+                    .formatted(
+                        kind,
+                        each.name(),
+                        spread(own::get),
+                        spread(turn -> own.get(turn) / base.get(turn)))));
+    return rows;
+  }
+
+  private static boolean possible(TestDatabase db, Case each) {
+    if (each.loaderName().equals(ON_ERROR) && db.before(17, 0)) {
+      System.out.println("ON_ERROR is skipped: it needs PostgreSQL 17 or later.");
+      return false;
+    }
+    if (each.loaderName().equals(PGLOADER)
+        && Stream.of(System.getenv("PATH").split(File.pathSeparator))
+            .noneMatch(place -> Files.isExecutable(Path.of(place, PGLOADER)))) {
+      System.out.println("pgloader is skipped: it is not on PATH. Debian has a package.");
+      return false;
+    }
+    return true;
+  }
+
+  private double run(TestDatabase db, Case each) throws IOException, InterruptedException {
+    Input input = each.input();
+    if (!files.containsKey(input)) {
+      files.put(input, write(files.size() + ".csv", HEADER, input.rows(), input::line));
+    }
+    Path rejects = folder.resolve("winnow-rejects.jsonl");
+    Files.deleteIfExists(rejects);
+    db.execute("TRUNCATE items");
+    if (db.kind() == Database.POSTGRESQL) {
+      // Else one would fall into some runs and not others.
+      db.execute("CHECKPOINT");
+    }
+    double seconds = time(each.loader().of(db, files.get(input)));
+    assertThat(db.rows("SELECT COUNT(*) FROM items")).containsExactly("" + input.goodRows());
+    if (each.loaderName().equals(WINNOW) && !input.faults().isEmpty()) {
+      assertThat(Files.readAllLines(rejects).size()).isEqualTo(input.rows() - input.goodRows());
+    }
+    return seconds;
+  }
+
+  /** The median of the turns, with the lowest and highest. */
+  private static String spread(IntToDoubleFunction ofTurn) {
+    double[] all = IntStream.range(0, TURNS).mapToDouble(ofTurn).sorted().toArray();
+    return String.format(Locale.ROOT, "%.2f (%.2f-%.2f)", all[TURNS / 2], all[0], all[TURNS - 1]);
   }
 
   /**
@@ -98,11 +226,11 @@ final class LoadBenchmark {
           write("lines.csv", HEADER, lines, id -> line(id, (int) (id * 7_919L % claims) + 1, note));
       assertThat(Files.size(children)).isGreaterThan(LARGE_BYTES);
       db.execute("CREATE TABLE claims (id INT PRIMARY KEY)", LINES.formatted("REFERENCES claims"));
-      double seconds =
-          time(
-              winnow(db, "-o", "stopOnErrors=5", "lines=" + children, "claims=" + parents),
-              "-Xmx256m");
-      assertThat(db.rows("SELECT COUNT(*) FROM lines")).containsExactly("" + lines);
+      ProcessBuilder load =
+          winnow(db, "-o", "stopOnErrors=5", "items=" + children, "claims=" + parents);
+      load.environment().put("JDK_JAVA_OPTIONS", "-Xmx256m");
+      double seconds = time(load);
+      assertThat(db.rows("SELECT COUNT(*) FROM items")).containsExactly("" + lines);
       System.out.printf(
           Locale.ROOT,
           "%,d bytes of lines in a 256 MB heap: %.0f s%n",
@@ -129,37 +257,59 @@ final class LoadBenchmark {
         + "\n";
   }
 
-  /** Duplicate, NULL, too long, CHECK, no date and a short record, in turn. */
-  private static String bad(int id) {
-    return switch (id / 100 % 6) {
-      case 0 -> line(id - 1, 1, "");
-      case 1 -> id + ",1,,1,,\n";
-      case 2 -> id + ",1,far too long,1,,\n";
-      case 3 -> id + ",1,C,-1,,\n";
-      case 4 -> id + ",1,C,1,soon,\n";
-      default -> id + ",1\n";
-    };
+  private static Case winnow(Input input) {
+    return new Case(WINNOW, (db, file) -> winnow(db, "items=" + file), input);
   }
 
-  private static List<String> winnow(TestDatabase db, String... arguments) {
-    String launcher = Path.of("../winnow").toAbsolutePath().toString();
-    return Stream.concat(Stream.of(launcher, "load", "--url", db.url()), Stream.of(arguments))
-        .toList();
+  private static ProcessBuilder winnow(TestDatabase db, String... arguments) {
+    String launcher =
+        Path.of(System.getProperty("winnow.launcher", "../winnow")).toAbsolutePath().toString();
+    return new ProcessBuilder(
+        Stream.concat(Stream.of(launcher, "load", "--url", db.url()), Stream.of(arguments))
+            .toList());
   }
 
-  private List<String> pgloader(TestDatabase db, Path file) throws IOException, SQLException {
-    try (Connection connection = db.connect()) {
-      String server = db.url().replaceAll("^jdbc:postgresql://|\\?.*", "");
-      String password = db.url().replaceAll(".*[?&]password=([^&]*).*", "$1");
-      String script =
-          "LOAD CSV FROM '%s' INTO postgresql://%s:%s@%s TARGET TABLE %s.lines WITH skip header = 1, fields terminated by ',';"
-              .formatted(file, connection.getMetaData().getUserName(), password, server, db.name());
-      return List.of(
-          "pgloader",
-          "--root-dir",
-          folder + "/",
-          Files.writeString(folder.resolve("lines.load"), script).toString());
-    }
+  private static ProcessBuilder copy(TestDatabase db, Path file, String options) {
+    return new ProcessBuilder(
+        ClientProgram.ofPostgres("psql").toString(),
+        "--no-psqlrc",
+        "--command=\\copy %s.items FROM '%s' (FORMAT csv, HEADER%s)"
+            .formatted(db.name(), file, options),
+        postgresUri(db));
+  }
+
+  private ProcessBuilder pgloader(TestDatabase db, Path file) throws IOException {
+    String script =
+        "LOAD CSV FROM '%s' INTO %s TARGET TABLE %s.items WITH skip header = 1, fields terminated by ',';"
+            .formatted(file, postgresUri(db), db.name());
+    return new ProcessBuilder(
+        PGLOADER,
+        "--root-dir",
+        folder + "/",
+        Files.writeString(folder.resolve("lines.load"), script).toString());
+  }
+
+  private static String postgresUri(TestDatabase db) {
+    Login login = db.login();
+    return "postgresql://%s:%s@%s:%s/%s?sslmode=disable"
+        .formatted(login.user(), login.password(), Login.HOST, login.port(), login.database());
+  }
+
+  private static ProcessBuilder loadData(TestDatabase db, Path file) {
+    Login login = db.login();
+    return new ProcessBuilder(
+        ClientProgram.ofMySql("mysql").toString(),
+        "--no-defaults",
+        "--host=" + Login.HOST,
+        "--port=" + login.port(),
+        "--user=" + login.user(),
+        "--password=" + login.password(),
+        "--ssl-mode=DISABLED",
+        "--get-server-public-key",
+        "--local-infile",
+        "--execute=LOAD DATA LOCAL INFILE '%s' INTO TABLE items FIELDS TERMINATED BY ',' OPTIONALLY ENCLOSED BY '\"' IGNORE 1 LINES"
+            .formatted(file),
+        login.database());
   }
 
   private Path write(String name, String header, int rows, IntFunction<String> line)
@@ -173,13 +323,8 @@ final class LoadBenchmark {
     return folder.resolve(name);
   }
 
-  private double time(List<String> command, String javaOptions)
-      throws IOException, InterruptedException {
-    ProcessBuilder process =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
-    if (!javaOptions.isEmpty()) {
-      process.environment().put("JDK_JAVA_OPTIONS", javaOptions);
-    }
+  private double time(ProcessBuilder process) throws IOException, InterruptedException {
+    process.directory(folder.toFile()).redirectErrorStream(true);
     long start = System.nanoTime();
     Jvm.outputOf(process.start());
     return (System.nanoTime() - start) / 1e9;

@@ -8,8 +8,8 @@ import dev.winnow.proxy.Proxy;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -56,6 +56,13 @@ public final class Middleman implements AutoCloseable {
     return port;
   }
 
+  /** How long its JIT compiler has worked. */
+  long compileMillis() throws IOException {
+    process.getOutputStream().write(0);
+    process.getOutputStream().flush();
+    return new DataInputStream(process.getInputStream()).readLong();
+  }
+
   @Override
   public void close() throws IOException {
     process.getOutputStream().close();
@@ -85,9 +92,13 @@ public final class Middleman implements AutoCloseable {
   }
 
   private static void serveUntilInputEnds(int port) throws IOException {
-    new DataOutputStream(System.out).writeInt(port);
-    System.out.flush();
-    System.in.transferTo(OutputStream.nullOutputStream());
+    DataOutputStream out = new DataOutputStream(System.out);
+    out.writeInt(port);
+    out.flush();
+    while (System.in.read() >= 0) {
+      out.writeLong(ManagementFactory.getCompilationMXBean().getTotalCompilationTime());
+      out.flush();
+    }
   }
 
   private static Void relay(ServerSocket listener, int target) throws IOException {

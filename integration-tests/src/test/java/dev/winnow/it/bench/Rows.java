@@ -18,6 +18,15 @@ record Rows(String sql, List<Object[]> values, int good) {
   static final int LINES_PER_CLAIM = LINES / Schema.CLAIMS;
   static final int STORED_QUANTITY = 1_000;
 
+  int bad() {
+    return values.size() - good;
+  }
+
+  /** The first of clean rows. */
+  Rows first(int count) {
+    return new Rows(sql, values.subList(0, count), count);
+  }
+
   static Rows claims(Schema schema) {
     List<Object[]> values =
         IntStream.range(0, Schema.CLAIMS)
@@ -38,7 +47,7 @@ record Rows(String sql, List<Object[]> values, int good) {
           line(
               schema,
               schema == Schema.LARGE ? 50 * line + 1 : line,
-              line / LINES_PER_CLAIM,
+              schema.randomKeys() ? random.nextInt(Schema.CLAIMS) : line / LINES_PER_CLAIM,
               1 + random.nextInt(500));
       if (line == 0 || random.nextDouble() >= badShare) {
         goodKeys.add(row[0]);

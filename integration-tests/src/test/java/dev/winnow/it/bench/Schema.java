@@ -19,7 +19,9 @@ enum Schema {
   NARROW,
   /** Thirty more columns. */
   WIDE,
-  /** Keys like UUIDs, as text. */
+  /** Random UUIDs, and lines in no order of their claims. */
+  UUID_KEYS,
+  /** The same as text. */
   TEXT_KEYS,
   /** A million lines are there already, and the new keys fall among theirs. */
   LARGE,
@@ -34,14 +36,20 @@ enum Schema {
     return this == WIDE ? 30 : 0;
   }
 
+  boolean randomKeys() {
+    return this == UUID_KEYS || this == TEXT_KEYS;
+  }
+
   Object key(int number) {
-    return this == TEXT_KEYS
-        ? UUID.nameUUIDFromBytes(BigInteger.valueOf(number).toByteArray()).toString()
-        : (Object) number;
+    if (!randomKeys()) {
+      return number;
+    }
+    UUID key = UUID.nameUUIDFromBytes(BigInteger.valueOf(number).toByteArray());
+    return this == TEXT_KEYS ? key.toString() : key;
   }
 
   void create(TestDatabase db) throws SQLException {
-    String key = this == TEXT_KEYS ? "VARCHAR(36)" : "INT";
+    String key = this == TEXT_KEYS ? "VARCHAR(36)" : this == UUID_KEYS ? "UUID" : "INT";
     String extra =
         IntStream.range(0, extraColumns())
             .mapToObj(i -> ", x" + i + (i % 2 == 0 ? " INT" : " VARCHAR(20)"))

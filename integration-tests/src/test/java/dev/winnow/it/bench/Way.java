@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * The ways of loading that need only JDBC. Each commits every 10,000 rows, unless it says
@@ -56,6 +57,16 @@ final class Way {
         if (i * Rows.LINES_PER_CLAIM % TRANSACTION == 0) {
           connection.commit();
         }
+      }
+    }
+  }
+
+  static void underAutoCommit(Connection connection, Rows rows) throws SQLException {
+    connection.setAutoCommit(true);
+    try (PreparedStatement insert = connection.prepareStatement(rows.sql())) {
+      for (Object[] row : rows.values()) {
+        bind(insert, row);
+        insert.executeUpdate();
       }
     }
   }
@@ -130,6 +141,8 @@ final class Way {
         statement.setInt(i + 1, number);
       } else if (row[i] instanceof BigDecimal number) {
         statement.setBigDecimal(i + 1, number);
+      } else if (row[i] instanceof UUID key) {
+        statement.setObject(i + 1, key);
       } else {
         statement.setString(i + 1, (String) row[i]);
       }

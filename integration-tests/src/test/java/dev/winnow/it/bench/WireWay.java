@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
+import dev.winnow.it.support.Cases;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -24,6 +25,10 @@ final class WireWay {
   /** Makes every run tiny, to see only that the benchmarks work. */
   static final boolean SMOKE = Boolean.getBoolean("winnow.smoke");
 
+  static final int LONE_ROWS = 2_000;
+  static final int ORDERS = 500;
+  static final int LINES_PER_ORDER = 3;
+
   private WireWay() {}
 
   /** With batches as multi-row inserts by Connector/J, or as pipelines by pgjdbc. */
@@ -40,7 +45,7 @@ final class WireWay {
   }
 
   /** One COPY in the text format, made beforehand so that the client's share is small. */
-  static Comparison.Work copy(Rows rows) {
+  static Comparison.Work copy(String table, Rows rows) {
     byte[] text =
         rows.values().stream()
             .map(
@@ -55,10 +60,46 @@ final class WireWay {
           connection
               .unwrap(PGConnection.class)
               .getCopyAPI()
-              .copyIn("COPY claim_lines FROM STDIN", new ByteArrayInputStream(text));
+              .copyIn("COPY " + table + " FROM STDIN", new ByteArrayInputStream(text));
       connection.commit();
       assertThat(stored).isEqualTo(rows.good());
     };
+  }
+
+  /** Each is a statement of its own, under auto-commit. */
+  static void loneRows(Connection connection, Rows rows) throws SQLException {
+    connection.setAutoCommit(true);
+    try (PreparedStatement insert = connection.prepareStatement(rows.sql())) {
+      for (Object[] row : rows.values().subList(0, LONE_ROWS)) {
+        Way.bind(insert, row);
+        insert.executeUpdate();
+      }
+    }
+  }
+
+  /** A transaction for each order. */
+  static void orders(Connection connection) throws SQLException {
+    for (int number = 0; number < ORDERS; number++) {
+      order(connection, number);
+      connection.commit();
+    }
+  }
+
+  /** As an ORM saves entities: each row is prepared, sent alone, and asked for its key. */
+  static void order(Connection connection, int number) throws SQLException {
+    int order = save(connection, "orders (name)", "order " + number);
+    for (int line = 1; line <= LINES_PER_ORDER; line++) {
+      save(connection, "order_lines (order_id, qty)", order, line);
+    }
+  }
+
+  private static int save(Connection connection, String target, Object... row) throws SQLException {
+    try (PreparedStatement insert =
+        connection.prepareStatement(Cases.insertInto(target, row.length), new String[] {"id"})) {
+      Way.bind(insert, row);
+      insert.executeUpdate();
+      return Cases.numbers(insert.getGeneratedKeys()).get(0).intValue();
+    }
   }
 
   static void readEachClaim(Connection connection) throws SQLException {

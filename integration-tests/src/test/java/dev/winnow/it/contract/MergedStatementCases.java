@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.FrontDifference;
 import dev.winnow.it.support.Setup;
 import java.io.IOException;
 import java.sql.Connection;
@@ -12,10 +13,13 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.time.LocalDateTime;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Rows that would fare otherwise in one statement, be it Winnow's or the client's. */
@@ -214,6 +218,71 @@ abstract class MergedStatementCases extends WritePathCases {
     assertThatThrownBy(() -> load.on(connection))
         .isInstanceOfSatisfying(
             SQLException.class, error -> assertThat(error.getSQLState()).isEqualTo("42804"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UTF-8, STRICT_ALL_TABLES",
+    "UTF-8, 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES,ANSI_QUOTES'",
+    "SJIS, STRICT_ALL_TABLES",
+    "GBK, 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES'"
+  })
+  void textStaysTextInEveryModeAndCharacterSet(String encoding, String mode)
+      throws SQLException, IOException {
+    onlyOn(Database.MYSQL, Database.MARIADB);
+    notWhere(FrontDifference.VENDOR_BINDS_VALUES);
+    create("t (id INT PRIMARY KEY, note VARCHAR(40) CHARACTER SET utf8mb4)");
+    List<String> texts =
+        List.of(
+            "it's", "'),(9,'", "\\", "\\'", "{fn now()}?", "\"\n\r\032", "表'", "表", "¥'", "\0", "");
+    Result result =
+        sameOnEveryPath(
+            "sessionVariables=sql_mode='"
+                + mode
+                + "'"
+                + (on(Database.MYSQL) ? "&characterEncoding=" + encoding : ""),
+            () -> db.execute("DELETE FROM t"),
+            connection -> {
+              for (int i = 0; i < texts.size(); i++) {
+                batch(connection, "t", row(2 * i, texts.get(i)), row(2 * i + 1, "a"));
+              }
+            });
+    assertThat(result.stored()).contains("14|表");
+    // Past these, the client's own result depends on the mode and the set.
+    for (int i = 0; i < texts.indexOf("表'"); i++) {
+      assertThat(result.stored().get(2 * i)).isEqualTo(2 * i + "|" + texts.get(i));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "useServerPrepStmts=true", "connectionTimeZone=Pacific/Auckland"})
+  void datesAreStoredAsTheClientSendsThem(String options) throws SQLException, IOException {
+    onlyOn(Database.MYSQL, Database.MARIADB);
+    notWhere(FrontDifference.VENDOR_BINDS_VALUES);
+    create("t (id INT PRIMARY KEY, due DATE, seen DATETIME(3))");
+    List<LocalDateTime> times =
+        Stream.of(
+                "2024-02-29T00:00",
+                "2024-03-31T02:30:59",
+                "1600-01-01T23:59:59.5",
+                "1500-03-01T12:00")
+            .map(LocalDateTime::parse)
+            .toList();
+    Result result =
+        sameOnEveryPath(
+            options,
+            () -> db.execute("DELETE FROM t"),
+            connection -> {
+              for (int i = 0; i < times.size(); i++) {
+                LocalDateTime time = times.get(i);
+                batch(
+                    connection,
+                    "t",
+                    row(2 * i, time.toLocalDate(), time),
+                    row(2 * i + 1, null, null));
+              }
+            });
+    assertThat(result.stored()).hasSize(2 * times.size());
   }
 
   private void assertKeepsThreeOfEachTen(String... definitions) throws SQLException, IOException {

@@ -69,6 +69,18 @@ abstract class SkippedKeyCases extends Cases {
         .containsExactly("DUPLICATE_PARENT p 1", "DUPLICATE_CHILD c 10", "PARENT_REJECTED notes 1");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"UPDATE c SET qty = 2 WHERE id = 10", "DROP TABLE c"})
+  void aLeafRowSentAgainUnchangedStaysOpenToWrites(String sql) throws SQLException {
+    Connection connection = open("");
+    batch(connection, "c", row(10, 1, 1), row(11, 1, 1));
+    run(connection, sql, "UPDATE log SET n = 1");
+    connection.commit();
+
+    assertThat(db.rows("SELECT n FROM log")).containsExactly("1");
+    assertThat(rejected()).containsExactly("DUPLICATE_CHILD c 10");
+  }
+
   @Test
   void aRepeatOfKeysAloneProvesNothing() throws SQLException {
     create(

@@ -20,8 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * A long load uses up nothing on the server. A full disk or too many keys is a clear error, after
- * which nothing can be committed.
+ * A long load uses up nothing on the server. A full disk is a clear error, after which nothing can
+ * be committed.
  */
 @DisabledOnOs(OS.WINDOWS)
 class ScarceResourcesTest {
@@ -57,47 +57,78 @@ class ScarceResourcesTest {
   }
 
   /** Past the limit on a file's size, writes fail as they do on a full disk. */
-  @ParameterizedTest(name = "{4}")
+  @ParameterizedTest(name = "{5}")
   @CsvSource({
-    "2000, 20000, 1000, 1000000, WN004 Winnow cannot use a temporary file",
-    "200, 2000, 1000, 2, WN004 Winnow cannot write the reject file",
-    "unlimited, 200000, 1, 1000000, WN006 This transaction has more than"
+    "2000, stopOnErrors=1000000, 20000, 1000, 1000000, WN004 Winnow cannot use a temporary file",
+    "2000, tolerate=all, 200000, 1, 1000000, WN004 Winnow cannot use a temporary file",
+    "200, stopOnErrors=1000000, 2000, 1000, 2, WN004 Winnow cannot write the reject file"
   })
   void nothingIsCommitted(
-      String fileBlocks, String parents, String length, String badEvery, String error)
+      String fileBlocks, String option, int parents, int length, int badEvery, String error)
       throws IOException, InterruptedException {
     try (TestDatabase db = Database.POSTGRESQL.create()) {
-      db.execute(
-          "CREATE TABLE p (id INT PRIMARY KEY CHECK (id > 0), s TEXT)",
-          "CREATE TABLE c (pid INT REFERENCES p)");
-      Path temporary = Files.createDirectory(folder.resolve("tmp"));
-      Process load =
-          new ProcessBuilder(
-                  "sh",
-                  "-c",
-                  "ulimit -f \"$0\" && exec \"$@\"",
-                  fileBlocks,
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  length.equals("1") ? "-Xmx32m" : "-Xmx128m",
-                  "-XX:-UsePerfData",
-                  "-Djava.io.tmpdir=" + temporary,
-                  "-cp",
-                  System.getProperty("java.class.path"),
-                  ResourceLimitedLoad.class.getName(),
-                  db.winnowUrl(
-                      "stopOnErrors=1000000&rejectFile=" + folder.resolve("rejects.jsonl")),
-                  parents,
-                  length,
-                  badEvery)
-              .redirectErrorStream(true)
-              .start();
+      String output = load(db, fileBlocks, "128m", option, parents, length, badEvery);
 
-      String output = new String(load.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-
-      assertThat(load.waitFor()).as(output).isZero();
       assertThat(output).contains(error, "Then commit: WN00", "; 0 written");
       assertThat(db.rows("SELECT COUNT(*) FROM p")).containsExactly("0");
-      assertThat(temporary).isEmptyDirectory();
     }
+  }
+
+  @Test
+  void openParentsNeedNoHeap() throws IOException, InterruptedException {
+    try (TestDatabase db = Database.POSTGRESQL.create()) {
+      String output =
+          load(
+              db,
+              "unlimited",
+              "32m",
+              "maxErrorPercent=1&minRowsForPercent=100",
+              500_000,
+              1,
+              1_000_000);
+
+      assertThat(output).contains("done; 500000 written");
+      assertThat(db.rows("SELECT COUNT(*) FROM p")).containsExactly("500000");
+    }
+  }
+
+  /** Gives the output of a {@link ResourceLimitedLoad}. */
+  private String load(
+      TestDatabase db,
+      String fileBlocks,
+      String heap,
+      String option,
+      int parents,
+      int length,
+      int badEvery)
+      throws IOException, InterruptedException {
+    db.execute(
+        "CREATE TABLE p (id INT PRIMARY KEY CHECK (id > 0), s TEXT)",
+        "CREATE TABLE c (pid INT REFERENCES p)");
+    Path temporary = Files.createDirectory(folder.resolve("tmp"));
+    Process load =
+        new ProcessBuilder(
+                "sh",
+                "-c",
+                "ulimit -f \"$0\" && exec \"$@\"",
+                fileBlocks,
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx" + heap,
+                "-XX:-UsePerfData",
+                "-Djava.io.tmpdir=" + temporary,
+                "-cp",
+                System.getProperty("java.class.path"),
+                ResourceLimitedLoad.class.getName(),
+                db.winnowUrl(option + "&rejectFile=" + folder.resolve("rejects.jsonl")),
+                String.valueOf(parents),
+                String.valueOf(length),
+                String.valueOf(badEvery))
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(load.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+
+    assertThat(load.waitFor()).as(output).isZero();
+    assertThat(temporary).isEmptyDirectory();
+    return output;
   }
 }

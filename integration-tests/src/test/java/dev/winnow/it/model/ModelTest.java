@@ -64,6 +64,9 @@ class ModelTest {
     if (seed % 2 == 0) {
       return "";
     }
+    if (kind == Database.POSTGRESQL && seed % 4 == 1) {
+      return "linkChecks=batch";
+    }
     return kind == Database.SQLITE ? "foreign_keys=on" : Setup.otherBatchMode(kind);
   }
 }

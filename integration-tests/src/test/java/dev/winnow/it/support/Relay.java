@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -13,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -38,6 +40,7 @@ public final class Relay implements AutoCloseable {
   private final AtomicInteger roundTrips = new AtomicInteger();
   private final AtomicBoolean clientSpokeLast = new AtomicBoolean();
   private final String url;
+  private volatile Duration delay = Duration.ZERO;
 
   /** Stands before the server that this URL names. */
   public Relay(String serverUrl) throws IOException {
@@ -61,6 +64,15 @@ public final class Relay implements AutoCloseable {
         });
   }
 
+  /**
+   * Makes each round trip longer, as a network would. What the client sends meanwhile is part of
+   * it.
+   */
+  public Relay delaying(Duration each) {
+    delay = each;
+    return this;
+  }
+
   public String url() {
     return url;
   }
@@ -75,9 +87,11 @@ public final class Relay implements AutoCloseable {
     DataInputStream in = new DataInputStream(new BufferedInputStream(from.getInputStream()));
     try {
       for (byte[] bytes = filter.next(in); bytes != null; bytes = filter.next(in)) {
-        if (clientSpokeLast.getAndSet(fromClient) && !fromClient) {
+        if (!fromClient && clientSpokeLast.get()) {
           roundTrips.incrementAndGet();
+          LockSupport.parkNanos(delay.toNanos());
         }
+        clientSpokeLast.set(fromClient);
         to.getOutputStream().write(bytes);
       }
     } finally {

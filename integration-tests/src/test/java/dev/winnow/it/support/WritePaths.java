@@ -18,15 +18,16 @@ public final class WritePaths {
   }
 
   /**
-   * The paths that differ on this database. Only the servers merge rows, and only PostgreSQL copies
-   * them.
+   * The paths that differ on this database. Only the servers and H2 merge rows, and only PostgreSQL
+   * copies or filters them.
    */
   public static Stream<WritePath> on(Database kind) {
     boolean server = List.of(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL).contains(kind);
     return Arrays.stream(WritePath.values())
         .filter(
             path ->
-                (path != WritePath.COPY || kind == Database.POSTGRESQL)
-                    && (path != WritePath.MERGED || server));
+                ((path != WritePath.COPY && path != WritePath.FILTERED)
+                        || kind == Database.POSTGRESQL)
+                    && (path != WritePath.MERGED || server || kind == Database.H2));
   }
 }

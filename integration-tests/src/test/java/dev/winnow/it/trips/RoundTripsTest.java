@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,20 +33,21 @@ class RoundTripsTest {
 
   @TempDir Path folder;
 
+  /** MariaDB's bulk command needs a savepoint, as it may fail halfway. */
   @ParameterizedTest
-  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
-  void aCleanBatchCostsAFixedNumber(Database kind) throws IOException, SQLException {
+  @CsvSource({"MYSQL, 1", "MARIADB, 2", "POSTGRESQL, 1"})
+  void aCleanBatchCostsAFixedNumber(Database kind, int most) throws IOException, SQLException {
     for (int size : new int[] {10, 100, 1_000}) {
       assertThat(
               trips(kind, true, (connection, number) -> lines(connection, number * size, size, 0)))
           .as("for %d rows", size)
-          .isLessThanOrEqualTo(3);
+          .isLessThanOrEqualTo(most);
     }
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
-  void aDirtyBatchCostsAFixedNumberHoweverManyRowsAreBad(Database kind)
+  @CsvSource({"MYSQL, 2", "MARIADB, 3", "POSTGRESQL, 1"})
+  void aDirtyBatchCostsAFixedNumberHoweverManyRowsAreBad(Database kind, int most)
       throws IOException, SQLException {
     for (int badEvery : new int[] {100, 10}) {
       assertThat(
@@ -54,8 +56,34 @@ class RoundTripsTest {
                   true,
                   (connection, number) -> lines(connection, number * 1_000, 1_000, badEvery)))
           .as("with one row in %d bad", badEvery)
-          .isLessThanOrEqualTo(8);
+          .isLessThanOrEqualTo(most);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"MYSQL, 4", "MARIADB, 5", "POSTGRESQL, 2"})
+  void aDirtyBatchAndItsCommit(Database kind, int most) throws IOException, SQLException {
+    Call committed =
+        (connection, number) -> {
+          lines(connection, number * 1_000, 1_000, 100);
+          connection.commit();
+        };
+    assertThat(trips(kind, true, committed)).isLessThanOrEqualTo(most);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+  void aGoodRowUnderAutoCommitCostsOne(Database kind) throws IOException, SQLException {
+    Call parentAndChild =
+        (connection, number) -> {
+          if (number == 0) {
+            connection.setAutoCommit(true);
+            Cases.insert(connection, "c", -1, 999, 1, "a");
+          }
+          Cases.insert(connection, "p", 10 + number);
+          Cases.insert(connection, "c", number, 10 + number, 1, "a");
+        };
+    assertThat(trips(kind, true, parentAndChild)).isEqualTo(2);
   }
 
   @ParameterizedTest
@@ -72,7 +100,7 @@ class RoundTripsTest {
               lines(connection, number * 1_000, 1_000, 0);
             });
 
-    assertThat(afterDirt).isLessThanOrEqualTo(3);
+    assertThat(afterDirt).isEqualTo(kind == Database.MARIADB ? 2 : 1);
   }
 
   @ParameterizedTest
@@ -149,7 +177,8 @@ class RoundTripsTest {
    */
   private int trips(Database kind, boolean winnow, Call call) throws IOException, SQLException {
     try (TestDatabase db = tables(kind);
-        Relay relay = new Relay(winnow ? db.winnowUrl(options()) : db.url());
+        Relay relay =
+            new Relay(winnow ? db.winnowUrl(options()) : db.url()).delaying(Duration.ofMillis(3));
         Connection connection = DriverManager.getConnection(relay.url())) {
       connection.setAutoCommit(false);
       int[] trips = new int[CALLS];

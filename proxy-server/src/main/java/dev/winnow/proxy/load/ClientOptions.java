@@ -33,6 +33,7 @@ public final class ClientOptions {
           Option.ON_STOP,
           Option.HIERARCHY,
           Option.HIERARCHY_END,
+          Option.LINK_CHECKS,
           Option.ERROR_SCOPE,
           Option.SKIPPED_ROW_COUNT,
           Option.JOB,

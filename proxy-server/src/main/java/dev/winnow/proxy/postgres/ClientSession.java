@@ -275,7 +275,7 @@ final class ClientSession implements PostgresBackend.Owner {
       server.sendSync(false);
     } else {
       try {
-        transactions.endImplicit(skipping);
+        transactions.endImplicit(skipping, in.hasMore());
       } catch (DatabaseError error) {
         fail(error);
       }

@@ -116,10 +116,9 @@ public final class MySqlBackend implements OverridingBackend {
     server.run("ROLLBACK TO SAVEPOINT " + name);
   }
 
+  /** The name's next use releases it, and so does the transaction's end. */
   @Override
-  public void release(String name) throws DatabaseError {
-    server.run("RELEASE SAVEPOINT " + name);
-  }
+  public void release(String name) {}
 
   @Override
   public void commit() throws DatabaseError {

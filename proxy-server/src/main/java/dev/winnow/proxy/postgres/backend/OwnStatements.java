@@ -48,6 +48,7 @@ public final class OwnStatements {
   private StatementCache.@Nullable Key inScratch;
   private boolean tookUnnamed;
   private boolean askedForData;
+  private boolean owesBegin;
 
   OwnStatements(ServerConnection server, DeferredCommands deferred, Guard guard) {
     this.server = server;
@@ -129,12 +130,65 @@ public final class OwnStatements {
     return prepare(scratch, sql, types);
   }
 
+  /**
+   * Takes a plain BEGIN of the client's, which then shares a round trip with its next statement.
+   *
+   * @return false if it must be run now
+   */
+  public boolean deferBegin() {
+    if (server.status() != 'I'
+        || server.unsynced()
+        || deferred.any()
+        || !server.flavor().has(ServerFlavor.Feature.PIPELINING)) {
+      return false;
+    }
+    deferred.begin();
+    server.assumeBegun();
+    owesBegin = true;
+    return true;
+  }
+
+  /** Runs that BEGIN, if it still waits. */
+  public void catchUp() throws DatabaseError {
+    if (owesBegin) {
+      run(List.of());
+    }
+  }
+
+  /**
+   * As {@link #sendDeferred}, before a message of the extended protocol. The client's BEGIN gets no
+   * Sync there, so that the server skips the message if it fails.
+   */
+  public void sendDeferredInPipeline() throws IOException, DatabaseError {
+    if (!owesBegin || deferred.setsSavepoint()) {
+      sendDeferred();
+      return;
+    }
+    closeEvicted();
+    String begin = afterDeferred(List.of()).get(0).sql();
+    tookUnnamed = true;
+    if (server.expect(new PendingResponse('P').hidden(true))) {
+      frontend.parse("", server.charset().encode(begin), List.of());
+    }
+    if (server.expect(new PendingResponse('B').hidden(true))) {
+      frontend.bind("", "", List.of(), Formats.TEXT);
+    }
+    if (server.expect(new PendingResponse('E').hidden(true))) {
+      frontend.execute("");
+    }
+  }
+
   /** Sends what must come before any message of the client's. If that fails, the client's does. */
-  public void sendDeferred() throws IOException {
+  public void sendDeferred() throws IOException, DatabaseError {
+    catchUp();
     if (deferred.any()) {
       send(afterDeferred(List.of()), null, new Exchange(server.notices()));
       return;
     }
+    closeEvicted();
+  }
+
+  private void closeEvicted() throws IOException {
     for (String name : cache.takeEvicted()) {
       PendingResponse answer = new PendingResponse('C').hidden(true);
       // A later unnamed one would be the client's.
@@ -172,6 +226,7 @@ public final class OwnStatements {
 
   private List<OwnStatement> afterDeferred(List<OwnStatement> requests) {
     List<OwnStatement> all = new ArrayList<>();
+    owesBegin = false;
     deferred.take().forEach(command -> all.add(OwnStatement.command(command)));
     all.addAll(requests);
     return all;

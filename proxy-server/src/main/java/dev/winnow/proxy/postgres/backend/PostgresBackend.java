@@ -170,7 +170,42 @@ public final class PostgresBackend implements Backend, SessionControl {
 
   @Override
   public List<List<@Nullable Object>> select(Sql query) throws DatabaseError {
-    Exchange.Answer answer = run(request(query));
+    return decode(run(request(query)));
+  }
+
+  /** Only a Sync's answer shows the status, and a rollback that waits would change it. */
+  @Override
+  public @Nullable Boolean aborted() {
+    if (server.unsynced()) {
+      return null;
+    }
+    try {
+      server.await();
+    } catch (DatabaseError lost) {
+      return null;
+    }
+    return server.status() == 'E' ? null : false;
+  }
+
+  @Override
+  public @Nullable Sql asQuery(RowBatch rows, List<String> types) {
+    return ColumnArrays.asQuery(rows, types);
+  }
+
+  @Override
+  public List<List<@Nullable Object>> selectForClient(Sql query) throws DatabaseError {
+    Notices.Work<Exchange.Answer> write =
+        () -> {
+          try {
+            return statements.runForClient(request(query), () -> {});
+          } catch (DatabaseError error) {
+            throw ServerError.blameParameter(error, server.dialect());
+          }
+        };
+    return decode(notices().keepUnlessRetried(true, write));
+  }
+
+  private List<List<@Nullable Object>> decode(Exchange.Answer answer) {
     List<List<@Nullable Object>> rows = new ArrayList<>(answer.rows().size());
     for (List<byte @Nullable []> sent : answer.rows()) {
       RowDescription shape = Objects.requireNonNull(answer.shape());
@@ -232,6 +267,12 @@ public final class PostgresBackend implements Backend, SessionControl {
     if (server.status() != 'I' || server.unsyncedWork() || deferred.any()) {
       end("ROLLBACK");
     }
+  }
+
+  @Override
+  public @Nullable String user() {
+    String user = server.parameters().value("session_authorization", "");
+    return user.isEmpty() ? null : user;
   }
 
   @Override
@@ -357,7 +398,10 @@ public final class PostgresBackend implements Backend, SessionControl {
         text.append(words.sql());
       } else if (part instanceof Sql.Parameter parameter) {
         text.append('?');
-        arguments.add(Argument.own(parameter.value(), server.charset()));
+        arguments.add(
+            parameter.value() instanceof Argument ready
+                ? ready
+                : Argument.own(parameter.value(), server.charset()));
       } else if (part instanceof Sql.Cell cell && cell.row() instanceof SelfSentRow row) {
         text.append('?');
         arguments.add(row.argument(cell.position()));

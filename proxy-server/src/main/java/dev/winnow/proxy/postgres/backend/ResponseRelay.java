@@ -54,6 +54,11 @@ final class ResponseRelay implements Runnable {
     return status;
   }
 
+  /** The next ReadyForQuery will follow a BEGIN. No answer may be owed. */
+  void assumeBegun() {
+    status = 'T';
+  }
+
   boolean ended() {
     return ended;
   }

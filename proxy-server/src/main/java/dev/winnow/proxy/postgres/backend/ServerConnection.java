@@ -191,6 +191,10 @@ public final class ServerConnection {
     }
   }
 
+  void assumeBegun() {
+    relay.assumeBegun();
+  }
+
   Notices notices() {
     return notices;
   }

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Translates between PostgreSQL's transactions and the load's. What a client sends up to a Sync, or
@@ -30,6 +31,7 @@ import java.util.Set;
 public final class Transactions {
   private static final int MAX_KINDS_OF_WORK = 100;
 
+  private static final Pattern PLAIN_BEGIN = Pattern.compile("(?i)BEGIN;?");
   private static final String ABORT =
       "SELECT 'the Winnow proxy aborts this transaction for an error of its own'::pg_catalog.int4";
 
@@ -78,8 +80,15 @@ public final class Transactions {
     implicitWork.clear();
   }
 
-  /** Ends the implicit transaction, which has failed if any of its statements has. */
-  public void endImplicit(boolean failed) throws IOException, DatabaseError {
+  /**
+   * Ends the implicit transaction, which has failed if any of its statements has.
+   *
+   * @param more whether the client has sent more already, with which its BEGIN can go
+   */
+  public void endImplicit(boolean failed, boolean more) throws IOException, DatabaseError {
+    if (!more) {
+      statements.catchUp();
+    }
     // This gets the server out of skipping, and tells the transaction's status.
     if (server.unsynced()) {
       server.sendSync(true);
@@ -133,6 +142,13 @@ public final class Transactions {
     Ticket ticket = load.before(control.command());
     if (!ticket.forwards()) {
       statements.run(List.of());
+      replies.complete(tag(action));
+      return;
+    }
+    if (!implicit
+        && PLAIN_BEGIN.matcher(control.command().sql()).matches()
+        && statements.deferBegin()) {
+      load.after(ticket, null);
       replies.complete(tag(action));
       return;
     }

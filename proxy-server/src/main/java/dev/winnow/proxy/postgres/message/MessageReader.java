@@ -64,6 +64,11 @@ public final class MessageReader {
     return next;
   }
 
+  /** Whether some of the next message has been received. */
+  public boolean hasMore() {
+    return kept || limit - position > left;
+  }
+
   /** How much of the body is unread. */
   public int left() {
     return left;

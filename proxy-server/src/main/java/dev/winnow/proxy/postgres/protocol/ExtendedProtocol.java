@@ -195,7 +195,7 @@ public final class ExtendedProtocol {
       throws IOException, DatabaseError {
     if (name.isEmpty() && parsed != null) {
       inserts.run(false);
-      backend.statements().sendDeferred();
+      backend.statements().sendDeferredInPipeline();
       parsed.restoreUnnamed(backend.statements());
     }
   }
@@ -236,7 +236,7 @@ public final class ExtendedProtocol {
   private void forward(int type, byte[] message, @Nullable Change change)
       throws IOException, DatabaseError {
     inserts.run(false);
-    backend.statements().sendDeferred();
+    backend.statements().sendDeferredInPipeline();
     PendingResponse answer = new PendingResponse(type);
     backend.server().send(change == null ? answer : answer.undoneBy(change.make()), message);
   }

@@ -46,7 +46,7 @@ public final class Oids {
   }
 
   /** Whether the type's binary form is its text. */
-  static boolean textual(int type) {
+  public static boolean textual(int type) {
     return switch (type) {
       case TEXT, VARCHAR, BPCHAR, NAME, JSON, XML, UNKNOWN -> true;
       default -> false;
@@ -97,6 +97,15 @@ public final class Oids {
       case 3807 -> JSONB;
       default -> 0;
     };
+  }
+
+  /** The array of a type that {@link #elementOf} knows. */
+  public static int arrayOf(int element) {
+    int array = 0;
+    while (array < FIRST_USER_TYPE && elementOf(array) != element) {
+      array++;
+    }
+    return array;
   }
 
   /** The type of a range's bounds; 0 if it is no range that is known. */

@@ -1,9 +1,11 @@
-package dev.winnow.internal.skipped;
+package dev.winnow.internal.store;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TemporaryFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A list of numbers of any length. The first lie in the heap, and the rest in a temporary file that
  * is mapped into memory, so that reading one costs no system call.
  */
-final class LongArray implements AutoCloseable {
+public final class LongArray implements AutoCloseable {
   private static final int IN_HEAP = 1 << 15;
   private static final int PAGE_BITS = 17;
   private static final int PAGE_BYTES = Long.BYTES << PAGE_BITS;
@@ -30,7 +32,7 @@ final class LongArray implements AutoCloseable {
   private long size;
 
   /** So many zeros. */
-  static LongArray ofZeros(long size) throws DatabaseError {
+  public static LongArray ofZeros(long size) throws DatabaseError {
     LongArray array = new LongArray();
     try {
       array.reserve(size);
@@ -42,15 +44,15 @@ final class LongArray implements AutoCloseable {
     return array;
   }
 
-  long size() {
+  public long size() {
     return size;
   }
 
-  long get(long index) {
+  public long get(long index) {
     return index < IN_HEAP ? head[(int) index] : page(index).get(inPage(index));
   }
 
-  void set(long index, long value) {
+  public void set(long index, long value) {
     if (index < IN_HEAP) {
       head[(int) index] = value;
     } else {
@@ -58,13 +60,37 @@ final class LongArray implements AutoCloseable {
     }
   }
 
-  void add(long value) throws DatabaseError {
+  public void add(long value) throws DatabaseError {
     reserve(size + 1);
     set(size++, value);
   }
 
+  /** Adds the bytes after their number. It takes {@link #lengthOf} places. */
+  public void addBytes(byte[] bytes) throws DatabaseError {
+    reserve(size + lengthOf(bytes.length));
+    add(bytes.length);
+    ByteBuffer words = ByteBuffer.wrap(Arrays.copyOf(bytes, Long.BYTES * words(bytes.length)));
+    while (words.hasRemaining()) {
+      add(words.getLong());
+    }
+  }
+
+  /** The bytes that were added at this index, padded with zeros. */
+  public byte[] bytesAt(long index) {
+    ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * words(get(index)));
+    for (long at = index + 1; bytes.hasRemaining(); at++) {
+      bytes.putLong(get(at));
+    }
+    return bytes.array();
+  }
+
+  /** How many places so many bytes take. */
+  public static long lengthOf(long bytes) {
+    return 1L + words(bytes);
+  }
+
   /** Makes sure that adding cannot fail up to this size. */
-  void reserve(long capacity) throws DatabaseError {
+  public void reserve(long capacity) throws DatabaseError {
     if (capacity > head.length && head.length < IN_HEAP) {
       head =
           Arrays.copyOf(head, (int) Math.min(IN_HEAP, Math.max(capacity, 2L * head.length + 16)));
@@ -84,7 +110,7 @@ final class LongArray implements AutoCloseable {
     }
   }
 
-  void truncate(long newSize) {
+  public void truncate(long newSize) {
     size = newSize;
   }
 
@@ -104,6 +130,10 @@ final class LongArray implements AutoCloseable {
       file = null;
       unlink();
     }
+  }
+
+  private static int words(long bytes) {
+    return (int) ((bytes + Long.BYTES - 1) / Long.BYTES);
   }
 
   private LongBuffer page(long index) {
@@ -128,7 +158,10 @@ final class LongArray implements AutoCloseable {
       file.write(zeros);
     }
     pages.add(
-        file.getChannel().map(FileChannel.MapMode.READ_WRITE, start, PAGE_BYTES).asLongBuffer());
+        file.getChannel()
+            .map(FileChannel.MapMode.READ_WRITE, start, PAGE_BYTES)
+            .order(ByteOrder.nativeOrder())
+            .asLongBuffer());
   }
 
   private void unlink() {

@@ -1,4 +1,4 @@
-package dev.winnow.internal.skipped;
+package dev.winnow.internal.store;
 
 import dev.winnow.internal.schema.KeySpace;
 import java.nio.ByteBuffer;
@@ -10,16 +10,16 @@ import org.jspecify.annotations.Nullable;
  * Hashes of 64 bits that stand for keys and rows. None is 0, and no two whole numbers have the same
  * from one seed. A run stores them, so they must never change.
  */
-final class Hashes {
+public final class Hashes {
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
   private Hashes() {}
 
-  static long seed(KeySpace space) {
+  public static long seed(KeySpace space) {
     return of(GOLDEN, List.of(space.table().schema(), space.table().name(), space.names()));
   }
 
-  static long of(long seed, @Nullable Object value) {
+  public static long of(long seed, @Nullable Object value) {
     long hash = value instanceof Long number ? mix(seed + number * GOLDEN) : ofOther(seed, value);
     return hash == 0 ? 1 : hash;
   }

@@ -1,42 +1,47 @@
-package dev.winnow.internal.skipped;
+package dev.winnow.internal.store;
 
 import dev.winnow.internal.backend.DatabaseError;
 import java.util.function.LongPredicate;
 
 /** Numbers by {@link Hashes hash}, of any count. The value 0 stands for none. */
-final class LongMap implements AutoCloseable {
+public final class LongMap implements AutoCloseable {
   private final LongPredicate worthKeeping;
   // Pairs of a hash and its value, found by linear probing.
   private LongArray slots = new LongArray();
   private long used;
 
-  LongMap() {
+  public LongMap() {
     this(value -> true);
   }
 
   /** Entries whose values fail the test are dropped whenever the map would have to grow. */
-  LongMap(LongPredicate worthKeeping) {
+  public LongMap(LongPredicate worthKeeping) {
     this.worthKeeping = worthKeeping;
   }
 
-  long get(long hash) {
+  public long get(long hash) {
     return used == 0 ? 0 : slots.get(find(slots, hash) + 1);
   }
 
-  void put(long hash, long value) throws DatabaseError {
-    if (3 * used >= slots.size()) {
-      grow();
-    }
-    long at = find(slots, hash);
-    if (slots.get(at) == 0) {
-      slots.set(at, hash);
-      used++;
-    }
+  public void put(long hash, long value) throws DatabaseError {
+    long at = enter(hash);
     slots.set(at + 1, value);
   }
 
+  public void add(long hash, long amount) throws DatabaseError {
+    long at = enter(hash);
+    slots.set(at + 1, slots.get(at + 1) + amount);
+  }
+
+  /** Makes room for so many more hashes at once. */
+  public void reserve(long more) throws DatabaseError {
+    if (3 * (used + more) > slots.size()) {
+      grow(more);
+    }
+  }
+
   /** Changes the value of a hash that still has its slot. That takes no space, and cannot fail. */
-  void replace(long hash, long value) {
+  public void replace(long hash, long value) {
     if (used > 0) {
       long at = find(slots, hash);
       if (slots.get(at) != 0) {
@@ -51,6 +56,16 @@ final class LongMap implements AutoCloseable {
     used = 0;
   }
 
+  private long enter(long hash) throws DatabaseError {
+    reserve(1);
+    long at = find(slots, hash);
+    if (slots.get(at) == 0) {
+      slots.set(at, hash);
+      used++;
+    }
+    return at;
+  }
+
   private static long find(LongArray slots, long hash) {
     long mask = slots.size() - 1;
     long at = (hash << 1) & mask;
@@ -60,12 +75,15 @@ final class LongMap implements AutoCloseable {
     return at;
   }
 
-  private void grow() throws DatabaseError {
+  private void grow(long more) throws DatabaseError {
     long kept = 0;
     for (long at = 0; at < slots.size(); at += 2) {
       kept += keeps(at) ? 1 : 0;
     }
-    LongArray larger = LongArray.ofZeros(Long.highestOneBit(Math.max(4, kept)) * 8);
+    long size =
+        Math.max(
+            Long.highestOneBit(Math.max(4, kept)) * 8, Long.highestOneBit(3 * (kept + more)) * 2);
+    LongArray larger = LongArray.ofZeros(size);
     for (long at = 0; at < slots.size(); at += 2) {
       if (keeps(at)) {
         long to = find(larger, slots.get(at));

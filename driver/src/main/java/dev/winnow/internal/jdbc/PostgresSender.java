@@ -1,0 +1,122 @@
+package dev.winnow.internal.jdbc;
+
+import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.MergeLimits;
+import dev.winnow.internal.backend.PreparedWrite;
+import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.backend.WriteOptions;
+import dev.winnow.internal.backend.WriteResult;
+import java.sql.ResultSet;
+import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Sends rows to PostgreSQL in the ways that only its own client has. */
+record PostgresSender(PostgresClient client, OwnStatements statements) {
+  /** Null where an ordinary INSERT is as fast, or might store something else. */
+  @Nullable PreparedWrite prepare(
+      List<JdbcRow> rows, WriteOptions options, CallingStatement caller) {
+    MergeLimits limits = options.mergeLimits();
+    MergeLimits.Binary binary = limits == null ? null : limits.binary();
+    if (limits == null || binary == null) {
+      return null;
+    }
+    boolean byPlace = rows.get(0).insert().columns() == null;
+    // The client cannot time a COPY.
+    if (rows.size() >= binary.minRowsToCopy() && !caller.timed()) {
+      PostgresBinary.Type[] types = PostgresBinary.types(rows, binary.types());
+      byte[] data = types == null ? null : PostgresBinary.copy(rows, types);
+      return types == null || data == null
+          ? null
+          : () -> {
+            statements.sendDeferred();
+            long stored = client.copy("COPY " + binary.into() + " FROM STDIN BINARY", data, caller);
+            if (!unchanged(binary, types, byPlace ? limits.columns() : List.of())) {
+              throw DatabaseError.unaligned();
+            }
+            return ResultAlignment.ofCopy(rows.size(), stored, options.answered());
+          };
+    }
+    Sql query = rows.size() < binary.minRowsForArrays() ? null : asQuery(rows, binary.types());
+    String into = byPlace ? binary.table() : binary.into();
+    return query == null ? null : () -> insert(into, query, rows.size(), options, caller);
+  }
+
+  /** The rows as an array for each column; null if they might be stored differently. */
+  @Nullable Sql asQuery(List<JdbcRow> rows, List<String> typeNames) {
+    PostgresBinary.Type[] types =
+        client.takesArrays() ? PostgresBinary.types(rows, typeNames) : null;
+    byte[][] arrays =
+        types == null || rows.get(0).insert().returnsRows()
+            ? null
+            : PostgresBinary.arrays(rows, types);
+    if (types == null || arrays == null) {
+      return null;
+    }
+    Sql query = Sql.of("SELECT ");
+    for (int i = 0; i < types.length; i++) {
+      query.text(i == 0 ? "" : ", ").text("pg_catalog.unnest(");
+      query.parameter(client.array(types[i].arrayOid, arrays[i]));
+      query.text("::pg_catalog." + types[i].name() + "[])");
+    }
+    return query;
+  }
+
+  /**
+   * Whether a COPY has met the columns that it was spelled for. Its bytes name no type, and another
+   * session may alter the table until the COPY has its lock. The catalog's tables would answer as
+   * of the snapshot, so the table's row type is asked.
+   *
+   * @param leading the columns that must be the table's first
+   */
+  private boolean unchanged(
+      MergeLimits.Binary binary, PostgresBinary.Type[] types, List<Column> leading)
+      throws DatabaseError {
+    StringJoiner same = new StringJoiner(" AND ");
+    for (int i = 0; i < types.length; i++) {
+      same.add(
+          "pg_catalog.pg_typeof(r."
+              + binary.names().get(i)
+              + ")::oid IN ("
+              + types[i].columnOids()
+              + ")");
+    }
+    String query = "SELECT " + same + ", r.* FROM (SELECT (NULL::" + binary.table() + ").*) r";
+    return statements.plain(
+        null,
+        statement -> {
+          try (ResultSet result = statement.executeQuery(query)) {
+            boolean holds = result.next() && result.getBoolean(1);
+            for (int i = 0; holds && i < leading.size(); i++) {
+              holds = leading.get(i).name().equals(result.getMetaData().getColumnLabel(i + 2));
+            }
+            return holds;
+          }
+        });
+  }
+
+  private List<WriteResult> insert(
+      String into, Sql query, int rows, WriteOptions options, CallingStatement caller)
+      throws DatabaseError {
+    StringBuilder text = new StringBuilder("INSERT INTO " + into + " ");
+    query.parts().forEach(part -> text.append(part instanceof Sql.Text own ? own.sql() : "?"));
+    return statements.prepared(
+        statements.afterDeferred(text.toString()),
+        KeyRequest.NONE,
+        caller,
+        statement -> {
+          int index = 1;
+          for (Sql.Part part : query.parts()) {
+            if (part instanceof Sql.Parameter array) {
+              statement.setObject(index++, array.value());
+            }
+          }
+          statements.execute(statement);
+          List<WriteResult> results =
+              ResultAlignment.ofCopy(rows, statement.getUpdateCount(), options.answered());
+          statements.takeWarnings(caller, statement);
+          return results;
+        });
+  }
+}

@@ -1,0 +1,69 @@
+package dev.winnow.internal.write;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.dialect.TableInsertTraits;
+import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
+import dev.winnow.internal.schema.Table;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells whether the screen knows every rule of a table. It is asked anew in each transaction, since
+ * another session may have changed the table.
+ */
+final class DefinitionCheck {
+  private final Probes probes;
+  private final Table table;
+  private final boolean covered;
+  private @Nullable Boolean unchanged;
+
+  DefinitionCheck(Probes probes, Table table, int evaluableChecks) {
+    this.probes = probes;
+    this.table = table;
+    this.covered =
+        ScreenCoverage.ofTable(table, evaluableChecks)
+            && !table.deferred()
+            && table.has(TableTrait.TRANSPARENT);
+  }
+
+  /** The session or its transaction may have changed. */
+  void invalidate() {
+    unchanged = null;
+  }
+
+  /** False if {@link #holds} is sure to be. */
+  boolean mayHold() {
+    return covered && !Boolean.FALSE.equals(unchanged);
+  }
+
+  /** What the next query should select for {@link #holds}; null if there is no need. */
+  @Nullable String stampExpression() {
+    TableInsertTraits.Stamp read = table.insertTraits().stamp();
+    return covered && unchanged == null && read != null ? read.expression() : null;
+  }
+
+  /** Takes the value of that expression, or null to look for itself. */
+  boolean holds(@Nullable String stamp) throws DatabaseError {
+    if (covered && unchanged == null) {
+      // A stamp also changes for what does no harm.
+      unchanged = sameStamp(stamp) || sameDefinition();
+    }
+    return mayHold();
+  }
+
+  private boolean sameStamp(@Nullable String given) throws DatabaseError {
+    TableInsertTraits.Stamp read = table.insertTraits().stamp();
+    if (read == null) {
+      return false;
+    }
+    String now =
+        given != null ? given : probes.backend().query("SELECT " + read.expression()).get(0).get(0);
+    return read.value().equals(now)
+        && probes.dialect().confirmsStamp(probes.backend(), table.id(), table.insertTraits());
+  }
+
+  private boolean sameDefinition() throws DatabaseError {
+    TableInsertTraits now = probes.dialect().insertTraits(probes.backend(), table.facts());
+    return now.has(TableTrait.TRANSPARENT)
+        && now.definition().equals(table.insertTraits().definition());
+  }
+}
