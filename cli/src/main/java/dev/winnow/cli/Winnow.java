@@ -5,6 +5,7 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.demo.DemoCommand;
 import dev.winnow.cli.load.LoadCommand;
+import dev.winnow.cli.load.SchemaCommand;
 import dev.winnow.cli.plan.PlanCommand;
 import dev.winnow.cli.rejects.RejectsCommand;
 import dev.winnow.cli.runs.RunsCommand;
@@ -30,10 +31,12 @@ public final class Winnow {
   // Held, because the logging framework forgets the level of a logger that nobody holds.
   private static final Logger DRIVER_LOG = Logger.getLogger("dev.winnow");
 
+  private static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
   private static final List<Class<?>> COMMANDS =
       List.of(
           DemoCommand.class,
           LoadCommand.class,
+          SchemaCommand.class,
           RejectsCommand.class,
           PlanCommand.class,
           RunsCommand.class,
@@ -44,6 +47,8 @@ public final class Winnow {
   public static void main(String[] arguments) {
     // The commands say in their own words what the driver would log, and what MariaDB's would.
     DRIVER_LOG.setLevel(Level.SEVERE);
+    // It logs a URL that it cannot read, with its password.
+    POSTGRESQL_LOG.setLevel(Level.OFF);
     System.setProperty("mariadb.logging.disable", "true");
     String first = arguments.length == 0 ? "" : arguments[0];
     if (first.equals("load")) {

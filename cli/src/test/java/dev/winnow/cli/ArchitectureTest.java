@@ -30,42 +30,44 @@ class ArchitectureTest {
           entry("json", ""),
           entry("convert", "command"),
           entry("loader", "command convert"),
-          entry("file", "command convert loader"),
+          entry("file", "command convert json loader"),
           entry("format", "command convert file json loader"),
+          entry("input", "command convert file format loader"),
+          entry("schema", "command convert file input loader"),
           entry("order", "command file loader"),
-          entry("load", "command convert file format json loader order"),
-          entry("plan.definition", "command load"),
-          entry("plan.journal", "command plan.definition"),
-          entry("plan", "command load plan.definition plan.journal"),
+          entry(
+              "load",
+              "command convert file format input json loader order rejects.replay rejects.source schema"),
+          entry("plan.definition", "command input load"),
+          entry("plan.journal", "command load plan.definition"),
+          entry("plan", "command input json load plan.definition plan.journal"),
           entry("rejects.source", "command json"),
-          entry("rejects.replay", "command convert json loader rejects.source"),
-          entry("rejects", "command json rejects.replay rejects.source"),
+          entry("rejects.sheets", "command convert file input json loader rejects.source"),
+          entry("rejects.replay", "command convert json loader rejects.sheets rejects.source"),
+          entry("rejects", "command json loader rejects.replay rejects.sheets rejects.source"),
           entry("runs", "command"),
           entry("demo", "command"));
 
   /** The driver's internal types that it may use, by package. Rows go only through the first. */
   private static final Map<String, String> DRIVER_TYPES =
-      Map.of(
-          "wrapper",
-          "DirectConnection ExplainedException LoadConnection CommandKeys PreparedInsert ScriptStatement SetupStatement",
-          "options",
-          "Options TolerantTables WinnowUrl",
-          "schema",
-          "KeySpace KeyValues Link Schema Table UniqueKey",
-          "backend",
-          "Backend Column DatabaseError Row RowSource SharedObjects Sql TableFacts TableId TemporaryFile Upsert",
-          "dialect",
-          "Coercion DatabaseTraits Dialect ErrorCode OwnTableSyntax SessionLock SessionProfile TableInsertTraits ValueKind ValueRules",
-          "ledger",
-          "LedgerAdmin LedgerTables OwnTable Receipts Run SideSession",
-          "binding",
-          "PlainValues SourceCodec ValueCodec",
-          "reject",
-          "CommitStatus JsonValues RejectTable SessionReader",
-          "sql",
-          "Identifier",
-          "write",
-          "Fault");
+      Map.ofEntries(
+          Map.entry(
+              "wrapper",
+              "DirectConnection ExplainedException LoadConnection CommandKeys PreparedInsert ScriptStatement SetupStatement"),
+          Map.entry("options", "Options TolerantTables WinnowUrl"),
+          Map.entry("schema", "KeySpace KeyValues Link Schema Table UniqueKey"),
+          Map.entry(
+              "backend",
+              "Backend Column DatabaseError Row RowSource SharedObjects Sql TableFacts TableId TemporaryFile Upsert"),
+          Map.entry(
+              "dialect",
+              "Coercion DatabaseTraits Dialect ErrorCode OwnTableSyntax SessionLock SessionProfile TableInsertTraits ValueKind ValueRules"),
+          Map.entry("ledger", "LedgerAdmin LedgerTables OwnTable Receipts Run SideSession"),
+          Map.entry("binding", "PlainValues SourceCodec ValueCodec"),
+          Map.entry("reject", "CommitStatus JsonValues RejectTable SessionReader"),
+          Map.entry("sql", "Identifier"),
+          Map.entry("store", "Hashes LongMap"),
+          Map.entry("write", "Fault"));
 
   @Test
   void eachPackageUsesOnlyThoseBelowIt() {

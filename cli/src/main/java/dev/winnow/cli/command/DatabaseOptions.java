@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -42,6 +43,7 @@ public final class DatabaseOptions {
   @Option(names = "--password", hidden = true, arity = "0..1")
   private @Nullable String passwordArgument;
 
+  private String passwordVariable = PASSWORD_VARIABLE;
   private @Nullable Properties login;
 
   /** A database that is not named on the command line. */
@@ -53,6 +55,20 @@ public final class DatabaseOptions {
     return database;
   }
 
+  /** A second database, which must not be sent the first one's password. */
+  public static DatabaseOptions ofSource(String url, @Nullable String user) {
+    DatabaseOptions database = of(url, user, Map.of());
+    database.passwordVariable = "WINNOW_FROM_PASSWORD";
+    return database;
+  }
+
+  /** The same database and login, with these of the driver's options in place of its own. */
+  public DatabaseOptions with(Map<String, String> options) {
+    DatabaseOptions other = of(Objects.requireNonNull(url), user, options);
+    other.login = login;
+    return other;
+  }
+
   /** Checks the driver's options. */
   public static Options parse(Map<String, String> options) {
     try {
@@ -60,6 +76,13 @@ public final class DatabaseOptions {
     } catch (SQLException mistake) {
       throw wrongUse(mistake);
     }
+  }
+
+  /** The URL without its user, password and options. */
+  public String shownUrl() {
+    return String.valueOf(url)
+        .replaceFirst("(?s)[?;(].*", "")
+        .replaceFirst("(?s)(?<=//|:thin:).*@", "");
   }
 
   public boolean hasUrl() {
@@ -152,7 +175,7 @@ public final class DatabaseOptions {
   private Properties login() throws SQLException {
     if (login == null) {
       login = new Properties();
-      String password = System.getenv(PASSWORD_VARIABLE);
+      String password = System.getenv(passwordVariable);
       if (user != null) {
         login.setProperty("user", user);
         if (password == null

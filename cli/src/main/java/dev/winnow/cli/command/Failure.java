@@ -9,9 +9,10 @@ import java.sql.SQLException;
 
 /** Ends a command, with a message for the user and an exit code. */
 public final class Failure extends RuntimeException {
-  static final int FATAL = 1;
+  public static final int FATAL = 1;
   public static final int WRONG_USE = 2;
   static final int STOPPED = 3;
+  public static final int RUNNING = 4;
   private static final long serialVersionUID = 1L;
 
   private final int exitCode;

@@ -5,7 +5,8 @@ public interface CellReader {
   /**
    * Converts a text that does not stand for NULL.
    *
-   * @param literal whether it is a number of JSON's, which has one spelling everywhere
+   * @param literal whether it spells a typed value, such as a number of JSON's, whatever the file's
+   *     formats are
    */
   Object value(Field field, String text, boolean literal) throws UnconvertibleValue, AmbiguousValue;
 }

@@ -1,5 +1,6 @@
 package dev.winnow.cli.convert;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** How one column spells numbers and dates, where neither a value nor the user says it. */
@@ -9,7 +10,12 @@ public interface Conventions {
     DECIMAL_POINT,
     DECIMAL_COMMA,
     DAY_FIRST,
-    MONTH_FIRST
+    MONTH_FIRST;
+
+    /** As flags and rejects spell it. */
+    public String word() {
+      return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
   }
 
   /**

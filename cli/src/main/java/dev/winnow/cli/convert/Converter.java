@@ -1,5 +1,6 @@
 package dev.winnow.cli.convert;
 
+import dev.winnow.cli.convert.Conventions.Clue;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.ValueKind;
@@ -42,14 +43,14 @@ public final class Converter implements CellReader {
         }
       };
 
+  private static final DateParser ISO_DATES = new DateParser(null, UNDECIDED);
+
   private final NumberParser numbers;
   private final DateParser dates;
 
-  /** The decimal sign and the dates' pattern are the user's, and null if none was given. */
-  public Converter(
-      Conventions.@Nullable Clue sign, @Nullable DatePattern pattern, Conventions conventions) {
-    this.numbers = new NumberParser(sign, conventions);
-    this.dates = new DateParser(pattern, conventions);
+  public Converter(ValueFormat given, Conventions conventions) {
+    this.numbers = new NumberParser(given.sign(), conventions);
+    this.dates = new DateParser(given.dates(), conventions);
   }
 
   /** What a cell proves of how its column spells numbers or dates; null if nothing. */
@@ -63,7 +64,7 @@ public final class Converter implements CellReader {
   /** Whether a text is of its column's kind, in some spelling. */
   public static boolean mayConvert(Field field, String text, boolean literal) {
     try {
-      new Converter(null, null, UNDECIDED).ofKind(field, text, literal);
+      new Converter(ValueFormat.NONE, UNDECIDED).ofKind(field, text, literal);
       return true;
     } catch (AmbiguousValue inEitherReading) {
       return true;
@@ -114,14 +115,15 @@ public final class Converter implements CellReader {
         yield field.asText() ? text.toLowerCase(Locale.ROOT) : UUID.fromString(text);
       }
       case DATE, TIME, TIMESTAMP, ZONED_TIMESTAMP -> {
-        Object moment = moment(field, text);
+        Object moment = moment(field, text, literal ? ISO_DATES : dates);
         yield field.asText() ? spelled(moment) : moment;
       }
       case TEXT, JSON, OTHER -> cell;
     };
   }
 
-  private Object moment(Field field, String text) throws UnconvertibleValue, AmbiguousValue {
+  private static Object moment(Field field, String text, DateParser dates)
+      throws UnconvertibleValue, AmbiguousValue {
     boolean timeOnly = field.kind() == ValueKind.TIME;
     ParsedTime moment;
     try {

@@ -70,6 +70,10 @@ public final class DatePattern {
     }
   }
 
+  String pattern() {
+    return pattern;
+  }
+
   /** Whether a date that does not fit could be taken for year, month, day. */
   boolean allowsYearFirst() {
     return !YEAR_DAY_MONTH.matcher(pattern).matches();
@@ -104,6 +108,6 @@ public final class DatePattern {
 
   private static Failure unusable() {
     return Failure.wrongUse(
-        "--date-format needs a day (d), a month (M) and a year (y), and may have hours (H), minutes (m) and seconds (s). Write it as in dd/MM/yyyy or 'M/d/yy h:mm a'.");
+        "A date format needs a day (d), a month (M) and a year (y), and may have hours (H), minutes (m) and seconds (s). Write it as in dd/MM/yyyy or 'M/d/yy h:mm a'.");
   }
 }

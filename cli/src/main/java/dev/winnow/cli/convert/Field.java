@@ -17,9 +17,10 @@ import java.util.Map;
  * A column, with all that decides how a text becomes its value.
  *
  * @param asText whether the database takes dates, times and UUIDs as text
+ * @param array whether the database reads its text as one of PostgreSQL's arrays
  * @param rule what this database needs beyond the kind
  */
-public record Field(Column column, ValueKind kind, boolean asText, ValueRule rule) {
+public record Field(Column column, ValueKind kind, boolean asText, boolean array, ValueRule rule) {
   /** The fields of a table, in the order of its columns. */
   public static List<Field> of(Table table, DirectConnection connection)
       throws SQLException, DatabaseError {
@@ -44,13 +45,35 @@ public record Field(Column column, ValueKind kind, boolean asText, ValueRule rul
             zoned == null ? CoercionChecks.inZone(rules.sessionZone(connection.backend())) : zoned;
         rule = rule.then(zoned);
       }
-      fields.add(new Field(column, kind, rules.takesAsText(kind), rule));
+      fields.add(
+          new Field(
+              column,
+              kind,
+              rules.takesAsText(kind),
+              kind == ValueKind.OTHER && type.name().startsWith("_"),
+              rule));
     }
     return fields;
   }
 
+  /** One of no table, which takes any value of its kind. */
+  public static Field any(ValueKind kind) {
+    return new Field(
+        new Column("", Column.Type.OTHER, 0, -1, null, true, Column.Filling.NONE, true),
+        kind,
+        false,
+        false,
+        ValueRule.NONE);
+  }
+
   public String name() {
     return column.name();
+  }
+
+  public boolean dated() {
+    return kind == ValueKind.DATE
+        || kind == ValueKind.TIMESTAMP
+        || kind == ValueKind.ZONED_TIMESTAMP;
   }
 
   public boolean numeric() {

@@ -16,7 +16,7 @@ record NumberParser(@Nullable Clue givenSign, Conventions conventions) {
   private static final Pattern WITH_POINT = spelling("\\.", ",");
   private static final Pattern WITH_COMMA = spelling(",", "\\.");
   private static final Pattern THOUSANDS = Pattern.compile("[-+\\u2212]?[1-9]\\d{0,2}\\.000");
-  private static final Pattern NOT_FINITE = Pattern.compile("NaN|[-+]?Inf(inity)?");
+  private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
 
   static @Nullable Clue clue(String text) {
     if (text.length() > MAX_DIGITS) {
@@ -80,7 +80,9 @@ record NumberParser(@Nullable Clue givenSign, Conventions conventions) {
 
   Double floating(String text, boolean literal) throws UnconvertibleValue, AmbiguousValue {
     if (plainPoint(text) < 0 && NOT_FINITE.matcher(text).matches()) {
-      return Double.valueOf(text.endsWith("Inf") ? text + "inity" : text);
+      return text.equalsIgnoreCase("nan")
+          ? Double.NaN
+          : text.startsWith("-") ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
     }
     BigDecimal number = exact(text, literal);
     double nearest = number.doubleValue();

@@ -28,6 +28,7 @@ final class ConventionDetector implements Conventions {
     long commas = clues().commas();
     if (points == 0 && commas > 0) {
       note("decimal commas");
+      file.found(field, Clue.DECIMAL_COMMA);
       return Clue.DECIMAL_COMMA;
     }
     // Where commas part the cells, a point is a decimal one until a value shows otherwise.
@@ -55,7 +56,9 @@ final class ConventionDetector implements Conventions {
           "may have the day or the month first, and no other date of its column tells. Give its spelling with --date-format, such as d/M/yyyy or M/d/yyyy.");
     }
     note("dates with the " + (dayFirst ? "day" : "month") + " first");
-    return dayFirst ? Clue.DAY_FIRST : Clue.MONTH_FIRST;
+    Clue order = dayFirst ? Clue.DAY_FIRST : Clue.MONTH_FIRST;
+    file.found(field, order);
+    return order;
   }
 
   @Override

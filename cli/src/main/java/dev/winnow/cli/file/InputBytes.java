@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
@@ -28,12 +29,14 @@ public final class InputBytes implements Closeable {
 
   /** The path {@code -} is standard input. */
   public InputBytes(Path path) throws IOException {
+    this(path, path.toString());
+  }
+
+  /** A file that the user knows by another name. */
+  public InputBytes(Path path, String name) throws IOException {
     boolean standardInput = path.toString().equals("-");
-    if (Files.isDirectory(path)) {
-      throw Failure.fatal(path + " is a folder. Name a file.");
-    }
     this.path = path;
-    this.name = standardInput ? "standard input" : path.toString();
+    this.name = standardInput ? "standard input" : name;
     this.pipe =
         standardInput
             ? new PipeCopy(System.in)
@@ -50,7 +53,7 @@ public final class InputBytes implements Closeable {
   }
 
   /** Whether a reading never waits for another program, so that any thread may do it. */
-  boolean atHand() {
+  public boolean atHand() {
     return pipe == null || pipe.ended;
   }
 
@@ -59,7 +62,7 @@ public final class InputBytes implements Closeable {
    *
    * @param progress is told of the stored bytes as they are read
    */
-  InputStream open(LongConsumer progress) throws IOException {
+  public InputStream open(LongConsumer progress) throws IOException {
     InputStream stored =
         new FilterInputStream(pipe == null ? Files.newInputStream(path) : pipe.fromStart()) {
           @Override
@@ -90,7 +93,36 @@ public final class InputBytes implements Closeable {
     }
   }
 
-  Failure unreadable(IOException failure) {
+  /** Its first bytes, or as many as it has. */
+  public byte[] head(int count) throws IOException {
+    try (InputStream in = open(bytes -> {})) {
+      return in.readNBytes(count);
+    } catch (ZipException | EOFException damaged) {
+      throw unreadable(damaged);
+    }
+  }
+
+  /** The file itself, for a format that is not read from start to end. */
+  public Path file() throws IOException {
+    if (pipe == null) {
+      try (InputStream stored = Files.newInputStream(path)) {
+        if (Arrays.equals(stored.readNBytes(2), head(2))) {
+          return path;
+        }
+      }
+    }
+    throw Failure.fatal(
+        name
+            + " is in a format that cannot be read from a pipe or through gzip. Save it as a file, and name that.");
+  }
+
+  /** An export that failed often leaves such a file. */
+  public Failure empty() {
+    return Failure.fatal(
+        name + " is empty. Check the program that wrote it, or leave it out of the load.");
+  }
+
+  public Failure unreadable(IOException failure) {
     return Failure.fatal(
         failure instanceof ZipException || failure instanceof EOFException
             ? name + " is a gzip file that is damaged or cut short. Fetch it again."

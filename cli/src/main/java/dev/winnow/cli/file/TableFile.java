@@ -5,18 +5,24 @@ import dev.winnow.cli.convert.CellReader;
 import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.Converter;
 import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.convert.ValueFormat;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowSink;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
 import dev.winnow.internal.backend.Column;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
@@ -24,8 +30,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One input file, and the table that it is for. A format is a subclass, which cuts the bytes into
- * records and makes their rows with a {@link RowBuilder}.
+ * One input, and the table that it is for. A subclass makes its rows with a {@link RowBuilder}.
  *
  * <p>A file may be read many times: to find its header, to see how it spells numbers, to order it
  * among others, and to load it. Each reading must give the same rows.
@@ -39,49 +44,42 @@ public abstract class TableFile {
    * @param progress is told of the stored bytes as they are read for the load itself
    */
   public record Source(
-      InputBytes bytes,
+      String name,
       TargetTable table,
       TargetTables tables,
       FileSettings settings,
-      SkippedColumns skipped,
+      Mapping mapping,
+      Columns columns,
       Consumer<String> notes,
-      LongConsumer progress) {
-    /** Reads the bytes as text, from the start, which does not count as progress. */
-    public TextLines lines() throws IOException {
-      return new TextLines(bytes, settings.encoding(), count -> {});
-    }
-  }
+      LongConsumer progress) {}
 
   /** One reading of the file. */
-  protected interface RowReader {
+  public interface RowReader extends Closeable {
     /** Null after the last. */
     @Nullable InputRow next();
   }
 
-  private static final int LINES_OF_A_SMALL_FILE = 100;
+  private static final int ROWS_OF_A_SMALL_FILE = 100;
 
   protected final Source source;
   // Two tables' fields may be equal.
   private final IdentityHashMap<Field, Converter> converters = new IdentityHashMap<>();
   private final CellReader converter =
       (field, text, literal) -> converterOf(field).value(field, text, literal);
+  private final Map<TargetTable, Columns> nested = new HashMap<>();
+  // The loading thread asks for them while another reads.
+  private final Map<String, String> formats = new ConcurrentHashMap<>();
   private @Nullable FileSurvey survey;
-  private final FutureTask<Long> lines = new FutureTask<>(this::countLines);
+  private final FutureTask<Long> lines = new FutureTask<>(this::countRecords);
   private @Nullable ReadAhead ahead;
   private boolean counting;
 
-  /** Fails if the file cannot be opened, or holds nothing. */
-  protected TableFile(Source source) throws IOException {
+  protected TableFile(Source source) {
     this.source = source;
-    try (TextLines text = source.lines()) {
-      if (text.nextFilled() == null) {
-        throw empty();
-      }
-    }
   }
 
   public final String name() {
-    return source.bytes().name();
+    return source.name();
   }
 
   public final TargetTable table() {
@@ -91,13 +89,12 @@ public abstract class TableFile {
   /** Reads the rows, with their values converted. The sink gets them on the calling thread. */
   public final void read(RowSink sink) throws IOException, SQLException {
     LongConsumer progress = bytes -> inTurn(() -> source.progress().accept(bytes));
-    try (TextLines text = new TextLines(source.bytes(), source.settings().encoding(), progress)) {
-      RowReader rows = reader(text, converter);
+    try (RowReader rows = reader(converter, progress)) {
       // Nested rows' tables are looked up on the load's connection, which is for one thread.
       boolean flat = !mayNest();
       for (InputRow row = rows.next(); row != null; row = rows.next()) {
         sink.add(row);
-        if (flat && text.number() > LINES_OF_A_SMALL_FILE && source.bytes().atHand()) {
+        if (flat && row.source().record() > ROWS_OF_A_SMALL_FILE && atHand()) {
           ahead = new ReadAhead(rows);
           ahead.sendTo(sink);
           return;
@@ -108,8 +105,7 @@ public abstract class TableFile {
 
   /** Reads all rows with the values that the cells give, which does not count as progress. */
   final void scan(CellReader cells, Consumer<InputRow> each) throws IOException {
-    try (TextLines text = source.lines()) {
-      RowReader rows = reader(text, cells);
+    try (RowReader rows = reader(cells, bytes -> {})) {
       for (InputRow row = rows.next(); row != null; row = rows.next()) {
         each.accept(row);
       }
@@ -155,7 +151,7 @@ public abstract class TableFile {
 
   /** Says that {@link #maxRecords} will soon be asked, so that it need not hold the load up. */
   public final void countAhead() {
-    if (!counting && source.bytes().atHand()) {
+    if (!counting && atHand()) {
       counting = true;
       Thread counter = new Thread(lines, "winnow-counter");
       counter.setDaemon(true);
@@ -170,17 +166,40 @@ public abstract class TableFile {
 
   /** The tables of the rows that are nested in its records. */
   public final Set<TargetTable> nestedTables() throws IOException {
-    Set<TargetTable> nested = new HashSet<>();
+    Set<TargetTable> tables = new HashSet<>();
     if (mayNest()) {
       scan(
           (field, text, literal) -> text,
-          row -> row.descendants().forEach(child -> nested.add(child.shape().target())));
+          row -> row.descendants().forEach(child -> tables.add(child.shape().target())));
     }
-    return nested;
+    return tables;
   }
 
-  /** Makes rows of the lines, from the first on. */
-  protected abstract RowReader reader(TextLines lines, CellReader cells);
+  /** Makes rows of the records, from the first on. */
+  protected abstract RowReader reader(CellReader cells, LongConsumer progress) throws IOException;
+
+  /** Works out {@link #maxRecords}. */
+  protected abstract long countRecords() throws IOException;
+
+  /** Whether a reading never waits for another program, so that any thread may do it. */
+  protected abstract boolean atHand();
+
+  /** The rules for a table whose rows are nested in the records. */
+  protected final Columns columnsOf(TargetTable table) {
+    return table.equals(table())
+        ? source.columns()
+        : nested.computeIfAbsent(table, same -> new Columns(table, source.mapping(), name()));
+  }
+
+  /** How its columns spell numbers and dates, as far as that has been said or found. */
+  final Map<String, String> formats() {
+    return new TreeMap<>(formats);
+  }
+
+  /** Notes what a column's values have shown of their spelling. */
+  final void found(Field field, Conventions.Clue clue) {
+    formats.put(field.name(), clue.word());
+  }
 
   /** Tells the user what was found out about the input. */
   protected final void note(String text) {
@@ -212,12 +231,6 @@ public abstract class TableFile {
     }
   }
 
-  /** An export that failed often leaves such a file. */
-  protected final Failure empty() {
-    return Failure.fatal(
-        name() + " is empty. Check the program that wrote it, or leave it out of the load.");
-  }
-
   private void inTurn(Runnable action) {
     if (ahead != null && ahead.isCurrentThread()) {
       ahead.inTurn(action);
@@ -226,21 +239,18 @@ public abstract class TableFile {
     }
   }
 
-  private long countLines() throws IOException {
-    try (TextLines text = source.lines()) {
-      while (text.next() != null) {
-        // Only their number matters.
-      }
-      return text.number();
-    }
-  }
-
   private Converter converterOf(Field field) {
     Converter own = converters.get(field);
     if (own == null) {
-      FileSettings settings = source.settings();
-      Conventions conventions = new ConventionDetector(this, field, this::note);
-      own = new Converter(settings.decimalSign(), settings.datePattern(), conventions);
+      Columns columns =
+          nested.entrySet().stream()
+              .filter(child -> child.getKey().owns(field))
+              .map(Map.Entry::getValue)
+              .findFirst()
+              .orElse(source.columns());
+      ValueFormat format = columns.format(field, source.settings().format());
+      formats.compute(field.name(), (name, none) -> format.spelledFor(field));
+      own = new Converter(format, new ConventionDetector(this, field, this::note));
       converters.put(field, own);
     }
     return own;

@@ -30,7 +30,7 @@ public final class TextLines implements Closeable {
   private int end;
   private long number;
 
-  TextLines(InputBytes input, Charset encoding, LongConsumer progress) throws IOException {
+  public TextLines(InputBytes input, Charset encoding, LongConsumer progress) throws IOException {
     this.input = input;
     this.encoding = encoding;
     this.in =
@@ -41,6 +41,21 @@ public final class TextLines implements Closeable {
                 .onMalformedInput(CodingErrorAction.REPLACE)
                 .onUnmappableCharacter(CodingErrorAction.REPLACE)
                 .replaceWith(String.valueOf(UNDECODABLE)));
+  }
+
+  /** Reads from the start, which does not count as progress. */
+  public TextLines(InputBytes input, Charset encoding) throws IOException {
+    this(input, encoding, bytes -> {});
+  }
+
+  /** Reads all, and so fails if any part cannot be read. */
+  public static long count(InputBytes input, Charset encoding) throws IOException {
+    try (TextLines text = new TextLines(input, encoding)) {
+      while (text.next() != null) {
+        // Only their number matters.
+      }
+      return text.number();
+    }
   }
 
   public static String withoutEnd(String line) {

@@ -55,8 +55,12 @@ final class CsvFields extends AbstractBaseCsvCallbackHandler<CsvFields> {
     return quoted.get(index);
   }
 
+  boolean quotedUpTo(int size) {
+    return quoted.nextClearBit(0) >= size;
+  }
+
   boolean allQuoted() {
-    return quoted.nextClearBit(0) == texts.size();
+    return quotedUpTo(texts.size());
   }
 
   boolean blank() {

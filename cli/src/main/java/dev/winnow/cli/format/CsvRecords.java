@@ -22,18 +22,23 @@ final class CsvRecords {
     private static final long serialVersionUID = 1L;
   }
 
+  private static final int MAX_LINES_OF_A_RECORD = 100_000;
+
   private final TextLines lines;
+  private final int width;
   private final char delimiter;
   private final Deque<String> waiting = new ArrayDeque<>();
   private final List<String> taken = new ArrayList<>();
   private final CsvFields fields = new CsvFields();
   private Iterator<CsvFields> parser;
   private long takenCharacters;
-  private long number;
+  private long records;
   private long line;
   private @Nullable String problem;
 
-  CsvRecords(TextLines lines, char delimiter, int titleLines) {
+  /** The width is the number of fields that a record should have; 0 if that is not known. */
+  CsvRecords(TextLines lines, char delimiter, int titleLines, int width) {
+    this.width = width;
     for (int i = 0; i < titleLines; i++) {
       lines.next();
     }
@@ -48,7 +53,7 @@ final class CsvRecords {
     while (cells != null && cells.blank() && problem == null) {
       cells = parse();
     }
-    number++;
+    records++;
     return cells;
   }
 
@@ -64,7 +69,9 @@ final class CsvRecords {
       return fields.split(take(), delimiter);
     }
     try {
-      return parser.next();
+      CsvFields cells = parser.next();
+      // Most writers of TSV quote nothing, so two quotes in different rows are just text.
+      return delimiter == '\t' && records > 0 && mayBeSeveral() ? firstLineAlone("") : cells;
     } catch (UncheckedIOException unclosed) {
       return firstLineAlone("a quote is not closed");
     } catch (CsvParseException broken) {
@@ -78,11 +85,6 @@ final class CsvRecords {
     }
   }
 
-  /** The record's number, from 1. */
-  long number() {
-    return number;
-  }
-
   /** The line on which the record starts. */
   long line() {
     return line;
@@ -93,15 +95,18 @@ final class CsvRecords {
     return problem;
   }
 
-  String raw() {
-    return TextLines.withoutEnd(String.join("", taken));
+  /** With its line's end. */
+  String text() {
+    return taken.size() == 1 ? taken.get(0) : String.join("", taken);
   }
 
-  /** Whether it has several lines, each with the delimiters of a record of so many fields. */
-  boolean mayBeSeveral(int width) {
-    return taken.size() > 1
-        && taken.stream()
-            .allMatch(each -> each.chars().filter(unit -> unit == delimiter).count() == width - 1);
+  /** Whether it has several lines, each with the delimiters of a whole record. */
+  boolean mayBeSeveral() {
+    return taken.size() > 1 && taken.stream().allMatch(this::looksWhole);
+  }
+
+  private boolean looksWhole(String text) {
+    return width > 1 && text.chars().filter(unit -> unit == delimiter).count() == width - 1;
   }
 
   int characters() {
@@ -109,12 +114,15 @@ final class CsvRecords {
   }
 
   private CsvFields firstLineAlone(String why) {
-    problem = why;
     while (taken.size() > 1) {
       waiting.addFirst(taken.remove(taken.size() - 1));
     }
     takenCharacters = taken.get(0).length();
     parser = newParser();
+    if (delimiter == '\t' && looksWhole(taken.get(0))) {
+      return fields.split(taken.get(0), delimiter);
+    }
+    problem = why;
     return CsvFields.guess(taken.get(0), delimiter);
   }
 
@@ -139,7 +147,12 @@ final class CsvRecords {
           @Override
           public int read(char[] into, int offset, int length) throws Unclosed {
             if (at == current.length()) {
-              if (!anyLine()
+              // Without these bounds, each stray quote could have the rest of the file read again.
+              boolean tooMany =
+                  taken.size() >= MAX_LINES_OF_A_RECORD
+                      || (width > 0 && !taken.isEmpty() && fields.texts().size() > 2 * width);
+              if (tooMany
+                  || !anyLine()
                   || takenCharacters + waiting.getFirst().length()
                       > TextLines.MAX_RECORD_LENGTH + 2) {
                 throw new Unclosed();

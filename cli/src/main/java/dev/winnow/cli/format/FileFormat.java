@@ -1,44 +1,35 @@
 package dev.winnow.cli.format;
 
-import dev.winnow.cli.file.TableFile;
-import dev.winnow.cli.file.TextLines;
-import java.io.IOException;
+import dev.winnow.cli.file.Input;
+import dev.winnow.cli.file.InputBytes;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The formats that can be loaded. A new one is a subclass of {@link TableFile}, and a case here.
- */
+/** The formats of files that hold one table. A new one is a {@link Grid}, and a case here. */
 public enum FileFormat {
-  CSV("csv"),
-  TSV("tsv", "tab"),
-  JSONL("jsonl", "ndjson", "json");
+  CSV,
+  TSV,
+  JSONL,
+  JSON,
+  PARQUET,
+  /** What {@code mysql -B} prints. */
+  MYSQL,
+  /** What {@code COPY … TO} writes unless it is asked for CSV. */
+  COPY;
 
-  private final String extensions;
+  /** The ends of the names of files that a folder or an archive is searched for. */
+  public static final Pattern EXTENSION =
+      Pattern.compile(
+          "(?i)\\.(csv|tsv|tab|psv|txt|dat|jsonl|ndjson|json|parquet|xlsx|xlsm|xls|ods)(\\.gz)?$");
 
-  FileFormat(String... extensions) {
-    this.extensions = "(?s)(.*\\.)?(" + String.join("|", extensions) + ")(\\.gz)?";
-  }
-
-  /** The format that a file's name tells, or else its first line. */
-  public static FileFormat of(TableFile.Source source) throws IOException {
-    for (FileFormat format : values()) {
-      if (source.bytes().name().toLowerCase(Locale.ROOT).matches(format.extensions)) {
-        return format;
-      }
-    }
-    try (TextLines text = source.lines()) {
-      String line = text.nextFilled();
-      return line != null && line.strip().startsWith("{") ? JSONL : CSV;
-    }
-  }
-
-  /** Looks at the start of the file, and fails if that does not fit its table. */
-  public TableFile open(TableFile.Source source) throws IOException {
-    return switch (this) {
-      case CSV -> new CsvFile(source, ",;\t|");
-      case TSV -> new CsvFile(source, "\t,;|");
-      case JSONL -> new JsonLinesFile(source);
-    };
+  /**
+   * Reads nothing yet.
+   *
+   * @param named null if its bytes, its name or its first line are to tell
+   */
+  public static Input input(InputBytes bytes, @Nullable FileFormat named) {
+    return new FileInput(bytes, named);
   }
 
   /** As {@code --format} spells it. */

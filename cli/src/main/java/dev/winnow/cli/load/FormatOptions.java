@@ -3,7 +3,9 @@ package dev.winnow.cli.load;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.convert.Conventions;
 import dev.winnow.cli.convert.DatePattern;
+import dev.winnow.cli.convert.ValueFormat;
 import dev.winnow.cli.file.FileSettings;
+import dev.winnow.cli.file.Mapping;
 import dev.winnow.cli.format.FileFormat;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -15,7 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that say how files are written. A mixin for any command. */
+/**
+ * The flags that say how files are written, and which columns they fill. A mixin for any command.
+ */
 public final class FormatOptions {
   @Option(
       names = "--format",
@@ -49,8 +53,29 @@ public final class FormatOptions {
   @Option(
       names = "--skip-column",
       paramLabel = "[TABLE.]HEADING",
-      description = "A heading or JSON key whose values are not to be loaded.")
+      description = "A heading or JSON key whose values are not to be loaded. #3 is the third.")
   private List<String> skipped = new ArrayList<>();
+
+  @Option(
+      names = "--rename",
+      paramLabel = "[TABLE.]HEADING=COLUMN",
+      description = "The column that a heading stands for. FILE:HEADING is that of one file.")
+  private List<String> renamed = new ArrayList<>();
+
+  @Option(
+      names = "--set",
+      paramLabel = "[TABLE.]COLUMN=VALUE",
+      description = "A value for all rows.")
+  private List<String> constants = new ArrayList<>();
+
+  @Option(names = "--trim", description = "Takes the white space off both ends of texts.")
+  private boolean trim;
+
+  @Option(
+      names = "--column-format",
+      paramLabel = "[TABLE.]COLUMN=FORMAT",
+      description = "One column's date pattern, or decimal-comma or decimal-point.")
+  private List<String> formats = new ArrayList<>();
 
   @Option(
       names = "--date-format",
@@ -65,15 +90,16 @@ public final class FormatOptions {
   private boolean decimalPoint;
 
   /**
-   * Takes the flags by their names without the dashes before them. A switch is {@code true} or
-   * {@code false}, and {@code skip-column} a list with commas.
+   * Takes the flags by their names without the dashes before them, each with its values. A switch
+   * is {@code true} or {@code false}, and {@code skip-column} may be a list with commas.
    *
    * @throws Failure for a wrong name or value
    */
-  public static FormatOptions of(Map<String, String> settings) {
+  public static FormatOptions of(Map<String, List<String>> settings) {
     FormatOptions flags = new FormatOptions();
-    settings.forEach(flags::set);
+    settings.forEach((name, values) -> values.forEach(value -> flags.set(name, value)));
     flags.settings();
+    flags.mapping();
     return flags;
   }
 
@@ -87,11 +113,34 @@ public final class FormatOptions {
         delimiter == null ? null : character(delimiter),
         !noHeader,
         List.copyOf(nulls),
-        List.copyOf(skipped),
-        decimalComma
-            ? Conventions.Clue.DECIMAL_COMMA
-            : decimalPoint ? Conventions.Clue.DECIMAL_POINT : null,
-        dateFormat == null ? null : new DatePattern(dateFormat));
+        trim,
+        new ValueFormat(
+            decimalComma
+                ? Conventions.Clue.DECIMAL_COMMA
+                : decimalPoint ? Conventions.Clue.DECIMAL_POINT : null,
+            dateFormat == null ? null : new DatePattern(dateFormat)));
+  }
+
+  /** A new one for each load, as it notes which of its rules were used. */
+  Mapping mapping() {
+    List<Mapping.Rule> rules = new ArrayList<>();
+    skipped.forEach(name -> rules.add(new Mapping.Rule(Mapping.SKIP, name, "")));
+    // A heading may hold an equals sign, and so may a value.
+    renamed.forEach(pair -> rules.add(rule(Mapping.RENAME, pair, pair.lastIndexOf('='))));
+    constants.forEach(pair -> rules.add(rule(Mapping.SET, pair, pair.indexOf('='))));
+    for (String pair : formats) {
+      Mapping.Rule rule = rule(Mapping.FORMAT, pair, pair.indexOf('='));
+      ValueFormat.NONE.with(rule.value());
+      rules.add(rule);
+    }
+    return new Mapping(rules);
+  }
+
+  private static Mapping.Rule rule(String flag, String pair, int equals) {
+    if (equals < 1 || (equals == pair.length() - 1 && !flag.equals(Mapping.SET))) {
+      throw Failure.wrongUse("Write --%s NAME=VALUE.".formatted(flag));
+    }
+    return new Mapping.Rule(flag, pair.substring(0, equals), pair.substring(equals + 1));
   }
 
   private void set(String name, String value) {
@@ -101,18 +150,22 @@ public final class FormatOptions {
       case "delimiter" -> delimiter = value;
       case "encoding" -> encoding = value;
       case "no-header" -> noHeader = truth(name, value);
-      case "skip-column" -> skipped.addAll(List.of(value.split(",", -1)));
+      case Mapping.SKIP -> skipped.addAll(List.of(value.split(",", -1)));
+      case Mapping.RENAME -> renamed.add(value);
+      case Mapping.SET -> constants.add(value);
+      case Mapping.FORMAT -> formats.add(value);
+      case "trim" -> trim = truth(name, value);
       case "date-format" -> dateFormat = value;
       case "decimal-comma" -> decimalComma = truth(name, value);
       case "decimal-point" -> decimalPoint = truth(name, value);
       default ->
           throw Failure.wrongUse(
-              "Files have no setting %s. They have format, null, delimiter, encoding, no-header, skip-column, date-format, decimal-comma and decimal-point."
+              "Files have no setting %s. They have format, null, delimiter, encoding, no-header, skip-column, rename, set, trim, column-format, date-format, decimal-comma and decimal-point."
                   .formatted(name));
     }
   }
 
-  private static boolean truth(String name, String value) {
+  static boolean truth(String name, String value) {
     if (!value.equalsIgnoreCase("true") && !value.equalsIgnoreCase("false")) {
       throw Failure.wrongUse(name + " must be true or false.");
     }

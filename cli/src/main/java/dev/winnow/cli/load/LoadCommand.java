@@ -1,6 +1,7 @@
 package dev.winnow.cli.load;
 
 import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.cli.command.DefaultDatabase;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
@@ -19,10 +20,14 @@ import picocli.CommandLine.Parameters;
 @Command(
     name = "load",
     description = {
-      "Loads CSV, TSV and JSON Lines files, leaving bad rows out and recording them.",
+      "Loads files or another database, leaving bad rows out and recording them.",
+      "It reads CSV, TSV, JSON, Parquet, workbooks and text dumps.",
       "Without --url, the database is H2 in the file winnow.mv.db."
     },
     footer = {
+      "  winnow load --create --suggested-keys claims.zip",
+      "  winnow load --mode upsert --recycle incoming/",
+      "  winnow load --create --from jdbc:mysql://localhost/old --from-user etl",
       "  winnow load --init schema.sql claims=claims.csv claim_lines=lines.csv",
       "  winnow load --dry-run --null NA --date-format d/M/yyyy claims=claims.csv",
       "  winnow load --url jdbc:postgresql://localhost/claims --user etl \\",
@@ -34,10 +39,10 @@ import picocli.CommandLine.Parameters;
 public final class LoadCommand extends Subcommand {
 
   @Parameters(
-      paramLabel = "TABLE=FILE",
-      arity = "1..*",
-      description = "A file, gzipped or not, and its table, in any order. - is standard input.")
-  private List<String> pairs = new ArrayList<>();
+      paramLabel = "[TABLE=]INPUT",
+      description =
+          "A file, folder, pattern, zip or workbook. Without TABLE, each file or sheet names its own. - is standard input.")
+  private List<String> arguments = new ArrayList<>();
 
   @Mixin private DatabaseOptions database = new DatabaseOptions();
 
@@ -53,6 +58,7 @@ public final class LoadCommand extends Subcommand {
   @Option(names = "--json", description = "Prints the result as JSON.")
   private boolean json;
 
+  @Mixin private LoadOptions flags = new LoadOptions();
   @Mixin private FormatOptions format = new FormatOptions();
 
   @Override
@@ -84,14 +90,13 @@ public final class LoadCommand extends Subcommand {
 
   private LoadResult load(@Nullable InitScript script, ProgressDisplay display, Terminal terminal)
       throws IOException, SQLException {
-    List<LoadInput> inputs = pairs.stream().map(LoadCommand::input).toList();
-    FileLoad load = new FileLoad(inputs, format, display);
+    FileLoad load = new FileLoad(flags.source().inputs(arguments), format, flags, display);
     if (dryRun && database.options().checkpoint() != null) {
       terminal.warn("A dry run does not use the checkpoint, so rows that it has are tried again.");
     }
-    if (!database.hasUrl() && script == null && !DefaultDatabase.exists()) {
+    if (!database.hasUrl() && script == null && !flags.creates() && !DefaultDatabase.exists()) {
       throw Failure.wrongUse(
-          "Name the database with --url, or create tables in a new embedded one with --init FILE.sql.");
+          "Name the database with --url, or create tables in a new embedded one with --create or --init FILE.sql.");
     }
     try (DefaultDatabase embedded = database.hasUrl() ? null : new DefaultDatabase(dryRun)) {
       if (embedded != null) {
@@ -104,17 +109,8 @@ public final class LoadCommand extends Subcommand {
         // A dry run on the user's own database has to take the script back.
         load.startWith(script, dryRun && embedded == null);
       }
-      return load.run(database::connect, database.givenOptions());
+      return load.run(database::connect, database, database.givenOptions());
     }
-  }
-
-  private static LoadInput input(String pair) {
-    int equals = pair.indexOf('=');
-    if (equals < 1 || equals == pair.length() - 1 || pair.startsWith("jdbc:")) {
-      throw Failure.wrongUse(
-          "Write each input as TABLE=FILE, as in claims=claims.csv, and a URL after --url.");
-    }
-    return new LoadInput(pair.substring(0, equals), Path.of(pair.substring(equals + 1)));
   }
 
   private Failure explained(Exception thrown, long rowsStored, @Nullable InitScript script) {

@@ -7,6 +7,7 @@ import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.wrapper.LoadConnection;
+import dev.winnow.internal.wrapper.PreparedInsert;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -21,6 +22,8 @@ final class LoadCounts implements WinnowListener {
     final Map<Reason, Long> rejected = new LinkedHashMap<>();
     long read;
     long passedOver;
+    long updated;
+    long unchanged;
     long committed;
     long firstRejectedLine;
   }
@@ -29,6 +32,8 @@ final class LoadCounts implements WinnowListener {
   private final LoadListener listener;
   private final Map<TableId, Counts> tables = new LinkedHashMap<>();
 
+  private final Map<TableId, TargetTable> filled = new LinkedHashMap<>();
+
   LoadCounts(TargetTables targets, LoadListener listener) {
     this.targets = targets;
     this.listener = listener;
@@ -36,13 +41,23 @@ final class LoadCounts implements WinnowListener {
 
   /** Lists a table even if it gets no row. */
   void include(TargetTable table) {
+    filled.putIfAbsent(table.table().target(), table);
     of(table.table().target());
   }
 
-  void sent(TargetTable table, long rows, long passedOver) {
+  List<TargetTable> tables() {
+    return List.copyOf(filled.values());
+  }
+
+  void sent(TargetTable table, int rows, PreparedInsert.Result result) {
+    include(table);
     Counts counts = of(table.table().target());
     counts.read += rows;
-    counts.passedOver += passedOver;
+    counts.passedOver += result.passedOver();
+    for (int i = 0; table.updates() && i < rows; i++) {
+      counts.updated += !result.passedOver(i) && result.updated(i) ? 1 : 0;
+      counts.unchanged += !result.passedOver(i) && result.changedNothing(i) ? 1 : 0;
+    }
     listener.sent(rows);
   }
 
@@ -95,7 +110,30 @@ final class LoadCounts implements WinnowListener {
           boolean namesake =
               tables.keySet().stream().filter(other -> other.name().equals(id.name())).count() > 1;
           String name = namesake ? id.schema() + "." + id.name() : id.name();
-          all.add(new LoadResult.OfTable(name, counts.read, written, counts.passedOver, causes));
+          TargetTable table = filled.get(id);
+          // Which of its rows a stop has taken back is not known.
+          boolean apart =
+              table != null
+                  && table.updates()
+                  && counts.read
+                      == written
+                          + counts.passedOver
+                          + causes.stream().mapToLong(LoadResult.Cause::rows).sum()
+                  && counts.updated + counts.unchanged <= written;
+          LoadResult.Changes changes =
+              apart
+                  ? new LoadResult.Changes(
+                      written - counts.updated - counts.unchanged, counts.updated, counts.unchanged)
+                  : null;
+          all.add(
+              new LoadResult.OfTable(
+                  name,
+                  table == null ? List.of() : table.inputs(),
+                  counts.read,
+                  written,
+                  counts.passedOver,
+                  changes,
+                  causes));
         });
     return all;
   }

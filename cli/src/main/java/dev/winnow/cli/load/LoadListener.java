@@ -2,6 +2,7 @@ package dev.winnow.cli.load;
 
 import dev.winnow.Reject;
 import java.sql.SQLException;
+import java.util.concurrent.CancellationException;
 
 /** Follows a load of files, on the loading thread. */
 public interface LoadListener {
@@ -17,6 +18,12 @@ public interface LoadListener {
   /** Is asked between batches. True ends the load with a {@code CancellationException}. */
   default boolean cancelled() {
     return false;
+  }
+
+  default void checkCancelled() {
+    if (cancelled()) {
+      throw new CancellationException("The load was cancelled.");
+    }
   }
 
   /** May add work to the last transaction of a load that finishes, just before its commit. */

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,13 @@ final class Summary {
     Map<String, Function<LoadResult.OfTable, ?>> columns = new LinkedHashMap<>();
     columns.put("Table", LoadResult.OfTable::name);
     columns.put("Read", LoadResult.OfTable::read);
-    columns.put("Written", LoadResult.OfTable::written);
+    if (total.changes() == null) {
+      columns.put("Written", LoadResult.OfTable::written);
+    } else {
+      columns.put("Inserted", table -> Objects.requireNonNull(table.changes()).inserted());
+      columns.put("Updated", table -> Objects.requireNonNull(table.changes()).updated());
+      columns.put("Unchanged", table -> Objects.requireNonNull(table.changes()).unchanged());
+    }
     columns.put("Rejected", LoadResult.OfTable::rejected);
     // The last two counts are shown only where there are any.
     if (total.dropped() != 0) {
@@ -63,6 +70,10 @@ final class Summary {
       }
       terminal.say("This was a dry run: nothing was stored in the database.");
     }
+    if (result.recycled() > 0) {
+      terminal.say(
+          "Recycled " + Terminal.counted(result.recycled(), "reject") + " of earlier loads.");
+    }
     if (total.rejected() > 0 && result.rejectsIn() != null) {
       terminal.say("Rejects are in " + result.rejectsIn() + ". See winnow rejects --help.");
     }
@@ -83,7 +94,9 @@ final class Summary {
     json.put("status", result.stopped() ? "stopped" : "finished")
         .put("message", result.stopMessage())
         .put("dry_run", dryRun);
-    putCounts(json, result.total()).put("rejects_in", result.rejectsIn());
+    putCounts(json, result.total())
+        .put("recycled", result.recycled())
+        .put("rejects_in", result.rejectsIn());
     ArrayNode tables = json.putArray("tables");
     for (LoadResult.OfTable table : result.tables()) {
       ArrayNode causes =
@@ -110,6 +123,12 @@ final class Summary {
   }
 
   private static ObjectNode putCounts(ObjectNode json, LoadResult.OfTable counts) {
+    LoadResult.Changes changes = counts.changes();
+    if (changes != null) {
+      json.put("inserted", changes.inserted())
+          .put("updated", changes.updated())
+          .put("unchanged", changes.unchanged());
+    }
     return json.put("read", counts.read())
         .put("written", counts.written())
         .put("rejected", counts.rejected())

@@ -121,7 +121,8 @@ public record InputRow(
     return new InputRow(
         shape,
         values,
-        new RowSource(source.feed(), source.record(), source.line(), source.raw(), flaws),
+        new RowSource(
+            source.feed(), source.record(), source.line(), source.raw(), flaws, source.text()),
         children.stream().map(child -> child.flawed(ErrorCode.PARENT_REJECTED, inherited)).toList(),
         weight);
   }

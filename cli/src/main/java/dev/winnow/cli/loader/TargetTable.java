@@ -1,8 +1,10 @@
 package dev.winnow.cli.loader;
 
+import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Upsert;
 import dev.winnow.internal.dialect.Dialect;
@@ -12,6 +14,9 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.sql.Identifier;
+import dev.winnow.internal.wrapper.DirectConnection;
+import java.sql.SQLException;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,8 +24,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -33,6 +40,8 @@ public final class TargetTable {
 
   private static final Pattern SPACING = Pattern.compile("[\\s\\p{Z}_-]+");
 
+  private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{M}\\p{N}]+");
+
   private final Table table;
   private final List<Field> fields;
   private final List<Field> generatedKeys;
@@ -40,11 +49,14 @@ public final class TargetTable {
   private final Collations collations;
   private final Map<String, Field> byName = new HashMap<>();
   private final Map<String, List<Field>> byLooseName = new HashMap<>();
-  private final Map<List<Field>, RowShape> shapes = new HashMap<>();
+  private final Map<String, List<Field>> byLetters = new HashMap<>();
+  private final Map<List<Field>, RowShape> shapes = new ConcurrentHashMap<>();
   // A file may be read on another thread.
   private final Map<String, RowSource.Feed> feeds = new ConcurrentHashMap<>();
   private final Set<Column> pointedToByFiles = new LinkedHashSet<>();
   private final Set<Column> inherited = new HashSet<>();
+  private RowSource.@Nullable Update update;
+  private volatile boolean nested;
 
   TargetTable(Table table, List<Field> fields, Dialect dialect, Collations collations) {
     this.collations = collations;
@@ -55,12 +67,74 @@ public final class TargetTable {
     for (Field field : fields) {
       byName.put(field.name(), field);
       byLooseName.computeIfAbsent(loose(field.name()), name -> new ArrayList<>()).add(field);
+      byLetters.computeIfAbsent(letters(field.name()), name -> new ArrayList<>()).add(field);
     }
   }
 
   /** A name without its case, spaces, underscores and hyphens. */
   public static String loose(String name) {
     return SPACING.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  /** The same without any punctuation. */
+  public static String letters(String name) {
+    return PUNCTUATION
+        .matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
+        .replaceAll("")
+        .toLowerCase(Locale.ROOT);
+  }
+
+  /** Has its rows update the stored ones that have their keys. It comes before any row is read. */
+  public void updateBy(RowSource.Update rule) {
+    update = rule;
+  }
+
+  /** Whether any row that has been read has stated the key that the database would generate. */
+  public boolean statesIdentity() {
+    Column identity = table.identity();
+    return identity != null
+        && shapes.values().stream().anyMatch(shape -> shape.position(identity) >= 0);
+  }
+
+  /**
+   * Moves its sequence past the stored keys, and commits. Or the application's next insert would be
+   * given a key that a file has stated.
+   */
+  public void moveGenerator(DirectConnection connection, Consumer<String> notes) {
+    try {
+      try {
+        dialect.generateAfterStored(
+            connection.backend(), table.id(), Objects.requireNonNull(table.identity()));
+        connection.jdbc().commit();
+      } catch (DatabaseError refused) {
+        connection.jdbc().rollback();
+        throw new SQLException(refused.getMessage(), refused);
+      }
+    } catch (SQLException failure) {
+      notes.accept(
+          "The next generated key of %s may be one that was loaded, since its sequence could not be moved on: %s"
+              .formatted(name(), Failure.firstLine(failure)));
+    }
+  }
+
+  public boolean updates() {
+    return update != null;
+  }
+
+  /** Fails if rows with these columns could not find the stored rows that they are to update. */
+  public void requireUpdateKey(List<Field> given, String place) {
+    for (String column : update == null ? List.<String>of() : update.key()) {
+      if (given.stream().noneMatch(field -> field.name().equals(column))) {
+        throw Failure.fatal(
+            "%s has no %s, by which an upsert finds the rows of %s. Add it, or choose another unique key with --key."
+                .formatted(place, column, name()));
+      }
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Two tables' fields may be equal.
+  public boolean owns(Field field) {
+    return byName.get(field.name()) == field;
   }
 
   public Table table() {
@@ -132,7 +206,7 @@ public final class TargetTable {
   }
 
   public boolean knows(String heading) {
-    return byLooseName.containsKey(loose(heading));
+    return !alike(heading).isEmpty();
   }
 
   /** The one column that a heading means; null if there is none, or it could mean several. */
@@ -141,12 +215,20 @@ public final class TargetTable {
     if (exact != null) {
       return exact;
     }
-    List<Field> alike = byLooseName.getOrDefault(loose(heading), List.of());
+    List<Field> alike = alike(heading);
     if (alike.size() > 1) {
       alike =
           alike.stream().filter(field -> field.name().equalsIgnoreCase(heading.strip())).toList();
     }
     return alike.size() == 1 ? alike.get(0) : null;
+  }
+
+  private List<Field> alike(String heading) {
+    List<Field> alike = byLooseName.get(loose(heading));
+    String letters = alike == null ? letters(heading) : "";
+    return alike != null
+        ? alike
+        : letters.isEmpty() ? List.of() : byLetters.getOrDefault(letters, List.of());
   }
 
   /** The columns of a file without a header. */
@@ -157,12 +239,12 @@ public final class TargetTable {
         .toList();
   }
 
-  /** The columns without which no row can be stored. */
+  /** The columns without which no row can be stored. An update needs none. */
   public List<Field> required() {
     return fields.stream()
         .filter(field -> !field.column().nullable())
         .filter(field -> field.column().filling() == Column.Filling.NONE)
-        .filter(field -> !table.has(TableTrait.TRIGGERS))
+        .filter(field -> !table.has(TableTrait.TRIGGERS) && update == null)
         .toList();
   }
 
@@ -202,7 +284,26 @@ public final class TargetTable {
   /** Where the driver counts the rows that one source gives to this table. */
   public RowSource.Feed feed(String source) {
     RowSource.Feed known = feeds.get(source);
-    return known != null ? known : feeds.computeIfAbsent(source, RowSource.Feed::new);
+    return known != null
+        ? known
+        : feeds.computeIfAbsent(source, same -> new RowSource.Feed(source, update, keys()));
+  }
+
+  /** A nested row is known only with its parent, whose key may be a placeholder. */
+  private List<List<String>> keys() {
+    return nested
+        ? List.of()
+        : table.uniqueKeys().stream().map(key -> key.space().names()).toList();
+  }
+
+  /** Notes that some of its rows are nested in others. It comes before any of those is read. */
+  public void nest() {
+    nested = true;
+  }
+
+  /** The names of the inputs that have given it rows. */
+  public List<String> inputs() {
+    return feeds.keySet().stream().sorted().toList();
   }
 
   /**

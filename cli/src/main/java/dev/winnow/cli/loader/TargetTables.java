@@ -14,6 +14,8 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,8 @@ public final class TargetTables {
   private final Options options;
   private final Map<TableId, TargetTable> found = new HashMap<>();
   private final Map<List<Object>, TargetTable> nested = new HashMap<>();
+
+  private Consumer<TargetTable> listener = table -> {};
 
   public TargetTables(DirectConnection connection, Schema schema, Options options) {
     this.connection = connection;
@@ -49,17 +53,42 @@ public final class TargetTables {
     return table != null ? table : read(() -> schema.table(identifiers(parts, !quoted)));
   }
 
-  /** The table that the user means, as {@code table} or {@code schema.table}. */
-  public TargetTable named(String name) {
+  /** Hears of each table before any of its rows is read. */
+  public void whenFound(Consumer<TargetTable> listener) {
+    this.listener = listener;
+  }
+
+  /**
+   * The table that the user means, as {@code table} or {@code schema.table}; null if there is none.
+   */
+  public @Nullable TargetTable find(String name) {
     List<String> parts = List.of(name.replaceAll("[\"`]", "").split("\\.", -1));
     TargetTable table =
         parts.size() > 2 ? null : find(parts, name.contains("\"") || name.contains("`"));
+    // The dot or the quote may be part of the name.
+    return table != null || parts.equals(List.of(name))
+        ? table
+        : find(List.of(name.replaceFirst("(?s)^\"(.*)\"$", "$1")), true);
+  }
+
+  /** The first of these that is there. */
+  public @Nullable TargetTable anyOf(List<String> names) {
+    return names.stream().map(this::find).filter(Objects::nonNull).findFirst().orElse(null);
+  }
+
+  /** The same, but it must be there. */
+  public TargetTable named(String name) {
+    TargetTable table = find(name);
     if (table == null) {
-      throw Failure.fatal(
-          "This user sees no table %s. Check its name and the URL, or create it with --init."
-              .formatted(Terminal.shortened(name, 200)));
+      throw missing(name);
     }
     return requireTolerant(table, Failure::wrongUse);
+  }
+
+  public static Failure missing(String name) {
+    return Failure.fatal(
+        "This user sees no table %s. Check its name and the URL, or create it with --create or --init."
+            .formatted(Terminal.shortened(name, 200)));
   }
 
   /** Refuses a table whose bad rows the driver would not leave out. */
@@ -118,6 +147,7 @@ public final class TargetTables {
                 Field.of(table, connection),
                 connection.dialect(),
                 new Collations(connection)));
+        listener.accept(Objects.requireNonNull(found.get(table.target())));
       }
       return table == null ? null : found.get(table.target());
     } catch (SQLException | DatabaseError failure) {

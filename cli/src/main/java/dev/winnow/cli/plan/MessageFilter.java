@@ -7,6 +7,7 @@ import dev.winnow.cli.plan.definition.Work;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -78,7 +79,9 @@ final class MessageFilter {
     this.values = variables.used().values().stream().map(MessageFilter::lower).toList();
     plan.root()
         .all()
-        .filter(step -> !(step.work() instanceof Work.Command))
+        .filter(
+            step ->
+                !(step.work() instanceof Work.Command || step.work() instanceof Work.Assignment))
         .flatMap(step -> step.written().stream())
         .flatMap(text -> WORD.matcher(STRING.matcher(text).replaceAll(" $1 ")).results())
         .map(word -> lower(word.group()))
@@ -93,6 +96,10 @@ final class MessageFilter {
         thrown instanceof SQLException error
             ? Objects.toString(error.getSQLState(), "")
             : thrown instanceof DatabaseError error ? error.state() : "";
+    // Whoever is to bring a missing file must be told its name.
+    if (thrown instanceof NoSuchFileException) {
+      return message;
+    }
     if (state.startsWith("WN") || thrown instanceof Failure || thrown instanceof IOException) {
       return own(message);
     }

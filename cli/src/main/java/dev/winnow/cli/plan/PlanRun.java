@@ -2,6 +2,7 @@ package dev.winnow.cli.plan;
 
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.json.Json;
 import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.PlanFile;
 import dev.winnow.cli.plan.definition.Step;
@@ -27,16 +28,24 @@ import org.jspecify.annotations.Nullable;
  * One run or restart of a plan, from taking its lock to the last word.
  *
  * @param showValues whether to print failures whole as well, with any secret or row value in them
+ * @param json where the result goes as JSON; null if it is for people
  */
-record PlanRun(Plan plan, DirectConnection connection, Terminal terminal, boolean showValues) {
+record PlanRun(
+    Plan plan,
+    DirectConnection connection,
+    Terminal terminal,
+    boolean showValues,
+    @Nullable Terminal json) {
   private static final int SECONDS_TO_WIND_DOWN = 10;
 
   /**
    * Runs the plan, and throws unless it finishes.
    *
+   * @param chosen the run to restart; null for the last
    * @param assumeDead whether to go on where the database cannot tell if the plan still runs
    */
-  void run(boolean restart, boolean assumeDead) throws SQLException, DatabaseError {
+  void run(boolean restart, @Nullable Long chosen, boolean assumeDead)
+      throws SQLException, DatabaseError {
     refuseTransactionControl();
     PlanHistory history = PlanHistory.open(connection, plan.name(), !restart);
     if (history == null) {
@@ -44,24 +53,42 @@ record PlanRun(Plan plan, DirectConnection connection, Terminal terminal, boolea
     }
     try (PlanLock lock = history.lock()) {
       long last = history.lastRun();
-      Map<String, JournalLine> before = history.lines(last);
+      requireIdle(lock, history.lines(last).get("1"), assumeDead);
+      long earlier = chosen == null ? last : chosen;
+      Map<String, JournalLine> before = history.lines(earlier);
       JournalLine root = before.get("1");
-      requireIdle(lock, root, assumeDead);
       if (restart && root == null) {
-        throw neverRan();
+        throw last == 0
+            ? neverRan()
+            : Failure.fatal(
+                "Plan %s has no run %d. 'winnow plan status --all' lists its runs."
+                    .formatted(plan.name(), earlier));
       }
-      String lastRun = "The last run of " + plan.name();
+      String lastRun = (earlier == last ? "The last run" : "Run " + earlier) + " of " + plan.name();
       if (root != null && restart && root.state().finished()) {
         terminal.say(lastRun + " has finished, so there is nothing to restart.");
+        printJson(before, earlier);
         return;
+      }
+      if (earlier != last && before.values().stream().anyMatch(JournalLine::digestsValues)) {
+        throw Failure.fatal(
+            lastRun
+                + " is of Winnow 0.1.0, which may have removed its checkpoints when the next run began. Start anew with 'winnow plan run'.");
       }
       if (root != null && !restart && !root.state().finished()) {
         terminal.say(lastRun + " did not finish. This one starts from the beginning.");
       }
-      try (PlanJournal journal = new PlanJournal(history, restart ? last : last + 1)) {
+      long run = restart ? earlier : last + 1;
+      try (PlanJournal journal = new PlanJournal(history, run)) {
         journal.begin(plan, restart);
-        resetCheckpoints(journal, before, journal.read());
-        conclude(execute(journal), journal);
+        // An earlier run that did not finish keeps its checkpoints, as it may yet be restarted.
+        resetCheckpoints(
+            journal,
+            before,
+            restart ? journal.read() : root != null && root.state().finished() ? Map.of() : before);
+        terminal.say((restart ? "Restart of run " : "Run ") + run + " of " + plan.name());
+        plan.variables().begin();
+        conclude(execute(journal), journal, run, run < last);
       }
     }
   }
@@ -103,7 +130,7 @@ record PlanRun(Plan plan, DirectConnection connection, Terminal terminal, boolea
     CountDownLatch over = new CountDownLatch(1);
     try (CancelScope scope = new CancelScope(clock)) {
       Runtime.getRuntime().addShutdownHook(new Thread(() -> windDown(scope, over)));
-      return new StepRunner(plan, journal, connections, terminal, showValues)
+      return new StepRunner(plan, journal, connections, terminal, showValues, json != null)
           .run(plan.root(), scope);
     } finally {
       clock.shutdownNow();
@@ -122,16 +149,24 @@ record PlanRun(Plan plan, DirectConnection connection, Terminal terminal, boolea
     }
   }
 
-  private void conclude(StepResult result, PlanJournal journal) throws DatabaseError {
+  private void conclude(StepResult result, PlanJournal journal, long run, boolean earlier)
+      throws DatabaseError {
     Map<String, JournalLine> lines = journal.read();
     terminal.say("");
     new StatusTree(lines.values(), true).print(terminal);
+    printJson(lines, run);
     resetCheckpoints(journal, lines, result.state().finished() ? Map.of() : lines);
     if (!result.state().finished()) {
       String message =
-          "Plan %s did not finish. Mend the cause, and go on with: winnow plan restart %s"
-              .formatted(plan.name(), plan.file());
+          "Plan %s did not finish. Mend the cause, and go on with: winnow plan restart %s%s"
+              .formatted(plan.name(), plan.file(), earlier ? " --run " + run : "");
       throw result.byLimit() ? Failure.stopped(message) : Failure.fatal(message);
+    }
+  }
+
+  private void printJson(Map<String, JournalLine> lines, long run) {
+    if (json != null) {
+      json.say(Json.ascii(new StatusTree(lines.values(), true).json(plan.name(), run)));
     }
   }
 

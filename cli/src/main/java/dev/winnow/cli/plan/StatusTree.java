@@ -1,6 +1,10 @@
 package dev.winnow.cli.plan;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.json.Json;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.journal.JournalLine;
 import dev.winnow.cli.plan.journal.StepState;
@@ -8,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,6 +20,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Draws a run's steps. */
 final class StatusTree {
@@ -41,11 +49,83 @@ final class StatusTree {
     add(lines.get(0), "", "");
     terminal.table(rows);
     for (JournalLine line : lines) {
-      if (line.outcome().message() != null) {
+      if (message(line) != null) {
         terminal.say("");
         terminal.say(line.label() + " (" + word(line.state()) + "): " + line.outcome().message());
       }
     }
+  }
+
+  /** The run's own word: that of its top step. */
+  String state() {
+    return word(lines.get(0));
+  }
+
+  /** 0 once the run has finished, 4 while it runs, and else 1. */
+  int exitCode() {
+    StepState state = lines.get(0).state();
+    return state.finished()
+        ? 0
+        : state == StepState.RUNNING && live ? Failure.RUNNING : Failure.FATAL;
+  }
+
+  /** For a list of runs. */
+  List<?> summary(long run) {
+    JournalLine top = lines.get(0);
+    return List.of(
+        run,
+        state(),
+        Objects.toString(started(top), ""),
+        sum(JournalLine.Outcome::rows),
+        sum(JournalLine.Outcome::rejects),
+        elapsed(top));
+  }
+
+  /**
+   * For scripts. A task's rows and rejects are its own, and are not in those of the steps above it.
+   */
+  ObjectNode json(String plan, long run) {
+    ObjectNode json =
+        Json.object()
+            .put("plan", plan)
+            .put("run", run)
+            .put("state", state())
+            .put("rows", sum(JournalLine.Outcome::rows))
+            .put("rejects", sum(JournalLine.Outcome::rejects));
+    ArrayNode steps = json.putArray("steps");
+    for (JournalLine line : lines) {
+      steps
+          .addObject()
+          .put("path", line.path())
+          .put("name", line.label())
+          .put("state", word(line))
+          .put("started", started(line))
+          .put("millis", line.outcome().millis())
+          .put("rows", line.outcome().rows())
+          .put("rejects", line.outcome().rejects())
+          .put("message", message(line));
+    }
+    return json;
+  }
+
+  private long sum(ToLongFunction<JournalLine.Outcome> count) {
+    return lines.stream().map(JournalLine::outcome).mapToLong(count).sum();
+  }
+
+  private String word(JournalLine line) {
+    return line.state() == StepState.RUNNING && !live ? "killed" : word(line.state());
+  }
+
+  private static @Nullable String started(JournalLine line) {
+    LocalDateTime started = line.outcome().started();
+    return started == null
+        ? null
+        : started.toInstant(ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  private static @Nullable String message(JournalLine line) {
+    String message = line.outcome().message();
+    return message == null || RefreshedValues.isNote(message) ? null : message;
   }
 
   static String word(StepState state) {
@@ -77,7 +157,7 @@ final class StatusTree {
         place,
         List.of(
             branch + (Step.handlesError(line.path()) ? "on error: " : "") + line.label(),
-            killed ? "killed" : word(line.state()),
+            word(line),
             line.session() == 0 ? "" : "" + line.session(),
             sums[0],
             sums[1],
@@ -87,7 +167,7 @@ final class StatusTree {
 
   private static String elapsed(JournalLine line) {
     LocalDateTime started = line.outcome().started();
-    if (started == null) {
+    if (started == null || line.state() == StepState.SKIPPED) {
       return "";
     }
     return time(

@@ -9,21 +9,33 @@ import dev.winnow.cli.plan.journal.PlanJournal;
 import dev.winnow.cli.plan.journal.StepState;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.wrapper.CommandKeys;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the steps that the journal does not have as finished. */
 final class StepRunner {
+  private static final DateTimeFormatter TIME =
+      DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ssxxx", Locale.ROOT);
+
+  private final Set<String> skipped = ConcurrentHashMap.newKeySet();
   private final PlanJournal journal;
   private final DatabaseOptions database;
   private final int connections;
@@ -32,7 +44,12 @@ final class StepRunner {
   private final Terminal terminal;
 
   StepRunner(
-      Plan plan, PlanJournal journal, int connections, Terminal terminal, boolean showValues) {
+      Plan plan,
+      PlanJournal journal,
+      int connections,
+      Terminal terminal,
+      boolean showValues,
+      boolean json) {
     this.journal = journal;
     this.database = plan.database();
     this.connections = connections;
@@ -43,6 +60,8 @@ final class StepRunner {
             journal,
             new CommandKeys(),
             new MessageFilter(plan),
+            json,
+            terminal::warn,
             showValues ? terminal::warn : whole -> {});
     this.terminal = terminal;
   }
@@ -61,15 +80,65 @@ final class StepRunner {
    */
   private StepResult run(
       Step step, String above, CancelScope outer, @Nullable ScenarioConnection session) {
+    if (skipped.contains(step.path())) {
+      return StepResult.DONE;
+    }
     if (journal.line(step).state().finished()) {
+      step.all().forEach(tasks::restore);
       return StepResult.DONE;
     }
     if (outer.ended()) {
       return StepResult.STOPPED;
     }
+    try {
+      if (!step.late().enabled().get()) {
+        skip(step);
+        log(StepState.SKIPPED, above + step.name());
+        return StepResult.DONE;
+      }
+      if (step.kind() == Step.Kind.CASE) {
+        int chosen = step.late().choice().get();
+        IntStream.range(0, step.children().size())
+            .filter(i -> i != chosen)
+            .mapToObj(step.children()::get)
+            .forEach(this::skip);
+      }
+    } catch (Failure mistake) {
+      StepResult failed = StepResult.failed(false, mistake.getMessage());
+      note(step, StepState.FAILED, failed, Instant.now());
+      return failed;
+    }
+    return runEnabled(step, above, outer, session);
+  }
+
+  /** What has finished in an earlier try keeps its state, and its variables. */
+  private void skip(Step step) {
+    for (Step each :
+        step.all()
+            .filter(below -> !Step.handlesError(below.path()) || below.equals(step))
+            .toList()) {
+      if (journal.line(each).state().finished()) {
+        tasks.restore(each);
+      } else if (skipped.add(each.path())) {
+        note(each, StepState.SKIPPED, StepResult.DONE, Instant.now());
+      }
+    }
+  }
+
+  private void log(StepState state, String what) {
+    terminal.say(
+        "%s  %-8s %s"
+            .formatted(
+                TIME.format(ZonedDateTime.now(ZoneId.systemDefault())),
+                StatusTree.word(state),
+                what));
+  }
+
+  private StepResult runEnabled(
+      Step step, String above, CancelScope outer, @Nullable ScenarioConnection session) {
     if (session == null && (step.kind() == Step.Kind.SCENARIO || step.kind() == Step.Kind.TASK)) {
       try (ScenarioConnection own = ScenarioConnection.await(database, turns, outer)) {
-        return own == null ? StepResult.STOPPED : run(step, above, outer, own);
+        return own == null ? StepResult.STOPPED : runEnabled(step, above, outer, own);
       }
     }
     Instant start = Instant.now();
@@ -90,7 +159,13 @@ final class StepRunner {
     }
     note(step, result.state(), result, start);
     if (step.kind() == Step.Kind.TASK) {
-      terminal.say("%-8s %s%s".formatted(StatusTree.word(result.state()), above, step.name()));
+      log(
+          result.state(),
+          above
+              + step.name()
+              + " ("
+              + StatusTree.time(Duration.between(start, Instant.now()).toMillis())
+              + ")");
     }
     return result;
   }

@@ -9,6 +9,7 @@ import dev.winnow.cli.load.LoadResult;
 import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
+import dev.winnow.cli.plan.journal.JournalLine;
 import dev.winnow.cli.plan.journal.PlanJournal;
 import dev.winnow.cli.plan.journal.StepState;
 import dev.winnow.internal.wrapper.CommandKeys;
@@ -33,6 +34,8 @@ import java.util.stream.Stream;
 /**
  * Does the work of tasks. That in the database commits together with the note of its end.
  *
+ * @param ownOutput whether standard output is the plan's alone, so that a command's must go to
+ *     standard error
  * @param wholeMessages hears each failure's message before the filter has taken out its values
  */
 record TaskRunner(
@@ -40,32 +43,58 @@ record TaskRunner(
     PlanJournal journal,
     CommandKeys skippedKeys,
     MessageFilter filter,
+    boolean ownOutput,
+    Consumer<String> terminal,
     Consumer<String> wholeMessages) {
   private static final int TENTHS_BEFORE_KILL = 50;
 
   StepResult run(Step task, ScenarioConnection session, CancelScope scope, Instant start) {
     StepResult result;
     try {
-      if (task.work() instanceof Work.Command command) {
+      Work work = Objects.requireNonNull(task.late().work().get());
+      if (work instanceof Work.Command command) {
         return command(command, scope);
       }
+      if (work instanceof Work.Assignment assignment) {
+        plan.variables().assign(assignment.values());
+        return StepResult.DONE;
+      }
       DirectConnection connection =
-          session.borrow(task.work() instanceof Work.Sql, scope).sharing(skippedKeys);
+          session.borrow(work instanceof Work.Sql, scope).sharing(skippedKeys);
       try (CancelScope.Watch watch = scope.whenEnded(session::interrupt)) {
         result =
-            task.work() instanceof Work.Sql sql
+            work instanceof Work.Sql sql
                 ? sql(task, sql, connection, scope, start)
-                : load(
-                    task,
-                    (Work.Load) Objects.requireNonNull(task.work()),
-                    connection,
-                    scope,
-                    start);
+                : work instanceof Work.Refresh refresh
+                    ? refresh(task, refresh, connection, start)
+                    : load(task, (Work.Load) work, connection, scope, start);
       }
     } catch (Exception thrown) {
       result = failure(thrown, "", scope);
     }
     session.recover();
+    return result;
+  }
+
+  /** Gives the variables the values that a task of an earlier try has given them. */
+  void restore(Step task) {
+    JournalLine line = journal.line(task);
+    if (line.state() == StepState.DONE && task.work() instanceof Work.Refresh) {
+      plan.variables().assign(RefreshedValues.of(line.outcome().message()));
+    } else if (line.state() == StepState.DONE && task.work() instanceof Work.Assignment) {
+      plan.variables()
+          .assign(((Work.Assignment) Objects.requireNonNull(task.late().work().get())).values());
+    }
+  }
+
+  private StepResult refresh(
+      Step task, Work.Refresh refresh, DirectConnection direct, Instant start) throws SQLException {
+    direct.jdbc().setAutoCommit(false);
+    Map<String, String> values = RefreshedValues.read(refresh, direct.jdbc());
+    StepResult result = StepResult.DONE.as(StepState.DONE, RefreshedValues.message(values));
+    journal.complete(direct, task, result.since(start));
+    direct.jdbc().commit();
+    plan.variables().assign(values);
     return result;
   }
 
@@ -138,6 +167,8 @@ record TaskRunner(
       throws IOException, SQLException {
     Map<String, String> options = options(load.options());
     options.put("checkpoint", Objects.requireNonNull(journal.line(task).checkpoint()));
+    // The journal has these. Others come after the commit.
+    List<String> told = new ArrayList<>();
     LoadListener listener =
         new LoadListener() {
           @Override
@@ -147,13 +178,22 @@ record TaskRunner(
 
           @Override
           public void finishing(LoadResult result) {
+            told.addAll(result.notes());
             journal.complete(direct, task, resultOf(result).since(start));
           }
         };
     LoadResult result =
-        new FileLoad(load.inputs(), load.format(), listener)
+        new FileLoad(load.inputs(), load.format(), load.flags(), listener)
             .followedBy(tablesAfter(task))
-            .run(() -> direct, options);
+            .run(() -> direct, plan.database(), options);
+    if (result.recycled() > 0) {
+      terminal.accept(
+          "Recycled " + Terminal.counted(result.recycled(), "reject") + " of earlier loads.");
+    }
+    result.notes().stream()
+        .filter(note -> !result.stopped() && !told.contains(note))
+        .map(filter::own)
+        .forEach(terminal);
     if (result.stopMessage() != null) {
       wholeMessages.accept(result.stopMessage());
     }
@@ -223,9 +263,10 @@ record TaskRunner(
     ProcessBuilder builder =
         new ProcessBuilder(arguments)
             .directory(folder.toFile())
-            .redirectOutput(ProcessBuilder.Redirect.INHERIT)
+            .redirectOutput(
+                ownOutput ? ProcessBuilder.Redirect.PIPE : ProcessBuilder.Redirect.INHERIT)
             .redirectError(ProcessBuilder.Redirect.INHERIT);
-    builder.environment().remove("WINNOW_PASSWORD");
+    builder.environment().keySet().removeAll(List.of("WINNOW_PASSWORD", "WINNOW_FROM_PASSWORD"));
     Process process;
     try {
       process = builder.start();
@@ -236,6 +277,9 @@ record TaskRunner(
           filter.own(failure.getMessage() + ". Check the program's name and its permissions."));
     }
     try (CancelScope.Watch watch = scope.whenEnded(tenths -> end(process, tenths))) {
+      Thread copier = new Thread(() -> copyToError(process), "winnow-output");
+      copier.setDaemon(true);
+      copier.start();
       int code = process.waitFor();
       // A program that was asked to end may say 0 with its work half done.
       if (scope.ended()) {
@@ -244,6 +288,14 @@ record TaskRunner(
       return code == 0
           ? StepResult.DONE
           : StepResult.failed(false, "The command ended with exit code " + code + ".");
+    }
+  }
+
+  private static void copyToError(Process process) {
+    try {
+      process.getInputStream().transferTo(System.err);
+    } catch (IOException ended) {
+      // It has nothing more to say.
     }
   }
 

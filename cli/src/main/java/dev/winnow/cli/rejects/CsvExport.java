@@ -6,19 +6,18 @@ import de.siegmar.fastcsv.writer.QuoteStrategies;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.json.Json;
-import dev.winnow.cli.rejects.source.RejectFileSource;
+import dev.winnow.cli.rejects.sheets.SheetText;
+import dev.winnow.cli.rejects.source.RejectState;
 import dev.winnow.cli.rejects.source.StoredReject;
 import java.io.IOException;
 import java.io.Writer;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -31,34 +30,25 @@ final class CsvExport {
       List.of("table", "kind", "counted", "position", "hierarchy", "time", "id");
 
   private static final List<String> SOURCE_FIELDS = List.of("file", "record", "line", "raw");
-  // A spreadsheet keeps 15 digits of a number, and 32,767 characters of a cell.
+  // A spreadsheet keeps 15 digits of a number.
   private static final int MAX_DIGITS = 15;
-  private static final int MAX_CHARACTERS = 32_000;
-  private static final Pattern STARTS_AS_A_WORD = Pattern.compile("[\\p{L}\\[{]");
-
-  /** Truth values, and a word before a number: MARCH1, Dez 25, EUR 5. */
-  private static final Pattern CONVERTED_WORDS =
-      Pattern.compile("(?i)(?:true|false|\\p{L}{1,10}[\\s./,-]*+\\d[\\d\\s./,:-]*+(?:[ap]m)?)\\s*");
 
   private final RejectSelection selection;
+  private final Set<RejectState> states;
   private final char delimiter;
   private final Set<String> columns = new LinkedHashSet<>();
   private long written;
 
-  CsvExport(RejectSelection selection, char delimiter) {
+  CsvExport(RejectSelection selection, Set<RejectState> states, char delimiter) {
+    this.states = states;
     this.selection = selection;
     this.delimiter = delimiter;
   }
 
   /** Reads the source twice, first for its columns, and says how many records it wrote. */
   long write(Writer out, Terminal terminal) throws IOException, SQLException {
-    if (selection.source() instanceof RejectFileSource file
-        && Files.exists(file.path())
-        && !Files.isRegularFile(file.path())) {
-      throw Failure.wrongUse(
-          "CSV needs a file that can be read twice, which " + file.name() + " is not.");
-    }
-    selection.read(this::noteColumns, warning -> {});
+    selection.requireRereadable();
+    selection.read(states, this::noteColumns, warning -> {});
     // Without it, Excel reads the file in a legacy encoding.
     out.write('\uFEFF');
     CsvWriter csv =
@@ -72,7 +62,7 @@ final class CsvExport {
         List.of("error_codes", "error_fields", "error_descriptions", "commit_status", "job"));
     columns.forEach(column -> header.add("row." + column));
     csv.writeRecord(header);
-    selection.read(reject -> csv.writeRecord(cells(reject)), terminal::warn);
+    selection.read(states, reject -> csv.writeRecord(cells(reject)), terminal::warn);
     csv.flush();
     return written;
   }
@@ -90,7 +80,12 @@ final class CsvExport {
       throw Failure.fatal("Rows with new columns arrived during the export. Run it again.");
     }
     List<String> cells = new ArrayList<>();
-    FIELDS.forEach(field -> cells.add(cell(reject.json().path(field))));
+    FIELDS.forEach(
+        field ->
+            cells.add(
+                field.equals("hierarchy")
+                    ? cell(reject.hierarchy())
+                    : cell(reject.json().path(field))));
     SOURCE_FIELDS.forEach(field -> cells.add(cell(reject.json().path("source").path(field))));
     cells.add(joined(reject, StoredReject.Fault::code));
     cells.add(joined(reject, StoredReject.Fault::fields));
@@ -124,10 +119,7 @@ final class CsvExport {
     return text.isEmpty() ? "'" : cell(text);
   }
 
-  /** Text gets an apostrophe before it, unless it can only be taken for words. */
   private static String cell(String text) {
-    boolean words =
-        STARTS_AS_A_WORD.matcher(text).lookingAt() && !CONVERTED_WORDS.matcher(text).matches();
-    return (words || text.isEmpty() ? "" : "'") + Terminal.shortened(text, MAX_CHARACTERS);
+    return SheetText.forCsv(text);
   }
 }

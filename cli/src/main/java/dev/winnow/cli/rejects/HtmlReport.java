@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.source.RejectState;
 import dev.winnow.cli.rejects.source.StoredReject;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,13 +32,15 @@ final class HtmlReport {
   private static final int MAX_TEXT_LENGTH = 200;
 
   private final RejectSelection selection;
+  private final Set<RejectState> states;
   private final RejectCounts summary = new RejectCounts();
   private final Map<List<String>, Long> sampledByCause = new HashMap<>();
   private final StringBuilder sample = new StringBuilder();
   private final List<String> warnings = new ArrayList<>();
   private int sampled;
 
-  HtmlReport(RejectSelection selection) {
+  HtmlReport(RejectSelection selection, Set<RejectState> states) {
+    this.states = states;
     this.selection = selection;
   }
 
@@ -45,6 +48,7 @@ final class HtmlReport {
   long write(Writer out, Terminal terminal) throws IOException, SQLException {
     long unreadable =
         selection.read(
+            states,
             this::take,
             warning -> {
               terminal.warn(warning);
@@ -62,6 +66,7 @@ final class HtmlReport {
     for (String warning : warnings) {
       out.write("<p class=\"warning\">" + text(warning, 1_000) + "</p>\n");
     }
+    writeLoads(out);
     if (summary.records() > 0) {
       out.write("<div class=\"counts\">\n");
       for (String heading : summary.headings()) {
@@ -87,12 +92,12 @@ final class HtmlReport {
     Set<String> atFault = new HashSet<>();
     faults.forEach(fault -> atFault.addAll(List.of(fault.fields().split(",", -1))));
     sample.append(
-        "<tr><td>%s</td><td>%s<small>%s, %s</small></td><td>%s</td><td>%s</td><td>%s</td></tr>\n"
+        "<tr><td>%s</td><td>%s<small>%s%s</small></td><td>%s</td><td>%s</td><td>%s</td></tr>\n"
             .formatted(
                 text(reject.place()),
                 text(reject.table()),
                 reject.source().isEmpty() ? "row " + reject.position() : text(reject.source()),
-                text(reject.text("hierarchy")),
+                reject.hierarchy().isEmpty() ? "" : ", " + text(reject.hierarchy()),
                 reject.kind() + doubt(reject),
                 cell(faults.stream().map(HtmlReport::fault), faults.size()),
                 cell(
@@ -131,10 +136,31 @@ final class HtmlReport {
     return count > 0 ? "<small>and " + count + " more</small>" : "";
   }
 
+  private void writeLoads(Writer out) throws IOException {
+    List<List<?>> loads = LoadList.of(selection.source()).rows();
+    if (!loads.isEmpty()) {
+      out.write(
+          "<section id=\"loads\"><h2>Loads</h2><table>\n<thead>"
+              + row("th", LoadList.HEADINGS)
+              + "</thead>\n<tbody>\n");
+      for (List<?> load : loads) {
+        out.write(row("td", load));
+      }
+      out.write("</tbody></table></section>\n");
+    }
+  }
+
+  private static String row(String tag, List<?> cells) {
+    return cells.stream()
+        .map(cell -> "<%1$s>%2$s</%1$s>".formatted(tag, text(cell.toString())))
+        .collect(Collectors.joining("", "<tr>", "</tr>\n"));
+  }
+
   private void writeCounts(String heading, Writer out) throws IOException {
     String name = heading.toLowerCase(Locale.ROOT);
     List<Map.Entry<String, Long>> counts = summary.ranked(heading);
-    out.write("<section id=\"by-" + name + "\"><h2>By " + name + "</h2><table>\n");
+    out.write(
+        "<section id=\"by-" + name.replace(' ', '-') + "\"><h2>By " + name + "</h2><table>\n");
     for (Map.Entry<String, Long> count : counts.subList(0, Math.min(counts.size(), MAX_COUNTS))) {
       long percent = 100 * count.getValue() / summary.records();
       out.write(

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.rejects.source.RejectState;
 import dev.winnow.cli.rejects.source.StoredReject;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -25,6 +26,7 @@ final class ListCommand extends Subcommand {
   private static final int MAX_DESCRIPTION_LENGTH = 300;
 
   @Mixin private RejectSelection selection = new RejectSelection();
+  @Mixin private StateOption state = new StateOption();
 
   @Option(
       names = "--limit",
@@ -40,6 +42,7 @@ final class ListCommand extends Subcommand {
       throw Failure.wrongUse("--limit must be 0 or more.");
     }
     selection.read(
+        state.states(),
         reject -> {
           if (++found <= limit || limit == 0) {
             show(reject, terminal);
@@ -55,12 +58,16 @@ final class ListCommand extends Subcommand {
   private static void show(StoredReject reject, Terminal terminal) {
     terminal.say(
         String.join(
-            "  ",
-            reject.place(),
-            reject.kind().name(),
-            reject.table(),
-            "row " + reject.position(),
-            reject.text("hierarchy")));
+                "  ",
+                reject.place(),
+                reject.kind().name(),
+                reject.table(),
+                "row " + reject.position(),
+                reject.hierarchy())
+            .strip());
+    if (reject.state() != RejectState.OPEN) {
+      terminal.say("  " + reject.state().word());
+    }
     String doubt = RejectCounts.doubt(reject.commitStatus());
     if (!doubt.isEmpty()) {
       terminal.say("  " + doubt);
@@ -91,6 +98,9 @@ final class ListCommand extends Subcommand {
             (column, value) ->
                 values.add(column + "=" + Terminal.shortened(value.toString(), MAX_VALUE_LENGTH)));
     terminal.say(values.toString());
+    if (reject.id() != null) {
+      terminal.say("  id " + reject.id());
+    }
     JsonNode upsert = reject.json().path("upsert");
     if (upsert.isObject()) {
       String rule = upsert.path("modifier").asText() + " " + upsert.path("sql").asText();

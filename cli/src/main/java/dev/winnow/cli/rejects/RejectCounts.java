@@ -2,6 +2,7 @@ package dev.winnow.cli.rejects;
 
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.source.StoredReject;
+import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.reject.CommitStatus;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -11,9 +12,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** Counts records by table, kind, cause and field, in bounded memory. */
 final class RejectCounts {
+  static final String MISSING_KEY = "Missing key";
+  private static final Pattern MISSING = Pattern.compile("(?s)no row in (.+?) has (.+)");
   private static final int MAX_NAMES = 1_000;
   private static final int MAX_NAME_LENGTH = 200;
 
@@ -43,6 +47,12 @@ final class RejectCounts {
                 fault.fields().isEmpty() ? "(no field)" : reject.table() + "." + fault.fields())
         .distinct()
         .forEach(field -> count("Field", field));
+    faults.stream()
+        .filter(fault -> fault.code().equals(ErrorCode.MISSING_PARENT.name()))
+        .map(fault -> MISSING.matcher(fault.description()).replaceFirst("$1($2)"))
+        .distinct()
+        .filter(key -> !key.isEmpty())
+        .forEach(key -> count(MISSING_KEY, key));
   }
 
   long records() {
@@ -78,13 +88,16 @@ final class RejectCounts {
     StringJoiner passedOver =
         new StringJoiner(" and ", " A replay passes over ", ", unless asked.").setEmptyValue("");
     doubtful.forEach((status, count) -> passedOver.add(count + " " + doubt(status)));
+    StringJoiner others = new StringJoiner(" and ", " Not shown: ", ".").setEmptyValue("");
+    selection.others().forEach((state, count) -> others.add(count + " " + state.word()));
     return Terminal.counted(records, "record")
         + " in "
         + selection.source().name()
         + (filters.isEmpty() ? "" : " with " + filters)
         + (records == 0 ? "" : ", " + counted + " counted against the limit")
         + (unreadable == 0 ? "." : "; " + unreadable + " more cannot be read.")
-        + passedOver;
+        + passedOver
+        + others;
   }
 
   private void count(String heading, String whole) {

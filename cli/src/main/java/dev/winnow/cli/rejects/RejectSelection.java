@@ -5,16 +5,21 @@ import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.rejects.source.RejectFileSource;
 import dev.winnow.cli.rejects.source.RejectSource;
+import dev.winnow.cli.rejects.source.RejectState;
+import dev.winnow.cli.rejects.source.RejectStates;
 import dev.winnow.cli.rejects.source.RejectTableSource;
 import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +72,15 @@ final class RejectSelection {
   @Option(names = "--job", paramLabel = "NAME", description = "Only rows of this job.")
   private @Nullable String job;
 
+  @Option(
+      names = "--id",
+      split = ",",
+      paramLabel = "ID",
+      description = "Only the records with these ids.")
+  private List<String> ids = new ArrayList<>();
+
+  private final Map<RejectState, Long> others = new EnumMap<>(RejectState.class);
+
   DatabaseOptions database() {
     return database;
   }
@@ -83,18 +97,19 @@ final class RejectSelection {
       }
       return new RejectFileSource(Path.of(file), options.errorFields());
     }
-    String table =
-        rejectTable == null
-            ? options.rejectTable()
-            : DatabaseOptions.parse(Map.of("rejectTable", rejectTable)).rejectTable();
-    return table == null
-        ? new RejectFileSource(Objects.requireNonNull(options.rejectFile()), options.errorFields())
-        : new RejectTableSource(database, table, options.errorFields());
+    return rejectTable == null
+        ? RejectSource.of(database, options)
+        : new RejectTableSource(
+            database,
+            Objects.requireNonNull(
+                DatabaseOptions.parse(Map.of("rejectTable", rejectTable)).rejectTable()),
+            options.errorFields());
   }
 
   boolean selects(StoredReject reject) {
     String qualified = reject.text("schema") + "." + reject.table();
     return (tables.isEmpty() || has(tables, reject.table()) || has(tables, qualified))
+        && (ids.isEmpty() || has(ids, Objects.toString(reject.id(), "")))
         && (job == null || job.equals(reject.text("job")))
         && (kinds.isEmpty() || kinds.contains(reject.kind()))
         && (codes.isEmpty()
@@ -107,19 +122,70 @@ final class RejectSelection {
     tables.forEach(table -> given.add("--table " + table));
     kinds.forEach(kind -> given.add("--kind " + kind));
     codes.forEach(code -> given.add("--code " + code));
+    ids.forEach(id -> given.add("--id " + id));
     if (job != null) {
       given.add("--job " + job);
     }
     return given.toString();
   }
 
+  void requireRereadable() {
+    if (source() instanceof RejectFileSource own
+        && Files.exists(own.path())
+        && !Files.isRegularFile(own.path())) {
+      throw Failure.wrongUse(
+          "CSV needs a file that can be read twice, which " + own.name() + " is not.");
+    }
+  }
+
+  /** Whether any filter is given. */
+  boolean filtered() {
+    return !filters().isEmpty();
+  }
+
+  /** Takes the file's place for a mended spreadsheet, if that is what it names. */
+  @Nullable Path takeSpreadsheet() {
+    Path path = file == null || file.startsWith("jdbc:") ? null : Path.of(file);
+    if (path == null
+        || !(Files.isDirectory(path) || path.toString().matches("(?is).*\\.(xlsx|csv)"))) {
+      return null;
+    }
+    file = null;
+    return path;
+  }
+
+  /** How many of the records that the last reading has selected are in each of the other states. */
+  Map<RejectState, Long> others() {
+    return others;
+  }
+
   /**
-   * Reads the selected records.
+   * Reads the selected records that are in one of these states, one for each row.
    *
    * @param warnings told of each record that cannot be read
    * @return how many could not
    */
-  long read(Sink sink, Consumer<String> warnings) throws IOException, SQLException {
+  long read(Set<RejectState> wanted, Sink sink, Consumer<String> warnings)
+      throws IOException, SQLException {
+    others.clear();
+    try (RejectStates states = new RejectStates(source(), reject -> false)) {
+      return read(
+          reject -> {
+            RejectState state = states.of(reject);
+            if (states.superseded(reject)) {
+              return;
+            }
+            if (wanted.contains(state)) {
+              sink.take(reject.in(state));
+            } else {
+              others.merge(state, 1L, Long::sum);
+            }
+          },
+          warnings);
+    }
+  }
+
+  private long read(Sink sink, Consumer<String> warnings) throws IOException, SQLException {
     var reader =
         new RejectSource.Reader() {
           long unreadable;

@@ -5,12 +5,13 @@ import picocli.CommandLine.Command;
 /** The commands for rows that a load left out. */
 @Command(
     name = "rejects",
-    description = "Shows, exports and replays the rows that a load left out.",
+    description = "Shows, exports, replays and dismisses the rows that a load left out.",
     subcommands = {
       SummaryCommand.class,
       ListCommand.class,
       ExportCommand.class,
-      ReplayCommand.class
+      ReplayCommand.class,
+      DismissCommand.class
     },
     footerHeading = "%nExamples:%n",
     footer = {

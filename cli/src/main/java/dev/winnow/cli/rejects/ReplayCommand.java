@@ -1,11 +1,16 @@
 package dev.winnow.cli.rejects;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.winnow.cli.command.DefaultDatabase;
 import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.replay.Replay;
 import dev.winnow.cli.rejects.replay.ReplayRequest;
+import dev.winnow.cli.rejects.sheets.MendedSheets;
 import dev.winnow.internal.backend.DatabaseError;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.ZoneId;
@@ -23,6 +28,7 @@ import picocli.CommandLine.Option;
     },
     footer = {
       "  winnow rejects replay --url jdbc:postgresql://localhost/claims --user etl",
+      "  winnow rejects replay mend.xlsx --url jdbc:h2:./claims",
       "  winnow rejects replay monday.jsonl --url jdbc:h2:./claims --kind ORPHAN",
       "  winnow rejects replay --url jdbc:h2:./claims --reject-table rejects",
       "  winnow rejects replay --url jdbc:sqlite:staging.db \\",
@@ -38,6 +44,19 @@ final class ReplayCommand extends Subcommand {
       description =
           "The new file for what is not loaded (default: NAME.replay-1.jsonl, beside the source).")
   private @Nullable Path output;
+
+  @Option(
+      names = "--mended",
+      paramLabel = "SHEETS",
+      description =
+          "An exported workbook, CSV file or folder that was mended. Only its rows are sent. It may stand in FILE's place.")
+  private @Nullable Path mended;
+
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "That of mended CSV files (default: UTF-8).")
+  private Charset encoding = UTF_8;
 
   @Option(
       names = "--run-expressions",
@@ -79,18 +98,26 @@ final class ReplayCommand extends Subcommand {
 
   @Override
   protected void run(Terminal terminal) throws IOException, SQLException, DatabaseError {
-    ReplayRequest request =
-        new ReplayRequest(
-            selection.source(),
-            selection::selects,
-            output,
-            zone,
-            runExpressions,
-            joinStoredParents,
-            includeRepeats,
-            includeUncommitted,
-            includeStopped,
-            otherDatabase);
-    new Replay(selection.database(), request, terminal).run();
+    Path path = mended == null ? selection.takeSpreadsheet() : mended;
+    if (!selection.database().hasUrl() && DefaultDatabase.exists()) {
+      selection.database().useUrl(DefaultDatabase.URL);
+    }
+    try (MendedSheets sheets = path == null ? null : new MendedSheets(path, encoding)) {
+      ReplayRequest request =
+          new ReplayRequest(
+              selection.source(),
+              reject -> selection.selects(reject) && (sheets == null || sheets.has(reject)),
+              sheets,
+              false,
+              output,
+              zone,
+              runExpressions,
+              joinStoredParents,
+              includeRepeats,
+              includeUncommitted,
+              includeStopped,
+              otherDatabase);
+      new Replay(selection.database(), request, terminal).run();
+    }
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.cli.command.DatabaseOptions;
+import dev.winnow.cli.input.LoadInput;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,7 +65,7 @@ class CommandTest extends LoadCases {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "p.csv",
+        "--mode=merge",
         "--delimiter=ab",
         "--encoding=none",
         "--date-format=DD/MM/YYYY",
@@ -107,9 +108,10 @@ class CommandTest extends LoadCases {
         };
     return new FileLoad(
             List.of(new LoadInput("p", file)),
-            FormatOptions.of(Map.of("no-header", "true")),
+            FormatOptions.of(Map.of("no-header", List.of("true"))),
+            LoadOptions.of(Map.of()),
             listener)
-        .run(() -> connection, Map.of());
+        .run(() -> connection, DatabaseOptions.of(url, null, Map.of()), Map.of());
   }
 
   @Test

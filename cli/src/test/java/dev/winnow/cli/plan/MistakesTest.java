@@ -48,7 +48,7 @@ class MistakesTest extends PlanCases {
         "sql: SELECT 1       | sql: SELECT ${WINNOW_NEVER_SET}  | 14: the environment has no WINNOW_NEVER_SET",
         "sql: SELECT 1       | sql: SELECT 1; COMMIT            | 14: a task is one transaction",
         "sql: SELECT 1       | command: ls -l                   | 14: command must be a list",
-        "sql: SELECT 1       | load: a.csv                      | 14: load must have keys",
+        "sql: SELECT 1       | load: {t: {a: b}}                | 14: t must",
         "sql: SELECT 1       | load: {t: '-'}                   | 14: a plan cannot load standard input",
         "sql: SELECT 1       | {load: {t: a}, format: {nul: x}} | 14: ",
         "sql: SELECT 1       | {sql: a, options: {onStop: no}}  | 14: Winnow's option onStop",

@@ -103,7 +103,7 @@ class RestartTypesTest extends PlanCases {
   void runStartsAnewAndAFinishedPlanHasNothingToRestart() throws Exception {
     plan("serial:\n- " + scenario("a", "b"));
     assertThat(winnow("restart").exits(1).err()).contains("has not run");
-    assertThat(winnow("status").exits(0).out()).contains("has not run");
+    assertThat(winnow("status").exits(1).out()).contains("has not run");
     breakOnly("b");
     winnow("run").exits(1);
     breakOnly();

@@ -25,7 +25,7 @@ class StoredJournalTest extends PlanCases {
 
   @Test
   void formatOneIsShownAndRestarted() throws Exception {
-    assertThat(winnow("status").exits(0).out())
+    assertThat(winnow("status").exits(1).out())
         .containsPattern("- t +failed +2 ")
         .containsPattern("load: trace +done +2 ");
 

@@ -82,13 +82,17 @@ class VariablesTest extends PlanCases {
     }
   }
 
+  @Test
+  void aMissingFileIsNamedSoThatItCanBeBrought() throws Exception {
+    plan("serial:\n- {name: s, scenario: [{name: one, tasks: [{load: {trace: 'c_${DAY}.csv'}}]}]}");
+    Map<String, String> variables = Map.of("DAY", "0412");
+
+    assertThat(winnow("check", variables).err()).contains("c_0412.csv");
+    assertThat(winnow("run", variables).exits(1).out()).contains("c_0412.csv");
+  }
+
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "{load: {trace: '${KEY}.csv'}}",
-        "{load: {'${KEY}': plan.yaml}}",
-        "{command: ['${KEY}']}"
-      })
+  @ValueSource(strings = {"{load: {'${KEY}': plan.yaml}}", "{command: ['${KEY}']}"})
   void aValueInAPathOrNameIsNotShown(String task) throws Exception {
     plan("serial:\n- {name: s, scenario: [{name: one, tasks: [%s]}]}".formatted(task));
     Map<String, String> variables = Map.of("KEY", "Hunter22");

@@ -41,6 +41,7 @@ class ReadingTest extends CommandCases {
             line 3  ORPHAN  claim_lines  row 3  claim_lines(row 3)
               MISSING_PARENT in product_id: no row in products has id=999
               claim_id=1, product_id=999, amount=-0.10, code="=1+1"
+              id 00000000-0000-4000-8000-000000000003
 
             The first 1 of 2 records. --limit 0 shows all.
             """);

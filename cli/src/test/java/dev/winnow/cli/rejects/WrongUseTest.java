@@ -27,7 +27,7 @@ class WrongUseTest extends CommandCases {
           summary a.jsonl --reject-table rejects             | not both
           summary --url jdbc:h2:mem:x --reject-table a;b     | rejectTable
           list --limit -1                                    | 0 or more
-          export --output a.pdf                              | .csv or .html
+          export --output a.pdf                              | .xlsx, .csv, .html or a slash
           """)
   void isNamedWithoutAnyPassword(String arguments, String message) {
     assertThat(run((Object[]) arguments.split(" ", -1))).isEqualTo(2);

@@ -33,6 +33,11 @@ public interface Backend extends CatalogSource {
     select(statement);
   }
 
+  /** Runs updates of one text with the values of the client's rows, and gives their counts. */
+  default int[] updateAll(List<Sql> statements) throws DatabaseError {
+    throw new UnsupportedOperationException("Only the command line's rows have an update rule");
+  }
+
   /** Whether an error has aborted the transaction; null if only a statement would tell. */
   default @Nullable Boolean aborted() {
     return null;

@@ -132,6 +132,11 @@ public final class LazyTransaction implements OverridingBackend {
   }
 
   @Override
+  public int[] updateAll(List<Sql> statements) throws DatabaseError {
+    return begun().updateAll(statements);
+  }
+
+  @Override
   public void execute(Sql statement) throws DatabaseError {
     begun().execute(statement);
   }

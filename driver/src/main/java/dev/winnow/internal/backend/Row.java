@@ -60,6 +60,17 @@ public interface Row {
     return null;
   }
 
+  /** What its source says to do with a stored row that has its key; null if nothing. */
+  default RowSource.@Nullable Update update() {
+    RowSource source = source();
+    return source == null ? null : source.feed().update();
+  }
+
+  /** Whether it may mean a stored row, by its statement or by its source. */
+  default boolean upsert() {
+    return insert().upsert() || update() != null;
+  }
+
   /** Where it was read; null unless it comes from a file. */
   @Nullable RowSource source();
 

@@ -1,6 +1,7 @@
 package dev.winnow.internal.backend;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +11,37 @@ import org.jspecify.annotations.Nullable;
  * @param line the line on which that record starts, from 1
  * @param raw the text of a malformed record, whose values are only a guess; else null
  * @param flaws if there are any, the row is rejected without being tried
+ * @param text the record as it was read, for its feed's {@link Spelling}; null if that needs none
  */
-public record RowSource(Feed feed, long record, long line, @Nullable String raw, List<Flaw> flaws) {
+public record RowSource(
+    Feed feed,
+    long record,
+    long line,
+    @Nullable String raw,
+    List<Flaw> flaws,
+    @Nullable String text) {
+  public RowSource(Feed feed, long record, long line, @Nullable String raw, List<Flaw> flaws) {
+    this(feed, record, line, raw, flaws, null);
+  }
+
+  /**
+   * What becomes of a row whose key is stored: these columns take its values.
+   *
+   * @param columns none to change nothing. Then only a row that equals the stored one is no
+   *     duplicate.
+   */
+  public record Update(List<String> key, List<String> columns) {}
+
+  /** How a file spells its rows, by column. Only a reject asks. */
+  public interface Spelling {
+    Map<String, String> headings();
+
+    /** The format of each column of numbers or dates, where that is known. */
+    Map<String, String> formats();
+
+    Map<String, String> cells(String text);
+  }
+
   /** In a reject's {@code types}: text that did not convert to its column's type. */
   public static final String UNREAD = "unread";
 
@@ -26,10 +56,43 @@ public record RowSource(Feed feed, long record, long line, @Nullable String raw,
   /** The rows that one file gives to one table. */
   public static final class Feed {
     private final String file;
+    private final @Nullable Update update;
+    private final List<List<String>> keys;
+    private @Nullable Spelling spelling;
     private long written;
 
     public Feed(String file) {
+      this(file, null);
+    }
+
+    public Feed(String file, @Nullable Update update) {
+      this(file, update, List.of());
+    }
+
+    /** Takes the unique keys by which another load's row is known for the same. */
+    public Feed(String file, @Nullable Update update, List<List<String>> keys) {
       this.file = file;
+      this.update = update;
+      this.keys = keys;
+    }
+
+    /** Whether this row states one of those keys. */
+    public boolean keyed(Map<String, @Nullable Object> row) {
+      return keys.stream()
+          .anyMatch(key -> key.stream().allMatch(column -> row.get(column) != null));
+    }
+
+    /** Null if its rows are plain inserts. */
+    public @Nullable Update update() {
+      return update;
+    }
+
+    public @Nullable Spelling spelling() {
+      return spelling;
+    }
+
+    public void spelledBy(Spelling own) {
+      spelling = own;
     }
 
     public String file() {

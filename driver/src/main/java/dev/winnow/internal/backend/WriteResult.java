@@ -27,6 +27,9 @@ public record WriteResult(long count, Map<Column, Object> generated, @Nullable O
 
   public static final WriteResult ONE = new WriteResult(1, Map.of(), null);
 
+  /** The count of a row that has changed a stored one, as MySQL gives it. */
+  public static final long UPDATED = 2;
+
   /** For a row that a trigger passed over. */
   public static final WriteResult NONE = new WriteResult(0, Map.of(), null);
 }

@@ -20,6 +20,7 @@ public final class SourceCodec {
     out.writeLong(source.record());
     out.writeLong(source.line());
     texts.write(source.raw(), out);
+    texts.write(source.text(), out);
     out.writeInt(source.flaws().size());
     for (RowSource.Flaw flaw : source.flaws()) {
       out.writeUTF(flaw.code());
@@ -33,12 +34,13 @@ public final class SourceCodec {
     long record = in.readLong();
     long line = in.readLong();
     String raw = (String) texts.read(in);
+    String text = (String) texts.read(in);
     List<RowSource.Flaw> flaws = new ArrayList<>(0);
     for (int left = in.readInt(); left > 0; left--) {
       flaws.add(
           new RowSource.Flaw(
               in.readUTF(), in.readInt(), (String) Objects.requireNonNull(texts.read(in))));
     }
-    return new RowSource(feed, record, line, raw, flaws);
+    return new RowSource(feed, record, line, raw, flaws, text);
   }
 }

@@ -85,7 +85,7 @@ final class LateRejects {
   boolean inserted(TableRow row) {
     TableId table = row.table().id();
     return !updated(table)
-        && (!row.sent().insert().upsert()
+        && (!row.sent().upsert()
             || (row.sent().insert().passesOverRows() && !passedOver.contains(table)));
   }
 
@@ -138,7 +138,8 @@ final class LateRejects {
             why,
             Entry.Fate.REJECTED,
             entry.hierarchy(),
-            entry.label());
+            entry.label(),
+            entry.stray());
     context.outcomes().recordRejected(rejection);
     if (counted && context.skipsHierarchies() && !entry.stray()) {
       plan.skip(List.of(entry.hierarchy()));

@@ -129,7 +129,8 @@ final class OutcomeRecorder {
             verdict.why(),
             absence.fate(),
             hierarchy.number(),
-            hierarchy);
+            hierarchy,
+            routed.placement().stray());
     context.outcomes().recordRejected(rejection);
     if (counted
         && context.skipsHierarchies()

@@ -239,7 +239,8 @@ final class PartialRollback {
               new Outcome.Refused(List.of(fault), null),
               Entry.Fate.WRITTEN,
               entry.hierarchy(),
-              entry.label());
+              entry.label(),
+              entry.stray());
       context.outcomes().recordRejected(rejection);
     }
   }

@@ -16,6 +16,7 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.statement.DeferredCommands;
 import dev.winnow.internal.statement.Overrides;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
@@ -183,6 +184,41 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
 
   private List<List<@Nullable Object>> select(Sql sql, @Nullable CallingStatement onBehalfOf)
       throws DatabaseError {
+    return selectLimit.lifted(text(sql), whole -> select(whole, sql, onBehalfOf));
+  }
+
+  private List<List<@Nullable Object>> select(
+      String text, Sql sql, @Nullable CallingStatement onBehalfOf) throws DatabaseError {
+    return statements.prepared(
+        statements.afterDeferred(text),
+        KeyRequest.NONE,
+        onBehalfOf,
+        statement -> {
+          bind(sql, statement);
+          statements.execute(statement);
+          ResultSet result = statement.getResultSet();
+          return result == null ? List.of() : ResultValues.rows(result, ResultValues::plain);
+        });
+  }
+
+  @Override
+  public int[] updateAll(List<Sql> updates) throws DatabaseError {
+    overrides.beforeInsert();
+    statements.sendDeferred();
+    return statements.prepared(
+        text(updates.get(0)),
+        KeyRequest.NONE,
+        caller,
+        statement -> {
+          for (Sql update : updates) {
+            bind(update, statement);
+            statement.addBatch();
+          }
+          return statement.executeBatch();
+        });
+  }
+
+  private static String text(Sql sql) {
     StringBuilder text = new StringBuilder();
     for (Sql.Part part : sql.parts()) {
       if (part instanceof Sql.Text own) {
@@ -193,28 +229,18 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
         text.append('?');
       }
     }
-    return selectLimit.lifted(text.toString(), whole -> select(whole, sql, onBehalfOf));
+    return text.toString();
   }
 
-  private List<List<@Nullable Object>> select(
-      String text, Sql sql, @Nullable CallingStatement onBehalfOf) throws DatabaseError {
-    return statements.prepared(
-        statements.afterDeferred(text),
-        KeyRequest.NONE,
-        onBehalfOf,
-        statement -> {
-          int index = 1;
-          for (Sql.Part part : sql.parts()) {
-            if (part instanceof Sql.Parameter parameter) {
-              binder.bindOwn(parameter.value(), statement, index++);
-            } else if (part instanceof Sql.Cell cell) {
-              index = binder.bindValue((JdbcRow) cell.row(), cell.position(), statement, index);
-            }
-          }
-          statements.execute(statement);
-          ResultSet result = statement.getResultSet();
-          return result == null ? List.of() : ResultValues.rows(result, ResultValues::plain);
-        });
+  private void bind(Sql sql, PreparedStatement statement) throws DatabaseError {
+    int index = 1;
+    for (Sql.Part part : sql.parts()) {
+      if (part instanceof Sql.Parameter parameter) {
+        binder.bindOwn(parameter.value(), statement, index++);
+      } else if (part instanceof Sql.Cell cell) {
+        index = binder.bindValue((JdbcRow) cell.row(), cell.position(), statement, index);
+      }
+    }
   }
 
   @Override

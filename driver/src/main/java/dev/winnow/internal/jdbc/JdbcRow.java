@@ -110,7 +110,7 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
     }
     RowSource source = source();
     if (source != null) {
-      bytes += OWN_BYTES + BoundValues.weight(source.raw());
+      bytes += OWN_BYTES + BoundValues.weight(source.raw()) + BoundValues.weight(source.text());
     }
     if (!insert().template()) {
       // The row keeps its share of a statement's text and of all that was read from it.

@@ -284,6 +284,7 @@ public final class RejectRecorder implements OutcomeObserver {
             row.table().target().schema(),
             row.position(),
             hierarchy,
+            rejection.stray(),
             values,
             generated,
             List.of(descriptions),

@@ -12,6 +12,7 @@ import dev.winnow.internal.write.Outcome;
  * @param counted whether it counts against the limit
  * @param fate what a checkpoint keeps of it; WRITTEN for a good row that was rolled back
  * @param hierarchy the number of the hierarchy that it is counted with
+ * @param stray whether it is only counted with that, and does not belong to it
  */
 public record Rejection(
     TableRow row,
@@ -20,4 +21,5 @@ public record Rejection(
     Outcome.Refused why,
     Entry.Fate fate,
     long hierarchy,
-    HierarchyLabel label) {}
+    HierarchyLabel label,
+    boolean stray) {}

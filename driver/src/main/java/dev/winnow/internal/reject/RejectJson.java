@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -43,8 +44,11 @@ final class RejectJson {
     visitor.field("schema", reject.schema());
     visitor.field("position", reject.position());
     visitor.field("hierarchy", reject.hierarchy());
+    if (reject.stray()) {
+      visitor.field("stray", true);
+    }
     if (reject.source() != null) {
-      visitor.field("source", source(reject.source()));
+      visitor.field("source", source(reject.source(), reject.row()));
     }
     Map<String, String> types = new LinkedHashMap<>();
     visitor.field("row", values(reject.row(), types));
@@ -126,13 +130,37 @@ final class RejectJson {
     }
   }
 
-  private static Map<String, Object> source(RowSource source) {
+  private static Map<String, Object> source(RowSource source, Map<String, @Nullable Object> row) {
     Map<String, Object> parts = new LinkedHashMap<>();
     parts.put("file", source.feed().file());
     parts.put("record", source.record());
     parts.put("line", source.line());
     if (source.raw() != null) {
       parts.put("raw", source.raw());
+    }
+    if (source.feed().keyed(row)) {
+      parts.put("keyed", true);
+    }
+    RowSource.Update update = source.feed().update();
+    if (update != null) {
+      parts.put("update_key", update.key().toArray());
+      parts.put("update_columns", update.columns().toArray());
+    }
+    RowSource.Spelling spelling = source.feed().spelling();
+    if (spelling != null) {
+      String text = source.text();
+      Map<String, String> headings = new LinkedHashMap<>(spelling.headings());
+      Map<String, String> cells =
+          new LinkedHashMap<>(text == null ? Map.of() : spelling.cells(text));
+      // What the row says anyway would only make the record longer.
+      headings.entrySet().removeIf(heading -> heading.getValue().equals(heading.getKey()));
+      cells
+          .entrySet()
+          .removeIf(cell -> cell.getValue().equals(Objects.toString(row.get(cell.getKey()), "")));
+      parts.put("headings", headings);
+      parts.put("cells", cells);
+      parts.put("formats", spelling.formats());
+      parts.values().removeIf(part -> part instanceof Map<?, ?> map && map.isEmpty());
     }
     return parts;
   }

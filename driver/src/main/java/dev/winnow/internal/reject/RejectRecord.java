@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A reject, as listeners and the file get it.
  *
+ * @param stray whether the row is only counted with its hierarchy, and does not belong to it
  * @param generated the keys that the database gave the row, or the placeholders given for them
  * @param source where the row was read, if it comes from a file
  * @param upsert null for a plain insert
@@ -23,6 +24,7 @@ public record RejectRecord(
     String schema,
     long position,
     String hierarchy,
+    boolean stray,
     Map<String, @Nullable Object> row,
     Map<String, @Nullable Object> generated,
     List<String> errorDescriptions,

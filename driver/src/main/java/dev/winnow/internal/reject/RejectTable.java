@@ -229,8 +229,13 @@ public final class RejectTable {
   private List<@Nullable Object> row(RejectRecord reject) {
     Map<String, @Nullable Object> fields = new HashMap<>();
     RejectJson.visit(reject, options, fields::put);
+    if (reject.stray()) {
+      foldIntoSource(fields, Stream.of("stray"));
+    }
     if (older) {
-      foldNewerFields(fields);
+      Object status = fields.remove("commit_status");
+      fields.putIfAbsent("commit", status);
+      foldIntoSource(fields, NEWER_COLUMNS.stream().map(Column::field));
     }
     fields.put("hierarchy", escape(reject.hierarchy()));
     fields.put("constraint", shortened(reject.constraint()));
@@ -243,17 +248,13 @@ public final class RejectTable {
     return row;
   }
 
-  private static void foldNewerFields(Map<String, @Nullable Object> fields) {
+  /** Finds a place for fields that have no column. */
+  private static void foldIntoSource(Map<String, @Nullable Object> fields, Stream<String> names) {
     Map<Object, @Nullable Object> source = new LinkedHashMap<>();
     if (fields.get("source") instanceof Map<?, ?> own) {
       source.putAll(own);
     }
-    Object status = fields.remove("commit_status");
-    fields.putIfAbsent("commit", status);
-    NEWER_COLUMNS.stream()
-        .map(Column::field)
-        .filter(fields::containsKey)
-        .forEach(field -> source.put(field, fields.get(field)));
+    names.filter(fields::containsKey).forEach(field -> source.put(field, fields.get(field)));
     fields.put("source", source);
   }
 

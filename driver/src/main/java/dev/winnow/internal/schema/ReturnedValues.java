@@ -78,7 +78,7 @@ public record ReturnedValues(long digest, Map<Column, Object> defaults) {
 
   /** After an upsert or a trigger, the value that comes back need not be the one that went in. */
   private static boolean canState(TableRow row, Column column, Object value) {
-    if (row.sent().insert().upsert()
+    if (row.sent().upsert()
         || row.table().has(TableTrait.TRIGGERS)
         || column.filling() == Column.Filling.COMPUTED
         || row.value(column) instanceof LargeValue) {

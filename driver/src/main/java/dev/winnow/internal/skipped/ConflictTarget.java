@@ -1,5 +1,6 @@
 package dev.winnow.internal.skipped;
 
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.Upsert;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.TableRow;
@@ -16,6 +17,10 @@ final class ConflictTarget {
 
   /** One that names no columns and no constraint means any unique key. */
   static boolean names(TableRow row, KeySpace space) {
+    RowSource.Update update = row.sent().update();
+    if (update != null) {
+      return update.key().equals(space.names());
+    }
     Upsert upsert = row.sent().upsertRule();
     if (upsert == null) {
       return row.table().uniqueKeys().size() == 1;

@@ -16,6 +16,7 @@ import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
 import dev.winnow.internal.write.Probes;
 import dev.winnow.internal.write.RowQuery;
+import dev.winnow.internal.write.StoredRows;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -105,7 +106,7 @@ public final class SkippedRows implements OutcomeObserver {
 
   /** The row is in its table. */
   public void stored(TableRow row) throws DatabaseError {
-    KeyState state = row.sent().insert().upsert() ? KeyState.MEANT : KeyState.FREE;
+    KeyState state = row.sent().upsert() ? KeyState.MEANT : KeyState.FREE;
     use(row.table());
     // The row's linked keys come first, and are tied into a ring. The others lead into it.
     long first = 0;
@@ -146,7 +147,7 @@ public final class SkippedRows implements OutcomeObserver {
   public List<NamedKey> rejected(TableRow row, List<NamedKey> named, boolean mayRepeat)
       throws DatabaseError {
     List<NamedKey> skipped = skip(row, named, true);
-    boolean upsert = row.sent().insert().upsert();
+    boolean upsert = row.sent().upsert();
     if (!skipped.isEmpty() && (mayRepeat || upsert)) {
       List<KeySpace> by =
           named.stream()
@@ -376,7 +377,7 @@ public final class SkippedRows implements OutcomeObserver {
       }
       long storedHash = hash(new NamedKey(named.space(), stored));
       KeyState state = null;
-      if (row.sent().insert().upsert()) {
+      if (row.sent().upsert()) {
         state = KeyState.MEANT;
       } else if ((written.isTaken(storedHash)
               && (match.equal() || !written.isPointedTo(storedHash)))

@@ -57,6 +57,16 @@ public final class PreparedInsert implements AutoCloseable {
       return result != null && result.count() == 0;
     }
 
+    /** Whether the row has changed a stored one, by its source's rule. */
+    public boolean updated(int row) {
+      WriteResult result = rows.result(row);
+      return result != null && result.count() == WriteResult.UPDATED;
+    }
+
+    public boolean passedOver(int row) {
+      return rows.passedOver(row);
+    }
+
     /** How many rows a checkpoint had from before. */
     public long passedOver() {
       return IntStream.range(0, rows.size()).filter(rows::passedOver).count();

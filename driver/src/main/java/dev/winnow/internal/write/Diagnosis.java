@@ -89,7 +89,7 @@ record Diagnosis(Dialect dialect, KeyQuery keys) {
   /** The row's duplicate keys and missing parents, as far as the user may read the tables. */
   private List<Fault> ofKeys(TableRow row, Fault named) throws DatabaseError {
     List<Fault> faults = new ArrayList<>();
-    boolean duplicates = !row.sent().insert().upsert() || named.code() == ErrorCode.DUPLICATE_KEY;
+    boolean duplicates = !row.sent().upsert() || named.code() == ErrorCode.DUPLICATE_KEY;
     for (UniqueKey unique : row.table().uniqueKeys()) {
       SoughtKey sought = SoughtKey.own(row, unique.space());
       if (duplicates && sought != null && unique.checked() != UniqueKey.Checked.AT_COMMIT) {

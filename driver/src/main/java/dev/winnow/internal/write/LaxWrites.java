@@ -51,7 +51,7 @@ final class LaxWrites {
     TableRow first = rows.get(0);
     return first.table().has(TableTrait.LAX)
         && first.layout().omitsRequired()
-        && rows.stream().noneMatch(row -> row.sent().insert().upsert());
+        && rows.stream().noneMatch(row -> row.sent().upsert());
   }
 
   /** Whether the session's own mode may take the rows that strict mode has refused. */

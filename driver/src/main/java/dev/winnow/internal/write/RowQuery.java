@@ -54,6 +54,16 @@ public record RowQuery(Probes probes) {
     return Objects.requireNonNullElse(select(names(columns), Rows.having(by), keys, ""), List.of());
   }
 
+  /** The same, and locked if that is asked for and the database can. */
+  List<List<@Nullable Object>> columns(
+      List<Column> columns, KeySpace by, List<List<?>> keys, boolean locks) throws DatabaseError {
+    List<List<@Nullable Object>> rows =
+        locks && probes.dialect().has(Trait.LOCKING_READS)
+            ? select(names(columns), Rows.having(by), keys, " FOR UPDATE")
+            : null;
+    return rows != null ? rows : columns(columns, by, keys);
+  }
+
   /** How many rows there are; -1 where the user may not read them. */
   public long count(Rows rows, List<List<?>> keys) throws DatabaseError {
     List<List<@Nullable Object>> counts = select("COUNT(*)", rows, keys, "");

@@ -235,8 +235,7 @@ public final class RowWriter {
     List<WriteResult> results;
     boolean[] keyTwice = new boolean[1];
     try {
-      PreparedWrite write =
-          probes.backend().prepare(batch, new WriteOptions(keyed, compares, merging));
+      PreparedWrite write = prepare(rows, batch, new WriteOptions(keyed, compares, merging));
       Probes.Probe<List<WriteResult>> writing =
           () ->
               first.statesClosedIdentity()
@@ -302,7 +301,7 @@ public final class RowWriter {
             true,
             mergePolicy.of(rows.get(0).layout(), batch, generatesKey, keysMatter));
     WriteAttempts.Attempt attempt =
-        attempts.run(rows, generatedKeys.watch(probes.backend().prepare(batch, writeOptions)));
+        attempts.run(rows, generatedKeys.watch(prepare(rows, batch, writeOptions)));
     if (attempt.unaligned()
         && writeOptions.mergeLimits() != null
         && !rows.get(0).sent().oneOfSeveral()
@@ -317,6 +316,13 @@ public final class RowWriter {
       rows.get(0).forget(lifted);
     }
     return attempt;
+  }
+
+  private PreparedWrite prepare(List<TableRow> rows, RowBatch batch, WriteOptions writeOptions) {
+    return rows.get(0).sent().source() != null
+            && rows.stream().anyMatch(row -> row.sent().update() != null)
+        ? () -> KeyedWrite.write(probes, rows, writeOptions)
+        : probes.backend().prepare(batch, writeOptions);
   }
 
   private @Nullable ErrorCode codeOf(WriteAttempts.Attempt failed) {

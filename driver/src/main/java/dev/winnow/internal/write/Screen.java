@@ -282,7 +282,7 @@ final class Screen {
 
   private static boolean anyUpsert(List<TableRow> rows) {
     for (TableRow row : rows) {
-      if (row.sent().insert().upsert()) {
+      if (row.sent().upsert()) {
         return true;
       }
     }

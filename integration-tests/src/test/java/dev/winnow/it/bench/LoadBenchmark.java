@@ -87,6 +87,9 @@ final class LoadBenchmark {
   private static final Input RANDOM_CLEAN = new Input("random keys", ROWS, true, List.of());
   private static final Input RANDOM_DIRTY = new Input("random keys, 1% bad", ROWS, true, BAD);
 
+  // The table holds all of its keys beforehand, with other values.
+  private static final Input STORED = new Input("stored rows", 100_000, false, List.of());
+
   private final Path folder;
   private final Map<Input, Path> files = new HashMap<>();
 
@@ -132,10 +135,18 @@ final class LoadBenchmark {
       large.add(winnow(BAD_DATES));
       large.add(new Case(PGLOADER, this::pgloader, CLEAN));
     }
-    return List.of(
-        large,
-        List.of(own.apply(SMALL), winnow(SMALL)),
-        List.of(own.apply(RANDOM_CLEAN), winnow(RANDOM_CLEAN), winnow(RANDOM_DIRTY)));
+    List<List<Case>> groups = new ArrayList<>();
+    groups.add(large);
+    groups.add(List.of(own.apply(SMALL), winnow(SMALL)));
+    groups.add(List.of(own.apply(RANDOM_CLEAN), winnow(RANDOM_CLEAN), winnow(RANDOM_DIRTY)));
+    if (kind == Database.POSTGRESQL) {
+      Loader upsert = (db, file) -> winnow(db, "--mode=upsert", "items=" + file);
+      groups.add(
+          List.of(
+              new Case("\\copy and ON CONFLICT", LoadBenchmark::copyAndMerge, STORED),
+              new Case(WINNOW + " --mode upsert", upsert, STORED)));
+    }
+    return groups;
   }
 
   private List<String> compare(Database kind, List<Case> cases)
@@ -194,12 +205,18 @@ final class LoadBenchmark {
     Path rejects = folder.resolve("winnow-rejects.jsonl");
     Files.deleteIfExists(rejects);
     db.execute("TRUNCATE items");
+    if (input.equals(STORED)) {
+      db.execute(
+          "INSERT INTO items SELECT n, 0, 'old' FROM generate_series(1, " + input.rows() + ") n",
+          "ANALYZE items");
+    }
     if (db.kind() == Database.POSTGRESQL) {
       // Else one would fall into some runs and not others.
       db.execute("CHECKPOINT");
     }
     double seconds = time(each.loader().of(db, files.get(input)));
-    assertThat(db.rows("SELECT COUNT(*) FROM items")).containsExactly("" + input.goodRows());
+    assertThat(db.rows("SELECT COUNT(*) FROM items WHERE code <> 'old'"))
+        .containsExactly("" + input.goodRows());
     if (each.loaderName().equals(WINNOW) && !input.faults().isEmpty()) {
       assertThat(Files.readAllLines(rejects).size()).isEqualTo(input.rows() - input.goodRows());
     }
@@ -275,6 +292,18 @@ final class LoadBenchmark {
         "--no-psqlrc",
         "--command=\\copy %s.items FROM '%s' (FORMAT csv, HEADER%s)"
             .formatted(db.name(), file, options),
+        postgresUri(db));
+  }
+
+  private static ProcessBuilder copyAndMerge(TestDatabase db, Path file) {
+    return new ProcessBuilder(
+        ClientProgram.ofPostgres("psql").toString(),
+        "--no-psqlrc",
+        "--command=CREATE TEMPORARY TABLE sent (LIKE %s.items)".formatted(db.name()),
+        "--command=\\copy sent FROM '%s' (FORMAT csv, HEADER)".formatted(file),
+        "--command=INSERT INTO %s.items SELECT * FROM sent ON CONFLICT (id) DO UPDATE SET (claim_id, code, amount, due, note)"
+                .formatted(db.name())
+            + " = (excluded.claim_id, excluded.code, excluded.amount, excluded.due, excluded.note)",
         postgresUri(db));
   }
 

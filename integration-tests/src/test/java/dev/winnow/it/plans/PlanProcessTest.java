@@ -93,7 +93,9 @@ class PlanProcessTest {
         awaitTask(runner.inputReader());
         Process second = start("restart");
 
-        assertThat(Jvm.outputOf(start("status"))).containsPattern("nap +running");
+        Process status = start("status");
+        assertThat(status.inputReader().lines()).anyMatch(line -> line.matches(".*nap +running.*"));
+        assertThat(status.waitFor()).isEqualTo(4);
         assertThat(second.inputReader().lines()).anyMatch(line -> line.contains("still running"));
         assertThat(second.waitFor()).isEqualTo(1);
         runner.toHandle().destroy();
@@ -194,7 +196,7 @@ class PlanProcessTest {
 
   private static void awaitTask(BufferedReader out) throws IOException {
     List<String> said = new ArrayList<>();
-    while (said.isEmpty() || !said.get(said.size() - 1).startsWith("done")) {
+    while (said.isEmpty() || !said.get(said.size() - 1).contains("  done  ")) {
       said.add(out.readLine());
       assertThat(said).as("the plan ended early").doesNotContainNull();
     }

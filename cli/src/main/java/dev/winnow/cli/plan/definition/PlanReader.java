@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.snakeyaml.engine.v2.nodes.Node;
 
@@ -15,11 +16,11 @@ public final class PlanReader {
   private static final int MAX_DEPTH = 30;
   private static final int CONNECTIONS = 4;
   private static final List<String> OF_ANY_STEP =
-      List.of("name", "timeout", "maxFailedChildren", "onError");
+      List.of("name", "timeout", "maxFailedChildren", "onError", "enabled");
   private static final List<String> OF_THE_TOP =
-      List.of("url", "user", "options", "connections", "restart");
+      List.of("url", "user", "options", "connections", "restart", "variables");
   private static final List<Step.Kind> NESTING =
-      List.of(Step.Kind.SERIAL, Step.Kind.PARALLEL, Step.Kind.SCENARIO);
+      List.of(Step.Kind.SERIAL, Step.Kind.PARALLEL, Step.Kind.SCENARIO, Step.Kind.CASE);
 
   private final YamlValue top;
   private final DatabaseOptions database;
@@ -39,6 +40,10 @@ public final class PlanReader {
           "a plan holds no password. Put it in WINNOW_PASSWORD, or type it at the prompt.");
     }
     top.entries(keys(OF_THE_TOP, List.of("serial")));
+    top.optional("variables")
+        .map(TaskReader::byVariable)
+        .orElse(Map.of())
+        .forEach((name, value) -> top.variables().setDefault(name, value.value()));
     YamlValue url = top.required("url");
     String urlText = url.text();
     String user = top.optional("user").map(YamlValue::text).orElse(null);
@@ -68,7 +73,14 @@ public final class PlanReader {
   private Step step(YamlValue field, String path, List<Step.Kind> kinds, List<String> ownKeys) {
     count(field, path);
     List<String> lists = kinds.stream().map(Step.Kind::key).toList();
-    Map<String, YamlValue> fields = field.entries(keys(ownKeys, lists));
+    boolean branches =
+        kinds.contains(Step.Kind.CASE) && field.entries().containsKey(Step.Kind.CASE.key());
+    Map<String, YamlValue> fields =
+        field.entries(
+            keys(
+                ownKeys,
+                Stream.concat(lists.stream(), branches ? Stream.of("when", "else") : Stream.empty())
+                    .toList()));
     YamlValue list = field.oneOf(lists);
     Step.Kind kind = kinds.get(lists.indexOf(list.name()));
     String name = TaskReader.name(field);
@@ -78,6 +90,9 @@ public final class PlanReader {
         onError == null ? Map.of() : onError.entries(List.of("tasks", "then"));
     YamlValue handlers = handling.get("tasks");
     YamlValue then = handling.get("then");
+    Step.Late late =
+        new Step.Late(
+            TaskReader.enabled(field), () -> null, branches ? choice(field, list) : () -> -1);
     return new Step(
         path,
         field.line(),
@@ -85,13 +100,44 @@ public final class PlanReader {
         kind,
         kind.restarts().get(field.optional("restart").map(type -> type.choice(restarts)).orElse(0)),
         fields.containsKey("restart"),
-        children(list, path + ".", kind),
+        branches ? branches(field, path) : children(list, path + ".", kind),
         null,
         List.of(),
         field.optional("timeout").map(YamlValue::duration).orElse(null),
         field.optional("maxFailedChildren").map(most -> most.number(0, MAX_STEPS)).orElse(0),
         handlers == null ? List.of() : children(handlers, path + ".e", Step.Kind.TASKS),
-        then != null && then.choice(List.of("raise", "ignore")) == 1);
+        then != null && then.choice(List.of("raise", "ignore")) == 1,
+        late);
+  }
+
+  private List<Step> branches(YamlValue field, String path) {
+    List<Step> branches = new ArrayList<>();
+    List<String> ofWhen = Stream.concat(Stream.of("restart"), Comparison.KEYS.stream()).toList();
+    for (YamlValue when : field.required("when").items("a when")) {
+      branches.add(step(when, path + "." + (branches.size() + 1), NESTING, ofWhen));
+    }
+    field
+        .optional("else")
+        .ifPresent(
+            other ->
+                branches.add(
+                    step(other, path + "." + (branches.size() + 1), NESTING, List.of("restart"))));
+    return branches;
+  }
+
+  private static Supplier<Integer> choice(YamlValue field, YamlValue subject) {
+    List<YamlValue> whens = field.required("when").items("a when");
+    field.variables().noteUse(subject.written());
+    return field
+        .variables()
+        .later(
+            () -> {
+              List<Boolean> met =
+                  whens.stream().map(when -> Comparison.meets(subject.value(), when)).toList();
+              return met.contains(true)
+                  ? met.indexOf(true)
+                  : field.optional("else").isPresent() ? met.size() : -1;
+            });
   }
 
   private List<Step> children(YamlValue list, String prefix, Step.Kind parent) {
@@ -102,7 +148,7 @@ public final class PlanReader {
             : parent == Step.Kind.SCENARIO ? "a scenario's step" : "a step";
     for (YamlValue item : list.items(noun)) {
       String path = prefix + (children.size() + 1);
-      if (parent == Step.Kind.TASKS) {
+      if (parent == Step.Kind.TASKS || TaskReader.setsVariables(item)) {
         count(item, path);
         children.add(tasks.task(item, path));
       } else if (parent == Step.Kind.SCENARIO) {

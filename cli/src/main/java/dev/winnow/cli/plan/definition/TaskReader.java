@@ -2,8 +2,9 @@ package dev.winnow.cli.plan.definition;
 
 import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Terminal;
+import dev.winnow.cli.input.LoadInput;
 import dev.winnow.cli.load.FormatOptions;
-import dev.winnow.cli.load.LoadInput;
+import dev.winnow.cli.load.LoadOptions;
 import dev.winnow.internal.options.Options;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -12,6 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,11 +23,43 @@ import org.jspecify.annotations.Nullable;
 record TaskReader(DatabaseOptions database, Path folder) {
   private static final int MAX_NAME_LENGTH = 100;
   private static final int MAX_LABEL_LENGTH = 50;
-  private static final Map<String, List<String>> KEYS =
+  private static final List<String> KINDS = List.of("sql", "load", "command", "set", "refresh");
+  private static final List<String> OF_ANY_TASK = List.of("name", "timeout", "enabled");
+  private static final Map<String, List<String>> OWN_KEYS =
       Map.of(
-          "sql", List.of("sql", "name", "timeout", "options", "transaction"),
-          "load", List.of("load", "name", "timeout", "options", "format"),
-          "command", List.of("command", "name", "timeout"));
+          "sql",
+          List.of("options", "transaction"),
+          "load",
+          Stream.concat(Stream.of("options", "format"), LoadOptions.NAMES.stream()).toList());
+
+  /** Such a task may stand in a step's place too. */
+  static boolean setsVariables(YamlValue field) {
+    return field.entries().containsKey("set") || field.entries().containsKey("refresh");
+  }
+
+  /** The entries of a mapping whose keys name variables. */
+  static Map<String, YamlValue> byVariable(YamlValue field) {
+    Map<String, YamlValue> entries = field.entries();
+    entries.forEach(
+        (name, value) -> {
+          if (!name.matches("[A-Za-z_]\\w{0,99}")) {
+            throw value.mistake(
+                "a variable's name is letters, digits and underscores, and starts with no digit.");
+          }
+        });
+    return entries;
+  }
+
+  static Supplier<Boolean> enabled(YamlValue step) {
+    YamlValue flag = step.entries().get("enabled");
+    return flag == null
+        ? () -> true
+        : step.variables()
+            .later(
+                () ->
+                    step.variables().waitsForTask(flag.written())
+                        || flag.choice(List.of("true", "false")) == 0);
+  }
 
   /** Reads the driver's options, and checks them together with the database's. */
   static Map<String, String> options(YamlValue owner, DatabaseOptions database) {
@@ -57,20 +93,40 @@ record TaskReader(DatabaseOptions database, Path folder) {
 
   Step task(YamlValue field, String path) {
     field.entries(
-        List.of("sql", "load", "command", "name", "timeout", "options", "transaction", "format"));
-    YamlValue what = field.oneOf(List.of("sql", "load", "command"));
-    Map<String, YamlValue> fields = field.entries(Objects.requireNonNull(KEYS.get(what.name())));
-    Map<String, String> options = options(field, database);
-    Work work =
-        switch (what.name()) {
-          case "sql" -> sql(what, fields.get("transaction"), options);
-          case "load" -> load(what, fields.get("format"), options);
-          default -> command(what);
-        };
+        Stream.of(
+                KINDS,
+                OF_ANY_TASK,
+                OWN_KEYS.values().stream().flatMap(List::stream).sorted().toList())
+            .flatMap(List::stream)
+            .distinct()
+            .toList());
+    YamlValue what = field.oneOf(KINDS);
+    Map<String, YamlValue> fields =
+        field.entries(
+            Stream.of(
+                    List.of(what.name()),
+                    OF_ANY_TASK,
+                    OWN_KEYS.getOrDefault(what.name(), List.of()))
+                .flatMap(List::stream)
+                .toList());
+    Supplier<Work> reading =
+        () ->
+            switch (what.name()) {
+              case "sql" -> sql(what, fields.get("transaction"), options(field, database));
+              case "load" -> load(what, fields, options(field, database));
+              case "set" -> new Work.Assignment(values(what, YamlValue::value));
+              case "refresh" -> new Work.Refresh(values(what, TaskReader::sqlText));
+              default -> command(what);
+            };
+    Work work = field.variables().checked(reading);
+    Step.Late late = new Step.Late(enabled(field), reading, () -> -1);
     List<String> written = written(what);
     written.forEach(what.variables()::noteUse);
     if (work instanceof Work.Command) {
       written.forEach(what.variables()::noteUseByShell);
+    }
+    if (setsVariables(field)) {
+      what.entries().keySet().forEach(field.variables()::declare);
     }
     return new Step(
         path,
@@ -85,19 +141,33 @@ record TaskReader(DatabaseOptions database, Path folder) {
         field.optional("timeout").map(YamlValue::duration).orElse(null),
         0,
         List.of(),
-        false);
+        false,
+        late);
+  }
+
+  private static Map<String, String> values(YamlValue what, Function<YamlValue, String> reading) {
+    Map<String, String> values = new LinkedHashMap<>();
+    byVariable(what).forEach((name, value) -> values.put(name, reading.apply(value)));
+    return values;
+  }
+
+  private static String sqlText(YamlValue sql) {
+    sql.text();
+    return sql.variables().inSql(sql.written(), sql::mistake);
   }
 
   private static List<String> written(YamlValue what) {
     return switch (what.name()) {
       case "sql" -> List.of(what.written());
-      case "load" ->
-          what.entries().values().stream()
-              .flatMap(
-                  table ->
-                      files(table).stream()
-                          .flatMap(file -> Stream.of(table.name(), file.written())))
-              .toList();
+      case "load", "set", "refresh" ->
+          !what.isMapping()
+              ? files(what).stream().map(YamlValue::written).toList()
+              : what.entries().values().stream()
+                  .flatMap(
+                      table ->
+                          files(table).stream()
+                              .flatMap(file -> Stream.of(table.name(), file.written())))
+                  .toList();
       default -> what.items("an argument").stream().map(YamlValue::written).toList();
     };
   }
@@ -111,7 +181,8 @@ record TaskReader(DatabaseOptions database, Path folder) {
     String detail =
         switch (what.name()) {
           case "sql" -> firstWords(what.written());
-          case "load" -> String.join(", ", what.entries().keySet());
+          case "load", "set", "refresh" ->
+              String.join(", ", what.isMapping() ? what.entries().keySet() : written(what));
           default -> what.items("an argument").get(0).written();
         };
     return what.name() + ": " + Terminal.printable(Terminal.shortened(detail, MAX_LABEL_LENGTH));
@@ -124,35 +195,67 @@ record TaskReader(DatabaseOptions database, Path folder) {
 
   private static Work sql(
       YamlValue sql, @Nullable YamlValue transaction, Map<String, String> options) {
-    sql.text();
     return new Work.Sql(
-        sql.variables().inSql(sql.written(), sql::mistake),
+        sqlText(sql),
         transaction == null || transaction.choice(List.of("true", "false")) == 0,
         options);
   }
 
-  private Work load(YamlValue load, @Nullable YamlValue format, Map<String, String> options) {
+  /** Takes tables with their inputs, or else inputs that name their own tables. */
+  private Work load(YamlValue load, Map<String, YamlValue> fields, Map<String, String> options) {
+    boolean ofFiles = !fields.containsKey("from");
     List<LoadInput> inputs = new ArrayList<>();
     List<String> names = new ArrayList<>();
-    for (YamlValue files : load.entries().values()) {
-      String table = load.variables().inText(files.name(), files::mistake);
+    for (YamlValue files : load.isMapping() ? load.entries().values() : List.of(load)) {
+      String table =
+          load.isMapping() ? load.variables().inText(files.name(), files::mistake) : null;
       for (YamlValue file : files(files)) {
-        inputs.add(new LoadInput(table, path(file)));
-        names.addAll(List.of(table, file.text()));
+        boolean query = !ofFiles && file.written().strip().contains(" ");
+        inputs.add(
+            new LoadInput(
+                table, ofFiles ? path(file).toString() : query ? sqlText(file) : file.text()));
+        names.addAll(List.of(Objects.toString(table, ""), file.text()));
       }
     }
     if (inputs.isEmpty()) {
       throw load.mistake("load needs a table with its file, as in {claims: claims.csv}.");
     }
-    Map<String, String> settings = new LinkedHashMap<>();
-    if (format != null) {
-      format.entries().forEach((name, value) -> settings.put(name, value.value()));
+    if (!ofFiles && names.equals(List.of("", "*"))) {
+      inputs.clear();
     }
+    YamlValue format = fields.get("format");
+    Map<String, List<String>> settings = new LinkedHashMap<>();
+    if (format != null) {
+      format.entries().forEach((name, value) -> settings.put(name, flagValues(value, "=")));
+    }
+    Map<String, List<String>> flags = new LinkedHashMap<>();
+    fields.forEach(
+        (name, value) -> {
+          if (LoadOptions.NAMES.contains(name)) {
+            // A list of columns is one value.
+            flags.put(name, value.isList() ? List.of(joined(value)) : flagValues(value, "."));
+          }
+        });
     return new Work.Load(
         inputs,
         names,
+        ofFiles,
         (format == null ? load : format).blamedFor(() -> FormatOptions.of(settings)),
+        load.blamedFor(() -> LoadOptions.of(flags)),
         options);
+  }
+
+  /** What the flag would be given on the command line, once for each item or entry. */
+  private static List<String> flagValues(YamlValue flag, String afterKey) {
+    return flag.isMapping()
+        ? flag.entries().values().stream()
+            .map(entry -> entry.name() + afterKey + joined(entry))
+            .toList()
+        : files(flag).stream().map(YamlValue::value).toList();
+  }
+
+  private static String joined(YamlValue list) {
+    return files(list).stream().map(YamlValue::value).collect(Collectors.joining(","));
   }
 
   private Path path(YamlValue file) {

@@ -4,14 +4,22 @@ import dev.winnow.cli.command.Failure;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Puts environment values in place of {@code ${NAME}}. {@code $${NAME}} stays, less one dollar. */
+/**
+ * Puts values in place of {@code ${NAME}}. {@code $${NAME}} stays, less one dollar. A variable is
+ * the environment's, has a default in the plan, or is given its values by the plan's tasks.
+ */
 public final class Variables {
   private static final Pattern VARIABLE = Pattern.compile("(\\$?)\\$\\{([A-Za-z_]\\w*)}");
   private static final Pattern OF_SHELL = Pattern.compile("\\$\\{?([A-Za-z_]\\w*)");
@@ -30,12 +38,58 @@ public final class Variables {
   private final Map<String, String> environment;
   private final Map<String, String> used = new TreeMap<>();
 
+  private final Set<String> ofTasks = new HashSet<>();
+  private final Map<String, String> assigned = new ConcurrentHashMap<>();
+  // Whether what is being read is read again when its step runs.
+  private boolean late;
+  private volatile boolean running;
+
   private interface Spelling {
     String of(String name, String value, int at);
   }
 
   public Variables(Map<String, String> environment) {
-    this.environment = environment;
+    this.environment = new HashMap<>(environment);
+  }
+
+  /** From now on, a task's variable that has no value yet is a mistake. */
+  public void begin() {
+    running = true;
+  }
+
+  /** Gives the values that a task has worked out to the later ones. */
+  public void assign(Map<String, String> values) {
+    assigned.putAll(values);
+  }
+
+  void setDefault(String name, String value) {
+    environment.putIfAbsent(name, value);
+  }
+
+  /** Notes that a task gives this variable its value. */
+  void declare(String name) {
+    ofTasks.add(name);
+  }
+
+  /** Reads something once to check it, and gives the way to read it with the values of its time. */
+  <T> Supplier<T> later(Supplier<T> reading) {
+    checked(reading);
+    return reading;
+  }
+
+  /** Reads it with a stand-in for each value that a task is yet to give. */
+  <T> T checked(Supplier<T> reading) {
+    late = true;
+    try {
+      return reading.get();
+    } finally {
+      late = false;
+    }
+  }
+
+  /** Whether the text's value is known only when its step runs. */
+  boolean waitsForTask(String written) {
+    return !running && namesIn(written).stream().anyMatch(ofTasks::contains);
   }
 
   /** The names of the variables that a text takes. */
@@ -74,7 +128,9 @@ public final class Variables {
   }
 
   void noteUse(String written) {
-    namesIn(written).forEach(name -> used.put(name, environment.getOrDefault(name, "")));
+    namesIn(written).stream()
+        .filter(name -> !ofTasks.contains(name))
+        .forEach(name -> used.put(name, environment.getOrDefault(name, "")));
   }
 
   /** A command's argument may be a script that reads the environment itself. */
@@ -82,6 +138,7 @@ public final class Variables {
     OF_SHELL
         .matcher(written)
         .results()
+        .filter(found -> !ofTasks.contains(found.group(1)))
         .forEach(found -> used.put(found.group(1), environment.getOrDefault(found.group(1), "")));
   }
 
@@ -126,7 +183,21 @@ public final class Variables {
                 return Matcher.quoteReplacement(found.group().substring(1));
               }
               String name = found.group(2);
-              String value = environment.get(name);
+              String value =
+                  running && assigned.containsKey(name)
+                      ? assigned.get(name)
+                      : environment.get(name);
+              if (value == null && ofTasks.contains(name)) {
+                if (running || !late) {
+                  throw mistake.apply(
+                      running
+                          ? name
+                              + " has no value, as the task that sets it has not run. Give it a default in variables."
+                          : name
+                              + " is set by a task, so only tasks, case and enabled can use it.");
+                }
+                value = "0";
+              }
               if (value == null) {
                 throw mistake.apply(
                     "the environment has no %s. Set it, or write $${%s} for the text itself."

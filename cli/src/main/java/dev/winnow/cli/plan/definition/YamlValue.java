@@ -85,6 +85,10 @@ record YamlValue(PlanFile file, Variables variables, String name, int line, Node
         });
   }
 
+  boolean isMapping() {
+    return node instanceof MappingNode;
+  }
+
   boolean isList() {
     return node instanceof SequenceNode;
   }

@@ -68,7 +68,7 @@ public record JournalLine(
   }
 
   /** Whether it is a task's from 0.1.0, whose digest covers the values of its variables too. */
-  boolean digestsValues() {
+  public boolean digestsValues() {
     return digest.startsWith("t") && !digest.startsWith(OF_TASK);
   }
 
@@ -99,6 +99,9 @@ public record JournalLine(
   private static Stream<String> withValues(Work work) {
     if (work instanceof Work.Sql sql) {
       return Stream.of("sql", sql.text());
+    }
+    if (work instanceof Work.Assignment || work instanceof Work.Refresh) {
+      return Stream.of(work instanceof Work.Refresh ? "refresh" : "set");
     }
     return work instanceof Work.Load load
         ? Stream.concat(Stream.of("load"), load.names().stream())

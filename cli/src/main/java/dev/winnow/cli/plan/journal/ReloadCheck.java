@@ -2,6 +2,7 @@ package dev.winnow.cli.plan.journal;
 
 import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
+import dev.winnow.cli.load.LoadOptions;
 import dev.winnow.cli.plan.definition.Plan;
 import dev.winnow.cli.plan.definition.Step;
 import dev.winnow.cli.plan.definition.Work;
@@ -66,7 +67,14 @@ final class ReloadCheck {
       if (cause == null || cause.restartNamed() || Step.handlesError(task.path())) {
         continue;
       }
-      if (task.work() instanceof Work.Load load && hasCommitted(task)) {
+      // A replacement comes to the same when it is run again. An upsert adds its rows without a key
+      // anew.
+      if (task.work() instanceof Work.Load load
+          && load.flags().mode() != LoadOptions.Mode.REPLACE
+          && hasCommitted(task)) {
+        if (load.fillsUnnamed()) {
+          throw refusal(task, "its tables", cause);
+        }
         List<ScriptStatement.ClearedTable> removals = removalsBefore(task);
         for (String name : load.tables()) {
           requireCleared(task, name, removals, cause);

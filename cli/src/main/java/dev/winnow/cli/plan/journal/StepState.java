@@ -7,11 +7,13 @@ public enum StepState {
   DONE,
   /** It failed, and its {@code onError} lets the plan go on. */
   IGNORED,
+  /** It is switched off, or its case has chosen another. */
+  SKIPPED,
   FAILED,
   /** It was ended from above: by a timeout, a sibling's failure or a signal. */
   STOPPED;
 
   public boolean finished() {
-    return this == DONE || this == IGNORED;
+    return this == DONE || this == IGNORED || this == SKIPPED;
   }
 }

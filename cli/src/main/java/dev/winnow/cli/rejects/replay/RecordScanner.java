@@ -6,14 +6,12 @@ import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.loader.TargetTables;
 import dev.winnow.cli.rejects.source.RejectSource;
+import dev.winnow.cli.rejects.source.RejectState;
+import dev.winnow.cli.rejects.source.RejectStates;
 import dev.winnow.cli.rejects.source.StoredReject;
-import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.ledger.LedgerTables;
-import dev.winnow.internal.ledger.Receipts;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.CommitStatus;
-import dev.winnow.internal.reject.SessionReader;
 import dev.winnow.internal.wrapper.DirectConnection;
 import java.io.IOException;
 import java.time.DateTimeException;
@@ -33,19 +31,17 @@ final class RecordScanner implements RejectSource.Reader {
   private static final Pattern LOAD = Pattern.compile("[\\w-]{1,36}");
 
   private final ReplayRequest request;
+  private final RejectStates states;
   private final TargetTables tables;
-  private final Backend backend;
-  private final LedgerTables ledger;
   private final RecordSpool spool;
   private final Terminal terminal;
   private final List<ReplayEntry> entries = new ArrayList<>();
   private final Map<ReplayEntry, UnsendableRecord> obstacles = new LinkedHashMap<>();
   private final Map<String, ReplayEntry> byId = new HashMap<>();
-  private final Map<String, Optional<Receipts>> receiptsByLoad = new HashMap<>();
   private final Map<List<String>, Optional<TargetTable>> tablesByName = new HashMap<>();
   private final Map<String, String> loads = new HashMap<>();
   private final Map<Map<String, String>, Map<String, String>> settings = new HashMap<>();
-  private final SessionReader.Session session;
+  private final RecordedWork work;
   private boolean anyOfThisDatabase;
   private @Nullable String mismatch;
   private String firstId = "";
@@ -53,16 +49,16 @@ final class RecordScanner implements RejectSource.Reader {
 
   RecordScanner(
       ReplayRequest request,
+      RejectStates states,
       DirectConnection connection,
       Options options,
       RecordSpool spool,
       Terminal terminal)
       throws DatabaseError {
     this.request = request;
+    this.states = states;
     this.tables = new TargetTables(connection, connection.schema(options), options);
-    this.backend = connection.backend();
-    this.ledger = LedgerTables.of(backend, connection.dialect());
-    this.session = new SessionReader(backend, connection.dialect()).read(false);
+    this.work = new RecordedWork(connection);
     this.spool = spool;
     this.terminal = terminal;
     this.zone = request.zone();
@@ -102,12 +98,15 @@ final class RecordScanner implements RejectSource.Reader {
 
   @Override
   public void record(StoredReject reject) throws IOException {
+    boolean superseded = states.superseded(reject);
     identify(reject);
-    UnsendableRecord unconverted = convert(reject);
+    Map<String, Boolean> mended =
+        request.mended() == null ? Map.of() : request.mended().mend(reject);
+    UnsendableRecord unconverted = convert(reject, mended);
     String load = loads.computeIfAbsent(reject.text("load"), same -> same);
-    CommitStatus commitStatus = commitStatus(reject);
+    CommitStatus commitStatus = work.commitStatus(reject);
     boolean uncommitted = commitStatus == CommitStatus.TENTATIVE;
-    anyOfThisDatabase |= !reject.text("database").isEmpty() && !foreign(reject);
+    anyOfThisDatabase |= !reject.text("database").isEmpty() && !work.foreign(reject);
     ReplayEntry entry =
         new ReplayEntry(
             reject.place(),
@@ -118,7 +117,7 @@ final class RecordScanner implements RejectSource.Reader {
                 reject.kind(),
                 uncommitted,
                 settings.computeIfAbsent(reject.settings(), same -> same)),
-            firstStatus(reject, commitStatus));
+            superseded ? ReplayStatus.SUPERSEDED : firstStatus(reject, commitStatus));
     entries.add(entry);
     try {
       register(entry, reject.text("id"));
@@ -140,9 +139,9 @@ final class RecordScanner implements RejectSource.Reader {
   /**
    * Says why a file's record cannot be sent yet. Its keys must be noted even so, for its children.
    */
-  private @Nullable UnsendableRecord convert(StoredReject reject) {
+  private @Nullable UnsendableRecord convert(StoredReject reject, Map<String, Boolean> mended) {
     try {
-      UnreadValues.convert(reject, table(reject));
+      UnreadValues.convert(reject, table(reject), mended);
       return null;
     } catch (UnsendableRecord why) {
       return why;
@@ -152,7 +151,7 @@ final class RecordScanner implements RejectSource.Reader {
   private TargetTable table(StoredReject reject) throws UnsendableRecord {
     String schema = reject.text("schema");
     // What was in the load's default schema goes to this one, and not back to where it came from.
-    boolean moves = foreign(reject) && reject.text("database").endsWith("/" + schema);
+    boolean moves = work.foreign(reject) && reject.text("database").endsWith("/" + schema);
     List<String> name =
         schema.isEmpty() || moves ? List.of(reject.table()) : List.of(schema, reject.table());
     TargetTable table =
@@ -165,35 +164,6 @@ final class RecordScanner implements RejectSource.Reader {
               .formatted(Terminal.shortened(String.join(".", name), 200)));
     }
     return tables.requireTolerant(table, UnsendableRecord::new);
-  }
-
-  private boolean foreign(StoredReject reject) {
-    String database = reject.text("database");
-    return !database.isEmpty() && !database.equals(session.database(reject.text("schema")));
-  }
-
-  /** A checkpoint's receipt commits with the rows, so it outranks the record's own word. */
-  private CommitStatus commitStatus(StoredReject reject) {
-    String commit = reject.text("commit");
-    if (commit.isEmpty() || foreign(reject)) {
-      return reject.commitStatus();
-    }
-    return receiptsByLoad
-            .computeIfAbsent(reject.text("load"), this::receipts)
-            .filter(receipts -> receipts.isFinal(commit, reject.position()))
-            .isPresent()
-        ? CommitStatus.COMMITTED
-        : CommitStatus.TENTATIVE;
-  }
-
-  private Optional<Receipts> receipts(String load) {
-    try {
-      return ledger.commits().exists(backend)
-          ? Optional.of(Receipts.read(backend, ledger, load))
-          : Optional.empty();
-    } catch (DatabaseError failure) {
-      throw Failure.of(failure);
-    }
   }
 
   /** Gives a record the {@code id} and {@code load} that it lacks, for all later copies to keep. */
@@ -210,15 +180,18 @@ final class RecordScanner implements RejectSource.Reader {
   }
 
   private ReplayStatus firstStatus(StoredReject reject, CommitStatus commitStatus) {
+    if (states.of(reject) == RejectState.DISMISSED) {
+      return ReplayStatus.DISMISSED;
+    }
     if (reject.kind() == RejectKind.DUPLICATE_PARENT
         && !reject.counted()
         && !request.includeRepeats()) {
       return ReplayStatus.REPEAT;
     }
-    if (!request.filter().test(reject)) {
+    if (!request.filter().test(reject) || (request.recycles() && states.outdated(reject))) {
       return ReplayStatus.NOT_SELECTED;
     }
-    if (foreign(reject) && !request.otherDatabase()) {
+    if (work.foreign(reject) && !request.otherDatabase()) {
       mismatch =
           mismatch != null
               ? mismatch
@@ -227,7 +200,7 @@ final class RecordScanner implements RejectSource.Reader {
                       request.source().name(),
                       reject.place(),
                       Terminal.shortened(reject.text("database"), 300),
-                      session.database(reject.text("schema")));
+                      work.database(reject));
       return ReplayStatus.OTHER_DATABASE;
     }
     if (commitStatus == CommitStatus.COMMITTED || request.includeUncommitted()) {

@@ -5,9 +5,12 @@ import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.loader.BatchInserter;
 import dev.winnow.cli.loader.InputRow;
 import dev.winnow.cli.loader.RowLoader;
+import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.rejects.source.StoredReject;
+import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.wrapper.LoadConnection;
 import dev.winnow.internal.wrapper.PreparedInsert;
 import java.io.IOException;
@@ -15,9 +18,13 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends entries through the loader, parents first, until each has its outcome.
@@ -28,6 +35,14 @@ import java.util.Objects;
  */
 final class RecordSender implements RowLoader.BatchHandler {
   private static final int MAX_REASON_LENGTH = 200;
+  private static final Set<Column.Type> COMPARABLE =
+      Set.of(
+          Column.Type.INTEGER,
+          Column.Type.DECIMAL,
+          Column.Type.TEXT,
+          Column.Type.PADDED_TEXT,
+          Column.Type.UUID,
+          Column.Type.DATE);
 
   private final LoadConnection connection;
   private final RecordSpool spool;
@@ -35,8 +50,11 @@ final class RecordSender implements RowLoader.BatchHandler {
   private final RowRebuilder rebuilder;
   private final SessionSettings settings;
   private final boolean joinStoredParents;
+  private final boolean recycles;
+  private final Map<Optional<RowSource.Update>, RowSource.Feed> feeds = new HashMap<>();
   // A row's source has its place in this list for the number of its record.
   private final List<ReplayEntry> sent = new ArrayList<>();
+  private final Set<TargetTable> withStatedIdentity = new HashSet<>();
   private final Map<ReplayEntry, RowRebuilder.Rebuilt> unsettled = new HashMap<>();
 
   RecordSender(
@@ -51,6 +69,7 @@ final class RecordSender implements RowLoader.BatchHandler {
     this.outcomes = outcomes;
     this.rebuilder = new RowRebuilder(connection, request.runExpressions());
     this.joinStoredParents = request.joinStoredParents();
+    this.recycles = request.recycles();
   }
 
   void sendAll(List<ReplayEntry> entries) throws IOException, SQLException {
@@ -75,6 +94,10 @@ final class RecordSender implements RowLoader.BatchHandler {
     entries.forEach(entry -> entry.requireParentsLoaded(joinStoredParents));
   }
 
+  Set<TargetTable> withStatedIdentity() {
+    return withStatedIdentity;
+  }
+
   @Override
   public void send(List<InputRow> batch, BatchInserter inserter) throws SQLException {
     Savepoint before = connection.jdbc().setSavepoint();
@@ -96,7 +119,19 @@ final class RecordSender implements RowLoader.BatchHandler {
       if (entry.status() == ReplayStatus.PENDING) {
         result.keys(i).forEach((column, key) -> keys.put(column, RecordedValue.of(key)));
       }
-      boolean passedOver = row.upsert() && result.changedNothing(i);
+      RowSource.Update rule = batch.get(i).source().feed().update();
+      boolean passedOver = (row.upsert() || rule != null) && result.changedNothing(i);
+      if (passedOver && rule != null && !isUnique(rule.key(), entry)) {
+        outcomes.keep(
+            entry,
+            new UnsendableRecord(
+                "it has no key, and a row like it is stored. Replay it if it is another."));
+        continue;
+      }
+      Column identity = entry.target().table().identity();
+      if (identity != null && row.shape().position(identity) >= 0) {
+        withStatedIdentity.add(entry.target());
+      }
       entry.sent(passedOver ? ReplayStatus.UNCHANGED : ReplayStatus.LOADED, keys);
     }
   }
@@ -113,7 +148,15 @@ final class RecordSender implements RowLoader.BatchHandler {
         loader.endRound();
         settings.changeFor(entry);
       }
-      RowSource source = new RowSource(entry.target().feed(""), sent.size(), 0, null, List.of());
+      RowSource source =
+          new RowSource(
+              feeds.computeIfAbsent(
+                  Optional.ofNullable(update(reject, entry)),
+                  rule -> new RowSource.Feed("", rule.orElse(null))),
+              sent.size(),
+              0,
+              null,
+              List.of());
       sent.add(entry);
       unsettled.put(entry, row);
       loader.add(
@@ -126,6 +169,55 @@ final class RecordSender implements RowLoader.BatchHandler {
     } catch (UnsendableRecord why) {
       outcomes.keep(entry, why);
     }
+  }
+
+  /**
+   * A recycled row is older than any that is stored, so it changes none. If it equals one, it has
+   * come again since.
+   */
+  private RowSource.@Nullable Update update(StoredReject reject, ReplayEntry entry)
+      throws UnsendableRecord {
+    RowSource.Update recorded = reject.update();
+    if (recycles && reject.json().path("upsert").isObject()) {
+      throw new UnsendableRecord(
+          "its upsert clause could replace newer values. Replay it if it should.");
+    }
+    if (recorded == null) {
+      return recycles ? keepingStored(reject, entry.target().table()) : null;
+    }
+    if (!isUnique(recorded.key(), entry)) {
+      throw new UnsendableRecord(
+          "the update_key of its source is no unique key of its table. Correct or remove it.");
+    }
+    return recycles ? new RowSource.Update(recorded.key(), List.of()) : recorded;
+  }
+
+  /** Finds the stored row by a key that the row states, or else by all its values. */
+  private static RowSource.@Nullable Update keepingStored(StoredReject reject, Table table) {
+    List<String> stated =
+        reject
+            .row()
+            .propertyStream()
+            .filter(cell -> !cell.getValue().isNull())
+            .map(Map.Entry::getKey)
+            .toList();
+    List<String> key =
+        table.uniqueKeys().stream()
+            .map(unique -> unique.space().names())
+            .filter(stated::containsAll)
+            .findFirst()
+            .orElseGet(
+                () ->
+                    table.space(stated).columns().stream()
+                        .filter(column -> COMPARABLE.contains(column.type()))
+                        .map(Column::name)
+                        .toList());
+    return key.isEmpty() ? null : new RowSource.Update(key, List.of());
+  }
+
+  private static boolean isUnique(List<String> columns, ReplayEntry entry) {
+    return entry.target().table().uniqueKeys().stream()
+        .anyMatch(key -> key.space().names().equals(columns));
   }
 
   private void undo(Savepoint before, SQLException failure) throws SQLException {

@@ -4,19 +4,18 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.PrivateFile;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.json.Json;
+import dev.winnow.cli.rejects.source.RejectHistory;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes what is not loaded to a new file, which can be mended and replayed in its turn. */
 final class RemainingInFile implements RemainingRecords {
-  private static final Pattern SUFFIX = Pattern.compile("(\\.replay-\\d+)?(\\.jsonl)?$");
 
   private final Path source;
   private final @Nullable Path output;
@@ -37,7 +36,7 @@ final class RemainingInFile implements RemainingRecords {
   @Override
   public void store(Connection transaction, List<ReplayEntry> entries) throws IOException {
     for (ReplayEntry entry : entries) {
-      if (!entry.status().done()) {
+      if (entry.status().left()) {
         file.out()
             .write(
                 entry.newFaults() < 0
@@ -67,7 +66,7 @@ final class RemainingInFile implements RemainingRecords {
 
   private Path unusedName() {
     Path beside = output == null ? source : output;
-    String stem = SUFFIX.matcher(String.valueOf(beside.getFileName())).replaceFirst("");
+    String stem = RejectHistory.stem(beside);
     return IntStream.iterate(1, number -> number + 1)
         .mapToObj(number -> beside.resolveSibling(stem + ".replay-" + number + ".jsonl"))
         .filter(path -> !taken(path))

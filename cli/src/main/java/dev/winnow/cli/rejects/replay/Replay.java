@@ -4,7 +4,10 @@ import dev.winnow.cli.command.DatabaseOptions;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.loader.SpillFile;
+import dev.winnow.cli.loader.TargetTable;
 import dev.winnow.cli.rejects.source.RejectFileSource;
+import dev.winnow.cli.rejects.source.RejectState;
+import dev.winnow.cli.rejects.source.RejectStates;
 import dev.winnow.cli.rejects.source.RejectTableSource;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.options.Options;
@@ -17,6 +20,9 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * One replay: reads the source, sends its rows in one transaction, and reports.
@@ -37,13 +43,21 @@ public final class Replay {
     this.options = database.options();
   }
 
-  public void run() throws IOException, SQLException, DatabaseError {
+  /** Says how many records it has loaded. */
+  public long run() throws IOException, SQLException, DatabaseError {
     try (DirectConnection direct = database.connect();
-        SpillFile file = new SpillFile()) {
+        SpillFile file = new SpillFile();
+        RejectStates states = new RejectStates(request.source(), request::mends)) {
       RecordSpool spool = new RecordSpool(file, options.errorFields());
-      RecordScanner scanner = new RecordScanner(request, direct, options, spool, terminal);
+      RecordScanner scanner = new RecordScanner(request, states, direct, options, spool, terminal);
       request.source().read(scanner);
+      if (request.recycles()
+          && scanner.entries().stream()
+              .noneMatch(entry -> entry.status() == ReplayStatus.PENDING)) {
+        return 0;
+      }
       scanner.requireOwnDatabase();
+      requireRecordsOfSheets();
       try (RemainingRecords remaining = remaining(direct, spool);
           DefaultZone zone = new DefaultZone(scanner.zone());
           LoadConnection connection =
@@ -52,21 +66,83 @@ public final class Replay {
         zone.applyTo(connection.jdbc(), direct.dialect());
         SessionSettings settings = new SessionSettings(connection);
         connection.jdbc().setAutoCommit(false);
+        Set<TargetTable> stated;
         try {
-          send(scanner, spool, connection, log, settings);
+          stated = send(scanner, states, spool, connection, log, settings);
+          closeWithTheirRows(
+              scanner.entries(), states, entry -> entry.status() == ReplayStatus.SUPERSEDED);
           remaining.store(connection.jdbc(), scanner.entries());
         } catch (SQLException | DatabaseError | IOException | RuntimeException failure) {
           connection.rollBackAfter(failure);
           throw storedNothing(failure);
         }
         commit(connection.jdbc());
+        stated.forEach(table -> table.moveGenerator(connection.direct(), terminal::warn));
         report(scanner.entries(), remaining);
+        noteLoaded(scanner.entries(), states);
+        return scanner.entries().stream()
+            .filter(entry -> entry.status() == ReplayStatus.LOADED)
+            .count();
       }
     }
   }
 
-  private void send(
+  /** A row is loaded once, by whichever of its records, so its others are closed with that one. */
+  private static void closeWithTheirRows(
+      List<ReplayEntry> entries, RejectStates states, Predicate<ReplayEntry> others) {
+    Set<Long> loaded =
+        entries.stream()
+            .filter(entry -> entry.status().done())
+            .map(entry -> states.row(entry.id()))
+            .collect(Collectors.toSet());
+    entries.stream()
+        .filter(entry -> !entry.status().done() && loaded.contains(states.row(entry.id())))
+        .filter(others)
+        .forEach(entry -> entry.recordAnew(ReplayStatus.LOADED_AS_ANOTHER, -1));
+  }
+
+  private void requireRecordsOfSheets() {
+    List<String> lacking = request.mended() == null ? List.of() : request.mended().withoutRecord();
+    // A table has lost the records that an earlier replay has loaded.
+    if (!lacking.isEmpty() && request.source() instanceof RejectFileSource) {
+      throw Failure.fatal(
+          "%s has no record for %s, the first on %s. Name the reject file that was exported, and the spreadsheet with --mended. Nothing was sent."
+              .formatted(
+                  request.source().name(),
+                  Terminal.counted(lacking.size(), "row"),
+                  lacking.get(0)));
+    }
+    if (!lacking.isEmpty()) {
+      terminal.warn(
+          "%s has no record for %s, which an earlier replay may have loaded."
+              .formatted(request.source().name(), Terminal.counted(lacking.size(), "row")));
+    }
+  }
+
+  /**
+   * The database has the last word, so what a kill keeps from being noted is noted by the next
+   * replay.
+   */
+  private void noteLoaded(List<ReplayEntry> entries, RejectStates states) {
+    List<String> ids =
+        entries.stream()
+            .filter(entry -> entry.status().done() && !states.isLoaded(entry.id()))
+            .map(ReplayEntry::id)
+            .toList();
+    try {
+      if (request.source() instanceof RejectFileSource file && file.exists()) {
+        file.setState(RejectState.LOADED, ids);
+      }
+    } catch (IOException failure) {
+      terminal.warn(
+          "The loaded records will still show as open: " + Failure.of(failure).getMessage());
+    }
+  }
+
+  /** Gives the tables whose generated keys were stated. */
+  private Set<TargetTable> send(
       RecordScanner scanner,
+      RejectStates states,
       RecordSpool spool,
       LoadConnection connection,
       ReplayLog log,
@@ -74,6 +150,7 @@ public final class Replay {
       throws IOException, SQLException, DatabaseError {
     log.lock();
     List<ReplayEntry> loadedEarlier = log.readLoaded(scanner.entries());
+    closeWithTheirRows(scanner.entries(), states, entry -> states.isLoaded(entry.id()));
     ReplayOutcomes outcomes = new ReplayOutcomes(spool, options, terminal, request.source().name());
     scanner.obstacles().forEach(outcomes::keep);
     // Those that are not sent take part too, as they must learn of a parent's failure.
@@ -93,8 +170,10 @@ public final class Replay {
         outcomes.keep(entry, why);
       }
     }
-    new RecordSender(connection, spool, outcomes, settings, request).sendAll(open);
+    RecordSender sender = new RecordSender(connection, spool, outcomes, settings, request);
+    sender.sendAll(open);
     log.write(open);
+    return sender.withStatedIdentity();
   }
 
   /** The load's own URL may be given, but a replay is no part of its run or its checkpoint. */
@@ -103,7 +182,17 @@ public final class Replay {
     given.keySet().removeAll(List.of("run", "checkpoint", "rejectTable", "warnings", "tolerate"));
     // These rows were all bad once, so that they still are is no sign of a mistake in the whole
     // load.
-    if (!options.limitNamed()) {
+    if (request.recycles()) {
+      given
+          .keySet()
+          .removeAll(
+              List.of(
+                  "stopOnErrors",
+                  "maxErrorPercent",
+                  "minRowsForPercent",
+                  "duplicateParentRowHandling"));
+    }
+    if (!options.limitNamed() || request.recycles()) {
       given.put("stopOnErrors", "0");
     }
     // Parents go first, so no row need wait for one.
@@ -127,6 +216,9 @@ public final class Replay {
         throw Failure.wrongUse("A reject table is updated in place. Leave --output out.");
       }
       return new RemainingInTable(table, connection, spool);
+    }
+    if (request.recycles()) {
+      return RemainingRecords.IN_SOURCE;
     }
     return new RemainingInFile(
         ((RejectFileSource) request.source()).path(), request.output(), spool);
@@ -154,7 +246,7 @@ public final class Replay {
 
   private void report(List<ReplayEntry> entries, RemainingRecords remaining) throws IOException {
     String whereLeft =
-        remaining.committed(entries.stream().filter(entry -> !entry.status().done()).count());
+        remaining.committed(entries.stream().filter(entry -> entry.status().left()).count());
     Map<ReplayStatus, Long> counts = new EnumMap<>(Map.of(ReplayStatus.LOADED, 0L));
     entries.forEach(entry -> counts.merge(entry.status(), 1L, Long::sum));
     List<List<?>> rows = new ArrayList<>();

@@ -3,9 +3,12 @@ package dev.winnow.cli.rejects.replay;
 /** What a replay has made of a record. */
 enum ReplayStatus {
   LOADED("loaded"),
-  UNCHANGED("sent, and passed over by their own upsert clause"),
+  UNCHANGED("sent, and passed over by their own upsert clause or found stored"),
   MERGED("merged with a stored row, and recorded as repeats"),
   LOADED_EARLIER("loaded by an earlier replay"),
+  DISMISSED("dismissed"),
+  SUPERSEDED("earlier records of rows that were recorded again"),
+  LOADED_AS_ANOTHER("further records of rows that are loaded"),
   REJECTED("still rejected, and recorded anew"),
   KEPT("not sent, for the reasons above"),
   UNREADABLE("unreadable"),
@@ -23,8 +26,16 @@ enum ReplayStatus {
     this.words = words;
   }
 
+  /** Whether a later replay may have to send it. */
+  boolean left() {
+    return !done() && this != DISMISSED && this != SUPERSEDED;
+  }
+
   /** Whether the record has served its purpose. */
   boolean done() {
-    return this == LOADED || this == UNCHANGED || this == LOADED_EARLIER;
+    return this == LOADED
+        || this == UNCHANGED
+        || this == LOADED_EARLIER
+        || this == LOADED_AS_ANOTHER;
   }
 }

@@ -14,6 +14,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 
 /** A reject file, perhaps torn by a crash or saved by an editor. */
 public record RejectFileSource(Path path, Options.ErrorFieldNames names) implements RejectSource {
@@ -73,5 +74,19 @@ public record RejectFileSource(Path path, Options.ErrorFieldNames names) impleme
     } catch (CharacterCodingException badBytes) {
       throw new UnreadableRecord("is not UTF-8");
     }
+  }
+
+  @Override
+  public boolean exists() {
+    return Files.isRegularFile(path);
+  }
+
+  @Override
+  public void setState(RejectState state, List<String> ids) throws IOException {
+    history().add(state, ids);
+  }
+
+  public RejectHistory history() {
+    return RejectHistory.of(path);
   }
 }

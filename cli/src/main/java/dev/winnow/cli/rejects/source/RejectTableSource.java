@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.Reader;
 import java.math.BigInteger;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -22,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,6 +66,47 @@ public record RejectTableSource(
         }
       }
       connection.rollback();
+    }
+  }
+
+  @Override
+  public boolean exists() throws SQLException {
+    try (DirectConnection direct = database.connect()) {
+      try {
+        errorColumns(direct);
+        return true;
+      } catch (SQLException yetToBeMade) {
+        return false;
+      }
+    }
+  }
+
+  /** The mark goes where all fields go that have no column. A loaded record is deleted instead. */
+  @Override
+  public void setState(RejectState state, List<String> ids) throws SQLException {
+    try (DirectConnection direct = database.connect();
+        PreparedStatement query =
+            direct.jdbc().prepareStatement("SELECT row_source FROM " + table + " WHERE id = ?");
+        PreparedStatement update =
+            direct
+                .jdbc()
+                .prepareStatement("UPDATE " + table + " SET row_source = ? WHERE id = ?")) {
+      direct.jdbc().setAutoCommit(false);
+      for (String id : ids) {
+        query.setString(1, id);
+        try (ResultSet row = query.executeQuery()) {
+          String stored = row.next() ? row.getString(1) : null;
+          ObjectNode source =
+              stored != null && Json.parse(stored) instanceof ObjectNode own ? own : Json.object();
+          update.setString(1, Json.ascii(source.put("dismissed", state == RejectState.DISMISSED)));
+        } catch (UnreadableRecord editedMeanwhile) {
+          throw Failure.fatal(
+              name() + ": id " + id + " has a row_source that is no JSON. Nothing was changed.");
+        }
+        update.setString(2, id);
+        update.executeUpdate();
+      }
+      direct.jdbc().commit();
     }
   }
 
@@ -120,8 +163,19 @@ public record RejectTableSource(
     return record;
   }
 
-  /** Takes the newer fields from where a table that was made for format 1 keeps them. */
+  /**
+   * Takes the fields that have no column, the newer ones in a table that was made for format 1
+   * among them.
+   */
   private static void unfold(ObjectNode record) {
+    if (record.path("source") instanceof ObjectNode source) {
+      Stream.of("stray", "dismissed")
+          .filter(source::has)
+          .forEach(field -> record.set(field, source.remove(field)));
+      if (source.isEmpty()) {
+        record.remove("source");
+      }
+    }
     if (record.path("source") instanceof ObjectNode source && source.has("database")) {
       for (RejectTable.Column column : RejectTable.NEWER_COLUMNS) {
         if (source.has(column.field())) {

@@ -7,10 +7,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.RejectKind;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.json.UnreadableRecord;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.CommitStatus;
 import dev.winnow.internal.reject.RejectTable;
 import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -30,6 +33,8 @@ public final class StoredReject {
   private final String place;
   private final RejectKind kind;
   private final Options.ErrorFieldNames names;
+
+  private RejectState state = RejectState.OPEN;
 
   private StoredReject(
       ObjectNode json, String place, RejectKind kind, Options.ErrorFieldNames names) {
@@ -101,6 +106,16 @@ public final class StoredReject {
     return place;
   }
 
+  /** Notes what has become of it. */
+  public StoredReject in(RejectState now) {
+    state = now;
+    return this;
+  }
+
+  public RejectState state() {
+    return state;
+  }
+
   public RejectKind kind() {
     return kind;
   }
@@ -142,6 +157,35 @@ public final class StoredReject {
 
   public long position() {
     return json.path("position").asLong();
+  }
+
+  /** The root of its hierarchy; empty for a stray, which is only counted with one. */
+  public String hierarchy() {
+    return json.path("stray").asBoolean() ? "" : text("hierarchy");
+  }
+
+  /** False if its time is not known. */
+  public boolean isBefore(Instant moment) {
+    try {
+      return Instant.parse(text("time")).isBefore(moment);
+    } catch (DateTimeException edited) {
+      return false;
+    }
+  }
+
+  /** What its load would have done with a stored row that has its key; null if nothing. */
+  public RowSource.@Nullable Update update() {
+    JsonNode source = json.path("source");
+    return source.path("update_key").isEmpty()
+        ? null
+        : new RowSource.Update(
+            source.path("update_key").valueStream().map(JsonNode::asText).toList(),
+            source.path("update_columns").valueStream().map(JsonNode::asText).toList());
+  }
+
+  /** Whether a file's row states a unique key, by which it is known in other loads. */
+  public boolean keyed() {
+    return json.path("source").path("keyed").asBoolean();
   }
 
   /** Where in its file the row was read; empty if it came from none. */

@@ -5,13 +5,15 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.convert.CellReader;
 import dev.winnow.cli.convert.Field;
+import dev.winnow.cli.file.Columns;
+import dev.winnow.cli.file.InputBytes;
+import dev.winnow.cli.file.Records;
 import dev.winnow.cli.file.RowBuilder;
 import dev.winnow.cli.file.TableFile;
-import dev.winnow.cli.file.TextLines;
+import dev.winnow.cli.file.TableFile.RowReader;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
 import dev.winnow.cli.loader.InputRow;
@@ -26,21 +28,44 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A JSON Lines file: an object a line, with the rows of child tables nested in it. */
-final class JsonLinesFile extends TableFile {
+/**
+ * JSON Lines, or an array of JSON's: an object a record, with the rows of child tables nested in
+ * it.
+ */
+final class JsonFile extends TableFile {
   private static final int ROW_WEIGHT = 100;
   private static final JsonFactory PARSERS = new JsonFactory();
 
-  JsonLinesFile(TableFile.Source source) throws IOException {
+  private final InputBytes bytes;
+
+  JsonFile(TableFile.Source source, InputBytes bytes) {
     super(source);
+    this.bytes = bytes;
   }
 
   @Override
-  protected RowReader reader(TextLines lines, CellReader cells) {
-    return new Reader(lines, cells);
+  protected RowReader reader(CellReader cells, LongConsumer progress) throws IOException {
+    return new Reading(JsonTexts.open(bytes, source.settings().encoding(), progress), cells);
+  }
+
+  @Override
+  protected long countRecords() throws IOException {
+    try (JsonTexts texts = JsonTexts.open(bytes, source.settings().encoding(), count -> {})) {
+      long count = 0;
+      while (texts.next() != null) {
+        count++;
+      }
+      return Math.max(count, texts.line());
+    }
+  }
+
+  @Override
+  protected boolean atHand() {
+    return bytes.atHand();
   }
 
   @Override
@@ -48,29 +73,25 @@ final class JsonLinesFile extends TableFile {
     return table().table().pointedTo();
   }
 
-  private final class Reader implements RowReader {
-    private final TextLines lines;
+  private final class Reading implements RowReader {
+    private final JsonTexts texts;
     private final CellReader cells;
     private long record;
     private String line = "";
 
-    Reader(TextLines lines, CellReader cells) {
-      this.lines = lines;
+    Reading(JsonTexts texts, CellReader cells) {
+      this.texts = texts;
       this.cells = cells;
     }
 
     @Override
     public @Nullable InputRow next() {
-      String text = lines.nextFilled();
+      String text = texts.next();
       if (text == null) {
         return null;
       }
-      line = TextLines.withoutEnd(text);
-      if (++record == 1 && (line.strip().equals("{") || line.strip().startsWith("["))) {
-        throw Failure.fatal(
-            place(lines.number())
-                + ": JSON Lines needs one whole object on each line. Convert the file, as with jq -c '.[]'.");
-      }
+      line = text;
+      record++;
       try {
         return row(Json.parse(line), table(), null, null);
       } catch (UnreadableRecord why) {
@@ -78,19 +99,25 @@ final class JsonLinesFile extends TableFile {
       }
     }
 
+    @Override
+    public void close() throws IOException {
+      texts.close();
+    }
+
     private InputRow row(
         JsonNode object, TargetTable table, @Nullable InputRow parent, @Nullable String broken) {
       String problem =
           broken != null || object.isObject() ? broken : "the record is no JSON object";
+      Columns columns = columnsOf(table);
       Map<String, JsonNode> given = new HashMap<>();
       List<Map.Entry<TargetTable, JsonNode>> nested = new ArrayList<>(0);
       for (Map.Entry<String, JsonNode> entry : object.properties()) {
         String key = entry.getKey();
         JsonNode value = entry.getValue();
-        if (source.skipped().skips(table, key)) {
+        if (columns.skips(key, 0)) {
           continue;
         }
-        Field field = table.field(key);
+        Field field = columns.field(key, 0);
         TargetTable child =
             field == null && (value.isContainerNode() || value.isNull())
                 ? source.tables().nestedIn(table, key)
@@ -103,19 +130,35 @@ final class JsonLinesFile extends TableFile {
               problem != null
                   ? problem
                   : unknown.formatted(Terminal.shortened(key, 60), table.name());
+        } else if (columns.constants().containsKey(field)) {
+          problem =
+              problem != null
+                  ? problem
+                  : field.name() + " is a column that --set fills (see --skip-column)";
         } else if (given.put(field.name(), value) != null && problem == null) {
           problem = "two keys name " + field.name();
         }
       }
       Link link = parent == null ? null : table.linkTo(parent.shape().target());
-      RowShape shape = shape(table, given.keySet(), link);
-      RowBuilder builder = new RowBuilder(shape, cells, name(), record, lines.number());
+      if (link != null) {
+        table.nest();
+      }
+      RowShape shape =
+          shape(
+              table,
+              field -> given.containsKey(field.name()) || columns.constants().containsKey(field),
+              link);
+      if (problem == null && table.updates() && (parent != null || record == 1)) {
+        table.requireUpdateKey(shape.fields(), place(texts.line()));
+      }
+      RowBuilder builder = new RowBuilder(shape, cells, name(), record, texts.line());
       if (problem != null) {
         builder.malformed(problem, parent == null ? line : object.toString());
       }
       for (int i = 0; i < shape.fields().size(); i++) {
         set(builder, i, shape.fields().get(i), given.get(shape.fields().get(i).name()));
       }
+      builder.setConstants(columns);
       if (parent != null && link != null) {
         inherit(builder, shape, link, parent);
       }
@@ -138,12 +181,17 @@ final class JsonLinesFile extends TableFile {
     return nested.stream().mapToInt(group -> group.getValue().size()).sum();
   }
 
-  /** A missing key is sent as NULL where that means the same, so that rows share a batch. */
-  private static RowShape shape(TargetTable table, Set<String> given, @Nullable Link link) {
+  /**
+   * A missing key is sent as NULL where that means the same, so that rows share a batch. In an
+   * update it never does.
+   */
+  private static RowShape shape(TargetTable table, Predicate<Field> given, @Nullable Link link) {
     List<Field> fields = new ArrayList<>(table.fields().size());
     for (Field field : table.fields()) {
-      if (given.contains(field.name())
-          || (field.column().filling() == Column.Filling.NONE && field.kind() != ValueKind.OTHER)
+      if (given.test(field)
+          || (field.column().filling() == Column.Filling.NONE
+              && field.kind() != ValueKind.OTHER
+              && !table.updates())
           || (link != null && link.child().names().contains(field.name()))) {
         fields.add(field);
       }
@@ -152,20 +200,13 @@ final class JsonLinesFile extends TableFile {
   }
 
   private void set(RowBuilder builder, int position, Field field, @Nullable JsonNode value) {
-    if (value == null || value.isNull()) {
-      return;
-    }
-    if (field.kind() == ValueKind.JSON || value.isContainerNode()) {
-      builder.set(position, value.toString(), false);
-      return;
-    }
-    String text = value.asText();
-    if (value.isBigDecimal() && Math.abs(value.decimalValue().scale()) < 100) {
-      text = value.decimalValue().toPlainString();
-    }
-    boolean empty = field.kind() != ValueKind.TEXT && text.isBlank();
-    if (!empty && !(value.isTextual() && source.settings().nulls().contains(text))) {
-      builder.set(position, text, value.isNumber());
+    if (value != null && !value.isNull()) {
+      boolean json = field.kind() == ValueKind.JSON;
+      builder.set(
+          position,
+          json ? value.toString() : JsonGrid.text(value),
+          json ? Records.Form.JSON : JsonGrid.form(value),
+          source.settings());
     }
   }
 

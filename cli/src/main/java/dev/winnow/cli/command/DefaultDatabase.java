@@ -1,4 +1,4 @@
-package dev.winnow.cli.load;
+package dev.winnow.cli.command;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,24 +7,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The embedded H2 database in the working folder, or for a dry run a copy that is thrown away. */
-final class DefaultDatabase implements AutoCloseable {
-  static final String URL = "jdbc:h2:./winnow";
+public final class DefaultDatabase implements AutoCloseable {
+  public static final String URL = "jdbc:h2:./winnow";
   private static final Path FILE = Path.of("winnow.mv.db");
 
   private final @Nullable Path scratch;
 
-  DefaultDatabase(boolean dryRun) throws IOException {
+  public DefaultDatabase(boolean dryRun) throws IOException {
     this.scratch = dryRun ? Files.createTempDirectory("winnow-") : null;
     if (scratch != null && Files.exists(FILE)) {
       Files.copy(FILE, scratch.resolve(FILE));
     }
   }
 
-  static boolean exists() {
+  public static boolean exists() {
     return Files.exists(FILE);
   }
 
-  String url() {
+  public String url() {
     return scratch == null ? URL : "jdbc:h2:" + scratch.resolve("winnow");
   }
 

@@ -1,4 +1,4 @@
-package dev.winnow.internal.skipped;
+package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
@@ -8,8 +8,6 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.write.RowQuery;
-import dev.winnow.internal.write.SoughtKey;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * compared here, letter for letter. Other values have many spellings, so where those differ the
  * database is asked.
  */
-record StoredRows(RowQuery query) {
+public record StoredRows(RowQuery query) {
   private static final int MAX_ASKED = 50;
 
   /**
@@ -36,8 +34,8 @@ record StoredRows(RowQuery query) {
    * @param values in normal form
    * @param equal whether all are sure to be the same
    */
-  record Match(Map<String, @Nullable Object> values, boolean equal) {
-    @Nullable Object key(KeySpace space) {
+  public record Match(Map<String, @Nullable Object> values, boolean equal) {
+    public @Nullable Object key(KeySpace space) {
       List<@Nullable Object> parts = new ArrayList<>();
       space.names().forEach(name -> parts.add(values.get(name)));
       return parts.contains(null) ? null : parts.size() == 1 ? parts.get(0) : parts;
@@ -45,7 +43,21 @@ record StoredRows(RowQuery query) {
   }
 
   /** Finds them for rows of one layout. One that the user may not read is not found. */
-  Map<TableRow, Match> find(List<TableRow> rows, KeySpace by) throws DatabaseError {
+  public Map<TableRow, Match> find(List<TableRow> rows, KeySpace by) throws DatabaseError {
+    List<Column> all = rows.get(0).layout().columns();
+    return find(rows, by, new Reading(all, all, false, false));
+  }
+
+  /** The columns to read, and those of them to compare. */
+  record Reading(List<Column> columns, List<Column> compared, boolean locks, boolean spaces) {
+    /** MySQL keeps the spaces at the end of a text, even where it does not compare them. */
+    boolean keepsSpaces(Column column) {
+      return spaces && column.type() == Column.Type.PADDED_TEXT && compared.contains(column);
+    }
+  }
+
+  Map<TableRow, Match> find(List<TableRow> rows, KeySpace by, Reading reading)
+      throws DatabaseError {
     Layout layout = rows.get(0).layout();
     Map<TableRow, Match> matches = new HashMap<>();
     if (!layout.columns().containsAll(by.columns())) {
@@ -54,7 +66,7 @@ record StoredRows(RowQuery query) {
     for (List<TableRow> some : Sql.slices(rows, RowQuery.maxKeys(by))) {
       List<SoughtKey> sought = new ArrayList<>();
       some.forEach(row -> sought.add(Objects.requireNonNull(SoughtKey.own(row, by))));
-      Map<Object, Match> stored = read(layout, by, sought);
+      Map<Object, Match> stored = read(layout, by, reading, sought);
       Set<Object> spellings =
           stored.keySet().stream().map(KeyValues::folded).collect(Collectors.toSet());
       List<SoughtKey> doubtful = new ArrayList<>();
@@ -66,10 +78,10 @@ record StoredRows(RowQuery query) {
             && !stored.isEmpty()
             && (spellings.contains(KeyValues.folded(each.key()))
                 || by.columns().stream().anyMatch(column -> mayBeEqual(each.row(), column)))) {
-          match = read(layout, by, List.of(each)).values().stream().findAny().orElse(null);
+          match = read(layout, by, reading, List.of(each)).values().stream().findAny().orElse(null);
         }
         if (match != null) {
-          List<Column> differing = differing(each.row(), match);
+          List<Column> differing = differing(each.row(), match, reading);
           matches.put(each.row(), new Match(match.values(), differing.isEmpty()));
           if (!differing.isEmpty()
               && differing.stream().allMatch(column -> mayBeEqual(each.row(), column))) {
@@ -90,15 +102,16 @@ record StoredRows(RowQuery query) {
     return matches;
   }
 
-  private Map<Object, Match> read(Layout layout, KeySpace by, List<SoughtKey> sought)
-      throws DatabaseError {
-    List<Column> columns = layout.columns();
+  private Map<Object, Match> read(
+      Layout layout, KeySpace by, Reading reading, List<SoughtKey> sought) throws DatabaseError {
+    List<Column> columns = reading.columns();
     Map<Object, Match> byKey = new HashMap<>();
     for (List<@Nullable Object> row :
         query.columns(
             columns,
             new KeySpace(layout.table().target(), by.columns()),
-            sought.stream().<List<?>>map(SoughtKey::values).toList())) {
+            sought.stream().<List<?>>map(SoughtKey::values).toList(),
+            reading.locks())) {
       Match match = new Match(new HashMap<>(), false);
       for (int i = 0; i < columns.size(); i++) {
         Object value = row.get(i);
@@ -106,7 +119,9 @@ record StoredRows(RowQuery query) {
             .values()
             .put(
                 columns.get(i).name(),
-                value == null ? null : layout.keyValues().normal(value, columns.get(i)));
+                value == null || reading.keepsSpaces(columns.get(i))
+                    ? value
+                    : layout.keyValues().normal(value, columns.get(i)));
       }
       Object key = match.key(by);
       if (key != null) {
@@ -116,9 +131,9 @@ record StoredRows(RowQuery query) {
     return byKey;
   }
 
-  private static List<Column> differing(TableRow row, Match stored) {
+  private static List<Column> differing(TableRow row, Match stored, Reading reading) {
     List<Column> differing = new ArrayList<>(0);
-    for (Column column : row.layout().columns()) {
+    for (Column column : reading.compared()) {
       Object sent = row.value(column);
       Object held = stored.values().get(column.name());
       boolean same =
@@ -126,7 +141,10 @@ record StoredRows(RowQuery query) {
               ? held == null
               : sent instanceof Row.Keyword
                   || (TableRow.known(sent)
-                      && row.layout().keyValues().normal(sent, column).equals(held));
+                      && (reading.keepsSpaces(column)
+                              ? sent
+                              : row.layout().keyValues().normal(sent, column))
+                          .equals(held));
       if (!same) {
         differing.add(column);
       }

@@ -1,0 +1,5 @@
+/** Works out tables for inputs, and spells their DDL. */
+@NullMarked
+package dev.winnow.cli.schema;
+
+import org.jspecify.annotations.NullMarked;
