@@ -146,6 +146,9 @@ record PastRejects(DatabaseOptions database, Map<String, String> given, Consumer
               }
             });
       }
+      if (closed.isEmpty()) {
+        return;
+      }
       try (RejectStates states = new RejectStates(source, reject -> false)) {
         closed.removeIf(id -> id.isEmpty() || states.isLoaded(id));
       }

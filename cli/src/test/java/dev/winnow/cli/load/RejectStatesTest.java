@@ -139,22 +139,7 @@ class RejectStatesTest extends LoadCases {
 
   @Test
   void aMendedSheetCountsThoughItsRowsWereRejectedAgain() throws Exception {
-    String input = file("c.csv", "id,pid,qty\n1,1,1\n2,1,many\n");
-    Path sheets = folder.resolve("mend");
-    loaded("--mode", "upsert", input);
-    run("rejects", "export", rejectFile().toString(), "--output", sheets + "/");
-    loaded("--mode", "upsert", input);
-    Files.writeString(
-        sheets.resolve("C.csv"),
-        Files.readString(sheets.resolve("C.csv")).replace("\"many\"", "5"));
-
-    command(
-        new String[] {"--url", url},
-        "rejects",
-        "replay",
-        rejectFile().toString(),
-        "--mended",
-        sheets.toString());
+    mendAfterASecondLoad("id,pid,qty\n1,1,1\n2,1,many\n", "\"many\"", "5");
 
     assertThat(rows("SELECT qty FROM c ORDER BY id")).containsExactly("1", "5");
     run("rejects", "summary", rejectFile().toString());
@@ -163,21 +148,7 @@ class RejectStatesTest extends LoadCases {
 
   @Test
   void aRowThatWasMendedIsNotRecycledByItsOtherRecord() throws Exception {
-    String input = file("c.csv", "id,pid,qty\n1,1,1\n20,7,1\n");
-    Path sheets = folder.resolve("mend");
-    loaded("--mode", "upsert", input);
-    run("rejects", "export", rejectFile().toString(), "--output", sheets + "/");
-    loaded("--mode", "upsert", input);
-    Files.writeString(
-        sheets.resolve("C.csv"),
-        Files.readString(sheets.resolve("C.csv")).replace("\"'20\",\"'7\"", "21,1"));
-    command(
-        new String[] {"--url", url},
-        "rejects",
-        "replay",
-        rejectFile().toString(),
-        "--mended",
-        sheets.toString());
+    mendAfterASecondLoad("id,pid,qty\n1,1,1\n20,7,1\n", "\"'20\",\"'7\"", "21,1");
 
     loaded("--recycle", file("p.csv", "id,name\n7,b\n"));
 
@@ -321,6 +292,24 @@ class RejectStatesTest extends LoadCases {
     }
     run("rejects", "list", rejectFile().toString());
     assertThat(out).contains("ID=3", "1 record.");
+  }
+
+  /** The sheet is exported between two loads of one file, so it names the earlier records. */
+  private void mendAfterASecondLoad(String text, String bad, String good) throws Exception {
+    String input = file("c.csv", text);
+    Path sheets = folder.resolve("mend");
+    loaded("--mode", "upsert", input);
+    run("rejects", "export", rejectFile().toString(), "--output", sheets + "/");
+    loaded("--mode", "upsert", input);
+    Path sheet = sheets.resolve("C.csv");
+    Files.writeString(sheet, Files.readString(sheet).replace(bad, good));
+    command(
+        new String[] {"--url", url},
+        "rejects",
+        "replay",
+        rejectFile().toString(),
+        "--mended",
+        sheets.toString());
   }
 
   private String command(String[] common, String... words) {
