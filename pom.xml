@@ -6,7 +6,7 @@
 
   <groupId>dev.winnow</groupId>
   <artifactId>winnow-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Winnow</name>
   <description>Leaves bad rows out of a load, records them, and stops on a whole hierarchy.</description>

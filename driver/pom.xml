@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.winnow</groupId>
     <artifactId>winnow-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>winnow-driver</artifactId>
@@ -113,6 +113,7 @@
             </manifest>
             <manifestEntries>
               <Automatic-Module-Name>dev.winnow</Automatic-Module-Name>
+              <Premain-Class>dev.winnow.internal.agent.Agent</Premain-Class>
             </manifestEntries>
           </archive>
         </configuration>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.winnow</groupId>
     <artifactId>winnow-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>winnow-integration-tests</artifactId>
