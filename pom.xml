@@ -204,6 +204,13 @@
         <module>examples/spark</module>
       </modules>
     </profile>
+    <!-- Apart, because it downloads Flink, Debezium and Spark 3, and runs for minutes. -->
+    <profile>
+      <id>engines</id>
+      <modules>
+        <module>engine-tests</module>
+      </modules>
+    </profile>
     <!-- mvn test -Pfast -Dquick runs the tests that take seconds, and need no server and no jar. -->
     <profile>
       <id>fast</id>
