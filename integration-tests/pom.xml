@@ -356,7 +356,7 @@
         </plugins>
       </build>
     </profile>
-    <!-- docs/performance.md says how to run it. -->
+    <!-- docs/reference/performance.md says how to run it. -->
     <profile>
       <id>benchmark</id>
       <activation>

@@ -121,7 +121,7 @@ class CommandTest {
 
   @Test
   void theManualNamesEverySetting() throws IOException {
-    assertThat(Files.readString(Path.of("../docs/proxy.md")))
+    assertThat(Files.readString(Path.of("../docs/reference/proxy.md")))
         .contains(Arrays.stream(Setting.values()).map(Setting::key).toList());
   }
 

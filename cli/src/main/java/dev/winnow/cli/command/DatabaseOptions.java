@@ -154,7 +154,7 @@ public final class DatabaseOptions {
     properties.putAll(settings());
     if (!WinnowUrl.parse(winnowUrl(), properties).vendorProperties().isEmpty()) {
       throw Failure.wrongUse(
-          "-o takes only Winnow's options, which docs/options.md lists. Put the vendor's in the URL, and a password in %s."
+          "-o takes only Winnow's options, which docs/reference/options.md lists. Put the vendor's in the URL, and a password in %s."
               .formatted(PASSWORD_VARIABLE));
     }
     return properties;

@@ -18,7 +18,22 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Entries as bytes, in the format that docs/restarts.md describes. */
+/**
+ * Entries as bytes: the stored format of {@code winnow_progress.entries}. Numbers are big-endian.
+ * An entry has, in this order:
+ *
+ * <ol>
+ *   <li>One byte. Bit 0: a gap lies before the row. Bit 1: openers follow. Bits 2 and 3: its {@link
+ *       Entry.Fate}. Bit 4: an answer follows.
+ *   <li>Its {@link Fingerprint}, in 8 bytes.
+ *   <li>The openers: a count in 2 bytes, and for each transaction that ended in the gap, the
+ *       fingerprint of its first row there.
+ *   <li>The answer: a count in 2 bytes, and items. An item is a name in UTF-8 after a 2-byte
+ *       length, a letter for the type, and the value after a 4-byte length. A name is a key's
+ *       column, or a NUL and then {@code count} (if not 1), {@code skipped}, {@code none} (no row
+ *       was returned) or {@code #} with a returned value's place.
+ * </ol>
+ */
 @SuppressWarnings("EnumOrdinal")
 final class EntryBlock {
   private static final int FULL_BYTES = 1 << 17;

@@ -10,7 +10,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The tables of checkpoints and runs, in the format that docs/restarts.md describes. */
+/** The tables of checkpoints and runs, in the format that docs/reference/tables.md describes. */
 public record LedgerTables(
     OwnTable checkpoints, OwnTable progress, OwnTable commits, OwnTable runs, OwnTable counts) {
 

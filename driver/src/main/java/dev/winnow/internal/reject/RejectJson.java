@@ -13,7 +13,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a reject, and their JSON, in the format that docs/rejects.md describes. */
+/**
+ * The fields of a reject, and their JSON, in the format that docs/reference/records.md describes.
+ */
 final class RejectJson {
   static final int FORMAT = 2;
 

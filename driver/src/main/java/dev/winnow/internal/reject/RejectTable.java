@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The table of rejects, in the format that docs/rejects.md describes.
+ * The table of rejects, in the format that docs/reference/records.md describes.
  *
  * <p>One that was made for format 1 is used as it is, since its user may lack the right to alter
  * it, and DDL could wait for the load's own transaction. The newer fields then go into {@code

@@ -24,9 +24,10 @@ class OptionsPageTest {
                       .collect(Collectors.joining(", ")),
                   option.meaning()));
     }
-    String page = Files.readString(Path.of("..", "docs", "options.md")).replace("\r\n", "\n");
+    String page =
+        Files.readString(Path.of("..", "docs", "reference", "options.md")).replace("\r\n", "\n");
     assertThat(page)
-        .withFailMessage("Put this table in docs/options.md:%n%n%s", table)
+        .withFailMessage("Put this table in docs/reference/options.md:%n%n%s", table)
         .contains(table + "\n");
   }
 

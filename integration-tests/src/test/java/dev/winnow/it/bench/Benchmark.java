@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Prints the tables of docs/performance.md, and draws its chart. */
+/** Prints the tables of docs/reference/performance.md, and draws its chart. */
 public final class Benchmark {
   private static final List<Database> DATABASES =
       List.of(Database.POSTGRESQL, Database.MYSQL, Database.MARIADB, Database.H2);

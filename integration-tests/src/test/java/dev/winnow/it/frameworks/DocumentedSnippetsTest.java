@@ -12,9 +12,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Keeps docs/frameworks.md from showing code or settings that no test runs. */
+/** Keeps docs/guides/frameworks.md from showing code or settings that no test runs. */
 class DocumentedSnippetsTest {
-  private static final Path PAGE = Path.of("../docs/frameworks.md");
+  private static final Path PAGE = Path.of("../docs/guides/frameworks.md");
   private static final List<Path> TESTS =
       List.of(
           Path.of("src/test/java/dev/winnow/it/frameworks"),

@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * A scenario's rows as files, and the order in which docs/load.md says that they load: the lookup
- * table in a round of its own, and then table by table, parents first.
+ * A scenario's rows as files, and the order in which docs/reference/load.md says that they load:
+ * the lookup table in a round of its own, and then table by table, parents first.
  *
  * <p>Where keys are generated, the rows are nested in their owners. A row that has no owner among
  * them is then left out, and a second link to a row whose key is not yet known is NULL.

@@ -37,7 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.postgresql.PGConnection;
 
-/** The jobs of docs/jobs.md, each as one command on real databases. */
+/** The jobs of docs/guides/files.md, each as one command on real databases. */
 class EverydayJobsTest {
   private static final String CLAIMS =
       "Claim ID,Zip,Opened\n1,01067,2024-01-31\n2,10115,2024-02-01\n";

@@ -17,7 +17,7 @@ import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One plan's runs, in the journal's tables as docs/plans.md describes them. */
+/** One plan's runs, in the journal's tables as docs/reference/tables.md describes them. */
 public final class PlanHistory {
   static final String OF_RUN = "plan_id = ? AND run_number = ?";
   // What the path of a variable's row starts with. That of a step starts with a digit.

@@ -11,9 +11,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Keeps docs/stacks.md from showing a recipe or a stack that no test runs. */
+/** Keeps docs/guides/other-languages.md from showing a recipe or a stack that no test runs. */
 class StacksPageTest {
-  private static final Path PAGE = Path.of("../docs/stacks.md");
+  private static final Path PAGE = Path.of("../docs/guides/other-languages.md");
 
   @Test
   void aProgramOfTheTestsHoldsEachRecipe() throws IOException {
