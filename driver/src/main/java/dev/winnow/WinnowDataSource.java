@@ -158,6 +158,11 @@ public final class WinnowDataSource implements DataSource {
     set(Option.ORPHAN_ROW_HANDLING, value);
   }
 
+  /** Sets the option {@code identicalRows}. */
+  public void setIdenticalRows(String value) {
+    set(Option.IDENTICAL_ROWS, value);
+  }
+
   /** Sets the option {@code onHierarchyError}. */
   public void setOnHierarchyError(String value) {
     set(Option.ON_HIERARCHY_ERROR, value);
@@ -206,6 +211,16 @@ public final class WinnowDataSource implements DataSource {
   /** Sets the option {@code rejectFile}. */
   public void setRejectFile(String value) {
     set(Option.REJECT_FILE, value);
+  }
+
+  /** Sets the option {@code rejectFileSize}. */
+  public void setRejectFileSize(String value) {
+    set(Option.REJECT_FILE_SIZE, value);
+  }
+
+  /** Sets the option {@code rejectFileCap}. */
+  public void setRejectFileCap(String value) {
+    set(Option.REJECT_FILE_CAP, value);
   }
 
   /** Sets the option {@code rejectTable}. */

@@ -1,6 +1,7 @@
 package dev.winnow;
 
 import dev.winnow.internal.metrics.JmxRegistration;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.options.WinnowUrl;
 import dev.winnow.internal.spark.DialectCheck;
 import dev.winnow.internal.spark.StockWriter;
@@ -13,6 +14,7 @@ import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The driver for {@code jdbc:winnow:} followed by a vendor's URL without its {@code jdbc:}. It
  * registers itself, and finds the vendor's driver on the class path.
+ *
+ * <p>It also takes the vendor's own URL, if that or its properties have an option whose name starts
+ * with {@code winnow.}. The vendor's driver takes such a URL too, so name this class as the driver,
+ * or start Java with Winnow's jar as {@code -javaagent}.
  */
 public final class WinnowDriver implements Driver {
   static {
@@ -33,17 +39,40 @@ public final class WinnowDriver implements Driver {
   /** For the service loader and for connection pools. */
   public WinnowDriver() {}
 
+  /**
+   * Opens a connection; null if the URL is not Winnow's.
+   *
+   * @throws IllegalStateException in place of an {@code SQLException}, if {@link DriverManager}
+   *     would answer that by opening the vendor's own URL without Winnow
+   */
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
-    if (!acceptsURL(url)) {
+    if (!WinnowUrl.accepts(url, info)) {
       return null;
     }
-    WinnowUrl parsed = WinnowUrl.parse(url, info);
-    DialectCheck.beforeConnecting(url);
-    return StockWriter.connect(
-        () -> VendorDrivers.connect(parsed),
-        parsed.options(),
-        source -> ConnectionWrapper.around(source, parsed.options()));
+    // The vendor's own refusal stays an SQLException, which programs catch in order to try again.
+    AtomicBoolean mayFallBack = new AtomicBoolean();
+    try {
+      WinnowUrl parsed = WinnowUrl.parse(url, info);
+      Options options = parsed.options();
+      DialectCheck.beforeConnecting(url);
+      return StockWriter.connect(
+          () -> {
+            mayFallBack.set(!options.stricterThanDatabase());
+            Connection vendor = VendorDrivers.connect(parsed);
+            mayFallBack.set(false);
+            return vendor;
+          },
+          options,
+          source -> ConnectionWrapper.around(source, options));
+    } catch (SQLException failure) {
+      Class<?> caller =
+          StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
+      if (caller == DriverManager.class && !WinnowUrl.hasPrefix(url) && !mayFallBack.get()) {
+        throw new IllegalStateException(failure.getMessage(), failure);
+      }
+      throw failure;
+    }
   }
 
   @Override
@@ -68,7 +97,7 @@ public final class WinnowDriver implements Driver {
 
   @Override
   public int getMinorVersion() {
-    return 1;
+    return 2;
   }
 
   @Override

@@ -104,7 +104,7 @@ public final class DatabaseOptions {
     try {
       return url == null
           ? Options.of(settings())
-          : WinnowUrl.parse(winnowUrl(), settingsAsProperties()).options();
+          : WinnowUrl.parse(checkedUrl(), settingsAsProperties()).options();
     } catch (SQLException mistake) {
       throw wrongUse(mistake);
     }
@@ -113,7 +113,7 @@ public final class DatabaseOptions {
   /** Connects through the vendor's driver alone, under auto-commit. */
   public DirectConnection connect() throws SQLException {
     options();
-    WinnowUrl parsed = WinnowUrl.parse(winnowUrl(), login());
+    WinnowUrl parsed = WinnowUrl.parse(checkedUrl(), login());
     DirectConnection connection = DirectConnection.open(parsed);
     if (connection == null) {
       throw Failure.fatal(
@@ -127,7 +127,7 @@ public final class DatabaseOptions {
   public Map<String, String> givenOptions() {
     options();
     try {
-      return WinnowUrl.parse(winnowUrl(), settingsAsProperties()).givenOptions();
+      return WinnowUrl.parse(checkedUrl(), settingsAsProperties()).givenOptions();
     } catch (SQLException mistake) {
       throw wrongUse(mistake);
     }
@@ -152,7 +152,7 @@ public final class DatabaseOptions {
   private Properties settingsAsProperties() throws SQLException {
     Properties properties = new Properties();
     properties.putAll(settings());
-    if (!WinnowUrl.parse(winnowUrl(), properties).vendorProperties().isEmpty()) {
+    if (!WinnowUrl.parse(checkedUrl(), properties).vendorProperties().isEmpty()) {
       throw Failure.wrongUse(
           "-o takes only Winnow's options, which docs/reference/options.md lists. Put the vendor's in the URL, and a password in %s."
               .formatted(PASSWORD_VARIABLE));
@@ -160,7 +160,7 @@ public final class DatabaseOptions {
     return properties;
   }
 
-  private String winnowUrl() {
+  private String checkedUrl() {
     if (url == null) {
       throw Failure.wrongUse(
           "Name the database with --url, as in --url jdbc:postgresql://localhost/claims.");
@@ -169,7 +169,7 @@ public final class DatabaseOptions {
       throw Failure.wrongUse(
           "The URL must start with jdbc:, as in jdbc:postgresql://localhost/claims.");
     }
-    return WinnowUrl.accepts(url) ? url : "jdbc:winnow:" + url.substring(JDBC.length());
+    return url;
   }
 
   private Properties login() throws SQLException {
@@ -179,7 +179,7 @@ public final class DatabaseOptions {
       if (user != null) {
         login.setProperty("user", user);
         if (password == null
-            && WinnowUrl.parse(winnowUrl(), settingsAsProperties()).secrets().isEmpty()) {
+            && WinnowUrl.parse(checkedUrl(), settingsAsProperties()).secrets().isEmpty()) {
           password = ask(user);
         }
       }

@@ -50,7 +50,7 @@ record Verdict(
           row.sent().insert().returnsRows() && !context.generatedKeys().of(row).isEmpty();
       handling =
           switch (context.options().orphans()) {
-            case ERROR -> Handling.COUNT;
+            case ERROR, FAIL -> Handling.COUNT;
             case IGNORE -> Handling.IGNORE;
             case HOLD -> mayHold && !awaited ? Handling.HOLD : Handling.COUNT;
           };

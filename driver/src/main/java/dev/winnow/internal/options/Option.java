@@ -47,10 +47,17 @@ public enum Option {
   ORPHAN_ROW_HANDLING(
       "orphanRowHandling",
       "error",
-      "Says whether a row without its parent is an error, is left out uncounted, or is tried again at commit.",
+      "Says whether a row without its parent is an error, is left out uncounted, is tried again at commit, or fails the call.",
       "error",
       "ignore",
-      "hold"),
+      "hold",
+      "fail"),
+  IDENTICAL_ROWS(
+      "identicalRows",
+      "error",
+      "Says whether a row that equals a stored one in every column sent is a duplicate, or is passed over as already loaded.",
+      "error",
+      "ignore"),
   ON_HIERARCHY_ERROR(
       "onHierarchyError",
       "skipRow",
@@ -83,9 +90,7 @@ public enum Option {
   ERROR_SCOPE(
       "errorScope",
       "connection",
-      "Says whether the error count runs on across commits or starts again with each transaction.",
-      "connection",
-      "transaction"),
+      "Says what one error count spans: the connection, a transaction, or a sliding time such as 10m."),
   TABLES(
       "tables",
       "*",
@@ -109,6 +114,14 @@ public enum Option {
       "rejectFile",
       "winnow-rejects.jsonl",
       "Names the file that takes the rejected rows, one JSON object a line, unless only rejectTable is given."),
+  REJECT_FILE_SIZE(
+      "rejectFileSize",
+      "1GB",
+      "Sets the size at which the reject file is renamed and a new one begins."),
+  REJECT_FILE_CAP(
+      "rejectFileCap",
+      "100GB",
+      "Sets the size of all the reject files together at which a bad row fails the load."),
   REJECT_TABLE(
       "rejectTable", null, "Names a table in the target database that takes the rejected rows."),
   JOB("job", null, "Names the work in its reject records."),

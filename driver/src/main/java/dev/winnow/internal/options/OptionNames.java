@@ -55,7 +55,7 @@ final class OptionNames {
     return option;
   }
 
-  private static boolean hasPrefix(String name) {
+  static boolean hasPrefix(String name) {
     return name.strip().regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
 

@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,11 @@ import org.jspecify.annotations.Nullable;
 final class OptionValues {
   private static final Pattern COUNT = Pattern.compile("[0-9]{1,18}");
   private static final Pattern PERCENT = Pattern.compile("[0-9]{1,3}(\\.[0-9]{1,20})?");
+  private static final Pattern SCOPE =
+      Pattern.compile("(?i)connection|transaction|([1-9][0-9]{0,4})([smhd])");
+  private static final Pattern SIZE = Pattern.compile("(?i)([1-9][0-9]{0,5}) ?([KMGT])B");
+  private static final List<Option> WITH_UNITS =
+      List.of(Option.ERROR_SCOPE, Option.REJECT_FILE_SIZE, Option.REJECT_FILE_CAP);
   private static final List<String> FIXED_FIELDS =
       List.of(
           """
@@ -55,8 +62,8 @@ final class OptionValues {
   void put(Option option, String text) throws SQLException {
     String value = text.strip();
     String earlier = given.put(option, value);
-    boolean same =
-        option.choices().isEmpty() ? value.equals(earlier) : value.equalsIgnoreCase(earlier);
+    boolean anyCase = !option.choices().isEmpty() || WITH_UNITS.contains(option);
+    boolean same = anyCase ? value.equalsIgnoreCase(earlier) : value.equals(earlier);
     if (earlier != null && !same) {
       throw option.error("is given twice with different values; keep one");
     }
@@ -95,7 +102,11 @@ final class OptionValues {
             || DECLARING.stream().anyMatch(given::containsKey);
     Orphans orphans = choice(Option.ORPHAN_ROW_HANDLING, Orphans.values());
     HierarchyEnd hierarchyEnd = choice(Option.HIERARCHY_END, HierarchyEnd.values());
-    ErrorScope errorScope = choice(Option.ERROR_SCOPE, ErrorScope.values());
+    Duration window = window();
+    ErrorScope errorScope =
+        window != null
+            ? ErrorScope.WINDOW
+            : ErrorScope.valueOf(value(Option.ERROR_SCOPE).toUpperCase(Locale.ROOT));
     if (errorScope == ErrorScope.TRANSACTION && given.containsKey(Option.RUN)) {
       throw Option.RUN.error("keeps one count for the whole run; remove errorScope=transaction");
     }
@@ -113,12 +124,14 @@ final class OptionValues {
         percentLimit(),
         choice(Option.DUPLICATE_PARENT_ROW_HANDLING, Duplicates.values()),
         orphans,
+        choice(Option.IDENTICAL_ROWS).equals("ignore"),
         choice(Option.ON_HIERARCHY_ERROR, OnHierarchyError.values()),
         choice(Option.ON_STOP, OnStop.values()),
         given.containsKey(Option.HIERARCHY) ? LinkReader.read(value(Option.HIERARCHY)) : null,
         orphans == Orphans.HOLD ? HierarchyEnd.COMMIT : hierarchyEnd,
         choice(Option.LINK_CHECKS, Options.LinkChecks.values()),
         errorScope,
+        window,
         TolerantTables.of(value(Option.TABLES), given.get(Option.EXCLUDE_TABLES)),
         given.containsKey(Option.SKIPPED_ROW_COUNT)
             ? OptionalInt.of(Integer.parseInt(choice(Option.SKIPPED_ROW_COUNT)))
@@ -127,6 +140,8 @@ final class OptionValues {
         given.containsKey(Option.REJECT_TABLE) && !given.containsKey(Option.REJECT_FILE)
             ? null
             : rejectFile(),
+        bytes(Option.REJECT_FILE_SIZE),
+        bytes(Option.REJECT_FILE_CAP),
         matching(
             Option.REJECT_TABLE,
             TABLE,
@@ -160,6 +175,27 @@ final class OptionValues {
       throw option.error("has a bad value; give a whole number, 0 or more, of up to 18 digits");
     }
     return Long.parseLong(value(option));
+  }
+
+  private @Nullable Duration window() throws SQLException {
+    Matcher scope = SCOPE.matcher(value(Option.ERROR_SCOPE));
+    if (!scope.matches()) {
+      throw Option.ERROR_SCOPE.error(
+          "has a bad value; give connection, transaction, or a time such as 30s, 10m, 2h or 1d");
+    }
+    if (scope.group(1) == null) {
+      return null;
+    }
+    return Duration.parse((scope.group(2).equalsIgnoreCase("d") ? "P" : "PT") + scope.group());
+  }
+
+  private long bytes(Option option) throws SQLException {
+    Matcher size = SIZE.matcher(value(option));
+    if (!size.matches()) {
+      throw option.error("has a bad value; give a size such as 64KB, 500MB, 2GB or 1TB");
+    }
+    int power = "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT)) + 1;
+    return Long.parseLong(size.group(1)) << (10 * power);
   }
 
   private <E extends Enum<E>> E choice(Option option, E[] constants) throws SQLException {

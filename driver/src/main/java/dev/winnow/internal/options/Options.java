@@ -3,6 +3,7 @@ package dev.winnow.internal.options;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param errorLimitSpelling the limit as the user would write it, such as {@code stopOnErrors=5}
  * @param declaredLinks null to use the foreign keys; empty for no links at all
  * @param hierarchyEnd always {@code COMMIT} where orphans are held
+ * @param window null unless the error scope is a sliding time
+ * @param rejectFileSize in bytes, like the cap
  * @param rejectFile null if rejects go to the table alone
  * @param rejectTable a name that is safe in SQL as it is
  */
@@ -34,16 +37,20 @@ public record Options(
     @Nullable PercentLimit percentLimit,
     Duplicates duplicates,
     Orphans orphans,
+    boolean ignoresIdenticalRows,
     OnHierarchyError onHierarchyError,
     OnStop onStop,
     @Nullable List<DeclaredLink> declaredLinks,
     HierarchyEnd hierarchyEnd,
     LinkChecks linkChecks,
     ErrorScope errorScope,
+    @Nullable Duration window,
     TolerantTables tables,
     OptionalInt skippedRowCount,
     boolean warnings,
     @Nullable Path rejectFile,
+    long rejectFileSize,
+    long rejectFileCap,
     @Nullable String rejectTable,
     @Nullable String job,
     @Nullable String run,
@@ -81,7 +88,8 @@ public record Options(
   public enum Orphans {
     ERROR,
     IGNORE,
-    HOLD
+    HOLD,
+    FAIL
   }
 
   /** How much a bad row takes with it. */
@@ -112,7 +120,8 @@ public record Options(
   /** What one error count spans. */
   public enum ErrorScope {
     CONNECTION,
-    TRANSACTION
+    TRANSACTION,
+    WINDOW
   }
 
   /** Checks options that come without a URL, and so with no vendor's settings among them. */
@@ -139,6 +148,13 @@ public record Options(
   /** Whether writes that may count on a skipped row are let through. */
   public boolean allowsDependentWrites() {
     return dependentWrites == DependentWrites.ALLOW;
+  }
+
+  /**
+   * Whether a connection without Winnow could store a row that one with these options would not.
+   */
+  public boolean stricterThanDatabase() {
+    return checkpoint != null || run != null || (declaredLinks != null && !declaredLinks.isEmpty());
   }
 
   /** The usual spelling of an option's name, or else the name as it is. */

@@ -13,8 +13,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A {@code jdbc:winnow:} URL and its properties, divided between Winnow and the vendor. */
+/**
+ * A URL and its properties, divided between Winnow and the vendor. The URL is Winnow's if it starts
+ * with {@code jdbc:winnow:}, or if an option's name starts with {@code winnow.}.
+ */
 public final class WinnowUrl {
+  private static final String JDBC = "jdbc:";
   private static final String PREFIX = "jdbc:winnow:";
   private static final Pattern VENDOR = Pattern.compile("([A-Za-z][A-Za-z0-9_.+-]*):");
   private static final Pattern NAME_IN_ADDRESS = Pattern.compile("[?&;:,(] *([A-Za-z.]+) *=");
@@ -41,12 +45,38 @@ public final class WinnowUrl {
     this.secrets = Secrets.in(url, vendorProperties);
   }
 
+  /** Whether the URL alone shows that it is Winnow's. */
   public static boolean accepts(@Nullable String url) {
-    return url != null && url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+    return accepts(url, null);
+  }
+
+  public static boolean accepts(@Nullable String url, @Nullable Properties info) {
+    if (url == null || hasPrefix(url)) {
+      return url != null;
+    }
+    String vendor = vendorName(url);
+    if (vendor.isEmpty()) {
+      return false;
+    }
+    VendorUrl parts = new VendorUrl(vendor, url);
+    List<Object> names = new ArrayList<>();
+    parts.settings().forEach(setting -> names.add(setting.name()));
+    // A misplaced option is refused, where the vendor would take it for part of a name.
+    NAME_IN_ADDRESS.matcher(parts.address()).results().forEach(name -> names.add(name.group(1)));
+    if (info != null) {
+      names.addAll(info.keySet());
+      names.addAll(info.stringPropertyNames());
+    }
+    return names.stream().anyMatch(name -> OptionNames.hasPrefix(name.toString()));
+  }
+
+  /** Whether it starts with {@code jdbc:winnow:}, so that no vendor's driver would take it. */
+  public static boolean hasPrefix(String url) {
+    return url.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
 
   /**
-   * Reads and checks the options.
+   * Reads and checks the options of any JDBC URL.
    *
    * @throws SQLException with SQLState WN002, if the URL or an option is wrong
    */
@@ -61,7 +91,7 @@ public final class WinnowUrl {
   public static DriverPropertyInfo[] propertyInfo(String url, @Nullable Properties info)
       throws SQLException {
     OptionValues values = new OptionValues();
-    if (accepts(url) && VENDOR.matcher(url.substring(PREFIX.length())).lookingAt()) {
+    if (!vendorName(url).isEmpty()) {
       takeOptions(vendorPart(url), values);
     }
     values.fallBackOn(DividedProperties.of(info).winnow());
@@ -101,10 +131,19 @@ public final class WinnowUrl {
     return secrets;
   }
 
+  /** What follows {@code jdbc:} and any {@code winnow:}; empty if it is no JDBC URL. */
+  private static String afterScheme(String url) {
+    boolean jdbc = url.regionMatches(true, 0, JDBC, 0, JDBC.length());
+    return jdbc ? url.substring((hasPrefix(url) ? PREFIX : JDBC).length()) : "";
+  }
+
+  private static String vendorName(String url) {
+    Matcher name = VENDOR.matcher(afterScheme(url));
+    return name.lookingAt() ? name.group(1).toLowerCase(Locale.ROOT) : "";
+  }
+
   private static VendorUrl vendorPart(String url) throws SQLException {
-    String rest = accepts(url) ? url.substring(PREFIX.length()) : "";
-    Matcher name = VENDOR.matcher(rest);
-    String vendor = name.lookingAt() ? name.group(1).toLowerCase(Locale.ROOT) : "";
+    String vendor = vendorName(url);
     String fault =
         switch (vendor) {
           case "" -> "names no database driver after jdbc:winnow:";
@@ -117,7 +156,7 @@ public final class WinnowUrl {
           "The URL %s; write jdbc:winnow: and then the vendor's URL without its jdbc:, as in jdbc:winnow:mysql://host/database."
               .formatted(fault));
     }
-    return new VendorUrl(vendor, "jdbc:" + rest);
+    return new VendorUrl(vendor, JDBC + afterScheme(url));
   }
 
   /** Moves Winnow's settings into the values, and returns the vendor's. */

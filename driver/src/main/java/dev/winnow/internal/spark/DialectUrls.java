@@ -12,7 +12,7 @@ public final class DialectUrls {
    * dialects take a URL, Spark merges them into one that lacks most of their behaviour.
    */
   public static String asVendorUrl(String url) {
-    if (!WinnowUrl.accepts(url)) {
+    if (!WinnowUrl.hasPrefix(url)) {
       return "";
     }
     // Spark has no dialect for MariaDB, which also takes a name in double quotes for text.

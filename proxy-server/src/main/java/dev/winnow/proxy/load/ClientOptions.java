@@ -29,6 +29,7 @@ public final class ClientOptions {
           Option.MIN_ROWS_FOR_PERCENT,
           Option.DUPLICATE_PARENT_ROW_HANDLING,
           Option.ORPHAN_ROW_HANDLING,
+          Option.IDENTICAL_ROWS,
           Option.ON_HIERARCHY_ERROR,
           Option.ON_STOP,
           Option.HIERARCHY,
