@@ -140,6 +140,11 @@ public final class CheckpointProgress implements OutcomeObserver {
   }
 
   @Override
+  public void identical(Rejection unrecorded) {
+    progress.leftOut(unrecorded.row().position(), unrecorded.hierarchy(), unrecorded.fate());
+  }
+
+  @Override
   public void passedOver(
       TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
     progress.passedOver(row.position(), fate);

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.hierarchy.Hierarchies;
 import dev.winnow.internal.hierarchy.KeyHolder;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
@@ -113,7 +114,10 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
             key,
             "that Winnow left out on another connection",
             "Send parents and children through one connection or under one run");
-        yield false;
+        // No retry would bring that parent.
+        yield context.options().orphans() == Options.Orphans.FAIL
+            && !row.strict()
+            && !isStored(row, link, key);
       }
       case UNREAD -> {
         if (!context.skippedRows().keptByStop(link.parent(), key)) {
@@ -146,9 +150,7 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
         || context.skippedRows().wrote(link.parent(), key)) {
       return;
     }
-    Map<Object, List<Object>> found =
-        context.keys().findIfAllowed(link.parent(), List.of(new SoughtKey(row, link.child(), key)));
-    if (found == null || !found.isEmpty()) {
+    if (isStored(row, link, key)) {
       throw DatabaseError.refused(
           "Row %d, for %s, points by (%s) to a row for %s %s, and would join the stored row that has the same key. %s, or set dependentWrites=allow."
               .formatted(
@@ -159,5 +161,12 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
                   cause,
                   remedy));
     }
+  }
+
+  /** Whether the row's parent is stored, or may be. */
+  private boolean isStored(TableRow row, Link link, Object key) throws DatabaseError {
+    Map<Object, List<Object>> found =
+        context.keys().findIfAllowed(link.parent(), List.of(new SoughtKey(row, link.child(), key)));
+    return found == null || !found.isEmpty();
   }
 }

@@ -2,6 +2,7 @@ package dev.winnow.internal.engine;
 
 import dev.winnow.WinnowListener;
 import dev.winnow.internal.backend.Backend;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.Dialect;
@@ -16,6 +17,7 @@ import dev.winnow.internal.skipped.SkippedKeys;
 import dev.winnow.internal.skipped.SkippedRows;
 import dev.winnow.internal.write.Expressions;
 import dev.winnow.internal.write.GeneratedKeys;
+import dev.winnow.internal.write.IdenticalRows;
 import dev.winnow.internal.write.KeyQuery;
 import dev.winnow.internal.write.Probes;
 import dev.winnow.internal.write.RetiredKeys;
@@ -43,6 +45,7 @@ public record LoadContext(
     GeneratedKeys generatedKeys,
     Expressions expressions,
     RowWriter writer,
+    IdenticalRows identicalRows,
     OwnStores stores,
     RowOutcomes outcomes,
     Limits limits,
@@ -61,6 +64,7 @@ public record LoadContext(
       Probes probes,
       GeneratedKeys generatedKeys,
       SideSessions sessions,
+      LoginSource login,
       Options options,
       HeapAllowance heap,
       List<WinnowListener> listeners,
@@ -87,10 +91,11 @@ public record LoadContext(
         generatedKeys,
         new Expressions(probes),
         new RowWriter(probes, keys, retiredKeys, generatedKeys, options),
+        new IdenticalRows(probes, generatedKeys, options),
         stores,
         outcomes,
         limits,
-        new SharedLimit(options, limits, stores),
+        new SharedLimit(options, limits, stores, login),
         skippedKeys,
         earlier == null ? new SkippedRows(skippedKeys, probes) : earlier.skippedRows,
         run == null ? null : stores.joinRun(run).keys(),

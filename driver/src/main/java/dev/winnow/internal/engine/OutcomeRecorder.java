@@ -19,7 +19,10 @@ import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.skipped.SkippedRows.NamedKey;
 import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.IdenticalRows;
 import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.StoredRows;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -72,7 +75,12 @@ final class OutcomeRecorder {
     if (outcome instanceof Outcome.Accepted accepted) {
       accept(routed, accepted.written(), group);
     } else if (outcome instanceof Outcome.Refused refused) {
-      refuse(routed, Verdict.of(context, routed.row(), refused, mayHold), group);
+      StoredRows.Match stored = context.identicalRows().of(routed.row());
+      if (stored != null) {
+        passOver(routed, stored, group);
+      } else {
+        refuse(routed, Verdict.of(context, routed.row(), refused, mayHold), group);
+      }
     } else {
       Hierarchy hierarchy = leaveOut(routed, group, null).hierarchy();
       Cut cut = context.limits().cut();
@@ -138,6 +146,43 @@ final class OutcomeRecorder {
         && hierarchy.group().open()) {
       hierarchy.group().faulty().add(hierarchy.number());
     }
+  }
+
+  /** Lets the row stand for the stored one that it equals, with that one's generated keys. */
+  private void passOver(
+      Router.RoutedRow routed, StoredRows.Match stored, @Nullable HierarchyGroup group)
+      throws DatabaseError {
+    TableRow row = routed.row();
+    List<Column> generated = context.identicalRows().generated(row);
+    row.reportedAs(lastKeys.skipped(row));
+    context.generatedKeys().assignStored(row, stored);
+    Hierarchy hierarchy = admit(routed, group);
+    boolean stray = routed.placement().stray();
+    for (NamedKey named :
+        new AbsentRows(context, hierarchies).keys(row, generated, row.reportedKeys(), false)) {
+      boolean ofStoredRow =
+          Collections.disjoint(named.space().columns(), generated)
+              || named.key().equals(stored.key(named.space()));
+      context.skippedRows().identical(row, named, ofStoredRow);
+      if (table.linkedKeys().contains(named.space())) {
+        KeyHolder.State state = ofStoredRow ? KeyHolder.State.MERGED : KeyHolder.State.REJECTED;
+        hierarchies.index(
+            named.space(), named.key(), new KeyHolder(hierarchy, row.position(), state, stray));
+      }
+    }
+    Outcome.Refused why = IdenticalRows.UNTRIED;
+    context
+        .outcomes()
+        .recordIdentical(
+            new Rejection(
+                row,
+                Verdict.kind(table, why),
+                false,
+                why,
+                Entry.Fate.REJECTED,
+                hierarchy.number(),
+                hierarchy,
+                stray));
   }
 
   private Hierarchy admit(Router.RoutedRow routed, @Nullable HierarchyGroup group)

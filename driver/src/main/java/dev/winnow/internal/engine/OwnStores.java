@@ -8,6 +8,7 @@ import dev.winnow.internal.dialect.OwnTableSyntax;
 import dev.winnow.internal.ledger.Checkpoint;
 import dev.winnow.internal.ledger.Run;
 import dev.winnow.internal.ledger.SideSession;
+import dev.winnow.internal.ledger.Window;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.CommitStatus;
 import dev.winnow.internal.reject.RecordIds;
@@ -67,7 +68,12 @@ public final class OwnStores implements AutoCloseable {
 
   /** A new writer's part in a run. */
   Run joinRun(String name) {
-    return new Run(name, dialect, side, checkpoint);
+    return new Run(
+        name,
+        dialect,
+        side,
+        checkpoint,
+        options.window() == null ? null : new Window(options.window()));
   }
 
   @Override

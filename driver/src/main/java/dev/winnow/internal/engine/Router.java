@@ -17,6 +17,7 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
+import dev.winnow.internal.write.IdenticalRows;
 import dev.winnow.internal.write.Offer;
 import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.ValueChecks;
@@ -75,6 +76,7 @@ final class Router {
     List<TableRow> rows = offered.subList(0, context.expressions().evaluate(offered, replayable));
     absentRows.beforeRows(table);
     keySpellings.resolve(rows);
+    context.identicalRows().lookAhead(rows);
     Cut cut = context.limits().cut();
     boolean rootsCutOff = cut != null && owner == null && !mayBeLookups(cut);
     long headroom = context.limits().headroom(judgedAtOnce);
@@ -92,6 +94,10 @@ final class Router {
           previous == null ? rootsCutOff : cut != null && previous.number() >= cut.number();
       RoutedRow routedRow =
           cutOff ? new RoutedRow(row, placement, false, null, false) : routeRow(row, placement);
+      if (!cutOff && !routedRow.pointsPastCut() && context.identicalRows().of(row) != null) {
+        routed.add(new RoutedRow(row, placement, false, IdenticalRows.UNTRIED, false));
+        continue;
+      }
       if (routedRow.toWrite()) {
         if (inPlace && routed.size() > toWrite.size()) {
           break;

@@ -11,9 +11,12 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.write.IdenticalRows;
 import dev.winnow.internal.write.Outcome;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Takes rows in their order: places each, has those written that may be, and settles each. */
@@ -84,15 +87,17 @@ public final class RowPipeline {
     OutcomeRecorder recorder = new OutcomeRecorder(context, transaction, rows, mayHold);
     HierarchyGroup alone =
         owner == null ? hierarchies.begin(rows.get(0), transaction.journal().end(), false) : null;
+    context.identicalRows().forgetRows();
     int next = 0;
     while (next < rows.size()) {
       // Rows that point to each other are first tried together, whatever the batch size.
       boolean cycle = next == run.cycleStart() && next < run.cycleEnd();
       int end = next < run.cycleStart() ? run.cycleStart() : rows.size();
-      int size =
-          cycle
-              ? run.cycleEnd() - next
-              : Math.min(end - next, context.writer().window(rows.get(next)));
+      int wanted =
+          context.identicalRows().expected(table)
+              ? IdenticalRows.AT_ONCE
+              : context.writer().window(rows.get(next));
+      int size = cycle ? run.cycleEnd() - next : Math.min(end - next, wanted);
       List<TableRow> window = rows.subList(next, next + size);
       next +=
           alone == null
@@ -100,6 +105,7 @@ public final class RowPipeline {
               : stepRoots(window, cycle, router, recorder, alone);
       completion.afterRows();
     }
+    context.identicalRows().forgetRows();
   }
 
   /** Prepares for rows of a table, and gives the link that owns them; null if they are roots. */
@@ -197,6 +203,25 @@ public final class RowPipeline {
     return settle(route, outcomes, recorder, group);
   }
 
+  private void findIdentical(Router.Route route, List<Outcome> outcomes) throws DatabaseError {
+    Map<TableRow, Outcome.Refused> refusals = new LinkedHashMap<>();
+    int next = 0;
+    for (Router.RoutedRow routed : route.rows()) {
+      if (routed.toWrite() && next == outcomes.size()) {
+        break;
+      }
+      Outcome outcome = routed.toWrite() ? outcomes.get(next++) : routed.refusal();
+      if (outcome instanceof Outcome.Refused refused) {
+        refusals.put(routed.row(), refused);
+      }
+    }
+    try {
+      context.identicalRows().refused(refusals);
+    } catch (DatabaseError failure) {
+      throw failure.losingTransaction();
+    }
+  }
+
   /** Keeps what the application gets back, for the rows that go into the journal. */
   private void noteReturnedValues(List<TableRow> rows, List<Outcome> outcomes) {
     for (int i = 0; i < outcomes.size() && transaction.savepoints().journaling(); i++) {
@@ -219,6 +244,9 @@ public final class RowPipeline {
       OutcomeRecorder recorder,
       @Nullable HierarchyGroup group)
       throws DatabaseError {
+    if (context.identicalRows().ignored()) {
+      findIdentical(route, outcomes);
+    }
     recorder.nextWrite();
     noteReturnedValues(route.offer().rows(), outcomes);
     int settled = 0;

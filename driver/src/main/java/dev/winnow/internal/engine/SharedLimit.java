@@ -1,16 +1,25 @@
 package dev.winnow.internal.engine;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.hierarchy.Hierarchies;
+import dev.winnow.internal.ledger.ProcessWindow;
 import dev.winnow.internal.ledger.Run;
+import dev.winnow.internal.ledger.SharedCount;
+import dev.winnow.internal.ledger.Window;
 import dev.winnow.internal.limit.Cut;
 import dev.winnow.internal.limit.Limits;
+import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps this connection's limit in step with its run. Without a run it does nothing. */
+/**
+ * Keeps this connection's limit in step with the count of its run, or of its sliding time. Without
+ * either it does nothing.
+ */
 public final class SharedLimit {
   private static final int MAX_ROWS_UNCHECKED = 10_000;
   private static final long MAX_NANOS_UNCHECKED = TimeUnit.SECONDS.toNanos(1);
@@ -18,8 +27,10 @@ public final class SharedLimit {
   private final OwnStores stores;
   private final Limits limits;
   private final @Nullable String name;
-  private final boolean judgesShare;
-  private @Nullable Run run;
+  private final Options options;
+  private final LoginSource login;
+  private final boolean shared;
+  private @Nullable SharedCount count;
   private Limits.Tally told = Limits.Tally.ZERO;
   private long rowsUnchecked;
   private long checkedAt;
@@ -27,27 +38,29 @@ public final class SharedLimit {
   private boolean syncFailed;
   private boolean runStopped;
 
-  SharedLimit(Options options, Limits limits, OwnStores stores) {
+  SharedLimit(Options options, Limits limits, OwnStores stores, LoginSource login) {
     this.stores = stores;
     this.limits = limits;
     this.name = options.run();
-    this.judgesShare = options.percentLimit() != null;
+    this.options = options;
+    this.login = login;
+    this.shared = name != null || (options.window() != null && limits.any());
   }
 
   /** The id of the run that this connection's errors count in, if any. */
   public @Nullable String runId() {
-    return run == null ? null : run.id();
+    return count instanceof Run run ? run.id() : null;
   }
 
   /** Whether the run needs to know of good rows too. */
   public boolean sharesRows() {
-    return name != null && judgesShare;
+    return name != null && limits.judgesShare();
   }
 
   /** Comes before the rows of a call. Clean calls share one look at the run. */
   public void beforeRows(Hierarchies hierarchies, int rows, boolean first)
       throws DatabaseError, StopDue {
-    if (name == null) {
+    if (!shared) {
       return;
     }
     rowsUnchecked += rows;
@@ -64,7 +77,7 @@ public final class SharedLimit {
 
   /** Comes before an error is charged, which needs the others' count as it is now. */
   void beforeError() throws DatabaseError {
-    if (name != null && limits.runCountStale()) {
+    if (shared && limits.runCountStale()) {
       limits.runHasErrors(sync(null).errors());
     }
   }
@@ -79,18 +92,18 @@ public final class SharedLimit {
 
   /** Comes before the errors that only a commit brings out. */
   public void beforeLateErrors() throws DatabaseError {
-    if (name != null) {
+    if (shared) {
       limits.runHas(tally(sync(null)));
     }
   }
 
   /** Exchanges counts with the run, and stops at the first open hierarchy if that has stopped. */
   public void check(Hierarchies hierarchies) throws DatabaseError, StopDue {
-    if (name == null) {
+    if (!shared) {
       return;
     }
     Cut own = limits.cut();
-    Run.Standing standing = sync(own == null ? null : own.reason());
+    SharedCount.Standing standing = sync(own == null ? null : own.reason());
     // A cut of its own stops this connection, once the hierarchies before it are complete.
     if (own != null) {
       return;
@@ -105,25 +118,38 @@ public final class SharedLimit {
     }
   }
 
-  /** Stops the run for everyone, and words that for the exception; null without a run. */
+  /** Stops all who share the count, and words that for the exception; null if nobody does. */
   @Nullable String stop(String reason) throws DatabaseError {
-    return name == null
-        ? null
-        : "Run %s has %d errors in all, and stays stopped until 'winnow runs reset'."
-            .formatted(name, sync(reason).errors());
+    if (!shared) {
+      return null;
+    }
+    long errors = sync(reason).errors();
+    if (options.window() == null) {
+      return "Run %s has %d errors in all, and stays stopped until 'winnow runs reset'."
+          .formatted(name, errors);
+    }
+    return "Under errorScope=%s, %s have %d errors, and stay stopped until that time has passed since their first stop."
+        .formatted(
+            options.given().get(Option.ERROR_SCOPE.spelling()),
+            name == null
+                ? "this process's connections with these options"
+                : "the connections of run " + name,
+            errors);
   }
 
   /** Takes back an error whose row is being sent again. A run that has stopped keeps its count. */
   public void withdrawError() {
-    if (run != null && !runStopped) {
-      run.add(-1, 0);
+    if (count != null && !runStopped && options.window() == null) {
+      count.add(-1, 0);
     }
   }
 
   /** Tells of errors that a failed call left untold. The transaction is gone either way. */
   public void transactionEnded() {
     try {
-      if (hasUntoldErrors()) {
+      // A borrowing may end with this transaction, and its good rows count too.
+      if (hasUntoldErrors()
+          || (options.window() != null && limits.judgesShare() && !limits.tally().equals(told))) {
         sync(null);
       }
     } catch (DatabaseError toldWithTheNextCall) {
@@ -134,23 +160,23 @@ public final class SharedLimit {
 
   /** Makes this connection a new writer, for a new pass. */
   public void restart() {
-    run = null;
+    count = null;
     told = limits.tally();
   }
 
   private boolean hasUntoldErrors() {
-    return name != null && (syncFailed || limits.tally().errors() != told.errors());
+    return shared && (syncFailed || limits.tally().errors() != told.errors());
   }
 
-  private Run.Standing sync(@Nullable String stopReason) throws DatabaseError {
-    if (run == null) {
-      run = stores.joinRun(Objects.requireNonNull(name));
+  private SharedCount.Standing sync(@Nullable String stopReason) throws DatabaseError {
+    if (count == null) {
+      count = name != null ? stores.joinRun(name) : joinProcess();
     }
     Limits.Tally news = limits.tally().minus(told);
     told = limits.tally();
-    run.add(news.errors(), sharesRows() ? news.rows() : 0);
+    count.add(news.errors(), limits.judgesShare() ? news.rows() : 0);
     syncFailed = true;
-    Run.Standing standing = run.sync(stopReason);
+    SharedCount.Standing standing = count.sync(stopReason);
     syncFailed = false;
     runStopped = standing.stopReason() != null;
     rowsUnchecked = 0;
@@ -158,7 +184,14 @@ public final class SharedLimit {
     return standing;
   }
 
-  private static Limits.Tally tally(Run.Standing standing) {
+  private SharedCount joinProcess() throws DatabaseError {
+    return new ProcessWindow(
+        List.of(login.key(), login.url(), options.given()),
+        new Window(Objects.requireNonNull(options.window())),
+        () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
+  }
+
+  private static Limits.Tally tally(SharedCount.Standing standing) {
     return new Limits.Tally(standing.errors(), standing.rows());
   }
 }

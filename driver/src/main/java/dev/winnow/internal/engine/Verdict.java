@@ -42,7 +42,13 @@ record Verdict(
 
   /** Judges a row that no stored row can stand in for. */
   static Verdict ofFinal(
-      LoadContext context, TableRow row, Outcome.Refused why, RejectKind kind, boolean mayHold) {
+      LoadContext context, TableRow row, Outcome.Refused why, RejectKind kind, boolean mayHold)
+      throws DatabaseError {
+    if (kind == RejectKind.ORPHAN && context.options().orphans() == Options.Orphans.FAIL) {
+      DatabaseError error = why.error() != null ? why.error() : missingParent(row, why);
+      // The engine will send the whole call again, so none of its other rows may stay.
+      throw context.outcomes().call().size() == 1 ? error : error.losingTransaction();
+    }
     Handling handling = Handling.COUNT;
     if (kind == RejectKind.ORPHAN || kind == RejectKind.PARENT_REJECTED) {
       // A held row could not be given the key that its caller waits for.
@@ -72,6 +78,14 @@ record Verdict(
       return table.leaf() ? RejectKind.DUPLICATE_CHILD : RejectKind.DUPLICATE_PARENT;
     }
     return RejectKind.ORPHAN;
+  }
+
+  /** For a link that only Winnow checks. */
+  private static DatabaseError missingParent(TableRow row, Outcome.Refused why) {
+    return DatabaseError.own(
+        "23503",
+        "Row %d, for %s, has no parent: %s. Under orphanRowHandling=fail that fails the call. Send the row again once its parent is stored."
+            .formatted(row.position(), row.table().id().name(), why.faults().get(0).description()));
   }
 
   private static Verdict ofRepeat(LoadContext context, TableRow row, Outcome.Refused why)

@@ -112,6 +112,11 @@ public final class Guards implements OutcomeObserver {
   }
 
   @Override
+  public void identical(Rejection unrecorded) {
+    all.forEach(guard -> guard.rejected(unrecorded));
+  }
+
+  @Override
   public void rolledBackTo(long position, long rows) {
     all.forEach(guard -> guard.rolledBackTo(position));
   }

@@ -25,4 +25,13 @@ public record JdbcLogin(Connection connection) implements LoginSource {
       throw JdbcErrors.of(failure);
     }
   }
+
+  @Override
+  public String url() throws DatabaseError {
+    try {
+      return String.valueOf(connection.getMetaData().getURL());
+    } catch (SQLException failure) {
+      throw JdbcErrors.of(failure);
+    }
+  }
 }

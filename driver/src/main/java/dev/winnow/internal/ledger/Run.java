@@ -4,27 +4,24 @@ import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.skipped.SkippedKeys.Standing;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One writer's part in a named run. Each of its statements commits, so no lock outlasts one. */
-public final class Run {
+public final class Run implements SharedCount {
   private static final String OF_WRITER = "run_id = ? AND writer_id = ?";
-
-  /**
-   * The whole run's counts.
-   *
-   * @param stopReason null while it goes on
-   */
-  public record Standing(long errors, long rows, @Nullable String stopReason) {}
 
   private final String name;
   private final Dialect dialect;
   private final SideSession side;
-  private final String writer;
+  private final @Nullable Window window;
   private final @Nullable Checkpoint checkpoint;
+  private String writer;
+  private long slotExpiry;
   private @Nullable LedgerTables tables;
   private @Nullable String id;
   private long errors;
@@ -35,12 +32,19 @@ public final class Run {
 
   /**
    * A checkpoint is one writer however often it restarts, so that a restart replaces its counts.
+   * Under a window every try counts, and each slot has writers of its own.
    */
-  public Run(String name, Dialect dialect, SideSession side, @Nullable Checkpoint checkpoint) {
+  public Run(
+      String name,
+      Dialect dialect,
+      SideSession side,
+      @Nullable Checkpoint checkpoint,
+      @Nullable Window window) {
     this.name = name;
     this.dialect = dialect;
     this.side = side;
-    this.checkpoint = checkpoint;
+    this.window = window;
+    this.checkpoint = window == null ? checkpoint : null;
     this.writer = checkpoint == null ? UUID.randomUUID().toString() : checkpoint.id();
   }
 
@@ -60,17 +64,13 @@ public final class Run {
     return id;
   }
 
-  /** Changes this writer's counts. The others learn of it at the next {@link #sync}. */
+  @Override
   public void add(long moreErrors, long moreRows) {
     errors = Math.max(0, errors + moreErrors);
     rows = Math.max(0, rows + moreRows);
   }
 
-  /**
-   * Tells this writer's counts, and reads everyone's.
-   *
-   * @param stopReason null unless this writer stops the run
-   */
+  @Override
   public Standing sync(@Nullable String stopReason) throws DatabaseError {
     return side.run("keep the count of run " + name, session -> sync(session, stopReason));
   }
@@ -80,6 +80,9 @@ public final class Run {
     tables = ledger;
     while (true) {
       String run = id == null ? join(session, ledger) : id;
+      if (window != null) {
+        slide(session, ledger, run, window);
+      }
       long earlierErrors = storedErrors;
       long earlierRows = storedRows;
       storeCounts(session, ledger.counts(), run);
@@ -128,6 +131,38 @@ public final class Run {
     storedRows = 0;
     id = run;
     return run;
+  }
+
+  /** At the start of a slot, forgets what has aged out, and becomes a new writer. */
+  private void slide(Backend session, LedgerTables ledger, String run, Window over)
+      throws DatabaseError {
+    long now = System.currentTimeMillis();
+    long expiry = over.expiry(now);
+    if (expiry == slotExpiry) {
+      return;
+    }
+    ledger
+        .counts()
+        .delete(
+            session, "run_id = ? AND writer_id > ? AND writer_id < ?", run, slot(0), slot(now + 1));
+    ledger
+        .runs()
+        .update(
+            session,
+            "stop_reason = NULL, stopped_at = NULL WHERE name = ? AND stopped_at < ?",
+            name,
+            OwnTable.time(Instant.ofEpochMilli(over.oldest(now))));
+    add(-storedErrors, -storedRows);
+    storedErrors = 0;
+    storedRows = 0;
+    listed = false;
+    writer = slot(expiry) + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
+    slotExpiry = expiry;
+  }
+
+  /** How the ids of a slot's writers start. They sort by time, and after every UUID. */
+  private static String slot(long expiry) {
+    return String.format(Locale.ROOT, "w%015d", expiry);
   }
 
   private void storeCounts(Backend session, OwnTable counts, String run) throws DatabaseError {

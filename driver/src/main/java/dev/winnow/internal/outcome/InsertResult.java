@@ -80,7 +80,7 @@ public final class InsertResult {
     return held.get(index);
   }
 
-  /** Whether a checkpoint had the row from before. */
+  /** Whether a checkpoint had the row from before, or it equals a stored one. */
   public boolean passedOver(int index) {
     return passedOver.get(index);
   }
@@ -236,6 +236,11 @@ public final class InsertResult {
     @Override
     public void held(TableRow row) {
       mark(held, row, true);
+    }
+
+    @Override
+    public void identical(Rejection unrecorded) {
+      mark(passedOver, unrecorded.row(), true);
     }
 
     @Override

@@ -28,6 +28,9 @@ public interface OutcomeObserver {
   /** The row has a reject record. A good row that was rolled back is also {@link #dropped}. */
   default void rejected(Rejection rejection, RejectRecord.Origin origin) {}
 
+  /** The row is left out without a record, as it equals a stored one. */
+  default void identical(Rejection unrecorded) {}
+
   /**
    * A checkpoint has the row from before.
    *

@@ -122,6 +122,12 @@ public final class ReportCounts implements OutcomeObserver {
   }
 
   @Override
+  public void identical(Rejection unrecorded) {
+    inFlight--;
+    passedOver++;
+  }
+
+  @Override
   public void passedOver(
       TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
     inFlight--;

@@ -156,6 +156,11 @@ public final class RowOutcomes {
     tell(observer -> observer.rejected(rejection, origin));
   }
 
+  public void recordIdentical(Rejection unrecorded) {
+    skipped = true;
+    tell(observer -> observer.identical(unrecorded));
+  }
+
   public void recordPassedOver(
       TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
 

@@ -395,7 +395,8 @@ final class Load implements Guard.Subject {
   private static void endTransactionOf(LoadContext context) {
     context.sharedLimit().transactionEnded();
     context.limits().forgetHierarchies();
-    if (context.options().errorScope() == Options.ErrorScope.TRANSACTION) {
+    // A window has its count elsewhere.
+    if (context.options().errorScope() != Options.ErrorScope.CONNECTION) {
       context.limits().restart();
     }
     context.writer().invalidateTables();

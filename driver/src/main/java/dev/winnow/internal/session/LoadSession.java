@@ -510,6 +510,13 @@ public final class LoadSession {
                 probes, front.traits().assumesKeyOrder(), () -> states.load().login())
             : earlier.generatedKeys();
     return LoadContext.create(
-        probes, generatedKeys, front.sideSessions(), options, front.heap(), listeners, earlier);
+        probes,
+        generatedKeys,
+        front.sideSessions(),
+        front.login(),
+        options,
+        front.heap(),
+        listeners,
+        earlier);
   }
 }

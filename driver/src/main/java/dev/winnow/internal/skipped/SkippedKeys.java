@@ -235,6 +235,12 @@ public final class SkippedKeys {
     }
   }
 
+  /** Notes a linked key of a row that equals the stored one. */
+  void resent(TableRow row, KeySet set, long hash) throws DatabaseError {
+    set.linked = true;
+    set.log.add(hash, KeyState.RESENT, null, row.position(), received);
+  }
+
   /** Gives a key that may have been skipped another state. */
   void lift(TableRow row, KeySet set, long hash, KeyState state) throws DatabaseError {
     if (holdsAny(set) && standing(set, hash) != Standing.FREE) {

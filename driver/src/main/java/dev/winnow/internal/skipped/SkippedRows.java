@@ -139,6 +139,24 @@ public final class SkippedRows implements OutcomeObserver {
   }
 
   /**
+   * The row was passed over, as it equals a stored one.
+   *
+   * @param ofStoredRow false if the key only stands in for that row's
+   */
+  public void identical(TableRow row, NamedKey named, boolean ofStoredRow) throws DatabaseError {
+    KeySet set = keys.set(named.space());
+    long hash = hash(named);
+    if (!ofStoredRow) {
+      keys.skip(row, set, named.key());
+    } else if (written.isTaken(hash) || !row.table().linkedKeys().contains(named.space())) {
+      lift(row, set, hash, KeyState.FREE);
+    } else {
+      lastWord.remove(hash);
+      keys.resent(row, set, hash);
+    }
+  }
+
+  /**
    * The row was rejected.
    *
    * @param mayRepeat false if it cannot equal a stored row, for the fault that it has
@@ -249,6 +267,11 @@ public final class SkippedRows implements OutcomeObserver {
   @Override
   public void rejected(Rejection rejection, RejectRecord.Origin origin) {
     settle(rejection.row());
+  }
+
+  @Override
+  public void identical(Rejection unrecorded) {
+    settle(unrecorded.row());
   }
 
   @Override

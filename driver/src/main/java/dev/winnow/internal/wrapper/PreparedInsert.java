@@ -67,7 +67,7 @@ public final class PreparedInsert implements AutoCloseable {
       return rows.passedOver(row);
     }
 
-    /** How many rows a checkpoint had from before. */
+    /** How many rows were loaded already. */
     public long passedOver() {
       return IntStream.range(0, rows.size()).filter(rows::passedOver).count();
     }

@@ -2,6 +2,7 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.options.Options;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,8 +19,16 @@ final class ConfirmedFaults {
 
   private final Map<List<Kind>, Outcome.Refused> refusals = new HashMap<>();
 
+  private final boolean orphansFail;
+
+  ConfirmedFaults(Options options) {
+    this.orphansFail = options.orphans() == Options.Orphans.FAIL;
+  }
+
   void confirm(List<Fault> predicted, Outcome.Refused actual) {
-    if (predicted.equals(actual.faults())) {
+    // A call that fails must do so with the database's own error.
+    if (predicted.equals(actual.faults())
+        && !(orphansFail && actual.has(ErrorCode.MISSING_PARENT))) {
       refusals.put(kinds(predicted), actual);
     }
   }

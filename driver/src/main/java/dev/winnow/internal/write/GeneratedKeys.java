@@ -152,6 +152,19 @@ public final class GeneratedKeys {
     }
   }
 
+  /**
+   * Gives a row that equals a stored one that row's keys. A client that takes keys to be in the
+   * order of its rows would pair them wrongly, so it gets placeholders.
+   */
+  public void assignStored(TableRow row, StoredRows.Match stored) throws DatabaseError {
+    if (!ordered && row.sent().insert().returnsRows()) {
+      for (Column column : of(row)) {
+        row.learn(column, stored.values().get(column.name()));
+      }
+    }
+    assignPlaceholders(row);
+  }
+
   /** Gives a skipped row a placeholder for each key that the application will be told. */
   public void assignPlaceholders(TableRow row) throws DatabaseError {
     assignInsertId(row);

@@ -363,7 +363,7 @@ public final class RowWriter {
                   probes,
                   keys,
                   table,
-                  writePath,
+                  options,
                   new FilteredWrites(probes, table, mergePolicy, attempts, options)),
               new ValueProbe(probes, table));
       tables.put(table.id(), state);

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.options.Options;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
@@ -44,7 +45,7 @@ final class Screen {
   private final List<CheckQuery> checks = new ArrayList<>();
   private final DefinitionCheck definition;
   private final FilteredWrites filtered;
-  private final ConfirmedFaults confirmedFaults = new ConfirmedFaults();
+  private final ConfirmedFaults confirmedFaults;
   // For each error, how many rows had been settled when it was last seen.
   private final Map<ErrorCode, Long> lastSeen = new EnumMap<>(ErrorCode.class);
   private long settledRows;
@@ -52,11 +53,12 @@ final class Screen {
   private boolean upserts;
   private @Nullable ScreenResult result;
 
-  Screen(Probes probes, KeyQuery keys, Table table, WritePath writePath, FilteredWrites filtered) {
+  Screen(Probes probes, KeyQuery keys, Table table, Options options, FilteredWrites filtered) {
     this.probes = probes;
     this.keys = keys;
     this.table = table;
-    this.writePath = writePath;
+    this.writePath = options.writePath();
+    this.confirmedFaults = new ConfirmedFaults(options);
     for (TableFacts.Check check : table.facts().checks()) {
       Optional.ofNullable(CheckQuery.of(probes, table, check)).ifPresent(checks::add);
     }

@@ -251,4 +251,25 @@ abstract class Contract {
       super(setup());
     }
   }
+
+  @Nested
+  class Windows extends WindowCases {
+    Windows() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class EarlyChildren extends EarlyChildCases {
+    EarlyChildren() {
+      super(setup());
+    }
+  }
+
+  @Nested
+  class IdenticalRows extends IdenticalRowCases {
+    IdenticalRows() {
+      super(setup());
+    }
+  }
 }

@@ -16,10 +16,10 @@ import java.nio.file.Files;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -77,17 +77,23 @@ abstract class FatalErrorCases extends Cases {
     insert(sides.get(0), "p", 1, "zero");
     insert(sides.get(1), "p", 2, "one");
     ExecutorService threads = Executors.newFixedThreadPool(2);
-    List<Callable<SQLException>> work = new ArrayList<>();
-    for (int side = 0; side < 2; side++) {
-      Connection connection = sides.get(side);
-      Object[][] rows = {row(7 + side, "dup"), row(2 - side, "late"), row(11 + side, "last")};
-      work.add(() -> commitOrRollBack(connection, rows));
+    Object[][] second = {row(8, "dup"), row(1, "late"), row(12, "last")};
+    Future<SQLException> younger = threads.submit(() -> commitOrRollBack(sides.get(1), second));
+    Object[][] first = {row(7, "dup"), row(2, "late"), row(11, "last")};
+    if (on(Database.H2)) {
+      // H2 fails both sides if they find the deadlock at once. So one waits first, and no refused
+      // row of the other wakes it.
+      while (!younger.isDone()
+          && db.rows("SELECT 1 FROM information_schema.sessions WHERE blocker_id IS NOT NULL")
+              .isEmpty()) {
+        Thread.sleep(10);
+      }
+      Collections.swap(Arrays.asList(first), 0, 1);
     }
+    Future<SQLException> older = threads.submit(() -> commitOrRollBack(sides.get(0), first));
 
-    List<SQLException> failures = new ArrayList<>();
-    for (Future<SQLException> outcome : threads.invokeAll(work, 60, TimeUnit.SECONDS)) {
-      failures.add(outcome.get());
-    }
+    List<SQLException> failures =
+        Arrays.asList(older.get(60, TimeUnit.SECONDS), younger.get(60, TimeUnit.SECONDS));
     threads.shutdown();
 
     assertThat(failures).containsOnlyOnce((SQLException) null);

@@ -1,0 +1,101 @@
+package dev.winnow.it.contract;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.Setup;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A sliding {@code errorScope} outlasts connections and retries, and its stop ends by itself. */
+abstract class WindowCases extends RestartCases {
+  WindowCases(Setup setup) {
+    super(setup);
+  }
+
+  private String scope(String time, boolean run) {
+    if (run) {
+      notOn(Database.SQLITE, Database.HSQLDB);
+    }
+    return "errorScope=" + time + (run ? "&run=job" : "");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theCountOutlastsConnectionsAndRollbacksAndTheStopOutlastsARetry(boolean run)
+      throws SQLException {
+    String options = "stopOnErrors=3&" + scope("10m", run);
+    try (Connection connection = open(options)) {
+      byClaim(connection, claim(1, 0, 1));
+      connection.commit();
+      byClaim(connection, claim(2, 0, 0, 2));
+      connection.rollback();
+      SQLException stop = stop(() -> byClaim(connection, claim(2, 0, 2)));
+      assertThat(stop.getMessage()).contains("errorScope=10m", "have 4 errors");
+      connection.rollback();
+      stop(() -> byClaim(connection, claim(3, 3)));
+    }
+
+    stop(() -> load(options, claim(4, 4)));
+    try (Connection lone = openAutoCommit(options)) {
+      stop(() -> insert(lone, "claims", 5));
+      stop(() -> insert(lone, "claims", 6));
+    }
+
+    assertThat(ids("claims")).containsExactly(1);
+    assertThat(storedLines()).containsExactly("1|1");
+  }
+
+  @Test
+  void otherOptionsHaveACountOfTheirOwn() throws SQLException {
+    stop(() -> load("stopOnErrors=1&errorScope=10m&job=a", claim(1, 0, 0)));
+
+    load("stopOnErrors=1&errorScope=10m&job=b", claim(2, 0, 2));
+
+    assertThat(storedLines()).containsExactly("2|2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theShareIsOfAllRowsInTheWindow(boolean run) throws SQLException {
+    String options = "maxErrorPercent=25&minRowsForPercent=2&" + scope("1h", run);
+    try (Connection clean = openAutoCommit(options)) {
+      batch(
+          clean,
+          "claims",
+          IntStream.range(11, 19).mapToObj(id -> row(id)).toArray(Object[][]::new));
+    }
+    load(options, claim(2, 0, 0));
+
+    stop(() -> load(options, claim(3, 0, 0)));
+
+    assertThat(ids("claims")).contains(2).doesNotContain(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @Timeout(60)
+  void theLoadGoesOnOnceTheErrorsHaveAgedOut(boolean run) throws Exception {
+    try (Connection connection = open("stopOnErrors=1&" + scope("1s", run))) {
+      stop(() -> byClaim(connection, claim(1, 0, 0, 0, 0, 0, 0)));
+      connection.rollback();
+
+      // The tries of an engine do not keep the stop alive.
+      Throwable refusal;
+      while ((refusal = catchThrowable(() -> byClaim(connection, claim(2, 0, 2)))) != null) {
+        assertThat(refusal.getMessage()).contains("errorScope=1s");
+        connection.rollback();
+        Thread.sleep(100);
+      }
+      connection.commit();
+    }
+
+    assertThat(storedLines()).containsExactly("2|2");
+  }
+}
