@@ -64,7 +64,8 @@ class ArchitectureTest {
               "Coercion DatabaseTraits Dialect ErrorCode OwnTableSyntax SessionLock SessionProfile TableInsertTraits ValueKind ValueRules"),
           Map.entry("ledger", "LedgerAdmin LedgerTables OwnTable Receipts Run SideSession"),
           Map.entry("binding", "PlainValues SourceCodec ValueCodec"),
-          Map.entry("reject", "CommitStatus JsonValues RejectTable SessionReader"),
+          Map.entry(
+              "reject", "CommitStatus Device JsonValues RejectTable RotatedFiles SessionReader"),
           Map.entry("sql", "Identifier"),
           Map.entry("store", "Hashes LongMap"),
           Map.entry("write", "Fault"));

@@ -74,10 +74,7 @@ final class ExportCommand extends Subcommand {
     if (",;\t".indexOf(delimiter) < 0) {
       throw Failure.wrongUse("--delimiter must be a comma, a semicolon or a tab.");
     }
-    if (selection.source() instanceof RejectFileSource file
-        && Files.exists(file.path())
-        && Files.exists(output)
-        && Files.isSameFile(file.path(), output)) {
+    if (selection.source() instanceof RejectFileSource file && file.includes(output)) {
       throw Failure.wrongUse("--output names the reject file itself. Name another file.");
     }
     Format chosen = format == null ? byExtension() : format;

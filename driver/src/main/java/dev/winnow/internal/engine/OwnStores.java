@@ -158,6 +158,11 @@ public final class OwnStores implements AutoCloseable {
     }
 
     @Override
+    public long room() throws DatabaseError {
+      return Math.min(first.room(), second.room());
+    }
+
+    @Override
     public void release() {
       first.release();
       second.release();

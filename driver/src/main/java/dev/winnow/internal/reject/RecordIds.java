@@ -40,18 +40,15 @@ public final class RecordIds {
     }
   }
 
-  /** Empty if there is none. */
-  String first() {
-    return first;
-  }
-
   void remove(String id) {
     offsets.clear((int) offset(id));
   }
 
   RecordIds copy() {
     RecordIds copy = new RecordIds();
-    copy.addAll(this);
+    copy.offsets.or(offsets);
+    copy.first = first;
+    copy.base = base;
     return copy;
   }
 

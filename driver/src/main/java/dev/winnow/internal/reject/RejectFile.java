@@ -4,62 +4,61 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.options.Options;
 import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Appends rejects to a file, which is made at the first one, and which connections and processes
- * may share. It is held open only while a transaction uses it.
+ * may share. It is held open only while a transaction uses it. At its size it rotates, and at the
+ * cap on all its files it takes no more.
  *
  * <p>The invariants: a record counts as appended only once it has been read back as a line of its
- * own, and {@link #sync} succeeds only if the file at the path holds all records of the
- * transaction. Those of a file that was renamed or deleted are copied to its successor.
+ * own, and {@link #sync} succeeds only if the file at the path and the rotated ones hold all
+ * records of the transaction.
  */
 public final class RejectFile implements RejectSink {
   private static final int BYTES_PER_WRITE = 1 << 20;
-  private static final int MAX_TRIES = 5;
-
-  /** Where a record was written. */
-  private record Line(String id, long start, long end) {
-    boolean isIn(SharedFile file) throws IOException {
-      byte[] tail = file.read(end - RejectJson.TAIL_LENGTH, end);
-      return id.equals(RejectJson.idIn(new String(tail, StandardCharsets.ISO_8859_1)));
-    }
-  }
+  private static final int BYTES_PER_TRIAL = 1 << 16;
+  // A transaction lets go of older ones, once its records in them are on disk.
+  private static final int MAX_OPEN_FILES = 16;
+  private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final Set<Path> UNROTATED = ConcurrentHashMap.newKeySet();
 
   private interface Work<T> {
     T run() throws IOException;
   }
 
+  /** The size of the rotated files, as it was when this file was at the path. */
+  private record Rotated(long bytes, Object file, long nanoTime) {}
+
   private final Path path;
   private final Options options;
-  private @Nullable SharedFile file;
-  // In place of the file, for a pipe or a terminal, which can only be written.
-  private @Nullable OutputStream device;
-  private boolean unsynced;
-  // Of the open transaction.
-  private RecordIds written = new RecordIds();
-  private @Nullable Line first;
-  private @Nullable Line last;
+  private @Nullable Device device;
+  private @Nullable Rotated rotated;
+
+  // Of the open transaction. New records go to the last file.
+  private final Deque<FileRecords> files = new ArrayDeque<>(1);
+  private FileRecords.@Nullable Line first;
+
   // No record that may yet be abandoned lies before it.
-  private @Nullable Line earliest;
+  private FileRecords.@Nullable Line earliest;
 
   public RejectFile(Path path, Options options) {
     this.path = path.toAbsolutePath();
@@ -75,24 +74,12 @@ public final class RejectFile implements RejectSink {
   public int append(List<RejectRecord> rejects) throws DatabaseError {
     return run(
         () -> {
-          Map<String, byte[]> lines = new LinkedHashMap<>();
-          for (long size = 0; lines.size() < rejects.size() && size < BYTES_PER_WRITE; ) {
-            RejectRecord reject = rejects.get(lines.size());
-            ByteArrayOutputStream line = new ByteArrayOutputStream(0);
-            RejectJson.write(reject, options, line);
-            lines.put(reject.origin().id(), line.toByteArray());
-            size += line.size();
+          if (files.isEmpty() && device == null && Device.isAt(path)) {
+            device = new Device(path);
           }
-          if (file == null && device == null && isDevice()) {
-            device = Files.newOutputStream(path, StandardOpenOption.APPEND);
-          }
-          if (device == null) {
-            return appendToFile(lines);
-          }
-          for (byte[] line : lines.values()) {
-            device.write(line);
-          }
-          return lines.size();
+          return device == null
+              ? appendToFile(rejects)
+              : device.write(lines(rejects, BYTES_PER_WRITE).values());
         });
   }
 
@@ -100,14 +87,8 @@ public final class RejectFile implements RejectSink {
   public void sync() throws DatabaseError {
     run(
         () -> {
-          for (int tries = 0; !written.isEmpty() && tries < MAX_TRIES; tries++) {
-            // Also after the sync, which takes long enough for the file to be moved meanwhile.
-            SharedFile open = follow();
-            if (!unsynced) {
-              return true;
-            }
-            open.sync();
-            unsynced = false;
+          for (FileRecords records : files) {
+            records.sync();
           }
           return true;
         });
@@ -117,167 +98,175 @@ public final class RejectFile implements RejectSink {
   public void mark(
       RecordIds ids, CommitStatus from, CommitStatus to, @Nullable LongPredicate spared)
       throws DatabaseError {
-    try {
-      run(
-          () -> {
-            if (file != null || Files.isRegularFile(path)) {
-              SharedFile open = follow();
-              boolean ofOpenTransaction = written.contains(ids.first());
-              Line bound = ofOpenTransaction ? first : earliest;
-              long start = bound != null && bound.isIn(open) ? bound.start() : 0;
-              new StatusEditor(open, from, to, spared).edit(start, ids);
-              earliest = ofOpenTransaction ? earliest : first;
+    if (device != null || Device.isAt(path)) {
+      return;
+    }
+    boolean ofOpenTransaction = first != null && ids.contains(first.id());
+    StatusEditor editor =
+        new StatusEditor(ids, ofOpenTransaction ? first : earliest, from, to, spared);
+    earliest = ofOpenTransaction ? earliest : first;
+    run(
+        () -> {
+          for (FileRecords records : ofOpenTransaction ? files : List.<FileRecords>of()) {
+            FileRecords.Line start = records.first();
+            if (start != null) {
+              editor.edit(records.follow(), start.start());
             }
-            return true;
-          });
-    } finally {
-      if (written.isEmpty()) {
-        release();
+          }
+          // Before the others are listed, so that a rotation meanwhile hides no file.
+          try (SharedFile open = editor.done() ? null : SharedFile.existing(path)) {
+            if (editor.done() || (open != null && editor.edit(open))) {
+              return true;
+            }
+          }
+          try (SharedFile oldest = new RotatedFiles(path).findNewest(editor::edit)) {
+            return oldest != null;
+          }
+        });
+  }
+
+  @Override
+  public void release() {
+    List<Closeable> open = new ArrayList<>(files);
+    if (device != null) {
+      open.add(device);
+    }
+    files.clear();
+    device = null;
+    first = null;
+    for (Closeable each : open) {
+      try {
+        each.close();
+      } catch (IOException syncedBefore) {
+        // What a commit needs is durable by now.
       }
     }
   }
 
   @Override
-  public void release() {
-    try (SharedFile open = file;
-        OutputStream other = device) {
-      file = null;
-      device = null;
-      first = null;
-      last = null;
-      written = new RecordIds();
-    } catch (IOException syncedBefore) {
-      // What a commit needs is durable by now.
-    }
-  }
-
-  private boolean isDevice() throws IOException {
-    try {
-      return !Files.readAttributes(path, BasicFileAttributes.class).isRegularFile();
-    } catch (NoSuchFileException yetToBeMade) {
-      return false;
-    }
-  }
-
-  private int appendToFile(Map<String, byte[]> lines) throws IOException {
-    SharedFile open = follow();
-    Map<String, Line> stored = new HashMap<>();
-    IOException failure = null;
-    try {
-      write(open, lines, stored);
-    } catch (IOException perhapsPartly) {
-      failure = perhapsPartly;
-    }
-    // Those that are whole must not come again.
-    List<String> taken = lines.keySet().stream().takeWhile(stored::containsKey).toList();
-    if (taken.isEmpty()) {
-      throw Objects.requireNonNull(failure);
-    }
-    taken.forEach(written::add);
-    stored.values().forEach(this::note);
-    earliest = earliest == null ? first : earliest;
-    return taken.size();
-  }
-
-  /** Writes lines until each stands whole in the file, and notes where, also if it fails. */
-  private void write(SharedFile open, Map<String, byte[]> lines, Map<String, Line> stored)
-      throws IOException {
-    unsynced = true;
-    for (int tries = 0; stored.size() < lines.size(); tries++) {
-      if (tries == MAX_TRIES) {
-        throw new IOException("what is written to it does not stay there");
-      }
-      long before = open.size();
-      try {
-        open.append(
-            lines.keySet().stream().filter(id -> !stored.containsKey(id)).map(lines::get).toList());
-      } finally {
-        // From further back, so that a line which is glued to a fragment is too long.
-        open.scan(
-            Math.max(0, before - 1),
-            RejectJson.TAIL_LENGTH,
-            (start, end, tail) -> {
-              String id = RejectJson.idIn(tail);
-              byte[] line = lines.get(id);
-              if (line != null && line.length == end - start) {
-                stored.put(id, new Line(id, start, end));
-              }
-            });
-      }
-    }
-  }
-
-  private void note(Line line) {
-    first = first == null || line.start() < first.start() ? line : first;
-    last = last == null || line.end() > last.end() ? line : last;
-  }
-
-  /** The file that is now at the path, with all records of the transaction in it. */
-  private SharedFile follow() throws IOException {
-    SharedFile old = file;
-    if (old != null
-        && old.inPlace()
-        && (first == null || last == null || (first.isIn(old) && last.isIn(old)))) {
-      return old;
-    }
-    SharedFile next = SharedFile.open(path);
-    try {
-      if (!written.isEmpty()) {
-        carryOver(Objects.requireNonNull(old), next);
-      }
-    } catch (IOException failure) {
-      try (next) {
-        throw failure;
-      }
-    }
-    file = next;
-    if (old != null) {
-      old.close();
-    }
-    return next;
-  }
-
-  /** Copies what the next file lacks. An editor's copy of the old one lacks nothing. */
-  private void carryOver(SharedFile old, SharedFile next) throws IOException {
-    RecordIds missing = written.copy();
-    List<Line> ends = new ArrayList<>();
-    Consumer<Line> found =
-        line -> {
-          missing.remove(line.id());
-          ends.subList(Math.min(1, ends.size()), ends.size()).clear();
-          ends.add(line);
-        };
-    next.scan(
-        0,
-        RejectJson.TAIL_LENGTH,
-        (start, end, tail) -> {
-          if (written.contains(RejectJson.idIn(tail))) {
-            found.accept(new Line(RejectJson.idIn(tail), start, end));
+  public long room() throws DatabaseError {
+    return run(
+        () -> {
+          if (Device.isAt(path)) {
+            return Long.MAX_VALUE;
           }
+          RotatedFiles others = new RotatedFiles(path);
+          long used = others.bytes() + path.toFile().length();
+          return Math.min(
+              options.rejectFileCap() - used, others.folder().toFile().getUsableSpace());
         });
-    if (!missing.isEmpty() && old.usable()) {
-      // A record may be there twice, first glued to a fragment.
-      RecordIds wanted = missing.copy();
-      old.scan(
-          0,
-          RejectJson.TAIL_LENGTH,
-          (start, end, tail) -> {
-            String id = RejectJson.idIn(tail);
-            if (wanted.contains(id)) {
-              Map<String, Line> stored = new HashMap<>();
-              write(next, Map.of(id, old.read(start, end)), stored);
-              stored.values().forEach(found);
-            }
-          });
-    }
-    if (!missing.isEmpty()) {
-      throw new EOFException("records of this transaction were removed from it");
-    }
-    first = null;
-    last = null;
-    ends.forEach(this::note);
+  }
 
-    unsynced = true;
+  /** Fails if a record could not be stored now. It leaves no file behind. */
+  public void check() throws DatabaseError {
+    run(
+        () -> {
+          if (Device.isAt(path)) {
+            Device.check(path);
+            return true;
+          }
+          RotatedFiles others = new RotatedFiles(path);
+          try (SharedFile open = SharedFile.existing(path)) {
+            if (others.bytes() + (open == null ? 0 : open.size()) >= options.rejectFileCap()) {
+              throw new CapReached();
+            }
+            if (open == null || Files.isWritable(others.folder())) {
+              tryWriting(others.folder());
+            } else if (path.toFile().getUsableSpace() == 0) {
+              throw new IOException("No space left on device");
+            }
+          }
+          return true;
+        });
+  }
+
+  /** Free space says nothing of quotas, or of what is kept for root. */
+  private static void tryWriting(Path folder) throws IOException {
+    Path trial = Files.createTempFile(folder, ".winnow-", ".tmp");
+    try {
+      Files.write(trial, new byte[BYTES_PER_TRIAL]);
+    } finally {
+      Files.deleteIfExists(trial);
+    }
+  }
+
+  /** The first records as lines, by their ids: one, and more until they have so many bytes. */
+  private Map<String, byte[]> lines(List<RejectRecord> rejects, long bytes) throws IOException {
+    Map<String, byte[]> lines = new LinkedHashMap<>();
+    for (long size = 0; lines.size() < rejects.size() && size < bytes; ) {
+      RejectRecord reject = rejects.get(lines.size());
+      ByteArrayOutputStream line = new ByteArrayOutputStream(0);
+      RejectJson.write(reject, options, line);
+      lines.put(reject.origin().id(), line.toByteArray());
+      size += line.size();
+    }
+    return lines;
+  }
+
+  private int appendToFile(List<RejectRecord> rejects) throws IOException {
+    SharedFile open = current();
+    if (open.size() >= options.rejectFileSize() && underCap(open) > 0) {
+      rotate(open);
+      open = current();
+    }
+    long underCap = underCap(open);
+    if (underCap <= 0) {
+      throw new CapReached();
+    }
+    long underSize = options.rejectFileSize() - open.size();
+    long bytes =
+        Math.min(BYTES_PER_WRITE, underSize > 0 ? Math.min(underSize, underCap) : underCap);
+    FileRecords records = files.getLast();
+    int taken = records.append(lines(rejects, bytes));
+    first = first == null ? records.first() : first;
+    earliest = earliest == null ? first : earliest;
+    return taken;
+  }
+
+  /** The file that is now at the path. The last of the transaction's files stands for it. */
+  private SharedFile current() throws IOException {
+    while (true) {
+      FileRecords last = files.peekLast();
+      SharedFile open = last == null ? null : last.follow();
+      if (last != null && open != null && !last.rotated()) {
+        return open;
+      }
+      if (files.size() == MAX_OPEN_FILES) {
+        files.getFirst().sync();
+        files.removeFirst().close();
+      }
+      files.add(new FileRecords(path));
+    }
+  }
+
+  /** A file that cannot be renamed, such as one mounted into a container, grows up to the cap. */
+  private void rotate(SharedFile full) {
+    try {
+      new RotatedFiles(path).rotate(full);
+    } catch (IOException failure) {
+      if (UNROTATED.add(path)) {
+        System.getLogger("dev.winnow")
+            .log(
+                System.Logger.Level.WARNING,
+                "The reject file %s cannot be rotated (%s), so it grows up to rejectFileCap."
+                    .formatted(path, reason(failure)));
+      }
+    }
+  }
+
+  /** The folder may be large, so it is read only now and then, and before any refusal. */
+  private long underCap(SharedFile open) throws IOException {
+    long left = options.rejectFileCap() - open.size();
+    long now = System.nanoTime();
+    if (rotated == null
+        || !rotated.file().equals(open.identity())
+        || now - rotated.nanoTime() > FRESH_NANOS
+        || rotated.bytes() >= left) {
+      rotated = new Rotated(new RotatedFiles(path).bytes(), open.identity(), now);
+      // If it has rotated meanwhile, it is among them.
+      left += open.inPlace() ? 0 : open.size();
+    }
+    return left - rotated.bytes();
   }
 
   /** An interrupt that came earlier would close the file's channel, so it waits until after. */
@@ -295,19 +284,34 @@ public final class RejectFile implements RejectSink {
   }
 
   private DatabaseError failure(IOException cause) {
-    String reason =
-        cause instanceof NoSuchFileException
-            ? "its folder does not exist"
-            : cause instanceof AccessDeniedException
-                ? "permission denied"
-                : Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     String remedy =
-        cause instanceof EOFException
-            ? "Roll back and send the rows again. Rotate the file by renaming it."
-            : "Make the file writable, or set rejectFile to another path.";
+        cause instanceof CapReached
+            ? "No record was dropped, and loads without bad rows go on. Move rotated files out of its folder once their records are dealt with, or raise rejectFileCap."
+            : cause instanceof EOFException
+                ? "Roll back and send the rows again. Rotate the file by renaming it."
+                : "Make the file writable, or set rejectFile to another path.";
     return DatabaseError.own(
         SqlStates.STORAGE,
         "Winnow cannot write the reject file %s (%s), so it will not commit this transaction. %s"
-            .formatted(path, reason, remedy));
+            .formatted(path, reason(cause), remedy));
+  }
+
+  private static String reason(IOException cause) {
+    return cause instanceof NoSuchFileException
+        ? "its folder does not exist"
+        : cause instanceof AccessDeniedException
+            ? "permission denied"
+            : Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
+  }
+
+  private final class CapReached extends IOException {
+    private static final long serialVersionUID = 1L;
+
+    CapReached() {
+      super(
+          "with its rotated files it has reached rejectFileCap, "
+              + options.rejectFileCap()
+              + " bytes");
+    }
   }
 }

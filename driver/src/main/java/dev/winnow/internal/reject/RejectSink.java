@@ -26,6 +26,11 @@ public interface RejectSink {
       RecordIds ids, CommitStatus from, CommitStatus to, @Nullable LongPredicate spared)
       throws DatabaseError {}
 
+  /** About how many more bytes it can take, as far as that is known. */
+  default long room() throws DatabaseError {
+    return Long.MAX_VALUE;
+  }
+
   /** The transaction has ended. */
   default void release() {}
 

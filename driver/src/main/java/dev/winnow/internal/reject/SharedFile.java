@@ -16,6 +16,7 @@ import java.nio.file.attribute.AclEntryPermission;
 import java.nio.file.attribute.AclEntryType;
 import java.nio.file.attribute.AclFileAttributeView;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -63,25 +64,30 @@ final class SharedFile implements Closeable {
 
   /** Opens an ordinary file, and makes it if it is missing. */
   static SharedFile open(Path path) throws IOException {
-    for (int tries = 1; ; tries++) {
-      try {
-        Object identity = privateIdentity(path);
-        SharedFile file = identity == null ? null : open(path, identity);
-        if (file == null) {
-          create(path);
-        } else if (file.inPlace()) {
-          return file;
-        } else {
-          file.close();
-        }
-      } catch (NoSuchFileException justMoved) {
-        if (tries == MAX_TRIES) {
-          throw justMoved;
-        }
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
+      SharedFile file = existing(path);
+      if (file != null) {
+        return file;
       }
-      if (tries == MAX_TRIES) {
-        throw new IOException("it keeps being moved");
+      if (!Files.exists(path)) {
+        create(path).close();
       }
+    }
+    throw new IOException("it keeps being moved");
+  }
+
+  /** Null if it is missing, or was moved just now. */
+  static @Nullable SharedFile existing(Path path) throws IOException {
+    try {
+      Object identity = privateIdentity(path);
+      SharedFile file = identity == null ? null : open(path, identity);
+      if (file == null || file.inPlace()) {
+        return file;
+      }
+      file.close();
+      return null;
+    } catch (NoSuchFileException justMoved) {
+      return null;
     }
   }
 
@@ -98,12 +104,14 @@ final class SharedFile implements Closeable {
     }
   }
 
-  /** It follows a link, also one that leads nowhere yet. */
-  private static void create(Path path) throws IOException {
+  /**
+   * Opens a file to write, and makes it if it is missing. It follows a link, also one that leads
+   * nowhere yet.
+   */
+  static FileChannel create(Path path) throws IOException {
     Set<StandardOpenOption> how = Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     if (posix(path)) {
-      FileChannel.open(path, how, PosixFilePermissions.asFileAttribute(PRIVATE)).close();
-      return;
+      return FileChannel.open(path, how, PosixFilePermissions.asFileAttribute(PRIVATE));
     }
     FileChannel.open(path, how).close();
     var access = Files.getFileAttributeView(path, AclFileAttributeView.class);
@@ -115,6 +123,22 @@ final class SharedFile implements Closeable {
                   .setPrincipal(access.getOwner())
                   .setPermissions(AclEntryPermission.values())
                   .build()));
+    }
+    return FileChannel.open(path, how);
+  }
+
+  /** Makes a file for the same owner and group as another, who would else be locked out. */
+  static void createLike(Path path, Path other) throws IOException {
+    create(path).close();
+    if (attributes(other) instanceof PosixFileAttributes model && !worldReadable(model)) {
+      var made = Files.getFileAttributeView(path, PosixFileAttributeView.class);
+      try {
+        made.setGroup(model.group());
+        made.setPermissions(model.permissions());
+        made.setOwner(model.owner());
+      } catch (FileSystemException notAllowed) {
+        // Only root may give a file away. It stays this user's, and no more open than the other.
+      }
     }
   }
 
@@ -162,6 +186,15 @@ final class SharedFile implements Closeable {
   /** Whether it is usable, and is still what its path names. */
   boolean inPlace() throws IOException {
     return usable() && identity.equals(privateIdentity(path));
+  }
+
+  Path path() {
+    return path;
+  }
+
+  /** What tells it from any other file. */
+  Object identity() {
+    return identity;
   }
 
   /** False once an interrupt has closed it. */

@@ -3,11 +3,15 @@ package dev.winnow.it.concurrent;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.winnow.internal.reject.RotatedFiles;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Jvm;
 import dev.winnow.it.support.Setup;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executors;
@@ -15,7 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Many writers on one reject file leave whole lines, and lose none. */
+/** Many writers on one reject file, which rotates, leave whole lines, and lose none. */
 class SharedRejectFileTest extends Cases {
   SharedRejectFileTest() {
     super(new Setup(Database.POSTGRESQL));
@@ -53,13 +57,25 @@ class SharedRejectFileTest extends Cases {
   }
 
   private String url() {
-    return db.winnowUrl("rejectFile=" + rejectFile);
+    return db.winnowUrl("rejectFileSize=300KB&rejectFile=" + rejectFile);
   }
 
-  private void assertEveryRowIsAccountedFor(int workers) {
+  private void assertEveryRowIsAccountedFor(int workers) throws IOException {
     int half = workers * ConcurrentLoaders.ROWS_EACH / 2;
     List<Integer> recorded = new ArrayList<>();
-    for (JsonNode reject : rejects()) {
+    List<JsonNode> all = new ArrayList<>();
+    for (Path file : new RotatedFiles(rejectFile).list()) {
+      assertThat(Files.size(file)).isGreaterThanOrEqualTo(300 << 10);
+      for (String line : Files.readAllLines(file)) {
+        if (!line.isEmpty()) {
+          all.add(new ObjectMapper().readTree(line));
+        }
+      }
+    }
+    assertThat(all).isNotEmpty();
+    all.addAll(rejects());
+    for (JsonNode reject : all) {
+      assertThat(reject.get("commit_status").asText()).isEqualTo("committed");
       int id = reject.get("row").get("id").asInt();
       assertThat(reject.get("row").get("filler").asText()).isEqualTo(ConcurrentLoaders.filler(id));
       recorded.add(id);

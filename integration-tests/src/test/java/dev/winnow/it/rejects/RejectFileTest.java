@@ -236,10 +236,6 @@ class RejectFileTest extends ReplayFixture {
     return rejects("summary", rejectFile.toString()).done().out();
   }
 
-  private static String mode(Path file) throws IOException {
-    return PosixFilePermissions.toString(Files.getPosixFilePermissions(file));
-  }
-
   /** Commits one reject, and dies with another. */
   public static final class Killed {
     public static void main(String[] url) throws SQLException {

@@ -7,6 +7,7 @@ import dev.winnow.it.support.Setup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -78,5 +79,9 @@ abstract class ReplayFixture extends Cases {
   List<String> lines() {
     return db.rows(
         "SELECT name, note FROM claim_lines LEFT JOIN claims ON id = claim_id ORDER BY note");
+  }
+
+  static String mode(Path file) throws IOException {
+    return PosixFilePermissions.toString(Files.getPosixFilePermissions(file));
   }
 }

@@ -9,6 +9,8 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
 import dev.winnow.internal.backend.Sql;
+import dev.winnow.internal.reject.Device;
+import dev.winnow.internal.reject.RotatedFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -36,7 +38,8 @@ import java.util.regex.Pattern;
 public record RejectHistory(Path path) {
   private static final int FORMAT = 1;
   private static final int IDS_IN_A_LINE = 1_000;
-  private static final Pattern SUFFIX = Pattern.compile("(\\.replay-\\d+)?(\\.jsonl)?$");
+  private static final Pattern SUFFIX =
+      Pattern.compile("(\\.replay-\\d+|" + RotatedFiles.STAMP + ")?(\\.jsonl)?$");
 
   /** One table's part in a load. */
   public record TableCounts(
@@ -49,7 +52,7 @@ public record RejectHistory(Path path) {
     return new RejectHistory(rejectFile.resolveSibling(stem(rejectFile) + ".history"));
   }
 
-  /** A reject file's name, without what a replay adds to it. */
+  /** A reject file's name, without what a replay or a rotation adds to it. */
   public static String stem(Path rejectFile) {
     return SUFFIX.matcher(String.valueOf(rejectFile.getFileName())).replaceFirst("");
   }
@@ -147,6 +150,9 @@ public record RejectHistory(Path path) {
   private void append(List<ObjectNode> lines) throws IOException {
     if (lines.isEmpty()) {
       return;
+    }
+    if (Device.isAt(path)) {
+      throw new IOException(path + " is no ordinary file. Remove it.");
     }
     boolean posix = path.getFileSystem().supportedFileAttributeViews().contains("posix");
     FileAttribute<?>[] owner =

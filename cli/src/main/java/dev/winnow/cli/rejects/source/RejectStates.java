@@ -7,7 +7,6 @@ import dev.winnow.internal.reject.CommitStatus;
 import dev.winnow.internal.store.Hashes;
 import dev.winnow.internal.store.LongMap;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +46,7 @@ public final class RejectStates implements AutoCloseable {
       throws IOException, SQLException {
     if (source instanceof RejectFileSource file) {
       file.history().readStates(this::note);
-      if (!Files.isRegularFile(file.path())) {
+      if (!file.exists()) {
         return;
       }
     }
