@@ -93,6 +93,8 @@ class MistakesTest extends PlanCases {
   @Test
   void anEndlessOrTooDeepPlanIsRefused() throws Exception {
     plan("serial: &steps [{name: again, serial: *steps}]");
+    assertThat(winnow("check").exits(2).err()).contains("holds an alias of itself");
+    plan("serial: " + "[{name: a, serial: ".repeat(31) + "[]" + "}]".repeat(31));
     assertThat(winnow("check").exits(2).err()).contains("nested 30 deep");
     plan("serial: " + "[".repeat(100_000));
     assertThat(winnow("check").exits(2).err()).contains("nested more than");

@@ -14,6 +14,7 @@ import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
@@ -22,7 +23,6 @@ import org.snakeyaml.engine.v2.nodes.Node;
 /** A plan's file as YAML, and the wording of mistakes in it. */
 public record PlanFile(Path path) {
   private static final int MAX_BYTES = 2 << 20;
-  private static final int MAX_DEPTH = 100;
 
   Node read() throws IOException {
     byte[] bytes;
@@ -32,9 +32,15 @@ public record PlanFile(Path path) {
     if (bytes.length > MAX_BYTES) {
       throw Failure.wrongUse(path + " is larger than 2 MB, which no plan may be.");
     }
-    LoadSettings settings = LoadSettings.builder().setMaxAliasesForCollections(1_000).build();
+    LoadSettings settings =
+        LoadSettings.builder()
+            // PlanSize limits what the aliases stand for.
+            .setMaxAliasesForCollections(Integer.MAX_VALUE)
+            // With a small buffer, a long text is copied again for each part of it.
+            .setBufferSize(bytes.length + 1)
+            .build();
     try {
-      checkDepth(new Parse(settings).parseInputStream(new ByteArrayInputStream(bytes)));
+      checkSize(new Parse(settings).parseInputStream(new ByteArrayInputStream(bytes)));
       return new Compose(settings)
           .composeInputStream(new ByteArrayInputStream(bytes))
           .orElseThrow(() -> mistake(1, "the plan is empty; start it with name, url and serial."));
@@ -60,15 +66,18 @@ public record PlanFile(Path path) {
     return mark.map(Mark::getLine).orElse(0) + 1;
   }
 
-  /** The composer calls itself for each level, and would run out of stack. */
-  private void checkDepth(Iterable<Event> events) {
+  /** The composer calls itself for each level and keeps each value, so stack or heap would end. */
+  private void checkSize(Iterable<Event> events) {
     int depth = 0;
+    int values = 0;
     for (Event event : events) {
       depth +=
           event instanceof CollectionStartEvent ? 1 : event instanceof CollectionEndEvent ? -1 : 0;
-      if (depth > MAX_DEPTH) {
-        throw mistake(
-            line(event.getStartMark()), "this is nested more than " + MAX_DEPTH + " deep.");
+      if (depth > PlanSize.MAX_DEPTH) {
+        throw PlanSize.tooDeep(this, line(event.getStartMark()));
+      }
+      if (event instanceof NodeEvent && ++values > PlanSize.MAX_VALUES) {
+        throw PlanSize.tooManyValues(this, line(event.getStartMark()));
       }
     }
   }

@@ -39,18 +39,31 @@ public final class PlanReader {
       throw password.mistake(
           "a plan holds no password. Put it in WINNOW_PASSWORD, or type it at the prompt.");
     }
-    top.entries(keys(OF_THE_TOP, List.of("serial")));
-    top.optional("variables")
-        .map(TaskReader::byVariable)
-        .orElse(Map.of())
-        .forEach((name, value) -> top.variables().setDefault(name, value.value()));
+    Map<String, YamlValue> fields = top.entries(keys(OF_THE_TOP, List.of("serial")));
+    PlanSize size = new PlanSize(file, top.variables());
+    YamlValue defaults = fields.remove("variables");
+    if (defaults != null) {
+      TaskReader.byVariable(defaults)
+          .forEach(
+              (name, value) -> {
+                size.add(value);
+                top.variables().setDefault(name, value.value());
+              });
+    }
+    fields.values().forEach(size::add);
     YamlValue url = top.required("url");
+    PlanSize.requireShort(url);
     String urlText = url.text();
     String user = top.optional("user").map(YamlValue::text).orElse(null);
     DatabaseOptions bare = DatabaseOptions.of(urlText, user, Map.of());
-    TaskReader.requireOwnCheckpoints(url, bare, Map.of());
-    this.database = DatabaseOptions.of(urlText, user, TaskReader.options(top, bare));
-    this.tasks = new TaskReader(database, Plan.folder(path));
+    Map<String, String> ofUrl = url.blamedFor(bare::givenOptions);
+    TaskReader.requireOwnCheckpoints(url, ofUrl, Map.of());
+    this.database = DatabaseOptions.of(urlText, user, TaskReader.options(top, ofUrl));
+    this.tasks =
+        new TaskReader(
+            top.optional("options").orElse(url).blamedFor(database::givenOptions),
+            Plan.folder(path),
+            size);
   }
 
   public DatabaseOptions database() {
@@ -128,16 +141,14 @@ public final class PlanReader {
   private static Supplier<Integer> choice(YamlValue field, YamlValue subject) {
     List<YamlValue> whens = field.required("when").items("a when");
     field.variables().noteUse(subject.written());
-    return field
-        .variables()
-        .later(
-            () -> {
-              List<Boolean> met =
-                  whens.stream().map(when -> Comparison.meets(subject.value(), when)).toList();
-              return met.contains(true)
-                  ? met.indexOf(true)
-                  : field.optional("else").isPresent() ? met.size() : -1;
-            });
+    return field.later(
+        () -> {
+          String value = subject.value();
+          List<Boolean> met = whens.stream().map(when -> Comparison.meets(value, when)).toList();
+          return met.contains(true)
+              ? met.indexOf(true)
+              : field.optional("else").isPresent() ? met.size() : -1;
+        });
   }
 
   private List<Step> children(YamlValue list, String prefix, Step.Kind parent) {

@@ -19,10 +19,15 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a plan's tasks. */
-record TaskReader(DatabaseOptions database, Path folder) {
+/**
+ * Reads a plan's tasks.
+ *
+ * @param ofPlan the driver's options that the plan and its URL give
+ */
+record TaskReader(Map<String, String> ofPlan, Path folder, PlanSize size) {
   private static final int MAX_NAME_LENGTH = 100;
   private static final int MAX_LABEL_LENGTH = 50;
+  private static final int MAX_LABEL_SOURCE = 10_000;
   private static final List<String> KINDS = List.of("sql", "load", "command", "set", "refresh");
   private static final List<String> OF_ANY_TASK = List.of("name", "timeout", "enabled");
   private static final Map<String, List<String>> OWN_KEYS =
@@ -54,28 +59,28 @@ record TaskReader(DatabaseOptions database, Path folder) {
     YamlValue flag = step.entries().get("enabled");
     return flag == null
         ? () -> true
-        : step.variables()
-            .later(
-                () ->
-                    step.variables().waitsForTask(flag.written())
-                        || flag.choice(List.of("true", "false")) == 0);
+        : flag.later(
+            () ->
+                step.variables().waitsForTask(flag.written())
+                    || flag.choice(List.of("true", "false")) == 0);
   }
 
-  /** Reads the driver's options, and checks them together with the database's. */
-  static Map<String, String> options(YamlValue owner, DatabaseOptions database) {
+  /** Reads the driver's options, and checks them together with those given further out. */
+  static Map<String, String> options(YamlValue owner, Map<String, String> outer) {
     YamlValue field = owner.entries().get("options");
     if (field == null) {
       return Map.of();
     }
+    PlanSize.requireShort(field);
     Map<String, String> options = new LinkedHashMap<>();
     field.entries().forEach((name, value) -> options.put(Options.spelling(name), value.value()));
-    requireOwnCheckpoints(field, database, options);
+    requireOwnCheckpoints(field, outer, options);
     return options;
   }
 
   static void requireOwnCheckpoints(
-      YamlValue field, DatabaseOptions database, Map<String, String> options) {
-    Map<String, String> all = field.blamedFor(database::givenOptions);
+      YamlValue field, Map<String, String> outer, Map<String, String> options) {
+    Map<String, String> all = new LinkedHashMap<>(outer);
     all.putAll(options);
     if (field.blamedFor(() -> DatabaseOptions.parse(all)).checkpoint() != null) {
       throw field.mistake("each load of a plan gets a checkpoint of its own; remove checkpoint.");
@@ -109,17 +114,18 @@ record TaskReader(DatabaseOptions database, Path folder) {
                     OWN_KEYS.getOrDefault(what.name(), List.of()))
                 .flatMap(List::stream)
                 .toList());
+    countSettings(field);
     Supplier<Work> reading =
         () ->
             switch (what.name()) {
-              case "sql" -> sql(what, fields.get("transaction"), options(field, database));
-              case "load" -> load(what, fields, options(field, database));
+              case "sql" -> sql(what, fields.get("transaction"), options(field, ofPlan));
+              case "load" -> load(what, fields, options(field, ofPlan));
               case "set" -> new Work.Assignment(values(what, YamlValue::value));
               case "refresh" -> new Work.Refresh(values(what, TaskReader::sqlText));
               default -> command(what);
             };
     Work work = field.variables().checked(reading);
-    Step.Late late = new Step.Late(enabled(field), reading, () -> -1);
+    Step.Late late = new Step.Late(enabled(field), () -> field.readAgain(reading), () -> -1);
     List<String> written = written(what);
     written.forEach(what.variables()::noteUse);
     if (work instanceof Work.Command) {
@@ -143,6 +149,21 @@ record TaskReader(DatabaseOptions database, Path folder) {
         List.of(),
         false,
         late);
+  }
+
+  private void countSettings(YamlValue task) {
+    // A task's options are checked together with the plan's.
+    task.optional("options")
+        .ifPresent(
+            own -> size.add(own, 0, ofPlan.values().stream().mapToLong(String::length).sum()));
+    // One text may list many columns, and each is kept as a rule of its own.
+    task.optional("format")
+        .flatMap(format -> format.optional("skip-column"))
+        .ifPresent(
+            skipped -> {
+              String list = task.variables().checked(() -> flagValues(skipped, "=").toString());
+              size.add(skipped, list.chars().filter(unit -> unit == ',').count(), 0);
+            });
   }
 
   private static Map<String, String> values(YamlValue what, Function<YamlValue, String> reading) {
@@ -190,7 +211,9 @@ record TaskReader(DatabaseOptions database, Path folder) {
 
   /** It ends before the first string, which may be a password or a row's value. */
   private static String firstWords(String sql) {
-    return sql.replaceFirst("(?is)('|\\bvalues\\b).*", "...").strip().replaceAll("\\s+", " ");
+    return Terminal.shortened(sql.strip(), MAX_LABEL_SOURCE)
+        .replaceFirst("(?is)('|\\bvalues\\b).*", "...")
+        .replaceAll("\\s+", " ");
   }
 
   private static Work sql(
@@ -226,12 +249,14 @@ record TaskReader(DatabaseOptions database, Path folder) {
     YamlValue format = fields.get("format");
     Map<String, List<String>> settings = new LinkedHashMap<>();
     if (format != null) {
+      PlanSize.requireShort(format);
       format.entries().forEach((name, value) -> settings.put(name, flagValues(value, "=")));
     }
     Map<String, List<String>> flags = new LinkedHashMap<>();
     fields.forEach(
         (name, value) -> {
           if (LoadOptions.NAMES.contains(name)) {
+            PlanSize.requireShort(value);
             // A list of columns is one value.
             flags.put(name, value.isList() ? List.of(joined(value)) : flagValues(value, "."));
           }

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts values in place of {@code ${NAME}}. {@code $${NAME}} stays, less one dollar. A variable is
@@ -71,10 +73,17 @@ public final class Variables {
     ofTasks.add(name);
   }
 
-  /** Reads something once to check it, and gives the way to read it with the values of its time. */
-  <T> Supplier<T> later(Supplier<T> reading) {
-    checked(reading);
-    return reading;
+  /** The characters of all the values that tasks have given. */
+  long assignedLength() {
+    return assigned.values().stream().mapToLong(String::length).sum();
+  }
+
+  /** The length of a text and of the values that it takes, found without putting them in. */
+  long filledLength(String written) {
+    return written.length()
+        + namesIn(written).stream()
+            .mapToLong(name -> Objects.requireNonNullElse(value(name), "").length())
+            .sum();
   }
 
   /** Reads it with a stand-in for each value that a task is yet to give. */
@@ -149,6 +158,7 @@ public final class Variables {
   /** A value stays text: it is escaped in a string, and must be a word or number elsewhere. */
   public String inSql(String sql, Function<String, Failure> mistake) {
     BitSet strings = strings(sql);
+    boolean escapesQuotes = sql.contains("\\'");
     return fill(
         sql,
         mistake,
@@ -165,13 +175,17 @@ public final class Variables {
                 "the value of %s is more than a word or number, so write it in single quotes: '${%s}'. No quote may come before it in brackets, a body or an unusual comment."
                     .formatted(name, name));
           }
-          if (value.contains("\\") || sql.contains("\\'") || sql.charAt(at - 1) == '\\') {
+          if (value.contains("\\") || escapesQuotes || sql.charAt(at - 1) == '\\') {
             throw mistake.apply(
                 "databases differ on backslashes, so the value of %s cannot be put safely into this SQL. Do without them."
                     .formatted(name));
           }
           return value.replace("'", "''");
         });
+  }
+
+  private @Nullable String value(String name) {
+    return running && assigned.containsKey(name) ? assigned.get(name) : environment.get(name);
   }
 
   private String fill(String text, Function<String, Failure> mistake, Spelling spelling) {
@@ -183,10 +197,7 @@ public final class Variables {
                 return Matcher.quoteReplacement(found.group().substring(1));
               }
               String name = found.group(2);
-              String value =
-                  running && assigned.containsKey(name)
-                      ? assigned.get(name)
-                      : environment.get(name);
+              String value = value(name);
               if (value == null && ofTasks.contains(name)) {
                 if (running || !late) {
                   throw mistake.apply(

@@ -156,6 +156,20 @@ record YamlValue(PlanFile file, Variables variables, String name, int line, Node
     return present.get(0);
   }
 
+  /** Reads it once to check it, and gives the way to read it with the values of its time. */
+  <T> Supplier<T> later(Supplier<T> reading) {
+    variables.checked(reading);
+    return () -> readAgain(reading);
+  }
+
+  /** Measures it first, as tasks may have given its variables longer values. */
+  <T> T readAgain(Supplier<T> reading) {
+    PlanSize size = new PlanSize(file, variables);
+    size.add(this, 0, variables.assignedLength());
+    size.add(this);
+    return reading.get();
+  }
+
   /** Makes a mistake that something else finds in this value one of this line. */
   <T> T blamedFor(Supplier<T> use) {
     try {
