@@ -1,6 +1,7 @@
 package dev.winnow.cli;
 
 import dev.winnow.WinnowDriver;
+import dev.winnow.cli.command.CompletionCommand;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.demo.DemoCommand;
@@ -24,6 +25,13 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "winnow",
     description = "Leaves bad rows out of a load, records them, and stops on a whole hierarchy.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  winnow demo",
+      "  winnow load --create claims.csv",
+      "  winnow rejects summary",
+      "  winnow load --help"
+    },
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Winnow.Version.class)
@@ -40,7 +48,8 @@ public final class Winnow {
           RejectsCommand.class,
           PlanCommand.class,
           RunsCommand.class,
-          ProxyCommand.class);
+          ProxyCommand.class,
+          CompletionCommand.class);
 
   private Winnow() {}
 
@@ -59,7 +68,8 @@ public final class Winnow {
         COMMANDS.stream()
             .filter(type -> type.getAnnotation(Command.class).name().equals(first))
             .toList();
-    System.exit(commandLine(named.isEmpty() ? COMMANDS : named).execute(arguments));
+    boolean needsAll = named.isEmpty() || first.equals(CompletionCommand.NAME);
+    System.exit(commandLine(needsAll ? COMMANDS : named).execute(arguments));
   }
 
   public static CommandLine commandLine() {
@@ -68,7 +78,8 @@ public final class Winnow {
 
   private static CommandLine commandLine(List<Class<?>> commands) {
     CommandLine winnow = new CommandLine(new Winnow());
-    commands.forEach(winnow::addSubcommand);
+    // Given only the class, picocli would not run the transformer that makes the proxy's flags.
+    commands.forEach(command -> winnow.addSubcommand(new CommandLine(command)));
     return winnow
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((mistake, arguments) -> explain(mistake))

@@ -21,7 +21,14 @@ import picocli.CommandLine.Spec;
 /** Runs the proxy until it is told to stop. */
 @Command(
     name = "proxy",
-    description = "Gives MySQL and PostgreSQL clients in any language Winnow's tolerance.",
+    description =
+        "Leaves bad rows out of the loads of MySQL and PostgreSQL clients in any language.",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  ${COMMAND-FULL-NAME} --target postgresql://localhost:5432",
+      "  ${COMMAND-FULL-NAME} --listen 3307 --target mysql://localhost:3306 -o stopOnErrors=100",
+      "  ${COMMAND-FULL-NAME} --config proxy.properties"
+    },
     modelTransformer = ProxyCommand.Flags.class,
     sortOptions = false,
     abbreviateSynopsis = true,

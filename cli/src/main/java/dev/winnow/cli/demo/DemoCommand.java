@@ -29,7 +29,9 @@ import picocli.CommandLine.Spec;
  */
 @Command(
     name = "demo",
-    description = "Loads three dirty claims into an embedded H2 database, and shows their fate.")
+    description =
+        "Loads three dirty claims into an embedded H2 database, and shows what became of each.",
+    footer = "  winnow demo")
 public final class DemoCommand implements Callable<Integer> {
   private static final String DATABASE = "h2:mem:claims;DATABASE_TO_LOWER=TRUE";
   private static final String OPTIONS = ";stopOnErrors=5;onStop=commit";

@@ -22,7 +22,8 @@ import picocli.CommandLine.Parameters;
     description = {
       "Loads files or another database, leaving bad rows out and recording them.",
       "It reads CSV, TSV, JSON, Parquet, workbooks and text dumps.",
-      "Without --url, the database is H2 in the file winnow.mv.db."
+      "Without --url, the database is H2 in the file winnow.mv.db.",
+      "Exit code: 0 finished, 1 fatal error, 2 wrong use, 3 stopped by errors."
     },
     footer = {
       "  winnow load --create --suggested-keys claims.zip",
@@ -32,9 +33,7 @@ import picocli.CommandLine.Parameters;
       "  winnow load --dry-run --null NA --date-format d/M/yyyy claims=claims.csv",
       "  winnow load --url jdbc:postgresql://localhost/claims --user etl \\",
       "      -o stopOnErrors=5 -o checkpoint=monday claims=claims.jsonl.gz",
-      "  export-claims | winnow load --json claims=-",
-      "",
-      "Exit code: 0 finished, 1 fatal error, 2 wrong use, 3 stopped by errors."
+      "  export-claims | winnow load --json claims=-"
     })
 public final class LoadCommand extends Subcommand {
 

@@ -53,7 +53,7 @@ public final class PlanCommand {
   private static final String JSON =
       "Print the result as one line of JSON, and all else to standard error.";
   private static final String RUN = "The number of a run, in place of the last.";
-  private static final String EXAMPLE = "%nExample:%n  winnow plan ${COMMAND-NAME} nightly.yaml";
+  private static final String EXAMPLE = "  winnow plan ${COMMAND-NAME} nightly.yaml";
 
   @Spec private @Nullable CommandSpec spec;
   private Map<String, String> environment = System.getenv();

@@ -72,7 +72,7 @@ final class ReplayCommand extends Subcommand {
 
   @Option(
       names = "--include-repeats",
-      description = "Also send the uncounted repeats of firstRow and lastRow.")
+      description = "Also send the duplicates that firstRow and lastRow left out without an error.")
   private boolean includeRepeats;
 
   @Option(

@@ -51,13 +51,13 @@ final class RepeatChecks {
         row.table().uniqueKeys().stream().anyMatch(key -> row.key(key.space()) != null);
     if (!statesKey && pass.rowsAreAllAlike()) {
       throw checkpoint.refusal(
-          "has row %d of %s from an earlier borrowing, which ended well. Its rows are all alike and state no key, so Winnow cannot tell whether these repeat them or are new. Send the whole input in one borrowing, or give each part a checkpoint of its own. To try it again, remove its rows and use 'winnow runs reset'."
+          "has row %d of %s from an earlier use of the connection, which ended well. Its rows are all alike and state no key, so Winnow cannot tell whether these repeat them or are new. Send the whole input before the connection goes back to its pool, or give each part a checkpoint of its own. To try it again, remove its rows and use 'winnow runs reset'."
               .formatted(row.position(), row.table().id().name()));
     }
     System.getLogger("dev.winnow")
         .log(
             System.Logger.Level.WARNING,
-            "Checkpoint %s has the rows of an earlier borrowing, and passes over those that come again. New rows need a new checkpoint."
+            "Checkpoint %s has the rows of an earlier use of the connection, and passes over those that come again. New rows need a new checkpoint."
                 .formatted(checkpoint.name()));
   }
 

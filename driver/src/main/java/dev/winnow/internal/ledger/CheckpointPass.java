@@ -147,7 +147,7 @@ public final class CheckpointPass {
 
   private DatabaseError changed(String sign) {
     return checkpoint.refusal(
-        "does not fit this input: %s. The rows that were committed must come again unchanged and in order, on one connection and in one borrowing from a pool; mend their rejects with 'winnow rejects replay'. For a new input use another name, or 'winnow runs reset'."
+        "does not fit this input: %s. The rows that were committed must come again unchanged and in order, on one connection and before it goes back to its pool; mend their rejects with 'winnow rejects replay'. For a new input use another name, or 'winnow runs reset'."
             .formatted(sign));
   }
 }

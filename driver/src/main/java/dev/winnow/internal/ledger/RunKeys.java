@@ -82,7 +82,7 @@ public final class RunKeys {
    */
   public void read(Runnable reset, Reader reader) throws DatabaseError {
     side.run(
-        "read the skipped keys of run " + name,
+        "read the rejected rows' keys of run " + name,
         session -> {
           while (readSome(session, reset, reader)) {
             // A run may have more than fit in memory.
@@ -95,7 +95,7 @@ public final class RunKeys {
   public void write(Part part) throws DatabaseError {
     byte[] entries = Arrays.copyOf(part.entries.array(), part.entries.position());
     if (entries.length > 0) {
-      side.run("store the skipped keys of run " + name, session -> append(session, entries));
+      side.run("store the rejected rows' keys of run " + name, session -> append(session, entries));
       part.entries.clear();
     }
   }

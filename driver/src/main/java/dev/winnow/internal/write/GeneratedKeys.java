@@ -177,7 +177,7 @@ public final class GeneratedKeys {
         placeholder = placeholder == null ? placeholders.make(row.table(), column) : placeholder;
         if (placeholder == null) {
           throw DatabaseError.refused(
-              "Row %d, for %s, must be left out, but Winnow has no placeholder to return for its key %s, and a missing key would shift the others. Send the key with the row, or do not ask for it."
+              "Row %d, for %s, must be left out, but Winnow has no stand-in to return for its key %s, and a missing key would shift the others. Send the key with the row, or do not ask for it."
                   .formatted(row.position(), row.table().id().name(), column.name()));
         }
         row.learn(column, placeholder);

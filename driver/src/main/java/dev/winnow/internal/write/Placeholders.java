@@ -102,7 +102,7 @@ final class Placeholders {
         Given given = own.get(place(row.table(), key.getKey(), true));
         if (given != null && given.holds(number.longValue())) {
           throw DatabaseError.refused(
-                  "Row %d, for %s, was given as its %s the placeholder of a row that was left out, because that key counts down. Winnow has rolled back the transaction. Send the key with each row."
+                  "Row %d, for %s, was given as its %s the stand-in key of a row that was left out, because that key counts down. Winnow has rolled back the transaction. Send the key with each row."
                       .formatted(row.position(), row.table().id().name(), key.getKey().name()))
               .losingTransaction();
         }
@@ -207,7 +207,7 @@ final class Placeholders {
       Long key = statedKey(row, range.getValue());
       if (key != null && range.getKey().holds(key)) {
         throw DatabaseError.refused(
-            "Row %d, for %s, states as its %s the placeholder of a row that was left out, so nothing was run. Send the row without that key, to have one generated. If the key is meant, set dependentWrites=allow."
+            "Row %d, for %s, states as its %s the stand-in key of a row that was left out, so nothing was run. Send the row without that key, to have one generated. If the key is meant, set dependentWrites=allow."
                 .formatted(row.position(), row.table().id().name(), range.getValue().name()));
       }
     }

@@ -261,7 +261,7 @@ abstract class GeneratedKeyCases extends Cases {
 
     try (PreparedStatement insert =
         open("").prepareStatement("INSERT INTO d (n) VALUES (0)", new String[] {"id"})) {
-      assertThat(failure("WN003", insert::executeUpdate).getMessage()).contains("no placeholder");
+      assertThat(failure("WN003", insert::executeUpdate).getMessage()).contains("no stand-in");
     }
   }
 

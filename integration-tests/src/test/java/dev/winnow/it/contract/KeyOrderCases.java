@@ -451,7 +451,7 @@ abstract class KeyOrderCases extends Cases {
     }
     for (Connection saving : List.of(connection, openAsGiven(""))) {
       assertThat(failure("WN003", () -> insert(saving, "p", key, "x", 1)).getMessage())
-          .contains("placeholder", "without that key");
+          .contains("stand-in key", "without that key");
     }
     assertThat(ids("p")).isEmpty();
     insert(connection, "p", key - 1, "other", 1);

@@ -81,10 +81,10 @@ class PooledCheckpointTest {
 
     try (Connection differs = source.getConnection()) {
       assertThat(Cases.failure("WN007", () -> commit(differs, 8, 9)).getMessage())
-          .contains("in one borrowing");
+          .contains("goes back to its pool");
       try (Connection alike = otherThan(differs, source)) {
         assertThat(Cases.failure("WN007", () -> commit(alike, 7, 7)).getMessage())
-            .contains("earlier borrowing");
+            .contains("earlier use of the connection");
       }
     }
     assertThat(db.rows("SELECT n FROM readings")).containsExactly("7", "7");
