@@ -41,6 +41,11 @@ public record DatabaseTraits(KeyDelivery keyDelivery, Set<Trait> all) {
     SELECT_WITHOUT_FROM,
     /** A plain read may miss rows that constraints see; LOCK IN SHARE MODE does not. */
     SHARE_LOCK_SEES_LATEST,
+    /**
+     * The rows that a failed insert takes back leave locks on their gaps, on which loaders with
+     * different keys deadlock. Only a rollback to before the transaction's first row frees them.
+     */
+    UNDONE_ROWS_LOCK_GAPS,
     /** A query may end in FOR UPDATE, which locks its rows. */
     LOCKING_READS,
     /** The client may store a date or time as a number of milliseconds. */

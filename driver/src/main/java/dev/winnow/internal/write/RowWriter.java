@@ -94,6 +94,7 @@ public final class RowWriter {
   /** Notes that the transaction has ended, or that the application has changed a setting. */
   public void invalidateTables() {
     tables.values().forEach(state -> state.screen().invalidate());
+    attempts.untouched(true);
   }
 
   /** Stops screening, whose queries a borrower with clean rows must not notice. */
@@ -159,6 +160,9 @@ public final class RowWriter {
           screens
               ? state.screen().plan(rows, most, offer)
               : WritePlan.writing(rows.subList(0, Math.min(most, rows.size())));
+      if (state.screen().active()) {
+        attempts.untouched(false);
+      }
       WriteAttempts.Attempt attempt = attempt(plan, offer);
       if (attempt.written() != null) {
         List<Outcome> outcomes = plan.outcomes(attempt.written());

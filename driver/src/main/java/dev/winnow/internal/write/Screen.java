@@ -36,12 +36,14 @@ final class Screen {
           ErrorCode.CHECK_FAILED,
           ErrorCode.NULL_VALUE,
           ErrorCode.TOO_LONG,
+          ErrorCode.BAD_VALUE,
           ErrorCode.OUT_OF_RANGE);
 
   private final Probes probes;
   private final KeyQuery keys;
   private final Table table;
   private final WritePath writePath;
+  private final int minRowsToScreen;
   private final List<CheckQuery> checks = new ArrayList<>();
   private final DefinitionCheck definition;
   private final FilteredWrites filtered;
@@ -58,6 +60,10 @@ final class Screen {
     this.keys = keys;
     this.table = table;
     this.writePath = options.writePath();
+    // Where a failed insert harms other loaders, even a small one is worth a query.
+    boolean harms =
+        writePath == WritePath.AUTOMATIC && probes.dialect().has(Trait.UNDONE_ROWS_LOCK_GAPS);
+    this.minRowsToScreen = harms ? 2 : writePath.minRowsToScreen;
     this.confirmedFaults = new ConfirmedFaults(options);
     for (TableFacts.Check check : table.facts().checks()) {
       Optional.ofNullable(CheckQuery.of(probes, table, check)).ifPresent(checks::add);
@@ -84,6 +90,11 @@ final class Screen {
     }
   }
 
+  /** Whether the last plan was of screened rows. */
+  boolean active() {
+    return result != null;
+  }
+
   /** How many rows it wants to be offered next; 0 if it has no wish. */
   int rowsWanted() {
     return result == null ? 0 : result.rowsWanted();
@@ -98,7 +109,7 @@ final class Screen {
    * A row of a self-linked table may depend on any earlier one, and an upsert makes its own rules.
    */
   private boolean possible() {
-    return writePath.minRowsToScreen <= MAX_ROWS && !table.selfLinked() && !upserts;
+    return minRowsToScreen <= MAX_ROWS && !table.selfLinked() && !upserts;
   }
 
   /** Plans the first of these rows of an offer, at most {@code most}. It may write them too. */
@@ -129,7 +140,7 @@ final class Screen {
     }
 
     if ((result != null && watched.contains(code))
-        || offered < Math.min(MIN_ROWS_AFTER_FAILURE, writePath.minRowsToScreen)) {
+        || offered < Math.min(MIN_ROWS_AFTER_FAILURE, minRowsToScreen)) {
       return false;
     }
     // One kind of error seldom comes alone.
@@ -176,8 +187,7 @@ final class Screen {
    */
   private @Nullable WritePlan screen(List<TableRow> offered, int most, Offer offer)
       throws DatabaseError {
-    int minRows =
-        Math.min(justFailed ? MIN_ROWS_AFTER_FAILURE : MAX_ROWS, writePath.minRowsToScreen);
+    int minRows = Math.min(justFailed ? MIN_ROWS_AFTER_FAILURE : MAX_ROWS, minRowsToScreen);
     boolean dirty = !watched().isEmpty();
     if (offered.size() < minRows || !possible() || !(dirty || filtered.checksLinks())) {
       return null;

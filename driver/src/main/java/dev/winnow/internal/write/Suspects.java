@@ -58,6 +58,9 @@ final class Suspects {
       }
     }
 
+    if (watched.contains(ErrorCode.BAD_VALUE)) {
+      rows.get(0).layout().columns().forEach(this::pickOddDates);
+    }
     // A suspect's record lists all its faults, so its keys are asked for in any case.
     BitSet asked = indexes();
     if (watched.contains(ErrorCode.DUPLICATE_KEY) || watched.contains(ErrorCode.MISSING_PARENT)) {
@@ -197,6 +200,26 @@ final class Suspects {
       }
     }
     return true;
+  }
+
+  /** Only the database knows all spellings of a date, but one among ISO dates is likely wrong. */
+  private void pickOddDates(Column column) {
+    if (column.type() != Column.Type.DATE && column.type() != Column.Type.TIMESTAMP) {
+      return;
+    }
+    BitSet odd = new BitSet();
+    int count = 0;
+    for (int i = 0; i < rows.size(); i++) {
+      TableRow row = rows.get(i);
+      if (row.value(column) instanceof String text
+          && row.layout().keyValues().normal(text, column) instanceof String) {
+        odd.set(i);
+        if (++count > Math.max(2, rows.size() / 4)) {
+          return;
+        }
+      }
+    }
+    picked.or(odd);
   }
 
   private void pickRepeats(KeyLookup lookup) {

@@ -30,6 +30,8 @@ final class WriteAttempts {
   private final Probes probes;
   private final UnenforcedConstraints unenforced;
   private final @Nullable LaxWrites lax;
+  // Whether the transaction may not have touched a table yet.
+  private boolean untouched = true;
 
   WriteAttempts(Probes probes, UnenforcedConstraints unenforced) {
     this.backend = probes.backend();
@@ -37,6 +39,11 @@ final class WriteAttempts {
     this.probes = probes;
     this.unenforced = unenforced;
     this.lax = LaxWrites.of(probes);
+  }
+
+  /** Notes whether the transaction has begun anew, or has just read or written a table. */
+  void untouched(boolean now) {
+    untouched = now;
   }
 
   /** Throws any error that cannot be a row's fault. */
@@ -90,8 +97,12 @@ final class WriteAttempts {
       List<TableRow> rows, PreparedWrite preparedWrite, Predicate<DatabaseError> excusable)
       throws DatabaseError {
     boolean verified = UnenforcedConstraints.needed(rows.get(0).table());
+    boolean freesLocks = untouched && rows.size() > 1 && dialect.has(Trait.UNDONE_ROWS_LOCK_GAPS);
     boolean guarded =
-        verified || !preparedWrite.oneStatement() || !dialect.has(Trait.ATOMIC_STATEMENTS);
+        verified
+            || freesLocks
+            || !preparedWrite.oneStatement()
+            || !dialect.has(Trait.ATOMIC_STATEMENTS);
     if (guarded) {
       backend.savepoint(SAVEPOINT);
     }
@@ -110,6 +121,7 @@ final class WriteAttempts {
       probes.requireAlive(error);
       attempt = new Attempt(null, error, List.of());
     }
+    untouched &= attempt.written() == null;
     if (guarded) {
       if (attempt.written() == null) {
         undo(attempt.error());
