@@ -12,6 +12,7 @@
 
   <artifactId>winnow-cli</artifactId>
   <name>Winnow command line</name>
+  <description>The winnow command, which loads files, runs plans, and mends and replays rejects.</description>
 
   <dependencies>
     <dependency>
@@ -148,6 +149,18 @@
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
             </configuration>
           </execution>
+          <!-- The last file that ./winnow needs to be built, so its time is that of the build. -->
+          <execution>
+            <id>list-libraries</id>
+            <phase>package</phase>
+            <goals>
+              <goal>list</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/libraries.txt</outputFile>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -163,6 +176,7 @@
               <finalName>winnow-${project.version}</finalName>
               <appendAssemblyId>false</appendAssemblyId>
               <attach>false</attach>
+              <recompressZippedFiles>false</recompressZippedFiles>
               <tarLongFileMode>posix</tarLongFileMode>
               <descriptors>
                 <descriptor>src/archive/archive.xml</descriptor>
