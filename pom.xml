@@ -1,7 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0"
          xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.winnow</groupId>
@@ -10,6 +11,28 @@
   <packaging>pom</packaging>
   <name>Winnow</name>
   <description>Leaves bad rows out of a load, records them, and stops on a whole hierarchy.</description>
+  <url>${winnow.url}</url>
+
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+      <distribution>repo</distribution>
+    </license>
+  </licenses>
+
+  <developers>
+    <developer>
+      <name>${winnow.developer}</name>
+      <email>${winnow.email}</email>
+      <url>${winnow.url}</url>
+    </developer>
+  </developers>
+
+  <scm child.scm.connection.inherit.append.path="false" child.scm.url.inherit.append.path="false">
+    <connection>${winnow.scm}</connection>
+    <url>${winnow.url}</url>
+  </scm>
 
   <modules>
     <module>driver</module>
@@ -19,6 +42,11 @@
   </modules>
 
   <properties>
+    <!-- Whoever publishes a release gives these, through .ci/release. -->
+    <winnow.url/>
+    <winnow.scm/>
+    <winnow.email/>
+    <winnow.developer>The Winnow contributors</winnow.developer>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Tests run most code only briefly, so the optimising compiler costs more than it saves. -->

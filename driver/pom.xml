@@ -12,6 +12,7 @@
 
   <artifactId>winnow-driver</artifactId>
   <name>Winnow driver</name>
+  <description>A JDBC driver that wraps the vendor's, leaves bad rows out of a load, records them, and stops on a whole hierarchy.</description>
 
   <dependencies>
     <!-- Shaded and relocated, so optional: users of the driver inherit nothing. -->
@@ -66,7 +67,38 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
+      <!-- The POM that is installed and published needs no parent. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.8.0</version>
+        <configuration>
+          <flattenMode>ossrh</flattenMode>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+          <flattenedPomFilename>${project.build.finalName}.pom</flattenedPomFilename>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>

@@ -12,6 +12,7 @@
 
   <artifactId>winnow-proxy-server</artifactId>
   <name>Winnow proxy</name>
+  <description>A proxy that leaves bad rows out of the loads of MySQL and PostgreSQL clients in any language.</description>
 
   <properties>
     <prometheus.version>1.10.0</prometheus.version>
@@ -137,6 +138,18 @@
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/licenses/THIRD-PARTY.txt</resource>
+                  <file>${project.basedir}/../licenses/THIRD-PARTY.txt</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/licenses/LGPL-2.1.txt</resource>
+                  <file>${project.basedir}/../licenses/LGPL-2.1.txt</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/licenses/MPL-2.0.txt</resource>
+                  <file>${project.basedir}/../licenses/MPL-2.0.txt</file>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.winnow.proxy.ProxyMain</mainClass>

@@ -3,12 +3,18 @@
   <id>archive</id>
   <formats>
     <format>tar.gz</format>
+    <format>zip</format>
   </formats>
   <files>
     <file>
       <source>src/archive/winnow</source>
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>src/archive/winnow.cmd</source>
+      <outputDirectory>bin</outputDirectory>
+      <lineEnding>crlf</lineEnding>
     </file>
     <file>
       <source>src/archive/drivers.txt</source>
@@ -23,8 +29,18 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
-        <include>docs/*</include>
+        <include>CONTRIBUTING.md</include>
+        <include>LICENSE</include>
+        <include>licenses/**</include>
+        <include>deploy/**</include>
+        <include>docs/**</include>
+        <include>examples/plan/**</include>
       </includes>
+      <!-- What running the example in place leaves behind. -->
+      <excludes>
+        <exclude>**/*.db</exclude>
+        <exclude>**/winnow-rejects*</exclude>
+      </excludes>
     </fileSet>
   </fileSets>
   <dependencySets>

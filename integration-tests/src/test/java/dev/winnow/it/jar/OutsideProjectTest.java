@@ -13,42 +13,65 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A user's Maven project, in a folder of its own, against the installed artifact. */
+/** A user's Maven or Gradle project, in a folder of its own, against the installed artifact. */
 @DisabledOnOs(OS.WINDOWS)
 class OutsideProjectTest {
   private static final String INSTALL =
       "org.apache.maven.plugins:maven-install-plugin:3.2.0:install-file";
 
+  private static final String VERSION = WinnowDriver.class.getPackage().getImplementationVersion();
+  private static final Path TEMPLATE = Path.of("src/test/resources/outside");
+
   @TempDir Path folder;
+  private Path project;
+
+  /** Installs the driver alone, with the POM that mvn install and a release give it. */
+  @BeforeEach
+  void install() throws IOException, InterruptedException, URISyntaxException {
+    String jar =
+        Path.of(WinnowDriver.class.getProtectionDomain().getCodeSource().getLocation().toURI())
+            .toString();
+    assumeTrue(jar.endsWith(".jar"), "mvn verify builds the jar; mvn test does not");
+    borrowAllButWinnow(Path.of(System.getProperty("localRepository")));
+    maven(folder, INSTALL, "-Dfile=" + jar, "-DpomFile=" + jar.replaceFirst("jar$", "pom"));
+    project = folder.resolve("project");
+    Files.copy(
+        TEMPLATE.resolve("Claims.java"),
+        Files.createDirectories(project.resolve("src/main/java")).resolve("Claims.java"));
+  }
 
   @Test
-  void itRunsTheWorkedExample() throws IOException, InterruptedException, URISyntaxException {
-    Path jar =
-        Path.of(WinnowDriver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    assumeTrue(jar.toString().endsWith(".jar"), "mvn verify builds the jar; mvn test does not");
-    borrowAllButWinnow(Path.of(System.getProperty("localRepository")));
-    Path parent = Path.of("../pom.xml").toRealPath();
-    maven(folder, INSTALL, "-Dfile=" + parent, "-DpomFile=" + parent);
-    maven(folder, INSTALL, "-Dfile=" + jar, "-DpomFile=" + parent.resolveSibling("driver/pom.xml"));
-    Path project = folder.resolve("project");
-    Path template = Path.of("src/test/resources/outside");
-    Files.copy(
-        template.resolve("Claims.java"),
-        Files.createDirectories(project.resolve("src/main/java")).resolve("Claims.java"));
-    Files.copy(template.resolve("pom.xml"), project.resolve("pom.xml"));
+  void mavenRunsTheWorkedExample() throws IOException, InterruptedException {
+    Files.copy(TEMPLATE.resolve("pom.xml"), project.resolve("pom.xml"));
 
-    String output =
-        maven(
+    assertLoaded(maven(project, "compiler:compile", "exec:exec", "-Dwinnow.version=" + VERSION));
+  }
+
+  @Test
+  @EnabledIfEnvironmentVariable(
+      named = "WINNOW_GRADLE_BIN",
+      matches = ".+",
+      disabledReason = ".ci/release installs Gradle")
+  void gradleRunsTheWorkedExample() throws IOException, InterruptedException {
+    Files.copy(TEMPLATE.resolve("build.gradle"), project.resolve("build.gradle"));
+
+    assertLoaded(
+        run(
             project,
-            "compiler:compile",
-            "exec:exec",
-            "-Dwinnow.version=" + WinnowDriver.class.getPackage().getImplementationVersion());
+            List.of(System.getenv("WINNOW_GRADLE_BIN") + "/gradle", "--no-daemon", "--offline"),
+            "--gradle-user-home=" + folder.resolve("gradle"),
+            "-PwinnowVersion=" + VERSION,
+            "run"));
+  }
 
+  private void assertLoaded(String output) throws IOException {
     // Its own classes, Winnow and H2: the driver brings no dependency along.
     assertThat(output)
         .contains("Stopped with WN001\nClaim 1 has 8 lines\n6 rejected, with 3 class path entries");
@@ -72,9 +95,13 @@ class OutsideProjectTest {
 
   private String maven(Path directory, String... arguments)
       throws IOException, InterruptedException {
-    List<String> command =
-        new ArrayList<>(
-            List.of("mvn", "-B", "-q", "-Dmaven.repo.local=" + folder.resolve("repository")));
+    return run(directory, List.of("mvn", "-B"), arguments);
+  }
+
+  private String run(Path directory, List<String> tool, String... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>(tool);
+    command.addAll(List.of("-q", "-Dmaven.repo.local=" + folder.resolve("repository")));
     command.addAll(List.of(arguments));
     // Maven copies the program's two streams on two threads, so merged they would interleave.
     return Jvm.outputOf(
