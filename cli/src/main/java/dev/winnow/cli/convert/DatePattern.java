@@ -27,6 +27,7 @@ public final class DatePattern {
 
   // As POSIX reads a year of two digits.
   private static final int FIRST_SHORT_YEAR = 1969;
+  private static final int MAX_LENGTH = 200;
 
   private final String pattern;
   private final DateTimeFormatter format;
@@ -35,6 +36,10 @@ public final class DatePattern {
 
   /** Throws a {@link Failure} for a pattern that does not give a date back. */
   public DatePattern(String pattern) {
+    // Java's formatter calls itself for each bracket.
+    if (pattern.length() > MAX_LENGTH) {
+      throw unusable();
+    }
     this.pattern = pattern;
     Matcher yearLast = YEAR_LAST.matcher(pattern);
     boolean swappable = yearLast.lookingAt();

@@ -62,6 +62,10 @@ class HugePlansTest extends PlanCases {
                     + ", *t".repeat(300)),
             VALUES),
         argumentSet(
+            "a deep date format",
+            tasks("{load: a, format: {date-format: '" + "[".repeat(90_000) + "'}}"),
+            "A date format needs"),
+        argumentSet(
             "a long setting",
             "options: {hierarchy: '" + each(9_000, n -> "t" + n + "(a)->p(b)") + "'}\nserial: []",
             "line 3: options may have 100,000 characters"));

@@ -6,7 +6,9 @@ import dev.winnow.internal.sql.Syntax;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Reads the value of the {@code hierarchy} option. */
 final class LinkReader {
@@ -24,7 +26,7 @@ final class LinkReader {
   }
 
   private List<DeclaredLink> links(int end) throws SQLException {
-    List<DeclaredLink> links = new ArrayList<>();
+    Set<DeclaredLink> links = new LinkedHashSet<>();
     do {
       List<Identifier> child = names('.');
       List<Identifier> childColumns = columns();
@@ -40,7 +42,7 @@ final class LinkReader {
     return List.copyOf(links);
   }
 
-  private static void check(DeclaredLink link, List<DeclaredLink> earlier) throws SQLException {
+  private static void check(DeclaredLink link, Set<DeclaredLink> earlier) throws SQLException {
     String which = "link " + (earlier.size() + 1);
     if (link.childColumns().size() != link.parentColumns().size()) {
       throw Option.HIERARCHY.error(
