@@ -5,6 +5,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.stream.Stream;
 
 /** The worked example, as a user's program. */
 public class Claims {
@@ -36,8 +37,11 @@ public class Claims {
         System.out.println("Claim " + stored.getInt(1) + " has " + stored.getInt(2) + " lines");
       }
       long rejected = connection.unwrap(WinnowConnection.class).report().rejected();
-      int entries = System.getProperty("java.class.path").split(File.pathSeparator).length;
-      System.out.println(rejected + " rejected, with " + entries + " class path entries");
+      long jars =
+          Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+              .filter(entry -> entry.endsWith(".jar"))
+              .count();
+      System.out.println(rejected + " rejected, with " + jars + " jars");
     }
   }
 }

@@ -72,9 +72,8 @@ class OutsideProjectTest {
   }
 
   private void assertLoaded(String output) throws IOException {
-    // Its own classes, Winnow and H2: the driver brings no dependency along.
-    assertThat(output)
-        .contains("Stopped with WN001\nClaim 1 has 8 lines\n6 rejected, with 3 class path entries");
+    // Winnow and H2: the driver brings no dependency along.
+    assertThat(output).contains("Stopped with WN001\nClaim 1 has 8 lines\n6 rejected, with 2 jars");
     assertThat(Cases.read(project.resolve("winnow-rejects.jsonl")))
         .filteredOn(reject -> reject.get("counted").asBoolean())
         .hasSize(6);
