@@ -26,9 +26,8 @@ public final class DialectCheck {
             .orElse(null);
     if (caller != null && lacksVendorsDialect(url, caller.getClassLoader())) {
       throw new SQLException(
-          "Spark would not use this database's SQL dialect for a Winnow URL, and could read or write wrong data. "
-              + "Winnow's dialects need Spark 4 or later, its jar given at start-up, and MySQL, MariaDB, PostgreSQL, H2, Oracle or SQL Server. "
-              + "Otherwise read through the vendor's URL, and write through Winnow in foreachPartition.",
+          "Spark would not use this database's SQL dialect for a URL that starts with jdbc:winnow:, and could read or write wrong data. "
+              + "Use the vendor's own URL with an option such as winnow.stopOnErrors=100, and name dev.winnow.WinnowDriver as the driver.",
           SqlStates.CONFIGURATION);
     }
   }

@@ -65,6 +65,26 @@ class FlywayTest extends MigrationCases {
         .hasMessageContaining("jdbc:winnow:");
   }
 
+  @Test
+  void flywayTakesTheVendorsUrlWithWinnowsOptions() {
+    String url = db.url("winnow.stopOnErrors=5&winnow.rejectFile=" + rejectFile);
+    Flyway flyway =
+        Flyway.configure()
+            .driver("dev.winnow.WinnowDriver")
+            .dataSource(url, null, null)
+            .locations(CLEAN, BAD_SEED)
+            .load();
+
+    assertThatThrownBy(flyway::migrate).rootCause().hasMessageMatching("(?is).*duplicate.*");
+
+    assertThat(scriptsDone()).isEqualTo(2);
+    assertThat(rejects()).isEmpty();
+    // Only Flyway's own calls are strict, which shows that its connections are Winnow's.
+    JdbcTemplate application = new JdbcTemplate(flyway.getConfiguration().getDataSource());
+    assertThat(application.update("INSERT INTO products (id) VALUES (1)")).isZero();
+    assertThat(rejects()).hasSize(1);
+  }
+
   private ConfigurableApplicationContext startBoot() {
     return BootApplication.builder()
         .properties(
