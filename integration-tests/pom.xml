@@ -395,5 +395,44 @@
         </plugins>
       </build>
     </profile>
+    <!-- mvn verify -Dquick -DskipTests -Dsoak='driver POSTGRESQL', or 'proxy MYSQL'. -->
+    <profile>
+      <id>soak</id>
+      <activation>
+        <property>
+          <name>soak</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>soak</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Xmx64m</argument>
+                    <argument>-XX:+UseSerialGC</argument>
+                    <argument>-Djava.util.logging.config.file=src/test/resources/logging.properties</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.winnow.it.soak.Soak</argument>
+                    <argument>${soak}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
