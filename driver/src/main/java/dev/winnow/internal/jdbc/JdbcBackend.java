@@ -90,7 +90,18 @@ public final class JdbcBackend extends JdbcCatalog implements OverridingBackend 
 
   /** Older clients ask the server for the user's name. */
   public LoginSource login() {
-    return () -> selectLimit.lifted(new JdbcLogin(connection)::key);
+    JdbcLogin login = new JdbcLogin(connection);
+    return new LoginSource() {
+      @Override
+      public String key() throws DatabaseError {
+        return selectLimit.lifted(login::key);
+      }
+
+      @Override
+      public String url() throws DatabaseError {
+        return login.url();
+      }
+    };
   }
 
   public TransactionControl control() {
