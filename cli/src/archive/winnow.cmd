@@ -2,9 +2,13 @@
 rem Runs the Winnow command line from its archive, on Windows.
 setlocal DisableDelayedExpansion
 
-set "winnow_java="
-for %%j in (java.exe) do set "winnow_java=%%~$PATH:j"
-if defined JAVA_HOME set "winnow_java=%JAVA_HOME:"=%\bin\java.exe"
+set "winnow_java=java.exe"
+if defined JAVA_HOME goto javahome
+for %%j in (java.exe) do if not "%%~$PATH:j"=="" set "winnow_java=%%~$PATH:j"
+goto check
+:javahome
+set "winnow_java=%JAVA_HOME:"=%\bin\java.exe"
+:check
 if not exist "%winnow_java%" goto nojava
 
 rem A command is short, so the quick compiler and the plain collector suit it. The proxy runs for long.
