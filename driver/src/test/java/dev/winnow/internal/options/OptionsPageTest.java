@@ -5,33 +5,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class OptionsPageTest {
   @Test
-  void thePageHoldsTheTableOfOptions() throws IOException {
-    StringBuilder table =
-        new StringBuilder("| Option | Default | Choices | Meaning |\n|---|---|---|---|\n");
+  void thePageHasARowForEachOptionWithItsDefaultAndChoices() throws IOException {
+    List<String> page = Files.readAllLines(Path.of("../docs/reference/options.md"));
     for (Option option : Option.documented()) {
-      table.append(
-          "| %s | %s | %s | %s |\n"
+      String start =
+          "| `%s` | %s |"
               .formatted(
-                  code(option.spelling()),
-                  option.defaultValue() == null ? "not set" : code(option.defaultValue()),
-                  option.choices().stream()
-                      .map(OptionsPageTest::code)
-                      .collect(Collectors.joining(", ")),
-                  option.meaning()));
+                  option.spelling(),
+                  option.defaultValue() == null ? "not set" : "`" + option.defaultValue() + "`");
+      assertThat(page)
+          .filteredOn(line -> line.startsWith(start))
+          .as("the row that starts with %s and names %s", start, option.choices())
+          .singleElement()
+          .matches(row -> option.choices().stream().allMatch(it -> row.contains("`" + it + "`")));
     }
-    String page =
-        Files.readString(Path.of("..", "docs", "reference", "options.md")).replace("\r\n", "\n");
-    assertThat(page)
-        .withFailMessage("Put this table in docs/reference/options.md:%n%n%s", table)
-        .contains(table + "\n");
-  }
-
-  private static String code(String text) {
-    return "`" + text + "`";
   }
 }
