@@ -124,7 +124,7 @@ class ManualTest {
 
   @Test
   void troubleshootingExplainsEachCodeOfTheSource() throws IOException {
-    assertThat(Page.of("docs/troubleshooting.md").inProse("## (WN\\d+): .*\\n\\n\\| Cause \\| Remedy"))
+    assertThat(Page.of("docs/troubleshooting.md").inProse("## (WN\\d+): [^#]*\\| Cause \\| Remedy"))
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(found("WN\\d{3}", ".*src/main/.*"));
   }
