@@ -26,10 +26,12 @@ class JavaGuideTest {
       db.execute("CREATE TABLE claims (id INT PRIMARY KEY, member VARCHAR(20) NOT NULL)");
       connection
           .unwrap(WinnowConnection.class)
-          .addListener(reject -> System.err.println(reject.kind() + " at row " + reject.position()));
+          .addListener(
+              reject -> System.err.println(reject.kind() + " at row " + reject.position()));
 
       connection.setAutoCommit(false);
-      try (PreparedStatement insert = connection.prepareStatement("INSERT INTO claims VALUES (?, ?)")) {
+      try (PreparedStatement insert =
+          connection.prepareStatement("INSERT INTO claims VALUES (?, ?)")) {
         for (Claim claim : claims) {
           insert.setInt(1, claim.id());
           insert.setString(2, claim.member());

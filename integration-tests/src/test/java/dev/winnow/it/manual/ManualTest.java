@@ -74,7 +74,7 @@ class ManualTest {
       for (Block block : page.blocks()) {
         String text = bare(block.text());
         boolean claimed =
-            block.isShell() || block.file() != null
+            (block.isShell() || block.file() != null)
                 ? page.name().equals(TutorialTest.PAGE)
                     || (guides.contains(page.name()) && GuidesTest.takes(block))
                     || block.text().lines().allMatch(ManualTest::ciRuns)
@@ -147,7 +147,10 @@ class ManualTest {
   /** Whether a line of {@code .ci/run} has this command, perhaps with more flags. */
   private static boolean ciRuns(String command) {
     List<String> words = List.of(command.replaceFirst(" *#.*", "").split(" "));
-    return FILES.get(".ci/run").lines().anyMatch(line -> List.of(line.split(" ")).containsAll(words));
+    return FILES
+        .get(".ci/run")
+        .lines()
+        .anyMatch(line -> List.of(line.split(" ")).containsAll(words));
   }
 
   private static List<String> found(String pattern, String files) {

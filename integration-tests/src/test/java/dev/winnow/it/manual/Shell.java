@@ -99,7 +99,8 @@ final class Shell {
       %1$s >> %2$s 2>&1 &
       proxy=$!
       trap 'kill $proxy; wait $proxy || :' EXIT
-      until grep -qi listening %2$s; do kill -0 $proxy; sleep 0.1; done
+      until [ -s %2$s ]; do kill -0 $proxy; sleep 0.1; done
+      grep -q 'Winnow listens' %2$s
       """
           .formatted(block.text().strip(), output);
     }
