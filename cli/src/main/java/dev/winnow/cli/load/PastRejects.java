@@ -129,9 +129,7 @@ record PastRejects(DatabaseOptions database, Map<String, String> given, Consumer
               @Override
               public void record(StoredReject reject) {
                 boolean sentAgain =
-                    reject.kind() == RejectKind.ROLLED_BACK
-                        && !checkpoint.isEmpty()
-                        && checkpoint.equals(reject.text("checkpoint"));
+                    !checkpoint.isEmpty() && checkpoint.equals(reject.text("checkpoint"));
                 if (reject.isBefore(start)
                     && !work.foreign(reject)
                     && (isOf(ids, reject)

@@ -9,10 +9,12 @@ import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Calendar;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,17 @@ public final class BoundValues {
   private static final int OBJECT_BYTES = 24;
 
   private BoundValues() {}
+
+  /** Whether {@code setObject} means for this value what {@link #apply} does with it. */
+  public static boolean isPlain(@Nullable Object value) {
+    return value instanceof Integer
+        || value instanceof String
+        || value instanceof Long
+        || (value != null && value.getClass() == BigDecimal.class)
+        || value instanceof LocalDate
+        || value instanceof LocalDateTime
+        || value instanceof UUID;
+  }
 
   static boolean impliedByValue(Method setter) {
     return switch (setter.getName()) {
@@ -46,8 +59,10 @@ public final class BoundValues {
       statement.setDouble(index, number);
     } else if (bound instanceof Boolean truth) {
       statement.setBoolean(index, truth);
+    } else if (bound instanceof SetterCall call) {
+      call.apply(statement, index);
     } else {
-      ((SetterCall) bound).apply(statement, index);
+      statement.setObject(index, bound);
     }
   }
 

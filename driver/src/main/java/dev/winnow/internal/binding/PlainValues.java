@@ -21,6 +21,10 @@ public final class PlainValues {
    */
   @SuppressWarnings("JavaUtilDate")
   public static @Nullable Object of(@Nullable Object value, @Nullable Calendar calendar) {
+    // A test for an interface is slow where it fails.
+    if (BoundValues.isPlain(value)) {
+      return value;
+    }
     if (value instanceof java.util.Date moment) {
       Timestamp stamp = value instanceof Timestamp exact ? exact : new Timestamp(moment.getTime());
       LocalDateTime local =

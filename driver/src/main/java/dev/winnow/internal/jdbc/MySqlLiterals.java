@@ -97,20 +97,18 @@ final class MySqlLiterals {
    */
   private static boolean appendDate(StringBuilder sql, JdbcRow row, int position) {
     List<Column> columns = row.insert().filled();
-    if (position >= columns.size()
-        || !(row.parameter(position) instanceof SetterCall call)
-        || !BoundValues.verbatim(call)) {
+    Object bound = row.parameter(position);
+    if (position >= columns.size() || !BoundValues.verbatim(bound)) {
       return false;
     }
+    Object value = bound instanceof SetterCall call ? call.value() : bound;
     Column.Type type = columns.get(position).type();
-    if (type == Column.Type.DATE
-        && call.value() instanceof LocalDate date
-        && isOrdinary(date.getYear())) {
+    if (type == Column.Type.DATE && value instanceof LocalDate date && isOrdinary(date.getYear())) {
       sql.append('\'').append(date).append('\'');
       return true;
     }
     if (type == Column.Type.TIMESTAMP
-        && call.value() instanceof LocalDateTime time
+        && value instanceof LocalDateTime time
         && isOrdinary(time.getYear())
         && time.getNano() == 0) {
       sql.append('\'')

@@ -116,7 +116,7 @@ public final class SkippedRows implements OutcomeObserver {
       Object key = row.key(set.log.space());
       if (key != null) {
         long hash = set.log.hash(key);
-        written.taken(hash);
+        written.taken(set.log, key, hash);
         if (linked != 0) {
           written.sameRow(hash, linked);
         }
@@ -148,7 +148,8 @@ public final class SkippedRows implements OutcomeObserver {
     long hash = hash(named);
     if (!ofStoredRow) {
       keys.skip(row, set, named.key());
-    } else if (written.isTaken(hash) || !row.table().linkedKeys().contains(named.space())) {
+    } else if (!row.table().linkedKeys().contains(named.space())
+        || wrote(named.space(), named.key())) {
       lift(row, set, hash, KeyState.FREE);
     } else {
       lastWord.remove(hash);
@@ -192,12 +193,12 @@ public final class SkippedRows implements OutcomeObserver {
 
   /** Whether a row of the open transaction has this key. */
   public boolean wrote(KeySpace space, Object key) {
-    return written.isTaken(hash(new NamedKey(space, key)));
+    return written.isTaken(keys.set(space).log, key);
   }
 
   /** Whether a row has this key that was committed at the last stop. */
   public boolean keptByStop(KeySpace space, Object key) {
-    return keptByStop.isTaken(hash(new NamedKey(space, key)));
+    return keptByStop.isTaken(keys.set(space).log, key);
   }
 
   public boolean anyWait() {
@@ -342,7 +343,7 @@ public final class SkippedRows implements OutcomeObserver {
     List<NamedKey> skipped = new ArrayList<>(named.size());
     for (NamedKey each : named) {
       long hash = hash(each);
-      if (!written.isTaken(hash) || (tried && written.isPointedTo(hash))) {
+      if (!wrote(each.space(), each.key()) || (tried && written.isPointedTo(hash))) {
         lastWord.remove(hash);
         keys.skip(row, keys.set(each.space()), each.key());
         skipped.add(each);
@@ -402,9 +403,9 @@ public final class SkippedRows implements OutcomeObserver {
       KeyState state = null;
       if (row.sent().upsert()) {
         state = KeyState.MEANT;
-      } else if ((written.isTaken(storedHash)
+      } else if ((wrote(named.space(), stored)
               && (match.equal() || !written.isPointedTo(storedHash)))
-          || (written.isTaken(hash) && match.equal())) {
+          || (wrote(named.space(), named.key()) && match.equal())) {
         state = KeyState.FREE;
       } else if (match.equal() && statesMoreThanKeys(row)) {
         state = KeyState.RESENT;

@@ -4,6 +4,9 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.store.Hashes;
 import dev.winnow.internal.store.LongArray;
 import dev.winnow.internal.store.LongMap;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that one transaction's rows have taken, and those that they have pointed to. A clean
@@ -21,6 +24,10 @@ final class WrittenKeys implements AutoCloseable {
   // For each call that has listed any: its first position, and the list's size before it.
   private final LongArray calls = new LongArray();
 
+  // By the seed of their kind.
+  private final Map<Long, RisingKeys> rising = new HashMap<>();
+  private @Nullable RisingKeys lastRising;
+  private long lastSeed;
   private long callStart;
   private long indexed;
   private long lastParent;
@@ -30,8 +37,14 @@ final class WrittenKeys implements AutoCloseable {
     callStart = position;
   }
 
-  void taken(long hash) {
-    append(hash, false);
+  void taken(KeyLog kind, Object key, long hash) {
+    try {
+      if (failed || !(key instanceof Long number && rising(kind).add(number, callStart))) {
+        append(hash, false);
+      }
+    } catch (DatabaseError noDisk) {
+      giveUp();
+    }
   }
 
   /** A child that points to the linked key is a child of the row that has the other one. */
@@ -52,8 +65,10 @@ final class WrittenKeys implements AutoCloseable {
     }
   }
 
-  boolean isTaken(long hash) {
-    return count(hash) > 0;
+  boolean isTaken(KeyLog kind, Object key) {
+    // A key that was given up is in the list as gone, wherever it was taken.
+    long listed = count(kind.hash(key));
+    return listed + (key instanceof Long number && rising(kind).contains(number) ? 1 : 0) > 0;
   }
 
   boolean isPointedTo(long hash) {
@@ -69,6 +84,7 @@ final class WrittenKeys implements AutoCloseable {
 
   /** Forgets the calls from this position on. */
   void rollBackTo(long position) {
+    rising.values().forEach(keys -> keys.rollBackTo(position));
     long size = list.size();
     while (calls.size() > 0 && calls.get(calls.size() - 2) >= position) {
       size = calls.get(calls.size() - 1);
@@ -91,6 +107,9 @@ final class WrittenKeys implements AutoCloseable {
   /** Starts anew. */
   @Override
   public void close() {
+    rising.values().forEach(RisingKeys::close);
+    rising.clear();
+    lastRising = null;
     list.close();
     counts.close();
     calls.close();
@@ -98,6 +117,14 @@ final class WrittenKeys implements AutoCloseable {
     indexed = 0;
     lastParent = 0;
     failed = false;
+  }
+
+  private RisingKeys rising(KeyLog kind) {
+    if (lastRising == null || lastSeed != kind.seed()) {
+      lastSeed = kind.seed();
+      lastRising = rising.computeIfAbsent(lastSeed, seed -> new RisingKeys());
+    }
+    return lastRising;
   }
 
   private static long asParent(long hash) {

@@ -28,6 +28,8 @@ abstract class InsertWrapper extends PreparedWrapper {
   private static final Method SET_STRING = setter("setString", String.class);
   private static final Method SET_BIG_DECIMAL = setter("setBigDecimal", BigDecimal.class);
 
+  private static final Method SET_OBJECT = setter("setObject", Object.class);
+
   /** Gets the call of every generated setter. */
   final InvocationHandler setters = (self, setter, arguments) -> set(setter, arguments);
 
@@ -68,6 +70,15 @@ abstract class InsertWrapper extends PreparedWrapper {
       set(SET_BIG_DECIMAL, new Object[] {number, null});
     } else {
       setPlain(number, value);
+    }
+  }
+
+  @Override
+  public void setObject(int number, @Nullable Object value) throws SQLException {
+    if (value != null && BoundValues.isPlain(value)) {
+      setPlain(number, value);
+    } else {
+      set(SET_OBJECT, new Object[] {number, value});
     }
   }
 

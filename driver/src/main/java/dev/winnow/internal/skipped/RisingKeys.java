@@ -1,0 +1,67 @@
+package dev.winnow.internal.skipped;
+
+import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.store.LongArray;
+
+/**
+ * Whole numbers that came in rising order, as most keys do. They are kept as ranges and found by
+ * halving, so they need no index.
+ */
+final class RisingKeys implements AutoCloseable {
+  private static final int FROM = 0;
+  private static final int TO = 1;
+  private static final int CALL = 2;
+  private static final int FIELDS = 3;
+
+  private final LongArray ranges = new LongArray();
+
+  /**
+   * False if the number is not above all the others.
+   *
+   * @param call the position at which its call began
+   */
+  boolean add(long number, long call) throws DatabaseError {
+    long last = ranges.size() - FIELDS;
+    if (last >= 0) {
+      long highest = ranges.get(last + TO);
+      if (number <= highest) {
+        return false;
+      }
+      if (number - 1 == highest && ranges.get(last + CALL) == call) {
+        ranges.set(last + TO, number);
+        return true;
+      }
+    }
+    ranges.reserve(ranges.size() + FIELDS);
+    ranges.add(number);
+    ranges.add(number);
+    ranges.add(call);
+    return true;
+  }
+
+  boolean contains(long number) {
+    long low = 0;
+    long high = ranges.size() / FIELDS;
+    while (low < high) {
+      long middle = (low + high) >>> 1;
+      if (ranges.get(middle * FIELDS + TO) < number) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low * FIELDS < ranges.size() && ranges.get(low * FIELDS + FROM) <= number;
+  }
+
+  /** Forgets the calls from this position on. */
+  void rollBackTo(long position) {
+    while (ranges.size() > 0 && ranges.get(ranges.size() - FIELDS + CALL) >= position) {
+      ranges.truncate(ranges.size() - FIELDS);
+    }
+  }
+
+  @Override
+  public void close() {
+    ranges.close();
+  }
+}
