@@ -62,7 +62,7 @@ class ArchitectureTest {
           Map.entry(
               "dialect",
               "Coercion DatabaseTraits Dialect ErrorCode OwnTableSyntax SessionLock SessionProfile TableInsertTraits ValueKind ValueRules"),
-          Map.entry("ledger", "LedgerAdmin LedgerTables OwnTable Receipts Run SideSession"),
+          Map.entry("ledger", "LedgerAdmin LedgerTables OwnTable Receipts SharedCount SideSession"),
           Map.entry("binding", "PlainValues SourceCodec ValueCodec"),
           Map.entry(
               "reject", "CommitStatus Device JsonValues RejectTable RotatedFiles SessionReader"),

@@ -110,7 +110,7 @@ record PastRejects(DatabaseOptions database, Map<String, String> given, Consumer
 
   /**
    * Dismisses the earlier rejects that a finished load has made void: those of the tables that it
-   * has replaced, and the good rows that a stop had left to its checkpoint.
+   * has replaced, and those of its checkpoint that did not commit, whose rows have come again.
    */
   void close(List<TargetTable> replaced, Instant start) {
     String checkpoint = given.getOrDefault("checkpoint", "");

@@ -187,6 +187,31 @@ class RejectStatesTest extends LoadCases {
   }
 
   @Test
+  void aBadRowOfAStopIsNotOpenOnceTheRestartHasLoadedItMended() throws Exception {
+    String parents = file("p.csv", "id,name\n2,b\n3,c\n");
+    String children = file("c.csv", "id,pid,qty\n1,2,1\n2,3,1\n3,3,0\n");
+    assertThat(load("-o", "checkpoint=job", "-o", "maxErrors=0", parents, children)).isEqualTo(3);
+
+    file("c.csv", "id,pid,qty\n1,2,1\n2,3,1\n3,3,7\n");
+    loaded("-o", "checkpoint=job", "-o", "maxErrors=0", parents, children);
+
+    run("rejects", "list", rejectFile().toString());
+    assertThat(out).doesNotContain("INVALID");
+  }
+
+  @Test
+  void aFileThatIsLoadedAgainLeavesNoRejectsWhereIdenticalRowsAreIgnored() throws Exception {
+    String parents = file("p.csv", "id,name\n2,b\n3,c\n");
+    String children = file("c.csv", "id,pid,qty\n1,2,1\n2,3,1\n");
+    loaded(parents, children);
+
+    loaded("-o", "identicalRows=ignore", "-o", "maxErrors=0", parents, children);
+
+    assertThat(out).containsPattern("Passed over\\s+P +2 +0 +0 +2\\s+C +2 +0 +0 +2");
+    assertThat(rejectFile()).doesNotExist();
+  }
+
+  @Test
   void storedChildrenKeepTheirParentsUnderADeclaredLink() throws Exception {
     execute(
         "CREATE TABLE a (id INT PRIMARY KEY, ref VARCHAR UNIQUE, qty INT); CREATE TABLE b (aid INT);"

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Shows and resets runs and checkpoints. It makes no table, and each statement must commit. */
 public final class LedgerAdmin {
   /** A run. Its start is as the database gives it, in UTC. */
-  public record RunLine(String name, Run.Standing standing, String started) {}
+  public record RunLine(String name, SharedCount.Standing standing, String started) {}
 
   /**
    * A checkpoint.

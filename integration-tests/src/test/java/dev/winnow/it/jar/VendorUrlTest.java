@@ -99,7 +99,7 @@ class VendorUrlTest {
                 .toURI());
     try (TestDatabase db = Database.POSTGRESQL.create()) {
       db.execute(TABLE);
-      String missing = db.url(rejectFile()).replace(db.name(), "missing");
+      String missing = db.url(rejectFile()).replaceFirst("/\\w+\\?", "/missing?");
       ProcessBuilder program =
           Jvm.builder(
               System.getProperty("java.home"),

@@ -2,6 +2,7 @@ package dev.winnow.it.trips;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.WinnowConnection;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;
@@ -13,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,6 +121,22 @@ class RoundTripsTest {
         };
 
     assertThat(trips(kind, true, claim)).isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB", "POSTGRESQL"})
+  void aBatchThatIsStoredAlreadyCostsAQueryForEach500Rows(Database kind)
+      throws IOException, SQLException {
+    Call again =
+        (connection, number) -> {
+          if (number == 0) {
+            connection
+                .unwrap(WinnowConnection.class)
+                .scope(Map.of("identicalRows", "ignore", "maxErrors", "0"));
+          }
+          lines(connection, 0, 1_000, 0);
+        };
+    assertThat(trips(kind, true, again)).isEqualTo(2);
   }
 
   @ParameterizedTest
