@@ -212,6 +212,19 @@ class RejectStatesTest extends LoadCases {
   }
 
   @Test
+  void aReplayUnderAnEnginesOptionsKeepsOrphansAndPassesOverStoredRows() throws Exception {
+    loaded(file("c.csv", "id,pid,qty\n1,1,1\n2,7,1\n3,8,1\n4,1,1\n"));
+    execute("INSERT INTO p VALUES (7, 'b'); INSERT INTO c (id, pid, qty) VALUES (2, 7, 1)");
+    String[] engine = {"--url", url, "-o", "orphanRowHandling=fail", "-o", "identicalRows=ignore"};
+
+    String said = command(engine, "rejects", "replay", rejectFile().toString());
+
+    assertThat(said)
+        .containsPattern("0  loaded\\s+1  sent, and passed over")
+        .contains("1  rejected");
+  }
+
+  @Test
   void storedChildrenKeepTheirParentsUnderADeclaredLink() throws Exception {
     execute(
         "CREATE TABLE a (id INT PRIMARY KEY, ref VARCHAR UNIQUE, qty INT); CREATE TABLE b (aid INT);"

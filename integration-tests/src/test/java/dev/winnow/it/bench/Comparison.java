@@ -107,9 +107,13 @@ record Comparison(
     double[] baseMillis = new double[pairs];
     for (int step = 0; compileMillis != null && step < MAX_WARM_UP_STEPS; step++) {
       long compiled = compileMillis.call();
-      double millis = 0;
+      // The compiler also works while a run is set up and checked.
+      long start = System.nanoTime();
+      long millis = 0;
       while (millis < WARM_UP_STEP_MILLIS) {
-        millis += candidate.call() + base.call();
+        candidate.call();
+        base.call();
+        millis = (System.nanoTime() - start) / 1_000_000;
       }
       if (compileMillis.call() - compiled < millis / 5) {
         break;

@@ -132,7 +132,8 @@ final class RecordSender implements RowLoader.BatchHandler {
       if (identity != null && row.shape().position(identity) >= 0) {
         withStatedIdentity.add(entry.target());
       }
-      entry.sent(passedOver ? ReplayStatus.UNCHANGED : ReplayStatus.LOADED, keys);
+      entry.sent(
+          passedOver || result.passedOver(i) ? ReplayStatus.UNCHANGED : ReplayStatus.LOADED, keys);
     }
   }
 

@@ -196,7 +196,7 @@ public final class Replay {
       given.put("stopOnErrors", "0");
     }
     // Parents go first, so no row need wait for one.
-    if ("hold".equalsIgnoreCase(given.get("orphanRowHandling"))) {
+    if (options.orphans() == Options.Orphans.HOLD || options.orphans() == Options.Orphans.FAIL) {
       given.remove("orphanRowHandling");
     }
     // A reject may be older than the stored row, whose values it must not replace.
