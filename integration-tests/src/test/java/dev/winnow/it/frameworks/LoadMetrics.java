@@ -5,7 +5,7 @@ import dev.winnow.Report;
 import dev.winnow.WinnowListener;
 import io.micrometer.core.instrument.MeterRegistry;
 
-/** The example of docs/guides/frameworks.md: Winnow's events as Micrometer counters. */
+/** Winnow's events as Micrometer counters. */
 record LoadMetrics(MeterRegistry registry) implements WinnowListener {
   @Override
   public void onReject(Reject reject) {
