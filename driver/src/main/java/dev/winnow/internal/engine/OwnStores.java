@@ -11,11 +11,13 @@ import dev.winnow.internal.ledger.SideSession;
 import dev.winnow.internal.ledger.Window;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.reject.CommitStatus;
+import dev.winnow.internal.reject.RationedSink;
 import dev.winnow.internal.reject.RecordIds;
 import dev.winnow.internal.reject.RejectFile;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.reject.RejectTable;
+import dev.winnow.internal.reject.SharedStores;
 import dev.winnow.internal.reject.TableSink;
 import java.nio.file.Path;
 import java.util.List;
@@ -42,10 +44,14 @@ public final class OwnStores implements AutoCloseable {
     Path path = options.rejectFile();
     RejectFile file = path == null ? null : new RejectFile(path, options);
     this.table = name == null ? null : new TableSink(new RejectTable(dialect, name, options), side);
-    this.sink =
+    RejectSink all =
         table == null
             ? Objects.requireNonNull(file)
             : file == null ? table : new TwoSinks(table, file);
+    this.sink =
+        sessions instanceof SharedStores shared
+            ? new RationedSink(all, shared.share(), options)
+            : all;
   }
 
   public SideSessions sessions() {

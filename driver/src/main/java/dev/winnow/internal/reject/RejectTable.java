@@ -133,6 +133,13 @@ public final class RejectTable {
     }
   }
 
+  /** Fails unless the session may store rejects. It makes the table, and stores nothing. */
+  public void check(Backend session) throws DatabaseError {
+    ensure(session);
+    session.execute(
+        Sql.of("INSERT INTO %1$s (id) SELECT id FROM %1$s WHERE 1 = 0".formatted(table.name())));
+  }
+
   /** The columns of the error fields that have a name. */
   public static List<Column> errorColumns(Options.ErrorFieldNames names) {
     return Stream.of(names.count(), names.descriptions(), names.fields(), names.codes())

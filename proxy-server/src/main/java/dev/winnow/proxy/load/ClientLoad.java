@@ -63,8 +63,8 @@ public final class ClientLoad implements AutoCloseable {
                 client.heap(),
                 this.login,
                 () -> jdbcClient),
-            ClientOptions.parseLeniently(client.options()));
-    this.options = new ClientOptions(session, client.options());
+            ClientOptions.parseLeniently(client.options(), client.errorCeiling()));
+    this.options = new ClientOptions(session, client.options(), client.errorCeiling());
     this.results = new ScopeResults(session, client.heap());
     this.migrations = new MigrationWatch(client, login);
     session.listeners().add(results::add);

@@ -5,6 +5,7 @@ import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.internal.session.LocalScope;
+import dev.winnow.proxy.server.settings.ErrorCeiling;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -45,6 +46,7 @@ public final class ClientOptions {
       List.of(Option.MAX_ERROR_PERCENT.spelling(), Option.MIN_ROWS_FOR_PERCENT.spelling());
 
   private final LoadSession session;
+  private final @Nullable ErrorCeiling ceiling;
   private final Map<LocalScope, Map<String, String>> ofScopes = new HashMap<>(0);
   // The operator's options, under those that the client gave as it logged in.
   private Map<String, String> defaults;
@@ -52,8 +54,9 @@ public final class ClientOptions {
   private boolean started;
   private boolean shared;
 
-  ClientOptions(LoadSession session, Map<String, String> defaults) {
+  ClientOptions(LoadSession session, Map<String, String> defaults, @Nullable ErrorCeiling ceiling) {
     this.session = session;
+    this.ceiling = ceiling;
     this.defaults = defaults;
     this.ofConnection = defaults;
   }
@@ -94,7 +97,7 @@ public final class ClientOptions {
   /** The same in a new scope, which keeps the other options of the one before it. */
   LocalScope setLocal(Map<String, @Nullable String> values) throws DatabaseError {
     Map<String, String> changed = merged(inForce(), values);
-    LocalScope scope = session.openLocalScope(parseLeniently(changed));
+    LocalScope scope = session.openLocalScope(parseLeniently(changed, ceiling));
     ofScopes.keySet().removeIf(earlier -> !earlier.isOpen());
     ofScopes.put(scope, changed);
     return scope;
@@ -117,6 +120,9 @@ public final class ClientOptions {
   /** The value in force of an option that clients may set; null if there is none. */
   public @Nullable String value(String name) {
     Option option = settable(Options.spelling(name));
+    if (option == Option.MAX_ERRORS && ceiling != null) {
+      return session.options().given().get(option.spelling());
+    }
     return option == null ? null : inForce().getOrDefault(option.spelling(), option.defaultValue());
   }
 
@@ -142,12 +148,18 @@ public final class ClientOptions {
   }
 
   /** The two halves of a percentage may be set one after the other, so one alone passes here. */
-  static Options parseLeniently(Map<String, String> values) throws DatabaseError {
+  static Options parseLeniently(Map<String, String> values, @Nullable ErrorCeiling ceiling)
+      throws DatabaseError {
     Map<String, String> complete = new HashMap<>(values);
     if (halfSet(values)) {
       PERCENT.forEach(name -> complete.putIfAbsent(name, "100"));
     }
-    return parse(complete);
+    Options asked = parse(complete);
+    try {
+      return ceiling == null ? asked : ceiling.impose(asked);
+    } catch (SQLException tooLax) {
+      throw DatabaseError.misconfigured(String.valueOf(tooLax.getMessage()));
+    }
   }
 
   /** Null outside any scope. */
@@ -173,7 +185,7 @@ public final class ClientOptions {
       }
       if (value != null) {
         changed.put(spelling, value);
-        parseLeniently(changed);
+        parseLeniently(changed, ceiling);
       }
     }
     return changed;
@@ -181,7 +193,7 @@ public final class ClientOptions {
 
   private void change(Map<String, String> changed) throws DatabaseError {
     if (!changed.equals(ofConnection)) {
-      session.changeOptions(parseLeniently(changed));
+      session.changeOptions(parseLeniently(changed, ceiling));
       ofConnection = changed;
       started = true;
     }

@@ -10,6 +10,7 @@ import dev.winnow.proxy.mysql.packet.MalformedPacketException;
 import dev.winnow.proxy.mysql.packet.PacketStream;
 import dev.winnow.proxy.mysql.packet.PayloadReader;
 import dev.winnow.proxy.server.Client;
+import dev.winnow.proxy.server.Inbox;
 import dev.winnow.proxy.text.WireCharset;
 import java.io.IOException;
 import java.net.Socket;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * last error when it cannot go on.
  */
 final class CommandLoop {
-  // A client that stops within a packet, a file or long data holds memory that others may need.
-  private static final int MAX_PAUSE_MILLIS = 30_000;
   private static final int POLL_MILLIS = 500;
   private static final int DRAIN_MILLIS = 1_000;
   private static final int MAX_FRAMES_TO_DRAIN = 64;
@@ -67,7 +66,8 @@ final class CommandLoop {
     } catch (SocketTimeoutException stalled) {
       sendLastError(
           ErrorPackets.fatal(
-              ErrorPackets.MALFORMED_PACKET, "The rest of a packet or file did not come."));
+              ErrorPackets.MALFORMED_PACKET,
+              "The rest of a packet or file did not come within --stall-timeout."));
     } catch (TargetStreams.LostException failure) {
       sendLastError(ErrorPackets.fatal(ErrorPackets.CONNECTION_KILLED, failure.getMessage()));
     } catch (RuntimeException | OutOfMemoryError unforeseen) {
@@ -143,7 +143,7 @@ final class CommandLoop {
     if (!awaitCommand(due)) {
       return null;
     }
-    socket.setSoTimeout(MAX_PAUSE_MILLIS);
+    socket.setSoTimeout(client.stallMillis());
     int length = packets.header();
     if (packets.lastSequence() != 0 || length == 0) {
       throw new MalformedPacketException("A command is empty, or its packet is out of order.");
@@ -155,7 +155,7 @@ final class CommandLoop {
 
   private boolean awaitCommand(boolean due) throws IOException {
     socket.setSoTimeout(POLL_MILLIS);
-    for (long waited = 0; !due || waited < MAX_PAUSE_MILLIS; waited += POLL_MILLIS) {
+    for (long waited = 0; !due || waited < client.stallMillis(); waited += POLL_MILLIS) {
       try {
         return packets.awaitPacket();
       } catch (SocketTimeoutException idle) {
@@ -187,23 +187,24 @@ final class CommandLoop {
   }
 
   private byte[] longCommand(int length) throws IOException, DatabaseError {
-    byte[] payload = new byte[0];
-    for (int frame = length; ; frame = packets.header()) {
-      try {
-        if (frame > client.maxPacketBytes() - payload.length) {
-          throw ErrorPackets.fatal(
-              ErrorPackets.PACKET_TOO_LARGE,
-              "A packet is larger than the %s bytes of --max-packet. Send fewer rows at once, or raise that."
-                  .formatted(client.maxPacketBytes()));
+    try (Inbox inbox =
+        new Inbox(count -> packets.append(new byte[0], count), client.memory()::reserve)) {
+      for (int frame = length; ; frame = packets.header()) {
+        try {
+          if (frame > client.maxPacketBytes() - inbox.size()) {
+            throw ErrorPackets.fatal(
+                ErrorPackets.PACKET_TOO_LARGE,
+                "A packet is larger than the %s bytes of --max-packet. Send fewer rows at once, or raise that."
+                    .formatted(client.maxPacketBytes()));
+          }
+          inbox.receive(frame);
+        } catch (DatabaseError refusal) {
+          drain(frame);
+          throw refusal;
         }
-        client.memory().reserve(frame);
-      } catch (DatabaseError refusal) {
-        drain(frame);
-        throw refusal;
-      }
-      payload = packets.append(payload, frame);
-      if (frame < PacketStream.FULL_FRAME) {
-        return payload;
+        if (frame < PacketStream.FULL_FRAME) {
+          return inbox.message();
+        }
       }
     }
   }

@@ -25,6 +25,7 @@ import dev.winnow.proxy.postgres.protocol.SyntaxCheck;
 import dev.winnow.proxy.postgres.statement.OptionStatements;
 import dev.winnow.proxy.postgres.statement.StatementParser;
 import dev.winnow.proxy.server.Client;
+import dev.winnow.proxy.server.Inbox;
 import java.io.EOFException;
 import java.io.IOException;
 import java.util.Map;
@@ -35,15 +36,13 @@ import java.util.Map;
  * next Sync, and each Sync or Query gets one ReadyForQuery, from the proxy or from the server.
  */
 final class ClientSession implements PostgresBackend.Owner {
-  // A client that stops within a large message holds memory that others may need.
-  private static final int LARGE_BYTES = 1 << 20;
-  private static final int LARGE_TIMEOUT_MILLIS = 20_000;
   private static final int REFUSED_TIMEOUT_MILLIS = 1_000;
 
   private final PgStream stream;
   private final MessageReader in;
   private final ServerConnection server;
   private final int maxBytes;
+  private final int stallMillis;
   private final ClientMemory memory;
   private final ClientLoad load;
   private final Replies replies;
@@ -62,6 +61,7 @@ final class ClientSession implements PostgresBackend.Owner {
     this.stream = stream;
     this.server = server;
     in = stream.in();
+    stallMillis = client.stallMillis();
     maxBytes = client.maxPacketBytes();
     memory = new ClientMemory(client.memory());
     PostgresBackend backend = new PostgresBackend(server, this);
@@ -224,8 +224,18 @@ final class ClientSession implements PostgresBackend.Owner {
             "A message of %d bytes is past the proxy's limit of %d. Send less at once, or raise --max-packet."
                 .formatted(in.left(), maxBytes));
       }
-      memory.holdMessage(in.left());
-      message = in.left() < LARGE_BYTES ? in.body() : stream.bodyWithin(LARGE_TIMEOUT_MILLIS);
+      if (in.left() <= Inbox.SHORT_BYTES) {
+        memory.holdMessage(in.left());
+        message = in.body();
+      } else {
+        try (Inbox inbox =
+            new Inbox(count -> stream.nextWithin(count, stallMillis), memory::holdMessage)) {
+          inbox.receive(in.left());
+          // Its end is needed if there is no memory for the whole.
+          message = inbox.end(CopyRefusals.END_BYTES);
+          message = inbox.message();
+        }
+      }
       if (type == 'Q' || type == 'P') {
         memory.holdText(message);
       }

@@ -1,8 +1,6 @@
 package dev.winnow.proxy.server;
 
 import java.io.IOException;
-import java.net.ServerSocket;
-import java.net.Socket;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -11,11 +9,11 @@ import java.util.function.Consumer;
 final class Acceptor implements Runnable {
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private final ServerSocket listener;
-  private final Consumer<Socket> admit;
+  private final ClientSocket.Listener listener;
+  private final Consumer<ClientSocket> admit;
   private boolean failing;
 
-  Acceptor(ServerSocket listener, Consumer<Socket> admit) {
+  Acceptor(ClientSocket.Listener listener, Consumer<ClientSocket> admit) {
     this.listener = listener;
     this.admit = admit;
   }
@@ -37,7 +35,7 @@ final class Acceptor implements Runnable {
   }
 
   private void acceptOne() throws IOException {
-    Socket socket = listener.accept();
+    ClientSocket socket = listener.accept();
     try {
       admit.accept(socket);
     } catch (RuntimeException | Error failure) {

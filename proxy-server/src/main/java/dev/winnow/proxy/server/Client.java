@@ -3,9 +3,11 @@ package dev.winnow.proxy.server;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.hierarchy.HeapAllowance;
+import dev.winnow.internal.reject.SharedStores;
 import dev.winnow.internal.session.LoadSession;
 import dev.winnow.proxy.server.ConnectionCounts.Refusal;
 import dev.winnow.proxy.server.settings.Address;
+import dev.winnow.proxy.server.settings.ErrorCeiling;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -42,11 +44,11 @@ public final class Client {
   private volatile boolean aborted;
   private boolean usesTls;
 
-  Client(Socket socket, SharedResources shared) {
+  Client(ClientSocket socket, SharedResources shared) {
     this.socket = socket;
     this.shared = shared;
     this.counts = shared.connectionCounts();
-    this.memory = shared.memory().share();
+    this.memory = shared.memory().share(socket.pace(), this::endStalled);
     this.heap = shared.heap().new Part();
   }
 
@@ -98,6 +100,12 @@ public final class Client {
     shared.watchdog().after(CLOSE_TIMEOUT, this::abort);
     counts.recordRefused(
         Refusal.LOGIN_TIMEOUT, "A login from " + peer() + " outlasted --login-timeout.");
+  }
+
+  private void endStalled(String reason) {
+    abort();
+    counts.recordRefused(
+        Refusal.STALLED, "A client at " + peer() + " was ended: it " + reason + ".");
   }
 
   private String peer() {
@@ -237,9 +245,11 @@ public final class Client {
     return shared.settings().options();
   }
 
-  /** Sessions of the proxy's own account, for the reject table and runs. */
+  /**
+   * Sessions of the proxy's own account, for the reject table and runs; and its share of rejects.
+   */
   public SideSessions sideSessions(Dialect dialect) {
-    return shared.side().sessions(dialect);
+    return new SharedStores(shared.side().sessions(dialect), shared.rejectShares().of(peer()));
   }
 
   public MigrationLocks migrationLocks() {
@@ -249,6 +259,16 @@ public final class Client {
   /** The most bytes that one of the client's packets or messages may have. */
   public int maxPacketBytes() {
     return shared.settings().limits().packetBytes();
+  }
+
+  /** How long it may pause within a message, or leave an answer unread while it holds memory. */
+  public int stallMillis() {
+    return (int) shared.settings().limits().stall().toMillis();
+  }
+
+  /** Null if it may name any limit. */
+  public @Nullable ErrorCeiling errorCeiling() {
+    return shared.settings().errorCeiling();
   }
 
   /** This client's share of the memory for statements. */

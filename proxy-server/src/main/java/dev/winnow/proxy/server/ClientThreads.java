@@ -1,6 +1,5 @@
 package dev.winnow.proxy.server;
 
-import java.net.Socket;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,7 +28,7 @@ final class ClientThreads {
   }
 
   /** Serves or refuses a new arrival, without waiting for it. Only one thread may call this. */
-  void admit(Socket socket) {
+  void admit(ClientSocket socket) {
     int max = shared.settings().limits().connections();
     if (open.size() >= max) {
       String reason =

@@ -16,7 +16,8 @@ final class ConnectionCounts {
     TARGET_UNREACHABLE,
     TARGET_TLS,
     CLIENT_TLS,
-    TRUSTED_LOGIN
+    TRUSTED_LOGIN,
+    STALLED
   }
 
   private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);

@@ -3,11 +3,14 @@ package dev.winnow.proxy.server;
 import dev.winnow.internal.backend.DatabaseError;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 
 /**
  * The memory that all clients' statements share.
@@ -15,9 +18,15 @@ import java.util.concurrent.atomic.LongAdder;
  * <p>Clients take memory piece by piece, so they could each hold some and wait for more. To prevent
  * that, all but the largest holder together get only half, and the largest can always grow to the
  * other half. If holders still block one another, the smallest of them is refused at once.
+ *
+ * <p>A holder whose {@link Pace} lags is ended if another statement waits for its memory. Those
+ * that are only slow to send may keep a quarter of it between them, and a statement that needs that
+ * too lets others pass.
  */
 final class MemoryBudget {
   private static final long MAX_ALLOWANCE = 64 << 10;
+
+  private static final int PART_FOR_SLOW_SENDERS = 4;
 
   private final long allowance;
   private final long shared;
@@ -33,9 +42,42 @@ final class MemoryBudget {
     this.maxWait = maxWait;
   }
 
-  /** A share for one thread at a time. */
-  MemoryShare share() {
-    return new Share();
+  /**
+   * A share for one thread at a time.
+   *
+   * @param end closes the client's connection without waiting, for a reason that follows its name
+   */
+  MemoryShare share(Pace pace, Consumer<String> end) {
+    return new Share(pace, end);
+  }
+
+  /**
+   * Ends the holders that have stalled.
+   *
+   * @param elapsed the time since this was last called
+   * @param timeout how long a holder may leave its answer unread, though nobody waits
+   */
+  synchronized void endStalled(Duration elapsed, Duration timeout) {
+    for (Share holder : holders) {
+      holder.pace.sample(elapsed.toMillis(), holder.borrowed);
+      if (holder.pace.unreadMillis() >= timeout.toMillis()) {
+        holder.end("took nothing of its answer within --stall-timeout");
+      }
+    }
+    while (waiting.stream().anyMatch(this::heldUp)) {
+      List<Share> laggards = laggards();
+      boolean greedy = sum(laggards) > shared / PART_FOR_SLOW_SENDERS;
+      Share largest =
+          laggards.stream()
+              .filter(holder -> greedy || holder.pace.answerWaits())
+              .max(Comparator.comparingLong(holder -> holder.borrowed))
+              .orElse(null);
+      if (largest == null) {
+        break;
+      }
+      largest.end("stalled while others waited for its memory");
+    }
+    notifyAll();
   }
 
   synchronized long used() {
@@ -51,10 +93,25 @@ final class MemoryBudget {
   }
 
   private final class Share implements MemoryShare {
+    private final Pace pace;
+    private final Consumer<String> end;
+    private boolean ended;
     private long taken;
     // What is taken beyond the client's own allowance, which costs no lock.
     private long borrowed;
     private long wanted;
+
+    Share(Pace pace, Consumer<String> end) {
+      this.pace = pace;
+      this.end = end;
+    }
+
+    void end(String reason) {
+      if (!ended) {
+        ended = true;
+        end.accept(reason);
+      }
+    }
 
     @Override
     public void reserve(long bytes) throws DatabaseError {
@@ -97,7 +154,9 @@ final class MemoryBudget {
       }
       used += bytes;
       share.borrowed += bytes;
-      holders.add(share);
+      if (holders.add(share)) {
+        share.pace.restart();
+      }
     } catch (InterruptedException ended) {
       Thread.currentThread().interrupt();
       throw busy();
@@ -116,19 +175,41 @@ final class MemoryBudget {
 
   /** Newcomers are served in order. Holders go first, as they free memory by finishing. */
   private boolean mayHave(Share share) {
-    return (share.borrowed > 0 || waiting.get(0).equals(share)) && fits(share);
+    return fits(share)
+        && (share.borrowed > 0
+            || waiting.subList(0, waiting.indexOf(share)).stream().allMatch(this::heldUp));
   }
 
   private boolean fits(Share share) {
-    long total = used + share.wanted;
+    return fits(share, used, holders);
+  }
+
+  private boolean fits(Share share, long held, Collection<Share> others) {
+    long total = held + share.wanted;
     if (total <= shared / 2) {
       return true;
     }
     long largest = share.borrowed + share.wanted;
-    for (Share holder : holders) {
+    for (Share holder : others) {
       largest = Math.max(largest, holder.borrowed);
     }
     return total <= shared && total - largest <= shared / 2;
+  }
+
+  /** Whether it would not fit even if all who keep up had finished. */
+  private boolean heldUp(Share share) {
+    List<Share> laggards = laggards();
+    return !laggards.isEmpty() && !fits(share, sum(laggards) + share.borrowed, laggards);
+  }
+
+  private List<Share> laggards() {
+    return holders.stream()
+        .filter(holder -> holder.pace.lags() && !holder.ended && !waiting.contains(holder))
+        .toList();
+  }
+
+  private static long sum(List<Share> shares) {
+    return shares.stream().mapToLong(share -> share.borrowed).sum();
   }
 
   private boolean mustYield(Share share) {

@@ -6,7 +6,6 @@ import dev.winnow.proxy.server.settings.Setting;
 import dev.winnow.proxy.server.settings.SettingException;
 import dev.winnow.proxy.server.settings.Settings;
 import java.io.IOException;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -16,15 +15,17 @@ import org.jspecify.annotations.Nullable;
 public final class ProxyServer implements AutoCloseable {
   private static final int BACKLOG = 1024;
 
-  private final ServerSocket listener = new ServerSocket();
+  private final ClientSocket.Listener listener = new ClientSocket.Listener();
   private final SharedResources shared;
   private final ClientThreads clients;
+  private final RejectHealth rejects;
   private final Thread acceptor;
   private @Nullable MonitoringServer monitor;
 
   private ProxyServer(SharedResources shared, Protocol protocol) throws IOException {
     this.shared = shared;
     this.clients = new ClientThreads(shared, protocol);
+    this.rejects = new RejectHealth(shared.settings().checkedOptions(), shared.side());
     this.acceptor = Watchdog.daemon("winnow-acceptor", new Acceptor(listener, clients::admit));
   }
 
@@ -37,7 +38,7 @@ public final class ProxyServer implements AutoCloseable {
    */
   public static ProxyServer start(
       Settings settings, Protocol protocol, Consumer<LoadSession> observer) throws IOException {
-    checkWritable(settings.rejectFile());
+    checkWritable(settings.checkedOptions().rejectFile());
     ProxyServer server = new ProxyServer(SharedResources.start(settings, observer), protocol);
     try {
       server.listen(settings);
@@ -69,7 +70,9 @@ public final class ProxyServer implements AutoCloseable {
   }
 
   private @Nullable String unhealthyReason() {
-    return listener.isClosed() ? "The proxy is stopping." : shared.target().unreachableReason();
+    String reason =
+        listener.isClosed() ? "The proxy is stopping." : shared.target().unreachableReason();
+    return reason == null ? rejects.failure() : reason;
   }
 
   private static IOException cannotListen(Setting setting, Address address, IOException failure) {

@@ -16,6 +16,7 @@ record SharedResources(
     TargetConnector target,
     MemoryBudget memory,
     SharedHeap heap,
+    RejectShares rejectShares,
     SidePool side,
     ConnectionCounts connectionCounts,
     Watchdog watchdog,
@@ -23,22 +24,30 @@ record SharedResources(
     Consumer<LoadSession> observer)
     implements AutoCloseable {
   private static final Duration MAX_MEMORY_WAIT = Duration.ofSeconds(30);
+  private static final Duration STALL_CHECK = Duration.ofMillis(250);
 
   static SharedResources start(Settings settings, Consumer<LoadSession> observer)
       throws IOException {
-    return new SharedResources(
-        settings,
-        new ClientTls(settings.tls()),
-        new TargetTrust(settings.target().address(), settings.tls()),
-        new TargetConnector(settings),
-        new MemoryBudget(
-            Runtime.getRuntime().maxMemory() / 2, settings.limits().connections(), MAX_MEMORY_WAIT),
-        new SharedHeap(),
-        SidePool.open(settings.side()),
-        new ConnectionCounts(),
-        new Watchdog(),
-        new MigrationLocks(),
-        observer);
+    SharedResources shared =
+        new SharedResources(
+            settings,
+            new ClientTls(settings.tls()),
+            new TargetTrust(settings.target().address(), settings.tls()),
+            new TargetConnector(settings),
+            new MemoryBudget(
+                Runtime.getRuntime().maxMemory() / 2,
+                settings.limits().connections(),
+                MAX_MEMORY_WAIT),
+            new SharedHeap(),
+            new RejectShares(settings.limits().rejectBytes()),
+            SidePool.open(settings.side()),
+            new ConnectionCounts(),
+            new Watchdog(),
+            new MigrationLocks(),
+            observer);
+    shared.watchdog.every(
+        STALL_CHECK, () -> shared.memory.endStalled(STALL_CHECK, settings.limits().stall()));
+    return shared;
   }
 
   @Override

@@ -6,8 +6,10 @@ import com.zaxxer.hikari.pool.HikariPool;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SideSessions;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.jdbc.JdbcCatalog;
 import dev.winnow.internal.jdbc.JdbcSessions;
 import dev.winnow.internal.options.WinnowUrl;
+import dev.winnow.internal.vendor.Dialects;
 import dev.winnow.internal.wrapper.VendorDrivers;
 import dev.winnow.proxy.server.settings.SettingException;
 import dev.winnow.proxy.server.settings.Settings;
@@ -74,6 +76,13 @@ final class SidePool implements AutoCloseable {
       };
     } catch (SQLException mistake) {
       throw new SettingException("--side-url is wrong. " + mistake.getMessage());
+    }
+  }
+
+  /** Of the database that the account is in. */
+  Dialect dialect() throws SQLException, DatabaseError {
+    try (Connection session = Objects.requireNonNull(pool).getConnection()) {
+      return Dialects.of(new JdbcCatalog(session).product());
     }
   }
 

@@ -38,6 +38,22 @@ final class Watchdog implements AutoCloseable {
     }
   }
 
+  /** Acts again and again, until the server closes. */
+  void every(Duration time, Runnable action) {
+    Runnable guarded =
+        () -> {
+          try {
+            action.run();
+          } catch (RuntimeException | Error fault) {
+            // The timer would otherwise never run it again.
+            Log.fault("The watchdog failed", fault);
+          }
+        };
+    var unused =
+        timer.scheduleWithFixedDelay(
+            guarded, time.toMillis(), time.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
   /** Alarms that are set still go off. */
   @Override
   public void close() {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
@@ -147,16 +148,17 @@ class LimitsTest extends ServerCases {
   @Test
   void aListenerThatFailsIsTriedAgainAndLoggedOnce() throws Exception {
     AtomicInteger failures = new AtomicInteger(3);
-    ServerSocket listener =
-        new ServerSocket(0, 50, InetAddress.getLoopbackAddress()) {
+    ClientSocket.Listener listener =
+        new ClientSocket.Listener() {
           @Override
-          public Socket accept() throws IOException {
+          public ClientSocket accept() throws IOException {
             if (failures.getAndDecrement() > 0) {
               throw new IOException("Too many open files");
             }
             return super.accept();
           }
         };
+    listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     CompletableFuture<Socket> admitted = new CompletableFuture<>();
     Thread thread = new Thread(new Acceptor(listener, admitted::complete));
     try (listener;

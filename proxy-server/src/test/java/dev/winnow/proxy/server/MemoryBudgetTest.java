@@ -48,18 +48,18 @@ class MemoryBudgetTest {
   @Test
   void theWaitIsBounded() throws Exception {
     MemoryBudget impatient = new MemoryBudget(100 * MB, 8, Duration.ofMillis(10));
-    impatient.share().reserve(90 * MB);
+    share(impatient).reserve(90 * MB);
 
-    assertThatThrownBy(() -> impatient.share().reserve(20 * MB)).hasMessageContaining("Try again");
+    assertThatThrownBy(() -> share(impatient).reserve(20 * MB)).hasMessageContaining("Try again");
     assertThat(impatient.waiting()).isZero();
-    impatient.share().reserve(5 * MB);
+    share(impatient).reserve(5 * MB);
   }
 
   @Test
   void aLargeRequestIsNotOvertakenYetSmallOnesNeverWait() throws Exception {
     MemoryShare holder = holding(60 * MB);
-    Future<?> large = queued(budget.share(), 60 * MB, 1);
-    Future<?> later = queued(budget.share(), MB, 2);
+    Future<?> large = queued(share(budget), 60 * MB, 1);
+    Future<?> later = queued(share(budget), MB, 2);
 
     holding(1_000);
     assertThat(later).isNotDone();
@@ -72,7 +72,7 @@ class MemoryBudgetTest {
   @Test
   void aHolderGoesBeforeNewcomersThatWaitForIt() throws Exception {
     MemoryShare holder = holding(60 * MB);
-    Future<?> newcomer = queued(budget.share(), 60 * MB, 1);
+    Future<?> newcomer = queued(share(budget), 60 * MB, 1);
 
     holder.reserve(30 * MB);
 
@@ -100,7 +100,7 @@ class MemoryBudgetTest {
     List<Future<?>> clients = new ArrayList<>();
     for (int seed = 0; seed < 8; seed++) {
       Random random = new Random(seed);
-      MemoryShare share = budget.share();
+      MemoryShare share = share(budget);
       Callable<Void> statements =
           () -> {
             for (int statement = 0; statement < 200; statement++) {
@@ -126,7 +126,7 @@ class MemoryBudgetTest {
   }
 
   private MemoryShare holding(long bytes) throws DatabaseError {
-    MemoryShare share = budget.share();
+    MemoryShare share = share(budget);
     share.reserve(bytes);
     return share;
   }
@@ -143,5 +143,9 @@ class MemoryBudgetTest {
           share.reserve(bytes);
           return null;
         });
+  }
+
+  private static MemoryShare share(MemoryBudget of) {
+    return of.share(new Pace(), reason -> {});
   }
 }

@@ -45,6 +45,8 @@ class SettingsTest {
             new Settings.Limits(
                 7,
                 16 << 20,
+                5L << 30,
+                Duration.ofMinutes(1),
                 Duration.ofMillis(1500),
                 Duration.ofSeconds(5),
                 Duration.ofMinutes(2)));

@@ -76,7 +76,12 @@ public final class MessageReader {
 
   /** The rest of the body. The caller has made sure that it is not too long. */
   public byte[] body() throws IOException {
-    byte[] body = new byte[left];
+    return bytes(left);
+  }
+
+  /** So many bytes of the body, which must be left. */
+  byte[] bytes(int count) throws IOException {
+    byte[] body = new byte[count];
     for (int at = 0; at < body.length; ) {
       at += read(body, at, body.length - at);
     }

@@ -28,14 +28,16 @@ public record PgStream(Socket socket, MessageReader in, MessageWriter out) {
     }
   }
 
-  /** The rest of a message, whose sender may pause for only so long at a time. */
-  public byte[] bodyWithin(int millis) throws IOException {
+  /** The next bytes of a message, whose sender may pause for only so long at a time. */
+  public byte[] nextWithin(int count, int millis) throws IOException {
     int usual = socket.getSoTimeout();
     socket.setSoTimeout(millis);
     try {
-      return in.body();
+      return in.bytes(count);
     } catch (SocketTimeoutException silent) {
-      throw new FatalError("08006", "The client stopped in the middle of a large message.");
+      throw new FatalError(
+          "08006",
+          "The client stopped in the middle of a large message, for longer than --stall-timeout.");
     } finally {
       socket.setSoTimeout(usual);
     }

@@ -94,17 +94,18 @@ final class GivenSettings {
     return Integer.parseInt(text);
   }
 
-  int bytes(Setting setting, String otherwise) {
+  long bytes(Setting setting, String otherwise, long mostGigabytes) {
     Matcher parts = SIZE.matcher(text(setting, otherwise));
     if (parts.matches()) {
       int power =
           parts.group(2) == null ? 0 : 1 + "KMG".indexOf(parts.group(2).toUpperCase(Locale.ROOT));
       double bytes = Math.scalb(Double.parseDouble(parts.group(1)), 10 * power);
-      if (bytes >= 1 << 10 && bytes <= 1 << 30) {
-        return (int) bytes;
+      if (bytes >= 1 << 10 && bytes <= (double) (mostGigabytes << 30)) {
+        return (long) bytes;
       }
     }
-    throw new SettingException(setting.flag() + " needs a size from 1K to 1G, as in 64M.");
+    throw new SettingException(
+        setting.flag() + " needs a size from 1K to " + mostGigabytes + "G, as in 64M.");
   }
 
   Duration time(Setting setting, String otherwise) {

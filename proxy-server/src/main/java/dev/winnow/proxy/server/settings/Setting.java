@@ -17,6 +17,12 @@ public enum Setting {
       "Lets clients from other machines use logins that the database admits for the proxy's address or its TLS."),
   MAX_CONNECTIONS("N", "The most clients at once. Default: 500."),
   MAX_PACKET("SIZE", "The largest packet or message from a client. Default: 64M."),
+  ERROR_CEILING("N", "The highest error limit that a client may name. Default: none."),
+  REJECT_SHARE(
+      "SIZE",
+      "The most rejects that a client may store for work that is not committed. Default: 5G."),
+  STALL_TIMEOUT(
+      "TIME", "The longest pause within a large message, or in reading its answer. Default: 60s."),
   LOGIN_TIMEOUT("TIME", "The time for a whole login. Default: 8s."),
   CONNECT_TIMEOUT("TIME", "The time for connecting to the target. Default: 5s."),
   SHUTDOWN_TIMEOUT("TIME", "The time that running statements get after SIGTERM. Default: 20s."),

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The proxy's settings, checked and with their defaults filled in.
  *
  * @param options Winnow's options, by their usual spellings
- * @param rejectFile null if rejects go to a table alone
+ * @param errorCeiling null if clients may name any limit
  */
 public record Settings(
     Address listen,
@@ -23,11 +23,18 @@ public record Settings(
     @Nullable SideAccount side,
     @Nullable Address metrics,
     Map<String, String> options,
-    @Nullable Path rejectFile) {
+    Options checkedOptions,
+    @Nullable ErrorCeiling errorCeiling) {
 
   /** How many, how large and how long. */
   public record Limits(
-      int connections, int packetBytes, Duration login, Duration connect, Duration shutdown) {}
+      int connections,
+      int packetBytes,
+      long rejectBytes,
+      Duration stall,
+      Duration login,
+      Duration connect,
+      Duration shutdown) {}
 
   /** TLS on both sides. The certificate and its key are given together or not at all. */
   public record Tls(
@@ -75,7 +82,9 @@ public record Settings(
         target,
         new Limits(
             given.count(Setting.MAX_CONNECTIONS, "500"),
-            given.bytes(Setting.MAX_PACKET, "64M"),
+            (int) given.bytes(Setting.MAX_PACKET, "64M", 1),
+            given.bytes(Setting.REJECT_SHARE, "5G", 1024),
+            given.time(Setting.STALL_TIMEOUT, "60s"),
             given.time(Setting.LOGIN_TIMEOUT, "8s"),
             given.time(Setting.CONNECT_TIMEOUT, "5s"),
             given.time(Setting.SHUTDOWN_TIMEOUT, "20s")),
@@ -83,7 +92,8 @@ public record Settings(
         side(given, options),
         metrics == null ? null : Address.parse(Setting.METRICS, metrics, Address.NO_DEFAULT),
         given.options(),
-        options.rejectFile());
+        options,
+        ErrorCeiling.of(given, options));
   }
 
   private static Tls tls(GivenSettings given, Target target) {

@@ -19,7 +19,8 @@ class PgStreamTest {
       PgStream stream = PgStream.of(accepted);
       sender.getOutputStream().write(new byte[] {'B', 0, 0, 0, 9, 1});
       stream.in().next();
-      assertThatThrownBy(() -> stream.bodyWithin(1)).isInstanceOf(FatalError.class);
+      assertThatThrownBy(() -> stream.nextWithin(stream.in().left(), 1))
+          .isInstanceOf(FatalError.class);
       assertThat(accepted.getSoTimeout()).isZero();
     }
   }
