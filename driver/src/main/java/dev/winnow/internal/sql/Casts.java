@@ -14,6 +14,7 @@ public final class Casts {
   public static final String FORMAT_JSON = "FORMAT JSON";
 
   private static final int MAX_DEPTH = 16;
+  private static final int MAX_KNOWN = 4_096;
 
   /**
    * An expression without the casts and brackets around it.
@@ -131,6 +132,9 @@ public final class Casts {
   }
 
   private @Nullable CastType type(Span span) {
+    if (known.size() == MAX_KNOWN) {
+      known.clear();
+    }
     return known.computeIfAbsent(
         tokens.text(span.from(), span.to()),
         text -> {

@@ -41,6 +41,18 @@ public final class Lexer {
     return new Lexer(sql, syntax, prepared).readAll();
   }
 
+  /** Shows each token to a scale, in constant memory. */
+  static void scan(String sql, Syntax syntax, TextWeight scale) {
+    Lexer lexer = new Lexer(sql, syntax, false);
+    while (lexer.skipToToken()) {
+      int start = lexer.at;
+      TokenKind kind = lexer.read(sql.charAt(start));
+      lexer.tokens.keepOnlyLastIfFull();
+      lexer.tokens.add(kind, start, lexer.at);
+      scale.add(lexer.tokens, lexer.tokens.size() - 1);
+    }
+  }
+
   static boolean isDigit(char c) {
     return c >= '0' && c <= '9';
   }

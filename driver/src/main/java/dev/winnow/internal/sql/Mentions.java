@@ -1,10 +1,12 @@
 package dev.winnow.internal.sql;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -12,18 +14,22 @@ import java.util.stream.IntStream;
  * The tokens of a text in upper case, without quotes or comments, for questions of the kind "may it
  * do this?". A string is read as SQL too, since a block, a dynamic statement or an argument of
  * {@code set_config} stands in one. So the answers err towards yes. A very long string is taken for
- * data, unless {@code DO} or {@code EXECUTE} runs it: its tokens would take some fifty times its
+ * data, unless {@code DO} or {@code EXECUTE} runs it: its tokens would take some twenty times its
  * size.
  *
  * <p>Whatever is sought is given in upper case.
  */
 public final class Mentions {
   // A string in a dynamic statement in a block in a statement.
-  private static final int MAX_DEPTH = 3;
-  private static final int MAX_STRING_LENGTH = 32 << 10;
+  static final int MAX_DEPTH = 3;
+  static final int MAX_STRING_LENGTH = 32 << 10;
   private static final Pattern WORD_OR_SYMBOL = Pattern.compile("[\\w$[^\\p{ASCII}]]++|\\S");
 
-  private final List<String> tokens = new ArrayList<>();
+  private static final String GAP = "\0";
+
+  // Each between two gaps. An object for each would take fifty times the size of a dense text.
+  private final StringBuilder tokens = new StringBuilder(GAP);
+  private int count;
   private final boolean readsStrings;
 
   private Mentions(Tokens text, Span span, boolean readsStrings) {
@@ -66,33 +72,45 @@ public final class Mentions {
   }
 
   public List<String> tokens() {
-    return Collections.unmodifiableList(tokens);
+    int[] gaps = new int[count + 1];
+    for (int i = 1; i <= count; i++) {
+      gaps[i] = tokens.indexOf(GAP, gaps[i - 1] + 1);
+    }
+    return new AbstractList<>() {
+      @Override
+      public String get(int i) {
+        return tokens.substring(gaps[i] + 1, gaps[i + 1]);
+      }
+
+      @Override
+      public int size() {
+        return count;
+      }
+    };
   }
 
   public boolean hasAny(String... words) {
-    return Arrays.stream(words).anyMatch(tokens::contains);
+    return Arrays.stream(words).anyMatch(this::hasSequence);
   }
 
   /** Whether any token has any of these in it. */
   public boolean hasPart(String... parts) {
-    for (String token : tokens) {
-      for (String part : parts) {
-        if (token.contains(part)) {
-          return true;
-        }
-      }
-    }
-    return false;
+    return Arrays.stream(parts).anyMatch(part -> tokens.indexOf(part) >= 0);
   }
 
   /** Whether these tokens follow each other directly. */
   public boolean hasSequence(String... sequence) {
-    return Collections.indexOfSubList(tokens, List.of(sequence)) >= 0;
+    return tokens.indexOf(spelled(sequence)) >= 0;
   }
 
   /** Whether the second word comes anywhere after the first. */
   public boolean hasInOrder(String first, String second) {
-    return tokens.contains(first) && tokens.indexOf(first) < tokens.lastIndexOf(second);
+    int at = tokens.indexOf(spelled(first));
+    return at >= 0 && tokens.indexOf(spelled(second), at + 1) >= 0;
+  }
+
+  private static String spelled(String... sequence) {
+    return GAP + String.join(GAP, sequence) + GAP;
   }
 
   /** Whether an expression may read a variable, or the session's last key. */
@@ -105,10 +123,12 @@ public final class Mentions {
 
   /** The words before an opening bracket: the functions, and a few keywords and types. */
   public List<String> calls() {
-    return IntStream.range(1, tokens.size())
-        .filter(i -> tokens.get(i).equals("("))
-        .mapToObj(i -> tokens.get(i - 1))
+    List<String> all = tokens();
+    return IntStream.range(1, all.size())
+        .filter(i -> all.get(i).equals("("))
+        .mapToObj(i -> all.get(i - 1))
         .filter(name -> name.chars().anyMatch(Character::isLetter))
+        .distinct()
         .toList();
   }
 
@@ -122,10 +142,10 @@ public final class Mentions {
   }
 
   private List<String> wordsInRemovals() {
-    List<String> names = new ArrayList<>();
+    Set<String> names = new LinkedHashSet<>();
     boolean inRemoval = false;
     String previous = "";
-    for (String token : tokens) {
+    for (String token : tokens()) {
       inRemoval &= !token.equals("WHERE") && !token.equals(";");
       if (inRemoval) {
         names.add(token);
@@ -136,7 +156,7 @@ public final class Mentions {
               || (previous.equals("DROP") && token.startsWith("TABLE"));
       previous = token;
     }
-    return names;
+    return new ArrayList<>(names);
   }
 
   private void add(Tokens text, Span span, int depth) {
@@ -147,15 +167,25 @@ public final class Mentions {
       }
       switch (text.kind(i)) {
         case STRING, ESCAPE_STRING, DOLLAR_STRING, Q_STRING -> {
-          boolean code = inBlock || text.isAny(i - 1, "EXECUTE", "IMMEDIATE");
+          boolean code = inBlock || isRun(text, i);
           if (readsStrings && (code || text.end(i) - text.start(i) <= MAX_STRING_LENGTH)) {
             addString(text, i, depth);
           }
         }
         case UNREADABLE -> addUnreadable(text.text(i));
-        default -> tokens.add(text.unquoted(i).toUpperCase(Locale.ROOT));
+        default -> addToken(text.unquoted(i));
       }
     }
+  }
+
+  /** Whether a string is a dynamic statement. */
+  static boolean isRun(Tokens text, int string) {
+    return text.is(string - 1, "EXECUTE") || text.is(string - 1, "IMMEDIATE");
+  }
+
+  private void addToken(String token) {
+    tokens.append(token.replace(GAP, " ").toUpperCase(Locale.ROOT)).append(GAP);
+    count++;
   }
 
   private void addString(Tokens text, int i, int depth) {
@@ -169,9 +199,6 @@ public final class Mentions {
   }
 
   private void addUnreadable(String text) {
-    WORD_OR_SYMBOL
-        .matcher(text)
-        .results()
-        .forEach(found -> tokens.add(found.group().toUpperCase(Locale.ROOT)));
+    WORD_OR_SYMBOL.matcher(text).results().forEach(found -> addToken(found.group()));
   }
 }

@@ -39,6 +39,9 @@ final class SelectReader {
           OFFSET ON ORDER QUALIFY RETURNING RIGHT TABLESAMPLE UNION USING WHERE WINDOW WITH
           """);
 
+  // More than any of these databases allows in a table.
+  private static final int MAX_COLUMNS = 16_384;
+
   /** The rows as the text after VALUES, and where their parameters come from. */
   record Result(String tuples, Selection selection) {}
 
@@ -107,11 +110,16 @@ final class SelectReader {
       // A value that no row takes could still fail the statement.
       require(column.uses == 1 || (column.uses == 0 ? column.ascending() : column.repeatable()));
     }
+    // Each row repeats the list, so a short query can spell more than any heap holds.
+    long most = Runtime.getRuntime().maxMemory() / 4 + TextWeight.of(tokens.sql(), tokens.syntax());
     for (int row = 0; row < Math.max(1, rows); row++) {
       write(row);
+      require(out.length() <= most / TextWeight.BYTES_FOR_EACH_CHARACTER);
     }
+    String tuples = out.tuples();
+    require(!TextWeight.exceeds(tuples, tokens.syntax(), most));
     return new Result(
-        out.tuples(),
+        tuples,
         new Selection(out.slots(), List.copyOf(bound), out.parametersBefore(cursor.index())));
   }
 
@@ -155,8 +163,8 @@ final class SelectReader {
         for (Span column : list(bracket())) {
           require(column.to() == column.from() + 1 && !names.contains(name(column.from())));
           names.add(name(column.from()));
+          require(names.size() <= Math.min(columns.size(), MAX_COLUMNS));
         }
-        require(names.size() <= columns.size());
       } else if (unnest && postgres && columns.size() == 1) {
         names.add(alias);
       }
@@ -227,7 +235,7 @@ final class SelectReader {
 
   private void item(Span written) {
     if (isStar(written)) {
-      require(hasFrom);
+      require(hasFrom && items.size() < MAX_COLUMNS);
       for (SourceColumn column : columns) {
         column.uses++;
         items.add(List.of(new Piece(new Span(written.from(), written.from()), column)));

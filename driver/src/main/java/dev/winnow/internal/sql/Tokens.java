@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * hundreds of thousands. Any index may be asked for its kind, so that looking ahead needs no check.
  */
 public final class Tokens {
+  // From here on a wrong guess at their number would waste too much.
+  private static final int MANY = 1 << 17;
+
   private final String sql;
   private final Syntax syntax;
   private final Family family;
@@ -36,8 +39,9 @@ public final class Tokens {
   void add(TokenKind kind, int start, int end) {
     if (size == kinds.length) {
       // The rest of a long text is much like its start.
+      long likely = size * (sql.length() * 9L / 8) / end;
       int room =
-          (int) Math.max(2L * size, Math.min(16L * size, size * (sql.length() * 9L / 8) / end));
+          (int) (size < MANY ? Math.max(2L * size, Math.min(16L * size, likely)) : size * 3L / 2);
       kinds = Arrays.copyOf(kinds, room);
       starts = Arrays.copyOf(starts, room);
       ends = Arrays.copyOf(ends, room);
@@ -50,6 +54,15 @@ public final class Tokens {
     ends[size] = end;
     closers[size] = size;
     size++;
+  }
+
+  /** Makes room without growing. The lexer looks back one token and no more. */
+  void keepOnlyLastIfFull() {
+    if (size == kinds.length) {
+      int last = size - 1;
+      size = 0;
+      add(kinds[last], starts[last], ends[last]);
+    }
   }
 
   void markLastInExecutableComment(boolean versioned) {

@@ -45,6 +45,10 @@ final class TupleWriter {
     text.append('?');
   }
 
+  int length() {
+    return text.length();
+  }
+
   String tuples() {
     return text.toString();
   }

@@ -1,6 +1,7 @@
 package dev.winnow.internal.sql;
 
 import dev.winnow.internal.sql.Recognised.Effect;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -161,25 +162,29 @@ record WorkReader(Tokens tokens, Span span) {
     return cursor.takeQualifiedName();
   }
 
+  /** Whether a list after FROM or the like has a table, beside functions and subqueries. */
   private boolean readsTable() {
-    return span.any(i -> tokens.isKeyword(i, "FROM", "JOIN", "TABLE") && listsTable(i + 1));
-  }
-
-  /** Whether the list that begins here has a table, beside functions and subqueries. */
-  private boolean listsTable(int from) {
+    // For each depth of brackets, whether a list of tables is open there.
+    BitSet listing = new BitSet();
     int depth = 0;
-    for (int i = from; i < span.to() && depth >= 0; i++) {
-      if (depth == 0 && tokens.isKeyword(i, "WHERE", "GROUP", "ORDER", "UNION", "RETURNING")) {
-        return false;
-      }
-      if (depth == 0
-          && (i == from || tokens.is(i - 1, ','))
+    boolean startsItem = false;
+    for (int i = span.from(); i < span.to(); i++) {
+      if (tokens.isKeyword(i, "WHERE", "GROUP", "ORDER", "UNION", "RETURNING")) {
+        listing.clear(depth);
+      } else if (startsItem
           && tokens.isName(i)
           && !tokens.is(i, "DUAL")
           && !tokens.is(i + 1, '(')) {
         return true;
+      } else if (tokens.is(i, '(')) {
+        depth++;
+      } else if (tokens.is(i, ')')) {
+        listing.clear(depth);
+        depth = Math.max(0, depth - 1);
       }
-      depth += tokens.is(i, '(') ? 1 : tokens.is(i, ')') ? -1 : 0;
+      boolean opens = tokens.isKeyword(i, "FROM", "JOIN", "TABLE");
+      listing.set(depth, opens || listing.get(depth));
+      startsItem = opens || (listing.get(depth) && tokens.is(i, ','));
     }
     return false;
   }

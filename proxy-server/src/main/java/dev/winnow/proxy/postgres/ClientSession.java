@@ -16,6 +16,7 @@ import dev.winnow.proxy.postgres.execution.StatementRunner;
 import dev.winnow.proxy.postgres.execution.Transactions;
 import dev.winnow.proxy.postgres.message.FatalError;
 import dev.winnow.proxy.postgres.message.MalformedMessage;
+import dev.winnow.proxy.postgres.message.MessageBody;
 import dev.winnow.proxy.postgres.message.MessageReader;
 import dev.winnow.proxy.postgres.message.MessageWriter;
 import dev.winnow.proxy.postgres.message.PgStream;
@@ -237,7 +238,9 @@ final class ClientSession implements PostgresBackend.Owner {
         }
       }
       if (type == 'Q' || type == 'P') {
-        memory.holdText(message);
+        // A Parse begins with its name.
+        int from = type == 'P' ? new MessageBody(message).text().length + 1 : 0;
+        memory.holdText(message, from, server.parameters().textRules());
       }
       return message;
     } catch (DatabaseError tooLarge) {

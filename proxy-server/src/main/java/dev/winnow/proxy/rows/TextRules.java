@@ -16,11 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record TextRules(
     Syntax syntax, WireCharset charset, boolean prepared, BinaryStrings binaryStrings) {
-  private static final String UNNEST = "unnest";
   private static final String INTRODUCER = "_BINARY";
-  // The copies of a statement's text, and the objects for each value and row, while it is written.
-  private static final int BYTES_FOR_EACH_BYTE = 6;
-  private static final int BYTES_FOR_EACH_VALUE = 160;
 
   /** What a string means for a binary column. */
   public enum BinaryStrings {
@@ -28,37 +24,6 @@ public record TextRules(
     RAW,
     /** PostgreSQL's {@code \x} and hexadecimal digits, or its escapes. */
     BYTEA
-  }
-
-  /** About how much memory it takes to recognise and write a statement. */
-  public static long weight(byte[] text, boolean backslashEscapes) {
-    long commas = 0;
-    byte quote = 0;
-    boolean escaped = false;
-    boolean unnests = false;
-    for (int i = 0; i < text.length; i++) {
-      byte unit = text[i];
-      if (quote == 0) {
-        unnests |= (unit | ' ') == 'u' && spellsUnnest(text, i);
-        commas += unit == ',' ? 1 : 0;
-        quote = unit == '\'' || unit == '"' ? unit : 0;
-      } else {
-        // An array's element becomes a value with its casts.
-        commas += unnests && unit == ',' ? 2 : 0;
-        quote = unit == quote && !escaped ? 0 : quote;
-        escaped = backslashEscapes && unit == '\\' && !escaped;
-      }
-    }
-    return (long) BYTES_FOR_EACH_BYTE * text.length + BYTES_FOR_EACH_VALUE * commas;
-  }
-
-  private static boolean spellsUnnest(byte[] text, int from) {
-    for (int i = 0; i < UNNEST.length(); i++) {
-      if (from + i == text.length || (text[from + i] | ' ') != UNNEST.charAt(i)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** A string's value for a column, in the forms that {@link Row#value} uses. */

@@ -16,7 +16,6 @@ import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import dev.winnow.proxy.mysql.packet.PayloadReader;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import dev.winnow.proxy.rows.Parameter;
-import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.rows.WireInsert;
 import dev.winnow.proxy.server.Client;
 import java.io.IOException;
@@ -101,10 +100,10 @@ public final class PreparedStatements {
       throw DatabaseError.tooLarge(
           "This connection's prepared statements have more than 16 MB of text. Close some, or make the client's cache of them smaller.");
     }
-    long weight = TextRules.weight(command, true);
-    client.memory().reserve(weight);
-    SessionVariables variables = server.variablesToRead(command);
-    String sql = variables.charset().decode(command, 1, command.length);
+    StatementRunner.Text read = runner.read(command);
+    long weight = read.weight();
+    SessionVariables variables = read.variables();
+    String sql = read.sql();
     Recognised meaning = Recogniser.recognise(sql, variables.syntax(), true);
     variables = meaning instanceof InsertText ? server.likelyVariables() : variables;
     StatementRunner.Statement statement = runner.describe(sql, meaning);

@@ -6,6 +6,7 @@ import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.InsertText;
 import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
+import dev.winnow.internal.sql.TextWeight;
 import dev.winnow.proxy.load.MigrationWatch;
 import dev.winnow.proxy.mysql.backend.ServerSession;
 import dev.winnow.proxy.mysql.backend.SessionVariables;
@@ -16,7 +17,6 @@ import dev.winnow.proxy.mysql.packet.PacketStream;
 import dev.winnow.proxy.mysql.packet.PayloadBuilder;
 import dev.winnow.proxy.mysql.packet.RowFormat;
 import dev.winnow.proxy.mysql.restore.OrphanSweep;
-import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.server.MemoryShare;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -66,18 +66,21 @@ public record StatementRunner(
       boolean sets,
       @Nullable ShowStatement shows) {}
 
+  /** A command's SQL, the variables under which it is read, and the memory that it takes. */
+  record Text(String sql, SessionVariables variables, long weight) {}
+
   /** For the text of a query, which may hold several statements. */
   public EndPacket runQuery(byte[] command, boolean mayHoldSeveral)
       throws IOException, DatabaseError {
     if (command.length <= MAX_PLAIN_READ_BYTES) {
-      EndPacket read = plainRead(command);
-      if (read != null) {
-        return read;
+      EndPacket answer = plainRead(command);
+      if (answer != null) {
+        return answer;
       }
     }
-    memory.reserve(TextRules.weight(command, true));
-    SessionVariables variables = server.variablesToRead(command);
-    String sql = variables.charset().decode(command, 1, command.length);
+    Text read = read(command);
+    SessionVariables variables = read.variables();
+    String sql = read.sql();
     Recognised meaning = Recogniser.recognise(sql, variables.syntax(), false);
     boolean several =
         meaning instanceof Recognised.PassThrough other
@@ -87,6 +90,17 @@ public record StatementRunner(
     return mayHoldSeveral && several
         ? runEach(sql, variables, SessionVariables.allReadAlike(command))
         : runOne(sql, meaning, command);
+  }
+
+  /** Decodes a command's SQL, and takes the memory that it needs from here on. */
+  Text read(byte[] command) throws DatabaseError {
+    long least = (long) TextWeight.BYTES_FOR_EACH_CHARACTER * command.length;
+    memory.reserve(least);
+    SessionVariables variables = server.variablesToRead(command);
+    String sql = variables.charset().decode(command, 1, command.length);
+    long weight = Math.max(least, TextWeight.of(sql, variables.syntax()));
+    memory.reserve(weight - least);
+    return new Text(sql, variables, weight);
   }
 
   /** Null unless the text is sure to be one read, in any character set and escape mode. */

@@ -1,6 +1,7 @@
 package dev.winnow.proxy.postgres.client;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.sql.TextWeight;
 import dev.winnow.proxy.rows.TextRules;
 import dev.winnow.proxy.server.MemoryShare;
 
@@ -26,9 +27,12 @@ public final class ClientMemory {
     grow();
   }
 
-  /** Comes before a message's SQL is read, which takes an object or two for each value in it. */
-  public void holdText(byte[] text) throws DatabaseError {
-    message = TextRules.weight(text, false);
+  /** Comes before the SQL in a message is read, which starts at this offset. */
+  public void holdText(byte[] body, int from, TextRules rules) throws DatabaseError {
+    message = (long) TextWeight.BYTES_FOR_EACH_CHARACTER * body.length;
+    grow();
+    String sql = rules.charset().decode(body, from, body.length);
+    message = Math.max(message, TextWeight.of(sql, rules.syntax()));
     grow();
   }
 
