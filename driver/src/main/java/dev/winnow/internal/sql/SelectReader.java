@@ -111,7 +111,8 @@ final class SelectReader {
       require(column.uses == 1 || (column.uses == 0 ? column.ascending() : column.repeatable()));
     }
     // Each row repeats the list, so a short query can spell more than any heap holds.
-    long most = Runtime.getRuntime().maxMemory() / 4 + TextWeight.of(tokens.sql(), tokens.syntax());
+    long most =
+        Runtime.getRuntime().maxMemory() / 4 + 2 * TextWeight.of(tokens.sql(), tokens.syntax());
     for (int row = 0; row < Math.max(1, rows); row++) {
       write(row);
       require(out.length() <= most / TextWeight.BYTES_FOR_EACH_CHARACTER);

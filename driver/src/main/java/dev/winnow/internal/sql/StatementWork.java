@@ -1,10 +1,11 @@
 package dev.winnow.internal.sql;
 
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * What a text does to the database, as far as its tokens show. Names are in upper case, and have no
@@ -62,6 +63,9 @@ public record StatementWork(
 
   private static <T> Set<T> union(
       List<StatementWork> parts, Function<StatementWork, Set<T>> names) {
-    return parts.stream().map(names).flatMap(Set::stream).collect(Collectors.toUnmodifiableSet());
+    // Not Set.copyOf, which takes quadratic time over many names that are alike.
+    Set<T> all = new HashSet<>(0);
+    parts.forEach(part -> all.addAll(names.apply(part)));
+    return Collections.unmodifiableSet(all);
   }
 }

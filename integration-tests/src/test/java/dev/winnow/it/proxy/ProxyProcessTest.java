@@ -3,30 +3,18 @@ package dev.winnow.it.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
-import dev.winnow.WinnowDriver;
 import dev.winnow.it.servers.ClientProgram;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.Login;
 import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Jvm;
-import dev.winnow.proxy.ProxyMain;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringReader;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -38,25 +26,17 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyManager;
 
-/**
- * The proxy as a process: its jar under {@code mvn verify}, and its classes before there is one.
- */
+/** What only a process of its own shows of the proxy. */
 @Timeout(120)
 class ProxyProcessTest {
-  private static final Pattern LISTENING =
-      Pattern.compile("Winnow listens on 127.0.0.1:(\\d+), .*(http://127.0.0.1:\\d+)/metrics");
-
   @TempDir Path folder;
-  private Process process;
-  private BufferedReader output;
+  private ProxyProcess proxy;
   private String heap = "256m";
-  private int port;
-  private String monitor;
 
   @AfterEach
   void endProcess() {
-    if (process != null) {
-      process.destroyForcibly();
+    if (proxy != null) {
+      proxy.close();
     }
   }
 
@@ -77,11 +57,11 @@ class ProxyProcessTest {
           "--target",
           ProxiedDatabase.target(db));
 
-      try (Connection idle = DriverManager.getConnection(db.urlAt(port, ""));
-          Connection busy = DriverManager.getConnection(db.urlAt(port, ""))) {
+      try (Connection idle = DriverManager.getConnection(db.urlAt(proxy.port, ""));
+          Connection busy = DriverManager.getConnection(db.urlAt(proxy.port, ""))) {
         busy.createStatement().execute("INSERT INTO t VALUES (1), (1)");
-        assertThat(get("/health")).isEqualTo("ok\n");
-        assertThat(get("/metrics"))
+        assertThat(proxy.get("/health")).isEqualTo("ok\n");
+        assertThat(proxy.get("/metrics"))
             .contains("winnow_connections_open 2.0", "winnow_rows_written_total 1.0")
             .containsPattern("winnow_table_rejects_total\\{table=\"(\\w+\\.)?t\"} 1.0");
         blocker.setAutoCommit(false);
@@ -91,16 +71,16 @@ class ProxyProcessTest {
         Future<Integer> running =
             BlockedStatement.update(db, busy, "INSERT INTO t VALUES (10), (11)");
 
-        process.toHandle().destroy();
-        await(() -> get("/metrics").contains("winnow_connections_open 1.0"));
+        proxy.process.toHandle().destroy();
+        ProxyProcess.await(() -> proxy.get("/metrics").contains("winnow_connections_open 1.0"));
         blocker.rollback();
 
         assertThat(running.get()).isEqualTo(2);
         // Closing would try to roll back.
         idle.abort(Runnable::run);
       }
-      String log = output.lines().collect(Collectors.joining("\n"));
-      assertThat(process.waitFor()).as(log).isZero();
+      String log = proxy.output.lines().collect(Collectors.joining("\n"));
+      assertThat(proxy.process.waitFor()).as(log).isZero();
       assertThat(log.lines().filter(line -> line.contains("WARNING A transaction that was")))
           .hasSize(2);
       assertThat(log).doesNotContain(db.login().password(), "ERROR");
@@ -121,15 +101,15 @@ class ProxyProcessTest {
             "-h",
             Login.HOST,
             "-p",
-            String.valueOf(port),
+            String.valueOf(proxy.port),
             "-c",
             "INSERT INTO claims VALUES (1), (1), (2)");
     assertThat(Jvm.outputOf(psql.redirectErrorStream(true).start())).contains("INSERT 0 2");
-    process.toHandle().destroy();
+    proxy.process.toHandle().destroy();
 
-    assertThat(output.lines().collect(Collectors.joining("\n")))
-        .contains("psql -h 127.0.0.1 -p " + port);
-    assertThat(process.waitFor()).isZero();
+    assertThat(proxy.output.lines().collect(Collectors.joining("\n")))
+        .contains("psql -h 127.0.0.1 -p " + proxy.port);
+    assertThat(proxy.process.waitFor()).isZero();
     assertThat(Files.readAllLines(folder.resolve("winnow-rejects.jsonl"))).hasSize(1);
   }
 
@@ -139,7 +119,7 @@ class ProxyProcessTest {
       db.execute("CREATE TABLE t (id INT, note TEXT)");
       start("", "--target", ProxiedDatabase.target(db));
 
-      try (Connection client = DriverManager.getConnection(db.urlAt(port, ""))) {
+      try (Connection client = DriverManager.getConnection(db.urlAt(proxy.port, ""))) {
         CopyManager copies = client.unwrap(PGConnection.class).getCopyAPI();
         String malformed = "1\ta\n" + "\1".repeat(15_000_000) + "\n";
         assertThatExceptionOfType(SQLException.class)
@@ -166,7 +146,7 @@ class ProxyProcessTest {
       start("", "--target", ProxiedDatabase.target(db));
 
       String localFiles = kind == Database.MYSQL ? "allowLoadLocalInfile=true" : "";
-      try (Connection client = DriverManager.getConnection(db.urlAt(port, localFiles))) {
+      try (Connection client = DriverManager.getConnection(db.urlAt(proxy.port, localFiles))) {
         String load = "LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE p";
         assertThat(client.createStatement().executeUpdate(load)).isEqualTo(40_000);
       }
@@ -179,52 +159,6 @@ class ProxyProcessTest {
   }
 
   private void start(String sidePassword, String... arguments) throws Exception {
-    ProcessBuilder builder =
-        Jvm.builder(System.getProperty("java.home"), ProxyMain.class, arguments);
-    Path classes =
-        Path.of(ProxyMain.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    if (Files.isRegularFile(classes)) {
-      String version = WinnowDriver.class.getPackage().getImplementationVersion();
-      int at = builder.command().indexOf("-cp");
-      builder.command().subList(at, at + 3).clear();
-      builder
-          .command()
-          .addAll(
-              at,
-              List.of(
-                  "-jar",
-                  classes.resolveSibling("winnow-proxy-server-" + version + ".jar").toString()));
-    }
-    builder.command().add(1, "-Xmx" + heap);
-    builder.command().addAll(List.of("--listen", "0", "--metrics", "0"));
-    builder.environment().put("WINNOW_SIDE_PASSWORD", sidePassword);
-    process = builder.directory(folder.toFile()).start();
-    output = process.inputReader(StandardCharsets.UTF_8);
-    StringBuilder before = new StringBuilder();
-    for (String line; (line = output.readLine()) != null; before.append(line).append('\n')) {
-      Matcher listening = LISTENING.matcher(line);
-      if (listening.matches()) {
-        port = Integer.parseInt(listening.group(1));
-        monitor = listening.group(2);
-        return;
-      }
-    }
-    throw new AssertionError("The proxy did not start:\n" + before);
-  }
-
-  private String get(String path) throws IOException {
-    try (InputStream body =
-        URI.create(monitor + path)
-            .toURL()
-            .openConnection(java.net.Proxy.NO_PROXY)
-            .getInputStream()) {
-      return new String(body.readAllBytes(), StandardCharsets.UTF_8);
-    }
-  }
-
-  private static void await(Callable<Boolean> condition) throws Exception {
-    while (!condition.call()) {
-      TimeUnit.MILLISECONDS.sleep(10);
-    }
+    proxy = new ProxyProcess(folder, heap, sidePassword, arguments);
   }
 }

@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.winnow.internal.backend.DatabaseError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -123,6 +128,41 @@ class MemoryBudgetTest {
       client.get();
     }
     assertThat(budget.used()).isZero();
+  }
+
+  @Test
+  void stalledSendersKeepAQuarterAndAStatementThatNeedsItLetsOthersPass() throws Exception {
+    List<Long> ended = new ArrayList<>();
+    MemoryShare large = stalled(30 * MB, ended);
+    stalled(20 * MB, ended);
+    budget.endStalled(Duration.ofDays(1), Duration.ofSeconds(1));
+    assertThat(ended).isEmpty();
+
+    Future<?> greedy = queued(share(budget), 90 * MB, 1);
+    budget.endStalled(Duration.ofSeconds(1), Duration.ofSeconds(1));
+    assertThat(ended).containsExactly(30 * MB);
+    large.releaseAll();
+    holding(10 * MB);
+    assertThat(greedy).isNotDone();
+  }
+
+  /** A holder whose client sends nothing more. */
+  private MemoryShare stalled(long bytes, List<Long> ended) throws Exception {
+    Pace pace = new Pace();
+    MemoryShare share = budget.share(pace, reason -> ended.add(bytes));
+    share.reserve(bytes);
+    CountDownLatch awaited = new CountDownLatch(1);
+    InputStream silent =
+        new PipedInputStream(new PipedOutputStream()) {
+          @Override
+          public synchronized int read(byte[] into, int offset, int length) throws IOException {
+            awaited.countDown();
+            return super.read(into, offset, length);
+          }
+        };
+    var unused = threads.submit(() -> pace.watch(silent).read());
+    awaited.await();
+    return share;
   }
 
   private MemoryShare holding(long bytes) throws DatabaseError {

@@ -61,6 +61,8 @@ class SettingsTest {
         "target=mysql://db?password=hunter2|Take the user and password out",
         "target=mysql://db/claims|End --target after the port",
         "target=jdbc:mysql://db|--target needs mysql://",
+        "error-ceiling=5&stopOnErrors=0|tolerates more than --error-ceiling",
+        "error-ceiling=many|--error-ceiling needs a whole number",
         "target=oracle://db|--target needs mysql://",
         "target=mysql://db:0|from 1 to 65535",
         "target=mysql://:3306|--target needs mysql://",

@@ -95,7 +95,8 @@ public record StatementRunner(
   /** Decodes a command's SQL, and takes the memory that it needs from here on. */
   Text read(byte[] command) throws DatabaseError {
     long least = (long) TextWeight.BYTES_FOR_EACH_CHARACTER * command.length;
-    memory.reserve(least);
+    // The packet itself has taken its memory.
+    memory.reserve(least - command.length);
     SessionVariables variables = server.variablesToRead(command);
     String sql = variables.charset().decode(command, 1, command.length);
     long weight = Math.max(least, TextWeight.of(sql, variables.syntax()));
