@@ -28,7 +28,7 @@ class TextWeightTest {
   @Test
   void aStringWeighsItsTokensOnlyIfItIsRun() {
     String string = " '" + "+(".repeat(1_000) + "'";
-    assertThat(TextWeight.of("SELECT" + string, POSTGRES)).isLessThan(2_000 * 7);
+    assertThat(TextWeight.of("UPDATE t SET a =" + string, POSTGRES)).isLessThan(2_000 * 7);
     assertThat(TextWeight.of("SELECT 1; DO" + string, POSTGRES)).isGreaterThan(2_000 * 30);
   }
 
