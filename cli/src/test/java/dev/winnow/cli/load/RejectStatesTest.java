@@ -221,7 +221,7 @@ class RejectStatesTest extends LoadCases {
 
     assertThat(said)
         .containsPattern("0  loaded\\s+1  sent, and passed over")
-        .contains("1  rejected");
+        .contains("1  still rejected");
   }
 
   @Test
