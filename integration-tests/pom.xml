@@ -421,6 +421,7 @@
                   <arguments>
                     <argument>-Xmx64m</argument>
                     <argument>-XX:+UseSerialGC</argument>
+                    <argument>-XX:MarkSweepDeadRatio=0</argument>
                     <argument>-Djava.util.logging.config.file=src/test/resources/logging.properties</argument>
                     <argument>-classpath</argument>
                     <classpath/>

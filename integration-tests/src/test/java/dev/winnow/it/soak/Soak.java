@@ -128,9 +128,10 @@ public final class Soak {
     all.assertAll();
   }
 
+  /** Of the lowest samples, since the JVM itself opens a file or starts a thread now and then. */
   private static long growth(List<Sample> from, List<Sample> to, ToLongFunction<Sample> figure) {
-    return to.stream().mapToLong(figure).max().orElseThrow()
-        - from.stream().mapToLong(figure).max().orElseThrow();
+    return to.stream().mapToLong(figure).min().orElseThrow()
+        - from.stream().mapToLong(figure).min().orElseThrow();
   }
 
   private static double microsPerRow(List<Sample> samples, int from, int to) {
