@@ -142,6 +142,8 @@
             </goals>
             <configuration>
               <argLine>${argLine} "-javaagent:${dev.winnow:winnow-driver:jar}"</argLine>
+              <!-- Flink SQL never asks DriverManager: with no driver class named, it takes the vendor's. -->
+              <test>DebeziumTest</test>
               <reportNameSuffix>agent</reportNameSuffix>
               <systemPropertyVariables>
                 <winnow.routes>AGENT</winnow.routes>
