@@ -68,8 +68,14 @@ public final class WinnowDriver implements Driver {
     } catch (SQLException failure) {
       Class<?> caller =
           StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass();
-      if (caller == DriverManager.class && !WinnowUrl.hasPrefix(url) && !mayFallBack.get()) {
-        throw new IllegalStateException(failure.getMessage(), failure);
+      if (caller == DriverManager.class && !WinnowUrl.hasPrefix(url)) {
+        if (!mayFallBack.get()) {
+          throw new IllegalStateException(failure.getMessage(), failure);
+        }
+        System.getLogger("dev.winnow")
+            .log(
+                System.Logger.Level.WARNING,
+                "The database refused a connection, and DriverManager now tries the vendor's driver. If that gets one, a bad row fails on it as it does without Winnow. Naming dev.winnow.WinnowDriver as the driver rules that out.");
       }
       throw failure;
     }

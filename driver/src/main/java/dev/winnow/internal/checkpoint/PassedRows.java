@@ -10,6 +10,7 @@ import dev.winnow.internal.engine.Transaction;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.skipped.SkippedRows;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +74,13 @@ final class PassedRows {
     if (!written) {
       context.generatedKeys().assignPlaceholders(row);
     }
-    if (!written && entry.fate() != Entry.Fate.MERGED) {
-      new AbsentRows(context, transaction.hierarchies()).passedOver(row, generated, reported);
+    AbsentRows absentRows = new AbsentRows(context, transaction.hierarchies());
+    if (StoredAnswers.identical(entry)) {
+      for (SkippedRows.NamedKey named : absentRows.keys(row, generated, reported, false)) {
+        absentRows.identical(row, generated, named);
+      }
+    } else if (!written && entry.fate() != Entry.Fate.MERGED) {
+      absentRows.passedOver(row, generated, reported);
     }
     context
         .outcomes()

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class StoredAnswers {
   private static final String COUNT = "\0count";
   private static final String NOT_STORED = "\0skipped";
+  private static final String IDENTICAL = "\0same";
   private static final String NO_ROW = "\0none";
   private static final String RETURNED = "\0#";
 
@@ -32,9 +33,10 @@ final class StoredAnswers {
   static Map<String, @Nullable Object> of(LoadContext context, InsertResult call, int index) {
     TableRow row = call.row(index);
     WriteResult result = call.result(index);
+    boolean identical = call.passedOver(index);
     boolean returnsRows = row.sent().insert().returnsRows();
     boolean usual = result == null ? !call.held(index) : result.count() == 1 && call.stored(index);
-    if (usual && !returnsRows && row.learned().isEmpty()) {
+    if (usual && !identical && !returnsRows && row.learned().isEmpty()) {
       return Map.of();
     }
     Map<String, @Nullable Object> answer = new LinkedHashMap<>(2);
@@ -43,7 +45,9 @@ final class StoredAnswers {
         || row.sent().sameStatement(call.row(call.size() - 1).sent())) {
       row.learned().forEach((column, value) -> answer.put(column.name(), value));
     }
-    if (!usual && result != null && call.stored(index)) {
+    if (identical) {
+      answer.put(IDENTICAL, null);
+    } else if (!usual && result != null && call.stored(index)) {
       answer.put(COUNT, result.count());
     } else if (!usual) {
       answer.put(NOT_STORED, null);
@@ -85,6 +89,11 @@ final class StoredAnswers {
         answer.get(COUNT) instanceof Long count ? count : 1,
         Map.of(),
         answer.containsKey(NO_ROW) ? null : new WriteResult.Restored(returned));
+  }
+
+  /** Whether the row was left out because it equals a stored one. */
+  static boolean identical(Entry entry) {
+    return entry.answer().containsKey(IDENTICAL);
   }
 
   static boolean stored(Entry entry) {

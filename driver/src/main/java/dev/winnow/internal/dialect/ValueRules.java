@@ -140,6 +140,20 @@ public interface ValueRules {
       CatalogSource source, TableId table, List<Column> columns, TableExpressions expressions)
       throws DatabaseError {}
 
+  /** Selects a column in a form that every client reads without loss. */
+  default String exactly(Column column, String name) {
+    return column.type() == Column.Type.TIME ? "CAST(" + name + " AS VARCHAR(40))" : name;
+  }
+
+  /**
+   * By column, what stands around a value to test whether the column holds just what it would make
+   * of that value. For the others, {@code =} does.
+   */
+  default Map<String, TableExpressions.Cast> equalities(CatalogSource source, TableId table)
+      throws DatabaseError {
+    return Map.of();
+  }
+
   /** Adds what only helps to name the field of a row error. Reading it may start a snapshot. */
   default void readConditions(CatalogSource source, TableId table, TableExpressions expressions)
       throws DatabaseError {}

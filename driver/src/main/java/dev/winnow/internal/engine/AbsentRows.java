@@ -13,6 +13,7 @@ import dev.winnow.internal.schema.UniqueKey;
 import dev.winnow.internal.skipped.SkippedRows.NamedKey;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -58,6 +59,20 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
       throws DatabaseError {
     beforeRows(row.table());
     context.skippedRows().rejected(row, keys(row, generated, reported, true), true);
+  }
+
+  /**
+   * Notes a key of a row that equals a stored one, and says whether it leads to that row. If not,
+   * it is a placeholder.
+   */
+  public boolean identical(TableRow row, List<Column> generated, NamedKey named)
+      throws DatabaseError {
+    boolean ofStoredRow =
+        Collections.disjoint(named.space().columns(), generated)
+            || (context.generatedKeys().tellsStored(row)
+                && named.key().equals(row.key(named.space())));
+    context.skippedRows().identical(row, named, ofStoredRow);
+    return ofStoredRow;
   }
 
   /** Skips the keys of those rows of a call that its stop has kept from being tried. */
@@ -108,16 +123,17 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
       case SKIPPED -> true;
       case RESENT -> !statesUniqueKey(row);
       case SKIPPED_ELSEWHERE -> {
+        // An engine sends each table through its own connection, and no retry would help.
+        if (context.options().orphans() == Options.Orphans.FAIL && !row.strict()) {
+          yield !context.options().allowsDependentWrites() || !isStored(row, link, key);
+        }
         refuseIfStored(
             row,
             link,
             key,
             "that Winnow left out on another connection",
             "Send parents and children through one connection or under one run");
-        // No retry would bring that parent.
-        yield context.options().orphans() == Options.Orphans.FAIL
-            && !row.strict()
-            && !isStored(row, link, key);
+        yield false;
       }
       case UNREAD -> {
         if (!context.skippedRows().keptByStop(link.parent(), key)) {
@@ -150,7 +166,7 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
         || context.skippedRows().wrote(link.parent(), key)) {
       return;
     }
-    if (isStored(row, link, key)) {
+    if (isStored(row, link, key) && !context.identicalRows().isStored(row)) {
       throw DatabaseError.refused(
           "Row %d, for %s, points by (%s) to a row for %s %s, and would join the stored row that has the same key. %s, or set dependentWrites=allow."
               .formatted(

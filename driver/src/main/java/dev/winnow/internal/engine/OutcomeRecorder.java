@@ -22,7 +22,6 @@ import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.IdenticalRows;
 import dev.winnow.internal.write.Outcome;
 import dev.winnow.internal.write.StoredRows;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -158,12 +157,9 @@ final class OutcomeRecorder {
     context.generatedKeys().assignStored(row, stored);
     Hierarchy hierarchy = admit(routed, group);
     boolean stray = routed.placement().stray();
-    for (NamedKey named :
-        new AbsentRows(context, hierarchies).keys(row, generated, row.reportedKeys(), false)) {
-      boolean ofStoredRow =
-          Collections.disjoint(named.space().columns(), generated)
-              || named.key().equals(stored.key(named.space()));
-      context.skippedRows().identical(row, named, ofStoredRow);
+    AbsentRows absentRows = new AbsentRows(context, hierarchies);
+    for (NamedKey named : absentRows.keys(row, generated, row.reportedKeys(), false)) {
+      boolean ofStoredRow = absentRows.identical(row, generated, named);
       if (table.linkedKeys().contains(named.space())) {
         KeyHolder.State state = ofStoredRow ? KeyHolder.State.MERGED : KeyHolder.State.REJECTED;
         hierarchies.index(

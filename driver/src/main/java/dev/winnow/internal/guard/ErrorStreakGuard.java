@@ -121,8 +121,14 @@ final class ErrorStreakGuard implements Guard {
             <= share.percent().doubleValue() * load.context().outcomes().report().received();
   }
 
-  /** How many bad rows in a row the options tolerate; 0 if they set no limit above 0. */
+  /**
+   * How many bad rows in a row the options tolerate; 0 if they set no limit above 0, or a window,
+   * whose count outlasts borrowings anyway.
+   */
   private static long limit(Options options) {
+    if (options.window() != null) {
+      return 0;
+    }
     Options.PercentLimit share = options.percentLimit();
     return options
         .errorLimit()

@@ -56,7 +56,7 @@ public final class Run implements SharedCount {
 
   /** The keys that the run's writers have skipped. */
   public RunKeys keys() {
-    return new RunKeys(name, dialect, side);
+    return new RunKeys(name, dialect, side, window);
   }
 
   /** It differs from that of an earlier run of this name. Null before the first {@link #sync}. */

@@ -5,7 +5,9 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,9 @@ public final class RunKeys {
   private static final int ENTRY_BYTES = Long.BYTES + 1;
   private static final int MAX_ENTRIES = 8_000;
   private static final int PARTS_AT_ONCE = 16;
+  private static final Duration MIN_LIFE = Duration.ofMinutes(10);
+  // The last entry of a part that expires has the time in place of a hash, and this for its state.
+  private static final byte EXPIRY = -1;
 
   /** Takes entries in the order in which they were written. */
   public interface Reader {
@@ -43,12 +48,15 @@ public final class RunKeys {
   private final String name;
   private final Dialect dialect;
   private final SideSession side;
+  private final @Nullable Duration life;
   private @Nullable LedgerTables tables;
   private @Nullable OwnTable keys;
   private @Nullable Object id;
   private long partsRead;
 
-  RunKeys(String name, Dialect dialect, SideSession side) {
+  /** A run with a window has no end, so its keys last as long as that, and ten minutes at least. */
+  RunKeys(String name, Dialect dialect, SideSession side, @Nullable Window window) {
+    this.life = window == null ? null : Collections.max(List.of(window.length(), MIN_LIFE));
     this.name = name;
     this.dialect = dialect;
     this.side = side;
@@ -93,6 +101,9 @@ public final class RunKeys {
 
   /** Stores the part if it has entries, and empties it. */
   public void write(Part part) throws DatabaseError {
+    if (life != null && part.entries.position() > 0) {
+      part.add(System.currentTimeMillis() + life.toMillis(), EXPIRY);
+    }
     byte[] entries = Arrays.copyOf(part.entries.array(), part.entries.position());
     if (entries.length > 0) {
       side.run("store the rejected rows' keys of run " + name, session -> append(session, entries));
@@ -109,12 +120,18 @@ public final class RunKeys {
     String parts = keys(session).name();
     List<List<@Nullable Object>> rows =
         session.select(
-            Sql.of("SELECT r.id, k.entries FROM " + tables(session).runs().name() + " r LEFT JOIN ")
+            Sql.of(
+                    "SELECT r.id, k.entries, k.part FROM "
+                        + tables(session).runs().name()
+                        + " r LEFT JOIN ")
                 .text(parts + " k ON k.run_id = r.id AND k.part > ")
                 .parameter(partsRead)
-                .text(" AND k.part <= ")
-                .parameter(partsRead + PARTS_AT_ONCE)
-                .text(" WHERE r.name = ")
+                .text(
+                    " AND k.part < (SELECT MIN(m.part) FROM "
+                        + parts
+                        + " m WHERE m.run_id = r.id AND m.part > ")
+                .parameter(partsRead)
+                .text(") + " + PARTS_AT_ONCE + " WHERE r.name = ")
                 .parameter(name)
                 .text(" ORDER BY k.part"));
     Object run = rows.isEmpty() ? null : rows.get(0).get(0);
@@ -128,9 +145,13 @@ public final class RunKeys {
     for (List<@Nullable Object> row : rows) {
       if (row.get(1) instanceof byte[] bytes) {
         for (ByteBuffer entries = ByteBuffer.wrap(bytes); entries.hasRemaining(); ) {
-          reader.take(entries.getLong(), entries.get());
+          long hash = entries.getLong();
+          byte state = entries.get();
+          if (state != EXPIRY) {
+            reader.take(hash, state);
+          }
         }
-        partsRead++;
+        partsRead = OwnTable.number(row.get(2));
       }
     }
     return rows.size() == PARTS_AT_ONCE;
@@ -143,13 +164,36 @@ public final class RunKeys {
       long part = table.aggregate(session, "MAX(part)", "run_id = ?", run) + 1;
       try {
         table.insertRow(session, run, part, entries);
-        return true;
+        break;
       } catch (DatabaseError perhapsTaken) {
         if (!table.has(session, "run_id = ? AND part = ?", run, part)) {
           throw perhapsTaken;
         }
       }
     }
+    // More may go than come, so that a backlog shrinks.
+    int deleted = 0;
+    while (life != null && deleted < 2 && deleteOldest(session, run)) {
+      deleted++;
+    }
+    return true;
+  }
+
+  /** False if it has not expired. */
+  private boolean deleteOldest(Backend session, String run) throws DatabaseError {
+    OwnTable table = keys(session);
+    String oldest =
+        "run_id = ? AND part = (SELECT MIN(m.part) FROM " + table.name() + " m WHERE m.run_id = ?)";
+    for (List<@Nullable Object> row : table.select(session, "part, entries", oldest, run, run)) {
+      if (row.get(1) instanceof byte[] bytes
+          && bytes[bytes.length - 1] == EXPIRY
+          && ByteBuffer.wrap(bytes).getLong(bytes.length - ENTRY_BYTES)
+              < System.currentTimeMillis()) {
+        table.delete(session, "run_id = ? AND part = ?", run, OwnTable.number(row.get(0)));
+        return true;
+      }
+    }
+    return false;
   }
 
   private LedgerTables tables(Backend session) throws DatabaseError {

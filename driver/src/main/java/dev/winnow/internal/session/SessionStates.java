@@ -579,7 +579,8 @@ final class SessionStates {
     load.context().outcomes().recordStop();
     if (state instanceof Own) {
       load.context().limits().restart();
-      autoCommitStop = stop;
+      // A window holds its own stop, and ends it in time.
+      autoCommitStop = load.context().options().window() == null ? stop : null;
       autoCommitStops.incrementAndGet();
       leaveOwnAfter(stop);
     } else {

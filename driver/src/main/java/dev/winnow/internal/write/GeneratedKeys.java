@@ -153,11 +153,16 @@ public final class GeneratedKeys {
   }
 
   /**
-   * Gives a row that equals a stored one that row's keys. A client that takes keys to be in the
-   * order of its rows would pair them wrongly, so it gets placeholders.
+   * Whether a row that equals a stored one gets that row's keys. A client that takes keys to be in
+   * the order of its rows would pair them wrongly.
    */
+  public boolean tellsStored(TableRow row) {
+    return !ordered && row.sent().insert().returnsRows();
+  }
+
+  /** Gives such a row its keys, or placeholders. */
   public void assignStored(TableRow row, StoredRows.Match stored) throws DatabaseError {
-    if (!ordered && row.sent().insert().returnsRows()) {
+    if (tellsStored(row)) {
       for (Column column : of(row)) {
         row.learn(column, stored.values().get(column.name()));
       }

@@ -107,7 +107,10 @@ public final class IdenticalRows {
       List<TableRow> unseen = new ArrayList<>();
       refusals.forEach(
           (row, why) -> {
-            if (why.has(ErrorCode.DUPLICATE_KEY) && of(row) == null && !seen.contains(row)) {
+            // A lock on a key that no row has would close its gap to other loaders.
+            KeySpace by =
+                of(row) == null && !seen.contains(row) ? key(row, generated(row), true) : null;
+            if (by != null && why.faults().stream().anyMatch(fault -> by.equals(fault.repeats()))) {
               unseen.add(row);
             }
           });
@@ -116,6 +119,14 @@ public final class IdenticalRows {
     if (anyFound(rows)) {
       repeating.add(rows.get(0).table().id());
     }
+  }
+
+  /** Compares one row before it is tried. */
+  public boolean isStored(TableRow row) throws DatabaseError {
+    if (ignored() && of(row) == null && !row.sent().upsert()) {
+      compare(List.of(row), false, false);
+    }
+    return of(row) != null;
   }
 
   /** Lets go of the rows, once they are settled. */

@@ -6,17 +6,22 @@ import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.TableExpressions;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.TableRow;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record RowQuery(Probes probes) {
   private static final String READ_ONLY = "25006";
+  private static final int MAX_COMPARED = 50;
 
   /**
    * The rows to read.
@@ -54,14 +60,20 @@ public record RowQuery(Probes probes) {
     return Objects.requireNonNullElse(select(names(columns), Rows.having(by), keys, ""), List.of());
   }
 
-  /** The same, and locked if that is asked for and the database can. */
-  List<List<@Nullable Object>> columns(
+  /** The same as {@link Dialect#exactly} has them, and locked if that is asked for and can be. */
+  List<List<@Nullable Object>> exactly(
       List<Column> columns, KeySpace by, List<List<?>> keys, boolean locks) throws DatabaseError {
+    String what =
+        columns.stream()
+            .map(column -> probes.dialect().exactly(column, name(column)))
+            .collect(Collectors.joining(", "));
     List<List<@Nullable Object>> rows =
         locks && probes.dialect().has(Trait.LOCKING_READS)
-            ? select(names(columns), Rows.having(by), keys, " FOR UPDATE")
+            ? select(what, Rows.having(by), keys, " FOR UPDATE")
             : null;
-    return rows != null ? rows : columns(columns, by, keys);
+    return rows != null
+        ? rows
+        : Objects.requireNonNullElse(select(what, Rows.having(by), keys, ""), List.of());
   }
 
   /** How many rows there are; -1 where the user may not read them. */
@@ -95,34 +107,59 @@ public record RowQuery(Probes probes) {
    * Has the database compare rows of one layout with those that have their keys, in these columns.
    * It alone knows what a time without a zone, or a value sent as text, means there.
    *
-   * @return whether each that was found is equal, by its index; none if the database cannot compare
+   * @return those that are equal; one that the database cannot compare is not
    */
-  public Map<Integer, Boolean> equalIn(List<Column> columns, List<SoughtKey> rows)
-      throws DatabaseError {
+  Set<TableRow> equalIn(List<Column> columns, List<SoughtKey> rows) throws DatabaseError {
+    TableId table = rows.get(0).row().table().target();
+    Map<String, TableExpressions.Cast> equalities =
+        probes.optional(() -> probes.dialect().equalities(probes.backend(), table));
+    Set<TableRow> equal = new HashSet<>();
+    Deque<List<SoughtKey>> parts = new ArrayDeque<>(Sql.slices(rows, MAX_COMPARED));
+    while (equalities != null && !parts.isEmpty()) {
+      List<SoughtKey> some = parts.pop();
+      Sql query = comparison(table, columns, equalities, some);
+      List<List<@Nullable Object>> found = probes.optional(() -> probes.backend().select(query));
+      if (found != null) {
+        found.forEach(
+            row -> equal.add(some.get(Integer.parseInt(String.valueOf(row.get(0)))).row()));
+      } else if (some.size() > 1) {
+        // One value that its column would refuse spoils the query for all.
+        parts.addAll(Sql.slices(some, (some.size() + 1) / 2));
+      }
+    }
+    return equal;
+  }
+
+  /** Selects the index of each row that is equal. */
+  private Sql comparison(
+      TableId table,
+      List<Column> columns,
+      Map<String, TableExpressions.Cast> equalities,
+      List<SoughtKey> rows) {
     KeyQuery keys = new KeyQuery(probes);
     Sql query = new Sql();
     for (int i = 0; i < rows.size(); i++) {
       SoughtKey sought = rows.get(i);
-      TableId table = sought.row().table().target();
-      query.text((i == 0 ? "" : " UNION ALL ") + "SELECT " + i + ", CASE WHEN 1=1");
+      query.text(
+          (i == 0 ? "" : " UNION ALL ")
+              + "SELECT "
+              + i
+              + " FROM "
+              + probes.dialect().quote(table)
+              + " WHERE ");
+      keys.condition(query, sought.own(), sought);
       for (Column column : columns) {
         KeySpace single = new KeySpace(table, List.of(column));
         SoughtKey value = SoughtKey.own(sought.row(), single);
-        if (value != null) {
+        TableExpressions.Cast equality = equalities.get(column.name());
+        if (value != null && equality != null) {
+          query.text(" AND " + equality.before()).add(value.part(0, column)).text(equality.after());
+        } else if (value != null) {
           keys.condition(query.text(" AND "), single, value);
         }
       }
-      query.text(" THEN 1 ELSE 0 END FROM " + probes.dialect().quote(table) + " WHERE ");
-      keys.condition(query, sought.own(), sought);
     }
-    Map<Integer, Boolean> equal = new HashMap<>();
-    List<List<@Nullable Object>> found = probes.optional(() -> probes.backend().select(query));
-    for (List<@Nullable Object> row :
-        Objects.requireNonNullElse(found, List.<List<@Nullable Object>>of())) {
-      equal.put(
-          Integer.valueOf(String.valueOf(row.get(0))), String.valueOf(row.get(1)).equals("1"));
-    }
-    return equal;
+    return query;
   }
 
   /** The other form in which the client may have stored a date or time; null if there is none. */

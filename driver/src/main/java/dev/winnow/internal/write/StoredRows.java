@@ -8,6 +8,8 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
+import java.time.LocalTime;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * database is asked.
  */
 public record StoredRows(RowQuery query) {
-  private static final int MAX_ASKED = 50;
 
   /**
    * A stored row, in the columns that the sent one states.
@@ -90,13 +91,10 @@ public record StoredRows(RowQuery query) {
           }
         }
       }
-      for (List<SoughtKey> asked : Sql.slices(doubtful, MAX_ASKED)) {
-        query
-            .equalIn(List.copyOf(doubted), asked)
-            .forEach(
-                (index, equal) ->
-                    matches.computeIfPresent(
-                        asked.get(index).row(), (row, match) -> new Match(match.values(), equal)));
+      if (!doubtful.isEmpty()) {
+        for (TableRow equal : query.equalIn(List.copyOf(doubted), doubtful)) {
+          matches.computeIfPresent(equal, (row, match) -> new Match(match.values(), true));
+        }
       }
     }
     return matches;
@@ -107,14 +105,14 @@ public record StoredRows(RowQuery query) {
     List<Column> columns = reading.columns();
     Map<Object, Match> byKey = new HashMap<>();
     for (List<@Nullable Object> row :
-        query.columns(
+        query.exactly(
             columns,
             new KeySpace(layout.table().target(), by.columns()),
             sought.stream().<List<?>>map(SoughtKey::values).toList(),
             reading.locks())) {
       Match match = new Match(new HashMap<>(), false);
       for (int i = 0; i < columns.size(); i++) {
-        Object value = row.get(i);
+        Object value = columns.get(i).type() == Column.Type.TIME ? time(row.get(i)) : row.get(i);
         match
             .values()
             .put(
@@ -129,6 +127,15 @@ public record StoredRows(RowQuery query) {
       }
     }
     return byKey;
+  }
+
+  /** A time was read as text, since JDBC's has neither microseconds nor more than 24 hours. */
+  private static @Nullable Object time(@Nullable Object stored) {
+    try {
+      return stored instanceof String text ? LocalTime.parse(text) : stored;
+    } catch (DateTimeParseException noTimeOfDay) {
+      return stored;
+    }
   }
 
   private static List<Column> differing(TableRow row, Match stored, Reading reading) {

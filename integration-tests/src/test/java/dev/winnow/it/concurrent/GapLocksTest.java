@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * InnoDB locks the gap of each row that a failed insert takes back. Two loaders that both hold such
@@ -74,6 +75,29 @@ class GapLocksTest {
           other.rollback();
         }
       }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MYSQL", "MARIADB"})
+  void lookingForAnIdenticalRowLocksNoGap(Database kind) throws SQLException {
+    try (TestDatabase db = kind.create();
+        Connection other = db.connect();
+        Connection loader =
+            db.winnow(
+                "stopOnErrors=9&identicalRows=ignore&rejectFile="
+                    + folder.resolve("rejects.jsonl"))) {
+      db.execute(
+          "CREATE TABLE u (id INT PRIMARY KEY, mail VARCHAR(9) UNIQUE)",
+          "INSERT INTO u VALUES (1, 'a'), (2, 'm')");
+      Cases.run(other, "SET innodb_lock_wait_timeout = 1");
+      loader.setAutoCommit(false);
+
+      Cases.batch(loader, "u", Cases.row(10, "a"), Cases.row(11, "n"));
+      loader.commit();
+      Cases.batch(loader, "u", Cases.row(12, "a"), Cases.row(13, "o"));
+
+      assertThat(Cases.insert(other, "u", 99, "z")).isOne();
     }
   }
 }

@@ -69,6 +69,16 @@ abstract class EarlyChildCases extends Cases {
   }
 
   @Test
+  void theChildrenOfADuplicateOnAnotherConnectionDoNotJoinTheStoredRow() throws SQLException {
+    batch(openAutoCommit(FAIL), "p", row(1, 2), row(2, 1));
+
+    batch(openAutoCommit(FAIL), "c", row(1, 1, 1), row(2, 2, 1));
+
+    assertThat(ids("c")).containsExactly(2);
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1", "PARENT_REJECTED c 1");
+  }
+
+  @Test
   void aLinkThatOnlyWinnowChecksFailsToo() throws SQLException {
     create("notes (id INT, pid INT)");
     Connection connection = openAutoCommit(FAIL + "&hierarchy=notes(pid)->p(id)");

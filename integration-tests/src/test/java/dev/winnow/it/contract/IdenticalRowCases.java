@@ -1,6 +1,7 @@
 package dev.winnow.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.winnow.Report;
 import dev.winnow.WinnowConnection;
@@ -17,9 +18,11 @@ import java.sql.Timestamp;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** With {@code identicalRows=ignore}, a row that is stored already is neither error nor reject. */
@@ -122,6 +125,71 @@ abstract class IdenticalRowCases extends WritePathCases {
 
     assertThat(rejectFile).doesNotExist();
     assertThat(connection.report().passedOver()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          H2 POSTGRESQL MYSQL MARIADB | TIME(6)        | 10:00:00.123456               | 10:00:00.123
+          POSTGRESQL MYSQL MARIADB    | TIME(0)        | 10:00:00.7                    | 10:00:03
+          MYSQL MARIADB               | TIME           | 30:00:00                      | 06:00:00
+          MYSQL MARIADB               | TINYINT(1)     | 2                             | 1
+          MYSQL MARIADB               | FLOAT          | 1234567.9                     | 1234570
+          MYSQL MARIADB               | JSON           | {"b":1,"a":1}                 | {"b":1,"a":2}
+          POSTGRESQL                  | JSONB          | {"b":1,"a":1}                 | {"b":1,"a":2}
+          POSTGRESQL                  | INTERVAL       | 1 month                       | 30 days
+          POSTGRESQL                  | BOX            | 0,0,1,1                       | 5,5,6,6
+          POSTGRESQL                  | POINT          | 1,2                           | nowhere
+          POSTGRESQL                  | TIMESTAMPTZ(3) | 2024-01-01 10:00:00.123456+05 | 2024-01-01 10:00:00.123+04
+          """)
+  void aValueIsComparedAsItsColumnWouldStoreIt(
+      String kinds, String type, String stored, String other) throws SQLException {
+    onlyOn(Stream.of(kinds.split(" ")).map(Database::valueOf).toArray(Database[]::new));
+    // Older servers cannot cast to FLOAT.
+    assumeFalse(
+        type.equals("FLOAT")
+            && (db.before(Database.MYSQL, 8, 0) || db.before(Database.MARIADB, 10, 5)));
+    create("v (id INT PRIMARY KEY, a " + type + ")");
+    String insert = "INSERT INTO v VALUES (1, '%s'), (2, '%s')";
+    db.execute(insert.formatted(stored, stored));
+
+    run(openAutoCommit(IGNORE), insert.formatted(stored, other));
+
+    assertThat(rejected()).singleElement().asString().endsWith(" v 2");
+  }
+
+  @Test
+  void aRestartStillTakesTheChildrenOfAParentThatWasPassedOver() throws SQLException {
+    create(
+        "o (id INT PRIMARY KEY)",
+        "l (id INT PRIMARY KEY, oid INT, FOREIGN KEY (oid) REFERENCES o (id))");
+    db.execute("INSERT INTO o VALUES (1)");
+    for (boolean last : List.of(false, true)) {
+      try (Connection connection = open(IGNORE + "&checkpoint=job")) {
+        batch(connection, "o", row(1), row(2));
+        connection.commit();
+        batch(connection, "l", row(1, 1), row(2, 2));
+        if (last) {
+          connection.commit();
+        }
+      }
+    }
+
+    assertThat(ids("l")).containsExactly(1, 2);
+    assertThat(rejectFile).doesNotExist();
+  }
+
+  @Test
+  void storedChildrenPassOnAnotherConnectionThoughTheirParentDiffers() throws SQLException {
+    load("", 1);
+    batch(openAutoCommit(IGNORE), "p", row(1, "other"), row(2, "n2"));
+
+    batch(openAutoCommit(IGNORE), "c", row(1, 1, 1), row(3, 2, 1));
+
+    assertThat(ids("c")).containsExactly(1, 2, 3);
+    assertThat(rejected()).containsExactly("DUPLICATE_PARENT p 1");
   }
 
   @Test

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Setup;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,51 @@ abstract class WindowCases extends RestartCases {
 
     assertThat(ids("claims")).containsExactly(1);
     assertThat(storedLines()).containsExactly("1|1");
+  }
+
+  @Test
+  @Timeout(60)
+  void aStatementThatStaysOpenGetsPastARunOfBadRows() throws Exception {
+    create("readings (id INT CHECK (id > 0))");
+    int stops = 0;
+    try (PreparedStatement insert =
+        openAutoCommit("stopOnErrors=20&errorScope=1s")
+            .prepareStatement(insertInto("readings", 1))) {
+      for (int id = -24; id <= 2; ) {
+        bind(insert, id);
+        if (catchThrowable(insert::executeUpdate) == null) {
+          id++;
+        } else {
+          stops++;
+          Thread.sleep(100);
+        }
+      }
+    }
+
+    assertThat(ids("readings")).as("after %d stops", stops).containsExactly(1, 2);
+  }
+
+  @Test
+  void aRunForgetsSkippedKeysOnceTheyHaveExpired() throws SQLException {
+    String options = "stopOnErrors=9&" + scope("1s", true);
+    create(
+        "orders (id INT PRIMARY KEY, qty INT)",
+        "items (oid INT, FOREIGN KEY (oid) REFERENCES orders (id))");
+    db.execute("INSERT INTO orders VALUES (1, 1), (2, 1), (3, 1)");
+    batch(openAutoCommit(options), "orders", row(1, 2), row(7, 1));
+    batch(openAutoCommit(options), "orders", row(2, 2), row(8, 1));
+    try (Connection direct = db.connect();
+        PreparedStatement age =
+            direct.prepareStatement("UPDATE winnow_run_keys SET entries = ? WHERE part = 1")) {
+      age.setBytes(1, new byte[] {0, 0, 0, 0, 0, 0, 0, 1, -1});
+      age.executeUpdate();
+    }
+
+    batch(openAutoCommit(options), "orders", row(3, 2), row(9, 1));
+    batch(openAutoCommit(options), "items", row(2), row(3), row(9));
+
+    assertThat(db.rows("SELECT part FROM winnow_run_keys ORDER BY part")).containsExactly("2", "3");
+    assertThat(db.rows("SELECT oid FROM items")).containsExactly("9");
   }
 
   @Test

@@ -9,13 +9,19 @@ import dev.winnow.it.servers.TestDatabase;
 import dev.winnow.it.support.Cases;
 import dev.winnow.it.support.Jvm;
 import java.io.File;
+import java.lang.reflect.Method;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,16 +93,8 @@ class VendorUrlTest {
 
   @Test
   void asAnAgentItComesBeforeTheVendorAndNeverLeavesItsUrlToIt() throws Exception {
-    Path jar =
-        Path.of(WinnowDriver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    assumeTrue(jar.toString().endsWith(".jar"), "mvn verify builds the jar; mvn test does not");
-    Path vendor =
-        Path.of(
-            org.postgresql.Driver.class
-                .getProtectionDomain()
-                .getCodeSource()
-                .getLocation()
-                .toURI());
+    Path jar = driverJar();
+    Path vendor = locationOf(org.postgresql.Driver.class);
     try (TestDatabase db = Database.POSTGRESQL.create()) {
       db.execute(TABLE);
       String missing = db.url(rejectFile()).replaceFirst("/\\w+\\?", "/missing?");
@@ -118,5 +116,64 @@ class VendorUrlTest {
           .containsExactly(
               "> 23505", "> loaded", "> refused with WN002", "> 3D000", "> refused with 3D000");
     }
+  }
+
+  /** Starts Spring Boot in a class loader of its own, as a fat jar does. */
+  public static final class FatJar {
+    private FatJar() {}
+
+    public static void main(String[] libraries) throws Exception {
+      List<URL> urls = new ArrayList<>();
+      for (String library : libraries) {
+        urls.add(Path.of(library).toUri().toURL());
+      }
+      ClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new));
+      Thread.currentThread().setContextClassLoader(loader);
+      String[] settings = {"--spring.datasource.url=jdbc:h2:mem:a;winnow.stopOnErrors=5"};
+      Object context =
+          loader
+              .loadClass("org.springframework.boot.SpringApplication")
+              .getMethod("run", Class.class, String[].class)
+              .invoke(null, Object.class, settings);
+      Object environment = context.getClass().getMethod("getEnvironment").invoke(context);
+      Method property =
+          loader
+              .loadClass("org.springframework.core.env.PropertyResolver")
+              .getMethod("getProperty", String.class);
+      System.out.println(
+          "> " + property.invoke(environment, "spring.datasource.driver-class-name"));
+    }
+  }
+
+  @Test
+  void springBootInItsOwnClassLoaderStartsUnderTheAgentAndChoosesWinnow() throws Exception {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-javaagent:" + driverJar(),
+                "-cp",
+                locationOf(FatJar.class).toString(),
+                FatJar.class.getName()));
+    Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .filter(
+            jar ->
+                jar.matches(
+                    ".*(spring-(boot|context|aop|beans|core|expression)|commons-logging|micrometer-\\w+)-[\\d.]+jar"))
+        .forEach(command::add);
+
+    assertThat(Jvm.outputOf(new ProcessBuilder(command).redirectErrorStream(true).start()))
+        .contains("> " + WinnowDriver.class.getName());
+  }
+
+  private static Path driverJar() throws URISyntaxException {
+    Path jar = locationOf(WinnowDriver.class);
+    assumeTrue(jar.toString().endsWith(".jar"), "mvn verify builds the jar; mvn test does not");
+    return jar;
+  }
+
+  private static Path locationOf(Class<?> type) throws URISyntaxException {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 }
