@@ -444,6 +444,8 @@ final class Load implements Guard.Subject {
         && context.options().run() == null
         && !seesOutcomes()
         && context.limits().safeRows() > 0
+        // The proxy may find what it returns too large to hold, and must then undo it.
+        && !(front.atomicStatements() && row.sent().insert().returnsRows())
         && !table.deferred()
         && !UnenforcedConstraints.needed(table)
         // A trigger's work may outlast its refusal, or be put off until the commit.

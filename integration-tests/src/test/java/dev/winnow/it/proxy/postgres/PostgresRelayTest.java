@@ -61,7 +61,7 @@ class PostgresRelayTest extends RawClientFixture {
       client.ask("INSERT INTO t VALUES (1, 'x')");
       relay.takeRoundTrips();
       client.ask("INSERT INTO t VALUES (2, 'x')");
-      assertThat(relay.takeRoundTrips()).as("under auto-commit").isEqualTo(2);
+      assertThat(relay.takeRoundTrips()).as("under auto-commit").isEqualTo(1);
       client.ask("BEGIN; INSERT INTO t VALUES (3, 'x')");
       relay.takeRoundTrips();
       client.ask("INSERT INTO t VALUES (4, 'x'), (5, 'x')");
