@@ -249,7 +249,7 @@ final class ConnectionContext {
         });
   }
 
-  StatementText recognise(String sql, KeyRequest keys, boolean prepared) {
+  StatementText recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
     lock.lock();
     try {
       // The vendor says what is wrong with a null.

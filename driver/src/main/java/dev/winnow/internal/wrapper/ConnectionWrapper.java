@@ -270,16 +270,24 @@ public abstract class ConnectionWrapper extends AbstractWrapper implements Winno
             result, this, statement == null ? null : Forwarders.statement(statement, this));
   }
 
-  private PreparedStatement prepared(PreparedStatement statement, String sql, KeyRequest keys) {
+  private PreparedStatement prepared(PreparedStatement statement, String sql, KeyRequest keys)
+      throws SQLException {
     return wrap(statement, sql, keys, false);
   }
 
-  private CallableStatement callable(CallableStatement statement, String sql) {
+  private CallableStatement callable(CallableStatement statement, String sql) throws SQLException {
     return (CallableStatement) wrap(statement, sql, KeyRequest.NONE, true);
   }
 
   private PreparedStatement wrap(
-      PreparedStatement statement, String sql, KeyRequest keys, boolean callable) {
-    return Forwarders.prepared(statement, this, context.recognise(sql, keys, true), callable);
+      PreparedStatement statement, String sql, KeyRequest keys, boolean callable)
+      throws SQLException {
+    try {
+      return Forwarders.prepared(statement, this, context.recognise(sql, keys, true), callable);
+    } catch (SQLException tooLarge) {
+      try (statement) {
+        throw tooLarge;
+      }
+    }
   }
 }

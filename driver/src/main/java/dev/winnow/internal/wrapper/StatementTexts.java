@@ -2,6 +2,7 @@ package dev.winnow.internal.wrapper;
 
 import dev.winnow.internal.backend.CatalogSource;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.jdbc.InsertForm;
@@ -12,6 +13,8 @@ import dev.winnow.internal.sql.Recognised;
 import dev.winnow.internal.sql.Recogniser;
 import dev.winnow.internal.sql.StatementWork;
 import dev.winnow.internal.sql.Syntax;
+import dev.winnow.internal.sql.TextWeight;
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -19,6 +22,7 @@ import java.util.Map;
 final class StatementTexts {
   private static final int MAX_KEPT = 256;
   private static final int MAX_KEPT_LENGTH = 20_000;
+  private static final long MAX_WEIGHT = Runtime.getRuntime().maxMemory() / 4 * 3;
 
   private record Key(String sql, KeyRequest keys) {}
 
@@ -35,13 +39,19 @@ final class StatementTexts {
     this.catalog = catalog;
   }
 
-  StatementText recognise(String sql, KeyRequest keys, boolean prepared) {
+  StatementText recognise(String sql, KeyRequest keys, boolean prepared) throws SQLException {
     try {
       if (syntaxStale) {
         readSyntax();
       }
     } catch (DatabaseError notNow) {
       // An aborted transaction answers nothing, and its ROLLBACK must still get through.
+    }
+    if (TextWeight.exceeds(sql, syntax, MAX_WEIGHT)) {
+      throw new SQLException(
+          "Winnow would need more than %d MB, three quarters of the heap, to read this statement. Send fewer rows or simpler values at a time, or raise -Xmx."
+              .formatted(MAX_WEIGHT >> 20),
+          SqlStates.TOO_LARGE);
     }
     if (!prepared) {
       return read(sql, keys, false);

@@ -241,7 +241,7 @@ final class TextBatch {
     return stretch;
   }
 
-  private StatementText recognise(int entry) {
+  private StatementText recognise(int entry) throws SQLException {
     return context.recognise(texts.get(entry), KeyRequest.NONE, false);
   }
 
