@@ -58,9 +58,11 @@ class PostgresRelayTest extends RawClientFixture {
     try (Relay relay = new Relay(proxied.db().url());
         ProxiedDatabase behind = behind(relay);
         RawClient client = connect(behind.login(), "")) {
-      client.ask("INSERT INTO t VALUES (1, 'x')");
+      // Other tests have left placeholders for tables named t, which cost a trip.
+      client.ask("CREATE TABLE lone_rows (id INT PRIMARY KEY)");
+      client.ask("INSERT INTO lone_rows VALUES (1)");
       relay.takeRoundTrips();
-      client.ask("INSERT INTO t VALUES (2, 'x')");
+      client.ask("INSERT INTO lone_rows VALUES (2)");
       assertThat(relay.takeRoundTrips()).as("under auto-commit").isEqualTo(1);
       client.ask("BEGIN; INSERT INTO t VALUES (3, 'x')");
       relay.takeRoundTrips();
@@ -186,10 +188,13 @@ class PostgresRelayTest extends RawClientFixture {
   @Test
   void anInsertThatReturnsMoreThanCanBeHeldIsUndone() throws IOException {
     try (RawClient client = connect("")) {
-      assertThat(brief(client.ask("INSERT INTO t VALUES (1) RETURNING repeat('x', 68000000)")))
+      client.ask("CREATE TABLE undone_rows (id INT PRIMARY KEY)");
+      assertThat(
+              brief(
+                  client.ask("INSERT INTO undone_rows VALUES (1) RETURNING repeat('x', 68000000)")))
           .containsExactly("E WN006", "Z I");
     }
-    assertThat(ids("t")).isEmpty();
+    assertThat(ids("undone_rows")).isEmpty();
   }
 
   @Test
