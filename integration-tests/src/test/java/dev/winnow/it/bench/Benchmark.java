@@ -19,9 +19,9 @@ public final class Benchmark {
   private Benchmark() {}
 
   /**
-   * Takes {@code speed}, {@code memory}, {@code load-memory}, or a pattern to look for in "DATABASE
-   * comparison". Or takes {@code load}, {@code proxy} or {@code proxy-memory}, and after a space
-   * perhaps such a pattern.
+   * Takes {@code speed}, {@code memory}, {@code load-memory}, {@code deadlocks}, or a pattern to
+   * look for in "DATABASE comparison". Or takes {@code load}, {@code proxy} or {@code
+   * proxy-memory}, and after a space perhaps such a pattern.
    */
   public static void main(String[] arguments) throws Exception {
     Path folder = Files.createTempDirectory("winnow-benchmark-");
@@ -30,6 +30,8 @@ public final class Benchmark {
       new ProxyBenchmark(folder).run(Pattern.compile(words.length > 1 ? words[1] : ""));
     } else if (words[0].equals("proxy-memory")) {
       new ProxyMemoryBenchmark(folder).run(Pattern.compile(words.length > 1 ? words[1] : ""));
+    } else if (arguments[0].equals("deadlocks")) {
+      DeadlockBenchmark.run(folder.resolve("rejects.jsonl"));
     } else if (arguments[0].equals("memory")) {
       MemoryBenchmark.compare(folder);
     } else if (words[0].equals("load")) {
