@@ -3,6 +3,9 @@
 #   docker build -f deploy/Dockerfile -t winnow-proxy .
 #   docker run -p 127.0.0.1:5433:5433 -v winnow:/var/lib/winnow --stop-timeout 30 \
 #     winnow-proxy --target postgresql://db:5432
+#
+# The proxy checks the database's certificate. Add --target-ca for your own authority, or
+# --target-tls off for a database without TLS.
 FROM eclipse-temurin:21-jre
 
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /var/lib/winnow --shell /usr/sbin/nologin winnow \

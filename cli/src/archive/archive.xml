@@ -35,6 +35,9 @@
         <include>deploy/**</include>
         <include>docs/**</include>
         <include>examples/plan/**</include>
+        <include>examples/spark/schema.sql</include>
+        <include>examples/spark/claims.jsonl</include>
+        <include>examples/spark/src/main/**</include>
       </includes>
       <!-- What running the example in place leaves behind. -->
       <excludes>

@@ -36,7 +36,7 @@ public final class DatabaseOptions {
   @Option(
       names = "-o",
       paramLabel = "OPTION=VALUE",
-      description = "One of the driver's options. The URL's own outrank it.")
+      description = "One of Winnow's options. The URL's own outrank it.")
   private List<String> settings = new ArrayList<>();
 
   // Known only so that it can be refused with the remedy.

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
       "Loads files or another database, leaving bad rows out and recording them.",
       "It reads CSV, TSV, JSON, Parquet, workbooks and text dumps.",
       "Without --url, the database is H2 in the file winnow.mv.db.",
-      "Exit code: 0 finished, 1 fatal error, 2 wrong use, 3 stopped by errors."
+      "Exit code: 0 finished, 1 failed, 2 wrong use, 3 stopped at the limit."
     },
     footer = {
       "  winnow load --create --suggested-keys claims.zip",
