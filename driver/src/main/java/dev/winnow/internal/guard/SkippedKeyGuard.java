@@ -166,7 +166,7 @@ public final class SkippedKeyGuard implements Guard {
     builtIn.clear();
     triggered.clear();
     watched().forget();
-    load.context().skippedKeys().borrowingEnded();
+    load.context().skippedKeys().borrowingEnded(load.context().runKeys());
   }
 
   /** Comes before Winnow itself takes rows out, which may be among those that are watched. */

@@ -135,7 +135,9 @@ public final class RunKeys {
                 .parameter(name)
                 .text(" ORDER BY k.part"));
     Object run = rows.isEmpty() ? null : rows.get(0).get(0);
-    boolean stale = partsRead > 0 && !Objects.equals(run, id);
+    // Parts that expired unread may have freed keys that were read before.
+    boolean missed = run != null && OwnTable.number(rows.get(0).get(2)) > partsRead + 1;
+    boolean stale = partsRead > 0 && (missed || !Objects.equals(run, id));
     id = run;
     if (stale) {
       reset.run();

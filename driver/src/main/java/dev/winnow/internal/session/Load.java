@@ -426,6 +426,7 @@ final class Load implements Guard.Subject {
   void close() throws DatabaseError {
     closeScopes();
     guards.borrowingEnded();
+    context.skippedKeys().borrowingEnded(null);
     closeStores();
   }
 

@@ -176,9 +176,17 @@ public final class SkippedKeys {
     }
   }
 
-  public void borrowingEnded() {
+  /**
+   * Forgets the borrowing's keys.
+   *
+   * @param next the run of the next borrowing, whose keys need not be read again
+   */
+  public void borrowingEnded(@Nullable RunKeys next) {
     transactionEnded(false);
-    clear();
+    sets.values().forEach(KeySet::close);
+    if (run != null && !run.equals(next)) {
+      clear();
+    }
     sets.clear();
     alone = false;
   }

@@ -22,6 +22,6 @@ public final class CommandKeys implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    keys.borrowingEnded();
+    keys.borrowingEnded(null);
   }
 }

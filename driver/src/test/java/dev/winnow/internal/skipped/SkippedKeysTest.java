@@ -65,7 +65,7 @@ class SkippedKeysTest {
 
   @AfterEach
   void close() throws SQLException {
-    keys.borrowingEnded();
+    keys.borrowingEnded(null);
     connection.close();
   }
 
@@ -101,7 +101,7 @@ class SkippedKeysTest {
   void theyOutliveTheirBorrowingForTheSameLoginAlone() throws DatabaseError {
     skip(1);
     keys.transactionEnded(true);
-    keys.borrowingEnded();
+    keys.borrowingEnded(null);
     pass(9);
 
     assertThat(standing(keys, "ann", 1)).isEqualTo(Standing.SKIPPED_ELSEWHERE);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.winnow.it.servers.Database;
+import dev.winnow.it.support.FrontDifference;
 import dev.winnow.it.support.Setup;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -96,6 +97,17 @@ abstract class WindowCases extends RestartCases {
 
     assertThat(db.rows("SELECT part FROM winnow_run_keys ORDER BY part")).containsExactly("2", "3");
     assertThat(db.rows("SELECT oid FROM items")).containsExactly("9");
+  }
+
+  @Test
+  void anotherUrlHasACountOfItsOwn() throws SQLException {
+    onlyOn(Database.POSTGRESQL);
+    notWhere(FrontDifference.VENDOR_JDBC_OBJECTS);
+    stop(() -> load("stopOnErrors=1&errorScope=10m&ApplicationName=a", claim(1, 0, 0)));
+
+    load("stopOnErrors=1&errorScope=10m&ApplicationName=b", claim(2, 0, 2));
+
+    assertThat(storedLines()).containsExactly("2|2");
   }
 
   @Test
