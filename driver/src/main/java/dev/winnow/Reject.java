@@ -19,7 +19,7 @@ public interface Reject {
   /** The table's schema or database; empty where there is none. */
   String schema();
 
-  /** The row's place among all rows that the connection's intercepted inserts sent, from 1. */
+  /** The row's place among all rows that the connection's loads sent, from 1. */
   long position();
 
   /** The root of the hierarchy that the row was counted with, such as {@code claims(id=1)}. */

@@ -1,9 +1,9 @@
 package dev.winnow;
 
 /**
- * What has become of the rows that a connection's intercepted inserts sent, since it was opened or
- * last borrowed from a pool. A snapshot, in which {@code received} is the sum of {@code written},
- * {@code rejected}, {@code ignored}, {@code rolledBack}, {@code unwritten}, {@code held} and {@code
+ * What has become of the rows that a connection's loads sent, since it was opened or last borrowed
+ * from a pool. A snapshot, in which {@code received} is the sum of {@code written}, {@code
+ * rejected}, {@code ignored}, {@code rolledBack}, {@code unwritten}, {@code held} and {@code
  * passedOver}.
  */
 public interface Report {

@@ -13,7 +13,7 @@ public interface WinnowListener {
   default void onStop(Report report) {}
 
   /**
-   * A transaction that held intercepted rows has been committed.
+   * A transaction that held rows of a load has been committed.
    *
    * @param rowsWritten how many of them it stored
    */

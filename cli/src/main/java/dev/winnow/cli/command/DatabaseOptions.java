@@ -89,6 +89,14 @@ public final class DatabaseOptions {
     return url != null;
   }
 
+  /**
+   * Takes the embedded database of an earlier load, if there is one and the user names no other.
+   */
+  public DatabaseOptions orEmbedded() {
+    url = url == null && DefaultDatabase.exists() ? DefaultDatabase.URL : url;
+    return this;
+  }
+
   /** Names the database in place of the user. */
   public void useUrl(String chosen) {
     url = chosen;

@@ -2,7 +2,6 @@ package dev.winnow.cli.rejects;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.winnow.cli.command.DefaultDatabase;
 import dev.winnow.cli.command.Subcommand;
 import dev.winnow.cli.command.Terminal;
 import dev.winnow.cli.rejects.replay.Replay;
@@ -99,9 +98,7 @@ final class ReplayCommand extends Subcommand {
   @Override
   protected void run(Terminal terminal) throws IOException, SQLException, DatabaseError {
     Path path = mended == null ? selection.takeSpreadsheet() : mended;
-    if (!selection.database().hasUrl() && DefaultDatabase.exists()) {
-      selection.database().useUrl(DefaultDatabase.URL);
-    }
+    selection.database().orEmbedded();
     try (MendedSheets sheets = path == null ? null : new MendedSheets(path, encoding)) {
       ReplayRequest request =
           new ReplayRequest(

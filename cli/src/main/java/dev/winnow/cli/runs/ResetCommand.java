@@ -44,7 +44,7 @@ final class ResetCommand extends Subcommand {
     if (runs.isEmpty() && checkpoints.isEmpty()) {
       throw Failure.wrongUse("Say what to reset, with --run NAME or --checkpoint NAME.");
     }
-    try (DirectConnection connection = database.connect()) {
+    try (DirectConnection connection = database.orEmbedded().connect()) {
       LedgerAdmin ledger = new LedgerAdmin(connection.backend(), connection.dialect());
       Set<String> runNames =
           matching("run", runs, ledger.runs().stream().map(LedgerAdmin.RunLine::name).toList());

@@ -33,7 +33,7 @@ public final class RunsCommand implements Callable<Integer> {
   @Override
   public Integer call() throws SQLException, DatabaseError {
     Terminal terminal = Terminal.of(spec);
-    try (DirectConnection connection = database.connect()) {
+    try (DirectConnection connection = database.orEmbedded().connect()) {
       LedgerAdmin ledger = new LedgerAdmin(connection.backend(), connection.dialect());
       print(
           terminal,

@@ -296,7 +296,7 @@ final class CommandRules {
   private Ticket untraceable(Command command) throws DatabaseError {
     if (states.active()) {
       throw DatabaseError.refused(
-          "This text may commit or roll back in a way that Winnow cannot follow, while the transaction holds intercepted rows. Send transaction control as a statement of its own, or commit first.");
+          "This text may commit or roll back in a way that Winnow cannot follow, while the transaction holds rows of a load. Send transaction control as a statement of its own, or commit first.");
     }
     states.guard(() -> states.load().guards().skippedKeys().beforeUntraceable(command));
     states.schemaChanged();
