@@ -155,6 +155,24 @@ public abstract class NeighbourCases {
     assertThat(update(idle, "INSERT INTO t VALUES (1, 'a')")).isOne();
   }
 
+  /** Its text is too long for the client's own allowance, as one with a list of keys is. */
+  @Test
+  void anOrdinaryQuerysReaderMayPausePastTheStallTimeout() throws Exception {
+    ProxiedDatabase own = ownProxy("stall-timeout=250ms");
+    Raw reader = raw(own.port());
+    String sql =
+        "SELECT REPEAT('x', 16000000), REPEAT('y', 16000000) WHERE 1 IN (%s1)"
+            .formatted("1234567,".repeat(10_000));
+    reader.socket().getOutputStream().write(query(sql));
+    InputStream answer = reader.socket().getInputStream();
+    assertThat(answer.read()).isPositive();
+    Raw deaf = raw(own.port());
+    deaf.socket().getOutputStream().write(query(largeWithResult()));
+    ProxyProcess.await(() -> !page(own, "/metrics").contains("winnow_connections_open 2.0"));
+
+    assertThat(answer.readNBytes(32_000_000).length).isEqualTo(32_000_000);
+  }
+
   @Test
   void rolledBackLoadsCannotTakeTheRoomForOthersRejects() throws Exception {
     ProxiedDatabase own = ownProxy("rejectFileCap=4MB");

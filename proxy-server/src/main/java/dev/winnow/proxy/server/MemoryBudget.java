@@ -27,6 +27,8 @@ final class MemoryBudget {
   private static final long MAX_ALLOWANCE = 64 << 10;
 
   private static final int PART_FOR_SLOW_SENDERS = 4;
+  // An ordinary query holds less. Its reader may pause for any time while it is in nobody's way.
+  private static final long LARGE_HOLDING = 8 << 20;
 
   private final long allowance;
   private final long shared;
@@ -55,12 +57,12 @@ final class MemoryBudget {
    * Ends the holders that have stalled.
    *
    * @param elapsed the time since this was last called
-   * @param timeout how long a holder may leave its answer unread, though nobody waits
+   * @param timeout how long a large holder may leave its answer unread, though nobody waits
    */
   synchronized void endStalled(Duration elapsed, Duration timeout) {
     for (Share holder : holders) {
       holder.pace.sample(elapsed.toMillis(), holder.borrowed);
-      if (holder.pace.unreadMillis() >= timeout.toMillis()) {
+      if (holder.borrowed >= LARGE_HOLDING && holder.pace.unreadMillis() >= timeout.toMillis()) {
         holder.end("took nothing of its answer within --stall-timeout");
       }
     }
