@@ -12,12 +12,14 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 public final class Device implements Closeable {
   private static final int OPEN_SECONDS = 2;
   private static final int WRITE_SECONDS = 10;
-  private static final int BYTES_PER_WRITE = 1 << 12;
+  // What an empty pipe takes in one piece, so that another process does not come between.
+  private static final int BYTES_PER_WRITE = 1 << 16;
+  // A long line takes several writes, and another connection's must not come between them.
+  private static final Map<Path, ReentrantLock> TURNS = new ConcurrentHashMap<>();
   // Those whose last write failed, perhaps in the middle of a line.
   private static final Set<Path> FAILING = ConcurrentHashMap.newKeySet();
 
@@ -99,11 +104,8 @@ public final class Device implements Closeable {
     try {
       FileChannel open = channel == null ? open(path, StandardOpenOption.APPEND) : channel;
       channel = open;
-      if (FAILING.remove(path)) {
-        write(open, new byte[] {'\n'});
-      }
       for (byte[] line : lines) {
-        write(open, line);
+        writeInTurn(open, line);
         taken++;
       }
     } catch (IOException failure) {
@@ -114,6 +116,28 @@ public final class Device implements Closeable {
       }
     }
     return taken;
+  }
+
+  private void writeInTurn(FileChannel open, byte[] line) throws IOException {
+    ReentrantLock turn = TURNS.computeIfAbsent(path, same -> new ReentrantLock(true));
+    boolean waits = turn.isLocked();
+    turn.lock();
+    try {
+      if (FAILING.contains(path)) {
+        // Else each in the queue would wait its own time, after those before it.
+        if (waits) {
+          throw new IOException("another connection's write to it has just failed");
+        }
+        write(open, new byte[] {'\n'});
+        FAILING.remove(path);
+      }
+      write(open, line);
+    } catch (IOException failure) {
+      FAILING.add(path);
+      throw failure;
+    } finally {
+      turn.unlock();
+    }
   }
 
   private static void write(FileChannel open, byte[] line) throws IOException {

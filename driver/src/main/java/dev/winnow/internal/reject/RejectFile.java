@@ -152,8 +152,9 @@ public final class RejectFile implements RejectSink {
           }
           RotatedFiles others = new RotatedFiles(path);
           long used = others.bytes() + path.toFile().length();
-          return Math.min(
-              options.rejectFileCap() - used, others.folder().toFile().getUsableSpace());
+          // A file that is mounted alone, or behind /dev/stdout, is not on its folder's disk.
+          Path onDisk = Files.exists(path) ? path : others.folder();
+          return Math.min(options.rejectFileCap() - used, onDisk.toFile().getUsableSpace());
         });
   }
 
@@ -170,9 +171,9 @@ public final class RejectFile implements RejectSink {
             if (others.bytes() + (open == null ? 0 : open.size()) >= options.rejectFileCap()) {
               throw new CapReached();
             }
-            if (open == null || Files.isWritable(others.folder())) {
+            if (open == null || others.sharesWritableDisk()) {
               tryWriting(others.folder());
-            } else if (path.toFile().getUsableSpace() == 0) {
+            } else if (path.toFile().getUsableSpace() == 0 && open.inPlace()) {
               throw new IOException("No space left on device");
             }
           }

@@ -112,14 +112,19 @@ public final class RotatedFiles {
     return Objects.requireNonNullElse(file.getParent(), file);
   }
 
+  /** Whether what can be written to the folder says what can be written to the file. */
+  boolean sharesWritableDisk() {
+    return Files.isWritable(folder())
+        && folder().toFile().getTotalSpace() == file.toFile().getTotalSpace();
+  }
+
   /** Renames a full file and begins the next, unless another writer does that or has done it. */
   void rotate(SharedFile full) throws IOException {
     if (isDescriptor(file)) {
       return;
     }
     ROTATING.lock();
-    try (FileChannel lock =
-        SharedFile.create(file.resolveSibling("." + file.getFileName() + ".lock"))) {
+    try (FileChannel lock = openLock()) {
       if (!Files.isReadable(folder())) {
         throw new AccessDeniedException(folder().toString());
       }
@@ -134,6 +139,15 @@ public final class RotatedFiles {
     } finally {
       ROTATING.unlock();
     }
+  }
+
+  /** Whoever may write the file may lock it, also after another user's rotation. */
+  private FileChannel openLock() throws IOException {
+    Path lock = file.resolveSibling("." + file.getFileName() + ".lock");
+    if (!Files.exists(lock)) {
+      SharedFile.createLike(lock, file);
+    }
+    return SharedFile.create(lock);
   }
 
   /** Later than all others, even if the clock was set back. */

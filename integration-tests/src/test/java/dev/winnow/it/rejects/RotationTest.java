@@ -7,11 +7,13 @@ import dev.winnow.cli.rejects.source.RejectFileSource;
 import dev.winnow.cli.rejects.source.RejectSource;
 import dev.winnow.cli.rejects.source.StoredReject;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.reject.RejectFile;
 import dev.winnow.internal.reject.RotatedFiles;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.support.Jvm;
 import dev.winnow.it.support.Setup;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -25,6 +27,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** A reject file rotates at its size, takes no more at its cap, and is read as one. */
 @Timeout(60)
@@ -117,6 +121,7 @@ class RotationTest extends ReplayFixture {
     assertThat(rejectFile).isSymbolicLink();
     assertThat(rotated()).isNotEmpty().allMatch(file -> file.startsWith(target.getParent()));
     assertThat(mode(target)).isEqualTo("rw-r-----");
+    assertThat(mode(target.resolveSibling(".rejects.log.lock"))).isEqualTo("rw-r-----");
     assertThat(command("summary")).startsWith("10 records");
   }
 
@@ -191,6 +196,58 @@ class RotationTest extends ReplayFixture {
     load.commit();
     assertThat(reader.get()).startsWith("1 record");
     assertThat(ids("t")).containsExactly(2);
+  }
+
+  @Test
+  void longRecordsOfSeveralWritersStayWholeInAPipe() throws Exception {
+    create("notes (note VARCHAR(9))");
+    Jvm.outputOf(new ProcessBuilder("mkfifo", rejectFile.toString()).start());
+    FutureTask<String> reader = new FutureTask<>(() -> command("summary"));
+    List<Connection> loads = List.of(open(""), open(""), open(""));
+    new Thread(reader).start();
+    List<FutureTask<Void>> writers = new ArrayList<>();
+    for (Connection load : loads) {
+      writers.add(
+          new FutureTask<>(
+              () -> {
+                for (int i = 0; i < 30; i++) {
+                  insert(load, "notes", "x".repeat(100_000));
+                }
+                return null;
+              }));
+    }
+    writers.forEach(writer -> new Thread(writer).start());
+    for (FutureTask<Void> writer : writers) {
+      writer.get();
+    }
+    for (Connection load : loads) {
+      load.rollback();
+    }
+
+    assertThat(reader.get()).startsWith("90 records");
+  }
+
+  /** As /dev/stdout is, in a process whose output goes to a file. */
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFileBehindADescriptorIsHealthyAndHasRoom() throws Exception {
+    try (OutputStream unused = Files.newOutputStream(rejectFile);
+        Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
+      Path real = rejectFile.toRealPath();
+      Path own = descriptors.filter(each -> real.equals(target(each))).findAny().orElseThrow();
+      RejectFile file = new RejectFile(own, Options.of(Map.of()));
+
+      file.check();
+      assertThat(file.room()).isPositive();
+    }
+  }
+
+  private static Path target(Path link) {
+    try {
+      return link.toRealPath();
+    } catch (IOException closedOrNoFile) {
+      return link;
+    }
   }
 
   private String command(String name) {
