@@ -17,7 +17,7 @@ public final class TextWeight {
   private static final int STATEMENT = 500;
   // Outside rows, the words of a statement and of its strings may be gathered as Mentions.
   private static final int NAME = 160;
-  private static final int MENTIONED_CHARACTER = 12;
+  private static final int MENTIONED_TOKEN = 12;
   private static final int MOST_FOR_EACH_CHARACTER = 1_000;
 
   private final int depth;
@@ -29,6 +29,8 @@ public final class TextWeight {
   private boolean holdsRows;
   private boolean inBlock;
   private boolean unnests;
+  // What follows IN is never taken apart into values.
+  private boolean inList;
   // The rows of an INSERT's query are spelled anew, and so are there twice.
   private int copies = 1;
 
@@ -61,10 +63,14 @@ public final class TextWeight {
       holdsRows = text.isAny(i, "INSERT", "REPLACE", "UPDATE");
       inBlock = text.is(i, "DO");
       unnests = false;
+      inList = false;
       copies = 1;
     }
+    if (text.is(i, '(') || text.is(i, ')')) {
+      inList = text.is(i, '(') && text.is(i - 1, "IN");
+    }
     if (text.is(i, ',')) {
-      commas += copies;
+      commas += inList ? 0 : copies;
     } else if (text.is(i, '(') && text.is(i - 1, ',')) {
       asParts += (long) ROW * copies;
     } else if (text.is(i, ';')) {
@@ -84,7 +90,7 @@ public final class TextWeight {
     } else if (text.isString(i)) {
       addString(text, i);
     } else if (text.kind(i) == TokenKind.UNREADABLE) {
-      besides += (long) MENTIONED_CHARACTER * (text.end(i) - text.start(i));
+      besides += (long) MENTIONED_TOKEN * (text.end(i) - text.start(i));
     }
   }
 
@@ -100,7 +106,19 @@ public final class TextWeight {
       TextWeight inner = counted(code, text.syntax(), depth + 1);
       besides += inner.asParts + inner.besides;
     } else if (!holdsRows && length <= Mentions.MAX_STRING_LENGTH) {
-      besides += (long) MENTIONED_CHARACTER * length;
+      asParts += (long) MENTIONED_TOKEN * wordsAndSymbols(text.sql(), text.start(i), text.end(i));
     }
+  }
+
+  /** About how many tokens a string has, less its quotes, if it is read as SQL. */
+  private static int wordsAndSymbols(String sql, int start, int end) {
+    int count = 0;
+    for (int at = start + 1; at < end - 1; at++) {
+      boolean goesOn =
+          Character.isLetterOrDigit(sql.charAt(at))
+              && Character.isLetterOrDigit(sql.charAt(at - 1));
+      count += goesOn ? 0 : 1;
+    }
+    return count;
   }
 }

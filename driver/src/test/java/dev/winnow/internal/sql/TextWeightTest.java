@@ -3,6 +3,7 @@ package dev.winnow.internal.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.winnow.internal.vendor.Dialects;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,5 +41,20 @@ class TextWeightTest {
     assertThat(Recogniser.recognise(sql, POSTGRES, false))
         .isInstanceOfSatisfying(
             Recognised.PassThrough.class, other -> assertThat(other.strictInserts()).isOne());
+  }
+
+  /** A heap of 256 MB gives a driver's statement 192 MB, and the proxy's 112 MB. */
+  @Test
+  void longListsOfKeysFitASmallHeap() {
+    String uuid = "'123e4567-e89b-12d3-a456-426614174000',";
+    assertThat(
+            TextWeight.of("DELETE FROM t WHERE id IN (" + "1234567,".repeat(1_000) + "1)", MYSQL))
+        .isLessThan((192L << 20) / 1_200);
+    for (String list : List.of("IN (%s'')", "= ANY (ARRAY[%s''])")) {
+      String sql = "SELECT 1 FROM t WHERE id " + list.formatted(uuid.repeat(1_000));
+      assertThat(TextWeight.of(sql, POSTGRES)).isLessThan((112L << 20) / 250);
+    }
+    assertThat(TextWeight.of("SELECT '" + "a+".repeat(1_000) + "'", POSTGRES))
+        .isGreaterThan(2_000 * 16);
   }
 }
