@@ -163,6 +163,11 @@ public interface ValueRules {
     return false;
   }
 
+  /** Whether the last query has made do with a value that an insert would refuse. */
+  default boolean bentValue(CatalogSource source) throws DatabaseError {
+    return false;
+  }
+
   /** Whether an upsert of several rows may have failed only because two of them have one key. */
   default boolean keyTwiceInUpsert(DatabaseError error) {
     return false;

@@ -11,6 +11,7 @@ import dev.winnow.internal.limit.Cut;
 import dev.winnow.internal.limit.Limits;
 import dev.winnow.internal.options.Option;
 import dev.winnow.internal.options.Options;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -132,7 +133,7 @@ public final class SharedLimit {
         .formatted(
             options.given().get(Option.ERROR_SCOPE.spelling()),
             name == null
-                ? "this process's connections with these options"
+                ? "this process's connections with this URL and user"
                 : "the connections of run " + name,
             errors);
   }
@@ -185,9 +186,16 @@ public final class SharedLimit {
   }
 
   private SharedCount joinProcess() throws DatabaseError {
+    Window window = new Window(Objects.requireNonNull(options.window()));
+    // A URL holds its options. A wire client has none, and must not get a new count by setting one.
+    String url = login.url();
+    Object own =
+        url.isEmpty()
+            ? Arrays.asList(options.rejectFile(), options.rejectTable())
+            : options.given();
     return new ProcessWindow(
-        List.of(login.key(), login.url(), options.given()),
-        new Window(Objects.requireNonNull(options.window())),
+        List.of(login.key(), url, window, own),
+        window,
         () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()));
   }
 

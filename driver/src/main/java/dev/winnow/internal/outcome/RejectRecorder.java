@@ -53,6 +53,7 @@ public final class RejectRecorder implements OutcomeObserver {
   private Session lastSession = Session.UNKNOWN;
   private @Nullable DatabaseError sessionFailure;
   private boolean anyMoment;
+  private boolean stream;
   private long lastPosition;
 
   RejectRecorder(RejectSink sink, List<WinnowListener> listeners, ReportCounts counts) {
@@ -64,6 +65,11 @@ public final class RejectRecorder implements OutcomeObserver {
 
   public void readSessionWith(SessionReader reader) {
     sessionReader = reader;
+  }
+
+  /** Says whether the load goes on after a stop, so that nobody will run all of it again. */
+  public void ofStream(boolean endless) {
+    stream = endless;
   }
 
   /** Sends rejects to this sink alone, from now on. */
@@ -103,7 +109,9 @@ public final class RejectRecorder implements OutcomeObserver {
 
   @Override
   public void cutAt(long hierarchy) {
-    current.cut();
+    if (!stream) {
+      current.cut();
+    }
   }
 
   public String place() {
@@ -188,6 +196,9 @@ public final class RejectRecorder implements OutcomeObserver {
       store.transactionEnded(committed, undone.isEmpty() ? null : this::isUndone);
     }
     stores.retainAll(List.of(current));
+    if (stream) {
+      current.loadEnded();
+    }
     undone.clear();
     lastPosition = 0;
     sessionFailure = null;

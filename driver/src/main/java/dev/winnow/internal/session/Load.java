@@ -73,6 +73,7 @@ final class Load implements Guard.Subject {
     this.context = context;
     this.sessionReader = new SessionReader(context.backend(), context.dialect());
     context.outcomes().rejects().readSessionWith(sessionReader);
+    context.outcomes().rejects().ofStream(context.options().window() != null);
     this.front = front;
     this.control = control;
     this.login = login;
@@ -236,6 +237,7 @@ final class Load implements Guard.Subject {
     context = next;
     outcomes.addObserver(next.limits());
     outcomes.rejects().divert(next.stores().sink());
+    outcomes.rejects().ofStream(next.options().window() != null);
     transaction.savepoints().use(next);
     completion = new HierarchyCompletion(next, transaction);
     pipeline = new RowPipeline(next, transaction, completion);

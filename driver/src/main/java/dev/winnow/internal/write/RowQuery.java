@@ -119,7 +119,7 @@ public record RowQuery(Probes probes) {
       List<SoughtKey> some = parts.pop();
       Sql query = comparison(table, columns, equalities, some);
       List<List<@Nullable Object>> found = probes.optional(() -> probes.backend().select(query));
-      if (found != null) {
+      if (found != null && (found.isEmpty() || !probes.dialect().bentValue(probes.backend()))) {
         found.forEach(
             row -> equal.add(some.get(Integer.parseInt(String.valueOf(row.get(0)))).row()));
       } else if (some.size() > 1) {

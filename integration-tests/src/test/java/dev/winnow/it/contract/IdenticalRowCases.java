@@ -135,6 +135,10 @@ abstract class IdenticalRowCases extends WritePathCases {
           H2 POSTGRESQL MYSQL MARIADB | TIME(6)        | 10:00:00.123456               | 10:00:00.123
           POSTGRESQL MYSQL MARIADB    | TIME(0)        | 10:00:00.7                    | 10:00:03
           MYSQL MARIADB               | TIME           | 30:00:00                      | 06:00:00
+          MYSQL MARIADB               | TIME           | 838:59:59                     | 900:00:00
+          MYSQL MARIADB               | FLOAT UNSIGNED | 1.1                           | 1.1junk
+          MYSQL MARIADB               | DATETIME       | 2024-1-1                      | 2024-01-01 00:00:00junk
+          MYSQL MARIADB               | JSON           | {"b":1}                       | {"b":1.0}
           MYSQL MARIADB               | TINYINT(1)     | 2                             | 1
           MYSQL MARIADB               | FLOAT          | 1234567.9                     | 1234570
           MYSQL MARIADB               | JSON           | {"b":1,"a":1}                 | {"b":1,"a":2}
@@ -149,7 +153,7 @@ abstract class IdenticalRowCases extends WritePathCases {
     onlyOn(Stream.of(kinds.split(" ")).map(Database::valueOf).toArray(Database[]::new));
     // Older servers cannot cast to FLOAT.
     assumeFalse(
-        type.equals("FLOAT")
+        type.startsWith("FLOAT")
             && (db.before(Database.MYSQL, 8, 0) || db.before(Database.MARIADB, 10, 5)));
     create("v (id INT PRIMARY KEY, a " + type + ")");
     String insert = "INSERT INTO v VALUES (1, '%s'), (2, '%s')";

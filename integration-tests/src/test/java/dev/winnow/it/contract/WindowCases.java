@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.stream.IntStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,7 +103,7 @@ abstract class WindowCases extends RestartCases {
   @Test
   void anotherUrlHasACountOfItsOwn() throws SQLException {
     onlyOn(Database.POSTGRESQL);
-    notWhere(FrontDifference.VENDOR_JDBC_OBJECTS);
+    notWhere(FrontDifference.OPTIONS_ARE_NO_PART_OF_THE_URL);
     stop(() -> load("stopOnErrors=1&errorScope=10m&ApplicationName=a", claim(1, 0, 0)));
 
     load("stopOnErrors=1&errorScope=10m&ApplicationName=b", claim(2, 0, 2));
@@ -111,12 +112,29 @@ abstract class WindowCases extends RestartCases {
   }
 
   @Test
-  void otherOptionsHaveACountOfTheirOwn() throws SQLException {
+  void otherOptionsMakeAnotherUrlButGiveAWireClientNoNewCount() throws SQLException {
     stop(() -> load("stopOnErrors=1&errorScope=10m&job=a", claim(1, 0, 0)));
 
-    load("stopOnErrors=1&errorScope=10m&job=b", claim(2, 0, 2));
+    ThrowingCallable other = () -> load("stopOnErrors=1&errorScope=10m&job=b", claim(2, 0, 2));
 
-    assertThat(storedLines()).containsExactly("2|2");
+    if (differs(FrontDifference.OPTIONS_ARE_NO_PART_OF_THE_URL)) {
+      stop(other);
+    } else {
+      assertThat(catchThrowable(other)).isNull();
+    }
+  }
+
+  @Test
+  void aStopAbandonsNoRecordThatWasCommitted() throws SQLException {
+    Connection connection = open("stopOnErrors=2&errorScope=10m&onStop=commit");
+    byClaim(connection, claim(1, 0, 1));
+    connection.commit();
+
+    stop(() -> byClaim(connection, claim(2, 0, 2), claim(3, 0)));
+
+    assertThat(rejects().subList(0, 2))
+        .extracting(reject -> reject.get("commit_status").asText())
+        .containsOnly("committed");
   }
 
   @ParameterizedTest

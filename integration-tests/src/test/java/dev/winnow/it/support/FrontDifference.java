@@ -30,6 +30,9 @@ public enum FrontDifference {
    */
   SKIPPED_ROWS_USE_UP_KEYS(Wire.BOTH),
 
+  /** So one user's clients share a sliding {@code errorScope}, whatever else they set. */
+  OPTIONS_ARE_NO_PART_OF_THE_URL(Wire.BOTH),
+
   // The JDBC API, which through the proxy is the vendor's and ends before the wire.
 
   /**
