@@ -26,15 +26,9 @@ public final class BoundValues {
 
   private BoundValues() {}
 
-  /** Whether {@code setObject} means for this value what {@link #apply} does with it. */
-  public static boolean isPlain(@Nullable Object value) {
-    return value instanceof Integer
-        || value instanceof String
-        || value instanceof Long
-        || (value != null && value.getClass() == BigDecimal.class)
-        || value instanceof LocalDate
-        || value instanceof LocalDateTime
-        || value instanceof UUID;
+  /** Whether the value is one of the commonest that only {@code setObject} can bind. */
+  public static boolean impliesSetObject(@Nullable Object value) {
+    return value instanceof LocalDate || value instanceof LocalDateTime || value instanceof UUID;
   }
 
   static boolean impliedByValue(Method setter) {

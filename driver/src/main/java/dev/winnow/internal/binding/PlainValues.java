@@ -22,7 +22,7 @@ public final class PlainValues {
   @SuppressWarnings("JavaUtilDate")
   public static @Nullable Object of(@Nullable Object value, @Nullable Calendar calendar) {
     // A test for an interface is slow where it fails.
-    if (BoundValues.isPlain(value)) {
+    if (value instanceof Number || value instanceof String) {
       return value;
     }
     if (value instanceof java.util.Date moment) {

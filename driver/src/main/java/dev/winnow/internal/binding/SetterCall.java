@@ -28,6 +28,11 @@ public record SetterCall(
   }
 
   void apply(PreparedStatement statement, int index) throws SQLException {
+    // Frameworks bind most values so, and reflection is slow.
+    if (form == Form.AS_IS && extras.isEmpty() && setter.getName().equals("setObject")) {
+      statement.setObject(index, value);
+      return;
+    }
     @Nullable Object[] arguments = new Object[setter.getParameterCount()];
     int next = 0;
     arguments[next++] = index;

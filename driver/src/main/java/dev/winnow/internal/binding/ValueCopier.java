@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 public final class ValueCopier {
   private static final Set<Class<?>> IMMUTABLE =
       Set.of(
-          String.class,
-          Integer.class,
           Long.class,
           BigDecimal.class,
           Double.class,
@@ -42,6 +40,8 @@ public final class ValueCopier {
   @SuppressWarnings("JavaUtilDate")
   @Nullable Object of(@Nullable Object value) throws SQLException {
     if (value == null
+        || value instanceof Integer
+        || value instanceof String
         || IMMUTABLE.contains(value.getClass())
         || value instanceof TemporalAccessor) {
       return value;

@@ -75,7 +75,7 @@ abstract class InsertWrapper extends PreparedWrapper {
 
   @Override
   public void setObject(int number, @Nullable Object value) throws SQLException {
-    if (value != null && BoundValues.isPlain(value)) {
+    if (value != null && BoundValues.impliesSetObject(value)) {
       setPlain(number, value);
     } else {
       set(SET_OBJECT, new Object[] {number, value});
