@@ -14,6 +14,7 @@ if not exist "%winnow_java%" goto nojava
 rem A command is short, so the quick compiler and the plain collector suit it. The proxy runs for long.
 set "winnow_tuning=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 if "%~1"=="proxy" set "winnow_tuning="
+if "%~1"=="rejects" set "winnow_tuning=-XX:+UseSerialGC"
 rem Java refuses two collectors, and the user's options may name one.
 if defined JDK_JAVA_OPTIONS set "winnow_tuning="
 if defined JAVA_TOOL_OPTIONS set "winnow_tuning="

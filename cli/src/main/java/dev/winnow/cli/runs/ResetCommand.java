@@ -15,6 +15,7 @@ import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
 
 /** Forgets runs and checkpoints. */
 @Command(
@@ -37,12 +38,16 @@ final class ResetCommand extends Subcommand {
           "A checkpoint, whose input would then load again from its start. A * at the end of either name stands for any text.")
   private List<String> checkpoints = new ArrayList<>();
 
+  @ParentCommand private RunsCommand parent = new RunsCommand();
   @Mixin private DatabaseOptions database = new DatabaseOptions();
 
   @Override
   protected void run(Terminal terminal) throws SQLException, DatabaseError {
     if (runs.isEmpty() && checkpoints.isEmpty()) {
       throw Failure.wrongUse("Say what to reset, with --run NAME or --checkpoint NAME.");
+    }
+    if (parent.hasUrl()) {
+      throw Failure.wrongUse("Put --url after reset.");
     }
     try (DirectConnection connection = database.orEmbedded().connect()) {
       LedgerAdmin ledger = new LedgerAdmin(connection.backend(), connection.dialect());

@@ -79,4 +79,9 @@ public final class RunsCommand implements Callable<Integer> {
   private static String time(String stored) {
     return stored.replace('T', ' ').replaceFirst("\\.\\d+$", "");
   }
+
+  /** Whether a database was named before a subcommand, which would not see it. */
+  boolean hasUrl() {
+    return database.hasUrl();
+  }
 }

@@ -53,6 +53,7 @@ public final class RunKeys {
   private @Nullable OwnTable keys;
   private @Nullable Object id;
   private long partsRead;
+  private long rewoundAt = System.nanoTime();
 
   /** A run with a window has no end, so its keys last as long as that, and ten minutes at least. */
   RunKeys(String name, Dialect dialect, SideSession side, @Nullable Window window) {
@@ -81,6 +82,7 @@ public final class RunKeys {
   /** The next reading starts from the first part. */
   public void rewind() {
     partsRead = 0;
+    rewoundAt = System.nanoTime();
   }
 
   /**
@@ -89,6 +91,11 @@ public final class RunKeys {
    * @param reset is told if the run has been reset, so that those read before no longer count
    */
   public void read(Runnable reset, Reader reader) throws DatabaseError {
+    // The reader cannot forget single keys, so now and then it starts again.
+    if (life != null && System.nanoTime() - rewoundAt > life.toNanos()) {
+      reset.run();
+      rewind();
+    }
     side.run(
         "read the rejected rows' keys of run " + name,
         session -> {
@@ -146,7 +153,8 @@ public final class RunKeys {
     }
     for (List<@Nullable Object> row : rows) {
       if (row.get(1) instanceof byte[] bytes) {
-        for (ByteBuffer entries = ByteBuffer.wrap(bytes); entries.hasRemaining(); ) {
+        for (ByteBuffer entries = ByteBuffer.wrap(bytes, 0, expired(bytes) ? 0 : bytes.length);
+            entries.hasRemaining(); ) {
           long hash = entries.getLong();
           byte state = entries.get();
           if (state != EXPIRY) {
@@ -187,15 +195,17 @@ public final class RunKeys {
     String oldest =
         "run_id = ? AND part = (SELECT MIN(m.part) FROM " + table.name() + " m WHERE m.run_id = ?)";
     for (List<@Nullable Object> row : table.select(session, "part, entries", oldest, run, run)) {
-      if (row.get(1) instanceof byte[] bytes
-          && bytes[bytes.length - 1] == EXPIRY
-          && ByteBuffer.wrap(bytes).getLong(bytes.length - ENTRY_BYTES)
-              < System.currentTimeMillis()) {
+      if (row.get(1) instanceof byte[] bytes && expired(bytes)) {
         table.delete(session, "run_id = ? AND part = ?", run, OwnTable.number(row.get(0)));
         return true;
       }
     }
     return false;
+  }
+
+  private static boolean expired(byte[] part) {
+    return part[part.length - 1] == EXPIRY
+        && ByteBuffer.wrap(part).getLong(part.length - ENTRY_BYTES) < System.currentTimeMillis();
   }
 
   private LedgerTables tables(Backend session) throws DatabaseError {

@@ -64,6 +64,14 @@ public final class Table {
         facts.uniqueKeys().stream()
             .filter(key -> key.primary() && !key.columns().isEmpty())
             .map(key -> space(facts, key.columns()))
+            // The same object, since a row remembers its last key by that.
+            .map(
+                key ->
+                    uniqueKeys.stream()
+                        .map(UniqueKey::space)
+                        .filter(key::equals)
+                        .findFirst()
+                        .orElse(key))
             .findFirst()
             .orElse(null);
     this.selfLinked = constraints.stream().anyMatch(Link::self);

@@ -139,6 +139,7 @@ abstract class IdenticalRowCases extends WritePathCases {
           MYSQL MARIADB               | FLOAT UNSIGNED | 1.1                           | 1.1junk
           MYSQL MARIADB               | DATETIME       | 2024-1-1                      | 2024-01-01 00:00:00junk
           MYSQL MARIADB               | JSON           | {"b":1}                       | {"b":1.0}
+          MYSQL MARIADB               | DATE           | 2024/01/31                    | 2024/02/01
           MYSQL MARIADB               | TINYINT(1)     | 2                             | 1
           MYSQL MARIADB               | FLOAT          | 1234567.9                     | 1234570
           MYSQL MARIADB               | JSON           | {"b":1,"a":1}                 | {"b":1,"a":2}

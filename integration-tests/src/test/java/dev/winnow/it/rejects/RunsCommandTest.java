@@ -57,6 +57,8 @@ class RunsCommandTest {
       assertThat(runs(db, "reset", "--checkpoint", "job-1", "--run", "slip").err())
           .contains("no run slip");
       assertThat(runs(db, "reset").exitCode()).isEqualTo(2);
+      assertThat(Run.of(List.of("runs", "--url", db.url(), "reset", "--checkpoint", "other")).err())
+          .contains("Put --url after reset");
 
       assertThat(runs(db, "reset", "--checkpoint", "job-*").done().out())
           .contains("job-1", "job-2");
