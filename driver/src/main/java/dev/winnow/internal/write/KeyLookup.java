@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class KeyLookup {
   private static final int MIN_KEYS_IN_RANGE = 16;
   private static final int MAX_GAP = 8;
+  // Fewer cost too little to be worth a guess.
+  private static final int MIN_KEYS_TO_GUESS = 100;
 
   /**
    * Whole numbers that lie so close together that one range reads them faster than a list.
@@ -43,6 +45,8 @@ final class KeyLookup {
   private @Nullable Range range;
   private final List<SoughtKey> outliers = new ArrayList<>();
 
+  // The parents that are taken to be stored, and are not asked for.
+  private final Set<Object> assumed = new HashSet<>(0);
   // Null until there is an answer.
   private @Nullable Set<Object> faulty;
   // The stored keys, where they may be other spellings of the ones that were sought.
@@ -70,6 +74,22 @@ final class KeyLookup {
 
   static KeyLookup of(Link link, List<TableRow> rows, BitSet asked) {
     return new KeyLookup(rows, asked, link.child(), link, !link.unenforced());
+  }
+
+  /** Leaves out of the question the parents that were found before. */
+  void assume(KnownParents known) {
+    if (outliers.size() >= MIN_KEYS_TO_GUESS) {
+      outliers.removeIf(sought -> known.holds(space, sought.key()) && assumed.add(sought.key()));
+    }
+  }
+
+  /** Notes the parents that the answer has shown. */
+  void tell(KnownParents known) {
+    if (ofParents && answered() && outliers.size() + assumed.size() >= MIN_KEYS_TO_GUESS) {
+      outliers.stream()
+          .filter(sought -> !faulty(sought.key()))
+          .forEach(sought -> known.add(space, sought.key()));
+    }
   }
 
   /** The columns that are searched. */
@@ -102,7 +122,7 @@ final class KeyLookup {
   }
 
   boolean empty() {
-    return range == null && outliers.isEmpty();
+    return range == null && outliers.isEmpty() && assumed.isEmpty();
   }
 
   @Nullable Object key(int row) {
@@ -136,7 +156,7 @@ final class KeyLookup {
     Set<Object> alike = null;
     Object previous = null;
     for (Object key : keys) {
-      if (key == null || key.equals(previous)) {
+      if (key == null || key.equals(previous) || assumed.contains(key)) {
         continue;
       }
       previous = key;
@@ -176,7 +196,7 @@ final class KeyLookup {
     List<SoughtKey> unseen = new ArrayList<>();
     List<SoughtKey> likely = new ArrayList<>();
     for (SoughtKey sought : sought(suspects::get)) {
-      if (stored != null && !stored.contains(sought.key())) {
+      if (assumed.contains(sought.key()) || (stored != null && !stored.contains(sought.key()))) {
         unseen.add(sought);
       } else if (faulty(sought.key()) && locked.test(sought.key())) {
         sure.add(sought.key());

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class KeyQuery {
   static final String LOCK = " LOCK IN SHARE MODE";
 
-  // Oracle allows 1,000 items in a list, SQL Server 2,100 parameters, SQLite 500 unions.
-  private static final int MAX_IN_LIST = 1_000;
+  // MariaDB makes a slow subquery of a list of 1,000. SQLite allows 500 unions.
+  private static final int MAX_IN_LIST = 512;
   private static final int MAX_TERMS = 100;
 
   private enum Matching {

@@ -48,6 +48,7 @@ final class Screen {
   private final DefinitionCheck definition;
   private final FilteredWrites filtered;
   private final ConfirmedFaults confirmedFaults;
+  private final KnownParents knownParents = new KnownParents();
   // For each error, how many rows had been settled when it was last seen.
   private final Map<ErrorCode, Long> lastSeen = new EnumMap<>(ErrorCode.class);
   private long settledRows;
@@ -134,6 +135,9 @@ final class Screen {
    * @return whether it will now look for something that it did not look for before
    */
   boolean learnFrom(ErrorCode code, int offered) {
+    if (code == ErrorCode.MISSING_PARENT) {
+      knownParents.clear();
+    }
     Set<ErrorCode> watched = watched();
     if (!FORESEEABLE.contains(code) || !possible()) {
       return false;
@@ -212,7 +216,8 @@ final class Screen {
     if (filters && filtered.checksLinks()) {
       watched.add(ErrorCode.MISSING_PARENT);
     }
-    Suspects suspects = new Suspects(rows, checks, watched);
+    Suspects suspects =
+        new Suspects(rows, checks, watched, filtered.checksLinks() ? null : knownParents);
     List<KeyLookup> asArrays =
         probes.dialect().has(Trait.COPY)
             ? suspects.lookups().stream().filter(lookup -> ArrayQuery.suits(lookup, table)).toList()
@@ -286,6 +291,7 @@ final class Screen {
 
   private ScreenResult judge(Suspects suspects, @Nullable String stamp) throws DatabaseError {
     suspects.pickFaulty();
+    suspects.lookups().forEach(lookup -> lookup.tell(knownParents));
     boolean confirmed =
         !suspects.indexes().isEmpty() && definition.holds(stamp) && suspects.confirm(keys);
     result = new ScreenResult(suspects, confirmed);

@@ -39,8 +39,13 @@ final class Suspects {
    * #lookups}.
    *
    * @param watched the errors that are worth a query for every row
+   * @param known null where every parent must be asked for
    */
-  Suspects(List<TableRow> rows, List<CheckQuery> checks, Set<ErrorCode> watched)
+  Suspects(
+      List<TableRow> rows,
+      List<CheckQuery> checks,
+      Set<ErrorCode> watched,
+      @Nullable KnownParents known)
       throws DatabaseError {
     this.rows = rows;
     this.table = rows.get(0).table();
@@ -75,7 +80,11 @@ final class Suspects {
     }
     for (Link link : table.constraints()) {
       if (!link.deferred()) {
-        add(link, KeyLookup.of(link, rows, asked));
+        KeyLookup lookup = KeyLookup.of(link, rows, asked);
+        if (known != null) {
+          lookup.assume(known);
+        }
+        add(link, lookup);
       }
     }
   }

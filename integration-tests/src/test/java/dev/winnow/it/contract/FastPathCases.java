@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -255,5 +256,51 @@ abstract class FastPathCases extends WritePathCases {
             });
     assertThat(result.stored().size() + result.rejects().size()).isEqualTo(ROWS);
     return result.rejects();
+  }
+
+  @Test
+  void aParentThatEarlierBatchesFoundMayBeGoneSince() throws Exception {
+    create(
+        "p (id INT PRIMARY KEY)",
+        "t (id INT PRIMARY KEY, pid INT, CONSTRAINT t_p FOREIGN KEY (pid) REFERENCES p (id))");
+    Runnable refill =
+        () ->
+            db.execute(
+                "DELETE FROM t",
+                "DELETE FROM p",
+                "INSERT INTO p VALUES "
+                    + IntStream.range(0, 200)
+                        .mapToObj(id -> "(" + 100 * id + ")")
+                        .collect(Collectors.joining(",")));
+
+    Result result =
+        sameOnEveryPath(
+            "",
+            refill,
+            connection -> {
+              // Rows 0 and 1 are repeats in the later batches, and row 7 is always an orphan.
+              for (int first : new int[] {0, 1_000, 2_000, 3_000}) {
+                batchOf(
+                        PAIR,
+                        200,
+                        (insert, row) ->
+                            bind(
+                                insert,
+                                row < 2 ? row : first + row,
+                                row == 7 ? 1 : 100 * (row == 1 && first > 0 ? 50 : row)))
+                    .on(connection);
+                if (first == 2_000) {
+                  connection.commit();
+                  db.execute(
+                      "DELETE FROM t WHERE pid IN (5000, 6000)",
+                      "DELETE FROM p WHERE id IN (5000, 6000)");
+                }
+              }
+            });
+
+    assertThat(result.rejects()).hasSize(4 + 3 * 2 + 2);
+    assertThat(result.rejects())
+        .filteredOn(reject -> reject.contains("\"error_count\":2"))
+        .hasSize(1);
   }
 }
