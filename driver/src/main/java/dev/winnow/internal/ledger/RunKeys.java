@@ -153,8 +153,7 @@ public final class RunKeys {
     }
     for (List<@Nullable Object> row : rows) {
       if (row.get(1) instanceof byte[] bytes) {
-        for (ByteBuffer entries = ByteBuffer.wrap(bytes, 0, expired(bytes) ? 0 : bytes.length);
-            entries.hasRemaining(); ) {
+        for (ByteBuffer entries = ByteBuffer.wrap(bytes); entries.hasRemaining(); ) {
           long hash = entries.getLong();
           byte state = entries.get();
           if (state != EXPIRY) {
@@ -189,7 +188,7 @@ public final class RunKeys {
     return true;
   }
 
-  /** False if it has not expired. */
+  /** False if it has not expired. Parts go only in order, since a later one may free a key. */
   private boolean deleteOldest(Backend session, String run) throws DatabaseError {
     OwnTable table = keys(session);
     String oldest =
