@@ -4,13 +4,10 @@ import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.convert.Field;
 import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.ValueKind;
 import dev.winnow.internal.wrapper.LoadConnection;
 import dev.winnow.internal.wrapper.PreparedInsert;
-import java.math.BigDecimal;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
@@ -45,24 +42,30 @@ public final class BatchInserter {
   /** Sends rows that share an INSERT. The result has their shape's keys, and may hold a failure. */
   public PreparedInsert.Result insert(List<InputRow> rows) throws SQLException {
     RowShape shape = rows.get(0).shape();
-    List<String> awaited = awaitedKeys(rows);
+    List<InputRow> parents = new ArrayList<>(0);
+    for (InputRow row : rows) {
+      if (!row.children().isEmpty()) {
+        parents.add(row);
+      }
+    }
+    List<String> awaited = awaitedKeys(parents);
     List<String> keys =
         Stream.of(shape.keys(), awaited, unguessedKeys(rows))
             .flatMap(List::stream)
             .distinct()
             .toList();
     PreparedInsert insert = statement(shape, keys);
-    PreparedStatement parameters = insert.parameters();
-    // A failure may have left part of a batch.
-    parameters.clearBatch();
-    List<RowSource> sources = new ArrayList<>(rows.size());
-    for (InputRow row : rows) {
-      bind(parameters, shape.fields(), row.values());
-      parameters.addBatch();
-      sources.add(row.source());
+    boolean[] untypedText = new boolean[shape.fields().size()];
+    for (int i = 0; i < untypedText.length; i++) {
+      untypedText[i] = strictTypes && shape.fields().get(i).kind() != ValueKind.TEXT;
     }
-    PreparedInsert.Result result = insert.execute(sources);
-    for (int i = 0; i < rows.size() && !result.failed(); i++) {
+    insert.begin(rows.size());
+    for (InputRow row : rows) {
+      bind(insert, untypedText, row.values());
+      insert.add(row.source());
+    }
+    PreparedInsert.Result result = insert.execute();
+    for (int i = 0; i < rows.size() && !parents.isEmpty() && !result.failed(); i++) {
       if (!rows.get(i).children().isEmpty()) {
         Map<String, PreparedInsert.Key> generated = result.keys(i);
         for (String key : awaited) {
@@ -87,12 +90,11 @@ public final class BatchInserter {
 
   /** The keys that nested rows point to, and that the database must give. */
   private static List<String> awaitedKeys(List<InputRow> rows) {
-    RowShape shape = rows.get(0).shape();
     Set<String> names = new TreeSet<>();
     for (InputRow row : rows) {
       for (InputRow child : row.children()) {
         for (Column key : row.linkFrom(child).parent().columns()) {
-          if (shape.position(key) < 0) {
+          if (row.shape().position(key) < 0) {
             names.add(key.name());
           }
         }
@@ -120,7 +122,7 @@ public final class BatchInserter {
         .toList();
   }
 
-  private void bind(PreparedStatement insert, List<Field> fields, @Nullable Object[] values)
+  private void bind(PreparedInsert insert, boolean[] untypedText, @Nullable Object[] values)
       throws SQLException {
     int index = 0;
     for (int i = 0; i < values.length; i++) {
@@ -129,35 +131,24 @@ public final class BatchInserter {
           bind(insert, ++index, parameter, false);
         }
       } else {
-        bind(insert, ++index, values[i], strictTypes && fields.get(i).kind() != ValueKind.TEXT);
+        bind(insert, ++index, values[i], untypedText[i]);
       }
     }
   }
 
   /** The setters decide the values' types in a checkpoint's fingerprint, so they must stay. */
-  private void bind(
-      PreparedStatement insert, int index, @Nullable Object value, boolean untypedText)
+  private void bind(PreparedInsert insert, int index, @Nullable Object value, boolean untypedText)
       throws SQLException {
-    if (value instanceof Integer number) {
-      insert.setInt(index, number);
+    if (value == null) {
+      insert.parameters().setNull(index, strictTypes ? Types.OTHER : Types.NULL);
     } else if (value instanceof String text && untypedText) {
-      insert.setObject(index, text, Types.OTHER);
-    } else if (value instanceof String text) {
-      insert.setString(index, text);
-    } else if (value instanceof Long number) {
-      insert.setLong(index, number);
-    } else if (value instanceof BigDecimal number) {
-      insert.setBigDecimal(index, number);
-    } else if (value instanceof Double number) {
-      insert.setDouble(index, number);
-    } else if (value instanceof Boolean truth) {
-      insert.setBoolean(index, truth);
-    } else if (value == null) {
-      insert.setNull(index, strictTypes ? Types.OTHER : Types.NULL);
-    } else if (value instanceof InputRow.Setter setter) {
-      setter.set(insert, index);
-    } else {
-      insert.setObject(index, value);
+      insert.parameters().setObject(index, text, Types.OTHER);
+    } else if (!insert.setIfPlain(index, value)) {
+      if (value instanceof InputRow.Setter setter) {
+        setter.set(insert.parameters(), index);
+      } else {
+        insert.parameters().setObject(index, value);
+      }
     }
   }
 

@@ -1,31 +1,12 @@
 package dev.winnow.internal.backend;
 
 import java.util.List;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Rows in the order in which they were sent, to be read by row or by column. A front makes one for
- * each call, where rows of several inserts may follow each other. A backend is given rows of one
- * table.
+ * Rows in the order in which they were sent. A front makes one for each call, where rows of several
+ * inserts may follow each other. A backend is given rows of one table.
  */
 public final class RowBatch {
-  /** The values at one position of the rows, as {@link Row#value} gives them. */
-  public record ColumnView(RowBatch batch, int position) {
-    public @Nullable Object value(int index) {
-      return batch.row(index).value(position);
-    }
-
-    public boolean anyMatch(Predicate<@Nullable Object> test) {
-      for (int i = 0; i < batch.size(); i++) {
-        if (test.test(value(i))) {
-          return true;
-        }
-      }
-      return false;
-    }
-  }
-
   private final List<? extends Row> rows;
 
   private RowBatch(List<? extends Row> rows) {
@@ -43,11 +24,6 @@ public final class RowBatch {
 
   public Row row(int index) {
     return rows.get(index);
-  }
-
-  /** Only for rows that fill the same columns. */
-  public ColumnView column(int position) {
-    return new ColumnView(this, position);
   }
 
   /** The rows as the class that the front made them of, which its backend knows. */

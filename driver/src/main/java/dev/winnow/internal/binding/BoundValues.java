@@ -31,6 +31,17 @@ public final class BoundValues {
     return value instanceof LocalDate || value instanceof LocalDateTime || value instanceof UUID;
   }
 
+  /** Whether {@link #apply} knows the value's setter by its class. */
+  public static boolean impliesSetter(Object value) {
+    return value instanceof Integer
+        || value instanceof String
+        || value instanceof Long
+        || value instanceof BigDecimal
+        || value instanceof Double
+        || value instanceof Boolean
+        || impliesSetObject(value);
+  }
+
   static boolean impliedByValue(Method setter) {
     return switch (setter.getName()) {
       case "setInt", "setLong", "setString", "setBigDecimal", "setDouble", "setBoolean" -> true;

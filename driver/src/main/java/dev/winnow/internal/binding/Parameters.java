@@ -56,7 +56,7 @@ public final class Parameters implements Spools.Holder {
     }
   }
 
-  /** Notes a value whose class tells its setter, as {@link BoundValues} describes. */
+  /** Notes a value that is in the form which {@link BoundValues} describes. */
   public void setPlain(int number, Object value) throws SQLException {
     requireParameter(number);
     current[number - 1] = value;

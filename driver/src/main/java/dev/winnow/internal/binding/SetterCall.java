@@ -27,6 +27,11 @@ public record SetterCall(
     CLOB
   }
 
+  /** For a setter that takes only a value. */
+  public static SetterCall ofNull(Method setter) {
+    return new SetterCall(setter, Form.AS_IS, null, List.of());
+  }
+
   void apply(PreparedStatement statement, int index) throws SQLException {
     // Frameworks bind most values so, and reflection is slow.
     if (form == Form.AS_IS && extras.isEmpty() && setter.getName().equals("setObject")) {

@@ -22,6 +22,7 @@ import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.TableSink;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -119,8 +120,10 @@ public final class CheckpointProgress implements OutcomeObserver {
   }
 
   @Override
-  public void written(TableRow row, WriteResult result) {
-    progress.written(row.position());
+  public void written(TableRows rows, WriteResult[] results) {
+    for (int i = 0; i < rows.size(); i++) {
+      progress.written(rows.get(i).position());
+    }
     restartDetector.written();
   }
 

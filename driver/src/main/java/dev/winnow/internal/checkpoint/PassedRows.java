@@ -50,8 +50,7 @@ final class PassedRows {
     if (ofLast != null && ofLast.fate() != Entry.Fate.WRITTEN) {
       return;
     }
-    TableRow asSent = new TableRow(last.layout(), last.sent(), last.position());
-    for (Column column : context.generatedKeys().of(asSent)) {
+    for (Column column : context.generatedKeys().asSent(last)) {
       Object key = whole && told != null ? told.answer().get(column.name()) : null;
       context.generatedKeys().restoreLastKey(last, column, key);
     }

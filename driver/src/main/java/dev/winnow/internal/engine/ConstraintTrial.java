@@ -9,7 +9,7 @@ import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.OrphanRemoval;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 import dev.winnow.internal.write.SoughtKey;
 import dev.winnow.internal.write.TrialWrites;
 import java.util.ArrayList;
@@ -35,8 +35,8 @@ record ConstraintTrial(LoadContext context, Transaction transaction, Set<Constra
    *
    * @return the refusals by the rows' positions; null if it cannot be done
    */
-  @Nullable Map<Long, Outcome.Refused> ofRows(List<SoughtKey> rows) throws DatabaseError {
-    Map<Long, Outcome.Refused> refusals = null;
+  @Nullable Map<Long, Refusal> ofRows(List<SoughtKey> rows) throws DatabaseError {
+    Map<Long, Refusal> refusals = null;
     context.backend().savepoint(SAVEPOINT);
     TrialWrites writes =
         new OrphanRemoval(context.probes(), context.keys()).removeForTrial(rows)
@@ -54,7 +54,7 @@ record ConstraintTrial(LoadContext context, Transaction transaction, Set<Constra
   }
 
   /** The same by a rollback, for all rows from an ordinal on that the plan has not rejected. */
-  @Nullable Map<Long, Outcome.Refused> ofJournal(long from, DropPlan plan) throws DatabaseError {
+  @Nullable Map<Long, Refusal> ofJournal(long from, DropPlan plan) throws DatabaseError {
     Savepoints.Mark mark = transaction.savepoints().latest(each -> each.journalEnd() <= from);
     if (transaction.savepoints().obstructed(mark)) {
       return null;
@@ -63,7 +63,7 @@ record ConstraintTrial(LoadContext context, Transaction transaction, Set<Constra
         new PartialRollback(
             context, transaction, new DropPlan(transaction.hierarchies(), 0, false));
     rollback.rollBackTo(mark);
-    Map<Long, Outcome.Refused> refusals = null;
+    Map<Long, Refusal> refusals = null;
     TrialWrites writes = TrialWrites.under(constraints, context.probes());
     if (writes != null) {
       transaction
@@ -86,8 +86,8 @@ record ConstraintTrial(LoadContext context, Transaction transaction, Set<Constra
     return refusals;
   }
 
-  private Map<Long, Outcome.Refused> refusals(TrialWrites writes) throws DatabaseError {
-    Map<TableRow, Outcome.Refused> refused = writes.takeRefused();
+  private Map<Long, Refusal> refusals(TrialWrites writes) throws DatabaseError {
+    Map<TableRow, Refusal> refused = writes.takeRefused();
     // A child may have come before its parent.
     for (int before = Integer.MAX_VALUE; refused.size() < before; ) {
       before = refused.size();
@@ -101,7 +101,7 @@ record ConstraintTrial(LoadContext context, Transaction transaction, Set<Constra
     }
     Set<List<Object>> refusedKeys = new HashSet<>();
     refused.keySet().forEach(row -> refusedKeys.addAll(LateRejects.referencedKeys(row)));
-    Map<Long, Outcome.Refused> refusals = new HashMap<>();
+    Map<Long, Refusal> refusals = new HashMap<>();
     refused.forEach(
         (row, why) -> {
           if (blames(row, why, refusedKeys)) {
@@ -112,7 +112,7 @@ record ConstraintTrial(LoadContext context, Transaction transaction, Set<Constra
   }
 
   /** Rows that point to each other are all refused here, and none of them is to blame. */
-  private boolean blames(TableRow row, Outcome.Refused why, Set<List<Object>> refusedKeys) {
+  private boolean blames(TableRow row, Refusal why, Set<List<Object>> refusedKeys) {
     Fault fault = why.faults().get(0);
     if (!constraints.iterator().next().foreign()) {
       // A partition has its own name for the constraint.
@@ -129,7 +129,7 @@ record ConstraintTrial(LoadContext context, Transaction transaction, Set<Constra
         && constraints.contains(row.table().facts().keyChecks().named(fault.constraint()));
   }
 
-  private static boolean lacksParent(Outcome.@Nullable Refused why) {
+  private static boolean lacksParent(@Nullable Refusal why) {
     return why != null && why.has(ErrorCode.MISSING_PARENT);
   }
 }

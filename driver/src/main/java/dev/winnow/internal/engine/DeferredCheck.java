@@ -16,7 +16,7 @@ import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.UniqueKey;
 import dev.winnow.internal.write.ConstraintCheck;
 import dev.winnow.internal.write.Fault;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -139,7 +139,7 @@ final class DeferredCheck {
   private void rejectAll(Set<Constraint> broken) throws DatabaseError {
     Set<Constraint> unclear = unclear(broken);
     Set<Constraint> tried = only(unclear, Constraint::foreign);
-    Map<Long, Outcome.Refused> orphans = tried.isEmpty() ? null : tryForeignKeys(tried);
+    Map<Long, Refusal> orphans = tried.isEmpty() ? null : tryForeignKeys(tried);
     queried.addAll(
         only(broken, each -> each.foreign() && (orphans == null || !tried.contains(each))));
     if (anyOwnLinks || !broken.isEmpty()) {
@@ -185,7 +185,7 @@ final class DeferredCheck {
         && !table.has(TableTrait.LINKS_UNCHECKED);
   }
 
-  private @Nullable Map<Long, Outcome.Refused> tryForeignKeys(Set<Constraint> constraints)
+  private @Nullable Map<Long, Refusal> tryForeignKeys(Set<Constraint> constraints)
       throws DatabaseError {
     List<SoughtKey> suspects = new ArrayList<>();
     long[] roomLeft = {context.heap().journalBytes()};
@@ -208,7 +208,7 @@ final class DeferredCheck {
             }
           }
         });
-    Map<Long, Outcome.Refused> refusals =
+    Map<Long, Refusal> refusals =
         roomLeft[0] < 0
             ? null
             : new ConstraintTrial(context, transaction, constraints)
@@ -216,7 +216,7 @@ final class DeferredCheck {
     return refusals != null ? refusals : tryJournal(constraints);
   }
 
-  private @Nullable Map<Long, Outcome.Refused> tryJournal(Set<Constraint> constraints)
+  private @Nullable Map<Long, Refusal> tryJournal(Set<Constraint> constraints)
       throws DatabaseError {
     long from =
         constraints.stream()
@@ -228,7 +228,7 @@ final class DeferredCheck {
         : new ConstraintTrial(context, transaction, constraints).ofJournal(from, plan);
   }
 
-  private void rejectOrphans(List<JournalEntry> entries, Map<Long, Outcome.Refused> tried)
+  private void rejectOrphans(List<JournalEntry> entries, Map<Long, Refusal> tried)
       throws DatabaseError {
     Map<Link, List<SoughtKey>> unsure = new LinkedHashMap<>();
     for (JournalEntry entry : entries) {
@@ -266,8 +266,7 @@ final class DeferredCheck {
           faults.add(Fault.missingParent(link, key));
         }
       }
-      Outcome.Refused why =
-          faults.isEmpty() ? tried.get(row.position()) : new Outcome.Refused(faults, null);
+      Refusal why = faults.isEmpty() ? tried.get(row.position()) : new Refusal(faults, null);
       if (why != null) {
         rejects.reject(entry, why);
       }
@@ -282,7 +281,7 @@ final class DeferredCheck {
   }
 
   private void rejectRepeats(Set<Constraint> constraints, boolean unclear) throws DatabaseError {
-    Map<Long, Outcome.Refused> tried = unclear ? tryJournal(constraints) : null;
+    Map<Long, Refusal> tried = unclear ? tryJournal(constraints) : null;
     if (tried != null) {
       inBatches(entries -> rejectTried(entries, tried));
       return;
@@ -313,15 +312,15 @@ final class DeferredCheck {
       int surplus = repeat.getValue().surplus() - (all.size() - kept.size());
       Fault fault = Fault.duplicate((UniqueKey) repeat.getKey().get(0), repeat.getKey().get(1));
       for (int i = Math.max(0, kept.size() - surplus); i < kept.size(); i++) {
-        rejects.reject(kept.get(i), new Outcome.Refused(List.of(fault), null));
+        rejects.reject(kept.get(i), new Refusal(List.of(fault), null));
       }
     }
   }
 
-  private void rejectTried(List<JournalEntry> entries, Map<Long, Outcome.Refused> tried)
+  private void rejectTried(List<JournalEntry> entries, Map<Long, Refusal> tried)
       throws DatabaseError {
     for (JournalEntry entry : entries) {
-      Outcome.Refused why = tried.get(entry.row().position());
+      Refusal why = tried.get(entry.row().position());
       if (why != null) {
         rejects.reject(entry, why);
       }

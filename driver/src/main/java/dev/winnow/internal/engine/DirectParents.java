@@ -9,6 +9,7 @@ import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 
 /** Gives the parents among the {@link DirectRows} their places in the hierarchies. */
 public final class DirectParents {
@@ -27,8 +28,8 @@ public final class DirectParents {
         sent != null;
         sent = transaction.directRows().take()) {
       TableRow row = new TableRow(context.schema().layout(sent), sent, position);
-      context.skippedRows().sent(row);
-      context.skippedRows().stored(row);
+      context.skippedRows().sent(TableRows.of(row));
+      context.skippedRows().stored(TableRows.of(row));
       if (row.table().pointedTo()) {
         place(row, context, transaction, completion);
       }

@@ -14,7 +14,7 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -120,7 +120,7 @@ final class LateRejects {
   }
 
   /** Does nothing if an earlier reject has moved the cut before the row. */
-  void reject(JournalEntry entry, Outcome.Refused why) throws DatabaseError {
+  void reject(JournalEntry entry, Refusal why) throws DatabaseError {
     if (!mayReject(entry)) {
       return;
     }
@@ -178,7 +178,7 @@ final class LateRejects {
       }
     }
     if (!faults.isEmpty()) {
-      reject(entry, new Outcome.Refused(faults, null));
+      reject(entry, new Refusal(faults, null));
     }
   }
 

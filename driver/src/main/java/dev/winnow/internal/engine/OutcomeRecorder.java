@@ -15,12 +15,14 @@ import dev.winnow.internal.limit.Cut;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Link;
+import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.skipped.SkippedRows.NamedKey;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.IdenticalRows;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 import dev.winnow.internal.write.StoredRows;
 import java.util.List;
 import java.util.Map;
@@ -61,48 +63,59 @@ final class OutcomeRecorder {
   }
 
   /**
-   * Settles one row.
+   * Settles the next rows.
    *
-   * @param outcome null if the row was not tried, for the cut
-   * @param group the group that the row opens a hierarchy in, if it is a root
+   * @param group the group that each opens a hierarchy in, if they are roots
    */
-  void settle(Router.RoutedRow routed, @Nullable Outcome outcome, @Nullable HierarchyGroup group)
-      throws DatabaseError {
-    if (outcome != null && routed.placement().stray()) {
-      requireKnownKeys(routed.row(), outcome instanceof Outcome.Accepted);
+  void settle(Route.Step step, @Nullable HierarchyGroup group) throws DatabaseError {
+    if (step instanceof Route.Written written) {
+      accept(written, group);
+      return;
     }
-    if (outcome instanceof Outcome.Accepted accepted) {
-      accept(routed, accepted.written(), group);
-    } else if (outcome instanceof Outcome.Refused refused) {
-      StoredRows.Match stored = context.identicalRows().of(routed.row());
-      if (stored != null) {
-        passOver(routed, stored, group);
-      } else {
-        refuse(routed, Verdict.of(context, routed.row(), refused, mayHold), group);
-      }
-    } else {
+    Route.Unwritten routed = (Route.Unwritten) step;
+    Refusal refusal = routed.refusal();
+    if (refusal == null) {
       Hierarchy hierarchy = leaveOut(routed, group, null).hierarchy();
       Cut cut = context.limits().cut();
       if (cut != null && routed.pointsPastCut()) {
         context.limits().cutAt(cut.movedUp(hierarchy.number(), hierarchy));
       }
+      return;
+    }
+    if (routed.placement().stray()) {
+      requireKnownKeys(routed.row(), false);
+    }
+    StoredRows.Match stored = context.identicalRows().of(routed.row());
+    if (stored != null) {
+      passOver(routed, stored, group);
+    } else {
+      refuse(routed, Verdict.of(context, routed.row(), refusal, mayHold), group);
     }
   }
 
-  private void accept(Router.RoutedRow routed, WriteResult written, @Nullable HierarchyGroup group)
-      throws DatabaseError {
-    TableRow row = routed.row();
-    Hierarchy hierarchy = admit(routed, group);
-    enter(routed, hierarchy);
-    context.outcomes().recordWritten(row, written);
-    context.skippedRows().stored(row);
-    if (routed.placement().stray() || routed.placement().ownerStays()) {
-      hierarchies.detached(hierarchy);
+  private void accept(Route.Written written, @Nullable HierarchyGroup group) throws DatabaseError {
+    TableRows rows = written.rows();
+    context.limits().admitted(rows.size());
+    context.skippedRows().sent(rows);
+    if (group != null
+        && hierarchies.allComplete()
+        && !transaction.savepoints().journaling()
+        && !context.limits().judgesShare()) {
+      // Each is a whole hierarchy that nothing can take back or ask for.
+      hierarchies.pass(rows.size(), detachedRoots);
+    } else {
+      for (int i = 0; i < rows.size(); i++) {
+        enter(rows.get(i), written.placement(i), written.results()[i], group);
+      }
     }
-    lastKeys.accepted(row, written);
+    context.outcomes().recordWritten(rows, written.results());
+    context.skippedRows().stored(rows);
+    for (int i = 0; i < rows.size(); i++) {
+      lastKeys.accepted(rows.get(i), written.results()[i]);
+    }
   }
 
-  private void refuse(Router.RoutedRow routed, Verdict verdict, @Nullable HierarchyGroup group)
+  private void refuse(Route.Unwritten routed, Verdict verdict, @Nullable HierarchyGroup group)
       throws DatabaseError {
     TableRow row = routed.row();
     if (verdict.handling() == Verdict.Handling.HOLD) {
@@ -149,10 +162,10 @@ final class OutcomeRecorder {
 
   /** Lets the row stand for the stored one that it equals, with that one's generated keys. */
   private void passOver(
-      Router.RoutedRow routed, StoredRows.Match stored, @Nullable HierarchyGroup group)
+      Route.Unwritten routed, StoredRows.Match stored, @Nullable HierarchyGroup group)
       throws DatabaseError {
     TableRow row = routed.row();
-    List<Column> generated = context.identicalRows().generated(row);
+    List<Column> generated = context.generatedKeys().asSent(row);
     row.reportedAs(lastKeys.skipped(row));
     context.generatedKeys().assignStored(row, stored);
     Hierarchy hierarchy = admit(routed, group);
@@ -166,7 +179,7 @@ final class OutcomeRecorder {
             named.space(), named.key(), new KeyHolder(hierarchy, row.position(), state, stray));
       }
     }
-    Outcome.Refused why = IdenticalRows.UNTRIED;
+    Refusal why = IdenticalRows.UNTRIED;
     context
         .outcomes()
         .recordIdentical(
@@ -181,18 +194,23 @@ final class OutcomeRecorder {
                 stray));
   }
 
-  private Hierarchy admit(Router.RoutedRow routed, @Nullable HierarchyGroup group)
+  private Hierarchy admit(Route.Unwritten routed, @Nullable HierarchyGroup group)
       throws DatabaseError {
-    context.limits().admitted();
-    context.skippedRows().sent(routed.row());
-    Hierarchy hierarchy = routed.placement().hierarchy();
+    context.limits().admitted(1);
+    context.skippedRows().sent(TableRows.of(routed.row()));
+    return place(routed.row(), routed.placement(), group);
+  }
+
+  private Hierarchy place(
+      TableRow row, Hierarchies.Placement placement, @Nullable HierarchyGroup group)
+      throws DatabaseError {
+    Hierarchy hierarchy = placement.hierarchy();
     if (hierarchy != null) {
-      hierarchies.join(routed.row(), hierarchy, routed.placement().stray());
+      hierarchies.join(row, hierarchy, placement.stray());
       return hierarchy;
     }
     hierarchy =
-        hierarchies.open(
-            routed.row(), Objects.requireNonNull(group), context.limits().judgesShare());
+        hierarchies.open(row, Objects.requireNonNull(group), context.limits().judgesShare());
     context.limits().opened(hierarchies.log());
     if (detachedRoots) {
       hierarchies.detached(hierarchy);
@@ -200,10 +218,21 @@ final class OutcomeRecorder {
     return hierarchy;
   }
 
-  /** Lets children find a row that is in its table, and keeps it for a replay. */
-  private void enter(Router.RoutedRow routed, Hierarchy hierarchy) throws DatabaseError {
-    TableRow row = routed.row();
-    boolean stray = routed.placement().stray();
+  /** Places a row that is in its table, lets children find it, and keeps it for a replay. */
+  private void enter(
+      TableRow row,
+      Hierarchies.Placement placement,
+      WriteResult result,
+      @Nullable HierarchyGroup group)
+      throws DatabaseError {
+    boolean stray = placement.stray();
+    if (stray) {
+      requireKnownKeys(row, true);
+    }
+    Hierarchy hierarchy = place(row, placement, group);
+    if (stray || placement.ownerStays()) {
+      hierarchies.detached(hierarchy);
+    }
     for (KeySpace space : table.linkedKeys()) {
       Object key = row.key(space);
       if (key != null) {
@@ -215,6 +244,9 @@ final class OutcomeRecorder {
       }
     }
     if (transaction.savepoints().journaling()) {
+      if (row.sent().insert().returnsRows()) {
+        row.returned(ReturnedValues.of(row, context.backend().returned(row.sent(), result)));
+      }
       transaction
           .journal()
           .append(new JournalEntry(row, hierarchy.number(), hierarchy, stray, null));
@@ -224,7 +256,7 @@ final class OutcomeRecorder {
   /**
    * Lets the children of a repeat find the survivor: its hierarchy if that is open, else this one.
    */
-  private Absence merge(Router.RoutedRow routed, @Nullable HierarchyGroup group, Verdict verdict)
+  private Absence merge(Route.Unwritten routed, @Nullable HierarchyGroup group, Verdict verdict)
       throws DatabaseError {
     KeySpace replaced = verdict.replaced();
     Hierarchy hierarchy = admit(routed, group);
@@ -262,7 +294,7 @@ final class OutcomeRecorder {
    * @param verdict null if the row was not tried
    */
   private Absence leaveOut(
-      Router.RoutedRow routed, @Nullable HierarchyGroup group, @Nullable Verdict verdict)
+      Route.Unwritten routed, @Nullable HierarchyGroup group, @Nullable Verdict verdict)
       throws DatabaseError {
     TableRow row = routed.row();
     List<Column> generated = context.generatedKeys().of(row);

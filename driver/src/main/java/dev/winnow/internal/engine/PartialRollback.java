@@ -11,7 +11,7 @@ import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 import dev.winnow.internal.write.RowWriter;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayDeque;
@@ -236,7 +236,7 @@ final class PartialRollback {
               entry.row(),
               RejectKind.ROLLED_BACK,
               false,
-              new Outcome.Refused(List.of(fault), null),
+              new Refusal(List.of(fault), null),
               Entry.Fate.WRITTEN,
               entry.hierarchy(),
               entry.label(),

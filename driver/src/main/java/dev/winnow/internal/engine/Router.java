@@ -16,36 +16,23 @@ import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.write.Fault;
 import dev.winnow.internal.write.IdenticalRows;
 import dev.winnow.internal.write.Offer;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 import dev.winnow.internal.write.ValueChecks;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Decides, without changing anything, where the next rows go and which of them may be written. */
 final class Router {
-  /**
-   * One row's way.
-   *
-   * @param refusal why it is rejected without being tried; null if it is not
-   * @param pointsPastCut whether it needs a row that was not written, so that the cut moves up to
-   *     it
-   */
-  record RoutedRow(
-      TableRow row,
-      Hierarchies.Placement placement,
-      boolean toWrite,
-      Outcome.@Nullable Refused refusal,
-      boolean pointsPastCut) {}
-
-  /** Routes that stay right as long as all the rows to write are accepted. */
-  record Route(List<RoutedRow> rows, Offer offer) {}
-
   private final LoadContext context;
   private final Transaction transaction;
   private final Hierarchies hierarchies;
@@ -71,9 +58,9 @@ final class Router {
    * @param judgedAtOnce whether each is a hierarchy whose share of errors is judged as it is
    *     written
    */
-  Route route(List<TableRow> offered, boolean cycle, boolean judgedAtOnce) throws DatabaseError {
+  Route route(TableRows offered, boolean cycle, boolean judgedAtOnce) throws DatabaseError {
     boolean replayable = transaction.savepoints().journaling();
-    List<TableRow> rows = offered.subList(0, context.expressions().evaluate(offered, replayable));
+    TableRows rows = offered.subList(0, context.expressions().evaluate(offered, replayable));
     absentRows.beforeRows(table);
     keySpellings.resolve(rows);
     context.identicalRows().lookAhead(rows);
@@ -81,49 +68,63 @@ final class Router {
     boolean rootsCutOff = cut != null && owner == null && !mayBeLookups(cut);
     long headroom = context.limits().headroom(judgedAtOnce);
     boolean inPlace = context.generatedKeys().drawnInPlace(rows.get(0));
+    boolean generates = !rows.first().layout().generatedKeys().isEmpty();
+    // Nothing can be wrong with a parent until one is rejected or cut off.
+    Link[] doubted =
+        table.links().stream()
+            .filter(link -> cut != null || context.skippedKeys().holdsAny(link.parent()))
+            .toArray(Link[]::new);
     Set<List<Object>> pointedTo = new HashSet<>();
-    List<RoutedRow> routed = new ArrayList<>(rows.size());
-    List<TableRow> toWrite = new ArrayList<>(rows.size());
+    List<Hierarchies.Placement> placements = owner == null ? null : new ArrayList<>(rows.size());
+    NavigableMap<Integer, Route.Unwritten> untried = new TreeMap<>();
     List<Column> generated = List.of();
     Hierarchy previous = hierarchies.lastChild();
-    for (TableRow row : rows) {
-      Hierarchies.Placement placement =
-          owner == null ? Hierarchies.Placement.ROOT : hierarchies.place(row, owner, previous);
+    int count = 0;
+    while (count < rows.size()) {
+      TableRow row = rows.get(count);
+      Hierarchies.Placement placement = Hierarchies.Placement.ROOT;
+      if (owner != null && placements != null) {
+        placement = hierarchies.place(row, owner, previous);
+        placements.add(placement);
+      }
       previous = placement.hierarchy();
       boolean cutOff =
           previous == null ? rootsCutOff : cut != null && previous.number() >= cut.number();
-      RoutedRow routedRow =
-          cutOff ? new RoutedRow(row, placement, false, null, false) : routeRow(row, placement);
-      if (!cutOff && !routedRow.pointsPastCut() && context.identicalRows().of(row) != null) {
-        routed.add(new RoutedRow(row, placement, false, IdenticalRows.UNTRIED, false));
-        continue;
-      }
-      if (routedRow.toWrite()) {
-        if (inPlace && routed.size() > toWrite.size()) {
-          break;
-        }
-        List<Column> own = context.generatedKeys().of(row);
-        if ((!toWrite.isEmpty() && !own.equals(generated))
-            || (!cycle && comesLate(row, pointedTo))) {
+      Route.Unwritten unwritten =
+          cutOff
+              ? new Route.Unwritten(row, placement, null, false)
+              : row.flawed() || doubted.length > 0 ? unwritten(row, placement, doubted) : null;
+      boolean pastCut = unwritten != null && unwritten.pointsPastCut();
+      if (!cutOff && !pastCut && context.identicalRows().of(row) != null) {
+        untried.put(count++, new Route.Unwritten(row, placement, IdenticalRows.UNTRIED, false));
+      } else if (unwritten == null) {
+        List<Column> own = generates ? context.generatedKeys().of(row) : generated;
+        if ((inPlace && !untried.isEmpty())
+            || (generates && count > untried.size() && !own.equals(generated))
+            || (table.selfLinked() && !cycle && comesLate(row, pointedTo))) {
           break;
         }
         generated = own;
-        toWrite.add(row);
-
-      } else if (table.selfLinked() && !routed.isEmpty()) {
+        count++;
+      } else if (table.selfLinked() && count > 0) {
         // An earlier row of the window may yet bring the parent.
         break;
-      }
-      routed.add(routedRow);
-      boolean mayMoveCut =
-          routedRow.pointsPastCut() || (routedRow.refusal() != null && headroom-- == 0);
-      if (mayMoveCut || (table.selfLinked() && !routedRow.toWrite())) {
-        break;
+      } else {
+        untried.put(count++, unwritten);
+        boolean mayMoveCut = pastCut || (unwritten.refusal() != null && headroom-- == 0);
+        if (mayMoveCut || table.selfLinked()) {
+          break;
+        }
       }
     }
-    List<Column> readBack = toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.get(0));
+    BitSet passed = new BitSet();
+    untried.keySet().forEach(passed::set);
+    TableRows toWrite = rows.subList(0, count).without(passed);
+    List<Column> readBack = toWrite.isEmpty() ? List.of() : readBack(generated, toWrite.first());
     return new Route(
-        routed,
+        rows.subList(0, count),
+        placements,
+        untried,
         new Offer(
             toWrite,
             generated,
@@ -139,13 +140,11 @@ final class Router {
                 && table.uniqueKeys().size() > 1));
   }
 
-  private RoutedRow routeRow(TableRow row, Hierarchies.Placement placement) throws DatabaseError {
+  /** Null if the row may be tried. */
+  private Route.@Nullable Unwritten unwritten(
+      TableRow row, Hierarchies.Placement placement, Link[] doubted) throws DatabaseError {
     List<Fault> faults = ValueChecks.ofSource(row);
-    for (Link link : table.links()) {
-      // Nothing can be wrong with a parent until one is rejected or cut off.
-      if (context.limits().cut() == null && !context.skippedKeys().holdsAny(link.parent())) {
-        continue;
-      }
+    for (Link link : doubted) {
       Object key = row.parentKey(link);
       KeyHolder parent = hierarchies.find(link.parent(), key);
       if (key == null || (link.self() && key.equals(row.key(link.parent())))) {
@@ -153,28 +152,23 @@ final class Router {
         continue;
       }
       if (parent != null && parent.state() == KeyHolder.State.UNWRITTEN) {
-        return new RoutedRow(row, placement, false, null, true);
+        return new Route.Unwritten(row, placement, null, true);
       }
       if (absentRows.parentSkipped(row, link, key)) {
         faults = faults == null ? new ArrayList<>() : faults;
         faults.add(Fault.rejectedParent(link, key));
       }
     }
-    return new RoutedRow(
-        row,
-        placement,
-        faults == null,
-        faults == null ? null : new Outcome.Refused(faults, null),
-        false);
+    return faults == null
+        ? null
+        : new Route.Unwritten(row, placement, new Refusal(faults, null), false);
   }
 
   /**
    * Whether an earlier row points to this one, and would pass only if they were written together.
    */
   private boolean comesLate(TableRow row, Set<List<Object>> pointedTo) {
-    if (!table.selfLinked()) {
-      return false;
-    }
+
     for (Link link : table.constraints()) {
       Object key = link.self() && !link.deferred() ? row.key(link.parent()) : null;
       if (key != null && pointedTo.contains(List.of(link.parent(), KeyValues.folded(key)))) {

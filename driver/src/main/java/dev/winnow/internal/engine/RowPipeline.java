@@ -8,11 +8,12 @@ import dev.winnow.internal.hierarchy.HierarchyGroup;
 import dev.winnow.internal.hierarchy.KeyHolder;
 import dev.winnow.internal.hierarchy.ParentsFirst;
 import dev.winnow.internal.schema.Link;
-import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.write.IdenticalRows;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Outcomes;
+import dev.winnow.internal.write.Refusal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,12 +45,13 @@ public final class RowPipeline {
    *
    * @param mayHold whether an orphan may wait for its parent
    */
-  public void take(List<TableRow> rows, boolean mayHold) throws DatabaseError, StopDue {
+  public void take(List<TableRow> sent, boolean mayHold) throws DatabaseError, StopDue {
+    TableRows rows = TableRows.of(sent);
     int from = 0;
     while (from < rows.size()) {
       TableRow first = rows.get(from);
       boolean ordered = first.table().selfLinked() && startsStatement(rows, from);
-      int to = from + 1;
+      int to = rows.alike() && !first.table().selfLinked() ? rows.size() : from + 1;
       while (to < rows.size() && continues(rows, from, to, ordered)) {
         to++;
       }
@@ -80,7 +82,7 @@ public final class RowPipeline {
   /** Takes rows of one table and layout. */
   private void takeRun(ParentsFirst run, List<TableRow> rest, boolean mayHold)
       throws DatabaseError, StopDue {
-    List<TableRow> rows = run.rows();
+    TableRows rows = TableRows.of(run.rows());
     Table table = rows.get(0).table();
     Link owner = begin(rows, rest);
     Router router = new Router(context, transaction, table, owner);
@@ -98,7 +100,7 @@ public final class RowPipeline {
               ? IdenticalRows.AT_ONCE
               : context.writer().window(rows.get(next));
       int size = cycle ? run.cycleEnd() - next : Math.min(end - next, wanted);
-      List<TableRow> window = rows.subList(next, next + size);
+      TableRows window = rows.subList(next, next + size);
       next +=
           alone == null
               ? step(router.route(window, cycle, false), recorder, null)
@@ -137,7 +139,7 @@ public final class RowPipeline {
   }
 
   private int stepRoots(
-      List<TableRow> window,
+      TableRows window,
       boolean cycle,
       Router router,
       OutcomeRecorder recorder,
@@ -151,7 +153,7 @@ public final class RowPipeline {
         hierarchies.firstUnsettled() == hierarchies.nextNumber() && !hierarchies.deferred();
     long safeRows = judgedAtOnce ? context.limits().safeRows() : Long.MAX_VALUE;
     if (safeRows > 0) {
-      List<TableRow> safe = window.subList(0, (int) Math.min(window.size(), safeRows));
+      TableRows safe = window.subList(0, (int) Math.min(window.size(), safeRows));
       return step(router.route(safe, cycle, judgedAtOnce), recorder, alone);
     }
     // Even a good row can be the cut here, so it needs a savepoint of its own.
@@ -173,26 +175,27 @@ public final class RowPipeline {
   }
 
   /** Writes and settles the first of the rows, and says how many. */
-  private int step(Router.Route route, OutcomeRecorder recorder, @Nullable HierarchyGroup group)
+  private int step(Route route, OutcomeRecorder recorder, @Nullable HierarchyGroup group)
       throws DatabaseError {
-    List<Outcome> outcomes = new ArrayList<>(route.offer().rows().size());
-    Router.RoutedRow first = route.rows().get(0);
-    if (first.row().strict() && first.refusal() != null) {
+    Outcomes outcomes = new Outcomes(route.offer());
+    TableRow first = route.rows().first();
+    Route.Unwritten untried = route.untried().get(0);
+    Refusal refusal = untried == null ? null : untried.refusal();
+    if (first.strict() && refusal != null) {
       throw DatabaseError.own(
           "23000",
           "A row for %s was not inserted, as %s. It is no part of a load, so it cannot be left out. Declare the load with a limit such as stopOnErrors=100."
-              .formatted(
-                  first.row().table().id().name(), first.refusal().faults().get(0).description()));
+              .formatted(first.table().id().name(), refusal.faults().get(0).description()));
     }
     try {
-      if (first.row().strict() && first.toWrite()) {
-        outcomes.add(context.writer().writeStrict(route.offer()));
+      if (first.strict() && untried == null) {
+        context.writer().writeStrict(route.offer(), outcomes);
       } else if (!route.offer().rows().isEmpty()) {
         context.writer().write(route.offer(), outcomes);
       }
     } catch (DatabaseError fatal) {
       try {
-        if (!outcomes.isEmpty()) {
+        if (outcomes.size() > 0) {
           settle(route, outcomes, recorder, group);
         }
       } catch (DatabaseError alsoFailed) {
@@ -203,16 +206,11 @@ public final class RowPipeline {
     return settle(route, outcomes, recorder, group);
   }
 
-  private void findIdentical(Router.Route route, List<Outcome> outcomes) throws DatabaseError {
-    Map<TableRow, Outcome.Refused> refusals = new LinkedHashMap<>();
-    int next = 0;
-    for (Router.RoutedRow routed : route.rows()) {
-      if (routed.toWrite() && next == outcomes.size()) {
-        break;
-      }
-      Outcome outcome = routed.toWrite() ? outcomes.get(next++) : routed.refusal();
-      if (outcome instanceof Outcome.Refused refused) {
-        refusals.put(routed.row(), refused);
+  private void findIdentical(List<Route.Step> steps) throws DatabaseError {
+    Map<TableRow, Refusal> refusals = new LinkedHashMap<>();
+    for (Route.Step step : steps) {
+      if (step instanceof Route.Unwritten unwritten && unwritten.refusal() != null) {
+        refusals.put(unwritten.row(), unwritten.refusal());
       }
     }
     try {
@@ -222,51 +220,26 @@ public final class RowPipeline {
     }
   }
 
-  /** Keeps what the application gets back, for the rows that go into the journal. */
-  private void noteReturnedValues(List<TableRow> rows, List<Outcome> outcomes) {
-    for (int i = 0; i < outcomes.size() && transaction.savepoints().journaling(); i++) {
-      TableRow row = rows.get(i);
-      if (row.sent().insert().returnsRows()
-          && outcomes.get(i) instanceof Outcome.Accepted accepted) {
-        row.returned(
-            ReturnedValues.of(row, context.backend().returned(row.sent(), accepted.written())));
-      }
-    }
-  }
-
   /**
    * A failure before the last written row is settled ends the transaction, as that row would be
    * lost.
    */
   private int settle(
-      Router.Route route,
-      List<Outcome> outcomes,
-      OutcomeRecorder recorder,
-      @Nullable HierarchyGroup group)
+      Route route, Outcomes outcomes, OutcomeRecorder recorder, @Nullable HierarchyGroup group)
       throws DatabaseError {
+    Route.Steps steps = route.steps(outcomes);
     if (context.identicalRows().ignored()) {
-      findIdentical(route, outcomes);
+      findIdentical(steps.all());
     }
     recorder.nextWrite();
-    noteReturnedValues(route.offer().rows(), outcomes);
-    int settled = 0;
-    int next = 0;
-    for (Router.RoutedRow routedRow : route.rows()) {
-      boolean refusedLast =
-          next > 0 && next == outcomes.size() && outcomes.get(next - 1) instanceof Outcome.Refused;
-      // A refusal may have moved the cut, or rejected a parent, so what follows is routed again.
-      if (refusedLast || (routedRow.toWrite() && next == outcomes.size())) {
-        break;
-      }
+    for (int i = 0; i < steps.all().size(); i++) {
       try {
-        recorder.settle(
-            routedRow, routedRow.toWrite() ? outcomes.get(next++) : routedRow.refusal(), group);
+        recorder.settle(steps.all().get(i), group);
       } catch (DatabaseError failure) {
-        throw next < outcomes.size() ? failure.losingTransaction() : failure;
+        throw i + 1 < steps.tried() ? failure.losingTransaction() : failure;
       }
-      settled++;
     }
-    return settled;
+    return steps.rows();
   }
 
   /**

@@ -9,7 +9,7 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.write.Fault;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 import dev.winnow.internal.write.RowQuery;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.Comparator;
@@ -18,8 +18,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the options make of a row that was refused. */
-record Verdict(
-    RejectKind kind, Handling handling, Outcome.Refused why, @Nullable KeySpace replaced) {
+record Verdict(RejectKind kind, Handling handling, Refusal why, @Nullable KeySpace replaced) {
   /** What happens to the row. */
   enum Handling {
     COUNT,
@@ -30,7 +29,7 @@ record Verdict(
   }
 
   /** Judges a row. With {@code lastRow}, this also puts its values in the survivor's place. */
-  static Verdict of(LoadContext context, TableRow row, Outcome.Refused why, boolean mayHold)
+  static Verdict of(LoadContext context, TableRow row, Refusal why, boolean mayHold)
       throws DatabaseError {
     RejectKind kind = kind(row.table(), why);
     if (kind == RejectKind.DUPLICATE_PARENT
@@ -42,7 +41,7 @@ record Verdict(
 
   /** Judges a row that no stored row can stand in for. */
   static Verdict ofFinal(
-      LoadContext context, TableRow row, Outcome.Refused why, RejectKind kind, boolean mayHold)
+      LoadContext context, TableRow row, Refusal why, RejectKind kind, boolean mayHold)
       throws DatabaseError {
     if (kind == RejectKind.ORPHAN && context.options().orphans() == Options.Orphans.FAIL) {
       DatabaseError error = why.error() != null ? why.error() : missingParent(row, why);
@@ -65,7 +64,7 @@ record Verdict(
   }
 
   /** The order is fixed, as databases differ in which of several faults they report. */
-  static RejectKind kind(Table table, Outcome.Refused why) {
+  static RejectKind kind(Table table, Refusal why) {
     if (why.has(ErrorCode.PARENT_REJECTED)) {
       return RejectKind.PARENT_REJECTED;
     }
@@ -81,14 +80,14 @@ record Verdict(
   }
 
   /** For a link that only Winnow checks. */
-  private static DatabaseError missingParent(TableRow row, Outcome.Refused why) {
+  private static DatabaseError missingParent(TableRow row, Refusal why) {
     return DatabaseError.own(
         "23503",
         "Row %d, for %s, has no parent: %s. Under orphanRowHandling=fail that fails the call. Send the row again once its parent is stored."
             .formatted(row.position(), row.table().id().name(), why.faults().get(0).description()));
   }
 
-  private static Verdict ofRepeat(LoadContext context, TableRow row, Outcome.Refused why)
+  private static Verdict ofRepeat(LoadContext context, TableRow row, Refusal why)
       throws DatabaseError {
     Verdict error = new Verdict(RejectKind.DUPLICATE_PARENT, Handling.COUNT, why, null);
     if (!survivorHasLinkedKeys(context, row, why)) {
@@ -111,7 +110,7 @@ record Verdict(
    * only then does the update fail for a row that repeats two stored ones. Next comes a key by
    * which children will find the row.
    */
-  private static @Nullable KeySpace survivorsKey(Table table, Outcome.Refused why) {
+  private static @Nullable KeySpace survivorsKey(Table table, Refusal why) {
     return why.faults().stream()
         .map(Fault::repeats)
         .filter(Objects::nonNull)
@@ -137,8 +136,8 @@ record Verdict(
     return found == null || found.size() == 1;
   }
 
-  private static boolean survivorHasLinkedKeys(
-      LoadContext context, TableRow row, Outcome.Refused why) throws DatabaseError {
+  private static boolean survivorHasLinkedKeys(LoadContext context, TableRow row, Refusal why)
+      throws DatabaseError {
     List<Column> generated = context.generatedKeys().of(row);
     for (KeySpace space : row.table().linkedKeys()) {
       SoughtKey sought = SoughtKey.own(row, space);

@@ -7,11 +7,10 @@ import dev.winnow.internal.engine.StopDue;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.outcome.Rejection;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -40,7 +39,7 @@ final class ErrorStreakGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) {
+  public void beforeRows(TableRows rows) {
     bad.clear();
     otherwiseRejected.clear();
     last = null;
@@ -57,7 +56,7 @@ final class ErrorStreakGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) throws DatabaseError, StopDue {
+  public void afterRows(TableRows rows) throws DatabaseError, StopDue {
     long limit = limit(load.context().options());
     if (limit == 0 || load.seesOutcomes() || (bad.isEmpty() && STREAKS.isEmpty())) {
       return;
@@ -88,7 +87,7 @@ final class ErrorStreakGuard implements Guard {
   }
 
   /** Whether the limit is passed, and no row of the call has shown itself to be other than bad. */
-  private boolean restUntried(TableId table, List<TableRow> rows) {
+  private boolean restUntried(TableId table, TableRows rows) {
     InsertResult.Builder call = load.context().outcomes().call();
     return load.context().limits().cut() != null
         && !otherwiseRejected.contains(table)

@@ -9,7 +9,7 @@ import dev.winnow.internal.engine.StopDue;
 import dev.winnow.internal.engine.Transaction;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.TableRow;
-import java.util.List;
+import dev.winnow.internal.schema.TableRows;
 
 /**
  * One safety rule, with its own state. It lives as long as its connection, and so outlives the
@@ -44,7 +44,7 @@ public interface Guard {
   default void beforeTables() throws DatabaseError {}
 
   /** Comes before any row of a call is tried. */
-  default void beforeRows(List<TableRow> rows) throws DatabaseError {}
+  default void beforeRows(TableRows rows) throws DatabaseError {}
 
   /** Comes before rows that go straight to the database. */
   default void beforeDirect(RowBatch rows) throws DatabaseError {}
@@ -56,7 +56,7 @@ public interface Guard {
   default void rejected(Rejection rejection) {}
 
   /** Comes after the rows of a call that has not failed, before Winnow's own commit. */
-  default void afterRows(List<TableRow> rows) throws DatabaseError, StopDue {}
+  default void afterRows(TableRows rows) throws DatabaseError, StopDue {}
 
   /** Comes before a statement that is neither a plain read nor transaction control. */
   default void beforeCommand(Command command) throws DatabaseError {}

@@ -9,6 +9,7 @@ import dev.winnow.internal.outcome.OutcomeObserver;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.List;
 
 /** All of a connection's guards. They are asked in order, and the first refusal holds. */
@@ -55,7 +56,7 @@ public final class Guards implements OutcomeObserver {
     uncheckedChildren.orphansSwept();
   }
 
-  public void beforeRows(List<TableRow> rows) throws DatabaseError {
+  public void beforeRows(TableRows rows) throws DatabaseError {
     for (Guard guard : all) {
       guard.beforeRows(rows);
     }
@@ -67,7 +68,7 @@ public final class Guards implements OutcomeObserver {
     }
   }
 
-  public void afterRows(List<TableRow> rows) throws DatabaseError, StopDue {
+  public void afterRows(TableRows rows) throws DatabaseError, StopDue {
     for (Guard guard : all) {
       guard.afterRows(rows);
     }

@@ -6,10 +6,10 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -38,13 +38,13 @@ final class IdempotencyKeyGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) {
+  public void beforeRows(TableRows rows) {
     if (!TableRun.strict(rows)) {
       count(rows);
     }
   }
 
-  private void count(List<TableRow> rows) {
+  private void count(TableRows rows) {
     for (TableRun run : TableRun.of(rows)) {
       sent(run.table()).rows += run.size();
     }
@@ -71,7 +71,7 @@ final class IdempotencyKeyGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) {
+  public void afterRows(TableRows rows) {
     if (TableRun.strict(rows)) {
       count(rows);
     }

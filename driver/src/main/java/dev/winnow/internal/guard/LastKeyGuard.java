@@ -8,10 +8,10 @@ import dev.winnow.internal.dialect.DatabaseTraits.KeyDelivery;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.Syntax;
-import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +29,8 @@ final class LastKeyGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) throws DatabaseError {
-    for (int i = 0; skipped != null && i < rows.size(); i++) {
+  public void beforeRows(TableRows rows) throws DatabaseError {
+    for (int i = 0; skipped != null && rows.mayBeComputed() && i < rows.size(); i++) {
       Row row = rows.get(i).sent();
       for (int position = 0; row.computed() && position < row.width(); position++) {
         if (row.value(position) instanceof Row.Expression expression) {
@@ -50,7 +50,7 @@ final class LastKeyGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) {
+  public void afterRows(TableRows rows) {
     TableRow last = rows.get(rows.size() - 1);
     if (skipped != null && last.position() > skipped.position() && getsKey(last)) {
       skipped = null;

@@ -6,7 +6,7 @@ import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.Rejection;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.sql.Mentions;
 import dev.winnow.internal.sql.StatementWork;
 import java.util.List;
@@ -51,7 +51,7 @@ final class MigrationGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) throws DatabaseError {
+  public void beforeRows(TableRows rows) throws DatabaseError {
     if (TableRun.strict(rows)) {
       beforeInsert(rows.get(0).sent().insert());
     }

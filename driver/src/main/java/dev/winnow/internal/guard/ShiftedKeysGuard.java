@@ -13,6 +13,7 @@ import dev.winnow.internal.outcome.InsertResult;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.sql.Mentions;
 import java.util.Collections;
 import java.util.HashMap;
@@ -61,7 +62,7 @@ final class ShiftedKeysGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) throws DatabaseError {
+  public void beforeRows(TableRows rows) throws DatabaseError {
     if (shifts.isEmpty() || allowed()) {
       return;
     }
@@ -82,17 +83,11 @@ final class ShiftedKeysGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) throws DatabaseError {
+  public void afterRows(TableRows rows) throws DatabaseError {
     if (allowed()) {
       return;
     }
-    Table previous = null;
-    for (TableRow row : rows) {
-      if (!row.table().equals(previous)) {
-        previous = row.table();
-        noteEarlyChildren(previous);
-      }
-    }
+    TableRun.of(rows).forEach(run -> noteEarlyChildren(rows.get(run.from()).table()));
     // A file is one input, however it is cut into calls.
     if (rows.size() == 1 && rows.get(0).sent().source() == null) {
       return;
@@ -102,7 +97,10 @@ final class ShiftedKeysGuard implements Guard {
       return;
     }
     Set<TableId> seen = new HashSet<>();
-    for (int i = 0; i < rows.size(); i++) {
+    // A stored row matters only once keys have shifted.
+    for (int i = call.nextUnstored(0);
+        i < rows.size();
+        i = seen.isEmpty() ? call.nextUnstored(i + 1) : i + 1) {
       TableRow row = rows.get(i);
       if (!seen.isEmpty() && call.stored(i)) {
         checkChild(row, true);

@@ -12,7 +12,7 @@ import dev.winnow.internal.ledger.RunKeys;
 import dev.winnow.internal.options.TolerantTables;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.skipped.EntityUpdate;
 import dev.winnow.internal.skipped.WatchedRows;
 import dev.winnow.internal.sql.Identifier;
@@ -60,17 +60,14 @@ public final class SkippedKeyGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) throws DatabaseError {
+  public void beforeRows(TableRows rows) throws DatabaseError {
     LoadContext context = load.context();
-    Table table = null;
     boolean linked = false;
-    for (TableRow row : rows) {
-      if (!row.table().equals(table)) {
-        table = row.table();
-        watched().beforeLoadOf(table.id());
-        context.skippedKeys().loading(table, load::login);
-        linked |= table.pointedTo() || !table.links().isEmpty();
-      }
+    for (TableRun run : TableRun.of(rows)) {
+      Table table = rows.get(run.from()).table();
+      watched().beforeLoadOf(table.id());
+      context.skippedKeys().loading(table, load::login);
+      linked |= table.pointedTo() || !table.links().isEmpty();
     }
     if (linked && context.runKeys() != null) {
       run = context.runKeys();
@@ -79,7 +76,7 @@ public final class SkippedKeyGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) throws DatabaseError {
+  public void afterRows(TableRows rows) throws DatabaseError {
     // Without children, only this borrowing's other writes need to know, so many calls share a
     // query.
     if (load.context().skippedRows().parentsWait()) {
@@ -140,7 +137,7 @@ public final class SkippedKeyGuard implements Guard {
   @Override
   public void beforeCommit() throws DatabaseError {
     compare();
-    afterRows(List.of());
+    afterRows(TableRows.NONE);
     verify();
     if (run != null) {
       load.context().skippedKeys().writeRun();

@@ -3,9 +3,8 @@ package dev.winnow.internal.guard;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.engine.Command;
 import dev.winnow.internal.schema.Overview;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.sql.SideEffect;
-import java.util.List;
 
 /** Tells the {@link Overview} from when on a look at the catalog could not be taken back. */
 final class SnapshotGuard implements Guard {
@@ -16,7 +15,7 @@ final class SnapshotGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) throws DatabaseError {
+  public void beforeRows(TableRows rows) throws DatabaseError {
     freeze();
   }
 

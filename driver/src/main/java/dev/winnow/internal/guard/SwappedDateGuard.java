@@ -8,6 +8,7 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.write.Probes;
 import java.time.YearMonth;
 import java.util.LinkedHashMap;
@@ -65,7 +66,7 @@ final class SwappedDateGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) throws DatabaseError {
+  public void afterRows(TableRows rows) throws DatabaseError {
     judge();
   }
 

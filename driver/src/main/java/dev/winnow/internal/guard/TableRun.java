@@ -1,7 +1,7 @@
 package dev.winnow.internal.guard;
 
 import dev.winnow.internal.backend.TableId;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,10 +9,10 @@ import java.util.List;
 record TableRun(TableId table, int from, int to) {
   /** All the runs of a call. */
   @SuppressWarnings("ReferenceEquality") // A schema gives one object for each table.
-  static List<TableRun> of(List<TableRow> rows) {
+  static List<TableRun> of(TableRows rows) {
     List<TableRun> runs = new ArrayList<>(1);
     int from = 0;
-    for (int to = 1; to <= rows.size(); to++) {
+    for (int to = rows.alike() ? Math.max(1, rows.size()) : 1; to <= rows.size(); to++) {
       if (to == rows.size() || rows.get(to).table() != rows.get(from).table()) {
         runs.add(new TableRun(rows.get(from).table().id(), from, to));
         from = to;
@@ -22,7 +22,7 @@ record TableRun(TableId table, int from, int to) {
   }
 
   /** Whether the call is no load, so that its rows count only once it has succeeded. */
-  static boolean strict(List<TableRow> rows) {
+  static boolean strict(TableRows rows) {
     return !rows.isEmpty() && rows.get(0).strict();
   }
 

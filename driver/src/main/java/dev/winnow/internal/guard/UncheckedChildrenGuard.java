@@ -12,6 +12,7 @@ import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.write.KeyQuery;
 import dev.winnow.internal.write.SoughtKey;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ final class UncheckedChildrenGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) {
+  public void beforeRows(TableRows rows) {
     // Those of a call that failed, as the program knows.
     rejected.clear();
   }
@@ -69,24 +70,19 @@ final class UncheckedChildrenGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) throws DatabaseError {
+  public void afterRows(TableRows rows) throws DatabaseError {
     if (allowed()) {
       return;
     }
     InsertResult call = null;
-    Table table = null;
-    List<Link> links = List.of();
-    for (int i = 0; i < rows.size(); i++) {
-      TableRow row = rows.get(i);
-      if (!row.table().equals(table)) {
-        table = row.table();
-        links = earlyLinks(table);
-        firstLinks.putIfAbsent(table.id(), table.constraints());
-      }
-      if (!links.isEmpty()) {
+    for (TableRun run : TableRun.of(rows)) {
+      Table table = rows.get(run.from()).table();
+      List<Link> links = earlyLinks(table);
+      firstLinks.putIfAbsent(table.id(), table.constraints());
+      for (int i = run.from(); i < run.to() && !links.isEmpty(); i++) {
         call = call == null ? load.context().outcomes().call().build(rows, null) : call;
         if (call.stored(i)) {
-          noteChild(row, links);
+          noteChild(rows.get(i), links);
         }
       }
     }

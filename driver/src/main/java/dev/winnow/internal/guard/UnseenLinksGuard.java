@@ -9,10 +9,10 @@ import dev.winnow.internal.schema.Overview;
 import dev.winnow.internal.schema.Schema;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.sql.SideEffect;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ final class UnseenLinksGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) throws DatabaseError {
+  public void beforeRows(TableRows rows) throws DatabaseError {
     for (TableRun run : TableRun.of(rows)) {
       Table table = rows.get(run.from()).table();
       described.put(table.id(), table);
@@ -70,7 +70,7 @@ final class UnseenLinksGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) throws DatabaseError {
+  public void afterRows(TableRows rows) throws DatabaseError {
     beforeCommit();
   }
 

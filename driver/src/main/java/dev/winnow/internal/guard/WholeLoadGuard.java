@@ -7,14 +7,13 @@ import dev.winnow.internal.backend.TableId;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.engine.Savepoints;
 import dev.winnow.internal.outcome.Rejection;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.write.Fault;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +72,7 @@ final class WholeLoadGuard implements Guard {
   }
 
   @Override
-  public void beforeRows(List<TableRow> rows) {
+  public void beforeRows(TableRows rows) {
     if (TableRun.strict(rows)) {
       return;
     }
@@ -87,7 +86,7 @@ final class WholeLoadGuard implements Guard {
   }
 
   @Override
-  public void afterRows(List<TableRow> rows) {
+  public void afterRows(TableRows rows) {
     otherRows |= TableRun.strict(rows);
   }
 

@@ -70,9 +70,24 @@ public final class Hierarchies implements AutoCloseable {
 
   /** Forgets the complete hierarchies' names and sizes, if no key leads to any. */
   public void forgetComplete() {
-    if (groups.isEmpty() && !deferred()) {
+    if (allComplete()) {
       log.clear();
     }
+  }
+
+  /** Whether no hierarchy is open, or waits for the commit to be judged. */
+  public boolean allComplete() {
+    return groups.isEmpty() && !deferred();
+  }
+
+  /**
+   * While {@link #allComplete}, only counts so many more that are complete at once.
+   *
+   * @param detached as for {@link #detached}
+   */
+  public void pass(int count, boolean detached) {
+    log.skip(count);
+    lastDetached = detached ? nextNumber() - 1 : lastDetached;
   }
 
   public HierarchyLog log() {

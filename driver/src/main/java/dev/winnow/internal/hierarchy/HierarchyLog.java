@@ -85,6 +85,12 @@ public final class HierarchyLog implements AutoCloseable {
     keys.truncate(0);
   }
 
+  /** The same, and passes over so many numbers. */
+  void skip(int count) {
+    clear();
+    first += count;
+  }
+
   @Override
   public void close() {
     clear();

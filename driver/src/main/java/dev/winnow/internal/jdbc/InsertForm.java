@@ -1,6 +1,7 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.Column;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.binding.BoundArrays;
 import dev.winnow.internal.binding.BoundValues;
@@ -97,6 +98,11 @@ public final class InsertForm extends TextInsert<Object> {
       form.add(selection.spread(parameters, elements, Long::valueOf, Object[]::new), into);
     }
     return form != null;
+  }
+
+  /** The row of one execution, for a text that has one row and binds no arrays. */
+  public JdbcRow row(Object[] parameters, RowSource source) {
+    return new JdbcRow(this, 0, parameters, source);
   }
 
   @Override

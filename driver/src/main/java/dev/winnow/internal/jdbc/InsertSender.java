@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -90,19 +91,12 @@ final class InsertSender {
    */
   private static boolean isPlainBatch(List<JdbcRow> rows) {
     InsertForm form = rows.get(0).insert();
-    if (rows.size() == 1
-        || !form.prepared()
-        || form.rowCount() > 1
-        || form.text().selection() != null
-        || form.upsert()) {
-      return false;
-    }
-    for (JdbcRow row : rows) {
-      if (!row.insert().equals(form) || row.pins() != null) {
-        return false;
-      }
-    }
-    return true;
+    return rows.size() > 1
+        && form.prepared()
+        && form.rowCount() == 1
+        && form.text().selection() == null
+        && !form.upsert()
+        && JdbcRow.asSentOfOneForm(rows) != null;
   }
 
   private List<WriteResult> runPlainBatch(
@@ -115,11 +109,11 @@ final class InsertSender {
     int[] counts = statement.executeBatch();
     statements.takeWarnings(caller, statement);
 
-    List<WriteResult> results = new ArrayList<>(rows.size());
-    for (int i = 0; i < rows.size(); i++) {
-      results.add(counts[i] == 0 ? WriteResult.NONE : WriteResult.ONE);
+    WriteResult[] results = new WriteResult[rows.size()];
+    for (int i = 0; i < results.length; i++) {
+      results[i] = counts[i] == 0 ? WriteResult.NONE : WriteResult.ONE;
     }
-    return results;
+    return Arrays.asList(results);
   }
 
   /** Whether sharing a statement would leave the session's last key at an earlier row. */

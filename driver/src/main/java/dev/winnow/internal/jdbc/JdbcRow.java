@@ -29,9 +29,15 @@ public final class JdbcRow extends TextRow<InsertForm, Object> {
     super(row, pins, source);
   }
 
-  /** The same row, as read from a file. */
-  public JdbcRow from(RowSource place) {
-    return new JdbcRow(this, pins(), place);
+  /** The rows; null unless all are of one statement's text, and none has a value fixed. */
+  static JdbcRow @Nullable [] asSentOfOneForm(List<JdbcRow> rows) {
+    JdbcRow[] all = rows.toArray(new JdbcRow[0]);
+    for (JdbcRow row : all) {
+      if (!row.insert().equals(all[0].insert()) || row.pins() != null) {
+        return null;
+      }
+    }
+    return all;
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
@@ -98,58 +99,57 @@ final class PostgresBinary {
     }
   }
 
-  private ByteBuffer out;
+  private byte[] out;
+  private int size;
 
   private PostgresBinary(int capacity) {
-    this.out = ByteBuffer.allocate(capacity);
+    this.out = new byte[capacity];
   }
 
-  /** The columns' types; null unless these are rows of bare parameters, of types that it knows. */
-  static Type @Nullable [] types(List<JdbcRow> rows, List<String> names) {
-    InsertForm form = rows.get(0).insert();
+  /** The columns' types; null unless the form has bare parameters, for types that it knows. */
+  static Type @Nullable [] types(InsertForm form, List<String> names) {
     Type[] types = names.stream().map(Type::of).filter(Objects::nonNull).toArray(Type[]::new);
-    if (types.length < names.size() || !form.onlyParameters()) {
-      return null;
-    }
-    for (JdbcRow row : rows) {
-      if (!row.insert().equals(form) || row.pins() != null) {
-        return null;
-      }
-    }
-    return types;
+    return types.length == names.size() && form.onlyParameters() ? types : null;
   }
 
   /** The data of a COPY; null if the server might read a value differently. */
-  static byte @Nullable [] copy(List<JdbcRow> rows, Type[] types) {
-    PostgresBinary data = new PostgresBinary(32 + 16 * rows.size() * Math.min(types.length, 16));
-    data.out.put(COPY_SIGNATURE).putLong(0);
+  static @Nullable ByteBuffer copy(JdbcRow[] rows, Type[] types) {
+    PostgresBinary data = new PostgresBinary(32 + 12 * rows.length * Math.min(types.length, 16));
+    System.arraycopy(COPY_SIGNATURE, 0, data.out, 0, COPY_SIGNATURE.length);
+    // No flags, and no extension.
+    data.size = COPY_SIGNATURE.length + 2 * Integer.BYTES;
     for (JdbcRow row : rows) {
-      data.room(2).putShort((short) types.length);
+      data.room(Short.BYTES);
+      data.put(types.length, Short.BYTES);
       for (int i = 0; i < types.length; i++) {
         if (!data.append(row.parameter(i), types[i])) {
           return null;
         }
       }
     }
-    data.room(2).putShort((short) -1);
-    return data.written();
+    data.room(Short.BYTES);
+    data.put(-1, Short.BYTES);
+    return ByteBuffer.wrap(data.out, 0, data.size);
   }
 
   /** An array for each column; null in the same cases. */
-  static byte @Nullable [][] arrays(List<JdbcRow> rows, Type[] types) {
-    PostgresBinary data = new PostgresBinary(32 + 16 * rows.size());
+  static byte @Nullable [][] arrays(JdbcRow[] rows, Type[] types) {
+    PostgresBinary data = new PostgresBinary(32 + 16 * rows.length);
     byte[][] arrays = new byte[types.length][];
     long bytes = 0;
     for (int i = 0; i < types.length; i++) {
+      data.size = 0;
       // One dimension, which may hold NULLs and counts from 1.
-      data.out.clear().putInt(1).putInt(1).putInt(types[i].oid).putInt(rows.size()).putInt(1);
+      for (int field : new int[] {1, 1, types[i].oid, rows.length, 1}) {
+        data.putInt(field);
+      }
       for (JdbcRow row : rows) {
         if (!data.append(row.parameter(i), types[i])) {
           return null;
         }
       }
-      arrays[i] = data.written();
-      bytes += arrays[i].length;
+      arrays[i] = Arrays.copyOf(data.out, data.size);
+      bytes += data.size;
       if (bytes > MAX_BYTES) {
         return null;
       }
@@ -157,53 +157,62 @@ final class PostgresBinary {
     return arrays;
   }
 
-  private byte[] written() {
-    byte[] bytes = new byte[out.position()];
-    out.get(0, bytes);
-    return bytes;
-  }
-
   private boolean append(Object bound, Type type) {
+    // Enough for any value of a fixed size.
+    room(Integer.BYTES + 2 * Long.BYTES);
     Object value = bound;
     if (bound instanceof SetterCall setterCall) {
       value = setterCall.value();
       if (value == null) {
-        room(4).putInt(-1);
+        putInt(-1);
         return takesNull(setterCall, type);
       }
       if (!BoundValues.verbatim(bound)) {
         return false;
       }
     }
-    boolean whole = value instanceof Integer || value instanceof Long || value instanceof Short;
-    return out.position() < MAX_BYTES
-        && switch (type) {
-          case INT2 -> whole && integer(((Number) value).longValue(), Short.BYTES);
-          case INT4 -> whole && integer(((Number) value).longValue(), Integer.BYTES);
-          case INT8 -> whole && integer(((Number) value).longValue(), Long.BYTES);
-          case NUMERIC ->
-              whole
-                  ? numeric(BigDecimal.valueOf(((Number) value).longValue()))
-                  : value instanceof BigDecimal number && numeric(number);
-          case FLOAT8 ->
-              value instanceof Double number
-                  && integer(Double.doubleToLongBits(number), Long.BYTES);
-          case TEXT -> value instanceof String text && text(text);
-          case BOOL -> value instanceof Boolean truth && integer(truth ? 1 : 0, 1);
-          case UUID -> value instanceof UUID uuid && uuid(uuid);
-          case BYTEA -> value instanceof byte[] bytes && bytes(bytes);
-          case DATE ->
-              PlainValues.of(value, null) instanceof LocalDate date
-                  && ordinary(date.getYear())
-                  && integer(date.toEpochDay() - EPOCH_DAY, Integer.BYTES);
-          case TIMESTAMP ->
-              PlainValues.of(value, null) instanceof LocalDateTime time
-                  && timestamp(time.atOffset(ZoneOffset.UTC));
-          case TIMESTAMPTZ ->
-              value instanceof Timestamp stamp
-                  ? timestamp(stamp.toInstant().atOffset(ZoneOffset.UTC))
-                  : value instanceof OffsetDateTime time && timestamp(time);
-        };
+    if (size >= MAX_BYTES) {
+      return false;
+    }
+    if (value instanceof Integer number) {
+      return whole(number, type);
+    }
+    if (value instanceof String text) {
+      return type == Type.TEXT && text(text);
+    }
+    if (value instanceof Long || value instanceof Short) {
+      return whole(((Number) value).longValue(), type);
+    }
+    return switch (type) {
+      case INT2, INT4, INT8, TEXT -> false;
+      case NUMERIC -> value instanceof BigDecimal number && numeric(number);
+      case FLOAT8 ->
+          value instanceof Double number && integer(Double.doubleToLongBits(number), Long.BYTES);
+      case BOOL -> value instanceof Boolean truth && integer(truth ? 1 : 0, 1);
+      case UUID -> value instanceof UUID uuid && uuid(uuid);
+      case BYTEA -> value instanceof byte[] bytes && bytes(bytes);
+      case DATE ->
+          PlainValues.of(value, null) instanceof LocalDate date
+              && ordinary(date.getYear())
+              && integer(date.toEpochDay() - EPOCH_DAY, Integer.BYTES);
+      case TIMESTAMP ->
+          PlainValues.of(value, null) instanceof LocalDateTime time
+              && timestamp(time.atOffset(ZoneOffset.UTC));
+      case TIMESTAMPTZ ->
+          value instanceof Timestamp stamp
+              ? timestamp(stamp.toInstant().atOffset(ZoneOffset.UTC))
+              : value instanceof OffsetDateTime time && timestamp(time);
+    };
+  }
+
+  private boolean whole(long number, Type type) {
+    return switch (type) {
+      case INT2 -> integer(number, Short.BYTES);
+      case INT4 -> integer(number, Integer.BYTES);
+      case INT8 -> integer(number, Long.BYTES);
+      case NUMERIC -> numeric(BigDecimal.valueOf(number));
+      default -> false;
+    };
   }
 
   /** An INSERT refuses a NULL of a type that cannot be assigned to its column. */
@@ -235,17 +244,16 @@ final class PostgresBinary {
   }
 
   private boolean integer(long number, int bytes) {
+    putInt(bytes);
+    put(number, bytes);
     int spare = Long.SIZE - Byte.SIZE * bytes;
-    ByteBuffer buffer = room(4 + Long.BYTES).putInt(bytes).putLong(number << spare);
-    buffer.position(buffer.position() - Long.BYTES + bytes);
     return number << spare >> spare == number;
   }
 
   private boolean uuid(UUID uuid) {
-    room(20)
-        .putInt(16)
-        .putLong(uuid.getMostSignificantBits())
-        .putLong(uuid.getLeastSignificantBits());
+    putInt(2 * Long.BYTES);
+    put(uuid.getMostSignificantBits(), Long.BYTES);
+    put(uuid.getLeastSignificantBits(), Long.BYTES);
     return true;
   }
 
@@ -253,59 +261,96 @@ final class PostgresBinary {
     if (bytes.length > MAX_BYTES) {
       return false;
     }
-    room(4 + bytes.length).putInt(bytes.length).put(bytes);
+    room(Integer.BYTES + bytes.length);
+    putInt(bytes.length);
+    System.arraycopy(bytes, 0, out, size, bytes.length);
+    size += bytes.length;
     return true;
   }
 
   private boolean text(String text) {
-    for (int i = 0; i < text.length(); i++) {
+    int length = text.length();
+    if (length > MAX_BYTES) {
+      return false;
+    }
+    // The search for what UTF-8 cannot carry spells ASCII on its way.
+    room(Integer.BYTES + length);
+    byte[] into = out;
+    int start = size + Integer.BYTES;
+    int all = 0;
+    for (int i = 0; i < length; i++) {
       char unit = text.charAt(i);
       if (unit == 0
           || (Character.isSurrogate(unit)
-              && (++i == text.length() || !Character.isSurrogatePair(unit, text.charAt(i))))) {
+              && (++i == length || !Character.isSurrogatePair(unit, text.charAt(i))))) {
         return false;
       }
+      into[start + i] = (byte) unit;
+      all |= unit;
     }
-    return text.length() <= MAX_BYTES && bytes(text.getBytes(StandardCharsets.UTF_8));
+    if (all > Byte.MAX_VALUE) {
+      return bytes(text.getBytes(StandardCharsets.UTF_8));
+    }
+    putInt(length);
+    size += length;
+    return true;
   }
 
   /** A number is digits to the base 10,000, of which the first is worth the base to its weight. */
   private boolean numeric(BigDecimal number) {
     int scale = number.scale();
-    if (scale <= -MAX_DIGITS || scale >= MAX_DIGITS || number.precision() >= MAX_DIGITS) {
+    int precision = number.precision();
+    if (scale <= -MAX_DIGITS || scale >= MAX_DIGITS || precision >= MAX_DIGITS) {
       return false;
     }
-    int padding = Math.floorMod(-scale, 4);
-    int digits = (number.precision() + padding + 3) / 4;
-    ByteBuffer buffer = room(12 + 2 * digits).putInt(8 + 2 * digits);
-    buffer.putShort((short) digits).putShort((short) (digits - 1 - (scale + padding) / 4));
-    buffer
-        .putShort((short) (number.signum() < 0 ? NEGATIVE : 0))
-        .putShort((short) Math.max(0, scale));
-    int end = buffer.position() + 2 * digits;
-    if (number.precision() <= DIGITS_IN_LONG) {
+    int padding = -scale & 3;
+    int digits = (precision + padding + 3) / 4;
+    room(12 + 2 * digits);
+    putInt(8 + 2 * digits);
+    putInt(digits << Short.SIZE | (char) (digits - 1 - (scale + padding) / 4));
+    putInt((number.signum() < 0 ? NEGATIVE << Short.SIZE : 0) | Math.max(0, scale));
+    int end = size + 2 * digits;
+    if (precision <= DIGITS_IN_LONG) {
       long rest = Math.abs(number.scaleByPowerOfTen(scale).longValue()) * POWERS_OF_TEN[padding];
       for (int i = 1; i <= digits; i++, rest /= NUMERIC_BASE) {
-        buffer.putShort(end - 2 * i, (short) (rest % NUMERIC_BASE));
+        size = end - 2 * i;
+        put(rest % NUMERIC_BASE, Short.BYTES);
       }
     } else {
       BigInteger rest =
           number.unscaledValue().abs().multiply(BigInteger.valueOf(POWERS_OF_TEN[padding]));
       for (int i = 1; i <= digits; i++) {
         BigInteger[] parts = rest.divideAndRemainder(BigInteger.valueOf(NUMERIC_BASE));
-        buffer.putShort(end - 2 * i, parts[1].shortValue());
+        size = end - 2 * i;
+        put(parts[1].shortValue(), Short.BYTES);
         rest = parts[0];
       }
     }
-    buffer.position(end);
+    size = end;
     return true;
   }
 
-  private ByteBuffer room(int bytes) {
-    if (out.remaining() < bytes) {
-      out =
-          ByteBuffer.allocate(Math.max(2 * out.capacity(), out.position() + bytes)).put(out.flip());
+  // A ByteBuffer takes several times as long, until the optimising compiler has come to it.
+  private void put(long number, int bytes) {
+    for (int i = 0; i < bytes; i++) {
+      out[size + i] = (byte) (number >> (Byte.SIZE * (bytes - 1 - i)));
     }
-    return out;
+    size += bytes;
+  }
+
+  private void putInt(int number) {
+    byte[] into = out;
+    int at = size;
+    into[at] = (byte) (number >> 24);
+    into[at + 1] = (byte) (number >> 16);
+    into[at + 2] = (byte) (number >> 8);
+    into[at + 3] = (byte) number;
+    size = at + Integer.BYTES;
+  }
+
+  private void room(int bytes) {
+    if (out.length - size < bytes) {
+      out = Arrays.copyOf(out, 2 * size + bytes);
+    }
   }
 }

@@ -5,6 +5,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -91,12 +92,17 @@ final class PostgresClient {
   }
 
   /** Runs a COPY, and gives the number of rows that it stored. */
-  long copy(String sql, byte[] data, CallingStatement caller) throws DatabaseError {
+  long copy(String sql, ByteBuffer data, CallingStatement caller) throws DatabaseError {
     try {
       caller.secondsLeft();
       caller.runs(() -> call(cancel, connection));
       return (Long)
-          Objects.requireNonNull(call(copyIn, copier, sql, new ByteArrayInputStream(data)));
+          Objects.requireNonNull(
+              call(
+                  copyIn,
+                  copier,
+                  sql,
+                  new ByteArrayInputStream(data.array(), data.arrayOffset(), data.limit())));
     } catch (SQLException failure) {
       DatabaseError error = JdbcErrors.of(failure);
       Matcher line = COPY_LINE.matcher(JdbcErrors.context(failure));

@@ -7,6 +7,7 @@ import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
+import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.util.List;
 import java.util.StringJoiner;
@@ -25,8 +26,9 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
     boolean byPlace = rows.get(0).insert().columns() == null;
     // The client cannot time a COPY.
     if (rows.size() >= binary.minRowsToCopy() && !caller.timed()) {
-      PostgresBinary.Type[] types = PostgresBinary.types(rows, binary.types());
-      byte[] data = types == null ? null : PostgresBinary.copy(rows, types);
+      JdbcRow[] plain = JdbcRow.asSentOfOneForm(rows);
+      PostgresBinary.Type[] types = PostgresBinary.types(rows.get(0).insert(), binary.types());
+      ByteBuffer data = plain == null || types == null ? null : PostgresBinary.copy(plain, types);
       return types == null || data == null
           ? null
           : () -> {
@@ -46,11 +48,10 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
   /** The rows as an array for each column; null if they might be stored differently. */
   @Nullable Sql asQuery(List<JdbcRow> rows, List<String> typeNames) {
     PostgresBinary.Type[] types =
-        client.takesArrays() ? PostgresBinary.types(rows, typeNames) : null;
-    byte[][] arrays =
-        types == null || rows.get(0).insert().returnsRows()
-            ? null
-            : PostgresBinary.arrays(rows, types);
+        client.takesArrays() ? PostgresBinary.types(rows.get(0).insert(), typeNames) : null;
+    JdbcRow[] plain =
+        types == null || rows.get(0).insert().returnsRows() ? null : JdbcRow.asSentOfOneForm(rows);
+    byte[][] arrays = types == null || plain == null ? null : PostgresBinary.arrays(plain, types);
     if (types == null || arrays == null) {
       return null;
     }

@@ -7,7 +7,7 @@ import dev.winnow.internal.options.Options;
 import dev.winnow.internal.outcome.OutcomeObserver;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.reject.RejectRecord;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Map;
@@ -115,8 +115,8 @@ public final class Limits implements OutcomeObserver {
     return count != null && errors > count.limit() ? countReason : null;
   }
 
-  public void admitted() {
-    rowsEver++;
+  public void admitted(int rows) {
+    rowsEver += rows;
   }
 
   /** Notes that the log's last hierarchy is new. */
@@ -136,7 +136,7 @@ public final class Limits implements OutcomeObserver {
       return;
     }
     long hierarchy = rejection.hierarchy();
-    Outcome.Refused why = rejection.why();
+    Refusal why = rejection.why();
     errorsEver++;
     byKind.merge(rejection.kind(), 1L, Long::sum);
     latest =

@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.write.InsertIds;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -60,8 +61,17 @@ public final class InsertResult {
     return stored.get(index);
   }
 
+  /** The first row from this one on that is not stored; the size if all are. */
+  public int nextUnstored(int from) {
+    return stored.nextClearBit(from);
+  }
+
   public int storedRows() {
     return stored.cardinality();
+  }
+
+  public int passedOverRows() {
+    return passedOver.cardinality();
   }
 
   /** Whether any row is stored, held or passed over, so that sending all again would repeat it. */
@@ -225,11 +235,13 @@ public final class InsertResult {
     }
 
     @Override
-    public void written(TableRow row, WriteResult result) {
-      int index = indexOf(row);
-      if (index >= 0) {
-        results[index] = result;
-        stored.set(index);
+    public void written(TableRows rows, WriteResult[] answers) {
+      for (int i = 0; i < answers.length; i++) {
+        int index = indexOf(rows.get(i));
+        if (index >= 0) {
+          results[index] = answers[i];
+          stored.set(index);
+        }
       }
     }
 

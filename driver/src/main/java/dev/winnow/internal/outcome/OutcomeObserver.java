@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +15,8 @@ public interface OutcomeObserver {
   /** A call has brought rows, which take the positions from this one on. */
   default void received(long firstPosition, int rows) {}
 
-  default void written(TableRow row, WriteResult result) {}
+  /** Rows of one table are in it, each with the database's answer. */
+  default void written(TableRows rows, WriteResult[] results) {}
 
   /** The row's values have replaced a stored row's. From here on it counts as a written row. */
   default void updated(TableRow row, long hierarchy) {}

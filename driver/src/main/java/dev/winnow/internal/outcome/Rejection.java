@@ -4,7 +4,7 @@ import dev.winnow.RejectKind;
 import dev.winnow.internal.hierarchy.HierarchyLabel;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.schema.TableRow;
-import dev.winnow.internal.write.Outcome;
+import dev.winnow.internal.write.Refusal;
 
 /**
  * Why a row is recorded.
@@ -18,7 +18,7 @@ public record Rejection(
     TableRow row,
     RejectKind kind,
     boolean counted,
-    Outcome.Refused why,
+    Refusal why,
     Entry.Fate fate,
     long hierarchy,
     HierarchyLabel label,

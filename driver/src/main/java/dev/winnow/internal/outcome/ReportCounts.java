@@ -7,6 +7,7 @@ import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -92,9 +93,9 @@ public final class ReportCounts implements OutcomeObserver {
   }
 
   @Override
-  public void written(TableRow row, WriteResult result) {
-    inFlight--;
-    written++;
+  public void written(TableRows rows, WriteResult[] results) {
+    inFlight -= rows.size();
+    written += rows.size();
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.reject.RejectRecord;
 import dev.winnow.internal.reject.RejectSink;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -120,13 +121,19 @@ public final class RowOutcomes {
     return first;
   }
 
-  public void recordWritten(TableRow row, WriteResult result) {
-    countWritten(row, 1);
-    for (OutcomeObserver observer : observers) {
-      observer.written(row, result);
+  public void recordWritten(TableRows rows, WriteResult[] results) {
+    if (rows.alike()) {
+      countWritten(rows.first(), rows.size());
+    } else {
+      rows.forEach(row -> countWritten(row, 1));
     }
-    if (unstored.add(row, result)) {
-      countUnstored(1);
+    for (OutcomeObserver observer : observers) {
+      observer.written(rows, results);
+    }
+    for (int i = 0; i < results.length; i++) {
+      if (unstored.add(rows.get(i), results[i])) {
+        countUnstored(1);
+      }
     }
   }
 

@@ -3,7 +3,7 @@ package dev.winnow.internal.schema;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.LargeValue;
 import dev.winnow.internal.backend.Row;
-import dev.winnow.internal.backend.RowBatch;
+import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.Dialect;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,7 +19,10 @@ public final class TableRow {
   private final Layout layout;
   private final Row row;
   private final long position;
-  private Map<Column, @Nullable Object> learned = Map.of();
+  private final RowSource.@Nullable Feed feed;
+  private final boolean flawed;
+  // Null for most rows, which learn nothing.
+  private @Nullable Map<Column, @Nullable Object> learned;
   private Map<Column, Object> reportedKeys = Map.of();
   private Map<Link, Object> storedSpellings = Map.of();
 
@@ -40,6 +43,9 @@ public final class TableRow {
     this.layout = layout;
     this.row = row;
     this.position = position;
+    RowSource source = row.source();
+    this.feed = source == null ? null : source.feed();
+    this.flawed = source != null && !source.flaws().isEmpty();
   }
 
   /** Whether the value is one that Winnow has in hand, NULL included. */
@@ -63,6 +69,16 @@ public final class TableRow {
   /** The row as the application sent it. */
   public Row sent() {
     return row;
+  }
+
+  /** Whether its reader has found fault with it. */
+  public boolean flawed() {
+    return flawed;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Rows that share these share the objects.
+  boolean alike(TableRow other) {
+    return layout == other.layout && feed == other.feed && row.insert() == other.row.insert();
   }
 
   /** Notes that the row is no part of a load, so that it is stored or its call fails. */
@@ -103,16 +119,23 @@ public final class TableRow {
 
   /** The column's value, as {@link Row#value} gives it; DEFAULT if the row leaves it out. */
   public @Nullable Object value(Column column) {
-    if (!learned.isEmpty() && learned.containsKey(column)) {
+    if (learned != null && learned.containsKey(column)) {
       return learned.get(column);
     }
     int at = layout.position(column);
     return at < 0 ? Row.Keyword.DEFAULT : layout.asReceived(row.value(at));
   }
 
+  /** The same for the column at this position of its layout. */
+  public @Nullable Object valueAt(int position) {
+    return learned == null
+        ? layout.asReceived(row.value(position))
+        : value(layout.columns().get(position));
+  }
+
   /** Notes a value that the database generated or computed, or that stands in for one. */
   public void learn(Column column, @Nullable Object value) {
-    if (learned.isEmpty()) {
+    if (learned == null) {
       learned = new LinkedHashMap<>(4);
     }
     learned.put(column, value);
@@ -134,12 +157,14 @@ public final class TableRow {
   }
 
   public void forget(Column column) {
-    learned.remove(column);
+    if (learned != null) {
+      learned.remove(column);
+    }
     lastSpace = null;
   }
 
   public Map<Column, @Nullable Object> learned() {
-    return learned;
+    return learned == null ? Map.of() : learned;
   }
 
   /** Notes the keys that the session reports for the row, though it was not written. */
@@ -163,7 +188,7 @@ public final class TableRow {
   /** A row with the same values, and none of the other notes. */
   public TableRow copy() {
     TableRow copy = new TableRow(layout, row, position);
-    learned.forEach(copy::learn);
+    learned().forEach(copy::learn);
     return copy;
   }
 
@@ -182,18 +207,19 @@ public final class TableRow {
     Column identity = table().identity();
     return identity != null
         && identity.filling() == Column.Filling.IDENTITY_ONLY
-        && learned.containsKey(identity);
+        && learned().containsKey(identity);
   }
 
   /** The row to write: as it was sent, with the learned values in place of what gave them. */
   public Row pinned(Dialect dialect) {
-    if (learned.isEmpty()) {
-      return row;
-    }
+    return learned == null || learned.isEmpty() ? row : withPins(dialect);
+  }
+
+  private Row withPins(Dialect dialect) {
     Map<Integer, @Nullable Object> replaced = new TreeMap<>();
     Map<String, @Nullable Object> added = new LinkedHashMap<>();
     boolean overriding = false;
-    for (Map.Entry<Column, @Nullable Object> pin : learned.entrySet()) {
+    for (Map.Entry<Column, @Nullable Object> pin : learned().entrySet()) {
       Column column = pin.getKey();
       if (column.filling() == Column.Filling.COMPUTED) {
         continue;
@@ -215,15 +241,6 @@ public final class TableRow {
             ? List.of()
             : layout.columns().stream().map(column -> dialect.quote(column.name())).toList();
     return row.with(new Row.Pins(replaced, added, implied, overriding));
-  }
-
-  /** The same for each of these. */
-  public static RowBatch pinned(List<TableRow> rows, Dialect dialect) {
-    List<Row> pinned = new ArrayList<>(rows.size());
-    for (TableRow row : rows) {
-      pinned.add(row.pinned(dialect));
-    }
-    return RowBatch.of(pinned);
   }
 
   /** The row's key in normal form; null if a part of it is NULL or not known. */

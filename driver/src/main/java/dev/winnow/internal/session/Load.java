@@ -1,6 +1,7 @@
 package dev.winnow.internal.session;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.RowBatch;
@@ -29,6 +30,7 @@ import dev.winnow.internal.reject.SessionReader;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.write.BatchLinkChecks;
 import dev.winnow.internal.write.UnenforcedConstraints;
@@ -62,7 +64,7 @@ final class Load implements Guard.Subject {
   private HierarchyCompletion completion;
   private RowPipeline pipeline;
   private boolean hasRows;
-  private List<TableRow> callRows = List.of();
+  private TableRows callRows = TableRows.NONE;
 
   Load(
       LoadContext context,
@@ -301,7 +303,7 @@ final class Load implements Guard.Subject {
     InsertResult result = call.build(callRows, failure);
     call.clear();
     context.generatedKeys().forgetCall();
-    callRows = List.of();
+    callRows = TableRows.NONE;
     return result;
   }
 
@@ -463,16 +465,18 @@ final class Load implements Guard.Subject {
     hasRows = false;
   }
 
-  private List<TableRow> resolve(RowBatch batch, long position) throws DatabaseError {
-    List<TableRow> rows = new ArrayList<>(batch.size());
+  private TableRows resolve(RowBatch batch, long position) throws DatabaseError {
+    TableRow[] rows = new TableRow[batch.size()];
     Layout layout = null;
-    for (int i = 0; i < batch.size(); i++) {
+    InsertShape insert = null;
+    for (int i = 0; i < rows.length; i++) {
       Row row = batch.row(i);
-      if (layout == null || !row.insert().equals(batch.row(i - 1).insert())) {
+      if (layout == null || !row.insert().equals(insert)) {
+        insert = row.insert();
         layout = context.schema().tolerantLayout(row);
       }
-      rows.add(new TableRow(layout, row, position + i));
+      rows[i] = new TableRow(layout, row, position + i);
     }
-    return rows;
+    return TableRows.of(rows);
   }
 }

@@ -1,6 +1,7 @@
 package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.schema.KeyColumn;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.store.Hashes;
 import dev.winnow.internal.store.LongArray;
@@ -48,6 +49,13 @@ final class KeyLog implements AutoCloseable {
 
   long hash(Object key) {
     return Hashes.of(seed, key);
+  }
+
+  /** The same for a row that has a key. */
+  long hash(KeyColumn keys, int row) {
+    return keys.isNumber(row)
+        ? Hashes.ofNumber(seed, keys.number(row))
+        : Hashes.of(seed, keys.get(row));
   }
 
   boolean isEmpty() {

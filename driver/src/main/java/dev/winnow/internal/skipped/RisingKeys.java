@@ -16,25 +16,25 @@ final class RisingKeys implements AutoCloseable {
   private final LongArray ranges = new LongArray();
 
   /**
-   * False if the number is not above all the others.
+   * Adds the numbers from one to another; false if the first is not above all the others.
    *
-   * @param call the position at which its call began
+   * @param call the position at which their call began
    */
-  boolean add(long number, long call) throws DatabaseError {
+  boolean add(long from, long to, long call) throws DatabaseError {
     long last = ranges.size() - FIELDS;
     if (last >= 0) {
       long highest = ranges.get(last + TO);
-      if (number <= highest) {
+      if (from <= highest) {
         return false;
       }
-      if (number - 1 == highest && ranges.get(last + CALL) == call) {
-        ranges.set(last + TO, number);
+      if (from - 1 == highest && ranges.get(last + CALL) == call) {
+        ranges.set(last + TO, to);
         return true;
       }
     }
     ranges.reserve(ranges.size() + FIELDS);
-    ranges.add(number);
-    ranges.add(number);
+    ranges.add(from);
+    ranges.add(to);
     ranges.add(call);
     return true;
   }

@@ -249,6 +249,11 @@ public final class SkippedKeys {
     set.log.add(hash, KeyState.RESENT, null, row.position(), received);
   }
 
+  /** False only if nothing is known of the key, which is so for nearly every row. */
+  boolean mayHold(KeySet set, long hash) {
+    return set.inProcess || set.log.find(hash) >= 0 || ofRun.get(hash) != 0;
+  }
+
   /** Gives a key that may have been skipped another state. */
   void lift(TableRow row, KeySet set, long hash, KeyState state) throws DatabaseError {
     if (holdsAny(set) && standing(set, hash) != Standing.FREE) {
@@ -274,7 +279,7 @@ public final class SkippedKeys {
     outlivesRollback = false;
   }
 
-  private boolean holdsAny(KeySet set) {
+  boolean holdsAny(KeySet set) {
     return !set.log.isEmpty() || set.inProcess || set.unread || ofRun.get(set.log.seed()) != 0;
   }
 

@@ -8,11 +8,13 @@ import dev.winnow.internal.ledger.Entry;
 import dev.winnow.internal.outcome.OutcomeObserver;
 import dev.winnow.internal.outcome.Rejection;
 import dev.winnow.internal.reject.RejectRecord;
+import dev.winnow.internal.schema.KeyColumn;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.schema.UniqueKey;
 import dev.winnow.internal.write.Probes;
 import dev.winnow.internal.write.RowQuery;
@@ -92,39 +94,59 @@ public final class SkippedRows implements OutcomeObserver {
     return spaces;
   }
 
-  /** Notes a row's parents, whatever becomes of the row. */
-  public void sent(TableRow row) {
-    use(row.table());
-    for (int i = 0; i < parentSets.length; i++) {
-      Link link = row.table().links().get(i);
-      Object key = loaded.get(i) ? row.parentKey(link) : null;
-      if (key != null && !(link.self() && key.equals(row.key(link.parent())))) {
-        written.pointedTo(parentSets[i].log.hash(key));
+  /** Notes the parents of rows of one layout, whatever becomes of the rows. */
+  public void sent(TableRows rows) {
+    use(rows.first().table());
+    for (int at = loaded.nextSetBit(0);
+        at >= 0 && at < parentSets.length;
+        at = loaded.nextSetBit(at + 1)) {
+      Link link = rows.first().table().links().get(at);
+      KeyColumn parents = KeyColumn.parents(rows, link);
+      for (int i = 0; i < rows.size(); i++) {
+        Object key = parents.repeatsLast(i) && !link.self() ? null : parents.get(i);
+        if (key != null && !(link.self() && key.equals(rows.get(i).key(link.parent())))) {
+          written.pointedTo(parentSets[at].log.hash(key));
+        }
       }
     }
   }
 
-  /** The row is in its table. */
-  public void stored(TableRow row) throws DatabaseError {
-    KeyState state = row.sent().upsert() ? KeyState.MEANT : KeyState.FREE;
-    use(row.table());
-    // The row's linked keys come first, and are tied into a ring. The others lead into it.
+  /** Rows of one layout are in their table. */
+  public void stored(TableRows rows) throws DatabaseError {
+    use(rows.first().table());
+    KeyColumn[] columns = new KeyColumn[ownSets.length];
+    for (int at = 0; at < ownSets.length; at++) {
+      KeySet set = ownSets[at];
+      columns[at] = KeyColumn.own(rows, set.log.space());
+      written.taken(set.log, columns[at]);
+      boolean anySkipped = keys.holdsAny(set);
+      for (int i = 0; anySkipped && i < rows.size(); i++) {
+        long hash = columns[at].has(i) ? set.log.hash(columns[at], i) : 0;
+        if (hash != 0 && keys.mayHold(set, hash)) {
+          TableRow row = rows.get(i);
+          lift(row, set, hash, row.sent().upsert() ? KeyState.MEANT : KeyState.FREE);
+        }
+      }
+    }
+    for (int i = 0; linkedSets > 0 && columns.length > 1 && i < rows.size(); i++) {
+      tie(columns, i);
+    }
+  }
+
+  /** A row's linked keys come first, and are tied into a ring. The others lead into it. */
+  private void tie(KeyColumn[] columns, int row) {
     long first = 0;
     long linked = 0;
-    for (int i = 0; i < ownSets.length; i++) {
-      KeySet set = ownSets[i];
-      Object key = row.key(set.log.space());
-      if (key != null) {
-        long hash = set.log.hash(key);
-        written.taken(set.log, key, hash);
+    for (int at = 0; at < columns.length; at++) {
+      if (columns[at].has(row)) {
+        long hash = ownSets[at].log.hash(columns[at], row);
         if (linked != 0) {
           written.sameRow(hash, linked);
         }
-        if (i < linkedSets) {
+        if (at < linkedSets) {
           first = first == 0 ? hash : first;
           linked = hash;
         }
-        lift(row, set, hash, state);
       }
     }
     if (first != linked) {
@@ -261,8 +283,10 @@ public final class SkippedRows implements OutcomeObserver {
   }
 
   @Override
-  public void written(TableRow row, WriteResult result) {
-    settle(row);
+  public void written(TableRows rows, WriteResult[] results) {
+    for (int i = 0; i < rows.size(); i++) {
+      settle(rows.get(i));
+    }
   }
 
   @Override
@@ -279,10 +303,10 @@ public final class SkippedRows implements OutcomeObserver {
   public void passedOver(
       TableRow row, Entry.Fate fate, @Nullable WriteResult result, boolean stored) {
     settle(row);
-    sent(row);
+    sent(TableRows.of(row));
     try {
       if (fate == Entry.Fate.WRITTEN) {
-        stored(row);
+        stored(TableRows.of(row));
       } else if (fate == Entry.Fate.MERGED) {
         for (NamedKey named : stated(row)) {
           merged(row, named);

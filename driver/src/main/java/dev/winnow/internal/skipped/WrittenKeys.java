@@ -1,12 +1,12 @@
 package dev.winnow.internal.skipped;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.schema.KeyColumn;
 import dev.winnow.internal.store.Hashes;
 import dev.winnow.internal.store.LongArray;
 import dev.winnow.internal.store.LongMap;
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that one transaction's rows have taken, and those that they have pointed to. A clean
@@ -26,8 +26,7 @@ final class WrittenKeys implements AutoCloseable {
 
   // By the seed of their kind.
   private final Map<Long, RisingKeys> rising = new HashMap<>();
-  private @Nullable RisingKeys lastRising;
-  private long lastSeed;
+
   private long callStart;
   private long indexed;
   private long lastParent;
@@ -37,10 +36,22 @@ final class WrittenKeys implements AutoCloseable {
     callStart = position;
   }
 
-  void taken(KeyLog kind, Object key, long hash) {
+  void taken(KeyLog kind, KeyColumn keys) {
     try {
-      if (failed || !(key instanceof Long number && rising(kind).add(number, callStart))) {
-        append(hash, false);
+      for (int from = 0, to = 1; from < keys.size() && !failed; from = to++) {
+        boolean number = keys.isNumber(from);
+        while (number
+            && to < keys.size()
+            && keys.isNumber(to)
+            && keys.number(to) > keys.number(to - 1)
+            && keys.number(to) - 1 == keys.number(to - 1)) {
+          to++;
+        }
+        if (!number || !rising(kind).add(keys.number(from), keys.number(to - 1), callStart)) {
+          for (int i = from; i < to && keys.has(i); i++) {
+            append(kind.hash(keys, i), false);
+          }
+        }
       }
     } catch (DatabaseError noDisk) {
       giveUp();
@@ -109,7 +120,7 @@ final class WrittenKeys implements AutoCloseable {
   public void close() {
     rising.values().forEach(RisingKeys::close);
     rising.clear();
-    lastRising = null;
+
     list.close();
     counts.close();
     calls.close();
@@ -120,11 +131,7 @@ final class WrittenKeys implements AutoCloseable {
   }
 
   private RisingKeys rising(KeyLog kind) {
-    if (lastRising == null || lastSeed != kind.seed()) {
-      lastSeed = kind.seed();
-      lastRising = rising.computeIfAbsent(lastSeed, seed -> new RisingKeys());
-    }
-    return lastRising;
+    return rising.computeIfAbsent(kind.seed(), seed -> new RisingKeys());
   }
 
   private static long asParent(long hash) {

@@ -20,7 +20,14 @@ public final class Hashes {
   }
 
   public static long of(long seed, @Nullable Object value) {
-    long hash = value instanceof Long number ? mix(seed + number * GOLDEN) : ofOther(seed, value);
+    return value instanceof Long number ? ofNumber(seed, number) : notZero(ofOther(seed, value));
+  }
+
+  public static long ofNumber(long seed, long number) {
+    return notZero(mix(seed + number * GOLDEN));
+  }
+
+  private static long notZero(long hash) {
     return hash == 0 ? 1 : hash;
   }
 

@@ -6,6 +6,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.Parameters;
+import dev.winnow.internal.binding.SetterCall;
 import dev.winnow.internal.jdbc.InsertForm;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.sql.Identifier;
@@ -25,10 +26,11 @@ import org.jspecify.annotations.Nullable;
  * load. If it is, its rows go to the engine. If not, the vendor's statement gets them and runs.
  */
 abstract class InsertWrapper extends PreparedWrapper {
-  private static final Method SET_STRING = setter("setString", String.class);
-  private static final Method SET_BIG_DECIMAL = setter("setBigDecimal", BigDecimal.class);
-
   private static final Method SET_OBJECT = setter("setObject", Object.class);
+  private static final Method SET_NULL = setter("setNull", int.class);
+  private static final SetterCall NULL_TEXT = SetterCall.ofNull(setter("setString", String.class));
+  private static final SetterCall NULL_NUMBER =
+      SetterCall.ofNull(setter("setBigDecimal", BigDecimal.class));
 
   /** Gets the call of every generated setter. */
   final InvocationHandler setters = (self, setter, arguments) -> set(setter, arguments);
@@ -57,20 +59,17 @@ abstract class InsertWrapper extends PreparedWrapper {
 
   @Override
   public void setString(int number, @Nullable String value) throws SQLException {
-    if (value == null) {
-      set(SET_STRING, new Object[] {number, null});
-    } else {
-      setPlain(number, value);
-    }
+    setPlain(number, value == null ? NULL_TEXT : value);
   }
 
   @Override
   public void setBigDecimal(int number, @Nullable BigDecimal value) throws SQLException {
-    if (value == null) {
-      set(SET_BIG_DECIMAL, new Object[] {number, null});
-    } else {
-      setPlain(number, value);
-    }
+    setPlain(number, value == null ? NULL_NUMBER : value);
+  }
+
+  @Override
+  public void setNull(int number, int type) throws SQLException {
+    setPlain(number, new SetterCall(SET_NULL, SetterCall.Form.ABSENT, null, List.of(type)));
   }
 
   @Override
@@ -174,18 +173,9 @@ abstract class InsertWrapper extends PreparedWrapper {
     return null;
   }
 
-  /**
-   * Takes the batch of a one-row insert, with a source for each row, for {@link PreparedInsert}.
-   */
-  final List<JdbcRow> takeBatch(List<RowSource> sources) throws SQLException {
-    List<JdbcRow> rows = new ArrayList<>(sources.size());
-    for (Object[] values : parameters.takeBatch()) {
-      form.addRows(values, rows);
-    }
-    for (int i = 0; i < rows.size(); i++) {
-      rows.set(i, rows.get(i).from(sources.get(i)));
-    }
-    return rows;
+  /** The values that are bound now, as a row of a one-row insert. For {@link PreparedInsert}. */
+  final JdbcRow row(RowSource source) throws SQLException {
+    return form.row(parameters.snapshot(), source);
   }
 
   @Override
@@ -224,7 +214,7 @@ abstract class InsertWrapper extends PreparedWrapper {
     }
   }
 
-  private void setPlain(int number, Object value) throws SQLException {
+  final void setPlain(int number, Object value) throws SQLException {
     if (closed) {
       BoundValues.apply(value, prepared, number);
     }

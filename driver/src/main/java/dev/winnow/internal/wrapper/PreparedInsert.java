@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.RowBatch;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.backend.WriteResult;
+import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.jdbc.CallingStatement;
 import dev.winnow.internal.jdbc.JdbcRow;
 import dev.winnow.internal.jdbc.ReturnedValue;
@@ -13,11 +14,11 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 
 /** A {@link LoadConnection}'s INSERT of one row, which takes batches of rows with their sources. */
 public final class PreparedInsert implements AutoCloseable {
@@ -69,7 +70,7 @@ public final class PreparedInsert implements AutoCloseable {
 
     /** How many rows were loaded already. */
     public long passedOver() {
-      return IntStream.range(0, rows.size()).filter(rows::passedOver).count();
+      return rows.passedOverRows();
     }
 
     /**
@@ -94,20 +95,41 @@ public final class PreparedInsert implements AutoCloseable {
 
   private final InsertWrapper statement;
   private final List<String> keys;
+  private List<JdbcRow> added = new ArrayList<>();
 
   PreparedInsert(InsertWrapper statement, List<String> keys) {
     this.statement = statement;
     this.keys = keys;
   }
 
-  /** For the setters and {@code addBatch}. */
+  /** For the setters. */
   public PreparedStatement parameters() {
     return statement;
   }
 
-  /** Sends the rows that were added, given the source of each. There must be at least one. */
-  public Result execute(List<RowSource> sources) throws SQLException {
-    List<JdbcRow> rows = statement.takeBatch(sources);
+  /** Binds a value whose class tells its setter, as most do; false for any other. */
+  public boolean setIfPlain(int number, Object value) throws SQLException {
+    boolean plain = BoundValues.impliesSetter(value);
+    if (plain) {
+      statement.setPlain(number, value);
+    }
+    return plain;
+  }
+
+  /** Begins a batch of about so many rows, and drops what a failure has left of the last. */
+  public void begin(int rows) {
+    added = new ArrayList<>(rows);
+  }
+
+  /** Adds a row of the values that are bound now. */
+  public void add(RowSource source) throws SQLException {
+    added.add(statement.row(source));
+  }
+
+  /** Sends the rows that were added. There must be at least one. */
+  public Result execute() throws SQLException {
+    List<JdbcRow> rows = added;
+    begin(0);
     ConnectionContext context = statement.context;
     return context.call(
         () -> {

@@ -165,9 +165,8 @@ final class ArrayQuery {
                 : locksParents ? " FOR KEY SHARE) IS NULL" : ") IS NULL");
     if (numbered(lookup) && !lookup.ofParents()) {
       String name = dialect.quote(columns.get(0).name());
-      sql.text(
-              " UNION ALL SELECT %s, %1$s FROM %s WHERE %1$s BETWEEN (SELECT "
-                  .formatted(name, table))
+      sql.text(" UNION ALL SELECT " + name + ", " + name + " FROM " + table)
+          .text(" WHERE " + name + " BETWEEN (SELECT ")
           .parameter(range == null ? 1L : range.from())
           .text("::int8) AND (SELECT ")
           .parameter(range == null ? 0L : range.to())

@@ -9,7 +9,9 @@ import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -91,9 +93,19 @@ final class CheckQuery {
     return operands;
   }
 
+  /** At least the rows that fail it. */
+  BitSet mayFail(TableRows rows) {
+    if (numericCheck != null) {
+      return numericCheck.failing(rows);
+    }
+    BitSet all = new BitSet();
+    all.set(0, rows.size());
+    return all;
+  }
+
   /** As {@link #operands}, but null if the check is known to pass them. */
   @Nullable List<@Nullable Object> operandsUnlessPassed(TableRow row) {
-    if (numericCheck != null && !numericCheck.fails(row)) {
+    if (numericCheck != null && numericCheck.failing(TableRows.of(row)).isEmpty()) {
       return null;
     }
     List<@Nullable Object> operands = operands(row);

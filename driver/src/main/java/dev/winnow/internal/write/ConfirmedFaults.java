@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class ConfirmedFaults {
   private record Kind(ErrorCode code, List<String> columns, String constraint) {}
 
-  private final Map<List<Kind>, Outcome.Refused> refusals = new HashMap<>();
+  private final Map<List<Kind>, Refusal> refusals = new HashMap<>();
 
   private final boolean orphansFail;
 
@@ -25,7 +25,7 @@ final class ConfirmedFaults {
     this.orphansFail = options.orphans() == Options.Orphans.FAIL;
   }
 
-  void confirm(List<Fault> predicted, Outcome.Refused actual) {
+  void confirm(List<Fault> predicted, Refusal actual) {
     // A call that fails must do so with the database's own error.
     if (predicted.equals(actual.faults())
         && !(orphansFail && actual.has(ErrorCode.MISSING_PARENT))) {
@@ -34,14 +34,14 @@ final class ConfirmedFaults {
   }
 
   /** The refusal that the database would give; null if it has given none like it. */
-  Outcome.@Nullable Refused verdict(List<Fault> faults) {
-    Outcome.Refused precedent = refusals.get(kinds(faults));
+  @Nullable Refusal verdict(List<Fault> faults) {
+    Refusal precedent = refusals.get(kinds(faults));
     if (precedent == null) {
       return null;
     }
     DatabaseError error = precedent.error();
     // Not the error itself, whose message tells of another row.
-    return new Outcome.Refused(
+    return new Refusal(
         faults,
         error == null
             ? null

@@ -8,6 +8,7 @@ import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.sql.Mentions;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -62,8 +63,8 @@ public final class Expressions {
    * @param replayable whether the rows may have to be written again
    * @return how many rows, at least one, can now be written before more must be worked out
    */
-  public int evaluate(List<TableRow> rows, boolean replayable) throws DatabaseError {
-    if (!probes.dialect().has(Trait.SELECT_WITHOUT_FROM)) {
+  public int evaluate(TableRows rows, boolean replayable) throws DatabaseError {
+    if (!rows.mayBeComputed() || !probes.dialect().has(Trait.SELECT_WITHOUT_FROM)) {
       return rows.size();
     }
     List<Place> places = new ArrayList<>(0);

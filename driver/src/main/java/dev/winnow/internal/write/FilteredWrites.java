@@ -9,7 +9,7 @@ import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,12 +61,12 @@ final class FilteredWrites {
 
   /** The insert of the rows that are no suspects so far; null if they are better sent otherwise. */
   ArrayQuery.@Nullable Insert prepare(Suspects suspects) {
-    List<TableRow> rows = suspects.otherRows();
+    TableRows rows = suspects.otherRows();
     if (rows.size() < 2) {
       return null;
     }
     Layout layout = rows.get(0).layout();
-    RowBatch batch = TableRow.pinned(rows, probes.dialect());
+    RowBatch batch = rows.pinned(probes.dialect());
     MergeLimits limits = mergePolicy.of(layout, batch, false, false);
     MergeLimits.Binary binary = limits == null ? null : limits.binary();
     boolean links = checksLinks && table.constraints().stream().allMatch(suspects::covers);
@@ -80,7 +80,7 @@ final class FilteredWrites {
   }
 
   /** Runs the statement, and says whether its rows have stayed in the table. */
-  boolean write(List<TableRow> rows, Probes.Probe<Boolean> statement) throws DatabaseError {
+  boolean write(TableRows rows, Probes.Probe<Boolean> statement) throws DatabaseError {
     PreparedWrite write =
         () -> {
           try {

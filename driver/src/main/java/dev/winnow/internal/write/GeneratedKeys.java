@@ -12,7 +12,6 @@ import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.sql.Identifier;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -130,16 +129,20 @@ public final class GeneratedKeys {
   /** The identifying columns that the database will fill for this row. */
   public List<Column> of(TableRow row) {
     List<Column> candidates = row.layout().generatedKeys();
-    if (candidates.isEmpty()) {
-      return candidates;
-    }
-    List<Column> generated = new ArrayList<>(candidates.size());
-    for (Column column : candidates) {
-      if (DrawnKeys.asksFor(row, column, dialect)) {
-        generated.add(column);
+    for (int i = 0; i < candidates.size(); i++) {
+      if (!DrawnKeys.asksFor(row, candidates.get(i), dialect)) {
+        return candidates.size() == 1
+            ? List.of()
+            : candidates.stream().filter(key -> DrawnKeys.asksFor(row, key, dialect)).toList();
       }
     }
-    return generated;
+    return candidates;
+  }
+
+  /** The same, even if the row has been given them since it was sent. */
+  public List<Column> asSent(TableRow row) {
+    return of(
+        row.learned().isEmpty() ? row : new TableRow(row.layout(), row.sent(), row.position()));
   }
 
   /**

@@ -33,8 +33,8 @@ public final class IdenticalRows {
   public static final int AT_ONCE = 1_000;
 
   /** Stands for the database's answer to a row that need not be tried. */
-  public static final Outcome.Refused UNTRIED =
-      new Outcome.Refused(
+  public static final Refusal UNTRIED =
+      new Refusal(
           List.of(
               new Fault(ErrorCode.DUPLICATE_KEY, List.of(), "the row is stored already", "", null)),
           null);
@@ -72,12 +72,6 @@ public final class IdenticalRows {
     return found.isEmpty() ? null : found.get(row);
   }
 
-  /** The keys that the row has left to the database, even if it has been given them since. */
-  public List<Column> generated(TableRow row) {
-    return generatedKeys.of(
-        row.learned().isEmpty() ? row : new TableRow(row.layout(), row.sent(), row.position()));
-  }
-
   /** Comes before rows of one table are written. */
   public void lookAhead(List<TableRow> rows) throws DatabaseError {
     Table table = rows.get(0).table();
@@ -99,7 +93,7 @@ public final class IdenticalRows {
   }
 
   /** Compares rows of one table that were refused, or that point to a row that was. */
-  public void refused(Map<TableRow, Outcome.Refused> refusals) throws DatabaseError {
+  public void refused(Map<TableRow, Refusal> refusals) throws DatabaseError {
     List<TableRow> rows = refusals.keySet().stream().filter(row -> of(row) == null).toList();
     Set<TableRow> seen = compare(rows, true, false);
     if (dialect.has(Trait.SHARE_LOCK_SEES_LATEST)) {
@@ -109,7 +103,9 @@ public final class IdenticalRows {
           (row, why) -> {
             // A lock on a key that no row has would close its gap to other loaders.
             KeySpace by =
-                of(row) == null && !seen.contains(row) ? key(row, generated(row), true) : null;
+                of(row) == null && !seen.contains(row)
+                    ? key(row, generatedKeys.asSent(row), true)
+                    : null;
             if (by != null && why.faults().stream().anyMatch(fault -> by.equals(fault.repeats()))) {
               unseen.add(row);
             }
@@ -144,7 +140,7 @@ public final class IdenticalRows {
       throws DatabaseError {
     Map<Kind, List<TableRow>> kinds = new LinkedHashMap<>();
     for (TableRow row : rows) {
-      List<Column> generated = generated(row);
+      List<Column> generated = generatedKeys.asSent(row);
       KeySpace by = ValueChecks.ofSource(row) == null ? key(row, generated, refused) : null;
       if (by != null) {
         kinds

@@ -2,10 +2,11 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.schema.KeyColumn;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.schema.UniqueKey;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,7 +14,6 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +33,19 @@ final class KeyLookup {
    *
    * @param gaps the numbers in it that no row has
    */
-  record Range(long from, long to, List<Long> gaps) {}
+  record Range(long from, long to, List<Long> gaps) {
+    boolean holds(long number) {
+      return number >= from && number <= to;
+    }
+  }
 
-  private final List<TableRow> rows;
+  private final TableRows rows;
   private final KeySpace own;
   private final KeySpace space;
   private final boolean ofParents;
   private final boolean enforced;
-  // By row. Null where it has none, or is not asked about.
-  private final @Nullable Object[] keys;
+  // A row that is not asked about has none here.
+  private final KeyColumn keys;
   private @Nullable Range range;
   private final List<SoughtKey> outliers = new ArrayList<>();
 
@@ -54,25 +58,23 @@ final class KeyLookup {
   private Predicate<Object> locked = key -> false;
 
   private KeyLookup(
-      List<TableRow> rows, BitSet asked, KeySpace own, @Nullable Link link, boolean enforced) {
+      TableRows rows, BitSet asked, KeySpace own, @Nullable Link link, boolean enforced) {
     this.rows = rows;
     this.own = own;
     this.space = link == null ? own : link.parent();
     this.ofParents = link != null;
     this.enforced = enforced;
-    this.keys = new Object[rows.size()];
-    for (int i = asked.nextSetBit(0); i >= 0; i = asked.nextSetBit(i + 1)) {
-      keys[i] = link == null ? rows.get(i).key(own) : rows.get(i).parentKey(link);
-    }
+    this.keys = link == null ? KeyColumn.own(rows, own) : KeyColumn.parents(rows, link);
+    keys.keepOnly(asked);
     divide();
   }
 
-  static KeyLookup of(UniqueKey unique, List<TableRow> rows, BitSet asked) {
+  static KeyLookup of(UniqueKey unique, TableRows rows, BitSet asked) {
     boolean enforced = unique.checked() == UniqueKey.Checked.BY_DATABASE;
     return new KeyLookup(rows, asked, unique.space(), null, enforced);
   }
 
-  static KeyLookup of(Link link, List<TableRow> rows, BitSet asked) {
+  static KeyLookup of(Link link, TableRows rows, BitSet asked) {
     return new KeyLookup(rows, asked, link.child(), link, !link.unenforced());
   }
 
@@ -125,13 +127,15 @@ final class KeyLookup {
     return range == null && outliers.isEmpty() && assumed.isEmpty();
   }
 
-  @Nullable Object key(int row) {
-    return keys[row];
+  KeyColumn keys() {
+    return keys;
   }
 
   /** All its keys, for a query that knows no ranges. */
   List<SoughtKey> all() {
-    return sought(row -> true);
+    BitSet all = new BitSet();
+    all.set(0, keys.size());
+    return sought(all);
   }
 
   /** Takes an answer that names the keys at fault just as they were sought. */
@@ -153,13 +157,16 @@ final class KeyLookup {
     boolean exact = space.exact() || stored.isEmpty() || hasOneSpelling();
     spellings = exact ? null : stored;
     locked = exact ? readUnderLock : locked;
+    if (exact && !ofParents) {
+      found.addAll(stored);
+      return;
+    }
     Set<Object> alike = null;
-    Object previous = null;
-    for (Object key : keys) {
-      if (key == null || key.equals(previous) || assumed.contains(key)) {
+    for (int i = 0; i < keys.size(); i++) {
+      Object key = keys.repeatsLast(i) ? null : keys.get(i);
+      if (key == null || assumed.contains(key)) {
         continue;
       }
-      previous = key;
       boolean isStored = stored.contains(key);
       if (!isStored && !exact) {
         if (alike == null) {
@@ -175,6 +182,11 @@ final class KeyLookup {
 
   boolean answered() {
     return faulty != null;
+  }
+
+  /** The rows whose keys are {@link #faulty}. */
+  BitSet faultyRows() {
+    return keys.rowsWith(faulty == null ? Set.of() : faulty, key -> key);
   }
 
   /** Before {@link #confirm}, this is only likely. */
@@ -195,7 +207,7 @@ final class KeyLookup {
     Set<Object> sure = new HashSet<>();
     List<SoughtKey> unseen = new ArrayList<>();
     List<SoughtKey> likely = new ArrayList<>();
-    for (SoughtKey sought : sought(suspects::get)) {
+    for (SoughtKey sought : sought(suspects)) {
       if (assumed.contains(sought.key()) || (stored != null && !stored.contains(sought.key()))) {
         unseen.add(sought);
       } else if (faulty(sought.key()) && locked.test(sought.key())) {
@@ -224,11 +236,11 @@ final class KeyLookup {
                     ScreenCoverage.converts(sought.row().value(own.columns().get(0)), column));
   }
 
-  private List<SoughtKey> sought(IntPredicate wanted) {
+  private List<SoughtKey> sought(BitSet wanted) {
     List<SoughtKey> sought = new ArrayList<>();
-    for (int i = 0; i < keys.length; i++) {
-      Object key = keys[i];
-      if (key != null && wanted.test(i)) {
+    for (int i = wanted.nextSetBit(0); i >= 0; i = wanted.nextSetBit(i + 1)) {
+      Object key = keys.get(i);
+      if (key != null) {
         sought.add(new SoughtKey(rows.get(i), own, key));
       }
     }
@@ -242,11 +254,10 @@ final class KeyLookup {
             : null;
     range = dense;
     Set<Object> seen = new HashSet<>();
-    for (int i = 0; i < keys.length; i++) {
-      Object key = keys[i];
-      boolean inRange =
-          dense != null && key instanceof Long number && number >= dense.from && number <= dense.to;
-      if (key != null && !inRange && seen.add(key)) {
+    for (int i = 0; i < keys.size(); i++) {
+      boolean inRange = dense != null && keys.isNumber(i) && dense.holds(keys.number(i));
+      Object key = inRange ? null : keys.get(i);
+      if (key != null && seen.add(key)) {
         SoughtKey sought = new SoughtKey(rows.get(i), own, key);
         if (KeyQuery.fits(space, sought)) {
           outliers.add(sought);
@@ -256,11 +267,11 @@ final class KeyLookup {
   }
 
   private @Nullable Range densestRange() {
-    long[] numbers = new long[keys.length];
+    long[] numbers = new long[keys.size()];
     int count = 0;
-    for (Object key : keys) {
-      if (key instanceof Long number && (count == 0 || numbers[count - 1] != number)) {
-        numbers[count++] = number;
+    for (int i = 0; i < numbers.length; i++) {
+      if (keys.isNumber(i) && (count == 0 || numbers[count - 1] != keys.number(i))) {
+        numbers[count++] = keys.number(i);
       }
     }
     Arrays.sort(numbers, 0, count);

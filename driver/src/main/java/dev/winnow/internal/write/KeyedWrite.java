@@ -13,6 +13,7 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -91,7 +92,10 @@ final class KeyedWrite {
               .toList();
       results.addAll(
           rule == null
-              ? probes.backend().prepare(TableRow.pinned(alike, probes.dialect()), options).write()
+              ? probes
+                  .backend()
+                  .prepare(TableRows.of(alike).pinned(probes.dialect()), options)
+                  .write()
               : new KeyedWrite(probes, alike, rule, options).write());
     }
     return results;
@@ -124,7 +128,7 @@ final class KeyedWrite {
     List<TableRow> absent = distinct.stream().filter(row -> !results.containsKey(row)).toList();
     if (!absent.isEmpty()) {
       List<WriteResult> inserted =
-          probes.backend().prepare(TableRow.pinned(absent, dialect), options).write();
+          probes.backend().prepare(TableRows.of(absent).pinned(dialect), options).write();
       for (int i = 0; i < absent.size(); i++) {
         results.put(absent.get(i), inserted.get(i));
       }
@@ -217,7 +221,7 @@ final class KeyedWrite {
     Sql sent =
         binary == null || keepsStored || changed.isEmpty() || !wanted.isEmpty() || !linked.isEmpty()
             ? null
-            : probes.backend().asQuery(TableRow.pinned(keyed, dialect), binary.types());
+            : probes.backend().asQuery(TableRows.of(keyed).pinned(dialect), binary.types());
     if (sent == null) {
       return false;
     }

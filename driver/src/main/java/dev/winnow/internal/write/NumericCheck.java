@@ -2,12 +2,15 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.schema.KeyValues;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.Layout;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.sql.Cursor;
 import dev.winnow.internal.sql.Identifier;
 import dev.winnow.internal.sql.Syntax;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -25,9 +28,45 @@ final class NumericCheck {
   /** One comparison, by the signs of the difference that it allows. */
   private record Term(
       Column column, BigDecimal constant, boolean less, boolean equal, boolean greater) {
-    boolean fails(BigDecimal value) {
-      int sign = value.compareTo(constant);
-      return !(sign < 0 ? less : sign == 0 ? equal : greater);
+    boolean allows(int sign) {
+      return sign < 0 ? less : sign == 0 ? equal : greater;
+    }
+
+    void pickFailing(TableRows rows, BitSet failing) {
+      Layout layout = rows.first().layout();
+      int position = layout.position(column);
+      long whole = constant.setScale(0, RoundingMode.FLOOR).longValueExact();
+      // A whole number that equals the constant's floor may yet be below the constant.
+      int atWhole = BigDecimal.valueOf(whole).compareTo(constant);
+      for (int i = 0; position >= 0 && !column.identity() && i < rows.size(); i++) {
+        Object value = rows.get(i).valueAt(position);
+        int sign;
+        if (value instanceof Integer || value instanceof Long) {
+          long number = value instanceof Integer small ? small : (Long) value;
+          sign = number == whole ? atWhole : Long.compare(number, whole);
+        } else {
+          BigDecimal stored = stored(value, layout);
+          if (stored == null) {
+            continue;
+          }
+          sign = stored.compareTo(constant);
+        }
+        if (!allows(sign)) {
+          failing.set(i);
+        }
+      }
+    }
+
+    /** The value as the column rounds it; null if it is NULL or of another type. */
+    private @Nullable BigDecimal stored(@Nullable Object value, Layout layout) {
+      if (value instanceof BigDecimal number
+          && number.scale() >= 0
+          && number.scale() <= column.scale()) {
+        return number;
+      }
+      return value == null || !ScreenCoverage.converts(value, column)
+          ? null
+          : KeyValues.decimal(layout.keyValues().normal(value, column));
     }
   }
 
@@ -94,26 +133,12 @@ final class NumericCheck {
   }
 
   /**
-   * Whether the row is sure to fail. A NULL passes, and a value of another type is left to the
+   * The rows that are sure to fail. A NULL passes, and a value of another type is left to the
    * database.
    */
-  boolean fails(TableRow row) {
-    for (int i = 0; i < terms.size(); i++) {
-      Term term = terms.get(i);
-      Object value = row.value(term.column());
-      if (value != null
-          && ScreenCoverage.converts(value, term.column())
-          && !term.column().identity()) {
-        BigDecimal stored =
-            KeyValues.decimal(
-                value instanceof Integer
-                    ? value
-                    : row.layout().keyValues().normal(value, term.column()));
-        if (stored != null && term.fails(stored)) {
-          return true;
-        }
-      }
-    }
-    return false;
+  BitSet failing(TableRows rows) {
+    BitSet failing = new BitSet();
+    terms.forEach(term -> term.pickFailing(rows, failing));
+    return failing;
   }
 }

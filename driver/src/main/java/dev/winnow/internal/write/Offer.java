@@ -1,7 +1,7 @@
 package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Column;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.List;
 
 /**
@@ -11,8 +11,7 @@ import java.util.List;
  * @param readBack those of them whose values the rows should learn
  * @param headroom how many refusals are sure to change nothing for the rows after them
  */
-public record Offer(
-    List<TableRow> rows, List<Column> generated, List<Column> readBack, long headroom) {
+public record Offer(TableRows rows, List<Column> generated, List<Column> readBack, long headroom) {
   Offer withoutIdentity() {
     return new Offer(rows, withoutIdentity(generated), withoutIdentity(readBack), headroom);
   }

@@ -54,13 +54,10 @@ public record RowQuery(Probes probes) {
     return by.columns().size() == 1 ? 500 : 100;
   }
 
-  /** These columns of the rows; none where the user may not read them. */
-  public List<List<@Nullable Object>> columns(List<Column> columns, KeySpace by, List<List<?>> keys)
-      throws DatabaseError {
-    return Objects.requireNonNullElse(select(names(columns), Rows.having(by), keys, ""), List.of());
-  }
-
-  /** The same as {@link Dialect#exactly} has them, and locked if that is asked for and can be. */
+  /**
+   * These columns of the rows as {@link Dialect#exactly} has them, locked if that is asked for and
+   * can be. None where the user may not read them.
+   */
   List<List<@Nullable Object>> exactly(
       List<Column> columns, KeySpace by, List<List<?>> keys, boolean locks) throws DatabaseError {
     String what =

@@ -22,6 +22,7 @@ import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -121,34 +122,31 @@ public final class RowWriter {
    * Adds the outcomes of the first rows, at least one. The other rows are not in the table. If this
    * fails, the outcomes that it has added still hold.
    */
-  public void write(Offer offer, List<Outcome> outcomes) throws DatabaseError {
-    List<TableRow> rows = offer.rows();
-    TableState state = tableState(rows.get(0).table());
-    List<Outcome> some;
+  public void write(Offer offer, Outcomes outcomes) throws DatabaseError {
+    TableRows rows = offer.rows();
+    TableState state = tableState(rows.first().table());
+    int before;
     do {
-      some = writeSome(state, rows.subList(outcomes.size(), rows.size()), offer);
-      outcomes.addAll(some);
+      before = outcomes.size();
+      writeSome(state, rows.subList(before, rows.size()), offer, outcomes);
     } while (state.batchSize().oneByOne()
         && outcomes.size() < rows.size()
-        && some.size() == 1
-        && some.get(0) instanceof Outcome.Accepted);
+        && outcomes.size() == before + 1
+        && outcomes.refusal(before) == null);
   }
 
   /** Writes one row that is no part of a load. Any error is the call's, as it is without Winnow. */
-  public Outcome writeStrict(Offer offer) throws DatabaseError {
-    TableRow row = offer.rows().get(0);
-    WriteResult written =
+  public void writeStrict(Offer offer, Outcomes outcomes) throws DatabaseError {
+    List<WriteResult> written =
         probes
             .backend()
             .prepare(pinned(offer.rows()), new WriteOptions(offer.readBack(), true, null))
-            .write()
-            .get(0);
-    written.generated().forEach(row::learn);
-    tableState(row.table()).screen().invalidate();
-    return new Outcome.Accepted(written);
+            .write();
+    WritePlan.writing(offer.rows().subList(0, 1)).addOutcomes(written, outcomes);
+    tableState(offer.rows().first().table()).screen().invalidate();
   }
 
-  private List<Outcome> writeSome(TableState state, List<TableRow> rows, Offer offer)
+  private void writeSome(TableState state, TableRows rows, Offer offer, Outcomes outcomes)
       throws DatabaseError {
     // Rows that point to each other come all at once, whatever the batch size, and must be tried
     // so.
@@ -165,20 +163,21 @@ public final class RowWriter {
       }
       WriteAttempts.Attempt attempt = attempt(plan, offer);
       if (attempt.written() != null) {
-        List<Outcome> outcomes = plan.outcomes(attempt.written());
+        plan.addOutcomes(attempt.written(), outcomes);
         state.batchSize().accepted(plan.size());
-        state.screen().settled(plan, outcomes, true);
-        return outcomes;
+        state.screen().written(plan);
+        return;
       }
       if (plan.size() == 1) {
-        List<Outcome> outcomes = List.of(refused(plan.toWrite().get(0), attempt, plan.predicted()));
+        Refusal why = refused(plan.toWrite().first(), attempt, plan.predicted());
+        outcomes.refused(why);
         if (plan.trial()) {
           state.batchSize().accepted(1);
         } else {
           state.batchSize().refused();
         }
-        state.screen().settled(plan, outcomes, false);
-        return outcomes;
+        state.screen().refused(plan, why);
+        return;
       }
       ErrorCode code = codeOf(attempt);
       DatabaseError error = attempt.error();
@@ -199,7 +198,7 @@ public final class RowWriter {
    *
    * @return null if that worked
    */
-  public Outcome.@Nullable Refused replace(TableRow row, KeySpace repeated) throws DatabaseError {
+  public @Nullable Refusal replace(TableRow row, KeySpace repeated) throws DatabaseError {
     // The survivor may give up its other keys.
     if (row.table().uniqueKeys().size() > 1) {
       tableState(row.table()).screen().storedKeysChange();
@@ -207,7 +206,7 @@ public final class RowWriter {
     // A copy puts off no link: an update of a stored row cannot be deleted at commit.
     Replacement update = Replacement.of(row, repeated, probes, keys);
     WriteAttempts.Attempt attempt =
-        update == null ? null : attempts.run(List.of(row.copy()), update);
+        update == null ? null : attempts.run(TableRows.of(row.copy()), update);
     return attempt != null && attempt.written() == null ? refused(row, attempt, null) : null;
   }
 
@@ -217,16 +216,16 @@ public final class RowWriter {
    *
    * @return null if all is as it was; else the caller must roll back
    */
-  public @Nullable Difference writeAgain(List<TableRow> rows) throws DatabaseError {
-    TableRow first = rows.get(0);
+  public @Nullable Difference writeAgain(List<TableRow> accepted) throws DatabaseError {
+    TableRows rows = TableRows.of(accepted);
+    TableRow first = rows.first();
     Table table = first.table();
     boolean compares = first.returned() != null;
     // Where rows may be passed over, an answer for several cannot be matched with them.
     if (compares
         && rows.size() > 1
         && !table.selfLinked()
-        && (table.has(TableTrait.TRIGGERS)
-            || rows.stream().anyMatch(row -> row.sent().insert().upsert()))) {
+        && (table.has(TableTrait.TRIGGERS) || rows.anySentAs(row -> row.insert().upsert()))) {
       return writeAgain(rows, 1);
     }
     // A trigger may give a row a new key, whatever the row brings.
@@ -234,7 +233,8 @@ public final class RowWriter {
         table.has(TableTrait.TRIGGERS) && !table.has(TableTrait.RETURNING_MAY_FAIL)
             ? first.learned().keySet().stream().filter(table::identifies).toList()
             : List.of();
-    RowBatch batch = pinned(rows.stream().map(TableRow::withReturnedDefaults).toList());
+    RowBatch batch =
+        pinned(TableRows.of(rows.stream().map(TableRow::withReturnedDefaults).toList()));
     MergeLimits merging = mergePolicy.of(first.layout(), batch, false, compares);
     List<WriteResult> results;
     boolean[] keyTwice = new boolean[1];
@@ -246,7 +246,7 @@ public final class RowWriter {
                   ? probes.dialect().writeWithIdentity(probes.backend(), table.target(), write)
                   : write.write();
       results =
-          rows.size() > 1 && rows.stream().anyMatch(row -> row.sent().insert().upsert())
+          rows.size() > 1 && rows.anySentAs(row -> row.insert().upsert())
               ? probes.attempt(writing, error -> keyTwice[0] = attempts.keyTwice(rows, error))
               : writing.run();
     } catch (DatabaseError error) {
@@ -288,7 +288,7 @@ public final class RowWriter {
   }
 
   private WriteAttempts.Attempt attempt(WritePlan plan, Offer offered) throws DatabaseError {
-    List<TableRow> rows = plan.toWrite();
+    TableRows rows = plan.toWrite();
     if (rows.isEmpty() || plan.isCarriedOut()) {
       return new WriteAttempts.Attempt(
           Collections.nCopies(rows.size(), WriteResult.ONE), null, List.of());
@@ -322,9 +322,8 @@ public final class RowWriter {
     return attempt;
   }
 
-  private PreparedWrite prepare(List<TableRow> rows, RowBatch batch, WriteOptions writeOptions) {
-    return rows.get(0).sent().source() != null
-            && rows.stream().anyMatch(row -> row.sent().update() != null)
+  private PreparedWrite prepare(TableRows rows, RowBatch batch, WriteOptions writeOptions) {
+    return rows.anySentAs(row -> row.update() != null)
         ? () -> KeyedWrite.write(probes, rows, writeOptions)
         : probes.backend().prepare(batch, writeOptions);
   }
@@ -337,21 +336,21 @@ public final class RowWriter {
     return reported == null ? null : reported.code();
   }
 
-  private RowBatch pinned(List<TableRow> rows) {
-    return TableRow.pinned(rows, probes.dialect());
+  private RowBatch pinned(TableRows rows) {
+    return rows.pinned(probes.dialect());
   }
 
-  private Outcome.Refused refused(
+  private Refusal refused(
       TableRow row, WriteAttempts.Attempt attempt, @Nullable List<Fault> predicted)
       throws DatabaseError {
     DatabaseError error = attempt.error();
     if (error == null) {
-      return new Outcome.Refused(attempt.faults(), null);
+      return new Refusal(attempt.faults(), null);
     }
     ValueProbe values = tableState(row.table()).values();
     RowError listed = probes.rowError(error);
     RowError reported = listed != null ? listed : values.blame(row, error);
-    return new Outcome.Refused(diagnosis.of(row, error, reported, values, predicted), error);
+    return new Refusal(diagnosis.of(row, error, reported, values, predicted), error);
   }
 
   private TableState tableState(Table table) {

@@ -1,13 +1,14 @@
 package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.backend.TableFacts;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -114,8 +115,8 @@ final class Screen {
   }
 
   /** Plans the first of these rows of an offer, at most {@code most}. It may write them too. */
-  WritePlan plan(List<TableRow> offered, int most, Offer offer) throws DatabaseError {
-    List<TableRow> allowed = offered.subList(0, Math.min(most, offered.size()));
+  WritePlan plan(TableRows offered, int most, Offer offer) throws DatabaseError {
+    TableRows allowed = offered.subList(0, Math.min(most, offered.size()));
     if (result == null || result.covers(allowed) == 0) {
       result = null;
       WritePlan written = screen(offered, most, offer);
@@ -155,23 +156,34 @@ final class Screen {
     return true;
   }
 
-  /** Notes what became of a plan's rows. */
-  void settled(WritePlan plan, List<Outcome> outcomes, boolean asPlanned) {
-    settledRows += outcomes.size();
+  /** Notes that a plan was carried out. */
+  void written(WritePlan plan) {
+    settledRows += plan.size();
+    if (result != null) {
+      result.settled(plan.size(), true);
+      plan.verdicts().forEach(this::saw);
+    }
+  }
+
+  /** Notes that the database has refused a plan's one row. */
+  void refused(WritePlan plan, Refusal why) {
+    settledRows++;
     if (result == null) {
       return;
     }
-    result.settled(outcomes.size(), asPlanned);
-    List<Fault> predicted = plan.predicted();
-    for (Outcome outcome : outcomes) {
-      // An error that slipped through would slip through again, so it is no reason to go on.
-      if (outcome instanceof Outcome.Refused refused && (asPlanned || plan.trial())) {
-        refused.faults().forEach(fault -> lastSeen.put(fault.code(), settledRows));
-        if (predicted != null) {
-          confirmedFaults.confirm(predicted, refused);
-        }
-      }
+    result.settled(1, false);
+    // An error that slipped through would slip through again, so it is no reason to go on.
+    if (plan.trial()) {
+      saw(why);
     }
+    List<Fault> predicted = plan.predicted();
+    if (predicted != null) {
+      confirmedFaults.confirm(predicted, why);
+    }
+  }
+
+  private void saw(Refusal refusal) {
+    refusal.faults().forEach(fault -> lastSeen.put(fault.code(), settledRows));
   }
 
   private Set<ErrorCode> watched() {
@@ -189,7 +201,7 @@ final class Screen {
    *
    * @return their plan, if the same statement has carried that out
    */
-  private @Nullable WritePlan screen(List<TableRow> offered, int most, Offer offer)
+  private @Nullable WritePlan screen(TableRows offered, int most, Offer offer)
       throws DatabaseError {
     int minRows = Math.min(justFailed ? MIN_ROWS_AFTER_FAILURE : MAX_ROWS, minRowsToScreen);
     boolean dirty = !watched().isEmpty();
@@ -206,8 +218,8 @@ final class Screen {
     if (!dirty && !filters) {
       return null;
     }
-    List<TableRow> rows = List.copyOf(offered.subList(0, Math.min(MAX_ROWS, offered.size())));
-    upserts = anyUpsert(rows);
+    TableRows rows = offered.subList(0, Math.min(MAX_ROWS, offered.size()));
+    upserts = rows.anySentAs(Row::upsert);
     if (upserts) {
       return null;
     }
@@ -259,7 +271,7 @@ final class Screen {
     boolean asPlanned =
         plan.size() == size
             && plan.toWrite().size() == arrays.written()
-            && plan.toWrite().equals(suspects.otherRows())
+            && plan.refuses(suspects.indexes())
             && definition.holds(arrays.stamp());
     return asPlanned ? plan.carriedOut() : null;
   }
@@ -296,14 +308,5 @@ final class Screen {
         !suspects.indexes().isEmpty() && definition.holds(stamp) && suspects.confirm(keys);
     result = new ScreenResult(suspects, confirmed);
     return result;
-  }
-
-  private static boolean anyUpsert(List<TableRow> rows) {
-    for (TableRow row : rows) {
-      if (row.sent().upsert()) {
-        return true;
-      }
-    }
-    return false;
   }
 }

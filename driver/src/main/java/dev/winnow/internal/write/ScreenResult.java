@@ -1,6 +1,7 @@
 package dev.winnow.internal.write;
 
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -8,10 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What the screen found for one batch. It is used up from the front, as the rows are settled. */
 final class ScreenResult {
-  private final List<TableRow> rows;
+  private final TableRows rows;
   private final BitSet suspects;
   private @Nullable Suspects findings;
   private final TakenKeys taken;
+  // The suspects, and the rows that may take their keys. No other bears on a plan.
+  private final BitSet concerned;
   private final List<Runnable> undo = new ArrayList<>();
   private int next;
 
@@ -21,14 +24,16 @@ final class ScreenResult {
     this.suspects = batch.indexes();
     this.findings = confirmed ? batch : null;
     this.taken = new TakenKeys(confirmed ? batch.pickedRows() : List.of());
+    this.concerned = taken.rivals(rows);
+    concerned.or(suspects);
   }
 
   /** How many of these rows, from the first, are the next ones that it knows of. */
-  int covers(List<TableRow> offered) {
+  int covers(TableRows offered) {
     int count = 0;
     while (count < offered.size()
         && next + count < rows.size()
-        && offered.get(count).equals(rows.get(next + count))) {
+        && offered.get(count).position() == rows.get(next + count).position()) {
       count++;
     }
     return count;
@@ -57,27 +62,32 @@ final class ScreenResult {
   WritePlan plan(int most, long headroom, ConfirmedFaults confirmedFaults) {
     undo.forEach(Runnable::run);
     undo.clear();
-    WritePlan plan = new WritePlan(most);
-    long room = headroom;
-    for (int i = next; i < next + most && room >= 0; i++) {
+    BitSet refused = new BitSet();
+    List<Refusal> verdicts = new ArrayList<>();
+    int end = next + most;
+    for (int i = concerned.nextSetBit(next); i >= 0 && i < end; i = concerned.nextSetBit(i + 1)) {
       TableRow row = rows.get(i);
       if (suspects.get(i)) {
         List<Fault> faults =
             findings == null || !ScreenCoverage.ofRow(row) ? null : findings.faults(row, taken);
-        Outcome.Refused certain = faults == null ? null : confirmedFaults.verdict(faults);
+        Refusal certain = faults == null ? null : confirmedFaults.verdict(faults);
         if (certain != null) {
-          plan.refuse(certain);
-          room--;
+          refused.set(i - next);
+          verdicts.add(certain);
+          end = verdicts.size() > headroom ? i + 1 : end;
           continue;
         }
         if (faults == null || !faults.isEmpty()) {
-          return i > next ? plan : alone(row, faults);
+          if (i == next) {
+            return alone(row, faults);
+          }
+          end = i;
+          break;
         }
       }
       taken.take(row, undo);
-      plan.write(row);
     }
-    return plan;
+    return new WritePlan(rows.subList(next, end), refused, verdicts);
   }
 
   private WritePlan alone(TableRow suspect, @Nullable List<Fault> faults) {

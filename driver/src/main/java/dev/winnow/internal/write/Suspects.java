@@ -4,11 +4,13 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Row;
 import dev.winnow.internal.dialect.ErrorCode;
+import dev.winnow.internal.schema.KeyColumn;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.schema.UniqueKey;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * keys. It may miss some.
  */
 final class Suspects {
-  private final List<TableRow> rows;
+  private final TableRows rows;
   private final Table table;
   private final List<CheckQuery> checks;
   private final BitSet picked;
@@ -42,20 +44,12 @@ final class Suspects {
    * @param known null where every parent must be asked for
    */
   Suspects(
-      List<TableRow> rows,
-      List<CheckQuery> checks,
-      Set<ErrorCode> watched,
-      @Nullable KnownParents known)
+      TableRows rows, List<CheckQuery> checks, Set<ErrorCode> watched, @Nullable KnownParents known)
       throws DatabaseError {
     this.rows = rows;
     this.table = rows.get(0).table();
     this.checks = checks;
-    this.picked = new BitSet(rows.size());
-    for (int i = 0; i < rows.size(); i++) {
-      if (ValueChecks.any(rows.get(i))) {
-        picked.set(i);
-      }
-    }
+    this.picked = ValueChecks.faultyRows(rows);
     if (watched.contains(ErrorCode.CHECK_FAILED)) {
       BitSet badValues = indexes();
       for (CheckQuery check : checks) {
@@ -89,7 +83,7 @@ final class Suspects {
     }
   }
 
-  List<TableRow> rows() {
+  TableRows rows() {
     return rows;
   }
 
@@ -102,12 +96,8 @@ final class Suspects {
     return picked.stream().mapToObj(rows::get).toList();
   }
 
-  List<TableRow> otherRows() {
-    List<TableRow> others = new ArrayList<>(rows.size());
-    for (int i = picked.nextClearBit(0); i < rows.size(); i = picked.nextClearBit(i + 1)) {
-      others.add(rows.get(i));
-    }
-    return others;
+  TableRows otherRows() {
+    return rows.without(picked);
   }
 
   List<KeyLookup> lookups() {
@@ -118,7 +108,7 @@ final class Suspects {
   boolean covers(Link link) {
     KeyLookup lookup = lookups.get(link);
     for (int i = picked.nextClearBit(0); i < rows.size(); i = picked.nextClearBit(i + 1)) {
-      if ((lookup == null || lookup.key(i) == null) && !allNull(rows.get(i), link.child())) {
+      if ((lookup == null || !lookup.keys().has(i)) && !allNull(rows.get(i), link.child())) {
         return false;
       }
     }
@@ -127,13 +117,7 @@ final class Suspects {
 
   /** Picks the rows whose keys the lookups have found fault with. */
   void pickFaulty() {
-    for (KeyLookup lookup : lookups.values()) {
-      for (int i = 0; i < rows.size(); i++) {
-        if (lookup.faulty(lookup.key(i))) {
-          picked.set(i);
-        }
-      }
-    }
+    lookups.values().forEach(lookup -> picked.or(lookup.faultyRows()));
   }
 
   /** Reads the suspects' keys and checks as the constraints would; false if any cannot be read. */
@@ -218,9 +202,10 @@ final class Suspects {
     }
     BitSet odd = new BitSet();
     int count = 0;
+    int position = rows.first().layout().position(column);
     for (int i = 0; i < rows.size(); i++) {
       TableRow row = rows.get(i);
-      if (row.value(column) instanceof String text
+      if (row.valueAt(position) instanceof String text
           && row.layout().keyValues().normal(text, column) instanceof String) {
         odd.set(i);
         if (++count > Math.max(2, rows.size() / 4)) {
@@ -240,11 +225,17 @@ final class Suspects {
     // Keys that count upwards cannot repeat each other, and a search of them needs no hashing.
     long[] rising = new long[rows.size()];
     int risen = 0;
-    for (int i = picked.nextClearBit(0); i < rows.size(); i = picked.nextClearBit(i + 1)) {
-      Object key = lookup.key(i);
-      if (key instanceof Long number && (risen == 0 || number > rising[risen - 1])) {
-        rising[risen++] = number;
-      } else if ((key instanceof Long number && Arrays.binarySearch(rising, 0, risen, number) >= 0)
+    KeyColumn keys = lookup.keys();
+    for (int i = 0; i < rows.size(); i++) {
+      if (picked.get(i)) {
+        continue;
+      }
+      if (keys.isNumber(i) && (risen == 0 || keys.number(i) > rising[risen - 1])) {
+        rising[risen++] = keys.number(i);
+        continue;
+      }
+      Object key = keys.get(i);
+      if ((key instanceof Long number && Arrays.binarySearch(rising, 0, risen, number) >= 0)
           || (key != null && !seen.add(exact ? key : KeyValues.folded(key)))) {
         picked.set(i);
       }
@@ -254,7 +245,9 @@ final class Suspects {
   private void pickFailing(CheckQuery check, BitSet badValues) throws DatabaseError {
     BitSet asked = new BitSet(rows.size());
     List<List<@Nullable Object>> candidates = new ArrayList<>();
-    for (int i = badValues.nextClearBit(0); i < rows.size(); i = badValues.nextClearBit(i + 1)) {
+    BitSet doubted = check.mayFail(rows);
+    doubted.andNot(badValues);
+    for (int i = doubted.nextSetBit(0); i >= 0; i = doubted.nextSetBit(i + 1)) {
       List<@Nullable Object> operands = check.operandsUnlessPassed(rows.get(i));
       if (operands != null) {
         asked.set(i);

@@ -1,9 +1,12 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.schema.KeyColumn;
 import dev.winnow.internal.schema.KeyValues;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import dev.winnow.internal.schema.UniqueKey;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +34,19 @@ final class TakenKeys {
         }
       }
     }
+  }
+
+  /** Those of the rows that have a suspect's key, in any spelling. */
+  BitSet rivals(TableRows rows) {
+    BitSet rivals = new BitSet();
+    for (int i = 0; i < uniques.size(); i++) {
+      if (!wanted.get(i).isEmpty()) {
+        rivals.or(
+            KeyColumn.own(rows, uniques.get(i).space())
+                .rowsWith(wanted.get(i).keySet(), KeyValues::folded));
+      }
+    }
+    return rivals;
   }
 
   /** Takes a row's keys, and adds to {@code undo} how to give them back. */

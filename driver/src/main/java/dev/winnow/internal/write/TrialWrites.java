@@ -26,7 +26,7 @@ public final class TrialWrites {
 
   private final Probes probes;
   private final List<TableRow> pending = new ArrayList<>();
-  private Map<TableRow, Outcome.Refused> refused = new LinkedHashMap<>();
+  private Map<TableRow, Refusal> refused = new LinkedHashMap<>();
   private long pendingBytes;
 
   private TrialWrites(Probes probes) {
@@ -50,9 +50,9 @@ public final class TrialWrites {
   }
 
   /** The rows that were refused since the last call, in their order. */
-  public Map<TableRow, Outcome.Refused> takeRefused() throws DatabaseError {
+  public Map<TableRow, Refusal> takeRefused() throws DatabaseError {
     flush();
-    Map<TableRow, Outcome.Refused> taken = refused;
+    Map<TableRow, Refusal> taken = refused;
     refused = new LinkedHashMap<>();
     return taken;
   }
@@ -81,13 +81,13 @@ public final class TrialWrites {
     }
   }
 
-  private Outcome.Refused refusal(TableRow row, DatabaseError error) {
+  private Refusal refusal(TableRow row, DatabaseError error) {
     RowError reported = Objects.requireNonNull(probes.rowError(error));
     ErrorCode code = reported.code();
     String name = Objects.requireNonNullElse(reported.constraint(), "");
     Constraint named = row.table().facts().keyChecks().named(name);
     List<String> columns = named == null ? reported.columns() : named.columns();
     Fault fault = new Fault(code, columns, probes.dialect().summary(error), name, null);
-    return new Outcome.Refused(List.of(fault), error);
+    return new Refusal(List.of(fault), error);
   }
 }

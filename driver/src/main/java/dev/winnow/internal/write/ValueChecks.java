@@ -7,22 +7,57 @@ import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the faults in a row's values that the columns' definitions alone show. */
 public final class ValueChecks {
+  /**
+   * What a column holds, in a form that tells most good values at a glance.
+   *
+   * @param digits how many a number may have before the point, with one to spare for rounding
+   */
+  private record Bounds(Column column, long min, long max, long digits, long length) {
+    static Bounds of(Column column) {
+      Column.Range range = column.range();
+      boolean number = column.type() == Column.Type.INTEGER || column.type() == Column.Type.DECIMAL;
+      boolean sized = range == null && column.size() > 0 && column.scale() >= 0;
+      return new Bounds(
+          column,
+          range == null ? 1 : range.min().longValue(),
+          range == null ? 0 : range.max().min(BigInteger.valueOf(Long.MAX_VALUE)).longValue(),
+          sized ? column.size() - column.scale() - 1 : Long.MIN_VALUE,
+          number ? -1 : column.size() == 0 ? Long.MAX_VALUE : column.size());
+    }
+
+    boolean hold(@Nullable Object value) {
+      boolean plainly =
+          value instanceof Integer small
+              ? small >= min && small <= max
+              : value instanceof String text
+                  ? text.length() <= length
+                  : value instanceof Long large
+                      ? large >= min && large <= max
+                      : value instanceof BigDecimal number
+                          && (long) number.precision() - number.scale() <= digits;
+      return plainly || fault(column, value) == null;
+    }
+  }
+
   private ValueChecks() {}
 
   /** The faults of a row that its reader could not make sense of; null if it may be tried. */
   public static @Nullable List<Fault> ofSource(TableRow row) {
-    RowSource source = row.sent().source();
-    return source == null || source.flaws().isEmpty() ? null : flaws(row, source);
+    return row.flawed() ? flaws(row, Objects.requireNonNull(row.sent().source())) : null;
   }
 
   private static List<Fault> flaws(TableRow row, RowSource source) {
@@ -61,16 +96,25 @@ public final class ValueChecks {
   }
 
   static boolean any(TableRow row) {
-    if (row.layout().omitsRequired() || !row.learned().isEmpty()) {
-      return !faults(row).isEmpty();
-    }
-    List<Column> columns = row.layout().columns();
-    for (int i = 0; i < columns.size(); i++) {
-      if (fault(columns.get(i), row.sent().value(i)) != null) {
-        return true;
+    return !faults(row).isEmpty();
+  }
+
+  /** Those of some rows of one layout that have {@link #any}. */
+  static BitSet faultyRows(TableRows rows) {
+    Layout layout = rows.first().layout();
+    Bounds[] bounds = layout.columns().stream().map(Bounds::of).toArray(Bounds[]::new);
+    BitSet faulty = new BitSet(rows.size());
+    for (int i = 0; i < rows.size(); i++) {
+      TableRow row = rows.get(i);
+      boolean good = !layout.omitsRequired() || !any(row);
+      for (int at = 0; good && !layout.omitsRequired() && at < bounds.length; at++) {
+        good = bounds[at].hold(row.valueAt(at));
+      }
+      if (!good) {
+        faulty.set(i);
       }
     }
-    return false;
+    return faulty;
   }
 
   private static @Nullable Fault fault(Column column, @Nullable Object value) {
@@ -115,11 +159,6 @@ public final class ValueChecks {
   private static @Nullable Fault number(Column column, Object value) {
     Column.Range range = column.range();
     if (range == null && (column.size() == 0 || column.scale() < 0)) {
-      return null;
-    }
-    if (range != null
-        && (value instanceof Integer || value instanceof Long)
-        && range.holds(((Number) value).longValue())) {
       return null;
     }
     BigDecimal number = KeyValues.decimal(value);

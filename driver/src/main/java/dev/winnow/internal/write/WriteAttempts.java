@@ -2,13 +2,12 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.DatabaseError;
-import dev.winnow.internal.backend.InsertShape;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
 import dev.winnow.internal.schema.Table;
-import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.TableRows;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,7 +46,7 @@ final class WriteAttempts {
   }
 
   /** Throws any error that cannot be a row's fault. */
-  Attempt run(List<TableRow> rows, PreparedWrite write) throws DatabaseError {
+  Attempt run(TableRows rows, PreparedWrite write) throws DatabaseError {
     Table table = rows.get(0).table();
     if (passOver(rows)) {
       // On MySQL, IGNORE would also change bad values and drop orphans.
@@ -76,25 +75,17 @@ final class WriteAttempts {
     return write::write;
   }
 
-  static boolean passOver(List<TableRow> rows) {
-    InsertShape checked = null;
-    for (TableRow row : rows) {
-      InsertShape insert = row.sent().insert();
-      if (!insert.equals(checked) && insert.passesOverRows()) {
-        return true;
-      }
-      checked = insert;
-    }
-    return false;
+  static boolean passOver(TableRows rows) {
+    return rows.anySentAs(row -> row.insert().passesOverRows());
   }
 
-  private Attempt attempt(List<TableRow> rows, PreparedWrite write) throws DatabaseError {
+  private Attempt attempt(TableRows rows, PreparedWrite write) throws DatabaseError {
     return attempt(rows, write, error -> false);
   }
 
   /** An excusable error is given like a row's. */
   private Attempt attempt(
-      List<TableRow> rows, PreparedWrite preparedWrite, Predicate<DatabaseError> excusable)
+      TableRows rows, PreparedWrite preparedWrite, Predicate<DatabaseError> excusable)
       throws DatabaseError {
     boolean verified = UnenforcedConstraints.needed(rows.get(0).table());
     boolean freesLocks = untouched && rows.size() > 1 && dialect.has(Trait.UNDONE_ROWS_LOCK_GAPS);
@@ -131,17 +122,17 @@ final class WriteAttempts {
     return attempt;
   }
 
-  private boolean mayBeOfRows(List<TableRow> rows, DatabaseError error) {
+  private boolean mayBeOfRows(TableRows rows, DatabaseError error) {
     return probes.rowError(error) != null
         || ValueProbe.suspects(probes, rows, error)
         || keyTwice(rows, error);
   }
 
   /** Whether the rows may be upserts that fail together, and work one after the other. */
-  boolean keyTwice(List<TableRow> rows, DatabaseError error) {
+  boolean keyTwice(TableRows rows, DatabaseError error) {
     return rows.size() > 1
         && dialect.keyTwiceInUpsert(error)
-        && rows.stream().anyMatch(row -> row.sent().insert().upsert());
+        && rows.anySentAs(row -> row.insert().upsert());
   }
 
   private void undo(@Nullable DatabaseError refusal) throws DatabaseError {

@@ -2,8 +2,8 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.backend.WriteResult;
 import dev.winnow.internal.schema.TableRow;
-import java.util.ArrayList;
-import java.util.Collections;
+import dev.winnow.internal.schema.TableRows;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,50 +12,49 @@ import org.jspecify.annotations.Nullable;
  * refused.
  */
 final class WritePlan {
-  private final List<TableRow> toWrite;
-  // One for each row; null for a row to write.
-  private final List<Outcome.@Nullable Refused> verdicts;
+  private final int size;
+  private final TableRows toWrite;
+  private final BitSet refused;
+  private final List<Refusal> verdicts;
   private boolean trial;
   private boolean carriedOut;
   private @Nullable List<Fault> predicted;
 
-  WritePlan(int size) {
-    this.toWrite = new ArrayList<>(size);
-    this.verdicts = new ArrayList<>(size);
+  /** Takes a verdict for each of the refused rows, in their order. */
+  WritePlan(TableRows rows, BitSet refused, List<Refusal> verdicts) {
+    this.size = rows.size();
+    this.toWrite = rows.without(refused);
+    this.refused = refused;
+    this.verdicts = verdicts;
   }
 
-  private WritePlan(List<TableRow> rows) {
-    this.toWrite = rows;
-    this.verdicts = Collections.nCopies(rows.size(), null);
-  }
-
-  static WritePlan writing(List<TableRow> rows) {
-    return new WritePlan(rows);
+  static WritePlan writing(TableRows rows) {
+    return new WritePlan(rows, new BitSet(0), List.of());
   }
 
   /** A suspect on its own, with the faults that the screen expects, if it knows them. */
   static WritePlan trial(TableRow suspect, @Nullable List<Fault> predicted) {
-    WritePlan plan = new WritePlan(List.of(suspect));
+    WritePlan plan = writing(TableRows.of(suspect));
     plan.trial = true;
     plan.predicted = predicted;
     return plan;
   }
 
-  void write(TableRow row) {
-    toWrite.add(row);
-    verdicts.add(null);
-  }
-
-  void refuse(Outcome.Refused why) {
-    verdicts.add(why);
-  }
-
-  List<TableRow> toWrite() {
+  TableRows toWrite() {
     return toWrite;
   }
 
+  List<Refusal> verdicts() {
+    return verdicts;
+  }
+
+  /** Whether it refuses just these of its rows. */
+  boolean refuses(BitSet indexes) {
+    return refused.equals(indexes);
+  }
+
   int size() {
-    return verdicts.size();
+    return size;
   }
 
   /** Notes that the rows to write are in the table already. */
@@ -78,29 +77,29 @@ final class WritePlan {
 
   /** How many of the plan's rows come before one of those to write. */
   int rowsBefore(int written) {
-    int index = 0;
-    for (int left = written; verdicts.get(index) != null || left-- > 0; ) {
-      index++;
+    int index = refused.nextClearBit(0);
+    for (int i = 0; i < written; i++) {
+      index = refused.nextClearBit(index + 1);
     }
     return index;
   }
 
-  /** Every row's outcome, once those to write are in the table. */
-  List<Outcome> outcomes(List<WriteResult> results) {
-    List<Outcome> outcomes = new ArrayList<>(verdicts.size());
-    int next = 0;
-    for (Outcome.Refused verdict : verdicts) {
-      if (verdict != null) {
-        outcomes.add(verdict);
-        continue;
+  /** Adds every row's outcome, once those to write are in the table. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
+  void addOutcomes(List<WriteResult> written, Outcomes outcomes) {
+    WriteResult[] results = written.toArray(new WriteResult[0]);
+    for (int i = 0; i < toWrite.size(); i++) {
+      if (results[i] != WriteResult.ONE) {
+        results[i].generated().forEach(toWrite.get(i)::learn);
       }
-      WriteResult written = results.get(next);
-      if (!written.generated().isEmpty()) {
-        written.generated().forEach(toWrite.get(next)::learn);
-      }
-      outcomes.add(new Outcome.Accepted(written));
-      next++;
     }
-    return outcomes;
+    int next = 0;
+    for (int i = 0, at = -1; i < verdicts.size(); i++) {
+      at = refused.nextSetBit(at + 1);
+      outcomes.accepted(results, next, at - i);
+      outcomes.refused(verdicts.get(i));
+      next = at - i;
+    }
+    outcomes.accepted(results, next, toWrite.size());
   }
 }

@@ -402,7 +402,8 @@ class LoadSessionTest {
     List<Row> rows = new ArrayList<>();
     for (String tuple : tuples) {
       JdbcRow row = (JdbcRow) rows(table, tuple).row(0);
-      rows.add(row.from(new RowSource(stream.feed(), 1, 1, null, List.of())));
+      rows.add(
+          row.insert().row(new Object[0], new RowSource(stream.feed(), 1, 1, null, List.of())));
     }
     return RowBatch.of(rows);
   }
