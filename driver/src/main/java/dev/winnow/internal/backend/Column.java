@@ -62,6 +62,10 @@ public record Column(
       return new Range(half.negate(), half.subtract(BigInteger.ONE));
     }
 
+    public boolean holds(long value) {
+      return value >= min.longValue() && (max.bitLength() >= Long.SIZE || value <= max.longValue());
+    }
+
     public static Range unsigned(int bits) {
       return new Range(BigInteger.ZERO, BigInteger.ONE.shiftLeft(bits).subtract(BigInteger.ONE));
     }

@@ -41,8 +41,10 @@ public record AbsentRows(LoadContext context, Hierarchies hierarchies) {
       }
       // A zero that asked for a generated key is no key of this row.
       boolean keyed =
-          space.columns().stream()
-              .allMatch(column -> !generated.contains(column) || row.learned().containsKey(column));
+          generated.isEmpty()
+              || space.columns().stream()
+                  .allMatch(
+                      column -> !generated.contains(column) || row.learned().containsKey(column));
       Object key = keyed ? row.key(space) : null;
       if (key != null && tried && row.table().linkedKeys().contains(space)) {
         key = new KeySpellings(context, hierarchies).stored(row, space, key);

@@ -90,7 +90,7 @@ public record LoadContext(
         retiredKeys,
         generatedKeys,
         new Expressions(probes),
-        new RowWriter(probes, keys, retiredKeys, generatedKeys, options),
+        new RowWriter(probes, keys, retiredKeys, generatedKeys, login, options),
         new IdenticalRows(probes, generatedKeys, options),
         stores,
         outcomes,

@@ -61,7 +61,7 @@ final class UncheckedChildrenGuard implements Guard {
     boolean mayHaveChildren =
         (table.selfLinked() && table.has(TableTrait.LINKS_UNCHECKED))
             || unchecked.pointTo(table.id())
-            || table.incoming().stream().anyMatch(this::cameAfterItsRows)
+            || (table.pointedTo() && table.incoming().stream().anyMatch(this::cameAfterItsRows))
             || (rejection.kind() == RejectKind.DUPLICATE_PARENT
                 && ofStoredRows.pointTo(table.id()));
     if (mayHaveChildren && rejection.fate() != Entry.Fate.MERGED && !allowed()) {

@@ -52,6 +52,7 @@ public final class RejectRecorder implements OutcomeObserver {
   private @Nullable SessionReader sessionReader;
   private Session lastSession = Session.UNKNOWN;
   private @Nullable DatabaseError sessionFailure;
+  private Instant draftedAt = Instant.EPOCH;
   private boolean anyMoment;
   private boolean stream;
   private long lastPosition;
@@ -277,13 +278,16 @@ public final class RejectRecorder implements OutcomeObserver {
     for (int i = 0; i < faults.size(); i++) {
       Fault fault = faults.get(i);
       descriptions[i] = fault.description();
-      fields[i] = String.join(",", fault.columns());
+      fields[i] =
+          fault.columns().size() == 1 ? fault.columns().get(0) : String.join(",", fault.columns());
       codes[i] = fault.code().name();
       named = named.isEmpty() ? fault.constraint() : named;
     }
     String constraint = named.isEmpty() ? null : named;
     String hierarchy = rejection.label().text();
-    Instant time = Instant.now();
+    // Those that are stored together share their time, which is slow to spell.
+    Instant time = drafts.isEmpty() ? Instant.now() : draftedAt;
+    draftedAt = time;
     Upsert upsert = row.sent().upsertRule();
     boolean moment = values.anyMoment() || (upsert != null && JsonValues.isMoment(upsert.clause()));
     anyMoment |= moment;

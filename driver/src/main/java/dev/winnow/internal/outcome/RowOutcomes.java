@@ -45,6 +45,7 @@ public final class RowOutcomes {
   private OutcomeObserver[] observers;
   private UnaryOperator<RejectRecord.Origin> originStamp = UnaryOperator.identity();
   private @Nullable UUID loadId;
+  private String load = "";
   private long rejectsEver;
   private long nextPosition = 1;
   private boolean skipped;
@@ -278,12 +279,14 @@ public final class RowOutcomes {
   }
 
   private RejectRecord.Origin nextOrigin() {
-    loadId = loadId == null ? UUID.randomUUID() : loadId;
+    if (loadId == null) {
+      loadId = UUID.randomUUID();
+      load = loadId.toString();
+    }
     // Counted on from a random one, so that the reject table's index grows at one place.
     UUID id =
         new UUID(loadId.getMostSignificantBits(), loadId.getLeastSignificantBits() + ++rejectsEver);
     return originStamp.apply(
-        new RejectRecord.Origin(
-            id.toString(), loadId.toString(), ZoneId.systemDefault().getId(), null, null));
+        new RejectRecord.Origin(id.toString(), load, ZoneId.systemDefault().getId(), null, null));
   }
 }

@@ -10,8 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.Collection;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -89,13 +87,13 @@ public final class Device implements Closeable {
   static void check(Path path) throws IOException {
     if (FAILING.contains(path)) {
       try (Device device = new Device(path)) {
-        device.write(List.of(new byte[0]));
+        device.write(RecordLines.of("", new byte[0]));
       }
     }
   }
 
   /** Gives how many of the lines it took, at least one. */
-  int write(Collection<byte[]> lines) throws IOException {
+  int write(RecordLines lines) throws IOException {
     // A failed transaction tries several times more, and must not wait each time.
     if (stuck != null) {
       throw stuck;
@@ -104,9 +102,8 @@ public final class Device implements Closeable {
     try {
       FileChannel open = channel == null ? open(path, StandardOpenOption.APPEND) : channel;
       channel = open;
-      for (byte[] line : lines) {
-        writeInTurn(open, line);
-        taken++;
+      for (; taken < lines.ids().size(); taken++) {
+        writeInTurn(open, lines.bytes(taken, taken + 1));
       }
     } catch (IOException failure) {
       FAILING.add(path);
@@ -118,7 +115,7 @@ public final class Device implements Closeable {
     return taken;
   }
 
-  private void writeInTurn(FileChannel open, byte[] line) throws IOException {
+  private void writeInTurn(FileChannel open, ByteBuffer line) throws IOException {
     ReentrantLock turn = TURNS.computeIfAbsent(path, same -> new ReentrantLock(true));
     boolean waits = turn.isLocked();
     turn.lock();
@@ -128,7 +125,7 @@ public final class Device implements Closeable {
         if (waits) {
           throw new IOException("another connection's write to it has just failed");
         }
-        write(open, new byte[] {'\n'});
+        write(open, ByteBuffer.wrap(new byte[] {'\n'}));
         FAILING.remove(path);
       }
       write(open, line);
@@ -140,13 +137,13 @@ public final class Device implements Closeable {
     }
   }
 
-  private static void write(FileChannel open, byte[] line) throws IOException {
-    for (int at = 0; at < line.length; ) {
+  private static void write(FileChannel open, ByteBuffer line) throws IOException {
+    for (int at = line.position(); at < line.limit(); ) {
       CompletableFuture<Boolean> late =
           new CompletableFuture<Boolean>().completeOnTimeout(true, WRITE_SECONDS, TimeUnit.SECONDS);
       var unused = late.thenAccept(overdue -> closeIf(overdue, open));
       try {
-        at += open.write(ByteBuffer.wrap(line, at, Math.min(BYTES_PER_WRITE, line.length - at)));
+        at += open.write(line.slice(at, Math.min(BYTES_PER_WRITE, line.limit() - at)));
       } catch (ClosedByInterruptException interrupted) {
         throw interrupted;
       } catch (ClosedChannelException overdue) {

@@ -6,9 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +50,8 @@ final class FileRecords implements Closeable {
   }
 
   /** Appends the first of these lines, and gives how many stand whole in the file. */
-  int append(Map<String, byte[]> lines) throws IOException {
-    Map<String, Line> stored = new HashMap<>();
+  int append(RecordLines lines) throws IOException {
+    @Nullable Line[] stored = new Line[lines.ids().size()];
     IOException failure = null;
     try {
       write(file, lines, stored);
@@ -61,13 +59,17 @@ final class FileRecords implements Closeable {
       failure = perhapsPartly;
     }
     // Those that are whole must not come again.
-    List<String> taken = lines.keySet().stream().takeWhile(stored::containsKey).toList();
-    if (taken.isEmpty()) {
+    int taken = firstMissing(stored);
+    if (taken == 0) {
       throw Objects.requireNonNull(failure);
     }
-    taken.forEach(written::add);
-    stored.values().forEach(this::note);
-    return taken.size();
+    lines.ids().subList(0, taken).forEach(written::add);
+    for (Line line : stored) {
+      if (line != null) {
+        note(line);
+      }
+    }
+    return taken;
   }
 
   /** Succeeds only if all the records are on disk, in the reject file or a rotated one. */
@@ -120,31 +122,56 @@ final class FileRecords implements Closeable {
   }
 
   /** Writes lines until each stands whole in the file, and notes where, also if it fails. */
-  private void write(SharedFile open, Map<String, byte[]> lines, Map<String, Line> stored)
+  private void write(SharedFile open, RecordLines lines, @Nullable Line[] stored)
       throws IOException {
     unsynced = true;
-    for (int tries = 0; stored.size() < lines.size(); tries++) {
-      if (tries == MAX_TRIES) {
-        throw new IOException("what is written to it does not stay there");
+    for (int tries = 0; firstMissing(stored) < stored.length; ) {
+      int from = firstMissing(stored);
+      int to = from;
+      while (to < stored.length && stored[to] == null) {
+        to++;
       }
       long before = open.size();
       try {
-        open.append(
-            lines.keySet().stream().filter(id -> !stored.containsKey(id)).map(lines::get).toList());
+        open.append(lines.bytes(from, to), before);
       } finally {
-        // From further back, so that a line which is glued to a fragment is too long.
-        open.scan(
-            Math.max(0, before - 1),
-            RejectJson.TAIL_LENGTH,
-            (start, end, tail) -> {
-              String id = RejectJson.idIn(tail);
-              byte[] line = lines.get(id);
-              if (line != null && line.length == end - start) {
-                stored.put(id, new Line(id, start, end));
-              }
-            });
+        find(open, before, lines, stored);
+      }
+      if (firstMissing(stored) < to && ++tries == MAX_TRIES) {
+        throw new IOException("what is written to it does not stay there");
       }
     }
+  }
+
+  /** Notes those of the lines that stand whole in the file, from this place on. */
+  private static void find(SharedFile open, long place, RecordLines lines, @Nullable Line[] stored)
+      throws IOException {
+    int[] next = {0};
+    // From further back, so that a line which is glued to a fragment is too long.
+    open.scan(
+        Math.max(0, place - 1),
+        RejectJson.TAIL_LENGTH,
+        (start, end, tail) -> {
+          // They come in their order, perhaps among another writer's.
+          for (int i = next[0]; i < stored.length; i++) {
+            if (RejectJson.hasId(tail, lines.ids().get(i))) {
+              stored[i] =
+                  lines.length(i) == end - start
+                      ? new Line(lines.ids().get(i), start, end)
+                      : stored[i];
+              next[0] = i + 1;
+              return;
+            }
+          }
+        });
+  }
+
+  private static int firstMissing(@Nullable Line[] stored) {
+    int index = 0;
+    while (index < stored.length && stored[index] != null) {
+      index++;
+    }
+    return index;
   }
 
   private void note(Line line) {
@@ -179,9 +206,9 @@ final class FileRecords implements Closeable {
           (start, end, tail) -> {
             String id = RejectJson.idIn(tail);
             if (wanted.contains(id)) {
-              Map<String, Line> stored = new HashMap<>();
-              write(next, Map.of(id, old.read(start, end)), stored);
-              stored.values().forEach(found);
+              @Nullable Line[] stored = new Line[1];
+              write(next, RecordLines.of(id, old.read(start, end)), stored);
+              found.accept(Objects.requireNonNull(stored[0]));
             }
           });
     }

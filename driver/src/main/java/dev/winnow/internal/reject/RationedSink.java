@@ -5,6 +5,7 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
@@ -95,8 +96,8 @@ public final class RationedSink implements RejectSink {
             count += length;
           }
         };
-    try {
-      RejectJson.write(reject, options, counter);
+    try (Writer out = new Utf8Json(counter)) {
+      new RejectJson(options, out).write(reject);
     } catch (IOException unreadableValue) {
       // The sink meets that too, and tells.
     }

@@ -3,7 +3,6 @@ package dev.winnow.internal.reject;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.options.Options;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -14,9 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,6 +52,7 @@ public final class RejectFile implements RejectSink {
 
   // Of the open transaction. New records go to the last file.
   private final Deque<FileRecords> files = new ArrayDeque<>(1);
+  private RecordLines lines = new RecordLines();
   private FileRecords.@Nullable Line first;
 
   // No record that may yet be abandoned lies before it.
@@ -77,9 +75,11 @@ public final class RejectFile implements RejectSink {
           if (files.isEmpty() && device == null && Device.isAt(path)) {
             device = new Device(path);
           }
-          return device == null
-              ? appendToFile(rejects)
-              : device.write(lines(rejects, BYTES_PER_WRITE).values());
+          if (device == null) {
+            return appendToFile(rejects);
+          }
+          lines.fill(rejects, options, BYTES_PER_WRITE);
+          return device.write(lines);
         });
   }
 
@@ -132,6 +132,7 @@ public final class RejectFile implements RejectSink {
       open.add(device);
     }
     files.clear();
+    lines = open.isEmpty() ? lines : new RecordLines();
     device = null;
     first = null;
     for (Closeable each : open) {
@@ -191,34 +192,25 @@ public final class RejectFile implements RejectSink {
     }
   }
 
-  /** The first records as lines, by their ids: one, and more until they have so many bytes. */
-  private Map<String, byte[]> lines(List<RejectRecord> rejects, long bytes) throws IOException {
-    Map<String, byte[]> lines = new LinkedHashMap<>();
-    for (long size = 0; lines.size() < rejects.size() && size < bytes; ) {
-      RejectRecord reject = rejects.get(lines.size());
-      ByteArrayOutputStream line = new ByteArrayOutputStream(0);
-      RejectJson.write(reject, options, line);
-      lines.put(reject.origin().id(), line.toByteArray());
-      size += line.size();
-    }
-    return lines;
-  }
-
   private int appendToFile(List<RejectRecord> rejects) throws IOException {
     SharedFile open = current();
-    if (open.size() >= options.rejectFileSize() && underCap(open) > 0) {
+    long size = open.size();
+    if (size >= options.rejectFileSize() && underCap(open, size) > 0) {
       rotate(open);
       open = current();
+      size = open.size();
     }
-    long underCap = underCap(open);
+    long underCap = underCap(open, size);
     if (underCap <= 0) {
       throw new CapReached();
     }
-    long underSize = options.rejectFileSize() - open.size();
-    long bytes =
-        Math.min(BYTES_PER_WRITE, underSize > 0 ? Math.min(underSize, underCap) : underCap);
+    long underSize = options.rejectFileSize() - size;
+    lines.fill(
+        rejects,
+        options,
+        Math.min(BYTES_PER_WRITE, underSize > 0 ? Math.min(underSize, underCap) : underCap));
     FileRecords records = files.getLast();
-    int taken = records.append(lines(rejects, bytes));
+    int taken = records.append(lines);
     first = first == null ? records.first() : first;
     earliest = earliest == null ? first : earliest;
     return taken;
@@ -256,8 +248,8 @@ public final class RejectFile implements RejectSink {
   }
 
   /** The folder may be large, so it is read only now and then, and before any refusal. */
-  private long underCap(SharedFile open) throws IOException {
-    long left = options.rejectFileCap() - open.size();
+  private long underCap(SharedFile open, long size) throws IOException {
+    long left = options.rejectFileCap() - size;
     long now = System.nanoTime();
     if (rotated == null
         || !rotated.file().equals(open.identity())
@@ -265,7 +257,7 @@ public final class RejectFile implements RejectSink {
         || rotated.bytes() >= left) {
       rotated = new Rotated(new RotatedFiles(path).bytes(), open.identity(), now);
       // If it has rotated meanwhile, it is among them.
-      left += open.inPlace() ? 0 : open.size();
+      left += open.inPlace() ? 0 : size;
     }
     return left - rotated.bytes();
   }

@@ -4,8 +4,8 @@ import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.Writer;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -34,7 +34,15 @@ final class RejectJson {
     void field(String name, @Nullable Object value) throws E;
   }
 
-  private RejectJson() {}
+  private final Options options;
+  private final Writer out;
+  private Instant time = Instant.EPOCH;
+  private @Nullable String spelledTime;
+
+  RejectJson(Options options, Writer out) {
+    this.options = options;
+    this.out = out;
+  }
 
   static <E extends Exception> void visit(RejectRecord reject, Options options, Visitor<E> visitor)
       throws E {
@@ -96,6 +104,11 @@ final class RejectJson {
         : "";
   }
 
+  /** Whether those bytes have this id. */
+  static boolean hasId(String tail, String id) {
+    return tail.startsWith(id, BEFORE_ID.length()) && tail.startsWith(BEFORE_ID);
+  }
+
   /** The position in the start of a line; 0 if it has none. */
   static long positionIn(String head) {
     Matcher position = POSITION.matcher(head);
@@ -103,21 +116,23 @@ final class RejectJson {
   }
 
   /** Writes a record as one line. */
-  static void write(RejectRecord reject, Options options, OutputStream bytes) throws IOException {
-    try (Writer out = new Utf8Json(bytes)) {
-      JsonWriter json = new JsonWriter(out).beginObject();
-      visit(
-          reject,
-          options,
-          (name, value) -> {
-            // An empty name leaves its field out.
-            if (!name.isEmpty()) {
-              writeField(json.name(name), out, value);
-            }
-          });
-      json.endObject();
-      out.write('\n');
+  void write(RejectRecord reject) throws IOException {
+    if (spelledTime == null || !reject.time().equals(time)) {
+      time = reject.time();
+      spelledTime = time.toString();
     }
+    JsonWriter json = new JsonWriter(out).beginObject();
+    visit(
+        reject,
+        options,
+        (name, value) -> {
+          // An empty name leaves its field out.
+          if (!name.isEmpty()) {
+            writeField(json.name(name), out, value instanceof Instant ? spelledTime : value);
+          }
+        });
+    json.endObject();
+    out.write('\n');
   }
 
   static void writeField(JsonWriter json, Writer out, @Nullable Object value) throws IOException {

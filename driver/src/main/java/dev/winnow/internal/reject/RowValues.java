@@ -15,14 +15,20 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RowValues extends AbstractMap<String, @Nullable Object> {
   private final Map<String, @Nullable Object> plain = new LinkedHashMap<>();
-  private final Map<String, @Nullable Object> recorded = new LinkedHashMap<>();
+  // The same map, for as long as no value differs.
+  private Map<String, @Nullable Object> recorded = plain;
 
   /** Adds one of a row's values, unless it is DEFAULT. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
   public void add(String column, Row row, int position) {
     Object value = row.value(position);
     if (!(value instanceof Row.Keyword)) {
+      Object stored = row.recorded(position);
+      recorded = stored != value && recorded == plain ? new LinkedHashMap<>(plain) : recorded;
       plain.put(column, value);
-      recorded.put(column, row.recorded(position));
+      if (recorded != plain) {
+        recorded.put(column, stored);
+      }
     }
   }
 

@@ -48,6 +48,7 @@ public final class SessionReader {
 
   private final Backend backend;
   private final Dialect dialect;
+  private @Nullable SessionProfile profile;
   private @Nullable String server;
   private @Nullable String clientTimes;
   private SessionProfile.@Nullable State state;
@@ -65,7 +66,7 @@ public final class SessionReader {
    * @param withClientTimes whether to add {@link #CLIENT_TIMES}, where clients differ in that
    */
   public Session read(boolean withClientTimes) throws DatabaseError {
-    SessionProfile profile = dialect.sessionProfile();
+    profile = profile == null ? dialect.sessionProfile() : profile;
     server = server == null ? profile.database().read(backend) : server;
     if (withClientTimes && clientTimes == null) {
       String query = profile.momentQuery();

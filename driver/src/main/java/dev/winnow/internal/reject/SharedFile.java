@@ -54,6 +54,8 @@ final class SharedFile implements Closeable {
   // An interrupt would close a channel in the middle of a line. It does not close this stream.
   private final OutputStream appender;
   private final FileChannel channel;
+  // For scans, each of which may read far more than it keeps.
+  private byte[] piece = {};
 
   private SharedFile(Path path, Object identity, OutputStream appender, FileChannel channel) {
     this.path = path;
@@ -206,22 +208,32 @@ final class SharedFile implements Closeable {
     return channel.size();
   }
 
-  /** Appends whole lines in one write. A writer that fails just before it can spoil the first. */
-  void append(List<byte[]> lines) throws IOException {
-    int gap = endsInMidLine() ? 1 : 0;
-    ByteBuffer all = ByteBuffer.allocate(gap + lines.stream().mapToInt(line -> line.length).sum());
-    all.put(new byte[] {'\n'}, 0, gap);
-    lines.forEach(all::put);
-    appender.write(all.array());
+  /**
+   * Appends whole lines in one write. A writer that fails just before it can spoil the first.
+   *
+   * @param size the file's, as it has just been read
+   */
+  void append(ByteBuffer lines, long size) throws IOException {
+    ByteBuffer all =
+        endsInMidLine(size)
+            ? ByteBuffer.allocate(1 + lines.remaining()).put((byte) '\n').put(lines).flip()
+            : lines;
+    appender.write(all.array(), all.arrayOffset() + all.position(), all.remaining());
   }
 
   /** As many of these bytes as the file has. */
   byte[] read(long from, long to) throws IOException {
-    ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(to - from));
+    byte[] bytes = new byte[Math.toIntExact(to - from)];
+    int got = read(from, bytes, bytes.length);
+    return got < bytes.length ? Arrays.copyOf(bytes, got) : bytes;
+  }
+
+  private int read(long from, byte[] into, int most) throws IOException {
+    ByteBuffer bytes = ByteBuffer.wrap(into, 0, most);
     for (int got = 0; got >= 0 && bytes.hasRemaining(); ) {
       got = channel.read(bytes, from + bytes.position());
     }
-    return bytes.hasRemaining() ? Arrays.copyOf(bytes.array(), bytes.position()) : bytes.array();
+    return bytes.position();
   }
 
   void overwrite(long from, byte[] bytes) throws IOException {
@@ -236,25 +248,36 @@ final class SharedFile implements Closeable {
     long size = size();
     long start = from;
     for (long at = from; at < size; at += BYTES_PER_READ) {
-      byte[] piece = read(at, Math.min(size, at + BYTES_PER_READ));
-      for (int i = 1; i <= piece.length; i++) {
-        if (piece[i - 1] == '\n') {
-          long end = at + i;
-          if (end - start >= tailLength) {
-            byte[] tail =
-                i >= tailLength
-                    ? Arrays.copyOfRange(piece, i - tailLength, i)
-                    : read(end - tailLength, end);
-            visitor.line(start, end, new String(tail, StandardCharsets.ISO_8859_1));
-          }
-          start = end;
+      int wanted = (int) Math.min(size - at, BYTES_PER_READ);
+      piece = piece.length < wanted ? new byte[Math.min(2 * wanted, BYTES_PER_READ)] : piece;
+      int length = read(at, piece, wanted);
+      for (int i = lineEnd(piece, 0, length); i <= length; i = lineEnd(piece, i, length)) {
+        long end = at + i;
+        if (end - start >= tailLength) {
+          visitor.line(
+              start,
+              end,
+              i >= tailLength
+                  ? new String(piece, i - tailLength, tailLength, StandardCharsets.ISO_8859_1)
+                  : new String(read(end - tailLength, end), StandardCharsets.ISO_8859_1));
         }
+        start = end;
       }
     }
   }
 
+  /** Just after the next line feed; past the length if there is none. */
+  private static int lineEnd(byte[] bytes, int from, int length) {
+    int at = from;
+    while (at < length && bytes[at] != '\n') {
+      at++;
+    }
+    return at + 1;
+  }
+
   void sync() throws IOException {
-    channel.force(true);
+    // That includes its length. Its times need not outlast a crash.
+    channel.force(false);
   }
 
   @Override
@@ -265,8 +288,7 @@ final class SharedFile implements Closeable {
   }
 
   /** A crash or a full disk can leave half a line, which must not spoil the next one. */
-  private boolean endsInMidLine() throws IOException {
-    long size = size();
+  private boolean endsInMidLine(long size) throws IOException {
     if (size == 0 || Arrays.equals(read(size - 1, size), new byte[] {'\n'})) {
       return false;
     }

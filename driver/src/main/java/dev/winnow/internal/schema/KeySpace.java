@@ -58,6 +58,9 @@ public final class KeySpace {
 
   /** Spells a key for people: {@code id=1}. */
   public String describe(Object key) {
+    if (columns.size() == 1) {
+      return names.get(0) + "=" + KeyValues.spell(key);
+    }
     StringJoiner text = new StringJoiner(", ");
     List<?> parts = parts(key);
     for (int i = 0; i < parts.size(); i++) {

@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.Table;
 import java.util.ArrayList;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * The same statement can insert the rows whose keys it finds no fault with.
  *
  * <p>Each key is looked up on its own, and no array's length is shown to the planner. So one plan
- * suits every batch, and never turns into a scan or a join.
+ * suits every batch, and never turns into a scan or a join. The result has only numbers: before one
+ * of unbounded size, the client would wait for the answers to the savepoints that go in front.
  */
 final class ArrayQuery {
   private static final int WRITTEN = -1;
@@ -40,7 +42,7 @@ final class ArrayQuery {
   private final Dialect dialect;
   private final List<KeyLookup> lookups;
   private final boolean smallTable;
-  private @Nullable String stamp;
+  private @Nullable Boolean sameStamp;
   private long written;
 
   /**
@@ -81,9 +83,9 @@ final class ArrayQuery {
     return true;
   }
 
-  /** The value of the expression that was asked for, if any. */
-  @Nullable String stamp() {
-    return stamp;
+  /** Whether the stamp still holds; null unless one was given. */
+  @Nullable Boolean sameStamp() {
+    return sameStamp;
   }
 
   long written() {
@@ -91,27 +93,31 @@ final class ArrayQuery {
   }
 
   /** Answers all lookups, or none if the query is refused. */
-  void run(@Nullable String stampExpression) throws DatabaseError {
-    Sql query = statement(stampExpression, null);
+  void run(TableInsertTraits.@Nullable Stamp stamp) throws DatabaseError {
+    Sql query = statement(stamp, null);
     List<List<@Nullable Object>> answer = probes.optional(() -> probes.backend().select(query));
     if (answer != null) {
-      take(answer);
+      take(answer, stamp != null);
     }
   }
 
   /** Answers them as the table was before, and inserts the rows that have no key at fault. */
-  void write(@Nullable String stampExpression, Insert insert) throws DatabaseError {
-    take(probes.backend().selectForClient(statement(stampExpression, insert)));
+  void write(TableInsertTraits.@Nullable Stamp stamp, Insert insert) throws DatabaseError {
+    take(probes.backend().selectForClient(statement(stamp, insert)), stamp != null);
   }
 
   /** A row of its result is a lookup's index and a key at fault, or one of the two others. */
-  private Sql statement(@Nullable String stampExpression, @Nullable Insert insert) {
+  private Sql statement(TableInsertTraits.@Nullable Stamp stamp, @Nullable Insert insert) {
     boolean checksLinks = insert != null && insert.checksLinks();
     // Another text is planned anew, for the table as it has grown.
     Sql sql = Sql.of(smallTable ? "/* first rows */ WITH " : "WITH ");
-    sql.text("winnow_before (stamp, role) AS MATERIALIZED (SELECT (")
-        .text(Objects.requireNonNullElse(stampExpression, "NULL"))
-        .text(")::text, pg_catalog.current_setting(" + ROLE + "))");
+    sql.text("winnow_before (same, role) AS MATERIALIZED (SELECT ");
+    if (stamp == null) {
+      sql.text("0");
+    } else {
+      sql.text("((" + stamp.expression() + ") = ").parameter(stamp.value()).text("::text)::int4");
+    }
+    sql.text(checksLinks ? ", pg_catalog.current_setting(" + ROLE + "))" : ", NULL)");
     for (int i = 0; i < lookups.size(); i++) {
       addLookup(sql.text(", winnow_" + i + " AS MATERIALIZED ("), lookups.get(i), checksLinks);
       sql.text(")");
@@ -119,16 +125,19 @@ final class ArrayQuery {
     if (insert != null) {
       addInsert(sql, insert);
     }
-
-    sql.text(" SELECT " + STAMP + ", 0::int8, stamp FROM winnow_before");
+    sql.text(" SELECT " + STAMP + ", COALESCE(same, 0)::int8, 0 FROM winnow_before");
     for (int i = 0; i < lookups.size(); i++) {
-      sql.text(" UNION ALL SELECT " + i + ", n, NULL FROM winnow_" + i);
+      sql.text(" UNION ALL SELECT " + i + ", n, 0 FROM winnow_" + i);
     }
     if (insert != null) {
       // The count is there only once every row is in.
       sql.text(" UNION ALL SELECT " + WRITTEN + ", n, ")
-          .text(checksLinks ? "pg_catalog.set_config(" + ROLE + ", role, true)" : "NULL")
-          .text(" FROM (SELECT pg_catalog.count(*) FROM winnow_written) w (n), winnow_before");
+          .text(
+              checksLinks
+                  ? "pg_catalog.length(pg_catalog.set_config(" + ROLE + ", role, true))"
+                  : "0")
+          .text(" FROM (SELECT pg_catalog.count(*) FROM winnow_written) w (n)")
+          .text(checksLinks ? ", winnow_before" : "");
     }
     return sql;
   }
@@ -204,14 +213,14 @@ final class ArrayQuery {
     sql.text(" RETURNING 1)");
   }
 
-  private void take(List<List<@Nullable Object>> answer) {
+  private void take(List<List<@Nullable Object>> answer, boolean stamped) {
     List<Set<Object>> faulty = new ArrayList<>();
     lookups.forEach(lookup -> faulty.add(new HashSet<>()));
     for (List<@Nullable Object> row : answer) {
       int index = ((Number) Objects.requireNonNull(row.get(0))).intValue();
       long number = ((Number) Objects.requireNonNull(row.get(1))).longValue();
       if (index == STAMP) {
-        stamp = (String) row.get(2);
+        sameStamp = stamped ? number == 1 : null;
       } else if (index == WRITTEN) {
         written = number;
       } else {

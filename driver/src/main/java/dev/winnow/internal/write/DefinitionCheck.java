@@ -35,29 +35,31 @@ final class DefinitionCheck {
     return covered && !Boolean.FALSE.equals(unchanged);
   }
 
-  /** What the next query should select for {@link #holds}; null if there is no need. */
-  @Nullable String stampExpression() {
-    TableInsertTraits.Stamp read = table.insertTraits().stamp();
-    return covered && unchanged == null && read != null ? read.expression() : null;
+  /** What the next query should compare for {@link #holds}; null if there is no need. */
+  TableInsertTraits.@Nullable Stamp stampToCompare() {
+    return covered && unchanged == null ? table.insertTraits().stamp() : null;
   }
 
-  /** Takes the value of that expression, or null to look for itself. */
-  boolean holds(@Nullable String stamp) throws DatabaseError {
+  /** Takes whether that stamp was found the same, or null to look for itself. */
+  boolean holds(@Nullable Boolean sameStamp) throws DatabaseError {
     if (covered && unchanged == null) {
       // A stamp also changes for what does no harm.
-      unchanged = sameStamp(stamp) || sameDefinition();
+      unchanged = confirmed(sameStamp) || sameDefinition();
     }
     return mayHold();
   }
 
-  private boolean sameStamp(@Nullable String given) throws DatabaseError {
+  private boolean confirmed(@Nullable Boolean sameStamp) throws DatabaseError {
     TableInsertTraits.Stamp read = table.insertTraits().stamp();
     if (read == null) {
       return false;
     }
-    String now =
-        given != null ? given : probes.backend().query("SELECT " + read.expression()).get(0).get(0);
-    return read.value().equals(now)
+    boolean same =
+        sameStamp != null
+            ? sameStamp
+            : read.value()
+                .equals(probes.backend().query("SELECT " + read.expression()).get(0).get(0));
+    return same
         && probes.dialect().confirmsStamp(probes.backend(), table.id(), table.insertTraits());
   }
 

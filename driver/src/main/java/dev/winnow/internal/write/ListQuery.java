@@ -4,6 +4,7 @@ import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.dialect.DatabaseTraits.Trait;
 import dev.winnow.internal.dialect.Dialect;
+import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
 import java.util.ArrayList;
@@ -71,9 +72,11 @@ final class ListQuery {
   /**
    * Answers all lookups, or none if the query is refused.
    *
-   * @return the value of the expression; null if it was not asked for, or has not come
+   * @return whether the stamp holds; null if none was given, or it has not come
    */
-  @Nullable String run(KeyValues values, @Nullable String stampExpression) throws DatabaseError {
+  @Nullable Boolean run(KeyValues values, TableInsertTraits.@Nullable Stamp read)
+      throws DatabaseError {
+    String stampExpression = read == null ? null : read.expression();
     int from = 0;
     while (from < branches.size()) {
       int to = from + 1;
@@ -90,7 +93,7 @@ final class ListQuery {
     for (int i = 0; i < lookups.size(); i++) {
       lookups.get(i).sawStored(stored.get(i), locked.get(i));
     }
-    return stamp;
+    return (read == null || stamp == null) ? null : read.value().equals(stamp);
   }
 
   /** Gives the keys that they read under a lock. */

@@ -3,6 +3,7 @@ package dev.winnow.internal.write;
 import dev.winnow.internal.backend.Backend;
 import dev.winnow.internal.backend.Column;
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.backend.LoginSource;
 import dev.winnow.internal.backend.MergeLimits;
 import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Row;
@@ -56,6 +57,7 @@ public final class RowWriter {
   private final KeyQuery keys;
   private final RetiredKeys retiredKeys;
   private final GeneratedKeys generatedKeys;
+  private final LoginSource login;
   private final Options options;
   private final WritePath writePath;
   private final Diagnosis diagnosis;
@@ -69,7 +71,9 @@ public final class RowWriter {
       KeyQuery keys,
       RetiredKeys retiredKeys,
       GeneratedKeys generatedKeys,
+      LoginSource login,
       Options options) {
+    this.login = login;
     this.options = options;
     this.writePath = options.writePath();
     this.probes = probes;
@@ -367,7 +371,8 @@ public final class RowWriter {
                   keys,
                   table,
                   options,
-                  new FilteredWrites(probes, table, mergePolicy, attempts, options)),
+                  new FilteredWrites(probes, table, mergePolicy, attempts, options),
+                  new ConfirmedFaults(table, login, options)),
               new ValueProbe(probes, table));
       tables.put(table.id(), state);
     }

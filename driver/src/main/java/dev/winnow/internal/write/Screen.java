@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Screen {
   static final int MAX_ROWS = 10_000;
   private static final int ROWS_IN_SMALL_TABLE = 4_096;
+  // PostgreSQL keeps no plan of a statement's first runs.
+  private static final int BATCHES_PLANNED_ANEW = 5;
 
   // A failed batch costs about as much as screening eight.
   private static final int CLEAN_ROWS_TO_STOP = 8_000;
@@ -57,7 +59,13 @@ final class Screen {
   private boolean upserts;
   private @Nullable ScreenResult result;
 
-  Screen(Probes probes, KeyQuery keys, Table table, Options options, FilteredWrites filtered) {
+  Screen(
+      Probes probes,
+      KeyQuery keys,
+      Table table,
+      Options options,
+      FilteredWrites filtered,
+      ConfirmedFaults confirmedFaults) {
     this.probes = probes;
     this.keys = keys;
     this.table = table;
@@ -66,7 +74,7 @@ final class Screen {
     boolean harms =
         writePath == WritePath.AUTOMATIC && probes.dialect().has(Trait.UNDONE_ROWS_LOCK_GAPS);
     this.minRowsToScreen = harms ? 2 : writePath.minRowsToScreen;
-    this.confirmedFaults = new ConfirmedFaults(options);
+    this.confirmedFaults = confirmedFaults;
     for (TableFacts.Check check : table.facts().checks()) {
       Optional.ofNullable(CheckQuery.of(probes, table, check)).ifPresent(checks::add);
     }
@@ -208,9 +216,9 @@ final class Screen {
     if (offered.size() < minRows || !possible() || !(dirty || filtered.checksLinks())) {
       return null;
     }
-    // The first dirty batch has each kind of fault tried, and so cannot go as one statement.
+    // A kind of fault that is new must be tried, so that its batch cannot go as one statement.
     boolean filters =
-        !justFailed
+        (!justFailed || confirmedFaults.any())
             && most >= offered.size()
             && offer.readBack().isEmpty()
             && definition.mayHold()
@@ -237,7 +245,10 @@ final class Screen {
     ArrayQuery arrays =
         asArrays == null
             ? null
-            : new ArrayQuery(probes, asArrays, settledRows < ROWS_IN_SMALL_TABLE);
+            : new ArrayQuery(
+                probes,
+                asArrays,
+                settledRows + (long) BATCHES_PLANNED_ANEW * rows.size() < ROWS_IN_SMALL_TABLE);
     ArrayQuery.Insert insert =
         filters && suspects.lookups().equals(asArrays) ? filtered.prepare(suspects) : null;
     if (arrays != null && insert != null) {
@@ -265,31 +276,31 @@ final class Screen {
       // No trigger may be passed over, and only a write takes the lock that keeps new ones out.
       definition.invalidate();
     }
-    arrays.write(definition.stampExpression(), insert);
+    arrays.write(definition.stampToCompare(), insert);
     int size = suspects.rows().size();
-    WritePlan plan = judge(suspects, arrays.stamp()).plan(size, headroom, confirmedFaults);
+    WritePlan plan = judge(suspects, arrays.sameStamp()).plan(size, headroom, confirmedFaults);
     boolean asPlanned =
         plan.size() == size
             && plan.toWrite().size() == arrays.written()
             && plan.refuses(suspects.indexes())
-            && definition.holds(arrays.stamp());
+            && definition.holds(arrays.sameStamp());
     return asPlanned ? plan.carriedOut() : null;
   }
 
   /**
-   * Answers the lookups, in one round trip where it can, and gives the table's stamp if that came
-   * too.
+   * Answers the lookups, in one round trip where it can, and says whether the table's stamp holds
+   * if that came too.
    */
-  private @Nullable String lookUp(Suspects suspects, @Nullable ArrayQuery arrays)
+  private @Nullable Boolean lookUp(Suspects suspects, @Nullable ArrayQuery arrays)
       throws DatabaseError {
-    String stamp = null;
+    Boolean sameStamp = null;
     if (arrays == null) {
-      stamp =
+      sameStamp =
           new ListQuery(probes, keys, suspects.lookups(), definition.mayHold())
-              .run(suspects.rows().get(0).layout().keyValues(), definition.stampExpression());
+              .run(suspects.rows().get(0).layout().keyValues(), definition.stampToCompare());
     } else if (!suspects.lookups().isEmpty()) {
-      arrays.run(definition.stampExpression());
-      stamp = arrays.stamp();
+      arrays.run(definition.stampToCompare());
+      sameStamp = arrays.sameStamp();
     }
     for (KeyLookup lookup : suspects.lookups()) {
       Set<Object> stored =
@@ -298,14 +309,14 @@ final class Screen {
         lookup.sawStored(stored, key -> false);
       }
     }
-    return stamp;
+    return sameStamp;
   }
 
-  private ScreenResult judge(Suspects suspects, @Nullable String stamp) throws DatabaseError {
+  private ScreenResult judge(Suspects suspects, @Nullable Boolean sameStamp) throws DatabaseError {
     suspects.pickFaulty();
     suspects.lookups().forEach(lookup -> lookup.tell(knownParents));
     boolean confirmed =
-        !suspects.indexes().isEmpty() && definition.holds(stamp) && suspects.confirm(keys);
+        !suspects.indexes().isEmpty() && definition.holds(sameStamp) && suspects.confirm(keys);
     result = new ScreenResult(suspects, confirmed);
     return result;
   }

@@ -7,8 +7,10 @@ import dev.winnow.internal.dialect.TableInsertTraits;
 import dev.winnow.internal.dialect.TableInsertTraits.TableTrait;
 import dev.winnow.internal.schema.KeySpace;
 import dev.winnow.internal.schema.KeyValues;
+import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.schema.UniqueKey;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -57,8 +59,17 @@ final class ScreenCoverage {
         return false;
       }
     }
-    return row.table().uniqueKeys().stream().allMatch(key -> known(row, key.space()))
-        && row.table().constraints().stream().allMatch(link -> known(row, link.child()));
+    for (UniqueKey key : row.table().uniqueKeys()) {
+      if (!known(row, key.space())) {
+        return false;
+      }
+    }
+    for (Link link : row.table().constraints()) {
+      if (!known(row, link.child())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.winnow.internal.write;
 
+import dev.winnow.internal.backend.DatabaseError;
 import dev.winnow.internal.schema.TableRow;
 import dev.winnow.internal.schema.TableRows;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ final class ScreenResult {
    *
    * @param headroom how many refusals may lie before the plan's last row
    */
-  WritePlan plan(int most, long headroom, ConfirmedFaults confirmedFaults) {
+  WritePlan plan(int most, long headroom, ConfirmedFaults confirmedFaults) throws DatabaseError {
     undo.forEach(Runnable::run);
     undo.clear();
     BitSet refused = new BitSet();

@@ -161,6 +161,11 @@ public final class ValueChecks {
     if (range == null && (column.size() == 0 || column.scale() < 0)) {
       return null;
     }
+    if (range != null
+        && (value instanceof Integer || value instanceof Long)
+        && range.holds(((Number) value).longValue())) {
+      return null;
+    }
     BigDecimal number = KeyValues.decimal(value);
     if (range == null
         && number != null
