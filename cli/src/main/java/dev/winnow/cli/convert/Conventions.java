@@ -47,7 +47,7 @@ public interface Conventions {
     while (to > from && blank(text.charAt(to - 1))) {
       to--;
     }
-    return text.substring(from, to);
+    return to - from == text.length() ? text : text.substring(from, to);
   }
 
   private static boolean blank(char unit) {

@@ -13,6 +13,7 @@ record NumberParser(@Nullable Clue givenSign, Conventions conventions) {
   // No column holds more digits, and spelling out 1e999999999 would exhaust the heap.
   private static final int MAX_DIGITS = 1_000;
   private static final int DIGITS_OF_A_LONG = 18;
+  private static final long NO_DIGITS = Long.MIN_VALUE;
   private static final Pattern WITH_POINT = spelling("\\.", ",");
   private static final Pattern WITH_COMMA = spelling(",", "\\.");
   private static final Pattern THOUSANDS = Pattern.compile("[-+\\u2212]?[1-9]\\d{0,2}\\.000");
@@ -36,8 +37,9 @@ record NumberParser(@Nullable Clue givenSign, Conventions conventions) {
 
   Object integer(String text, Column column, boolean literal)
       throws UnconvertibleValue, AmbiguousValue {
-    if (text.length() <= DIGITS_OF_A_LONG && plainPoint(text) == text.length()) {
-      return narrowest(Long.parseLong(text));
+    long plain = digits(text, -1);
+    if (plain != NO_DIGITS) {
+      return narrowest(plain);
     }
     if (!literal && givenSign == null && THOUSANDS.matcher(usual(text)).matches()) {
       conventions.requireShownSign();
@@ -112,6 +114,10 @@ record NumberParser(@Nullable Clue givenSign, Conventions conventions) {
     boolean plain =
         point == text.length()
             || (point >= 0 && text.length() - point != 4 && givenSign != Clue.DECIMAL_COMMA);
+    long digits = plain ? digits(text, point) : NO_DIGITS;
+    if (digits != NO_DIGITS) {
+      return BigDecimal.valueOf(digits, Math.max(0, text.length() - point - 1));
+    }
     try {
       BigDecimal number = new BigDecimal(literal || plain ? text : respelled(usual(text)));
       if (Math.abs((long) number.scale()) > MAX_DIGITS) {
@@ -185,6 +191,27 @@ record NumberParser(@Nullable Clue givenSign, Conventions conventions) {
       }
     }
     return digits == 0 ? -1 : point;
+  }
+
+  /**
+   * The number that a few digits spell, with perhaps a minus, and without the point at an index.
+   */
+  private static long digits(String text, int point) {
+    int length = text.length();
+    int first = length > 0 && text.charAt(0) == '-' ? 1 : 0;
+    if (length == first || length > DIGITS_OF_A_LONG) {
+      return NO_DIGITS;
+    }
+    long number = 0;
+    for (int i = first; i < length; i++) {
+      int digit = text.charAt(i) - '0';
+      if (digit >= 0 && digit <= 9) {
+        number = 10 * number + digit;
+      } else if (i != point) {
+        return NO_DIGITS;
+      }
+    }
+    return first == 0 ? number : -number;
   }
 
   private static Object narrowest(long number) {

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,9 @@ final class GridFile extends TableFile {
   private final FileSettings settings;
   private final List<String> headings;
   // By cell; null where it is not loaded.
-  private final List<@Nullable Field> fields;
+  private final @Nullable Field[] fields;
+  // The cells that have no heading, and that the user has not chosen to skip.
+  private final int[] unnamed;
   private final RowShape shape;
 
   /** Fails if the header does not fit the table. */
@@ -35,10 +38,20 @@ final class GridFile extends TableFile {
     this.headings = grid.headings();
     Columns columns = source.columns();
     String place = grid.headerLine() == 0 ? name() : place(grid.headerLine());
-    this.fields = headings.isEmpty() ? columns.inOrder() : columns.match(headings, place);
+    List<@Nullable Field> matched =
+        headings.isEmpty() ? columns.inOrder() : columns.match(headings, place);
+    this.fields = matched.toArray(new Field[0]);
+    this.unnamed =
+        IntStream.range(0, headings.size())
+            .filter(
+                i ->
+                    matched.get(i) == null
+                        && headings.get(i).isBlank()
+                        && !columns.skips("", i + 1))
+            .toArray();
     List<Field> given =
         Stream.concat(
-                fields.stream().filter(Objects::nonNull), columns.constants().keySet().stream())
+                matched.stream().filter(Objects::nonNull), columns.constants().keySet().stream())
             .toList();
     for (Field field : table().required()) {
       if (!given.contains(field)) {
@@ -104,8 +117,8 @@ final class GridFile extends TableFile {
       builder.spelled(cells.spelled());
     }
     int position = 0;
-    for (int i = 0; i < fields.size() && i < cells.size(); i++) {
-      Field field = fields.get(i);
+    for (int i = 0; i < fields.length && i < cells.size(); i++) {
+      Field field = fields[i];
       if (field != null) {
         builder.set(position++, cells.text(i), cells.form(i), settings);
       }
@@ -116,19 +129,18 @@ final class GridFile extends TableFile {
   }
 
   private @Nullable String problem(Records cells) {
-    if (cells.size() != fields.size()) {
-      return "the record has " + Terminal.counted(cells.size(), "field") + ", not " + fields.size();
+    if (cells.size() != fields.length) {
+      return "the record has " + Terminal.counted(cells.size(), "field") + ", not " + fields.length;
+    }
+    for (int cell : unnamed) {
+      if (!cells.text(cell).isBlank()) {
+        return "field " + (cell + 1) + " has a value and no heading (see --skip-column '')";
+      }
     }
     // Where the input declares its columns, no header can come among the rows.
     boolean repeats = !headings.isEmpty() && grid.headerLine() > 0;
-    for (int i = 0; i < headings.size(); i++) {
-      repeats = repeats && cells.text(i).equals(headings.get(i));
-      if (fields.get(i) == null
-          && headings.get(i).isBlank()
-          && !cells.text(i).isBlank()
-          && !source.columns().skips("", i + 1)) {
-        return "field " + (i + 1) + " has a value and no heading (see --skip-column '')";
-      }
+    for (int i = 0; repeats && i < headings.size(); i++) {
+      repeats = cells.text(i).equals(headings.get(i));
     }
     return repeats ? "the record repeats the header" : null;
   }
@@ -152,8 +164,8 @@ final class GridFile extends TableFile {
 
     private Map<String, String> byColumn(List<String> texts) {
       Map<String, String> named = new LinkedHashMap<>();
-      for (int i = 0; i < fields.size() && i < texts.size(); i++) {
-        Field field = fields.get(i);
+      for (int i = 0; i < fields.length && i < texts.size(); i++) {
+        Field field = fields[i];
         if (field != null) {
           named.put(field.name(), texts.get(i));
         }

@@ -57,7 +57,7 @@ public final class RowBuilder {
 
   /** Converts a cell, unless it stands for NULL. */
   public void set(int position, String cell, Records.Form form, FileSettings settings) {
-    Field field = shape.fields().get(position);
+    Field field = shape.field(position);
     boolean text = field.kind() == ValueKind.TEXT;
     switch (form) {
       case BARE, STRING, QUOTED -> {
@@ -128,7 +128,7 @@ public final class RowBuilder {
   }
 
   private void set(int position, String text, boolean literal) {
-    Field field = shape.fields().get(position);
+    Field field = shape.field(position);
     try {
       values[position] = cells.value(field, text, literal);
     } catch (UnconvertibleValue why) {

@@ -216,10 +216,10 @@ public abstract class TableFile {
    * Among rows with keys, one without is more likely a line of totals than a new row.
    */
   protected final void requireKeys(RowBuilder row, CellReader cells) {
-    if (!cells.equals(converter)) {
+    TargetTable table = row.target();
+    if (table.generatedKeys().isEmpty() || !cells.equals(converter)) {
       return;
     }
-    TargetTable table = row.target();
     for (Field key : table.generatedKeys()) {
       if (row.lacks(key) && mayState(key.column())) {
         if (table.keysToState().contains(key.column())) {

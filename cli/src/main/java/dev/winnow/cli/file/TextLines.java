@@ -51,7 +51,7 @@ public final class TextLines implements Closeable {
   /** Reads all, and so fails if any part cannot be read. */
   public static long count(InputBytes input, Charset encoding) throws IOException {
     try (TextLines text = new TextLines(input, encoding)) {
-      while (text.next() != null) {
+      while (text.next(false) != null) {
         // Only their number matters.
       }
       return text.number();
@@ -71,6 +71,11 @@ public final class TextLines implements Closeable {
 
   /** The next line, with an end even if it is the last; null after that. */
   public @Nullable String next() {
+    return next(true);
+  }
+
+  /** A line that is not wanted may come as an empty text. */
+  private @Nullable String next(boolean wanted) {
     if (!fill()) {
       return null;
     }
@@ -93,7 +98,7 @@ public final class TextLines implements Closeable {
                 MAX_RECORD_LENGTH));
       }
       if (last == '\n' && longLine.isEmpty()) {
-        return new String(buffer, from, at - from);
+        return wanted ? new String(buffer, from, at - from) : "";
       }
       longLine.append(buffer, from, at - from);
       if (last == '\r' && fill() && buffer[at] == '\n') {
@@ -122,19 +127,30 @@ public final class TextLines implements Closeable {
 
   /** Moves past the next line end, or to the buffer's end, and gives the last character passed. */
   private char scan() {
-    char unit = longLine.isEmpty() ? 0 : longLine.charAt(longLine.length() - 1);
-    int next = at;
-    do {
-      char before = unit;
-      unit = buffer[next++];
+    char[] text = buffer;
+    int from = at;
+    int to = end;
+    for (int next = from; next < to; next++) {
+      char unit = text[next];
+      if (unit > '\r' && unit != UNDECODABLE) {
+        continue;
+      }
+      if (unit == '\n' || unit == '\r') {
+        at = next + 1;
+        return unit;
+      }
+      char before =
+          next > from
+              ? text[next - 1]
+              : longLine.isEmpty() ? 0 : longLine.charAt(longLine.length() - 1);
       if (unit == UNDECODABLE && !Character.isHighSurrogate(before)) {
         throw Failure.fatal(
             "%s, line %s: the text is not %s. Name the file's encoding with --encoding, such as windows-1252 or UTF-16, or save it as CSV in UTF-8."
                 .formatted(input.name(), number, encoding));
       }
-    } while (next < end && unit != '\n' && unit != '\r');
-    at = next;
-    return unit;
+    }
+    at = to;
+    return text[to - 1];
   }
 
   private boolean fill() {

@@ -10,7 +10,7 @@ import java.util.List;
 
 /** The fields of the record that FastCSV read last, and which of them were in quotes. */
 final class CsvFields extends AbstractBaseCsvCallbackHandler<CsvFields> {
-  private final List<String> texts = new ArrayList<>();
+  private final ArrayList<String> texts = new ArrayList<>();
   private final BitSet quoted = new BitSet();
 
   static CsvReader.CsvReaderBuilder reader(char delimiter) {
@@ -51,6 +51,10 @@ final class CsvFields extends AbstractBaseCsvCallbackHandler<CsvFields> {
     return texts;
   }
 
+  String text(int index) {
+    return texts.get(index);
+  }
+
   boolean quoted(int index) {
     return quoted.get(index);
   }
@@ -64,8 +68,8 @@ final class CsvFields extends AbstractBaseCsvCallbackHandler<CsvFields> {
   }
 
   boolean blank() {
-    for (String text : texts) {
-      if (!text.isBlank()) {
+    for (int i = 0; i < texts.size(); i++) {
+      if (!texts.get(i).isBlank()) {
         return false;
       }
     }

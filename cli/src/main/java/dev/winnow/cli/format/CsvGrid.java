@@ -237,7 +237,7 @@ final class CsvGrid implements Grid {
 
     @Override
     public String text(int cell) {
-      String text = cells.texts().get(cell);
+      String text = cells.text(cell);
       return padded && cell > 0 && !cells.quoted(cell) && text.startsWith(" ")
           ? text.substring(1)
           : text;

@@ -61,8 +61,7 @@ public final class BatchInserter {
     }
     insert.begin(rows.size());
     for (InputRow row : rows) {
-      bind(insert, untypedText, row.values());
-      insert.add(row.source());
+      add(insert, untypedText, row);
     }
     PreparedInsert.Result result = insert.execute();
     for (int i = 0; i < rows.size() && !parents.isEmpty() && !result.failed(); i++) {
@@ -122,8 +121,17 @@ public final class BatchInserter {
         .toList();
   }
 
-  private void bind(PreparedInsert insert, boolean[] untypedText, @Nullable Object[] values)
-      throws SQLException {
+  @SuppressWarnings("NullAway") // A NULL is not plain.
+  private void add(PreparedInsert insert, boolean[] untypedText, InputRow row) throws SQLException {
+    @Nullable Object[] values = row.values();
+    boolean plain = true;
+    for (int i = 0; plain && i < values.length; i++) {
+      plain = PreparedInsert.plain(values[i]) && !(untypedText[i] && values[i] instanceof String);
+    }
+    if (plain) {
+      insert.add(values, row.source());
+      return;
+    }
     int index = 0;
     for (int i = 0; i < values.length; i++) {
       if (values[i] instanceof InputRow.Expression expression) {
@@ -134,6 +142,7 @@ public final class BatchInserter {
         bind(insert, ++index, values[i], untypedText[i]);
       }
     }
+    insert.add(row.source());
   }
 
   /** The setters decide the values' types in a checkpoint's fingerprint, so they must stay. */
@@ -143,12 +152,12 @@ public final class BatchInserter {
       insert.parameters().setNull(index, strictTypes ? Types.OTHER : Types.NULL);
     } else if (value instanceof String text && untypedText) {
       insert.parameters().setObject(index, text, Types.OTHER);
-    } else if (!insert.setIfPlain(index, value)) {
-      if (value instanceof InputRow.Setter setter) {
-        setter.set(insert.parameters(), index);
-      } else {
-        insert.parameters().setObject(index, value);
-      }
+    } else if (PreparedInsert.plain(value)) {
+      insert.set(index, value);
+    } else if (value instanceof InputRow.Setter setter) {
+      setter.set(insert.parameters(), index);
+    } else {
+      insert.parameters().setObject(index, value);
     }
   }
 

@@ -41,7 +41,10 @@ public final class RowLoader implements AutoCloseable {
   private final BatchHandler handler;
   private final BatchInserter inserter;
   private final List<InputRow> gathered = new ArrayList<>();
+  // Of the rows since the last place at which a batch may end.
+  private int count;
   private long weight;
+  private boolean nests;
   private boolean roundOpen;
 
   public RowLoader(LoadConnection connection, BatchHandler handler) {
@@ -60,8 +63,16 @@ public final class RowLoader implements AutoCloseable {
     }
     gathered.add(row);
     weight += row.heapShare();
-    if (gathered.size() == MAX_ROWS || weight > MAX_WEIGHT) {
+    nests = nests || !row.children().isEmpty();
+    if (++count < MAX_ROWS && weight <= MAX_WEIGHT) {
+      return;
+    }
+    if (nests || gathered.size() > MAX_ROWS || weight > MAX_WEIGHT / 3) {
       flush();
+    } else {
+      // Rows without nested ones keep their order in a batch of twice the size, which is faster.
+      count = 0;
+      weight = 0;
     }
   }
 
@@ -85,7 +96,9 @@ public final class RowLoader implements AutoCloseable {
       send(Objects.requireNonNull(nested.remove(next)), nested);
     }
     gathered.clear();
+    count = 0;
     weight = 0;
+    nests = false;
   }
 
   @Override
@@ -102,7 +115,8 @@ public final class RowLoader implements AutoCloseable {
     int from = 0;
     for (int i = 0; i < rows.size(); i++) {
       InputRow row = rows.get(i);
-      for (InputRow child : row.children()) {
+      for (int at = 0; at < row.children().size(); at++) {
+        InputRow child = row.children().get(at);
         nested.computeIfAbsent(child.shape().target(), table -> new ArrayList<>()).add(child);
       }
       if (i + 1 == rows.size() || !rows.get(i + 1).shape().sharesInsert(row.shape())) {

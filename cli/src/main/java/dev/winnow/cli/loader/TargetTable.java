@@ -321,6 +321,7 @@ public final class TargetTable {
   public static final class RowShape {
     private final TargetTable target;
     private final List<Field> fields;
+    private final Field[] byPosition;
     private final List<String> keys;
     private final String sql;
     private final Map<String, Integer> positions = new HashMap<>();
@@ -346,6 +347,7 @@ public final class TargetTable {
         @Nullable Upsert upsert) {
       this.target = target;
       this.fields = fields;
+      this.byPosition = fields.toArray(new Field[0]);
       this.keys = keys;
       String table = target.dialect.quote(target.table().target());
       this.sql =
@@ -367,6 +369,10 @@ public final class TargetTable {
 
     public List<Field> fields() {
       return fields;
+    }
+
+    public Field field(int position) {
+      return byPosition[position];
     }
 
     public List<String> keys() {

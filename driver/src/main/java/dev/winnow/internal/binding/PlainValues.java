@@ -22,7 +22,10 @@ public final class PlainValues {
   @SuppressWarnings("JavaUtilDate")
   public static @Nullable Object of(@Nullable Object value, @Nullable Calendar calendar) {
     // A test for an interface is slow where it fails.
-    if (value instanceof Number || value instanceof String) {
+    if (value instanceof Number
+        || value instanceof String
+        || value instanceof LocalDate
+        || value instanceof LocalDateTime) {
       return value;
     }
     if (value instanceof java.util.Date moment) {

@@ -53,13 +53,19 @@ final class InsertSender {
   }
 
   PreparedWrite prepare(List<JdbcRow> rows, WriteOptions writeOptions, CallingStatement caller) {
-    MergeLimits mergeLimits = writeOptions.mergeLimits();
     boolean reads = rows.get(0).insert().returnPlan(writeOptions, dialect).reads();
     PreparedWrite special =
-        postgres == null || reads ? null : postgres.prepare(rows, writeOptions, caller);
-    if (special != null) {
-      return special;
-    }
+        postgres == null || reads
+            ? null
+            : postgres.prepare(
+                rows, writeOptions, caller, rest -> ordinary(rest, writeOptions, caller));
+    return special != null ? special : ordinary(rows, writeOptions, caller);
+  }
+
+  private PreparedWrite ordinary(
+      List<JdbcRow> rows, WriteOptions writeOptions, CallingStatement caller) {
+    MergeLimits mergeLimits = writeOptions.mergeLimits();
+    boolean reads = rows.get(0).insert().returnPlan(writeOptions, dialect).reads();
     String sql = rows.get(0).insert().text().sql();
     boolean batchIsFaster =
         mergeLimits == null

@@ -112,6 +112,18 @@ final class OwnStatements {
   void execute(PreparedStatement statement) throws SQLException {
     int before = deferred.take().size();
     statement.execute();
+    passOver(statement, before);
+  }
+
+  /** The same for a text, with the deferred commands put before it. */
+  void execute(Statement statement, String sql) throws SQLException {
+    String script = afterDeferred(sql);
+    int before = deferred.take().size();
+    statement.execute(script);
+    passOver(statement, before);
+  }
+
+  private static void passOver(Statement statement, int before) throws SQLException {
     for (int i = 0; i < before; i++) {
       statement.getMoreResults();
     }

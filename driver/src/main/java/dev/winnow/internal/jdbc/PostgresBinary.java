@@ -3,9 +3,9 @@ package dev.winnow.internal.jdbc;
 import dev.winnow.internal.binding.BoundValues;
 import dev.winnow.internal.binding.PlainValues;
 import dev.winnow.internal.binding.SetterCall;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -112,27 +112,77 @@ final class PostgresBinary {
     return types.length == names.size() && form.onlyParameters() ? types : null;
   }
 
-  /** The data of a COPY; null if the server might read a value differently. */
-  static @Nullable ByteBuffer copy(JdbcRow[] rows, Type[] types) {
-    PostgresBinary data = new PostgresBinary(32 + 12 * rows.length * Math.min(types.length, 16));
-    System.arraycopy(COPY_SIGNATURE, 0, data.out, 0, COPY_SIGNATURE.length);
-    // No flags, and no extension.
-    data.size = COPY_SIGNATURE.length + 2 * Integer.BYTES;
-    for (JdbcRow row : rows) {
-      data.room(Short.BYTES);
-      data.put(types.length, Short.BYTES);
-      for (int i = 0; i < types.length; i++) {
-        if (!data.append(row.parameter(i), types[i])) {
-          return null;
+  /**
+   * The data of a COPY. It is spelled as it is read, so that the server works on its start
+   * meanwhile. It ends before the first row of which the server might read a value differently.
+   */
+  static final class CopyData extends InputStream {
+    private static final int PIECE = 1 << 15;
+
+    private final PostgresBinary data = new PostgresBinary(2 * PIECE);
+    private final JdbcRow[] rows;
+    private final Type[] types;
+    private int spelled;
+    private int read;
+    private boolean ended;
+
+    CopyData(JdbcRow[] rows, Type[] types) {
+      this.rows = rows;
+      this.types = types;
+      System.arraycopy(COPY_SIGNATURE, 0, data.out, 0, COPY_SIGNATURE.length);
+      // No flags, and no extension.
+      data.size = COPY_SIGNATURE.length + 2 * Integer.BYTES;
+      spellPiece();
+    }
+
+    /** How many rows it has had so far. */
+    int rows() {
+      return spelled;
+    }
+
+    /** Whether it is known by now to lack some of the rows. */
+    boolean cutShort() {
+      return ended && spelled < rows.length;
+    }
+
+    @Override
+    public int read() {
+      byte[] one = new byte[1];
+      return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) {
+      if (read == data.size) {
+        if (ended) {
+          return -1;
+        }
+        read = 0;
+        data.size = 0;
+        spellPiece();
+      }
+      int count = Math.min(length, data.size - read);
+      System.arraycopy(data.out, read, into, offset, count);
+      read += count;
+      return count;
+    }
+
+    private void spellPiece() {
+      while (!ended && data.size < PIECE) {
+        int start = data.size;
+        if (spelled < rows.length && data.append(rows[spelled], types)) {
+          spelled++;
+        } else {
+          ended = true;
+          data.size = start;
+          data.room(Short.BYTES);
+          data.put(-1, Short.BYTES);
         }
       }
     }
-    data.room(Short.BYTES);
-    data.put(-1, Short.BYTES);
-    return ByteBuffer.wrap(data.out, 0, data.size);
   }
 
-  /** An array for each column; null in the same cases. */
+  /** An array for each column; null if the server might read a value differently. */
   static byte @Nullable [][] arrays(JdbcRow[] rows, Type[] types) {
     PostgresBinary data = new PostgresBinary(32 + 16 * rows.length);
     byte[][] arrays = new byte[types.length][];
@@ -155,6 +205,17 @@ final class PostgresBinary {
       }
     }
     return arrays;
+  }
+
+  private boolean append(JdbcRow row, Type[] types) {
+    room(Short.BYTES);
+    put(types.length, Short.BYTES);
+    for (int i = 0; i < types.length; i++) {
+      if (!append(row.parameter(i), types[i])) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean append(Object bound, Type type) {
@@ -245,7 +306,11 @@ final class PostgresBinary {
 
   private boolean integer(long number, int bytes) {
     putInt(bytes);
-    put(number, bytes);
+    if (bytes == Integer.BYTES) {
+      putInt((int) number);
+    } else {
+      put(number, bytes);
+    }
     int spare = Long.SIZE - Byte.SIZE * bytes;
     return number << spare >> spare == number;
   }

@@ -1,11 +1,9 @@
 package dev.winnow.internal.jdbc;
 
 import dev.winnow.internal.backend.DatabaseError;
-import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
-import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
@@ -92,17 +90,11 @@ final class PostgresClient {
   }
 
   /** Runs a COPY, and gives the number of rows that it stored. */
-  long copy(String sql, ByteBuffer data, CallingStatement caller) throws DatabaseError {
+  long copy(String sql, InputStream data, CallingStatement caller) throws DatabaseError {
     try {
       caller.secondsLeft();
       caller.runs(() -> call(cancel, connection));
-      return (Long)
-          Objects.requireNonNull(
-              call(
-                  copyIn,
-                  copier,
-                  sql,
-                  new ByteArrayInputStream(data.array(), data.arrayOffset(), data.limit())));
+      return (Long) Objects.requireNonNull(call(copyIn, copier, sql, data));
     } catch (SQLException failure) {
       DatabaseError error = JdbcErrors.of(failure);
       Matcher line = COPY_LINE.matcher(JdbcErrors.context(failure));

@@ -7,17 +7,26 @@ import dev.winnow.internal.backend.PreparedWrite;
 import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
-import java.nio.ByteBuffer;
 import java.sql.ResultSet;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends rows to PostgreSQL in the ways that only its own client has. */
 record PostgresSender(PostgresClient client, OwnStatements statements) {
-  /** Null where an ordinary INSERT is as fast, or might store something else. */
+  /**
+   * Null where an ordinary INSERT is as fast, or might store something else.
+   *
+   * @param ordinary writes the last rows, if they turn out to need one
+   */
   @Nullable PreparedWrite prepare(
-      List<JdbcRow> rows, WriteOptions options, CallingStatement caller) {
+      List<JdbcRow> rows,
+      WriteOptions options,
+      CallingStatement caller,
+      Function<List<JdbcRow>, PreparedWrite> ordinary) {
     MergeLimits limits = options.mergeLimits();
     MergeLimits.Binary binary = limits == null ? null : limits.binary();
     if (limits == null || binary == null) {
@@ -28,17 +37,19 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
     if (rows.size() >= binary.minRowsToCopy() && !caller.timed()) {
       JdbcRow[] plain = JdbcRow.asSentOfOneForm(rows);
       PostgresBinary.Type[] types = PostgresBinary.types(rows.get(0).insert(), binary.types());
-      ByteBuffer data = plain == null || types == null ? null : PostgresBinary.copy(plain, types);
-      return types == null || data == null
-          ? null
-          : () -> {
-            statements.sendDeferred();
-            long stored = client.copy("COPY " + binary.into() + " FROM STDIN BINARY", data, caller);
-            if (!unchanged(binary, types, byPlace ? limits.columns() : List.of())) {
-              throw DatabaseError.unaligned();
-            }
-            return ResultAlignment.ofCopy(rows.size(), stored, options.answered());
-          };
+      PostgresBinary.CopyData data =
+          plain == null || types == null ? null : new PostgresBinary.CopyData(plain, types);
+      if (types == null || data == null || data.cutShort()) {
+        return null;
+      }
+      return () -> {
+        lockUnchanged(binary, types, byPlace ? limits.columns() : List.of(), caller);
+        long stored = client.copy("COPY " + binary.into() + " FROM STDIN BINARY", data, caller);
+        List<WriteResult> copied = ResultAlignment.ofCopy(data.rows(), stored, options.answered());
+        return data.cutShort()
+            ? followedBy(copied, ordinary.apply(rows.subList(copied.size(), rows.size())))
+            : copied;
+      };
     }
     Sql query = rows.size() < binary.minRowsForArrays() ? null : asQuery(rows, binary.types());
     String into = byPlace ? binary.table() : binary.into();
@@ -64,15 +75,29 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
     return query;
   }
 
+  private static List<WriteResult> followedBy(List<WriteResult> first, PreparedWrite rest)
+      throws DatabaseError {
+    List<WriteResult> all = new ArrayList<>(first);
+    try {
+      all.addAll(rest.write());
+    } catch (DatabaseError error) {
+      throw error.rowIndex() < 0 ? error : error.atRow(first.size() + error.rowIndex());
+    }
+    return all;
+  }
+
   /**
-   * Whether a COPY has met the columns that it was spelled for. Its bytes name no type, and another
-   * session may alter the table until the COPY has its lock. The catalog's tables would answer as
-   * of the snapshot, so the table's row type is asked.
+   * Fails unless a COPY will meet the columns that it is spelled for, since its bytes name no type.
+   * An insert of no rows takes the lock that keeps them so. The catalog's tables would answer as of
+   * the snapshot, so the table's row type is asked.
    *
    * @param leading the columns that must be the table's first
    */
-  private boolean unchanged(
-      MergeLimits.Binary binary, PostgresBinary.Type[] types, List<Column> leading)
+  private void lockUnchanged(
+      MergeLimits.Binary binary,
+      PostgresBinary.Type[] types,
+      List<Column> leading,
+      CallingStatement caller)
       throws DatabaseError {
     StringJoiner same = new StringJoiner(" AND ");
     for (int i = 0; i < types.length; i++) {
@@ -83,18 +108,34 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
               + types[i].columnOids()
               + ")");
     }
-    String query = "SELECT " + same + ", r.* FROM (SELECT (NULL::" + binary.table() + ").*) r";
-    return statements.plain(
-        null,
-        statement -> {
-          try (ResultSet result = statement.executeQuery(query)) {
-            boolean holds = result.next() && result.getBoolean(1);
-            for (int i = 0; holds && i < leading.size(); i++) {
-              holds = leading.get(i).name().equals(result.getMetaData().getColumnLabel(i + 2));
-            }
-            return holds;
-          }
-        });
+    String script =
+        "INSERT INTO "
+            + binary.into()
+            + " SELECT "
+            + String.join(", ", Collections.nCopies(types.length, "NULL"))
+            + " WHERE false;SELECT "
+            + same
+            + ", r.* FROM (SELECT (NULL::"
+            + binary.table()
+            + ").*) r";
+    boolean unchanged =
+        statements.plain(
+            caller,
+            false,
+            statement -> {
+              statements.execute(statement, script);
+              statement.getMoreResults();
+              try (ResultSet result = statement.getResultSet()) {
+                boolean holds = result.next() && result.getBoolean(1);
+                for (int i = 0; holds && i < leading.size(); i++) {
+                  holds = leading.get(i).name().equals(result.getMetaData().getColumnLabel(i + 2));
+                }
+                return holds;
+              }
+            });
+    if (!unchanged) {
+      throw DatabaseError.unaligned();
+    }
   }
 
   private List<WriteResult> insert(

@@ -175,7 +175,11 @@ abstract class InsertWrapper extends PreparedWrapper {
 
   /** The values that are bound now, as a row of a one-row insert. For {@link PreparedInsert}. */
   final JdbcRow row(RowSource source) throws SQLException {
-    return form.row(parameters.snapshot(), source);
+    return row(parameters.snapshot(), source);
+  }
+
+  final JdbcRow row(Object[] values, RowSource source) {
+    return form.row(values, source);
   }
 
   @Override

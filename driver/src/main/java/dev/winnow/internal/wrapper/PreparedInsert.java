@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A {@link LoadConnection}'s INSERT of one row, which takes batches of rows with their sources. */
 public final class PreparedInsert implements AutoCloseable {
@@ -107,13 +108,14 @@ public final class PreparedInsert implements AutoCloseable {
     return statement;
   }
 
-  /** Binds a value whose class tells its setter, as most do; false for any other. */
-  public boolean setIfPlain(int number, Object value) throws SQLException {
-    boolean plain = BoundValues.impliesSetter(value);
-    if (plain) {
-      statement.setPlain(number, value);
-    }
-    return plain;
+  /** Whether a value's class tells its setter. */
+  public static boolean plain(@Nullable Object value) {
+    return value != null && BoundValues.impliesSetter(value);
+  }
+
+  /** Binds a value that is {@link #plain}. */
+  public void set(int number, Object plain) throws SQLException {
+    statement.setPlain(number, plain);
   }
 
   /** Begins a batch of about so many rows, and drops what a failure has left of the last. */
@@ -124,6 +126,11 @@ public final class PreparedInsert implements AutoCloseable {
   /** Adds a row of the values that are bound now. */
   public void add(RowSource source) throws SQLException {
     added.add(statement.row(source));
+  }
+
+  /** Adds a row with a {@link #plain} value for each parameter. It keeps the array. */
+  public void add(Object[] plain, RowSource source) {
+    added.add(statement.row(plain, source));
   }
 
   /** Sends the rows that were added. There must be at least one. */

@@ -2,9 +2,9 @@ package dev.winnow.cli.rejects.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.winnow.cli.command.Failure;
 import dev.winnow.cli.json.Json;
 import dev.winnow.cli.json.UnreadableRecord;
@@ -14,6 +14,7 @@ import dev.winnow.internal.reject.RotatedFiles;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.StringWriter;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -48,6 +49,10 @@ public record RejectHistory(Path path) {
   /** One run of {@code winnow load}, or of a plan's task. */
   public record Load(Instant time, String database, boolean stopped, List<TableCounts> tables) {}
 
+  private interface Fields {
+    void write(JsonGenerator json) throws IOException;
+  }
+
   static RejectHistory of(Path rejectFile) {
     return new RejectHistory(rejectFile.resolveSibling(stem(rejectFile) + ".history"));
   }
@@ -58,28 +63,37 @@ public record RejectHistory(Path path) {
   }
 
   public void add(Load load) throws IOException {
-    ObjectNode line =
-        line(load.time()).put("database", load.database()).put("stopped", load.stopped());
-    ArrayNode tables = line.putArray("tables");
-    for (TableCounts counts : load.tables()) {
-      ObjectNode table =
-          tables
-              .addObject()
-              .put("table", counts.table())
-              .put("read", counts.read())
-              .put("written", counts.written())
-              .put("rejected", counts.rejected());
-      counts.inputs().forEach(table.putArray("inputs")::add);
-    }
-    append(List.of(line));
+    append(
+        List.of(
+            line(
+                load.time(),
+                json -> {
+                  json.writeStringField("database", load.database());
+                  json.writeBooleanField("stopped", load.stopped());
+                  json.writeArrayFieldStart("tables");
+                  for (TableCounts counts : load.tables()) {
+                    json.writeStartObject();
+                    json.writeStringField("table", counts.table());
+                    json.writeNumberField("read", counts.read());
+                    json.writeNumberField("written", counts.written());
+                    json.writeNumberField("rejected", counts.rejected());
+                    writeTexts(json, "inputs", counts.inputs());
+                    json.writeEndObject();
+                  }
+                  json.writeEndArray();
+                })));
   }
 
   public void add(RejectState state, List<String> ids) throws IOException {
-    List<ObjectNode> lines = new ArrayList<>();
+    List<String> lines = new ArrayList<>();
     for (List<String> some : Sql.slices(ids, IDS_IN_A_LINE)) {
-      ObjectNode line = line(Instant.now()).put("state", state.word());
-      some.forEach(line.putArray("ids")::add);
-      lines.add(line);
+      lines.add(
+          line(
+              Instant.now(),
+              json -> {
+                json.writeStringField("state", state.word());
+                writeTexts(json, "ids", some);
+              }));
     }
     append(lines);
   }
@@ -123,8 +137,24 @@ public record RejectHistory(Path path) {
         });
   }
 
-  private static ObjectNode line(Instant time) {
-    return Json.object().put("format", FORMAT).put("time", time.toString());
+  /** It builds no tree, for which Jackson would take a tenth of a second to start. */
+  private static String line(Instant time, Fields fields) throws IOException {
+    StringWriter line = new StringWriter();
+    try (JsonGenerator json = new JsonFactory().createGenerator(line)) {
+      json.setHighestNonEscapedChar(Byte.MAX_VALUE);
+      json.writeStartObject();
+      json.writeNumberField("format", FORMAT);
+      json.writeStringField("time", time.toString());
+      fields.write(json);
+      json.writeEndObject();
+    }
+    return line.toString();
+  }
+
+  private static void writeTexts(JsonGenerator json, String name, List<String> texts)
+      throws IOException {
+    json.writeFieldName(name);
+    json.writeArray(texts.toArray(String[]::new), 0, texts.size());
   }
 
   private void read(Consumer<JsonNode> reader) throws IOException {
@@ -147,7 +177,7 @@ public record RejectHistory(Path path) {
     }
   }
 
-  private void append(List<ObjectNode> lines) throws IOException {
+  private void append(List<String> lines) throws IOException {
     if (lines.isEmpty()) {
       return;
     }
@@ -164,9 +194,9 @@ public record RejectHistory(Path path) {
     try (FileChannel file =
         FileChannel.open(
             path, Set.of(StandardOpenOption.CREATE, StandardOpenOption.APPEND), owner)) {
-      for (ObjectNode line : lines) {
+      for (String line : lines) {
         // The first line feed ends what a crash may have left.
-        Channels.newOutputStream(file).write(("\n" + Json.ascii(line)).getBytes(UTF_8));
+        Channels.newOutputStream(file).write(("\n" + line).getBytes(UTF_8));
       }
       file.force(true);
     }
