@@ -148,6 +148,10 @@ public final class RejectFile implements RejectSink {
   public long room() throws DatabaseError {
     return run(
         () -> {
+          if (!files.isEmpty()) {
+            SharedFile open = current();
+            return Math.min(underCap(open, open.size()), path.toFile().getUsableSpace());
+          }
           if (Device.isAt(path)) {
             return Long.MAX_VALUE;
           }

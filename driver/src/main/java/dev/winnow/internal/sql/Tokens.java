@@ -41,7 +41,7 @@ public final class Tokens {
       // The rest of a long text is much like its start.
       long likely = size * (sql.length() * 9L / 8) / end;
       int room =
-          (int) (size < MANY ? Math.max(2L * size, Math.min(16L * size, likely)) : size * 3L / 2);
+          (int) (size < MANY ? Math.max(2L * size, Math.min(64L * size, likely)) : size * 3L / 2);
       kinds = Arrays.copyOf(kinds, room);
       starts = Arrays.copyOf(starts, room);
       ends = Arrays.copyOf(ends, room);

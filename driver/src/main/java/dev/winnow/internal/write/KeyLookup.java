@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class KeyLookup {
   private static final int MIN_KEYS_IN_RANGE = 16;
   private static final int MAX_GAP = 8;
-  // Fewer cost too little to be worth a guess.
-  private static final int MIN_KEYS_TO_GUESS = 100;
 
   /**
    * Whole numbers that lie so close together that one range reads them faster than a list.
@@ -46,11 +44,12 @@ final class KeyLookup {
   private final boolean enforced;
   // A row that is not asked about has none here.
   private final KeyColumn keys;
-  private @Nullable Range range;
+  private final @Nullable Range range;
   private final List<SoughtKey> outliers = new ArrayList<>();
 
-  // The parents that are taken to be stored, and are not asked for.
-  private final Set<Object> assumed = new HashSet<>(0);
+  // The rows whose keys lie outside the range, and those of them that are taken to be good.
+  private final BitSet scattered = new BitSet();
+  private BitSet assumed = new BitSet(0);
   // Null until there is an answer.
   private @Nullable Set<Object> faulty;
   // The stored keys, where they may be other spellings of the ones that were sought.
@@ -66,7 +65,16 @@ final class KeyLookup {
     this.enforced = enforced;
     this.keys = link == null ? KeyColumn.own(rows, own) : KeyColumn.parents(rows, link);
     keys.keepOnly(asked);
-    divide();
+    Range dense =
+        space.columns().size() == 1 && space.columns().get(0).type() == Column.Type.INTEGER
+            ? densestRange()
+            : null;
+    this.range = dense;
+    for (int i = 0; i < keys.size(); i++) {
+      if (!(dense != null && keys.isNumber(i) && dense.holds(keys.number(i))) && keys.has(i)) {
+        scattered.set(i);
+      }
+    }
   }
 
   static KeyLookup of(UniqueKey unique, TableRows rows, BitSet asked) {
@@ -78,19 +86,23 @@ final class KeyLookup {
     return new KeyLookup(rows, asked, link.child(), link, !link.unenforced());
   }
 
-  /** Leaves out of the question the parents that were found before. */
-  void assume(KnownParents known) {
-    if (outliers.size() >= MIN_KEYS_TO_GUESS) {
-      outliers.removeIf(sought -> known.holds(space, sought.key()) && assumed.add(sought.key()));
-    }
+  /** The rows whose keys lie outside the range. */
+  BitSet scattered() {
+    return scattered;
   }
 
-  /** Notes the parents that the answer has shown. */
-  void tell(KnownParents known) {
-    if (ofParents && answered() && outliers.size() + assumed.size() >= MIN_KEYS_TO_GUESS) {
-      outliers.stream()
-          .filter(sought -> !faulty(sought.key()))
-          .forEach(sought -> known.add(space, sought.key()));
+  /**
+   * Settles the question, without the keys of those of the scattered rows that are taken as good.
+   */
+  void askForAllBut(BitSet good) {
+    assumed = good;
+    BitSet asked = (BitSet) scattered.clone();
+    asked.andNot(good);
+    Set<Object> seen = new HashSet<>(2 * asked.cardinality());
+    for (SoughtKey sought : sought(asked)) {
+      if (seen.add(sought.key()) && KeyQuery.fits(space, sought)) {
+        outliers.add(sought);
+      }
     }
   }
 
@@ -118,7 +130,7 @@ final class KeyLookup {
     return range;
   }
 
-  /** The keys outside the range, each once. */
+  /** The keys outside the range that are asked for, each once. */
   List<SoughtKey> outliers() {
     return outliers;
   }
@@ -163,8 +175,9 @@ final class KeyLookup {
     }
     Set<Object> alike = null;
     for (int i = 0; i < keys.size(); i++) {
-      Object key = keys.repeatsLast(i) ? null : keys.get(i);
-      if (key == null || assumed.contains(key)) {
+      Object key =
+          assumed.get(i) || (keys.repeatsLast(i) && !assumed.get(i - 1)) ? null : keys.get(i);
+      if (key == null) {
         continue;
       }
       boolean isStored = stored.contains(key);
@@ -207,8 +220,13 @@ final class KeyLookup {
     Set<Object> sure = new HashSet<>();
     List<SoughtKey> unseen = new ArrayList<>();
     List<SoughtKey> likely = new ArrayList<>();
-    for (SoughtKey sought : sought(suspects)) {
-      if (assumed.contains(sought.key()) || (stored != null && !stored.contains(sought.key()))) {
+    for (int i = suspects.nextSetBit(0); i >= 0; i = suspects.nextSetBit(i + 1)) {
+      Object key = keys.get(i);
+      if (key == null) {
+        continue;
+      }
+      SoughtKey sought = new SoughtKey(rows.get(i), own, key);
+      if (assumed.get(i) || (stored != null && !stored.contains(key))) {
         unseen.add(sought);
       } else if (faulty(sought.key()) && locked.test(sought.key())) {
         sure.add(sought.key());
@@ -245,25 +263,6 @@ final class KeyLookup {
       }
     }
     return sought;
-  }
-
-  private void divide() {
-    Range dense =
-        space.columns().size() == 1 && space.columns().get(0).type() == Column.Type.INTEGER
-            ? densestRange()
-            : null;
-    range = dense;
-    Set<Object> seen = new HashSet<>();
-    for (int i = 0; i < keys.size(); i++) {
-      boolean inRange = dense != null && keys.isNumber(i) && dense.holds(keys.number(i));
-      Object key = inRange ? null : keys.get(i);
-      if (key != null && seen.add(key)) {
-        SoughtKey sought = new SoughtKey(rows.get(i), own, key);
-        if (KeyQuery.fits(space, sought)) {
-          outliers.add(sought);
-        }
-      }
-    }
   }
 
   private @Nullable Range densestRange() {

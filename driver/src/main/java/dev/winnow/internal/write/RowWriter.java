@@ -98,8 +98,13 @@ public final class RowWriter {
 
   /** Notes that the transaction has ended, or that the application has changed a setting. */
   public void invalidateTables() {
-    tables.values().forEach(state -> state.screen().invalidate());
+    invalidateDefinitions();
     attempts.untouched(true);
+  }
+
+  /** Notes that another session may change the tables from now on. */
+  public void invalidateDefinitions() {
+    tables.values().forEach(state -> state.screen().invalidate());
   }
 
   /** Stops screening, whose queries a borrower with clean rows must not notice. */

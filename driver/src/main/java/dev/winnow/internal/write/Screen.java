@@ -30,7 +30,7 @@ final class Screen {
   private static final int BATCHES_PLANNED_ANEW = 5;
 
   // A failed batch costs about as much as screening eight.
-  private static final int CLEAN_ROWS_TO_STOP = 8_000;
+  static final int CLEAN_ROWS_TO_STOP = 8_000;
   private static final int MIN_ROWS_AFTER_FAILURE = 16;
   private static final Set<ErrorCode> FORESEEABLE =
       Set.of(
@@ -51,7 +51,7 @@ final class Screen {
   private final DefinitionCheck definition;
   private final FilteredWrites filtered;
   private final ConfirmedFaults confirmedFaults;
-  private final KnownParents knownParents = new KnownParents();
+  private final KeyGuesses guesses;
   // For each error, how many rows had been settled when it was last seen.
   private final Map<ErrorCode, Long> lastSeen = new EnumMap<>(ErrorCode.class);
   private long settledRows;
@@ -80,6 +80,7 @@ final class Screen {
     }
     this.definition = new DefinitionCheck(probes, table, checks.size());
     this.filtered = filtered;
+    this.guesses = new KeyGuesses(!filtered.checksLinks());
   }
 
   /** What was found for earlier calls no longer holds. */
@@ -144,15 +145,13 @@ final class Screen {
    * @return whether it will now look for something that it did not look for before
    */
   boolean learnFrom(ErrorCode code, int offered) {
-    if (code == ErrorCode.MISSING_PARENT) {
-      knownParents.clear();
-    }
+    boolean guessedWrong = guesses.failed(code);
     Set<ErrorCode> watched = watched();
     if (!FORESEEABLE.contains(code) || !possible()) {
       return false;
     }
 
-    if ((result != null && watched.contains(code))
+    if ((result != null && watched.contains(code) && !guessedWrong)
         || offered < Math.min(MIN_ROWS_AFTER_FAILURE, minRowsToScreen)) {
       return false;
     }
@@ -236,8 +235,7 @@ final class Screen {
     if (filters && filtered.checksLinks()) {
       watched.add(ErrorCode.MISSING_PARENT);
     }
-    Suspects suspects =
-        new Suspects(rows, checks, watched, filtered.checksLinks() ? null : knownParents);
+    Suspects suspects = new Suspects(rows, checks, watched, guesses);
     List<KeyLookup> asArrays =
         probes.dialect().has(Trait.COPY)
             ? suspects.lookups().stream().filter(lookup -> ArrayQuery.suits(lookup, table)).toList()
@@ -255,6 +253,9 @@ final class Screen {
       WritePlan[] plan = new WritePlan[1];
       if (filtered.write(
           rows, () -> (plan[0] = write(suspects, arrays, insert, offer.headroom())) != null)) {
+        if (insert.checksLinks()) {
+          definition.locked();
+        }
         return plan[0];
       }
       // The rollback may have let go of the lock that kept the table as it was.
@@ -274,7 +275,7 @@ final class Screen {
       throws DatabaseError {
     if (insert.checksLinks()) {
       // No trigger may be passed over, and only a write takes the lock that keeps new ones out.
-      definition.invalidate();
+      definition.invalidateUnlessLocked();
     }
     arrays.write(definition.stampToCompare(), insert);
     int size = suspects.rows().size();
@@ -314,7 +315,7 @@ final class Screen {
 
   private ScreenResult judge(Suspects suspects, @Nullable Boolean sameStamp) throws DatabaseError {
     suspects.pickFaulty();
-    suspects.lookups().forEach(lookup -> lookup.tell(knownParents));
+    suspects.lookups().forEach(guesses::learn);
     boolean confirmed =
         !suspects.indexes().isEmpty() && definition.holds(sameStamp) && suspects.confirm(keys);
     result = new ScreenResult(suspects, confirmed);

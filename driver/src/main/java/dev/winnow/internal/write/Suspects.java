@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * keys. It may miss some.
  */
 final class Suspects {
+  private static final Set<ErrorCode> OF_KEYS =
+      Set.of(ErrorCode.DUPLICATE_KEY, ErrorCode.MISSING_PARENT);
+
   private final TableRows rows;
   private final Table table;
   private final List<CheckQuery> checks;
@@ -41,15 +44,14 @@ final class Suspects {
    * #lookups}.
    *
    * @param watched the errors that are worth a query for every row
-   * @param known null where every parent must be asked for
    */
-  Suspects(
-      TableRows rows, List<CheckQuery> checks, Set<ErrorCode> watched, @Nullable KnownParents known)
+  Suspects(TableRows rows, List<CheckQuery> checks, Set<ErrorCode> watched, KeyGuesses guesses)
       throws DatabaseError {
     this.rows = rows;
     this.table = rows.get(0).table();
     this.checks = checks;
-    this.picked = ValueChecks.faultyRows(rows);
+    // Through the proxy, a value is decoded only if it is asked for.
+    this.picked = OF_KEYS.containsAll(watched) ? new BitSet() : ValueChecks.faultyRows(rows);
     if (watched.contains(ErrorCode.CHECK_FAILED)) {
       BitSet badValues = indexes();
       for (CheckQuery check : checks) {
@@ -69,18 +71,16 @@ final class Suspects {
       if (unique.checked() != UniqueKey.Checked.AT_COMMIT) {
         KeyLookup lookup = KeyLookup.of(unique, rows, asked);
         pickRepeats(lookup);
-        add(unique, lookup);
+        lookups.put(unique, lookup);
       }
     }
     for (Link link : table.constraints()) {
       if (!link.deferred()) {
-        KeyLookup lookup = KeyLookup.of(link, rows, asked);
-        if (known != null) {
-          lookup.assume(known);
-        }
-        add(link, lookup);
+        lookups.put(link, KeyLookup.of(link, rows, asked));
       }
     }
+    guesses.choose(lookups.values(), picked);
+    lookups.values().removeIf(KeyLookup::empty);
   }
 
   TableRows rows() {
@@ -177,12 +177,6 @@ final class Suspects {
     return lookup != null && lookup.faulty(key);
   }
 
-  private void add(Object constraint, KeyLookup lookup) {
-    if (!lookup.empty()) {
-      lookups.put(constraint, lookup);
-    }
-  }
-
   private static boolean allNull(TableRow row, KeySpace space) {
     for (Column column : space.columns()) {
       Object value = row.value(column);
@@ -221,7 +215,7 @@ final class Suspects {
         lookup.space().exact()
             || lookup.space().columns().stream()
                 .allMatch(column -> column.type() == Column.Type.UUID);
-    Set<Object> seen = new HashSet<>();
+    Set<Object> seen = new HashSet<>(2 * lookup.scattered().cardinality());
     // Keys that count upwards cannot repeat each other, and a search of them needs no hashing.
     long[] rising = new long[rows.size()];
     int risen = 0;

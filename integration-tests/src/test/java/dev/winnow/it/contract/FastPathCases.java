@@ -303,4 +303,33 @@ abstract class FastPathCases extends WritePathCases {
         .filteredOn(reject -> reject.contains("\"error_count\":2"))
         .hasSize(1);
   }
+
+  @Test
+  void aDuplicateOfAnOlderRowIsFoundAfterManyRepeatsOfTheLoadsOwn() throws Exception {
+    create("t (id INT PRIMARY KEY, n INT)");
+    int older = 77;
+
+    Result result =
+        sameOnEveryPath(
+            "",
+            () -> db.execute("DELETE FROM t", "INSERT INTO t VALUES (" + older + ", -1)"),
+            connection -> {
+              // The keys are scattered, and row 9 of each batch repeats the load's first.
+              for (int number = 0; number < 6; number++) {
+                int first = 500 * number;
+                batchOf(
+                        PAIR,
+                        500,
+                        (insert, row) ->
+                            bind(
+                                insert,
+                                row == 9 ? 0 : first + row == 2_700 ? older : 100 * (first + row),
+                                first + row))
+                    .on(connection);
+              }
+            });
+
+    assertThat(result.rejects()).hasSize(6 + 1);
+    assertThat(result.stored()).hasSize(1 + 3_000 - 7);
+  }
 }

@@ -20,6 +20,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -94,8 +95,7 @@ final class CopySender implements SelfSentRow.Sender {
    */
   @Override
   public PreparedWrite prepare(List<Row> sent, WriteOptions writeOptions) {
-    List<CopyRow> rows = new ArrayList<>(sent.size());
-    sent.forEach(row -> rows.add((CopyRow) row));
+    List<CopyRow> rows = Arrays.asList(sent.toArray(new CopyRow[0]));
     // Rows that are written again were accepted before, and some tables' rows are best not parted.
     boolean screens = writeOptions.answered() && !target.prefersOneStatement();
     List<Column> readBack = writeOptions.readBack();
