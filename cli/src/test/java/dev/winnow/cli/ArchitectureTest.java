@@ -67,7 +67,7 @@ class ArchitectureTest {
           Map.entry(
               "reject", "CommitStatus Device JsonValues RejectTable RotatedFiles SessionReader"),
           Map.entry("sql", "Identifier"),
-          Map.entry("store", "Hashes LongMap"),
+          Map.entry("store", "ByteSink Hashes LongMap"),
           Map.entry("write", "Fault"));
 
   @Test

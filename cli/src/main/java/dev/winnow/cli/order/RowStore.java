@@ -6,8 +6,8 @@ import dev.winnow.cli.loader.TargetTable.RowShape;
 import dev.winnow.internal.backend.SharedObjects;
 import dev.winnow.internal.binding.SourceCodec;
 import dev.winnow.internal.binding.ValueCodec;
+import dev.winnow.internal.store.ByteSink;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.DataInput;
 import java.io.DataInputStream;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class RowStore implements Closeable {
   /** Rows that are stored together. */
   final class Block {
-    private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    private final ByteSink bytes = new ByteSink();
     private final DataOutputStream out = new DataOutputStream(bytes);
 
     void add(InputRow row) throws IOException {

@@ -20,6 +20,8 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Checkpoints as version 0.1.0 wrote them. They hold a fingerprint of each row, so a restart needs
@@ -97,6 +99,18 @@ class StoredCheckpointTest extends LoadCases {
     loaded("-o", "checkpoint=a", file("p.jsonl", lines(5_002, "", id -> nested(id, ""))));
 
     assertThat(digestOfProgress()).isEqualTo("47b0e4dd7e27f384");
+  }
+
+  /** Rows without nested ones go in larger batches, which must not shift the later ends. */
+  @ParameterizedTest
+  @CsvSource({"4999, cc912062c9ed59e2", "5003, dd0b145853e0d332", "10003, c2abeaa74f7b6f21"})
+  void flatRowsBeforeNestedOnesShiftNoBatch(int flat, String digest) throws Exception {
+    IntFunction<String> line =
+        id -> id <= flat ? "{\"id\":%d,\"name\":\"a\"}".formatted(id) : nested(id, "");
+
+    loaded("-o", "checkpoint=a", file("p.jsonl", lines(15_010, "", line)));
+
+    assertThat(digestOfProgress()).isEqualTo(digest);
   }
 
   @Test

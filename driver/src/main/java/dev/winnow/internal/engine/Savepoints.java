@@ -194,8 +194,6 @@ public final class Savepoints {
 
   /** Rolls back, and gives the later savepoints, which that destroys. */
   List<Mark> rollBackTo(Mark mark) throws DatabaseError {
-    // That lets go of the locks that have kept the tables as they were.
-    context.writer().invalidateDefinitions();
     context.backend().rollBackTo(mark.name());
     // That may have let go of the locks that kept the tables as they were.
     context.writer().invalidateTables();

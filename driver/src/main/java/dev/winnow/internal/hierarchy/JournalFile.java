@@ -10,8 +10,8 @@ import dev.winnow.internal.schema.Layout;
 import dev.winnow.internal.schema.Link;
 import dev.winnow.internal.schema.ReturnedValues;
 import dev.winnow.internal.schema.TableRow;
+import dev.winnow.internal.store.ByteSink;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutput;
@@ -42,7 +42,7 @@ final class JournalFile implements AutoCloseable {
 
   void append(long firstOrdinal, List<JournalEntry> entries) throws IOException {
     List<Block> added = new ArrayList<>();
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(BLOCK_BYTES + BLOCK_BYTES / 8);
+    ByteSink bytes = new ByteSink(BLOCK_BYTES + BLOCK_BYTES / 8);
     DataOutputStream out = new DataOutputStream(bytes);
     int first = 0;
     HierarchyLabel previous = null;

@@ -78,6 +78,9 @@ public record TolerantTables(List<Name> included, List<Name> excluded) {
 
   /** Not a regular expression, whose time would multiply with each wildcard. */
   private static boolean matches(String pattern, String name) {
+    if (pattern.equals("*")) {
+      return true;
+    }
     String text = name.toLowerCase(Locale.ROOT);
     String[] pieces = pattern.split("\\*", -1);
     if (pieces.length == 1 || !text.startsWith(pieces[0])) {

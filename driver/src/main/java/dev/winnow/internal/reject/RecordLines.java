@@ -1,7 +1,7 @@
 package dev.winnow.internal.reject;
 
 import dev.winnow.internal.options.Options;
-import java.io.ByteArrayOutputStream;
+import dev.winnow.internal.store.ByteSink;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.ByteBuffer;
@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Some records as the lines of a file, one after the other. It is used again for the next ones. */
-final class RecordLines extends ByteArrayOutputStream {
+final class RecordLines extends ByteSink {
   private final List<String> ids = new ArrayList<>();
   private int[] ends = new int[16];
 

@@ -1,7 +1,6 @@
 package dev.winnow.internal.store;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -45,7 +44,7 @@ public final class KeyBytes {
   private KeyBytes() {}
 
   public static byte[] encode(Object key) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(32);
+    ByteSink bytes = new ByteSink(32);
     try (DataOutputStream out = new DataOutputStream(bytes)) {
       write(key, out);
     } catch (IOException impossible) {

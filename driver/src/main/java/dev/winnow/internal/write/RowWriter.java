@@ -98,13 +98,8 @@ public final class RowWriter {
 
   /** Notes that the transaction has ended, or that the application has changed a setting. */
   public void invalidateTables() {
-    invalidateDefinitions();
-    attempts.untouched(true);
-  }
-
-  /** Notes that another session may change the tables from now on. */
-  public void invalidateDefinitions() {
     tables.values().forEach(state -> state.screen().invalidate());
+    attempts.untouched(true);
   }
 
   /** Stops screening, whose queries a borrower with clean rows must not notice. */

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -331,5 +332,63 @@ abstract class FastPathCases extends WritePathCases {
 
     assertThat(result.rejects()).hasSize(6 + 1);
     assertThat(result.stored()).hasSize(1 + 3_000 - 7);
+  }
+
+  /** A COPY is spelled as it is sent, so it meets such a value when much of it has gone. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2_500, 4_499})
+  void aValueWithoutABinaryFormMayComeAnywhereInALargeBatch(int place) throws Exception {
+    onlyOn(Database.POSTGRESQL);
+    create("t (id INT PRIMARY KEY, day DATE CHECK (day < '2030-01-01'))");
+    for (int bad : new int[] {-1, 100, 4_000}) {
+      db.execute("DELETE FROM t");
+      Connection connection = open("stopOnErrors=10");
+      Object[][] rows = new Object[4_500][];
+      Arrays.setAll(
+          rows, id -> row(id, LocalDate.of(id == place ? 1500 : id == bad ? 2040 : 2020, 1, 1)));
+
+      int[] counts = batch(connection, "t", rows);
+      connection.commit();
+
+      assertThat(IntStream.range(0, counts.length).filter(id -> counts[id] != 1))
+          .containsExactlyElementsOf(bad < 0 ? List.of() : List.of(bad));
+      assertThat(db.rows("SELECT COUNT(*), MIN(day) FROM t"))
+          .containsExactly((bad < 0 ? 4_500 : 4_499) + "|1500-01-01");
+    }
+    assertThat(rejects())
+        .extracting(reject -> field(reject.get("row"), "id").asInt())
+        .containsExactly(100, 4_000);
+  }
+
+  @Test
+  void whatOneConnectionWasRefusedIsNotHeldAgainstOneThatChecksNoLinks() throws Exception {
+    onlyOn(Database.MYSQL, Database.MARIADB, Database.POSTGRESQL);
+    create(
+        "p (id INT PRIMARY KEY)",
+        "t (id INT PRIMARY KEY, pid INT, CONSTRAINT t_p FOREIGN KEY (pid) REFERENCES p (id))");
+    db.execute("INSERT INTO p VALUES (1)");
+    for (boolean checks : new boolean[] {true, false}) {
+      db.execute("DELETE FROM t");
+      Connection connection = open("stopOnErrors=1000");
+      if (!checks) {
+        run(
+            connection,
+            on(Database.POSTGRESQL)
+                ? "SET session_replication_role = replica"
+                : "SET foreign_key_checks = 0");
+      }
+      for (int number = 0; number < 4; number++) {
+        int first = 200 * number;
+        batchOf(
+                PAIR,
+                200,
+                (insert, row) -> bind(insert, row == 5 ? 0 : first + row, row == 9 ? 2 : 1))
+            .on(connection);
+      }
+      connection.commit();
+
+      assertThat(db.rows("SELECT COUNT(*), MAX(pid) FROM t"))
+          .containsExactly(checks ? "792|1" : "796|2");
+    }
   }
 }

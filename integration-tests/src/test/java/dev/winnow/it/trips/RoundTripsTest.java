@@ -27,7 +27,8 @@ import org.junit.jupiter.params.provider.EnumSource;
  * reliably.
  */
 class RoundTripsTest {
-  private static final int CALLS = 7;
+  // PostgreSQL's client sends a statement in another way from its sixth run on.
+  private static final int CALLS = 15;
 
   private interface Call {
     void send(Connection connection, int number) throws SQLException;

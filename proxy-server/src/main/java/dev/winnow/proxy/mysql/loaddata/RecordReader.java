@@ -1,9 +1,9 @@
 package dev.winnow.proxy.mysql.loaddata;
 
 import dev.winnow.internal.backend.DatabaseError;
+import dev.winnow.internal.store.ByteSink;
 import dev.winnow.proxy.server.MemoryShare;
 import dev.winnow.proxy.text.WireCharset;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -40,7 +40,7 @@ public final class RecordReader {
   private final int width;
   private final int maxRecordBytes;
   private final MemoryShare memory;
-  private final ByteArrayOutputStream field = new ByteArrayOutputStream();
+  private final ByteSink field = new ByteSink();
   private byte[] buffer = new byte[BUFFER];
   private int start;
   private int at;

@@ -1,11 +1,11 @@
 package dev.winnow.proxy.mysql.packet;
 
-import java.io.ByteArrayOutputStream;
+import dev.winnow.internal.store.ByteSink;
 import java.nio.charset.StandardCharsets;
 
 /** Builds one packet. */
 public final class PayloadBuilder {
-  private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+  private final ByteSink bytes = new ByteSink();
 
   /** A command's byte, and then its text or data. */
   public static byte[] of(int command, byte[] argument) {
