@@ -12,6 +12,10 @@ public final class SpillFile implements Closeable {
 
   private final TemporaryFile file = new TemporaryFile();
   private final ByteArrayOutputStream waiting = new ByteArrayOutputStream();
+  // What was read last. Small blocks are mostly wanted in their order, and share one read.
+  private final byte[] window = new byte[1 << 13];
+  private long windowStart;
+  private long windowEnd;
 
   public SpillFile() throws IOException {}
 
@@ -28,7 +32,11 @@ public final class SpillFile implements Closeable {
 
   public byte[] read(long place) throws IOException {
     byte[] block = new byte[size(place)];
-    file.read(place + Integer.BYTES, block, 0, block.length);
+    if (place + Integer.BYTES + block.length <= windowEnd) {
+      System.arraycopy(window, (int) (place - windowStart) + Integer.BYTES, block, 0, block.length);
+    } else {
+      file.read(place + Integer.BYTES, block, 0, block.length);
+    }
     return block;
   }
 
@@ -36,9 +44,14 @@ public final class SpillFile implements Closeable {
     if (place >= file.size()) {
       flush();
     }
-    byte[] length = new byte[Integer.BYTES];
-    file.read(place, length, 0, length.length);
-    return ByteBuffer.wrap(length).getInt();
+    if (place < windowStart || place + Integer.BYTES > windowEnd) {
+      int length = (int) Math.min(window.length, file.size() - place);
+      windowEnd = 0;
+      file.read(place, window, 0, length);
+      windowStart = place;
+      windowEnd = place + length;
+    }
+    return ByteBuffer.wrap(window).getInt((int) (place - windowStart));
   }
 
   /** The place that the next block will have. */

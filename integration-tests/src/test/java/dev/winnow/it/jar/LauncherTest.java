@@ -7,6 +7,7 @@ import dev.winnow.WinnowDriver;
 import dev.winnow.it.support.Jvm;
 import java.io.File;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** When the checkout's launcher builds. Scripts stand in for Maven and Java, and note each call. */
@@ -102,9 +104,34 @@ class LauncherTest {
     assertThat(Jvm.outputOf(start(Path.of("..").toRealPath()))).isEqualTo("ran\n");
   }
 
+  @ParameterizedTest
+  @CsvSource({"1000, true", "60000000, false"})
+  void onlySmallLoadsMakeDoWithTheQuickCompiler(long bytes, boolean quick) throws Exception {
+    provide("perl");
+    provide("ls");
+    script("mvn", BUILD);
+    script("java", "echo \"$@\"");
+    for (String name : List.of("a b.csv", "c.csv")) {
+      try (RandomAccessFile sparse = new RandomAccessFile(checkout.resolve(name).toFile(), "rw")) {
+        sparse.setLength(bytes);
+      }
+    }
+
+    String command = Jvm.outputOf(start(checkout, "load", "t=a b.csv", "c.csv", "none.csv"));
+
+    assertThat(command).contains("-XX:+UseSerialGC").endsWith("load t=a b.csv c.csv none.csv\n");
+    assertThat(command.contains("TieredStopAtLevel=1")).isEqualTo(quick);
+  }
+
   private Process start(Path home) throws IOException {
+    return start(home, "demo");
+  }
+
+  private Process start(Path home, String... arguments) throws IOException {
     ProcessBuilder launcher =
-        new ProcessBuilder(home.resolve("winnow").toString(), "demo")
+        new ProcessBuilder(
+                Stream.concat(Stream.of(home.resolve("winnow").toString()), Stream.of(arguments))
+                    .toList())
             .directory(home.toFile())
             .redirectErrorStream(true);
     launcher.environment().clear();

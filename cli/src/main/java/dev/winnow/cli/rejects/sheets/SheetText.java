@@ -27,12 +27,24 @@ public final class SheetText {
 
   /** As much of a text as a cell can hold, with its line ends as a spreadsheet saves them. */
   static String shown(String text) {
-    String plain = NOT_IN_XML.matcher(text).replaceAll("\ufffd").replaceAll("\r\n?", "\n");
+    String plain =
+        ordinary(text)
+            ? text
+            : NOT_IN_XML.matcher(text).replaceAll("\ufffd").replaceAll("\r\n?", "\n");
     return Terminal.shortened(plain, MAX_CHARACTERS - "...".length());
   }
 
   /** Whether a cell can hold only its start. */
   static boolean isCut(String text) {
     return text.length() > MAX_CHARACTERS - "...".length();
+  }
+
+  private static boolean ordinary(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < ' ' || text.charAt(i) >= Character.MIN_SURROGATE) {
+        return false;
+      }
+    }
+    return true;
   }
 }
