@@ -100,9 +100,10 @@ final class OutcomeRecorder {
     if (group != null
         && hierarchies.allComplete()
         && !transaction.savepoints().journaling()
+        && context.limits().cut() == null
         && !context.limits().judgesShare()) {
       // Each is a whole hierarchy that nothing can take back or ask for.
-      hierarchies.pass(rows.size(), detachedRoots);
+      hierarchies.countWhole(rows.size(), detachedRoots);
     } else {
       for (int i = 0; i < rows.size(); i++) {
         enter(rows.get(i), written.placement(i), written.results()[i], group);

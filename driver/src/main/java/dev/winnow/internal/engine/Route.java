@@ -59,9 +59,9 @@ record Route(
   /**
    * The first rows, as far as these outcomes settle them.
    *
-   * @param tried how many steps there are up to the last that has an outcome
+   * @param triedSteps how many there are up to the last that has an outcome
    */
-  record Steps(List<Step> all, int tried, int rows) {}
+  record Steps(List<Step> all, int triedSteps, int rows) {}
 
   Steps steps(Outcomes outcomes) {
     List<Step> steps = new ArrayList<>();

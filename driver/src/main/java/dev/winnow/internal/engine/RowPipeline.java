@@ -233,10 +233,13 @@ public final class RowPipeline {
     }
     recorder.nextWrite();
     for (int i = 0; i < steps.all().size(); i++) {
+      Route.Step step = steps.all().get(i);
       try {
-        recorder.settle(steps.all().get(i), group);
+        recorder.settle(step, group);
       } catch (DatabaseError failure) {
-        throw i + 1 < steps.tried() ? failure.losingTransaction() : failure;
+        throw i + 1 < steps.triedSteps() || step instanceof Route.Written
+            ? failure.losingTransaction()
+            : failure;
       }
     }
     return steps.rows();

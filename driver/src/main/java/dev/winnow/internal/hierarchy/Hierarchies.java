@@ -85,7 +85,7 @@ public final class Hierarchies implements AutoCloseable {
    *
    * @param detached as for {@link #detached}
    */
-  public void pass(int count, boolean detached) {
+  public void countWhole(int count, boolean detached) {
     log.skip(count);
     lastDetached = detached ? nextNumber() - 1 : lastDetached;
   }

@@ -58,14 +58,13 @@ final class InsertSender {
         postgres == null || reads
             ? null
             : postgres.prepare(
-                rows, writeOptions, caller, rest -> ordinary(rest, writeOptions, caller));
-    return special != null ? special : ordinary(rows, writeOptions, caller);
+                rows, writeOptions, caller, rest -> ordinary(rest, false, writeOptions, caller));
+    return special != null ? special : ordinary(rows, reads, writeOptions, caller);
   }
 
   private PreparedWrite ordinary(
-      List<JdbcRow> rows, WriteOptions writeOptions, CallingStatement caller) {
+      List<JdbcRow> rows, boolean reads, WriteOptions writeOptions, CallingStatement caller) {
     MergeLimits mergeLimits = writeOptions.mergeLimits();
-    boolean reads = rows.get(0).insert().returnPlan(writeOptions, dialect).reads();
     String sql = rows.get(0).insert().text().sql();
     boolean batchIsFaster =
         mergeLimits == null

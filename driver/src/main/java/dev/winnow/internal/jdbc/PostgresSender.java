@@ -88,8 +88,8 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
 
   /**
    * Fails unless a COPY will meet the columns that it is spelled for, since its bytes name no type.
-   * An insert of no rows takes the lock that keeps them so. The catalog's tables would answer as of
-   * the snapshot, so the table's row type is asked.
+   * Planning an insert takes the lock that keeps them so, and fires no trigger. The catalog's
+   * tables would answer as of the snapshot, so the table's row type is asked.
    *
    * @param leading the columns that must be the table's first
    */
@@ -109,7 +109,7 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
               + ")");
     }
     String script =
-        "INSERT INTO "
+        "EXPLAIN INSERT INTO "
             + binary.into()
             + " SELECT "
             + String.join(", ", Collections.nCopies(types.length, "NULL"))

@@ -237,6 +237,8 @@ final class Load implements Guard.Subject {
       checkpoint = null;
     }
     context = next;
+    // It has not heard of the rollbacks and settings since it was last in force.
+    next.writer().invalidateTables();
     outcomes.addObserver(next.limits());
     outcomes.rejects().divert(next.stores().sink());
     outcomes.rejects().ofStream(next.options().window() != null);

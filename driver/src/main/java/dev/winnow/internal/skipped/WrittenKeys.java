@@ -26,7 +26,6 @@ final class WrittenKeys implements AutoCloseable {
 
   // By the seed of their kind.
   private final Map<Long, RisingKeys> rising = new HashMap<>();
-
   private long callStart;
   private long indexed;
   private long lastParent;
@@ -120,7 +119,6 @@ final class WrittenKeys implements AutoCloseable {
   public void close() {
     rising.values().forEach(RisingKeys::close);
     rising.clear();
-
     list.close();
     counts.close();
     calls.close();

@@ -45,10 +45,9 @@ final class ConfirmedFaults {
     return !precedents().isEmpty();
   }
 
-  /** Follows a {@link #verdict} on the same faults. */
-  void confirm(List<Fault> predicted, Refusal actual) {
-    if (precedents != null && precedents.size() < MAX_KINDS && predicted.equals(actual.faults())) {
-      precedents.put(kinds(predicted), new Precedent(worded(actual.error(), "")));
+  void confirm(List<Fault> predicted, Refusal actual) throws DatabaseError {
+    if (predicted.equals(actual.faults()) && precedents().size() < MAX_KINDS) {
+      precedents().put(kinds(predicted), new Precedent(worded(actual.error(), "")));
     }
   }
 

@@ -15,7 +15,6 @@ final class DefinitionCheck {
   private final Table table;
   private final boolean covered;
   private @Nullable Boolean unchanged;
-  private boolean locked;
 
   DefinitionCheck(Probes probes, Table table, int evaluableChecks) {
     this.probes = probes;
@@ -29,17 +28,6 @@ final class DefinitionCheck {
   /** The session or its transaction may have changed. */
   void invalidate() {
     unchanged = null;
-    locked = false;
-  }
-
-  /** Notes that the table was found unchanged by a write, whose lock keeps it so. */
-  void locked() {
-    locked = true;
-  }
-
-  /** Forgets what was found without such a lock. */
-  void invalidateUnlessLocked() {
-    unchanged = locked ? unchanged : null;
   }
 
   /** False if {@link #holds} is sure to be. */

@@ -2,6 +2,7 @@ package dev.winnow.internal.write;
 
 import dev.winnow.internal.dialect.ErrorCode;
 import dev.winnow.internal.schema.KeySpace;
+import dev.winnow.internal.store.Hashes;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashMap;
@@ -22,7 +23,6 @@ final class KeyGuesses {
   private static final int ROWS_BEFORE_FIRST_GUESS = 2_000;
   private static final int PARENT_BITS = 15;
   private static final int PLACES_OF_A_PARENT = 4;
-  private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
   private final boolean guessesParents;
   private final SentKeys sent = new SentKeys();
@@ -146,7 +146,6 @@ final class KeyGuesses {
   }
 
   private static long hash(KeySpace space, int key) {
-    long mixed = (31L * space.hashCode() + key) * GOLDEN;
-    return (mixed ^ (mixed >>> 29)) * GOLDEN;
+    return Hashes.ofNumber((long) space.hashCode() << Integer.SIZE, key);
   }
 }

@@ -9,6 +9,7 @@ import dev.winnow.internal.options.Options;
 import dev.winnow.internal.options.WritePath;
 import dev.winnow.internal.schema.Table;
 import dev.winnow.internal.schema.TableRows;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashSet;
@@ -51,9 +52,10 @@ final class Screen {
   private final DefinitionCheck definition;
   private final FilteredWrites filtered;
   private final ConfirmedFaults confirmedFaults;
-  private final KeyGuesses guesses;
   // For each error, how many rows had been settled when it was last seen.
   private final Map<ErrorCode, Long> lastSeen = new EnumMap<>(ErrorCode.class);
+  // They may take a megabyte, and only save time.
+  private SoftReference<KeyGuesses> guesses = new SoftReference<>(null);
   private long settledRows;
   private boolean justFailed;
   private boolean upserts;
@@ -80,7 +82,6 @@ final class Screen {
     }
     this.definition = new DefinitionCheck(probes, table, checks.size());
     this.filtered = filtered;
-    this.guesses = new KeyGuesses(!filtered.checksLinks());
   }
 
   /** What was found for earlier calls no longer holds. */
@@ -145,7 +146,7 @@ final class Screen {
    * @return whether it will now look for something that it did not look for before
    */
   boolean learnFrom(ErrorCode code, int offered) {
-    boolean guessedWrong = guesses.failed(code);
+    boolean guessedWrong = guesses().failed(code);
     Set<ErrorCode> watched = watched();
     if (!FORESEEABLE.contains(code) || !possible()) {
       return false;
@@ -173,7 +174,7 @@ final class Screen {
   }
 
   /** Notes that the database has refused a plan's one row. */
-  void refused(WritePlan plan, Refusal why) {
+  void refused(WritePlan plan, Refusal why) throws DatabaseError {
     settledRows++;
     if (result == null) {
       return;
@@ -187,6 +188,15 @@ final class Screen {
     if (predicted != null) {
       confirmedFaults.confirm(predicted, why);
     }
+  }
+
+  private KeyGuesses guesses() {
+    KeyGuesses kept = guesses.get();
+    if (kept == null) {
+      kept = new KeyGuesses(!filtered.checksLinks());
+      guesses = new SoftReference<>(kept);
+    }
+    return kept;
   }
 
   private void saw(Refusal refusal) {
@@ -235,7 +245,7 @@ final class Screen {
     if (filters && filtered.checksLinks()) {
       watched.add(ErrorCode.MISSING_PARENT);
     }
-    Suspects suspects = new Suspects(rows, checks, watched, guesses);
+    Suspects suspects = new Suspects(rows, checks, watched, guesses());
     List<KeyLookup> asArrays =
         probes.dialect().has(Trait.COPY)
             ? suspects.lookups().stream().filter(lookup -> ArrayQuery.suits(lookup, table)).toList()
@@ -253,9 +263,6 @@ final class Screen {
       WritePlan[] plan = new WritePlan[1];
       if (filtered.write(
           rows, () -> (plan[0] = write(suspects, arrays, insert, offer.headroom())) != null)) {
-        if (insert.checksLinks()) {
-          definition.locked();
-        }
         return plan[0];
       }
       // The rollback may have let go of the lock that kept the table as it was.
@@ -274,8 +281,8 @@ final class Screen {
       Suspects suspects, ArrayQuery arrays, ArrayQuery.Insert insert, long headroom)
       throws DatabaseError {
     if (insert.checksLinks()) {
-      // No trigger may be passed over, and only a write takes the lock that keeps new ones out.
-      definition.invalidateUnlessLocked();
+      // No trigger may be passed over, and no lock keeps out every change that matters.
+      definition.invalidate();
     }
     arrays.write(definition.stampToCompare(), insert);
     int size = suspects.rows().size();
@@ -315,7 +322,7 @@ final class Screen {
 
   private ScreenResult judge(Suspects suspects, @Nullable Boolean sameStamp) throws DatabaseError {
     suspects.pickFaulty();
-    suspects.lookups().forEach(guesses::learn);
+    suspects.lookups().forEach(guesses()::learn);
     boolean confirmed =
         !suspects.indexes().isEmpty() && definition.holds(sameStamp) && suspects.confirm(keys);
     result = new ScreenResult(suspects, confirmed);

@@ -50,7 +50,7 @@ final class Suspects {
     this.rows = rows;
     this.table = rows.get(0).table();
     this.checks = checks;
-    // Through the proxy, a value is decoded only if it is asked for.
+    // While only keys are at fault, other values go unchecked, and the proxy need not decode them.
     this.picked = OF_KEYS.containsAll(watched) ? new BitSet() : ValueChecks.faultyRows(rows);
     if (watched.contains(ErrorCode.CHECK_FAILED)) {
       BitSet badValues = indexes();

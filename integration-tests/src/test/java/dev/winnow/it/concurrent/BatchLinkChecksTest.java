@@ -132,6 +132,36 @@ class BatchLinkChecksTest extends Cases {
   }
 
   @Test
+  void aTriggerThatTheSessionsOwnFunctionAddsIsNotPassedOver() throws SQLException {
+    db.execute(
+        "CREATE FUNCTION twice() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.qty := 2; RETURN NEW; END'",
+        "CREATE FUNCTION add_twice(now BOOLEAN) RETURNS void LANGUAGE plpgsql AS 'BEGIN IF now THEN CREATE TRIGGER twice BEFORE INSERT ON c FOR EACH ROW EXECUTE FUNCTION twice(); END IF; END'");
+    Connection connection = open("");
+    for (int number = 0; number < 3; number++) {
+      run(connection, "SELECT add_twice(" + (number == 2) + ")");
+      batch(connection, "c", lines(number * ROWS));
+    }
+    connection.commit();
+
+    assertThat(db.rows("SELECT COUNT(*) FROM c WHERE qty = 2")).containsExactly("" + ROWS);
+  }
+
+  /** No lock of the load's keeps such a table from being made. */
+  @Test
+  void aTableThatInheritsFromTheParentInMidTransactionHoldsNoParents() throws SQLException {
+    Connection connection = open("");
+    batch(connection, "c", lines(0));
+    db.execute("CREATE TABLE heir () INHERITS (p)", "INSERT INTO heir VALUES (99, 'a')");
+    Object[][] lines = lines(ROWS);
+    lines[0][1] = 99;
+
+    batch(connection, "c", lines);
+    connection.commit();
+
+    assertThat(rejected()).containsExactly("ORPHAN c " + ROWS);
+  }
+
+  @Test
   void aTableThatTakesTheParentsNameIsNoParent() throws SQLException {
     Connection connection = open("");
     batch(connection, "c", lines(0));

@@ -3,6 +3,8 @@ package dev.winnow.it.trips;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.winnow.WinnowConnection;
+import dev.winnow.WinnowScope;
 import dev.winnow.it.proxy.ProxiedDatabase;
 import dev.winnow.it.servers.Database;
 import dev.winnow.it.servers.TestDatabase;
@@ -14,8 +16,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Savepoint;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,6 +77,47 @@ class RememberedStateTest {
             .as(change)
             .containsExactly("(1,2)|" + size);
       }
+    }
+  }
+
+  @Test
+  void aStatementTriggerThatAnotherSessionAddsFiresOnceForACopy() throws SQLException {
+    Object[][] rows = Collections.nCopies(5_000, Cases.row(1, 2)).toArray(Object[][]::new);
+    try (TestDatabase db = Database.POSTGRESQL.create();
+        Connection connection = db.winnow("stopOnErrors=1")) {
+      db.execute("CREATE TABLE t (a INT, b INT)", "CREATE TABLE fired (n INT)");
+      Cases.batch(connection, "t", rows);
+      db.execute(
+          "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO fired VALUES (1); RETURN NULL; END'",
+          "CREATE TRIGGER note AFTER INSERT ON t EXECUTE FUNCTION note()");
+
+      Cases.batch(connection, "t", rows);
+
+      assertThat(db.rows("SELECT COUNT(*) FROM fired")).containsExactly("1");
+    }
+  }
+
+  @Test
+  void aCheckThatIsDroppedAfterARollbackInsideAScopeRejectsNothingMore() throws SQLException {
+    Object[][] rows = new Object[200][];
+    Arrays.setAll(rows, id -> Cases.row(id, id % 20));
+    try (TestDatabase db = Database.POSTGRESQL.create();
+        WinnowConnection connection =
+            db.winnow("stopOnErrors=100&rejectFile=" + folder.resolve("rejects.jsonl"))
+                .unwrap(WinnowConnection.class)) {
+      db.execute("CREATE TABLE t (id INT, qty INT CONSTRAINT positive CHECK (qty > 0))");
+      connection.setAutoCommit(false);
+      Savepoint before = connection.setSavepoint();
+      Cases.batch(connection, "t", rows);
+      WinnowScope scope = connection.scope(Map.of("stopOnErrors", 5));
+      connection.rollback(before);
+      scope.close();
+      db.execute("ALTER TABLE t DROP CONSTRAINT positive");
+
+      Cases.batch(connection, "t", rows);
+      connection.commit();
+
+      assertThat(db.rows("SELECT COUNT(*) FROM t")).containsExactly("200");
     }
   }
 

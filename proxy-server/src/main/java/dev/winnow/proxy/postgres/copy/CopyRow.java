@@ -38,6 +38,7 @@ final class CopyRow implements SelfSentRow {
   private final byte[] bytes;
   private final int breaks;
   private final @Nullable Pins pins;
+  private int asked;
   private int @Nullable [] ends;
   private @Nullable Object @Nullable [] values;
 
@@ -92,6 +93,7 @@ final class CopyRow implements SelfSentRow {
 
   @Override
   public @Nullable Object value(int position) {
+    asked++;
     if (values == null) {
       values = new Object[width()];
     }
@@ -106,13 +108,15 @@ final class CopyRow implements SelfSentRow {
 
   /** Whether the engine has asked for all its values, as it does while it screens. */
   boolean allRead() {
-    return values != null && Arrays.stream(values).allMatch(Objects::nonNull);
+    return asked >= width() && values != null && Arrays.stream(values).allMatch(Objects::nonNull);
   }
 
   void readAll() {
     for (int i = 0; i < width(); i++) {
       value(i);
     }
+    // Or reading ahead would keep itself going.
+    asked = 0;
   }
 
   /** A replay has another session, so a local time gets the offset that it had in this one. */
