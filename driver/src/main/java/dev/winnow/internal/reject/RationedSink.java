@@ -5,7 +5,6 @@ import dev.winnow.internal.backend.SqlStates;
 import dev.winnow.internal.options.Options;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongPredicate;
@@ -41,11 +40,7 @@ public final class RationedSink implements RejectSink {
           "This transaction's rejects have used up the client's share of %s, at %d bytes, so Winnow will not commit it. Those of its recent rollbacks count too. Mend the input, or commit in smaller parts; or raise the proxy's --reject-share, or make room there."
               .formatted(place(), share.held()));
     }
-    List<Long> sizes = new ArrayList<>();
-    for (long sum = 0; sizes.size() < rejects.size() && sum < Math.min(left, BYTES_PER_APPEND); ) {
-      sizes.add(size(rejects.get(sizes.size())));
-      sum += sizes.get(sizes.size() - 1);
-    }
+    List<Long> sizes = sizes(rejects, Math.min(left, BYTES_PER_APPEND));
     int taken = sink.append(rejects.subList(0, sizes.size()));
     long stored = sizes.subList(0, taken).stream().mapToLong(Long::longValue).sum();
     bytes += stored;
@@ -81,7 +76,8 @@ public final class RationedSink implements RejectSink {
     return sink.place();
   }
 
-  private long size(RejectRecord reject) {
+  /** Of the first records: one, and more until they have so many bytes. */
+  private List<Long> sizes(List<RejectRecord> rejects, long most) {
     var counter =
         new OutputStream() {
           long count;
@@ -96,11 +92,19 @@ public final class RationedSink implements RejectSink {
             count += length;
           }
         };
-    try (Writer out = new Utf8Json(counter)) {
-      new RejectJson(options, out).write(reject);
-    } catch (IOException unreadableValue) {
-      // The sink meets that too, and tells.
+    List<Long> sizes = new ArrayList<>();
+    Utf8Json out = new Utf8Json(counter);
+    RejectJson json = new RejectJson(options, out);
+    while (sizes.size() < rejects.size() && counter.count < most) {
+      long before = counter.count;
+      try {
+        json.write(rejects.get(sizes.size()));
+        out.flush();
+      } catch (IOException unreadableValue) {
+        // The sink meets that too, and tells.
+      }
+      sizes.add(counter.count - before);
     }
-    return counter.count;
+    return sizes;
   }
 }

@@ -3,7 +3,6 @@ package dev.winnow.internal.reject;
 import dev.winnow.internal.options.Options;
 import dev.winnow.internal.store.ByteSink;
 import java.io.IOException;
-import java.io.Writer;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +25,7 @@ final class RecordLines extends ByteSink {
   void fill(List<RejectRecord> rejects, Options options, long bytes) throws IOException {
     reset();
     ids.clear();
-    try (Writer out = new Utf8Json(this)) {
+    try (Utf8Json out = new Utf8Json(this)) {
       RejectJson json = new RejectJson(options, out);
       while (ids.size() < rejects.size() && size() < bytes) {
         RejectRecord reject = rejects.get(ids.size());

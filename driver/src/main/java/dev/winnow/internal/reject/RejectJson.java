@@ -3,9 +3,11 @@ package dev.winnow.internal.reject;
 import com.google.gson.stream.JsonWriter;
 import dev.winnow.internal.backend.RowSource;
 import dev.winnow.internal.options.Options;
+import dev.winnow.internal.store.ByteSink;
 import java.io.IOException;
 import java.io.Writer;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -34,12 +36,17 @@ final class RejectJson {
     void field(String name, @Nullable Object value) throws E;
   }
 
-  private final Options options;
-  private final Writer out;
-  private Instant time = Instant.EPOCH;
-  private @Nullable String spelledTime;
+  /** A field's last value, and its JSON once that has come twice. */
+  private static final class LastValue {
+    @Nullable Object value;
+    byte @Nullable [] json;
+  }
 
-  RejectJson(Options options, Writer out) {
+  private final Options options;
+  private final Utf8Json out;
+  private final Map<String, LastValue> lastValues = new HashMap<>();
+
+  RejectJson(Options options, Utf8Json out) {
     this.options = options;
     this.out = out;
   }
@@ -117,10 +124,6 @@ final class RejectJson {
 
   /** Writes a record as one line. */
   void write(RejectRecord reject) throws IOException {
-    if (spelledTime == null || !reject.time().equals(time)) {
-      time = reject.time();
-      spelledTime = time.toString();
-    }
     JsonWriter json = new JsonWriter(out).beginObject();
     visit(
         reject,
@@ -128,11 +131,40 @@ final class RejectJson {
         (name, value) -> {
           // An empty name leaves its field out.
           if (!name.isEmpty()) {
-            writeField(json.name(name), out, value instanceof Instant ? spelledTime : value);
+            write(json, name, value);
           }
         });
     json.endObject();
     out.write('\n');
+  }
+
+  /** Most fields repeat the record's before, and are copied. The first never is. */
+  private void write(JsonWriter json, String name, @Nullable Object value) throws IOException {
+    boolean plain =
+        value instanceof String
+            || value instanceof Long
+            || value instanceof Boolean
+            || value instanceof Instant
+            || value instanceof Object[];
+    LastValue last = plain ? lastValues.computeIfAbsent(name, first -> new LastValue()) : null;
+    if (last == null || !Objects.deepEquals(last.value, value)) {
+      if (last != null) {
+        last.value = value;
+        last.json = null;
+      }
+      writeField(json.name(name), out, value);
+      return;
+    }
+    if (last.json == null) {
+      ByteSink bytes = new ByteSink();
+      try (Writer alone = new Utf8Json(bytes)) {
+        writeField(new JsonWriter(alone).beginObject().name(name), alone, value);
+      }
+      last.json = bytes.toByteArray();
+      // In place of the brace.
+      last.json[0] = ',';
+    }
+    out.write(last.json);
   }
 
   static void writeField(JsonWriter json, Writer out, @Nullable Object value) throws IOException {

@@ -60,6 +60,17 @@ final class Utf8Json extends Writer {
     }
   }
 
+  /** Adds what another has collected. */
+  void write(byte[] json) throws IOException {
+    if (json.length > pending.length - size) {
+      flush();
+      out.write(json);
+    } else {
+      System.arraycopy(json, 0, pending, size, json.length);
+      size += json.length;
+    }
+  }
+
   @Override
   public void flush() throws IOException {
     out.write(pending, 0, size);
