@@ -8,6 +8,8 @@ import dev.winnow.internal.backend.Sql;
 import dev.winnow.internal.backend.WriteOptions;
 import dev.winnow.internal.backend.WriteResult;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -17,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends rows to PostgreSQL in the ways that only its own client has. */
 record PostgresSender(PostgresClient client, OwnStatements statements) {
+  private static final String NOT_SUPPORTED = "0A000";
+
   /**
    * Null where an ordinary INSERT is as fast, or might store something else.
    *
@@ -108,33 +112,39 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
               + types[i].columnOids()
               + ")");
     }
+    // COPY would pass a rule over. No kind of rule allows both WITH and ON CONFLICT.
     String script =
-        "EXPLAIN INSERT INTO "
+        "EXPLAIN WITH w AS (INSERT INTO "
             + binary.into()
             + " SELECT "
             + String.join(", ", Collections.nCopies(types.length, "NULL"))
-            + " WHERE false;SELECT "
+            + " ON CONFLICT DO NOTHING) SELECT;SELECT "
             + same
             + ", r.* FROM (SELECT (NULL::"
             + binary.table()
             + ").*) r";
-    boolean unchanged =
-        statements.plain(
-            caller,
-            false,
-            statement -> {
-              statements.execute(statement, script);
-              statement.getMoreResults();
-              try (ResultSet result = statement.getResultSet()) {
-                boolean holds = result.next() && result.getBoolean(1);
-                for (int i = 0; holds && i < leading.size(); i++) {
-                  holds = leading.get(i).name().equals(result.getMetaData().getColumnLabel(i + 2));
-                }
-                return holds;
-              }
-            });
-    if (!unchanged) {
-      throw DatabaseError.unaligned();
+    try {
+      if (statements.plain(caller, false, statement -> holds(statement, script, leading))) {
+        return;
+      }
+    } catch (DatabaseError error) {
+      if (!NOT_SUPPORTED.equals(error.state())) {
+        throw error;
+      }
+    }
+    throw DatabaseError.unaligned();
+  }
+
+  private boolean holds(Statement statement, String script, List<Column> leading)
+      throws SQLException, DatabaseError {
+    statements.execute(statement, script);
+    statement.getMoreResults();
+    try (ResultSet result = statement.getResultSet()) {
+      boolean holds = result.next() && result.getBoolean(1);
+      for (int i = 0; holds && i < leading.size(); i++) {
+        holds = leading.get(i).name().equals(result.getMetaData().getColumnLabel(i + 2));
+      }
+      return holds;
     }
   }
 

@@ -97,9 +97,9 @@ public final class RationedSink implements RejectSink {
     RejectJson json = new RejectJson(options, out);
     while (sizes.size() < rejects.size() && counter.count < most) {
       long before = counter.count;
-      try {
+      // Closing only flushes it.
+      try (out) {
         json.write(rejects.get(sizes.size()));
-        out.flush();
       } catch (IOException unreadableValue) {
         // The sink meets that too, and tells.
       }

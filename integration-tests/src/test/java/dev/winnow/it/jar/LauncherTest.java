@@ -111,15 +111,15 @@ class LauncherTest {
     provide("ls");
     script("mvn", BUILD);
     script("java", "echo \"$@\"");
-    for (String name : List.of("a b.csv", "c.csv")) {
+    for (String name : List.of("a b.csv", "c=1.csv")) {
       try (RandomAccessFile sparse = new RandomAccessFile(checkout.resolve(name).toFile(), "rw")) {
         sparse.setLength(bytes);
       }
     }
 
-    String command = Jvm.outputOf(start(checkout, "load", "t=a b.csv", "c.csv", "none.csv"));
+    String command = Jvm.outputOf(start(checkout, "load", "t=a b.csv", "c=1.csv", "none.csv"));
 
-    assertThat(command).contains("-XX:+UseSerialGC").endsWith("load t=a b.csv c.csv none.csv\n");
+    assertThat(command).contains("-XX:+UseSerialGC").endsWith("load t=a b.csv c=1.csv none.csv\n");
     assertThat(command.contains("TieredStopAtLevel=1")).isEqualTo(quick);
   }
 
@@ -136,6 +136,7 @@ class LauncherTest {
             .redirectErrorStream(true);
     launcher.environment().clear();
     launcher.environment().put("PATH", tools.toString());
+    launcher.environment().put("BLOCK_SIZE", "human-readable");
     return launcher.start();
   }
 

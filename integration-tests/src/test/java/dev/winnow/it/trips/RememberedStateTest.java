@@ -24,6 +24,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Winnow remembers in order to save round trips is never out of date. */
@@ -80,6 +81,23 @@ class RememberedStateTest {
     }
   }
 
+  /** The check that goes before it must not refuse an ordinary table. */
+  @ParameterizedTest
+  @ValueSource(strings = {"a INT PRIMARY KEY, b INT", "a INT UNIQUE DEFERRABLE, b INT, c SERIAL"})
+  void aLargeBatchGoesAsOneCopy(String columns) throws SQLException {
+    Object[][] rows = new Object[5_000][];
+    Arrays.setAll(rows, id -> Cases.row(id, 1));
+    try (TestDatabase db = Database.POSTGRESQL.create();
+        Connection connection = db.winnow("stopOnErrors=1")) {
+      db.execute("CREATE TABLE t (" + columns + ", statement TEXT DEFAULT current_query())");
+
+      Cases.batch(connection, "t (a, b)", rows);
+
+      assertThat(db.rows("SELECT left(statement, 4), COUNT(*) FROM t GROUP BY 1"))
+          .containsExactly("COPY|5000");
+    }
+  }
+
   @Test
   void aStatementTriggerThatAnotherSessionAddsFiresOnceForACopy() throws SQLException {
     Object[][] rows = Collections.nCopies(5_000, Cases.row(1, 2)).toArray(Object[][]::new);
@@ -94,6 +112,33 @@ class RememberedStateTest {
       Cases.batch(connection, "t", rows);
 
       assertThat(db.rows("SELECT COUNT(*) FROM fired")).containsExactly("1");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ALSO INSERT INTO u VALUES (NEW.a), 5000|5000",
+    "INSTEAD INSERT INTO u VALUES (NEW.a), 0|5000",
+    "INSTEAD NOTHING, 0|0"
+  })
+  void noCopyPassesOverARuleThatIsNewerThanTheSnapshot(String action, String counts)
+      throws SQLException {
+    Object[][] rows = Collections.nCopies(5_000, Cases.row(1, 2)).toArray(Object[][]::new);
+    try (TestDatabase db = Database.POSTGRESQL.create();
+        Connection connection = db.winnow("stopOnErrors=1")) {
+      db.execute("CREATE TABLE t (a INT, b INT)", "CREATE TABLE u (a INT)");
+      Cases.batch(connection, "t", rows);
+      db.execute("DELETE FROM t");
+      connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+      connection.setAutoCommit(false);
+      Cases.numbers(connection, "SELECT a FROM u");
+      db.execute("CREATE RULE r AS ON INSERT TO t DO " + action);
+
+      Cases.batch(connection, "t", rows);
+      connection.commit();
+
+      assertThat(db.rows("SELECT (SELECT COUNT(*) FROM t), COUNT(*) FROM u"))
+          .containsExactly(counts);
     }
   }
 
