@@ -19,12 +19,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends rows to PostgreSQL in the ways that only its own client has. */
 record PostgresSender(PostgresClient client, OwnStatements statements) {
-  private static final String NOT_SUPPORTED = "0A000";
+  /**
+   * Whether COPY treats a table as an insert does. A snapshot shows an old row of the catalog, but
+   * also that it has been replaced.
+   */
+  private static final String PLAIN_TABLE =
+      """
+      (SELECT NOT relhasrules AND NOT pg_catalog.row_security_active(oid) AND (xmax = '0'
+         OR pg_catalog.current_setting('transaction_isolation') = 'read committed')
+       FROM pg_catalog.pg_class WHERE oid =
+         (SELECT typrelid FROM pg_catalog.pg_type WHERE oid = pg_catalog.pg_typeof(NULL::%s)))\
+      """;
 
   /**
    * Null where an ordinary INSERT is as fast, or might store something else.
    *
-   * @param ordinary writes the last rows, if they turn out to need one
+   * @param ordinary writes the rows that turn out to need one
    */
   @Nullable PreparedWrite prepare(
       List<JdbcRow> rows,
@@ -47,7 +57,9 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
         return null;
       }
       return () -> {
-        lockUnchanged(binary, types, byPlace ? limits.columns() : List.of(), caller);
+        if (!lockUnchanged(binary, types, byPlace ? limits.columns() : List.of(), caller)) {
+          return ordinary.apply(rows).write();
+        }
         long stored = client.copy("COPY " + binary.into() + " FROM STDIN BINARY", data, caller);
         List<WriteResult> copied = ResultAlignment.ofCopy(data.rows(), stored, options.answered());
         return data.cutShort()
@@ -91,19 +103,19 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
   }
 
   /**
-   * Fails unless a COPY will meet the columns that it is spelled for, since its bytes name no type.
+   * Whether a COPY will meet the columns that it is spelled for, since its bytes name no type.
    * Planning an insert takes the lock that keeps them so, and fires no trigger. The catalog's
    * tables would answer as of the snapshot, so the table's row type is asked.
    *
    * @param leading the columns that must be the table's first
    */
-  private void lockUnchanged(
+  private boolean lockUnchanged(
       MergeLimits.Binary binary,
       PostgresBinary.Type[] types,
       List<Column> leading,
       CallingStatement caller)
       throws DatabaseError {
-    StringJoiner same = new StringJoiner(" AND ");
+    StringJoiner same = new StringJoiner(" AND ").add(PLAIN_TABLE.formatted(binary.table()));
     for (int i = 0; i < types.length; i++) {
       same.add(
           "pg_catalog.pg_typeof(r."
@@ -112,27 +124,17 @@ record PostgresSender(PostgresClient client, OwnStatements statements) {
               + types[i].columnOids()
               + ")");
     }
-    // COPY would pass a rule over. No kind of rule allows both WITH and ON CONFLICT.
     String script =
-        "EXPLAIN WITH w AS (INSERT INTO "
+        "EXPLAIN INSERT INTO "
             + binary.into()
             + " SELECT "
             + String.join(", ", Collections.nCopies(types.length, "NULL"))
-            + " ON CONFLICT DO NOTHING) SELECT;SELECT "
+            + " WHERE false;SELECT "
             + same
             + ", r.* FROM (SELECT (NULL::"
             + binary.table()
             + ").*) r";
-    try {
-      if (statements.plain(caller, false, statement -> holds(statement, script, leading))) {
-        return;
-      }
-    } catch (DatabaseError error) {
-      if (!NOT_SUPPORTED.equals(error.state())) {
-        throw error;
-      }
-    }
-    throw DatabaseError.unaligned();
+    return statements.plain(caller, false, statement -> holds(statement, script, leading));
   }
 
   private boolean holds(Statement statement, String script, List<Column> leading)

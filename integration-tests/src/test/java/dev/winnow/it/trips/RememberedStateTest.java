@@ -83,13 +83,20 @@ class RememberedStateTest {
 
   /** The check that goes before it must not refuse an ordinary table. */
   @ParameterizedTest
-  @ValueSource(strings = {"a INT PRIMARY KEY, b INT", "a INT UNIQUE DEFERRABLE, b INT, c SERIAL"})
-  void aLargeBatchGoesAsOneCopy(String columns) throws SQLException {
+  @ValueSource(
+      strings = {
+        "a INT PRIMARY KEY, b INT)",
+        "a INT UNIQUE DEFERRABLE, b INT, c SERIAL)",
+        "a INT, b INT) WITH (user_catalog_table = true)"
+      })
+  void aLargeBatchGoesAsOneCopy(String rest) throws SQLException {
     Object[][] rows = new Object[5_000][];
     Arrays.setAll(rows, id -> Cases.row(id, 1));
     try (TestDatabase db = Database.POSTGRESQL.create();
         Connection connection = db.winnow("stopOnErrors=1")) {
-      db.execute("CREATE TABLE t (" + columns + ", statement TEXT DEFAULT current_query())");
+      db.execute("CREATE TABLE t (statement TEXT DEFAULT current_query(), " + rest);
+
+      connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
 
       Cases.batch(connection, "t (a, b)", rows);
 
